@@ -1,0 +1,44 @@
+//! The layout document: a whole railway as JSON.
+
+mod piece;
+mod reader;
+mod train;
+
+use derive_new::new;
+pub use piece::{Arc, General, GeneralEdge, GeneralNode, Piece, Section, SwitchState, Turnout};
+use serde::{Deserialize, Serialize};
+pub use train::{Axle, Train, Vehicle};
+
+/// The version of the document format that this release writes.
+pub const VERSION: u32 = 1;
+
+const DEFAULT_TICK_RATE: u32 = 30;
+
+/// Track, and the trains on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Document {
+    /// Always 1.
+    #[new(value = "VERSION")]
+    pub version: u32,
+    /// A title for people.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Ticks a second; 30 by default.
+    #[new(value = "DEFAULT_TICK_RATE")]
+    #[serde(default = "default_tick_rate")]
+    pub tick_rate: u32,
+    /// The track.
+    pub pieces: Vec<Piece>,
+    /// The trains.
+    #[new(default)]
+    #[serde(default)]
+    pub trains: Vec<Train>,
+}
+
+fn default_tick_rate() -> u32 {
+    DEFAULT_TICK_RATE
+}

@@ -1,0 +1,96 @@
+//! Reads a document piece by piece, so that one faulty piece does not hide the next.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{Document, Piece, Train, VERSION, default_tick_rate};
+use crate::{
+    Code, Problem,
+    json::{self, Fields},
+    limits,
+};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a layout document")]
+struct Outline<'a> {
+    version: u32,
+    name: Option<String>,
+    #[serde(default = "default_tick_rate")]
+    tick_rate: u32,
+    #[serde(borrow, deserialize_with = "json::at_most::<_, _, { limits::PIECES }>")]
+    pieces: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::TRAINS }>")]
+    trains: Vec<&'a RawValue>,
+}
+
+impl Document {
+    /// Reads a document strictly: an unknown field is an error. Gives every fault of form, each with its place.
+    /// Whether the railway makes sense is for the server to say.
+    pub fn from_json(text: &str) -> Result<Self, Vec<Problem>> {
+        // A later version's new fields are not the user's mistake, so its version is what gets reported.
+        let outline: Outline = json::read(text).map_err(|problem| {
+            let version = json::read::<Fields>(text).and_then(|fields| fields.peek("version"));
+            vec![version.ok().flatten().and_then(wrong_version).unwrap_or(problem)]
+        })?;
+        if let Some(problem) = wrong_version(outline.version) {
+            return Err(vec![problem]);
+        }
+        let mut problems = Vec::new();
+        let pieces = PIECES.read(text, &outline.pieces, &mut problems);
+        let trains = TRAINS.read(text, &outline.trains, &mut problems);
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        Ok(Self { version: outline.version, name: outline.name, tick_rate: outline.tick_rate, pieces, trains })
+    }
+}
+
+fn wrong_version(version: u32) -> Option<Problem> {
+    let detail = format!("the document is of version {version}, and this release reads version {VERSION}");
+    (version != VERSION).then(|| Problem::new(Code::UnsupportedVersion, detail).within("version"))
+}
+
+/// How to read one of the document's lists.
+struct List<T> {
+    name: &'static str,
+    id_field: &'static str,
+    read_item: fn(&str) -> Result<T, Problem>,
+}
+
+const PIECES: List<Piece> =
+    List { name: "pieces", id_field: "objId", read_item: |text| json::read::<Fields>(text)?.into_tagged() };
+const TRAINS: List<Train> = List { name: "trains", id_field: "id", read_item: |text| json::read(text) };
+
+impl<T> List<T> {
+    /// The items are slices of `text`, in order.
+    fn read(&self, text: &str, items: &[&RawValue], problems: &mut Vec<Problem>) -> Vec<T> {
+        let mut read = Vec::with_capacity(items.len());
+        let (mut counted_to, mut lines_before) = (0, 0);
+        for (index, item) in items.iter().map(|item| item.get()).enumerate() {
+            match self.item(item) {
+                Ok(item) => read.push(item),
+                Err(_) if problems.len() == limits::PROBLEMS => break,
+                Err(problem) => {
+                    let start = item.as_ptr().addr() - text.as_ptr().addr();
+                    lines_before += text[counted_to..start].matches('\n').count();
+                    counted_to = start;
+                    let line = lines_before + problem.line.unwrap_or(1);
+                    problems.push(problem.within(format_args!("{}[{index}]", self.name)).on_line(line));
+                }
+            }
+        }
+        read
+    }
+
+    fn item(&self, text: &str) -> Result<T, Problem> {
+        let item = if text.len() > limits::ITEM_BYTES {
+            Err(Problem::new(Code::TooLarge, format!("one item may take at most {} bytes", limits::ITEM_BYTES)))
+        } else {
+            (self.read_item)(text)
+        };
+        item.map_err(|problem| match json::read::<Fields>(text).and_then(|all| all.peek::<String>(self.id_field)) {
+            Ok(Some(id)) => problem.about(id),
+            _ => problem,
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Trains, as a document or `placeTrain` describes them.
+
+use derive_new::new;
+use serde::{Deserialize, Serialize};
+
+use crate::json::{is_default, yes};
+
+/// Vehicles, coupled, with their front buffer at `edge` and `ess`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Train {
+    /// 1 to 64 of `A-Z a-z 0-9 _ -`.
+    #[new(into)]
+    pub id: String,
+    /// The edge under the front buffer. `placeTrain` may leave it out, and the server finds room.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edge: Option<String>,
+    /// The front buffer's distance from the edge's node A. `placeTrain` may leave it out too.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ess: Option<f64>,
+    /// Whether the train faces node B; true by default.
+    #[new(value = "true")]
+    #[serde(rename = "isAtoB", default = "yes")]
+    pub is_a_to_b: bool,
+    /// In m/s; 25 by default.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_speed: Option<f64>,
+    /// In m/s²; by default 6, or 0.5 with `momentum`.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub acceleration: Option<f64>,
+    /// In m/s²; by default 8, or 1 with `momentum`.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub braking: Option<f64>,
+    /// Whether it starts and stops like a real train, not like a model.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub momentum: bool,
+    /// A speed at which it sets off with nobody driving.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub throttle: f64,
+    /// Front first.
+    pub vehicles: Vec<Vehicle>,
+}
+
+/// An engine, a coach or a wagon. It needs either `stock`, or `length` and `axles`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Vehicle {
+    /// Unique in the layout.
+    #[new(into)]
+    pub id: String,
+    /// A built-in type, which supplies the fields that are left out.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stock: Option<String>,
+    /// Buffer to buffer.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<f64>,
+    /// Whether it answers the throttle.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub powered: Option<bool>,
+    /// Whether its own front is towards the train's rear.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inverse: bool,
+    /// In any order.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub axles: Option<Vec<Axle>>,
+}
+
+/// One wheelset of a vehicle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Axle {
+    /// From the vehicle's own front buffer.
+    pub offset: f64,
+    /// Whether it is put into the vehicle backwards.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inverse: bool,
+    /// Adjacent axles with the same number share a bogie.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bogie: Option<u8>,
+}

@@ -1,0 +1,44 @@
+//! Frames: where the axles are at one tick.
+
+mod bincode;
+
+use derive_new::new;
+use serde::{Deserialize, Serialize};
+
+use crate::Transformation;
+
+/// The number by which frames name a train. It holds until the next welcome.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Handle(pub u32);
+
+/// The trains that moved or changed speed in one tick. Its JSON has `"type": "frame"`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "type", rename = "frame")]
+#[non_exhaustive]
+pub struct Frame {
+    /// The layout's clock.
+    pub tick: u64,
+    /// Whether standing trains are here too.
+    pub keyframe: bool,
+    /// In no particular order.
+    pub movers: Vec<Mover>,
+}
+
+/// One train in a frame.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Mover {
+    /// Which train.
+    pub handle: Handle,
+    /// In m/s; negative is backwards.
+    pub speed: f64,
+    /// From the train's front to its rear.
+    pub axles: Vec<Transformation>,
+    /// How far each vehicle's body is turned about its up vector. Empty when none is.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub turns: Vec<f64>,
+}

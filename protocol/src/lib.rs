@@ -1,0 +1,33 @@
+//! What a Highball server and its clients say to each other: plain data, with no I/O.
+//!
+//! Lengths are metres at prototype size, times are seconds and angles are radians. The frame is right-handed with y up.
+//!
+//! Enums and structs are `#[non_exhaustive]`, so that a later release can add to them. Make a struct with its `new`,
+//! then set the optional fields. An enum's variant keeps its fields for good.
+
+pub mod document;
+#[doc(hidden)]
+pub mod json;
+#[doc(hidden)]
+pub mod limits;
+pub mod state;
+pub mod track;
+
+mod command;
+mod event;
+mod frame;
+
+mod layout;
+mod member;
+mod message;
+mod problem;
+mod transformation;
+
+pub use command::{Command, Request};
+pub use event::Event;
+pub use frame::{Frame, Handle, Mover};
+pub use layout::{LayoutSaved, LayoutSummary, Stock};
+pub use member::{Identity, Member, MemberToken, NewMember, Role};
+pub use message::{FrameFormat, Hello, PROTOCOL_VERSION, Reply, ServerMessage, Welcome};
+pub use problem::{Code, ErrorBody, Problem};
+pub use transformation::{Transformation, Vector, X3dTransform};

@@ -1,0 +1,95 @@
+//! Every bound on input, queues and waiting, in one place. `docs/limits.md` lists them for users.
+//!
+//! Internal: the names and values here are not part of the compatibility promise.
+
+use std::{ops::RangeInclusive, time::Duration};
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+
+// Names
+
+pub const ID_LENGTH: usize = 64;
+pub const NAME_LENGTH: usize = 200;
+pub const COMMAND_ID_LENGTH: usize = 64;
+
+// Documents
+
+pub const DOCUMENT_BYTES: usize = 64 * MIB;
+/// One piece or one train of a document.
+pub const ITEM_BYTES: usize = MIB;
+pub const OBJECT_FIELDS: usize = 64;
+pub const PROBLEMS: usize = 1_000;
+pub const TICK_RATE: RangeInclusive<u32> = 1..=240;
+
+// Track, in metres where it is a length
+
+pub const COORDINATE: f64 = 1e7;
+pub const JOINT_GAP: f64 = 0.05;
+pub const EDGE_LENGTH: RangeInclusive<f64> = 0.001..=3e7;
+pub const PIECES: usize = 200_000;
+pub const NODES_PER_PIECE: usize = 256;
+pub const EDGES_PER_PIECE: usize = 256;
+pub const STATES_PER_PIECE: usize = 256;
+/// Pairs of one piece's routes that can be open together, each of which is searched for a fouling zone.
+pub const ROUTE_PAIRS_PER_PIECE: usize = 256;
+pub const ARCS_PER_EDGE: usize = 1_024;
+pub const ELEMENTS_PER_EDGE: usize = 100_000;
+/// Track elements in one reply; more are made longer until they fit.
+pub const ELEMENTS_PER_REPLY: usize = 250_000;
+
+// Trains
+
+pub const TRAINS: usize = 50_000;
+pub const VEHICLES: usize = 1_000_000;
+pub const AXLES: usize = 4_000_000;
+pub const VEHICLES_PER_TRAIN: usize = 1_000;
+pub const AXLES_PER_VEHICLE: usize = 64;
+pub const VEHICLE_LENGTH: RangeInclusive<f64> = 0.1..=500.0;
+pub const SPEED: RangeInclusive<f64> = 0.01..=100.0;
+pub const ACCELERATION: RangeInclusive<f64> = 0.01..=1_000.0;
+pub const OUTSTANDING_DELTA_ESS: f64 = 10_000.0;
+pub const STEP_TICKS: u32 = 100_000;
+
+// Members
+
+pub const LAYOUTS: usize = 10_000;
+pub const MEMBERS: usize = 10_000;
+pub const REMEMBERED_COMMAND_IDS: usize = 1_000;
+pub const JOURNAL_ENTRIES: u64 = 10_000;
+pub const REQUESTS_PER_SECOND: u32 = 100;
+pub const REQUEST_BURST: u32 = 1_000;
+pub const SOCKETS_PER_MEMBER: usize = 64;
+
+// Connections
+
+pub const CONNECTIONS: usize = 20_000;
+/// A WebSocket message, or the body of any request but an upload.
+pub const MESSAGE_BYTES: usize = 256 * KIB;
+/// Events and replies that wait for one slow socket.
+pub const BACKLOG_BYTES: usize = 4 * MIB;
+/// A socket that is this many messages over its member's rate is closed.
+pub const FLOOD_MESSAGES: u32 = 1_000;
+pub const AXLES_PER_STATE: usize = 50_000;
+pub const ROOM_QUEUE: usize = 1_024;
+pub const CONCURRENT_UPLOADS: usize = 4;
+
+// Time
+
+pub const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
+pub const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+pub const UPLOAD_TIMEOUT: Duration = Duration::from_secs(300);
+/// How long a request waits for its turn in a full queue.
+pub const QUEUE_TIMEOUT: Duration = Duration::from_secs(5);
+pub const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
+pub const PING_INTERVAL: Duration = Duration::from_secs(4);
+/// After this much silence a socket's trains brake.
+pub const DRIVER_SILENCE: Duration = Duration::from_secs(9);
+/// After this much silence, or this long without taking a byte, a connection is closed.
+pub const CONNECTION_SILENCE: Duration = Duration::from_secs(30);
+pub const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(400);
+/// A layout stands still while anything this old is unsaved, so a crash rewinds no further.
+pub const UNSAVED_AGE: Duration = Duration::from_secs(1);
+/// Ticks that a late layout makes up for; the rest of the time is lost.
+pub const CATCH_UP_TICKS: u64 = 5;
+pub const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(8);

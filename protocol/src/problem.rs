@@ -1,0 +1,239 @@
+//! Refusals and warnings: a stable code for programs, a sentence for people, and the place.
+
+use std::fmt;
+
+use derive_new::new;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+
+/// Why something was refused, or what a warning is about. On the wire it is the name in snake_case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
+#[strum(serialize_all = "snake_case")]
+#[serde(from = "String", into = "String")]
+#[non_exhaustive]
+pub enum Code {
+    /// The token is missing or unknown.
+    Unauthorized,
+    /// The member's role is too low, or the token is for another layout.
+    Forbidden,
+    /// The page's origin is not allowed to connect.
+    ForbiddenOrigin,
+    /// There is no such route.
+    NotFound,
+    /// The route does not take this method.
+    MethodNotAllowed,
+    /// The request's path, query or headers cannot be read.
+    BadRequest,
+    /// The request took too long to arrive.
+    Timeout,
+    /// A body or a message has too many bytes.
+    TooLarge,
+    /// The member is sending too fast.
+    RateLimited,
+    /// The server cannot do this just now. A command may or may not have been stored: repeat it with the same id.
+    Unavailable,
+    /// A fault in the server.
+    Internal,
+    /// The socket asked for a protocol or a frame format that this server lacks.
+    UnsupportedProtocol,
+    /// The layout has too many axles to send at once.
+    AreaRequired,
+
+    /// There is no such layout.
+    UnknownLayout,
+    /// A layout with this id exists.
+    LayoutExists,
+    /// The stored layout cannot be loaded. It is left untouched.
+    LayoutDamaged,
+    /// There is no such member.
+    UnknownMember,
+
+    /// The text is not JSON.
+    BadJson,
+    /// A field is missing, unknown or of the wrong kind.
+    BadField,
+    /// An id is empty, too long, or has a character outside `A-Z a-z 0-9 _ -`.
+    BadId,
+    /// A name is empty, too long, or has a control character.
+    BadName,
+    /// A number is outside its limits.
+    OutOfRange,
+    /// There are more of something than the limit allows.
+    TooMany,
+    /// An id is used twice.
+    DuplicateId,
+    /// The layout has faults, which `problems` lists.
+    BadDocument,
+    /// The file is in no format that the server reads.
+    UnknownFormat,
+    /// The file was written for a later version.
+    UnsupportedVersion,
+    /// A line of a track plan cannot be read, or contradicts another.
+    BadPlan,
+    /// The plan has a kind of track that cannot be imported.
+    UnsupportedTrack,
+
+    /// There is no such node.
+    UnknownNode,
+    /// There is no such edge.
+    UnknownEdge,
+    /// Joined track ends are too far apart.
+    JointGap,
+    /// A node is joined to itself, or to two others.
+    JointConflict,
+    /// A switch state opens two edges at one node, or an edge is open in no state.
+    BadState,
+    /// Two of an arc's points are the same.
+    CoincidentPoints,
+    /// An arc's three points are in line, but `vectorI` is not in the middle.
+    IntermediateNotBetween,
+    /// The track is vertical somewhere.
+    VerticalTangent,
+    /// A normal is zero or points along the track.
+    BadNormal,
+    /// `trackElementLength` is not positive, or gives too many elements.
+    BadElementLength,
+    /// A turnout's radius is not positive.
+    BadRadius,
+
+    /// There is no such train.
+    UnknownTrain,
+    /// There is no such switch.
+    UnknownSwitch,
+    /// There is no such built-in vehicle.
+    UnknownStock,
+    /// The train does not fit there.
+    NoRoom,
+    /// The train has no powered vehicle.
+    NoPower,
+    /// Another member is driving the train.
+    TrainInUse,
+    /// A train stands on the switch.
+    SwitchOccupied,
+    /// `step` needs a paused layout.
+    NotPaused,
+
+    /// Warning: the layout has no track.
+    NoTrack,
+    /// Warning: track meets at a corner.
+    SharpJoint,
+    /// Warning: track runs through other track.
+    TrackOverlap,
+    /// Warning: the importer changed something.
+    Adjusted,
+    /// Warning: the importer left something out.
+    LeftOut,
+
+    /// A code from a later release.
+    #[strum(default)]
+    Other(String),
+}
+
+impl From<String> for Code {
+    fn from(name: String) -> Self {
+        name.parse().unwrap_or(Self::Other(name))
+    }
+}
+
+impl From<Code> for String {
+    fn from(code: Code) -> Self {
+        code.to_string()
+    }
+}
+
+/// One fault or warning, with its place where it has one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Problem {
+    /// A stable name for programs, in snake_case.
+    #[cfg_attr(feature = "schema", schema(value_type = String))]
+    pub code: Code,
+    /// A sentence that a person can act on.
+    pub detail: String,
+    /// The place in the JSON, such as `pieces[3].vectorA`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// The line of the file, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// The piece or train concerned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obj_id: Option<String>,
+}
+
+impl Problem {
+    /// Details quote input, so control characters are escaped and a very long detail is cut.
+    pub fn new(code: Code, detail: impl AsRef<str>) -> Self {
+        Self { code, detail: printable(detail.as_ref()), path: None, line: None, obj_id: None }
+    }
+
+    /// Puts `outer` in front of the JSON path, so that each level of a reader adds only its own part.
+    #[must_use]
+    pub fn within(mut self, outer: impl fmt::Display) -> Self {
+        self.path = Some(printable(&match self.path {
+            Some(inner) if inner.starts_with('[') => format!("{outer}{inner}"),
+            Some(inner) => format!("{outer}.{inner}"),
+            None => outer.to_string(),
+        }));
+        self
+    }
+
+    /// Names the line of the file.
+    #[must_use]
+    pub fn on_line(mut self, line: usize) -> Self {
+        self.line = Some(line);
+        self
+    }
+
+    /// Names the piece or train.
+    #[must_use]
+    pub fn about(mut self, obj_id: impl AsRef<str>) -> Self {
+        self.obj_id = Some(printable(obj_id.as_ref()));
+        self
+    }
+}
+
+fn printable(text: &str) -> String {
+    const LONGEST: usize = 600;
+    let mut shown = String::new();
+    for (count, character) in text.chars().enumerate() {
+        if count == LONGEST {
+            shown.push('…');
+            break;
+        } else if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map(|line| format!("line {line}"));
+        let place: Vec<&str> = [&line, &self.path, &self.obj_id].into_iter().flatten().map(String::as_str).collect();
+        if place.is_empty() { f.write_str(&self.detail) } else { write!(f, "{}: {}", place.join(", "), self.detail) }
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// The body of an HTTP error: `application/problem+json`, as in RFC 9457.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ErrorBody {
+    /// The HTTP status.
+    pub status: u16,
+    /// The status in words.
+    pub title: String,
+    /// What went wrong.
+    #[serde(flatten)]
+    pub problem: Problem,
+    /// Every fault of a refused layout.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
+}

@@ -1,0 +1,155 @@
+//! What is where on a layout at one tick.
+
+use std::collections::BTreeMap;
+
+use derive_new::new;
+use serde::{Deserialize, Serialize};
+
+use crate::{Handle, Transformation};
+
+/// Everything on a layout that can change without an edit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct State {
+    /// The layout's clock.
+    pub tick: u64,
+    /// Whether the clock is stopped.
+    pub paused: bool,
+    /// Each switch's state, by objId.
+    pub switches: BTreeMap<String, u32>,
+    /// In the order of their ids.
+    pub trains: Vec<TrainState>,
+}
+
+/// One train.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TrainState {
+    /// Its id.
+    pub id: String,
+    /// What frames call it.
+    pub handle: Handle,
+    /// In m/s over the last tick; negative is backwards.
+    #[new(default)]
+    pub speed: f64,
+    /// The speed that it is trying to reach.
+    #[new(default)]
+    pub throttle: f64,
+    /// Its top speed.
+    pub max_speed: f64,
+    /// The id of the member who drives it, or null.
+    #[new(default)]
+    pub driver: Option<String>,
+    /// That member's name, or null.
+    #[new(default)]
+    pub driver_name: Option<String>,
+    /// What stopped it, or null.
+    #[new(default)]
+    pub blocked: Option<Blockage>,
+    /// From the train's front to its rear.
+    pub vehicles: Vec<VehicleState>,
+}
+
+/// One vehicle of a train.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct VehicleState {
+    /// Its id.
+    pub id: String,
+    /// Its built-in type, if it has one.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stock: Option<String>,
+    /// Buffer to buffer.
+    pub length: f64,
+    /// Whether it answers the throttle.
+    #[new(default)]
+    pub powered: bool,
+    /// Whether its own front is towards the train's rear.
+    #[new(default)]
+    pub inverse: bool,
+    /// At its middle, on the line through its outer axles or bogies.
+    pub transformation: Transformation,
+    /// How many of its train's axles in a frame are its own.
+    pub axle_count: usize,
+    /// At each bogie's pivot, from the train's front to its rear. Left out with the axles.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bogies: Vec<Transformation>,
+    /// From the train's front to its rear. Left out of the small form of the state.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub axles: Vec<AxleState>,
+}
+
+/// One axle, as SrrAxis describes it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct AxleState {
+    /// The objId of the edge under it.
+    pub parent_edge: String,
+    /// Its distance from that edge's node A.
+    pub ess: f64,
+    /// Whether a positive deltaEss moves it towards node B.
+    #[serde(rename = "isAtoB")]
+    pub is_a_to_b: bool,
+    /// Whether it is put into its vehicle backwards.
+    pub inverse: bool,
+    /// Where it is and how it lies.
+    pub transformation: Transformation,
+}
+
+/// What stopped a train.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Blockage {
+    /// The kind of obstacle.
+    pub obstacle: Obstacle,
+    /// The id of the node, train or switch in the way.
+    pub by: String,
+    /// The same in words.
+    pub detail: String,
+}
+
+/// The kinds of thing that stop a train.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// A node with no neighbour.
+    EndOfTrack,
+    /// Another train's buffer.
+    Train,
+    /// A switch that is set against the train and cannot be pushed over.
+    Switch,
+    /// A train on a crossing route.
+    Crossing,
+    /// A kind from a later release.
+    #[serde(other)]
+    Other,
+}
+
+/// One switch, and how it is set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SwitchStatus {
+    /// Its objId.
+    pub obj_id: String,
+    /// Its present state, from 0.
+    pub actual_state: u32,
+    /// The name of each state.
+    pub state_names: Vec<String>,
+    /// The id of a train that stands on it and so holds it, or null.
+    pub held_by: Option<String>,
+}

@@ -1,0 +1,33 @@
+//! Turns a file's bytes into text. No other module knows of encodings or of kinds of line end.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The text, with no byte order mark and with every line ended by LF.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
+    let body = &bytes[mark..];
+    let text = if encoding == UTF_8 { utf8_or_western(body) } else { encoding.decode_without_bom_handling(body).0 };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// Every format starts with ASCII, in which UTF-16 makes every other byte zero.
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=0x7f, 0, 1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, 0, 1..=0x7f, ..] => UTF_16BE,
+        _ => UTF_8,
+    }
+}
+
+/// Decides line by line, because a plan holds titles copied from libraries of both encodings.
+fn utf8_or_western(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+    lines
+        .map(|line| str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Cow::from))
+        .collect()
+}

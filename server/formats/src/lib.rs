@@ -1,8 +1,14 @@
 //! Reads the files that people upload, and gives a layout document for each. Internal to Highball.
+//!
+//! Nothing here does I/O, and no input costs more than linear time or memory.
 
+mod format;
+mod plan;
 mod text;
+mod xtrackcad;
 
-use highball_protocol::{Code, Problem, document::Document};
+use format::Format;
+use highball_protocol::{Problem, document::Document};
 
 /// A file that could be read.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,9 +21,10 @@ pub struct Import {
 
 /// Reads a file, whose format is recognised by its content.
 pub fn read(bytes: &[u8]) -> Result<Import, Vec<Problem>> {
+    format::refuse_binary(bytes).map_err(|problem| vec![problem])?;
     let text = text::decode(bytes);
-    if !text.trim_start().starts_with('{') {
-        return Err(vec![Problem::new(Code::UnknownFormat, "this is not a layout document")]);
+    match Format::of(&text).map_err(|problem| vec![problem])? {
+        Format::Json => Ok(Import { document: Document::from_json(&text)?, warnings: Vec::new() }),
+        Format::XTrackCad => xtrackcad::import(&text),
     }
-    Ok(Import { document: Document::from_json(&text)?, warnings: Vec::new() })
 }

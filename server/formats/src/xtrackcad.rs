@@ -1,0 +1,156 @@
+//! Imports XTrackCAD plans (.xtc).
+//!
+//! The text is cut into [`line`]s and [`record`]s. Each track record is read as a [`Track`], just as it is drawn. Those
+//! become the [`piece`]s and [`joints`] of a [`Plan`], which is healed and written as a document.
+
+mod body;
+mod joints;
+mod line;
+mod piece;
+mod record;
+mod report;
+mod scale;
+mod track;
+mod turnout;
+
+use highball_protocol::{Code, Problem, limits};
+use line::Lines;
+use record::{Kind, Record, Records};
+use report::{Remark, Report};
+use track::Track;
+
+use crate::{
+    Import,
+    plan::{Healing, Plan},
+    text,
+};
+
+const NEWEST_VERSION: u32 = 13;
+
+/// Endpoints, arcs and switch positions in one plan. A few bytes can ask for many arcs, so bytes are no bound on them.
+const PARTS: usize = 1_000_000;
+
+/// Whether the text opens like a plan. One that has lost its header counts, so that its owner is told what is missing.
+pub(crate) fn is_plan(text: &str) -> bool {
+    Lines::new(text).take(20).any(|line| {
+        let numbered = line.fields().integer::<u32>("number").is_ok();
+        match Kind::of(line.keyword()) {
+            Some(Kind::Title) => true,
+            Some(Kind::Version | Kind::Straight | Kind::Curve | Kind::Turnout) => numbered,
+            _ => false,
+        }
+    })
+}
+
+/// Whether the text is a parameter library, whose pieces have a scale and a title where a plan's have an id.
+pub(crate) fn is_library(text: &str) -> bool {
+    Lines::new(text).find(|line| line.keyword() != "VERSION").is_some_and(|line| match line.keyword() {
+        "CONTENTS" | "SUBCONTENTS" => true,
+        "TURNOUT" | "STRUCTURE" => line.rest().split_whitespace().nth(1).is_some_and(|word| word.starts_with('"')),
+        _ => false,
+    })
+}
+
+pub(crate) fn import(text: &str) -> Result<Import, Vec<Problem>> {
+    let mut report = Report::default();
+    let version = version(text).map_err(|problem| vec![problem])?;
+    let Contents { name, metres_per_inch, tracks, .. } = Contents::read(text, version, &mut report);
+    // A track that could not be read would make each of its neighbours look damaged too.
+    report.refusal()?;
+    let Some(metres_per_inch) = metres_per_inch else {
+        return Err(vec![
+            Problem::new(Code::BadPlan, "the plan has no SCALE line; add one, such as `SCALE HO`").on_line(1),
+        ]);
+    };
+    let pairs = joints::pair_up(&tracks, &mut report);
+    report.refusal()?;
+
+    let (pieces, nodes): (Vec<_>, Vec<_>) =
+        tracks.iter().map(|track| piece::lay(track, metres_per_inch, &mut report)).unzip();
+    let mut healing = Healing::default();
+    let joints = joints::between_nodes(&pairs, &tracks, &nodes, &mut healing);
+    let mut plan = Plan { name, metres_per_inch, pieces, joints };
+    plan.heal(&mut healing);
+    let warnings = healing.into_warnings().into_iter().chain(report.warnings()).collect();
+    Ok(Import { document: plan.into_document(), warnings })
+}
+
+/// The version decides how the other lines are read, so nothing can be said of a plan without one.
+fn version(text: &str) -> Result<u32, Problem> {
+    let Some(line) = Lines::new(text).find(|line| line.keyword() == "VERSION") else {
+        let detail = "the plan has no VERSION line, so its beginning is missing; save it again from XTrackCAD";
+        return Err(Problem::new(Code::BadPlan, detail).on_line(1));
+    };
+    let version = line.fields().integer("file version")?;
+    if version > NEWEST_VERSION {
+        let detail = format!("the plan is of file version {version}, and this release reads up to {NEWEST_VERSION}");
+        return Err(Problem::new(Code::UnsupportedVersion, detail).on_line(line.number));
+    }
+    Ok(version)
+}
+
+/// What is kept of a file's records.
+#[derive(Default)]
+struct Contents {
+    name: Option<String>,
+    metres_per_inch: Option<f64>,
+    tracks: Vec<Track>,
+    parts: usize,
+}
+
+impl Contents {
+    fn read(text: &str, version: u32, report: &mut Report) -> Self {
+        let mut contents = Self::default();
+        for record in Records::new(text, version) {
+            if let Err(problem) = record.and_then(|record| contents.add(&record, report)) {
+                report.fault(problem);
+            }
+            if contents.tracks.len() > limits::PIECES || contents.parts > PARTS {
+                let detail = format!(
+                    "a plan may have {} pieces of track, with {PARTS} endpoints, arcs and positions in all",
+                    limits::PIECES
+                );
+                report.fault(Problem::new(Code::TooMany, detail));
+                break;
+            }
+            if report.is_full() {
+                break;
+            }
+        }
+        contents
+    }
+
+    fn add(&mut self, record: &Record, report: &mut Report) -> Result<(), Problem> {
+        let line = record.head.number;
+        match record.kind {
+            Kind::Version | Kind::Display => {}
+            Kind::Title => self.name = text::name(record.head.rest()),
+            Kind::Scale => self.set_scale(record)?,
+            Kind::Straight => self.keep(track::read(record, track::straight, report)),
+            Kind::Curve => self.keep(track::read(record, track::curve, report)),
+            Kind::Turnout => self.keep(track::read(record, turnout::read, report)),
+            Kind::Easement => report.remark(Remark::EASEMENT, line),
+            Kind::Bezier => report.remark(Remark::BEZIER, line),
+            Kind::Cornu => report.remark(Remark::CORNU, line),
+            Kind::Turntable => report.remark(Remark::TURNTABLE, line),
+            Kind::Car => report.remark(Remark::CAR, line),
+            Kind::Scenery | Kind::OldScenery => report.remark(Remark::SCENERY, line),
+            Kind::Note => report.remark(Remark::NOTE, line),
+            Kind::Signalling | Kind::Device => report.remark(Remark::CONTROL, line),
+        }
+        Ok(())
+    }
+
+    fn set_scale(&mut self, record: &Record) -> Result<(), Problem> {
+        let scale = scale::metres_per_inch(record.head)?;
+        match self.metres_per_inch.replace(scale) {
+            Some(earlier) if earlier != scale => Err(record.head.fault("an earlier SCALE line names another scale")),
+            _ => Ok(()),
+        }
+    }
+
+    fn keep(&mut self, track: Option<Track>) {
+        self.parts += track.as_ref().map_or(0, Track::parts);
+        self.tracks.extend(track);
+    }
+}

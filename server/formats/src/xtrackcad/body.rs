@@ -1,0 +1,215 @@
+//! The body of a track record: endpoints, segments, and the P lines that string segments into routes.
+
+use glam::DVec2;
+use highball_protocol::{Code, Problem, limits};
+
+use super::{
+    line::{Fields, Line, quoted},
+    record::Record,
+    report::{Remark, Report},
+};
+
+/// Track segments in one record, and numbers on all its P lines.
+const SEGMENTS: usize = 4_096;
+
+/// From this version, an endpoint's height comes after the offset of its label.
+const HEIGHT_AFTER_LABEL: u32 = 7;
+
+const ELEVATION_KIND: i64 = 7;
+const DEFINED_HEIGHT: i64 = 1;
+const STATION: i64 = 5;
+
+/// An end of a piece of track, in the plan's coordinates.
+pub(super) struct Endpoint {
+    pub line: usize,
+    /// The id of the object that it is joined to.
+    pub joined_to: Option<u32>,
+    pub position: DVec2,
+    /// Degrees clockwise from north, pointing out of the piece.
+    pub bearing: f64,
+    /// The bearing as a unit vector.
+    pub outward: DVec2,
+}
+
+impl Endpoint {
+    /// How badly it suits track that leaves at a place in a direction. Facing the wrong way costs an inch.
+    pub(super) fn misfit(&self, place: DVec2, leaving: DVec2) -> f64 {
+        self.position.distance(place) + if self.outward.dot(leaving) > 0.0 { 0.0 } else { 1.0 }
+    }
+}
+
+pub(super) fn direction(bearing: f64) -> DVec2 {
+    let radians = bearing.to_radians();
+    DVec2::new(libm::sin(radians), libm::cos(radians))
+}
+
+/// A length of track, in the piece's own coordinates.
+pub(super) struct Segment {
+    pub line: usize,
+    /// What P lines call it. They count from 1, and count drawings too.
+    pub number: u32,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    Straight([DVec2; 2]),
+    /// Covers the bearings from `from` to `from + sweep`; clockwise if the radius is positive, and else the other way.
+    Arc {
+        radius: f64,
+        centre: DVec2,
+        from: f64,
+        sweep: f64,
+    },
+    Unsupported(Remark),
+}
+
+/// One position of a switch.
+pub(super) struct PathLine<'a> {
+    pub line: Line<'a>,
+    pub name: String,
+    /// Segment numbers, negative where a segment is run backwards, with 0 between routes.
+    pub steps: Vec<i32>,
+}
+
+#[derive(Default)]
+pub(super) struct Body<'a> {
+    pub endpoints: Vec<Endpoint>,
+    /// In order of number.
+    pub segments: Vec<Segment>,
+    pub paths: Vec<PathLine<'a>>,
+    numbered: u32,
+    steps: usize,
+    /// Corner lines that the last polygon has yet to give.
+    corners: usize,
+}
+
+impl<'a> Body<'a> {
+    /// Reports every damaged line, and gives a body only if there is none.
+    pub(super) fn read(record: &Record<'a>, report: &mut Report) -> Option<Self> {
+        let (mut body, mut sound) = (Self::default(), true);
+        let mut lines = record.body.clone();
+        while let Some(line) = lines.next() {
+            let read = if line.keyword() == "SUBSEGS" {
+                // These only approximate the curve before them, and take no numbers.
+                let closed = lines.any(|line| line.keyword() == "SUBSEND");
+                closed.then_some(()).ok_or_else(|| line.fault("this SUBSEGS has no SUBSEND line"))
+            } else {
+                body.add(line, record.version, report).and_then(|()| body.check_size(line))
+            };
+            if let Err(problem) = read {
+                let hopeless = problem.code == Code::TooMany;
+                report.fault(record.blame(problem));
+                sound = false;
+                if hopeless || report.is_full() {
+                    break;
+                }
+            }
+        }
+        sound.then_some(body)
+    }
+
+    fn add(&mut self, line: Line<'a>, version: u32, report: &mut Report) -> Result<(), Problem> {
+        if self.corners > 0 && line.keyword().parse::<f64>().is_ok() {
+            self.corners -= 1;
+            return Ok(());
+        }
+        // The digit after the letter gives the layout of this line, whatever the version of the file.
+        let (letter, has_z) = match *line.keyword().as_bytes() {
+            [letter] => (letter, false),
+            [letter, digit @ b'0'..=b'9'] => (letter, digit >= b'3'),
+            _ => (b'?', false),
+        };
+        match letter {
+            b'T' | b'E' => self.endpoints.push(endpoint(line, letter == b'T', version, report)?),
+            b'P' => self.add_path(line)?,
+            b'S' => self.add_segment(line, straight(line, has_z)?),
+            b'C' => self.add_segment(line, arc(line, has_z)?),
+            b'W' => self.add_segment(line, Shape::Unsupported(Remark::BEZIER_SEGMENT)),
+            b'J' => self.add_segment(line, Shape::Unsupported(Remark::EASEMENT_SEGMENT)),
+            b'F' | b'Y' => {
+                self.numbered += 1;
+                // Should the count be unreadable, the corners are not to be reported as well.
+                self.corners = usize::MAX;
+                self.corners = after_style(line)?.integer("number of corners")?;
+            }
+            b'L' | b'A' | b'H' | b'G' | b'B' | b'M' | b'Q' | b'Z' => self.numbered += 1,
+            b'D' | b'X' | b'U' => {}
+            _ => {
+                return Err(line.fault(format!("{} does not start a line of a piece of track", quoted(line.keyword()))));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_segment(&mut self, line: Line, shape: Shape) {
+        self.numbered += 1;
+        self.segments.push(Segment { line: line.number, number: self.numbered, shape });
+    }
+
+    fn add_path(&mut self, line: Line<'a>) -> Result<(), Problem> {
+        let mut fields = line.fields();
+        let (name, mut steps) = (fields.string("name of the position")?, Vec::new());
+        while !fields.is_empty() && self.steps <= SEGMENTS {
+            steps.push(fields.integer("segment number")?);
+            self.steps += 1;
+        }
+        self.paths.push(PathLine { line, name, steps });
+        Ok(())
+    }
+
+    fn check_size(&self, line: Line) -> Result<(), Problem> {
+        at_most(limits::NODES_PER_PIECE, self.endpoints.len(), "endpoints", line)?;
+        at_most(limits::STATES_PER_PIECE, self.paths.len(), "positions", line)?;
+        at_most(SEGMENTS, self.segments.len(), "track segments", line)?;
+        at_most(SEGMENTS, self.steps, "segment numbers on its P lines", line)
+    }
+}
+
+/// Checks one of the limits on a piece.
+pub(super) fn at_most(most: usize, count: usize, what: &str, line: Line) -> Result<(), Problem> {
+    if count <= most {
+        return Ok(());
+    }
+    Err(Problem::new(Code::TooMany, format!("one piece may have at most {most} {what}")).on_line(line.number))
+}
+
+fn endpoint(line: Line, is_joined: bool, version: u32, report: &mut Report) -> Result<Endpoint, Problem> {
+    let mut fields = line.fields();
+    let joined_to = is_joined.then(|| fields.integer("id of the joined track")).transpose()?;
+    let (position, bearing) = (fields.point()?, fields.number("bearing")?);
+    let options: i64 = if fields.is_empty() { 0 } else { fields.integer("set of options")? };
+    if options & ELEVATION_KIND == DEFINED_HEIGHT {
+        if version >= HEIGHT_AFTER_LABEL {
+            fields.point()?;
+        }
+        if fields.number("height")? != 0.0 {
+            report.remark(Remark::HEIGHT, line.number);
+        }
+    } else if options & ELEVATION_KIND == STATION {
+        report.remark(Remark::STATION, line.number);
+    }
+    Ok(Endpoint { line: line.number, joined_to, position, bearing, outward: direction(bearing) })
+}
+
+fn straight(line: Line, has_z: bool) -> Result<Shape, Problem> {
+    let mut fields = after_style(line)?;
+    Ok(Shape::Straight([fields.flat_point(has_z)?, fields.flat_point(has_z)?]))
+}
+
+fn arc(line: Line, has_z: bool) -> Result<Shape, Problem> {
+    let mut fields = after_style(line)?;
+    let (radius, centre) = (fields.number("radius")?, fields.flat_point(has_z)?);
+    let (from, sweep) = (fields.number("starting angle")?, fields.number("sweep")?);
+    if !(0.0..=360.0).contains(&sweep) {
+        return Err(line.fault(format!("the sweep is {sweep}, and must be from 0 to 360 degrees")));
+    }
+    Ok(Shape::Arc { radius, centre, from, sweep })
+}
+
+fn after_style(line: Line<'_>) -> Result<Fields<'_>, Problem> {
+    let mut fields = line.fields();
+    fields.number("colour")?;
+    fields.number("line width")?;
+    Ok(fields)
+}

@@ -1,0 +1,80 @@
+//! Files as editors and other systems save them, and files that are no layout at all.
+
+use highball_protocol::Code;
+
+use crate::plans::*;
+
+const DOCUMENT: &str = "{\n\"version\": 1,\n\"name\": \"Süd – Junction\",\n\"pieces\": []\n}\n";
+
+fn savings(text: &str) -> Vec<Vec<u8>> {
+    let marked = format!("\u{feff}{text}");
+    let mut savings = vec![encoding_rs::WINDOWS_1252.encode(text).0.into_owned(), marked.clone().into_bytes()];
+    for text in [text, &marked] {
+        savings.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        savings.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+    }
+    savings.extend(["\r\n", "\r"].map(|line_end| text.replace('\n', line_end).into_bytes()));
+    savings
+}
+
+#[test]
+fn encodings_and_line_ends_change_nothing() {
+    for text in [JUNCTION, DOCUMENT] {
+        for bytes in savings(text) {
+            assert_eq!(import(bytes).document, import(text).document);
+        }
+    }
+}
+
+#[test]
+fn line_numbers_hold_in_every_saving() {
+    for bytes in savings(&JUNCTION.replace("E 19 0", "E x 0")) {
+        assert_eq!(places(&refusal(bytes)), [(Code::BadPlan, 10)]);
+    }
+    for bytes in savings(&DOCUMENT.replace("[]", "[,]")) {
+        assert_eq!(places(&refusal(bytes)), [(Code::BadJson, 4)]);
+    }
+}
+
+#[test]
+fn a_plan_may_mix_encodings() {
+    let (before, after) = JUNCTION.split_once("Acme").unwrap();
+    let layout = import([before.as_bytes(), b"M\xe4rklin", after.as_bytes()].concat());
+    assert_eq!(layout.document.name.as_deref(), Some("Süd – Junction"));
+    assert!(layout.piece(1).description.unwrap().starts_with("Märklin"));
+}
+
+#[test]
+fn white_space_and_comments_change_nothing() {
+    for text in [
+        JUNCTION.replace('\n', " \n\n# END\n"),
+        JUNCTION.replace("\n\t", "\n"),
+        JUNCTION.replace('\n', "\n    "),
+        JUNCTION.trim_end().to_owned(),
+        format!("\n\n{JUNCTION}\x1a"),
+    ] {
+        assert_eq!(import(text).document, import(JUNCTION).document);
+    }
+}
+
+#[test]
+fn a_wrong_file_is_told_what_it_is() {
+    for (bytes, kind) in [
+        (&b" \r\n"[..], "empty"),
+        (b"\xff\xd8\xff\xe0\0\0", "JPEG"),
+        (b"PK\x03\x04\0", ".xtce"),
+        (b"<?xml version=\"1.0\"?>\n<X3D>", "X3D"),
+        (b"<!DOCTYPE html>", "web page"),
+        (b"<layout/>", "XML"),
+        (b"CONTENTS Acme track\nTURNOUT HO \"Acme\"\n", ".xtp"),
+        (b"# Acme\nTURNOUT 1 \"Acme\"\n", ".xtp"),
+        (b"[{}]", "JSON array"),
+        (b"{\\rtf1", "rich text"),
+        (b"\x01\x02\x03\0\0", "binary"),
+        (b"hello", "text"),
+    ] {
+        let problems = refusal(bytes);
+        assert_eq!(places(&problems), [(Code::UnknownFormat, 0)]);
+        assert!(problems[0].detail.contains(kind), "{}", problems[0]);
+    }
+}

@@ -1,0 +1,10 @@
+//! Files go in as bytes, and the tests look at the document or the problems that come out.
+
+mod damage;
+mod files;
+mod healing;
+mod layout;
+mod plans;
+mod real_plans;
+mod records;
+mod track;

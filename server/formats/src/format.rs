@@ -31,9 +31,12 @@ pub(crate) enum Format {
 impl Format {
     pub(crate) fn of(text: &str) -> Result<Self, Problem> {
         let start = text.trim_start();
-        // JSON has no comments, but its reader can say so and name the line.
-        if ["{", "//", "/*"].iter().any(|mark| start.starts_with(mark)) {
+        if start.starts_with('{') {
             Ok(Self::Json)
+        } else if start.starts_with("//") || start.starts_with("/*") {
+            Err(unknown("JSON with comments", "remove the comments"))
+        } else if start.starts_with("```") {
+            Err(unknown("a Markdown code block", "remove the lines of backticks around it"))
         } else if start.is_empty() {
             Err(Problem::new(Code::UnknownFormat, format!("the file is empty; {SEND_A_LAYOUT}")))
         } else if start.starts_with('[') {

@@ -128,12 +128,12 @@ impl<'a> Body<'a> {
             b'W' => self.add_segment(line, Shape::Unsupported(Remark::BEZIER_SEGMENT)),
             b'J' => self.add_segment(line, Shape::Unsupported(Remark::EASEMENT_SEGMENT)),
             b'F' | b'Y' => {
-                self.numbered += 1;
+                self.add_marking(line, report);
                 // Should the count be unreadable, the corners are not to be reported as well.
                 self.corners = usize::MAX;
                 self.corners = after_style(line)?.integer("number of corners")?;
             }
-            b'L' | b'A' | b'H' | b'G' | b'B' | b'M' | b'Q' | b'Z' => self.numbered += 1,
+            b'L' | b'A' | b'H' | b'G' | b'B' | b'M' | b'Q' | b'Z' => self.add_marking(line, report),
             b'D' | b'X' | b'U' => {}
             _ => {
                 return Err(line.fault(format!("{} does not start a line of a piece of track", quoted(line.keyword()))));
@@ -145,6 +145,11 @@ impl<'a> Body<'a> {
     fn add_segment(&mut self, line: Line, shape: Shape) {
         self.numbered += 1;
         self.segments.push(Segment { line: line.number, number: self.numbered, shape });
+    }
+
+    fn add_marking(&mut self, line: Line, report: &mut Report) {
+        self.numbered += 1;
+        report.remark(Remark::MARKING, line.number);
     }
 
     fn add_path(&mut self, line: Line<'a>) -> Result<(), Problem> {

@@ -24,6 +24,7 @@ impl Remark {
     pub(super) const STATION: Self = Self::LeftOut("station names are left out");
     pub(super) const CAR: Self = Self::LeftOut("cars and locomotives are left out");
     pub(super) const SCENERY: Self = Self::LeftOut("scenery (drawings, structures, text and table edges) is left out");
+    pub(super) const MARKING: Self = Self::LeftOut("markings drawn on pieces of track are left out");
     pub(super) const NOTE: Self = Self::LeftOut("notes are left out");
     pub(super) const CONTROL: Self = Self::LeftOut("blocks, signals, sensors, switch motors and controls are left out");
     pub(super) const UNUSED_SEGMENT: Self = Self::LeftOut("track segments that are on no route are left out");

@@ -69,6 +69,8 @@ fn a_wrong_file_is_told_what_it_is() {
         (b"CONTENTS Acme track\nTURNOUT HO \"Acme\"\n", ".xtp"),
         (b"# Acme\nTURNOUT 1 \"Acme\"\n", ".xtp"),
         (b"[{}]", "JSON array"),
+        (b"// Yard\n{}", "comments"),
+        (b"```json\n{}\n```", "backticks"),
         (b"{\\rtf1", "rich text"),
         (b"\x01\x02\x03\0\0", "binary"),
         (b"hello", "text"),

@@ -58,6 +58,7 @@ fn segments_are_placed_numbered_with_drawings_and_run_backwards() {
         "F4 0 0 2 0\n0 0 0\n-1 1 0\nH3 0 0 0 0 1 1 2 2 3 3\nSUBSEGS\nS 0 0 0 0 3 3\nSUBSEND\n",
         "S3 0 0 6 0 0 0 0 0\nC3 0 0 2 6 -2 0 0 90\nEND$SEGS\n",
     ]));
+    assert_eq!(places(&layout.warnings), [(Code::LeftOut, 7)]);
     assert_near(layout.edges["x1.0"].length, (6.0 + PI) * INCH);
     assert_near(layout.position("x1.B").distance(glam::dvec2(3.0, 12.0) * INCH), 0.0);
     assert_near(layout.edges["x1.0"].corner, 0.0);

@@ -1,0 +1,164 @@
+//! Which part of the layout the map shows.
+//!
+//! A cell is twice as tall as it is wide and holds 2 by 4 braille dots, so dots are square and one scale serves both ways.
+
+use glam::DVec2;
+use ratatui::layout::{Position, Rect};
+
+use super::{keys::View, plan::Bounds};
+
+const DOTS_PER_CELL: DVec2 = DVec2::new(2.0, 4.0);
+/// Dots kept free round the whole layout, for labels.
+const MARGIN: DVec2 = DVec2::new(8.0, 8.0);
+/// Scales, in metres a dot.
+const CLOSEST: f64 = 0.05;
+const FOLLOWING: f64 = 1.5;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Mode {
+    #[default]
+    Fit,
+    Follow,
+    Free,
+}
+
+pub(super) struct Camera {
+    pub(super) mode: Mode,
+    centre: DVec2,
+    /// Metres a dot.
+    scale: f64,
+    /// The scale that shows the whole layout.
+    fitting_scale: f64,
+    area: Rect,
+    /// The point that the mouse holds.
+    grabbed: Option<DVec2>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { mode: Mode::Fit, centre: DVec2::ZERO, scale: 1.0, fitting_scale: 1.0, area: Rect::ZERO, grabbed: None }
+    }
+}
+
+impl Camera {
+    /// Prepares to draw into `area`.
+    pub(super) fn aim(&mut self, area: Rect, layout: Bounds, train: Option<DVec2>) {
+        self.area = area;
+        let room = (self.dots() - MARGIN).max(DVec2::ONE);
+        self.fitting_scale = ((layout.max - layout.min) / room).max_element().max(CLOSEST);
+        match (self.mode, train) {
+            (Mode::Fit, _) => (self.centre, self.scale) = (layout.min.midpoint(layout.max), self.fitting_scale),
+            // Whole cells, so that the track scrolls without shimmering.
+            (Mode::Follow, Some(train)) => self.centre = (train / self.cell_size()).round() * self.cell_size(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn change(&mut self, view: View) {
+        match view {
+            View::Zoom(factor, about) => self.zoom(factor, about),
+            View::Pan(direction) => self.look_at(self.centre + direction * self.dots() * self.scale / 5.0),
+            View::Drag(cell) => {
+                if let Some(grabbed) = self.grabbed {
+                    self.look_at(self.centre + grabbed - self.point_at(cell));
+                }
+            }
+            View::Follow if self.mode != Mode::Follow => {
+                (self.mode, self.scale) = (Mode::Follow, self.scale.min(FOLLOWING))
+            }
+            View::Follow | View::Fit => self.mode = Mode::Fit,
+        }
+    }
+
+    pub(super) fn grab(&mut self, cell: Position) {
+        self.grabbed = self.area.contains(cell).then(|| self.point_at(cell));
+    }
+
+    /// Moves only if the point is out of sight.
+    pub(super) fn reveal(&mut self, point: DVec2) {
+        if self.cell_at(point).is_none() {
+            self.look_at(point);
+        }
+    }
+
+    /// The same, except that a following camera is about to go there anyway.
+    pub(super) fn reveal_train(&mut self, point: DVec2) {
+        if self.mode != Mode::Follow {
+            self.reveal(point);
+        }
+    }
+
+    /// Metres a dot.
+    pub(super) fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// From the middle of the first dot to the middle of the last, as a canvas counts.
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::near(self.centre, (self.dots() - 1.0) * self.scale / 2.0)
+    }
+
+    /// The cell that shows a point, if any does.
+    pub(super) fn cell_at(&self, point: DVec2) -> Option<Position> {
+        let cell = (point - self.top_left()) / self.cell_size() * DVec2::new(1.0, -1.0);
+        let is_inside = cell.cmpge(DVec2::ZERO).all() && cell.cmplt(self.dots() / DOTS_PER_CELL).all();
+        is_inside.then(|| Position::new(self.area.x + cell.x as u16, self.area.y + cell.y as u16))
+    }
+
+    fn point_at(&self, cell: Position) -> DVec2 {
+        let (across, down) = (f64::from(cell.x) - f64::from(self.area.x), f64::from(cell.y) - f64::from(self.area.y));
+        self.top_left() + DVec2::new(across + 0.5, -down - 0.5) * self.cell_size()
+    }
+
+    fn zoom(&mut self, factor: f64, about: Option<Position>) {
+        let scale = (self.scale / factor).min(self.fitting_scale * 2.0).max(CLOSEST);
+        if self.mode != Mode::Follow {
+            let fixed = about.map_or(self.centre, |cell| self.point_at(cell));
+            self.look_at(fixed + (self.centre - fixed) * scale / self.scale);
+        }
+        self.scale = scale;
+    }
+
+    fn look_at(&mut self, centre: DVec2) {
+        (self.mode, self.centre) = (Mode::Free, centre);
+    }
+
+    fn dots(&self) -> DVec2 {
+        DVec2::new(self.area.width.into(), self.area.height.into()) * DOTS_PER_CELL
+    }
+
+    fn cell_size(&self) -> DVec2 {
+        DOTS_PER_CELL * self.scale
+    }
+
+    fn top_left(&self) -> DVec2 {
+        self.centre + self.dots() * DVec2::new(-0.5, 0.5) * self.scale
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn over_a_square() -> Camera {
+        let mut camera = Camera::default();
+        camera.aim(Rect::new(0, 1, 80, 22), Bounds { min: DVec2::ZERO, max: DVec2::splat(100.0) }, None);
+        camera
+    }
+
+    #[test]
+    fn a_square_is_twice_as_many_columns_as_rows() {
+        let camera = over_a_square();
+        let [top_left, bottom_right] =
+            [DVec2::new(0.0, 100.0), DVec2::new(100.0, 0.0)].map(|at| camera.cell_at(at).unwrap());
+        assert_eq!((bottom_right.x - top_left.x, bottom_right.y - top_left.y), (40, 20));
+    }
+
+    #[test]
+    fn the_wheel_keeps_the_point_under_the_mouse() {
+        let (mut camera, cell) = (over_a_square(), Position::new(25, 4));
+        let point = camera.point_at(cell);
+        camera.change(View::Zoom(4.0, Some(cell)));
+        assert_eq!(camera.cell_at(point), Some(cell));
+    }
+}

@@ -1,0 +1,174 @@
+//! What the driver's actions do to the cab, and which commands they send.
+
+use highball_client::protocol::{Command, limits::ID_LENGTH, state::TrainState};
+use ratatui::layout::Position;
+
+use super::{
+    keys::{Action, Drive, Step},
+    model::{Cab, Notice, Overlay, Target},
+};
+use crate::words::switch_name;
+
+/// Why an action came to nothing, for the driver to read.
+type Outcome = Result<(), &'static str>;
+
+impl Cab {
+    pub(super) fn act(&mut self, action: Action) {
+        if !matches!(action, Action::Redraw) {
+            self.notice = None;
+        }
+        if let Err(reason) = self.try_to(action) {
+            self.notice = Some(Notice::Trouble(reason.into()));
+        }
+    }
+
+    fn try_to(&mut self, action: Action) -> Outcome {
+        match action {
+            Action::Drive(drive) => self.drive(drive)?,
+            Action::View(view) => self.camera.change(view),
+            Action::PickTrain(step) => self.step_through_trains(step),
+            Action::PickSwitch(step) => self.step_through_switches(step)?,
+            Action::ThrowPicked(step) => {
+                self.throw(&self.picked_switch.clone().ok_or("Pick a switch first, with ← and →.")?, step)?;
+            }
+            Action::ThrowAhead => {
+                let ahead = self.route.next_switch.and_then(|(place, _)| self.switches().get(place));
+                self.throw(&ahead.ok_or("There is no switch ahead.")?.obj_id.clone(), Step::Next)?;
+            }
+            Action::Click(cell) => self.click(cell)?,
+            Action::Pause => {
+                self.ensure_connected()?;
+                self.outgoing.push(if self.mirror.is_paused() { Command::Resume {} } else { Command::Pause {} });
+            }
+            Action::Help => self.overlay = Some(Overlay::Help),
+            Action::Find => self.overlay = Some(Overlay::Find(String::new())),
+            Action::Type(character) => {
+                self.edit_name(|name| name.extend((name.len() < ID_LENGTH).then_some(character)))
+            }
+            Action::Erase => self.edit_name(|name| _ = name.pop()),
+            Action::Confirm => self.find()?,
+            Action::Dismiss => self.overlay = None,
+            Action::Redraw | Action::Quit => {}
+        }
+        Ok(())
+    }
+
+    /// An order given blind is not kept for later: the railway may look quite different by then.
+    fn ensure_connected(&self) -> Outcome {
+        if self.mirror.is_connected() { Ok(()) } else { Err("Not connected.") }
+    }
+
+    fn drive(&mut self, drive: Drive) -> Outcome {
+        self.ensure_connected()?;
+        let state = self.train().ok_or("There is no train to drive.")?.clone();
+        let train = state.id.clone();
+        let lever = self.levers.entry(train.clone()).or_default();
+        let (part, backwards) = (lever.throttle(&state).abs() / state.max_speed, lever.is_backwards(&state));
+        match drive {
+            Drive::ThrottleBy(change) => self.move_lever(&state, part + change, backwards),
+            Drive::ThrottleTo(part) => self.move_lever(&state, part, backwards),
+            Drive::Reverse => self.move_lever(&state, part, !backwards),
+            Drive::Stop => {
+                lever.stop();
+                self.outgoing.push(Command::Stop { train });
+            }
+            Drive::Nudge(_) if self.nudging => {}
+            Drive::Nudge(delta_ess) => {
+                self.nudging = true;
+                self.outgoing.push(Command::DeltaEss { train, delta_ess });
+            }
+            Drive::Release => {
+                // A setting sent after the release would take the train back.
+                self.outgoing.extend(lever.flush().map(|speed| Command::Throttle { train: train.clone(), speed }));
+                self.outgoing.push(Command::Release { train });
+            }
+        }
+        Ok(())
+    }
+
+    fn move_lever(&mut self, train: &TrainState, part: f64, backwards: bool) {
+        let lever = self.levers.entry(train.id.clone()).or_default();
+        // Whole percents, so that as many steps down as up end at exactly 0.
+        let percent = (part.clamp(0.0, 1.0) * 100.0).round();
+        let speed = if backwards { 0.0 - percent } else { percent } * train.max_speed / 100.0;
+        lever.set_backwards(backwards);
+        if speed != lever.throttle(train) {
+            self.outgoing.extend(lever.set(speed).map(|speed| Command::Throttle { train: train.id.clone(), speed }));
+        }
+    }
+
+    fn throw(&mut self, obj_id: &str, step: Step) -> Outcome {
+        self.ensure_connected()?;
+        let present = self.mirror.switches().get(obj_id).map(|state| *state as usize);
+        let state = self.switch(obj_id).and_then(|switch| step.take(present, switch.state_names.len()));
+        let state = state.ok_or("That switch is gone.")? as u32;
+        self.picked_switch = Some(obj_id.to_owned());
+        self.outgoing.push(Command::SetSwitch { switch: obj_id.to_owned(), state });
+        Ok(())
+    }
+
+    fn step_through_trains(&mut self, step: Step) {
+        let present = self.mirror.trains().position(|train| self.is_picked(train));
+        let next = step.take(present, self.mirror.trains().count()).and_then(|place| self.mirror.trains().nth(place));
+        if let Some(train) = next.map(|train| train.id.clone()) {
+            self.pick(Target::Train(train));
+        }
+    }
+
+    fn step_through_switches(&mut self, step: Step) -> Outcome {
+        // The first press picks the switch that matters most.
+        let place = match (self.picked_switch_place(), self.route.next_switch) {
+            (None, Some((ahead, _))) => Some(ahead),
+            (present, _) => step.take(present, self.switches().len()),
+        };
+        let switch = place.and_then(|place| self.switches().get(place)).ok_or("This layout has no switches.")?;
+        self.pick(Target::Switch(switch.obj_id.clone()));
+        Ok(())
+    }
+
+    fn pick(&mut self, target: Target) {
+        match target {
+            Target::Train(id) => {
+                if let Some(axle) = self.mirror.axles(&id).first() {
+                    self.camera.reveal_train(super::plan::on_map(axle.translation()).truncate());
+                }
+                self.picked_train = Some(id);
+            }
+            Target::Switch(obj_id) => {
+                if let Some(middle) = self.switch(&obj_id).map(|switch| switch.middle) {
+                    self.camera.reveal(middle);
+                }
+                self.picked_switch = Some(obj_id);
+            }
+        }
+    }
+
+    fn click(&mut self, cell: Position) -> Outcome {
+        self.camera.grab(cell);
+        match self.targets.iter().find(|(area, _)| area.contains(cell)).map(|(_, target)| target.clone()) {
+            Some(Target::Switch(obj_id)) => self.throw(&obj_id, Step::Next)?,
+            Some(train) => self.pick(train),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn edit_name(&mut self, edit: impl FnOnce(&mut String)) {
+        if let Some(Overlay::Find(name)) = &mut self.overlay {
+            edit(name);
+        }
+    }
+
+    /// Picks what has the shortest name with the typed text in it, so `17` finds `x17` before `x170`.
+    fn find(&mut self) -> Outcome {
+        let Some(Overlay::Find(typed)) = self.overlay.take() else { return Ok(()) };
+        let typed = switch_name(&typed).to_lowercase();
+        let switches = self.switches().iter().map(|switch| (switch.name(), Target::Switch(switch.obj_id.clone())));
+        let trains = self.mirror.trains().map(|train| (train.id.as_str(), Target::Train(train.id.clone())));
+        let matches =
+            switches.chain(trains).filter(|(name, _)| !typed.is_empty() && name.to_lowercase().contains(&typed));
+        let (_, target) = matches.min_by_key(|(name, _)| name.len()).ok_or("No switch or train has that name.")?;
+        self.pick(target);
+        Ok(())
+    }
+}

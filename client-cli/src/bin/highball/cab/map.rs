@@ -1,0 +1,121 @@
+//! The map: track in braille dots, and trains as solid lines over it.
+
+use glam::{DVec2, DVec3};
+use highball_client::protocol::state::TrainState;
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    style::Color,
+    symbols::Marker,
+    widgets::{
+        Widget,
+        canvas::{Canvas, Context, Line, Points},
+    },
+};
+
+use super::{
+    model::Cab,
+    plan::{Access, Edge, Plan, on_map},
+    route::End,
+};
+
+pub(super) const DIM: Color = Color::DarkGray;
+pub(super) const PICKED_SWITCH: Color = Color::Yellow;
+pub(super) const ROUTE: Color = Color::Green;
+const PICKED_TRAIN: Color = Color::LightGreen;
+const OTHER_TRAINS: [Color; 4] = [Color::LightMagenta, Color::LightCyan, Color::LightRed, Color::LightBlue];
+
+/// In dots: the shortest line that is worth drawing, and the spacing of a dotted one.
+const SHORTEST_LINE: f64 = 2.0;
+const DOT_SPACING: f64 = 2.5;
+/// More than any screen shows, for a route that is far longer than the view is wide.
+const MOST_DOTS: f64 = 2_000.0;
+
+pub(super) fn train_colour(cab: &Cab, train: &TrainState) -> Color {
+    if cab.is_picked(train) { PICKED_TRAIN } else { OTHER_TRAINS[train.handle.0 as usize % OTHER_TRAINS.len()] }
+}
+
+pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) {
+    let view = cab.camera.bounds();
+    Canvas::default()
+        .x_bounds([view.min.x, view.max.x])
+        .y_bounds([view.min.y, view.max.y])
+        .marker(Marker::Braille)
+        .paint(|canvas| {
+            draw_track(cab, plan, &mut Pen { canvas, scale: cab.camera.scale() });
+            canvas.marker(Marker::Quadrant);
+            draw_trains(cab, &mut Pen { canvas, scale: cab.camera.scale() });
+        })
+        .render(area, buffer);
+}
+
+/// A cell has one colour, that of its last dot, so what matters most is drawn last.
+fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
+    let view = cab.camera.bounds();
+    let visible: Vec<&Edge> = plan.edges.iter().filter(|edge| edge.bounds.touches(&view)).collect();
+    let with = |access| visible.iter().filter(move |edge| edge.access == access);
+    with(Access::Closed).for_each(|edge| pen.dotted(&edge.points, DIM));
+    with(Access::CutOff).for_each(|edge| pen.line(flat(&edge.points), DIM));
+    with(Access::Open).for_each(|edge| pen.line(flat(&edge.points), Color::Reset));
+
+    pen.line(flat(&cab.route.first), ROUTE);
+    cab.route
+        .edges
+        .iter()
+        .filter_map(|&edge| plan.edges.get(edge))
+        .for_each(|edge| pen.line(flat(&edge.points), ROUTE));
+
+    if let Some(picked) = cab.picked_switch_place() {
+        let routes = with(Access::Open).filter(|edge| edge.switch == Some(picked));
+        routes.for_each(|edge| pen.line(flat(&edge.points), PICKED_SWITCH));
+    }
+}
+
+fn draw_trains(cab: &Cab, pen: &mut Pen) {
+    for train in cab.mirror.trains().filter(|train| !cab.is_picked(train)).chain(cab.train()) {
+        let axles = cab.mirror.axles(&train.id);
+        if let Some((front, rear)) = End::both(train, axles) {
+            let between = axles.iter().map(|axle| on_map(axle.translation()).truncate());
+            pen.line([front.buffer()].into_iter().chain(between).chain([rear.buffer()]), train_colour(cab, train));
+        }
+    }
+}
+
+fn flat(points: &[DVec3]) -> impl Iterator<Item = DVec2> {
+    points.iter().map(|point| point.truncate())
+}
+
+struct Pen<'a, 'b> {
+    canvas: &'a mut Context<'b>,
+    /// Metres a dot.
+    scale: f64,
+}
+
+impl Pen<'_, '_> {
+    /// Skips points that are too close to tell apart, which keeps a large plan quick and its curves thin.
+    fn line(&mut self, points: impl Iterator<Item = DVec2>, colour: Color) {
+        let mut points = points.peekable();
+        let Some(mut from) = points.next() else { return };
+        while let Some(to) = points.next() {
+            if points.peek().is_none() || from.distance(to) >= SHORTEST_LINE * self.scale {
+                self.canvas.draw(&Line::new(from.x, from.y, to.x, to.y, colour));
+                from = to;
+            }
+        }
+    }
+
+    /// Tells a closed route from an open one even where there is no colour.
+    fn dotted(&mut self, points: &[DVec3], color: Color) {
+        let mut coords = Vec::new();
+        let mut next = 0.0;
+        for [from, to] in points.array_windows() {
+            let length = from.distance(*to);
+            while next < length {
+                coords.push(from.lerp(*to, next / length).truncate().into());
+                next += (DOT_SPACING * self.scale).max(length / MOST_DOTS);
+            }
+            next -= length;
+        }
+        self.canvas.draw(&Points { coords: &coords, color });
+    }
+}

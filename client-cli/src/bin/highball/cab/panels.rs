@@ -1,0 +1,125 @@
+//! The three panels under the map: the picked train's instruments, the trains, and the switches.
+
+use highball_client::protocol::state::TrainState;
+use ratatui::{
+    buffer::Buffer,
+    layout::{Constraint, Layout, Rect},
+    style::{Style, Stylize},
+    text::{Line, Span},
+    widgets::{Block, Borders, Paragraph, Row, Table, Widget},
+};
+
+use super::{
+    map::{DIM, PICKED_SWITCH, ROUTE, train_colour},
+    model::{Cab, Target},
+};
+use crate::{output::printable, words};
+
+const GAUGE_CELLS: usize = 10;
+
+/// Returns where the rows were put, for the mouse.
+pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
+    let widths = [Constraint::Fill(6), Constraint::Fill(6), Constraint::Fill(4)];
+    let [left, middle, right] = Layout::horizontal(widths).spacing(1).areas(area);
+    match cab.train() {
+        Some(train) => instruments(cab, train).render(left, buffer),
+        None => panel("No train".into()).render(left, buffer),
+    }
+    let mut targets = trains(cab, middle, buffer);
+    targets.extend(switches(cab, right, buffer));
+    targets
+}
+
+fn panel(title: Line<'_>) -> Block<'_> {
+    Block::new().borders(Borders::TOP).border_style(DIM).title_style(Style::reset().bold()).title(title)
+}
+
+fn instruments<'a>(cab: &Cab, train: &TrainState) -> Paragraph<'a> {
+    let (lever, colour) = (cab.lever(train), train_colour(cab, train));
+    let part = (lever.throttle(train).abs() / train.max_speed).min(1.0);
+    let filled = (part * GAUGE_CELLS as f64).ceil() as usize;
+    let gauge = ["█".repeat(filled).fg(colour), "░".repeat(GAUGE_CELLS.saturating_sub(filled)).fg(DIM)];
+    let direction = if lever.is_backwards(train) { "backwards".reversed() } else { "forwards".into() };
+    let blocked = if train.blocked.is_some() { " blocked" } else { "" };
+
+    let row =
+        |name: &str, value: Vec<Span<'a>>| Line::from_iter([format!("{name:<10}").into()].into_iter().chain(value));
+    let lines = vec![
+        row("Throttle", gauge.into_iter().chain([format!(" {:.0}%", part * 100.0).into()]).collect()),
+        row("Direction", vec![direction]),
+        row("Speed", vec![kilometres_an_hour(train).into(), blocked.red()]),
+        row("Ahead", vec![ahead(cab)]),
+    ];
+    Paragraph::new(lines).block(panel(format!("{} ", printable(&train.id)).fg(colour).into()))
+}
+
+fn ahead(cab: &Cab) -> Span<'static> {
+    let switch = cab.route.next_switch.and_then(|(place, distance)| Some((cab.switches().get(place)?, distance)));
+    match (switch, cab.route.end_of_track) {
+        (Some((switch, distance)), _) => printable(&format!("{} in {distance:.0} m", switch.name())).fg(ROUTE),
+        (None, Some(distance)) => format!("the end in {distance:.0} m").into(),
+        (None, None) => "no switch".into(),
+    }
+}
+
+fn kilometres_an_hour(train: &TrainState) -> String {
+    format!("{:.0} km/h", train.speed.abs() * 3.6)
+}
+
+fn trains(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
+    let trains: Vec<_> = cab.mirror.trains().collect();
+    let picked = trains.iter().position(|train| cab.is_picked(train));
+    let longest = trains.iter().map(|train| train.id.len()).max().unwrap_or(0).min(usize::from(area.width) / 3 + 1);
+    let widths = [Constraint::Length(longest as u16), Constraint::Length(8), Constraint::Fill(1)];
+    List { title: "Trains", items: &trains, focus: picked, widths: &widths }.draw(area, buffer, |train, is_picked| {
+        let driver = if cab.is_mine(train) {
+            "you".bold()
+        } else {
+            words::driver(train).map_or("free".fg(DIM), |name| printable(name).into())
+        };
+        let name = printable(&train.id).fg(train_colour(cab, train));
+        let name = if is_picked { name.reversed() } else { name };
+        let cells = [name.into(), Line::from(kilometres_an_hour(train)).right_aligned(), driver.into()];
+        (Row::new::<[Line; 3]>(cells), Target::Train(train.id.clone()))
+    })
+}
+
+fn switches(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
+    let picked = cab.picked_switch_place();
+    let focus = picked.or(cab.route.next_switch.map(|(place, _)| place));
+    let longest =
+        cab.switches().iter().map(|switch| switch.name().len()).max().unwrap_or(0).min(usize::from(area.width) / 2);
+    let widths = [Constraint::Length(longest as u16), Constraint::Fill(1)];
+    List { title: "Switches", items: cab.switches(), focus, widths: &widths }.draw(area, buffer, |switch, has_focus| {
+        let colour = if picked.is_some() { PICKED_SWITCH } else { ROUTE };
+        let name = printable(switch.name());
+        let name = if has_focus { name.fg(colour).reversed() } else { name.cyan() };
+        (Row::new([name, printable(&switch.lie()).into()]), Target::Switch(switch.obj_id.clone()))
+    })
+}
+
+/// A table that scrolls to keep one item in sight, and builds only the rows that show.
+struct List<'a, T> {
+    title: &'a str,
+    items: &'a [T],
+    focus: Option<usize>,
+    widths: &'a [Constraint],
+}
+
+impl<T> List<'_, T> {
+    fn draw(
+        self,
+        area: Rect,
+        buffer: &mut Buffer,
+        row: impl Fn(&T, bool) -> (Row<'static>, Target),
+    ) -> Vec<(Rect, Target)> {
+        let block = panel(format!("{} ({}) ", self.title, self.items.len()).into());
+        let inner = block.inner(area);
+        let height = usize::from(inner.height);
+        let first = self.focus.unwrap_or(0).saturating_sub(height / 2).min(self.items.len().saturating_sub(height));
+        let shown = self.items.iter().enumerate().skip(first).take(height);
+        let (rows, targets): (Vec<_>, Vec<_>) = shown.map(|(place, item)| row(item, self.focus == Some(place))).unzip();
+        Table::new(rows, self.widths).block(block).render(area, buffer);
+        inner.rows().zip(targets).collect()
+    }
+}

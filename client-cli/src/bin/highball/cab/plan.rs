@@ -1,0 +1,219 @@
+//! The track as the cab needs it: lines to draw, and a graph to follow.
+//!
+//! Map coordinates are metres east, north and up. Every index in a plan is made here, and is valid for that plan.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::{DVec2, DVec3};
+use highball_client::protocol::{
+    Vector,
+    track::{self, Track},
+};
+
+use crate::words::{state_name, switch_name};
+
+/// A point this close to the line through its neighbours adds nothing to the picture.
+const STRAIGHT_ENOUGH: f64 = 0.001;
+
+pub(super) fn on_map([x, y, z]: Vector) -> DVec3 {
+    DVec3::new(x, -z, y)
+}
+
+pub(super) struct Plan {
+    pub(super) edges: Vec<Edge>,
+    nodes: Vec<Node>,
+    /// From west to east.
+    pub(super) switches: Vec<Switch>,
+    pub(super) bounds: Bounds,
+}
+
+pub(super) struct Edge {
+    /// From node A to node B; at least two.
+    pub(super) points: Vec<DVec3>,
+    pub(super) bounds: Bounds,
+    pub(super) length: f64,
+    pub(super) switch: Option<usize>,
+    pub(super) access: Access,
+    nodes: [usize; 2],
+}
+
+/// Whether the switches, as they lie, lead to an edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Access {
+    Open,
+    /// A route through a switch that lies another way.
+    Closed,
+    /// Plain track that only closed routes lead to.
+    CutOff,
+}
+
+#[derive(Default)]
+struct Node {
+    neighbour: Option<usize>,
+    /// Each edge here, taken so as to leave this node.
+    ways_on: Vec<Way>,
+}
+
+/// An edge, and a direction along it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Way {
+    pub(super) edge: usize,
+    pub(super) a_to_b: bool,
+}
+
+pub(super) struct Switch {
+    pub(super) obj_id: String,
+    pub(super) state_names: Vec<String>,
+    pub(super) middle: DVec2,
+    pub(super) state: Option<u32>,
+    /// The edges that each state opens.
+    routes: Vec<Vec<usize>>,
+}
+
+impl Switch {
+    pub(super) fn name(&self) -> &str {
+        switch_name(&self.obj_id)
+    }
+
+    pub(super) fn state_name(&self, state: u32) -> String {
+        state_name(&self.state_names, state)
+    }
+
+    /// The name of its present state.
+    pub(super) fn lie(&self) -> String {
+        self.state.map(|state| self.state_name(state)).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bounds {
+    pub(super) min: DVec2,
+    pub(super) max: DVec2,
+}
+
+impl Bounds {
+    pub(super) fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
+        let each = points.into_iter().map(|point| Self { min: point, max: point });
+        each.reduce(|one, other| Self { min: one.min.min(other.min), max: one.max.max(other.max) }).unwrap_or_default()
+    }
+
+    pub(super) fn near(point: DVec2, reach: DVec2) -> Self {
+        Self { min: point - reach, max: point + reach }
+    }
+
+    pub(super) fn touches(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}
+
+impl Plan {
+    pub(super) fn new(track: &Track) -> Self {
+        let node_places: HashMap<_, _> = track.nodes.iter().map(|node| &node.obj_id).zip(0..).collect();
+        let neighbour = |node: &track::Node| node_places.get(node.neighbour.as_ref()?).copied();
+        let mut nodes: Vec<_> =
+            track.nodes.iter().map(|node| Node { neighbour: neighbour(node), ways_on: Vec::new() }).collect();
+
+        let (mut edges, mut edge_places) = (Vec::new(), HashMap::new());
+        for edge in &track.edges {
+            let (Some(&a), Some(&b)) = (node_places.get(&edge.node_a), node_places.get(&edge.node_b)) else { continue };
+            nodes[a].ways_on.push(Way { edge: edges.len(), a_to_b: true });
+            nodes[b].ways_on.push(Way { edge: edges.len(), a_to_b: false });
+            edge_places.insert(&edge.obj_id, edges.len());
+            edges.push(Edge::new(edge, [a, b], track));
+        }
+
+        let mut switches: Vec<_> =
+            track.switches.iter().map(|switch| Switch::new(switch, &edge_places, &edges)).collect();
+        switches.sort_by(|one, other| one.middle.x.total_cmp(&other.middle.x));
+        for (place, switch) in switches.iter().enumerate() {
+            switch.routes.iter().flatten().for_each(|&edge| edges[edge].switch = Some(place));
+        }
+        let bounds = Bounds::around(edges.iter().flat_map(|edge| [edge.bounds.min, edge.bounds.max]));
+        Self { edges, nodes, switches, bounds }
+    }
+
+    /// The ways on from the far end of this one, open or not.
+    pub(super) fn after(&self, way: Way) -> &[Way] {
+        let end = self.edges[way.edge].nodes[usize::from(way.a_to_b)];
+        self.nodes[end].neighbour.map_or(&[], |node| &self.nodes[node].ways_on)
+    }
+
+    pub(super) fn is_closed(&self, way: Way) -> bool {
+        self.edges[way.edge].access == Access::Closed
+    }
+
+    pub(super) fn set_switches(&mut self, states: &BTreeMap<String, u32>) {
+        let mut has_changed = false;
+        for switch in &mut self.switches {
+            let state = states.get(&switch.obj_id).copied();
+            if state != switch.state {
+                (switch.state, has_changed) = (state, true);
+                let open = state.and_then(|state| switch.routes.get(state as usize));
+                switch.routes.iter().flatten().for_each(|&edge| self.edges[edge].access = Access::Closed);
+                open.into_iter().flatten().for_each(|&edge| self.edges[edge].access = Access::Open);
+            }
+        }
+        if has_changed {
+            self.find_cut_off_track();
+        }
+    }
+
+    /// A closed route may be only a few dots long, so the siding behind it is dimmed too.
+    fn find_cut_off_track(&mut self) {
+        let mut seen: Vec<_> = self.edges.iter().map(|edge| edge.switch.is_some()).collect();
+        for start in 0..self.edges.len() {
+            if std::mem::replace(&mut seen[start], true) {
+                continue;
+            }
+            let (mut stretch, mut entrances) = (vec![start], Vec::<Way>::new());
+            let mut ends = vec![Way { edge: start, a_to_b: true }, Way { edge: start, a_to_b: false }];
+            while let Some(end) = ends.pop() {
+                for &way in self.after(end) {
+                    if self.edges[way.edge].switch.is_some() {
+                        entrances.push(way);
+                    } else if !std::mem::replace(&mut seen[way.edge], true) {
+                        stretch.push(way.edge);
+                        ends.push(way);
+                    }
+                }
+            }
+            let is_cut_off = !entrances.is_empty() && entrances.iter().all(|&way| self.is_closed(way));
+            let access = if is_cut_off { Access::CutOff } else { Access::Open };
+            stretch.into_iter().for_each(|edge| self.edges[edge].access = access);
+        }
+    }
+}
+
+impl Edge {
+    fn new(edge: &track::Edge, nodes: [usize; 2], track: &Track) -> Self {
+        let ends = nodes.map(|node| track.nodes[node].position);
+        let samples = edge.geometry.as_ref().map(|geometry| geometry.track_coordinates.as_slice());
+        let points = simplify(samples.filter(|samples| samples.len() >= 2).unwrap_or(&ends));
+        let bounds = Bounds::around(points.iter().map(|point| point.truncate()));
+        Self { points, bounds, length: edge.length, switch: None, access: Access::Open, nodes }
+    }
+}
+
+impl Switch {
+    fn new(switch: &track::Switch, edge_places: &HashMap<&String, usize>, edges: &[Edge]) -> Self {
+        let places = |ids: &Vec<String>| ids.iter().filter_map(|id| edge_places.get(id).copied()).collect();
+        let routes: Vec<Vec<usize>> = switch.open_edges.iter().map(places).collect();
+        let bounds =
+            Bounds::around(routes.iter().flatten().flat_map(|&edge| [edges[edge].bounds.min, edges[edge].bounds.max]));
+        let middle = bounds.min.midpoint(bounds.max);
+        Self { obj_id: switch.obj_id.clone(), state_names: switch.state_names.clone(), middle, state: None, routes }
+    }
+}
+
+fn simplify(samples: &[Vector]) -> Vec<DVec3> {
+    let mut points: Vec<DVec3> = Vec::new();
+    for point in samples.iter().copied().map(on_map) {
+        if let [.., before, last] = points[..]
+            && (last - before).cross((point - before).normalize_or(DVec3::Z)).length() < STRAIGHT_ENOUGH
+        {
+            points.pop();
+        }
+        points.push(point);
+    }
+    points
+}

@@ -1,0 +1,133 @@
+//! The whole screen: a title, the map, a line of news, the panels and the keys.
+
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::{Color, Style, Stylize},
+    text::{Line, Span, Text},
+    widgets::{Block, Clear, Padding, Paragraph, Row, Table, Wrap},
+};
+
+use super::{
+    camera::Mode,
+    keys::{HELP, SHORT_HELP},
+    labels, map,
+    model::{Cab, Notice, Overlay},
+    panels,
+    plan::on_map,
+};
+use crate::{output::printable, words};
+
+const SMALLEST: (u16, u16) = (40, 14);
+
+pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
+    let screen = frame.area();
+    cab.targets.clear();
+    if screen.width < SMALLEST.0 || screen.height < SMALLEST.1 {
+        let plea = Paragraph::new("The cab needs a larger window. Space stops the train, q quits.");
+        return frame.render_widget(plea.wrap(Wrap { trim: true }), screen);
+    }
+    let [line, panel_rows] = [1, (screen.height / 6).clamp(5, 9)].map(Constraint::Length);
+    let heights = [line, Constraint::Fill(1), line, panel_rows, Constraint::Length(2)];
+    let [title, map, news, panels, keys] = Layout::vertical(heights).areas(screen);
+
+    draw_map(frame, cab, map);
+    draw_title(frame, cab, title);
+    draw_news(frame, cab, news);
+    let rows = panels::draw(cab, panels, frame.buffer_mut());
+    cab.targets.extend(rows);
+    frame.render_widget(Text::from_iter(SHORT_HELP.map(key_line)), keys);
+    if let Some(Overlay::Help) = cab.overlay {
+        draw_help(frame);
+    }
+}
+
+fn draw_map(frame: &mut Frame, cab: &mut Cab, area: Rect) {
+    let Some(plan) = cab.plan.as_ref().filter(|plan| !plan.edges.is_empty()) else {
+        let words = if cab.plan.is_some() { "This layout has no track." } else { "Fetching the track…" };
+        return frame.render_widget(Line::from(words).centered(), area.centered_vertically(Constraint::Length(1)));
+    };
+    let followed = cab.route.first.first().copied().or_else(|| {
+        let front = cab.mirror.axles(cab.picked_train.as_ref()?).first()?;
+        Some(on_map(front.translation()))
+    });
+    cab.camera.aim(area, plan.bounds, followed.map(|point| point.truncate()));
+    map::draw(cab, plan, area, frame.buffer_mut());
+    cab.targets = labels::draw(cab, area, frame.buffer_mut());
+}
+
+fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
+    let me = cab.mirror.member().map(|member| format!("  {} ({})", member.name, member.role)).unwrap_or_default();
+    let left = Line::from_iter([printable(&format!(" {}", cab.layout)).bold(), printable(&me).into()]);
+    let view = match cab.camera.mode {
+        Mode::Fit => "whole layout",
+        Mode::Follow => "following",
+        Mode::Free => "z shows all",
+    };
+    let bounds = cab.camera.bounds();
+    let status = match (cab.mirror.is_connected(), cab.mirror.is_paused()) {
+        (false, _) => " OFFLINE ".white().on_red().not_reversed(),
+        (true, true) => " PAUSED ".black().on_yellow().not_reversed(),
+        (true, false) => "".into(),
+    };
+    let right = Line::from_iter([format!(" {view}, {:.0} m across ", bounds.max.x - bounds.min.x).into(), status]);
+    frame.buffer_mut().set_style(area, Style::new().reversed());
+    frame.render_widget(left, area);
+    frame.render_widget(right.right_aligned(), area);
+}
+
+/// A sentence too long for its line grows upwards over the map.
+fn draw_news(frame: &mut Frame, cab: &Cab, area: Rect) {
+    let (words, colour) = news(cab);
+    let line = Line::from(printable(&words).fg(colour));
+    let extra = (line.width().saturating_sub(1) / usize::from(area.width)).min(2) as u16;
+    let area = Rect { y: area.y.saturating_sub(extra), height: area.height + extra, ..area };
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(line).wrap(Wrap { trim: true }), area);
+}
+
+/// The one thing that the driver most needs to know.
+fn news(cab: &Cab) -> (String, Color) {
+    if let Some(Overlay::Find(typed)) = &cab.overlay {
+        return (format!("Pick a switch or a train: {typed}█"), Color::Reset);
+    }
+    if !cab.mirror.is_connected() && cab.mirror.member().is_some() {
+        return ("Connection lost; your trains are braking. Reconnecting…".into(), Color::LightRed);
+    }
+    match &cab.notice {
+        Some(Notice::News(words)) => (words.clone(), Color::Reset),
+        Some(Notice::Trouble(words)) => (words.clone(), Color::LightRed),
+        None => advice(cab),
+    }
+}
+
+fn advice(cab: &Cab) -> (String, Color) {
+    let Some(train) = cab.train() else {
+        return (
+            format!("No trains. Place one: highball train place {} goods shunter boxcar", cab.layout),
+            Color::Reset,
+        );
+    };
+    let (id, driver) = (&train.id, words::driver(train).filter(|_| !cab.is_mine(train)));
+    match (driver, &train.blocked) {
+        _ if cab.mirror.is_paused() => ("The layout is paused. A dispatcher resumes it with p.".into(), Color::Yellow),
+        (Some(driver), _) => (format!("{driver} is driving {id}. Tab picks another train."), Color::Reset),
+        (None, Some(blockage)) => {
+            (format!("Blocked: {}. r reverses.", blockage.detail.trim_end_matches('.')), Color::Yellow)
+        }
+        (None, None) if train.driver.is_none() => (format!("{id} is free. Press ↑ to drive it."), Color::Reset),
+        (None, None) => (String::new(), Color::Reset),
+    }
+}
+
+fn key_line(keys: &[(&'static str, &'static str)]) -> Line<'static> {
+    keys.iter().flat_map(|(key, meaning)| [key.bold().cyan(), Span::from(format!(" {meaning}   "))]).collect()
+}
+
+fn draw_help(frame: &mut Frame) {
+    let area = frame.area().centered(Constraint::Length(68), Constraint::Length(HELP.len() as u16 + 2));
+    let block = Block::bordered().title(" Keys ").title_bottom(" Any key closes this ").padding(Padding::horizontal(1));
+    let rows = HELP.iter().map(|(keys, meaning)| Row::new([keys.bold().cyan(), Span::from(*meaning)]));
+    frame.render_widget(Clear, area);
+    frame.render_widget(Table::new(rows, [Constraint::Length(11), Constraint::Fill(1)]).block(block), area);
+}

@@ -1,0 +1,85 @@
+//! What each command does.
+
+mod layout;
+mod login;
+mod member;
+mod switch;
+mod track;
+mod train;
+mod watch;
+
+use std::{fmt::Display, io};
+
+use anyhow::{Context, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
+use highball_client::{
+    Client, Layout,
+    protocol::{Command, Request},
+};
+
+use crate::{
+    args::{Action, Args, Remote},
+    cab,
+    credentials::Given,
+    output::{self, Output, line},
+    words,
+};
+
+pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
+    match args.action {
+        Action::Login { url } => login::login(&Given::new(url.or(args.server), args.token), output).await,
+        Action::Logout => login::logout(output),
+        Action::Completions { shell } => completions(shell),
+        Action::Remote(action) => remote(action, &Given::new(args.server, args.token).client()?, output).await,
+    }
+}
+
+async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
+    match action {
+        Remote::Whoami => login::whoami(client, output).await,
+        Remote::Drive { layout, train } => cab::drive(client.layout(layout), train).await,
+        Remote::Watch(options) => watch::watch(client, &options, output).await,
+        Remote::List => layout::list(client, output).await,
+        Remote::Show { layout } => layout::show(&client.layout(layout), output).await,
+        Remote::Import(options) => layout::import(client, &options, output).await,
+        Remote::Export { layout, file } => layout::export(&client.layout(layout), file.as_deref(), output).await,
+        Remote::Delete { layout, yes } => layout::delete(&client.layout(layout), yes, output).await,
+        Remote::Train(action) => train::run(action, client, output).await,
+        Remote::Switch(action) => switch::run(action, client, output).await,
+        Remote::Member(action) => member::run(action, client, output).await,
+        Remote::Stock => train::stock(client, output).await,
+        Remote::Track { layout, geometry } => track::list(&client.layout(layout), geometry, output).await,
+        Remote::Edge(options) => track::edge(client, &options, output).await,
+        Remote::State { layout, no_axles } => layout::state(&client.layout(layout), no_axles, output).await,
+        Remote::Pause { layout } => carry_out(&client.layout(layout), Command::Pause {}, "Paused.", output).await,
+        Remote::Resume { layout } => carry_out(&client.layout(layout), Command::Resume {}, "Running.", output).await,
+        Remote::Step { layout, ticks } => {
+            let done = format!("Ran {}.", words::count(ticks as usize, "tick"));
+            carry_out(&client.layout(layout), Command::Step { ticks }, done, output).await
+        }
+        Remote::Send { layout, command } => send(&client.layout(layout), command, output).await,
+    }
+}
+
+/// Sends a command, and prints its reply or says `done`.
+async fn carry_out(layout: &Layout, command: Command, done: impl Display, output: Output) -> Result<()> {
+    output.result(&layout.command(command).await?, || line(done))
+}
+
+async fn send(layout: &Layout, text: String, output: Output) -> Result<()> {
+    let text = if text == "-" { io::read_to_string(io::stdin()).context("cannot read standard input")? } else { text };
+    let request = Request::from_json(&text).context("that is not a command")?;
+    let reply = match &request.id {
+        Some(id) => layout.command_with_id(id, request.command).await?,
+        None => layout.command(request.command).await?,
+    };
+    output.result(&reply, || line("Done."))
+}
+
+fn completions(shell: Shell) -> Result<()> {
+    // The generator panics if it cannot write, so it is kept away from a pipe that may close.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), "highball", &mut script);
+    output::write(&String::from_utf8_lossy(&script))
+}

@@ -1,0 +1,142 @@
+//! Whole layouts: `list`, `show`, `state`, `import`, `export` and `delete`.
+
+use std::{
+    fs::{self, File},
+    io::{self, IsTerminal, Read},
+    path::Path,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+use highball_client::{
+    Client, Layout, Upload,
+    protocol::{LayoutSaved, LayoutSummary, limits::DOCUMENT_BYTES},
+};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
+
+use super::{switch, train};
+use crate::{
+    args::Import,
+    output::{Output, fields, json_line, json_text, line, note, table},
+    words::count,
+};
+
+pub(super) async fn list(client: &Client, output: Output) -> Result<()> {
+    let layouts = client.layouts().await?;
+    let row = |layout: &LayoutSummary| {
+        let [pieces, trains, clients] = [layout.pieces, layout.trains, layout.clients].map(|count| count.to_string());
+        [layout.id.clone(), layout.name.clone().unwrap_or_default(), pieces, trains, clients, status(layout)]
+    };
+    output.result(&layouts, || {
+        let header = ["LAYOUT", "NAME", "PIECES", "TRAINS", "CLIENTS", "STATUS"];
+        table(header, layouts.iter().map(row), "No layouts. `highball import LAYOUT FILE` makes one.")
+    })
+}
+
+fn status(layout: &LayoutSummary) -> String {
+    match &layout.fault {
+        Some(fault) => format!("not loaded: {fault}"),
+        None if layout.paused => "paused".into(),
+        None => "running".into(),
+    }
+}
+
+pub(super) async fn show(layout: &Layout, output: Output) -> Result<()> {
+    let summary = layout.summary().await?;
+    if output.is_json() {
+        return json_line(&summary);
+    }
+    fields([
+        ("Layout", summary.id.clone()),
+        ("Name", summary.name.clone().unwrap_or_else(|| "-".into())),
+        ("Status", status(&summary)),
+        ("Clock", format!("{} ticks a second", summary.tick_rate)),
+        (
+            "Size",
+            [(summary.pieces, "piece"), (summary.trains, "train"), (summary.axles, "axle")]
+                .map(|(number, noun)| count(number, noun))
+                .join(", "),
+        ),
+        ("Clients", summary.clients.to_string()),
+    ])?;
+    if summary.fault.is_none() {
+        line("")?;
+        train::list(layout, output).await?;
+        line("")?;
+        switch::list(layout, output).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn state(layout: &Layout, no_axles: bool, output: Output) -> Result<()> {
+    let state = if no_axles { layout.state_without_axles().await? } else { layout.state().await? };
+    output.result(&state, || json_text(&serde_json::to_string_pretty(&state)?))
+}
+
+pub(super) async fn import(client: &Client, options: &Import, output: Output) -> Result<()> {
+    let file = read(&options.file).with_context(|| format!("cannot import {}", options.file.display()))?;
+    let layout = client.layout(&options.layout);
+    let saved = upload(&layout, file, options).await?;
+    if output.is_json() {
+        return json_line(&saved);
+    }
+    saved.warnings.iter().for_each(|warning| note(format_args!("warning: {warning} [{}]", warning.code)));
+    let LayoutSummary { id, pieces, trains, .. } = layout.summary().await?;
+    line(format_args!("Imported {id}: {}, {}.", count(pieces, "piece"), count(trains, "train")))?;
+    match trains {
+        0 => line(format_args!("Next: highball train place {id} goods shunter boxcar")),
+        _ => line(format_args!("Next: highball drive {id}")),
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut file = Vec::new();
+    source.take(DOCUMENT_BYTES as u64 + 1).read_to_end(&mut file)?;
+    ensure!(file.len() <= DOCUMENT_BYTES, "it is larger than the {} MiB that a server takes", DOCUMENT_BYTES >> 20);
+    Ok(file)
+}
+
+/// The progress bar shows only on a terminal.
+async fn upload(layout: &Layout, file: Vec<u8>, options: &Import) -> Result<LayoutSaved> {
+    let size = file.len() as u64;
+    let style = ProgressStyle::with_template("{spinner} {msg} {wide_bar} {bytes}/{total_bytes}")?;
+    let bar = ProgressBar::new(size).with_style(style).with_message("Uploading").with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    let shown = bar.clone();
+    let upload = Upload::new(file).replace(options.replace).paused(options.paused).on_progress(move |sent| {
+        shown.set_position(sent);
+        if sent == size {
+            shown.set_message("Laying the track");
+        }
+    });
+    let saved = layout.upload(upload).await;
+    bar.finish_and_clear();
+    Ok(saved?)
+}
+
+pub(super) async fn export(layout: &Layout, file: Option<&Path>, output: Output) -> Result<()> {
+    let document = layout.document().await?;
+    let Some(path) = file.filter(|path| *path != "-") else { return json_text(&document) };
+    fs::write(path, document).with_context(|| format!("cannot write {}", path.display()))?;
+    output.result(&json!({ "file": path.to_string_lossy() }), || line(format_args!("Wrote {}.", path.display())))
+}
+
+pub(super) async fn delete(layout: &Layout, yes: bool, output: Output) -> Result<()> {
+    if !yes {
+        confirm(&layout.summary().await?)?;
+    }
+    layout.delete().await?;
+    output.result(&json!({ "deleted": layout.id() }), || line(format_args!("Deleted {}.", layout.id())))
+}
+
+fn confirm(LayoutSummary { id, pieces, trains, .. }: &LayoutSummary) -> Result<()> {
+    ensure!(io::stdin().is_terminal(), "there is nobody to ask: give --yes to delete {id}");
+    let contents = format!("{}, {} and its members", count(*pieces, "piece"), count(*trains, "train"));
+    note(format_args!("Delete {id} for good, with {contents}? [y/N]"));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "{id} was not deleted");
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! `watch`: a layout's news, as JSON lines or as a log for people.
+
+use std::{
+    collections::HashMap,
+    fmt::Display,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use highball_client::{
+    Client, Layout, Mirror, Update,
+    protocol::{Event, Frame, Welcome},
+};
+
+use crate::{
+    args::Watch,
+    output::{Output, json_line, line, note},
+    words::{self, count, state_name, switch_name},
+};
+
+/// How often the log gives the speed of a train that is gaining or losing it.
+const SPEED_INTERVAL: Duration = Duration::from_secs(1);
+
+pub(super) async fn watch(client: &Client, options: &Watch, output: Output) -> Result<()> {
+    let layout = client.layout(&options.layout);
+    let mut session = layout.join(options.frames).await?;
+    let mut log = Log::new(layout);
+    loop {
+        let update = session.next().await?;
+        if output.is_json() {
+            print_json(&update, options.events)?;
+        } else {
+            log.print(&update).await?;
+        }
+    }
+}
+
+fn print_json(update: &Update, events: bool) -> Result<()> {
+    match update {
+        Update::Frame(frame) => json_line(frame)?,
+        Update::Welcome(welcome) if events => json_line(welcome)?,
+        Update::Event(event) if events && *event != Event::Unknown => json_line(event)?,
+        Update::Disconnected(reason) => note(format_args!("connection lost: {reason}; reconnecting")),
+        _ => {}
+    }
+    Ok(())
+}
+
+struct Log {
+    layout: Layout,
+    mirror: Mirror,
+    started: Instant,
+    state_names: HashMap<String, Vec<String>>,
+    /// The speed last logged for each train, and when.
+    speeds: HashMap<String, (f64, Instant)>,
+}
+
+impl Log {
+    fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            mirror: Mirror::default(),
+            started: Instant::now(),
+            state_names: HashMap::new(),
+            speeds: HashMap::new(),
+        }
+    }
+
+    async fn print(&mut self, update: &Update) -> Result<()> {
+        self.mirror.apply(update);
+        match update {
+            Update::Welcome(welcome) => self.welcome(welcome).await,
+            Update::Event(event) => self.describe(event).map_or(Ok(()), |words| self.say(words)),
+            Update::Frame(frame) => self.frame(frame),
+            Update::Disconnected(reason) => self.say(format_args!("connection lost: {reason}; reconnecting")),
+            _ => Ok(()),
+        }
+    }
+
+    async fn welcome(&mut self, Welcome { state, .. }: &Welcome) -> Result<()> {
+        // If the names cannot be had just now, numbers will do.
+        let switches = self.layout.switches().await.unwrap_or_default();
+        self.state_names = switches.into_iter().map(|switch| (switch.obj_id, switch.state_names)).collect();
+        self.speeds.clear();
+        let (trains, switches) = (count(state.trains.len(), "train"), count(state.switches.len(), "switch"));
+        let clock = if state.paused { "paused" } else { "running" };
+        self.say(format_args!("watching {}: {trains}, {switches}, {clock}", self.layout.id()))
+    }
+
+    fn describe(&self, event: &Event) -> Option<String> {
+        Some(match event {
+            Event::SwitchChanged { switch, actual_state } => {
+                let names = self.state_names.get(switch).map(Vec::as_slice).unwrap_or_default();
+                format!("switch {} is set to {}", switch_name(switch), state_name(names, *actual_state))
+            }
+            Event::TrainPlaced { train } => {
+                format!("{} is placed, with {}", train.id, count(train.vehicles.len(), "vehicle"))
+            }
+            Event::TrainRemoved { train } => format!("{train} is removed"),
+            Event::ThrottleChanged { train, throttle } => {
+                format!("{train} has its throttle at {}", words::speed(*throttle))
+            }
+            Event::DriverChanged { train, driver, driver_name } => {
+                format!("{train} is driven by {}", driver_name.as_deref().or(driver.as_deref()).unwrap_or("nobody"))
+            }
+            Event::TrainBlocked { train, blocked } => format!("{train} is blocked: {}", blocked.detail),
+            Event::TrainUnblocked { train } => format!("{train} is no longer blocked"),
+            Event::PauseChanged { paused } => format!("the layout is {}", if *paused { "paused" } else { "running" }),
+            _ => return None,
+        })
+    }
+
+    fn frame(&mut self, frame: &Frame) -> Result<()> {
+        for train in frame.movers.iter().filter_map(|mover| self.mirror.train_with_handle(mover.handle)) {
+            let logged = self.speeds.get(&train.id);
+            let has_changed = (train.speed - logged.map_or(0.0, |(speed, _)| *speed)).abs() >= 0.05;
+            let has_settled = train.speed == 0.0 || (train.speed - train.throttle).abs() < 0.01;
+            if has_changed && (has_settled || logged.is_none_or(|(_, when)| when.elapsed() >= SPEED_INTERVAL)) {
+                self.speeds.insert(train.id.clone(), (train.speed, Instant::now()));
+                let motion =
+                    if train.speed == 0.0 { "stands".into() } else { format!("runs at {}", words::speed(train.speed)) };
+                self.say(format_args!("{} {motion}", train.id))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn say(&self, words: impl Display) -> Result<()> {
+        line(format_args!("{:7.1} s  {words}", self.started.elapsed().as_secs_f64()))
+    }
+}

@@ -1,0 +1,26 @@
+//! The `highball` command: layouts, trains, switches and members from a shell, and a cab to drive from.
+
+mod args;
+mod cab;
+mod commands;
+mod credentials;
+mod output;
+mod report;
+mod words;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{args::Args, output::Output};
+
+// Sessions run on the worker, so they answer pings even while this thread is stuck writing to a full pipe.
+#[tokio::main(worker_threads = 1)]
+async fn main() -> ExitCode {
+    let args = Args::parse();
+    let output = Output::new(args.json);
+    match commands::run(args, output).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => report::failure(&error, output),
+    }
+}

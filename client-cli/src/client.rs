@@ -1,0 +1,75 @@
+//! The way in: one token on one server.
+
+use std::{
+    fmt,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use highball_protocol::{Identity, LayoutSummary, Stock};
+
+use crate::{Error, Layout, http::Http};
+
+/// One token on one server. Clones are cheap and share their connections.
+///
+/// When the server is busy or restarting, a request that is safe to repeat is repeated for up to 30 s. A client that
+/// has never had an answer from its server fails at once instead.
+#[derive(Clone)]
+pub struct Client(Arc<Shared>);
+
+struct Shared {
+    http: Http,
+    /// Random, because a member's command ids must differ across programs and restarts.
+    id_prefix: u64,
+    ids_made: AtomicU64,
+}
+
+impl Client {
+    /// Checks the form of the address and the token, and sends nothing. An address without a scheme means `http`.
+    pub fn new(server: &str, token: &str) -> Result<Self, Error> {
+        let http = Http::new(server, token)?;
+        let id_prefix = getrandom::u64().map_err(|error| Error::Connection(format!("no random numbers: {error}")))?;
+        Ok(Self(Arc::new(Shared { http, id_prefix, ids_made: AtomicU64::new(0) })))
+    }
+
+    /// The server's address in its normal spelling, with no slash at the end.
+    pub fn server(&self) -> &str {
+        self.http().server()
+    }
+
+    /// Whom the token stands for.
+    pub async fn identity(&self) -> Result<Identity, Error> {
+        self.http().get(self.http().url(["me"])?).await
+    }
+
+    /// The built-in types of vehicle.
+    pub async fn stock(&self) -> Result<Vec<Stock>, Error> {
+        self.http().get(self.http().url(["stock"])?).await
+    }
+
+    /// The layouts that the token may see.
+    pub async fn layouts(&self) -> Result<Vec<LayoutSummary>, Error> {
+        self.http().get(self.http().url(["layouts"])?).await
+    }
+
+    /// The layout with this id, which need not exist yet.
+    pub fn layout(&self, id: impl Into<String>) -> Layout {
+        Layout::new(self.clone(), id.into())
+    }
+
+    pub(crate) fn http(&self) -> &Http {
+        &self.0.http
+    }
+
+    pub(crate) fn new_command_id(&self) -> String {
+        format!("{:016x}-{}", self.0.id_prefix, self.0.ids_made.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client").field("server", &self.server()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,219 @@
+//! HTTP as the rest of the library needs it: addresses, TLS, the server's errors, and retries.
+
+use std::{
+    net::IpAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use highball_protocol::{Code, ErrorBody};
+use reqwest::{Method, RequestBuilder, Response, StatusCode, Url, header::RETRY_AFTER, redirect::Policy};
+use rustls_platform_verifier::BuilderVerifierExt;
+use serde::de::DeserializeOwned;
+
+use crate::{
+    Error,
+    error::root_cause,
+    retry::{Backoff, Expiry, PATIENCE},
+};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// Long enough for the largest `step`.
+pub(crate) const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// When a request that failed in passing is sent again.
+#[derive(Clone, Copy)]
+pub(crate) enum Repeat {
+    /// Always, because a second copy does no harm.
+    Until(Expiry),
+    /// Only if the server certainly did not act on it.
+    IfUnheard,
+}
+
+/// One server, and the token for it.
+pub(crate) struct Http {
+    client: reqwest::Client,
+    base: Url,
+    token: String,
+    /// Until the server has answered once, silence more likely means a wrong address than a restart.
+    has_answered: AtomicBool,
+}
+
+/// One failed attempt.
+struct Failure {
+    error: Error,
+    unheard: bool,
+    retry_after: Duration,
+}
+
+impl Http {
+    pub(crate) fn new(server: &str, token: &str) -> Result<Self, Error> {
+        if token.is_empty() || !token.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            return Err(Error::Invalid("a token is one or more printable ASCII characters".into()));
+        }
+        let base = parse_address(server)?;
+        let tls = tls(&base).map_err(|error| Error::Connection(format!("cannot set up TLS: {error}")))?;
+        let builder = reqwest::Client::builder()
+            .tls_backend_preconfigured(tls)
+            .user_agent(concat!("highball-client/", env!("CARGO_PKG_VERSION")))
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(ANSWER_TIMEOUT)
+            // A socket's hello carries the token, and must not follow a redirect to another host.
+            .redirect(Policy::none());
+        let builder = if is_loopback(&base) { builder.no_proxy() } else { builder };
+        let client = builder.build().map_err(|error| Error::Connection(root_cause(&error)))?;
+        Ok(Self { client, base, token: token.to_owned(), has_answered: AtomicBool::new(false) })
+    }
+
+    pub(crate) fn server(&self) -> &str {
+        self.base.as_str().trim_end_matches('/')
+    }
+
+    pub(crate) fn token(&self) -> &str {
+        &self.token
+    }
+
+    /// The address of a route. Each segment is escaped, so that no id can lead to another route.
+    pub(crate) fn url<'a>(&self, segments: impl IntoIterator<Item = &'a str>) -> Result<Url, Error> {
+        let mut url = self.base.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(["api", "v1"]);
+            for segment in segments {
+                if matches!(segment, "" | "." | "..") || segment.contains(char::is_control) {
+                    return Err(Error::Invalid(format!("{segment:?} is not an id")));
+                }
+                path.push(segment);
+            }
+        }
+        Ok(url)
+    }
+
+    pub(crate) fn request(&self, method: Method, url: &Url) -> RequestBuilder {
+        self.client.request(method, url.clone()).bearer_auth(&self.token)
+    }
+
+    pub(crate) async fn get<T: DeserializeOwned>(&self, url: Url) -> Result<T, Error> {
+        parse(&self.get_bytes(url).await?)
+    }
+
+    pub(crate) async fn get_bytes(&self, url: Url) -> Result<Vec<u8>, Error> {
+        self.send(Repeat::Until(Expiry::after(PATIENCE)), || self.request(Method::GET, &url)).await
+    }
+
+    /// The body of a successful answer.
+    pub(crate) async fn send(&self, repeat: Repeat, request: impl Fn() -> RequestBuilder) -> Result<Vec<u8>, Error> {
+        let (expiry, harmless) = match repeat {
+            Repeat::Until(expiry) => (expiry, true),
+            Repeat::IfUnheard => (Expiry::after(PATIENCE), false),
+        };
+        let mut backoff = Backoff::new();
+        loop {
+            let failure = match self.fetch(request()).await {
+                Ok(body) => return Ok(body),
+                Err(failure) => failure,
+            };
+            let wait = backoff.next_wait().max(failure.retry_after);
+            let hopeful = failure.error.is_passing() && self.has_answered.load(Ordering::Relaxed);
+            if !(hopeful && (harmless || failure.unheard) && wait < expiry.left()) {
+                return Err(failure.error);
+            }
+            tokio::time::sleep(wait).await;
+            if expiry.has_passed() {
+                return Err(failure.error);
+            }
+        }
+    }
+
+    /// One attempt, whose answer is left unread.
+    pub(crate) async fn send_once(&self, request: RequestBuilder) -> Result<Response, Error> {
+        self.attempt(request).await.map_err(|failure| failure.error)
+    }
+
+    async fn fetch(&self, request: RequestBuilder) -> Result<Vec<u8>, Failure> {
+        let body = self.attempt(request).await?.bytes().await;
+        body.map(Vec::from).map_err(|error| self.broken(&error))
+    }
+
+    async fn attempt(&self, request: RequestBuilder) -> Result<Response, Failure> {
+        let response = request.send().await.map_err(|error| self.broken(&error))?;
+        self.has_answered.store(true, Ordering::Relaxed);
+        let status = response.status();
+        if status.is_success() || status == StatusCode::SWITCHING_PROTOCOLS {
+            return Ok(response);
+        }
+        let seconds = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
+        let error = match response.json::<ErrorBody>().await {
+            Ok(body) => Error::Refused { problem: Box::new(body.problem), problems: body.problems },
+            // A proxy in front of a server that is restarting answers like this.
+            Err(_) if status.is_server_error() => Error::Connection(format!("{} answered {status}", self.server())),
+            Err(_) => Error::Protocol(format!("{} answered {status}, and not as Highball does", self.server())),
+        };
+        let unheard = error.code() == Some(&Code::RateLimited);
+        Err(Failure { error, unheard, retry_after: Duration::from_secs(seconds.unwrap_or(0)) })
+    }
+
+    fn broken(&self, error: &reqwest::Error) -> Failure {
+        let what = if error.is_connect() { "cannot reach" } else { "no answer from" };
+        let detail = format!("{what} {}: {}", self.server(), root_cause(error));
+        Failure { error: Error::Connection(detail), unheard: error.is_connect(), retry_after: Duration::ZERO }
+    }
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(body).map_err(Error::unreadable)
+}
+
+fn parse_address(server: &str) -> Result<Url, Error> {
+    let whole = if server.contains("://") { server.to_owned() } else { format!("http://{server}") };
+    let is_plain = |url: &Url| {
+        let has_login = !url.username().is_empty() || url.password().is_some();
+        matches!(url.scheme(), "http" | "https") && !has_login && url.query().is_none() && url.fragment().is_none()
+    };
+    let invalid = || Error::Invalid("a server's address looks like http://host:8080 or https://host".into());
+    Url::parse(&whole).ok().filter(is_plain).ok_or_else(invalid)
+}
+
+fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+/// Names its provider, because the process-wide default belongs to the program that uses this library.
+fn tls(server: &Url) -> Result<rustls::ClientConfig, rustls::Error> {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let builder = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
+    // Plain HTTP has to work on a machine with no certificates at all.
+    let builder = match server.scheme() {
+        "https" => builder.with_platform_verifier()?,
+        _ => builder.with_root_certificates(rustls::RootCertStore::empty()),
+    };
+    Ok(builder.with_no_client_auth())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_have_one_spelling() {
+        for server in ["club.example", "http://CLUB.example:80/", "http://club.example"] {
+            assert_eq!(Http::new(server, "t").unwrap().server(), "http://club.example");
+        }
+        for server in ["", "ftp://club.example", "http://ann:secret@club.example", "http://club.example/?a"] {
+            assert!(matches!(Http::new(server, "t"), Err(Error::Invalid(_))), "{server}");
+        }
+    }
+
+    #[test]
+    fn an_id_stays_in_its_segment() {
+        let http = Http::new("http://club.example/rail/", "t").unwrap();
+        assert_eq!(http.url(["layouts", "a/b?c"]).unwrap().path(), "/rail/api/v1/layouts/a%2Fb%3Fc");
+        for id in ["", ".", "..", ".\t."] {
+            assert!(http.url(["layouts", id]).is_err(), "{id:?}");
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The REST routes of one layout.
+
+use highball_protocol::{
+    Command, FrameFormat, LayoutSaved, LayoutSummary, Member, MemberToken, NewMember, Reply, Request,
+    state::{State, SwitchStatus, TrainState},
+    track::{EdgeGeometry, Pose, Track},
+};
+use reqwest::{Method, Url};
+use serde::de::DeserializeOwned;
+
+use crate::{
+    Client, Error, Session, Upload,
+    http::{Http, Repeat, parse},
+    retry::Expiry,
+};
+
+/// One layout on a server, from [`Client::layout`]. It holds no state: each method asks the server.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub(crate) client: Client,
+    id: String,
+}
+
+impl Layout {
+    pub(crate) fn new(client: Client, id: String) -> Self {
+        Self { client, id }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Opens a live session. If this first connection fails, it is not tried again.
+    pub async fn join(&self, frames: FrameFormat) -> Result<Session, Error> {
+        Session::open(self.clone(), frames).await
+    }
+
+    /// Its title, its size and whether it is running.
+    pub async fn summary(&self) -> Result<LayoutSummary, Error> {
+        self.get(&[], None).await
+    }
+
+    /// Creates or replaces the layout.
+    pub async fn upload(&self, upload: Upload) -> Result<LayoutSaved, Error> {
+        let url = self.url(&[])?;
+        parse(&self.http().send(Repeat::IfUnheard, || upload.fill(self.http().request(Method::PUT, &url))).await?)
+    }
+
+    /// Deletes the layout and its members for good.
+    pub async fn delete(&self) -> Result<(), Error> {
+        self.remove(&[]).await
+    }
+
+    /// The layout as it is now, as the JSON text that [`upload`](Self::upload) takes back.
+    ///
+    /// It is left as text, so that nothing is lost from a server newer than this library.
+    pub async fn document(&self) -> Result<String, Error> {
+        String::from_utf8(self.http().get_bytes(self.url(&["document"])?).await?).map_err(Error::unreadable)
+    }
+
+    /// Every switch and train, with axles.
+    pub async fn state(&self) -> Result<State, Error> {
+        self.get(&["state"], None).await
+    }
+
+    /// The same without axles, which suits a layout of any size.
+    pub async fn state_without_axles(&self) -> Result<State, Error> {
+        self.get(&["state"], Some("axles=false")).await
+    }
+
+    /// The nodes, edges and switches.
+    pub async fn track(&self) -> Result<Track, Error> {
+        self.get(&["track"], None).await
+    }
+
+    /// The same with the shape of every edge.
+    pub async fn track_with_geometry(&self) -> Result<Track, Error> {
+        self.get(&["track"], Some("geometry=true")).await
+    }
+
+    /// The shape of one edge.
+    pub async fn edge(&self, edge: &str) -> Result<EdgeGeometry, Error> {
+        self.get(&["edges", edge], None).await
+    }
+
+    /// How an axle would lie `ess` metres from an edge's node A.
+    pub async fn pose(&self, edge: &str, ess: f64, is_a_to_b: bool, inverse: bool) -> Result<Pose, Error> {
+        let query = format!("ess={ess}&isAtoB={is_a_to_b}&inverse={inverse}");
+        self.get(&["edges", edge, "transformation"], Some(&query)).await
+    }
+
+    /// Every train, without axles.
+    pub async fn trains(&self) -> Result<Vec<TrainState>, Error> {
+        self.get(&["trains"], None).await
+    }
+
+    /// One train, with axles.
+    pub async fn train(&self, train: &str) -> Result<TrainState, Error> {
+        self.get(&["trains", train], None).await
+    }
+
+    /// Every switch.
+    pub async fn switches(&self) -> Result<Vec<SwitchStatus>, Error> {
+        self.get(&["switches"], None).await
+    }
+
+    /// One switch, by its objId.
+    pub async fn switch(&self, switch: &str) -> Result<SwitchStatus, Error> {
+        self.get(&["switches", switch], None).await
+    }
+
+    /// Has a command carried out and stored. A refusal is an [`Error::Refused`].
+    ///
+    /// The command gets an id, so however often it has to be sent, it acts at most once. One that sets a train moving
+    /// is repeated for only 5 s. A throttle set this way stays set.
+    pub async fn command(&self, command: Command) -> Result<Reply, Error> {
+        self.command_with_id(&self.client.new_command_id(), command).await
+    }
+
+    /// The same with an id of your own, so that a later run of your program can repeat the command safely.
+    pub async fn command_with_id(&self, id: &str, command: Command) -> Result<Reply, Error> {
+        let (url, repeat) = (self.url(&["commands"])?, Repeat::Until(Expiry::of(&command)));
+        let request = Request::new(Some(id.to_owned()), command);
+        parse(&self.http().send(repeat, || self.http().request(Method::POST, &url).json(&request)).await?)
+    }
+
+    /// Everybody who has a token for the layout.
+    pub async fn members(&self) -> Result<Vec<Member>, Error> {
+        self.get(&["members"], None).await
+    }
+
+    /// Adds a member. The server never shows the token again.
+    pub async fn add_member(&self, member: &NewMember) -> Result<MemberToken, Error> {
+        let url = self.url(&["members"])?;
+        parse(&self.http().send(Repeat::IfUnheard, || self.http().request(Method::POST, &url).json(member)).await?)
+    }
+
+    /// Removes the member with this id, and closes their sessions.
+    pub async fn remove_member(&self, member: &str) -> Result<(), Error> {
+        self.remove(&["members", member]).await
+    }
+
+    pub(crate) fn http(&self) -> &Http {
+        self.client.http()
+    }
+
+    pub(crate) fn url(&self, route: &[&str]) -> Result<Url, Error> {
+        self.http().url(["layouts", &self.id].iter().chain(route).copied())
+    }
+
+    async fn get<T: DeserializeOwned>(&self, route: &[&str], query: Option<&str>) -> Result<T, Error> {
+        let mut url = self.url(route)?;
+        url.set_query(query);
+        self.http().get(url).await
+    }
+
+    async fn remove(&self, route: &[&str]) -> Result<(), Error> {
+        let url = self.url(route)?;
+        self.http().send(Repeat::IfUnheard, || self.http().request(Method::DELETE, &url)).await.map(drop)
+    }
+}

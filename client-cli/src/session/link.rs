@@ -1,0 +1,106 @@
+//! The task behind a session: it serves one socket after another.
+
+use std::{pin::pin, sync::Arc};
+
+use highball_protocol::{FrameFormat, ServerMessage};
+use tokio::{select, sync::mpsc, time::sleep};
+
+use super::{
+    Update,
+    inbox::Inbox,
+    outbox::{Order, Outbox},
+    socket::{Loss, Socket},
+};
+use crate::{Error, Layout, retry::Backoff};
+
+pub(super) struct Link {
+    layout: Layout,
+    frames: FrameFormat,
+    inbox: Arc<Inbox>,
+    outbox: Outbox,
+}
+
+impl Link {
+    pub(super) fn new(
+        layout: Layout,
+        frames: FrameFormat,
+        inbox: Arc<Inbox>,
+        orders: mpsc::UnboundedReceiver<Order>,
+    ) -> Self {
+        Self { layout, frames, inbox, outbox: Outbox::new(orders) }
+    }
+
+    pub(super) async fn run(mut self, socket: Socket) {
+        if let Err(error) = self.stay_connected(socket).await {
+            self.inbox.end(error.clone());
+            self.outbox.fail_all(&error);
+        }
+    }
+
+    /// Returns when the user closes the session, or with the error that ends it.
+    async fn stay_connected(&mut self, mut socket: Socket) -> Result<(), Error> {
+        loop {
+            match self.serve(socket).await {
+                Ok(()) => return Ok(()),
+                Err(loss) if loss.is_final => return Err(loss.error),
+                Err(loss) => self.inbox.push(Update::Disconnected(loss.error)),
+            }
+            self.outbox.connection_lost();
+            let mut reconnecting = pin!(reconnect(&self.layout, self.frames, &self.inbox));
+            socket = loop {
+                if self.outbox.is_finished() {
+                    return Ok(());
+                }
+                select! {
+                    socket = &mut reconnecting => break socket?,
+                    () = self.outbox.changed() => {}
+                }
+            };
+        }
+    }
+
+    async fn serve(&mut self, mut socket: Socket) -> Result<(), Loss> {
+        while !self.outbox.is_finished() {
+            while let Some(request) = self.outbox.next_to_send() {
+                socket.send(request).await?;
+            }
+            select! {
+                message = socket.receive() => self.take(message?),
+                () = self.outbox.changed() => {}
+            }
+            if self.inbox.is_full() {
+                return Err(Loss::passing("too many updates were left unread"));
+            }
+        }
+        socket.close().await;
+        Ok(())
+    }
+
+    fn take(&mut self, message: ServerMessage) {
+        match message {
+            ServerMessage::Welcome(welcome) => self.inbox.push(Update::Welcome(welcome)),
+            ServerMessage::Event(event) => self.inbox.push(Update::Event(event)),
+            ServerMessage::Frame(frame) => self.inbox.push(Update::Frame(frame)),
+            ServerMessage::Reply(reply) => self.outbox.answer(reply),
+            _ => {}
+        }
+    }
+}
+
+async fn reconnect(layout: &Layout, frames: FrameFormat, inbox: &Inbox) -> Result<Socket, Error> {
+    let mut backoff = Backoff::new();
+    loop {
+        sleep(backoff.next_wait()).await;
+        if !inbox.has_room_to_resume() {
+            continue;
+        }
+        match Socket::open(layout, frames).await {
+            Ok((socket, welcome)) => {
+                inbox.push(Update::Welcome(welcome));
+                return Ok(socket);
+            }
+            Err(loss) if loss.is_final => return Err(loss.error),
+            Err(_) => {}
+        }
+    }
+}

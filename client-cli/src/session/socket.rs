@@ -1,0 +1,137 @@
+//! One WebSocket, from its handshake to its loss.
+
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use highball_protocol::{Frame, FrameFormat, Hello, Problem, ServerMessage, Welcome};
+use reqwest::{Method, StatusCode, Upgraded, header};
+use serde::Serialize;
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{
+        Message,
+        handshake::client::generate_key,
+        protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
+    },
+};
+
+use crate::{Error, Layout, error::root_cause};
+
+/// Three of the server's pings.
+const SILENCE: Duration = Duration::from_secs(12);
+const MESSAGE_BYTES: usize = 256 << 20;
+/// The buffer is zeroed at every read, so the default of 128 KiB costs more than most messages do.
+const READ_BUFFER_BYTES: usize = 16 << 10;
+
+/// The end of a socket.
+pub(super) struct Loss {
+    pub(super) error: Error,
+    /// Another socket would meet the same end.
+    pub(super) is_final: bool,
+}
+
+impl Loss {
+    pub(super) fn passing(reason: impl Into<String>) -> Self {
+        Self { error: Error::Connection(reason.into()), is_final: false }
+    }
+
+    fn silence() -> Self {
+        Self::passing("the server has gone silent")
+    }
+
+    fn broken(error: impl std::error::Error + 'static) -> Self {
+        Self::passing(format!("the connection broke: {}", root_cause(&error)))
+    }
+
+    fn unreadable(reason: impl std::fmt::Display) -> Self {
+        Self { error: Error::unreadable(reason), is_final: true }
+    }
+
+    /// Only Highball's own refusal is final: a proxy may answer anything while the server behind it restarts.
+    fn of_handshake(error: Error) -> Self {
+        Self { is_final: error.code().is_some() && !error.is_passing(), error }
+    }
+}
+
+pub(super) struct Socket {
+    stream: WebSocketStream<Upgraded>,
+    last_heard: Instant,
+    goodbye: Option<Problem>,
+}
+
+impl Socket {
+    /// Connects, says hello, and waits for the welcome.
+    pub(super) async fn open(layout: &Layout, frames: FrameFormat) -> Result<(Self, Welcome), Loss> {
+        let upgraded = timeout(SILENCE, upgrade(layout)).await.map_err(|_| Loss::silence())??;
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER_BYTES)
+            .max_message_size(Some(MESSAGE_BYTES))
+            .max_frame_size(Some(MESSAGE_BYTES));
+        let stream = WebSocketStream::from_raw_socket(upgraded, Role::Client, Some(config)).await;
+        let mut socket = Self { stream, last_heard: Instant::now(), goodbye: None };
+
+        let mut hello = Hello::new(layout.http().token(), frames);
+        hello.axles = frames != FrameFormat::None;
+        socket.send(&hello).await?;
+        loop {
+            if let ServerMessage::Welcome(welcome) = socket.receive().await? {
+                return Ok((socket, welcome));
+            }
+        }
+    }
+
+    pub(super) async fn send(&mut self, message: &impl Serialize) -> Result<(), Loss> {
+        let text = serde_json::to_string(message).map_err(Loss::broken)?;
+        let sent = timeout(SILENCE, self.stream.send(Message::text(text))).await;
+        sent.map_err(|_| Loss::silence())?.map_err(Loss::broken)
+    }
+
+    /// The next message other than a goodbye. Pings are answered on the way. It is safe to cancel.
+    pub(super) async fn receive(&mut self) -> Result<ServerMessage, Loss> {
+        loop {
+            let next = timeout_at(self.last_heard + SILENCE, self.stream.next()).await.map_err(|_| Loss::silence())?;
+            self.last_heard = Instant::now();
+            match next.unwrap_or(Ok(Message::Close(None))).map_err(Loss::broken)? {
+                Message::Text(text) => match ServerMessage::from_json(&text).map_err(Loss::unreadable)? {
+                    ServerMessage::Goodbye(problem) => self.goodbye = Some(problem),
+                    message => return Ok(message),
+                },
+                Message::Binary(bytes) => {
+                    return Frame::from_bincode(&bytes).map(ServerMessage::Frame).map_err(Loss::unreadable);
+                }
+                Message::Close(frame) => return Err(self.closed(frame)),
+                Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => {}
+            }
+        }
+    }
+
+    fn closed(&mut self, frame: Option<CloseFrame>) -> Loss {
+        let unexplained = || Error::Connection("the server closed the connection".into());
+        Loss {
+            error: self.goodbye.take().map_or_else(unexplained, Error::refused),
+            is_final: frame.is_some_and(|frame| frame.code == CloseCode::Policy),
+        }
+    }
+
+    /// Returns when the server has seen the close, or is gone.
+    pub(super) async fn close(mut self) {
+        if self.stream.close(None).await.is_ok() {
+            while self.receive().await.is_ok() {}
+        }
+    }
+}
+
+/// The handshake goes through the REST client, so that both have the same TLS, proxy and errors.
+async fn upgrade(layout: &Layout) -> Result<Upgraded, Loss> {
+    let request = (layout.http().request(Method::GET, &layout.url(&["ws"]).map_err(Loss::of_handshake)?))
+        .header(header::CONNECTION, "Upgrade")
+        .header(header::UPGRADE, "websocket")
+        .header(header::SEC_WEBSOCKET_VERSION, "13")
+        .header(header::SEC_WEBSOCKET_KEY, generate_key());
+    let response = layout.http().send_once(request).await.map_err(Loss::of_handshake)?;
+    if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+        return Err(Loss::of_handshake(Error::unreadable("it is not a WebSocket")));
+    }
+    response.upgrade().await.map_err(Loss::broken)
+}

@@ -1,0 +1,66 @@
+//! A file on its way to becoming a layout.
+
+use std::{convert::Infallible, fmt, sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use reqwest::{Body, RequestBuilder, header::CONTENT_LENGTH};
+
+const CHUNK_BYTES: usize = 64 << 10;
+/// Longer than the server waits for an upload, so that its explanation arrives first.
+const TIMEOUT: Duration = Duration::from_secs(600);
+
+/// A file for [`Layout::upload`](crate::Layout::upload), and what to do with it.
+#[derive(Clone)]
+#[must_use]
+pub struct Upload {
+    file: Bytes,
+    replace: bool,
+    paused: bool,
+    progress: Arc<dyn Fn(u64) + Send + Sync>,
+}
+
+impl Upload {
+    /// A layout document or an XTrackCAD plan. The server recognises which by its content.
+    pub fn new(file: impl Into<Vec<u8>>) -> Self {
+        Self { file: file.into().into(), replace: false, paused: false, progress: Arc::new(|_| ()) }
+    }
+
+    /// Whether to replace a layout that has the same id. Its members stay.
+    pub fn replace(self, replace: bool) -> Self {
+        Self { replace, ..self }
+    }
+
+    /// Whether the layout starts with its clock stopped.
+    pub fn paused(self, paused: bool) -> Self {
+        Self { paused, ..self }
+    }
+
+    /// Calls `report` now and then with the number of bytes handed to the network so far.
+    pub fn on_progress(self, report: impl Fn(u64) + Send + Sync + 'static) -> Self {
+        Self { progress: Arc::new(report), ..self }
+    }
+
+    pub(crate) fn fill(&self, request: RequestBuilder) -> RequestBuilder {
+        let (file, progress) = (self.file.clone(), self.progress.clone());
+        let chunks = (0..file.len()).step_by(CHUNK_BYTES).map(move |start| {
+            let end = file.len().min(start + CHUNK_BYTES);
+            progress(end as u64);
+            Ok::<_, Infallible>(file.slice(start..end))
+        });
+        request
+            .query(&[("replace", self.replace), ("paused", self.paused)])
+            .header(CONTENT_LENGTH, self.file.len())
+            .timeout(TIMEOUT)
+            .body(Body::wrap_stream(futures_util::stream::iter(chunks)))
+    }
+}
+
+impl fmt::Debug for Upload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Upload")
+            .field("bytes", &self.file.len())
+            .field("replace", &self.replace)
+            .field("paused", &self.paused)
+            .finish_non_exhaustive()
+    }
+}

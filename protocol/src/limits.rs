@@ -60,6 +60,8 @@ pub const JOURNAL_ENTRIES: u64 = 10_000;
 pub const REQUESTS_PER_SECOND: u32 = 100;
 pub const REQUEST_BURST: u32 = 1_000;
 pub const SOCKETS_PER_MEMBER: usize = 64;
+/// States, documents and track that are being worked out for one member, or sent to them.
+pub const LARGE_REPLIES_PER_MEMBER: usize = 8;
 
 // Connections
 

@@ -1,0 +1,21 @@
+//! The railway: track, trains and the rules between them. Internal to Highball.
+//!
+//! This crate knows nothing of sockets, SQL or clocks, and never iterates in hash order. Positions and speeds are
+//! integers and trigonometry comes from `libm`, so the same state and commands give the same state, bit for bit.
+
+mod check;
+mod geometry;
+mod marks;
+mod occupancy;
+mod stock;
+mod track;
+mod train;
+mod units;
+mod world;
+
+pub use check::{check_id, check_name};
+pub use stock::built_in_stock;
+pub use track::Track;
+pub use train::{Consist, Driver, Link, Motion};
+pub use units::{Micrometres, Speed};
+pub use world::{Actor, Changes, Detail, Header, SavedWorld, Snapshot, TrainRecord, World};

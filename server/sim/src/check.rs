@@ -1,0 +1,89 @@
+//! Checks of single values, and the list that gathers a document's faults.
+
+use std::{fmt::Display, ops::RangeInclusive};
+
+use glam::DVec3;
+use highball_protocol::{Code, Problem, Vector, limits};
+
+/// Checks the id of a layout, piece, train or vehicle.
+pub fn check_id(id: &str) -> Result<(), Problem> {
+    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+    if (1..=limits::ID_LENGTH).contains(&id.len()) && id.bytes().all(allowed) {
+        return Ok(());
+    }
+    let detail = format!("an id is 1 to {} of A-Z a-z 0-9 _ -, and \"{id}\" is not", limits::ID_LENGTH);
+    Err(Problem::new(Code::BadId, detail))
+}
+
+/// Checks text that is shown to people. A control character could drive a terminal, and PostgreSQL refuses NUL.
+pub fn check_name(name: &str) -> Result<(), Problem> {
+    let fault = if name.trim().is_empty() {
+        "a name cannot be blank".to_owned()
+    } else if name.chars().count() > limits::NAME_LENGTH {
+        format!("a name has at most {} characters", limits::NAME_LENGTH)
+    } else if name.chars().any(char::is_control) {
+        "a name cannot hold a control character, such as a tab or a line break".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(Code::BadName, fault))
+}
+
+/// NaN is in no range.
+pub(crate) fn in_range(field: &str, value: f64, range: RangeInclusive<f64>) -> Result<f64, Problem> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let detail = format!("{field} must be from {} to {}, not {value:?}", range.start(), range.end());
+    Err(Problem::new(Code::OutOfRange, detail).within(field))
+}
+
+pub(crate) fn at_most(count: usize, most: usize, what: &str) -> Result<(), Problem> {
+    if count <= most {
+        return Ok(());
+    }
+    Err(Problem::new(Code::TooMany, format!("there may be at most {most} {what}, not {count}")))
+}
+
+pub(crate) fn vector(field: &str, vector: Vector) -> Result<DVec3, Problem> {
+    if vector.iter().all(|coordinate| coordinate.abs() <= limits::COORDINATE) {
+        return Ok(vector.into());
+    }
+    let detail = format!("coordinates must lie within ±{} m, and {vector:?} does not", limits::COORDINATE);
+    Err(Problem::new(Code::OutOfRange, detail).within(field))
+}
+
+pub(crate) trait Within {
+    /// Adds a step to the front of an error's JSON path.
+    fn within(self, outer: impl Display) -> Self;
+}
+
+impl<T> Within for Result<T, Problem> {
+    fn within(self, outer: impl Display) -> Self {
+        self.map_err(|problem| problem.within(outer))
+    }
+}
+
+/// The faults found so far, up to the limit.
+#[derive(Default)]
+pub(crate) struct Problems(Vec<Problem>);
+
+impl Problems {
+    pub(crate) fn push(&mut self, problem: Problem) {
+        if self.0.len() < limits::PROBLEMS {
+            self.0.push(problem);
+        }
+    }
+
+    pub(crate) fn note<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.push(problem)).ok()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn or<T>(self, value: T) -> Result<T, Vec<Problem>> {
+        if self.is_empty() { Ok(value) } else { Err(self.0) }
+    }
+}

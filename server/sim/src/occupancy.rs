@@ -1,0 +1,60 @@
+//! Which train covers which part of each edge.
+
+use smallvec::SmallVec;
+
+use crate::{
+    track::{EdgeId, Place},
+    train::{Leg, TrainId},
+    units::{Interval, Micrometres},
+};
+
+/// For each edge, its covered parts in order of ess. None is empty, and no two overlap.
+pub(crate) struct Occupancy(Vec<SmallVec<[(Interval, TrainId); 2]>>);
+
+impl Occupancy {
+    pub(crate) fn new(edges: usize) -> Self {
+        Self(vec![SmallVec::new(); edges])
+    }
+
+    pub(crate) fn on(&self, edge: EdgeId) -> &[(Interval, TrainId)] {
+        &self.0[edge.slot()]
+    }
+
+    /// The index of the first part that reaches beyond `ess`.
+    fn after(&self, edge: EdgeId, ess: Micrometres) -> usize {
+        self.on(edge).partition_point(|(part, _)| part.high <= ess)
+    }
+
+    pub(crate) fn cover(&mut self, leg: Leg, train: TrainId) {
+        let index = self.after(leg.edge, leg.part.low);
+        self.0[leg.edge.slot()].insert(index, (leg.part, train));
+    }
+
+    pub(crate) fn uncover(&mut self, leg: Leg) {
+        let index = self.after(leg.edge, leg.part.low);
+        self.0[leg.edge.slot()].remove(index);
+    }
+
+    /// Trains cannot pass each other, so a part that changes keeps its place in the order.
+    pub(crate) fn resize(&mut self, leg: Leg, part: Interval) {
+        let index = self.after(leg.edge, leg.part.low);
+        self.0[leg.edge.slot()][index].0 = part;
+    }
+
+    /// A train that overlaps a zone.
+    pub(crate) fn within(&self, edge: EdgeId, zone: Interval) -> Option<TrainId> {
+        let &(part, train) = self.on(edge).get(self.after(edge, zone.low))?;
+        (part.low < zone.high).then_some(train)
+    }
+
+    /// The nearest train ahead on this edge, and how far off it is.
+    pub(crate) fn ahead(&self, from: Place) -> Option<(Micrometres, TrainId)> {
+        let parts = self.on(from.edge);
+        let index = match from.is_a_to_b {
+            true => self.after(from.edge, from.ess),
+            false => parts.partition_point(|(part, _)| part.low < from.ess).checked_sub(1)?,
+        };
+        let &(part, train) = parts.get(index)?;
+        Some((part.distance_from(from.ess, from.is_a_to_b)?, train))
+    }
+}

@@ -1,0 +1,226 @@
+//! Turns each type of piece in a document into the one form that the track is built from.
+
+use std::f64::consts::FRAC_PI_6;
+
+use glam::DVec3;
+use highball_protocol::{
+    Code, Problem, Vector,
+    document::{General, GeneralEdge, Piece, Section, Turnout},
+    limits,
+};
+
+use super::SWITCH_SUFFIX;
+use crate::{
+    check::{self, Within, check_id, check_name},
+    geometry::{Curve, Span, level_frame},
+};
+
+/// A piece that is sound in itself. Nodes and edges are referred to by their index in it.
+pub(super) struct Blueprint {
+    pub(super) nodes: Vec<NodePlan>,
+    pub(super) edges: Vec<EdgePlan>,
+    pub(super) states: Vec<StatePlan>,
+    pub(super) state: u32,
+}
+
+pub(super) struct NodePlan {
+    pub(super) obj_id: String,
+    pub(super) position: DVec3,
+    pub(super) neighbour: Option<Neighbour>,
+}
+
+pub(super) struct Neighbour {
+    pub(super) obj_id: String,
+    /// Where in the piece's JSON it was named.
+    pub(super) field: String,
+}
+
+pub(super) struct EdgePlan {
+    pub(super) obj_id: String,
+    pub(super) nodes: [usize; 2],
+    pub(super) curve: Curve,
+}
+
+pub(super) struct StatePlan {
+    pub(super) name: String,
+    pub(super) edges: Vec<usize>,
+}
+
+impl Blueprint {
+    pub(super) fn of(piece: &Piece) -> Result<Self, Problem> {
+        check_id(piece.obj_id()).within("objId")?;
+        let blueprint = match piece {
+            Piece::Section(piece) => section(piece),
+            Piece::TurnoutLeft(piece) => turnout(piece, -1.0),
+            Piece::TurnoutRight(piece) => turnout(piece, 1.0),
+            Piece::General(piece) => general(piece),
+            _ => Err(Problem::new(Code::BadField, "this type of piece cannot be built").within("type")),
+        }?;
+        check::in_range("state", blueprint.state.into(), 0.0..=(blueprint.states.len() - 1) as f64)?;
+        blueprint.check_states()?;
+        Ok(blueprint)
+    }
+
+    fn check_states(&self) -> Result<(), Problem> {
+        let mut is_ever_open = vec![false; self.edges.len()];
+        for (index, state) in self.states.iter().enumerate() {
+            let mut is_served = vec![false; self.nodes.len()];
+            for &edge in &state.edges {
+                is_ever_open[edge] = true;
+                for node in self.edges[edge].nodes {
+                    if std::mem::replace(&mut is_served[node], true) {
+                        let node = &self.nodes[node].obj_id;
+                        let detail = format!("state {index} opens two ways at {node}; give each a state of its own");
+                        return Err(Problem::new(Code::BadState, detail).within("states"));
+                    }
+                }
+            }
+        }
+        let Some(edge) = is_ever_open.iter().position(|open| !open) else { return Ok(()) };
+        Err(Problem::new(Code::BadState, format!("no state opens {}", self.edges[edge].obj_id)).within("states"))
+    }
+}
+
+/// A node of a section or a turnout, whose neighbour has a field named after it.
+fn named_node(piece: &str, name: &str, position: DVec3, neighbour: &Option<String>) -> NodePlan {
+    let neighbour = neighbour.clone().map(|obj_id| Neighbour { obj_id, field: format!("neighbour{name}") });
+    NodePlan { obj_id: format!("{piece}.{name}"), position, neighbour }
+}
+
+fn everything_open(edges: usize) -> Vec<StatePlan> {
+    vec![StatePlan { name: String::new(), edges: (0..edges).collect() }]
+}
+
+fn abi(a: DVec3, i: Option<Vector>, b: DVec3, normals: [Option<Vector>; 2]) -> Result<Span, Problem> {
+    let up = |field, normal: Option<Vector>| normal.map_or(Ok(DVec3::Y), |normal| check::vector(field, normal));
+    let i = i.map(|i| check::vector("vectorI", i)).transpose()?;
+    Span::through(a, i, b)?.banked(up("normalA", normals[0])?, up("normalB", normals[1])?)
+}
+
+fn section(piece: &Section) -> Result<Blueprint, Problem> {
+    let id = &piece.obj_id;
+    let (a, b) = (check::vector("vectorA", piece.vector_a)?, check::vector("vectorB", piece.vector_b)?);
+    let span = abi(a, piece.vector_i, b, [piece.normal_a, piece.normal_b])?;
+    let curve = Curve::new([span], piece.track_element_length)?;
+    Ok(Blueprint {
+        nodes: vec![named_node(id, "A", a, &piece.neighbour_a), named_node(id, "B", b, &piece.neighbour_b)],
+        edges: vec![EdgePlan { obj_id: id.clone(), nodes: [0, 1], curve }],
+        states: everything_open(1),
+        state: 0,
+    })
+}
+
+/// `side` is 1 for right and -1 for left. The turnout is rigid: all its ends have the same normal.
+fn turnout(piece: &Turnout, side: f64) -> Result<Blueprint, Problem> {
+    let id = &piece.obj_id;
+    let (a, b0) = (check::vector("vectorA", piece.vector_a)?, check::vector("vectorB0", piece.vector_b0)?);
+    if piece.radius <= 0.0 {
+        return Err(Problem::new(Code::BadRadius, format!("R must be above 0, not {:?}", piece.radius)).within("R"));
+    }
+    let radius = check::in_range("R", piece.radius, 0.01..=limits::COORDINATE)?;
+    let straight = Span::through(a, None, b0)?;
+    let along = straight.centre_line(0.0).1;
+    let (up, right) = level_frame(along);
+    let curve = Span::arc(a, along, right * side, radius, FRAC_PI_6)?.banked(up, up)?;
+    let b1 = check::vector("R", curve.centre_line(curve.length()).0.to_array())?;
+
+    let edge = |index: usize, span| {
+        Curve::new([span], None).map(|curve| EdgePlan { obj_id: format!("{id}.{index}"), nodes: [0, index + 1], curve })
+    };
+    let state = |index: usize, name: &str| StatePlan { name: name.to_owned(), edges: vec![index] };
+    Ok(Blueprint {
+        nodes: vec![
+            named_node(id, "A", a, &piece.neighbour_a),
+            named_node(id, "B0", b0, &piece.neighbour_b0),
+            named_node(id, "B1", b1, &piece.neighbour_b1),
+        ],
+        edges: vec![edge(0, straight)?, edge(1, curve)?],
+        states: vec![state(0, "straight"), state(1, "curve")],
+        state: piece.state,
+    })
+}
+
+fn general(piece: &General) -> Result<Blueprint, Problem> {
+    check::at_most(piece.nodes.len(), limits::NODES_PER_PIECE, "nodes in a piece").within("nodes")?;
+    check::at_most(piece.edges.len(), limits::EDGES_PER_PIECE, "edges in a piece").within("edges")?;
+    check::at_most(piece.states.len(), limits::STATES_PER_PIECE, "states in a piece").within("states")?;
+    piece.description.as_deref().map_or(Ok(()), check_name).within("description")?;
+    if piece.edges.is_empty() {
+        return Err(Problem::new(Code::BadField, "a piece needs at least one edge").within("edges"));
+    }
+    let node_names = Names::new("nodes", piece.nodes.iter().map(|node| node.name.as_str()))?;
+    let edge_names = Names::new("edges", piece.edges.iter().map(|edge| edge.name.as_str()))?;
+
+    let nodes = each("nodes", &piece.nodes, |index, node| {
+        let neighbour = |obj_id| Neighbour { obj_id, field: format!("nodes[{index}].neighbour") };
+        Ok(NodePlan {
+            obj_id: format!("{}.{}", piece.obj_id, node.name),
+            position: check::vector("position", node.position)?,
+            neighbour: node.neighbour.clone().map(neighbour),
+        })
+    })?;
+    let edges = each("edges", &piece.edges, |_, edge| {
+        let a = node_names.find(&edge.node_a, Code::UnknownNode).within("nodeA")?;
+        let b = node_names.find(&edge.node_b, Code::UnknownNode).within("nodeB")?;
+        let curve = chain(edge, nodes[a].position, nodes[b].position)?;
+        Ok(EdgePlan { obj_id: format!("{}.{}", piece.obj_id, edge.name), nodes: [a, b], curve })
+    })?;
+    let states = each("states", &piece.states, |index, state| {
+        state.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        let edges = each("edges", &state.edges, |_, name| edge_names.find(name, Code::UnknownEdge))?;
+        Ok(StatePlan { name: state.name.clone().unwrap_or_else(|| index.to_string()), edges })
+    })?;
+    let states = if states.is_empty() { everything_open(edges.len()) } else { states };
+    Ok(Blueprint { nodes, edges, states, state: piece.state })
+}
+
+fn chain(edge: &GeneralEdge, a: DVec3, b: DVec3) -> Result<Curve, Problem> {
+    if edge.arcs.is_empty() {
+        return Curve::new([Span::through(a, None, b)?], edge.track_element_length);
+    }
+    check::at_most(edge.arcs.len(), limits::ARCS_PER_EDGE, "arcs in an edge").within("arcs")?;
+    let mut end = a;
+    let spans = each("arcs", &edge.arcs, |_, arc| {
+        let start = std::mem::replace(&mut end, check::vector("vectorB", arc.vector_b)?);
+        abi(start, arc.vector_i, end, [arc.normal_a, arc.normal_b])
+    })?;
+    if end.distance(b) > limits::JOINT_GAP {
+        let detail = format!("the last arc ends {:.3} m from node {}", end.distance(b), edge.node_b);
+        return Err(Problem::new(Code::JointGap, detail).within("arcs"));
+    }
+    Curve::new(spans, edge.track_element_length)
+}
+
+/// Converts every item of a list, and gives an error the item's place.
+fn each<T, U>(
+    list: &str,
+    items: &[T],
+    mut convert: impl FnMut(usize, &T) -> Result<U, Problem>,
+) -> Result<Vec<U>, Problem> {
+    items.iter().enumerate().map(|(index, item)| convert(index, item).within(format_args!("{list}[{index}]"))).collect()
+}
+
+/// The names of a general piece's nodes, or of its edges.
+struct Names<'a> {
+    list: &'static str,
+    names: Vec<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    fn new(list: &'static str, names: impl Iterator<Item = &'a str>) -> Result<Self, Problem> {
+        let names: Vec<_> = names.collect();
+        each(list, &names, |index, &name| {
+            check_id(name).within("name")?;
+            if names[..index].contains(&name) || SWITCH_SUFFIX.strip_prefix('.') == Some(name) {
+                return Err(Problem::new(Code::DuplicateId, format!("the name {name} is taken")).within("name"));
+            }
+            Ok(())
+        })?;
+        Ok(Self { list, names })
+    }
+
+    fn find(&self, name: &str, missing: Code) -> Result<usize, Problem> {
+        let detail = || format!("none of this piece's {} is named \"{name}\"", self.list);
+        self.names.iter().position(|&each| each == name).ok_or_else(|| Problem::new(missing, detail()))
+    }
+}

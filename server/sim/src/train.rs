@@ -1,0 +1,130 @@
+//! A train on the track.
+//!
+//! What is stored and stepped is the run of track under the train, buffer to buffer. Each axle lies at a fixed distance
+//! along that run, so all get the same deltaEss, their spacing cannot change, and an axle that nobody watches is free.
+
+mod consist;
+mod motion;
+mod view;
+
+use std::{collections::VecDeque, sync::Arc};
+
+pub use consist::Consist;
+use highball_protocol::{Handle, state::Blockage};
+pub use motion::Motion;
+
+use crate::{
+    track::{EdgeId, NodeId, PieceId, Place},
+    units::{Interval, Micrometres},
+};
+
+/// A train's slot in its world. A slot is used again, so ties are settled by the train's own id and never by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TrainId(pub(crate) usize);
+
+#[derive(Clone)]
+pub(crate) struct Train {
+    pub(crate) consist: Arc<Consist>,
+    pub(crate) handle: Handle,
+    /// From the front to the rear. There is always one, none is empty, and together they are as long as the consist.
+    pub(crate) legs: VecDeque<Leg>,
+    pub(crate) motion: Motion,
+    pub(crate) driver: Option<Driver>,
+    /// What last stopped it, and the same in words.
+    pub(crate) blocked: Option<(Block, Box<Blockage>)>,
+}
+
+/// The member who has a train.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Driver {
+    pub member: String,
+    pub name: String,
+    /// The connection whose loss brakes the train.
+    pub link: Option<Link>,
+}
+
+/// One connection of one member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Link(pub u64);
+
+/// What a train's buffer has come up against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Block {
+    EndOfTrack(NodeId),
+    Train(TrainId),
+    Switch(PieceId),
+    Crossing(TrainId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Front,
+    Rear,
+}
+
+impl End {
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Front { Self::Rear } else { Self::Front }
+    }
+}
+
+/// The part of one edge that lies under a train.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Leg {
+    pub(crate) edge: EdgeId,
+    pub(crate) part: Interval,
+    /// Whether the train's front is towards node B.
+    pub(crate) is_a_to_b: bool,
+}
+
+impl Leg {
+    /// The track that one end of a train covers in going this far from a place.
+    pub(crate) fn from(place: Place, end: End, distance: Micrometres) -> Self {
+        let is_a_to_b = place.is_a_to_b == (end == End::Front);
+        Self { edge: place.edge, part: Interval::point(place.ess), is_a_to_b }.grown(end, distance)
+    }
+
+    /// One end, facing outwards.
+    pub(crate) fn tip(self, end: End) -> Place {
+        let is_a_to_b = self.is_a_to_b == (end == End::Front);
+        Place { edge: self.edge, ess: if is_a_to_b { self.part.high } else { self.part.low }, is_a_to_b }
+    }
+
+    /// With one end moved outwards, or inwards by a negative distance.
+    pub(crate) fn grown(mut self, end: End, distance: Micrometres) -> Self {
+        if self.tip(end).is_a_to_b {
+            self.part.high += distance;
+        } else {
+            self.part.low -= distance;
+        }
+        self
+    }
+}
+
+impl Train {
+    pub(crate) fn id(&self) -> &str {
+        &self.consist.id
+    }
+
+    /// The index of the leg at one end.
+    pub(crate) fn leg_at(&self, end: End) -> usize {
+        if end == End::Front { 0 } else { self.legs.len() - 1 }
+    }
+
+    /// Where one buffer is, facing outwards.
+    pub(crate) fn tip(&self, end: End) -> Place {
+        self.legs[self.leg_at(end)].tip(end)
+    }
+
+    /// Each axle's parentEdge, ess and isAtoB, from the front to the rear.
+    pub(crate) fn axle_places(&self) -> impl Iterator<Item = Place> {
+        let (mut index, mut passed) = (0, Micrometres::ZERO);
+        self.consist.axles.iter().map(move |axle| {
+            while axle.behind_front - passed > self.legs[index].part.length() {
+                passed += self.legs[index].part.length();
+                index += 1;
+            }
+            self.legs[index].grown(End::Front, passed - axle.behind_front).tip(End::Front)
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! A train as clients see it. Transformations are worked out here on demand, and never stored.
+
+use glam::DVec3;
+use highball_protocol::{
+    Mover, Transformation, document,
+    state::{AxleState, TrainState, VehicleState},
+};
+
+use super::{
+    End, Train,
+    consist::{Axle, Vehicle},
+};
+use crate::{
+    Detail,
+    geometry::{Sample, transformation},
+    track::{Place, Track},
+};
+
+fn sample(track: &Track, place: Place) -> Sample {
+    track[place.edge].curve.at(place.ess.si())
+}
+
+fn axle_transformation(track: &Track, place: Place, axle: &Axle) -> Transformation {
+    sample(track, place).transformation(place.is_a_to_b != axle.absolut_inverse)
+}
+
+impl Train {
+    /// Overwrites a mover, keeping its memory.
+    pub(crate) fn fill(&self, mover: &mut Mover, track: &Track) {
+        mover.handle = self.handle;
+        mover.speed = self.motion.speed().si();
+        mover.axles.clear();
+        let axles = self.axle_places().zip(&self.consist.axles);
+        mover.axles.extend(axles.map(|(place, axle)| axle_transformation(track, place, axle)));
+    }
+
+    pub(crate) fn state(&self, track: &Track, detail: Detail) -> TrainState {
+        let axles: Vec<_> = self.axle_places().zip(&self.consist.axles).collect();
+        let vehicle = |vehicle: &Vehicle| vehicle_state(track, vehicle, &axles[vehicle.axles.clone()], detail);
+        let vehicles = self.consist.vehicles.iter().map(vehicle).collect();
+        let mut state = TrainState::new(self.id().to_owned(), self.handle, self.consist.max_speed.si(), vehicles);
+        state.speed = self.motion.speed().si();
+        state.throttle = self.motion.throttle.si();
+        state.driver = self.driver.as_ref().map(|driver| driver.member.clone());
+        state.driver_name = self.driver.as_ref().map(|driver| driver.name.clone());
+        state.blocked = self.blocked.as_ref().map(|(_, blockage)| (**blockage).clone());
+        state
+    }
+
+    /// As it stands now. A throttle that hangs on a connection would not outlast a restart, so it is left out here too.
+    pub(crate) fn definition(&self, track: &Track) -> document::Train {
+        let (mut train, front) = (self.consist.definition(), self.tip(End::Front));
+        train.edge = Some(track[front.edge].obj_id.clone());
+        train.ess = Some(front.ess.si());
+        train.is_a_to_b = front.is_a_to_b;
+        if self.driver.as_ref().is_none_or(|driver| driver.link.is_none()) {
+            train.throttle = self.motion.throttle.si();
+        }
+        train
+    }
+}
+
+fn vehicle_state(track: &Track, vehicle: &Vehicle, axles: &[(Place, &Axle)], detail: Detail) -> VehicleState {
+    // The body rests on bogies, and on axles that have none.
+    let groups = axles.chunk_by(|(_, one), (_, next)| one.bogie.is_some() && one.bogie == next.bogie);
+    let support = |group: &[(Place, &Axle)]| {
+        Support::between(Support::axle(track, group[0]), Support::axle(track, group[group.len() - 1]))
+    };
+    let supports: Vec<_> = groups.clone().map(support).collect();
+    let body = Support::between(supports[0], supports[supports.len() - 1]);
+    let middle = vehicle.behind_front.si() + vehicle.length.si() / 2.0;
+    let pose = body.moved_to(middle).transformation(vehicle.inverse);
+
+    let mut state = VehicleState::new(vehicle.id.clone(), vehicle.length.si(), pose, axles.len());
+    state.stock = vehicle.stock.map(str::to_owned);
+    (state.powered, state.inverse) = (vehicle.powered, vehicle.inverse);
+    if detail == Detail::Axles {
+        let bogies = groups.zip(&supports).filter(|(group, _)| group[0].1.bogie.is_some());
+        state.bogies = bogies.map(|(_, bogie)| bogie.transformation(vehicle.inverse)).collect();
+        state.axles = axles.iter().map(|&(place, axle)| axle_state(track, place, axle)).collect();
+    }
+    state
+}
+
+fn axle_state(track: &Track, place: Place, axle: &Axle) -> AxleState {
+    let (edge, pose) = (track[place.edge].obj_id.clone(), axle_transformation(track, place, axle));
+    AxleState::new(edge, place.ess.si(), place.is_a_to_b, axle.inverse, pose)
+}
+
+/// An axle, or a rigid frame carried by two supports. It faces the train's front.
+#[derive(Clone, Copy)]
+struct Support {
+    behind_front: f64,
+    position: DVec3,
+    forward: DVec3,
+    up: DVec3,
+}
+
+impl Support {
+    fn axle(track: &Track, (place, axle): (Place, &Axle)) -> Self {
+        let Sample { position, along, up } = sample(track, place);
+        Self {
+            behind_front: axle.behind_front.si(),
+            position,
+            forward: if place.is_a_to_b { along } else { -along },
+            up,
+        }
+    }
+
+    /// Midway on the line through two supports. Two in one place give no line, and the front one's direction serves.
+    fn between(front: Self, rear: Self) -> Self {
+        let forward = (front.position - rear.position).try_normalize().unwrap_or(front.forward);
+        let up = (front.up + rear.up).reject_from_normalized(forward).try_normalize();
+        Self {
+            behind_front: front.behind_front.midpoint(rear.behind_front),
+            position: front.position.midpoint(rear.position),
+            forward,
+            up: up.unwrap_or_else(|| forward.any_orthonormal_vector()),
+        }
+    }
+
+    fn moved_to(self, behind_front: f64) -> Self {
+        Self { behind_front, position: self.position + self.forward * (self.behind_front - behind_front), ..self }
+    }
+
+    fn transformation(self, inverse: bool) -> Transformation {
+        transformation(self.position, if inverse { -self.forward } else { self.forward }, self.up)
+    }
+}

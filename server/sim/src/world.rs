@@ -1,0 +1,164 @@
+//! One layout's whole state, and the commands that change it.
+//!
+//! Invariants: every edge under a train is open; no two trains overlap or foul each other; and a refused command has
+//! changed nothing. Because of the first, a train's place is fully given by its front buffer and the switches.
+
+mod driving;
+mod placing;
+mod saving;
+mod stepping;
+mod switching;
+mod view;
+mod way;
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
+
+use highball_protocol::{Code, Command, Event, Member, Problem, document::Document, limits};
+use saving::Unsaved;
+pub use saving::{Changes, SavedWorld, TrainRecord};
+use slab::Slab;
+pub use view::{Detail, Snapshot};
+
+use crate::{
+    check::{self, Problems, Within, check_name},
+    marks::Marks,
+    occupancy::Occupancy,
+    track::Track,
+    train::{Link, Train, TrainId},
+};
+
+/// Who gives a command, and over which connection if it is a lasting one.
+#[derive(Clone, Debug)]
+pub struct Actor {
+    pub member: Member,
+    pub link: Option<Link>,
+}
+
+/// What is true of the layout as a whole.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub name: Option<String>,
+    pub tick_rate: u32,
+    pub tick: u64,
+    pub paused: bool,
+}
+
+/// Track, switches and trains, at one tick.
+pub struct World {
+    header: Header,
+    /// Shared, so that readers can describe it without holding up the tick.
+    track: Arc<Track>,
+    /// The state of each piece, by its slot.
+    switches: Vec<u32>,
+    occupancy: Occupancy,
+
+    trains: Slab<Train>,
+    train_ids: BTreeMap<String, TrainId>,
+    vehicle_ids: HashSet<String>,
+    axles: usize,
+    last_handle: u32,
+
+    /// The trains that are not at rest, in the order of their ids, which is the order in which they move.
+    active: Vec<TrainId>,
+    /// The last tick changed nothing, so none will until a command comes.
+    settled: bool,
+    /// What is left of a `step` command.
+    ticks_owed: u32,
+
+    events: Vec<Event>,
+    unshown: Marks,
+    /// Scratch space for building frames.
+    shown: Vec<usize>,
+    unsaved: Unsaved,
+}
+
+impl World {
+    /// Builds a layout from its document, or gives every fault found.
+    pub fn new(document: Document, paused: bool) -> Result<Self, Vec<Problem>> {
+        let mut problems = Problems::default();
+        problems.note(document.name.as_deref().map_or(Ok(()), check_name).within("name"));
+        let (least, most) = limits::TICK_RATE.into_inner();
+        problems.note(check::in_range("tickRate", document.tick_rate.into(), least.into()..=most.into()));
+        let (track, switches) = Track::build(document.pieces, &mut problems);
+        let track_is_whole = problems.is_empty();
+
+        let header = Header { name: document.name, tick_rate: document.tick_rate, tick: 0, paused };
+        let mut world = Self::without_trains(header, track, switches);
+        for (index, train) in document.trains.into_iter().enumerate() {
+            // On broken track, that a train finds no place to stand says nothing new.
+            if let Err(problem) = world.place_as_written(&train)
+                && (track_is_whole || !matches!(problem.code, Code::NoRoom | Code::UnknownEdge))
+            {
+                problems.push(problem.within(format_args!("trains[{index}]")).about(&train.id));
+            }
+        }
+        problems.or(world)
+    }
+
+    fn without_trains(header: Header, track: Track, switches: Vec<u32>) -> Self {
+        let occupancy = Occupancy::new(track.edges().len());
+        Self {
+            header,
+            occupancy,
+            track: Arc::new(track),
+            switches,
+            trains: Slab::new(),
+            train_ids: BTreeMap::new(),
+            vehicle_ids: HashSet::new(),
+            axles: 0,
+            last_handle: 0,
+            active: Vec::new(),
+            settled: false,
+            ticks_owed: 0,
+            events: Vec::new(),
+            unshown: Marks::default(),
+            shown: Vec::new(),
+            unsaved: Unsaved::everything(),
+        }
+    }
+
+    /// Carries out a command, or refuses it and changes nothing. The caller has checked the member's role.
+    pub fn apply(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
+        match command {
+            Command::DeltaEss { train, delta_ess } => self.push(actor, train, *delta_ess),
+            Command::Throttle { train, speed } => self.throttle(actor, train, *speed),
+            Command::Stop { train } => self.stop(train),
+            Command::Release { train } => self.release(actor, train),
+            Command::Toggle { switch } => self.toggle(switch),
+            Command::SetSwitch { switch, state } => self.set_switch(switch, *state),
+            Command::PlaceTrain { train } => self.place(train).within("train"),
+            Command::RemoveTrain { train } => self.remove(train),
+            Command::Pause {} => self.set_paused(true),
+            Command::Resume {} => self.set_paused(false),
+            Command::Step { ticks } => self.owe_ticks(*ticks),
+            _ => Err(Problem::new(Code::BadField, "this server does not have that command").within("type")),
+        }?;
+        self.settled = false;
+        Ok(())
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn track(&self) -> &Arc<Track> {
+        &self.track
+    }
+
+    pub fn axles(&self) -> usize {
+        self.axles
+    }
+
+    /// What has happened since the last call, in order.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.events.drain(..)
+    }
+
+    fn find_train(&self, id: &str) -> Result<TrainId, Problem> {
+        let missing = || Problem::new(Code::UnknownTrain, format!("there is no train \"{id}\""));
+        self.train_ids.get(id).copied().ok_or_else(missing)
+    }
+}

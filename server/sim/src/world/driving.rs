@@ -1,0 +1,109 @@
+//! Throttles, pushes by hand, and the rule that a train has at most one driver.
+
+use std::mem;
+
+use highball_protocol::{Code, Event, Problem, Role, limits};
+
+use super::{Actor, World};
+use crate::{
+    check,
+    train::{Driver, Link, Motion, TrainId},
+    units::{Micrometres, Speed},
+};
+
+impl World {
+    pub(super) fn push(&mut self, actor: &Actor, train: &str, delta_ess: f64) -> Result<(), Problem> {
+        const MOST: f64 = limits::OUTSTANDING_DELTA_ESS;
+        let id = self.available_to(actor, train)?;
+        let delta_ess = Micrometres::from_si(check::in_range("deltaEss", delta_ess, -2.0 * MOST..=2.0 * MOST)?);
+        let outstanding = self.trains[id.0].motion.outstanding + delta_ess;
+        if outstanding.abs().si() > MOST {
+            let detail = format!("{train} would have {} m still to go, and the limit is {MOST} m", outstanding.si());
+            return Err(Problem::new(Code::OutOfRange, detail).within("deltaEss"));
+        }
+        self.trains[id.0].motion.outstanding = outstanding;
+        // A push leaves the throttle tied to whichever connection set it.
+        if self.trains[id.0].driver.is_none() {
+            self.set_driver(id, Some(actor));
+        }
+        self.set_block(id, None);
+        self.wake(id);
+        Ok(())
+    }
+
+    pub(super) fn throttle(&mut self, actor: &Actor, train: &str, speed: f64) -> Result<(), Problem> {
+        let id = self.available_to(actor, train)?;
+        let most = *limits::SPEED.end();
+        let throttle = self.trains[id.0].consist.throttle(check::in_range("speed", speed, -most..=most)?)?;
+        self.set_driver(id, Some(actor));
+        self.set_throttle(id, throttle);
+        Ok(())
+    }
+
+    pub(super) fn stop(&mut self, train: &str) -> Result<(), Problem> {
+        let id = self.find_train(train)?;
+        self.set_throttle(id, Speed::ZERO);
+        if mem::take::<Motion>(&mut self.trains[id.0].motion).speed() != Speed::ZERO {
+            self.unshown.mark(id.0);
+        }
+        Ok(())
+    }
+
+    pub(super) fn release(&mut self, actor: &Actor, train: &str) -> Result<(), Problem> {
+        let may_overrule = actor.member.role >= Role::Dispatcher;
+        let id = if may_overrule { self.find_train(train) } else { self.available_to(actor, train) }?;
+        self.set_driver(id, None);
+        Ok(())
+    }
+
+    /// A connection has closed or gone silent: the trains that it drove brake to a stop, and are free for others.
+    pub fn lose_link(&mut self, link: Link) {
+        self.abandon(|driver| driver.link == Some(link));
+    }
+
+    /// The same for all the trains of a member who has been removed.
+    pub fn lose_member(&mut self, member: &str) {
+        self.abandon(|driver| driver.member == member);
+    }
+
+    fn abandon(&mut self, is_lost: impl Fn(&Driver) -> bool) {
+        let is_lost = |id: &TrainId| self.trains[id.0].driver.as_ref().is_some_and(&is_lost);
+        for id in self.train_ids.values().copied().filter(is_lost).collect::<Vec<_>>() {
+            self.set_driver(id, None);
+            self.set_throttle(id, Speed::ZERO);
+        }
+    }
+
+    fn available_to(&self, actor: &Actor, train: &str) -> Result<TrainId, Problem> {
+        let id = self.find_train(train)?;
+        match &self.trains[id.0].driver {
+            Some(driver) if driver.member != actor.member.id => {
+                Err(Problem::new(Code::TrainInUse, format!("{} is driving {train}", driver.name)))
+            }
+            _ => Ok(id),
+        }
+    }
+
+    fn set_driver(&mut self, id: TrainId, actor: Option<&Actor>) {
+        let (member, name) = actor.map(|actor| (actor.member.id.clone(), actor.member.name.clone())).unzip();
+        let train = &mut self.trains[id.0];
+        if train.driver.as_ref().map(|driver| &driver.member) != member.as_ref() {
+            self.events.push(Event::DriverChanged { train: train.id().to_owned(), driver: member, driver_name: name });
+        }
+        train.driver = actor.map(|Actor { member, link }| Driver {
+            member: member.id.clone(),
+            name: member.name.clone(),
+            link: *link,
+        });
+        self.unsaved.moved.mark(id.0);
+    }
+
+    fn set_throttle(&mut self, id: TrainId, throttle: Speed) {
+        let train = &mut self.trains[id.0];
+        if mem::replace(&mut train.motion.throttle, throttle) != throttle {
+            self.events.push(Event::ThrottleChanged { train: train.id().to_owned(), throttle: throttle.si() });
+            self.set_block(id, None);
+        }
+        self.wake(id);
+    }
+}

@@ -1,0 +1,134 @@
+//! What a store has to write to keep up with a world, and how a world is rebuilt from it. No command is replayed.
+
+use std::{mem, sync::Arc};
+
+use highball_protocol::{
+    Code, Problem,
+    document::{self, Document},
+    limits,
+};
+
+use super::{Header, World};
+use crate::{
+    marks::Marks,
+    track::{PieceId, Track},
+    train::{Consist, Driver, End, Motion, TrainId},
+    units::Micrometres,
+};
+
+/// Where one train is and how it moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TrainRecord {
+    pub id: String,
+    /// With `ess` and `is_a_to_b`, the place of the front buffer.
+    pub edge: String,
+    pub ess: Micrometres,
+    pub is_a_to_b: bool,
+    pub motion: Motion,
+    pub driver: Option<Driver>,
+}
+
+/// The difference between two consistent states of a world. Apply its fields in order.
+pub struct Changes {
+    pub header: Header,
+    /// Present when the world is new: it replaces all track and all trains.
+    pub track: Option<Arc<Track>>,
+    /// The objIds of pieces, with their new states.
+    pub switches: Vec<(String, u32)>,
+    pub removed: Vec<String>,
+    pub placed: Vec<Arc<Consist>>,
+    /// Every placed train is here too.
+    pub moved: Vec<TrainRecord>,
+}
+
+/// A world as a store gives it back.
+pub struct SavedWorld {
+    pub header: Header,
+    /// Each in the state that its switch was left in.
+    pub pieces: Vec<document::Piece>,
+    pub trains: Vec<(document::Train, TrainRecord)>,
+}
+
+#[derive(Default)]
+pub(super) struct Unsaved {
+    track: bool,
+    removed: Vec<String>,
+    pub(super) switches: Marks,
+    pub(super) placed: Marks,
+    pub(super) moved: Marks,
+}
+
+impl Unsaved {
+    pub(super) fn everything() -> Self {
+        Self { track: true, ..Self::default() }
+    }
+
+    pub(super) fn forget(&mut self, id: TrainId, name: &str) {
+        self.placed.unmark(id.0);
+        self.moved.unmark(id.0);
+        self.removed.push(name.to_owned());
+    }
+}
+
+impl World {
+    /// Whether track, switches or trains differ from what [`Self::take_changes`] has given out.
+    pub fn has_changes(&self) -> bool {
+        let Unsaved { track, removed, switches, moved, .. } = &self.unsaved;
+        *track || !removed.is_empty() || !switches.is_empty() || !moved.is_empty()
+    }
+
+    pub fn take_changes(&mut self) -> Changes {
+        let switch = |slot: usize| (self.track[PieceId::at(slot)].obj_id().to_owned(), self.switches[slot]);
+        let record = |slot: usize| {
+            let train = &self.trains[slot];
+            let front = train.tip(End::Front);
+            TrainRecord {
+                id: train.id().to_owned(),
+                edge: self.track[front.edge].obj_id.clone(),
+                ess: front.ess,
+                is_a_to_b: front.is_a_to_b,
+                motion: train.motion,
+                driver: train.driver.clone(),
+            }
+        };
+        Changes {
+            header: self.header.clone(),
+            track: mem::take(&mut self.unsaved.track).then(|| self.track.clone()),
+            switches: self.unsaved.switches.take().into_iter().map(switch).collect(),
+            removed: mem::take(&mut self.unsaved.removed),
+            placed: self.unsaved.placed.take().into_iter().map(|slot| self.trains[slot].consist.clone()).collect(),
+            moved: self.unsaved.moved.take().into_iter().map(record).collect(),
+        }
+    }
+
+    /// Connections do not survive this, so a train that was driven over one brakes and is free.
+    pub fn restore(saved: SavedWorld) -> Result<Self, Vec<Problem>> {
+        let mut document = Document::new(saved.pieces);
+        (document.name, document.tick_rate) = (saved.header.name.clone(), saved.header.tick_rate);
+        let mut world = Self::new(document, saved.header.paused)?;
+        world.header = saved.header;
+        for (train, record) in saved.trains {
+            let id = train.id.clone();
+            world.restore_train(train, record).map_err(|problem| vec![problem.about(id)])?;
+        }
+        world.unsaved = Unsaved::default();
+        Ok(world)
+    }
+
+    fn restore_train(&mut self, mut train: document::Train, mut record: TrainRecord) -> Result<(), Problem> {
+        (train.edge, train.ess, train.is_a_to_b) = (Some(record.edge), Some(record.ess.si()), record.is_a_to_b);
+        let id = self.place_as_written(&train)?;
+        let train = &mut self.trains[id.0];
+        if !record.motion.suits(&train.consist, Micrometres::from_si(limits::OUTSTANDING_DELTA_ESS)) {
+            return Err(Problem::new(Code::OutOfRange, "the train's stored motion is beyond its limits"));
+        }
+        if record.driver.take_if(|driver| driver.link.is_some()).is_some() {
+            record.motion.throttle = Default::default();
+        }
+        (train.motion, train.driver) = (record.motion, record.driver);
+        if !record.motion.is_at_rest() {
+            self.wake(id);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,38 @@
+//! Setting switches.
+
+use highball_protocol::{Code, Event, Problem};
+
+use super::World;
+use crate::{check, track::PieceId, train::TrainId};
+
+impl World {
+    pub(super) fn toggle(&mut self, switch: &str) -> Result<(), Problem> {
+        let piece = self.track.find_switch(switch)?;
+        self.set_switch(switch, (self.switches[piece.slot()] + 1) % self.track[piece].states())
+    }
+
+    pub(super) fn set_switch(&mut self, switch: &str, state: u32) -> Result<(), Problem> {
+        let piece = self.track.find_switch(switch)?;
+        check::in_range("state", state.into(), 0.0..=(self.track[piece].states() - 1).into())?;
+        if self.switches[piece.slot()] == state {
+            return Ok(());
+        }
+        if let Some(train) = self.holder(piece) {
+            let detail = format!("{} is standing on {switch}", self.trains[train.0].id());
+            return Err(Problem::new(Code::SwitchOccupied, detail));
+        }
+        self.throw(piece, state);
+        Ok(())
+    }
+
+    /// A train with any part, buffer to buffer, on a piece.
+    pub(super) fn holder(&self, piece: PieceId) -> Option<TrainId> {
+        self.track[piece].edges.iter().find_map(|&edge| Some(self.occupancy.on(edge).first()?.1))
+    }
+
+    pub(super) fn throw(&mut self, piece: PieceId, state: u32) {
+        self.switches[piece.slot()] = state;
+        self.unsaved.switches.mark(piece.slot());
+        self.events.push(Event::SwitchChanged { switch: self.track[piece].switch_id(), actual_state: state });
+    }
+}

@@ -1,0 +1,102 @@
+//! The world as clients see it: frames, states and documents.
+
+use std::sync::Arc;
+
+use highball_protocol::{
+    Frame, LayoutSummary, Mover, Problem,
+    document::Document,
+    state::{State, SwitchStatus, TrainState},
+};
+
+use super::{Header, World};
+use crate::{
+    track::{PieceId, Track},
+    train::Train,
+};
+
+/// How far down a state goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Vehicles,
+    Axles,
+}
+
+/// A world at one moment. It is quick to take, whatever the number of axles, so describing it can be done elsewhere.
+pub struct Snapshot {
+    header: Header,
+    track: Arc<Track>,
+    switches: Vec<u32>,
+    trains: Vec<Train>,
+}
+
+impl Snapshot {
+    pub fn state(&self, detail: Detail) -> State {
+        let switches = self.track.switches().map(|(id, piece)| (piece.switch_id(), self.switches[id.slot()]));
+        let trains = self.trains.iter().map(|train| train.state(&self.track, detail));
+        State::new(self.header.tick, self.header.paused, switches.collect(), trains.collect())
+    }
+
+    /// A document that builds this world again.
+    pub fn document(&self) -> Document {
+        let mut document = Document::new(self.track.definitions().cloned().collect());
+        document.pieces.iter_mut().zip(&self.switches).for_each(|(piece, &state)| piece.set_state(state));
+        (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
+        document.trains = self.trains.iter().map(|train| train.definition(&self.track)).collect();
+        document
+    }
+}
+
+impl World {
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            header: self.header.clone(),
+            track: self.track.clone(),
+            switches: self.switches.clone(),
+            trains: self.train_ids.values().map(|id| self.trains[id.0].clone()).collect(),
+        }
+    }
+
+    /// All but the id and the clients, which a world does not know.
+    pub fn summary(&self) -> LayoutSummary {
+        let mut summary = LayoutSummary::default();
+        summary.name = self.header.name.clone();
+        (summary.paused, summary.tick_rate) = (self.header.paused, self.header.tick_rate);
+        (summary.pieces, summary.trains, summary.axles) = (self.switches.len(), self.trains.len(), self.axles);
+        summary
+    }
+
+    pub fn train_state(&self, id: &str) -> Result<TrainState, Problem> {
+        Ok(self.trains[self.find_train(id)?.0].state(&self.track, Detail::Axles))
+    }
+
+    pub fn switch_statuses(&self) -> Vec<SwitchStatus> {
+        self.track.switches().map(|(piece, _)| self.status_of(piece)).collect()
+    }
+
+    pub fn switch_status(&self, obj_id: &str) -> Result<SwitchStatus, Problem> {
+        Ok(self.status_of(self.track.find_switch(obj_id)?))
+    }
+
+    fn status_of(&self, id: PieceId) -> SwitchStatus {
+        let (piece, holder) = (&self.track[id], self.holder(id).map(|train| self.trains[train.0].id().to_owned()));
+        SwitchStatus::new(piece.switch_id(), self.switches[id.slot()], piece.state_names.clone(), holder)
+    }
+
+    /// Begins the next frame with the trains that moved or changed speed since the last, and says if there are any.
+    pub fn begin_frame(&mut self) -> bool {
+        self.unshown.drain_into(&mut self.shown);
+        !self.shown.is_empty()
+    }
+
+    /// Overwrites `frame`, keeping its memory. Unless it is a keyframe, call this straight after [`Self::begin_frame`].
+    pub fn fill_frame(&self, frame: &mut Frame, keyframe: bool) {
+        (frame.tick, frame.keyframe) = (self.header.tick, keyframe);
+        frame.movers.resize_with(if keyframe { self.trains.len() } else { self.shown.len() }, Mover::default);
+        let fill = |(mover, train): (&mut Mover, &Train)| train.fill(mover, &self.track);
+        if keyframe {
+            frame.movers.iter_mut().zip(self.trains.iter().map(|(_, train)| train)).for_each(fill);
+        } else {
+            frame.movers.iter_mut().zip(self.shown.iter().map(|&slot| &self.trains[slot])).for_each(fill);
+        }
+    }
+}

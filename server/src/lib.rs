@@ -1,0 +1,109 @@
+//! The Highball server. Internal: what is promised is its flags, routes and messages, not this library.
+//!
+//! A request arrives in `api` or `ws`, and goes to its layout's task in `layouts`. That task drives a `room`, which
+//! holds the rules, and hands the room's commits to the `store` and its events and frames to the sockets.
+
+mod api;
+mod auth;
+mod config;
+mod first_run;
+mod layouts;
+mod listener;
+mod room;
+mod store;
+mod telemetry;
+mod ws;
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Context;
+pub use config::Config;
+use highball_protocol::limits;
+use metrics_exporter_prometheus::PrometheusHandle;
+use tokio::{sync::Semaphore, time::timeout};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{auth::Gate, config::Origins, layouts::Layouts, store::Store};
+
+/// Imports and large replies are worked out on these, beside the threads that tick.
+const BACKGROUND_THREADS: usize = 8;
+/// How long clients get to take their goodbye, once everything is saved.
+const FAREWELL: Duration = Duration::from_secs(2);
+const HOUSEKEEPING_INTERVAL: Duration = Duration::from_secs(15);
+
+/// What every request can reach.
+pub(crate) struct App {
+    gate: Gate,
+    layouts: Layouts,
+    store: Store,
+    origins: Origins,
+    uploads: Arc<Semaphore>,
+    metrics: PrometheusHandle,
+    connections: TaskTracker,
+    stopping: CancellationToken,
+}
+
+/// Serves until SIGTERM or Ctrl-C.
+pub fn run(config: Config) -> anyhow::Result<()> {
+    telemetry::start_logs(&config)?;
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    let runtime = runtime.enable_all().max_blocking_threads(BACKGROUND_THREADS).build()?;
+    let served = runtime.block_on(serve(config));
+    runtime.shutdown_background();
+    served
+}
+
+async fn serve(config: Config) -> anyhow::Result<()> {
+    let stopping = CancellationToken::new();
+    cancel_on_signal(stopping.clone()).context("cannot listen for signals")?;
+    // The port comes first: a start that fails must not use up the one showing of the administrator's token.
+    let listener = listener::bind(&config.listen).await?;
+    let metrics = telemetry::start_metrics()?;
+    let store = Store::open(&config.database).await?;
+    let layouts = Layouts::start(store.clone(), stopping.clone()).await.context("cannot list the layouts")?;
+    let admin = first_run::prepare(&config, &store, &layouts, listener.local_addr()?).await?;
+
+    let app = Arc::new(App {
+        gate: Gate::new(admin, store.clone()),
+        layouts,
+        store,
+        origins: Origins::new(config.allow_origin),
+        uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
+        metrics,
+        connections: TaskTracker::new(),
+        stopping,
+    });
+    tokio::spawn(keep_house(app.clone()));
+    tracing::info!(address = %listener.local_addr()?, "listening");
+    listener::serve(listener, api::router(app.clone()), &app).await;
+
+    tracing::info!("stopping");
+    let saved = timeout(limits::SHUTDOWN_TIMEOUT, app.layouts.stopped()).await;
+    app.connections.close();
+    let _ = timeout(FAREWELL, async { tokio::join!(app.connections.wait(), app.store.close()) }).await;
+    anyhow::ensure!(saved == Ok(true), "stopped without saving the last moments; what was acknowledged is safe");
+    Ok(())
+}
+
+async fn keep_house(app: Arc<App>) {
+    loop {
+        tokio::time::sleep(HOUSEKEEPING_INTERVAL).await;
+        app.metrics.run_upkeep();
+        app.gate.forget_idle_members();
+    }
+}
+
+fn cancel_on_signal(stopping: CancellationToken) -> std::io::Result<()> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_close()?;
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            Ok(()) = tokio::signal::ctrl_c() => {}
+        }
+        stopping.cancel();
+    });
+    Ok(())
+}

@@ -1,0 +1,78 @@
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE layouts (
+    id        TEXT PRIMARY KEY,
+    name      TEXT,
+    tick_rate INTEGER NOT NULL,
+    tick      INTEGER NOT NULL,
+    paused    INTEGER NOT NULL
+) STRICT;
+
+-- A definition is the piece as a layout document writes it, with its nodes and edges. `state` overrides the one in it.
+CREATE TABLE pieces (
+    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    obj_id     TEXT NOT NULL,
+    ordinal    INTEGER NOT NULL,
+    definition TEXT NOT NULL,
+    state      INTEGER,
+    PRIMARY KEY (layout, obj_id)
+) STRICT;
+
+-- A definition is the train as a layout document writes it, without a place.
+CREATE TABLE trains (
+    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    id         TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (layout, id)
+) STRICT;
+
+-- Apart from trains, so that a checkpoint rewrites only these short rows. Micrometres, and micrometres a second.
+CREATE TABLE motions (
+    layout        TEXT NOT NULL,
+    train         TEXT NOT NULL,
+    edge          TEXT NOT NULL,
+    ess           INTEGER NOT NULL,
+    is_a_to_b     INTEGER NOT NULL,
+    throttle      INTEGER NOT NULL,
+    rolling       INTEGER NOT NULL,
+    outstanding   INTEGER NOT NULL,
+    by_hand       INTEGER NOT NULL,
+    driver        TEXT,
+    driver_name   TEXT,
+    driver_socket INTEGER,
+    PRIMARY KEY (layout, train),
+    FOREIGN KEY (layout, train) REFERENCES trains ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE members (
+    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    id         TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    role       TEXT NOT NULL,
+    token_hash TEXT NOT NULL UNIQUE,
+    PRIMARY KEY (layout, id)
+) STRICT;
+
+-- The command ids that each member has used lately, which make a repeat harmless.
+CREATE TABLE receipts (
+    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    sequence   INTEGER NOT NULL,
+    member     TEXT NOT NULL,
+    command_id TEXT NOT NULL,
+    tick       INTEGER NOT NULL,
+    PRIMARY KEY (layout, sequence)
+) STRICT, WITHOUT ROWID;
+
+-- Who did what, for people. Loading a layout never replays it.
+CREATE TABLE journal (
+    layout    TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    sequence  INTEGER NOT NULL,
+    unix_time INTEGER NOT NULL,
+    tick      INTEGER NOT NULL,
+    member    TEXT NOT NULL,
+    action    TEXT NOT NULL,
+    PRIMARY KEY (layout, sequence)
+) STRICT;

@@ -1,0 +1,93 @@
+//! The REST API. Handlers authenticate, bound and decode, and hold no railway logic. Each is registered once, which
+//! gives both its route and its OpenAPI description.
+
+mod description;
+mod error;
+mod extract;
+mod layouts;
+mod members;
+mod railway;
+mod service;
+mod track;
+
+use std::sync::Arc;
+
+use axum::{
+    Json, Router,
+    extract::{MatchedPath, Request},
+    http::{Method, header},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use error::ApiError;
+pub(crate) use error::ApiResult;
+pub(crate) use extract::{LayoutPath, Path};
+use highball_protocol::{Code, Problem};
+use tower_http::{catch_panic::CatchPanicLayer, cors::CorsLayer};
+use utoipa_axum::{router::OpenApiRouter, routes};
+use utoipa_swagger_ui::SwaggerUi;
+
+use crate::{App, telemetry};
+
+const INDEX: &str = "This is a Highball server. Join it with the `highball` command. Its API is described at /docs/\n";
+
+fn routes() -> OpenApiRouter<Arc<App>> {
+    let version_1 = OpenApiRouter::new()
+        .routes(routes!(members::identify))
+        .routes(routes!(railway::list_stock))
+        .routes(routes!(layouts::list_layouts))
+        .routes(routes!(layouts::get_layout, layouts::put_layout, layouts::delete_layout))
+        .routes(routes!(layouts::get_document))
+        .routes(routes!(crate::ws::open_socket))
+        .routes(routes!(track::get_track))
+        .routes(routes!(track::get_edge))
+        .routes(routes!(track::get_transformation))
+        .routes(routes!(railway::get_state))
+        .routes(routes!(railway::post_command))
+        .routes(routes!(railway::list_trains, railway::place_train))
+        .routes(routes!(railway::get_train, railway::remove_train))
+        .routes(routes!(railway::list_switches))
+        .routes(routes!(railway::get_switch, railway::set_switch))
+        .routes(routes!(members::list_members, members::add_member))
+        .routes(routes!(members::remove_member));
+    OpenApiRouter::new()
+        .nest("/api/v1", version_1)
+        .routes(routes!(service::health))
+        .routes(routes!(service::readiness))
+        .routes(routes!(service::metrics))
+}
+
+pub(crate) fn router(app: Arc<App>) -> Router {
+    let (router, paths) = routes().split_for_parts();
+    // By default the page would send the description to a validator on the internet.
+    let page = utoipa_swagger_ui::Config::default().validator_url("none");
+    let cors = CorsLayer::new()
+        .allow_origin(app.origins.others().to_vec())
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
+        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE]);
+    let refuse = |code, detail| ApiError::from(Problem::new(code, detail));
+    router
+        .route("/", get(INDEX))
+        .route("/messages.schema.json", get(async || Json(description::messages())))
+        .merge(SwaggerUi::new("/docs").url("/openapi.json", description::openapi(paths)).config(page))
+        .fallback(async move || refuse(Code::NotFound, "there is no such route; /docs/ lists them"))
+        .method_not_allowed_fallback(async move || {
+            refuse(Code::MethodNotAllowed, "this route does not take that method")
+        })
+        .layer(CatchPanicLayer::custom(move |_| ApiError::from(extract::internal()).into_response()))
+        .layer(middleware::from_fn(observe))
+        .layer(cors)
+        .with_state(app)
+}
+
+/// Records the route's pattern and not the path, so that neither the log nor the metrics hold what a stranger typed.
+async fn observe(request: Request, next: Next) -> Response {
+    let route = request.extensions().get::<MatchedPath>().map_or("other", MatchedPath::as_str).to_owned();
+    let method = request.method().clone();
+    let response = next.run(request).await;
+    let status = response.status().as_u16();
+    tracing::debug!(%method, route, status, "request");
+    metrics::counter!(telemetry::REQUESTS, "route" => route, "status" => status.to_string()).increment(1);
+    response
+}

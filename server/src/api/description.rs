@@ -1,0 +1,62 @@
+//! The OpenAPI description and the JSON Schema of the socket's messages. Both come from the protocol's own types.
+
+use highball_protocol::{ErrorBody, Event, Frame, Hello, Problem, Reply, Request, Welcome};
+use serde_json::{Value, json};
+use utoipa::{
+    OpenApi,
+    openapi::{
+        self, Content, Ref, ResponseBuilder,
+        security::{Http, HttpAuthScheme, SecurityScheme},
+    },
+};
+
+use super::error::PROBLEM_JSON;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Highball", description = "A shared model railway. Lengths are metres at prototype size, and y is up."),
+    components(schemas(ErrorBody)),
+    security(("token" = [])),
+)]
+struct Rest;
+
+/// Adds what all routes have in common: the token, and the form of an error.
+pub(super) fn openapi(routes: openapi::OpenApi) -> openapi::OpenApi {
+    let mut api = Rest::openapi().merge_from(routes);
+    let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    api.components.get_or_insert_default().add_security_scheme("token", token);
+
+    let problem = Content::new(Some(Ref::from_schema_name("ErrorBody")));
+    let refusal = ResponseBuilder::new().description("A refusal").content(PROBLEM_JSON, problem).build();
+    for path in api.paths.paths.values_mut() {
+        for operation in [&mut path.get, &mut path.put, &mut path.post, &mut path.delete].into_iter().flatten() {
+            operation.responses.responses.insert("default".to_owned(), refusal.clone().into());
+        }
+    }
+    api
+}
+
+#[derive(OpenApi)]
+#[openapi(components(schemas(Hello, Request, Welcome, Reply, Frame, Event, Problem)))]
+struct Messages;
+
+/// OpenAPI 3.1's schemas are JSON Schema already, so they only have to be moved under `$defs`.
+pub(super) fn messages() -> Value {
+    let schemas = json!(Messages::openapi().components.unwrap_or_default().schemas).to_string();
+    let mut definitions: Value =
+        serde_json::from_str(&schemas.replace("#/components/schemas/", "#/$defs/")).unwrap_or_default();
+
+    let named = |name: &str| json!({ "$ref": format!("#/$defs/{name}") });
+    let typed = |tag: &str, name: &str| json!({ "allOf": [{ "type": "object", "required": ["type"], "properties": { "type": { "const": tag } } }, named(name)] });
+    let from_server = [("welcome", "Welcome"), ("reply", "Reply"), ("frame", "Frame"), ("goodbye", "Problem")];
+    let from_server: Vec<_> = from_server.iter().map(|(tag, name)| typed(tag, name)).chain([named("Event")]).collect();
+    definitions["ClientMessage"] = json!({ "oneOf": [typed("hello", "Hello"), named("Request")] });
+    definitions["ServerMessage"] = json!({ "oneOf": from_server });
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Highball WebSocket messages",
+        "description": "Later releases add types and fields, so a client ignores those that it does not know.",
+        "anyOf": [named("ClientMessage"), named("ServerMessage")],
+        "$defs": definitions,
+    })
+}

@@ -1,0 +1,171 @@
+//! Gets callers, layouts, parameters and bodies out of requests. Each refuses with a problem, unlike axum's own.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    body::{Body, HttpBody},
+    extract::FromRequestParts,
+    http::{header, request::Parts},
+    response::{IntoResponse, Response},
+};
+use bytes::Bytes;
+use futures_util::StreamExt;
+use highball_protocol::{Code, Problem, limits};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use tokio::{sync::OwnedSemaphorePermit, task::spawn_blocking, time::timeout};
+use utoipa::IntoParams;
+
+use super::{ApiError, ApiResult};
+use crate::{
+    App,
+    auth::Caller,
+    layouts::{Layout, View},
+    room::{Order, Outcome},
+};
+
+macro_rules! with_problems {
+    ($($name:ident),*) => {$(
+        pub(crate) struct $name<T>(pub(crate) T);
+
+        impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for $name<T> {
+            type Rejection = ApiError;
+
+            async fn from_request_parts(parts: &mut Parts, state: &S) -> ApiResult<Self> {
+                match axum::extract::$name::from_request_parts(parts, state).await {
+                    Ok(found) => Ok(Self(found.0)),
+                    Err(rejection) => Err(Problem::new(Code::BadRequest, rejection.body_text()).into()),
+                }
+            }
+        }
+    )*};
+}
+
+with_problems!(Path, Query);
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(crate) struct LayoutPath {
+    /// The layout's id
+    pub(crate) id: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ObjectPath {
+    /// The id of the edge, switch or train
+    pub(super) obj_id: String,
+}
+
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let credentials =
+            parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        match credentials {
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(app.gate.admit(token.trim()).await?),
+            _ => Err(Problem::new(Code::Unauthorized, "send a token, as `Authorization: Bearer TOKEN`").into()),
+        }
+    }
+}
+
+/// A caller at a layout to which they belong, so at least a viewer of it.
+pub(super) struct Visit {
+    pub(super) caller: Caller,
+    layout: Layout,
+}
+
+impl FromRequestParts<Arc<App>> for Visit {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let caller = Caller::from_request_parts(parts, app).await?;
+        let Path(LayoutPath { id }) = Path::from_request_parts(parts, app).await?;
+        caller.require_layout(&id)?;
+        Ok(Self { caller, layout: app.layouts.find(&id)? })
+    }
+}
+
+impl Visit {
+    pub(super) async fn order(&self, order: Order) -> Outcome {
+        self.layout.order(&self.caller.member().id, order).await
+    }
+
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        look: impl FnOnce(&View) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.layout.read(look).await
+    }
+
+    /// For a reply that may be large: `look` takes a snapshot between ticks, and `describe` works on it elsewhere.
+    pub(super) async fn describe<S: Send + 'static, T: Serialize>(
+        &self,
+        look: impl FnOnce(&View) -> Result<S, Problem> + Send + 'static,
+        describe: impl FnOnce(S) -> Result<T, Problem> + Send + 'static,
+    ) -> ApiResult<Response> {
+        let permit = self.caller.large_reply_permit().await?;
+        let seen = self.read(look).await?;
+        let reply = in_background(move || {
+            let json = serde_json::to_vec(&describe(seen)?).map_err(|_| internal())?;
+            Ok::<_, Problem>(LargeReply { json, _permit: permit })
+        });
+        Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(reply.await??)).into_response())
+    }
+}
+
+/// Counts against its member until the last byte has been sent.
+struct LargeReply {
+    json: Vec<u8>,
+    _permit: Option<OwnedSemaphorePermit>,
+}
+
+impl AsRef<[u8]> for LargeReply {
+    fn as_ref(&self) -> &[u8] {
+        &self.json
+    }
+}
+
+/// Keeps heavy work off the threads that tick.
+pub(super) async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Problem> {
+    spawn_blocking(work).await.map_err(|_| internal())
+}
+
+pub(super) fn internal() -> Problem {
+    Problem::new(Code::Internal, "the server hit a fault, which is in its log")
+}
+
+pub(super) fn check_announced_size(body: &Body, most: usize) -> Result<(), Problem> {
+    if body.size_hint().lower() > most as u64 { Err(too_large(most)) } else { Ok(()) }
+}
+
+fn too_large(most: usize) -> Problem {
+    Problem::new(Code::TooLarge, format!("this request's body may take at most {most} bytes"))
+}
+
+/// Gives up on a body that is too large, that pauses for too long, or that is not whole in `patience`.
+pub(super) async fn read_body(body: Body, most: usize, patience: Duration) -> Result<Vec<u8>, Problem> {
+    check_announced_size(&body, most)?;
+    let late = |_| Problem::new(Code::Timeout, "the request's body took too long to arrive");
+    let whole = async {
+        let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+        while let Some(chunk) = timeout(limits::BODY_TIMEOUT, chunks.next()).await.map_err(late)? {
+            let chunk = chunk.map_err(|_| Problem::new(Code::BadRequest, "the request's body broke off"))?;
+            if bytes.len() + chunk.len() > most {
+                return Err(too_large(most));
+            }
+            bytes.extend_from_slice(&chunk);
+        }
+        Ok(bytes)
+    };
+    timeout(patience, whole).await.map_err(late)?
+}
+
+/// The body of any request but an upload.
+pub(super) async fn read_text(body: Body) -> Result<String, Problem> {
+    let bytes = read_body(body, limits::MESSAGE_BYTES, limits::BODY_TIMEOUT).await?;
+    let text =
+        str::from_utf8(&bytes).map_err(|error| Problem::new(Code::BadJson, format!("JSON must be UTF-8: {error}")))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}

@@ -1,0 +1,163 @@
+//! Listing, uploading, exporting and deleting whole layouts.
+
+use std::sync::Arc;
+
+use axum::{Json, body::Body, extract::State, http::StatusCode, response::Response};
+use futures_util::StreamExt;
+use highball_protocol::{Code, LayoutSaved, LayoutSummary, Problem, Role, document::Document, limits};
+use highball_sim::World;
+use serde::Deserialize;
+use tokio::{sync::OwnedSemaphorePermit, time::timeout};
+use utoipa::IntoParams;
+
+use super::{
+    ApiResult,
+    extract::{LayoutPath, Path, Query, Visit, check_announced_size, in_background, read_body},
+};
+use crate::{
+    App,
+    auth::{self, Caller},
+    layouts::{self, Layout},
+    room::Order,
+};
+
+/// List layouts
+///
+/// The administrator sees them all, and a member sees their own.
+#[utoipa::path(get, path = "/layouts", tag = "layouts",
+    responses((status = 200, description = "In the order of their ids", body = Vec<LayoutSummary>)))]
+pub(super) async fn list_layouts(State(app): State<Arc<App>>, caller: Caller) -> Json<Vec<LayoutSummary>> {
+    let mut ids = caller.identity.layout.map_or_else(|| app.layouts.ids(), |own| vec![own]);
+    ids.sort();
+    let mut summaries = Vec::new();
+    for (layout, id) in ids.into_iter().filter_map(|id| Some((app.layouts.find(&id).ok()?, id))) {
+        summaries.push(layout.read(|view| Ok(view.summary())).await.unwrap_or_else(|fault| {
+            let mut summary = LayoutSummary::default();
+            (summary.id, summary.fault) = (id, Some(fault));
+            summary
+        }));
+    }
+    Json(summaries)
+}
+
+/// Describe a layout
+#[utoipa::path(get, path = "/layouts/{id}", tag = "layouts", params(LayoutPath),
+    responses((status = 200, description = "The layout in brief", body = LayoutSummary)))]
+pub(super) async fn get_layout(visit: Visit) -> ApiResult<Json<LayoutSummary>> {
+    Ok(Json(visit.read(|view| Ok(view.summary())).await?))
+}
+
+/// Export a layout
+#[utoipa::path(get, path = "/layouts/{id}/document", tag = "layouts", params(LayoutPath),
+    responses((status = 200, description = "The layout as it is now, in a form that PUT takes back", body = Document)))]
+pub(super) async fn get_document(visit: Visit) -> ApiResult<Response> {
+    visit.describe(|view| Ok(view.room.world()?.snapshot()), |snapshot| Ok(snapshot.document())).await
+}
+
+/// Delete a layout
+///
+/// Its members go with it. Needs an owner.
+#[utoipa::path(delete, path = "/layouts/{id}", tag = "layouts", params(LayoutPath),
+    responses((status = 204, description = "It is gone")))]
+pub(super) async fn delete_layout(Path(LayoutPath { id }): Path<LayoutPath>, visit: Visit) -> ApiResult<StatusCode> {
+    visit.order(Order::Delete).await?;
+    tracing::info!(layout = id, by = visit.caller.member().id, "layout deleted");
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct UploadOptions {
+    /// Start with the clock stopped
+    paused: bool,
+    /// Replace the layout if it exists; its members stay
+    replace: bool,
+}
+
+/// Create or replace a layout
+///
+/// The body is a layout document or an XTrackCAD plan, recognised by its content. Creating needs the administrator, and
+/// replacing an owner.
+#[utoipa::path(put, path = "/layouts/{id}", tag = "layouts", params(LayoutPath, UploadOptions),
+    request_body(content((Document = "application/json"), (String = "application/octet-stream"))),
+    responses(
+        (status = 201, description = "Created and stored", body = LayoutSaved),
+        (status = 200, description = "Replaced and stored", body = LayoutSaved)))]
+pub(super) async fn put_layout(
+    State(app): State<Arc<App>>,
+    caller: ApiResult<Caller>,
+    path: ApiResult<Path<LayoutPath>>,
+    options: ApiResult<Query<UploadOptions>>,
+    body: Body,
+) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
+    let announced = check_announced_size(&body, limits::DOCUMENT_BYTES);
+    let admitted = async { Upload::admit(&app, caller?, path?.0.id, options?.0, announced).await };
+    match admitted.await {
+        Ok(upload) => upload.store(&app, read_body(body, limits::DOCUMENT_BYTES, limits::UPLOAD_TIMEOUT).await?).await,
+        Err(refusal) => {
+            // Hanging up on a client that is still sending would reset the connection before it has read why.
+            tokio::spawn(timeout(limits::BODY_TIMEOUT, body.into_data_stream().take_while(is_chunk).count()));
+            Err(refusal)
+        }
+    }
+}
+
+fn is_chunk<T, E>(chunk: &Result<T, E>) -> std::future::Ready<bool> {
+    std::future::ready(chunk.is_ok())
+}
+
+/// An upload that has passed every check that can be made without its body.
+struct Upload {
+    id: String,
+    member: String,
+    paused: bool,
+    replaces: Option<Layout>,
+    turn: OwnedSemaphorePermit,
+}
+
+impl Upload {
+    async fn admit(
+        app: &App,
+        caller: Caller,
+        id: String,
+        options: UploadOptions,
+        announced: Result<(), Problem>,
+    ) -> ApiResult<Self> {
+        let replaces = app.layouts.find(&id).ok().filter(|_| caller.require_layout(&id).is_ok());
+        if replaces.is_none() {
+            caller.require_administrator("create a layout")?;
+        }
+        auth::require(caller.member(), Role::Owner)?;
+        highball_sim::check_id(&id)?;
+        if replaces.is_some() && !options.replace {
+            return Err(layouts::exists(&id).into());
+        }
+        announced?;
+        let Ok(Ok(turn)) = timeout(limits::QUEUE_TIMEOUT, app.uploads.clone().acquire_owned()).await else {
+            return Err(Problem::new(Code::Unavailable, "the server is busy with other uploads; try again").into());
+        };
+        Ok(Self { id, member: caller.identity.member.id, paused: options.paused, replaces, turn })
+    }
+
+    async fn store(self, app: &App, file: Vec<u8>) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
+        // The turn goes with the work, which carries on even if the client hangs up.
+        let (built, _turn) = in_background(move || (build(file, self.paused), self.turn)).await?;
+        let (world, warnings) = built?;
+        let summary = world.summary();
+        let status = match self.replaces {
+            Some(layout) => layout.order(&self.member, Order::Replace(Box::new(world))).await.map(|_| StatusCode::OK),
+            None => app.layouts.create(&self.id, world).await.map(|_| StatusCode::CREATED),
+        }?;
+        tracing::info!(layout = self.id, by = self.member, summary.pieces, summary.trains, "layout stored");
+        Ok((status, Json(LayoutSaved::new(warnings))))
+    }
+}
+
+fn build(file: Vec<u8>, paused: bool) -> Result<(World, Vec<Problem>), Vec<Problem>> {
+    let mut import = highball_formats::read(&file)?;
+    drop(file);
+    let world = World::new(import.document, paused)?;
+    import.warnings.extend(world.track().warnings());
+    Ok((world, import.warnings))
+}

@@ -1,0 +1,62 @@
+//! Members and their tokens.
+
+use axum::{Json, body::Body, http::StatusCode};
+use highball_protocol::{Identity, Member, MemberToken, NewMember, Role, json};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{
+    ApiResult,
+    extract::{LayoutPath, Path, Visit, read_text},
+};
+use crate::{
+    auth::{self, Caller, TokenHash},
+    room::Order,
+};
+
+/// Say whom the token stands for
+#[utoipa::path(get, path = "/me", tag = "members",
+    responses((status = 200, description = "The member, and their layout", body = Identity)))]
+pub(super) async fn identify(caller: Caller) -> Json<Identity> {
+    Json(caller.identity)
+}
+
+/// List members
+///
+/// Needs an owner.
+#[utoipa::path(get, path = "/layouts/{id}/members", tag = "members", params(LayoutPath),
+    responses((status = 200, description = "In the order of their names", body = Vec<Member>)))]
+pub(super) async fn list_members(visit: Visit) -> ApiResult<Json<Vec<Member>>> {
+    auth::require(visit.caller.member(), Role::Owner)?;
+    Ok(Json(visit.read(|view| Ok(view.room.members().list())).await?))
+}
+
+/// Add a member
+///
+/// Needs an owner.
+#[utoipa::path(post, path = "/layouts/{id}/members", tag = "members", params(LayoutPath), request_body = NewMember,
+    responses((status = 201, description = "The token is shown only this once", body = MemberToken)))]
+pub(super) async fn add_member(visit: Visit, body: Body) -> ApiResult<(StatusCode, Json<MemberToken>)> {
+    auth::require(visit.caller.member(), Role::Owner)?;
+    let NewMember { name, role, .. } = json::read(&read_text(body).await?)?;
+    let (id, token) = (auth::new_member_id(), auth::new_token());
+    visit.order(Order::AddMember(Member::new(id.clone(), name, role), TokenHash::of(&token))).await?;
+    Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct MemberPath {
+    /// The member's id
+    member: String,
+}
+
+/// Remove a member
+///
+/// Their sockets close, and their trains brake. Needs an owner.
+#[utoipa::path(delete, path = "/layouts/{id}/members/{member}", tag = "members", params(LayoutPath, MemberPath),
+    responses((status = 204, description = "The token no longer works")))]
+pub(super) async fn remove_member(visit: Visit, Path(path): Path<MemberPath>) -> ApiResult<StatusCode> {
+    visit.order(Order::RemoveMember(path.member)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

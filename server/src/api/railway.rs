@@ -1,0 +1,130 @@
+//! The running railway: its state, commands, trains and switches. Every change here is a command underneath.
+
+use axum::{Json, body::Body, http::StatusCode, response::Response};
+use highball_protocol::{
+    Command, Problem, Reply, Request, Stock,
+    document::Train,
+    json,
+    state::{State, SwitchStatus, TrainState},
+};
+use highball_sim::{Detail, Snapshot};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use super::{
+    ApiResult,
+    extract::{LayoutPath, ObjectPath, Path, Query, Visit, read_text},
+};
+use crate::{
+    auth::Caller,
+    layouts::{View, check_state_size},
+    room::Order,
+};
+
+fn snapshot(view: &View) -> Result<Snapshot, Problem> {
+    let world = view.room.world()?;
+    check_state_size(world).map(|()| world.snapshot())
+}
+
+async fn carry_out(visit: &Visit, request: Request) -> ApiResult<Json<Reply>> {
+    let id = request.id.clone();
+    Ok(Json(Reply::new(id, Ok(visit.order(Order::Command(request)).await?))))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StateOptions {
+    /// False leaves out axles and bogies
+    axles: Option<bool>,
+}
+
+/// Get the state
+#[utoipa::path(get, path = "/layouts/{id}/state", tag = "railway", params(LayoutPath, StateOptions),
+    responses((status = 200, description = "Every switch and train at one tick", body = State)))]
+pub(super) async fn get_state(visit: Visit, Query(options): Query<StateOptions>) -> ApiResult<Response> {
+    let detail = if options.axles == Some(false) { Detail::Vehicles } else { Detail::Axles };
+    visit.describe(snapshot, move |snapshot| Ok(snapshot.state(detail))).await
+}
+
+/// Send a command
+///
+/// The reply comes when the command is stored. With an `id`, it is safe to send again.
+#[utoipa::path(post, path = "/layouts/{id}/commands", tag = "railway", params(LayoutPath), request_body = Request,
+    responses((status = 200, description = "Carried out and stored", body = Reply)))]
+pub(super) async fn post_command(visit: Visit, body: Body) -> ApiResult<Json<Reply>> {
+    carry_out(&visit, Request::from_json(&read_text(body).await?)?).await
+}
+
+/// List the built-in stock
+#[utoipa::path(get, path = "/stock", tag = "railway",
+    responses((status = 200, description = "The types that a vehicle's `stock` can name", body = Vec<Stock>)))]
+pub(super) async fn list_stock(_: Caller) -> Json<&'static [Stock]> {
+    Json(highball_sim::built_in_stock())
+}
+
+/// List trains
+#[utoipa::path(get, path = "/layouts/{id}/trains", tag = "railway", params(LayoutPath),
+    responses((status = 200, description = "Without their axles", body = Vec<TrainState>)))]
+pub(super) async fn list_trains(visit: Visit) -> ApiResult<Response> {
+    visit.describe(snapshot, |snapshot| Ok(snapshot.state(Detail::Vehicles).trains)).await
+}
+
+/// Get a train
+#[utoipa::path(get, path = "/layouts/{id}/trains/{objId}", tag = "railway", params(LayoutPath, ObjectPath),
+    responses((status = 200, description = "With its axles", body = TrainState)))]
+pub(super) async fn get_train(visit: Visit, Path(train): Path<ObjectPath>) -> ApiResult<Response> {
+    visit.describe(move |view| view.room.world()?.train_state(&train.obj_id), Ok).await
+}
+
+/// Place a train
+///
+/// The same as the command `placeTrain`.
+#[utoipa::path(post, path = "/layouts/{id}/trains", tag = "railway", params(LayoutPath), request_body = Train,
+    responses((status = 201, description = "Placed and stored", body = Reply)))]
+pub(super) async fn place_train(visit: Visit, body: Body) -> ApiResult<(StatusCode, Json<Reply>)> {
+    let train = json::read(&read_text(body).await?)?;
+    Ok((StatusCode::CREATED, carry_out(&visit, Request::new(None, Command::PlaceTrain { train })).await?))
+}
+
+/// Remove a train
+///
+/// The same as the command `removeTrain`.
+#[utoipa::path(delete, path = "/layouts/{id}/trains/{objId}", tag = "railway", params(LayoutPath, ObjectPath),
+    responses((status = 204, description = "Removed and stored")))]
+pub(super) async fn remove_train(visit: Visit, Path(train): Path<ObjectPath>) -> ApiResult<StatusCode> {
+    let removed = carry_out(&visit, Request::new(None, Command::RemoveTrain { train: train.obj_id })).await;
+    removed.map(|_| StatusCode::NO_CONTENT)
+}
+
+/// List switches
+#[utoipa::path(get, path = "/layouts/{id}/switches", tag = "railway", params(LayoutPath),
+    responses((status = 200, description = "How each is set", body = Vec<SwitchStatus>)))]
+pub(super) async fn list_switches(visit: Visit) -> ApiResult<Response> {
+    visit.describe(|view| Ok(view.room.world()?.switch_statuses()), Ok).await
+}
+
+/// Get a switch
+#[utoipa::path(get, path = "/layouts/{id}/switches/{objId}", tag = "railway", params(LayoutPath, ObjectPath),
+    responses((status = 200, description = "How it is set", body = SwitchStatus)))]
+pub(super) async fn get_switch(visit: Visit, Path(switch): Path<ObjectPath>) -> ApiResult<Json<SwitchStatus>> {
+    Ok(Json(visit.read(move |view| view.room.world()?.switch_status(&switch.obj_id)).await?))
+}
+
+/// The state to put a switch in.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct SwitchSetting {
+    /// From 0.
+    state: u32,
+}
+
+/// Set a switch
+///
+/// The same as the command `setSwitch`.
+#[utoipa::path(put, path = "/layouts/{id}/switches/{objId}", tag = "railway", params(LayoutPath, ObjectPath),
+    request_body = SwitchSetting, responses((status = 200, description = "Set and stored", body = Reply)))]
+pub(super) async fn set_switch(visit: Visit, Path(switch): Path<ObjectPath>, body: Body) -> ApiResult<Json<Reply>> {
+    let SwitchSetting { state } = json::read(&read_text(body).await?)?;
+    carry_out(&visit, Request::new(None, Command::SetSwitch { switch: switch.obj_id, state })).await
+}

@@ -1,0 +1,40 @@
+//! What a host's monitoring asks.
+
+use std::sync::Arc;
+
+use axum::{extract::State, http::header, response::IntoResponse};
+use highball_protocol::{Code, Problem};
+
+use super::ApiResult;
+use crate::{App, auth::Caller, telemetry};
+
+/// Say that the process is alive
+#[utoipa::path(get, path = "/healthz", tag = "service", security(()),
+    responses((status = 200, description = "It is", body = String)))]
+pub(super) async fn health() -> &'static str {
+    "ok\n"
+}
+
+/// Say whether the server can take requests
+///
+/// It cannot while the database is not answering, or while it is stopping.
+#[utoipa::path(get, path = "/readyz", tag = "service", security(()),
+    responses((status = 200, description = "It can", body = String)))]
+pub(super) async fn readiness(State(app): State<Arc<App>>) -> ApiResult<&'static str> {
+    if app.stopping.is_cancelled() {
+        return Err(Problem::new(Code::Unavailable, "the server is stopping").into());
+    }
+    app.store.ping().await.map_err(Problem::from)?;
+    Ok("ready\n")
+}
+
+/// Get Prometheus metrics
+///
+/// Needs the administrator.
+#[utoipa::path(get, path = "/metrics", tag = "service",
+    responses((status = 200, description = "In Prometheus's text format", body = String)))]
+pub(super) async fn metrics(State(app): State<Arc<App>>, caller: Caller) -> ApiResult<impl IntoResponse> {
+    caller.require_administrator("read the metrics")?;
+    metrics::gauge!(telemetry::LAYOUTS).set(app.layouts.count() as f64);
+    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], app.metrics.render()))
+}

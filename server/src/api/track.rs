@@ -1,0 +1,69 @@
+//! The track's graph and geometry.
+
+use std::sync::Arc;
+
+use axum::{Json, response::Response};
+use highball_protocol::{
+    Problem,
+    track::{EdgeGeometry, Pose, Track},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{
+    ApiResult,
+    extract::{LayoutPath, ObjectPath, Path, Query, Visit},
+};
+use crate::layouts::View;
+
+fn track(view: &View) -> Result<Arc<highball_sim::Track>, Problem> {
+    Ok(view.room.world()?.track().clone())
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct TrackOptions {
+    /// Give every edge its geometry
+    geometry: bool,
+}
+
+/// Get the track
+#[utoipa::path(get, path = "/layouts/{id}/track", tag = "track", params(LayoutPath, TrackOptions),
+    responses((status = 200, description = "Every node, edge and switch", body = Track)))]
+pub(super) async fn get_track(visit: Visit, Query(options): Query<TrackOptions>) -> ApiResult<Response> {
+    visit.describe(track, move |track| Ok(track.describe(options.geometry))).await
+}
+
+/// Get an edge's geometry
+#[utoipa::path(get, path = "/layouts/{id}/edges/{objId}", tag = "track", params(LayoutPath, ObjectPath),
+    responses((status = 200, description = "Its shape", body = EdgeGeometry)))]
+pub(super) async fn get_edge(visit: Visit, Path(edge): Path<ObjectPath>) -> ApiResult<Response> {
+    visit.describe(track, move |track| track.edge_geometry(&edge.obj_id)).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(super) struct AxlePlace {
+    /// The distance from node A
+    ess: f64,
+    /// Whether the train faces node B; true by default
+    #[serde(rename = "isAtoB")]
+    is_a_to_b: Option<bool>,
+    /// absolutInverse; false by default
+    inverse: Option<bool>,
+}
+
+/// Get an axle's transformation at a place
+#[utoipa::path(get, path = "/layouts/{id}/edges/{objId}/transformation", tag = "track",
+    params(LayoutPath, ObjectPath, AxlePlace),
+    responses((status = 200, description = "As SrrTransformation, and after transfToX3D", body = Pose)))]
+pub(super) async fn get_transformation(
+    visit: Visit,
+    Path(edge): Path<ObjectPath>,
+    Query(place): Query<AxlePlace>,
+) -> ApiResult<Json<Pose>> {
+    let (is_a_to_b, inverse) = (place.is_a_to_b.unwrap_or(true), place.inverse.unwrap_or(false));
+    Ok(Json(visit.read(track).await?.pose(&edge.obj_id, place.ess, is_a_to_b, inverse)?))
+}

@@ -1,0 +1,187 @@
+//! A layout's sockets, and what each is sent. Every event, frame and state is encoded once, however many get it.
+
+use std::{collections::BTreeMap, mem, sync::Arc};
+
+use bytes::Bytes;
+use highball_protocol::{Code, Frame, FrameFormat, Member, Problem, Reply, limits};
+use highball_sim::{Detail, Link, World};
+
+use crate::{
+    auth,
+    room::{Members, Outcome},
+    telemetry,
+    ws::{Goodbye, Outbox, Part, encode},
+};
+
+/// One socket that has said hello.
+pub(crate) struct Client {
+    pub(super) outbox: Arc<Outbox>,
+    pub(super) member: Member,
+    format: FrameFormat,
+    detail: Detail,
+    lacks: Lacks,
+    /// Replies wait for the next write, so that they follow the events that their commands caused.
+    replies: Vec<u8>,
+}
+
+/// What a client has to be sent before it can follow the ordinary frames.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lacks {
+    Nothing,
+    Keyframe,
+    Welcome,
+}
+
+impl Client {
+    pub(crate) fn new(outbox: Arc<Outbox>, member: Member, format: FrameFormat, detail: Detail) -> Self {
+        Self { outbox, member, format, detail, lacks: Lacks::Welcome, replies: Vec::new() }
+    }
+
+    fn take_replies(&mut self) -> Part {
+        Part::Owed(mem::take(&mut self.replies).into())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Audience {
+    clients: BTreeMap<Link, Client>,
+    /// Scratch space.
+    frame: Frame,
+}
+
+impl Audience {
+    pub(super) fn len(&self) -> usize {
+        self.clients.len()
+    }
+
+    pub(super) fn join(&mut self, link: Link, client: Client) {
+        let own = || self.clients.values().filter(|other| other.member.id == client.member.id).count();
+        if !auth::is_administrator(&client.member.id) && own() >= limits::SOCKETS_PER_MEMBER {
+            let detail = format!("a member may have {} sockets open; close one", limits::SOCKETS_PER_MEMBER);
+            return client.outbox.close(&Goodbye::refused(Problem::new(Code::TooMany, detail)));
+        }
+        self.clients.insert(link, client);
+    }
+
+    pub(super) fn leave(&mut self, link: Link) {
+        self.clients.remove(&link);
+    }
+
+    pub(super) fn welcome_again(&mut self) {
+        self.clients.values_mut().for_each(|client| client.lacks = Lacks::Welcome);
+    }
+
+    pub(super) fn dismiss_member(&mut self, member: &str) {
+        for (_, client) in self.clients.extract_if(.., |_, client| client.member.id == member) {
+            client.outbox.close(&Goodbye::refused(Members::removed()));
+        }
+    }
+
+    pub(super) fn dismiss_all(&mut self, goodbye: &Goodbye) {
+        self.send_replies();
+        mem::take(&mut self.clients).values().for_each(|client| client.outbox.close(goodbye));
+    }
+
+    pub(super) fn reply(&mut self, link: Link, command_id: Option<String>, outcome: Outcome) {
+        if let Some(client) = self.clients.get_mut(&link) {
+            encode::append_text(&mut client.replies, &Reply::new(command_id, outcome));
+        }
+    }
+
+    pub(super) fn send_replies(&mut self) {
+        for client in self.clients.values_mut().filter(|client| !client.replies.is_empty()) {
+            let replies = client.take_replies();
+            client.outbox.send([replies]);
+        }
+    }
+
+    /// Gives each client all that is new, in one write.
+    pub(super) fn send(&mut self, world: Result<&mut World, Problem>, with_frames: bool) {
+        let world = match world {
+            Ok(world) => world,
+            // A deleted layout's clients are told when that has been stored.
+            Err(fault) if fault.code == Code::UnknownLayout => return self.send_replies(),
+            Err(fault) => return self.dismiss_all(&Goodbye::refused(fault)),
+        };
+        let mut events = Vec::new();
+        for event in world.drain_events().filter(|_| !self.clients.is_empty()) {
+            encode::append_text(&mut events, &event);
+        }
+        let has_motion = with_frames && world.begin_frame();
+        let mut news = News::new(world, &mut self.frame, events.into(), has_motion, with_frames);
+        self.clients.values_mut().for_each(|client| news.send_to(client));
+        metrics::counter!(telemetry::FRAMES_SENT).increment(news.frames_sent);
+        metrics::counter!(telemetry::FRAMES_MISSED).increment(news.frames_missed);
+    }
+}
+
+/// One round of sending. Frames and states are worked out when the first client needs them.
+struct News<'a> {
+    world: &'a World,
+    frame: &'a mut Frame,
+    events: Bytes,
+    has_motion: bool,
+    with_frames: bool,
+    frames: Vec<((FrameFormat, bool), Bytes)>,
+    states: Vec<(Detail, Bytes)>,
+    frames_sent: u64,
+    frames_missed: u64,
+}
+
+impl<'a> News<'a> {
+    fn new(world: &'a World, frame: &'a mut Frame, events: Bytes, has_motion: bool, with_frames: bool) -> Self {
+        let (frames, states) = (Vec::new(), Vec::new());
+        Self { world, frame, events, has_motion, with_frames, frames, states, frames_sent: 0, frames_missed: 0 }
+    }
+
+    fn send_to(&mut self, client: &mut Client) {
+        let wants_frames = client.format != FrameFormat::None;
+        let is_due = client.lacks != Lacks::Nothing || (wants_frames && self.has_motion);
+        // Frames and welcomes are large and soon stale, so they go only to a socket that has nothing waiting.
+        let is_sent = is_due && self.with_frames && client.outbox.is_clear_else_report();
+        let lacked = client.lacks;
+        if is_sent {
+            client.lacks = Lacks::Nothing;
+        } else if is_due && lacked != Lacks::Welcome {
+            client.lacks = Lacks::Keyframe;
+            self.frames_missed += u64::from(self.has_motion);
+        }
+
+        let [first, second] = match lacked {
+            Lacks::Welcome if is_sent => match self.welcome(client) {
+                Ok(parts) => parts.map(|part| Some(Part::Fresh(part))),
+                Err(problem) => return client.outbox.close(&Goodbye::refused(problem)),
+            },
+            // The welcome that it will get includes what these events did.
+            Lacks::Welcome => [None, None],
+            _ => [Some(Part::Owed(self.events.clone())), None],
+        };
+        let frame = (is_sent && wants_frames).then(|| self.frame(client.format, lacked != Lacks::Nothing));
+        let replies = client.take_replies();
+        client.outbox.send([first, second, frame.map(Part::Fresh), Some(replies)].into_iter().flatten());
+    }
+
+    fn welcome(&mut self, client: &Client) -> Result<[Bytes; 2], Problem> {
+        super::check_state_size(self.world)?;
+        let encode = || encode::welcome_tail(&self.world.snapshot().state(client.detail));
+        let tail = cached(&mut self.states, client.detail, encode);
+        Ok([encode::welcome_head(self.world.header().tick_rate, &client.member, &tail), tail])
+    }
+
+    fn frame(&mut self, format: FrameFormat, keyframe: bool) -> Bytes {
+        self.frames_sent += 1;
+        cached(&mut self.frames, (format, keyframe), || {
+            self.world.fill_frame(self.frame, keyframe);
+            encode::frame(self.frame, format)
+        })
+    }
+}
+
+fn cached<K: PartialEq>(cache: &mut Vec<(K, Bytes)>, key: K, make: impl FnOnce() -> Bytes) -> Bytes {
+    if let Some((_, bytes)) = cache.iter().find(|(other, _)| *other == key) {
+        return bytes.clone();
+    }
+    let bytes = make();
+    cache.push((key, bytes.clone()));
+    bytes
+}

@@ -1,0 +1,251 @@
+//! The task that runs one layout. It connects a room to the clock, the store and the sockets, and replaces the room with
+//! one from the store after a failed commit or a panic.
+
+use std::{
+    future::pending,
+    panic::AssertUnwindSafe,
+    pin::pin,
+    sync::atomic::Ordering,
+    time::{Duration, Instant},
+};
+
+use futures_util::{FutureExt, future::BoxFuture};
+use highball_protocol::{Code, Problem, limits};
+use tokio::{sync::mpsc, task::spawn_blocking, time::sleep_until};
+use tracing::Instrument;
+
+use super::{Layouts, Message, Ticket, View, audience::Audience, unavailable};
+use crate::{
+    room::{self, Outcome, Room},
+    store, telemetry,
+    ws::Goodbye,
+};
+
+/// Keeps a fault that recurs from using a whole core.
+const RELOAD_PAUSE: Duration = Duration::from_millis(500);
+
+pub(super) struct Task {
+    id: String,
+    layouts: Layouts,
+    messages: mpsc::Receiver<Message>,
+    audience: Audience,
+    commit: Option<BoxFuture<'static, Result<(), store::Error>>>,
+}
+
+/// Why the task is over.
+enum End {
+    Deleted,
+    Stopping,
+}
+
+impl Task {
+    pub(super) fn new(id: String, layouts: Layouts, messages: mpsc::Receiver<Message>) -> Self {
+        Self { id, layouts, messages, audience: Audience::default(), commit: None }
+    }
+
+    /// A new layout comes with the order that gives it its world; any other is loaded.
+    pub(super) async fn run(mut self, creation: Option<Message>) {
+        let span = tracing::error_span!("layout", id = %self.id);
+        let goodbye = match self.run_rooms(creation).instrument(span).await {
+            End::Deleted => Goodbye::refused(Problem::new(Code::UnknownLayout, "the layout has been deleted")),
+            End::Stopping => Goodbye::stopping(),
+        };
+        self.audience.dismiss_all(&goodbye);
+    }
+
+    async fn run_rooms(&mut self, mut creation: Option<Message>) -> End {
+        loop {
+            let mut room = match creation.take() {
+                Some(order) => {
+                    let mut room = Room::vacant(Instant::now());
+                    self.handle(&mut room, Instant::now(), order);
+                    room
+                }
+                None => match self.load().await {
+                    Ok(room) => room,
+                    Err(end) => return end,
+                },
+            };
+            let served = AssertUnwindSafe(self.serve(&mut room)).catch_unwind().await;
+            room.abandon().for_each(|ticket| self.answer(ticket, Err(unavailable())));
+            match served {
+                Ok(Ok(end)) => return end,
+                Ok(Err(error)) => tracing::error!(%error, "a commit failed; going back to the last one"),
+                Err(_) => tracing::error!("the layout hit a fault; going back to its last commit"),
+            }
+            metrics::counter!(telemetry::RELOADS).increment(1);
+            // A commit that is still under way has to land, or fail, before the store is read.
+            if let Some(commit) = self.commit.take() {
+                let _ = commit.await;
+            }
+            if let Err(end) = self.refuse_for(RELOAD_PAUSE).await {
+                self.layouts.left_unsaved.store(true, Ordering::Relaxed);
+                return end;
+            }
+        }
+    }
+
+    async fn load(&mut self) -> Result<Room<Ticket>, End> {
+        loop {
+            match self.layouts.store.load(&self.id).await {
+                Ok(Some(saved)) => {
+                    // If building it panics, the hook has logged why.
+                    if let Ok(room) = spawn_blocking(|| Room::restore(saved, Instant::now())).await {
+                        room.world().err().inspect(|fault| tracing::error!("{fault}"));
+                        return Ok(room);
+                    }
+                }
+                Ok(None) => return Err(self.unregister()),
+                Err(error) => tracing::error!(%error, "cannot read the layout; trying again"),
+            }
+            self.refuse_for(4 * RELOAD_PAUSE).await?;
+        }
+    }
+
+    fn unregister(&self) -> End {
+        self.layouts.running.remove(&self.id);
+        End::Deleted
+    }
+
+    /// Answers everything with `unavailable` for a while. Sockets stay, and are welcomed again by the next room.
+    async fn refuse_for(&mut self, pause: Duration) -> Result<(), End> {
+        let mut over = pin!(tokio::time::sleep(pause));
+        loop {
+            self.audience.send_replies();
+            tokio::select! {
+                biased;
+                () = self.layouts.stopping.cancelled() => return Err(End::Stopping),
+                () = &mut over => return Ok(()),
+                Some(message) = self.messages.recv() => match message {
+                    Message::Order { ticket, .. } => self.answer(ticket, Err(unavailable())),
+                    Message::Join(_, client) => client.outbox.close(&Goodbye::refused(unavailable())),
+                    Message::Leave(link) => self.audience.leave(link),
+                    Message::Read(_) | Message::Drained | Message::Silent(_) => {}
+                },
+            }
+        }
+    }
+
+    async fn serve(&mut self, room: &mut Room<Ticket>) -> Result<End, store::Error> {
+        let stopping = self.layouts.stopping.clone();
+        let mut stopping = pin!(stopping.cancelled());
+        let mut first = None;
+        loop {
+            let now = Instant::now();
+            let ticked = room.handle_time(now);
+            self.handle_waiting(room, now, first.take());
+            if room.is_deleted() {
+                // Before the answer, so that whoever has it can use the id again.
+                let end = self.unregister();
+                self.deliver(room, true);
+                return Ok(end);
+            }
+            self.start_commit(room, now, false);
+            // While the layout ticks, everything for a socket waits for the tick and goes in one write.
+            self.deliver(room, ticked || room.next_tick(now).is_none());
+            if ticked {
+                metrics::histogram!(telemetry::TICK_SECONDS).record(now.elapsed());
+            }
+
+            let timeout = room.poll_timeout(now);
+            tokio::select! {
+                biased;
+                () = &mut stopping => return self.save_and_stop(room).await,
+                committed = or_never(self.commit.as_mut()) => self.land(room, committed)?,
+                () = or_never(timeout.map(wait_until)) => {}
+                Some(message) = self.messages.recv(), if !room.is_stepping() => first = Some(message),
+            }
+        }
+    }
+
+    /// Takes no more than a queueful, so that a flood cannot put off the tick.
+    fn handle_waiting(&mut self, room: &mut Room<Ticket>, now: Instant, mut first: Option<Message>) {
+        for _ in 0..limits::ROOM_QUEUE {
+            if room.is_stepping() {
+                break;
+            }
+            let Some(message) = first.take().or_else(|| self.messages.try_recv().ok()) else { break };
+            self.handle(room, now, message);
+        }
+    }
+
+    fn handle(&mut self, room: &mut Room<Ticket>, now: Instant, message: Message) {
+        match message {
+            Message::Order { member, order, ticket } => {
+                let link = if let Ticket::Socket { link, .. } = ticket { Some(link) } else { None };
+                room.handle_order(now, &member, link, *order, ticket);
+            }
+            Message::Read(look) => look(&View { room, id: &self.id, clients: self.audience.len() }),
+            Message::Join(link, client) => match room.members().find(&client.member.id) {
+                Ok(_) => self.audience.join(link, *client),
+                Err(problem) => client.outbox.close(&Goodbye::refused(problem)),
+            },
+            Message::Drained => {}
+            Message::Silent(link) => room.handle_lost_link(link),
+            Message::Leave(link) => {
+                room.handle_lost_link(link);
+                self.audience.leave(link);
+            }
+        }
+    }
+
+    fn start_commit(&mut self, room: &mut Room<Ticket>, now: Instant, everything: bool) {
+        if let Some(commit) = room.poll_commit(now, everything) {
+            self.commit = Some(self.layouts.store.commit(&self.id, commit).boxed());
+        }
+    }
+
+    fn land(&mut self, room: &mut Room<Ticket>, committed: Result<(), store::Error>) -> Result<(), store::Error> {
+        self.commit = None;
+        committed.map(|()| room.handle_committed())
+    }
+
+    fn deliver(&mut self, room: &mut Room<Ticket>, to_sockets: bool) {
+        for notice in room.poll_notices() {
+            match notice {
+                room::Notice::WorldReplaced => self.audience.welcome_again(),
+                room::Notice::MemberRemoved(member) => self.audience.dismiss_member(&member),
+            }
+        }
+        for (ticket, outcome) in room.poll_answers() {
+            self.answer(ticket, outcome);
+        }
+        if to_sockets {
+            let with_frames = !room.is_stepping();
+            self.audience.send(room.world_mut(), with_frames);
+        }
+    }
+
+    fn answer(&mut self, ticket: Ticket, outcome: Outcome) {
+        let label = if outcome.is_ok() { "accepted" } else { "refused" };
+        metrics::counter!(telemetry::COMMANDS, "outcome" => label).increment(1);
+        match ticket {
+            Ticket::Request(answer) => drop(answer.send(outcome)),
+            Ticket::Socket { link, command_id } => self.audience.reply(link, command_id, outcome),
+        }
+    }
+
+    /// A `step` that is still running is dropped whole: it has not been acknowledged.
+    async fn save_and_stop(&mut self, room: &mut Room<Ticket>) -> Result<End, store::Error> {
+        loop {
+            self.start_commit(room, Instant::now(), true);
+            let Some(commit) = self.commit.as_mut() else { break };
+            let committed = commit.await;
+            self.land(room, committed)?;
+        }
+        self.deliver(room, true);
+        Ok(End::Stopping)
+    }
+}
+
+async fn or_never<F: Future>(future: Option<F>) -> F::Output {
+    match future {
+        Some(future) => future.await,
+        None => pending().await,
+    }
+}
+
+/// Even when the time has come it lets other tasks run first, and it does not wait for the timer's next millisecond.
+async fn wait_until(deadline: Instant) {
+    if deadline <= Instant::now() { tokio::task::yield_now().await } else { sleep_until(deadline.into()).await }
+}

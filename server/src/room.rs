@@ -1,0 +1,262 @@
+//! One layout's logic: who may do what, when it ticks, what has to be stored, and when a reply may go out.
+//!
+//! A room does no I/O and is told the time. Inputs are `handle_*` and outputs are `poll_*`. `T` is whatever the caller
+//! needs to get an answer back to the one who asked.
+
+mod clock;
+mod ledger;
+mod members;
+mod order;
+#[cfg(test)]
+mod tests;
+
+use std::{mem, time::Instant};
+
+use clock::Clock;
+use highball_protocol::{Code, Member, Problem, Request, document::Document};
+use highball_sim::{Actor, Changes, Link, SavedWorld, World};
+use ledger::Ledger;
+
+pub(crate) use members::{Members, Receipt};
+pub(crate) use order::{Action, Entry, Order, Outcome};
+
+use crate::auth;
+
+/// A layout as the store gives it back.
+pub(crate) struct Saved {
+    /// An error means that the rows make no sense.
+    pub(crate) world: Result<SavedWorld, Problem>,
+    pub(crate) members: Vec<Member>,
+    /// Oldest first.
+    pub(crate) receipts: Vec<Receipt>,
+    /// The number of the last journal entry.
+    pub(crate) sequence: u64,
+}
+
+/// A consistent cut: everything that has changed since the last one, to be stored whole or not at all.
+pub(crate) struct Commit {
+    /// Absent for a damaged layout, whose rows are left as they are.
+    pub(crate) changes: Option<Changes>,
+    pub(crate) entries: Vec<Entry>,
+}
+
+pub(crate) struct Room<T> {
+    /// Empty while there is a fault.
+    world: World,
+    /// Why the layout has no world: it could not be loaded, or it has been deleted.
+    fault: Option<Problem>,
+    members: Members,
+    clock: Clock,
+    ledger: Ledger<T>,
+    /// A `step` command that is still running, with its member. Nothing else may be handled until it is done.
+    stepping: Option<(T, String, Request)>,
+    notices: Vec<Notice>,
+}
+
+/// Something that concerns the connected clients and is no event of the railway.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Notice {
+    WorldReplaced,
+    MemberRemoved(String),
+}
+
+pub(crate) fn unknown_layout() -> Problem {
+    Problem::new(Code::UnknownLayout, "there is no such layout")
+}
+
+impl<T> Room<T> {
+    /// A room for a layout that is about to be given its first world.
+    pub(crate) fn vacant(now: Instant) -> Self {
+        Self::new(Err(unknown_layout()), Members::default(), 0, now)
+    }
+
+    /// A layout that cannot be loaded still gets a room, so that its owner can read why, and replace or delete it.
+    pub(crate) fn restore(saved: Saved, now: Instant) -> Self {
+        let damaged = |causes: Vec<Problem>| {
+            let cause = causes.first().map(Problem::to_string).unwrap_or_default();
+            Problem::new(
+                Code::LayoutDamaged,
+                format!("the stored layout cannot be loaded; replace or delete it: {cause}"),
+            )
+        };
+        let world = saved.world.map_err(|cause| vec![cause]).and_then(World::restore).map_err(damaged);
+        Self::new(world, Members::new(saved.members, saved.receipts), saved.sequence, now)
+    }
+
+    fn new(world: Result<World, Problem>, members: Members, sequence: u64, now: Instant) -> Self {
+        let fault = world.as_ref().err().cloned();
+        let world = world.unwrap_or_else(|_| empty_world());
+        let (clock, ledger) = (Clock::new(world.header().tick_rate, now), Ledger::new(sequence));
+        Self { world, fault, members, clock, ledger, stepping: None, notices: vec![Notice::WorldReplaced] }
+    }
+
+    pub(crate) fn world(&self) -> Result<&World, Problem> {
+        self.fault.clone().map_or(Ok(&self.world), Err)
+    }
+
+    /// For taking events and frames from.
+    pub(crate) fn world_mut(&mut self) -> Result<&mut World, Problem> {
+        self.fault.clone().map_or(Ok(&mut self.world), Err)
+    }
+
+    pub(crate) fn members(&self) -> &Members {
+        &self.members
+    }
+
+    pub(crate) fn is_stepping(&self) -> bool {
+        self.stepping.is_some()
+    }
+
+    /// Whether the layout is gone from the store too.
+    pub(crate) fn is_deleted(&self) -> bool {
+        self.is_vacant() && self.ledger.is_settled()
+    }
+
+    fn is_vacant(&self) -> bool {
+        self.fault.as_ref().is_some_and(|fault| fault.code == Code::UnknownLayout)
+    }
+
+    /// Call this before handling anything else that happens at `now`. Says whether a tick was run; when several are
+    /// due, it runs one, so that each gets its frame.
+    pub(crate) fn handle_time(&mut self, now: Instant) -> bool {
+        let runs = !self.world.header().paused && !self.ledger.is_behind(now);
+        let ticked = runs && self.world.is_moving() && self.clock.take_one(now);
+        if ticked {
+            self.world.advance(1);
+        } else {
+            let idle = self.clock.take_all(now);
+            self.world.advance(if runs { idle } else { 0 });
+        }
+        if self.is_stepping() {
+            self.world.pay_ticks();
+            self.finish_step(now);
+        }
+        ticked
+    }
+
+    pub(crate) fn handle_order(&mut self, now: Instant, member: &str, link: Option<Link>, order: Order, ticket: T) {
+        if self.ledger.is_behind(now) {
+            return self.ledger.answer_at_once(ticket, Err(ledger::behind()));
+        }
+        let member = match self.admit(member, &order) {
+            Ok(member) => member,
+            Err(problem) => return self.ledger.answer(ticket, Err(problem)),
+        };
+        if let Some(tick) = order.command_id().and_then(|id| self.members.recall(&member.id, id)) {
+            return self.ledger.answer(ticket, Ok(tick));
+        }
+        let author = member.id.clone();
+        match self.carry_out(now, Actor { member, link }, order) {
+            Ok(Action::Command(request)) if self.world.owes_ticks() => self.stepping = Some((ticket, author, request)),
+            Ok(action) => self.accept(now, author, action, ticket),
+            Err(problem) => self.ledger.answer(ticket, Err(problem)),
+        }
+    }
+
+    /// The role is checked here, in the order of events, so that a member who has just been removed can do nothing more.
+    fn admit(&self, member: &str, order: &Order) -> Result<Member, Problem> {
+        if self.is_vacant() && !(matches!(order, Order::Replace(_)) && self.ledger.is_settled()) {
+            return Err(unknown_layout());
+        }
+        let member = self.members.find(member)?;
+        auth::require(&member, order.least_role())?;
+        Ok(member)
+    }
+
+    fn carry_out(&mut self, now: Instant, actor: Actor, order: Order) -> Result<Action, Problem> {
+        Ok(match order {
+            Order::Command(request) => {
+                self.world_mut()?.apply(&actor, &request.command)?;
+                Action::Command(request)
+            }
+            Order::AddMember(member, token) => {
+                self.members.add(member.clone())?;
+                Action::AddMember { member, token }
+            }
+            Order::RemoveMember(member) => {
+                self.members.remove(&member)?;
+                self.world.lose_member(&member);
+                self.notices.push(Notice::MemberRemoved(member.clone()));
+                Action::RemoveMember { member }
+            }
+            Order::Replace(world) => {
+                self.clock = Clock::new(world.header().tick_rate, now);
+                (self.world, self.fault) = (*world, None);
+                self.notices.push(Notice::WorldReplaced);
+                Action::ReplaceLayout
+            }
+            Order::Delete => {
+                (self.world, self.fault) = (empty_world(), Some(unknown_layout()));
+                Action::DeleteLayout
+            }
+        })
+    }
+
+    fn accept(&mut self, now: Instant, member: String, action: Action, ticket: T) {
+        let (sequence, tick) = (self.ledger.next_sequence(), self.world.header().tick);
+        let forgets = action.command_id().and_then(|id| {
+            self.members.remember(Receipt { member: member.clone(), command_id: id.to_owned(), sequence, tick })
+        });
+        self.ledger.record(now, Entry { sequence, tick, member, action, forgets });
+        self.ledger.answer(ticket, Ok(tick));
+    }
+
+    fn finish_step(&mut self, now: Instant) {
+        if let Some((ticket, member, request)) = self.stepping.take_if(|_| !self.world.owes_ticks()) {
+            self.ledger.restart_wait(now);
+            self.accept(now, member, Action::Command(request), ticket);
+        }
+    }
+
+    /// A socket has closed or gone silent.
+    pub(crate) fn handle_lost_link(&mut self, link: Link) {
+        self.world.lose_link(link);
+    }
+
+    /// The commit that [`Self::poll_commit`] last gave out is safe on disk.
+    pub(crate) fn handle_committed(&mut self) {
+        self.ledger.land();
+    }
+
+    /// There is one commit under way at a time, so under load each one carries more. With `everything`, motion does not
+    /// wait for its checkpoint.
+    pub(crate) fn poll_commit(&mut self, now: Instant, everything: bool) -> Option<Commit> {
+        if self.is_stepping() {
+            return None;
+        }
+        if self.fault.is_none() && self.world.has_changes() {
+            self.ledger.note_change(now);
+        }
+        let entries = self.ledger.take_off(now, everything)?;
+        Some(Commit { changes: self.fault.is_none().then(|| self.world.take_changes()), entries })
+    }
+
+    pub(crate) fn poll_answers(&mut self) -> Vec<(T, Outcome)> {
+        self.ledger.take_answers()
+    }
+
+    pub(crate) fn poll_notices(&mut self) -> Vec<Notice> {
+        mem::take(&mut self.notices)
+    }
+
+    /// When the next tick is due, if there will be one.
+    pub(crate) fn next_tick(&self, now: Instant) -> Option<Instant> {
+        let runs = !self.world.header().paused && self.world.is_moving() && !self.ledger.is_behind(now);
+        runs.then(|| self.clock.next())
+    }
+
+    /// When to call [`Self::handle_time`] if nothing else happens. An idle room needs no calls.
+    pub(crate) fn poll_timeout(&self, now: Instant) -> Option<Instant> {
+        let stepping = self.is_stepping().then_some(now);
+        [stepping, self.next_tick(now), self.ledger.next_checkpoint()].into_iter().flatten().min()
+    }
+
+    /// Ends the room. Those who are still waiting cannot be told whether their orders were stored.
+    pub(crate) fn abandon(self) -> impl Iterator<Item = T> {
+        self.ledger.abandon().chain(self.stepping.map(|(ticket, ..)| ticket))
+    }
+}
+
+fn empty_world() -> World {
+    World::new(Document::new(Vec::new()), true).expect("an empty document is sound")
+}

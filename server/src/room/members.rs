@@ -1,0 +1,90 @@
+//! A layout's members, and the command ids that each has used lately.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use highball_protocol::{Code, Member, Problem, limits};
+
+use crate::auth;
+
+/// Proof that a command with an id was carried out.
+pub(crate) struct Receipt {
+    pub(crate) member: String,
+    pub(crate) command_id: String,
+    pub(crate) sequence: u64,
+    pub(crate) tick: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Members {
+    /// Without the administrator, who belongs to every layout.
+    by_id: BTreeMap<String, Member>,
+    receipts: HashMap<String, Receipts>,
+}
+
+#[derive(Default)]
+struct Receipts {
+    ticks: HashMap<String, u64>,
+    oldest_first: VecDeque<(String, u64)>,
+}
+
+impl Members {
+    pub(super) fn new(members: Vec<Member>, receipts: Vec<Receipt>) -> Self {
+        let by_id = members.into_iter().map(|member| (member.id.clone(), member)).collect();
+        let mut members = Self { by_id, receipts: HashMap::new() };
+        for receipt in receipts {
+            members.remember(receipt);
+        }
+        members
+    }
+
+    /// In the order of their names.
+    pub(crate) fn list(&self) -> Vec<Member> {
+        let mut members: Vec<_> = self.by_id.values().cloned().collect();
+        members.sort_by(|one, other| one.name.cmp(&other.name));
+        members
+    }
+
+    pub(crate) fn find(&self, id: &str) -> Result<Member, Problem> {
+        let member = if auth::is_administrator(id) { Some(auth::administrator()) } else { self.by_id.get(id).cloned() };
+        member.ok_or_else(Self::removed)
+    }
+
+    pub(crate) fn removed() -> Problem {
+        Problem::new(Code::Unauthorized, "you are no longer a member of this layout")
+    }
+
+    pub(super) fn add(&mut self, member: Member) -> Result<(), Problem> {
+        highball_sim::check_name(&member.name).map_err(|problem| problem.within("name"))?;
+        if self.by_id.len() >= limits::MEMBERS {
+            return Err(Problem::new(Code::TooMany, format!("a layout may have at most {} members", limits::MEMBERS)));
+        }
+        self.by_id.insert(member.id.clone(), member);
+        Ok(())
+    }
+
+    pub(super) fn remove(&mut self, id: &str) -> Result<(), Problem> {
+        self.by_id
+            .remove(id)
+            .ok_or_else(|| Problem::new(Code::UnknownMember, format!("there is no member \"{id}\"")))?;
+        self.receipts.remove(id);
+        Ok(())
+    }
+
+    /// The tick at which this command was carried out, if it was.
+    pub(super) fn recall(&self, member: &str, command_id: &str) -> Option<u64> {
+        self.receipts.get(member)?.ticks.get(command_id).copied()
+    }
+
+    /// Gives the number of the receipt that this one pushes out.
+    pub(super) fn remember(&mut self, receipt: Receipt) -> Option<u64> {
+        let receipts = self.receipts.entry(receipt.member).or_default();
+        receipts.ticks.insert(receipt.command_id.clone(), receipt.tick);
+        receipts.oldest_first.push_back((receipt.command_id, receipt.sequence));
+        if receipts.oldest_first.len() <= limits::REMEMBERED_COMMAND_IDS {
+            return None;
+        }
+        let (command_id, sequence) = receipts.oldest_first.pop_front()?;
+        receipts.ticks.remove(&command_id);
+        Some(sequence)
+    }
+}

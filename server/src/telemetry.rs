@@ -1,0 +1,50 @@
+//! Logs, and the names and meanings of the Prometheus metrics.
+
+use std::io::{IsTerminal, stderr};
+
+use anyhow::Context;
+use metrics::{describe_counter, describe_gauge, describe_histogram};
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use tracing_subscriber::EnvFilter;
+
+use crate::config::{Config, LogFormat};
+
+pub(crate) const LAYOUTS: &str = "highball_layouts";
+pub(crate) const SOCKETS: &str = "highball_sockets";
+pub(crate) const REQUESTS: &str = "highball_http_requests_total";
+pub(crate) const COMMANDS: &str = "highball_commands_total";
+pub(crate) const FRAMES_SENT: &str = "highball_frames_sent_total";
+pub(crate) const FRAMES_MISSED: &str = "highball_frames_missed_total";
+pub(crate) const RELOADS: &str = "highball_layout_reloads_total";
+pub(crate) const TICK_SECONDS: &str = "highball_tick_seconds";
+pub(crate) const COMMIT_SECONDS: &str = "highball_commit_seconds";
+
+const BUCKETS_IN_SECONDS: &[f64] = &[0.0001, 0.0003, 0.001, 0.003, 0.01, 0.033, 0.1, 0.3, 1.0, 3.0];
+
+pub(crate) fn start_logs(config: &Config) -> anyhow::Result<()> {
+    let filter = EnvFilter::try_new(&config.log).map_err(|error| anyhow::anyhow!("cannot read --log: {error}"))?;
+    // Below these levels the libraries would log whole messages, and a hello holds a token.
+    let filter = filter.add_directive("tungstenite=warn".parse()?).add_directive("sqlx=error".parse()?);
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).with_target(false);
+    match config.log_format {
+        LogFormat::Text => logs.with_ansi(stderr().is_terminal()).init(),
+        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
+    }
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    Ok(())
+}
+
+pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
+    let recorder = PrometheusBuilder::new().set_buckets(BUCKETS_IN_SECONDS)?;
+    let handle = recorder.install_recorder().context("cannot start the metrics")?;
+    describe_gauge!(LAYOUTS, "Layouts on this server");
+    describe_gauge!(SOCKETS, "Open WebSockets");
+    describe_counter!(REQUESTS, "HTTP requests, by route and status");
+    describe_counter!(COMMANDS, "Commands and other changes, by outcome");
+    describe_counter!(FRAMES_SENT, "Frames handed to sockets");
+    describe_counter!(FRAMES_MISSED, "Frames that slow clients were not sent");
+    describe_counter!(RELOADS, "Layouts reloaded after a failed commit or a panic");
+    describe_histogram!(TICK_SECONDS, "Time to step a layout and send its frame");
+    describe_histogram!(COMMIT_SECONDS, "Time for one database transaction");
+    Ok(handle)
+}

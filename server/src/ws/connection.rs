@@ -1,0 +1,226 @@
+//! One socket's life: the hello, then commands and pings, then an orderly close.
+
+use std::{
+    io,
+    net::Shutdown,
+    pin::pin,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use futures_util::StreamExt;
+use highball_protocol::{Code, Hello, PROTOCOL_VERSION, Problem, Reply, Request, json, limits};
+use highball_sim::{Detail, Link};
+use serde::Deserialize;
+use tokio::{
+    net::TcpStream,
+    time::{Instant, sleep, sleep_until, timeout},
+};
+use tokio_tungstenite::tungstenite::{self, Message as Incoming, protocol::frame::coding::CloseCode};
+
+use super::{
+    Goodbye, Outbox, Part, encode,
+    outbox::Report,
+    reader::{self, Reader},
+};
+use crate::{
+    App,
+    auth::Caller,
+    layouts::{self, Client, Layout, Message, Ticket},
+    room::Order,
+    telemetry,
+};
+
+/// How long a client gets to close its side, after it has been sent everything.
+const LINGER: Duration = Duration::from_secs(2);
+
+static NEXT_LINK: AtomicU64 = AtomicU64::new(1);
+
+pub(super) async fn run(app: &App, layout: &str, stream: TcpStream, already_read: Vec<u8>) {
+    metrics::gauge!(telemetry::SOCKETS).increment(1);
+    let outbox = Arc::new(Outbox::new(stream));
+    let mut reader = reader::new(outbox.clone(), already_read).await;
+    // Boxed, so that what it needs is freed for the rest of the socket's life.
+    match app.stopping.run_until_cancelled(Box::pin(greet(app, layout, &mut reader, &outbox))).await {
+        Some(Ok(mut connection)) => {
+            outbox.close(&connection.converse(app, &mut reader).await);
+            connection.layout.tell(Message::Leave(connection.link)).await;
+        }
+        Some(Err(goodbye)) => outbox.close(&goodbye),
+        None => outbox.close(&Goodbye::stopping()),
+    }
+    Box::pin(linger(&outbox)).await;
+    metrics::gauge!(telemetry::SOCKETS).decrement(1);
+}
+
+async fn greet(app: &App, layout_id: &str, reader: &mut Reader, outbox: &Arc<Outbox>) -> Result<Connection, Goodbye> {
+    let late = Problem::new(Code::Timeout, format!("send a hello within {:?}", limits::HELLO_TIMEOUT));
+    let hello = timeout(limits::HELLO_TIMEOUT, first_text(reader)).await.map_err(|_| Goodbye::refused(late))??;
+    let joined = async {
+        let hello = read_hello(&hello)?;
+        let caller = app.gate.admit(&hello.token).await?;
+        caller.require_layout(layout_id)?;
+        let (layout, link) = (app.layouts.find(layout_id)?, Link(NEXT_LINK.fetch_add(1, Ordering::Relaxed)));
+        let detail = if hello.axles { Detail::Axles } else { Detail::Vehicles };
+        let client = Client::new(outbox.clone(), caller.member().clone(), hello.frames, detail);
+        layout.send(Message::Join(link, Box::new(client))).await?;
+        Ok(Connection { caller, layout, link, outbox: outbox.clone(), excess: 0 })
+    };
+    joined.await.map_err(Goodbye::refused)
+}
+
+async fn first_text(reader: &mut Reader) -> Result<String, Goodbye> {
+    loop {
+        match received(reader.next().await)? {
+            Incoming::Text(text) => return Ok(text.as_str().to_owned()),
+            Incoming::Binary(_) => return Err(Goodbye::refused(not_text())),
+            _ => {}
+        }
+    }
+}
+
+fn read_hello(text: &str) -> Result<Hello, Problem> {
+    /// What every version's hello has, whatever else it holds.
+    #[derive(Deserialize)]
+    struct Opening {
+        r#type: String,
+        protocol: Option<u32>,
+    }
+    let opening: Opening = json::read(text)?;
+    if opening.r#type != "hello" {
+        return Err(Problem::new(Code::BadField, "the first message must be a hello").within("type"));
+    }
+    if let Some(version) = opening.protocol.filter(|&version| version != PROTOCOL_VERSION) {
+        let detail = format!("this server speaks protocol {PROTOCOL_VERSION}, not {version}");
+        return Err(Problem::new(Code::UnsupportedProtocol, detail));
+    }
+    json::read(text)
+}
+
+fn received(next: Option<tungstenite::Result<Incoming>>) -> Result<Incoming, Goodbye> {
+    match next {
+        None | Some(Ok(Incoming::Close(_))) => Err(Goodbye::plain(CloseCode::Normal)),
+        Some(Ok(message)) => Ok(message),
+        Some(Err(tungstenite::Error::Capacity(_))) => {
+            let detail = format!("a message may take at most {} bytes", limits::MESSAGE_BYTES);
+            Err(Goodbye::refused(Problem::new(Code::TooLarge, detail)))
+        }
+        Some(Err(tungstenite::Error::Utf8(_))) => Err(Goodbye::plain(CloseCode::Invalid)),
+        Some(Err(_)) => Err(Goodbye::plain(CloseCode::Protocol)),
+    }
+}
+
+fn not_text() -> Problem {
+    Problem::new(Code::BadJson, "send JSON as a text message, not as a binary one")
+}
+
+struct Connection {
+    caller: Caller,
+    layout: Layout,
+    link: Link,
+    outbox: Arc<Outbox>,
+    /// How many more of its recent messages were over the rate than within it.
+    excess: u32,
+}
+
+impl Connection {
+    /// If somebody else has closed the outbox, their goodbye is the one that counts.
+    async fn converse(&mut self, app: &App, reader: &mut Reader) -> Goodbye {
+        let (mut last_heard, mut is_silent) = (Instant::now(), false);
+        let mut next_ping = last_heard + limits::PING_INTERVAL;
+        let mut alarm = pin!(sleep_until(next_ping));
+        loop {
+            tokio::select! {
+                biased;
+                report = self.outbox.attend() => match report {
+                    Report::Drained => self.layout.tell(Message::Drained).await,
+                    Report::Closed => return Goodbye::plain(CloseCode::Normal),
+                },
+                () = self.layout.ended() => return match app.stopping.is_cancelled() {
+                    true => Goodbye::stopping(),
+                    false => Goodbye::refused(layouts::unavailable()),
+                },
+                next = reader.next() => {
+                    let handled = async { self.handle(received(next)?).await };
+                    if let Err(goodbye) = handled.await {
+                        return goodbye;
+                    }
+                    (last_heard, is_silent) = (Instant::now(), false);
+                }
+                () = &mut alarm => {
+                    let now = Instant::now();
+                    if now - last_heard >= limits::CONNECTION_SILENCE {
+                        return Goodbye::refused(Problem::new(Code::Unavailable, "you have not answered any pings"));
+                    }
+                    if !is_silent && now - last_heard >= limits::DRIVER_SILENCE {
+                        is_silent = true;
+                        self.layout.tell(Message::Silent(self.link)).await;
+                    }
+                    if now >= next_ping {
+                        next_ping = now + limits::PING_INTERVAL;
+                        self.outbox.send([Part::Owed(encode::PING)]);
+                    }
+                    let falls_silent = last_heard + limits::DRIVER_SILENCE;
+                    alarm.as_mut().reset(if is_silent { next_ping } else { next_ping.min(falls_silent) });
+                }
+            }
+        }
+    }
+
+    async fn handle(&mut self, message: Incoming) -> Result<(), Goodbye> {
+        let allowed = self.caller.count_request();
+        self.excess = if allowed.is_ok() { self.excess.saturating_sub(1) } else { self.excess + 1 };
+        if let (Err(problem), true) = (&allowed, self.excess > limits::FLOOD_MESSAGES) {
+            return Err(Goodbye::refused(problem.clone()));
+        }
+        let refusal = match &message {
+            Incoming::Text(text) => match allowed.and_then(|()| Request::from_json(text)) {
+                Ok(request) => self.submit(request).await.err(),
+                Err(problem) => Some(problem),
+            }
+            .map(|problem| Reply::new(Request::id_in(text), Err(problem))),
+            Incoming::Binary(_) => Some(Reply::new(None, Err(not_text()))),
+            _ => None,
+        };
+        if let Some(reply) = refusal {
+            let mut wire = Vec::new();
+            encode::append_text(&mut wire, &reply);
+            self.outbox.send([Part::Owed(wire.into())]);
+        }
+        Ok(())
+    }
+
+    async fn submit(&self, request: Request) -> Result<(), Problem> {
+        let ticket = Ticket::Socket { link: self.link, command_id: request.id.clone() };
+        let (member, order) = (self.caller.member().id.clone(), Box::new(Order::Command(request)));
+        self.layout.send(Message::Order { member, order, ticket }).await
+    }
+}
+
+/// Closing a socket with unread input resets it, and the goodbye would be lost. So input is read and thrown away until
+/// the client closes its side.
+async fn linger(outbox: &Outbox) {
+    let stream = outbox.stream();
+    let finish = async {
+        let _ = timeout(limits::CONNECTION_SILENCE, outbox.flush()).await;
+        let _ = socket2::SockRef::from(stream).shutdown(Shutdown::Write);
+        sleep(LINGER).await;
+    };
+    let discard = async {
+        let mut scrap = [0; 4096];
+        while stream.readable().await.is_ok() {
+            match stream.try_read(&mut scrap) {
+                Ok(1..) => tokio::task::coop::consume_budget().await,
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                Ok(0) | Err(_) => break,
+            }
+        }
+    };
+    tokio::select! {
+        () = finish => {}
+        () = discard => {}
+    }
+}

@@ -5,7 +5,10 @@ use std::process::ExitCode;
 use highball_client::{Error, protocol::Code};
 use serde_json::{Value, json};
 
-use crate::output::{Output, PipeClosed, note};
+use crate::{
+    output::{Output, PipeClosed, note, printable},
+    words::count,
+};
 
 pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
     if error.is::<PipeClosed>() {
@@ -16,10 +19,15 @@ pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
         note(as_json(error, cause));
         return ExitCode::FAILURE;
     }
-    let hint = cause.and_then(hint).map(|hint| format!(" ({hint})")).unwrap_or_default();
-    note(format_args!("error: {error:#}{hint}"));
-    if let Some(Error::Refused { problems, .. }) = cause {
-        problems.iter().for_each(|problem| note(format_args!("  {problem} [{}]", problem.code)));
+    match cause {
+        Some(Error::Refused { problems, .. }) if !problems.is_empty() => {
+            note(format_args!("error: the file was refused, for {}:", count(problems.len(), "problem")));
+            problems.iter().for_each(|problem| note(format_args!("  {problem} [{}]", problem.code)));
+        }
+        _ => {
+            let hint = cause.and_then(hint).map(|hint| format!(" ({hint})")).unwrap_or_default();
+            note(format_args!("error: {error:#}{hint}"));
+        }
     }
     ExitCode::FAILURE
 }
@@ -30,7 +38,7 @@ fn as_json(error: &anyhow::Error, cause: Option<&Error>) -> Value {
         Some(Error::Connection(_)) => ("no_connection".into(), [].as_slice()),
         _ => ("failed".into(), [].as_slice()),
     };
-    json!({ "code": code, "detail": crate::output::printable(&format!("{error:#}")), "problems": problems })
+    json!({ "code": code, "detail": printable(&format!("{error:#}")), "problems": problems })
 }
 
 fn hint(error: &Error) -> Option<&'static str> {

@@ -6,6 +6,7 @@ use ratatui::layout::Position;
 use super::{
     keys::{Action, Drive, Step},
     model::{Cab, Notice, Overlay, Target},
+    plan::on_map,
 };
 use crate::words::switch_name;
 
@@ -130,7 +131,7 @@ impl Cab {
         match target {
             Target::Train(id) => {
                 if let Some(axle) = self.mirror.axles(&id).first() {
-                    self.camera.reveal_train(super::plan::on_map(axle.translation()).truncate());
+                    self.camera.reveal_train(on_map(axle.translation()).truncate());
                 }
                 self.picked_train = Some(id);
             }

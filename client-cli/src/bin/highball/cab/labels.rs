@@ -23,10 +23,12 @@ use crate::output::printable;
 const ARROWS: [&str; 8] = ["▶", "◥", "▲", "◤", "◀", "◣", "▼", "◢"];
 /// With fewer cells than this for each thing in view, only those that matter now are named.
 const CELLS_PER_LABEL: usize = 40;
+/// Hiding a cell of track is as bad as this much `remoteness`.
+const HIDING: usize = 10;
 
 /// Returns where the names were put, for the mouse.
 pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
-    let mut sheet = Sheet { area, buffer, fronts: Vec::new(), labels: Vec::new() };
+    let mut sheet = Sheet { area, buffer, labels: Vec::new() };
     let room = area.area() as usize / CELLS_PER_LABEL;
 
     let mut trains = Vec::new();
@@ -67,7 +69,6 @@ pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Tar
 struct Sheet<'a> {
     area: Rect,
     buffer: &'a mut Buffer,
-    fronts: Vec<Position>,
     labels: Vec<(Rect, Target)>,
 }
 
@@ -76,45 +77,43 @@ impl Sheet<'_> {
         let eighth = (heading.to_angle() / TAU * 8.0).round().rem_euclid(8.0) as usize;
         if let Some((shown, arrow)) = self.buffer.cell_mut(cell).zip(ARROWS.get(eighth)) {
             shown.set_symbol(arrow).set_style(style);
-            self.fronts.push(cell);
         }
     }
 
-    /// Writes a name beside a cell, where it hides least. Only one that `matters` may hide any track.
+    /// Writes a name as near to a cell as it can go without hiding track. One that `matters` hides some if it must.
     fn label(&mut self, cell: Position, name: Span, target: Target, matters: bool) {
-        let width = i32::try_from(name.width()).unwrap_or(i32::MAX);
-        let centred = -width / 2;
-        let offsets = [
-            (centred, -1),
-            (centred, 1),
-            (1, -1),
-            (-width, 1),
-            (-width, -1),
-            (1, 1),
-            (2, 0),
-            (-width - 1, 0),
-            (centred, -2),
-            (centred, 2),
-        ];
-        let places = offsets.into_iter().filter_map(|offset| self.free_place(cell, offset, width));
-        let best = places.map(|place| (self.hidden_by(place), place)).min_by_key(|(hidden, _)| *hidden);
-        if let Some((_, place)) = best.filter(|(hidden, _)| matters || *hidden == 0) {
+        let Ok(width) = u16::try_from(name.width()) else { return };
+        let columns = cell.x.saturating_sub(width.saturating_add(1))..=cell.x.saturating_add(2);
+        let rows = cell.y.saturating_sub(2)..=cell.y.saturating_add(2);
+        let places = rows.flat_map(|y| columns.clone().map(move |x| Rect::new(x, y, width, 1)));
+        let rated = places.filter_map(|place| {
+            let hidden = self.track_under(place).filter(|hidden| matters || *hidden == 0)?;
+            Some((hidden * HIDING + remoteness(place, cell), place))
+        });
+        if let Some((_, place)) = rated.min_by_key(|(cost, _)| *cost) {
             name.render(place, self.buffer);
             self.labels.push((place, target));
         }
     }
 
-    /// The place at this offset, if it is on the map, clear of every arrow and a cell apart from every name.
-    fn free_place(&self, cell: Position, (across, down): (i32, i32), width: i32) -> Option<Rect> {
-        let (x, y) = (i32::from(cell.x) + across, i32::from(cell.y) + down);
-        let place = Rect::new(x.try_into().ok()?, y.try_into().ok()?, width.try_into().ok()?, 1);
+    /// How many cells of track a name would hide; none if it would leave the map, hide a train or touch another name.
+    fn track_under(&self, place: Rect) -> Option<usize> {
         let spaced = Rect::new(place.x.saturating_sub(1), place.y, place.width.saturating_add(2), 1);
-        let is_taken = self.labels.iter().any(|(label, _)| label.intersects(spaced))
-            || self.fronts.iter().any(|front| place.contains(*front));
-        (self.area.intersection(place) == place && !is_taken).then_some(place)
+        if self.area.intersection(place) != place || self.labels.iter().any(|(label, _)| label.intersects(spaced)) {
+            return None;
+        }
+        let track_in = |cell| match self.buffer.cell(cell)?.symbol().chars().next()? {
+            ' ' => Some(0),
+            '\u{2800}'..='\u{28ff}' => Some(1),
+            _ => None,
+        };
+        place.positions().map(track_in).sum()
     }
+}
 
-    fn hidden_by(&self, place: Rect) -> usize {
-        place.positions().filter(|cell| self.buffer.cell(*cell).is_some_and(|cell| cell.symbol() != " ")).count()
-    }
+/// How far a name is from its cell, in quarters of a column. Of two that are as near, the more central is better.
+fn remoteness(place: Rect, cell: Position) -> usize {
+    let across = place.left().saturating_sub(cell.x).max(cell.x.saturating_sub(place.right().saturating_sub(1)));
+    let off_centre = (place.x + place.width / 2).abs_diff(cell.x);
+    4 * usize::from(across) + 8 * usize::from(place.y.abs_diff(cell.y)) + usize::from(off_centre)
 }

@@ -36,17 +36,18 @@ pub(super) fn train_colour(cab: &Cab, train: &TrainState) -> Color {
 }
 
 pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) {
-    let view = cab.camera.bounds();
-    Canvas::default()
-        .x_bounds([view.min.x, view.max.x])
-        .y_bounds([view.min.y, view.max.y])
-        .marker(Marker::Braille)
-        .paint(|canvas| {
-            draw_track(cab, plan, &mut Pen { canvas, scale: cab.camera.scale() });
-            canvas.marker(Marker::Quadrant);
-            draw_trains(cab, &mut Pen { canvas, scale: cab.camera.scale() });
-        })
-        .render(area, buffer);
+    let (view, scale) = (cab.camera.bounds(), cab.camera.scale());
+    // A canvas's bounds are the middles of its outer marks, and a quadrant is two dots tall.
+    let mut layer = |marker, inset: f64, draw: &dyn Fn(&mut Pen)| {
+        Canvas::default()
+            .x_bounds([view.min.x, view.max.x])
+            .y_bounds([view.min.y + inset, view.max.y - inset])
+            .marker(marker)
+            .paint(|canvas| draw(&mut Pen { canvas, scale }))
+            .render(area, buffer);
+    };
+    layer(Marker::Braille, 0.0, &|pen| draw_track(cab, plan, pen));
+    layer(Marker::Quadrant, scale / 2.0, &|pen| draw_trains(cab, pen));
 }
 
 /// A cell has one colour, that of its last dot, so what matters most is drawn last.

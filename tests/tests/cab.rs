@@ -236,8 +236,10 @@ async fn the_map_follows_the_view_keys_the_window_and_a_replaced_layout() {
     let (server, layout, ann) = club(Plan::line(3000.0), &[train("goods", "s1", 80.0, 2)]).await;
     let mut cab = Cab::open(&server, &ann, &[]).await;
     cab.press("f");
-    eventually("the train is in the middle", async || cab.text().contains('▶') && cab.find("▶").0.abs_diff(40) < 3)
-        .await;
+    eventually("the map is centred ahead of the train", async || {
+        cab.text().contains('▶') && cab.find("▶").0.abs_diff(24) < 3
+    })
+    .await;
     cab.press("ddddd");
     eventually("the train is out of sight", async || !cab.text().contains('▶')).await;
     cab.press("z?");

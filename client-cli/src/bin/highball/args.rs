@@ -212,8 +212,8 @@ pub(crate) struct Place {
     /// The edge under its front buffer [default: wherever there is room]
     #[arg(long)]
     pub(crate) edge: Option<String>,
-    /// The front buffer's distance from its edge's node A
-    #[arg(long, value_name = "METRES", value_parser = number)]
+    /// The front buffer's distance from that edge's node A
+    #[arg(long, value_name = "METRES", value_parser = number, requires = "edge")]
     pub(crate) ess: Option<f64>,
     /// Face node A, not node B
     #[arg(long)]

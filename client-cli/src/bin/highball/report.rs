@@ -42,8 +42,8 @@ fn as_json(error: &anyhow::Error, cause: Option<&Error>) -> Value {
 }
 
 fn hint(error: &Error) -> Option<&'static str> {
-    if let Error::Connection(_) = error {
-        return Some("is the server running there? --server names another");
+    if let Error::Connection(reason) = error {
+        return (!reason.contains("certificate")).then_some("is the server running there? --server names another");
     }
     Some(match error.code()? {
         Code::Unauthorized => "`highball login` takes a new token",

@@ -5,7 +5,7 @@
 use glam::DVec2;
 use ratatui::layout::{Position, Rect};
 
-use super::{keys::View, plan::Bounds};
+use super::{keys::View, plan::Bounds, route::End};
 
 const DOTS_PER_CELL: DVec2 = DVec2::new(2.0, 4.0);
 /// Dots kept free round the whole layout, for labels.
@@ -13,12 +13,18 @@ const MARGIN: DVec2 = DVec2::new(8.0, 8.0);
 /// Scales, in metres a dot.
 const CLOSEST: f64 = 0.05;
 const FOLLOWING: f64 = 1.5;
+/// How far ahead of a followed train the middle of the map is, as a part of its size.
+const LOOK_AHEAD: f64 = 0.2;
+/// In dots. Track would often lie exactly between two rows, and a train on it could be rounded into the other one.
+const OFF_GRID: f64 = 0.3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Mode {
     #[default]
     Fit,
     Follow,
+    /// Looking at a switch, and following again as soon as the driver attends to the train.
+    Glance,
     Free,
 }
 
@@ -42,20 +48,29 @@ impl Default for Camera {
 
 impl Camera {
     /// Prepares to draw into `area`.
-    pub(super) fn aim(&mut self, area: Rect, layout: Bounds, train: Option<DVec2>) {
+    pub(super) fn aim(&mut self, area: Rect, layout: Bounds, leading_end: Option<End>) {
         self.area = area;
         let room = (self.dots() - MARGIN).max(DVec2::ONE);
         self.fitting_scale = ((layout.max - layout.min) / room).max_element().max(CLOSEST);
-        match (self.mode, train) {
+        match (self.mode, leading_end) {
             (Mode::Fit, _) => (self.centre, self.scale) = (layout.min.midpoint(layout.max), self.fitting_scale),
-            // Whole cells, so that the track scrolls without shimmering.
-            (Mode::Follow, Some(train)) => self.centre = (train / self.cell_size()).round() * self.cell_size(),
-            _ => {}
+            (Mode::Follow, Some(end)) => {
+                let centre = end.buffer() + end.outwards.truncate() * self.dots() * self.scale * LOOK_AHEAD;
+                // Whole cells, so that the track scrolls without shimmering.
+                self.centre = (centre / self.cell_size()).round() * self.cell_size();
+            }
+            _ => return,
         }
+        self.centre += OFF_GRID * self.scale;
     }
 
     pub(super) fn change(&mut self, view: View) {
         match view {
+            // The middle of a layout is often empty, so the first step in is towards the train.
+            View::Zoom(factor, None) if self.mode == Mode::Fit && factor > 1.0 => {
+                self.mode = Mode::Follow;
+                self.zoom(factor, None);
+            }
             View::Zoom(factor, about) => self.zoom(factor, about),
             View::Pan(direction) => self.look_at(self.centre + direction * self.dots() * self.scale / 5.0),
             View::Drag(cell) => {
@@ -77,14 +92,14 @@ impl Camera {
     /// Moves only if the point is out of sight.
     pub(super) fn reveal(&mut self, point: DVec2) {
         if self.cell_at(point).is_none() {
-            self.look_at(point);
+            let was_following = matches!(self.mode, Mode::Follow | Mode::Glance);
+            (self.mode, self.centre) = (if was_following { Mode::Glance } else { Mode::Free }, point);
         }
     }
 
-    /// The same, except that a following camera is about to go there anyway.
-    pub(super) fn reveal_train(&mut self, point: DVec2) {
-        if self.mode != Mode::Follow {
-            self.reveal(point);
+    pub(super) fn end_glance(&mut self) {
+        if self.mode == Mode::Glance {
+            self.mode = Mode::Follow;
         }
     }
 

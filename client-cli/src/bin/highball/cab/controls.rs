@@ -21,6 +21,8 @@ impl Cab {
         if let Err(reason) = self.try_to(action) {
             self.notice = Some(Notice::Trouble(reason.into()));
         }
+        // The next key may come before the next redraw, and "ahead" may have changed.
+        self.survey();
     }
 
     fn try_to(&mut self, action: Action) -> Outcome {
@@ -60,6 +62,7 @@ impl Cab {
     }
 
     fn drive(&mut self, drive: Drive) -> Outcome {
+        self.camera.end_glance();
         self.ensure_connected()?;
         let state = self.train().ok_or("There is no train to drive.")?.clone();
         let train = state.id.clone();
@@ -131,8 +134,9 @@ impl Cab {
         match target {
             Target::Train(id) => {
                 if let Some(axle) = self.mirror.axles(&id).first() {
-                    self.camera.reveal_train(on_map(axle.translation()).truncate());
+                    self.camera.reveal(on_map(axle.translation()).truncate());
                 }
+                self.camera.end_glance();
                 self.picked_train = Some(id);
             }
             Target::Switch(obj_id) => {

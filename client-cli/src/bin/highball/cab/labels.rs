@@ -6,13 +6,13 @@ use glam::DVec2;
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
-    style::{Color, Style},
+    style::Style,
     text::Span,
     widgets::Widget,
 };
 
 use super::{
-    map::{PICKED_SWITCH, ROUTE, train_colour},
+    map::{PICKED_SWITCH, ROUTE, SWITCH, train_colour},
     model::{Cab, Target},
     plan::Switch,
     route::End,
@@ -49,7 +49,7 @@ pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Tar
         let style = match Some(place) {
             this if this == picked => Style::new().fg(PICKED_SWITCH).reversed(),
             this if this == ahead => Style::new().fg(ROUTE).reversed(),
-            _ => Style::new().fg(Color::Cyan),
+            _ => Style::new().fg(SWITCH),
         };
         if matters || switches.len() <= room {
             sheet.label(

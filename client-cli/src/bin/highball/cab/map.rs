@@ -20,14 +20,15 @@ use super::{
 };
 
 pub(super) const DIM: Color = Color::DarkGray;
+pub(super) const SWITCH: Color = Color::Cyan;
 pub(super) const PICKED_SWITCH: Color = Color::Yellow;
 pub(super) const ROUTE: Color = Color::Green;
 const PICKED_TRAIN: Color = Color::LightGreen;
-const OTHER_TRAINS: [Color; 4] = [Color::LightMagenta, Color::LightCyan, Color::LightRed, Color::LightBlue];
+const OTHER_TRAINS: [Color; 3] = [Color::LightMagenta, Color::LightRed, Color::LightBlue];
 
 /// In dots: the shortest line that is worth drawing, and the spacing of a dotted one.
 const SHORTEST_LINE: f64 = 2.0;
-const DOT_SPACING: f64 = 2.5;
+const DOT_SPACING: f64 = 2.0;
 /// More than any screen shows, for a route that is far longer than the view is wide.
 const MOST_DOTS: f64 = 2_000.0;
 
@@ -56,8 +57,11 @@ fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     let visible: Vec<&Edge> = plan.edges.iter().filter(|edge| edge.bounds.touches(&view)).collect();
     let with = |access| visible.iter().filter(move |edge| edge.access == access);
     with(Access::Closed).for_each(|edge| pen.dotted(&edge.points, DIM));
+    // On a layer of their own, closed routes give way to open ones and do not take on their colour.
+    pen.canvas.layer();
     with(Access::CutOff).for_each(|edge| pen.line(flat(&edge.points), DIM));
-    with(Access::Open).for_each(|edge| pen.line(flat(&edge.points), Color::Reset));
+    with(Access::Open).filter(|edge| edge.switch.is_none()).for_each(|edge| pen.line(flat(&edge.points), Color::Reset));
+    with(Access::Open).filter(|edge| edge.switch.is_some()).for_each(|edge| pen.line(flat(&edge.points), SWITCH));
 
     pen.line(flat(&cab.route.first), ROUTE);
     cab.route

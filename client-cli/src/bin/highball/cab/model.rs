@@ -28,7 +28,7 @@ pub(super) struct Cab {
     pub(super) levers: HashMap<String, Lever>,
     /// A held key adds no nudge while one is unanswered.
     pub(super) nudging: bool,
-    /// Where the picked train is heading, as last drawn.
+    /// Where the picked train is heading, as last surveyed.
     pub(super) route: Route,
     pub(super) notice: Option<Notice>,
     pub(super) overlay: Option<Overlay>,
@@ -98,17 +98,20 @@ impl Cab {
         self.survey();
     }
 
-    /// Works out what follows from the state. That is done once for each redraw, not for each update.
+    /// Works out what follows from the state. That is done for each redraw and key, not for each update.
     pub(super) fn survey(&mut self) {
         if let Some(plan) = &mut self.plan {
             plan.set_switches(self.mirror.switches());
         }
-        let leading_end = self.train().and_then(|train| {
-            let (front, rear) = End::both(train, self.mirror.axles(&train.id))?;
-            Some(if self.lever(train).is_backwards(train) { rear } else { front })
-        });
-        self.route =
-            self.plan.as_ref().zip(leading_end).and_then(|(plan, end)| Route::ahead(plan, &end)).unwrap_or_default();
+        let start = self.plan.as_ref().zip(self.leading_end());
+        self.route = start.and_then(|(plan, end)| Route::ahead(plan, &end)).unwrap_or_default();
+    }
+
+    /// The end of the picked train that goes first, as its reverser stands.
+    pub(super) fn leading_end(&self) -> Option<End> {
+        let train = self.train()?;
+        let (front, rear) = End::both(train, self.mirror.axles(&train.id))?;
+        Some(if self.lever(train).is_backwards(train) { rear } else { front })
     }
 
     pub(super) fn update(&mut self, update: &Update) {

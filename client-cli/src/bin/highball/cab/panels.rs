@@ -10,7 +10,7 @@ use ratatui::{
 };
 
 use super::{
-    map::{DIM, PICKED_SWITCH, ROUTE, train_colour},
+    map::{DIM, PICKED_SWITCH, ROUTE, SWITCH, train_colour},
     model::{Cab, Target},
 };
 use crate::{output::printable, words};
@@ -93,7 +93,7 @@ fn switches(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
     List { title: "Switches", items: cab.switches(), focus, widths: &widths }.draw(area, buffer, |switch, has_focus| {
         let colour = if picked.is_some() { PICKED_SWITCH } else { ROUTE };
         let name = printable(switch.name());
-        let name = if has_focus { name.fg(colour).reversed() } else { name.cyan() };
+        let name = if has_focus { name.fg(colour).reversed() } else { name.fg(SWITCH) };
         (Row::new([name, printable(&switch.lie()).into()]), Target::Switch(switch.obj_id.clone()))
     })
 }

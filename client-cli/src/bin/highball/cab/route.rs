@@ -15,6 +15,7 @@ const MISALIGNMENT: f64 = 10.0;
 const LONGEST_ROUTE: usize = 2_000;
 
 /// The front or the rear of a train.
+#[derive(Clone, Copy)]
 pub(super) struct End {
     axle: DVec3,
     /// A unit vector away from the train.

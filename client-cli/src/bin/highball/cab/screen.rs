@@ -14,7 +14,6 @@ use super::{
     labels, map,
     model::{Cab, Notice, Overlay},
     panels,
-    plan::on_map,
 };
 use crate::{output::printable, words};
 
@@ -47,11 +46,7 @@ fn draw_map(frame: &mut Frame, cab: &mut Cab, area: Rect) {
         let words = if cab.plan.is_some() { "This layout has no track." } else { "Fetching the track…" };
         return frame.render_widget(Line::from(words).centered(), area.centered_vertically(Constraint::Length(1)));
     };
-    let followed = cab.route.first.first().copied().or_else(|| {
-        let front = cab.mirror.axles(cab.picked_train.as_ref()?).first()?;
-        Some(on_map(front.translation()))
-    });
-    cab.camera.aim(area, plan.bounds, followed.map(|point| point.truncate()));
+    cab.camera.aim(area, plan.bounds, cab.leading_end());
     map::draw(cab, plan, area, frame.buffer_mut());
     cab.targets = labels::draw(cab, area, frame.buffer_mut());
 }
@@ -62,6 +57,7 @@ fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
     let view = match cab.camera.mode {
         Mode::Fit => "whole layout",
         Mode::Follow => "following",
+        Mode::Glance => "f follows again",
         Mode::Free => "z shows all",
     };
     let bounds = cab.camera.bounds();

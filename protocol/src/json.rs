@@ -58,7 +58,7 @@ fn problem(error: &serde_json::Error, path: Option<&Path>, skipped: usize) -> Pr
     let text = error.to_string();
     let cause = text.strip_suffix(&format!(" at line {} column {}", error.line(), error.column())).unwrap_or(&text);
     let problem = if error.is_data() {
-        Problem::new(Code::BadField, cause.replace("unknown variant", "unknown value"))
+        Problem::new(Code::BadField, in_plain_words(cause))
     } else if cause == "number out of range" {
         Problem::new(Code::OutOfRange, "this number is too large")
     } else {
@@ -66,6 +66,21 @@ fn problem(error: &serde_json::Error, path: Option<&Path>, skipped: usize) -> Pr
     };
     let steps = path.into_iter().flat_map(|path| path.iter().skip(skipped).rev());
     steps.fold(problem, |problem, step| if matches!(step, Segment::Unknown) { problem } else { problem.within(step) })
+}
+
+/// Serde speaks of Rust's types, which mean nothing to somebody who is writing JSON.
+fn in_plain_words(cause: &str) -> String {
+    let cause = cause.replacen("unknown variant", "unknown value", 1);
+    let Some((found, expected)) = cause.rsplit_once(", expected ") else { return cause };
+    let expected = match expected {
+        "f64" => "a number",
+        "u8" => "a whole number from 0 to 255",
+        "u32" | "u64" => "a whole number, from 0 to a few billion",
+        "a sequence" => "a list",
+        _ if expected.starts_with("struct ") => "an object",
+        _ => expected,
+    };
+    format!("{found}, expected {expected}")
 }
 
 /// An object's fields, not yet read.

@@ -70,7 +70,9 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     router
         .route("/", get(INDEX))
         .route("/messages.schema.json", get(async || Json(description::messages())))
-        .merge(SwaggerUi::new("/docs").url("/openapi.json", description::openapi(paths)).config(page))
+        .merge(
+            SwaggerUi::new("/docs").external_url_unchecked("/openapi.json", description::openapi(paths)).config(page),
+        )
         .fallback(async move || refuse(Code::NotFound, "there is no such route; /docs/ lists them"))
         .method_not_allowed_fallback(async move || {
             refuse(Code::MethodNotAllowed, "this route does not take that method")

@@ -21,7 +21,7 @@ use super::error::PROBLEM_JSON;
 struct Rest;
 
 /// Adds what all routes have in common: the token, and the form of an error.
-pub(super) fn openapi(routes: openapi::OpenApi) -> openapi::OpenApi {
+pub(super) fn openapi(routes: openapi::OpenApi) -> Value {
     let mut api = Rest::openapi().merge_from(routes);
     let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     api.components.get_or_insert_default().add_security_scheme("token", token);
@@ -33,7 +33,33 @@ pub(super) fn openapi(routes: openapi::OpenApi) -> openapi::OpenApi {
             operation.responses.responses.insert("default".to_owned(), refusal.clone().into());
         }
     }
+    let mut api = json!(api);
+    correct(&mut api["components"]["schemas"]);
     api
+}
+
+/// Mends the schemas that utoipa derives wrongly from serde's attributes.
+fn correct(schemas: &mut Value) {
+    let mut set = |pointer: &str, value: Value| {
+        if let Some(place) = schemas.pointer_mut(pointer) {
+            *place = value;
+        }
+    };
+    // A flattened option adds its fields or nothing, where utoipa says that the whole object is otherwise null.
+    for (schema, part) in [("Reply", "Problem"), ("EdgeGeometry", "Abi")] {
+        set(&format!("/{schema}/allOf/0"), json!({ "anyOf": [Ref::from_schema_name(part), { "type": "object" }] }));
+    }
+    // These forbid unknown fields, but their enum adds `type` to them.
+    for piece in ["Section", "Turnout", "General"] {
+        set(&format!("/{piece}/additionalProperties"), json!(true));
+    }
+    // It also drops the lengths of arrays.
+    let list =
+        |length: usize, items| json!({ "type": "array", "minItems": length, "maxItems": length, "items": items });
+    let mut transformation = list(4, list(3, json!({ "type": "number", "format": "double" })));
+    transformation["description"] =
+        json!("SrrTransformation: translation, then the unit vectors forward, up and right.");
+    set("/Transformation", transformation);
 }
 
 #[derive(OpenApi)]
@@ -42,9 +68,10 @@ struct Messages;
 
 /// OpenAPI 3.1's schemas are JSON Schema already, so they only have to be moved under `$defs`.
 pub(super) fn messages() -> Value {
-    let schemas = json!(Messages::openapi().components.unwrap_or_default().schemas).to_string();
+    let mut schemas = json!(Messages::openapi().components.unwrap_or_default().schemas);
+    correct(&mut schemas);
     let mut definitions: Value =
-        serde_json::from_str(&schemas.replace("#/components/schemas/", "#/$defs/")).unwrap_or_default();
+        serde_json::from_str(&schemas.to_string().replace("#/components/schemas/", "#/$defs/")).unwrap_or_default();
 
     let named = |name: &str| json!({ "$ref": format!("#/$defs/{name}") });
     let typed = |tag: &str, name: &str| json!({ "allOf": [{ "type": "object", "required": ["type"], "properties": { "type": { "const": tag } } }, named(name)] });

@@ -131,15 +131,15 @@ impl Task {
         let mut stopping = pin!(stopping.cancelled());
         let mut first = None;
         loop {
-            let now = Instant::now();
-            let ticked = room.handle_time(now);
-            self.handle_waiting(room, now, first.take());
             if room.is_deleted() {
                 // Before the answer, so that whoever has it can use the id again.
                 let end = self.unregister();
                 self.deliver(room, true);
                 return Ok(end);
             }
+            let now = Instant::now();
+            let ticked = room.handle_time(now);
+            self.handle_waiting(room, now, first.take());
             self.start_commit(room, now, false);
             // While the layout ticks, everything for a socket waits for the tick and goes in one write.
             self.deliver(room, ticked || room.next_tick(now).is_none());

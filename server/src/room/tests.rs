@@ -1,1 +1,190 @@
+//! A room on a fake clock, with the test itself as the store.
 
+use std::time::{Duration, Instant};
+
+use highball_protocol::{Code, Member, Request, Role, document::Document, limits};
+use highball_sim::World;
+
+use super::{Commit, Order, Room};
+use crate::auth::TokenHash;
+
+const LAYOUT: &str = r#"{ "version": 1,
+    "pieces": [{ "objId": "s", "type": "section", "vectorA": [0, 0, 0], "vectorB": [90000, 0, 0] }],
+    "trains": [{ "id": "a", "edge": "s", "ess": 50, "vehicles": [{ "id": "v", "stock": "diesel" }] }] }"#;
+const THROTTLE: &str = r#"{ "type": "throttle", "train": "a", "speed": 5 }"#;
+
+struct Bench {
+    room: Room<&'static str>,
+    now: Instant,
+}
+
+impl Bench {
+    fn new() -> Self {
+        let now = Instant::now();
+        let mut bench = Self { room: Room::vacant(now), now };
+        let world = World::new(Document::from_json(LAYOUT).unwrap(), false).unwrap();
+        bench.order("admin", Order::Replace(Box::new(world)), "create");
+        bench.store();
+        assert_eq!(bench.answers(), [("create", Ok(0))]);
+        bench
+    }
+
+    fn order(&mut self, member: &str, order: Order, ticket: &'static str) {
+        self.room.handle_order(self.now, member, None, order, ticket);
+    }
+
+    fn command(&mut self, text: &str, ticket: &'static str) {
+        self.order("admin", Order::Command(Request::from_json(text).unwrap()), ticket);
+    }
+
+    fn commit(&mut self) -> Option<Commit> {
+        self.room.poll_commit(self.now, false)
+    }
+
+    fn store(&mut self) -> Commit {
+        let commit = self.commit().unwrap();
+        self.room.handle_committed();
+        commit
+    }
+
+    fn answers(&mut self) -> Vec<(&'static str, Result<u64, Code>)> {
+        let answers = self.room.poll_answers().into_iter();
+        answers.map(|(ticket, outcome)| (ticket, outcome.map_err(|problem| problem.code))).collect()
+    }
+
+    /// Wakes the room whenever it asks, and gives the number of commits that it started.
+    fn wait(&mut self, millis: u64, store_answers: bool) -> usize {
+        let (end, mut commits) = (self.now + Duration::from_millis(millis), 0);
+        while let Some(timeout) = self.room.poll_timeout(self.now).filter(|&timeout| timeout <= end) {
+            self.now = self.now.max(timeout);
+            self.room.handle_time(self.now);
+            commits += usize::from(self.commit().is_some());
+            if store_answers {
+                self.room.handle_committed();
+            }
+        }
+        self.now = end;
+        self.room.handle_time(end);
+        commits
+    }
+
+    fn tick(&self) -> u64 {
+        self.room.world().unwrap().header().tick
+    }
+}
+
+#[test]
+fn answers_wait_for_their_commit_and_keep_their_order() {
+    let mut bench = Bench::new();
+    let once = r#"{ "type": "deltaEss", "train": "a", "deltaEss": 1, "id": "x" }"#;
+    bench.command(once, "first");
+    assert_eq!(bench.commit().unwrap().entries.len(), 1);
+    bench.command(once, "repeat");
+    bench.command(THROTTLE, "second");
+    bench.command(r#"{ "type": "stop", "train": "b" }"#, "wrong");
+    assert!(bench.commit().is_none() && bench.answers().is_empty());
+
+    bench.room.handle_committed();
+    assert_eq!(bench.answers(), [("first", Ok(0)), ("repeat", Ok(0))]);
+    assert_eq!(bench.store().changes.unwrap().moved[0].motion.outstanding.si(), 1.0);
+    assert_eq!(bench.answers(), [("second", Ok(0)), ("wrong", Err(Code::UnknownTrain))]);
+}
+
+#[test]
+fn an_idle_room_asks_for_no_time_but_its_clock_runs() {
+    let mut bench = Bench::new();
+    assert_eq!(bench.room.poll_timeout(bench.now), None);
+    assert_eq!((bench.wait(3_600_000, true), bench.tick()), (0, 108_000));
+
+    bench.command(r#"{ "type": "pause" }"#, "pause");
+    bench.store();
+    assert_eq!((bench.wait(60_000, true), bench.tick()), (0, 108_000));
+}
+
+#[test]
+fn motion_is_stored_at_least_twice_a_second() {
+    let mut bench = Bench::new();
+    bench.command(THROTTLE, "go");
+    bench.store();
+    assert!((20..=25).contains(&bench.wait(10_000, true)));
+    assert_eq!(bench.tick(), 300);
+}
+
+#[test]
+fn a_room_stands_still_while_the_store_is_a_second_behind() {
+    let mut bench = Bench::new();
+    bench.command(THROTTLE, "go");
+    bench.commit().unwrap();
+    bench.wait(5_000, false);
+    bench.command(THROTTLE, "late");
+    assert_eq!((bench.tick(), bench.answers()), (29, vec![("late", Err(Code::Unavailable))]));
+
+    bench.room.handle_committed();
+    bench.wait(1_000, true);
+    assert_eq!((bench.tick(), bench.answers()), (59, vec![("go", Ok(0))]));
+}
+
+#[test]
+fn a_late_room_makes_up_only_a_few_ticks() {
+    let mut bench = Bench::new();
+    bench.command(THROTTLE, "go");
+    bench.store();
+    bench.now += Duration::from_secs(60);
+    while bench.room.handle_time(bench.now) {}
+    assert_eq!(bench.tick(), limits::CATCH_UP_TICKS);
+}
+
+#[test]
+fn a_long_step_takes_turns_and_is_stored_whole() {
+    let mut bench = Bench::new();
+    for command in [THROTTLE, r#"{ "type": "pause" }"#] {
+        bench.command(command, "before");
+    }
+    bench.command(r#"{ "type": "step", "ticks": 100000 }"#, "step");
+    let mut turns = 0;
+    while bench.room.is_stepping() {
+        assert!(bench.commit().is_none());
+        bench.now += Duration::from_secs(1);
+        bench.room.handle_time(bench.now);
+        turns += 1;
+    }
+    assert_eq!((turns > 1, bench.commit().unwrap().changes.unwrap().header.tick), (true, 100_000));
+    bench.command(THROTTLE, "after");
+    bench.room.handle_committed();
+    assert_eq!(bench.answers(), [("before", Ok(0)), ("before", Ok(0)), ("step", Ok(100_000))]);
+}
+
+#[test]
+fn only_the_last_thousand_ids_are_remembered() {
+    let mut bench = Bench::new();
+    let stop = |id: usize| format!(r#"{{ "type": "stop", "train": "a", "id": "{id}" }}"#);
+    (0..=limits::REMEMBERED_COMMAND_IDS).for_each(|id| bench.command(&stop(id), "stop"));
+    let entries = bench.store().entries;
+    assert_eq!(entries.iter().filter_map(|entry| entry.forgets).collect::<Vec<_>>(), [entries[0].sequence]);
+
+    bench.command(&stop(1), "remembered");
+    assert!(bench.commit().is_none());
+    bench.command(&stop(0), "forgotten");
+    assert!(bench.commit().is_some());
+}
+
+#[test]
+fn a_command_queued_behind_its_members_removal_is_refused() {
+    let mut bench = Bench::new();
+    let guest = Member::new("guest".into(), "Guest".into(), Role::Driver);
+    bench.order("admin", Order::AddMember(guest, TokenHash::of("secret")), "add");
+    bench.order("admin", Order::RemoveMember("guest".into()), "remove");
+    bench.order("guest", Order::Command(Request::from_json(THROTTLE).unwrap()), "drive");
+    bench.store();
+    assert_eq!(bench.answers()[2], ("drive", Err(Code::Unauthorized)));
+}
+
+#[test]
+fn an_abandoned_room_gives_back_everybody_who_is_waiting() {
+    let mut bench = Bench::new();
+    bench.command(THROTTLE, "in flight");
+    bench.commit().unwrap();
+    bench.command(r#"{ "type": "pause" }"#, "waiting");
+    bench.command(r#"{ "type": "step", "ticks": 5 }"#, "stepping");
+    assert_eq!(bench.room.abandon().collect::<Vec<_>>(), ["in flight", "waiting", "stepping"]);
+}

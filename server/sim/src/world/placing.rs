@@ -18,6 +18,8 @@ use crate::{
 
 /// How many of the longest free stretches are tried for a train that comes without a place.
 const PLACES_TRIED: usize = 256;
+/// Free track ahead beyond this makes a place no better.
+const AMPLE_RUN: Micrometres = Micrometres(200_000_000);
 
 impl World {
     /// The `placeTrain` command, which may leave the place to the server.
@@ -150,34 +152,44 @@ impl World {
         )
     }
 
-    /// A place on the longest free stretch that takes the train, if possible without its holding a switch.
+    /// A place where the train holds no switch if possible, and has room to set off.
     fn find_room(&mut self, consist: &Consist, only: Option<EdgeId>, is_a_to_b: bool) -> Result<Place, Problem> {
         let edges = self.track.edges().map(|(id, _)| id).filter(|&edge| only.is_none_or(|only| only == edge));
         let mut gaps: Vec<_> = edges.flat_map(|edge| self.gaps(edge).map(move |gap| (edge, gap))).collect();
         gaps.sort_by_key(|&(edge, gap)| (Reverse(gap.length()), &self.track[edge].obj_id));
 
-        let (mut on_a_switch, mut first_block) = (None, None);
+        let (mut best, mut first_block) = (None, None);
         for &(edge, gap) in gaps.iter().take(PLACES_TRIED) {
             let margin = Micrometres((gap.length() - consist.length).0.max(0) / 2);
             let front = Place { edge, ess: if is_a_to_b { gap.high - margin } else { gap.low + margin }, is_a_to_b };
             match self.lay(front, consist.length) {
                 Ok(legs) => {
+                    let holds_no_switch = !legs.iter().any(|leg| self.track[self.track[leg.edge].piece].has_switch());
+                    let merit = (holds_no_switch, self.free_run(front));
                     self.lift(&legs);
-                    if !legs.iter().any(|leg| self.track[self.track[leg.edge].piece].has_switch()) {
+                    if merit == (true, AMPLE_RUN) {
                         return Ok(front);
                     }
-                    on_a_switch = on_a_switch.or(Some(front));
+                    best = best.filter(|&(best, _)| best >= merit).or(Some((merit, front)));
                 }
                 Err(block) => first_block = first_block.or(Some(block)),
             }
         }
-        on_a_switch.ok_or_else(|| match first_block.filter(|_| only.is_some()) {
+        best.map(|(_, front)| front).ok_or_else(|| match first_block.filter(|_| only.is_some()) {
             Some(block) => self.no_room(consist, block),
             None => Problem::new(
                 Code::NoRoom,
                 format!("found no free track for the {} m of {}", consist.length.si(), consist.id),
             ),
         })
+    }
+
+    fn free_run(&self, mut tip: Place) -> Micrometres {
+        let mut run = Micrometres::ZERO;
+        while let Some(way) = self.way(tip, None).ok().filter(|_| run < AMPLE_RUN) {
+            (tip, run) = (Leg::from(way.from, End::Front, way.room).tip(End::Front), run + way.room);
+        }
+        run.min(AMPLE_RUN)
     }
 
     /// The parts of an edge that no train covers.

@@ -41,6 +41,7 @@ impl Server {
 
     /// With the demo layout, unless `adjust` says otherwise.
     pub async fn start_with(adjust: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        #[allow(deprecated, reason = "reqwest needs a provider even for plain HTTP, and this is the one that is built")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let folder = tempfile::tempdir().unwrap();
         let mut command = Self::command_in(folder.path());

@@ -1,0 +1,73 @@
+//! A train has at most one driver, and brakes when that driver is lost.
+
+use highball_protocol::{Code, Role};
+use highball_sim::{Actor, Link};
+use highball_tests::track::{Plan, train};
+use serde_json::{Value, json};
+
+use crate::{Railway, actor};
+
+fn throttle(speed: f64) -> Value {
+    json!({ "type": "throttle", "train": "a", "speed": speed })
+}
+
+fn release() -> Value {
+    json!({ "type": "release", "train": "a" })
+}
+
+/// `first` drives the train at 10 m/s over connection 1.
+fn driven() -> (Railway, Actor) {
+    let mut railway = Railway::new(&Plan::circle(200.0), &[train("a", "r1", 30.0, 1)]);
+    let first = Actor { link: Some(Link(1)), ..actor("first", Role::Driver) };
+    railway.attempt_as(&first, throttle(10.0)).unwrap();
+    railway.step(90);
+    (railway, first)
+}
+
+#[test]
+fn another_driver_may_only_stop_the_train() {
+    let ((mut railway, _), second) = (driven(), actor("second", Role::Driver));
+    for command in [throttle(1.0), release(), json!({ "type": "deltaEss", "train": "a", "deltaEss": 1 })] {
+        let refusal = railway.attempt_as(&second, command).unwrap_err();
+        assert_eq!((refusal.code, refusal.detail.as_str()), (Code::TrainInUse, "first is driving a"));
+    }
+    railway.attempt_as(&second, json!({ "type": "stop", "train": "a" })).unwrap();
+    assert_eq!((railway.train("a").speed, railway.train("a").driver), (0.0, Some("first".into())));
+}
+
+#[test]
+fn a_lost_connection_brakes_the_train_and_frees_it() {
+    let (mut railway, _) = driven();
+    railway.world.lose_link(Link(2));
+    railway.step(30);
+    assert_eq!(railway.train("a").speed, 10.0);
+
+    railway.world.lose_link(Link(1));
+    railway.step(30);
+    assert!((4.9..5.1).contains(&railway.train("a").speed));
+    railway.step(31);
+    assert_eq!((railway.train("a").speed, railway.train("a").driver), (0.0, None));
+}
+
+#[test]
+fn a_throttle_that_was_released_or_set_again_elsewhere_outlasts_the_connection() {
+    let over_rest = actor("first", Role::Driver);
+    let dispatcher = actor("dispatcher", Role::Dispatcher);
+    for (who, command) in [(driven().1, release()), (dispatcher, release()), (over_rest, throttle(10.0))] {
+        let (mut railway, _) = driven();
+        railway.attempt_as(&who, command).unwrap();
+        railway.world.lose_link(Link(1));
+        railway.step(90);
+        assert_eq!(railway.train("a").speed, 10.0);
+    }
+}
+
+#[test]
+fn a_refused_command_does_not_make_a_driver() {
+    let mut wagon = train("a", "s1", 50.0, 1);
+    wagon["vehicles"][0]["powered"] = json!(false);
+    let mut railway = Railway::new(&Plan::line(100.0), &[wagon]);
+    assert_eq!(railway.refusal(throttle(1.0)), Code::NoPower);
+    assert_eq!(railway.refusal(json!({ "type": "deltaEss", "train": "a", "deltaEss": 1e308 })), Code::OutOfRange);
+    assert_eq!((railway.train("a").driver, railway.events()), (None, vec![]));
+}

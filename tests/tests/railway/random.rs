@@ -1,0 +1,289 @@
+//! Random play on random layouts. The invariants are checked from what clients see, not from the simulation's own books.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    f64::consts::FRAC_PI_2,
+};
+
+use highball_protocol::{
+    document,
+    state::{State, TrainState},
+    track::Track,
+};
+use highball_sim::{Changes, Detail, SavedWorld, TrainRecord, World};
+use highball_tests::track::{End, Plan, with};
+use proptest::{
+    collection::vec,
+    prelude::*,
+    strategy::ValueTree,
+    test_runner::{Config, RngSeed},
+};
+use serde_json::{Value, json};
+
+use crate::{Railway, distance};
+
+const TRAINS: usize = 4;
+/// Vehicles have an axle at each buffer and at every such step between, so axles mark out all the track under them.
+const PITCH: f64 = 2.0;
+
+#[derive(Clone, Debug)]
+enum Part {
+    Straight(f64),
+    Backwards(f64),
+    Curve(f64, f64),
+    Crumbs,
+    Loop(f64),
+    Siding(f64),
+    /// A crossing whose far end curves round to its own side.
+    Knot,
+}
+
+#[derive(Clone, Debug)]
+enum Move {
+    Place { train: usize, vehicles: usize, is_a_to_b: bool, max_speed: f64 },
+    Remove(usize),
+    Throttle(usize, f64),
+    Push(usize, f64),
+    Stop(usize),
+    Toggle(usize),
+    Wait(u64),
+}
+
+fn part() -> impl Strategy<Value = Part> {
+    prop_oneof![
+        (5.0..90.0).prop_map(Part::Straight),
+        (5.0..90.0).prop_map(Part::Backwards),
+        (20.0..150.0, prop_oneof![-1.5..-0.1, 0.1..1.5]).prop_map(|(radius, angle)| Part::Curve(radius, angle)),
+        Just(Part::Crumbs),
+        (5.0..60.0).prop_map(Part::Loop),
+        (5.0..60.0).prop_map(Part::Siding),
+        Just(Part::Knot),
+    ]
+}
+
+fn a_move() -> impl Strategy<Value = Move> {
+    let train = || 0..TRAINS;
+    prop_oneof![
+        2 => (train(), 1..6_usize, any::<bool>(), 10.0..100.0)
+            .prop_map(|(train, vehicles, is_a_to_b, max_speed)| Move::Place { train, vehicles, is_a_to_b, max_speed }),
+        1 => prop_oneof![train().prop_map(Move::Remove), train().prop_map(Move::Stop)],
+        4 => (train(), -100.0..100.0).prop_map(|(train, speed)| Move::Throttle(train, speed)),
+        2 => (train(), -300.0..300.0).prop_map(|(train, metres)| Move::Push(train, metres)),
+        3 => any::<usize>().prop_map(Move::Toggle),
+        5 => (1..40_u64).prop_map(Move::Wait),
+    ]
+}
+
+fn lay(parts: &[Part], ends_in_a_loop: bool) -> Plan {
+    let mut plan = Plan::default();
+    let mut end = plan.straight("start", &End::default(), 60.0);
+    for (index, part) in parts.iter().enumerate() {
+        let name = format!("p{index}");
+        end = match *part {
+            Part::Straight(length) => plan.straight(&name, &end, length),
+            Part::Backwards(length) => {
+                let far = end.ahead(length);
+                let near = plan.straight(&name, &End::at(far.x, far.z, far.heading + 2.0 * FRAC_PI_2), length);
+                plan.join(&near, end.node.as_ref().unwrap());
+                far.named(format!("{name}.A"))
+            }
+            Part::Curve(radius, angle) => plan.curve(&name, &end, radius, angle),
+            Part::Crumbs => (0..12).fold(end, |end, crumb| plan.straight(&format!("{name}-{crumb}"), &end, 0.02)),
+            Part::Loop(length) => plan.passing_loop(&name, &end, length),
+            Part::Siding(length) => {
+                let [main, side] = plan.turnout(&name, &end, "Right");
+                plan.straight(&format!("{name}Siding"), &side, length);
+                main
+            }
+            Part::Knot => {
+                let [ahead, right, _] = plan.crossing(&name, &end);
+                let round = plan.curve(&format!("{name}Round"), &ahead, 10.0, 3.0 * FRAC_PI_2);
+                plan.join(&round, &format!("{name}.D"));
+                right
+            }
+        };
+    }
+    if ends_in_a_loop {
+        plan.reversing_loop("balloon", &end);
+    }
+    plan
+}
+
+fn command(step: &Move, track: &Track) -> Option<Value> {
+    let id = |train: usize| format!("t{train}");
+    Some(match *step {
+        Move::Place { train, vehicles, is_a_to_b, max_speed } => {
+            let axles: Vec<_> = (0..=4).map(|index| json!({ "offset": f64::from(index) * PITCH })).collect();
+            let vehicle = |number| json!({ "id": format!("v{train}-{number}"), "length": 4.0 * PITCH, "powered": true, "axles": axles });
+            let handling = json!({ "isAtoB": is_a_to_b, "maxSpeed": max_speed, "acceleration": 60, "braking": 80 });
+            let train =
+                with(handling, json!({ "id": id(train), "vehicles": (0..vehicles).map(vehicle).collect::<Vec<_>>() }));
+            json!({ "type": "placeTrain", "train": train })
+        }
+        Move::Remove(train) => json!({ "type": "removeTrain", "train": id(train) }),
+        Move::Throttle(train, speed) => json!({ "type": "throttle", "train": id(train), "speed": speed }),
+        Move::Push(train, metres) => json!({ "type": "deltaEss", "train": id(train), "deltaEss": metres }),
+        Move::Stop(train) => json!({ "type": "stop", "train": id(train) }),
+        Move::Toggle(pick) => {
+            json!({ "type": "toggle", "switch": track.switches.get(pick % track.switches.len().max(1))?.obj_id })
+        }
+        Move::Wait(_) => return None,
+    })
+}
+
+/// Each axle's edge, ess and position.
+fn axles(train: &TrainState) -> Vec<(&str, f64, [f64; 3])> {
+    let axles = train.vehicles.iter().flat_map(|vehicle| &vehicle.axles);
+    axles.map(|axle| (axle.parent_edge.as_str(), axle.ess, axle.transformation.translation())).collect()
+}
+
+fn check_state(state: &State, track: &Track) {
+    let mut covered: BTreeMap<&str, Vec<(f64, f64)>> = BTreeMap::new();
+    for train in &state.trains {
+        for pair in axles(train).windows(2) {
+            let [(edge, ess, at), (next_edge, next_ess, next_at)] = [pair[0], pair[1]];
+            let gap = distance(at, next_at);
+            assert!(gap < 1e-4 || (gap - PITCH).abs() < 0.01, "{} is stretched to {gap}", train.id);
+            if edge == next_edge && ess != next_ess {
+                covered.entry(edge).or_default().push((ess.min(next_ess), ess.max(next_ess)));
+            }
+        }
+    }
+    for (edge, parts) in &mut covered {
+        parts.sort_by(|one, other| one.0.total_cmp(&other.0));
+        assert!(parts.windows(2).all(|pair| pair[0].1 <= pair[1].0), "trains overlap on {edge}: {parts:?}");
+    }
+    let is_fouled =
+        |edge: &str| covered.get(edge).is_some_and(|parts| parts.iter().any(|&(low, high)| low < 13.0 && high > 7.0));
+    for piece in covered.keys().filter_map(|edge| edge.strip_suffix(".across")) {
+        assert!(
+            !is_fouled(&format!("{piece}.main")) || !is_fouled(&format!("{piece}.across")),
+            "a collision on {piece}"
+        );
+    }
+    for switch in &track.switches {
+        let closed = &switch.open_edges[1 - state.switches[&switch.obj_id] as usize][0];
+        assert!(!covered.contains_key(closed.as_str()), "{} moved under a train", switch.obj_id);
+    }
+}
+
+/// No axle goes further in a tick than its train's top speed allows.
+fn check_tick(before: &State, after: &State, tick_rate: u32) {
+    for (old, new) in before.trains.iter().zip(&after.trains) {
+        for ((_, _, from), (_, _, to)) in axles(old).into_iter().zip(axles(new)) {
+            assert!(distance(from, to) <= old.max_speed / f64::from(tick_rate) + 1e-4, "{} jumped", old.id);
+        }
+    }
+}
+
+/// What the store does, in memory.
+#[derive(Default)]
+struct Shelf {
+    pieces: Vec<document::Piece>,
+    definitions: BTreeMap<String, document::Train>,
+    records: BTreeMap<String, TrainRecord>,
+}
+
+impl Shelf {
+    fn reload(&mut self, changes: Changes) -> World {
+        if let Some(track) = changes.track {
+            self.pieces = track.definitions().cloned().collect();
+        }
+        for (id, state) in changes.switches {
+            self.pieces.iter_mut().find(|piece| piece.obj_id() == id).unwrap().set_state(state);
+        }
+        self.definitions.retain(|id, _| !changes.removed.contains(id));
+        self.definitions
+            .extend(changes.placed.iter().map(|consist| consist.definition()).map(|train| (train.id.clone(), train)));
+        self.records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
+        let trains = self.definitions.iter().map(|(id, train)| (train.clone(), self.records[id].clone())).collect();
+        World::restore(SavedWorld { header: changes.header, pieces: self.pieces.clone(), trains }).unwrap()
+    }
+}
+
+fn state(railway: &Railway) -> State {
+    railway.world.snapshot().state(Detail::Axles)
+}
+
+/// Without what a restart is allowed to change.
+fn lasting(mut state: State) -> State {
+    state.trains.iter_mut().for_each(|train| (train.handle, train.blocked) = Default::default());
+    state
+}
+
+fn start(parts: &[Part], ends_in_a_loop: bool, tick_rate: u32) -> (Railway, Track) {
+    let railway =
+        Railway::load(&with(lay(parts, ends_in_a_loop).document(&[]), json!({ "tickRate": tick_rate }))).unwrap();
+    let track = railway.world.track().describe(false);
+    (railway, track)
+}
+
+fn seeded(cases: u32) -> Config {
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn trains_never_stretch_jump_or_overlap(
+        parts in vec(part(), 1..7), ends_in_a_loop: bool, tick_rate in 1..=30_u32, moves in vec(a_move(), 40..80),
+    ) {
+        let (mut railway, track) = start(&parts, ends_in_a_loop, tick_rate);
+        for step in &moves {
+            command(step, &track).map(|command| railway.attempt(command));
+            let mut before = state(&railway);
+            check_state(&before, &track);
+            for _ in 0..if let Move::Wait(ticks) = *step { ticks } else { 0 } {
+                railway.step(1);
+                let after = state(&railway);
+                check_state(&after, &track);
+                check_tick(&before, &after, tick_rate);
+                before = after;
+            }
+        }
+    }
+
+    /// One twin runs on; the other is rebuilt from its saved changes after every move, and ticks singly.
+    #[test]
+    fn a_world_that_is_saved_and_restored_goes_on_bit_for_bit_the_same(
+        parts in vec(part(), 1..7), ends_in_a_loop: bool, moves in vec(a_move(), 40..80),
+    ) {
+        let [(mut steady, track), (mut reloaded, _)] = [(); 2].map(|()| start(&parts, ends_in_a_loop, 30));
+        let mut shelf = Shelf::default();
+        for step in &moves {
+            if let Some(command) = command(step, &track) {
+                assert_eq!(steady.attempt(command.clone()).is_ok(), reloaded.attempt(command).is_ok());
+            } else if let Move::Wait(ticks) = *step {
+                steady.step(ticks);
+                (0..ticks).for_each(|_| reloaded.step(1));
+            }
+            reloaded.world = shelf.reload(reloaded.world.take_changes());
+            assert_eq!(lasting(state(&steady)), lasting(state(&reloaded)));
+        }
+
+        let exported = Railway::load(&json!(steady.world.snapshot().document())).unwrap();
+        let standing = |state: State| (state.switches, state.trains.into_iter().map(|train| train.vehicles).collect::<Vec<_>>());
+        assert_eq!(standing(state(&exported)), standing(state(&steady)));
+    }
+}
+
+/// Properties prove little if the random trains hardly meet anything.
+#[test]
+fn random_play_meets_every_kind_of_obstacle() {
+    let mut runner = proptest::test_runner::TestRunner::new(seeded(1));
+    let mut met = BTreeSet::new();
+    for _ in 0..48 {
+        let (parts, moves) = (vec(part(), 1..7), vec(a_move(), 40..80)).new_tree(&mut runner).unwrap().current();
+        let (mut railway, track) = start(&parts, true, 10);
+        for step in &moves {
+            command(step, &track).map(|command| railway.attempt(command));
+            railway.step(if let Move::Wait(ticks) = *step { ticks } else { 0 });
+            met.extend(
+                state(&railway).trains.into_iter().filter_map(|train| Some(format!("{:?}", train.blocked?.obstacle))),
+            );
+        }
+    }
+    assert_eq!(Vec::from_iter(met), ["Crossing", "EndOfTrack", "Switch", "Train"]);
+}

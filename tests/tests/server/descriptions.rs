@@ -1,0 +1,120 @@
+//! The published descriptions and the manual are true to the running server.
+
+use std::{collections::BTreeSet, fs, path::Path};
+
+use highball_tests::{
+    ADMIN, Answer, Server,
+    track::{train, with},
+};
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::{fork, throttle, toggle};
+
+fn in_docs(file: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(file)
+}
+
+async fn fetch(server: &Server, path: &str) -> Value {
+    Answer::to(server.request(Method::GET, path)).await.body
+}
+
+/// A schema that refers to others in `root`.
+fn validator(root: &Value, schema: &Value) -> jsonschema::Validator {
+    let mut root = root.clone();
+    root.as_object_mut().unwrap().remove("anyOf");
+    jsonschema::draft202012::new(&with(root, json!({ "allOf": [schema] }))).unwrap()
+}
+
+/// The copies make any change to the interface show up in review.
+#[tokio::test]
+async fn the_copies_in_the_docs_are_current() {
+    let server = Server::start().await;
+    for name in ["openapi.json", "messages.schema.json"] {
+        let served = format!("{:#}\n", fetch(&server, &format!("/{name}")).await);
+        if std::env::var_os("UPDATE_DESCRIPTIONS").is_some() {
+            fs::write(in_docs(name), &served).unwrap();
+        }
+        assert!(
+            fs::read_to_string(in_docs(name)).unwrap() == served,
+            "{name} has changed; UPDATE_DESCRIPTIONS=1 rewrites it"
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_api_page_is_served_from_here() {
+    let server = Server::start().await;
+    assert!(fetch(&server, "/docs/").await.as_str().unwrap().contains("swagger-ui-bundle.js"));
+    assert!(
+        fetch(&server, "/docs/swagger-initializer.js").await.as_str().unwrap().contains(r#""validatorUrl": "none""#)
+    );
+}
+
+#[tokio::test]
+async fn every_get_route_answers_as_described() {
+    let server = Server::start_with(|command| command).await;
+    let api = fetch(&server, "/openapi.json").await;
+    server.at("demo").member("Guest", "viewer").await;
+    let mut checked = 0;
+    for (pattern, methods) in api["paths"].as_object().unwrap() {
+        let Some(schema) = methods.pointer("/get/responses/200/content/application~1json/schema") else { continue };
+        let path = pattern.replace("{id}", "demo").replace("trains/{objId}", "trains/express");
+        let path = path.replace("switches/{objId}", "switches/west.Switch").replace("{objId}", "viaduct");
+        let path = path.replace("/transformation", "/transformation?ess=1").replace("/track", "/track?geometry=true");
+        let answer = Answer::to(server.request(Method::GET, &path).bearer_auth(ADMIN)).await;
+        assert_eq!(answer.status, 200, "{path}");
+        validator(&api, schema).validate(&answer.body).unwrap();
+        checked += 1;
+    }
+    assert_eq!(checked, 14);
+    let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
+    validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
+}
+
+#[tokio::test]
+async fn every_kind_of_message_fits_the_schema() {
+    let server = Server::start().await;
+    let schema = fetch(&server, "/messages.schema.json").await;
+    let [from_client, from_server] =
+        ["Client", "Server"].map(|side| validator(&schema, &json!({ "$ref": format!("#/$defs/{side}Message") })));
+    let layout = fork(&server).await;
+    let (mut socket, _) = layout.join("json").await;
+    from_client.validate(&json!({ "type": "hello", "token": "secret" })).unwrap();
+    for command in [
+        with(toggle(), json!({ "id": "1" })),
+        throttle(-9.0),
+        json!({ "type": "step", "ticks": 300 }),
+        json!({ "type": "stop", "train": "a" }),
+        json!({ "type": "placeTrain", "train": train("b", "main", 50.0, 1) }),
+        json!({ "type": "removeTrain", "train": "b" }),
+        json!({ "type": "removeTrain", "train": "b" }),
+        json!({ "type": "resume" }),
+    ] {
+        from_client.validate(&command).unwrap();
+        socket.command(command).await;
+    }
+    layout.request(Method::DELETE, "", None).await;
+    socket.closing().await;
+
+    socket.seen.iter().for_each(|message| from_server.validate(message).unwrap());
+    let kinds: BTreeSet<_> = socket.seen.iter().map(|message| message["type"].as_str().unwrap()).collect();
+    assert_eq!(kinds.len(), 4 + schema["$defs"]["Event"]["oneOf"].as_array().unwrap().len(), "{kinds:?}");
+    assert!(!from_client.is_valid(&json!({ "type": "toggle" })));
+    assert!(
+        !from_server.is_valid(&json!({ "type": "frame", "tick": 1, "keyframe": true, "movers": [{ "handle": 1 }] }))
+    );
+}
+
+#[tokio::test]
+async fn the_manuals_example_documents_load_without_a_warning() {
+    let server = Server::start().await;
+    let manual = fs::read_to_string(in_docs("layout-document.md")).unwrap();
+    let examples: Vec<_> = manual.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    assert_eq!(examples.len(), 2);
+    for (index, example) in examples.into_iter().enumerate() {
+        let answer =
+            Answer::to(server.at(&format!("example-{index}")).prepare(Method::PUT, "").body(example.to_owned())).await;
+        assert_eq!(answer.body, json!({ "warnings": [] }));
+    }
+}

@@ -1,0 +1,159 @@
+//! What was acknowledged is still there after a kill, a failed commit or a damaged neighbour.
+
+use std::time::Duration;
+
+use highball_tests::{
+    Answer, Server, eventually,
+    track::{Plan, train, with},
+};
+use reqwest::Method;
+use serde_json::json;
+
+use crate::{circle, database, execute, fork, throttle, toggle};
+
+#[tokio::test]
+async fn everything_comes_back_after_a_kill() {
+    let mut server = Server::start().await;
+    let (layout, deleted) = (fork(&server).await, circle(&server).await);
+    let ((_, driver), (gone_id, gone)) =
+        (layout.member("Stays", "driver").await, layout.member("Goes", "driver").await);
+    let once = with(toggle(), json!({ "id": "once" }));
+    driver.command(once.clone()).await;
+    driver.command(throttle(7.0)).await;
+    driver.command(json!({ "type": "deltaEss", "train": "a", "deltaEss": 80.123_456 })).await;
+    for (id, kind) in [("b", "placeTrain"), ("c", "placeTrain"), ("c", "removeTrain")] {
+        let train =
+            if kind == "placeTrain" { train(id, "main", if id == "b" { 50.0 } else { 90.0 }, 1) } else { json!(id) };
+        layout.command(json!({ "type": kind, "train": train })).await;
+    }
+    layout.command(json!({ "type": "step", "ticks": 61 })).await;
+    layout.request(Method::DELETE, &format!("/members/{gone_id}"), None).await;
+    deleted.request(Method::DELETE, "", None).await;
+    let everything = async || [layout.get("/state").await, layout.get("/document").await, layout.get("/members").await];
+    let before = everything().await;
+
+    server.restart().await;
+    driver.command(once).await;
+    assert_eq!(everything().await, before);
+    assert_eq!(gone.attempt(toggle()).await.refusal(), (401, "unauthorized"));
+    assert_eq!(deleted.request(Method::GET, "", None).await.refusal(), (404, "unknown_layout"));
+}
+
+/// Each command moves the train a metre, and the one in doubt is sent again, so the distance counts them.
+#[tokio::test]
+async fn kills_in_mid_command_lose_nothing_and_double_nothing() {
+    let mut server = Server::start().await;
+    let layout = server.layout("line", &Plan::line(20_000.0).document(&[train("a", "s1", 12.0, 1)])).await;
+    let nudge = |number: u32| json!({ "type": "deltaEss", "train": "a", "deltaEss": 1, "id": number.to_string() });
+    let mut sent = 0;
+    for round in 0..6 {
+        let send_until_killed = async {
+            loop {
+                sent += 1;
+                let Ok(answer) = Answer::try_to(layout.prepare(Method::POST, "/commands").json(&nudge(sent))).await
+                else {
+                    break;
+                };
+                assert_eq!(answer.status, 200);
+            }
+        };
+        tokio::join!(send_until_killed, async {
+            tokio::time::sleep(Duration::from_millis(50 + 37 * round)).await;
+            server.kill();
+        });
+        server.start_again().await;
+        layout.command(nudge(sent)).await;
+    }
+    layout.command(json!({ "type": "step", "ticks": sent })).await;
+    assert_eq!(layout.ess("a").await, 10.0 + f64::from(sent));
+}
+
+#[tokio::test]
+async fn motion_rewinds_a_second_at_most_and_only_a_sockets_throttle_is_lost() {
+    let mut server = Server::start().await;
+    let layout = circle(&server).await;
+    let (mut socket, _) = layout.join("none").await;
+    layout.command(throttle(5.0)).await;
+    socket.command(with(throttle(1.0), json!({ "train": "b" }))).await;
+    eventually("a has run for some seconds", async || layout.ess("a").await > 40.0).await;
+    let seen = layout.ess("a").await;
+
+    server.restart().await;
+    assert!(layout.ess("a").await >= seen - 5.0);
+    assert_eq!([&layout.train("a").await["throttle"], &layout.train("b").await["throttle"]], [5.0, 0.0]);
+}
+
+#[tokio::test]
+async fn sigterm_says_goodbye_and_rewinds_nothing() {
+    let mut server = Server::start().await;
+    let layout = circle(&server).await;
+    let (mut socket, _) = layout.join("json").await;
+    layout.command(throttle(20.0)).await;
+    eventually("a is under way", async || layout.ess("a").await > 29.0).await;
+    let (exit, closing) = tokio::join!(server.terminate(), socket.closing());
+    assert_eq!((exit.success(), closing.0), (true, Some(1001)));
+
+    let last_frame = socket.seen.iter().rfind(|message| message["type"] == "frame").unwrap();
+    execute(&server, "UPDATE layouts SET paused = 1").await;
+    server.start_again().await;
+    assert_eq!(
+        layout.train("a").await["vehicles"][0]["axles"][0]["transformation"],
+        last_frame["movers"][0]["axles"][0]
+    );
+}
+
+#[tokio::test]
+async fn a_failed_commit_takes_its_own_layout_back_and_no_other() {
+    let server = Server::start().await;
+    let (layout, other) = (fork(&server).await, circle(&server).await);
+    let (mut socket, _) = layout.join("none").await;
+    // ROLLBACK ends the whole transaction from inside, as a full disk does.
+    execute(&server, "CREATE TRIGGER fail BEFORE UPDATE ON pieces BEGIN SELECT RAISE(ROLLBACK, 'disk full'); END")
+        .await;
+    let once = with(toggle(), json!({ "id": "once" }));
+    assert_eq!(socket.command(once.clone()).await["code"], "unavailable");
+    other.command(throttle(5.0)).await;
+    assert_eq!(socket.expect("welcome").await["state"]["switches"]["t1.Switch"], 0);
+
+    execute(&server, "DROP TRIGGER fail").await;
+    assert_eq!(socket.command(once).await["ok"], true);
+    assert_eq!(layout.get("/state").await["switches"]["t1.Switch"], 1);
+}
+
+#[tokio::test]
+async fn a_damaged_layout_is_reported_and_left_alone_until_its_owner_replaces_it() {
+    let mut server = Server::start().await;
+    let (layout, other) = (fork(&server).await, circle(&server).await);
+    let (_, owner) = layout.member("Owner", "owner").await;
+    server.kill();
+    execute(&server, "UPDATE pieces SET definition = '{oops' WHERE obj_id = 'branch'").await;
+    server.start_again().await;
+
+    other.command(throttle(5.0)).await;
+    assert_eq!(owner.attempt(toggle()).await.refusal(), (409, "layout_damaged"));
+    assert!(owner.get("").await["fault"]["detail"].as_str().unwrap().contains("branch"));
+    owner.member("Guest", "viewer").await;
+    let pieces = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM pieces WHERE layout = 'fork'");
+    assert_eq!(pieces.fetch_one(&mut database(&server).await).await.unwrap(), 4);
+
+    assert_eq!(owner.request(Method::PUT, "?replace=true", Some(&Plan::fork().document(&[]))).await.status, 200);
+    owner.command(toggle()).await;
+}
+
+#[tokio::test]
+async fn the_journal_says_who_did_what_and_neither_it_nor_the_receipts_grow_for_ever() {
+    let server = Server::start().await;
+    let (mut socket, _) = fork(&server).await.join("none").await;
+    for batch in 0..21 {
+        for index in 0..500 {
+            socket.send(json!({ "type": "pause", "id": format!("{batch}-{index}") })).await;
+        }
+        for _ in 0..500 {
+            assert_eq!(socket.expect("reply").await["ok"], true);
+        }
+    }
+    let sql = "SELECT (SELECT COUNT(*) FROM journal), (SELECT COUNT(*) FROM receipts), member, action
+               FROM journal ORDER BY sequence DESC LIMIT 1";
+    let found: (i64, i64, String, String) = sqlx::query_as(sql).fetch_one(&mut database(&server).await).await.unwrap();
+    assert_eq!(found, (10_000, 1_000, "admin".to_owned(), r#"{"id":"20-499","type":"pause"}"#.to_owned()));
+}

@@ -1,0 +1,47 @@
+//! The server as a real process, over real sockets, on a real SQLite file.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod access;
+mod bad_input;
+mod descriptions;
+mod durability;
+mod rest;
+mod slow_clients;
+mod sockets;
+mod starting;
+
+use highball_tests::{
+    Layout, Server,
+    track::{Plan, train},
+};
+use serde_json::{Value, json};
+use sqlx::{ConnectOptions, SqliteConnection, sqlite::SqliteConnectOptions};
+
+/// The paused layout `fork`, with the train `a` on its first straight.
+async fn fork(server: &Server) -> Layout {
+    server.layout("fork", &Plan::fork().document(&[train("a", "s1", 50.0, 2)])).await
+}
+
+/// The running layout `circle`, with the trains `a` and `b` standing on it.
+async fn circle(server: &Server) -> Layout {
+    let document = Plan::circle(200.0).document(&[train("a", "r0", 30.0, 2), train("b", "r7", 30.0, 1)]);
+    let layout = server.layout("circle", &document).await;
+    layout.command(json!({ "type": "resume" })).await;
+    layout
+}
+
+fn toggle() -> Value {
+    json!({ "type": "toggle", "switch": "t1.Switch" })
+}
+
+fn throttle(speed: f64) -> Value {
+    json!({ "type": "throttle", "train": "a", "speed": speed })
+}
+
+async fn database(server: &Server) -> SqliteConnection {
+    SqliteConnectOptions::new().filename(server.database()).connect().await.unwrap()
+}
+
+async fn execute(server: &Server, sql: &'static str) {
+    sqlx::raw_sql(sql).execute(&mut database(server).await).await.unwrap();
+}

@@ -1,0 +1,102 @@
+//! Layouts, track, trains and switches over REST.
+
+use highball_tests::{
+    ADMIN, Answer, Server, assert_near,
+    track::{Plan, train, with},
+};
+use reqwest::Method;
+use serde_json::json;
+
+use crate::{fork, toggle};
+
+#[tokio::test]
+async fn a_layout_is_created_listed_replaced_and_deleted() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    let (_, owner) = layout.member("Owner", "owner").await;
+    let (mut socket, _) = owner.join("none").await;
+    let list = async || Answer::to(server.request(Method::GET, "/api/v1/layouts").bearer_auth(ADMIN)).await.body;
+    let summary = json!({ "id": "fork", "name": null, "paused": true, "tickRate": 30, "pieces": 4, "trains": 1, "axles": 4, "clients": 1 });
+    assert_eq!(list().await, json!([summary]));
+
+    let line = with(Plan::line(9.0).document(&[]), json!({ "name": "Zürich 東", "tickRate": 60 }));
+    assert_eq!(owner.request(Method::PUT, "", Some(&line)).await.refusal(), (409, "layout_exists"));
+    assert_eq!(owner.request(Method::PUT, "?replace=true", Some(&line)).await.status, 200);
+    assert_eq!(socket.expect("welcome").await["tickRate"], 60);
+    assert_eq!(owner.get("/document").await["name"], "Zürich 東");
+
+    assert_eq!(owner.request(Method::DELETE, "", None).await.status, 204);
+    assert_eq!(socket.closing().await, (Some(1008), Some("unknown_layout")));
+    assert_eq!(list().await, json!([]));
+    fork(&server).await;
+    assert_eq!(owner.request(Method::GET, "/state", None).await.refusal(), (401, "unauthorized"));
+}
+
+#[tokio::test]
+async fn all_the_geometry_comes_in_one_request() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    let track = layout.get("/track?geometry=true").await;
+    assert_eq!(track["edges"].as_array().unwrap().len(), 5);
+    for edge in track["edges"].as_array().unwrap() {
+        assert_eq!(edge["geometry"], layout.get(&format!("/edges/{}", edge["objId"].as_str().unwrap())).await);
+    }
+    assert_eq!(track["switches"][0]["openEdges"], json!([["t1.0"], ["t1.1"]]));
+    assert!(layout.get("/track").await["edges"][0].get("geometry").is_none());
+
+    let pose = layout.get("/edges/s1/transformation?ess=12.5&isAtoB=false").await;
+    assert_near(&pose["transformation"], [[12.5, 0., 0.], [-1., 0., 0.], [0., 1., 0.], [0., 0., -1.]], 1e-12);
+}
+
+#[tokio::test]
+async fn trains_and_switches_have_routes_of_their_own() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    assert_eq!(layout.request(Method::PUT, "/switches/t1.Switch", Some(&json!({ "state": 1 }))).await.status, 200);
+    assert_eq!(layout.request(Method::POST, "/trains", Some(&train("b", "t1.1", 20.0, 1))).await.status, 201);
+    let held = json!({ "objId": "t1.Switch", "actualState": 1, "stateNames": ["straight", "curve"], "heldBy": "b" });
+    assert_eq!(layout.get("/switches").await, json!([held]));
+    assert_eq!(layout.attempt(toggle()).await.refusal(), (409, "switch_occupied"));
+
+    assert_eq!(layout.request(Method::DELETE, "/trains/b", None).await.status, 204);
+    assert_eq!(layout.request(Method::GET, "/trains/b", None).await.refusal(), (404, "unknown_train"));
+    assert_eq!(layout.get("/trains").await, layout.get("/state?axles=false").await["trains"]);
+}
+
+#[tokio::test]
+async fn step_needs_a_paused_layout_and_replies_with_the_tick() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    layout.command(json!({ "type": "deltaEss", "train": "a", "deltaEss": 20 })).await;
+    assert_eq!(layout.command(json!({ "type": "step", "ticks": 7 })).await["tick"], 7);
+    assert_eq!(layout.ess("a").await, 55.0);
+    layout.command(json!({ "type": "resume" })).await;
+    assert_eq!(layout.attempt(json!({ "type": "step", "ticks": 1 })).await.refusal(), (409, "not_paused"));
+}
+
+#[tokio::test]
+async fn a_plan_is_recognised_by_its_content() {
+    let server = Server::start().await;
+    let plan =
+        "VERSION 10 3.0.0\r\nSCALE N\r\nSTRAIGHT 7 0 0 0 0 N 2\r\n\tE 0 0 270\r\n\tE 10 0 90\r\n\tEND\r\nEND\r\n";
+    let layout = server.at("plan");
+    assert_eq!(
+        Answer::to(layout.prepare(Method::PUT, "").header("content-type", "application/json").body(plan)).await.status,
+        201
+    );
+    assert_near(&layout.get("/edges/x7").await["length"], 40.64, 1e-9);
+}
+
+#[tokio::test]
+async fn metrics_count_what_happens() {
+    let server = Server::start().await;
+    fork(&server).await.attempt(json!({ "type": "stop", "train": "nobody" })).await;
+    let metrics = Answer::to(server.request(Method::GET, "/metrics").bearer_auth(ADMIN)).await.body;
+    for line in [
+        "highball_layouts 1",
+        r#"highball_commands_total{outcome="refused"} 1"#,
+        r#"highball_http_requests_total{route="/api/v1/layouts/{id}/commands",status="404"} 1"#,
+    ] {
+        assert!(metrics.as_str().unwrap().lines().any(|found| found == line), "{line} is not in {metrics}");
+    }
+}

@@ -1,0 +1,68 @@
+//! The first start, and starts that have to fail.
+
+use std::{fs, process::Command};
+
+use highball_tests::{Answer, Server};
+use reqwest::Method;
+use serde_json::Value;
+
+use crate::execute;
+
+/// The one line that a failed start prints.
+fn complaint(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), output.stdout.len(), text.lines().count()), (Some(1), 0, 1), "{text}");
+    text.trim().to_owned()
+}
+
+#[tokio::test]
+async fn the_first_start_makes_the_demo_and_shows_the_token_once() {
+    let mut server = Server::start_with(|command| command.env_remove("HIGHBALL_ADMIN_TOKEN")).await;
+    let mut demo = server.at("demo");
+    demo.token = server.output().split_once("--token ").unwrap().1.lines().next().unwrap().to_owned();
+    let trains = demo.get("/trains").await;
+    assert_eq!([&trains[0]["throttle"], &trains[1]["throttle"]], [15.0, 0.0]);
+    assert_eq!(demo.request(Method::DELETE, "", None).await.status, 204);
+
+    server.restart().await;
+    assert_eq!(server.output().matches(&demo.token).count(), 1);
+    assert_eq!(demo.request(Method::GET, "", None).await.refusal(), (404, "unknown_layout"));
+}
+
+#[tokio::test]
+async fn logs_can_be_json() {
+    let server = Server::start_with(|command| command.env("HIGHBALL_LOG_FORMAT", "json")).await;
+    assert_eq!(Answer::to(server.request(Method::GET, "/readyz")).await.status, 200);
+    let output = server.output();
+    let line: Value = serde_json::from_str(output.lines().find(|line| line.contains("listening")).unwrap()).unwrap();
+    assert_eq!([&line["level"], &line["message"], &line["address"]], ["INFO", "listening", server.address()]);
+}
+
+#[tokio::test]
+async fn a_start_that_cannot_work_says_why_in_one_line() {
+    let mut server = Server::start().await;
+    let folder = server.folder().to_owned();
+    let another = || Server::command_in(&folder);
+    assert_eq!(
+        complaint(&mut another()),
+        "highball-server: cannot open highball.db: another highball-server is using it"
+    );
+    assert!(complaint(another().args(["--listen", server.address()])).contains("is already in use"));
+    assert!(complaint(another().args(["--listen", "8080"])).contains("HOST:PORT"));
+    assert!(complaint(another().args(["--database", "sqlite://no/such/folder.db"])).contains("no/such/folder.db"));
+    assert!(!complaint(another().args(["--database", "postgres://club:secret@localhost/club"])).contains("secret"));
+    assert!(
+        complaint(another().args(["--database", "sqlite://new.db"]).env("HIGHBALL_ADMIN_TOKEN", "short"))
+            .contains("16")
+    );
+
+    fs::write(folder.join("notes.db"), "These are not the rows that you want. ".repeat(9)).unwrap();
+    assert!(complaint(another().args(["--database", "sqlite://notes.db"])).ends_with("file is not a database"));
+
+    server.kill();
+    execute(&server, "INSERT INTO _sqlx_migrations VALUES (999, 'later', 0, true, x'00', 0)").await;
+    assert!(complaint(&mut another()).contains("a newer Highball has written it"));
+    execute(&server, "DROP TABLE _sqlx_migrations").await;
+    assert!(complaint(&mut another()).ends_with("it belongs to some other program"));
+}

@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 
 use crate::{Railway, distance};
 
-const TRAINS: usize = 4;
+const TRAINS: usize = 5;
 /// Vehicles have an axle at each buffer and at every such step between, so axles mark out all the track under them.
 const PITCH: f64 = 2.0;
 
@@ -40,7 +40,7 @@ enum Part {
 
 #[derive(Clone, Debug)]
 enum Move {
-    Place { train: usize, vehicles: usize, is_a_to_b: bool, max_speed: f64 },
+    Place { train: usize, edge: usize, vehicles: usize, is_a_to_b: bool, max_speed: f64 },
     Remove(usize),
     Throttle(usize, f64),
     Push(usize, f64),
@@ -64,8 +64,8 @@ fn part() -> impl Strategy<Value = Part> {
 fn a_move() -> impl Strategy<Value = Move> {
     let train = || 0..TRAINS;
     prop_oneof![
-        2 => (train(), 1..6_usize, any::<bool>(), 10.0..100.0)
-            .prop_map(|(train, vehicles, is_a_to_b, max_speed)| Move::Place { train, vehicles, is_a_to_b, max_speed }),
+        5 => (train(), any::<usize>(), 1..11_usize, any::<bool>(), 10.0..100.0)
+            .prop_map(|(train, edge, vehicles, is_a_to_b, max_speed)| Move::Place { train, edge, vehicles, is_a_to_b, max_speed }),
         1 => prop_oneof![train().prop_map(Move::Remove), train().prop_map(Move::Stop)],
         4 => (train(), -100.0..100.0).prop_map(|(train, speed)| Move::Throttle(train, speed)),
         2 => (train(), -300.0..300.0).prop_map(|(train, metres)| Move::Push(train, metres)),
@@ -112,13 +112,14 @@ fn lay(parts: &[Part], ends_in_a_loop: bool) -> Plan {
 fn command(step: &Move, track: &Track) -> Option<Value> {
     let id = |train: usize| format!("t{train}");
     Some(match *step {
-        Move::Place { train, vehicles, is_a_to_b, max_speed } => {
+        Move::Place { train, edge, vehicles, is_a_to_b, max_speed } => {
             let axles: Vec<_> = (0..=4).map(|index| json!({ "offset": f64::from(index) * PITCH })).collect();
             let vehicle = |number| json!({ "id": format!("v{train}-{number}"), "length": 4.0 * PITCH, "powered": true, "axles": axles });
             let handling = json!({ "isAtoB": is_a_to_b, "maxSpeed": max_speed, "acceleration": 60, "braking": 80 });
             let train =
                 with(handling, json!({ "id": id(train), "vehicles": (0..vehicles).map(vehicle).collect::<Vec<_>>() }));
-            json!({ "type": "placeTrain", "train": train })
+            let edge = &track.edges[edge % track.edges.len()].obj_id;
+            json!({ "type": "placeTrain", "train": with(train, json!({ "edge": edge })) })
         }
         Move::Remove(train) => json!({ "type": "removeTrain", "train": id(train) }),
         Move::Throttle(train, speed) => json!({ "type": "throttle", "train": id(train), "speed": speed }),
@@ -228,7 +229,7 @@ proptest! {
 
     #[test]
     fn trains_never_stretch_jump_or_overlap(
-        parts in vec(part(), 1..7), ends_in_a_loop: bool, tick_rate in 1..=30_u32, moves in vec(a_move(), 40..80),
+        parts in vec(part(), 1..7), ends_in_a_loop: bool, tick_rate in 1..=30_u32, moves in vec(a_move(), 80..140),
     ) {
         let (mut railway, track) = start(&parts, ends_in_a_loop, tick_rate);
         for step in &moves {
@@ -248,7 +249,7 @@ proptest! {
     /// One twin runs on; the other is rebuilt from its saved changes after every move, and ticks singly.
     #[test]
     fn a_world_that_is_saved_and_restored_goes_on_bit_for_bit_the_same(
-        parts in vec(part(), 1..7), ends_in_a_loop: bool, moves in vec(a_move(), 40..80),
+        parts in vec(part(), 1..7), ends_in_a_loop: bool, moves in vec(a_move(), 80..140),
     ) {
         let [(mut steady, track), (mut reloaded, _)] = [(); 2].map(|()| start(&parts, ends_in_a_loop, 30));
         let mut shelf = Shelf::default();
@@ -275,7 +276,7 @@ fn random_play_meets_every_kind_of_obstacle() {
     let mut runner = proptest::test_runner::TestRunner::new(seeded(1));
     let mut met = BTreeSet::new();
     for _ in 0..48 {
-        let (parts, moves) = (vec(part(), 1..7), vec(a_move(), 40..80)).new_tree(&mut runner).unwrap().current();
+        let (parts, moves) = (vec(part(), 1..7), vec(a_move(), 80..140)).new_tree(&mut runner).unwrap().current();
         let (mut railway, track) = start(&parts, true, 10);
         for step in &moves {
             command(step, &track).map(|command| railway.attempt(command));

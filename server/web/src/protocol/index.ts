@@ -1,0 +1,3 @@
+// The server's messages, under their Rust names.
+
+export type * from "./generated";

@@ -8,16 +8,20 @@ CREATE TABLE layouts (
     name      TEXT,
     tick_rate INTEGER NOT NULL,
     tick      INTEGER NOT NULL,
-    paused    INTEGER NOT NULL
+    paused    INTEGER NOT NULL,
+    look      TEXT NOT NULL,
+    is_open   INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
--- A definition is the piece as a layout document writes it, with its nodes and edges. `state` overrides the one in it.
+-- A definition is the piece as a layout document writes it, with its nodes and edges. Once `state` is set, it and
+-- `look` override those in the definition.
 CREATE TABLE pieces (
     layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
     obj_id     TEXT NOT NULL,
     ordinal    INTEGER NOT NULL,
     definition TEXT NOT NULL,
     state      INTEGER,
+    look       TEXT,
     PRIMARY KEY (layout, obj_id)
 ) STRICT;
 
@@ -53,6 +57,16 @@ CREATE TABLE members (
     name       TEXT NOT NULL,
     role       TEXT NOT NULL,
     token_hash TEXT NOT NULL UNIQUE,
+    PRIMARY KEY (layout, id)
+) STRICT;
+
+-- `expires` is in seconds since 1970.
+CREATE TABLE invitations (
+    layout      TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    id          TEXT NOT NULL,
+    role        TEXT NOT NULL,
+    expires     INTEGER NOT NULL,
+    secret_hash TEXT NOT NULL UNIQUE,
     PRIMARY KEY (layout, id)
 ) STRICT;
 

@@ -4,7 +4,7 @@ use derive_new::new;
 use serde::Serialize;
 
 use crate::{
-    Code, Problem,
+    Code, Look, Problem,
     document::Train,
     json::{self, Fields, tagged},
     limits,
@@ -57,6 +57,28 @@ tagged! {
         },
         /// Takes a train off the track.
         RemoveTrain {
+            /// The train's id.
+            train: String,
+        },
+        /// Chooses how the track is drawn.
+        SetLook {
+            /// Null takes a piece's own look away, or gives the layout the default one.
+            look: Option<Look>,
+            /// One piece's objId; without it, the layout.
+            piece: Option<String>,
+        },
+        /// Says something to everybody on the layout. It is not stored.
+        Chat {
+            /// One line, of up to 500 characters.
+            text: String,
+        },
+        /// Sounds a train's horn. It is not stored.
+        Horn {
+            /// The train's id.
+            train: String,
+        },
+        /// Makes a train jump on every screen, and moves no axle. It is not stored.
+        Jump {
             /// The train's id.
             train: String,
         },

@@ -9,6 +9,8 @@ pub use piece::{Arc, General, GeneralEdge, GeneralNode, Piece, Section, SwitchSt
 use serde::{Deserialize, Serialize};
 pub use train::{Axle, Train, Vehicle};
 
+use crate::{Look, json::is_default};
+
 /// The version of the document format that this release writes.
 pub const VERSION: u32 = 1;
 
@@ -31,6 +33,10 @@ pub struct Document {
     #[new(value = "DEFAULT_TICK_RATE")]
     #[serde(default = "default_tick_rate")]
     pub tick_rate: u32,
+    /// How the track is drawn, where a piece does not say; `wood` by default.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub look: Look,
     /// The track.
     pub pieces: Vec<Piece>,
     /// The trains.

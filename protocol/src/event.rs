@@ -1,8 +1,12 @@
 //! Events: every change to a layout's state but motion, which frames carry.
 
+use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::state::{Blockage, TrainState};
+use crate::{
+    Look, Member,
+    state::{Blockage, TrainState},
+};
 
 /// Something that happened on a layout. Events arrive in order and are never dropped.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,7 +66,49 @@ pub enum Event {
         /// Whether it is stopped.
         paused: bool,
     },
+    /// The layout or one piece is to be drawn differently.
+    LookChanged {
+        /// Null if the piece has no look of its own any more.
+        look: Option<Look>,
+        /// The piece's objId; null for the layout.
+        piece: Option<String>,
+    },
+    /// A member's first socket has opened.
+    MemberArrived {
+        /// Who has come.
+        member: Member,
+    },
+    /// A member's last socket has closed.
+    MemberLeft {
+        /// The member's id.
+        member: String,
+    },
+    /// A member said something.
+    Chat(ChatLine),
+    /// A train sounded its horn.
+    Horn {
+        /// The train's id.
+        train: String,
+    },
+    /// A train jumped, for show.
+    Jump {
+        /// The train's id.
+        train: String,
+    },
     /// An event from a later release. It is never sent.
     #[serde(other, skip_serializing)]
     Unknown,
+}
+
+/// Something that a member said.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ChatLine {
+    /// The member's id.
+    pub member: String,
+    /// The member's name.
+    pub name: String,
+    /// Plain text.
+    pub text: String,
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Transformation;
 
-/// The number by which frames name a train. It holds until the next welcome.
+/// The number by which frames name a train. A welcome or an event announces it before a frame uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Handle(pub u32);

@@ -2,8 +2,9 @@
 
 use derive_new::new;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
-use crate::{Problem, document::Axle};
+use crate::{Problem, state::Wheelset};
 
 /// One line of the list of layouts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,8 @@ pub struct LayoutSummary {
     pub name: Option<String>,
     /// Whether its clock is stopped.
     pub paused: bool,
+    /// Whether anybody may watch it, with no token.
+    pub open: bool,
     /// Ticks a second.
     pub tick_rate: u32,
     /// How many pieces of track it has.
@@ -55,5 +58,34 @@ pub struct Stock {
     /// Whether it answers the throttle.
     pub powered: bool,
     /// From its front.
-    pub axles: Vec<Axle>,
+    pub axles: Vec<Wheelset>,
+}
+
+/// Who may watch a layout.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Access {
+    /// Whether anybody may, with no token.
+    pub open: bool,
+}
+
+/// How clients draw track.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Look {
+    /// Rails on wooden sleepers.
+    #[default]
+    Wood,
+    /// Rails on concrete sleepers.
+    Concrete,
+    /// Grooved wooden toy track.
+    Toy,
+    /// A look from a later release. A server refuses it.
+    #[serde(other, skip_serializing)]
+    Unknown,
 }

@@ -6,6 +6,7 @@
 //! then set the optional fields. An enum's variant keeps its fields for good.
 
 pub mod document;
+pub mod invitation;
 #[doc(hidden)]
 pub mod json;
 #[doc(hidden)]
@@ -24,9 +25,9 @@ mod problem;
 mod transformation;
 
 pub use command::{Command, Request};
-pub use event::Event;
+pub use event::{ChatLine, Event};
 pub use frame::{Frame, Handle, Mover};
-pub use layout::{LayoutSaved, LayoutSummary, Stock};
+pub use layout::{Access, LayoutSaved, LayoutSummary, Look, Stock};
 pub use member::{Identity, Member, MemberToken, NewMember, Role};
 pub use message::{FrameFormat, Hello, PROTOCOL_VERSION, Reply, ServerMessage, Welcome};
 pub use problem::{Code, ErrorBody, Problem};

@@ -12,6 +12,7 @@ const MIB: usize = 1 << 20;
 pub const ID_LENGTH: usize = 64;
 pub const NAME_LENGTH: usize = 200;
 pub const COMMAND_ID_LENGTH: usize = 64;
+pub const CHAT_LENGTH: usize = 500;
 
 // Documents
 
@@ -33,6 +34,8 @@ pub const EDGES_PER_PIECE: usize = 256;
 pub const STATES_PER_PIECE: usize = 256;
 /// Pairs of one piece's routes that can be open together, each of which is searched for a fouling zone.
 pub const ROUTE_PAIRS_PER_PIECE: usize = 256;
+/// Distances to an arc that the search for fouling zones may measure, over a whole layout.
+pub const FOULING_WORK: usize = 50_000_000;
 pub const ARCS_PER_EDGE: usize = 1_024;
 pub const ELEMENTS_PER_EDGE: usize = 100_000;
 /// Track elements in one reply; more are made longer until they fit.
@@ -55,11 +58,17 @@ pub const STEP_TICKS: u32 = 100_000;
 
 pub const LAYOUTS: usize = 10_000;
 pub const MEMBERS: usize = 10_000;
+pub const INVITATIONS: usize = 1_000;
+pub const INVITATION_SECONDS: RangeInclusive<u32> = 1..=366 * 24 * 3600;
+pub const CHAT_LINES: usize = 50;
 pub const REMEMBERED_COMMAND_IDS: usize = 1_000;
+/// Ids of commands that are not stored, such as chat, for a whole layout.
+pub const REMEMBERED_FLEETING_IDS: usize = 256;
 pub const JOURNAL_ENTRIES: u64 = 10_000;
 pub const REQUESTS_PER_SECOND: u32 = 100;
 pub const REQUEST_BURST: u32 = 1_000;
 pub const SOCKETS_PER_MEMBER: usize = 64;
+pub const VISITORS: usize = 5_000;
 /// States, documents and track that are being worked out for one member, or sent to them.
 pub const LARGE_REPLIES_PER_MEMBER: usize = 8;
 
@@ -73,7 +82,11 @@ pub const BACKLOG_BYTES: usize = 4 * MIB;
 /// A socket that is this many messages over its member's rate is closed.
 pub const FLOOD_MESSAGES: u32 = 1_000;
 pub const AXLES_PER_STATE: usize = 50_000;
+/// For the small form, which has no axles.
+pub const VEHICLES_PER_STATE: usize = 100_000;
+pub const PINGS_BEFORE_HELLO: usize = 8;
 pub const ROOM_QUEUE: usize = 1_024;
+/// For the administrator, and as many again for all owners together, at one for each layout.
 pub const CONCURRENT_UPLOADS: usize = 4;
 
 // Time
@@ -89,6 +102,8 @@ pub const PING_INTERVAL: Duration = Duration::from_secs(4);
 pub const DRIVER_SILENCE: Duration = Duration::from_secs(9);
 /// After this much silence, or this long without taking a byte, a connection is closed.
 pub const CONNECTION_SILENCE: Duration = Duration::from_secs(30);
+/// How long a train is kept for a driver whose connection was lost.
+pub const DRIVER_ABSENCE: Duration = Duration::from_secs(120);
 pub const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(400);
 /// A layout stands still while anything this old is unsaved, so a crash rewinds no further.
 pub const UNSAVED_AGE: Duration = Duration::from_secs(1);

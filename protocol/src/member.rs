@@ -19,7 +19,7 @@ pub enum Role {
     Driver,
     /// Places and removes trains, and pauses the layout.
     Dispatcher,
-    /// Is trusted with the track.
+    /// Chooses how the track looks.
     Builder,
     /// Replaces or deletes the layout, and manages its members.
     Owner,
@@ -30,7 +30,7 @@ pub enum Role {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Member {
-    /// Made by the server. The administrator's is `admin`.
+    /// Made by the server. The administrator's is `admin`, and all visitors to an open layout are `visitor`.
     pub id: String,
     /// For people.
     pub name: String,

@@ -6,7 +6,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use crate::{Event, Frame, Member, Problem, json, state::State};
+use crate::{ChatLine, Event, Frame, Member, Problem, json, state::State};
 
 /// The version of the WebSocket protocol that this release speaks.
 pub const PROTOCOL_VERSION: u32 = 1;
@@ -33,8 +33,10 @@ pub enum FrameFormat {
 #[serde(tag = "type", rename = "hello")]
 #[non_exhaustive]
 pub struct Hello {
-    /// The member's secret. It travels here because browsers cannot set a WebSocket's headers.
+    /// The member's secret. It travels here because browsers cannot set a WebSocket's headers. A visitor to an
+    /// open layout leaves it out, or empty.
     #[new(into)]
+    #[serde(default)]
     pub token: String,
     /// `json` by default.
     #[serde(default)]
@@ -67,6 +69,12 @@ pub struct Welcome {
     pub member: Member,
     /// The layout now.
     pub state: State,
+    /// The members who have a socket open.
+    #[new(default)]
+    pub present: Vec<Member>,
+    /// The last lines of chat since the server started, oldest first.
+    #[new(default)]
+    pub chat: Vec<ChatLine>,
 }
 
 /// The answer to a command. Only `ok` promises that a change is stored.

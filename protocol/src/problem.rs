@@ -47,6 +47,8 @@ pub enum Code {
     LayoutDamaged,
     /// There is no such member.
     UnknownMember,
+    /// The invitation is wrong, has expired, or has been revoked.
+    UnknownInvitation,
 
     /// The text is not JSON.
     BadJson,
@@ -54,7 +56,7 @@ pub enum Code {
     BadField,
     /// An id is empty, too long, or has a character outside `A-Z a-z 0-9 _ -`.
     BadId,
-    /// A name is empty, too long, or has a control character.
+    /// A name or a line of chat is empty, too long, or has a control character.
     BadName,
     /// A number is outside its limits.
     OutOfRange,
@@ -77,6 +79,8 @@ pub enum Code {
     UnknownNode,
     /// There is no such edge.
     UnknownEdge,
+    /// There is no such piece.
+    UnknownPiece,
     /// Joined track ends are too far apart.
     JointGap,
     /// A node is joined to itself, or to two others.

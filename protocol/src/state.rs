@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::{Handle, Transformation};
+use crate::{Handle, Look, Transformation, document::Axle, json};
 
 /// Everything on a layout that can change without an edit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct State {
     /// The layout's clock.
@@ -18,6 +19,12 @@ pub struct State {
     pub paused: bool,
     /// Each switch's state, by objId.
     pub switches: BTreeMap<String, u32>,
+    /// How the track is drawn.
+    #[new(default)]
+    pub look: Look,
+    /// The pieces that have a look of their own, by objId.
+    #[new(default)]
+    pub piece_looks: BTreeMap<String, Look>,
     /// In the order of their ids.
     pub trains: Vec<TrainState>,
 }
@@ -30,6 +37,10 @@ pub struct State {
 pub struct TrainState {
     /// Its id.
     pub id: String,
+    /// For people, who otherwise see its id.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// What frames call it.
     pub handle: Handle,
     /// In m/s over the last tick; negative is backwards.
@@ -75,8 +86,8 @@ pub struct VehicleState {
     pub inverse: bool,
     /// At its middle, on the line through its outer axles or bogies.
     pub transformation: Transformation,
-    /// How many of its train's axles in a frame are its own.
-    pub axle_count: usize,
+    /// Its axles as a document gives them, in the order in which frames list them.
+    pub wheelsets: Vec<Wheelset>,
     /// At each bogie's pivot, from the train's front to its rear. Left out with the axles.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -85,6 +96,27 @@ pub struct VehicleState {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub axles: Vec<AxleState>,
+}
+
+/// How one axle is fitted to its vehicle. Unlike a document's axle, it may have fields that a client does not know.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Wheelset {
+    /// From the vehicle's own front buffer.
+    pub offset: f64,
+    /// Whether it is put into the vehicle backwards.
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub inverse: bool,
+    /// Adjacent axles with the same number share a bogie.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bogie: Option<u8>,
+}
+
+impl From<Axle> for Wheelset {
+    fn from(Axle { offset, inverse, bogie }: Axle) -> Self {
+        Self { offset, inverse, bogie }
+    }
 }
 
 /// One axle, as SrrAxis describes it.
@@ -152,4 +184,28 @@ pub struct SwitchStatus {
     pub state_names: Vec<String>,
     /// The id of a train that stands on it and so holds it, or null.
     pub held_by: Option<String>,
+}
+
+/// The next few switches beyond each end of a train, nearest first, as the track lies now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Ahead {
+    /// Going forwards.
+    pub front: Vec<SwitchAhead>,
+    /// Going backwards.
+    pub rear: Vec<SwitchAhead>,
+}
+
+/// A switch that a train would come to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct SwitchAhead {
+    /// Its objId.
+    pub switch: String,
+    /// From the train's buffer.
+    pub distance: f64,
+    /// Whether it chooses the train's way. If not, the train trails through it.
+    pub facing: bool,
 }

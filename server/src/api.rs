@@ -4,8 +4,10 @@
 mod description;
 mod error;
 mod extract;
+mod invitations;
 mod layouts;
 mod members;
+mod page;
 mod railway;
 mod service;
 mod track;
@@ -30,8 +32,6 @@ use utoipa_swagger_ui::SwaggerUi;
 
 use crate::{App, telemetry};
 
-const INDEX: &str = "This is a Highball server. Join it with the `highball` command. Its API is described at /docs/\n";
-
 fn routes() -> OpenApiRouter<Arc<App>> {
     let version_1 = OpenApiRouter::new()
         .routes(routes!(members::identify))
@@ -47,10 +47,18 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(railway::post_command))
         .routes(routes!(railway::list_trains, railway::place_train))
         .routes(routes!(railway::get_train, railway::remove_train))
+        .routes(routes!(railway::look_ahead))
         .routes(routes!(railway::list_switches))
         .routes(routes!(railway::get_switch, railway::set_switch))
         .routes(routes!(members::list_members, members::add_member))
-        .routes(routes!(members::remove_member));
+        .routes(routes!(members::remove_member))
+        .routes(routes!(members::list_present))
+        .routes(routes!(members::list_chat))
+        .routes(routes!(members::set_access))
+        .routes(routes!(invitations::list_invitations, invitations::invite))
+        .routes(routes!(invitations::revoke_invitation))
+        .routes(routes!(invitations::preview_invitation))
+        .routes(routes!(invitations::accept_invitation));
     OpenApiRouter::new()
         .nest("/api/v1", version_1)
         .routes(routes!(service::health))
@@ -61,17 +69,19 @@ fn routes() -> OpenApiRouter<Arc<App>> {
 pub(crate) fn router(app: Arc<App>) -> Router {
     let (router, paths) = routes().split_for_parts();
     // By default the page would send the description to a validator on the internet.
-    let page = utoipa_swagger_ui::Config::default().validator_url("none");
+    let swagger = utoipa_swagger_ui::Config::default().validator_url("none");
     let cors = CorsLayer::new()
         .allow_origin(app.origins.others().to_vec())
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE]);
     let refuse = |code, detail| ApiError::from(Problem::new(code, detail));
     router
-        .route("/", get(INDEX))
+        .merge(page::routes())
         .route("/messages.schema.json", get(async || Json(description::messages())))
         .merge(
-            SwaggerUi::new("/docs").external_url_unchecked("/openapi.json", description::openapi(paths)).config(page),
+            SwaggerUi::new("/docs")
+                .external_url_unchecked("/openapi.json", description::openapi(paths))
+                .config(swagger),
         )
         .fallback(async move || refuse(Code::NotFound, "there is no such route; /docs/ lists them"))
         .method_not_allowed_fallback(async move || {

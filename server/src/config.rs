@@ -1,15 +1,24 @@
 //! The server's flags, each of which has a `HIGHBALL_*` variable.
 
-use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use clap::{Parser, ValueEnum, builder::BoolishValueParser};
+
+use crate::{first_run::DEMO_ID, origins};
 
 /// A server for a shared model railway.
 #[derive(Parser)]
 #[command(name = "highball-server", version, after_help = AFTER_HELP)]
 pub struct Config {
-    /// The address to listen on; 0.0.0.0:8080 lets other machines in
-    #[arg(long, env = "HIGHBALL_LISTEN", default_value = "127.0.0.1:8080", value_name = "HOST:PORT")]
-    pub(crate) listen: String,
+    /// The address to listen on [default: 127.0.0.1:8080, or 0.0.0.0:8080 with --share]
+    #[arg(long, env = "HIGHBALL_LISTEN", value_name = "HOST:PORT")]
+    listen: Option<String>,
+
+    /// Listen on the local network, and print a link and a QR code by which guests can drive this layout for a day
+    #[arg(long, env = "HIGHBALL_SHARE", value_name = "LAYOUT", num_args = 0..=1, default_missing_value = DEMO_ID)]
+    pub(crate) share: Option<String>,
+
+    /// The address at which members reach the server through a proxy, such as https://trains.club.example
+    #[arg(long, env = "HIGHBALL_PUBLIC_URL", value_name = "ORIGIN", value_parser = origins::parse)]
+    pub(crate) public_url: Option<String>,
 
     /// Where layouts and members are kept; the file is made if it is missing
     #[arg(long, env = "HIGHBALL_DATABASE", default_value = "sqlite://highball.db", value_name = "URL")]
@@ -17,8 +26,8 @@ pub struct Config {
     pub(crate) database: String,
 
     /// Another origin whose pages may connect, such as https://club.example; repeat it, or separate with commas
-    #[arg(long, env = "HIGHBALL_ALLOW_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origin)]
-    pub(crate) allow_origin: Vec<HeaderValue>,
+    #[arg(long, env = "HIGHBALL_ALLOW_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origins::parse)]
+    pub(crate) allow_origin: Vec<String>,
 
     /// Do not make the demo layout on the first start
     #[arg(long, env = "HIGHBALL_NO_DEMO", value_parser = BoolishValueParser::new())]
@@ -42,49 +51,8 @@ pub(crate) enum LogFormat {
     Json,
 }
 
-/// Puts an origin in the form that browsers send: lower case, with no default port and no slash.
-fn origin(text: &str) -> Result<HeaderValue, &'static str> {
-    const EXPECTED: &str = "an origin is a scheme and a host with no path, such as https://club.example";
-    let uri: Uri = text.trim().to_ascii_lowercase().parse().map_err(|_| EXPECTED)?;
-    let (Some(scheme), Some(host), "/", None) = (uri.scheme_str(), uri.host(), uri.path(), uri.query()) else {
-        return Err(EXPECTED);
-    };
-    let port = uri.port_u16().filter(|&port| !matches!((scheme, port), ("http", 80) | ("https", 443)));
-    let port = port.map(|port| format!(":{port}")).unwrap_or_default();
-    format!("{scheme}://{host}{port}").parse().map_err(|_| EXPECTED)
-}
-
-/// The origins, besides the server's own, whose pages may connect.
-pub(crate) struct Origins(Vec<HeaderValue>);
-
-impl Origins {
-    pub(crate) fn new(others: Vec<HeaderValue>) -> Self {
-        Self(others)
-    }
-
-    pub(crate) fn others(&self) -> &[HeaderValue] {
-        &self.0
-    }
-
-    /// Only browsers send an origin, so a request without one passes.
-    pub(crate) fn allow(&self, headers: &HeaderMap) -> bool {
-        let Some(origin) = headers.get(header::ORIGIN) else { return true };
-        let authority = origin.to_str().ok().and_then(|origin| origin.split_once("://")).map(|(_, rest)| rest);
-        let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
-        self.0.contains(origin) || authority.zip(host).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::origin;
-
-    #[test]
-    fn an_origin_is_put_as_a_browser_sends_it() {
-        assert_eq!(origin("HTTPS://Club.Example:443/").unwrap(), "https://club.example");
-        assert_eq!(origin(" http://localhost:5173").unwrap(), "http://localhost:5173");
-        for wrong in ["club.example", "*", "https://club.example/layouts", ""] {
-            assert!(origin(wrong).is_err(), "{wrong}");
-        }
+impl Config {
+    pub(crate) fn listen(&self) -> &str {
+        self.listen.as_deref().unwrap_or(if self.share.is_some() { "0.0.0.0:8080" } else { "127.0.0.1:8080" })
     }
 }

@@ -8,17 +8,23 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail};
+use highball_protocol::{Role, invitation::NewInvitation};
 use highball_sim::World;
+use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
 
 use crate::{
     auth::{self, TokenHash},
     config::Config,
     layouts::Layouts,
+    links,
+    origins::Origins,
     store::Store,
 };
 
-const DEMO_ID: &str = "demo";
+pub(crate) const DEMO_ID: &str = "demo";
 const DEMO: &[u8] = include_bytes!("../layouts/demo.json");
+
+const SHARE_SECONDS: u32 = 24 * 3600;
 
 const ADMIN_TOKEN_VARIABLE: &str = "HIGHBALL_ADMIN_TOKEN";
 const SHORTEST_ADMIN_TOKEN: usize = 16;
@@ -32,6 +38,7 @@ pub(crate) async fn prepare(
     config: &Config,
     store: &Store,
     layouts: &Layouts,
+    origins: &Origins,
     address: SocketAddr,
 ) -> anyhow::Result<TokenHash> {
     let chosen = chosen_token()?;
@@ -42,21 +49,41 @@ pub(crate) async fn prepare(
         store.set_setting(STARTED_SETTING, "true").await?;
     }
 
-    let has_demo = layouts.find(DEMO_ID).is_ok();
+    let guests = match config.share.as_deref().zip(origins.public.as_deref()) {
+        Some((layout, server)) => share(layouts, layout, server).await.context("cannot --share")?,
+        None => String::new(),
+    };
+    let server = config.public_url.clone().unwrap_or_else(|| format!("http://{}", from_this_machine(address)));
+    let demo = layouts.find(DEMO_ID).is_ok().then_some(DEMO_ID);
+    let print = |token| write!(std::io::stdout(), "{}{guests}", how_to_join(address, &server, demo, token));
+
     let kept = store.setting(ADMIN_TOKEN_SETTING).await?.map(TokenHash);
     if let Some(hash) = chosen.as_deref().map(TokenHash::of).or(kept) {
-        let token = if chosen.is_some() { format!("\"${ADMIN_TOKEN_VARIABLE}\"") } else { "YOUR_TOKEN".to_owned() };
         // Nobody may be reading, and that is no reason not to serve.
-        let _ = print_how_to_join(address, &token, has_demo, "");
+        let _ = print(None);
         return Ok(hash);
     }
     // It is shown before it is kept: the other way round, a crash between the two would lock the administrator out.
     let token = auth::new_token();
-    let note = "That is the administrator's token. It is shown only this once, so keep it.\n";
-    print_how_to_join(address, &token, has_demo, note).context("cannot print the administrator's token")?;
+    print(Some(&token)).context("cannot print the administrator's token")?;
     let hash = TokenHash::of(&token);
     store.set_setting(ADMIN_TOKEN_SETTING, &hash.0).await?;
     Ok(hash)
+}
+
+/// Invites drivers to a layout, and gives the text that tells them how to come.
+async fn share(layouts: &Layouts, layout: &str, server: &str) -> anyhow::Result<String> {
+    let mut wanted = NewInvitation::new(Role::Driver);
+    wanted.expires_in = Some(SHARE_SECONDS);
+    let (order, invitation) = links::invitation(server, layout, &wanted)?;
+    layouts.find(layout)?.order(auth::ADMIN_ID, order).await?;
+    // Light on dark, as most terminals are. Phones read it either way.
+    let code = QrCode::with_error_correction_level(&invitation.link, EcLevel::L)?;
+    let code = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+    Ok(format!(
+        "For the next day, guests can drive {layout} by this link or its code:\n\n    {}\n\n{code}\n\n",
+        invitation.link
+    ))
 }
 
 fn chosen_token() -> anyhow::Result<Option<String>> {
@@ -74,21 +101,38 @@ fn demo() -> anyhow::Result<World> {
     world.map_err(|problems| anyhow!("the demo layout is faulty: {problems:?}"))
 }
 
-fn print_how_to_join(mut address: SocketAddr, token: &str, has_demo: bool, note: &str) -> std::io::Result<()> {
+fn from_this_machine(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    let next = if has_demo { "highball drive demo" } else { "highball list" };
-    writeln!(
-        std::io::stdout(),
+    address
+}
+
+/// `new_token` is the administrator's, if it has just been made.
+fn how_to_join(address: SocketAddr, server: &str, demo: Option<&str>, new_token: Option<&str>) -> String {
+    let (address, link) = (from_this_machine(address), links::page(server, demo, new_token));
+    let next = demo.map_or("list".to_owned(), |demo| format!("drive {demo}"));
+    let (flag, note) = match new_token {
+        Some(token) => (
+            format!(" --token {token}"),
+            "Both hold the administrator's token. It is shown only this once, so keep it.",
+        ),
+        None => (String::new(), "Each asks for a token, unless it remembers one."),
+    };
+    format!(
         "
-Highball is running at http://{address}. To join, in another terminal:
+Highball is running at http://{address}. To join, open this in a browser:
 
-    highball login http://{address} --token {token}
-    {next}
+    {link}
 
-{note}In a checkout, `cargo install --locked --path client-cli` installs `highball`.
-The REST API is described at http://{address}/docs/
+Or in a terminal, after `cargo install --locked --path client-cli`:
+
+    highball login {server}{flag}
+    highball {next}
+
+{note}
+The REST API is described at {server}/docs/
+
 "
     )
 }

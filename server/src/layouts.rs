@@ -1,6 +1,7 @@
 //! The registry of running layouts, and the handle through which requests reach one.
 
 mod audience;
+mod company;
 mod task;
 
 use std::sync::{
@@ -9,11 +10,12 @@ use std::sync::{
 };
 
 pub(crate) use audience::Client;
+use company::Company;
 use dashmap::{DashMap, Entry};
 use highball_protocol::{Code, LayoutSummary, Problem, limits};
-use highball_sim::{Link, World};
+use highball_sim::{Detail, Link, World};
 use task::Task;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -35,6 +37,8 @@ pub(crate) struct Layouts {
 #[derive(Clone)]
 pub(crate) struct Layout {
     inbox: mpsc::Sender<Message>,
+    /// Has one permit, so that one layout's owners cannot hold up everybody's uploads.
+    pub(crate) upload: Arc<Semaphore>,
 }
 
 /// Kept small, since an idle layout's queue holds room for dozens.
@@ -49,7 +53,12 @@ pub(crate) enum Message {
     /// The socket has taken all that was waiting for it, so it can have the keyframe or welcome that it missed.
     Drained,
     Silent(Link),
-    Leave(Link),
+    /// A silent socket has spoken.
+    Heard(Link),
+    Leave {
+        link: Link,
+        on_purpose: bool,
+    },
 }
 
 /// Where an order's answer goes.
@@ -61,6 +70,7 @@ pub(crate) enum Ticket {
 /// What a read can see.
 pub(crate) struct View<'a> {
     pub(crate) room: &'a Room<Ticket>,
+    pub(crate) company: &'a Company,
     id: &'a str,
     clients: usize,
 }
@@ -69,6 +79,7 @@ impl View<'_> {
     pub(crate) fn summary(&self) -> LayoutSummary {
         let mut summary = self.room.world().map(World::summary).unwrap_or_default();
         (summary.id, summary.clients, summary.fault) = (self.id.to_owned(), self.clients, self.room.world().err());
+        summary.open = self.room.members().is_open;
         summary
     }
 }
@@ -84,7 +95,7 @@ impl Layouts {
             Self { running: Arc::default(), store, tasks: TaskTracker::new(), stopping, left_unsaved: Arc::default() };
         for id in layouts.store.layout_ids().await? {
             let (inbox, messages) = mpsc::channel(limits::ROOM_QUEUE);
-            layouts.running.insert(id.clone(), Layout { inbox });
+            layouts.running.insert(id.clone(), Layout::new(inbox));
             layouts.spawn(id, messages, None);
         }
         Ok(layouts)
@@ -111,9 +122,9 @@ impl Layouts {
         let (inbox, messages) = mpsc::channel(limits::ROOM_QUEUE);
         match self.running.entry(id.to_owned()) {
             Entry::Occupied(_) => return Err(exists(id)),
-            Entry::Vacant(entry) => drop(entry.insert(Layout { inbox })),
+            Entry::Vacant(entry) => drop(entry.insert(Layout::new(inbox))),
         }
-        let (first, outcome) = order_message(&auth::administrator().id, Order::Replace(Box::new(world)));
+        let (first, outcome) = order_message(auth::ADMIN_ID, Order::Replace(Box::new(world)));
         self.spawn(id.to_owned(), messages, Some(first));
         outcome.await.map_err(|_| unavailable())?
     }
@@ -140,6 +151,10 @@ fn order_message(member: &str, order: Order) -> (Message, oneshot::Receiver<Outc
 }
 
 impl Layout {
+    fn new(inbox: mpsc::Sender<Message>) -> Self {
+        Self { inbox, upload: Arc::new(Semaphore::new(1)) }
+    }
+
     /// Gives up if the queue stays full.
     pub(crate) async fn send(&self, message: Message) -> Result<(), Problem> {
         self.inbox.send_timeout(message, limits::QUEUE_TIMEOUT).await.map_err(|_| unavailable())
@@ -174,13 +189,16 @@ impl Layout {
 }
 
 /// Refuses a state that is too large to send.
-pub(crate) fn check_state_size(world: &World) -> Result<(), Problem> {
-    if world.axles() <= limits::AXLES_PER_STATE {
+pub(crate) fn check_state_size(world: &World, detail: Detail) -> Result<(), Problem> {
+    let (count, most, what) = match detail {
+        Detail::Axles => (world.axles(), limits::AXLES_PER_STATE, "axles"),
+        Detail::Vehicles => (world.vehicles(), limits::VEHICLES_PER_STATE, "vehicles"),
+    };
+    if count <= most {
         return Ok(());
     }
-    let (axles, most) = (world.axles(), limits::AXLES_PER_STATE);
     Err(Problem::new(
         Code::AreaRequired,
-        format!("the layout has {axles} axles, and at most {most} can be sent at once"),
+        format!("the layout has {count} {what}, and at most {most} can be sent at once"),
     ))
 }

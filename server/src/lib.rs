@@ -8,7 +8,9 @@ mod auth;
 mod config;
 mod first_run;
 mod layouts;
+mod links;
 mod listener;
+mod origins;
 mod room;
 mod store;
 mod telemetry;
@@ -23,7 +25,7 @@ use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::{sync::Semaphore, time::timeout};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{auth::Gate, config::Origins, layouts::Layouts, store::Store};
+use crate::{auth::Gate, layouts::Layouts, origins::Origins, store::Store};
 
 /// Imports and large replies are worked out on these, beside the threads that tick.
 const BACKGROUND_THREADS: usize = 8;
@@ -37,7 +39,8 @@ pub(crate) struct App {
     layouts: Layouts,
     store: Store,
     origins: Origins,
-    uploads: Arc<Semaphore>,
+    admin_uploads: Arc<Semaphore>,
+    owner_uploads: Arc<Semaphore>,
     metrics: PrometheusHandle,
     connections: TaskTracker,
     stopping: CancellationToken,
@@ -57,18 +60,20 @@ async fn serve(config: Config) -> anyhow::Result<()> {
     let stopping = CancellationToken::new();
     cancel_on_signal(stopping.clone()).context("cannot listen for signals")?;
     // The port comes first: a start that fails must not use up the one showing of the administrator's token.
-    let listener = listener::bind(&config.listen).await?;
+    let listener = listener::bind(config.listen()).await?;
+    let origins = Origins::new(&config, listener.local_addr()?)?;
     let metrics = telemetry::start_metrics()?;
     let store = Store::open(&config.database).await?;
     let layouts = Layouts::start(store.clone(), stopping.clone()).await.context("cannot list the layouts")?;
-    let admin = first_run::prepare(&config, &store, &layouts, listener.local_addr()?).await?;
+    let admin = first_run::prepare(&config, &store, &layouts, &origins, listener.local_addr()?).await?;
 
     let app = Arc::new(App {
         gate: Gate::new(admin, store.clone()),
         layouts,
         store,
-        origins: Origins::new(config.allow_origin),
-        uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
+        origins,
+        admin_uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
+        owner_uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
         metrics,
         connections: TaskTracker::new(),
         stopping,

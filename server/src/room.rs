@@ -3,7 +3,10 @@
 //! A room does no I/O and is told the time. Inputs are `handle_*` and outputs are `poll_*`. `T` is whatever the caller
 //! needs to get an answer back to the one who asked.
 
+mod absences;
 mod clock;
+mod handling;
+mod invitations;
 mod ledger;
 mod members;
 mod order;
@@ -12,23 +15,21 @@ mod tests;
 
 use std::{mem, time::Instant};
 
+use absences::Absences;
 use clock::Clock;
-use highball_protocol::{Code, Member, Problem, Request, document::Document};
-use highball_sim::{Actor, Changes, Link, SavedWorld, World};
+use highball_protocol::{Code, Problem, Request, document::Document};
+use highball_sim::{Changes, Link, SavedWorld, World};
+pub(crate) use invitations::{Invitations, unknown_invitation};
 use ledger::Ledger;
 
 pub(crate) use members::{Members, Receipt};
 pub(crate) use order::{Action, Entry, Order, Outcome};
 
-use crate::auth;
-
 /// A layout as the store gives it back.
 pub(crate) struct Saved {
     /// An error means that the rows make no sense.
     pub(crate) world: Result<SavedWorld, Problem>,
-    pub(crate) members: Vec<Member>,
-    /// Oldest first.
-    pub(crate) receipts: Vec<Receipt>,
+    pub(crate) members: Members,
     /// The number of the last journal entry.
     pub(crate) sequence: u64,
 }
@@ -46,6 +47,7 @@ pub(crate) struct Room<T> {
     /// Why the layout has no world: it could not be loaded, or it has been deleted.
     fault: Option<Problem>,
     members: Members,
+    absences: Absences,
     clock: Clock,
     ledger: Ledger<T>,
     /// A `step` command that is still running, with its member. Nothing else may be handled until it is done.
@@ -57,7 +59,8 @@ pub(crate) struct Room<T> {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Notice {
     WorldReplaced,
-    MemberRemoved(String),
+    /// This member, or the visitors, may no longer be here.
+    Excluded(String),
 }
 
 pub(crate) fn unknown_layout() -> Problem {
@@ -80,14 +83,16 @@ impl<T> Room<T> {
             )
         };
         let world = saved.world.map_err(|cause| vec![cause]).and_then(World::restore).map_err(damaged);
-        Self::new(world, Members::new(saved.members, saved.receipts), saved.sequence, now)
+        Self::new(world, saved.members, saved.sequence, now)
     }
 
     fn new(world: Result<World, Problem>, members: Members, sequence: u64, now: Instant) -> Self {
         let fault = world.as_ref().err().cloned();
         let world = world.unwrap_or_else(|_| empty_world());
         let (clock, ledger) = (Clock::new(world.header().tick_rate, now), Ledger::new(sequence));
-        Self { world, fault, members, clock, ledger, stepping: None, notices: vec![Notice::WorldReplaced] }
+        let mut absences = Absences::default();
+        absences.note(&world, now);
+        Self { world, fault, members, absences, clock, ledger, stepping: None, notices: vec![Notice::WorldReplaced] }
     }
 
     pub(crate) fn world(&self) -> Result<&World, Problem> {
@@ -127,6 +132,7 @@ impl<T> Room<T> {
             let idle = self.clock.take_all(now);
             self.world.advance(if runs { idle } else { 0 });
         }
+        self.absences.expire(&mut self.world, now);
         if self.is_stepping() {
             self.world.pay_ticks();
             self.finish_step(now);
@@ -134,83 +140,21 @@ impl<T> Room<T> {
         ticked
     }
 
-    pub(crate) fn handle_order(&mut self, now: Instant, member: &str, link: Option<Link>, order: Order, ticket: T) {
-        if self.ledger.is_behind(now) {
-            return self.ledger.answer_at_once(ticket, Err(ledger::behind()));
-        }
-        let member = match self.admit(member, &order) {
-            Ok(member) => member,
-            Err(problem) => return self.ledger.answer(ticket, Err(problem)),
-        };
-        if let Some(tick) = order.command_id().and_then(|id| self.members.recall(&member.id, id)) {
-            return self.ledger.answer(ticket, Ok(tick));
-        }
-        let author = member.id.clone();
-        match self.carry_out(now, Actor { member, link }, order) {
-            Ok(Action::Command(request)) if self.world.owes_ticks() => self.stepping = Some((ticket, author, request)),
-            Ok(action) => self.accept(now, author, action, ticket),
-            Err(problem) => self.ledger.answer(ticket, Err(problem)),
-        }
+    /// A member's socket has opened, or speaks again.
+    pub(crate) fn handle_live_link(&mut self, member: &str, link: Link) {
+        self.absences.end(member);
+        self.world.regain_link(member, link);
     }
 
-    /// The role is checked here, in the order of events, so that a member who has just been removed can do nothing more.
-    fn admit(&self, member: &str, order: &Order) -> Result<Member, Problem> {
-        if self.is_vacant() && !(matches!(order, Order::Replace(_)) && self.ledger.is_settled()) {
-            return Err(unknown_layout());
-        }
-        let member = self.members.find(member)?;
-        auth::require(&member, order.least_role())?;
-        Ok(member)
-    }
-
-    fn carry_out(&mut self, now: Instant, actor: Actor, order: Order) -> Result<Action, Problem> {
-        Ok(match order {
-            Order::Command(request) => {
-                self.world_mut()?.apply(&actor, &request.command)?;
-                Action::Command(request)
-            }
-            Order::AddMember(member, token) => {
-                self.members.add(member.clone())?;
-                Action::AddMember { member, token }
-            }
-            Order::RemoveMember(member) => {
-                self.members.remove(&member)?;
-                self.world.lose_member(&member);
-                self.notices.push(Notice::MemberRemoved(member.clone()));
-                Action::RemoveMember { member }
-            }
-            Order::Replace(world) => {
-                self.clock = Clock::new(world.header().tick_rate, now);
-                (self.world, self.fault) = (*world, None);
-                self.notices.push(Notice::WorldReplaced);
-                Action::ReplaceLayout
-            }
-            Order::Delete => {
-                (self.world, self.fault) = (empty_world(), Some(unknown_layout()));
-                Action::DeleteLayout
-            }
-        })
-    }
-
-    fn accept(&mut self, now: Instant, member: String, action: Action, ticket: T) {
-        let (sequence, tick) = (self.ledger.next_sequence(), self.world.header().tick);
-        let forgets = action.command_id().and_then(|id| {
-            self.members.remember(Receipt { member: member.clone(), command_id: id.to_owned(), sequence, tick })
-        });
-        self.ledger.record(now, Entry { sequence, tick, member, action, forgets });
-        self.ledger.answer(ticket, Ok(tick));
-    }
-
-    fn finish_step(&mut self, now: Instant) {
-        if let Some((ticket, member, request)) = self.stepping.take_if(|_| !self.world.owes_ticks()) {
-            self.ledger.restart_wait(now);
-            self.accept(now, member, Action::Command(request), ticket);
-        }
-    }
-
-    /// A socket has closed or gone silent.
-    pub(crate) fn handle_lost_link(&mut self, link: Link) {
+    /// A socket has broken or gone silent.
+    pub(crate) fn handle_lost_link(&mut self, now: Instant, link: Link) {
         self.world.lose_link(link);
+        self.absences.note(&self.world, now);
+    }
+
+    /// A socket has been closed on purpose.
+    pub(crate) fn handle_ended_link(&mut self, link: Link) {
+        self.world.end_link(link);
     }
 
     /// The commit that [`Self::poll_commit`] last gave out is safe on disk.
@@ -248,7 +192,7 @@ impl<T> Room<T> {
     /// When to call [`Self::handle_time`] if nothing else happens. An idle room needs no calls.
     pub(crate) fn poll_timeout(&self, now: Instant) -> Option<Instant> {
         let stepping = self.is_stepping().then_some(now);
-        [stepping, self.next_tick(now), self.ledger.next_checkpoint()].into_iter().flatten().min()
+        [stepping, self.next_tick(now), self.ledger.next_checkpoint(), self.absences.next()].into_iter().flatten().min()
     }
 
     /// Ends the room. Those who are still waiting cannot be told whether their orders were stored.

@@ -3,7 +3,10 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::json::{is_default, tagged};
+use crate::{
+    Look,
+    json::{is_default, tagged},
+};
 
 tagged! {
     /// A group of nodes and edges, with at most one switch.
@@ -29,6 +32,24 @@ impl Piece {
         }
     }
 
+    /// How it is drawn, if not like the rest of the layout.
+    pub fn look(&self) -> Option<Look> {
+        match self {
+            Self::Section(section) => section.look,
+            Self::TurnoutLeft(turnout) | Self::TurnoutRight(turnout) => turnout.look,
+            Self::General(general) => general.look,
+        }
+    }
+
+    /// Gives it a look of its own, or takes that away.
+    pub fn set_look(&mut self, look: Option<Look>) {
+        match self {
+            Self::Section(section) => section.look = look,
+            Self::TurnoutLeft(turnout) | Self::TurnoutRight(turnout) => turnout.look = look,
+            Self::General(general) => general.look = look,
+        }
+    }
+
     /// Sets the state of the piece's switch, if it can have one.
     pub fn set_state(&mut self, state: u32) {
         match self {
@@ -48,6 +69,10 @@ pub struct Section {
     /// 1 to 64 of `A-Z a-z 0-9 _ -`.
     #[new(into)]
     pub obj_id: String,
+    /// How it is drawn, if not like the rest of the layout.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub look: Option<Look>,
     /// Where it starts.
     pub vector_a: [f64; 3],
     /// A point on the way; without it the section is straight.
@@ -87,6 +112,10 @@ pub struct Turnout {
     /// 1 to 64 of `A-Z a-z 0-9 _ -`.
     #[new(into)]
     pub obj_id: String,
+    /// How it is drawn, if not like the rest of the layout.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub look: Option<Look>,
     /// Where both edges start.
     pub vector_a: [f64; 3],
     /// Where the straight ends.
@@ -121,6 +150,10 @@ pub struct General {
     /// 1 to 64 of `A-Z a-z 0-9 _ -`.
     #[new(into)]
     pub obj_id: String,
+    /// How it is drawn, if not like the rest of the layout.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub look: Option<Look>,
     /// What it is, for people: a maker and a part number, say.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::{Document, Piece, Train, VERSION, default_tick_rate};
 use crate::{
-    Code, Problem,
+    Code, Look, Problem,
     json::{self, Fields},
     limits,
 };
@@ -17,6 +17,8 @@ struct Outline<'a> {
     name: Option<String>,
     #[serde(default = "default_tick_rate")]
     tick_rate: u32,
+    #[serde(default)]
+    look: Look,
     #[serde(borrow, deserialize_with = "json::at_most::<_, _, { limits::PIECES }>")]
     pieces: Vec<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::TRAINS }>")]
@@ -41,7 +43,8 @@ impl Document {
         if !problems.is_empty() {
             return Err(problems);
         }
-        Ok(Self { version: outline.version, name: outline.name, tick_rate: outline.tick_rate, pieces, trains })
+        let Outline { version, name, tick_rate, look, .. } = outline;
+        Ok(Self { version, name, tick_rate, look, pieces, trains })
     }
 }
 

@@ -14,6 +14,10 @@ pub struct Train {
     /// 1 to 64 of `A-Z a-z 0-9 _ -`.
     #[new(into)]
     pub id: String,
+    /// For people, who otherwise see its id.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// The edge under the front buffer. `placeTrain` may leave it out, and the server finds room.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,7 +3,7 @@
 use std::{fmt::Display, ops::RangeInclusive};
 
 use glam::DVec3;
-use highball_protocol::{Code, Problem, Vector, limits};
+use highball_protocol::{Code, Look, Problem, Vector, limits};
 
 /// Checks the id of a layout, piece, train or vehicle.
 pub fn check_id(id: &str) -> Result<(), Problem> {
@@ -15,18 +15,30 @@ pub fn check_id(id: &str) -> Result<(), Problem> {
     Err(Problem::new(Code::BadId, detail))
 }
 
-/// Checks text that is shown to people. A control character could drive a terminal, and PostgreSQL refuses NUL.
+/// Checks the name of a layout, a train or a member.
 pub fn check_name(name: &str) -> Result<(), Problem> {
-    let fault = if name.trim().is_empty() {
-        "a name cannot be blank".to_owned()
-    } else if name.chars().count() > limits::NAME_LENGTH {
-        format!("a name has at most {} characters", limits::NAME_LENGTH)
-    } else if name.chars().any(char::is_control) {
-        "a name cannot hold a control character, such as a tab or a line break".to_owned()
+    text("a name", name, limits::NAME_LENGTH)
+}
+
+/// Checks text that is shown to people. A control character could drive a terminal, and PostgreSQL refuses NUL.
+pub(crate) fn text(what: &str, text: &str, longest: usize) -> Result<(), Problem> {
+    let fault = if text.trim().is_empty() {
+        "cannot be blank".to_owned()
+    } else if text.chars().count() > longest {
+        format!("has at most {longest} characters")
+    } else if text.chars().any(char::is_control) {
+        "cannot hold a control character, such as a tab or a line break".to_owned()
     } else {
         return Ok(());
     };
-    Err(Problem::new(Code::BadName, fault))
+    Err(Problem::new(Code::BadName, format!("{what} {fault}")))
+}
+
+pub(crate) fn look(look: Option<Look>) -> Result<(), Problem> {
+    if look == Some(Look::Unknown) {
+        return Err(Problem::new(Code::BadField, "the looks are `wood`, `concrete` and `toy`").within("look"));
+    }
+    Ok(())
 }
 
 /// NaN is in no range.

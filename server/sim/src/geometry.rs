@@ -63,7 +63,7 @@ impl Curve {
         self.elements
     }
 
-    pub(crate) fn spans(&self) -> impl Iterator<Item = &Span> {
+    pub(crate) fn spans(&self) -> impl ExactSizeIterator<Item = &Span> {
         self.spans.iter().map(|(_, span)| span)
     }
 

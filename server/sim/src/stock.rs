@@ -24,11 +24,19 @@ const TYPES: &[(&str, &str, f64, bool, Wheels)] = &[
     ("caboose", "Brake van",                 8.0, HAULED,  &[&[1.8], &[6.2]]),
 ];
 
-static STOCK: LazyLock<Vec<Stock>> = LazyLock::new(|| {
-    let stock = |&(id, description, length, powered, wheels): &(&str, &str, f64, bool, Wheels)| {
-        Stock::new(id.to_owned(), description.to_owned(), length, powered, axles(wheels))
-    };
-    TYPES.iter().map(stock).collect()
+/// One built-in type.
+pub(crate) struct Type {
+    pub(crate) id: &'static str,
+    description: &'static str,
+    pub(crate) length: f64,
+    pub(crate) powered: bool,
+    pub(crate) axles: Vec<Axle>,
+}
+
+static STOCK: LazyLock<Vec<Type>> = LazyLock::new(|| {
+    let build =
+        |&(id, description, length, powered, wheels)| Type { id, description, length, powered, axles: axles(wheels) };
+    TYPES.iter().map(build).collect()
 });
 
 fn axles(wheels: Wheels) -> Vec<Axle> {
@@ -44,13 +52,17 @@ fn axles(wheels: Wheels) -> Vec<Axle> {
 }
 
 /// The vehicles that every layout has.
-pub fn built_in_stock() -> &'static [Stock] {
-    &STOCK
+pub fn built_in_stock() -> Vec<Stock> {
+    let describe = |it: &Type| {
+        let axles = it.axles.iter().map(|&axle| axle.into()).collect();
+        Stock::new(it.id.to_owned(), it.description.to_owned(), it.length, it.powered, axles)
+    };
+    STOCK.iter().map(describe).collect()
 }
 
-pub(crate) fn find(id: &str) -> Result<&'static Stock, Problem> {
+pub(crate) fn find(id: &str) -> Result<&'static Type, Problem> {
     STOCK.iter().find(|stock| stock.id == id).ok_or_else(|| {
-        let known: Vec<_> = STOCK.iter().map(|stock| stock.id.as_str()).collect();
+        let known: Vec<_> = STOCK.iter().map(|stock| stock.id).collect();
         Problem::new(Code::UnknownStock, format!("there is no stock \"{id}\"; there is {}", known.join(", ")))
     })
 }

@@ -159,6 +159,11 @@ impl Track {
         pieces.filter(|(_, piece)| piece.has_switch()).map(|(slot, piece)| (PieceId::at(slot), piece))
     }
 
+    pub(crate) fn find_piece(&self, obj_id: &str) -> Result<PieceId, Problem> {
+        let missing = || Problem::new(Code::UnknownPiece, format!("there is no piece \"{obj_id}\""));
+        self.piece_ids.get(obj_id).copied().ok_or_else(missing)
+    }
+
     pub(crate) fn find_edge(&self, obj_id: &str) -> Result<EdgeId, Problem> {
         self.edge_ids.get(obj_id).copied().ok_or_else(|| {
             let routes = self.piece_ids.get(obj_id).and_then(|&piece| self[piece].edges.first());

@@ -43,9 +43,14 @@ pub struct Driver {
     pub link: Option<Link>,
 }
 
-/// One connection of one member.
+/// One connection of one member, numbered from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Link(pub u64);
+
+impl Link {
+    /// In place of a connection that has gone: the train is kept for its driver until they are back, or given up on.
+    pub(crate) const LOST: Self = Self(0);
+}
 
 /// What a train's buffer has come up against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

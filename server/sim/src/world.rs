@@ -6,6 +6,7 @@
 mod driving;
 mod placing;
 mod saving;
+mod showing;
 mod stepping;
 mod switching;
 mod view;
@@ -16,9 +17,13 @@ use std::{
     sync::Arc,
 };
 
-use highball_protocol::{Code, Command, Event, Member, Problem, document::Document, limits};
+use highball_protocol::{
+    Code, Command, Event, Look, Member, Problem,
+    document::{Document, Piece},
+    limits,
+};
 use saving::Unsaved;
-pub use saving::{Changes, SavedWorld, TrainRecord};
+pub use saving::{Changes, PieceRecord, SavedWorld, TrainRecord};
 use slab::Slab;
 pub use view::{Detail, Snapshot};
 
@@ -42,6 +47,7 @@ pub struct Actor {
 pub struct Header {
     pub name: Option<String>,
     pub tick_rate: u32,
+    pub look: Look,
     pub tick: u64,
     pub paused: bool,
 }
@@ -53,6 +59,8 @@ pub struct World {
     track: Arc<Track>,
     /// The state of each piece, by its slot.
     switches: Vec<u32>,
+    /// The look that each piece has of its own, by its slot.
+    looks: Vec<Option<Look>>,
     occupancy: Occupancy,
 
     trains: Slab<Train>,
@@ -67,6 +75,8 @@ pub struct World {
     settled: bool,
     /// What is left of a `step` command.
     ticks_owed: u32,
+    /// A measure of the work done, by which a `step` command is cut into turns.
+    hops: usize,
 
     events: Vec<Event>,
     unshown: Marks,
@@ -80,12 +90,14 @@ impl World {
     pub fn new(document: Document, paused: bool) -> Result<Self, Vec<Problem>> {
         let mut problems = Problems::default();
         problems.note(document.name.as_deref().map_or(Ok(()), check_name).within("name"));
+        problems.note(check::look(Some(document.look)));
         let (least, most) = limits::TICK_RATE.into_inner();
         problems.note(check::in_range("tickRate", document.tick_rate.into(), least.into()..=most.into()));
         let (track, switches) = Track::build(document.pieces, &mut problems);
         let track_is_whole = problems.is_empty();
 
-        let header = Header { name: document.name, tick_rate: document.tick_rate, tick: 0, paused };
+        let header =
+            Header { name: document.name, tick_rate: document.tick_rate, look: document.look, tick: 0, paused };
         let mut world = Self::without_trains(header, track, switches);
         for (index, train) in document.trains.into_iter().enumerate() {
             // On broken track, that a train finds no place to stand says nothing new.
@@ -103,6 +115,7 @@ impl World {
         Self {
             header,
             occupancy,
+            looks: track.definitions().map(Piece::look).collect(),
             track: Arc::new(track),
             switches,
             trains: Slab::new(),
@@ -113,6 +126,7 @@ impl World {
             active: Vec::new(),
             settled: false,
             ticks_owed: 0,
+            hops: 0,
             events: Vec::new(),
             unshown: Marks::default(),
             shown: Vec::new(),
@@ -131,6 +145,10 @@ impl World {
             Command::SetSwitch { switch, state } => self.set_switch(switch, *state),
             Command::PlaceTrain { train } => self.place(train).within("train"),
             Command::RemoveTrain { train } => self.remove(train),
+            Command::SetLook { look, piece } => self.set_look(*look, piece.as_deref()),
+            Command::Chat { text } => self.chat(actor, text),
+            Command::Horn { train } => self.show_off(actor, train, Event::Horn { train: train.clone() }),
+            Command::Jump { train } => self.show_off(actor, train, Event::Jump { train: train.clone() }),
             Command::Pause {} => self.set_paused(true),
             Command::Resume {} => self.set_paused(false),
             Command::Step { ticks } => self.owe_ticks(*ticks),
@@ -150,6 +168,10 @@ impl World {
 
     pub fn axles(&self) -> usize {
         self.axles
+    }
+
+    pub fn vehicles(&self) -> usize {
+        self.vehicle_ids.len()
     }
 
     /// What has happened since the last call, in order.

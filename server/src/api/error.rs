@@ -47,6 +47,7 @@ fn status(code: &Code) -> StatusCode {
         Unauthorized => StatusCode::UNAUTHORIZED,
         Forbidden | ForbiddenOrigin => StatusCode::FORBIDDEN,
         NotFound | UnknownLayout | UnknownMember | UnknownEdge | UnknownTrain | UnknownSwitch => StatusCode::NOT_FOUND,
+        UnknownPiece | UnknownInvitation => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         Timeout => StatusCode::REQUEST_TIMEOUT,
         LayoutExists | LayoutDamaged | NoRoom | NoPower | TrainInUse | SwitchOccupied | NotPaused => {

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use axum::{
     body::{Body, HttpBody},
     extract::FromRequestParts,
-    http::{header, request::Parts},
+    http::{Method, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
@@ -70,7 +70,7 @@ impl FromRequestParts<Arc<App>> for Caller {
     }
 }
 
-/// A caller at a layout to which they belong, so at least a viewer of it.
+/// A caller at a layout to which they belong, or a visitor to an open one; so at least a viewer of it.
 pub(super) struct Visit {
     pub(super) caller: Caller,
     layout: Layout,
@@ -80,8 +80,12 @@ impl FromRequestParts<Arc<App>> for Visit {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
-        let caller = Caller::from_request_parts(parts, app).await?;
         let Path(LayoutPath { id }) = Path::from_request_parts(parts, app).await?;
+        let caller = if parts.method == Method::GET && !parts.headers.contains_key(header::AUTHORIZATION) {
+            app.gate.admit_visitor(&id).await?
+        } else {
+            Caller::from_request_parts(parts, app).await?
+        };
         caller.require_layout(&id)?;
         Ok(Self { caller, layout: app.layouts.find(&id)? })
     }

@@ -7,7 +7,10 @@ use futures_util::StreamExt;
 use highball_protocol::{Code, LayoutSaved, LayoutSummary, Problem, Role, document::Document, limits};
 use highball_sim::World;
 use serde::Deserialize;
-use tokio::{sync::OwnedSemaphorePermit, time::timeout};
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore},
+    time::timeout,
+};
 use utoipa::IntoParams;
 
 use super::{
@@ -113,7 +116,7 @@ struct Upload {
     member: String,
     paused: bool,
     replaces: Option<Layout>,
-    turn: OwnedSemaphorePermit,
+    turn: Vec<OwnedSemaphorePermit>,
 }
 
 impl Upload {
@@ -134,8 +137,9 @@ impl Upload {
             return Err(layouts::exists(&id).into());
         }
         announced?;
-        let Ok(Ok(turn)) = timeout(limits::QUEUE_TIMEOUT, app.uploads.clone().acquire_owned()).await else {
-            return Err(Problem::new(Code::Unavailable, "the server is busy with other uploads; try again").into());
+        let turn = match replaces.as_ref().filter(|_| caller.member().id != auth::ADMIN_ID) {
+            Some(layout) => vec![wait_for_turn(&layout.upload).await?, wait_for_turn(&app.owner_uploads).await?],
+            None => vec![wait_for_turn(&app.admin_uploads).await?],
         };
         Ok(Self { id, member: caller.identity.member.id, paused: options.paused, replaces, turn })
     }
@@ -152,6 +156,11 @@ impl Upload {
         tracing::info!(layout = self.id, by = self.member, summary.pieces, summary.trains, "layout stored");
         Ok((status, Json(LayoutSaved::new(warnings))))
     }
+}
+
+async fn wait_for_turn(uploads: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, Problem> {
+    let turn = timeout(limits::QUEUE_TIMEOUT, uploads.clone().acquire_owned()).await.ok().and_then(Result::ok);
+    turn.ok_or_else(|| Problem::new(Code::Unavailable, "the server is busy with other uploads; try again"))
 }
 
 fn build(file: Vec<u8>, paused: bool) -> Result<(World, Vec<Problem>), Vec<Problem>> {

@@ -1,7 +1,7 @@
-//! Members and their tokens.
+//! Members and their tokens, who is here, and who else may watch.
 
 use axum::{Json, body::Body, http::StatusCode};
-use highball_protocol::{Identity, Member, MemberToken, NewMember, Role, json};
+use highball_protocol::{Access, ChatLine, Identity, Member, MemberToken, NewMember, Role, json};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -39,7 +39,7 @@ pub(super) async fn list_members(visit: Visit) -> ApiResult<Json<Vec<Member>>> {
 pub(super) async fn add_member(visit: Visit, body: Body) -> ApiResult<(StatusCode, Json<MemberToken>)> {
     auth::require(visit.caller.member(), Role::Owner)?;
     let NewMember { name, role, .. } = json::read(&read_text(body).await?)?;
-    let (id, token) = (auth::new_member_id(), auth::new_token());
+    let (id, token) = (auth::new_id(), auth::new_token());
     visit.order(Order::AddMember(Member::new(id.clone(), name, role), TokenHash::of(&token))).await?;
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
 }
@@ -59,4 +59,30 @@ pub(super) struct MemberPath {
 pub(super) async fn remove_member(visit: Visit, Path(path): Path<MemberPath>) -> ApiResult<StatusCode> {
     visit.order(Order::RemoveMember(path.member)).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// List who is here
+#[utoipa::path(get, path = "/layouts/{id}/present", tag = "members", params(LayoutPath),
+    responses((status = 200, description = "The members who have a socket open", body = Vec<Member>)))]
+pub(super) async fn list_present(visit: Visit) -> ApiResult<Json<Vec<Member>>> {
+    Ok(Json(visit.read(|view| Ok(view.company.present())).await?))
+}
+
+/// Get the last lines of chat
+#[utoipa::path(get, path = "/layouts/{id}/chat", tag = "members", params(LayoutPath),
+    responses((status = 200, description = "Oldest first; a restart forgets them", body = Vec<ChatLine>)))]
+pub(super) async fn list_chat(visit: Visit) -> ApiResult<Json<Vec<ChatLine>>> {
+    Ok(Json(visit.read(|view| Ok(view.company.chat())).await?))
+}
+
+/// Open the layout to visitors, or close it
+///
+/// Anybody may read and watch an open layout, with no token. Needs an owner.
+#[utoipa::path(put, path = "/layouts/{id}/access", tag = "members", params(LayoutPath), request_body = Access,
+    responses((status = 200, description = "Stored; if it is closed, visitors' sockets close", body = Access)))]
+pub(super) async fn set_access(visit: Visit, body: Body) -> ApiResult<Json<Access>> {
+    auth::require(visit.caller.member(), Role::Owner)?;
+    let access: Access = json::read(&read_text(body).await?)?;
+    visit.order(Order::SetOpen(access.open)).await?;
+    Ok(Json(access))
 }

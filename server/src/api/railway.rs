@@ -5,7 +5,7 @@ use highball_protocol::{
     Command, Problem, Reply, Request, Stock,
     document::Train,
     json,
-    state::{State, SwitchStatus, TrainState},
+    state::{Ahead, State, SwitchStatus, TrainState},
 };
 use highball_sim::{Detail, Snapshot};
 use serde::Deserialize;
@@ -21,9 +21,9 @@ use crate::{
     room::Order,
 };
 
-fn snapshot(view: &View) -> Result<Snapshot, Problem> {
+fn snapshot(view: &View, detail: Detail) -> Result<Snapshot, Problem> {
     let world = view.room.world()?;
-    check_state_size(world).map(|()| world.snapshot())
+    check_state_size(world, detail).map(|()| world.snapshot())
 }
 
 async fn carry_out(visit: &Visit, request: Request) -> ApiResult<Json<Reply>> {
@@ -44,7 +44,7 @@ pub(super) struct StateOptions {
     responses((status = 200, description = "Every switch and train at one tick", body = State)))]
 pub(super) async fn get_state(visit: Visit, Query(options): Query<StateOptions>) -> ApiResult<Response> {
     let detail = if options.axles == Some(false) { Detail::Vehicles } else { Detail::Axles };
-    visit.describe(snapshot, move |snapshot| Ok(snapshot.state(detail))).await
+    visit.describe(move |view| snapshot(view, detail), move |snapshot| Ok(snapshot.state(detail))).await
 }
 
 /// Send a command
@@ -59,7 +59,7 @@ pub(super) async fn post_command(visit: Visit, body: Body) -> ApiResult<Json<Rep
 /// List the built-in stock
 #[utoipa::path(get, path = "/stock", tag = "railway",
     responses((status = 200, description = "The types that a vehicle's `stock` can name", body = Vec<Stock>)))]
-pub(super) async fn list_stock(_: Caller) -> Json<&'static [Stock]> {
+pub(super) async fn list_stock(_: Caller) -> Json<Vec<Stock>> {
     Json(highball_sim::built_in_stock())
 }
 
@@ -67,7 +67,9 @@ pub(super) async fn list_stock(_: Caller) -> Json<&'static [Stock]> {
 #[utoipa::path(get, path = "/layouts/{id}/trains", tag = "railway", params(LayoutPath),
     responses((status = 200, description = "Without their axles", body = Vec<TrainState>)))]
 pub(super) async fn list_trains(visit: Visit) -> ApiResult<Response> {
-    visit.describe(snapshot, |snapshot| Ok(snapshot.state(Detail::Vehicles).trains)).await
+    visit
+        .describe(|view| snapshot(view, Detail::Vehicles), |snapshot| Ok(snapshot.state(Detail::Vehicles).trains))
+        .await
 }
 
 /// Get a train
@@ -75,6 +77,13 @@ pub(super) async fn list_trains(visit: Visit) -> ApiResult<Response> {
     responses((status = 200, description = "With its axles", body = TrainState)))]
 pub(super) async fn get_train(visit: Visit, Path(train): Path<ObjectPath>) -> ApiResult<Response> {
     visit.describe(move |view| view.room.world()?.train_state(&train.obj_id), Ok).await
+}
+
+/// List the switches that a train would come to
+#[utoipa::path(get, path = "/layouts/{id}/trains/{objId}/ahead", tag = "railway", params(LayoutPath, ObjectPath),
+    responses((status = 200, description = "Beyond each of its ends", body = Ahead)))]
+pub(super) async fn look_ahead(visit: Visit, Path(train): Path<ObjectPath>) -> ApiResult<Json<Ahead>> {
+    Ok(Json(visit.read(move |view| view.room.world()?.switches_ahead(&train.obj_id)).await?))
 }
 
 /// Place a train

@@ -3,12 +3,12 @@
 use std::{collections::BTreeMap, mem, sync::Arc};
 
 use bytes::Bytes;
-use highball_protocol::{Code, Frame, FrameFormat, Member, Problem, Reply, limits};
+use highball_protocol::{Code, Frame, FrameFormat, Member, Problem, Reply};
 use highball_sim::{Detail, Link, World};
 
+use super::Company;
 use crate::{
-    auth,
-    room::{Members, Outcome},
+    room::Outcome,
     telemetry,
     ws::{Goodbye, Outbox, Part, encode},
 };
@@ -45,6 +45,7 @@ impl Client {
 #[derive(Default)]
 pub(super) struct Audience {
     clients: BTreeMap<Link, Client>,
+    pub(super) company: Company,
     /// Scratch space.
     frame: Frame,
 }
@@ -55,31 +56,38 @@ impl Audience {
     }
 
     pub(super) fn join(&mut self, link: Link, client: Client) {
-        let own = || self.clients.values().filter(|other| other.member.id == client.member.id).count();
-        if !auth::is_administrator(&client.member.id) && own() >= limits::SOCKETS_PER_MEMBER {
-            let detail = format!("a member may have {} sockets open; close one", limits::SOCKETS_PER_MEMBER);
-            return client.outbox.close(&Goodbye::refused(Problem::new(Code::TooMany, detail)));
-        }
+        self.company.arrive(&client.member, link);
         self.clients.insert(link, client);
     }
 
-    pub(super) fn leave(&mut self, link: Link) {
-        self.clients.remove(&link);
+    pub(super) fn leave(&mut self, link: Link) -> Option<Client> {
+        self.clients.remove(&link).inspect(|client| self.company.depart(&client.member.id, link))
+    }
+
+    /// Every socket, with its member's id.
+    pub(super) fn links(&self) -> impl Iterator<Item = (&str, Link)> {
+        self.clients.iter().map(|(&link, client)| (client.member.id.as_str(), link))
+    }
+
+    pub(super) fn member_at(&self, link: Link) -> Option<&str> {
+        Some(&self.clients.get(&link)?.member.id)
     }
 
     pub(super) fn welcome_again(&mut self) {
         self.clients.values_mut().for_each(|client| client.lacks = Lacks::Welcome);
     }
 
-    pub(super) fn dismiss_member(&mut self, member: &str) {
-        for (_, client) in self.clients.extract_if(.., |_, client| client.member.id == member) {
-            client.outbox.close(&Goodbye::refused(Members::removed()));
-        }
+    pub(super) fn dismiss_member(&mut self, member: &str, goodbye: &Goodbye) {
+        self.dismiss(self.company.links(member).collect(), goodbye);
     }
 
     pub(super) fn dismiss_all(&mut self, goodbye: &Goodbye) {
         self.send_replies();
-        mem::take(&mut self.clients).values().for_each(|client| client.outbox.close(goodbye));
+        self.dismiss(self.clients.keys().copied().collect(), goodbye);
+    }
+
+    fn dismiss(&mut self, links: Vec<Link>, goodbye: &Goodbye) {
+        links.into_iter().filter_map(|link| self.leave(link)).for_each(|client| client.outbox.close(goodbye));
     }
 
     pub(super) fn reply(&mut self, link: Link, command_id: Option<String>, outcome: Outcome) {
@@ -104,11 +112,22 @@ impl Audience {
             Err(fault) => return self.dismiss_all(&Goodbye::refused(fault)),
         };
         let mut events = Vec::new();
-        for event in world.drain_events().filter(|_| !self.clients.is_empty()) {
+        for event in self.company.merge(world.drain_events()).filter(|_| !self.clients.is_empty()) {
             encode::append_text(&mut events, &event);
         }
         let has_motion = with_frames && world.begin_frame();
-        let mut news = News::new(world, &mut self.frame, events.into(), has_motion, with_frames);
+        let mut news = News {
+            world,
+            company: &self.company,
+            frame: &mut self.frame,
+            events: events.into(),
+            has_motion,
+            with_frames,
+            frames: Vec::new(),
+            states: Vec::new(),
+            frames_sent: 0,
+            frames_missed: 0,
+        };
         self.clients.values_mut().for_each(|client| news.send_to(client));
         metrics::counter!(telemetry::FRAMES_SENT).increment(news.frames_sent);
         metrics::counter!(telemetry::FRAMES_MISSED).increment(news.frames_missed);
@@ -118,6 +137,7 @@ impl Audience {
 /// One round of sending. Frames and states are worked out when the first client needs them.
 struct News<'a> {
     world: &'a World,
+    company: &'a Company,
     frame: &'a mut Frame,
     events: Bytes,
     has_motion: bool,
@@ -128,12 +148,7 @@ struct News<'a> {
     frames_missed: u64,
 }
 
-impl<'a> News<'a> {
-    fn new(world: &'a World, frame: &'a mut Frame, events: Bytes, has_motion: bool, with_frames: bool) -> Self {
-        let (frames, states) = (Vec::new(), Vec::new());
-        Self { world, frame, events, has_motion, with_frames, frames, states, frames_sent: 0, frames_missed: 0 }
-    }
-
+impl News<'_> {
     fn send_to(&mut self, client: &mut Client) {
         let wants_frames = client.format != FrameFormat::None;
         let is_due = client.lacks != Lacks::Nothing || (wants_frames && self.has_motion);
@@ -162,8 +177,17 @@ impl<'a> News<'a> {
     }
 
     fn welcome(&mut self, client: &Client) -> Result<[Bytes; 2], Problem> {
-        super::check_state_size(self.world)?;
-        let encode = || encode::welcome_tail(&self.world.snapshot().state(client.detail));
+        super::check_state_size(
+            self.world,
+            if client.format == FrameFormat::None { client.detail } else { Detail::Axles },
+        )?;
+        let encode = || {
+            encode::welcome_tail(
+                &self.world.snapshot().state(client.detail),
+                &self.company.present(),
+                &self.company.chat(),
+            )
+        };
         let tail = cached(&mut self.states, client.detail, encode);
         Ok([encode::welcome_head(self.world.header().tick_rate, &client.member, &tail), tail])
     }

@@ -11,7 +11,12 @@ use std::{
 
 use futures_util::{FutureExt, future::BoxFuture};
 use highball_protocol::{Code, Problem, limits};
-use tokio::{sync::mpsc, task::spawn_blocking, time::sleep_until};
+use highball_sim::Link;
+use tokio::{
+    sync::mpsc,
+    task::{block_in_place, spawn_blocking},
+    time::sleep_until,
+};
 use tracing::Instrument;
 
 use super::{Layouts, Message, Ticket, View, audience::Audience, unavailable};
@@ -23,6 +28,9 @@ use crate::{
 
 /// Keeps a fault that recurs from using a whole core.
 const RELOAD_PAUSE: Duration = Duration::from_millis(500);
+
+/// Far above the ordinary turn of a layout with a thousand viewers.
+const SLOW_TURN: Duration = Duration::from_millis(25);
 
 pub(super) struct Task {
     id: String,
@@ -66,6 +74,7 @@ impl Task {
                     Err(end) => return end,
                 },
             };
+            self.audience.links().for_each(|(member, link)| room.handle_live_link(member, link));
             let served = AssertUnwindSafe(self.serve(&mut room)).catch_unwind().await;
             room.abandon().for_each(|ticket| self.answer(ticket, Err(unavailable())));
             match served {
@@ -119,8 +128,8 @@ impl Task {
                 Some(message) = self.messages.recv() => match message {
                     Message::Order { ticket, .. } => self.answer(ticket, Err(unavailable())),
                     Message::Join(_, client) => client.outbox.close(&Goodbye::refused(unavailable())),
-                    Message::Leave(link) => self.audience.leave(link),
-                    Message::Read(_) | Message::Drained | Message::Silent(_) => {}
+                    Message::Leave { link, .. } => drop(self.audience.leave(link)),
+                    Message::Read(_) | Message::Drained | Message::Silent(_) | Message::Heard(_) => {}
                 },
             }
         }
@@ -129,7 +138,7 @@ impl Task {
     async fn serve(&mut self, room: &mut Room<Ticket>) -> Result<End, store::Error> {
         let stopping = self.layouts.stopping.clone();
         let mut stopping = pin!(stopping.cancelled());
-        let mut first = None;
+        let (mut first, mut is_slow) = (None, false);
         loop {
             if room.is_deleted() {
                 // Before the answer, so that whoever has it can use the id again.
@@ -137,15 +146,14 @@ impl Task {
                 self.deliver(room, true);
                 return Ok(end);
             }
-            let now = Instant::now();
-            let ticked = room.handle_time(now);
-            self.handle_waiting(room, now, first.take());
-            self.start_commit(room, now, false);
-            // While the layout ticks, everything for a socket waits for the tick and goes in one write.
-            self.deliver(room, ticked || room.next_tick(now).is_none());
-            if ticked {
-                metrics::histogram!(telemetry::TICK_SECONDS).record(now.elapsed());
+            // After a slow turn, this thread's other tasks are handed to another before the next.
+            let (now, message) = (Instant::now(), first.take());
+            if is_slow {
+                block_in_place(|| self.turn(room, now, message))
+            } else {
+                self.turn(room, now, message)
             }
+            is_slow = now.elapsed() > SLOW_TURN;
 
             let timeout = room.poll_timeout(now);
             tokio::select! {
@@ -155,6 +163,21 @@ impl Task {
                 () = or_never(timeout.map(wait_until)) => {}
                 Some(message) = self.messages.recv(), if !room.is_stepping() => first = Some(message),
             }
+        }
+    }
+
+    fn turn(&mut self, room: &mut Room<Ticket>, now: Instant, first: Option<Message>) {
+        // A step that has just ended gets its commit and its frame before the next can begin.
+        let was_stepping = room.is_stepping();
+        let ticked = room.handle_time(now);
+        if !was_stepping {
+            self.handle_waiting(room, now, first);
+        }
+        self.start_commit(room, now, false);
+        // While the layout ticks, everything for a socket waits for the tick and goes in one write.
+        self.deliver(room, ticked || room.next_tick(now).is_none());
+        if ticked {
+            metrics::histogram!(telemetry::TICK_SECONDS).record(now.elapsed());
         }
     }
 
@@ -175,17 +198,41 @@ impl Task {
                 let link = if let Ticket::Socket { link, .. } = ticket { Some(link) } else { None };
                 room.handle_order(now, &member, link, *order, ticket);
             }
-            Message::Read(look) => look(&View { room, id: &self.id, clients: self.audience.len() }),
+            Message::Read(look) => {
+                look(&View { room, company: &self.audience.company, id: &self.id, clients: self.audience.len() });
+            }
             Message::Join(link, client) => match room.members().find(&client.member.id) {
-                Ok(_) => self.audience.join(link, *client),
+                Ok(_) => {
+                    self.audience.join(link, *client);
+                    self.hear(room, link);
+                }
                 Err(problem) => client.outbox.close(&Goodbye::refused(problem)),
             },
             Message::Drained => {}
-            Message::Silent(link) => room.handle_lost_link(link),
-            Message::Leave(link) => {
-                room.handle_lost_link(link);
+            Message::Heard(link) => self.hear(room, link),
+            Message::Silent(link) => self.lose(room, now, link),
+            Message::Leave { link, on_purpose } => {
+                if on_purpose {
+                    room.handle_ended_link(link);
+                }
+                self.lose(room, now, link);
                 self.audience.leave(link);
             }
+        }
+    }
+
+    fn hear(&self, room: &mut Room<Ticket>, link: Link) {
+        if let Some(member) = self.audience.member_at(link) {
+            room.handle_live_link(member, link);
+        }
+    }
+
+    /// The link's trains brake. A member who has reconnected before the old socket is missed is not away, though.
+    fn lose(&self, room: &mut Room<Ticket>, now: Instant, link: Link) {
+        room.handle_lost_link(now, link);
+        let other = |member| self.audience.company.links(member).rfind(|&other| other != link);
+        if let Some(other) = self.audience.member_at(link).and_then(other) {
+            self.hear(room, other);
         }
     }
 
@@ -204,7 +251,11 @@ impl Task {
         for notice in room.poll_notices() {
             match notice {
                 room::Notice::WorldReplaced => self.audience.welcome_again(),
-                room::Notice::MemberRemoved(member) => self.audience.dismiss_member(&member),
+                room::Notice::Excluded(member) => {
+                    if let Err(problem) = room.members().find(&member) {
+                        self.audience.dismiss_member(&member, &Goodbye::refused(problem));
+                    }
+                }
             }
         }
         for (ticket, outcome) in room.poll_answers() {

@@ -1,9 +1,10 @@
-//! A layout's members, and the command ids that each has used lately.
+//! Who may come to a layout, and the command ids that each has used lately.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use highball_protocol::{Code, Member, Problem, limits};
 
+use super::Invitations;
 use crate::auth;
 
 /// Proof that a command with an id was carried out.
@@ -18,7 +19,12 @@ pub(crate) struct Receipt {
 pub(crate) struct Members {
     /// Without the administrator, who belongs to every layout.
     by_id: BTreeMap<String, Member>,
+    pub(crate) invitations: Invitations,
+    /// Whether visitors may watch.
+    pub(crate) is_open: bool,
     receipts: HashMap<String, Receipts>,
+    /// For commands that are not stored, which must not push out the receipts of those that are.
+    fleeting: VecDeque<Receipt>,
 }
 
 #[derive(Default)]
@@ -28,9 +34,9 @@ struct Receipts {
 }
 
 impl Members {
-    pub(super) fn new(members: Vec<Member>, receipts: Vec<Receipt>) -> Self {
+    pub(crate) fn new(members: Vec<Member>, receipts: Vec<Receipt>) -> Self {
         let by_id = members.into_iter().map(|member| (member.id.clone(), member)).collect();
-        let mut members = Self { by_id, receipts: HashMap::new() };
+        let mut members = Self { by_id, ..Self::default() };
         for receipt in receipts {
             members.remember(receipt);
         }
@@ -45,12 +51,15 @@ impl Members {
     }
 
     pub(crate) fn find(&self, id: &str) -> Result<Member, Problem> {
-        let member = if auth::is_administrator(id) { Some(auth::administrator()) } else { self.by_id.get(id).cloned() };
-        member.ok_or_else(Self::removed)
-    }
-
-    pub(crate) fn removed() -> Problem {
-        Problem::new(Code::Unauthorized, "you are no longer a member of this layout")
+        match id {
+            auth::ADMIN_ID => Ok(auth::administrator()),
+            auth::VISITOR_ID => self.is_open.then(auth::visitor).ok_or_else(auth::not_open),
+            _ => self
+                .by_id
+                .get(id)
+                .cloned()
+                .ok_or_else(|| Problem::new(Code::Unauthorized, "you are no longer a member of this layout")),
+        }
     }
 
     pub(super) fn add(&mut self, member: Member) -> Result<(), Problem> {
@@ -72,7 +81,14 @@ impl Members {
 
     /// The tick at which this command was carried out, if it was.
     pub(super) fn recall(&self, member: &str, command_id: &str) -> Option<u64> {
-        self.receipts.get(member)?.ticks.get(command_id).copied()
+        let stored = self.receipts.get(member).and_then(|receipts| receipts.ticks.get(command_id).copied());
+        stored
+            .or_else(|| Some(self.fleeting.iter().find(|it| it.member == member && it.command_id == command_id)?.tick))
+    }
+
+    pub(super) fn remember_fleeting(&mut self, receipt: Receipt) {
+        self.fleeting.truncate(limits::REMEMBERED_FLEETING_IDS - 1);
+        self.fleeting.push_front(receipt);
     }
 
     /// Gives the number of the receipt that this one pushes out.

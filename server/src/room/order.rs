@@ -1,6 +1,6 @@
 //! The changes that can be asked of a layout, who may ask for each, and the record that an accepted one leaves.
 
-use highball_protocol::{Command, Member, Problem, Request, Role};
+use highball_protocol::{Command, Member, Problem, Request, Role, invitation::Invitation};
 use highball_sim::World;
 use serde::Serialize;
 
@@ -9,9 +9,25 @@ use crate::auth::TokenHash;
 /// Every change to a layout is one of these, so all are put in order, checked and stored in the same way.
 pub(crate) enum Order {
     Command(Request),
+    /// What should have been a command. It takes its turn, so that replies keep their order.
+    Unreadable(Problem),
     AddMember(Member, TokenHash),
     RemoveMember(String),
-    /// Members stay.
+    /// `now` is in seconds since 1970: invitations that have expired by then are forgotten.
+    Invite {
+        invitation: Invitation,
+        secret: TokenHash,
+        now: u64,
+    },
+    Revoke(String),
+    /// Given by the guest, whose authority is the invitation.
+    Accept {
+        invitation: String,
+        member: Member,
+        token: TokenHash,
+    },
+    SetOpen(bool),
+    /// Members, invitations and openness stay.
     Replace(Box<World>),
     Delete,
 }
@@ -22,12 +38,18 @@ pub(crate) type Outcome = Result<u64, Problem>;
 impl Order {
     pub(super) fn least_role(&self) -> Role {
         use Command::*;
-        let Self::Command(request) = self else { return Role::Owner };
+        let request = match self {
+            Self::Command(request) => request,
+            Self::Unreadable(_) => return Role::Viewer,
+            _ => return Role::Owner,
+        };
         match request.command {
+            Chat { .. } => Role::Viewer,
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Role::Driver,
-            Toggle { .. } | SetSwitch { .. } => Role::Driver,
+            Toggle { .. } | SetSwitch { .. } | Horn { .. } | Jump { .. } => Role::Driver,
             PlaceTrain { .. } | RemoveTrain { .. } => Role::Dispatcher,
             Pause {} | Resume {} | Step { .. } => Role::Dispatcher,
+            SetLook { .. } => Role::Builder,
             _ => Role::Owner,
         }
     }
@@ -45,6 +67,21 @@ pub(crate) enum Action {
         member: Member,
         #[serde(skip)]
         token: TokenHash,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        invitation: Option<String>,
+    },
+    Invite {
+        invitation: Invitation,
+        #[serde(skip)]
+        secret: TokenHash,
+        #[serde(skip)]
+        now: u64,
+    },
+    Revoke {
+        invitation: String,
+    },
+    SetOpen {
+        open: bool,
     },
     RemoveMember {
         member: String,
@@ -56,6 +93,12 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    /// Whether it leaves nothing to store.
+    pub(super) fn is_fleeting(&self) -> bool {
+        let Self::Command(request) = self else { return false };
+        matches!(request.command, Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. })
+    }
+
     pub(crate) fn command_id(&self) -> Option<&str> {
         if let Self::Command(request) = self { request.id.as_deref() } else { None }
     }

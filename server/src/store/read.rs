@@ -1,6 +1,6 @@
 //! The statements that read layouts, members and settings.
 
-use highball_protocol::{Code, Identity, Member, Problem, Role, document};
+use highball_protocol::{Code, Identity, Look, Member, Problem, Role, document, invitation::Invitation};
 use highball_sim::{Driver, Header, Link, Micrometres, Motion, SavedWorld, Speed, TrainRecord};
 use serde::de::DeserializeOwned;
 use sqlx::{Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
@@ -8,8 +8,10 @@ use sqlx::{Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
 use super::{Error, Store};
 use crate::{
     auth::TokenHash,
-    room::{Receipt, Saved},
+    room::{Invitations, Members, Receipt, Saved},
 };
+
+const IS_OPEN: &str = "SELECT is_open FROM layouts WHERE id = $1";
 
 impl Store {
     pub(crate) async fn setting(&self, name: &str) -> Result<Option<String>, Error> {
@@ -30,6 +32,19 @@ impl Store {
         Ok(found.try_map(identity).fetch_optional(&self.readers).await?)
     }
 
+    pub(crate) async fn is_open(&self, layout: &str) -> Result<bool, Error> {
+        Ok(query_scalar(IS_OPEN).bind(layout).fetch_optional(&self.readers).await?.unwrap_or(false))
+    }
+
+    /// With its layout's id.
+    pub(crate) async fn invitation(&self, secret: &TokenHash) -> Result<Option<(String, Invitation)>, Error> {
+        let found = query("SELECT * FROM invitations WHERE secret_hash = $1").bind(&secret.0);
+        Ok(found
+            .try_map(|row: SqliteRow| Ok((row.try_get("layout")?, invitation(&row)?)))
+            .fetch_optional(&self.readers)
+            .await?)
+    }
+
     /// Everything about one layout, as of one commit.
     pub(crate) async fn load(&self, id: &str) -> Result<Option<Saved>, Error> {
         let _turn = self.loads.acquire().await;
@@ -44,8 +59,12 @@ impl Store {
         };
         let members = rows(db, "SELECT id, name, role FROM members WHERE layout = $1", id, member).await?;
         let receipts = rows(db, "SELECT * FROM receipts WHERE layout = $1 ORDER BY sequence", id, receipt).await?;
+        let mut members = Members::new(members, receipts);
+        members.invitations =
+            Invitations(rows(db, "SELECT * FROM invitations WHERE layout = $1", id, invitation).await?);
+        members.is_open = query_scalar(IS_OPEN).bind(id).fetch_one(&mut *db).await?;
         let last = query_scalar("SELECT COALESCE(MAX(sequence), 0) FROM journal WHERE layout = $1").bind(id);
-        Ok(Some(Saved { world, members, receipts, sequence: last.fetch_one(db).await? }))
+        Ok(Some(Saved { world, members, sequence: last.fetch_one(db).await? }))
     }
 }
 
@@ -71,6 +90,7 @@ fn header(row: &SqliteRow) -> sqlx::Result<Header> {
     Ok(Header {
         name: row.try_get("name")?,
         tick_rate: row.try_get("tick_rate")?,
+        look: look(row)?.unwrap_or_default(),
         tick: row.try_get("tick")?,
         paused: row.try_get("paused")?,
     })
@@ -80,8 +100,14 @@ fn piece(row: &SqliteRow) -> sqlx::Result<document::Piece> {
     let mut piece: document::Piece = definition(row, "obj_id")?;
     if let Some(state) = row.try_get("state")? {
         piece.set_state(state);
+        piece.set_look(look(row)?);
     }
     Ok(piece)
+}
+
+fn look(row: &SqliteRow) -> sqlx::Result<Option<Look>> {
+    let name: Option<&str> = row.try_get("look")?;
+    name.map(str::parse::<Look>).transpose().map_err(|error| sqlx::Error::Decode(error.into()))
 }
 
 fn train(row: &SqliteRow) -> sqlx::Result<(document::Train, TrainRecord)> {
@@ -110,9 +136,16 @@ fn definition<T: DeserializeOwned>(row: &SqliteRow, id_column: &str) -> sqlx::Re
 }
 
 /// A role that cannot be read gets the least rights, so that one bad row locks nobody else out.
+fn role(row: &SqliteRow) -> sqlx::Result<Role> {
+    Ok(row.try_get::<&str, _>("role")?.parse().unwrap_or(Role::Viewer))
+}
+
 fn member(row: &SqliteRow) -> sqlx::Result<Member> {
-    let role = row.try_get::<&str, _>("role")?.parse().unwrap_or(Role::Viewer);
-    Ok(Member::new(row.try_get("id")?, row.try_get("name")?, role))
+    Ok(Member::new(row.try_get("id")?, row.try_get("name")?, role(row)?))
+}
+
+fn invitation(row: &SqliteRow) -> sqlx::Result<Invitation> {
+    Ok(Invitation::new(row.try_get("id")?, role(row)?, row.try_get("expires")?))
 }
 
 fn receipt(row: &SqliteRow) -> sqlx::Result<Receipt> {

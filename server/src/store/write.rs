@@ -1,13 +1,14 @@
 //! The statements that store a commit. The caller supplies the transaction.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use highball_protocol::limits;
 use highball_sim::{Changes, TrainRecord};
 use serde::Serialize;
 use sqlx::{QueryBuilder, Sqlite, SqliteConnection, query, query_builder::Separated};
 
-use crate::room::{Action, Commit, Entry};
+use crate::{
+    auth,
+    room::{Action, Commit, Entry},
+};
 
 /// Each statement is a round trip to SQLite's thread, so rows go in groups.
 const ROWS_PER_STATEMENT: usize = 64;
@@ -30,14 +31,17 @@ pub(super) async fn commit(db: &mut SqliteConnection, layout: &str, commit: &Com
     }
     journal(db, layout, &commit.entries).await?;
     receipts(db, layout, &commit.entries).await?;
-    members(db, layout, &commit.entries).await
+    for entry in &commit.entries {
+        membership(db, layout, &entry.action).await?;
+    }
+    Ok(())
 }
 
 async fn header(db: &mut SqliteConnection, layout: &str, Changes { header, .. }: &Changes) -> sqlx::Result<()> {
-    let sql = "INSERT INTO layouts (id, name, tick_rate, tick, paused) VALUES ($1, $2, $3, $4, $5)
-               ON CONFLICT (id) DO UPDATE SET name = $2, tick_rate = $3, tick = $4, paused = $5";
+    let sql = "INSERT INTO layouts (id, name, tick_rate, tick, paused, look) VALUES ($1, $2, $3, $4, $5, $6)
+               ON CONFLICT (id) DO UPDATE SET name = $2, tick_rate = $3, tick = $4, paused = $5, look = $6";
     let statement = query(sql).bind(layout).bind(&header.name).bind(i64::from(header.tick_rate));
-    statement.bind(header.tick as i64).bind(header.paused).execute(db).await.map(drop)
+    statement.bind(header.tick as i64).bind(header.paused).bind(header.look.to_string()).execute(db).await.map(drop)
 }
 
 async fn track(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sqlx::Result<()> {
@@ -50,9 +54,10 @@ async fn track(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sq
         })
         .await?;
     }
-    for (piece, state) in &changes.switches {
-        let sql = "UPDATE pieces SET state = $3 WHERE layout = $1 AND obj_id = $2";
-        query(sql).bind(layout).bind(piece).bind(i64::from(*state)).execute(&mut *db).await?;
+    for piece in &changes.pieces {
+        let statement = query("UPDATE pieces SET state = $3, look = $4 WHERE layout = $1 AND obj_id = $2").bind(layout);
+        let look = piece.look.map(|look| look.to_string());
+        statement.bind(&piece.obj_id).bind(i64::from(piece.state)).bind(look).execute(&mut *db).await?;
     }
     Ok(())
 }
@@ -86,7 +91,7 @@ async fn trains(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> s
 
 async fn journal(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
     let Some(last) = entries.last() else { return Ok(()) };
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64;
+    let now = auth::unix_time() as i64;
     insert(db, "journal (layout, sequence, unix_time, tick, member, action)", "", entries, |mut row, entry| {
         row.push_bind(layout).push_bind(entry.sequence as i64).push_bind(now).push_bind(entry.tick as i64);
         row.push_bind(&entry.member).push_bind(json(&entry.action));
@@ -115,18 +120,32 @@ async fn receipts(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) ->
     Ok(())
 }
 
-async fn members(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
-    for entry in entries {
-        if let Action::AddMember { member, token } = &entry.action {
-            let sql = "INSERT INTO members (layout, id, name, role, token_hash) VALUES ($1, $2, $3, $4, $5)";
-            let statement = query(sql).bind(layout).bind(&member.id).bind(&member.name);
-            statement.bind(member.role.to_string()).bind(&token.0).execute(&mut *db).await?;
-        } else if let Action::RemoveMember { member } = &entry.action {
-            let forget = "DELETE FROM receipts WHERE layout = $1 AND member = $2";
-            for sql in ["DELETE FROM members WHERE layout = $1 AND id = $2", forget] {
-                query(sql).bind(layout).bind(member).execute(&mut *db).await?;
-            }
+async fn membership(db: &mut SqliteConnection, layout: &str, action: &Action) -> sqlx::Result<()> {
+    let about_layout = |sql: &'static str| query(sql).bind(layout);
+    let statements = match action {
+        Action::AddMember { member, token, .. } => {
+            let add =
+                about_layout("INSERT INTO members (layout, id, name, role, token_hash) VALUES ($1, $2, $3, $4, $5)");
+            vec![add.bind(&member.id).bind(&member.name).bind(member.role.to_string()).bind(&token.0)]
         }
+        Action::RemoveMember { member } => vec![
+            about_layout("DELETE FROM members WHERE layout = $1 AND id = $2").bind(member),
+            about_layout("DELETE FROM receipts WHERE layout = $1 AND member = $2").bind(member),
+        ],
+        Action::Invite { invitation, secret, now } => {
+            let sql = "INSERT INTO invitations (layout, id, role, expires, secret_hash) VALUES ($1, $2, $3, $4, $5)";
+            let add = about_layout(sql).bind(&invitation.id).bind(invitation.role.to_string());
+            let prune = about_layout("DELETE FROM invitations WHERE layout = $1 AND expires <= $2").bind(*now as i64);
+            vec![prune, add.bind(invitation.expires as i64).bind(&secret.0)]
+        }
+        Action::Revoke { invitation } => {
+            vec![about_layout("DELETE FROM invitations WHERE layout = $1 AND id = $2").bind(invitation)]
+        }
+        Action::SetOpen { open } => vec![about_layout("UPDATE layouts SET is_open = $2 WHERE id = $1").bind(open)],
+        Action::Command(_) | Action::ReplaceLayout | Action::DeleteLayout => Vec::new(),
+    };
+    for statement in statements {
+        statement.execute(&mut *db).await?;
     }
     Ok(())
 }

@@ -17,6 +17,7 @@ use highball_sim::{Detail, Link};
 use serde::Deserialize;
 use tokio::{
     net::TcpStream,
+    sync::OwnedSemaphorePermit,
     time::{Instant, sleep, sleep_until, timeout},
 };
 use tokio_tungstenite::tungstenite::{self, Message as Incoming, protocol::frame::coding::CloseCode};
@@ -43,11 +44,16 @@ pub(super) async fn run(app: &App, layout: &str, stream: TcpStream, already_read
     metrics::gauge!(telemetry::SOCKETS).increment(1);
     let outbox = Arc::new(Outbox::new(stream));
     let mut reader = reader::new(outbox.clone(), already_read).await;
+    // A socket counts against its member for as long as it may hold a backlog.
+    let mut _seat = None;
     // Boxed, so that what it needs is freed for the rest of the socket's life.
     match app.stopping.run_until_cancelled(Box::pin(greet(app, layout, &mut reader, &outbox))).await {
         Some(Ok(mut connection)) => {
-            outbox.close(&connection.converse(app, &mut reader).await);
-            connection.layout.tell(Message::Leave(connection.link)).await;
+            _seat = connection.seat.take();
+            let goodbye = connection.converse(app, &mut reader).await;
+            outbox.close(&goodbye);
+            let on_purpose = goodbye.code == CloseCode::Normal;
+            connection.layout.tell(Message::Leave { link: connection.link, on_purpose }).await;
         }
         Some(Err(goodbye)) => outbox.close(&goodbye),
         None => outbox.close(&Goodbye::stopping()),
@@ -61,25 +67,30 @@ async fn greet(app: &App, layout_id: &str, reader: &mut Reader, outbox: &Arc<Out
     let hello = timeout(limits::HELLO_TIMEOUT, first_text(reader)).await.map_err(|_| Goodbye::refused(late))??;
     let joined = async {
         let hello = read_hello(&hello)?;
-        let caller = app.gate.admit(&hello.token).await?;
+        let is_visitor = hello.token.is_empty();
+        let caller =
+            if is_visitor { app.gate.admit_visitor(layout_id).await } else { app.gate.admit(&hello.token).await }?;
+        let seat = caller.socket_permit()?;
+        let caller = if is_visitor { caller.with_own_allowance() } else { caller };
         caller.require_layout(layout_id)?;
         let (layout, link) = (app.layouts.find(layout_id)?, Link(NEXT_LINK.fetch_add(1, Ordering::Relaxed)));
         let detail = if hello.axles { Detail::Axles } else { Detail::Vehicles };
         let client = Client::new(outbox.clone(), caller.member().clone(), hello.frames, detail);
         layout.send(Message::Join(link, Box::new(client))).await?;
-        Ok(Connection { caller, layout, link, outbox: outbox.clone(), excess: 0 })
+        Ok(Connection { caller, layout, link, outbox: outbox.clone(), excess: 0, seat })
     };
     joined.await.map_err(Goodbye::refused)
 }
 
 async fn first_text(reader: &mut Reader) -> Result<String, Goodbye> {
-    loop {
+    for _ in 0..=limits::PINGS_BEFORE_HELLO {
         match received(reader.next().await)? {
             Incoming::Text(text) => return Ok(text.as_str().to_owned()),
             Incoming::Binary(_) => return Err(Goodbye::refused(not_text())),
             _ => {}
         }
     }
+    Err(Goodbye::refused(Problem::new(Code::RateLimited, "send a hello before so many pings")))
 }
 
 fn read_hello(text: &str) -> Result<Hello, Problem> {
@@ -102,7 +113,9 @@ fn read_hello(text: &str) -> Result<Hello, Problem> {
 
 fn received(next: Option<tungstenite::Result<Incoming>>) -> Result<Incoming, Goodbye> {
     match next {
-        None | Some(Ok(Incoming::Close(_))) => Err(Goodbye::plain(CloseCode::Normal)),
+        // A page that is reloaded closes with 1001, and will be back.
+        Some(Ok(Incoming::Close(Some(close)))) if close.code == CloseCode::Normal => Err(Goodbye::plain(close.code)),
+        None | Some(Ok(Incoming::Close(_))) => Err(Goodbye::plain(CloseCode::Away)),
         Some(Ok(message)) => Ok(message),
         Some(Err(tungstenite::Error::Capacity(_))) => {
             let detail = format!("a message may take at most {} bytes", limits::MESSAGE_BYTES);
@@ -124,6 +137,7 @@ struct Connection {
     outbox: Arc<Outbox>,
     /// How many more of its recent messages were over the rate than within it.
     excess: u32,
+    seat: Option<OwnedSemaphorePermit>,
 }
 
 impl Connection {
@@ -137,13 +151,16 @@ impl Connection {
                 biased;
                 report = self.outbox.attend() => match report {
                     Report::Drained => self.layout.tell(Message::Drained).await,
-                    Report::Closed => return Goodbye::plain(CloseCode::Normal),
+                    Report::Closed => return Goodbye::plain(CloseCode::Away),
                 },
                 () = self.layout.ended() => return match app.stopping.is_cancelled() {
                     true => Goodbye::stopping(),
                     false => Goodbye::refused(layouts::unavailable()),
                 },
                 next = reader.next() => {
+                    if is_silent {
+                        self.layout.tell(Message::Heard(self.link)).await;
+                    }
                     let handled = async { self.handle(received(next)?).await };
                     if let Err(goodbye) = handled.await {
                         return goodbye;
@@ -176,27 +193,23 @@ impl Connection {
         if let (Err(problem), true) = (&allowed, self.excess > limits::FLOOD_MESSAGES) {
             return Err(Goodbye::refused(problem.clone()));
         }
-        let refusal = match &message {
-            Incoming::Text(text) => match allowed.and_then(|()| Request::from_json(text)) {
-                Ok(request) => self.submit(request).await.err(),
-                Err(problem) => Some(problem),
-            }
-            .map(|problem| Reply::new(Request::id_in(text), Err(problem))),
-            Incoming::Binary(_) => Some(Reply::new(None, Err(not_text()))),
-            _ => None,
+        let (order, command_id) = match &message {
+            Incoming::Text(text) => match allowed.clone().and_then(|()| Request::from_json(text)) {
+                Ok(request) => (Order::Command(request.clone()), request.id),
+                Err(problem) => (Order::Unreadable(problem), Request::id_in(text)),
+            },
+            Incoming::Binary(_) => (Order::Unreadable(not_text()), None),
+            _ => return Ok(()),
         };
-        if let Some(reply) = refusal {
+        let ticket = Ticket::Socket { link: self.link, command_id: command_id.clone() };
+        let queued = Message::Order { member: self.caller.member().id.clone(), order: Box::new(order), ticket };
+        // What is over the rate is refused here, so that a flood does not reach the layout.
+        if let Err(problem) = async { self.layout.send(allowed.map(|()| queued)?).await }.await {
             let mut wire = Vec::new();
-            encode::append_text(&mut wire, &reply);
+            encode::append_text(&mut wire, &Reply::new(command_id, Err(problem)));
             self.outbox.send([Part::Owed(wire.into())]);
         }
         Ok(())
-    }
-
-    async fn submit(&self, request: Request) -> Result<(), Problem> {
-        let ticket = Ticket::Socket { link: self.link, command_id: request.id.clone() };
-        let (member, order) = (self.caller.member().id.clone(), Box::new(Order::Command(request)));
-        self.layout.send(Message::Order { member, order, ticket }).await
     }
 }
 

@@ -2,7 +2,7 @@
 //! the same bytes do for every client.
 
 use bytes::Bytes;
-use highball_protocol::{Frame, FrameFormat, Member, ServerMessage, state::State};
+use highball_protocol::{ChatLine, Frame, FrameFormat, Member, ServerMessage, state::State};
 use serde::Serialize;
 use tokio_tungstenite::tungstenite::protocol::frame::{
     FrameHeader,
@@ -42,10 +42,8 @@ pub(crate) fn frame(frame: &Frame, format: FrameFormat) -> Bytes {
 }
 
 /// A welcome is sent in two parts, so that a crowd that joins together shares one copy of the state.
-pub(crate) fn welcome_tail(state: &State) -> Bytes {
-    let mut tail = json(state);
-    tail.push(b'}');
-    tail.into()
+pub(crate) fn welcome_tail(state: &State, present: &[Member], chat: &[ChatLine]) -> Bytes {
+    [&json(state)[..], br#","present":"#, &json(&present), br#","chat":"#, &json(&chat), b"}"].concat().into()
 }
 
 pub(crate) fn welcome_head(tick_rate: u32, member: &Member, tail: &[u8]) -> Bytes {

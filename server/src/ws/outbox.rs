@@ -18,6 +18,8 @@ use super::{Goodbye, encode};
 /// Without this the kernel would queue many seconds of frames for a slow client, where they cannot be skipped.
 #[cfg(target_os = "linux")]
 const UNSENT_BYTES_IN_KERNEL: u32 = 16 << 10;
+/// What a queued part costs beyond its bytes, which for a pong are only two.
+const BYTES_PER_PART: usize = 96;
 const PARTS_PER_WRITE: usize = 8;
 
 /// Whole WebSocket messages, ready for the wire.
@@ -75,7 +77,7 @@ impl Outbox {
     pub(crate) fn send(&self, parts: impl IntoIterator<Item = Part>) {
         let mut queue = self.queue();
         self.append(&mut queue, parts);
-        if queue.owed_bytes > limits::BACKLOG_BYTES {
+        if queue.owed_bytes + queue.parts.len() * BYTES_PER_PART > limits::BACKLOG_BYTES {
             drop(queue);
             self.close(&Goodbye::refused(Problem::new(Code::Unavailable, "you are reading too slowly to keep up")));
         }

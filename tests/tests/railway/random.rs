@@ -190,8 +190,8 @@ impl Shelf {
         if let Some(track) = changes.track {
             self.pieces = track.definitions().cloned().collect();
         }
-        for (id, state) in changes.switches {
-            self.pieces.iter_mut().find(|piece| piece.obj_id() == id).unwrap().set_state(state);
+        for record in changes.pieces {
+            self.pieces.iter_mut().find(|piece| piece.obj_id() == record.obj_id).unwrap().set_state(record.state);
         }
         self.definitions.retain(|id, _| !changes.removed.contains(id));
         self.definitions

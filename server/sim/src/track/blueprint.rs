@@ -49,6 +49,7 @@ pub(super) struct StatePlan {
 impl Blueprint {
     pub(super) fn of(piece: &Piece) -> Result<Self, Problem> {
         check_id(piece.obj_id()).within("objId")?;
+        check::look(piece.look())?;
         let blueprint = match piece {
             Piece::Section(piece) => section(piece),
             Piece::TurnoutLeft(piece) => turnout(piece, -1.0),

@@ -25,9 +25,10 @@ impl Track {
     pub(crate) fn build(pieces: Vec<document::Piece>, problems: &mut Problems) -> (Self, Vec<u32>) {
         let mut track = Self::default();
         let (mut states, mut joints, mut refused) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut fouling_work = limits::FOULING_WORK;
         for (index, piece) in pieces.into_iter().enumerate() {
             let obj_id = piece.obj_id().to_owned();
-            match problems.note(located(track.add(piece), index, &obj_id)) {
+            match problems.note(located(track.add(piece, &mut fouling_work), index, &obj_id)) {
                 Some((state, wanted)) => {
                     states.push(state);
                     joints.extend(wanted.into_iter().map(|joint| (index, joint)));
@@ -45,13 +46,13 @@ impl Track {
         (track, states)
     }
 
-    fn add(&mut self, definition: document::Piece) -> Result<(u32, Vec<Joint>), Problem> {
+    fn add(&mut self, definition: document::Piece, fouling_work: &mut usize) -> Result<(u32, Vec<Joint>), Problem> {
         if self.piece_ids.contains_key(definition.obj_id()) {
             let detail = format!("an earlier piece has the objId {} too", definition.obj_id());
             return Err(Problem::new(Code::DuplicateId, detail).within("objId"));
         }
         let blueprint = Blueprint::of(&definition)?;
-        let fouls = fouling::find(&blueprint)?;
+        let fouls = fouling::find(&blueprint, fouling_work)?;
         let (piece, first_node, first_edge) = (PieceId::at(self.pieces.len()), self.nodes.len(), self.edges.len());
 
         let mut joints = Vec::new();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use highball_protocol::{Code, Problem, document, limits};
 
 use crate::{
-    check::{self, Within, check_id},
+    check::{self, Within, check_id, check_name},
     stock,
     units::{Micrometres, Speed},
 };
@@ -19,6 +19,7 @@ const WITH_MOMENTUM: (f64, f64) = (0.5, 1.0);
 #[derive(Debug)]
 pub struct Consist {
     pub(crate) id: String,
+    pub(crate) name: Option<String>,
     pub(crate) length: Micrometres,
     pub(crate) max_speed: Speed,
     /// Gained in a second.
@@ -56,6 +57,7 @@ pub(crate) struct Axle {
 impl Consist {
     pub(crate) fn new(train: &document::Train) -> Result<Self, Problem> {
         check_id(&train.id).within("id")?;
+        train.name.as_deref().map_or(Ok(()), check_name).within("name")?;
         check::at_most(train.vehicles.len(), limits::VEHICLES_PER_TRAIN, "vehicles in a train").within("vehicles")?;
         if train.vehicles.is_empty() {
             return Err(Problem::new(Code::BadField, "a train needs at least one vehicle").within("vehicles"));
@@ -66,6 +68,7 @@ impl Consist {
         };
         let mut consist = Self {
             id: train.id.clone(),
+            name: train.name.clone(),
             length: Micrometres::ZERO,
             max_speed: limit("maxSpeed", train.max_speed, DEFAULT_MAX_SPEED, limits::SPEED)?,
             acceleration: limit("acceleration", train.acceleration, acceleration, limits::ACCELERATION)?,
@@ -104,7 +107,7 @@ impl Consist {
         self.axles[first..].sort_by_key(|axle| axle.behind_front);
         self.vehicles.push(Vehicle {
             id: vehicle.id.clone(),
-            stock: stock.map(|stock| stock.id.as_str()),
+            stock: stock.map(|stock| stock.id),
             behind_front: self.length,
             length: rounded,
             powered: vehicle.powered.or(stock.map(|stock| stock.powered)).unwrap_or(false),
@@ -115,10 +118,15 @@ impl Consist {
         Ok(())
     }
 
+    /// What sentences call it.
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
+
     /// A speed for the throttle, held to the top speed.
     pub(crate) fn throttle(&self, speed: f64) -> Result<Speed, Problem> {
         if !self.vehicles.iter().any(|vehicle| vehicle.powered) {
-            let detail = format!("{} has no powered vehicle; deltaEss can move it by hand", self.id);
+            let detail = format!("{} has no powered vehicle; deltaEss can move it by hand", self.label());
             return Err(Problem::new(Code::NoPower, detail));
         }
         Ok(Speed::from_si(speed).clamp(-self.max_speed, self.max_speed))
@@ -128,25 +136,30 @@ impl Consist {
     pub fn definition(&self) -> document::Train {
         let vehicles = self.vehicles.iter().map(|vehicle| self.vehicle_definition(vehicle));
         let mut train = document::Train::new(&self.id, vehicles.collect());
+        train.name = self.name.clone();
         train.max_speed = Some(self.max_speed.si());
         train.acceleration = Some(self.acceleration.si());
         train.braking = Some(self.braking.si());
         train
     }
 
-    fn vehicle_definition(&self, vehicle: &Vehicle) -> document::Vehicle {
-        let axles = self.axles[vehicle.axles.clone()].iter().map(|axle| {
+    pub(crate) fn wheelsets<T: From<document::Axle>>(&self, vehicle: &Vehicle) -> Vec<T> {
+        let wheelset = |axle: &Axle| {
             let offset = from_near_buffer(axle.behind_front - vehicle.behind_front, vehicle.length, vehicle.inverse);
             let mut defined = document::Axle::new(offset.si());
             (defined.inverse, defined.bogie) = (axle.inverse, axle.bogie);
-            defined
-        });
+            defined.into()
+        };
+        self.axles[vehicle.axles.clone()].iter().map(wheelset).collect()
+    }
+
+    fn vehicle_definition(&self, vehicle: &Vehicle) -> document::Vehicle {
         let mut defined = document::Vehicle::new(&vehicle.id);
         defined.stock = vehicle.stock.map(str::to_owned);
         defined.length = Some(vehicle.length.si());
         defined.powered = Some(vehicle.powered);
         defined.inverse = vehicle.inverse;
-        defined.axles = Some(axles.collect());
+        defined.axles = Some(self.wheelsets(vehicle));
         defined
     }
 }

@@ -8,7 +8,7 @@ use highball_protocol::{
 
 use super::{
     End, Train,
-    consist::{Axle, Vehicle},
+    consist::{Axle, Consist, Vehicle},
 };
 use crate::{
     Detail,
@@ -36,9 +36,11 @@ impl Train {
 
     pub(crate) fn state(&self, track: &Track, detail: Detail) -> TrainState {
         let axles: Vec<_> = self.axle_places().zip(&self.consist.axles).collect();
-        let vehicle = |vehicle: &Vehicle| vehicle_state(track, vehicle, &axles[vehicle.axles.clone()], detail);
+        let vehicle =
+            |vehicle: &Vehicle| vehicle_state(track, &self.consist, vehicle, &axles[vehicle.axles.clone()], detail);
         let vehicles = self.consist.vehicles.iter().map(vehicle).collect();
         let mut state = TrainState::new(self.id().to_owned(), self.handle, self.consist.max_speed.si(), vehicles);
+        state.name = self.consist.name.clone();
         state.speed = self.motion.speed().si();
         state.throttle = self.motion.throttle.si();
         state.driver = self.driver.as_ref().map(|driver| driver.member.clone());
@@ -60,7 +62,13 @@ impl Train {
     }
 }
 
-fn vehicle_state(track: &Track, vehicle: &Vehicle, axles: &[(Place, &Axle)], detail: Detail) -> VehicleState {
+fn vehicle_state(
+    track: &Track,
+    consist: &Consist,
+    vehicle: &Vehicle,
+    axles: &[(Place, &Axle)],
+    detail: Detail,
+) -> VehicleState {
     // The body rests on bogies, and on axles that have none.
     let groups = axles.chunk_by(|(_, one), (_, next)| one.bogie.is_some() && one.bogie == next.bogie);
     let support = |group: &[(Place, &Axle)]| {
@@ -71,7 +79,7 @@ fn vehicle_state(track: &Track, vehicle: &Vehicle, axles: &[(Place, &Axle)], det
     let middle = vehicle.behind_front.si() + vehicle.length.si() / 2.0;
     let pose = body.moved_to(middle).transformation(vehicle.inverse);
 
-    let mut state = VehicleState::new(vehicle.id.clone(), vehicle.length.si(), pose, axles.len());
+    let mut state = VehicleState::new(vehicle.id.clone(), vehicle.length.si(), pose, consist.wheelsets(vehicle));
     state.stock = vehicle.stock.map(str::to_owned);
     (state.powered, state.inverse) = (vehicle.powered, vehicle.inverse);
     if detail == Detail::Axles {

@@ -56,32 +56,71 @@ impl World {
         Ok(())
     }
 
-    /// A connection has closed or gone silent: the trains that it drove brake to a stop, and are free for others.
+    /// A connection has broken or gone silent: the trains that it drove brake to a stop, and are kept for their driver.
     pub fn lose_link(&mut self, link: Link) {
+        for id in self.driven(|driver| driver.link == Some(link)) {
+            self.set_link(id, Link::LOST);
+            self.set_throttle(id, Speed::ZERO);
+        }
+    }
+
+    /// A member is connected: the trains that were kept for them hang on this connection from now on.
+    pub fn regain_link(&mut self, member: &str, link: Link) {
+        for id in self.driven(|driver| driver.member == member && driver.link == Some(Link::LOST)) {
+            self.set_link(id, link);
+        }
+    }
+
+    /// The members for whom trains are being kept.
+    pub fn absent_drivers(&self) -> impl Iterator<Item = &str> {
+        let drivers = self.trains.iter().filter_map(|(_, train)| train.driver.as_ref());
+        drivers.filter(|driver| driver.link == Some(Link::LOST)).map(|driver| driver.member.as_str())
+    }
+
+    /// Frees the trains that were kept for a member.
+    pub fn give_up_on(&mut self, member: &str) {
+        self.abandon(|driver| driver.member == member && driver.link == Some(Link::LOST));
+    }
+
+    /// A connection was closed on purpose: its trains brake, and are free at once.
+    pub fn end_link(&mut self, link: Link) {
         self.abandon(|driver| driver.link == Some(link));
     }
 
-    /// The same for all the trains of a member who has been removed.
+    /// The same for all the trains of a member who has been removed, whose pushes by hand end too.
     pub fn lose_member(&mut self, member: &str) {
+        for id in self.driven(|driver| driver.member == member) {
+            self.trains[id.0].motion.outstanding = Micrometres::ZERO;
+        }
         self.abandon(|driver| driver.member == member);
     }
 
-    fn abandon(&mut self, is_lost: impl Fn(&Driver) -> bool) {
-        let is_lost = |id: &TrainId| self.trains[id.0].driver.as_ref().is_some_and(&is_lost);
-        for id in self.train_ids.values().copied().filter(is_lost).collect::<Vec<_>>() {
+    fn abandon(&mut self, is_gone: impl Fn(&Driver) -> bool) {
+        for id in self.driven(is_gone) {
             self.set_driver(id, None);
             self.set_throttle(id, Speed::ZERO);
         }
     }
 
-    fn available_to(&self, actor: &Actor, train: &str) -> Result<TrainId, Problem> {
-        let id = self.find_train(train)?;
-        match &self.trains[id.0].driver {
-            Some(driver) if driver.member != actor.member.id => {
-                Err(Problem::new(Code::TrainInUse, format!("{} is driving {train}", driver.name)))
-            }
-            _ => Ok(id),
+    fn driven(&self, by: impl Fn(&Driver) -> bool) -> Vec<TrainId> {
+        self.train_ids.values().copied().filter(|id| self.trains[id.0].driver.as_ref().is_some_and(&by)).collect()
+    }
+
+    /// Which connection it is need not be saved, since a restart loses them all.
+    fn set_link(&mut self, id: TrainId, link: Link) {
+        if let Some(driver) = &mut self.trains[id.0].driver {
+            driver.link = Some(link);
         }
+    }
+
+    pub(super) fn available_to(&self, actor: &Actor, train: &str) -> Result<TrainId, Problem> {
+        let id = self.find_train(train)?;
+        let train = &self.trains[id.0];
+        let Some(other) = train.driver.as_ref().filter(|driver| driver.member != actor.member.id) else {
+            return Ok(id);
+        };
+        let away = if other.link == Some(Link::LOST) { ", and it is kept a while in case they reconnect" } else { "" };
+        Err(Problem::new(Code::TrainInUse, format!("{} is driving {}{away}", other.name, train.consist.label())))
     }
 
     fn set_driver(&mut self, id: TrainId, actor: Option<&Actor>) {

@@ -3,7 +3,7 @@
 use std::{mem, sync::Arc};
 
 use highball_protocol::{
-    Code, Problem,
+    Code, Look, Problem,
     document::{self, Document},
     limits,
 };
@@ -12,9 +12,16 @@ use super::{Header, World};
 use crate::{
     marks::Marks,
     track::{PieceId, Track},
-    train::{Consist, Driver, End, Motion, TrainId},
+    train::{Consist, Driver, End, Link, Motion, TrainId},
     units::Micrometres,
 };
+
+/// What can change about one piece without an edit.
+pub struct PieceRecord {
+    pub obj_id: String,
+    pub state: u32,
+    pub look: Option<Look>,
+}
 
 /// Where one train is and how it moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,8 +40,7 @@ pub struct Changes {
     pub header: Header,
     /// Present when the world is new: it replaces all track and all trains.
     pub track: Option<Arc<Track>>,
-    /// The objIds of pieces, with their new states.
-    pub switches: Vec<(String, u32)>,
+    pub pieces: Vec<PieceRecord>,
     pub removed: Vec<String>,
     pub placed: Vec<Arc<Consist>>,
     /// Every placed train is here too.
@@ -44,7 +50,7 @@ pub struct Changes {
 /// A world as a store gives it back.
 pub struct SavedWorld {
     pub header: Header,
-    /// Each in the state that its switch was left in.
+    /// Each with the state and the look that it was left with.
     pub pieces: Vec<document::Piece>,
     pub trains: Vec<(document::Train, TrainRecord)>,
 }
@@ -53,7 +59,7 @@ pub struct SavedWorld {
 pub(super) struct Unsaved {
     track: bool,
     removed: Vec<String>,
-    pub(super) switches: Marks,
+    pub(super) pieces: Marks,
     pub(super) placed: Marks,
     pub(super) moved: Marks,
 }
@@ -73,12 +79,15 @@ impl Unsaved {
 impl World {
     /// Whether track, switches or trains differ from what [`Self::take_changes`] has given out.
     pub fn has_changes(&self) -> bool {
-        let Unsaved { track, removed, switches, moved, .. } = &self.unsaved;
-        *track || !removed.is_empty() || !switches.is_empty() || !moved.is_empty()
+        let Unsaved { track, removed, pieces, moved, .. } = &self.unsaved;
+        *track || !removed.is_empty() || !pieces.is_empty() || !moved.is_empty()
     }
 
     pub fn take_changes(&mut self) -> Changes {
-        let switch = |slot: usize| (self.track[PieceId::at(slot)].obj_id().to_owned(), self.switches[slot]);
+        let piece = |slot: usize| {
+            let obj_id = self.track[PieceId::at(slot)].obj_id().to_owned();
+            PieceRecord { obj_id, state: self.switches[slot], look: self.looks[slot] }
+        };
         let record = |slot: usize| {
             let train = &self.trains[slot];
             let front = train.tip(End::Front);
@@ -94,14 +103,14 @@ impl World {
         Changes {
             header: self.header.clone(),
             track: mem::take(&mut self.unsaved.track).then(|| self.track.clone()),
-            switches: self.unsaved.switches.take().into_iter().map(switch).collect(),
+            pieces: self.unsaved.pieces.take().into_iter().map(piece).collect(),
             removed: mem::take(&mut self.unsaved.removed),
             placed: self.unsaved.placed.take().into_iter().map(|slot| self.trains[slot].consist.clone()).collect(),
             moved: self.unsaved.moved.take().into_iter().map(record).collect(),
         }
     }
 
-    /// Connections do not survive this, so a train that was driven over one brakes and is free.
+    /// Connections do not survive this, so a train that was driven over one brakes, and is kept for its driver.
     pub fn restore(saved: SavedWorld) -> Result<Self, Vec<Problem>> {
         let mut document = Document::new(saved.pieces);
         (document.name, document.tick_rate) = (saved.header.name.clone(), saved.header.tick_rate);
@@ -122,8 +131,8 @@ impl World {
         if !record.motion.suits(&train.consist, Micrometres::from_si(limits::OUTSTANDING_DELTA_ESS)) {
             return Err(Problem::new(Code::OutOfRange, "the train's stored motion is beyond its limits"));
         }
-        if record.driver.take_if(|driver| driver.link.is_some()).is_some() {
-            record.motion.throttle = Default::default();
+        if let Some(Driver { link: Some(link), .. }) = &mut record.driver {
+            (*link, record.motion.throttle) = (Link::LOST, Default::default());
         }
         (train.motion, train.driver) = (record.motion, record.driver);
         if !record.motion.is_at_rest() {

@@ -12,8 +12,8 @@ use crate::{
     units::{Micrometres, Speed},
 };
 
-/// How many moves of one train by one tick a `step` command makes before it lets other work have a turn.
-const MOVES_PER_TURN: usize = 16_384;
+/// How many hops a `step` command makes before it lets other work have a turn.
+const HOPS_PER_TURN: usize = 16_384;
 
 impl World {
     /// Whether another tick could change anything.
@@ -39,9 +39,12 @@ impl World {
 
     /// Works off some of a `step` command.
     pub fn pay_ticks(&mut self) {
-        let ticks = self.ticks_owed.min(MOVES_PER_TURN.div_ceil(self.active.len().max(1)) as u32);
-        self.ticks_owed -= ticks;
-        self.advance(ticks.into());
+        self.hops = 0;
+        while self.owes_ticks() && self.hops < HOPS_PER_TURN {
+            let ticks = if self.is_moving() { 1 } else { self.ticks_owed };
+            self.ticks_owed -= ticks;
+            self.advance(ticks.into());
+        }
     }
 
     pub(super) fn owe_ticks(&mut self, ticks: u32) -> Result<(), Problem> {
@@ -111,6 +114,7 @@ impl World {
         let leading = if delta_ess > Micrometres::ZERO { End::Front } else { End::Rear };
         let mut moved = Micrometres::ZERO;
         while moved < delta_ess.abs() {
+            self.hops = self.hops.wrapping_add(1);
             let way = match self.way(self.trains[id.0].tip(leading), Some(id)) {
                 Ok(way) => way,
                 Err(block) => return (moved, Some(block)),

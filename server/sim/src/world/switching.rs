@@ -18,7 +18,7 @@ impl World {
             return Ok(());
         }
         if let Some(train) = self.holder(piece) {
-            let detail = format!("{} is standing on {switch}", self.trains[train.0].id());
+            let detail = format!("{} is standing on {switch}", self.trains[train.0].consist.label());
             return Err(Problem::new(Code::SwitchOccupied, detail));
         }
         self.throw(piece, state);
@@ -32,7 +32,7 @@ impl World {
 
     pub(super) fn throw(&mut self, piece: PieceId, state: u32) {
         self.switches[piece.slot()] = state;
-        self.unsaved.switches.mark(piece.slot());
+        self.unsaved.pieces.mark(piece.slot());
         self.events.push(Event::SwitchChanged { switch: self.track[piece].switch_id(), actual_state: state });
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use highball_protocol::{
-    Frame, LayoutSummary, Mover, Problem,
+    Frame, LayoutSummary, Look, Mover, Problem,
     document::Document,
     state::{State, SwitchStatus, TrainState},
 };
@@ -26,6 +26,7 @@ pub struct Snapshot {
     header: Header,
     track: Arc<Track>,
     switches: Vec<u32>,
+    looks: Vec<Option<Look>>,
     trains: Vec<Train>,
 }
 
@@ -33,13 +34,22 @@ impl Snapshot {
     pub fn state(&self, detail: Detail) -> State {
         let switches = self.track.switches().map(|(id, piece)| (piece.switch_id(), self.switches[id.slot()]));
         let trains = self.trains.iter().map(|train| train.state(&self.track, detail));
-        State::new(self.header.tick, self.header.paused, switches.collect(), trains.collect())
+        let mut state = State::new(self.header.tick, self.header.paused, switches.collect(), trains.collect());
+        let looks = self.track.definitions().zip(&self.looks);
+        state.piece_looks =
+            looks.filter_map(|(piece, look)| look.map(|look| (piece.obj_id().to_owned(), look))).collect();
+        state.look = self.header.look;
+        state
     }
 
     /// A document that builds this world again.
     pub fn document(&self) -> Document {
         let mut document = Document::new(self.track.definitions().cloned().collect());
-        document.pieces.iter_mut().zip(&self.switches).for_each(|(piece, &state)| piece.set_state(state));
+        for (slot, piece) in document.pieces.iter_mut().enumerate() {
+            piece.set_state(self.switches[slot]);
+            piece.set_look(self.looks[slot]);
+        }
+        document.look = self.header.look;
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
         document.trains = self.trains.iter().map(|train| train.definition(&self.track)).collect();
         document
@@ -52,11 +62,12 @@ impl World {
             header: self.header.clone(),
             track: self.track.clone(),
             switches: self.switches.clone(),
+            looks: self.looks.clone(),
             trains: self.train_ids.values().map(|id| self.trains[id.0].clone()).collect(),
         }
     }
 
-    /// All but the id and the clients, which a world does not know.
+    /// As much of it as a world knows.
     pub fn summary(&self) -> LayoutSummary {
         let mut summary = LayoutSummary::default();
         summary.name = self.header.name.clone();

@@ -1,13 +1,20 @@
 //! Looks along the track from a place. Moving a train and placing one both go by this, so they obey the same rules.
 
-use highball_protocol::state::{Blockage, Obstacle};
+use highball_protocol::{
+    Problem,
+    state::{Ahead, Blockage, Obstacle, SwitchAhead},
+};
 
 use super::World;
 use crate::{
     track::{EdgeId, PieceId, Place},
-    train::{Block, TrainId},
+    train::{Block, End, TrainId},
     units::Micrometres,
 };
+
+/// How many switches a driver is told of, and over how many edges they are looked for.
+const SWITCHES_AHEAD: usize = 4;
+const EDGES_AHEAD: usize = 1_000;
 
 /// Free track ahead, within one edge.
 pub(super) struct Way {
@@ -67,23 +74,49 @@ impl World {
     }
 
     pub(super) fn describe(&self, block: Block) -> Blockage {
-        let name = |train: TrainId| self.trains[train.0].id().to_owned();
-        let (obstacle, by, what) = match block {
-            Block::EndOfTrack(node) => {
-                (Obstacle::EndOfTrack, self.track[node].obj_id.clone(), "is the end of the track".into())
-            }
-            Block::Train(train) => (Obstacle::Train, name(train), "is in the way".into()),
-            Block::Crossing(train) => (Obstacle::Crossing, name(train), "is on the crossing".into()),
-            Block::Switch(piece) => {
-                let held = self.holder(piece).map(|train| format!(", and {} is standing on it", name(train)));
-                (
-                    Obstacle::Switch,
-                    self.track[piece].switch_id(),
-                    format!("is set the other way{}", held.unwrap_or_default()),
-                )
-            }
+        let consist = |train: TrainId| &self.trains[train.0].consist;
+        let by_train = |obstacle, train, what| {
+            Blockage::new(obstacle, consist(train).id.clone(), format!("{} {what}", consist(train).label()))
         };
-        let detail = format!("{by} {what}");
-        Blockage::new(obstacle, by, detail)
+        match block {
+            Block::Train(train) => by_train(Obstacle::Train, train, "is in the way"),
+            Block::Crossing(train) => by_train(Obstacle::Crossing, train, "is on the crossing"),
+            Block::EndOfTrack(node) => {
+                let node = &self.track[node].obj_id;
+                Blockage::new(Obstacle::EndOfTrack, node.clone(), format!("{node} is the end of the track"))
+            }
+            Block::Switch(piece) => {
+                let switch = self.track[piece].switch_id();
+                let held =
+                    self.holder(piece).map(|train| format!(", and {} is standing on it", consist(train).label()));
+                let detail = format!("{switch} is set the other way{}", held.unwrap_or_default());
+                Blockage::new(Obstacle::Switch, switch, detail)
+            }
+        }
+    }
+
+    /// The switches that each end of a train would come to, whatever stands in between.
+    pub fn switches_ahead(&self, train: &str) -> Result<Ahead, Problem> {
+        let train = &self.trains[self.find_train(train)?.0];
+        Ok(Ahead::new(self.switches_beyond(train.tip(End::Front)), self.switches_beyond(train.tip(End::Rear))))
+    }
+
+    fn switches_beyond(&self, mut place: Place) -> Vec<SwitchAhead> {
+        let (mut found, mut distance) = (Vec::<SwitchAhead>::new(), Micrometres::ZERO);
+        for _ in 0..EDGES_AHEAD {
+            let (end, to_go) = self.track.node_ahead(place);
+            let Some(node) = self.track[end].neighbour.map(|node| &self.track[node]) else { break };
+            distance += to_go;
+            if self.track[node.piece].has_switch() {
+                let switch = self.track[node.piece].switch_id();
+                if found.len() < SWITCHES_AHEAD && found.iter().all(|known| known.switch != switch) {
+                    found.push(SwitchAhead::new(switch, distance.si(), node.exits.len() > 1));
+                }
+            }
+            let open = node.exits.iter().find(|exit| self.is_open(exit.edge));
+            let Some(&exit) = open.or(node.exits.first()).filter(|_| found.len() < SWITCHES_AHEAD) else { break };
+            place = exit;
+        }
+        found
     }
 }

@@ -40,7 +40,7 @@ impl End {
         let (axle, forward) = (place(0)?, on_map(axles.clone().next()?.forward()));
         // An axle may be put in backwards, so its neighbour tells which way is out.
         let outwards = forward * place(1).map_or(sign, |next| forward.dot(axle - next).signum());
-        let wheelbase = place(vehicle.axle_count.saturating_sub(1))?.distance(axle);
+        let wheelbase = place(vehicle.wheelsets.len().saturating_sub(1))?.distance(axle);
         Some(Self { axle, outwards, overhang: (vehicle.length - wheelbase).max(0.0) / 2.0 })
     }
 

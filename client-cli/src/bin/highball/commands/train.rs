@@ -59,7 +59,7 @@ async fn show(layout: &Layout, id: &str, output: Output) -> Result<()> {
     let train = layout.train(id).await?;
     let row = |vehicle: &VehicleState| {
         let stock = vehicle.stock.clone().unwrap_or_else(|| "-".into());
-        let axles = vehicle.axle_count.to_string();
+        let axles = vehicle.wheelsets.len().to_string();
         [vehicle.id.clone(), stock, metres(vehicle.length), yes_or_no(vehicle.powered), axles, place_of(vehicle)]
     };
     output.result(&train, || {

@@ -1,0 +1,31 @@
+//! How long trains are kept for drivers whose connection was lost.
+
+use std::{collections::BTreeMap, time::Instant};
+
+use highball_protocol::limits;
+use highball_sim::World;
+
+/// When each absent driver is given up on.
+#[derive(Default)]
+pub(super) struct Absences(BTreeMap<String, Instant>);
+
+impl Absences {
+    /// Starts the wait for any driver who has newly gone.
+    pub(super) fn note(&mut self, world: &World, now: Instant) {
+        for member in world.absent_drivers() {
+            self.0.entry(member.to_owned()).or_insert(now + limits::DRIVER_ABSENCE);
+        }
+    }
+
+    pub(super) fn end(&mut self, member: &str) {
+        self.0.remove(member);
+    }
+
+    pub(super) fn next(&self) -> Option<Instant> {
+        self.0.values().min().copied()
+    }
+
+    pub(super) fn expire(&mut self, world: &mut World, now: Instant) {
+        self.0.extract_if(.., |_, deadline| *deadline <= now).for_each(|(member, _)| world.give_up_on(&member));
+    }
+}

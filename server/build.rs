@@ -25,11 +25,22 @@ fn main() -> Result<()> {
     let files = build_page(&out.join("web")).and_then(|built| list_files(&built, &out)).unwrap_or_else(|error| {
         println!("cargo::warning=building without the browser client, which needs Node.js 20.19 or later and npm");
         error.to_string().lines().take(20).for_each(|line| println!("cargo::warning={line}"));
-        // Cargo takes a missing file for a changed one, so the next build tries again.
-        println!("cargo::rerun-if-changed=web/never-exists");
+        try_again_later();
         String::new()
     });
     Ok(fs::write(out.join("page.rs"), format!("&[{files}]"))?)
+}
+
+/// Without npm, that is once something has been installed. After any other failure it is at the next build.
+fn try_again_later() {
+    println!("cargo::rerun-if-env-changed=PATH");
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|it| it.is_dir()).collect();
+    if folders.iter().any(|folder| folder.join(NPM).exists()) {
+        // Cargo takes a missing file for a changed one.
+        println!("cargo::rerun-if-changed=web/never-exists");
+    } else {
+        folders.iter().for_each(|folder| println!("cargo::rerun-if-changed={}", folder.display()));
+    }
 }
 
 /// Works on a copy, since a build script may not write into the source tree. Gives the folder of the result.

@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use highball_protocol::{Identity, LayoutSummary, Stock};
+use highball_protocol::{Identity, LayoutSummary, MemberToken, Stock, invitation::Guest};
 
 use crate::{Error, Layout, http::Http};
 
@@ -29,7 +29,15 @@ struct Shared {
 impl Client {
     /// Checks the form of the address and the token, and sends nothing. An address without a scheme means `http`.
     pub fn new(server: &str, token: &str) -> Result<Self, Error> {
-        let http = Http::new(server, token)?;
+        Self::over(Http::new(server, Some(token))?)
+    }
+
+    /// A client with no token, which can watch an open layout and accept an invitation.
+    pub fn visitor(server: &str) -> Result<Self, Error> {
+        Self::over(Http::new(server, None)?)
+    }
+
+    fn over(http: Http) -> Result<Self, Error> {
         let id_prefix = getrandom::u64().map_err(|error| Error::Connection(format!("no random numbers: {error}")))?;
         Ok(Self(Arc::new(Shared { http, id_prefix, ids_made: AtomicU64::new(0) })))
     }
@@ -42,6 +50,11 @@ impl Client {
     /// Whom the token stands for.
     pub async fn identity(&self) -> Result<Identity, Error> {
         self.http().get(self.http().url(["me"])?).await
+    }
+
+    /// Makes a guest a member. The token is for a new [`Client`].
+    pub async fn accept_invitation(&self, guest: &Guest) -> Result<MemberToken, Error> {
+        self.http().post(self.http().url(["invitations", "accept"])?, guest).await
     }
 
     /// The built-in types of vehicle.

@@ -12,7 +12,7 @@ use std::{
 use highball_protocol::{Code, ErrorBody};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url, header::RETRY_AFTER, redirect::Policy};
 use rustls_platform_verifier::BuilderVerifierExt;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     Error,
@@ -37,6 +37,7 @@ pub(crate) enum Repeat {
 pub(crate) struct Http {
     client: reqwest::Client,
     base: Url,
+    /// Empty for a visitor.
     token: String,
     /// Until the server has answered once, silence more likely means a wrong address than a restart.
     has_answered: AtomicBool,
@@ -50,8 +51,8 @@ struct Failure {
 }
 
 impl Http {
-    pub(crate) fn new(server: &str, token: &str) -> Result<Self, Error> {
-        if token.is_empty() || !token.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+    pub(crate) fn new(server: &str, token: Option<&str>) -> Result<Self, Error> {
+        if token.is_some_and(|token| token.is_empty() || !token.bytes().all(|byte| (b' '..=b'~').contains(&byte))) {
             return Err(Error::Invalid("a token is one or more printable ASCII characters".into()));
         }
         let base = parse_address(server)?;
@@ -65,7 +66,7 @@ impl Http {
             .redirect(Policy::none());
         let builder = if is_loopback(&base) { builder.no_proxy() } else { builder };
         let client = builder.build().map_err(|error| Error::Connection(root_cause(&error)))?;
-        Ok(Self { client, base, token: token.to_owned(), has_answered: AtomicBool::new(false) })
+        Ok(Self { client, base, token: token.unwrap_or_default().to_owned(), has_answered: AtomicBool::new(false) })
     }
 
     pub(crate) fn server(&self) -> &str {
@@ -92,7 +93,13 @@ impl Http {
     }
 
     pub(crate) fn request(&self, method: Method, url: &Url) -> RequestBuilder {
-        self.client.request(method, url.clone()).bearer_auth(&self.token)
+        let request = self.client.request(method, url.clone());
+        if self.token.is_empty() { request } else { request.bearer_auth(&self.token) }
+    }
+
+    /// For a request that makes something new each time, and so is repeated only if it certainly was not heard.
+    pub(crate) async fn post<T: DeserializeOwned>(&self, url: Url, body: &(impl Serialize + Sync)) -> Result<T, Error> {
+        parse(&self.send(Repeat::IfUnheard, || self.request(Method::POST, &url).json(body)).await?)
     }
 
     pub(crate) async fn get<T: DeserializeOwned>(&self, url: Url) -> Result<T, Error> {
@@ -201,16 +208,16 @@ mod tests {
     #[test]
     fn addresses_have_one_spelling() {
         for server in ["club.example", "http://CLUB.example:80/", "http://club.example"] {
-            assert_eq!(Http::new(server, "t").unwrap().server(), "http://club.example");
+            assert_eq!(Http::new(server, Some("t")).unwrap().server(), "http://club.example");
         }
         for server in ["", "ftp://club.example", "http://ann:secret@club.example", "http://club.example/?a"] {
-            assert!(matches!(Http::new(server, "t"), Err(Error::Invalid(_))), "{server}");
+            assert!(matches!(Http::new(server, Some("t")), Err(Error::Invalid(_))), "{server}");
         }
     }
 
     #[test]
     fn an_id_stays_in_its_segment() {
-        let http = Http::new("http://club.example/rail/", "t").unwrap();
+        let http = Http::new("http://club.example/rail/", Some("t")).unwrap();
         assert_eq!(http.url(["layouts", "a/b?c"]).unwrap().path(), "/rail/api/v1/layouts/a%2Fb%3Fc");
         for id in ["", ".", "..", ".\t."] {
             assert!(http.url(["layouts", id]).is_err(), "{id:?}");

@@ -1,8 +1,9 @@
 //! The REST routes of one layout.
 
 use highball_protocol::{
-    Command, FrameFormat, LayoutSaved, LayoutSummary, Member, MemberToken, NewMember, Reply, Request,
-    state::{State, SwitchStatus, TrainState},
+    Access, ChatLine, Command, FrameFormat, LayoutSaved, LayoutSummary, Member, MemberToken, NewMember, Reply, Request,
+    invitation::{Invitation, InvitationLink, NewInvitation},
+    state::{Ahead, State, SwitchStatus, TrainState},
     track::{EdgeGeometry, Pose, Track},
 };
 use reqwest::{Method, Url};
@@ -11,7 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::{
     Client, Error, Session, Upload,
     http::{Http, Repeat, parse},
-    retry::Expiry,
+    retry::{Expiry, PATIENCE},
 };
 
 /// One layout on a server, from [`Client::layout`]. It holds no state: each method asks the server.
@@ -100,6 +101,11 @@ impl Layout {
         self.get(&["trains", train], None).await
     }
 
+    /// The switches that each end of a train would come to.
+    pub async fn ahead(&self, train: &str) -> Result<Ahead, Error> {
+        self.get(&["trains", train, "ahead"], None).await
+    }
+
     /// Every switch.
     pub async fn switches(&self) -> Result<Vec<SwitchStatus>, Error> {
         self.get(&["switches"], None).await
@@ -132,13 +138,43 @@ impl Layout {
 
     /// Adds a member. The server never shows the token again.
     pub async fn add_member(&self, member: &NewMember) -> Result<MemberToken, Error> {
-        let url = self.url(&["members"])?;
-        parse(&self.http().send(Repeat::IfUnheard, || self.http().request(Method::POST, &url).json(member)).await?)
+        self.http().post(self.url(&["members"])?, member).await
     }
 
     /// Removes the member with this id, and closes their sessions.
     pub async fn remove_member(&self, member: &str) -> Result<(), Error> {
         self.remove(&["members", member]).await
+    }
+
+    /// The members who have a session open.
+    pub async fn present(&self) -> Result<Vec<Member>, Error> {
+        self.get(&["present"], None).await
+    }
+
+    /// The last lines of chat, oldest first.
+    pub async fn chat(&self) -> Result<Vec<ChatLine>, Error> {
+        self.get(&["chat"], None).await
+    }
+
+    /// Lets anybody watch the layout with no token, or stops that.
+    pub async fn set_access(&self, access: &Access) -> Result<(), Error> {
+        let (url, repeat) = (self.url(&["access"])?, Repeat::Until(Expiry::after(PATIENCE)));
+        self.http().send(repeat, || self.http().request(Method::PUT, &url).json(access)).await.map(drop)
+    }
+
+    /// The invitations that still hold.
+    pub async fn invitations(&self) -> Result<Vec<Invitation>, Error> {
+        self.get(&["invitations"], None).await
+    }
+
+    /// Makes an invitation. The server never shows its link again.
+    pub async fn invite(&self, invitation: &NewInvitation) -> Result<InvitationLink, Error> {
+        self.http().post(self.url(&["invitations"])?, invitation).await
+    }
+
+    /// Revokes the invitation with this id. Its guests stay members.
+    pub async fn revoke_invitation(&self, invitation: &str) -> Result<(), Error> {
+        self.remove(&["invitations", invitation]).await
     }
 
     pub(crate) fn http(&self) -> &Http {

@@ -44,7 +44,9 @@ impl Expiry {
     pub(crate) fn of(command: &Command) -> Self {
         Self::after(match command {
             Command::Throttle { speed, .. } if *speed != 0.0 => PATIENCE_TO_MOVE,
-            Command::DeltaEss { .. } | Command::Resume {} => PATIENCE_TO_MOVE,
+            Command::DeltaEss { .. } | Command::Resume {} | Command::Horn { .. } | Command::Jump { .. } => {
+                PATIENCE_TO_MOVE
+            }
             _ => PATIENCE,
         })
     }

@@ -125,6 +125,14 @@ impl Server {
         fs::read_to_string(self.folder().join("output")).unwrap_or_default()
     }
 
+    /// Searches the database and the log.
+    pub fn assert_nowhere_on_disk(&self, secret: &str) {
+        for file in self.folder().read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            let holds_it = String::from_utf8_lossy(&fs::read(&file).unwrap()).contains(secret);
+            assert!(!holds_it, "a secret is in {}", file.display());
+        }
+    }
+
     /// A request without a token; send it with [`Answer::to`].
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
         self.http.request(method, format!("{}{path}", self.url))

@@ -335,3 +335,33 @@ async fn completions_need_no_server() {
         has(User::new().says(&format!("completions {shell}")).await, "max-speed");
     }
 }
+
+#[tokio::test]
+async fn a_guest_joins_by_a_link_chats_and_is_watched_by_a_visitor() {
+    let server = Server::start_with(|command| command).await;
+    let (owner, guest, visitor) = (User::admin_of(&server).await, User::new(), User::new());
+    let shown = owner.says("invitation add demo --hours 2").await;
+    let link = shown.lines().find(|line| line.starts_with("http")).unwrap();
+    assert!(shown.starts_with("For 2 hours") && shown.contains('▀'), "{shown}");
+    assert!(guest.says(&format!("join {link} Guest")).await.starts_with("Logged in as Guest, driver on demo"));
+
+    let id = owner.json("invitation list demo").await[0]["id"].as_str().unwrap().to_owned();
+    owner.says(&format!("invitation revoke demo {id}")).await;
+    assert!(visitor.fails(&format!("join {link} Latecomer")).await.contains("revoked"));
+
+    for line in ["chat demo all aboard", "train horn demo goods", "train jump demo goods"] {
+        guest.says(line).await;
+    }
+    assert!(guest.says("train ahead demo goods").await.contains("front east 58.18 m no"));
+    owner.says("look demo toy --piece viaduct").await;
+
+    let visit = |line: &str| format!("--server {} --visitor {line}", server.url);
+    visitor.fails(&visit("chat demo")).await;
+    owner.says("open demo").await;
+    assert!(visitor.says(&visit("chat demo")).await.contains("Guest all aboard"));
+    assert_eq!(visitor.json(&visit("state demo")).await["pieceLooks"], json!({ "viaduct": "toy" }));
+    let _socket = server.at("demo").join("none").await;
+    assert!(visitor.says(&visit("who demo")).await.contains("Administrator owner"));
+    owner.says("close demo").await;
+    visitor.fails(&visit("who demo")).await;
+}

@@ -116,7 +116,8 @@ impl Socket {
 
     /// Returns when the server has seen the close, or is gone.
     pub(super) async fn close(mut self) {
-        if self.stream.close(None).await.is_ok() {
+        // Only this code tells the server that the driver is not coming back.
+        if self.stream.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).await.is_ok() {
             while self.receive().await.is_ok() {}
         }
     }

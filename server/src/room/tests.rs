@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use highball_protocol::{Code, Member, Request, Role, document::Document, limits};
-use highball_sim::World;
+use highball_sim::{Link, World};
 
 use super::{Commit, Order, Room};
 use crate::auth::TokenHash;
@@ -187,4 +187,32 @@ fn an_abandoned_room_gives_back_everybody_who_is_waiting() {
     bench.command(r#"{ "type": "pause" }"#, "waiting");
     bench.command(r#"{ "type": "step", "ticks": 5 }"#, "stepping");
     assert_eq!(bench.room.abandon().collect::<Vec<_>>(), ["in flight", "waiting", "stepping"]);
+}
+
+#[test]
+fn a_lost_drivers_train_is_kept_for_two_minutes_from_their_last_visit() {
+    let mut bench = Bench::new();
+    let has_driver = |bench: &Bench| bench.room.world().unwrap().train_state("a").unwrap().driver.is_some();
+    let throttle = Order::Command(Request::from_json(THROTTLE).unwrap());
+    bench.room.handle_order(bench.now, "admin", Some(Link(1)), throttle, "go");
+    bench.room.handle_lost_link(bench.now, Link(1));
+    bench.wait(119_000, true);
+    bench.room.handle_live_link("admin", Link(2));
+    bench.wait(600_000, true);
+
+    bench.room.handle_lost_link(bench.now, Link(2));
+    bench.wait(119_000, true);
+    assert_eq!(
+        (has_driver(&bench), bench.room.poll_timeout(bench.now)),
+        (true, Some(bench.now + Duration::from_secs(1)))
+    );
+    bench.wait(1_000, true);
+    assert!(!has_driver(&bench));
+}
+
+#[test]
+fn chat_is_answered_without_a_commit() {
+    let mut bench = Bench::new();
+    bench.command(r#"{ "type": "chat", "text": "hello", "id": "x" }"#, "said");
+    assert_eq!((bench.commit().is_none(), bench.answers()), (true, vec![("said", Ok(0))]));
 }

@@ -36,7 +36,7 @@ fn another_driver_may_only_stop_the_train() {
 }
 
 #[test]
-fn a_lost_connection_brakes_the_train_and_frees_it() {
+fn a_lost_connection_brakes_the_train_which_is_kept_until_its_driver_is_given_up_on() {
     let (mut railway, _) = driven();
     railway.world.lose_link(Link(2));
     railway.step(30);
@@ -46,7 +46,33 @@ fn a_lost_connection_brakes_the_train_and_frees_it() {
     railway.step(30);
     assert!((4.9..5.1).contains(&railway.train("a").speed));
     railway.step(31);
-    assert_eq!((railway.train("a").speed, railway.train("a").driver), (0.0, None));
+    assert_eq!((railway.train("a").speed, railway.train("a").driver), (0.0, Some("first".into())));
+    railway.world.give_up_on("first");
+    assert_eq!(railway.train("a").driver, None);
+}
+
+#[test]
+fn a_removed_members_push_ends() {
+    let (mut railway, first) = driven();
+    railway.attempt_as(&first, json!({ "type": "deltaEss", "train": "a", "deltaEss": 9_000 })).unwrap();
+    railway.world.lose_member("first");
+    railway.step(61);
+    assert_eq!(railway.train("a").speed, 0.0);
+}
+
+#[test]
+fn a_jump_and_a_horn_are_seen_but_move_nothing() {
+    let (mut railway, first) = driven();
+    let (before, _) = (railway.train("a"), railway.events());
+    for kind in ["jump", "horn"] {
+        let command = json!({ "type": kind, "train": "a" });
+        assert_eq!(
+            railway.attempt_as(&actor("second", Role::Driver), command.clone()).unwrap_err().code,
+            Code::TrainInUse
+        );
+        railway.attempt_as(&first, command.clone()).unwrap();
+        assert_eq!((json!(railway.events()), railway.train("a")), (json!([command]), before.clone()));
+    }
 }
 
 #[test]

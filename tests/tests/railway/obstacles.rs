@@ -2,14 +2,14 @@
 
 use std::f64::consts::PI;
 
-use highball_protocol::{Event, state::Obstacle};
+use highball_protocol::{Command, Event, Role, state::Obstacle};
 use highball_tests::{
     assert_near,
     track::{End, Plan, facing_a, train, with},
 };
 use serde_json::json;
 
-use crate::Railway;
+use crate::{Railway, actor};
 
 #[test]
 fn a_train_stops_with_its_buffer_at_the_end_and_drops_the_rest() {
@@ -111,12 +111,12 @@ fn a_train_stops_at_its_own_tail_on_a_figure_of_eight() {
 
 #[test]
 fn parallel_routes_of_one_piece_do_not_foul() {
-    let ends = [("A", 0, 0.0), ("B", 400, 0.0), ("C", 0, 3.1), ("D", 400, 3.1)];
+    let ends = [("A", 0, 0.0), ("B", 2_000, 0.0), ("C", 0, 3.1), ("D", 2_000, 3.1)];
     let nodes = ends.map(|(name, x, z)| json!({ "name": name, "position": [x, 0, z] }));
     let edges = json!([{ "name": "up", "nodeA": "A", "nodeB": "B" }, { "name": "down", "nodeA": "C", "nodeB": "D" }]);
     let plan = Plan { pieces: vec![json!({ "objId": "p", "type": "general", "nodes": nodes, "edges": edges })] };
-    let mut railway = Railway::new(&plan, &[train("a", "p.up", 20.0, 1), train("b", "p.down", 200.0, 1)]);
-    railway.push("a", 500.0);
+    let mut railway = Railway::new(&plan, &[train("a", "p.up", 20.0, 1), train("b", "p.down", 900.0, 1)]);
+    railway.push("a", 5_000.0);
     railway.assert_blocked("a", Obstacle::EndOfTrack, "p.B");
 }
 
@@ -137,4 +137,30 @@ fn a_route_with_joints_inside_a_piece_does_not_foul_itself() {
     let mut railway = Railway::new(&Plan { pieces: vec![piece] }, &[train("a", "p.A", 20.0, 1)]);
     railway.push("a", 500.0);
     railway.assert_blocked("a", Obstacle::EndOfTrack, "p.F");
+}
+
+#[test]
+fn a_route_that_crosses_itself_inside_a_piece_fouls_itself() {
+    let nodes = [("A", -50, 0), ("B", 20, 0), ("C", 20, 0), ("D", 0, -20), ("E", 0, -20), ("F", 0, 50)];
+    let mut nodes = nodes.map(|(name, x, z)| json!({ "name": name, "position": [x, 0, z] }));
+    (nodes[1]["neighbour"], nodes[3]["neighbour"]) = (json!("p.C"), json!("p.E"));
+    let mut edges = [("A", "B"), ("C", "D"), ("E", "F")].map(|(a, b)| json!({ "name": a, "nodeA": a, "nodeB": b }));
+    edges[1]["arcs"] = json!([{ "vectorI": [20, 0, -40], "vectorB": [0, 0, -20] }]);
+    let plan = Plan { pieces: vec![json!({ "objId": "p", "type": "general", "nodes": nodes, "edges": edges })] };
+    let mut railway = Railway::new(&plan, &[train("a", "p.A", 56.0, 1), train("b", "p.C", 50.0, 1)]);
+    railway.push("b", 200.0);
+    railway.assert_blocked("b", Obstacle::Crossing, "a");
+}
+
+#[test]
+fn a_step_over_tiny_pieces_is_cut_into_turns_by_its_work() {
+    let mut plan = Plan::default();
+    let end = (0..120).fold(End::default(), |end, index| plan.curve(&format!("r{index}"), &end, 0.1, PI / 60.0));
+    plan.join(&end, "r0.A");
+    let vehicles = json!([{ "id": "v", "length": 0.1, "powered": true, "axles": [{ "offset": 0 }] }]);
+    let tiny = json!({ "maxSpeed": 100, "throttle": 100, "acceleration": 1_000, "vehicles": vehicles });
+    let mut world = Railway::new(&plan, &[with(train("a", "r0", 0.0, 1), tiny)]).world;
+    world.apply(&actor("tester", Role::Owner), &Command::Step { ticks: 100_000 }).unwrap();
+    world.pay_ticks();
+    assert!(world.owes_ticks() && world.header().tick < 20);
 }

@@ -140,3 +140,20 @@ fn whether_a_long_train_clears_its_own_tail_does_not_depend_on_its_speed() {
         }
     }
 }
+
+#[test]
+fn a_driver_is_told_of_the_switches_beyond_each_end() {
+    let mut plan = Plan::default();
+    let end = plan.straight("s1", &End::default(), 100.0);
+    let end = plan.passing_loop("p", &end, 50.0);
+    plan.turnout("t", &end, "Left");
+    let mut railway = Railway::new(&plan, &[with(train("a", "pMain", 30.0, 1), json!({ "name": "Goods 1" }))]);
+    let expected = json!({
+        "front": [{ "switch": "pE.Switch", "distance": 60.0, "facing": false }, { "switch": "t.Switch", "distance": 100.0, "facing": true }],
+        "rear": [{ "switch": "pW.Switch", "distance": 18.0, "facing": false }],
+    });
+    assert_eq!(json!(railway.world.switches_ahead("a").unwrap()), expected);
+
+    railway.push("a", 70.0);
+    assert_eq!(railway.toggle("pE").unwrap_err().detail, "Goods 1 is standing on pE.Switch");
+}

@@ -13,7 +13,7 @@ use crate::{circle, fork, throttle, toggle};
 const ROLES: [&str; 5] = ["viewer", "driver", "dispatcher", "builder", "owner"];
 
 #[tokio::test]
-async fn every_route_but_the_probes_and_the_socket_needs_a_token() {
+async fn every_route_needs_a_token_but_those_that_take_their_secret_otherwise_and_the_probes() {
     let server = Server::start().await;
     fork(&server).await;
     let description = Answer::to(server.request(Method::GET, "/openapi.json")).await.body;
@@ -26,7 +26,10 @@ async fn every_route_but_the_probes_and_the_socket_needs_a_token() {
             open.extend((statuses != [401, 401]).then_some(pattern.as_str()));
         }
     }
-    assert_eq!(open, ["/api/v1/layouts/{id}/ws", "/healthz", "/readyz"]);
+    assert_eq!(
+        open,
+        ["/api/v1/invitations/accept", "/api/v1/invitations/preview", "/api/v1/layouts/{id}/ws", "/healthz", "/readyz"]
+    );
 }
 
 #[tokio::test]
@@ -37,6 +40,9 @@ async fn each_role_reaches_just_so_far() {
     let on_train = |kind| json!({ "type": kind, "train": "a" });
     let attempts = [
         ("viewer", Method::GET, "/document", json!(null)),
+        command("viewer", json!({ "type": "chat", "text": "hello" })),
+        command("driver", on_train("horn")),
+        command("driver", on_train("jump")),
         command("driver", toggle()),
         command("driver", json!({ "type": "setSwitch", "switch": "t1.Switch", "state": 0 })),
         command("driver", throttle(1.0)),
@@ -48,6 +54,9 @@ async fn each_role_reaches_just_so_far() {
         command("dispatcher", json!({ "type": "resume" })),
         command("dispatcher", json!({ "type": "pause" })),
         command("dispatcher", json!({ "type": "step", "ticks": 1 })),
+        command("builder", json!({ "type": "setLook", "look": "toy" })),
+        ("owner", Method::GET, "/invitations", json!(null)),
+        ("owner", Method::PUT, "/access", json!({ "open": true })),
         ("owner", Method::GET, "/members", json!(null)),
         ("owner", Method::POST, "/members", json!({ "name": "Guest", "role": "viewer" })),
         ("owner", Method::PUT, "?replace=true", Plan::line(9.0).document(&[])),
@@ -132,8 +141,5 @@ async fn tokens_are_neither_stored_nor_logged_at_any_level() {
     let (_, driver) = layout.member("Driver", "driver").await;
     assert_eq!(driver.join("none").await.0.command(toggle()).await["ok"], true);
     driver.command(toggle()).await;
-    for file in server.folder().read_dir().unwrap().map(|entry| entry.unwrap().path()) {
-        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
-        assert!(!text.contains(&driver.token) && !text.contains(&layout.token), "a token is in {}", file.display());
-    }
+    [&driver.token, &layout.token].into_iter().for_each(|token| server.assert_nowhere_on_disk(token));
 }

@@ -105,6 +105,16 @@ async fn a_flood_is_refused_then_cut_off_and_other_members_carry_on() {
 }
 
 #[tokio::test]
+async fn pings_are_no_way_round_the_hello() {
+    let server = Server::start().await;
+    let mut socket = Socket::open(&fork(&server).await.socket_url()).await;
+    for _ in 0..=limits::PINGS_BEFORE_HELLO {
+        socket.stream.send(Message::Ping(Default::default())).await.unwrap();
+    }
+    assert_eq!(socket.closing().await, (Some(1008), Some("rate_limited")));
+}
+
+#[tokio::test]
 async fn a_member_has_only_so_many_sockets() {
     let server = Server::start().await;
     let (_, viewer) = fork(&server).await.member("Viewer", "viewer").await;

@@ -67,7 +67,7 @@ async fn every_get_route_answers_as_described() {
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 14);
+    assert_eq!(checked, 18);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -89,11 +89,17 @@ async fn every_kind_of_message_fits_the_schema() {
         json!({ "type": "placeTrain", "train": train("b", "main", 50.0, 1) }),
         json!({ "type": "removeTrain", "train": "b" }),
         json!({ "type": "removeTrain", "train": "b" }),
+        json!({ "type": "setLook", "look": "toy" }),
+        json!({ "type": "chat", "text": "hello" }),
+        json!({ "type": "horn", "train": "a" }),
+        json!({ "type": "jump", "train": "a" }),
         json!({ "type": "resume" }),
     ] {
         from_client.validate(&command).unwrap();
         socket.command(command).await;
     }
+    drop(layout.member("Guest", "viewer").await.1.join("none").await);
+    socket.expect("memberLeft").await;
     layout.request(Method::DELETE, "", None).await;
     socket.closing().await;
 

@@ -5,6 +5,8 @@ mod access;
 mod bad_input;
 mod descriptions;
 mod durability;
+mod guests;
+mod page;
 mod rest;
 mod slow_clients;
 mod sockets;

@@ -16,7 +16,7 @@ async fn a_layout_is_created_listed_replaced_and_deleted() {
     let (_, owner) = layout.member("Owner", "owner").await;
     let (mut socket, _) = owner.join("none").await;
     let list = async || Answer::to(server.request(Method::GET, "/api/v1/layouts").bearer_auth(ADMIN)).await.body;
-    let summary = json!({ "id": "fork", "name": null, "paused": true, "tickRate": 30, "pieces": 4, "trains": 1, "axles": 4, "clients": 1 });
+    let summary = json!({ "id": "fork", "name": null, "paused": true, "open": false, "tickRate": 30, "pieces": 4, "trains": 1, "axles": 4, "clients": 1 });
     assert_eq!(list().await, json!([summary]));
 
     let line = with(Plan::line(9.0).document(&[]), json!({ "name": "Zürich 東", "tickRate": 60 }));
@@ -99,4 +99,24 @@ async fn metrics_count_what_happens() {
     ] {
         assert!(metrics.as_str().unwrap().lines().any(|found| found == line), "{line} is not in {metrics}");
     }
+}
+
+#[tokio::test]
+async fn looks_are_chosen_for_the_layout_or_a_piece_and_outlast_a_restart_and_an_export() {
+    let mut server = Server::start().await;
+    let mut plan = Plan::fork();
+    (plan.piece("main")["look"], plan.piece("s1")["look"]) = (json!("toy"), json!("toy"));
+    let layout = server.layout("fork", &plan.document(&[])).await;
+    for (look, piece) in [(json!("concrete"), None), (json!("wood"), Some("t1")), (json!(null), Some("main"))] {
+        layout.command(json!({ "type": "setLook", "look": look, "piece": piece })).await;
+    }
+    assert_eq!(layout.attempt(json!({ "type": "setLook", "look": "gold" })).await.refusal(), (422, "bad_field"));
+    assert_eq!(
+        layout.attempt(json!({ "type": "setLook", "piece": "nowhere" })).await.refusal(),
+        (404, "unknown_piece")
+    );
+
+    server.restart().await;
+    let state = server.layout("copy", &layout.get("/document").await).await.get("/state").await;
+    assert_eq!([&state["look"], &state["pieceLooks"]], [&json!("concrete"), &json!({ "s1": "toy", "t1": "wood" })]);
 }

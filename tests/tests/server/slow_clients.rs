@@ -13,7 +13,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::{fork, throttle};
+use crate::{circle, fork, throttle};
 
 async fn long_train(server: &Server) -> Layout {
     server.layout("long", &Plan::circle(2_000.0).document(&[train("a", "r0", 30.0, 900)])).await
@@ -81,4 +81,23 @@ async fn a_request_that_never_finishes_is_cut_off() {
         tokio::join!(reply_to(""), reply_to("GET / HT"), reply_to(&half_a_body));
     assert_eq!([to_nothing, to_half_a_head], ["", ""]);
     assert!(to_half_a_body.starts_with("HTTP/1.1 408"), "{to_half_a_body}");
+}
+
+#[tokio::test]
+async fn an_owners_stalled_uploads_hold_up_nobody_elses() {
+    let server = Server::start().await;
+    let (_, owner) = fork(&server).await.member("Owner", "owner").await;
+    let (_, other) = circle(&server).await.member("Owner", "owner").await;
+    let head = format!(
+        "PUT /api/v1/layouts/fork?replace=true HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {}\r\nContent-Length: 9\r\n\r\n",
+        owner.token
+    );
+    let mut stalled = Vec::new();
+    for _ in 0..8 {
+        stalled.push(TcpStream::connect(server.address()).await.unwrap());
+        stalled.last_mut().unwrap().write_all(head.as_bytes()).await.unwrap();
+    }
+    let line = Plan::line(9.0).document(&[]);
+    server.layout("new", &line).await;
+    assert_eq!(other.request(Method::PUT, "?replace=true", Some(&line)).await.status, 200);
 }

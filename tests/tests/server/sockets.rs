@@ -6,6 +6,7 @@ use highball_tests::{
     track::{End, Plan, train, with},
 };
 use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, frame::coding::CloseCode};
 
 use crate::{circle, fork, throttle, toggle};
 
@@ -67,7 +68,7 @@ async fn the_small_welcome_has_no_axles_and_a_new_train_is_announced_before_its_
     let mut socket = Socket::open(&layout.socket_url()).await;
     socket.send(json!({ "type": "hello", "token": ADMIN, "axles": false, "later": 1 })).await;
     let vehicle = socket.expect("welcome").await["state"]["trains"][0]["vehicles"][0].clone();
-    assert_eq!((vehicle.get("axles"), &vehicle["axleCount"]), (None, &json!(2)));
+    assert_eq!((vehicle.get("axles"), &vehicle["wheelsets"]), (None, &json!([{ "offset": 2.0 }, { "offset": 10.0 }])));
 
     socket.command(json!({ "type": "placeTrain", "train": train("b", "main", 50.0, 1) })).await;
     let kinds: Vec<_> = socket.seen.iter().map(|message| &message["type"]).collect();
@@ -110,23 +111,25 @@ async fn a_repeat_gets_the_first_reply_on_any_connection_but_ids_belong_to_their
 }
 
 #[tokio::test]
-async fn a_closed_socket_brakes_its_train_unless_it_was_released() {
+async fn a_broken_socket_brakes_its_train_unless_it_was_released_and_only_a_proper_close_frees_it() {
     let server = Server::start().await;
     let layout = circle(&server).await;
-    let (mut socket, _) = layout.member("Driver", "driver").await.1.join("none").await;
+    let (id, driver) = layout.member("Driver", "driver").await;
+    let (mut socket, _) = driver.join("none").await;
     socket.command(throttle(2.0)).await;
     socket.command(with(throttle(2.0), json!({ "train": "b" }))).await;
     socket.command(json!({ "type": "release", "train": "b" })).await;
     drop(socket);
-    eventually("a stops", async || {
-        layout.train("a").await["driver"].is_null() && layout.train("a").await["speed"] == 0.0
-    })
-    .await;
-    assert_eq!(layout.train("b").await["throttle"], 2.0);
+    eventually("a brakes", async || layout.train("a").await["throttle"] == 0.0).await;
+    assert_eq!((&layout.train("a").await["driver"], &layout.train("b").await["throttle"]), (&json!(id), &json!(2.0)));
+
+    let (mut socket, _) = driver.join("none").await;
+    socket.stream.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).await.unwrap();
+    eventually("a is free", async || layout.train("a").await["driver"].is_null()).await;
 }
 
 #[tokio::test]
-async fn a_silent_driver_loses_the_train_and_one_who_answers_pings_keeps_it() {
+async fn a_silent_drivers_train_brakes_and_that_of_one_who_answers_pings_runs_on() {
     let server = Server::start().await;
     let layout = circle(&server).await;
     let ((mut attentive, _), (mut silent, _)) = (layout.join("none").await, layout.join("none").await);
@@ -170,4 +173,20 @@ async fn a_layout_too_large_to_send_says_so() {
     socket.send(json!({ "type": "hello", "token": ADMIN })).await;
     assert_eq!(socket.closing().await, (Some(1008), Some("area_required")));
     assert_eq!(layout.request(reqwest::Method::GET, "/state", None).await.refusal(), (422, "area_required"));
+    assert_eq!(layout.get("/trains").await.as_array().unwrap().len(), 16);
+}
+
+#[tokio::test]
+async fn commands_sent_together_are_answered_in_order_and_each_step_has_its_frame() {
+    let server = Server::start().await;
+    let (mut socket, _) = fork(&server).await.join("json").await;
+    let step = json!({ "type": "step", "ticks": 3 });
+    for command in [throttle(5.0), step.clone(), json!({ "type": "fly" }), step.clone(), step] {
+        socket.send(command).await;
+    }
+    for is_accepted in [true, true, false, true, true] {
+        assert_eq!(socket.expect("reply").await["ok"], is_accepted);
+    }
+    let frames = socket.seen.iter().filter(|message| message["type"] == "frame");
+    assert_eq!(frames.map(|frame| &frame["tick"]).collect::<Vec<_>>(), [0, 3, 6, 9]);
 }

@@ -21,12 +21,13 @@ async fn the_first_start_makes_the_demo_and_shows_the_token_once() {
     let mut server = Server::start_with(|command| command.env_remove("HIGHBALL_ADMIN_TOKEN")).await;
     let mut demo = server.at("demo");
     demo.token = server.output().split_once("--token ").unwrap().1.lines().next().unwrap().to_owned();
+    assert!(server.output().contains(&format!("{}/#layout=demo&token={}", server.url, demo.token)));
     let trains = demo.get("/trains").await;
     assert_eq!([&trains[0]["throttle"], &trains[1]["throttle"]], [15.0, 0.0]);
     assert_eq!(demo.request(Method::DELETE, "", None).await.status, 204);
 
     server.restart().await;
-    assert_eq!(server.output().matches(&demo.token).count(), 1);
+    assert_eq!(server.output().matches(&demo.token).count(), 2, "in the link and in the command");
     assert_eq!(demo.request(Method::GET, "", None).await.refusal(), (404, "unknown_layout"));
 }
 
@@ -55,6 +56,10 @@ async fn a_start_that_cannot_work_says_why_in_one_line() {
     assert!(
         complaint(another().args(["--database", "sqlite://new.db"]).env("HIGHBALL_ADMIN_TOKEN", "short"))
             .contains("16")
+    );
+
+    assert!(
+        complaint(another().args(["--database", "sqlite://new.db", "--share"])).contains("other machines can reach")
     );
 
     fs::write(folder.join("notes.db"), "These are not the rows that you want. ".repeat(9)).unwrap();

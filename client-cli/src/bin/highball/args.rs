@@ -6,7 +6,7 @@ use clap::{
     Parser, Subcommand,
     builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser},
 };
-use highball_client::protocol::{FrameFormat, Role};
+use highball_client::protocol::{FrameFormat, Look, Role};
 
 /// Drive and manage model railways on a Highball server.
 #[derive(Parser)]
@@ -19,6 +19,10 @@ pub(crate) struct Args {
     #[arg(long, global = true, env = "HIGHBALL_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
     #[arg(help_heading = "Global options")]
     pub(crate) token: Option<String>,
+    /// Use no token, to watch a layout that is open to visitors
+    #[arg(long, global = true, env = "HIGHBALL_VISITOR", value_parser = FalseyValueParser::new())]
+    #[arg(help_heading = "Global options")]
+    pub(crate) visitor: bool,
     /// Print JSON, for scripts
     #[arg(long, global = true, env = "HIGHBALL_JSON", value_parser = FalseyValueParser::new())]
     #[arg(help_heading = "Global options")]
@@ -35,6 +39,13 @@ pub(crate) enum Action {
     Login {
         /// The server, such as http://127.0.0.1:8080
         url: Option<String>,
+    },
+    /// Accept an invitation, and remember the login that it gives
+    Join {
+        /// The invitation's link, in quotes
+        link: String,
+        /// What the others will call you
+        name: String,
     },
     /// Forget the remembered server and token
     Logout,
@@ -86,6 +97,27 @@ pub(crate) enum Remote {
     /// List, add and remove members
     #[command(subcommand)]
     Member(MemberAction),
+    /// Make, list and revoke invitation links
+    #[command(subcommand)]
+    Invitation(InvitationAction),
+    /// Let anybody watch a layout, with no token
+    Open { layout: String },
+    /// Let only members see a layout
+    Close { layout: String },
+    /// List who is at a layout, and what they drive
+    Who { layout: String },
+    /// Say something to everybody at a layout, or show what was said
+    Chat { layout: String, text: Vec<String> },
+    /// Choose how the browser draws a layout's track, or one piece
+    Look {
+        layout: String,
+        /// Without it, the look goes back to the default
+        #[arg(value_parser = PossibleValuesParser::new(["wood", "concrete", "toy"]).try_map(|name| name.parse::<Look>()))]
+        look: Option<Look>,
+        /// The piece's objId [default: the whole layout]
+        #[arg(long)]
+        piece: Option<String>,
+    },
     /// List the built-in vehicles
     Stock,
     /// List a layout's edges and what they join
@@ -193,6 +225,12 @@ pub(crate) enum TrainAction {
     Stop(WhichTrain),
     /// Give a train up, still running, so that somebody else can drive it
     Release(WhichTrain),
+    /// List the switches that each end of a train would come to
+    Ahead(WhichTrain),
+    /// Sound a train's horn in every browser
+    Horn(WhichTrain),
+    /// Make a train jump in every browser
+    Jump(WhichTrain),
 }
 
 #[derive(clap::Args)]
@@ -209,6 +247,9 @@ pub(crate) struct Place {
     /// Its vehicles, front first; `highball stock` lists them
     #[arg(required = true)]
     pub(crate) stock: Vec<String>,
+    /// What people call it [default: its id]
+    #[arg(long)]
+    pub(crate) name: Option<String>,
     /// The edge under its front buffer [default: wherever there is room]
     #[arg(long)]
     pub(crate) edge: Option<String>,
@@ -263,8 +304,7 @@ pub(crate) enum MemberAction {
         layout: String,
         name: String,
         /// Each role may do all that the ones before it may
-        #[arg(long, default_value = "driver")]
-        #[arg(value_parser = PossibleValuesParser::new(ROLES).try_map(|name| name.parse::<Role>()))]
+        #[arg(long, default_value = "driver", value_parser = role())]
         role: Role,
     },
     /// Remove a member; their token stops working at once
@@ -275,7 +315,28 @@ pub(crate) enum MemberAction {
     },
 }
 
-const ROLES: [&str; 5] = ["viewer", "driver", "dispatcher", "builder", "owner"];
+#[derive(Subcommand)]
+pub(crate) enum InvitationAction {
+    /// List the invitations that still hold
+    List { layout: String },
+    /// Make a link by which guests join, and show it once with its QR code
+    Add {
+        layout: String,
+        /// What its guests may do
+        #[arg(long, default_value = "driver", value_parser = role())]
+        role: Role,
+        /// How long it holds
+        #[arg(long, default_value_t = 7 * 24, value_parser = clap::value_parser!(u16).range(1..))]
+        hours: u16,
+    },
+    /// Stop a link from working; its guests stay members
+    Revoke { layout: String, invitation: String },
+}
+
+fn role() -> impl TypedValueParser<Value = Role> {
+    PossibleValuesParser::new(["viewer", "driver", "dispatcher", "builder", "owner"])
+        .try_map(|name| name.parse::<Role>())
+}
 
 /// Rust would also read `inf` and `NaN`, which JSON cannot carry.
 fn number(text: &str) -> Result<f64, &'static str> {

@@ -1,5 +1,7 @@
 //! What each command does.
 
+mod company;
+mod invitation;
 mod layout;
 mod login;
 mod member;
@@ -29,8 +31,12 @@ use crate::{
 pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
     match args.action {
         Action::Login { url } => login::login(&Given::new(url.or(args.server), args.token), output).await,
+        Action::Join { link, name } => login::join(&link, &name, output).await,
         Action::Logout => login::logout(output),
         Action::Completions { shell } => completions(shell),
+        Action::Remote(action) if args.visitor => {
+            remote(action, &Client::visitor(&Given::new(args.server, None).server()?)?, output).await
+        }
         Action::Remote(action) => remote(action, &Given::new(args.server, args.token).client()?, output).await,
     }
 }
@@ -48,6 +54,14 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Train(action) => train::run(action, client, output).await,
         Remote::Switch(action) => switch::run(action, client, output).await,
         Remote::Member(action) => member::run(action, client, output).await,
+        Remote::Invitation(action) => invitation::run(action, client, output).await,
+        Remote::Open { layout } => company::set_open(&client.layout(layout), true, output).await,
+        Remote::Close { layout } => company::set_open(&client.layout(layout), false, output).await,
+        Remote::Who { layout } => company::who(&client.layout(layout), output).await,
+        Remote::Chat { layout, text } => company::chat(&client.layout(layout), text.join(" "), output).await,
+        Remote::Look { layout, look, piece } => {
+            carry_out(&client.layout(layout), Command::SetLook { look, piece }, "Set the look.", output).await
+        }
         Remote::Stock => train::stock(client, output).await,
         Remote::Track { layout, geometry } => track::list(&client.layout(layout), geometry, output).await,
         Remote::Edge(options) => track::edge(client, &options, output).await,

@@ -142,6 +142,7 @@ impl Cab {
         match event {
             // The blockage is shown when there is no notice.
             Event::TrainBlocked { train, .. } if self.picked_train.as_ref() == Some(train) => self.notice = None,
+            Event::Chat(said) => self.notice = Some(Notice::News(format!("{}: {}", said.name, said.text))),
             Event::TrainRemoved { train } => {
                 self.levers.remove(train);
                 if self.picked_train.as_ref() == Some(train) {

@@ -58,6 +58,7 @@ pub(super) async fn show(layout: &Layout, output: Output) -> Result<()> {
                 .map(|(number, noun)| count(number, noun))
                 .join(", "),
         ),
+        ("Open to", if summary.open { "anybody" } else { "members" }.into()),
         ("Clients", summary.clients.to_string()),
     ])?;
     if summary.fault.is_none() {

@@ -1,10 +1,13 @@
-//! `login`, `logout` and `whoami`.
+//! `login`, `join`, `logout` and `whoami`.
 
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
 use console::Term;
-use highball_client::{Client, protocol::Identity};
+use highball_client::{
+    Client,
+    protocol::{Identity, invitation::Guest},
+};
 use serde_json::json;
 
 use crate::{
@@ -15,7 +18,20 @@ use crate::{
 pub(super) async fn login(given: &Given, output: Output) -> Result<()> {
     let server = given.server()?;
     let token = given.token().map_or_else(ask_for_token, |token| Ok(token.to_owned()))?;
-    let client = Client::new(&server, &token)?;
+    remember(&server, token, output).await
+}
+
+pub(super) async fn join(link: &str, name: &str, output: Output) -> Result<()> {
+    let parts = link.trim().split_once('#').and_then(|(server, fragment)| {
+        Some((server, fragment.split('&').find_map(|part| part.strip_prefix("invite="))?))
+    });
+    let (server, secret) = parts.context("that link has no `invite=` in it; give the whole link, in quotes")?;
+    let member = Client::visitor(server)?.accept_invitation(&Guest::new(secret, name)).await?;
+    remember(server, member.token, output).await
+}
+
+async fn remember(server: &str, token: String, output: Output) -> Result<()> {
+    let client = Client::new(server, &token)?;
     let identity = client.identity().await?;
     let path = Login { server: client.server().to_owned(), token }.save()?;
     output.result(&identity, || {

@@ -23,6 +23,11 @@ pub(super) async fn run(action: TrainAction, client: &Client, output: Output) ->
         TrainAction::List { layout } => return list(&client.layout(layout), output).await,
         TrainAction::Show(which) => return show(&client.layout(which.layout), &which.train, output).await,
         TrainAction::Place(options) => return place(&client.layout(&options.layout), &options, output).await,
+        TrainAction::Ahead(which) => return ahead(&client.layout(which.layout), &which.train, output).await,
+        TrainAction::Horn(WhichTrain { layout, train }) => {
+            (layout, format!("{train} sounds its horn."), Command::Horn { train })
+        }
+        TrainAction::Jump(WhichTrain { layout, train }) => (layout, format!("{train} jumps."), Command::Jump { train }),
         TrainAction::Remove(WhichTrain { layout, train }) => {
             (layout, format!("Removed {train}."), Command::RemoveTrain { train })
         }
@@ -65,6 +70,7 @@ async fn show(layout: &Layout, id: &str, output: Output) -> Result<()> {
     output.result(&train, || {
         fields([
             ("Train", train.id.clone()),
+            ("Name", train.name.clone().unwrap_or_else(|| "-".into())),
             ("Length", metres(words::length(&train))),
             ("Speed", speed(train.speed)),
             ("Throttle", format!("{} of {}", speed(train.throttle), speed(train.max_speed))),
@@ -74,6 +80,16 @@ async fn show(layout: &Layout, id: &str, output: Output) -> Result<()> {
         line("")?;
         table(["VEHICLE", "STOCK", "LENGTH", "POWERED", "AXLES", "FIRST AXLE"], train.vehicles.iter().map(row), "")
     })
+}
+
+async fn ahead(layout: &Layout, train: &str, output: Output) -> Result<()> {
+    let ahead = layout.ahead(train).await?;
+    let rows = [("front", &ahead.front), ("rear", &ahead.rear)].into_iter().flat_map(|(end, switches)| {
+        switches
+            .iter()
+            .map(|it| [end.into(), words::switch_name(&it.switch).into(), metres(it.distance), yes_or_no(it.facing)])
+    });
+    output.result(&ahead, || table(["END", "SWITCH", "DISTANCE", "FACING"], rows, "No switch lies either way."))
 }
 
 async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
@@ -96,6 +112,7 @@ fn assemble(options: &Place) -> Train {
         vehicle
     });
     let mut train = Train::new(&options.train, vehicles.collect());
+    train.name.clone_from(&options.name);
     train.edge.clone_from(&options.edge);
     train.ess = options.ess;
     train.is_a_to_b = !options.reversed;

@@ -106,6 +106,10 @@ impl Log {
             Event::TrainBlocked { train, blocked } => format!("{train} is blocked: {}", blocked.detail),
             Event::TrainUnblocked { train } => format!("{train} is no longer blocked"),
             Event::PauseChanged { paused } => format!("the layout is {}", if *paused { "paused" } else { "running" }),
+            Event::Chat(said) => format!("{}: {}", said.name, said.text),
+            Event::MemberArrived { member } => format!("{} is here", member.name),
+            Event::Horn { train } => format!("{train} sounds its horn"),
+            Event::Jump { train } => format!("{train} jumps"),
             _ => return None,
         })
     }

@@ -1,0 +1,37 @@
+//! `who`, `chat`, `open` and `close`: the people at a layout.
+
+use anyhow::Result;
+use highball_client::{
+    Layout,
+    protocol::{Access, Command, Member},
+};
+
+use super::carry_out;
+use crate::output::{Output, line, table};
+
+pub(super) async fn who(layout: &Layout, output: Output) -> Result<()> {
+    let (present, trains) = (layout.present().await?, layout.trains().await?);
+    let row = |member: &Member| {
+        let own = trains.iter().filter(|train| train.driver.as_ref() == Some(&member.id));
+        let own: Vec<_> = own.map(|train| train.id.as_str()).collect();
+        [member.name.clone(), member.role.to_string(), own.join(", ")]
+    };
+    output.result(&present, || table(["NAME", "ROLE", "DRIVES"], present.iter().map(row), "Nobody is here."))
+}
+
+pub(super) async fn chat(layout: &Layout, text: String, output: Output) -> Result<()> {
+    if !text.is_empty() {
+        return carry_out(layout, Command::Chat { text }, "Said.", output).await;
+    }
+    let said = layout.chat().await?;
+    let rows = said.iter().map(|said| [said.name.clone(), said.text.clone()]);
+    output.result(&said, || table(["NAME", "SAID"], rows, "Nothing has been said."))
+}
+
+pub(super) async fn set_open(layout: &Layout, open: bool, output: Output) -> Result<()> {
+    let access = Access::new(open);
+    layout.set_access(&access).await?;
+    output.result(&access, || {
+        line(format_args!("{} may watch {}.", if open { "Anybody" } else { "Only members" }, layout.id()))
+    })
+}

@@ -1,0 +1,59 @@
+//! `invitation`: links by which guests join.
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use anyhow::Result;
+use highball_client::{
+    Client, Layout,
+    protocol::invitation::{Invitation, NewInvitation},
+};
+use indicatif::HumanDuration;
+use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
+use serde_json::json;
+
+use crate::{
+    args::InvitationAction,
+    output::{Output, line, table},
+};
+
+pub(super) async fn run(action: InvitationAction, client: &Client, output: Output) -> Result<()> {
+    match action {
+        InvitationAction::List { layout } => list(&client.layout(layout), output).await,
+        InvitationAction::Add { layout, role, hours } => {
+            let mut wanted = NewInvitation::new(role);
+            wanted.expires_in = Some(u32::from(hours) * 3600);
+            add(&client.layout(layout), &wanted, output).await
+        }
+        InvitationAction::Revoke { layout, invitation } => {
+            client.layout(layout).revoke_invitation(&invitation).await?;
+            output.result(&json!({ "revoked": invitation }), || line("Revoked. Its guests are still members."))
+        }
+    }
+}
+
+async fn list(layout: &Layout, output: Output) -> Result<()> {
+    let invitations = layout.invitations().await?;
+    let rows = invitations.iter().map(|it| [it.id.clone(), it.role.to_string(), time_left(it)]);
+    let if_empty = format!("No invitations. `highball invitation add {}` makes one.", layout.id());
+    output.result(&invitations, || table(["INVITATION", "ROLE", "EXPIRES IN"], rows, &if_empty))
+}
+
+async fn add(layout: &Layout, wanted: &NewInvitation, output: Output) -> Result<()> {
+    let made = layout.invite(wanted).await?;
+    output.result(&made, || {
+        let (role, time) = (wanted.role, time_left(&made.invitation));
+        line(format_args!(
+            "For {time}, guests can join {} as {role} by this link. It is shown only now:",
+            layout.id()
+        ))?;
+        let code = QrCode::with_error_correction_level(&made.link, EcLevel::L)?;
+        // Light on dark, as most terminals are. Phones read it either way.
+        let code = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+        ["", &made.link, ""].into_iter().chain(code.lines()).try_for_each(line)
+    })
+}
+
+fn time_left(invitation: &Invitation) -> String {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    HumanDuration(Duration::from_secs(invitation.expires).saturating_sub(now)).to_string()
+}

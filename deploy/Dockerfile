@@ -4,6 +4,8 @@
 #   docker logs highball    # shows the administrator's token, on the first start only
 
 FROM rust:1.95-bookworm AS build
+COPY --from=node:22-bookworm /usr/local /opt/node
+ENV PATH=/opt/node/bin:$PATH
 WORKDIR /src
 COPY . .
 RUN cargo build --release --locked -p highball-server -p highball-client

@@ -2,10 +2,13 @@
 
 export type AnySchema =
   | Abi
+  | Access
+  | Ahead
   | Arc
   | Axle
   | AxleState
   | Blockage
+  | ChatLine
   | Command
   | Document
   | Edge
@@ -14,12 +17,19 @@ export type AnySchema =
   | General
   | GeneralEdge
   | GeneralNode
+  | Guest
   | Handle
   | Identity
+  | Invitation
+  | InvitationLink
+  | InvitationPreview
+  | InvitationQuery
   | LayoutSaved
   | LayoutSummary
+  | Look
   | Member
   | MemberToken
+  | NewInvitation
   | NewMember
   | Node
   | Obstacle
@@ -33,6 +43,7 @@ export type AnySchema =
   | State
   | Stock
   | Switch
+  | SwitchAhead
   | SwitchSetting
   | SwitchState
   | SwitchStatus
@@ -43,6 +54,7 @@ export type AnySchema =
   | Turnout
   | Vehicle
   | VehicleState
+  | Wheelset
   | X3DTransform
   | ClientMessage
   | Event
@@ -138,6 +150,35 @@ export type Command =
       type: "removeTrain";
     }
   | {
+      look?: Look | null;
+      /**
+       * One piece's objId; without it, the layout.
+       */
+      piece?: string | null;
+      type: "setLook";
+    }
+  | {
+      /**
+       * One line, of up to 500 characters.
+       */
+      text: string;
+      type: "chat";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "horn";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "jump";
+    }
+  | {
       type: "pause";
     }
   | {
@@ -150,6 +191,10 @@ export type Command =
       ticks: number;
       type: "step";
     };
+/**
+ * How clients draw track.
+ */
+export type Look = "wood" | "concrete" | "toy";
 /**
  * A group of nodes and edges, with at most one switch.
  */
@@ -209,13 +254,26 @@ export type ErrorBody = Problem & {
   title: string;
 };
 /**
- * The number by which frames name a train. It holds until the next welcome.
+ * The number by which frames name a train. A welcome or an event announces it before a frame uses it.
  */
 export type Handle = number;
 /**
  * What a member may do. Each role may do all that the ones before it may.
  */
 export type Role = "viewer" | "driver" | "dispatcher" | "builder" | "owner";
+/**
+ * A new invitation. The server keeps only a hash, so this is the one time that its link is shown.
+ */
+export type InvitationLink = Invitation & {
+  /**
+   * Opens the page. The secret is in its fragment, which a browser does not send.
+   */
+  link: string;
+  /**
+   * What a guest presents.
+   */
+  secret: string;
+};
 /**
  * The answer to a command. Only `ok` promises that a change is stored.
  */
@@ -324,6 +382,42 @@ export type Event =
        */
       paused: boolean;
       type: "pauseChanged";
+    }
+  | {
+      look?: Look | null;
+      /**
+       * The piece's objId; null for the layout.
+       */
+      piece?: string | null;
+      type: "lookChanged";
+    }
+  | {
+      member: Member;
+      type: "memberArrived";
+    }
+  | {
+      /**
+       * The member's id.
+       */
+      member: string;
+      type: "memberLeft";
+    }
+  | (ChatLine & {
+      type: "chat";
+    })
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "horn";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "jump";
     };
 export type ServerMessage =
   | ({
@@ -360,6 +454,45 @@ export interface Abi {
    * Null if it is straight.
    */
   radius?: number | null;
+}
+/**
+ * Who may watch a layout.
+ */
+export interface Access {
+  /**
+   * Whether anybody may, with no token.
+   */
+  open: boolean;
+}
+/**
+ * The next few switches beyond each end of a train, nearest first, as the track lies now.
+ */
+export interface Ahead {
+  /**
+   * Going forwards.
+   */
+  front: SwitchAhead[];
+  /**
+   * Going backwards.
+   */
+  rear: SwitchAhead[];
+}
+/**
+ * A switch that a train would come to.
+ */
+export interface SwitchAhead {
+  /**
+   * From the train's buffer.
+   */
+  distance: number;
+  /**
+   * Whether it chooses the train's way. If not, the train trails through it.
+   */
+  facing: boolean;
+  /**
+   * Its objId.
+   */
+  switch: string;
 }
 /**
  * One link of a chain: an ABI arc or straight that starts where the one before it ends.
@@ -436,6 +569,23 @@ export interface Blockage {
   obstacle: Obstacle;
 }
 /**
+ * Something that a member said.
+ */
+export interface ChatLine {
+  /**
+   * The member's id.
+   */
+  member: string;
+  /**
+   * The member's name.
+   */
+  name: string;
+  /**
+   * Plain text.
+   */
+  text: string;
+}
+/**
  * Vehicles, coupled, with their front buffer at `edge` and `ess`.
  */
 export interface Train {
@@ -471,6 +621,10 @@ export interface Train {
    * Whether it starts and stops like a real train, not like a model.
    */
   momentum?: boolean;
+  /**
+   * For people, who otherwise see its id.
+   */
+  name?: string | null;
   /**
    * A speed at which it sets off with nobody driving.
    */
@@ -513,6 +667,7 @@ export interface Vehicle {
  * Track, and the trains on it.
  */
 export interface Document {
+  look?: Look;
   /**
    * A title for people.
    */
@@ -538,6 +693,7 @@ export interface Document {
  * The edge `objId`, from node `objId.A` over I to node `objId.B`.
  */
 export interface Section {
+  look?: Look | null;
   /**
    * The node joined to A.
    */
@@ -584,6 +740,7 @@ export interface Turnout {
    * The curve's radius.
    */
   R: number;
+  look?: Look | null;
   /**
    * The node joined to A.
    */
@@ -626,6 +783,7 @@ export interface General {
    * Its routes.
    */
   edges: GeneralEdge[];
+  look?: Look | null;
   /**
    * Its ends.
    */
@@ -751,6 +909,19 @@ export interface Problem {
   path?: string | null;
 }
 /**
+ * A guest who accepts an invitation.
+ */
+export interface Guest {
+  /**
+   * For people.
+   */
+  name: string;
+  /**
+   * From the link.
+   */
+  secret: string;
+}
+/**
  * Whom a token stands for.
  */
 export interface Identity {
@@ -765,7 +936,7 @@ export interface Identity {
  */
 export interface Member {
   /**
-   * Made by the server. The administrator's is `admin`.
+   * Made by the server. The administrator's is `admin`, and all visitors to an open layout are `visitor`.
    */
   id: string;
   /**
@@ -773,6 +944,43 @@ export interface Member {
    */
   name: string;
   role: Role;
+}
+/**
+ * An invitation, which any number of guests can accept until it expires or is revoked.
+ */
+export interface Invitation {
+  /**
+   * In seconds since 1970.
+   */
+  expires: number;
+  /**
+   * Made by the server.
+   */
+  id: string;
+  role: Role;
+}
+/**
+ * What an invitation is to.
+ */
+export interface InvitationPreview {
+  /**
+   * The layout's id.
+   */
+  layout: string;
+  /**
+   * Its title, or null.
+   */
+  layoutName?: string | null;
+  role: Role;
+}
+/**
+ * A question about an invitation.
+ */
+export interface InvitationQuery {
+  /**
+   * From the link.
+   */
+  secret: string;
 }
 /**
  * The reply to an upload.
@@ -805,6 +1013,10 @@ export interface LayoutSummary {
    */
   name?: string | null;
   /**
+   * Whether anybody may watch it, with no token.
+   */
+  open: boolean;
+  /**
    * Whether its clock is stopped.
    */
   paused: boolean;
@@ -833,6 +1045,16 @@ export interface MemberToken {
    * The secret.
    */
   token: string;
+}
+/**
+ * A request for an invitation.
+ */
+export interface NewInvitation {
+  /**
+   * Seconds until it expires: a week by default, and a year at most.
+   */
+  expiresIn?: number | null;
+  role: Role;
 }
 /**
  * A request to add a member.
@@ -889,10 +1111,17 @@ export interface X3DTransform {
  * Everything on a layout that can change without an edit.
  */
 export interface State {
+  look: Look;
   /**
    * Whether the clock is stopped.
    */
   paused: boolean;
+  /**
+   * The pieces that have a look of their own, by objId.
+   */
+  pieceLooks: {
+    [k: string]: Look;
+  };
   /**
    * Each switch's state, by objId.
    */
@@ -931,6 +1160,10 @@ export interface TrainState {
    */
   maxSpeed: number;
   /**
+   * For people, who otherwise see its id.
+   */
+  name?: string | null;
+  /**
    * In m/s over the last tick; negative is backwards.
    */
   speed: number;
@@ -947,10 +1180,6 @@ export interface TrainState {
  * One vehicle of a train.
  */
 export interface VehicleState {
-  /**
-   * How many of its train's axles in a frame are its own.
-   */
-  axleCount: number;
   /**
    * From the train's front to its rear. Left out of the small form of the state.
    */
@@ -980,6 +1209,27 @@ export interface VehicleState {
    */
   stock?: string | null;
   transformation: Transformation;
+  /**
+   * Its axles as a document gives them, in the order in which frames list them.
+   */
+  wheelsets: Wheelset[];
+}
+/**
+ * How one axle is fitted to its vehicle. Unlike a document's axle, it may have fields that a client does not know.
+ */
+export interface Wheelset {
+  /**
+   * Adjacent axles with the same number share a bogie.
+   */
+  bogie?: number | null;
+  /**
+   * Whether it is put into the vehicle backwards.
+   */
+  inverse?: boolean;
+  /**
+   * From the vehicle's own front buffer.
+   */
+  offset: number;
 }
 /**
  * A built-in type of vehicle.
@@ -988,7 +1238,7 @@ export interface Stock {
   /**
    * From its front.
    */
-  axles: Axle[];
+  axles: Wheelset[];
   /**
    * For people.
    */
@@ -1092,9 +1342,10 @@ export interface Hello {
    */
   protocol?: number | null;
   /**
-   * The member's secret. It travels here because browsers cannot set a WebSocket's headers.
+   * The member's secret. It travels here because browsers cannot set a WebSocket's headers. A visitor to an
+   * open layout leaves it out, or empty.
    */
-  token: string;
+  token?: string;
 }
 /**
  * The trains that moved or changed speed in one tick. Its JSON has `"type": "frame"`.
@@ -1135,7 +1386,15 @@ export interface Mover {
  * The whole state. It may come again at any time, and replaces all that the client knew, track included.
  */
 export interface Welcome {
+  /**
+   * The last lines of chat since the server started, oldest first.
+   */
+  chat: ChatLine[];
   member: Member;
+  /**
+   * The members who have a socket open.
+   */
+  present: Member[];
   state: State;
   /**
    * Ticks a second.

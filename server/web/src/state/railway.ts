@@ -1,14 +1,12 @@
 // The layout as the server last described it. Nothing here predicts: only the server's messages change it.
 
-import type { Event, Frame, Look, Member, Track, TrainState, Welcome } from "../protocol";
+import type { ChatLine, Event, Frame, Look, Member, Track, TrainState, Welcome } from "../protocol";
 
 /** What has just happened to the railway. */
 export type Change = Event | { type: "welcome" } | { type: "track" } | ({ type: "frame" } & Frame);
 
-export type ChatLine = Welcome["chat"][number];
-
 /** As many as a welcome brings. */
-const CHAT_LINES = 50;
+export const CHAT_LINES = 50;
 
 export class Railway {
   /** With geometry. It is fetched after each welcome, so it may lag behind the rest. */

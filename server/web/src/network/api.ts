@@ -1,0 +1,142 @@
+// The server's REST routes. A token travels only in the Authorization header.
+
+import type {
+  Ahead,
+  ErrorBody,
+  Identity,
+  Invitation,
+  InvitationLink,
+  InvitationPreview,
+  LayoutSaved,
+  LayoutSummary,
+  Member,
+  MemberToken,
+  Problem,
+  Role,
+  Stock,
+  Track,
+} from "../protocol";
+
+export const API_ROOT = "/api/v1";
+
+/** A request that failed. Its message is fit to show. */
+export class Refusal extends Error {
+  readonly code: string;
+  /** Every fault of a refused plan. */
+  readonly problems: Problem[];
+
+  constructor({ code, detail, problems }: Pick<ErrorBody, "code" | "detail" | "problems">) {
+    super(detail);
+    this.code = code;
+    this.problems = problems ?? [];
+  }
+
+  /** Whether the same request may work in a moment. */
+  get passing(): boolean {
+    return this.code === "unavailable" || this.code === "rate_limited";
+  }
+}
+
+const UNREACHABLE = { code: "unavailable", detail: "the server cannot be reached" };
+
+export function layoutPath(layout: string): string {
+  return `/layouts/${encodeURIComponent(layout)}`;
+}
+
+export class Api {
+  /** A visitor has none. */
+  readonly token: string | undefined;
+
+  constructor(token?: string) {
+    this.token = token;
+  }
+
+  me(): Promise<Identity> {
+    return this.#json("GET", "/me");
+  }
+
+  stock(): Promise<Stock[]> {
+    return this.#json("GET", "/stock");
+  }
+
+  layouts(): Promise<LayoutSummary[]> {
+    return this.#json("GET", "/layouts");
+  }
+
+  summary(layout: string): Promise<LayoutSummary> {
+    return this.#json("GET", layoutPath(layout));
+  }
+
+  track(layout: string): Promise<Track> {
+    return this.#json("GET", `${layoutPath(layout)}/track?geometry=true`);
+  }
+
+  ahead(layout: string, train: string): Promise<Ahead> {
+    return this.#json("GET", `${layoutPath(layout)}/trains/${train}/ahead`);
+  }
+
+  async document(layout: string): Promise<Blob> {
+    return (await this.#request("GET", `${layoutPath(layout)}/document`)).blob();
+  }
+
+  upload(layout: string, plan: Blob, replace: boolean): Promise<LayoutSaved> {
+    return this.#json("PUT", `${layoutPath(layout)}?replace=${replace}`, plan);
+  }
+
+  async deleteLayout(layout: string): Promise<void> {
+    await this.#request("DELETE", layoutPath(layout));
+  }
+
+  async setOpen(layout: string, open: boolean): Promise<void> {
+    await this.#request("PUT", `${layoutPath(layout)}/access`, { open });
+  }
+
+  members(layout: string): Promise<Member[]> {
+    return this.#json("GET", `${layoutPath(layout)}/members`);
+  }
+
+  addMember(layout: string, name: string, role: Role): Promise<MemberToken> {
+    return this.#json("POST", `${layoutPath(layout)}/members`, { name, role });
+  }
+
+  async removeMember(layout: string, member: string): Promise<void> {
+    await this.#request("DELETE", `${layoutPath(layout)}/members/${member}`);
+  }
+
+  invitations(layout: string): Promise<Invitation[]> {
+    return this.#json("GET", `${layoutPath(layout)}/invitations`);
+  }
+
+  invite(layout: string, role: Role, expiresIn: number): Promise<InvitationLink> {
+    return this.#json("POST", `${layoutPath(layout)}/invitations`, { role, expiresIn });
+  }
+
+  async revoke(layout: string, invitation: string): Promise<void> {
+    await this.#request("DELETE", `${layoutPath(layout)}/invitations/${invitation}`);
+  }
+
+  preview(secret: string): Promise<InvitationPreview> {
+    return this.#json("POST", "/invitations/preview", { secret });
+  }
+
+  accept(secret: string, name: string): Promise<MemberToken> {
+    return this.#json("POST", "/invitations/accept", { secret, name });
+  }
+
+  async #json<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+    const response = await this.#request(method, path, body);
+    return response.json().catch(() => Promise.reject(new Refusal(UNREACHABLE)));
+  }
+
+  async #request(method: string, path: string, body?: object): Promise<Response> {
+    const headers = new Headers();
+    if (this.token) headers.set("Authorization", `Bearer ${this.token}`);
+    if (body && !(body instanceof Blob)) headers.set("Content-Type", "application/json");
+    const content = body instanceof Blob ? body : JSON.stringify(body);
+    const response = await fetch(API_ROOT + path, { method, headers, body: content }).catch(() => undefined);
+    if (response?.ok) return response;
+    // A proxy in front of a stopped server answers with a page of its own.
+    const problem: ErrorBody | undefined = await response?.json().catch(() => undefined);
+    throw new Refusal(problem?.code ? problem : UNREACHABLE);
+  }
+}

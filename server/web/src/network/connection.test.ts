@@ -1,0 +1,99 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Connection } from "./connection";
+
+class FakeSocket {
+  static last: FakeSocket;
+  sent: { type: string; id?: string }[] = [];
+  closedWith: number | undefined;
+  onopen?: () => void;
+  onmessage?: (event: { data: string }) => void;
+  onclose?: (event: { code: number }) => void;
+
+  constructor() {
+    FakeSocket.last = this;
+  }
+
+  send(text: string) {
+    this.sent.push(JSON.parse(text));
+  }
+
+  close(code: number) {
+    this.closedWith = code;
+  }
+
+  say(message: object) {
+    this.onmessage?.({ data: JSON.stringify(message) });
+  }
+}
+
+function welcome(): FakeSocket {
+  FakeSocket.last.onopen?.();
+  FakeSocket.last.say({ type: "welcome" });
+  return FakeSocket.last;
+}
+
+function connect() {
+  const statuses: string[] = [];
+  const connection = new Connection("ws://club", "secret", { onNews() {}, onStatus: ({ is }) => statuses.push(is) });
+  return { connection, statuses, socket: welcome() };
+}
+
+beforeEach(() => {
+  vi.useFakeTimers();
+  vi.stubGlobal("WebSocket", FakeSocket);
+});
+
+afterEach(() => {
+  vi.clearAllTimers();
+});
+
+test("a quiet line that answers its probes stays open", () => {
+  const { socket, statuses } = connect();
+  for (let probes = 1; probes <= 5; probes++) {
+    vi.advanceTimersByTime(4000);
+    expect(socket.sent.filter(({ type }) => type === "ping")).toHaveLength(probes);
+    socket.say({ type: "reply", id: null, ok: false, code: "bad_field" });
+  }
+  expect(statuses).toEqual(["live"]);
+});
+
+test("a silent line is replaced, without the code that would free the trains", () => {
+  const { socket, statuses } = connect();
+  vi.advanceTimersByTime(10_000);
+  expect(socket.closedWith).toBe(4000);
+  expect(welcome()).not.toBe(socket);
+  expect(statuses).toEqual(["live", "lost", "live"]);
+});
+
+test("an unanswered switch is sent again with its id, but no chat or throttle", async () => {
+  const { connection, socket } = connect();
+  const thrown = connection.send({ type: "setSwitch", switch: "t1.Switch", state: 1 });
+  const said = connection.send({ type: "chat", text: "Right away" });
+  const driven = connection.send({ type: "throttle", train: "goods", speed: 9 });
+  socket.onclose?.({ code: 1006 });
+  vi.advanceTimersByTime(1000);
+
+  const again = welcome();
+  expect(again.sent).toEqual(socket.sent.slice(0, 2));
+  again.say({ type: "reply", id: again.sent[1]?.id, ok: true });
+  expect(await thrown).toBeUndefined();
+  expect([(await said)?.code, (await driven)?.code]).toEqual(["unavailable", "unavailable"]);
+});
+
+test("a command is not sent again after a long break", async () => {
+  const { connection, socket } = connect();
+  const nudged = connection.send({ type: "deltaEss", train: "goods", deltaEss: 2 });
+  socket.onclose?.({ code: 1006 });
+  vi.advanceTimersByTime(20_000);
+  expect(welcome().sent.map(({ type }) => type)).toEqual(["hello"]);
+  expect((await nudged)?.code).toBe("unavailable");
+});
+
+test("a removed member does not keep knocking", () => {
+  const { socket, statuses } = connect();
+  socket.say({ type: "goodbye", code: "unauthorized", detail: "you have been removed" });
+  socket.onclose?.({ code: 1008 });
+  vi.advanceTimersByTime(60_000);
+  expect(FakeSocket.last).toBe(socket);
+  expect(statuses).toEqual(["live", "ended"]);
+});

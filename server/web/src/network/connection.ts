@@ -1,0 +1,161 @@
+// One layout's WebSocket, kept alive: it notices silence, reconnects by itself, and matches replies to commands.
+
+import type { ClientMessage, Command, Problem, ServerMessage } from "../protocol";
+import { decodeFrame } from "./frames";
+
+/** `ended` is final: the server will not have this member back. */
+export type Status = { is: "connecting" | "live" | "lost" } | { is: "ended"; why: Problem };
+
+export type News = Exclude<ServerMessage, { type: "reply" | "goodbye" }>;
+
+export interface Listener {
+  onNews(news: News): void;
+  onStatus(status: Status): void;
+}
+
+const CLOSE = { leaving: 1000, refused: 1008, silent: 4000 };
+const RETRY_MS = { first: 250, longest: 4000 };
+/** Counted in beats of a timer rather than by the clock, so that a frozen tab is not taken for a dead line. */
+const SILENT_SECONDS = { probe: 4, dead: 9, deadBeforeWelcome: 30 };
+/** A command that is older than this would surprise its sender by happening. */
+const RESEND_WITHIN_MS = 10_000;
+/** The server forgets the ids of the first three; and it has braked the train, which must not set off by itself. */
+const NEVER_RESENT = new Set<Command["type"]>(["chat", "horn", "jump", "throttle"]);
+
+const OFFLINE = { code: "unavailable", detail: "there is no connection just now" };
+const UNANSWERED = { code: "unavailable", detail: "the connection was lost before the server answered" };
+
+interface Pending {
+  command: Command;
+  sentAt: number;
+  settle(refusal: Problem | undefined): void;
+}
+
+export class Connection {
+  readonly #url: string;
+  readonly #token: string | undefined;
+  readonly #listener: Listener;
+  readonly #pending = new Map<string, Pending>();
+  /** Ids belong to the member, who may have other pages open. `randomUUID` is missing over plain HTTP. */
+  readonly #idPrefix = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  readonly #heartbeat = setInterval(() => this.#beat(), 1000);
+  #sent = 0;
+  #socket: WebSocket | undefined;
+  #live = false;
+  #silentSeconds = 0;
+  #failures = 0;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  #goodbye: Problem | undefined;
+
+  constructor(url: string, token: string | undefined, listener: Listener) {
+    this.#url = url;
+    this.#token = token;
+    this.#listener = listener;
+    this.#open();
+  }
+
+  /** Resolves to the refusal, or to nothing if the command was accepted. */
+  send(command: Command): Promise<Problem | undefined> {
+    if (!this.#live) return Promise.resolve(OFFLINE);
+    const id = `${this.#idPrefix}-${this.#sent++}`;
+    this.#write({ ...command, id });
+    return new Promise((settle) => this.#pending.set(id, { command, sentAt: Date.now(), settle }));
+  }
+
+  /** Tries the line now: the network has changed, or the page has woken. */
+  check(): void {
+    if (this.#retry !== undefined) this.#open();
+    else if (this.#live) this.#silentSeconds = Math.max(this.#silentSeconds, SILENT_SECONDS.probe - 1);
+  }
+
+  /** Leaves on purpose, which frees this member's trains at once. */
+  close(): void {
+    clearInterval(this.#heartbeat);
+    this.#hangUp(CLOSE.leaving);
+    this.#giveUp(() => true);
+  }
+
+  #open(): void {
+    this.#hangUp(CLOSE.silent);
+    const socket = new WebSocket(this.#url);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => this.#write({ type: "hello", token: this.#token, frames: "bincode", axles: false });
+    socket.onmessage = ({ data }) => this.#receive(data);
+    socket.onclose = ({ code }) => this.#closed(code);
+    this.#socket = socket;
+    this.#silentSeconds = 0;
+    this.#goodbye = undefined;
+  }
+
+  #receive(data: string | ArrayBuffer): void {
+    this.#silentSeconds = 0;
+    const message: ServerMessage =
+      typeof data === "string" ? JSON.parse(data) : { type: "frame", ...decodeFrame(data) };
+    if (message.type === "reply") {
+      this.#settle(message.id ?? "", "code" in message ? message : undefined);
+    } else if (message.type === "goodbye") {
+      this.#goodbye = message;
+    } else {
+      this.#listener.onNews(message);
+      if (message.type === "welcome" && !this.#live) this.#resume();
+    }
+  }
+
+  #resume(): void {
+    this.#live = true;
+    this.#failures = 0;
+    this.#giveUp(({ sentAt }) => Date.now() - sentAt > RESEND_WITHIN_MS);
+    for (const [id, { command }] of this.#pending) this.#write({ ...command, id });
+    this.#listener.onStatus({ is: "live" });
+  }
+
+  #beat(): void {
+    if (!this.#socket) return;
+    this.#silentSeconds++;
+    if (this.#silentSeconds >= (this.#live ? SILENT_SECONDS.dead : SILENT_SECONDS.deadBeforeWelcome)) {
+      this.#closed(CLOSE.silent);
+    } else if (this.#live && this.#silentSeconds === SILENT_SECONDS.probe) {
+      // A page cannot see the server's pings, but any text gets a reply, even one that is no command.
+      this.#socket.send('{"type":"ping"}');
+    }
+  }
+
+  #closed(code: number): void {
+    const why = this.#goodbye;
+    // A busy phone may be late with its hello, which is no reason to stay away.
+    if (code === CLOSE.refused && why && why.code !== "timeout") {
+      this.close();
+      this.#listener.onStatus({ is: "ended", why });
+      return;
+    }
+    this.#hangUp(CLOSE.silent);
+    this.#giveUp(({ command }) => NEVER_RESENT.has(command.type));
+    // The random part keeps a whole club from coming back in the same instant.
+    const wait = Math.min(RETRY_MS.first * 2 ** this.#failures++, RETRY_MS.longest) * (0.5 + Math.random() / 2);
+    this.#retry = setTimeout(() => this.#open(), wait);
+    this.#listener.onStatus({ is: "lost" });
+  }
+
+  #hangUp(code: number): void {
+    clearTimeout(this.#retry);
+    this.#retry = undefined;
+    this.#live = false;
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close(code);
+    this.#socket = undefined;
+  }
+
+  #giveUp(isHopeless: (pending: Pending) => boolean): void {
+    for (const [id, pending] of this.#pending) if (isHopeless(pending)) this.#settle(id, UNANSWERED);
+  }
+
+  #settle(id: string, refusal: Problem | undefined): void {
+    this.#pending.get(id)?.settle(refusal);
+    this.#pending.delete(id);
+  }
+
+  #write(message: ClientMessage): void {
+    this.#socket?.send(JSON.stringify(message));
+  }
+}

@@ -1,0 +1,85 @@
+// A stay on one layout: keeps a Railway up to date from the socket and REST, and carries commands the other way.
+
+import type { Command, LayoutSummary } from "../protocol";
+import { Railway } from "../state/railway";
+import { refusalInWords } from "../state/words";
+import { API_ROOT, type Api, layoutPath } from "./api";
+import { Connection, type News, type Status } from "./connection";
+
+const REFETCH_MS = 2000;
+
+export interface SessionHooks {
+  onStatus(status: Status): void;
+  onRefusal(words: string): void;
+}
+
+export class Session {
+  readonly railway = new Railway();
+  readonly api: Api;
+  readonly layout: string;
+  /** Aborted when the member leaves the layout. */
+  readonly signal: AbortSignal;
+  summary: LayoutSummary;
+
+  readonly #connection: Connection;
+  readonly #hooks: SessionHooks;
+  #welcomes = 0;
+
+  constructor(api: Api, summary: LayoutSummary, hooks: SessionHooks, signal: AbortSignal) {
+    this.api = api;
+    this.layout = summary.id;
+    this.summary = summary;
+    this.signal = signal;
+    this.#hooks = hooks;
+
+    const url = `${location.origin.replace("http", "ws")}${API_ROOT}${layoutPath(this.layout)}/ws`;
+    this.#connection = new Connection(url, api.token, { onNews: (news) => this.#hear(news), onStatus: hooks.onStatus });
+    const check = () => this.#connection.check();
+    addEventListener("online", check, { signal });
+    addEventListener("offline", check, { signal });
+    document.addEventListener("visibilitychange", check, { signal });
+    signal.addEventListener("abort", () => this.#connection.close());
+  }
+
+  get title(): string {
+    return this.summary.name ?? this.layout;
+  }
+
+  /** Resolves to whether the command was accepted. A refusal is shown. */
+  async order(command: Command): Promise<boolean> {
+    const refusal = await this.#connection.send(command);
+    if (refusal && !this.signal.aborted) this.#hooks.onRefusal(refusalInWords(command, refusal));
+    return !refusal;
+  }
+
+  /** Asks for the state after the one on show, so that two members who tap at once do not undo each other. */
+  throwSwitch(objId: string): void {
+    const { track, switches } = this.railway;
+    const states = track?.switches.find((candidate) => candidate.objId === objId)?.states;
+    if (states) void this.order({ type: "setSwitch", switch: objId, state: ((switches.get(objId) ?? 0) + 1) % states });
+  }
+
+  #hear(news: News): void {
+    if (news.type === "welcome") {
+      this.railway.welcome(news);
+      void this.#fetchTrack(++this.#welcomes);
+    } else if (news.type === "frame") {
+      this.railway.applyFrame(news);
+    } else {
+      this.railway.applyEvent(news);
+    }
+  }
+
+  /** Any welcome may follow a replacement of the layout. Tries until it has the track, or a newer welcome takes over. */
+  async #fetchTrack(welcome: number): Promise<void> {
+    const requests = Promise.all([this.api.summary(this.layout), this.api.track(this.layout)]);
+    const fetched = await requests.catch(() => undefined);
+    if (welcome !== this.#welcomes || this.signal.aborted) return;
+    if (fetched) {
+      this.summary = fetched[0];
+      this.railway.setTrack(fetched[1]);
+    } else {
+      setTimeout(() => this.#fetchTrack(welcome), REFETCH_MS);
+    }
+  }
+}

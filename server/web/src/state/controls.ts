@@ -1,0 +1,155 @@
+// The cab's controls: which train is picked, and where its handles stand. Pointer and keyboard both work these.
+
+import type { Command, TrainState } from "../protocol";
+import type { Change, Railway } from "./railway";
+
+/** The top of the throttle's fine range, in m/s. */
+const SHUNTING_SPEED = 3;
+const NUDGE_METRES = { running: 2, shunting: 0.25 };
+const THROTTLE_INTERVAL_MS = 100;
+
+/** Sends a command, and resolves to whether it was accepted. */
+export type Order = (command: Command) => Promise<boolean>;
+
+export class Controls {
+  readonly #railway: Railway;
+  readonly #order: Order;
+  readonly #listeners = new Set<() => void>();
+  #picked: string | undefined;
+  #reversed = false;
+  #shunting = false;
+  /** Where the member has put the throttle, until the server has answered; otherwise the handle would spring back. */
+  #wish: { train: string; speed: number; sent: boolean } | undefined;
+  #resting = false;
+
+  constructor(railway: Railway, order: Order) {
+    this.#railway = railway;
+    this.#order = order;
+    railway.subscribe((change) => this.#follow(change));
+  }
+
+  get train(): TrainState | undefined {
+    return this.#picked === undefined ? undefined : this.#railway.trains.get(this.#picked);
+  }
+
+  get reversed(): boolean {
+    return this.#reversed;
+  }
+
+  get shunting(): boolean {
+    return this.#shunting;
+  }
+
+  /** The speed at full throttle. */
+  get range(): number {
+    const most = this.train?.maxSpeed ?? SHUNTING_SPEED;
+    return this.#shunting ? Math.min(most, SHUNTING_SPEED) : most;
+  }
+
+  /** The speed asked for, whatever the direction. */
+  get throttle(): number {
+    const wish = this.#wish?.train === this.#picked ? this.#wish : undefined;
+    return Math.abs(wish?.speed ?? this.train?.throttle ?? 0);
+  }
+
+  get nudgeMetres(): number {
+    return this.#shunting ? NUDGE_METRES.shunting : NUDGE_METRES.running;
+  }
+
+  /** The listener is called when a control or anything about the railway has changed. */
+  subscribe(listener: () => void): void {
+    this.#listeners.add(listener);
+  }
+
+  pick(id: string | undefined): void {
+    if (id !== this.#picked) this.#reversed = false;
+    this.#picked = id;
+    this.#matchTrain();
+    this.#announce();
+  }
+
+  pickNext(): void {
+    const ids = [...this.#railway.trains.keys()];
+    this.pick(ids[(ids.indexOf(this.#picked ?? "") + 1) % ids.length]);
+  }
+
+  setThrottle(speed: number): void {
+    if (this.#picked === undefined) return;
+    const within = Math.min(Math.max(speed, 0), this.range);
+    this.#wish = { train: this.#picked, speed: this.#reversed ? -within : within, sent: false };
+    void this.#sendWish();
+    this.#announce();
+  }
+
+  setReversed(reversed: boolean): void {
+    if (reversed === this.#reversed) return;
+    this.#reversed = reversed;
+    if (this.throttle > 0) this.setThrottle(this.throttle);
+    else this.#announce();
+  }
+
+  setShunting(shunting: boolean): void {
+    this.#shunting = shunting;
+    if (this.throttle > this.range) this.setThrottle(this.range);
+    else this.#announce();
+  }
+
+  /** Towards the train's front for 1, its rear for -1. */
+  nudge(direction: 1 | -1): void {
+    if (this.#picked === undefined) return;
+    void this.#order({ type: "deltaEss", train: this.#picked, deltaEss: direction * this.nudgeMetres });
+  }
+
+  act(type: "stop" | "horn" | "jump" | "release"): void {
+    if (this.#picked === undefined) return;
+    // A throttle that is still waiting its turn would start the train again, or take it back.
+    if (type === "stop" || type === "release") this.#wish = undefined;
+    void this.#order({ type, train: this.#picked });
+    this.#announce();
+  }
+
+  /** A dragged handle moves at the display's rate, so only its latest place is sent, a few times a second. */
+  async #sendWish(): Promise<void> {
+    const wish = this.#wish;
+    if (this.#resting || !wish || wish.sent) return;
+    wish.sent = true;
+    this.#resting = true;
+    setTimeout(() => {
+      this.#resting = false;
+      void this.#sendWish();
+    }, THROTTLE_INTERVAL_MS);
+
+    await this.#order({ type: "throttle", train: wish.train, speed: wish.speed });
+    if (this.#wish !== wish) return;
+    this.#wish = undefined;
+    this.#matchTrain();
+    this.#announce();
+  }
+
+  #follow(change: Change): void {
+    if (!this.train) this.pick(this.#likeliestTrain()?.id);
+    if (change.type === "welcome" || change.type === "throttleChanged") this.#matchTrain();
+    this.#announce();
+  }
+
+  /** Moves the reverser and the range to agree with a throttle that was set elsewhere. */
+  #matchTrain(): void {
+    const throttle = this.train?.throttle;
+    if (this.#wish || !throttle) return;
+    this.#reversed = throttle < 0;
+    // The server rounds speeds to micrometres a second.
+    if (Math.abs(throttle) > this.range + 0.001) this.#shunting = false;
+  }
+
+  /** The member's own train, or else one that is waiting for a driver. */
+  #likeliestTrain(): TrainState | undefined {
+    const trains = [...this.#railway.trains.values()];
+    const free = trains.filter((train) => !train.driver && train.vehicles.some((vehicle) => vehicle.powered));
+    const own = trains.find((train) => train.driver === this.#railway.me?.id);
+    return own ?? free.find((train) => train.throttle === 0) ?? free[0] ?? trains[0];
+  }
+
+  #announce(): void {
+    for (const listener of this.#listeners) listener();
+  }
+}

@@ -1,0 +1,27 @@
+// Roles, for deciding what to offer. The server decides what is allowed.
+
+import type { Member, Role } from "../protocol";
+
+/** Each may do all that those before it may. */
+export const ROLES: readonly Role[] = ["viewer", "driver", "dispatcher", "builder", "owner"];
+
+export const ROLE_PURPOSES: Record<Role, string> = {
+  viewer: "watches and chats",
+  driver: "drives trains and throws turnouts",
+  dispatcher: "also adds trains and pauses",
+  builder: "also chooses the track's look",
+  owner: "also invites, replaces and deletes",
+};
+
+export function may(member: Member | undefined, least: Role): boolean {
+  return member !== undefined && ROLES.indexOf(member.role) >= ROLES.indexOf(least);
+}
+
+export function isAdministrator(member: Member | undefined): boolean {
+  return member?.id === "admin";
+}
+
+/** Everybody who watches an open layout without a token is this one member. */
+export function isVisitor(member: Member | undefined): boolean {
+  return member?.id === "visitor";
+}

@@ -1,0 +1,195 @@
+// The layout in 3D. It keeps up with the railway by itself, and draws only when the picture would differ.
+
+import "./scene.css";
+import { Vector2, WebGLRenderer, Scene as World } from "three";
+import type { TrainPose } from "../motion/motion";
+import type { Change, Railway } from "../state/railway";
+import { discard } from "./kit/discard";
+import { Daylight } from "./land/daylight";
+import { Layout } from "./layout";
+import { Fleet } from "./trains/fleet";
+import { type Gestures, listen } from "./view/gestures";
+import { type Pick, pick } from "./view/picking";
+import { Quality } from "./view/quality";
+import { type CameraMode, Rig } from "./view/rig";
+
+export interface Hooks {
+  onSwitch(objId: string): void;
+  onTrain(id: string): void;
+}
+
+/** After a longer wait, animations go on from where they were. */
+const LONGEST_STEP_S = 0.25;
+const MOST_PIXEL_RATIO = 2;
+/** How far a tap may miss, in pixels. */
+const MOUSE_SLACK = 12;
+const FINGER_SLACK = 26;
+
+/** Gives nothing where WebGL is missing. */
+export function createScene(canvas: HTMLCanvasElement, railway: Railway, hooks: Hooks): Scene | undefined {
+  const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
+  return context ? new Scene(new WebGLRenderer({ canvas, context }), railway, hooks) : undefined;
+}
+
+export class Scene {
+  readonly #renderer: WebGLRenderer;
+  readonly #railway: Railway;
+  readonly #world = new World();
+  readonly #daylight = new Daylight();
+  readonly #fleet = new Fleet();
+  readonly #rig = new Rig();
+  readonly #quality = new Quality();
+  readonly #listening = new AbortController();
+  #layout: Layout | undefined;
+  #mode: CameraMode = "orbit";
+  #selected: string | undefined;
+  #highlighted: string | undefined;
+  #hovered: string | undefined;
+  #playful = true;
+  #stale = true;
+  #last = { ms: 0, drawn: false };
+
+  constructor(renderer: WebGLRenderer, railway: Railway, hooks: Hooks) {
+    this.#renderer = renderer;
+    this.#railway = railway;
+    renderer.shadowMap.enabled = true;
+    this.#world.add(this.#daylight, this.#fleet);
+    const { signal } = this.#listening;
+    listen(renderer.domElement, this.#gestures(hooks), signal);
+    renderer.domElement.addEventListener("webglcontextrestored", () => this.#invalidate(), { signal });
+    signal.addEventListener(
+      "abort",
+      railway.subscribe((change) => this.#handle(change)),
+    );
+  }
+
+  render(nowMs: number, poses: ReadonlyMap<string, TrainPose>): void {
+    const elapsedMs = Math.max(0, nowMs - this.#last.ms);
+    if (this.#last.drawn) this.#quality.record(elapsedMs);
+    this.#last = { ms: nowMs, drawn: false };
+    if (!this.#fitCanvas()) return;
+    this.#matchTrack();
+
+    const seconds = Math.min(elapsedMs / 1000, LONGEST_STEP_S);
+    const { trains, switches } = this.#railway;
+    // The train that one rides in keeps still, or its body would swing through the camera.
+    const isPlayful = (id: string) => this.#playful && !(this.#mode === "cab" && id === this.#selected);
+    const trainsMoved = this.#fleet.advance(seconds, trains, poses, isPlayful);
+    const switchesMoved = this.#layout?.switches.advance(seconds, switches);
+    const selected = this.#fleet.actors.get(this.#selected ?? "");
+    const cameraMoved = this.#rig.advance(seconds, this.#mode, selected, this.#layout, this.#playful);
+    if (!(this.#stale || trainsMoved || switchesMoved || cameraMoved)) return;
+
+    const { lens, mode } = this.#rig;
+    this.#world.position.copy(lens.focus).negate();
+    this.#daylight.follow(lens);
+    this.#layout?.drawTrack(lens.eye);
+    this.#layout?.switches.draw(lens, (objId) => objId === this.#highlighted || objId === this.#hovered);
+    this.#fleet.draw(lens, mode === "orbit" ? selected : undefined);
+    this.#renderer.render(this.#world, lens.camera);
+    this.#stale = false;
+    this.#last.drawn = true;
+  }
+
+  setCamera(mode: CameraMode): void {
+    this.#mode = mode;
+  }
+
+  selectTrain(id: string | undefined): void {
+    if (id !== this.#selected) this.#invalidate();
+    this.#selected = id;
+  }
+
+  highlightSwitch(objId: string | undefined): void {
+    if (objId !== this.#highlighted) this.#invalidate();
+    this.#highlighted = objId;
+  }
+
+  setPlayful(playful: boolean): void {
+    this.#playful = playful;
+  }
+
+  /** The client coordinates of its knob, if that is in the picture. */
+  leverOnScreen(objId: string): { x: number; y: number } | undefined {
+    const { lens } = this.#rig;
+    const knob = this.#layout?.switches.handles.get(objId)?.knob;
+    const pixel = knob && lens.sees(knob, 0) ? lens.project(knob) : undefined;
+    const { left, top } = this.#renderer.domElement.getBoundingClientRect();
+    return pixel && { x: left + pixel.x, y: top + pixel.y };
+  }
+
+  /** Of the last frame drawn, with its shadows. */
+  drawCalls(): number {
+    return this.#renderer.info.render.calls;
+  }
+
+  dispose(): void {
+    this.#listening.abort();
+    discard(this.#world);
+    this.#daylight.freeShadows();
+    this.#renderer.dispose();
+  }
+
+  #invalidate(): void {
+    this.#stale = true;
+  }
+
+  #handle(change: Change): void {
+    if (change.type === "jump") this.#fleet.actors.get(change.train)?.jump();
+    if (change.type === "lookChanged" || change.type === "welcome") {
+      this.#layout?.forgetLooks();
+      this.#invalidate();
+    }
+  }
+
+  #matchTrack(): void {
+    const [old, { track }] = [this.#layout, this.#railway];
+    if (!track || track === old?.plan.track) return;
+    if (old) discard(old);
+    this.#layout = new Layout(track, this.#railway);
+    this.#world.add(this.#layout);
+    // The same track comes again after a reconnect, which is no reason to move the camera.
+    if (!old?.plan.bounds.equals(this.#layout.plan.bounds)) this.#rig.frame(this.#layout);
+    this.#invalidate();
+  }
+
+  /** Follows the canvas's size and the quality. Says whether there is anything to draw on. */
+  #fitCanvas(): boolean {
+    const { clientWidth, clientHeight } = this.#renderer.domElement;
+    if (clientWidth === 0 || clientHeight === 0) return false;
+    const { resolution, shadows } = this.#quality.level;
+    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO) * resolution;
+    const [size, { lens, handled }] = [new Vector2(clientWidth, clientHeight), this.#rig];
+    const resized = !size.equals(lens.size);
+    if (!resized && ratio === this.#renderer.getPixelRatio()) return true;
+    lens.size.copy(size);
+    this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
+    this.#daylight.setShadowSize(shadows);
+    if (resized && !handled && this.#layout) this.#rig.frame(this.#layout);
+    this.#invalidate();
+    return true;
+  }
+
+  #gestures(hooks: Hooks): Gestures {
+    const rig = this.#rig;
+    const under = (pixel: Vector2, slack: number): Pick | undefined =>
+      this.#layout && pick(rig.lens, pixel, slack, this.#layout.switches.handles, this.#fleet.actors);
+    return {
+      turn: (by) => rig.turn(by),
+      pan: (by) => rig.pan(by),
+      zoom: (factor, at) => rig.zoom(factor, at),
+      tap: (at, byFinger) => {
+        const hit = under(at, byFinger ? FINGER_SLACK : MOUSE_SLACK);
+        if (hit?.kind === "switch") hooks.onSwitch(hit.id);
+        if (hit?.kind === "train") hooks.onTrain(hit.id);
+      },
+      hover: (at) => {
+        const hit = at && under(at, MOUSE_SLACK);
+        const lever = hit?.kind === "switch" ? hit.id : undefined;
+        this.#renderer.domElement.classList.toggle("over-something", !!hit);
+        if (lever !== this.#hovered) this.#invalidate();
+        this.#hovered = lever;
+      },
+    };
+  }
+}

@@ -1,0 +1,114 @@
+// One train on the stage: its liveries, and the state of its squash, lean, jump and smoke.
+
+import { Color, MathUtils, Matrix4, Vector3 } from "three";
+import type { TrainPose, VehiclePose } from "../../motion/motion";
+import type { TrainState, Transformation } from "../../protocol";
+import { choose, hashText } from "../kit/noise";
+import { JUMP_S, jump, keepingVolume, lean, squash, squashRate } from "../life/bounce";
+import { emissionRate, type Smoke } from "../life/smoke";
+import { type Design, designOf } from "./stock";
+
+/** A jump ripples down the train at this much a vehicle, and has reached its rear after `LONGEST_RIPPLE_S`. */
+const RIPPLE_S = 0.07;
+const LONGEST_RIPPLE_S = 1.5;
+/** How quickly a lean follows the curve, which may begin abruptly. */
+const LEAN_RATE = 5;
+/** Bodies squash and lean about this height, and so stay on their wheels. */
+const PIVOT_HEIGHT = 0.9;
+const WHITE = new Color(0xffffff);
+
+export interface Car {
+  design: Design;
+  pose: VehiclePose;
+  livery: Color;
+  /** The body as it is drawn. */
+  matrix: Matrix4;
+  centre: Vector3;
+  /** How far it is drawn above the rails. */
+  lift: number;
+  lean: number;
+  /** Smoke owed, in puffs. */
+  smokeDue: number;
+}
+
+export function toMatrix([p, f, u, r]: Transformation, matrix: Matrix4): Matrix4 {
+  return matrix.set(f[0], u[0], r[0], p[0], f[1], u[1], r[1], p[1], f[2], u[2], r[2], p[2], 0, 0, 0, 1);
+}
+
+const step = new Matrix4();
+
+export class Actor {
+  readonly cars: Car[];
+  /** Whether it last ran, or is set to run, backwards. */
+  reversing = false;
+  #pose: TrainPose | undefined;
+  #playful = false;
+  #phase = 0;
+  #sinceJump = Number.POSITIVE_INFINITY;
+  #settled = false;
+
+  constructor(
+    readonly train: TrainState,
+    { vehicles }: TrainPose,
+  ) {
+    this.cars = train.vehicles.flatMap((vehicle, index) => {
+      const [design, pose] = [designOf(vehicle), vehicles[index]];
+      const livery = new Color(choose(design.liveries, hashText(design.matched ? train.id : vehicle.id)));
+      const [matrix, centre] = [new Matrix4(), new Vector3()];
+      return pose ? { design, pose, livery, matrix, centre, lift: 0, lean: 0, smokeDue: 0 } : [];
+    });
+  }
+
+  jump(): void {
+    this.#sinceJump = 0;
+    this.#settled = false;
+  }
+
+  /** Where a jump is not played, the paint brightens for a moment instead. */
+  paintOf({ livery }: Car): Color {
+    if (this.#playful || this.#sinceJump >= JUMP_S) return livery;
+    return livery.clone().lerp(WHITE, 0.3 * Math.sin((Math.PI * this.#sinceJump) / JUMP_S));
+  }
+
+  /** Says whether it now looks any different. */
+  advance(seconds: number, pose: TrainPose, playful: boolean, smoke: Smoke): boolean {
+    if (this.#settled && pose === this.#pose && playful === this.#playful) return false;
+    const { speed } = pose;
+    [this.#pose, this.#playful] = [pose, playful];
+    this.#phase += squashRate(speed) * seconds;
+    this.#sinceJump += seconds;
+    if (speed !== 0) this.reversing = speed < 0;
+    const ripple = Math.min(RIPPLE_S, LONGEST_RIPPLE_S / this.cars.length);
+    this.#settled = speed === 0 && this.#sinceJump > JUMP_S + ripple * this.cars.length;
+
+    this.cars.forEach((car, index) => {
+      car.pose = pose.vehicles[index] ?? car.pose;
+      const leap = jump(playful ? this.#sinceJump - index * ripple : 0);
+      // Wagons only echo the engine's beat, each a little later than the one ahead.
+      const beat = squash(this.#phase - index, car.design.exhaust ? speed : speed / 5);
+      car.lean = playful ? MathUtils.damp(car.lean, lean(car.pose.curvature, speed), LEAN_RATE, seconds) : 0;
+      car.lift = leap.lift;
+      if (Math.abs(car.lean) > 1e-3) this.#settled = false;
+      shape(car, playful ? beat * leap.stretch : 1);
+      exhale(car, speed, seconds, smoke);
+    });
+    return true;
+  }
+}
+
+function shape(car: Car, stretch: number): void {
+  const { pose, design, matrix } = car;
+  const [x, y, z] = keepingVolume(stretch);
+  toMatrix(pose.body, matrix)
+    .multiply(step.makeRotationX(car.lean).setPosition(0, PIVOT_HEIGHT + car.lift, 0))
+    .multiply(step.makeScale((x * pose.length) / design.length, y, z).setPosition(0, -PIVOT_HEIGHT * y, 0));
+  car.centre.set(0, 2.2, 0).applyMatrix4(matrix);
+}
+
+function exhale(car: Car, speed: number, seconds: number, smoke: Smoke): void {
+  const { exhaust } = car.design;
+  if (!exhaust) return;
+  for (car.smokeDue += emissionRate(speed) * seconds; car.smokeDue >= 1; car.smokeDue--) {
+    smoke.emit(new Vector3(...exhaust.at).applyMatrix4(car.matrix).toArray(), exhaust.size);
+  }
+}

@@ -1,0 +1,58 @@
+// The camera, seen from the layout's coordinates. The graphics card has only single precision, so the world is
+// shifted to put the focus at its origin; the camera that three.js uses lives in that shifted world.
+
+import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Sphere, Vector2, Vector3 } from "three";
+import type { Viewpoint } from "../kit/viewpoint";
+
+export class Lens implements Viewpoint {
+  readonly camera = new PerspectiveCamera();
+  readonly eye = new Vector3(0, 1, 1);
+  readonly focus = new Vector3();
+  /** Of the canvas, in CSS pixels. */
+  readonly size = new Vector2(1, 1);
+  readonly #frustum = new Frustum();
+  readonly #ball = new Sphere();
+  #radiansPerPixel = 1;
+
+  /** `angle` is the field of view across the shorter side of the picture, in degrees. */
+  aim(eye: Vector3, focus: Vector3, angle: number, near: number): void {
+    const { camera, size } = this;
+    this.eye.copy(eye);
+    this.focus.copy(focus);
+    this.#radiansPerPixel = (2 * Math.tan(MathUtils.degToRad(angle / 2))) / Math.min(size.x, size.y);
+    camera.fov = 2 * MathUtils.radToDeg(Math.atan((this.#radiansPerPixel * size.y) / 2));
+    camera.aspect = size.x / size.y;
+    camera.near = near;
+    camera.far = 5000 + 8 * eye.distanceTo(focus);
+    camera.position.subVectors(eye, focus);
+    camera.lookAt(0, 0, 0);
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+    this.#frustum.setFromProjectionMatrix(
+      new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
+    );
+  }
+
+  metresPerPixel(point: Vector3): number {
+    return point.distanceTo(this.eye) * this.#radiansPerPixel;
+  }
+
+  sees(centre: Vector3, radius: number): boolean {
+    this.#ball.set(centre, radius).center.sub(this.focus);
+    return this.#frustum.intersectsSphere(this.#ball);
+  }
+
+  /** In pixels from the canvas's top left corner. A point behind the eye has no place. */
+  project(point: Vector3): Vector2 | undefined {
+    const { x, y, z } = point.clone().sub(this.focus).project(this.camera);
+    return Math.abs(z) <= 1 ? new Vector2((1 + x) / 2, (1 - y) / 2).multiply(this.size) : undefined;
+  }
+
+  /** Where the ray through a pixel meets the level of the focus, unless that is far off. */
+  pointUnder({ x, y }: Vector2): Vector3 | undefined {
+    const { camera, size } = this;
+    const ray = new Vector3((2 * x) / size.x - 1, 1 - (2 * y) / size.y, 0).unproject(camera).sub(camera.position);
+    const length = -camera.position.y / ray.normalize().y;
+    return length > 0 && length < 3 * camera.position.length() ? ray.multiplyScalar(length).add(this.eye) : undefined;
+  }
+}

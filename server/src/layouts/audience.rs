@@ -1,6 +1,6 @@
 //! A layout's sockets, and what each is sent. Every event, frame and state is encoded once, however many get it.
 
-use std::{collections::BTreeMap, mem, sync::Arc};
+use std::{collections::BTreeMap, iter, mem, sync::Arc};
 
 use bytes::Bytes;
 use highball_protocol::{Code, Frame, FrameFormat, Member, Problem, Reply};
@@ -109,7 +109,11 @@ impl Audience {
             Ok(world) => world,
             // A deleted layout's clients are told when that has been stored.
             Err(fault) if fault.code == Code::UnknownLayout => return self.send_replies(),
-            Err(fault) => return self.dismiss_all(&Goodbye::refused(fault)),
+            Err(fault) => {
+                self.dismiss_all(&Goodbye::refused(fault));
+                // Nobody is left to hear who came and went.
+                return self.company.merge(iter::empty()).for_each(drop);
+            }
         };
         let mut events = Vec::new();
         for event in self.company.merge(world.drain_events()).filter(|_| !self.clients.is_empty()) {

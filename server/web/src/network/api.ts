@@ -33,7 +33,7 @@ export class Refusal extends Error {
 
   /** Whether the same request may work in a moment. */
   get passing(): boolean {
-    return this.code === "unavailable" || this.code === "rate_limited";
+    return ["unavailable", "rate_limited", "timeout", "internal"].includes(this.code);
   }
 }
 

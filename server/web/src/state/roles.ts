@@ -7,10 +7,10 @@ export const ROLES: readonly Role[] = ["viewer", "driver", "dispatcher", "builde
 
 export const ROLE_PURPOSES: Record<Role, string> = {
   viewer: "watches and chats",
-  driver: "drives trains and throws turnouts",
-  dispatcher: "also adds trains and pauses",
-  builder: "also chooses the track's look",
-  owner: "also invites, replaces and deletes",
+  driver: "drives trains",
+  dispatcher: "also adds trains",
+  builder: "also styles the track",
+  owner: "may do everything",
 };
 
 export function may(member: Member | undefined, least: Role): boolean {

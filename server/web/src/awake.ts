@@ -1,0 +1,50 @@
+// Keeps the screen on while the member drives: a phone that sleeps loses its socket, and its train brakes.
+
+import { el } from "./panels/dom";
+
+/** Returns the switch. */
+export function wakeLock(signal: AbortSignal): (wanted: boolean) => void {
+  const hold = "wakeLock" in navigator ? holdLock : playSilentFilm;
+  let wanted = false;
+  let held: AbortController | undefined;
+
+  function update() {
+    // Browsers take the lock from a hidden page, so it is asked for anew each time that the page shows.
+    const needed = wanted && !document.hidden && !signal.aborted;
+    if (needed === (held !== undefined)) return;
+    held?.abort();
+    held = needed ? new AbortController() : undefined;
+    // A browser may refuse, to save its battery. Driving works all the same.
+    if (held) hold(held.signal).catch(() => {});
+  }
+  document.addEventListener("visibilitychange", update, { signal });
+  signal.addEventListener("abort", update);
+  return (now) => {
+    wanted = now;
+    update();
+  };
+}
+
+async function holdLock(until: AbortSignal): Promise<void> {
+  const lock = await navigator.wakeLock.request("screen");
+  if (until.aborted) await lock.release();
+  else until.addEventListener("abort", () => lock.release());
+}
+
+/** Over plain HTTP there is no wake lock, but browsers stay awake for a video that has a sound track. */
+async function playSilentFilm(until: AbortSignal): Promise<void> {
+  const picture = el("canvas", { width: 2, height: 2 });
+  const brush = picture.getContext("2d");
+  const audio = new AudioContext();
+  const tracks = [...picture.captureStream().getTracks(), ...audio.createMediaStreamDestination().stream.getTracks()];
+  const film = el("video", { className: "film", playsInline: true, ariaHidden: "true" });
+  film.srcObject = new MediaStream(tracks);
+  document.body.append(film);
+  const timer = setInterval(() => brush?.fillRect(0, 0, 2, 2), 1000);
+  until.addEventListener("abort", () => {
+    clearInterval(timer);
+    film.remove();
+    void audio.close();
+  });
+  await film.play();
+}

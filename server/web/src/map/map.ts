@@ -1,0 +1,170 @@
+// The dispatcher's view from above: small in a corner of the scene, or enlarged, when it can be panned and zoomed.
+// Track and trains have a canvas each, so the track is painted only when it changes.
+
+import type { TrainPose } from "../motion/motion";
+import { box, el, iconButton } from "../panels/dom";
+import type { TrainState } from "../protocol";
+import type { Railway } from "../state/railway";
+import { listenForGestures } from "./gestures";
+import { type Easel, paintNames, paintRing, paintSwitches, paintTrack, paintTrain, type Spot } from "./painting";
+import { distance, type Point, Viewport } from "./viewport";
+
+/** In pixels. `reach` is how near a tap must be. */
+const SIZES = { small: { gauge: 1.5, margin: 14, reach: 7 }, large: { gauge: 3.5, margin: 32, reach: 24 } };
+
+export interface MapHooks {
+  onSwitch(objId: string): void;
+  onTrain(id: string): void;
+  onEnlarge(): void;
+}
+
+export class DispatchMap {
+  readonly element: HTMLElement;
+
+  readonly #railway: Railway;
+  readonly #hooks: MapHooks;
+  readonly #viewport = new Viewport();
+  readonly #trackLayer = el("canvas");
+  readonly #trainLayer = el("canvas", { role: "img", ariaLabel: "Map of the layout" });
+  #switches: Spot[] = [];
+  #vehicles: Spot[] = [];
+  #selected: string | undefined;
+  #highlighted: string | undefined;
+  #trackIsStale = true;
+  #trainsAreStale = true;
+  /** Until the member moves the view, it keeps the whole track in sight. */
+  #fitted = true;
+
+  constructor(railway: Railway, hooks: MapHooks) {
+    this.#railway = railway;
+    this.#hooks = hooks;
+    const zoom = box(
+      "zoom segments panel",
+      iconButton("plus", "Zoom in", () => this.#move((viewport) => viewport.zoom(1.6)), "bare"),
+      iconButton("minus", "Zoom out", () => this.#move((viewport) => viewport.zoom(1 / 1.6)), "bare"),
+      iconButton("fit", "Show everything", () => this.#refit(), "bare"),
+    );
+    this.element = box("map", this.#trackLayer, this.#trainLayer, zoom);
+    listenForGestures(this.#trainLayer, {
+      onTap: (at, byMouse) => this.#tap(at, byMouse),
+      onPan: (right, down) => this.#move((viewport) => viewport.pan(right, down)),
+      onZoom: (factor, about) => this.#move((viewport) => viewport.zoom(factor, about)),
+    });
+    new ResizeObserver(() => this.#resize()).observe(this.#trainLayer);
+    railway.subscribe(({ type }) => {
+      this.#trainsAreStale = true;
+      if (type === "track" || type === "welcome" || type === "switchChanged") this.#trackIsStale = true;
+    });
+  }
+
+  get enlarged(): boolean {
+    return this.element.classList.contains("enlarged");
+  }
+
+  set enlarged(enlarged: boolean) {
+    this.element.classList.toggle("enlarged", enlarged);
+    this.#refit();
+  }
+
+  /** Where a switch's knob is in the window. */
+  switchOnScreen(objId: string): Point | undefined {
+    const spot = this.#switches.find(({ id }) => id === objId);
+    const { left, top } = this.#trainLayer.getBoundingClientRect();
+    return spot && { x: left + spot.x, y: top + spot.y };
+  }
+
+  selectTrain(id: string | undefined): void {
+    this.#trainsAreStale ||= id !== this.#selected;
+    this.#selected = id;
+  }
+
+  highlightSwitch(objId: string | undefined): void {
+    this.#trainsAreStale ||= objId !== this.#highlighted;
+    this.#highlighted = objId;
+  }
+
+  /** Paints only what has changed, so a still layout costs nothing. */
+  draw(poses: ReadonlyMap<string, TrainPose>, moving: boolean): void {
+    if (this.#trackIsStale) this.#drawTrack();
+    if (moving || this.#trainsAreStale) this.#drawTrains(poses);
+  }
+
+  #drawTrains(poses: ReadonlyMap<string, TrainPose>): void {
+    this.#trainsAreStale = false;
+    const easel = this.#blank(this.#trainLayer);
+    if (!easel) return;
+    const ahead = this.#switches.find(({ id }) => id === this.#highlighted);
+    if (ahead) paintRing(easel, ahead);
+
+    const named: [TrainState, Point][] = [];
+    this.#vehicles = [...poses].flatMap(([id, pose]) => {
+      const train = this.#railway.trains.get(id);
+      const spots = train ? paintTrain(easel, train, pose, id === this.#selected) : [];
+      if (train && spots[0] && id === this.#selected) named.unshift([train, spots[0]]);
+      else if (train && spots[0] && this.enlarged) named.push([train, spots[0]]);
+      return spots;
+    });
+    paintNames(easel, named);
+  }
+
+  get #sizes() {
+    return this.enlarged ? SIZES.large : SIZES.small;
+  }
+
+  #drawTrack(): void {
+    const { track, switches } = this.#railway;
+    if (track && this.#fitted) this.#viewport.fit(track, this.#sizes.margin);
+    const easel = this.#blank(this.#trackLayer);
+    if (!track || !easel) return;
+    paintTrack(easel, track, switches);
+    this.#switches = paintSwitches(easel, track);
+    this.#trackIsStale = false;
+    this.#trainsAreStale = true;
+  }
+
+  #blank(layer: HTMLCanvasElement): Easel | undefined {
+    const viewport = this.#viewport;
+    const brush = layer.getContext("2d");
+    if (!brush || viewport.width === 0) return undefined;
+    brush.setTransform(layer.width / viewport.width, 0, 0, layer.height / viewport.height, 0, 0);
+    brush.clearRect(0, 0, viewport.width, viewport.height);
+    // Parallel tracks lie about 4 m apart, and should not run together.
+    const { gauge } = this.#sizes;
+    return { brush, viewport, gauge: Math.min(Math.max(viewport.scale * 2, gauge * 0.6), gauge) };
+  }
+
+  #resize(): void {
+    const { clientWidth: width, clientHeight: height } = this.#trainLayer;
+    Object.assign(this.#viewport, { width, height });
+    for (const layer of [this.#trackLayer, this.#trainLayer]) {
+      layer.width = width * devicePixelRatio;
+      layer.height = height * devicePixelRatio;
+    }
+    this.#drawTrack();
+  }
+
+  #refit(): void {
+    this.#fitted = this.#trackIsStale = true;
+  }
+
+  #move(change: (viewport: Viewport) => void): void {
+    if (!this.enlarged) return;
+    change(this.#viewport);
+    this.#fitted = false;
+    this.#trackIsStale = true;
+  }
+
+  #tap(at: Point, byMouse: boolean): void {
+    // A finger covers too much of the small map to mean one switch.
+    const spots = this.enlarged || byMouse ? [...this.#switches, ...this.#vehicles] : [];
+    const near = spots.filter((spot) => distance(spot, at) < this.#sizes.reach);
+    const [nearest] = near.sort((one, other) => distance(one, at) - distance(other, at));
+    if (!nearest) {
+      if (!this.enlarged) this.#hooks.onEnlarge();
+    } else if (this.#switches.includes(nearest)) {
+      this.#hooks.onSwitch(nearest.id);
+    } else {
+      this.#hooks.onTrain(nearest.id);
+    }
+  }
+}

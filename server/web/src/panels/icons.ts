@@ -1,0 +1,41 @@
+// Line drawings on a 24 by 24 grid.
+
+const PATHS = {
+  layouts: "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z",
+  orbit: "M9 11a3 3 0 1 0 6 0a3 3 0 1 0-6 0M6 8c-6 3-4 9 6 9s12-6 6-9M10 14.5l2.5 2.5-2.5 3",
+  follow: "M3 7h12v10H3zM15 11l6-3v8l-6-3",
+  cab: "M5 20V7a3 3 0 0 1 3-3h8a3 3 0 0 1 3 3v13zM5 12h14M12 4v8M8.5 16h.01M15.5 16h.01",
+  map: "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14",
+  people: "M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5",
+  invite: "M6 8a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0M3 20c0-7 13-7 13 0M19 7v6M16 10h6",
+  menu: "M4 7h16M4 12h16M4 17h16",
+  close: "M6 6l12 12M18 6L6 18",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+  fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  horn: "M3 10v4h5l7 5V5l-7 5zM18.5 9c1.5 1.5 1.5 4.5 0 6",
+  jump: "M12 16V4M7 9l5-5 5 5M5 20h14",
+  shunt: "M4 18a9 9 0 1 1 16 0M12 14l-5-2",
+  back: "M13 7l-5 5 5 5M18 7v10",
+  on: "M11 7l5 5-5 5M6 7v10",
+  release: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
+  turnout: "M8 21V3M8 17c0-6 9-5 9-13",
+  upload: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function drawing(viewBox: string, className: string, ...outlines: string[]): SVGSVGElement {
+  const create = <T extends "svg" | "path">(tag: T) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+  const svg = create("svg");
+  svg.setAttribute("viewBox", viewBox);
+  svg.classList.add(className);
+  for (const outline of outlines) svg.appendChild(create("path")).setAttribute("d", outline);
+  return svg;
+}
+
+export function icon(name: IconName): SVGSVGElement {
+  const svg = drawing("0 0 24 24", "icon", PATHS[name]);
+  svg.ariaHidden = "true";
+  return svg;
+}

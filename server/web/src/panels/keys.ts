@@ -1,0 +1,81 @@
+// Driving from the keyboard. One table gives both the keys and their help.
+
+import type { Lookout } from "../network/lookout";
+import type { Stage } from "../stage";
+import type { Controls } from "../state/controls";
+import { openDialog } from "./dialog";
+import { el } from "./dom";
+
+/** What keys can work. */
+export interface Desk {
+  controls: Controls;
+  lookout: Lookout;
+  stage: Stage;
+}
+
+interface Shortcut {
+  /** As `KeyboardEvent.key`, in lower case. */
+  keys: string[];
+  does: string;
+  repeats?: true;
+  run(desk: Desk): void;
+}
+
+const KEY_CAPS: Record<string, string> = {
+  arrowup: "↑",
+  arrowdown: "↓",
+  arrowleft: "←",
+  arrowright: "→",
+  " ": "Space",
+};
+
+const notch = ({ controls }: Desk, steps: number) =>
+  controls.setThrottle(controls.throttle + (steps * controls.range) / 20);
+
+const SHORTCUTS: Shortcut[] = [
+  { keys: ["arrowup", "w"], does: "Faster", repeats: true, run: (desk) => notch(desk, 1) },
+  { keys: ["arrowdown", "s"], does: "Slower", repeats: true, run: (desk) => notch(desk, -1) },
+  { keys: [" ", "x"], does: "Stop", run: ({ controls }) => controls.act("stop") },
+  { keys: ["r"], does: "Change direction", run: ({ controls }) => controls.setReversed(!controls.reversed) },
+  { keys: ["f"], does: "Fine range, for shunting", run: ({ controls }) => controls.setShunting(!controls.shunting) },
+  { keys: ["arrowleft", "a"], does: "Nudge back", run: ({ controls }) => controls.nudge(-1) },
+  { keys: ["arrowright", "d"], does: "Nudge forward", run: ({ controls }) => controls.nudge(1) },
+  { keys: ["t"], does: "Throw the turnout ahead", run: ({ lookout }) => lookout.throwNext() },
+  { keys: ["h"], does: "Horn", run: ({ controls }) => controls.act("horn") },
+  { keys: ["j"], does: "Jump", run: ({ controls }) => controls.act("jump") },
+  { keys: ["n"], does: "Next train", run: ({ controls }) => controls.pickNext() },
+  { keys: ["c"], does: "Next camera", run: ({ stage }) => stage.nextCamera() },
+  { keys: ["m"], does: "Map", run: ({ stage }) => stage.toggleMap() },
+  { keys: ["?"], does: "These keys", run: () => openKeys() },
+];
+
+export function listenForKeys(desk: Desk, signal: AbortSignal): void {
+  const press = (event: KeyboardEvent) => {
+    const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(event.key.toLowerCase()));
+    if (!shortcut || event.ctrlKey || event.metaKey || event.altKey || belongsToFocus(event)) return;
+    event.preventDefault();
+    if (!event.repeat || shortcut.repeats) shortcut.run(desk);
+  };
+  addEventListener("keydown", press, { signal });
+  // A clicked button would keep the focus, and Space would press it again instead of stopping the train.
+  const unfocus = ({ target, detail }: MouseEvent) => {
+    if (detail > 0 && target instanceof Element && !target.closest("dialog")) target.closest("button")?.blur();
+  };
+  addEventListener("click", unfocus, { signal });
+}
+
+function belongsToFocus({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (document.querySelector("dialog[open]") || target.matches(".drawer input")) return true;
+  if (target.matches(".log")) return key.startsWith("Arrow");
+  if (target instanceof HTMLInputElement) return key === "ArrowLeft" || key === "ArrowRight";
+  return target instanceof HTMLButtonElement && key === " ";
+}
+
+export function openKeys(): void {
+  const lines = SHORTCUTS.flatMap(({ keys, does }) => [
+    el("dt", {}, ...keys.map((key) => el("kbd", {}, KEY_CAPS[key] ?? key.toUpperCase()))),
+    el("dd", {}, does),
+  ]);
+  openDialog("Keys", el("dl", { className: "keys" }, ...lines));
+}

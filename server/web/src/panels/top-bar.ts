@@ -1,0 +1,42 @@
+// The bar along the top: the layout's name, the views, and the ways to everything else.
+
+import type { Go } from "../network/link";
+import type { Session } from "../network/session";
+import type { Stage, View } from "../stage";
+import type { Controls } from "../state/controls";
+import { may } from "../state/roles";
+import { capitalized } from "../state/words";
+import { openDialog } from "./dialog";
+import { box, el, iconButton, setAttribute } from "./dom";
+import { icon } from "./icons";
+import { openInvitations } from "./invitations";
+import { layoutList } from "./layouts";
+import { openMenu } from "./menu";
+
+export function topBar(session: Session, controls: Controls, go: Go, people: HTMLElement): HTMLElement {
+  const title = el("h1", {}, session.title);
+  const onclick = () => openDialog("Layouts", layoutList(go, undefined, session));
+  const layouts = el("button", { className: "title panel", title: "Layouts", onclick }, icon("layouts"), title);
+  const invite = iconButton("invite", "Invite", () => openInvitations(session));
+  invite.hidden = true;
+  const menu = iconButton("menu", "Menu", () => openMenu(session, controls, go));
+
+  session.railway.subscribe(({ type }) => {
+    if (type === "welcome") invite.hidden = !may(session.railway.me, "owner");
+    if (type !== "track") return;
+    title.textContent = session.title;
+    document.title = `${session.title} · Highball`;
+  });
+  return el("header", { className: "top" }, layouts, box("tools segments panel", people, invite, menu));
+}
+
+export function viewChooser(stage: Stage): HTMLElement {
+  const choice = (view: View) => iconButton(view, capitalized(view), () => stage.show(view));
+  const buttons = new Map(stage.views.map((view) => [view, choice(view)]));
+  stage.onView = () => {
+    for (const [view, button] of buttons) setAttribute(button, "aria-pressed", view === stage.view);
+  };
+  stage.onView();
+  const properties = { className: "views segments panel", role: "group", ariaLabel: "View", hidden: buttons.size < 2 };
+  return el("div", properties, ...buttons.values());
+}

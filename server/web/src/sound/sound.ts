@@ -1,0 +1,60 @@
+// Decides what is heard: the picked train's running, anybody's horn, and switches going over.
+
+import type { TrainState } from "../protocol";
+import type { Controls } from "../state/controls";
+import { audible } from "../state/preferences";
+import type { Railway } from "../state/railway";
+import { type Engine, Voices } from "./voices";
+
+const STEP_SECONDS = 0.1;
+/** With no frame for this long, the layout is paused or the connection is down. */
+const STILL_MS = 1200;
+/** A flood of horns or switches is heard as one. */
+const QUIET_MS = 150;
+
+export function playSounds(railway: Railway, controls: Controls, signal: AbortSignal): void {
+  let audio: AudioContext | undefined;
+  let voices: Voices | undefined;
+  let [framedAt, soundedAt] = [0, 0];
+
+  // Browsers let sound begin only on a press.
+  function matchPreference() {
+    if (audible.on && !document.hidden) {
+      audio ??= new AudioContext();
+      voices ??= new Voices(audio);
+      void audio.resume();
+    } else {
+      void audio?.suspend();
+    }
+  }
+  addEventListener("pointerup", matchPreference, { signal });
+  addEventListener("keydown", matchPreference, { signal });
+  audible.addEventListener("change", matchPreference, { signal });
+  document.addEventListener("visibilitychange", () => audio && matchPreference(), { signal });
+
+  railway.subscribe((change) => {
+    const now = performance.now();
+    if (change.type === "frame") framedAt = now;
+    if (change.type !== "horn" && change.type !== "switchChanged") return;
+    if (audio?.state !== "running" || now - soundedAt < QUIET_MS) return;
+    soundedAt = now;
+    if (change.type === "switchChanged") voices?.clunk();
+    else voices?.horn(engineOf(railway.trains.get(change.train)), change.train === controls.train?.id ? 1 : 0.5);
+  });
+
+  const timer = setInterval(() => {
+    if (audio?.state !== "running") return;
+    const speed = performance.now() - framedAt < STILL_MS ? Math.abs(controls.train?.speed ?? 0) : 0;
+    voices?.run(engineOf(controls.train), speed, STEP_SECONDS);
+  }, STEP_SECONDS * 1000);
+  signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    void audio?.close();
+  });
+}
+
+function engineOf(train: TrainState | undefined): Engine {
+  const engine = train?.vehicles.find(({ powered }) => powered);
+  if (!engine) return "none";
+  return engine.stock === "steam" ? "steam" : "diesel";
+}

@@ -1,0 +1,103 @@
+// Where the railway is shown: the 3D scene and the map, which of them is in front, and the loop that draws both.
+
+import { DispatchMap } from "./map/map";
+import { Motion } from "./motion/motion";
+import type { Lookout } from "./network/lookout";
+import type { Session } from "./network/session";
+import { el } from "./panels/dom";
+import { createScene, type Scene } from "./scene/scene";
+import type { Controls } from "./state/controls";
+import { playful } from "./state/preferences";
+
+const CAMERAS = ["orbit", "follow", "cab"] as const;
+type Camera = (typeof CAMERAS)[number];
+export type View = Camera | "map";
+
+declare global {
+  interface Window {
+    /** Where things are on the canvases, which a test or the console cannot read from the document. */
+    highball?: { scene: Scene | undefined; map: DispatchMap };
+  }
+}
+
+export class Stage {
+  readonly canvas = el("canvas", { className: "scene", role: "img", ariaLabel: "The railway" });
+  readonly map: DispatchMap;
+  /** Called when another view has come to the front. */
+  onView = () => {};
+
+  readonly #scene: Scene | undefined;
+  readonly #motion: Motion;
+  readonly #controls: Controls;
+  readonly #lookout: Lookout;
+  #camera: Camera = "orbit";
+
+  constructor(session: Session, controls: Controls, lookout: Lookout) {
+    const { railway, signal } = session;
+    const hooks = { onSwitch: (id: string) => session.throwSwitch(id), onTrain: (id: string) => controls.pick(id) };
+    this.#controls = controls;
+    this.#lookout = lookout;
+    this.#motion = new Motion(railway);
+    this.#scene = createScene(this.canvas, railway, hooks);
+    this.map = new DispatchMap(railway, { ...hooks, onEnlarge: () => this.show("map") });
+    this.show(this.#scene ? this.#camera : "map");
+    window.highball = { scene: this.#scene, map: this.map };
+
+    const matchPreference = () => this.#scene?.setPlayful(playful.on);
+    playful.addEventListener("change", matchPreference, { signal });
+    matchPreference();
+    this.#run(signal);
+  }
+
+  /** Without WebGL there is only the map. */
+  get views(): View[] {
+    return this.#scene ? [...CAMERAS, "map"] : ["map"];
+  }
+
+  get view(): View {
+    return this.map.enlarged ? "map" : this.#camera;
+  }
+
+  show(view: View): void {
+    if (!this.views.includes(view)) return;
+    this.map.enlarged = view === "map";
+    if (view !== "map") {
+      this.#camera = view;
+      this.#scene?.setCamera(view);
+    }
+    this.onView();
+  }
+
+  nextCamera(): void {
+    this.show(CAMERAS[CAMERAS.indexOf(this.#camera) + 1] ?? CAMERAS[0]);
+  }
+
+  toggleMap(): void {
+    this.show(this.map.enlarged ? this.#camera : "map");
+  }
+
+  #run(signal: AbortSignal): void {
+    const step = (nowMs: number) => {
+      request = requestAnimationFrame(step);
+      this.#draw(nowMs);
+    };
+    let request = requestAnimationFrame(step);
+    signal.addEventListener("abort", () => {
+      cancelAnimationFrame(request);
+      this.#scene?.dispose();
+      this.#motion.dispose();
+    });
+  }
+
+  #draw(nowMs: number): void {
+    const [train, ahead] = [this.#controls.train?.id, this.#lookout.next?.switch];
+    for (const view of [this.#scene, this.map]) {
+      view?.selectTrain(train);
+      view?.highlightSwitch(ahead);
+    }
+    const moving = this.#motion.isMoving();
+    const poses = this.#motion.sample(nowMs);
+    if (!this.map.enlarged) this.#scene?.render(nowMs, poses);
+    this.map.draw(poses, moving);
+  }
+}

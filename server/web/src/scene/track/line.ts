@@ -2,6 +2,7 @@
 
 import { Matrix4, Vector3 } from "three";
 import { between, type Placement } from "../../motion/placement";
+import type { Vector } from "../../motion/vector";
 import type { Edge, EdgeGeometry } from "../../protocol";
 
 /** Sleepers are about this far apart, in metres. */
@@ -66,10 +67,11 @@ export class Line {
 
   #sample(index: number): Placement {
     const { trackCoordinates, alongVectors, normalVectors } = this.#geometry;
+    const vector = ([x = 0, y = 0, z = 0]: number[] = []): Vector => [x, y, z];
     return {
-      position: trackCoordinates[index] ?? [0, 0, 0],
-      forward: alongVectors[index] ?? [1, 0, 0],
-      up: normalVectors[index] ?? [0, 1, 0],
+      position: vector(trackCoordinates[index]),
+      forward: vector(alongVectors[index]),
+      up: vector(normalVectors[index]),
     };
   }
 }

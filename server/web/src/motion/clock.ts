@@ -34,6 +34,8 @@ export class PlaybackClock {
   observe(tick: number, nowMs: number): void {
     const originMs = nowMs - tick * this.#tickMs;
     const lateMs = originMs - (this.#originMs ?? Number.NEGATIVE_INFINITY);
+    // To the picture, a missed frame is one that came as late as the next.
+    const missedMs = Math.max(0, tick - this.#newest - 1) * this.#tickMs;
     this.#newest = tick;
     if (Math.abs(lateMs) > RESYNC_MS) {
       this.#originMs = originMs;
@@ -41,7 +43,7 @@ export class PlaybackClock {
       this.#shownAtMs = nowMs;
     } else {
       this.#originMs = originMs - lateMs * (1 - ARRIVAL_WEIGHT);
-      this.#jitterMs = Math.max(Math.min(lateMs, MOST_JITTER_MS), this.#jitterMs * JITTER_KEPT);
+      this.#jitterMs = Math.max(Math.min(lateMs + missedMs, MOST_JITTER_MS), this.#jitterMs * JITTER_KEPT);
     }
   }
 

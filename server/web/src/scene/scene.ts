@@ -1,7 +1,7 @@
 // The layout in 3D. It keeps up with the railway by itself, and draws only when the picture would differ.
 
 import "./scene.css";
-import { Vector2, WebGLRenderer, Scene as World } from "three";
+import { Vector2, Vector3, WebGLRenderer, Scene as World } from "three";
 import type { TrainPose } from "../motion/motion";
 import type { Change, Railway } from "../state/railway";
 import { discard } from "./kit/discard";
@@ -149,8 +149,14 @@ export class Scene {
     this.#layout = new Layout(track, this.#railway);
     this.#world.add(this.#layout);
     // The same track comes again after a reconnect, which is no reason to move the camera.
-    if (!old?.plan.bounds.equals(this.#layout.plan.bounds)) this.#rig.frame(this.#layout);
+    if (!old?.plan.bounds.equals(this.#layout.plan.bounds)) this.#frame();
     this.#invalidate();
+  }
+
+  #frame(): void {
+    const [train] = this.#railway.trains.values();
+    const place = train?.vehicles[0]?.transformation[0];
+    if (this.#layout) this.#rig.frame(this.#layout, place && new Vector3(...place));
   }
 
   /** Follows the canvas's size and the quality. Says whether there is anything to draw on. */
@@ -165,7 +171,7 @@ export class Scene {
     lens.size.copy(size);
     this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
     this.#daylight.setShadowSize(shadows);
-    if (resized && !handled && this.#layout) this.#rig.frame(this.#layout);
+    if (resized && !handled) this.#frame();
     this.#invalidate();
     return true;
   }

@@ -23,7 +23,8 @@ const SHORE = new Color(0xdcd09c);
 const TIMBER = new Color(0xc8935a);
 
 export function buildBoard(terrain: Terrain): Group {
-  const board = new Group().add(grass(terrain), water(terrain), fascia(terrain));
+  const board = new Group().add(grass(terrain), fascia(terrain));
+  if (terrain.hasPonds) board.add(water(terrain));
   board.position.copy(terrain.corner);
   return board;
 }

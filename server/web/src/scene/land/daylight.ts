@@ -19,18 +19,17 @@ import type { Viewpoint } from "../kit/viewpoint";
 const ZENITH = new Color(0x4f9be0);
 const HORIZON = new Color(0xdcecf2);
 const NADIR = new Color(0x7fa3b8);
-const TO_SUN = new Vector3(-0.55, 0.72, 0.42).normalize();
+const TO_SUN = new Vector3(-0.68, 0.66, 0.3).normalize();
 
 export class Daylight extends Group {
-  readonly #sun = new DirectionalLight(0xfff1d8, 2.35);
+  readonly #sun = new DirectionalLight(0xfff1d8, 2.6);
   readonly #sky = skyDome();
   readonly #sunward = new Quaternion();
 
   constructor() {
     super();
-    this.add(new HemisphereLight(0xd4e6ff, 0x9a9478, 1.45), this.#sun, this.#sun.target, this.#sky);
+    this.add(new HemisphereLight(0xd4e6ff, 0xb0a88c, 1.65), this.#sun, this.#sun.target, this.#sky);
     const { shadow } = this.#sun;
-    shadow.intensity = 0.85;
     shadow.camera.lookAt(TO_SUN.clone().negate());
     this.#sunward.copy(shadow.camera.quaternion);
   }

@@ -7,6 +7,8 @@ import type { Plan } from "../track/plan";
 const FINEST_CELL = 4;
 const MOST_CELLS = 130;
 const HILL_HEIGHT = 30;
+/** Larger cells cannot draw a hill, so a vast board is a plain. */
+const COARSEST_HILLS = 45;
 /** Ponds lie this far under the level of the ground. */
 export const WATER_DEPTH = 0.7;
 
@@ -31,11 +33,16 @@ export class Terrain {
     // Wide enough that no cell with track in it has a raised corner.
     const [cellX, cellZ] = this.#cell;
     const flat = 4 + plan.longestSegment / 4 + 1.5 * Math.hypot(cellX, cellZ);
+    const tallest = Math.max(cellX, cellZ) > COARSEST_HILLS ? 0 : HILL_HEIGHT;
     this.#heights = this.#distancesFromTrack(plan).map((distance, index) => {
       const [x, z] = [(index % this.columns) * cellX, Math.floor(index / this.columns) * cellZ];
       const relief = 0.75 * noise(x / 95 + 3.4, z / 95 + 7.2) + 0.25 * noise(x / 34, z / 34) - 0.36;
-      return Math.max(-3, HILL_HEIGHT * relief * MathUtils.smoothstep(distance, flat, flat + 38));
+      return Math.max(-3, tallest * relief * MathUtils.smoothstep(distance, flat, flat + 38));
     });
+  }
+
+  get hasPonds(): boolean {
+    return this.#heights.some((height) => height < -WATER_DEPTH);
   }
 
   /** A point of the grid, relative to the corner. */

@@ -19,12 +19,12 @@ export interface Puff {
 }
 
 /** Puffs a second. A standing engine makes none, so that a still layout need not be drawn. */
-export const emissionRate = (speed: number): number => (speed === 0 ? 0 : Math.min(40, 4 + 1.7 * Math.abs(speed)));
+export const emissionRate = (speed: number): number => (speed === 0 ? 0 : Math.min(50, 5 + 2 * Math.abs(speed)));
 
 export function appearance({ decay, size }: Puff): { radius: number; whiteness: number; opacity: number } {
   return {
-    radius: size * (0.4 + 2.1 * Math.sqrt(decay)),
-    whiteness: 1 - 0.8 * (1 - decay) ** 5,
+    radius: size * (0.3 + 2.1 * Math.sqrt(decay)),
+    whiteness: 1 - 0.75 * (1 - decay) ** 8,
     opacity: 0.85 * (1 - decay) ** 1.5,
   };
 }
@@ -35,23 +35,28 @@ export class Smoke {
 
   constructor(readonly random: () => number = Math.random) {}
 
-  emit(position: Vector, size: number): void {
+  /** `age` is how long ago it left the chimney: one slow frame emits many puffs, which must not move as one. */
+  emit(position: Vector, size: number, age = 0): void {
     if (this.puffs.length === MOST_PUFFS) this.puffs.shift();
     const sideways = () => 2 * (this.random() - 0.5);
     const velocity: Vector = [sideways(), size * (4 + 2.5 * this.random()), sideways()];
-    this.puffs.push({ position, velocity, decay: 0, lifetime: size * (2.4 + this.random()), size });
+    const puff = { position, velocity, decay: 0, lifetime: size * (2.4 + this.random()), size };
+    drift(puff, age);
+    this.puffs.push(puff);
   }
 
   advance(seconds: number): void {
-    const steps = Math.ceil(seconds / LONGEST_STEP_S);
-    for (const puff of this.puffs) {
-      for (let step = 0; step < steps; step++) {
-        // The new velocity, not the old, moves the puff: that is what makes the method symplectic.
-        puff.velocity = addScaled(puff.velocity, addScaled(BUOYANCY, puff.velocity, -DRAG), seconds / steps);
-        puff.position = addScaled(puff.position, puff.velocity, seconds / steps);
-      }
-      puff.decay += seconds / puff.lifetime;
-    }
+    for (const puff of this.puffs) drift(puff, seconds);
     this.puffs = this.puffs.filter((puff) => puff.decay < 1);
   }
+}
+
+function drift(puff: Puff, seconds: number): void {
+  const steps = Math.ceil(seconds / LONGEST_STEP_S);
+  for (let step = 0; step < steps; step++) {
+    // The new velocity, not the old, moves the puff: that is what makes the method symplectic.
+    puff.velocity = addScaled(puff.velocity, addScaled(BUOYANCY, puff.velocity, -DRAG), seconds / steps);
+    puff.position = addScaled(puff.position, puff.velocity, seconds / steps);
+  }
+  puff.decay += seconds / puff.lifetime;
 }

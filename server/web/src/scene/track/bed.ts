@@ -24,12 +24,14 @@ const GIRDER = new Color(0xb8442f);
 
 const mirrored = (left: Outline): Outline => [...left, ...left.map(([z, y]): [number, number] => [-z, y]).reverse()];
 
+/** Cross-sections, clockwise as seen along the track. */
 // biome-ignore format: a cross-section reads best on one line
 const SECTIONS = {
   ballast: mirrored([[-2.35, -BED_DEPTH], [-1.65, BALLAST_TOP]]),
   plank: mirrored([[-HALF_PLANK, -BED_DEPTH], [-HALF_PLANK, -0.14], [0.12 - HALF_PLANK, -0.03]]),
-  deck: [[2.3, -0.9], [2.65, -0.9], [2.65, -0.62], [-2.65, -0.62], [-2.65, -0.9], [-2.3, -0.9]].reverse() as Outline,
+  deck: mirrored([[-2.3, -0.9], [-2.65, -0.9], [-2.65, -0.62]]),
   girder: mirrored([[2.3, -0.9], [2.3, -DECK_DEPTH]]),
+  toyGirder: mirrored([[HALF_PLANK, -BED_DEPTH], [HALF_PLANK - 0.3, -DECK_DEPTH]]),
 };
 
 /** Whether a segment is carried by a bridge: it is too high for a bank, or a bank would bury other track. */
@@ -54,7 +56,7 @@ export function buildBed(plan: Plan, lookOf: LookOf): Group {
 
     if (isBridged(plan, segment)) {
       if (look !== "toy") sweep(bridges, segment, SECTIONS.deck, DECK, fromAbove);
-      sweep(bridges, segment, look === "toy" ? TOY_GIRDER : SECTIONS.girder, GIRDER, fromAbove);
+      sweep(bridges, segment, look === "toy" ? SECTIONS.toyGirder : SECTIONS.girder, GIRDER, fromAbove);
     } else if (Math.max(segment.from.position.y, segment.to.position.y) > plan.bounds.min.y + 0.02) {
       ballast.sweep(bankRib(plan, segment.from), bankRib(plan, segment.to), BANK, fromAbove);
     }
@@ -69,9 +71,6 @@ export function buildBed(plan: Plan, lookOf: LookOf): Group {
     ...(["wood", "concrete", "toy"] as const).map((look) => paint[look].build(paintMaterial(look))),
   );
 }
-
-// biome-ignore format: as above
-const TOY_GIRDER = mirrored([[HALF_PLANK, -BED_DEPTH], [HALF_PLANK - 0.3, -DECK_DEPTH]]);
 
 function sweep(ribbon: Ribbon, { from, to }: Segment, section: Outline, colour: Color, mapping: Mapping, lift = 0) {
   const rib = (station: Station) => section.map(([right, up]) => station.beside(right, up + lift));

@@ -60,7 +60,7 @@ export class Switches extends Group {
   readonly #arms = new Batch(armModel(), { surface: "gloss" });
   readonly #rods = new Batch(new Model().box(0x44484f, [0, 1], [-0.2, 0.2], about(0, 0.09)), { castsShadow: false });
   readonly #blades = new Batch(railModel(), { castsShadow: false });
-  readonly #lights = new Batch(new Model().box(LIVERY, about(0, 0.5), [-0.1, 0.02], about(0, 0.13)), {
+  readonly #lights = new Batch(new Model().box(LIVERY, about(0, 0.5), [-0.02, 0.03], about(0, 0.13)), {
     surface: "glowing",
     castsShadow: false,
   });
@@ -123,7 +123,7 @@ export class Switches extends Group {
   }
 
   #drawRoute({ turnout, to, lights }: Moving, growth: number, colour: Color): void {
-    const [matrix, scale] = [new Matrix4(), new Vector3(Math.min(growth, 2), 1, growth)];
+    const [matrix, scale] = [new Matrix4(), new Vector3(Math.min(growth, 2), growth ** 2, growth)];
     for (const edge of turnout.switch.openEdges[to] ?? []) {
       for (const light of lights.get(edge) ?? []) this.#lights.place(matrix.copy(light).scale(scale), colour);
     }

@@ -2,6 +2,7 @@
 
 import { Color, MathUtils, Matrix4, Vector3 } from "three";
 import type { TrainPose, VehiclePose } from "../../motion/motion";
+import { addScaled } from "../../motion/vector";
 import type { TrainState, Transformation } from "../../protocol";
 import { choose, hashText } from "../kit/noise";
 import { JUMP_S, jump, keepingVolume, lean, squash, squashRate } from "../life/bounce";
@@ -39,7 +40,7 @@ const step = new Matrix4();
 
 export class Actor {
   readonly cars: Car[];
-  /** Whether it last ran, or is set to run, backwards. */
+  /** Whether it last ran backwards. */
   reversing = false;
   #pose: TrainPose | undefined;
   #playful = false;
@@ -90,7 +91,7 @@ export class Actor {
       car.lift = leap.lift;
       if (Math.abs(car.lean) > 1e-3) this.#settled = false;
       shape(car, playful ? beat * leap.stretch : 1);
-      exhale(car, speed, seconds, smoke);
+      exhale(car, this.train.vehicles[index]?.inverse ? -speed : speed, seconds, smoke);
     });
     return true;
   }
@@ -105,10 +106,14 @@ function shape(car: Car, stretch: number): void {
   car.centre.set(0, 2.2, 0).applyMatrix4(matrix);
 }
 
+/** Each puff starts where the chimney was when it fell due. `speed` is towards the vehicle's own front. */
 function exhale(car: Car, speed: number, seconds: number, smoke: Smoke): void {
   const { exhaust } = car.design;
   if (!exhaust) return;
-  for (car.smokeDue += emissionRate(speed) * seconds; car.smokeDue >= 1; car.smokeDue--) {
-    smoke.emit(new Vector3(...exhaust.at).applyMatrix4(car.matrix).toArray(), exhaust.size);
+  const rate = emissionRate(speed);
+  const chimney = new Vector3(...exhaust.at).applyMatrix4(car.matrix).toArray();
+  for (car.smokeDue += rate * seconds; car.smokeDue >= 1; car.smokeDue--) {
+    const age = (car.smokeDue - 1) / rate;
+    smoke.emit(addScaled(chimney, car.pose.body[1], -speed * age), exhaust.size, age);
   }
 }

@@ -4,6 +4,9 @@
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Sphere, Vector2, Vector3 } from "three";
 import type { Viewpoint } from "../kit/viewpoint";
 
+/** The band of the picture that the page's panels leave clear, as shares of its height. The focus is in its middle. */
+export const CLEAR = { top: 0.08, bottom: 0.74 };
+
 export class Lens implements Viewpoint {
   readonly camera = new PerspectiveCamera();
   readonly eye = new Vector3(0, 1, 1);
@@ -21,12 +24,11 @@ export class Lens implements Viewpoint {
     this.focus.copy(focus);
     this.#radiansPerPixel = (2 * Math.tan(MathUtils.degToRad(angle / 2))) / Math.min(size.x, size.y);
     camera.fov = 2 * MathUtils.radToDeg(Math.atan((this.#radiansPerPixel * size.y) / 2));
-    camera.aspect = size.x / size.y;
     camera.near = near;
     camera.far = 5000 + 8 * eye.distanceTo(focus);
     camera.position.subVectors(eye, focus);
     camera.lookAt(0, 0, 0);
-    camera.updateProjectionMatrix();
+    camera.setViewOffset(size.x, size.y, 0, (size.y * (1 - CLEAR.top - CLEAR.bottom)) / 2, size.x, size.y);
     camera.updateMatrixWorld();
     this.#frustum.setFromProjectionMatrix(
       new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),

@@ -3,17 +3,24 @@
 import { MathUtils, type Vector2, Vector3 } from "three";
 import type { Layout } from "../layout";
 import { type Actor, toMatrix } from "../trains/actor";
-import { Lens } from "./lens";
+import { CLEAR, Lens } from "./lens";
 
 export type CameraMode = "orbit" | "follow" | "cab";
 
 const ANGLE = 38;
 const CAB_ANGLE = 58;
 const NEAREST = 7;
+/** How far the overview may be panned beyond the track. */
+const OFF_THE_TRACK = 60;
 const RADIANS_PER_PIXEL = 0.005;
+/** The eye stays this far above the hills. */
+const HEADROOM = 1.5;
 const GLIDE_S = 0.7;
 /** The share of the picture that a framed layout fills. */
 const FILL = 0.94;
+/** From further off track is too thin to see. */
+const FARTHEST = 8000;
+const LINESIDE_DISTANCE = 300;
 
 /** A place on a sphere round a focus. At yaw 0 the eye is towards +z. */
 interface Orbit {
@@ -33,8 +40,8 @@ export class Rig {
   readonly #focus = new Vector3();
   readonly #orbits: Record<CameraMode, Orbit> = {
     orbit: { yaw: 0, pitch: 0.7, distance: 200 },
-    follow: { yaw: -2.25, pitch: 0.36, distance: 48 },
-    cab: { yaw: Math.PI, pitch: 0.1, distance: 35 },
+    follow: { yaw: -2.25, pitch: 0.34, distance: 52 },
+    cab: { yaw: Math.PI, pitch: 0.06, distance: 35 },
   };
   #farthest = 2000;
   #subject: Actor | undefined;
@@ -46,15 +53,15 @@ export class Rig {
     return this.#mode;
   }
 
-  /** Shows the whole layout, with its long side along the picture's. */
-  frame({ plan }: Layout): void {
+  /** Shows the whole layout, with its long side along the picture's, or if it is too large the place of a train. */
+  frame({ plan }: Layout, train: Vector3 | undefined): void {
     const { lens } = this;
     const size = plan.bounds.getSize(new Vector3());
     const portrait = lens.size.y > lens.size.x;
     const orbit = this.#orbits.orbit;
     Object.assign(orbit, { yaw: size.x >= size.z === portrait ? -1.5 : -0.2, pitch: portrait ? 0.95 : 0.66 });
     orbit.distance = size.length() * 2 + 60;
-    this.#farthest = 3 * orbit.distance;
+    this.#farthest = Math.min(FARTHEST, 3 * orbit.distance);
     this.#focus.copy(plan.centre).setY(plan.bounds.min.y);
     const stride = Math.ceil(plan.segments.length / 500);
     const points = plan.segments.filter((_, index) => index % stride === 0).flatMap(({ from, to }) => [from, to]);
@@ -64,9 +71,14 @@ export class Rig {
       const pixels = points.flatMap(({ position }) => lens.project(position) ?? []);
       const least = pixels.reduce((corner, pixel) => corner.min(pixel), lens.size.clone().multiplyScalar(9));
       const most = pixels.reduce((corner, pixel) => corner.max(pixel), lens.size.clone().multiplyScalar(-9));
-      const filled = Math.max(...most.clone().sub(least).divide(lens.size));
+      const { x, y } = most.clone().sub(least).divide(lens.size);
+      const filled = Math.max(x, y / (CLEAR.bottom - CLEAR.top));
       this.#focus.copy(lens.pointUnder(least.lerp(most, 0.5)) ?? this.#focus);
       orbit.distance = Math.max(50, orbit.distance * Math.sqrt(filled / FILL));
+    }
+    if (orbit.distance > FARTHEST) {
+      orbit.distance = LINESIDE_DISTANCE;
+      this.#focus.copy(train ?? points[0]?.position ?? plan.centre);
     }
     this.handled = false;
   }
@@ -105,11 +117,7 @@ export class Rig {
     const cut = mode !== this.#mode || subject !== this.#subject;
     if (cut) this.#glide = smooth ? { eye: lens.eye.clone(), focus: lens.focus.clone(), progress: 0 } : undefined;
     [this.#mode, this.#subject] = [mode, subject];
-    if (layout)
-      this.#focus.clamp(
-        layout.plan.bounds.clone().expandByScalar(60).min,
-        layout.plan.bounds.max.clone().addScalar(60),
-      );
+    layout?.plan.bounds.clone().expandByScalar(OFF_THE_TRACK).clampPoint(this.#focus, this.#focus);
 
     const { eye, focus } = (subject && this.#ride(subject, cut ? Number.POSITIVE_INFINITY : seconds)) ?? {
       eye: offsetOf(this.#orbits.orbit).add(this.#focus),
@@ -122,7 +130,7 @@ export class Rig {
       focus.lerp(this.#glide.focus, left);
       if (left === 0) this.#glide = undefined;
     }
-    if (layout) eye.y = Math.max(eye.y, layout.terrain.levelAt(eye.x, eye.z) + 1.5);
+    if (layout) eye.y = Math.max(eye.y, layout.terrain.levelAt(eye.x, eye.z) + HEADROOM);
     const moved = cut || eye.distanceTo(lens.eye) + focus.distanceTo(lens.focus) > 1e-3;
     lens.aim(eye, focus, mode === "cab" ? CAB_ANGLE : ANGLE, eye.distanceTo(focus) / (mode === "cab" ? 100 : 30));
     return moved;

@@ -1,0 +1,169 @@
+import { afterEach, describe, expect, test, vi } from "vitest";
+import type { TrainState, Transformation, VehicleState, Wheelset } from "../protocol";
+import { Railway } from "../state/railway";
+import { Motion, type VehiclePose } from "./motion";
+import { cross, negate, type Vector } from "./vector";
+
+const TICK_MS = 1000 / 30;
+const DISPLAY_MS = 1000 / 60;
+const BOGIES: Wheelset[] = [2, 4, 14, 16].map((offset) => ({ offset, bogie: offset < 9 ? 0 : 1 }));
+
+type Path = (ess: number) => [position: Vector, forward: Vector];
+const straight =
+  (start = 0): Path =>
+  (ess) => [
+    [start + ess, 0, start],
+    [1, 0, 0],
+  ];
+/** To the right, about a centre at z = 50. */
+const curve: Path = (ess) => {
+  const [sin, cos] = [Math.sin(ess / 50), Math.cos(ess / 50)];
+  return [
+    [50 * sin, 0, 50 - 50 * cos],
+    [cos, 0, sin],
+  ];
+};
+
+interface Sending {
+  tick: number;
+  /** Of the vehicle's middle. */
+  ess: number;
+  speed: number;
+  lateMs?: number;
+  keyframe?: boolean;
+}
+
+/** A train of one 18 m vehicle that stands at ess 0 at tick 0. */
+function layout(path = straight(), { inverse = false, wheelsets = BOGIES } = {}) {
+  const at = (ess: number, turned: boolean): Transformation => {
+    const [position, along] = path(ess);
+    const forward = turned ? negate(along) : along;
+    return [position, forward, [0, 1, 0], cross(forward, [0, 1, 0])];
+  };
+  const transformation = at(0, inverse);
+  const vehicle: VehicleState = { id: "v", length: 18, powered: true, inverse, wheelsets, transformation };
+  const train = { id: "a", handle: 1, speed: 0, vehicles: [vehicle] } as TrainState;
+  const railway = new Railway();
+  const motion = new Motion(railway);
+  railway.applyEvent({ type: "trainPlaced", train });
+
+  const send = ({ tick, ess, speed, keyframe = false }: Sending, nowMs: number) => {
+    vi.spyOn(performance, "now").mockReturnValue(nowMs);
+    const axles = wheelsets.map((set) => at(ess + (9 - set.offset) * (inverse ? -1 : 1), !!set.inverse !== inverse));
+    railway.applyFrame({ tick, keyframe, movers: [{ handle: 1, speed, axles }] });
+  };
+  const sample = (nowMs: number) => motion.sample(nowMs).get("a") ?? expect.unreachable();
+  const pose = (nowMs: number) => sample(nowMs).vehicles[0] ?? expect.unreachable();
+  /** The poses that a display shows from one time to another, while frames arrive in order. */
+  const watch = (frames: Sending[], fromMs: number, toMs: number): VehiclePose[] => {
+    const [queue, shown] = [[...frames], [] as VehiclePose[]];
+    const arrival = ({ tick, lateMs = 0 }: Sending) => tick * TICK_MS + lateMs;
+    let arrivedMs = 0;
+    for (let nowMs = fromMs; nowMs < toMs; nowMs += DISPLAY_MS) {
+      for (; queue[0] && arrival(queue[0]) <= nowMs; queue.shift()) {
+        arrivedMs = Math.max(arrivedMs, arrival(queue[0]));
+        send(queue[0], arrivedMs);
+      }
+      shown.push(pose(nowMs));
+    }
+    return shown;
+  };
+  send({ tick: 0, ess: 0, speed: 0, keyframe: true }, 0);
+  return { railway, motion, send, sample, pose, watch };
+}
+
+/** Runs at 12 m/s for that many ticks after `start`. */
+const run = (ticks: number, start = 0): Sending[] =>
+  Array.from({ length: ticks }, (_, index) => ({ tick: start + index + 1, ess: 0.4 * (index + 1), speed: 12 }));
+
+/** The speed that the eye sees from each picture to the next. */
+const speeds = (shown: VehiclePose[]) =>
+  shown.slice(1).map(({ body }, index) => ((body[0][0] - (shown[index]?.body[0][0] ?? 0)) * 1000) / DISPLAY_MS);
+
+function expectSteady(seen: number[], tolerance: number): void {
+  expect(seen.length).toBeGreaterThan(30);
+  expect(Math.max(...seen.map((speed) => Math.abs(speed - 12)))).toBeLessThan(tolerance);
+}
+
+afterEach(() => vi.restoreAllMocks());
+
+describe("a running train", () => {
+  test.each([0, 1e7])("moves evenly between frames, %d m from the origin", (start) => {
+    expectSteady(speeds(layout(straight(start)).watch(run(90), 0, 3000)).slice(10), 0.001);
+  });
+
+  test("keeps within a tenth of its pace when frames come up to 120 ms late", () => {
+    const frames = run(300).map((frame) => ({ ...frame, lateMs: (frame.tick * 7919) % 121 }));
+    expectSteady(speeds(layout().watch(frames, 0, 10_000)).slice(120), 1.2);
+  });
+
+  test("runs on through a missed frame", () => {
+    const frames = run(90).filter(({ tick }) => tick % 10 !== 0);
+    expectSteady(speeds(layout().watch(frames, 0, 2900)).slice(60), 1.2);
+  });
+
+  test("stays on a curve across many missed frames", () => {
+    const frames = run(120).filter(({ tick }) => tick < 30 || tick > 55);
+    for (const { axles } of layout(curve).watch(frames, 0, 4000)) {
+      for (const [[x, , z]] of axles) expect(Math.hypot(x, z - 50)).toBeCloseTo(50, 2);
+    }
+  });
+
+  test("never passes the place where it stops dead, and then rests", () => {
+    const { watch, motion, sample } = layout();
+    const shown = watch([...run(30), { tick: 31, ess: 12, speed: 0, lateMs: 300 }], 0, 2000);
+    expect(Math.min(...speeds(shown))).toBeGreaterThanOrEqual(0);
+    expect(shown.at(-1)?.body[0][0]).toBe(12);
+    expect(motion.isMoving()).toBe(false);
+    expect(sample(2100)).toBe(sample(2200));
+  });
+
+  test("starts smoothly after an hour's stand", () => {
+    const seen = speeds(layout().watch(run(60, 108_000), 3_600_000, 3_602_000));
+    expect(Math.max(...seen)).toBeLessThan(12.001);
+    expectSteady(seen.slice(7), 0.001);
+  });
+
+  test("is taken to stand when its frames cease", () => {
+    const { watch, sample } = layout();
+    watch(run(30), 0, 1100);
+    expect([sample(1200).speed, sample(3000).speed]).toEqual([12, 0]);
+  });
+});
+
+test("a step on a paused layout shows at once, and running resumes from there", () => {
+  const { railway, send, pose, sample } = layout();
+  railway.applyEvent({ type: "pauseChanged", paused: true });
+  send({ tick: 9000, ess: 500, speed: 12 }, 100);
+  expect([pose(101).body[0][0], sample(102).speed]).toEqual([500, 0]);
+  railway.applyEvent({ type: "pauseChanged", paused: false });
+  send({ tick: 9001, ess: 500.4, speed: 12 }, 700);
+  expect(pose(701).body[0][0]).toBe(500);
+  expect(pose(800).body[0][0]).toBeCloseTo(500.4, 9);
+});
+
+test("a removed train has no pose", () => {
+  const { railway, motion } = layout();
+  expect(motion.sample(1).size).toBe(1);
+  railway.applyEvent({ type: "trainRemoved", train: "a" });
+  expect(motion.sample(2).size).toBe(0);
+});
+
+describe("a vehicle", () => {
+  test("on a curve lies on the chord between its bogies, which swivel", () => {
+    const { body, bogies, curvature } = layout(curve).pose(1);
+    expect(body[0][2]).toBeCloseTo(50 - 50 * Math.cos(1 / 50) * Math.cos(6 / 50), 9);
+    expect(body[1][0]).toBeCloseTo(1, 12);
+    expect(bogies.map(({ pivot }) => Math.asin(pivot[1][2]))).toEqual([expect.closeTo(0.12), expect.closeTo(-0.12)]);
+    expect(curvature).toBeCloseTo(1 / 50, 3);
+  });
+
+  test("that is turned round faces, rolls and curves the other way, however its uneven axles are put in", () => {
+    const wheelsets = [{ offset: 12, inverse: true }, { offset: 1 }];
+    const last = layout(straight(), { inverse: true, wheelsets }).watch(run(10), 0, 1000).at(-1);
+    expect(last?.body[0][0]).toBeCloseTo(4, 9);
+    expect(last?.rolled).toBeCloseTo(-4, 9);
+    expect([last?.body[1][0], ...(last?.axles.map((axle) => axle[1][0]) ?? [])]).toEqual([-1, -1, -1]);
+    expect(layout(curve, { inverse: true, wheelsets }).pose(1).curvature).toBeCloseTo(-1 / 50, 3);
+  });
+});

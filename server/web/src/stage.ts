@@ -13,6 +13,8 @@ const CAMERAS = ["orbit", "follow", "cab"] as const;
 type Camera = (typeof CAMERAS)[number];
 export type View = Camera | "map";
 
+const PHONE_PIXELS = 450;
+
 declare global {
   interface Window {
     /** Where things are on the canvases, which a test or the console cannot read from the document. */
@@ -30,7 +32,8 @@ export class Stage {
   readonly #motion: Motion;
   readonly #controls: Controls;
   readonly #lookout: Lookout;
-  #camera: Camera = "orbit";
+  /** On a small screen, a train is a speck in the view of the whole layout. */
+  #camera: Camera = Math.min(innerWidth, innerHeight) < PHONE_PIXELS ? "follow" : "orbit";
 
   constructor(session: Session, controls: Controls, lookout: Lookout) {
     const { railway, signal } = session;

@@ -10,7 +10,7 @@ import { type Easel, paintNames, paintRing, paintSwitches, paintTrack, paintTrai
 import { distance, type Point, Viewport } from "./viewport";
 
 /** In pixels. `reach` is how near a tap must be. */
-const SIZES = { small: { gauge: 1.5, margin: 14, reach: 7 }, large: { gauge: 3.5, margin: 32, reach: 24 } };
+const SIZES = { small: { gauge: 2, margin: 10, reach: 7 }, large: { gauge: 3.5, margin: 32, reach: 24 } };
 
 export interface MapHooks {
   onSwitch(objId: string): void;
@@ -101,10 +101,10 @@ export class DispatchMap {
       const train = this.#railway.trains.get(id);
       const spots = train ? paintTrain(easel, train, pose, id === this.#selected) : [];
       if (train && spots[0] && id === this.#selected) named.unshift([train, spots[0]]);
-      else if (train && spots[0] && this.enlarged) named.push([train, spots[0]]);
+      else if (train && spots[0]) named.push([train, spots[0]]);
       return spots;
     });
-    paintNames(easel, named);
+    if (this.enlarged) paintNames(easel, named);
   }
 
   get #sizes() {

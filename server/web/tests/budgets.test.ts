@@ -1,0 +1,55 @@
+// How much the page may weigh, and how many calls it may take to draw.
+
+import { gzipSync } from "node:zlib";
+import { expect } from "vitest";
+import { placeOf, sees, test } from "./support/club";
+import { largePlan } from "./support/plans";
+
+/** Counts at WebGL itself, so that shadows are included, and keeps the most that one picture took. */
+function countDrawCalls(): void {
+  const webgl = WebGL2RenderingContext.prototype;
+  let [calls, most, pictures] = [0, 0, 0];
+  const apply = (draw: () => void, context: unknown, given: unknown[]) => {
+    calls++;
+    Reflect.apply(draw, context, given);
+  };
+  for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"] as const) {
+    Object.assign(webgl, { [name]: new Proxy(webgl[name] as () => void, { apply }) });
+  }
+  requestAnimationFrame(function tally() {
+    most = Math.max(most, calls);
+    if (calls > 0) Object.assign(document.body.dataset, { most, pictures: ++pictures });
+    calls = 0;
+    requestAnimationFrame(tally);
+  });
+}
+
+test("1,000 pieces with 500 vehicles draw in under 100 calls", async ({ server, visit }) => {
+  await server.call("PUT", "/layouts/large", largePlan());
+  const viewport = { width: 480, height: 480 };
+  const page = await visit(server.adminLink("large"), { webgl: true, viewport, prepare: countDrawCalls });
+  const counted = (name: string) => page.evaluate((name) => Number(document.body.dataset[name] ?? 0), name);
+  await placeOf(page, "p0-0.Switch", "map");
+  const before = await counted("pictures");
+  await expect.poll(() => counted("pictures")).toBeGreaterThan(before + 3);
+
+  const calls = await counted("most");
+  console.info(`${calls} draw calls`);
+  expect(calls).toBeGreaterThan(10);
+  expect(calls).toBeLessThan(100);
+});
+
+test("the whole page is under 400 KB compressed, and has a strict policy", async ({ server, visit }) => {
+  const page = await visit(server.adminLink("demo"));
+  await sees(page, "Slide to drive");
+  const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+  const files = [server.origin, ...loaded.filter((address) => !address.includes("/api/"))];
+  const responses = await Promise.all(files.map((address) => fetch(address)));
+  let bytes = 0;
+  for (const response of responses) bytes += gzipSync(await response.arrayBuffer()).length;
+
+  console.info(`${files.length} files, ${bytes} bytes gzipped`);
+  expect(files.some((address) => address.endsWith(".js"))).toBe(true);
+  expect(bytes).toBeLessThan(400_000);
+  expect(responses[0]?.headers.get("Content-Security-Policy")).toMatch(/^default-src 'none'; script-src 'self';/);
+});

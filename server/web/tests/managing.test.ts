@@ -1,0 +1,82 @@
+// What dispatchers, builders and owners do to a layout.
+
+import { readFile } from "node:fs/promises";
+import type { Page } from "playwright-core";
+import { expect } from "vitest";
+import { button, sees, test } from "./support/club";
+import { YARD } from "./support/plans";
+import { ADMIN_TOKEN } from "./support/server";
+
+async function drop(page: Page, name: string, plan: object): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    ({ name, text }) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    },
+    { name, text: JSON.stringify(plan) },
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+test("a dropped plan becomes a layout, and one tap puts a train on it", async ({ server, visit }) => {
+  const page = await visit(`${server.origin}/#token=${ADMIN_TOKEN}`);
+  await sees(page, "Test Yard");
+  await drop(page, "Branch Line.json", { ...YARD, name: "The Branch", trains: [] });
+  await button(page, "Create layout").click();
+  await button(page, "Add a train").click();
+  await sees(page, "Slide to drive");
+  expect((await server.state("branch-line")).trains).toMatchObject([{ name: "Goods" }]);
+
+  await button(page, "The Branch").click();
+  await button(page, /Test Yard/).click();
+  await sees(page, "Goods 1");
+  await page.goBack();
+  await sees(page, "The Branch");
+});
+
+test("an owner is told a plan's faults, and replaces the layout with a sound one", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("Owner", "owner"));
+  await sees(page, "Goods 1");
+  await drop(page, "torn.json", { version: 1, pieces: YARD.pieces.slice(0, 1) });
+  await button(page, "Replace layout").click();
+  await sees(page, /This plan cannot be loaded.*far\.A/s);
+
+  await drop(page, "mended.json", { ...YARD, name: "Mended Yard" });
+  await button(page, "Replace layout").click();
+  await sees(page, "Mended Yard");
+});
+
+test("the menu pauses, sets turnouts and looks, removes trains, exports and deletes", async ({ server, visit }) => {
+  const page = await visit(server.adminLink());
+  const choose = async (name: string) => {
+    await button(page, "Menu").click();
+    await button(page, name).click();
+  };
+  await sees(page, "Straight · throw");
+  await choose("Pause");
+  await sees(page, "Paused");
+  await choose("Turnouts");
+  await page.getByLabel("far", { exact: true }).selectOption("Curve");
+  await button(page, "Close").click();
+  await choose("Trains");
+  await button(page, "Remove").last().click();
+  await page.getByRole("dialog", { name: "Remove?" }).getByRole("button", { name: "Remove" }).click();
+  await button(page, "Close").click();
+
+  await button(page, "Menu").click();
+  await page.getByLabel("Whole layout").selectOption("Wooden toy");
+  await page.getByText("One piece").click();
+  await page.getByLabel("Piece", { exact: true }).selectOption("main");
+  await page.getByLabel("Its look").selectOption("Concrete sleepers");
+  const changed = { paused: true, look: "toy", pieceLooks: { main: "concrete" }, switches: { "far.Switch": 1 } };
+  await expect.poll(() => server.state()).toMatchObject({ ...changed, trains: [{ id: "goods" }] });
+
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);
+  expect(JSON.parse(await readFile(await download.path(), "utf8"))).toMatchObject({ name: "Test Yard" });
+
+  await button(page, "Delete this layout").click();
+  await button(page, "Delete").click();
+  await sees(page, "Choose a layout");
+  expect(await server.call("GET", "/layouts")).toMatchObject([{ id: "demo" }]);
+});

@@ -1,0 +1,113 @@
+// Gives each test a server with the yard on it, and pages in Chromium. Every page is also watched for what must
+// never happen: an uncaught error, a breach of the Content-Security-Policy, another host, or a secret in a URL.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
+import { test as base, expect } from "vitest";
+import { YARD } from "./plans";
+import { Server } from "./server";
+
+/** A name for the loopback address that browsers do not trust as they do localhost. */
+export const CLUB_HOST = "club.test";
+
+const FLAGS = ["--enable-unsafe-swiftshader", "--no-proxy-server", `--host-resolver-rules=MAP ${CLUB_HOST} 127.0.0.1`];
+
+export interface Visit extends BrowserContextOptions {
+  /** WebGL in software is slow, so a page has it only where the test is about it. */
+  webgl?: boolean;
+  /** Runs before the page's own script. */
+  prepare?: () => void;
+}
+
+interface Fixtures {
+  browser: Browser;
+  server: Server;
+  /** Opens a link in a browser profile of its own. */
+  visit(link: string, options?: Visit): Promise<Page>;
+}
+
+export const test = base.extend<Fixtures>({
+  browser: [
+    // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+      await use(browser);
+      await browser.close();
+    },
+    { scope: "file" },
+  ],
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  server: async ({}, use) => {
+    const server = await Server.launch();
+    await server.call("PUT", "/layouts/yard", YARD);
+    await use(server);
+    await server.dispose();
+  },
+
+  visit: async ({ browser, server }, use) => {
+    const faults: string[] = [];
+    await use(async (link, { webgl = false, prepare, ...options } = {}) => {
+      const context = await browser.newContext({ viewport: { width: 800, height: 600 }, ...options });
+      context.setDefaultTimeout(60_000);
+      if (!webgl) await context.addInitScript(removeWebGl);
+      if (prepare) await context.addInitScript(prepare);
+      const page = await context.newPage();
+      watch(page, new URL(link), server, faults);
+      await page.goto(link);
+      return page;
+    });
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults).toEqual([]);
+  },
+});
+
+function findChromium(): string {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  if (!found) throw new Error("put chromium on PATH, or name it in CHROMIUM");
+  return found;
+}
+
+function removeWebGl(): void {
+  HTMLCanvasElement.prototype.getContext = new Proxy(HTMLCanvasElement.prototype.getContext, {
+    apply: (getContext, canvas, given) => (given[0] === "2d" ? Reflect.apply(getContext, canvas, given) : null),
+  });
+}
+
+function watch(page: Page, link: URL, server: Server, faults: string[]): void {
+  const fields = new URLSearchParams(link.hash.slice(1));
+  const secret = fields.get("token") ?? fields.get("invite");
+  const inspect = (address: string) => {
+    const { protocol, host, pathname, search } = new URL(address);
+    if (protocol === "data:" || protocol === "blob:") return;
+    if (host !== link.host) faults.push(`another host: ${address}`);
+    if (secret && (pathname + search + server.log).includes(secret)) faults.push(`a secret got out: ${address}`);
+    if (/token|secret/.test(search)) faults.push(`a secret in a query: ${address}`);
+  };
+  page.on("request", (request) => inspect(request.url()));
+  page.on("websocket", (socket) => inspect(socket.url()));
+  page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+}
+
+export function button(page: Page, name: string | RegExp): Locator {
+  return page.getByRole("button", { name, exact: true });
+}
+
+/** Waits until the page shows a text. */
+export async function sees(page: Page, text: string | RegExp): Promise<void> {
+  await expect.poll(() => page.locator("body").innerText()).toMatch(text);
+}
+
+/** Waits until a switch is drawn, and finds its lever in the scene or its knob on the map. */
+export async function placeOf(page: Page, objId: string, on: "scene" | "map"): Promise<[number, number]> {
+  const found = await page.waitForFunction(
+    ({ objId, on }) =>
+      on === "scene" ? window.highball?.scene?.leverOnScreen(objId) : window.highball?.map.switchOnScreen(objId),
+    { objId, on },
+  );
+  const { x, y } = (await found.jsonValue()) as { x: number; y: number };
+  return [x, y];
+}

@@ -1,0 +1,56 @@
+// Layouts for the tests.
+
+const vehicles = (train: string, stock: string[]) => stock.map((stock, index) => ({ id: `${train}-${index}`, stock }));
+
+/** Goods 1 faces the turnout `far`, and creeps, so that no test depends on how soon it is stopped. The shunter holds `near`. */
+export const YARD = {
+  version: 1,
+  name: "Test Yard",
+  pieces: [
+    { objId: "main", type: "section", vectorA: [0, 0, 0], vectorB: [150, 0, 0], neighbourB: "far.A" },
+    { objId: "far", type: "turnoutLeft", vectorA: [150, 0, 0], vectorB0: [180, 0, 0], R: 60 },
+    { objId: "near", type: "turnoutLeft", vectorA: [60, 0, 40], vectorB0: [90, 0, 40], R: 60 },
+  ],
+  trains: [
+    {
+      id: "goods",
+      name: "Goods 1",
+      edge: "main",
+      ess: 40,
+      maxSpeed: 0.5,
+      vehicles: vehicles("goods", ["steam", "boxcar"]),
+    },
+    { id: "shunter", name: "Pilot", edge: "near.0", ess: 25, vehicles: vehicles("shunter", ["shunter"]) },
+  ],
+};
+
+/** 1,000 pieces and 500 vehicles of every kind: 50 lines of 20 pieces, each with a turnout, a ramp and a train. */
+export function largePlan() {
+  const consist = [
+    "steam",
+    "diesel",
+    "shunter",
+    "railcar",
+    "coach",
+    "boxcar",
+    "tanker",
+    "hopper",
+    "flatcar",
+    "caboose",
+  ];
+  const lines = Array.from({ length: 50 }, (_, line) => line);
+  const pieces = lines.flatMap((line) =>
+    Array.from({ length: 20 }, (_, place) => {
+      const objId = `p${line}-${place}`;
+      const at = (joint: number) => [joint * 30, Math.max(joint - 10, 0) * 0.6, line * 14];
+      if (place === 0) return { objId, type: "turnoutLeft", vectorA: at(0), vectorB0: at(1), R: 60 };
+      const neighbourA = `p${line}-${place - 1}.${place === 1 ? "B0" : "B"}`;
+      return { objId, type: "section", vectorA: at(place), vectorB: at(place + 1), neighbourA };
+    }),
+  );
+  const trains = lines.map((line) => {
+    const id = `t${line}`;
+    return { id, edge: `p${line}-6`, ess: 15, throttle: 2, vehicles: vehicles(id, consist) };
+  });
+  return { version: 1, pieces, trains };
+}

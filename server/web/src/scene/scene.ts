@@ -21,6 +21,9 @@ export interface Hooks {
 /** After a longer wait, animations go on from where they were. */
 const LONGEST_STEP_S = 0.25;
 const MOST_PIXEL_RATIO = 2;
+/** What the panels leave of a canvas that fills the window, and of one that ends above the cab, as on a phone. */
+const CLEAR_BEHIND_CAB = { top: 0.08, bottom: 0.74 };
+const CLEAR_ABOVE_CAB = { top: 0.26, bottom: 1 };
 /** How far a tap may miss, in pixels. */
 const MOUSE_SLACK = 12;
 const FINGER_SLACK = 26;
@@ -169,6 +172,7 @@ export class Scene {
     const resized = !size.equals(lens.size);
     if (!resized && ratio === this.#renderer.getPixelRatio()) return true;
     lens.size.copy(size);
+    lens.clear = clientHeight < 0.9 * innerHeight ? CLEAR_ABOVE_CAB : CLEAR_BEHIND_CAB;
     this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
     this.#daylight.setShadowSize(shadows);
     if (resized && !handled) this.#frame();

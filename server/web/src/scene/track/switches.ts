@@ -105,7 +105,7 @@ export class Switches extends Group {
       const lit = highlighted(objId);
       this.#drawLever(moving, growth * (lit ? 1.25 : 1));
       if (!view.sees(moving.foot, 10 + (moving.turnout.lines[0]?.length ?? 0))) continue;
-      this.#drawRoute(moving, Math.min(growth, 3.5), lit ? HIGHLIGHT : ROUTE);
+      this.#drawRoute(moving, growth, lit ? HIGHLIGHT : ROUTE);
       if (moving.foot.distanceTo(view.eye) > BLADE_RANGE) continue;
       const { station } = moving.turnout.lever;
       this.#rods.place(reach(station.beside(0, LEVER_FOOT), moving.foot, station.up));
@@ -123,7 +123,7 @@ export class Switches extends Group {
   }
 
   #drawRoute({ turnout, to, lights }: Moving, growth: number, colour: Color): void {
-    const [matrix, scale] = [new Matrix4(), new Vector3(Math.min(growth, 2), growth ** 2, growth)];
+    const [matrix, scale] = [new Matrix4(), new Vector3(Math.min(growth, 2), growth ** 1.7, growth)];
     for (const edge of turnout.switch.openEdges[to] ?? []) {
       for (const light of lights.get(edge) ?? []) this.#lights.place(matrix.copy(light).scale(scale), colour);
     }

@@ -4,22 +4,21 @@
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Sphere, Vector2, Vector3 } from "three";
 import type { Viewpoint } from "../kit/viewpoint";
 
-/** The band of the picture that the page's panels leave clear, as shares of its height. The focus is in its middle. */
-export const CLEAR = { top: 0.08, bottom: 0.74 };
-
 export class Lens implements Viewpoint {
   readonly camera = new PerspectiveCamera();
   readonly eye = new Vector3(0, 1, 1);
   readonly focus = new Vector3();
   /** Of the canvas, in CSS pixels. */
   readonly size = new Vector2(1, 1);
+  /** The band that the page's panels leave clear, as shares of the height. The focus is in its middle. */
+  clear = { top: 0, bottom: 1 };
   readonly #frustum = new Frustum();
   readonly #ball = new Sphere();
   #radiansPerPixel = 1;
 
   /** `angle` is the field of view across the shorter side of the picture, in degrees. */
   aim(eye: Vector3, focus: Vector3, angle: number, near: number): void {
-    const { camera, size } = this;
+    const { camera, size, clear } = this;
     this.eye.copy(eye);
     this.focus.copy(focus);
     this.#radiansPerPixel = (2 * Math.tan(MathUtils.degToRad(angle / 2))) / Math.min(size.x, size.y);
@@ -28,7 +27,7 @@ export class Lens implements Viewpoint {
     camera.far = 5000 + 8 * eye.distanceTo(focus);
     camera.position.subVectors(eye, focus);
     camera.lookAt(0, 0, 0);
-    camera.setViewOffset(size.x, size.y, 0, (size.y * (1 - CLEAR.top - CLEAR.bottom)) / 2, size.x, size.y);
+    camera.setViewOffset(size.x, size.y, 0, (size.y * (1 - clear.top - clear.bottom)) / 2, size.x, size.y);
     camera.updateMatrixWorld();
     this.#frustum.setFromProjectionMatrix(
       new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),

@@ -3,7 +3,7 @@
 import { MathUtils, type Vector2, Vector3 } from "three";
 import type { Layout } from "../layout";
 import { type Actor, toMatrix } from "../trains/actor";
-import { CLEAR, Lens } from "./lens";
+import { Lens } from "./lens";
 
 export type CameraMode = "orbit" | "follow" | "cab";
 
@@ -72,7 +72,7 @@ export class Rig {
       const least = pixels.reduce((corner, pixel) => corner.min(pixel), lens.size.clone().multiplyScalar(9));
       const most = pixels.reduce((corner, pixel) => corner.max(pixel), lens.size.clone().multiplyScalar(-9));
       const { x, y } = most.clone().sub(least).divide(lens.size);
-      const filled = Math.max(x, y / (CLEAR.bottom - CLEAR.top));
+      const filled = Math.max(x, y / (lens.clear.bottom - lens.clear.top));
       this.#focus.copy(lens.pointUnder(least.lerp(most, 0.5)) ?? this.#focus);
       orbit.distance = Math.max(50, orbit.distance * Math.sqrt(filled / FILL));
     }

@@ -2,7 +2,7 @@
 
 import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
-import { placeOf, sees, test } from "./support/club";
+import { button, placeOf, sees, test } from "./support/club";
 import { largePlan } from "./support/plans";
 
 /** Counts at WebGL itself, so that shadows are included, and keeps the most that one picture took. */
@@ -30,8 +30,11 @@ test("1,000 pieces with 500 vehicles draw in under 100 calls", async ({ server, 
   const page = await visit(server.adminLink("large"), { webgl: true, viewport, prepare: countDrawCalls });
   const counted = (name: string) => page.evaluate((name) => Number(document.body.dataset[name] ?? 0), name);
   await placeOf(page, "p0-0.Switch", "map");
-  const before = await counted("pictures");
-  await expect.poll(() => counted("pictures")).toBeGreaterThan(before + 3);
+  for (const view of ["Orbit", "Follow"]) {
+    await button(page, view).dispatchEvent("click");
+    const before = await counted("pictures");
+    await expect.poll(() => counted("pictures")).toBeGreaterThan(before + 5);
+  }
 
   const calls = await counted("most");
   console.info(`${calls} draw calls`);

@@ -10,7 +10,7 @@ test("one member drives and throws a lever in the scene, and another sees it", a
   await sees(driver, "Straight · throw");
 
   await driver.mouse.click(...(await placeOf(driver, "far.Switch", "scene")));
-  await sees(watcher, "Curve · throw");
+  await sees(watcher, "Left · throw");
   expect((await server.state()).switches["far.Switch"]).toBe(1);
 
   await driver.getByLabel("Throttle").fill("100");
@@ -32,14 +32,14 @@ test("a page says that the server has gone, and drives again when it is back", a
   await button(page, /Straight · throw/).click();
   await page.getByLabel("Throttle").fill("100");
   await sees(page, "You are driving");
-  // Replies come in order, so this one means that the page's commands are stored too.
+  // Commands are stored in order, so this one's reply means that the page's are on disk too.
   await server.call("POST", "/layouts/yard/commands", { type: "stop", train: "shunter" });
 
   await server.kill();
   await sees(page, "Connection lost");
   await server.start();
   await page.getByText("Connection lost").waitFor({ state: "hidden" });
-  await sees(page, "Curve · throw");
+  await sees(page, "Left · throw");
   expect(await page.getByLabel("Throttle").inputValue()).toBe("0");
   await page.getByLabel("Throttle").fill("50");
   await expect.poll(() => server.train()).toMatchObject({ throttle: 0.25, driverName: "First" });
@@ -59,7 +59,7 @@ test("a phone has every control in reach of a finger", async ({ server, visit })
   await page.getByLabel("Throttle").tap();
   await expect.poll(async () => (await server.train()).speed).toBeGreaterThan(0);
   await button(page, /Straight · throw/).tap();
-  await sees(page, "Curve · throw");
+  await sees(page, "Left · throw");
   await button(page, "Stop").tap();
   await expect.poll(() => server.train()).toMatchObject({ speed: 0, throttle: 0 });
 });
@@ -82,7 +82,7 @@ test("without WebGL the map is the whole view, and a refusal is in words", async
   await sees(page, "Straight · throw");
   expect((await page.getByLabel("Map of the layout").boundingBox())?.width).toBeGreaterThan(750);
   await page.mouse.click(...(await placeOf(page, "far.Switch", "map")));
-  await sees(page, "Curve · throw");
+  await sees(page, "Left · throw");
   await page.mouse.click(...(await placeOf(page, "near.Switch", "map")));
   await sees(page, "Pilot is standing on this turnout");
 });
@@ -91,7 +91,7 @@ test("the keyboard works the cab", async ({ server, visit }) => {
   const page = await visit(await server.memberLink("First"));
   await sees(page, "Straight · throw");
   await page.keyboard.press("t");
-  await sees(page, "Curve · throw");
+  await sees(page, "Left · throw");
   for (const key of ["r", "ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
   await expect.poll(() => server.train()).toMatchObject({ throttle: -0.05 });
   await page.keyboard.press("Space");
@@ -125,4 +125,30 @@ test("reduced motion means realistic, until the member chooses otherwise", async
   await page.getByLabel("Playful").check();
   await button(page, "Close").click();
   expect(await button(page, "Jump").count()).toBe(1);
+});
+
+test("a horn is heard on another member's page", async ({ server, visit }) => {
+  const prepare = () => {
+    AudioNode.prototype.connect = new Proxy(AudioNode.prototype.connect, {
+      apply(connect, source: AudioNode, given) {
+        if (given[0] instanceof AudioDestinationNode) {
+          const meter = Reflect.apply(connect, source, [new AnalyserNode(source.context, { fftSize: 32768 })]);
+          const samples = new Float32Array(meter.fftSize);
+          setInterval(() => {
+            meter.getFloatTimeDomainData(samples);
+            if (samples.some((sample) => sample > 0.01)) document.body.dataset.heard = "";
+          }, 100);
+        }
+        return Reflect.apply(connect, source, given);
+      },
+    });
+  };
+  const listener = await visit(await server.memberLink("Second", "viewer"), { prepare });
+  const heard = () => listener.locator("body[data-heard]").count();
+  await button(listener, "Goods 1").click();
+  const driver = await visit(await server.memberLink("First"));
+  await sees(driver, "Slide to drive");
+  expect(await heard()).toBe(0);
+  await button(driver, "Horn").click();
+  await expect.poll(heard).toBe(1);
 });

@@ -57,7 +57,7 @@ test("the menu pauses, sets turnouts and looks, removes trains, exports and dele
   await choose("Pause");
   await sees(page, "Paused");
   await choose("Turnouts");
-  await page.getByLabel("far", { exact: true }).selectOption("Curve");
+  await page.getByLabel("far", { exact: true }).selectOption("Left");
   await button(page, "Close").click();
   await choose("Trains");
   await button(page, "Remove").last().click();

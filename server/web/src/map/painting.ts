@@ -37,16 +37,16 @@ export function paintTrack(easel: Easel, track: Track, states: Railway["switches
   }
 }
 
-/** A knob stands where the routes part, so that it hides as little as it can of the way that is set. */
+/** A knob stands a little way in from the toe: the way that is set still shows, and toe-to-toe turnouts have one each. */
 export function paintSwitches(easel: Easel, track: Track): Spot[] {
   const edges = new Map(track.edges.map((edge) => [edge.objId, edge]));
-  const nodes = new Map(track.nodes.map((node) => [node.objId, node]));
   return track.switches.flatMap(({ objId, openEdges }) => {
     const routes = [...new Set(openEdges.flat())].flatMap((id) => edges.get(id) ?? []);
     const ends = routes.flatMap(({ nodeA, nodeB }) => [nodeA, nodeB]);
-    const toe = nodes.get(ends.find((end, index) => ends.indexOf(end) < index) ?? ends[0] ?? "");
-    if (!toe) return [];
-    const at = easel.viewport.project(toe.position);
+    const toe = ends.find((end, index) => ends.indexOf(end) < index) ?? ends[0];
+    const route = routes.find(({ nodeA, nodeB }) => nodeA === toe || nodeB === toe);
+    if (!route) return [];
+    const at = pointAlong(easel, route, route.nodeA === toe ? 0.25 : 0.75);
     disc(easel, at, easel.gauge * 2.1, INK.text);
     disc(easel, at, easel.gauge * 1.65, INK.knob);
     return [{ ...at, id: objId }];
@@ -103,6 +103,13 @@ export function paintNames({ brush, viewport, gauge }: Easel, trains: [TrainStat
     brush.fillStyle = INK.board;
     brush.fillText(text, x, y + 0.5, width - 8);
   }
+}
+
+function pointAlong({ viewport }: Easel, { geometry }: Edge, fraction: number): Point {
+  const samples = geometry?.trackCoordinates ?? [];
+  const place = fraction * (samples.length - 1);
+  const [before, after] = [samples[Math.floor(place)] ?? [], samples[Math.ceil(place)] ?? []];
+  return viewport.project(before.map((value, axis) => value + ((after[axis] ?? value) - value) * (place % 1)));
 }
 
 function stroke({ brush, viewport }: Easel, lines: number[][][], colour: string, width: number): void {

@@ -2,6 +2,7 @@
 
 import type { Ahead, SwitchAhead } from "../protocol";
 import type { Controls } from "../state/controls";
+import { may } from "../state/roles";
 import type { Session } from "./session";
 
 const INTERVAL_MS = 300;
@@ -41,6 +42,8 @@ export class Lookout {
   async #ask(): Promise<void> {
     const train = this.#controls.train?.id;
     if (train === undefined || this.#asking || document.hidden) return;
+    // Viewers can throw nothing, and an open layout's visitors all share one allowance of requests.
+    if (!may(this.#session.railway.me, "driver")) return;
     if (!this.#stale && train === this.#known?.train) return;
     this.#stale = false;
     this.#asking = true;

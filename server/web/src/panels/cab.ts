@@ -7,7 +7,8 @@ import type { Controls } from "../state/controls";
 import { playful } from "../state/preferences";
 import type { Railway } from "../state/railway";
 import { may } from "../state/roles";
-import { blockageInWords, capitalized, kilometresAnHour } from "../state/words";
+import { routeNames } from "../state/routes";
+import { blockageInWords, kilometresAnHour } from "../state/words";
 import { box, button, el, iconButton, setAttribute, setText } from "./dom";
 import { icon } from "./icons";
 import { trainPicker } from "./train-picker";
@@ -70,11 +71,14 @@ function switchAhead(session: Session, lookout: Lookout): Instrument {
   const element = el("button", properties, icon("turnout"), box("about", distance, setting));
   const show = () => {
     const { next } = lookout;
-    const names = railway.track?.switches.find(({ objId }) => objId === next?.switch)?.stateNames;
+    const names = railway.track && next && routeNames(railway.track).get(next.switch);
     const state = next && names?.[railway.switches.get(next.switch) ?? 0];
     element.disabled = !next;
-    setText(distance, next ? `Turnout in ${Math.round(next.distance)} m` : "No turnout ahead");
-    setText(setting, state ? `${capitalized(state)} · throw` : "");
+    setText(
+      distance,
+      next ? `${next.facing ? "Turnout" : "Trailing"} in ${Math.round(next.distance)} m` : "No turnout ahead",
+    );
+    setText(setting, state ? `${state} · throw` : "");
   };
   return [element, show];
 }

@@ -1,8 +1,9 @@
 // A dispatcher's dialog: puts trains on the track, and takes them off.
 
 import type { Session } from "../network/session";
+import type { Stock } from "../protocol";
 import type { Controls } from "../state/controls";
-import { counted, trainName } from "../state/words";
+import { capitalized, counted, trainName } from "../state/words";
 import { confirmThen, form, openDialog, section } from "./dialog";
 import { box, button, el, field, fill, hint, row } from "./dom";
 import { attempt } from "./toasts";
@@ -47,14 +48,16 @@ async function place(session: Session, controls: Controls, wanted: string, consi
 function composer(session: Session, add: (name: string, consist: string[]) => Promise<void>): HTMLElement {
   const consist: string[] = [];
   const name = el("input", { value: "Special", required: true, maxLength: 60 });
-  const [shelf, madeUp] = [box("choices"), box("choices")];
+  const [shelf, madeUp] = [box("choices"), box("consist")];
   const edit = (at: number, remove: number, ...insert: string[]) => {
     consist.splice(at, remove, ...insert);
-    fill(madeUp, ...consist.map((stock, index) => button(`${stock} ×`, () => edit(index, 1), "quiet")));
+    fill(madeUp, ...consist.map((stock, index) => button(`${stock} ×`, () => edit(index, 1))));
   };
   void attempt(async () => {
     const stock = await session.api.stock();
-    fill(shelf, ...stock.map(({ id, description }) => button(description, () => edit(consist.length, 0, id))));
+    const offer = ({ id, description }: Stock) =>
+      el("button", { type: "button", title: description, onclick: () => edit(consist.length, 0, id) }, capitalized(id));
+    fill(shelf, ...stock.map(offer));
   });
   const guide = hint("Choose its vehicles, front first.");
   return form("Put it on the track", () => add(name.value, consist), guide, shelf, madeUp, field("Name", name));

@@ -2,14 +2,16 @@
 
 import type { Session } from "../network/session";
 import { may } from "../state/roles";
-import { capitalized } from "../state/words";
+import { routeNames } from "../state/routes";
 import { openDialog } from "./dialog";
 import { el, field, hint, select } from "./dom";
 
 export function openTurnouts(session: Session): void {
   const { railway } = session;
-  const choosers = (railway.track?.switches ?? []).map(({ objId, piece, stateNames }) => {
-    const choices = stateNames.map((name, state) => [state, capitalized(name)] as const);
+  const { track } = railway;
+  if (!track) return;
+  const choosers = track.switches.map(({ objId, piece }) => {
+    const choices = [...(routeNames(track).get(objId) ?? []).entries()];
     const { element, value } = select(choices, railway.switches.get(objId) ?? 0);
     const show = () => {
       element.selectedIndex = railway.switches.get(objId) ?? 0;

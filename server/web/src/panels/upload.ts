@@ -8,7 +8,7 @@ import type { Problem } from "../protocol";
 import { may } from "../state/roles";
 import { counted, problemInWords } from "../state/words";
 import { closeDialogs, form, openDialog, section } from "./dialog";
-import { el, field, hint, iconButton } from "./dom";
+import { button, el, field, hint, iconButton } from "./dom";
 import { toast } from "./toasts";
 
 export function mayUpload(session?: Session): boolean {
@@ -75,14 +75,22 @@ async function send(api: Api, layout: string, plan: File, replace: boolean, onSa
   try {
     const { warnings } = await api.upload(layout, plan, replace);
     onSaved();
-    if (warnings.length > 0) report(`Loaded, with ${counted(warnings.length, "remark")}`, warnings);
+    if (warnings.length > 0) showWarnings(warnings);
   } catch (error) {
     if (!(error instanceof Refusal) || error.problems.length === 0) throw error;
-    report("This plan cannot be loaded", error.problems);
+    openDialog("This plan cannot be loaded", problemList(error.problems));
   }
 }
 
-function report(title: string, problems: Problem[]): void {
+/** Nearly every real plan has some, and they should not stand between a member and the trains. */
+function showWarnings(warnings: Problem[]): void {
+  const summary = el("summary", {}, `${counted(warnings.length, "remark")} on the plan`);
+  const carryOn = button("Carry on", () => dialog.close(), "primary");
+  const dialog = openDialog("The layout is ready", el("details", {}, summary, problemList(warnings)), carryOn);
+  carryOn.focus();
+}
+
+function problemList(problems: Problem[]): HTMLElement {
   const lines = problems.map((problem) => el("li", {}, problemInWords(problem)));
-  openDialog(title, el("ul", { className: "problems" }, ...lines));
+  return el("ul", { className: "problems" }, ...lines);
 }

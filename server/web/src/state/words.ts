@@ -29,6 +29,6 @@ export function blockageInWords({ obstacle, by, detail }: Blockage): string {
 
 /** A problem with its place in the file, where it has one. */
 export function problemInWords({ detail, line, path, objId }: Problem): string {
-  const place = [line && `line ${line}`, path, objId].filter(Boolean).join(", ");
-  return capitalized(place ? `${place}: ${detail}` : detail);
+  const place = [line && `line ${line}`, path, objId && !detail.includes(objId) && objId].filter(Boolean).join(", ");
+  return place ? `${detail} (${place})` : detail;
 }

@@ -48,18 +48,21 @@ export const test = base.extend<Fixtures>({
 
   visit: async ({ browser, server }, use) => {
     const faults: string[] = [];
+    const secrets: string[] = [];
     await use(async (link, { webgl = false, prepare, ...options } = {}) => {
       const context = await browser.newContext({ viewport: { width: 800, height: 600 }, ...options });
       context.setDefaultTimeout(60_000);
       if (!webgl) await context.addInitScript(removeWebGl);
       if (prepare) await context.addInitScript(prepare);
       const page = await context.newPage();
-      watch(page, new URL(link), server, faults);
+      secrets.push(...(link.match(/(?<=token=|invite=)[^&]+/g) ?? []));
+      watch(page, new URL(link), secrets, faults);
       await page.goto(link);
       return page;
     });
     await Promise.all(browser.contexts().map((context) => context.close()));
     expect(faults).toEqual([]);
+    expect(secrets.filter((secret) => server.log.includes(secret))).toEqual([]);
   },
 });
 
@@ -76,14 +79,12 @@ function removeWebGl(): void {
   });
 }
 
-function watch(page: Page, link: URL, server: Server, faults: string[]): void {
-  const fields = new URLSearchParams(link.hash.slice(1));
-  const secret = fields.get("token") ?? fields.get("invite");
+function watch(page: Page, link: URL, secrets: string[], faults: string[]): void {
   const inspect = (address: string) => {
     const { protocol, host, pathname, search } = new URL(address);
     if (protocol === "data:" || protocol === "blob:") return;
     if (host !== link.host) faults.push(`another host: ${address}`);
-    if (secret && (pathname + search + server.log).includes(secret)) faults.push(`a secret got out: ${address}`);
+    if (secrets.some((secret) => (pathname + search).includes(secret))) faults.push(`a secret got out: ${address}`);
     if (/token|secret/.test(search)) faults.push(`a secret in a query: ${address}`);
   };
   page.on("request", (request) => inspect(request.url()));

@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import type { Track } from "../protocol";
+import { paintSwitches } from "./painting";
+import { Viewport } from "./viewport";
+
+test("turnouts that stand toe to toe each have a knob of their own", () => {
+  const route = (piece: string, leg: number, x: number) => {
+    const geometry = {
+      trackCoordinates: [
+        [0, 0, 0],
+        [x, 0, leg],
+      ],
+    };
+    return { objId: `${piece}.${leg}`, nodeA: `${piece}.A`, nodeB: `${piece}.B${leg}`, geometry };
+  };
+  const edges = [route("east", 0, 40), route("east", 1, 40), route("west", 0, -40), route("west", 1, -40)];
+  const switches = ["east", "west"].map((objId) => ({ objId, openEdges: [[`${objId}.0`], [`${objId}.1`]] }));
+  const brush = { beginPath() {}, arc() {}, fill() {} } as unknown as CanvasRenderingContext2D;
+
+  const knobs = paintSwitches({ brush, viewport: new Viewport(), gauge: 1 }, { edges, switches } as unknown as Track);
+  expect(knobs).toEqual([
+    { id: "east", x: 10, y: 0 },
+    { id: "west", x: -10, y: 0 },
+  ]);
+});

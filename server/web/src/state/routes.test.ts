@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import type { Track } from "../protocol";
+import { routeNames } from "./routes";
+
+/** Each route runs between two nodes, and changes its heading from east towards south, which is right. */
+function names(...routes: [nodeA: string, nodeB: string, turn: number][]) {
+  const edges = routes.map(([nodeA, nodeB, turn], index) => {
+    const alongVectors = [0, turn].map((heading) => [Math.cos(heading), 0, Math.sin(heading)]);
+    return { objId: `p${index}`, nodeA, nodeB, geometry: { alongVectors } };
+  });
+  const stateNames = edges.map(({ objId }) => objId);
+  const switches = [{ objId: "t", stateNames, openEdges: stateNames.map((edge) => [edge]) }];
+  return routeNames({ edges, switches } as unknown as Track).get("t");
+}
+
+test("a three-way's routes are named by their sides", () => {
+  expect(names(["A", "B", 0.2], ["A", "C", 0], ["A", "D", -0.2])).toEqual(["Right", "Straight", "Left"]);
+});
+
+test("a route that was drawn towards the toe is seen from the toe", () => {
+  expect(names(["A", "B", 0], ["C", "A", 0.2])).toEqual(["Straight", "Left"]);
+});
+
+test("on a curved turnout the gentler route is the other side", () => {
+  expect(names(["A", "B", 0.2], ["A", "C", 0.4])).toEqual(["Left", "Right"]);
+});
+
+test("routes with no common toe keep the plan's names", () => {
+  expect(names(["A", "B", 0], ["C", "D", 0.2])).toEqual(["P0", "P1"]);
+});

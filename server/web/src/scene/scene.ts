@@ -21,9 +21,11 @@ export interface Hooks {
 /** After a longer wait, animations go on from where they were. */
 const LONGEST_STEP_S = 0.25;
 const MOST_PIXEL_RATIO = 2;
-/** What the panels leave of a canvas that fills the window, and of one that ends above the cab, as on a phone. */
+/** A picture that has stood this long is drawn once at full resolution, however slow the machine. */
+const SHARPEN_MS = 1500;
+/** What the panels leave of a canvas that fills the window, and of one that ends at the cab, as on a phone. */
 const CLEAR_BEHIND_CAB = { top: 0.08, bottom: 0.74 };
-const CLEAR_ABOVE_CAB = { top: 0.26, bottom: 1 };
+const CLEAR_OF_CAB = { top: 0.22, bottom: 1 };
 /** How far a tap may miss, in pixels. */
 const MOUSE_SLACK = 12;
 const FINGER_SLACK = 26;
@@ -50,6 +52,7 @@ export class Scene {
   #hovered: string | undefined;
   #playful = true;
   #stale = true;
+  #stillMs = 0;
   #last = { ms: 0, drawn: false };
 
   constructor(renderer: WebGLRenderer, railway: Railway, hooks: Hooks) {
@@ -81,7 +84,9 @@ export class Scene {
     const switchesMoved = this.#layout?.switches.advance(seconds, switches);
     const selected = this.#fleet.actors.get(this.#selected ?? "");
     const cameraMoved = this.#rig.advance(seconds, this.#mode, selected, this.#layout, this.#playful);
-    if (!(this.#stale || trainsMoved || switchesMoved || cameraMoved)) return;
+    const moved = trainsMoved || switchesMoved || cameraMoved;
+    this.#stillMs = moved ? 0 : this.#stillMs + elapsedMs;
+    if (!moved && !this.#stale) return;
 
     const { lens, mode } = this.#rig;
     this.#world.position.copy(lens.focus).negate();
@@ -167,14 +172,14 @@ export class Scene {
     const { clientWidth, clientHeight } = this.#renderer.domElement;
     if (clientWidth === 0 || clientHeight === 0) return false;
     const { resolution, shadows } = this.#quality.level;
-    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO) * resolution;
+    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO) * (this.#stillMs > SHARPEN_MS ? 1 : resolution);
     const [size, { lens, handled }] = [new Vector2(clientWidth, clientHeight), this.#rig];
     const resized = !size.equals(lens.size);
+    this.#daylight.setShadowSize(shadows);
     if (!resized && ratio === this.#renderer.getPixelRatio()) return true;
     lens.size.copy(size);
-    lens.clear = clientHeight < 0.9 * innerHeight ? CLEAR_ABOVE_CAB : CLEAR_BEHIND_CAB;
+    lens.clear = size.x * size.y < 0.9 * innerWidth * innerHeight ? CLEAR_OF_CAB : CLEAR_BEHIND_CAB;
     this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
-    this.#daylight.setShadowSize(shadows);
     if (resized && !handled) this.#frame();
     this.#invalidate();
     return true;

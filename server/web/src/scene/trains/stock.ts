@@ -25,7 +25,7 @@ const DESIGNS = {
     liveries: [0x1f8a4c, 0x2470c2, 0xb32a2a],
     drivingWheel: 0.68,
     exhaust: { at: [3.55, 4.5, 0], size: 1 },
-    lookout: [-1.1, 3.6, 1.15],
+    lookout: [-1.05, 3.85, 1.3],
   },
   diesel: {
     model: diesel,

@@ -12,7 +12,7 @@ export const HALF_PLANK = 1.75;
 
 export const COLOURS = {
   wood: { bed: 0xc2b39c, sleeper: 0x654630 },
-  concrete: { bed: 0x8e9094, sleeper: 0xdcd9d0 },
+  concrete: { bed: 0x7f8186, sleeper: 0xb8b5ac },
   toy: { bed: 0xf3cf96, sleeper: 0xa97742 },
 } satisfies Record<Look, { bed: number; sleeper: number }>;
 

@@ -22,7 +22,7 @@ const LEVER_PIXELS = 20;
 const MOST_GROWTH = 5;
 
 const KNOB = new Color(0xe8231a);
-const BLADE = new Color(0xfff3c4);
+const BLADE = new Color(0xffc878);
 const TOY_BLADE = new Color(0xd8382c);
 const ROUTE = new Color(0xffd23e);
 const HIGHLIGHT = new Color(0x5ff0ff);

@@ -38,12 +38,12 @@ export const test = base.extend<Fixtures>({
     { scope: "file" },
   ],
 
-  // biome-ignore lint/correctness/noEmptyPattern: as above
-  server: async ({}, use) => {
+  server: async ({ onTestFinished }, use) => {
     const server = await Server.launch();
+    // Unlike the end of a fixture, this runs even when another fixture has failed.
+    onTestFinished(() => server.dispose());
     await server.call("PUT", "/layouts/yard", YARD);
     await use(server);
-    await server.dispose();
   },
 
   visit: async ({ browser, server }, use) => {

@@ -82,6 +82,8 @@ tagged! {
             /// The train's id.
             train: String,
         },
+        /// Does nothing but get a reply. A page cannot see the socket's own pings, so this is how it tries the line.
+        Ping {},
         /// Stops the layout's clock.
         Pause {},
         /// Starts the layout's clock.

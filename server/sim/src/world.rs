@@ -149,6 +149,7 @@ impl World {
             Command::Chat { text } => self.chat(actor, text),
             Command::Horn { train } => self.show_off(actor, train, Event::Horn { train: train.clone() }),
             Command::Jump { train } => self.show_off(actor, train, Event::Jump { train: train.clone() }),
+            Command::Ping {} => return Ok(()),
             Command::Pause {} => self.set_paused(true),
             Command::Resume {} => self.set_paused(false),
             Command::Step { ticks } => self.owe_ticks(*ticks),

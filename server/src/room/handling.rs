@@ -36,7 +36,7 @@ impl<T> Room<T> {
         if let Order::Accept { invitation, member, .. } = order {
             return self.members.invitations.find(invitation).map(|_| member.clone());
         }
-        if member == auth::VISITOR_ID {
+        if member == auth::VISITOR_ID && !order.is_ping() {
             return Err(Problem::new(Code::Forbidden, "visitors may only watch; ask an owner for an invitation"));
         }
         let member = self.members.find(member)?;

@@ -44,7 +44,7 @@ impl Order {
             _ => return Role::Owner,
         };
         match request.command {
-            Chat { .. } => Role::Viewer,
+            Chat { .. } | Ping {} => Role::Viewer,
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Role::Driver,
             Toggle { .. } | SetSwitch { .. } | Horn { .. } | Jump { .. } => Role::Driver,
             PlaceTrain { .. } | RemoveTrain { .. } => Role::Dispatcher,
@@ -52,6 +52,10 @@ impl Order {
             SetLook { .. } => Role::Builder,
             _ => Role::Owner,
         }
+    }
+
+    pub(super) fn is_ping(&self) -> bool {
+        matches!(self, Self::Command(Request { command: Command::Ping {}, .. }))
     }
 
     pub(super) fn command_id(&self) -> Option<&str> {
@@ -96,7 +100,7 @@ impl Action {
     /// Whether it leaves nothing to store.
     pub(super) fn is_fleeting(&self) -> bool {
         let Self::Command(request) = self else { return false };
-        matches!(request.command, Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. })
+        matches!(request.command, Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. } | Command::Ping {})
     }
 
     pub(crate) fn command_id(&self) -> Option<&str> {

@@ -152,3 +152,26 @@ test("a horn is heard on another member's page", async ({ server, visit }) => {
   await button(driver, "Horn").click();
   await expect.poll(heard).toBe(1);
 });
+
+test("a jump is seen on another member's page, and moves no axle", async ({ server, visit }) => {
+  const viewer = await visit(await server.memberLink("Second", "viewer"), { webgl: true });
+  await placeOf(viewer, "far.Switch", "scene");
+  const picture = async () => (await viewer.screenshot()).toString("base64");
+  let still = "";
+  const hasSettled = async () => {
+    const before = still;
+    await viewer.waitForTimeout(1000);
+    still = await picture();
+    return still === before;
+  };
+  await expect.poll(hasSettled).toBe(true);
+
+  const before = await server.train();
+  // A slow screenshot can miss one jump.
+  const isCaughtJumping = async () => {
+    await server.call("POST", "/layouts/yard/commands", { type: "jump", train: before.id });
+    return (await picture()) !== still;
+  };
+  await expect.poll(isCaughtJumping).toBe(true);
+  expect(await server.train()).toEqual(before);
+});

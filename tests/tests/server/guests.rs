@@ -89,6 +89,7 @@ async fn visitors_watch_an_open_layout_and_do_nothing_else() {
     socket.send(json!({ "type": "hello" })).await;
     assert_eq!(socket.expect("welcome").await["member"]["id"], "visitor");
     assert_eq!(socket.command(json!({ "type": "chat", "text": "hello" })).await["code"], "forbidden");
+    assert_eq!(socket.command(json!({ "type": "ping" })).await["ok"], true);
 
     assert_eq!(set_open(false).await, 200);
     assert_eq!(

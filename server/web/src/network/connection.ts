@@ -115,8 +115,8 @@ export class Connection {
     if (this.#silentSeconds >= (this.#live ? SILENT_SECONDS.dead : SILENT_SECONDS.deadBeforeWelcome)) {
       this.#closed(CLOSE.silent);
     } else if (this.#live && this.#silentSeconds === SILENT_SECONDS.probe) {
-      // A page cannot see the server's pings, but any text gets a reply, even one that is no command.
-      this.#socket.send('{"type":"ping"}');
+      // A page cannot see the server's own pings.
+      this.#write({ type: "ping" });
     }
   }
 

@@ -179,6 +179,9 @@ export type Command =
       type: "jump";
     }
   | {
+      type: "ping";
+    }
+  | {
       type: "pause";
     }
   | {

@@ -65,6 +65,7 @@ CREATE TABLE invitations (
     layout      TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
     id          TEXT NOT NULL,
     role        TEXT NOT NULL,
+    author      TEXT NOT NULL,
     expires     INTEGER NOT NULL,
     secret_hash TEXT NOT NULL UNIQUE,
     PRIMARY KEY (layout, id)

@@ -28,6 +28,8 @@ pub struct Invitation {
     pub id: String,
     /// What its guests may do.
     pub role: Role,
+    /// The id of the member who made it. Removing them revokes it.
+    pub author: String,
     /// In seconds since 1970.
     pub expires: u64,
 }

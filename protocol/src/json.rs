@@ -1,7 +1,7 @@
 //! Reads JSON so that every error has a place. Internal: not part of the compatibility promise.
 //!
-//! Serde buffers an internally tagged enum before it reads it, which loses the path of an error inside. So [`tagged!`]
-//! gives each such enum an externally tagged twin, and [`Fields::into_tagged`] feeds the twin without buffering.
+//! Serde buffers an internally tagged enum before it reads it, which loses the path of an error inside. So `tagged!`
+//! gives each such enum an externally tagged twin, and `Fields::into_tagged` feeds the twin without buffering.
 
 use std::{fmt, iter, marker::PhantomData};
 

@@ -16,6 +16,8 @@ pub struct LayoutSummary {
     pub id: String,
     /// Its title, or null.
     pub name: Option<String>,
+    /// Opens it in a browser, by the server's public address.
+    pub link: String,
     /// Whether its clock is stopped.
     pub paused: bool,
     /// Whether anybody may watch it, with no token.

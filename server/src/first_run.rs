@@ -75,7 +75,7 @@ pub(crate) async fn prepare(
 async fn share(layouts: &Layouts, layout: &str, server: &str) -> anyhow::Result<String> {
     let mut wanted = NewInvitation::new(Role::Driver);
     wanted.expires_in = Some(SHARE_SECONDS);
-    let (order, invitation) = links::invitation(server, layout, &wanted)?;
+    let (order, invitation) = links::invitation(server, layout, auth::ADMIN_ID, &wanted)?;
     layouts.find(layout)?.order(auth::ADMIN_ID, order).await?;
     // Light on dark, as most terminals are. Phones read it either way.
     let code = QrCode::with_error_correction_level(&invitation.link, EcLevel::L)?;

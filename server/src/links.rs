@@ -24,6 +24,7 @@ pub(crate) fn page(server: &str, layout: Option<&str>, token: Option<&str>) -> S
 pub(crate) fn invitation(
     server: &str,
     layout: &str,
+    author: &str,
     wanted: &NewInvitation,
 ) -> Result<(Order, InvitationLink), Problem> {
     let seconds = wanted.expires_in.unwrap_or(DEFAULT_INVITATION_SECONDS);
@@ -32,7 +33,7 @@ pub(crate) fn invitation(
         return Err(Problem::new(Code::OutOfRange, detail).within("expiresIn"));
     }
     let (now, secret) = (auth::unix_time(), auth::new_secret());
-    let invitation = Invitation::new(auth::new_id(), wanted.role, now + u64::from(seconds));
+    let invitation = Invitation::new(auth::new_id(), wanted.role, author.to_owned(), now + u64::from(seconds));
     let link = format!("{}&invite={secret}", page(server, Some(layout), None));
     let order = Order::Invite { invitation: invitation.clone(), secret: TokenHash::of(&secret), now };
     Ok((order, InvitationLink::new(invitation, secret, link)))

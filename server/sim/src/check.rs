@@ -22,7 +22,7 @@ pub fn check_name(name: &str) -> Result<(), Problem> {
 
 /// Checks text that is shown to people. A control character could drive a terminal, and PostgreSQL refuses NUL.
 pub(crate) fn text(what: &str, text: &str, longest: usize) -> Result<(), Problem> {
-    let fault = if text.trim().is_empty() {
+    let fault = if text.chars().all(is_invisible) {
         "cannot be blank".to_owned()
     } else if text.chars().count() > longest {
         format!("has at most {longest} characters")
@@ -32,6 +32,10 @@ pub(crate) fn text(what: &str, text: &str, longest: usize) -> Result<(), Problem
         return Ok(());
     };
     Err(Problem::new(Code::BadName, format!("{what} {fault}")))
+}
+
+fn is_invisible(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 pub(crate) fn look(look: Option<Look>) -> Result<(), Problem> {

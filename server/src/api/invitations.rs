@@ -42,7 +42,7 @@ pub(super) async fn invite(
 ) -> ApiResult<(StatusCode, Json<InvitationLink>)> {
     auth::require(visit.caller.member(), Role::Owner)?;
     let wanted: NewInvitation = json::read(&read_text(body).await?)?;
-    let (order, link) = links::invitation(&app.origins.public_url(&headers), &id, &wanted)?;
+    let (order, link) = links::invitation(&app.origins.public_url(&headers), &id, &visit.caller.member().id, &wanted)?;
     visit.order(order).await?;
     Ok((StatusCode::CREATED, Json(link)))
 }

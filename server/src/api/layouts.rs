@@ -2,7 +2,13 @@
 
 use std::sync::Arc;
 
-use axum::{Json, body::Body, extract::State, http::StatusCode, response::Response};
+use axum::{
+    Json,
+    body::Body,
+    extract::State,
+    http::{HeaderMap, StatusCode},
+    response::Response,
+};
 use futures_util::StreamExt;
 use highball_protocol::{Code, LayoutSaved, LayoutSummary, Problem, Role, document::Document, limits};
 use highball_sim::World;
@@ -21,6 +27,7 @@ use crate::{
     App,
     auth::{self, Caller},
     layouts::{self, Layout},
+    links,
     room::Order,
 };
 
@@ -29,7 +36,11 @@ use crate::{
 /// The administrator sees them all, and a member sees their own.
 #[utoipa::path(get, path = "/layouts", tag = "layouts",
     responses((status = 200, description = "In the order of their ids", body = Vec<LayoutSummary>)))]
-pub(super) async fn list_layouts(State(app): State<Arc<App>>, caller: Caller) -> Json<Vec<LayoutSummary>> {
+pub(super) async fn list_layouts(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    headers: HeaderMap,
+) -> Json<Vec<LayoutSummary>> {
     let mut ids = caller.identity.layout.map_or_else(|| app.layouts.ids(), |own| vec![own]);
     ids.sort();
     let mut summaries = Vec::new();
@@ -40,14 +51,23 @@ pub(super) async fn list_layouts(State(app): State<Arc<App>>, caller: Caller) ->
             summary
         }));
     }
-    Json(summaries)
+    Json(summaries.into_iter().map(|summary| with_link(summary, &app, &headers)).collect())
+}
+
+fn with_link(mut summary: LayoutSummary, app: &App, request: &HeaderMap) -> LayoutSummary {
+    summary.link = links::page(&app.origins.public_url(request), Some(&summary.id), None);
+    summary
 }
 
 /// Describe a layout
 #[utoipa::path(get, path = "/layouts/{id}", tag = "layouts", params(LayoutPath),
     responses((status = 200, description = "The layout in brief", body = LayoutSummary)))]
-pub(super) async fn get_layout(visit: Visit) -> ApiResult<Json<LayoutSummary>> {
-    Ok(Json(visit.read(|view| Ok(view.summary())).await?))
+pub(super) async fn get_layout(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    headers: HeaderMap,
+) -> ApiResult<Json<LayoutSummary>> {
+    Ok(Json(with_link(visit.read(|view| Ok(view.summary())).await?, &app, &headers)))
 }
 
 /// Export a layout

@@ -55,7 +55,8 @@ impl<T> Room<T> {
                 self.members.add(member.clone())?;
                 Action::AddMember { member, token, invitation: None }
             }
-            Order::Accept { invitation, member, token } => {
+            Order::Accept { invitation, mut member, token } => {
+                member.name = self.members.unused_name(&member.name);
                 self.members.add(member.clone())?;
                 Action::AddMember { member, token, invitation: Some(invitation) }
             }

@@ -1,6 +1,6 @@
 //! Who may come to a layout, and the command ids that each has used lately.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use highball_protocol::{Code, Member, Problem, limits};
 
@@ -62,6 +62,14 @@ impl Members {
         }
     }
 
+    /// Guests choose their own names, so one that is taken gets a number, and nobody can pass for another.
+    pub(super) fn unused_name(&self, wanted: &str) -> String {
+        let built_in = [auth::administrator(), auth::visitor()];
+        let taken: HashSet<_> = self.by_id.values().chain(&built_in).map(|member| member.name.to_lowercase()).collect();
+        let names = (1..).map(|number| if number == 1 { wanted.to_owned() } else { format!("{wanted} {number}") });
+        names.take(taken.len() + 1).find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default()
+    }
+
     pub(super) fn add(&mut self, member: Member) -> Result<(), Problem> {
         highball_sim::check_name(&member.name).map_err(|problem| problem.within("name"))?;
         if self.by_id.len() >= limits::MEMBERS {
@@ -76,6 +84,8 @@ impl Members {
             .remove(id)
             .ok_or_else(|| Problem::new(Code::UnknownMember, format!("there is no member \"{id}\"")))?;
         self.receipts.remove(id);
+        // Or an owner could leave themselves a way back in.
+        self.invitations.0.retain(|invitation| invitation.author != id);
         Ok(())
     }
 

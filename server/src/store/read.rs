@@ -145,7 +145,7 @@ fn member(row: &SqliteRow) -> sqlx::Result<Member> {
 }
 
 fn invitation(row: &SqliteRow) -> sqlx::Result<Invitation> {
-    Ok(Invitation::new(row.try_get("id")?, role(row)?, row.try_get("expires")?))
+    Ok(Invitation::new(row.try_get("id")?, role(row)?, row.try_get("author")?, row.try_get("expires")?))
 }
 
 fn receipt(row: &SqliteRow) -> sqlx::Result<Receipt> {

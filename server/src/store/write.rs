@@ -130,13 +130,15 @@ async fn membership(db: &mut SqliteConnection, layout: &str, action: &Action) ->
         }
         Action::RemoveMember { member } => vec![
             about_layout("DELETE FROM members WHERE layout = $1 AND id = $2").bind(member),
+            about_layout("DELETE FROM invitations WHERE layout = $1 AND author = $2").bind(member),
             about_layout("DELETE FROM receipts WHERE layout = $1 AND member = $2").bind(member),
         ],
         Action::Invite { invitation, secret, now } => {
-            let sql = "INSERT INTO invitations (layout, id, role, expires, secret_hash) VALUES ($1, $2, $3, $4, $5)";
+            let sql = "INSERT INTO invitations (layout, id, role, expires, secret_hash, author)
+                       VALUES ($1, $2, $3, $4, $5, $6)";
             let add = about_layout(sql).bind(&invitation.id).bind(invitation.role.to_string());
             let prune = about_layout("DELETE FROM invitations WHERE layout = $1 AND expires <= $2").bind(*now as i64);
-            vec![prune, add.bind(invitation.expires as i64).bind(&secret.0)]
+            vec![prune, add.bind(invitation.expires as i64).bind(&secret.0).bind(&invitation.author)]
         }
         Action::Revoke { invitation } => {
             vec![about_layout("DELETE FROM invitations WHERE layout = $1 AND id = $2").bind(invitation)]

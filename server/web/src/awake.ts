@@ -14,10 +14,15 @@ export function wakeLock(signal: AbortSignal): (wanted: boolean) => void {
     if (needed === (held !== undefined)) return;
     held?.abort();
     held = needed ? new AbortController() : undefined;
-    // A browser may refuse, to save its battery. Driving works all the same.
-    if (held) hold(held.signal).catch(() => {});
+    const attempt = held;
+    // A browser may refuse until the page has been touched, so it is asked again at the next touch.
+    const letGo = () => {
+      attempt?.abort();
+      if (held === attempt) held = undefined;
+    };
+    if (attempt) hold(attempt.signal).catch(letGo);
   }
-  document.addEventListener("visibilitychange", update, { signal });
+  for (const type of ["visibilitychange", "pointerup", "keydown"]) document.addEventListener(type, update, { signal });
   signal.addEventListener("abort", update);
   return (now) => {
     wanted = now;

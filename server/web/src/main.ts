@@ -19,6 +19,8 @@ const root = document.body.appendChild(box("screen"));
 let stay = new AbortController();
 
 function go(link: Link): void {
+  // The entry that is being left may hold an invitation, which Back must not bring up again.
+  history.replaceState(null, "");
   history.pushState(null, "", addressOf(link.layout));
   void follow(link);
 }

@@ -175,3 +175,21 @@ test("a jump is seen on another member's page, and moves no axle", async ({ serv
   await expect.poll(isCaughtJumping).toBe(true);
   expect(await server.train()).toEqual(before);
 });
+
+test("Space stops the train after a panel was used, and X does from inside one", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("First"));
+  const stopsBy = async (stop: () => Promise<void>) => {
+    await page.getByLabel("Throttle").fill("10");
+    await expect.poll(async () => (await server.train()).throttle).toBeGreaterThan(0);
+    await stop();
+    await expect.poll(() => server.train()).toMatchObject({ throttle: 0 });
+  };
+  await stopsBy(async () => {
+    for (const name of ["People", "Close"]) await button(page, name).click();
+    await page.keyboard.press("Space");
+  });
+  await stopsBy(async () => {
+    await button(page, "Menu").click();
+    await page.keyboard.press("x");
+  });
+});

@@ -80,3 +80,23 @@ test("names and chat stay text", async ({ server, visit }) => {
   expect(await reader.locator("i, img").count()).toBe(0);
   expect((await server.train()).throttle).toBe(0);
 });
+
+test("a weaker link does not cost an owner their token, and signing out forgets all", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("First", "owner"));
+  await sees(page, "Slide to drive");
+  await page.goto(await server.memberLink("Second", "viewer"));
+  await sees(page, "You are watching");
+  await page.reload();
+  await sees(page, "Slide to drive");
+
+  await page.goto(server.adminLink());
+  await page.waitForFunction(() => JSON.stringify(localStorage).includes("*="));
+  await page.reload();
+  for (const name of ["Menu", "Sign out"]) await button(page, name).click();
+  await page.getByRole("dialog", { name: "Sign out?" }).getByRole("button", { name: "Sign out" }).click();
+  await page.getByLabel("Link or token").fill("https://elsewhere.test/#layout=yard&token=theirs");
+  await button(page, "Open").click();
+  await sees(page, "That link is for another address");
+  await page.goto(`${server.origin}/#layout=yard`);
+  await sees(page, "This layout is for its members");
+});

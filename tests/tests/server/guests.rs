@@ -31,17 +31,44 @@ async fn an_invitation_makes_members_across_a_restart_until_it_is_revoked() {
     server.restart().await;
     let preview = server.request(Method::POST, "/api/v1/invitations/preview").json(&json!({ "secret": secret }));
     assert_eq!(Answer::to(preview).await.body, json!({ "layout": "fork", "layoutName": null, "role": "driver" }));
-    assert_eq!(accept(&server, secret, " ").await.refusal(), (422, "bad_name"));
+    assert_eq!(accept(&server, secret, " \u{200b}").await.refusal(), (422, "bad_name"));
     let mut guest = layout.clone();
     guest.token = accept(&server, secret, "Guest").await.body["token"].as_str().unwrap().to_owned();
     assert_eq!(guest.request(Method::POST, "/invitations", Some(&json!({ "role": "owner" }))).await.status, 403);
 
     let listed = layout.get("/invitations").await;
-    assert_eq!(listed, json!([{ "id": invitation["id"], "role": "driver", "expires": invitation["expires"] }]));
+    assert_eq!(
+        listed,
+        json!([{ "id": invitation["id"], "role": "driver", "author": "admin", "expires": invitation["expires"] }])
+    );
     layout.request(Method::DELETE, &format!("/invitations/{}", invitation["id"].as_str().unwrap()), None).await;
     assert_eq!(accept(&server, secret, "Late").await.refusal(), (404, "unknown_invitation"));
     guest.command(toggle()).await;
     server.assert_nowhere_on_disk(secret.as_str().unwrap());
+}
+
+#[tokio::test]
+async fn a_removed_owners_invitations_go_with_them() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    let (id, owner) = layout.member("Owner", "owner").await;
+    let secret = invite(&owner, json!({ "role": "owner" })).await["secret"].clone();
+    layout.request(Method::DELETE, &format!("/members/{id}"), None).await;
+    assert_eq!(accept(&server, &secret, "Owner").await.refusal(), (404, "unknown_invitation"));
+    assert_eq!(layout.get("/invitations").await, json!([]));
+}
+
+#[tokio::test]
+async fn a_guest_cannot_take_a_name_that_is_in_use() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    let secret = invite(&layout, json!({ "role": "driver" })).await["secret"].clone();
+    for name in ["administrator", "Guest", "Guest", "Guest"] {
+        accept(&server, &secret, name).await;
+    }
+    let members = layout.get("/members").await;
+    let names: Vec<_> = members.as_array().unwrap().iter().map(|member| &member["name"]).collect();
+    assert_eq!(names, ["Guest", "Guest 2", "Guest 3", "administrator 2"]);
 }
 
 #[tokio::test]
@@ -61,6 +88,8 @@ async fn behind_a_proxy_links_use_the_public_address_and_share_prints_one_that_w
         Server::start_with(|command| command.args(["--share", "--public-url", "https://Trains.example/"])).await;
     let link = invite(&server.at("demo"), json!({ "role": "viewer" })).await["link"].clone();
     assert!(link.as_str().unwrap().starts_with("https://trains.example/#layout=demo&invite="), "{link}");
+
+    assert_eq!(server.at("demo").get("").await["link"], "https://trains.example/#layout=demo");
 
     let output = server.output();
     let secret = output.split_once("https://trains.example/#layout=demo&invite=").unwrap().1.lines().next().unwrap();

@@ -3,7 +3,7 @@
 import type { Identity, InvitationPreview, LayoutSummary } from "../protocol";
 import { may } from "../state/roles";
 import { Api, Refusal } from "./api";
-import { allTokens, forgetToken, keepToken, tokensFor } from "./keyring";
+import { allTokens, forgetToken, keepToken, memberToken, tokensFor } from "./keyring";
 import type { Link } from "./link";
 
 export type Admission =
@@ -25,7 +25,7 @@ export async function admit(link: Link): Promise<Admission> {
 
   if (link.token) {
     holder = await identify(link.token);
-    if (holder) keepToken(holder.layout, link.token);
+    if (holder) await keepUnlessWeaker(holder, link.token);
     else notice = NOTICES.token;
     layout = holder?.layout ?? layout;
   }
@@ -54,6 +54,13 @@ export async function knownLayouts(): Promise<LayoutSummary[]> {
 }
 
 type Holder = Identity & { api: Api };
+
+/** An owner who tries a link that they made for somebody else must not lose their own token by it. */
+async function keepUnlessWeaker({ layout, member }: Holder, token: string): Promise<void> {
+  const kept = layout ? memberToken(layout) : undefined;
+  const present = kept === undefined ? undefined : await identify(kept);
+  if (!present || may(member, present.member.role)) keepToken(layout, token);
+}
 
 async function identify(token: string): Promise<Holder | undefined> {
   const api = new Api(token);

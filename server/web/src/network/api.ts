@@ -37,6 +37,8 @@ export class Refusal extends Error {
   }
 }
 
+/** For anything but an upload. A request on a line that has died may otherwise never end. */
+const PATIENCE_MS = 60_000;
 const UNREACHABLE = { code: "unavailable", detail: "the server cannot be reached" };
 
 export function layoutPath(layout: string): string {
@@ -133,7 +135,8 @@ export class Api {
     if (this.token) headers.set("Authorization", `Bearer ${this.token}`);
     if (body && !(body instanceof Blob)) headers.set("Content-Type", "application/json");
     const content = body instanceof Blob ? body : JSON.stringify(body);
-    const response = await fetch(API_ROOT + path, { method, headers, body: content }).catch(() => undefined);
+    const signal = body instanceof Blob ? undefined : AbortSignal.timeout(PATIENCE_MS);
+    const response = await fetch(API_ROOT + path, { method, headers, body: content, signal }).catch(() => undefined);
     if (response?.ok) return response;
     // A proxy in front of a stopped server answers with a page of its own.
     const problem: ErrorBody | undefined = await response?.json().catch(() => undefined);

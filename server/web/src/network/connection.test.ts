@@ -26,9 +26,9 @@ class FakeSocket {
   }
 }
 
-function welcome(): FakeSocket {
+function welcome(trains: object[] = []): FakeSocket {
   FakeSocket.last.onopen?.();
-  FakeSocket.last.say({ type: "welcome" });
+  FakeSocket.last.say({ type: "welcome", member: { id: "me" }, state: { trains } });
   return FakeSocket.last;
 }
 
@@ -52,7 +52,7 @@ test("a quiet line that answers its probes stays open", () => {
   for (let probes = 1; probes <= 5; probes++) {
     vi.advanceTimersByTime(4000);
     expect(socket.sent.filter(({ type }) => type === "ping")).toHaveLength(probes);
-    socket.say({ type: "reply", id: null, ok: false, code: "bad_field" });
+    socket.say({ type: "reply", id: null, ok: true });
   }
   expect(statuses).toEqual(["live"]);
 });
@@ -96,4 +96,19 @@ test("a removed member does not keep knocking", () => {
   vi.advanceTimersByTime(60_000);
   expect(FakeSocket.last).toBe(socket);
   expect(statuses).toEqual(["live", "ended"]);
+});
+
+test("a stop given in a short break is sent after it, and a train that the server has not braked is", () => {
+  const { connection, socket } = connect();
+  for (const train of ["goods", "taken"]) void connection.send({ type: "throttle", train, speed: 9 });
+  socket.onclose?.({ code: 1006 });
+  void connection.send({ type: "stop", train: "express" });
+  vi.advanceTimersByTime(1000);
+
+  const drivers = { goods: "me", taken: "another", elsewhere: "me" };
+  const again = welcome(Object.entries(drivers).map(([id, driver]) => ({ id, driver, throttle: 9 })));
+  expect(again.sent.slice(1)).toMatchObject([
+    { type: "stop", train: "express" },
+    { type: "throttle", train: "goods", speed: 0 },
+  ]);
 });

@@ -1,6 +1,6 @@
 // One layout's WebSocket, kept alive: it notices silence, reconnects by itself, and matches replies to commands.
 
-import type { ClientMessage, Command, Problem, ServerMessage } from "../protocol";
+import type { ClientMessage, Command, Problem, ServerMessage, Welcome } from "../protocol";
 import { decodeFrame } from "./frames";
 
 /** `ended` is final: the server will not have this member back. */
@@ -19,7 +19,7 @@ const RETRY_MS = { first: 250, longest: 4000 };
 const SILENT_SECONDS = { probe: 4, dead: 9, deadBeforeWelcome: 30 };
 /** A command that is older than this would surprise its sender by happening. */
 const RESEND_WITHIN_MS = 10_000;
-/** The server forgets the ids of the first three; and it has braked the train, which must not set off by itself. */
+/** The first three would be stale; and it has braked the train, which must not set off by itself. */
 const NEVER_RESENT = new Set<Command["type"]>(["chat", "horn", "jump", "throttle"]);
 
 const OFFLINE = { code: "unavailable", detail: "there is no connection just now" };
@@ -39,6 +39,8 @@ export class Connection {
   /** Ids belong to the member, who may have other pages open. `randomUUID` is missing over plain HTTP. */
   readonly #idPrefix = crypto.getRandomValues(new Uint32Array(2)).join("-");
   readonly #heartbeat = setInterval(() => this.#beat(), 1000);
+  /** The trains whose throttle this page has set. */
+  readonly #throttled = new Set<string>();
   #sent = 0;
   #socket: WebSocket | undefined;
   #live = false;
@@ -56,9 +58,11 @@ export class Connection {
 
   /** Resolves to the refusal, or to nothing if the command was accepted. */
   send(command: Command): Promise<Problem | undefined> {
-    if (!this.#live) return Promise.resolve(OFFLINE);
+    // A stop waits for the line to come back, since the server may not have missed this page yet.
+    if (!this.#live && command.type !== "stop") return Promise.resolve(OFFLINE);
+    if (command.type === "throttle") this.#throttled.add(command.train);
     const id = `${this.#idPrefix}-${this.#sent++}`;
-    this.#write({ ...command, id });
+    if (this.#live) this.#write({ ...command, id });
     return new Promise((settle) => this.#pending.set(id, { command, sentAt: Date.now(), settle }));
   }
 
@@ -97,15 +101,21 @@ export class Connection {
       this.#goodbye = message;
     } else {
       this.#listener.onNews(message);
-      if (message.type === "welcome" && !this.#live) this.#resume();
+      if (message.type === "welcome" && !this.#live) this.#resume(message);
     }
   }
 
-  #resume(): void {
+  #resume({ member, state }: Welcome): void {
     this.#live = true;
     this.#failures = 0;
     this.#giveUp(({ sentAt }) => Date.now() - sentAt > RESEND_WITHIN_MS);
     for (const [id, { command }] of this.#pending) this.#write({ ...command, id });
+    // A train that still hangs on the old socket would run on, then brake without warning when that is missed.
+    for (const { id, driver, throttle } of state.trains) {
+      if (throttle !== 0 && driver === member.id && this.#throttled.has(id)) {
+        void this.send({ type: "throttle", train: id, speed: 0 });
+      }
+    }
     this.#listener.onStatus({ is: "live" });
   }
 

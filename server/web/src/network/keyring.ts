@@ -23,13 +23,22 @@ export function forgetToken(token: string): void {
   write([...read()].filter(([, kept]) => kept !== token));
 }
 
+export function forgetAllTokens(): void {
+  write([]);
+}
+
 export function administratorToken(): string | undefined {
   return read().get(EVERY_LAYOUT);
 }
 
+/** The one kept for a layout itself. */
+export function memberToken(layout: string): string | undefined {
+  return read().get(layout);
+}
+
 /** The stronger first. */
 export function tokensFor(layout: string): string[] {
-  return [administratorToken(), read().get(layout)].filter((token) => token !== undefined);
+  return [administratorToken(), memberToken(layout)].filter((token) => token !== undefined);
 }
 
 export function allTokens(): string[] {

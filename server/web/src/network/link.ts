@@ -18,7 +18,11 @@ export function parseLink(address: string): Link {
 
 /** Reads what a member pasted: a link, or a bare token for the given layout. */
 export function parsePasted(text: string, layout: string | undefined): Link {
-  return text.includes("#") ? parseLink(text) : { layout, token: text.trim() };
+  const pasted = text.trim();
+  if (!/^https?:\/\//i.test(pasted)) return { layout, token: pasted };
+  // Its secret is not for this server to see.
+  if (new URL(pasted).origin !== location.origin) throw new Error("that link is for another address; open it instead");
+  return parseLink(pasted);
 }
 
 export function addressOf(layout: string | undefined): string {

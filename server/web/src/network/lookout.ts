@@ -47,9 +47,9 @@ export class Lookout {
     if (!this.#stale && train === this.#known?.train) return;
     this.#stale = false;
     this.#asking = true;
-    const ahead = await this.#session.api.ahead(this.#session.layout, train).catch(() => ({ front: [], rear: [] }));
+    const ahead = await this.#session.api.ahead(this.#session.layout, train).catch(() => undefined);
     this.#asking = false;
-    this.#known = { train, ahead };
+    this.#known = ahead && { train, ahead };
     this.onChange();
   }
 }

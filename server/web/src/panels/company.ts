@@ -9,6 +9,9 @@ import { form } from "./dialog";
 import { el, fill, iconButton, row } from "./dom";
 import { toast } from "./toasts";
 
+/** Any more of a line would hide the railway on a phone. */
+const TOAST_LENGTH = 70;
+
 /** A drawer that leaves the cab in reach, and the button that opens it. */
 export function company(session: Session): { drawer: HTMLElement; opener: HTMLElement } {
   const { railway } = session;
@@ -39,7 +42,8 @@ export function company(session: Session): { drawer: HTMLElement; opener: HTMLEl
     log.scrollTop = log.scrollHeight;
     if (!drawer.hidden) return;
     opener.classList.add("unread");
-    toast(`${line.name}: ${line.text}`);
+    const shown = [...`${line.name}: ${line.text}`];
+    toast(shown.length > TOAST_LENGTH ? `${shown.slice(0, TOAST_LENGTH).join("")}…` : shown.join(""));
   }
 
   railway.subscribe((change) => {

@@ -54,12 +54,12 @@ function invitationForm({ api, layout }: Session, refresh: () => Promise<void>):
   return form("Make a link", invite, field("Role", role.element), field("Good for", lifetime.element));
 }
 
-function memberForm({ api, layout }: Session, refresh: () => Promise<void>): HTMLElement {
+function memberForm({ api, layout, summary }: Session, refresh: () => Promise<void>): HTMLElement {
   const name = el("input", { required: true, maxLength: 60 });
   const role = roleChooser();
   const add = async () => {
     const { token } = await api.addMember(layout, name.value, role.value());
-    const link = `${location.origin}/#${new URLSearchParams({ layout, token })}`;
+    const link = `${summary.link}&${new URLSearchParams({ token })}`;
     openDialog(name.value, sharedLink(link), hint("This link holds the member's own token. It is shown only once."));
     await refresh();
   };
@@ -73,17 +73,17 @@ function invitationRow(session: Session, { id, role, expires }: Invitation, refr
 
 function memberRow(session: Session, { id, name, role }: Member, refresh: () => Promise<void>) {
   const remove = () => session.api.removeMember(session.layout, id).then(refresh);
-  const ask = () => confirmThen("Remove", `${name} will need an invitation to come back.`, remove);
+  const ask = () =>
+    confirmThen("Remove", `${name} can come back by any invitation that is still open, until you revoke it.`, remove);
   return row(name, role, button("Remove", ask));
 }
 
 function openness({ api, layout }: Session): HTMLElement {
   const holder = box("stack");
-  const address = `${location.origin}/#${new URLSearchParams({ layout })}`;
   const show = async () => {
-    const { open } = await api.summary(layout);
+    const { open, link } = await api.summary(layout);
     const change = (input: HTMLInputElement) => attempt(() => api.setOpen(layout, input.checked).finally(show));
-    const share = button("Show the link for watching", () => openDialog("Come and watch", sharedLink(address)));
+    const share = button("Show the link for watching", () => openDialog("Come and watch", sharedLink(link)));
     fill(holder, toggle("Anybody may watch, with no invitation", open, change), open && share);
   };
   void attempt(show);

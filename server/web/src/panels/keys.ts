@@ -50,26 +50,31 @@ const SHORTCUTS: Shortcut[] = [
 ];
 
 export function listenForKeys(desk: Desk, signal: AbortSignal): void {
+  // Space presses a button only for somebody who is moving about with Tab. For anybody else it has to stop the train.
+  let tabbing = false;
   const press = (event: KeyboardEvent) => {
+    tabbing ||= event.key === "Tab";
     const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(event.key.toLowerCase()));
-    if (!shortcut || event.ctrlKey || event.metaKey || event.altKey || belongsToFocus(event)) return;
+    if (!shortcut || event.ctrlKey || event.metaKey || event.altKey || belongsToFocus(event, tabbing)) return;
     event.preventDefault();
+    // Some browsers press the button as the key comes up, whatever was done as it went down.
+    if (event.key === " " && event.target instanceof HTMLButtonElement) event.target.blur();
     if (!event.repeat || shortcut.repeats) shortcut.run(desk);
   };
-  addEventListener("keydown", press, { signal });
-  // A clicked button would keep the focus, and Space would press it again instead of stopping the train.
-  const unfocus = ({ target, detail }: MouseEvent) => {
-    if (detail > 0 && target instanceof Element && !target.closest("dialog")) target.closest("button")?.blur();
+  const point = () => {
+    tabbing = false;
   };
-  addEventListener("click", unfocus, { signal });
+  addEventListener("keydown", press, { signal });
+  addEventListener("pointerdown", point, { signal });
 }
 
-function belongsToFocus({ target, key }: KeyboardEvent): boolean {
+function belongsToFocus({ target, key }: KeyboardEvent, tabbing: boolean): boolean {
   if (!(target instanceof Element)) return false;
-  if (document.querySelector("dialog[open]") || target.matches(".drawer input")) return true;
+  if (target.matches("dialog input, dialog select, .drawer input")) return true;
+  if (document.querySelector("dialog[open]")) return key.toLowerCase() !== "x";
   if (target.matches(".log")) return key.startsWith("Arrow");
   if (target instanceof HTMLInputElement) return key === "ArrowLeft" || key === "ArrowRight";
-  return target instanceof HTMLButtonElement && key === " ";
+  return target instanceof HTMLButtonElement && key === " " && tabbing;
 }
 
 export function openKeys(): void {

@@ -1,6 +1,6 @@
 // The menu: this screen's preferences, and what the member's role may do to the layout.
 
-import { forgetToken } from "../network/keyring";
+import { forgetAllTokens } from "../network/keyring";
 import type { Go } from "../network/link";
 import type { Session } from "../network/session";
 import type { Look } from "../protocol";
@@ -98,10 +98,11 @@ function deletion({ api, layout, title }: Session, go: Go): HTMLElement {
 function signOut({ api: { token }, railway: { me } }: Session, go: Go): HTMLElement | undefined {
   if (!token || !me) return undefined;
   const leave = async () => {
-    forgetToken(token);
+    forgetAllTokens();
     go({});
   };
   const key = isAdministrator(me) ? "the administrator's token" : "an invitation";
-  const ask = () => confirmThen("Sign out", `This browser will need ${key} to come back.`, leave);
+  const ask = () =>
+    confirmThen("Sign out", `This browser forgets every layout, and will need ${key} to come back.`, leave);
   return section(`You are ${me.name} (${me.role})`, button("Sign out", ask));
 }

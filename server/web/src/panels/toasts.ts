@@ -10,6 +10,8 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** A new message replaces the last, so a dragged throttle that is refused does not fill the screen. */
 export function toast(text: string, kind: "news" | "refusal" = "news"): void {
+  // Chat must not push away the reason why a train did not move.
+  if (kind === "news" && shelf.querySelector(".refusal")) return;
   // Only what is inside an open dialog is above it.
   const parent = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
   if (shelf.parentElement !== parent) parent.append(shelf);

@@ -953,6 +953,10 @@ export interface Member {
  */
 export interface Invitation {
   /**
+   * The id of the member who made it. Removing them revokes it.
+   */
+  author: string;
+  /**
    * In seconds since 1970.
    */
   expires: number;
@@ -1011,6 +1015,10 @@ export interface LayoutSummary {
    * Its id.
    */
   id: string;
+  /**
+   * Opens it in a browser, by the server's public address.
+   */
+  link: string;
   /**
    * Its title, or null.
    */

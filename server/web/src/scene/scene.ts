@@ -136,6 +136,8 @@ export class Scene {
     discard(this.#world);
     this.#daylight.freeShadows();
     this.#renderer.dispose();
+    // A browser allows only a few contexts, and would keep this one until it is collected.
+    this.#renderer.forceContextLoss();
   }
 
   #invalidate(): void {

@@ -9,16 +9,21 @@ import { Session } from "./network/session";
 import { showBanner } from "./panels/banner";
 import { cab } from "./panels/cab";
 import { company } from "./panels/company";
+import { closeDialogs } from "./panels/dialog";
 import { box, el } from "./panels/dom";
+import { jobs } from "./panels/jobs";
 import { listenForKeys } from "./panels/keys";
+import { prompt } from "./panels/prompt";
 import { toast } from "./panels/toasts";
 import { topBar, viewChooser } from "./panels/top-bar";
 import { acceptDrops } from "./panels/upload";
-import type { LayoutSummary } from "./protocol";
+import type { LayoutSummary, Role } from "./protocol";
 import { playSounds } from "./sound/sound";
 import { Stage } from "./stage";
 import { Controls } from "./state/controls";
-import { capitalized } from "./state/words";
+import { Pointer } from "./state/pointer";
+import { changesTrains } from "./state/railway";
+import { capitalized, trainName } from "./state/words";
 
 export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: AbortSignal): HTMLElement {
   const banner = el("div", { className: "banner", role: "status" });
@@ -32,28 +37,62 @@ export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: A
   };
   const session = new Session(api, summary, { onStatus, onRefusal: (words) => toast(words, "refusal") }, signal);
   session.railway.subscribe(({ type }) => {
-    if (type === "welcome" || type === "pauseChanged") showBanner(banner, session, status);
+    if (type === "me" || type === "pauseChanged") showBanner(banner, session, status);
   });
   showBanner(banner, session, status);
 
   const controls = new Controls(session.railway, (command) => session.order(command));
   const lookout = new Lookout(session, controls);
-  const stage = new Stage(session, controls, lookout);
-  listenForKeys({ controls, lookout, stage }, signal);
+  const pointer = new Pointer();
+  const stage = new Stage(session, controls, lookout, pointer);
+  listenForKeys({ controls, lookout, stage, pointer }, signal);
   acceptDrops(go, signal, session);
   playSounds(session.railway, controls, signal);
   stayAwakeWhileDriving(session);
+  tellNews(session, pointer);
 
-  const { drawer, opener } = company(session);
-  const middle = box("middle", viewChooser(stage), stage.map.element, banner, drawer);
-  const bar = topBar(session, controls, go, opener);
-  return el("main", { className: "layout" }, stage.canvas, bar, middle, cab(session, controls, lookout));
+  const [people, work] = [company(session), jobs(session)];
+  const middle = box(
+    "middle",
+    viewChooser(stage),
+    stage.map.element,
+    work.card,
+    banner,
+    prompt(pointer),
+    people.drawer,
+  );
+  const bar = topBar(session, controls, pointer, go, [work.opener, people.opener]);
+  return el("main", { className: "layout" }, ...stage.canvases, bar, middle, cab(session, controls, lookout, pointer));
+}
+
+/** Says what others have done to this member. What was open may offer what a new role does not allow, so it closes. */
+function tellNews({ railway }: Session, pointer: Pointer): void {
+  let role: Role | undefined;
+  let driven: string[] = [];
+  railway.subscribe((change) => {
+    const { me, trains } = railway;
+    if (change.type === "allStopped") toast(`${change.by} stopped every train`);
+    if (change.type === "driverChanged" && change.driver && change.driver !== me?.id) {
+      const train = driven.includes(change.train) && trains.get(change.train);
+      if (train) toast(`${change.driverName} now drives ${trainName(train)}`);
+    }
+    if (change.type === "driverChanged" || changesTrains(change)) {
+      driven = [...trains.values()].filter(({ driver }) => driver === me?.id).map(({ id }) => id);
+    }
+    if (change.type !== "me") return;
+    if (role && role !== me?.role) {
+      closeDialogs();
+      pointer.hold(undefined);
+      toast(`Your role is now ${me?.role}`);
+    }
+    role = me?.role;
+  });
 }
 
 function stayAwakeWhileDriving({ railway, signal }: Session): void {
   const setAwake = wakeLock(signal);
-  railway.subscribe(({ type }) => {
-    if (type !== "welcome" && type !== "driverChanged" && type !== "trainRemoved") return;
+  railway.subscribe((change) => {
+    if (change.type !== "driverChanged" && !changesTrains(change)) return;
     setAwake([...railway.trains.values()].some(({ driver }) => driver === railway.me?.id));
   });
 }

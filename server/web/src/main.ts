@@ -4,6 +4,7 @@ import "./styles/base.css";
 import "./styles/dialogs.css";
 import "./styles/layout.css";
 import "./styles/cab.css";
+import "./styles/shunting.css";
 import { layoutScreen } from "./layout-screen";
 import { type Admission, admit } from "./network/admission";
 import { addressOf, type Link, takeLink } from "./network/link";

@@ -7,6 +7,7 @@ import type { Session } from "./network/session";
 import { el } from "./panels/dom";
 import { createScene, type Scene } from "./scene/scene";
 import type { Controls } from "./state/controls";
+import type { Pointer } from "./state/pointer";
 import { playful } from "./state/preferences";
 
 const CAMERAS = ["orbit", "follow", "cab"] as const;
@@ -23,11 +24,11 @@ declare global {
 }
 
 export class Stage {
-  readonly canvas = el("canvas", { className: "scene", role: "img", ariaLabel: "The railway" });
   readonly map: DispatchMap;
   /** Called when another view has come to the front. */
   onView = () => {};
 
+  readonly #canvas = el("canvas", { className: "scene", role: "img", ariaLabel: "The railway" });
   readonly #scene: Scene | undefined;
   readonly #motion: Motion;
   readonly #controls: Controls;
@@ -35,14 +36,14 @@ export class Stage {
   /** On a small screen, a train is a speck in the view of the whole layout. */
   #camera: Camera = Math.min(innerWidth, innerHeight) < PHONE_PIXELS ? "follow" : "orbit";
 
-  constructor(session: Session, controls: Controls, lookout: Lookout) {
+  constructor(session: Session, controls: Controls, lookout: Lookout, pointer: Pointer) {
     const { railway, signal } = session;
-    const hooks = { onSwitch: (id: string) => session.throwSwitch(id), onTrain: (id: string) => controls.pick(id) };
+    const workings = { railway, controls, lookout, pointer, throwSwitch: (id: string) => session.throwSwitch(id) };
     this.#controls = controls;
     this.#lookout = lookout;
     this.#motion = new Motion(railway);
-    this.#scene = createScene(this.canvas, railway, hooks);
-    this.map = new DispatchMap(railway, { ...hooks, onEnlarge: () => this.show("map") });
+    this.#scene = createScene(this.#canvas, workings);
+    this.map = new DispatchMap(workings, () => this.show("map"));
     this.show(this.#scene ? this.#camera : "map");
     window.highball = { scene: this.#scene, map: this.map };
 
@@ -50,6 +51,11 @@ export class Stage {
     playful.addEventListener("change", matchPreference, { signal });
     matchPreference();
     this.#run(signal);
+  }
+
+  /** The scene's layers, lowest first. */
+  get canvases(): HTMLCanvasElement[] {
+    return this.#scene ? [this.#canvas, this.#scene.captions] : [];
   }
 
   /** Without WebGL there is only the map. */
@@ -95,7 +101,7 @@ export class Stage {
   #draw(nowMs: number): void {
     const [train, ahead] = [this.#controls.train?.id, this.#lookout.next?.switch];
     for (const view of [this.#scene, this.map]) {
-      view?.selectTrain(train);
+      view?.selectTrain(train, this.#controls.engine);
       view?.highlightSwitch(ahead);
     }
     const moving = this.#motion.isMoving();

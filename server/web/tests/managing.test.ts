@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
-import { button, sees, test } from "./support/club";
+import { button, choose, sees, test } from "./support/club";
 import { YARD } from "./support/plans";
 import { ADMIN_TOKEN } from "./support/server";
 
@@ -49,17 +49,13 @@ test("an owner is told a plan's faults, and replaces the layout with a sound one
 
 test("the menu pauses, sets turnouts and looks, removes trains, exports and deletes", async ({ server, visit }) => {
   const page = await visit(server.adminLink());
-  const choose = async (name: string) => {
-    await button(page, "Menu").click();
-    await button(page, name).click();
-  };
   await sees(page, "Straight · throw");
-  await choose("Pause");
+  await choose(page, "Pause");
   await sees(page, "Paused");
-  await choose("Turnouts");
+  await choose(page, "Turnouts");
   await page.getByLabel("far", { exact: true }).selectOption("Left");
   await button(page, "Close").click();
-  await choose("Trains");
+  await choose(page, "Trains");
   await button(page, "Remove").last().click();
   await page.getByRole("dialog", { name: "Remove?" }).getByRole("button", { name: "Remove" }).click();
   await button(page, "Close").click();
@@ -78,5 +74,5 @@ test("the menu pauses, sets turnouts and looks, removes trains, exports and dele
   await button(page, "Delete this layout").click();
   await button(page, "Delete").click();
   await sees(page, "Choose a layout");
-  expect(await server.call("GET", "/layouts")).toMatchObject([{ id: "demo" }]);
+  expect(await server.call("GET", "/layouts")).toMatchObject([{ id: "demo" }, { id: "inglenook" }]);
 });

@@ -1,17 +1,18 @@
 // Reads taps, drags, pinches and the wheel on a canvas.
 
-import { distance, type Point } from "./viewport";
+import { distance, type Point } from "../overlay/surface";
 
 /** A finger that strays further than this, in pixels, is dragging. */
 const TAP_SLOP = 8;
 
 export interface Gestures {
   onTap(at: Point, byMouse: boolean): void;
+  onHover(at: Point | undefined): void;
   onPan(right: number, down: number): void;
   onZoom(factor: number, about: Point): void;
 }
 
-export function listenForGestures(canvas: HTMLElement, { onTap, onPan, onZoom }: Gestures): void {
+export function listenForGestures(canvas: HTMLElement, { onTap, onHover, onPan, onZoom }: Gestures): void {
   const pointers = new Map<number, Point>();
   const place = ({ offsetX, offsetY }: MouseEvent) => ({ x: offsetX, y: offsetY });
   let tapStart: Point | undefined;
@@ -24,6 +25,7 @@ export function listenForGestures(canvas: HTMLElement, { onTap, onPan, onZoom }:
   };
   canvas.onpointermove = (event) => {
     const [from, to] = [pointers.get(event.pointerId), place(event)];
+    if (!from) onHover(to);
     if (!from || (tapStart && distance(tapStart, to) < TAP_SLOP)) return;
     tapStart = undefined;
     pointers.set(event.pointerId, to);
@@ -38,6 +40,7 @@ export function listenForGestures(canvas: HTMLElement, { onTap, onPan, onZoom }:
     if (tapStart && event.type === "pointerup") onTap(tapStart, event.pointerType === "mouse");
     tapStart = undefined;
   };
+  canvas.onpointerleave = () => onHover(undefined);
   const wheel = (event: WheelEvent) => {
     event.preventDefault();
     onZoom(Math.exp(-event.deltaY / 400), place(event));

@@ -2,32 +2,45 @@
 // Track and trains have a canvas each, so the track is painted only when it changes.
 
 import type { TrainPose } from "../motion/motion";
+import { turnoutTags } from "../overlay/captions";
+import { Overlay, type Workings } from "../overlay/overlay";
+import { distance, type Point } from "../overlay/surface";
+import type { Tag } from "../overlay/tags";
 import { box, el, iconButton } from "../panels/dom";
-import type { TrainState } from "../protocol";
 import type { Railway } from "../state/railway";
+import { hasEngine, trainColour } from "../state/vehicles";
+import { trainName } from "../state/words";
 import { listenForGestures } from "./gestures";
-import { type Easel, paintNames, paintRing, paintSwitches, paintTrack, paintTrain, type Spot } from "./painting";
-import { distance, type Point, Viewport } from "./viewport";
+import {
+  type Easel,
+  paintFoulingPoints,
+  paintRing,
+  paintSpots,
+  paintSwitches,
+  paintTrack,
+  paintTrain,
+  type Target,
+} from "./painting";
+import { Viewport } from "./viewport";
 
 /** In pixels. `reach` is how near a tap must be. */
 const SIZES = { small: { gauge: 2, margin: 10, reach: 7 }, large: { gauge: 3.5, margin: 32, reach: 24 } };
-
-export interface MapHooks {
-  onSwitch(objId: string): void;
-  onTrain(id: string): void;
-  onEnlarge(): void;
-}
+const ON_BODIES = { height: 0, rows: [0, -1, 1, -2] };
+const TRACK_CHANGES = ["track", "welcome", "switchChanged", "lockChanged", "spotChanged", "spotRemoved"];
 
 export class DispatchMap {
   readonly element: HTMLElement;
+  /** Only the enlarged map has room for it. */
+  readonly overlay: Overlay;
 
   readonly #railway: Railway;
-  readonly #hooks: MapHooks;
+  readonly #workings: Workings;
+  readonly #onEnlarge: () => void;
   readonly #viewport = new Viewport();
   readonly #trackLayer = el("canvas");
   readonly #trainLayer = el("canvas", { role: "img", ariaLabel: "Map of the layout" });
-  #switches: Spot[] = [];
-  #vehicles: Spot[] = [];
+  #switches: Target[] = [];
+  #vehicles: Target[] = [];
   #selected: string | undefined;
   #highlighted: string | undefined;
   #trackIsStale = true;
@@ -35,9 +48,12 @@ export class DispatchMap {
   /** Until the member moves the view, it keeps the whole track in sight. */
   #fitted = true;
 
-  constructor(railway: Railway, hooks: MapHooks) {
+  constructor(workings: Workings, onEnlarge: () => void) {
+    const { railway } = workings;
     this.#railway = railway;
-    this.#hooks = hooks;
+    this.#workings = workings;
+    this.#onEnlarge = onEnlarge;
+    this.overlay = new Overlay(workings, this.#viewport, ON_BODIES);
     const zoom = box(
       "zoom segments panel",
       iconButton("plus", "Zoom in", () => this.#move((viewport) => viewport.zoom(1.6)), "bare"),
@@ -47,13 +63,17 @@ export class DispatchMap {
     this.element = box("map", this.#trackLayer, this.#trainLayer, zoom);
     listenForGestures(this.#trainLayer, {
       onTap: (at, byMouse) => this.#tap(at, byMouse),
+      onHover: (at) => {
+        const overlaid = this.enlarged && this.overlay.hover(at, this.#sizes.reach);
+        this.#trainLayer.classList.toggle("over-something", overlaid);
+      },
       onPan: (right, down) => this.#move((viewport) => viewport.pan(right, down)),
       onZoom: (factor, about) => this.#move((viewport) => viewport.zoom(factor, about)),
     });
     new ResizeObserver(() => this.#resize()).observe(this.#trainLayer);
     railway.subscribe(({ type }) => {
       this.#trainsAreStale = true;
-      if (type === "track" || type === "welcome" || type === "switchChanged") this.#trackIsStale = true;
+      if (TRACK_CHANGES.includes(type)) this.#trackIsStale = true;
     });
   }
 
@@ -86,7 +106,7 @@ export class DispatchMap {
   /** Paints only what has changed, so a still layout costs nothing. */
   draw(poses: ReadonlyMap<string, TrainPose>, moving: boolean): void {
     if (this.#trackIsStale) this.#drawTrack();
-    if (moving || this.#trainsAreStale) this.#drawTrains(poses);
+    if (moving || this.#trainsAreStale || (this.enlarged && this.overlay.stale)) this.#drawTrains(poses);
   }
 
   #drawTrains(poses: ReadonlyMap<string, TrainPose>): void {
@@ -96,15 +116,19 @@ export class DispatchMap {
     const ahead = this.#switches.find(({ id }) => id === this.#highlighted);
     if (ahead) paintRing(easel, ahead);
 
-    const named: [TrainState, Point][] = [];
+    const names: Tag[] = [];
     this.#vehicles = [...poses].flatMap(([id, pose]) => {
       const train = this.#railway.trains.get(id);
-      const spots = train ? paintTrain(easel, train, pose, id === this.#selected) : [];
-      if (train && spots[0] && id === this.#selected) named.unshift([train, spots[0]]);
-      else if (train && spots[0]) named.push([train, spots[0]]);
-      return spots;
+      if (!train) return [];
+      const targets = paintTrain(easel, train, pose, id === this.#selected);
+      const at = hasEngine(train) && targets[train.vehicles.findIndex(({ powered }) => powered)];
+      const text = train.driverName ? `${trainName(train)} · ${train.driverName}` : trainName(train);
+      const tag = at && { at, text, colour: trainColour(train), rows: [-1.2, 1.2, -2.2] };
+      if (tag) names.splice(id === this.#selected ? 0 : names.length, 0, tag);
+      return targets;
     });
-    if (this.enlarged) paintNames(easel, named);
+    if (this.enlarged)
+      this.overlay.paint(easel.brush, poses, [...names, ...turnoutTags(this.#railway, this.#switches)]);
   }
 
   get #sizes() {
@@ -112,12 +136,14 @@ export class DispatchMap {
   }
 
   #drawTrack(): void {
-    const { track, switches } = this.#railway;
+    const { track, switches, spots, locked } = this.#railway;
     if (track && this.#fitted) this.#viewport.fit(track, this.#sizes.margin);
     const easel = this.#blank(this.#trackLayer);
     if (!track || !easel) return;
+    paintSpots(easel, track, spots.values());
     paintTrack(easel, track, switches);
-    this.#switches = paintSwitches(easel, track);
+    if (this.enlarged) paintFoulingPoints(easel, track);
+    this.#switches = paintSwitches(easel, track, locked);
     this.#trackIsStale = false;
     this.#trainsAreStale = true;
   }
@@ -155,16 +181,20 @@ export class DispatchMap {
   }
 
   #tap(at: Point, byMouse: boolean): void {
+    const { controls, pointer, throwSwitch } = this.#workings;
+    const { reach } = this.#sizes;
+    const fromLever = Math.min(...this.#switches.map((knob) => distance(knob, at)));
+    if (this.enlarged && this.overlay.tap(at, reach, fromLever)) return;
     // A finger covers too much of the small map to mean one switch.
-    const spots = this.enlarged || byMouse ? [...this.#switches, ...this.#vehicles] : [];
-    const near = spots.filter((spot) => distance(spot, at) < this.#sizes.reach);
+    const targets = this.enlarged || (byMouse && !pointer.tool) ? [...this.#switches, ...this.#vehicles] : [];
+    const near = targets.filter((target) => distance(target, at) < reach);
     const [nearest] = near.sort((one, other) => distance(one, at) - distance(other, at));
     if (!nearest) {
-      if (!this.enlarged) this.#hooks.onEnlarge();
+      if (!this.enlarged) this.#onEnlarge();
     } else if (this.#switches.includes(nearest)) {
-      this.#hooks.onSwitch(nearest.id);
+      throwSwitch(nearest.id);
     } else {
-      this.#hooks.onTrain(nearest.id);
+      controls.pick(nearest.id);
     }
   }
 }

@@ -1,16 +1,12 @@
 // Between the plan and the map's pixels. It is worked out here in doubles, as a canvas loses precision far from the origin.
 
+import type { Point, Projection } from "../overlay/surface";
 import type { Track } from "../protocol";
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 /** Pixels a metre. */
 const CLOSEST = 40;
 
-export class Viewport {
+export class Viewport implements Projection {
   width = 0;
   height = 0;
   /** Pixels a metre. */
@@ -42,6 +38,10 @@ export class Viewport {
     };
   }
 
+  pixelsPerMetre(): number {
+    return this.scale;
+  }
+
   pan(right: number, down: number): void {
     this.#centre.x -= right / this.scale;
     this.#centre.z -= down / this.scale;
@@ -54,8 +54,4 @@ export class Viewport {
     this.scale = Math.min(Math.max(this.scale * factor, this.#fittedScale / 2), CLOSEST);
     this.pan(right, down);
   }
-}
-
-export function distance(one: Point, other: Point): number {
-  return Math.hypot(one.x - other.x, one.y - other.y);
 }

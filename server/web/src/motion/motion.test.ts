@@ -149,6 +149,33 @@ test("a removed train has no pose", () => {
   expect(motion.sample(2).size).toBe(0);
 });
 
+describe("when trains couple or part", () => {
+  const regrouped = (railway: Railway, fields: Partial<VehicleState>, speed = 0) => {
+    const old = railway.trains.get("a") ?? expect.unreachable();
+    const train = { ...old, handle: 2, speed, vehicles: old.vehicles.map((vehicle) => ({ ...vehicle, ...fields })) };
+    railway.applyEvent({ type: "coupled", train, absorbed: "b" });
+  };
+
+  test("a vehicle whose train now faces the other way keeps its body, bogies and wheels just as they were", () => {
+    const { railway, watch, pose } = layout(curve);
+    const before = watch([...run(30), { tick: 31, ess: 12, speed: 0 }], 0, 2000).at(-1) ?? expect.unreachable();
+    regrouped(railway, { inverse: true, wheelsets: BOGIES.toReversed() });
+    const after = pose(2100);
+    const near = (values: number[][]) => values.flat().map((value) => expect.closeTo(value, 9));
+    expect(after.body.flat()).toEqual(near(before.body));
+    expect(after.axles.toReversed().flat(2)).toEqual(near(before.axles.flat()));
+    expect(after.rolled).toBeCloseTo(before.rolled, 9);
+  });
+
+  test("a running vehicle plays out the frames that were still to be shown", () => {
+    const { railway, watch } = layout();
+    const before = watch(run(30), 0, 1020);
+    regrouped(railway, {}, 12);
+    const seen = speeds([...before.slice(-1), ...watch([], 1000 + 2 * DISPLAY_MS, 1055)]);
+    expect(seen).toEqual([expect.closeTo(12, 2), expect.closeTo(12, 2)]);
+  });
+});
+
 describe("a vehicle", () => {
   test("on a curve lies on the chord between its bogies, which swivel", () => {
     const { body, bogies, curvature } = layout(curve).pose(1);

@@ -1,21 +1,13 @@
 // Turns the server's frames into poses at the display's rate. It only interpolates, a little in the past,
 // so a train is never drawn where it has not been.
 
-import type { Frame, TrainState } from "../protocol";
-import type { Change, Railway } from "../state/railway";
+import type { Frame } from "../protocol";
+import { type Change, changesTrains, type Railway, regroups } from "../state/railway";
 import { PlaybackClock } from "./clock";
-import type { Placement } from "./placement";
-import { alignAxles, axlesUnderBodies, poseVehicles, type TrainPose } from "./pose";
-import { Timeline } from "./timeline";
+import { alignAxles, poseVehicles, type TrainPose } from "./pose";
+import { freshMover, type Mover, regroup } from "./regrouping";
 
 export type { TrainPose, VehiclePose } from "./pose";
-
-interface Mover {
-  train: TrainState;
-  timeline: Timeline;
-  /** What its pose was last made from. */
-  posed?: Placement[];
-}
 
 export class Motion {
   readonly #railway: Railway;
@@ -24,26 +16,29 @@ export class Motion {
   /** By handle. */
   #movers = new Map<number, Mover>();
   #clock: PlaybackClock;
+  #shown = Number.NEGATIVE_INFINITY;
   #changed = true;
 
   constructor(railway: Railway) {
     this.#railway = railway;
     this.#clock = new PlaybackClock(railway.tickRate);
-    this.#matchTrains();
+    this.#matchTrains(false);
     this.#unsubscribe = railway.subscribe((change) => this.#handle(change));
   }
 
   /** By train id. The map is reused, and a train's pose stays the same object for as long as nothing in it changes. */
   sample(nowMs: number): ReadonlyMap<string, TrainPose> {
     const tick = this.#clock.advance(nowMs);
+    this.#shown = tick;
     const halted = this.#railway.paused || this.#clock.isStarved(nowMs);
     for (const mover of this.#movers.values()) {
-      const { train, timeline } = mover;
+      const { train, timeline, rolledBefore } = mover;
       const snapshot = timeline.at(tick);
       const speed = halted && !timeline.hasMore ? 0 : snapshot.speed;
       if (mover.posed === snapshot.axles && this.#poses.get(train.id)?.speed === speed) continue;
       mover.posed = snapshot.axles;
-      this.#poses.set(train.id, { speed, vehicles: poseVehicles(train.vehicles, snapshot.axles, snapshot.rolled) });
+      const vehicles = poseVehicles(train.vehicles, snapshot.axles, snapshot.rolled, rolledBefore);
+      this.#poses.set(train.id, { speed, vehicles });
     }
     this.#changed = false;
     return this.#poses;
@@ -63,12 +58,7 @@ export class Motion {
     switch (change.type) {
       case "welcome":
         this.#clock = new PlaybackClock(this.#railway.tickRate);
-        this.#movers.clear();
-        this.#matchTrains();
-        break;
-      case "trainPlaced":
-      case "trainRemoved":
-        this.#matchTrains();
+        this.#shown = Number.NEGATIVE_INFINITY;
         break;
       case "pauseChanged":
         if (!change.paused) this.#clock.release();
@@ -77,17 +67,19 @@ export class Motion {
         this.#receive(change);
         break;
     }
+    if (changesTrains(change)) this.#matchTrains(regroups(change));
   }
 
-  #matchTrains(): void {
+  #matchTrains(regrouped: boolean): void {
     const { trains, tickRate } = this.#railway;
-    const known = this.#movers;
-    this.#movers = new Map();
-    for (const train of trains.values()) {
-      const mover = known.get(train.handle);
-      const fresh = () => ({ train, timeline: new Timeline(axlesUnderBodies(train.vehicles), tickRate) });
-      this.#movers.set(train.handle, mover?.train === train ? mover : fresh());
-    }
+    const known = [...this.#movers.values()];
+    const kept = known.filter(({ train }) => trains.get(train.id) === train);
+    const former = known.filter(({ train }) => trains.get(train.id) !== train);
+    const added = [...trains.values()].filter((train) => this.#movers.get(train.handle)?.train !== train);
+    const made = regrouped
+      ? regroup(former, added, this.#shown, tickRate)
+      : added.map((train) => freshMover(train, tickRate));
+    this.#movers = new Map([...kept, ...made].map((mover) => [mover.train.handle, mover]));
     for (const id of this.#poses.keys()) if (!trains.has(id)) this.#poses.delete(id);
     this.#changed = true;
   }

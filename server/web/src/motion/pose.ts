@@ -49,12 +49,18 @@ export function axlesUnderBodies(vehicles: VehicleState[]): Placement[] {
   });
 }
 
-export function poseVehicles(vehicles: VehicleState[], axles: Placement[], rolled: number): VehiclePose[] {
+/** `before` is how far each vehicle had rolled, towards its own front, when its train had not yet. */
+export function poseVehicles(
+  vehicles: VehicleState[],
+  axles: Placement[],
+  rolled: number,
+  before: number[],
+): VehiclePose[] {
   let next = 0;
-  return vehicles.map((vehicle) => {
+  return vehicles.map((vehicle, index) => {
     const own = axles.slice(next, next + vehicle.wheelsets.length);
     next += own.length;
-    return poseVehicle(vehicle, own, rolled);
+    return poseVehicle(vehicle, own, (vehicle.inverse ? -rolled : rolled) + (before[index] ?? 0));
   });
 }
 
@@ -81,7 +87,7 @@ function poseVehicle(vehicle: VehicleState, axles: Placement[], rolled: number):
     length,
     bogies,
     axles: axles.map((axle) => toTransformation(axle, inverse)),
-    rolled: inverse ? -rolled : rolled,
+    rolled,
     curvature,
   };
 }

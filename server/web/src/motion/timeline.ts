@@ -26,6 +26,18 @@ export class Timeline {
     this.#current = { tick: Number.NEGATIVE_INFINITY, speed: 0, rolled: 0, axles };
   }
 
+  /** One that starts at the first of these, and runs through the rest. */
+  static through([first, ...rest]: Snapshot[], tickRate: number): Timeline {
+    const timeline = new Timeline([], tickRate);
+    timeline.#current = first ?? timeline.#current;
+    timeline.#coming = rest;
+    return timeline;
+  }
+
+  get comingTicks(): number[] {
+    return this.#coming.map(({ tick }) => tick);
+  }
+
   get newest(): Snapshot {
     return this.#coming.at(-1) ?? this.#current;
   }

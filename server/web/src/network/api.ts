@@ -2,7 +2,9 @@
 
 import type {
   Ahead,
+  Ban,
   ErrorBody,
+  History,
   Identity,
   Invitation,
   InvitationLink,
@@ -10,9 +12,12 @@ import type {
   LayoutSaved,
   LayoutSummary,
   Member,
+  MemberChange,
   MemberToken,
+  NewBan,
   Problem,
   Role,
+  SavePoint,
   Stock,
   Track,
 } from "../protocol";
@@ -41,6 +46,13 @@ export class Refusal extends Error {
 const PATIENCE_MS = 60_000;
 const UNREACHABLE = { code: "unavailable", detail: "the server cannot be reached" };
 
+export interface HistoryQuery {
+  limit: number;
+  before?: number;
+  member?: string;
+  driving: boolean;
+}
+
 export function layoutPath(layout: string): string {
   return `/layouts/${encodeURIComponent(layout)}`;
 }
@@ -57,8 +69,12 @@ export class Api {
     return this.#json("GET", "/me");
   }
 
-  stock(): Promise<Stock[]> {
-    return this.#json("GET", "/stock");
+  renewOwnToken(): Promise<MemberToken> {
+    return this.#json("POST", "/me/token");
+  }
+
+  stock(layout: string): Promise<Stock[]> {
+    return this.#json("GET", `${layoutPath(layout)}/stock`);
   }
 
   layouts(): Promise<LayoutSummary[]> {
@@ -77,8 +93,31 @@ export class Api {
     return this.#json("GET", `${layoutPath(layout)}/trains/${train}/ahead`);
   }
 
-  async document(layout: string): Promise<Blob> {
-    return (await this.#request("GET", `${layoutPath(layout)}/document`)).blob();
+  /** The layout as it is now, or as it was at a save point. */
+  async document(layout: string, savePoint?: string): Promise<Blob> {
+    const of = savePoint === undefined ? "" : `/savepoints/${savePoint}`;
+    return (await this.#request("GET", `${layoutPath(layout)}${of}/document`)).blob();
+  }
+
+  history(layout: string, query: HistoryQuery): Promise<History> {
+    const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
+    return this.#json("GET", `${layoutPath(layout)}/history?${new URLSearchParams(given)}`);
+  }
+
+  savePoints(layout: string): Promise<SavePoint[]> {
+    return this.#json("GET", `${layoutPath(layout)}/savepoints`);
+  }
+
+  save(layout: string, name: string): Promise<SavePoint> {
+    return this.#json("POST", `${layoutPath(layout)}/savepoints`, { name });
+  }
+
+  async restore(layout: string, savePoint: string): Promise<void> {
+    await this.#request("POST", `${layoutPath(layout)}/savepoints/${savePoint}/restore`);
+  }
+
+  async deleteSavePoint(layout: string, savePoint: string): Promise<void> {
+    await this.#request("DELETE", `${layoutPath(layout)}/savepoints/${savePoint}`);
   }
 
   upload(layout: string, plan: Blob, replace: boolean): Promise<LayoutSaved> {
@@ -103,6 +142,26 @@ export class Api {
 
   async removeMember(layout: string, member: string): Promise<void> {
     await this.#request("DELETE", `${layoutPath(layout)}/members/${member}`);
+  }
+
+  changeMember(layout: string, member: string, change: MemberChange): Promise<Member> {
+    return this.#json("PATCH", `${layoutPath(layout)}/members/${member}`, change);
+  }
+
+  renewToken(layout: string, member: string): Promise<MemberToken> {
+    return this.#json("POST", `${layoutPath(layout)}/members/${member}/token`);
+  }
+
+  bans(layout: string): Promise<Ban[]> {
+    return this.#json("GET", `${layoutPath(layout)}/bans`);
+  }
+
+  ban(layout: string, ban: NewBan): Promise<Ban> {
+    return this.#json("POST", `${layoutPath(layout)}/bans`, ban);
+  }
+
+  async liftBan(layout: string, member: string): Promise<void> {
+    await this.#request("DELETE", `${layoutPath(layout)}/bans/${member}`);
   }
 
   invitations(layout: string): Promise<Invitation[]> {

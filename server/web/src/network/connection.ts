@@ -59,7 +59,7 @@ export class Connection {
   /** Resolves to the refusal, or to nothing if the command was accepted. */
   send(command: Command): Promise<Problem | undefined> {
     // A stop waits for the line to come back, since the server may not have missed this page yet.
-    if (!this.#live && command.type !== "stop") return Promise.resolve(OFFLINE);
+    if (!this.#live && command.type !== "stop" && command.type !== "stopAll") return Promise.resolve(OFFLINE);
     if (command.type === "throttle") this.#throttled.add(command.train);
     const id = `${this.#idPrefix}-${this.#sent++}`;
     if (this.#live) this.#write({ ...command, id });

@@ -24,6 +24,8 @@ export class Session {
   readonly #connection: Connection;
   readonly #hooks: SessionHooks;
   #welcomes = 0;
+  /** Settles when a request for a new token has been answered. */
+  #renewal: Promise<unknown> | undefined;
 
   constructor(api: Api, summary: LayoutSummary, hooks: SessionHooks, signal: AbortSignal) {
     this.api = api;
@@ -33,7 +35,10 @@ export class Session {
     this.#hooks = hooks;
 
     const url = `${location.origin.replace("http", "ws")}${API_ROOT}${layoutPath(this.layout)}/ws`;
-    this.#connection = new Connection(url, api.token, { onNews: (news) => this.#hear(news), onStatus: hooks.onStatus });
+    this.#connection = new Connection(url, api.token, {
+      onNews: (news) => this.#hear(news),
+      onStatus: (status) => this.#report(status),
+    });
     const check = () => this.#connection.check();
     addEventListener("online", check, { signal });
     addEventListener("offline", check, { signal });
@@ -48,7 +53,7 @@ export class Session {
   /** Resolves to whether the command was accepted. A refusal is shown. */
   async order(command: Command): Promise<boolean> {
     const refusal = await this.#connection.send(command);
-    if (refusal && !this.signal.aborted) this.#hooks.onRefusal(refusalInWords(command, refusal));
+    if (refusal && !this.signal.aborted) this.#hooks.onRefusal(refusalInWords(this.railway, command, refusal));
     return !refusal;
   }
 
@@ -57,6 +62,19 @@ export class Session {
     const { track, switches } = this.railway;
     const states = track?.switches.find((candidate) => candidate.objId === objId)?.states;
     if (states) void this.order({ type: "setSwitch", switch: objId, state: ((switches.get(objId) ?? 0) + 1) % states });
+  }
+
+  /** The old token's socket is closed, so `onRenewed` has to leave this session for one with the new token. */
+  async renewToken(onRenewed: (token: string) => void): Promise<void> {
+    const renewal = this.api.renewOwnToken().then(({ token }) => onRenewed(token));
+    this.#renewal = renewal.catch(() => undefined);
+    await renewal;
+  }
+
+  /** The socket may be closed before the new token has arrived, which must not be taken for being thrown out. */
+  async #report(status: Status): Promise<void> {
+    if (status.is === "ended") await this.#renewal;
+    if (!this.signal.aborted) this.#hooks.onStatus(status);
   }
 
   #hear(news: News): void {

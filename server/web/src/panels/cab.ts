@@ -2,14 +2,18 @@
 
 import type { Lookout } from "../network/lookout";
 import type { Session } from "../network/session";
-import type { TrainState } from "../protocol";
+import type { SwitchAhead, TrainState } from "../protocol";
 import type { Controls } from "../state/controls";
+import type { Pointer } from "../state/pointer";
 import { playful } from "../state/preferences";
 import type { Railway } from "../state/railway";
 import { may } from "../state/roles";
 import { routeNames } from "../state/routes";
+import { hasEngine } from "../state/vehicles";
 import { blockageInWords, kilometresAnHour } from "../state/words";
+import { consist } from "./consist";
 import { box, button, el, iconButton, setAttribute, setText } from "./dom";
+import { openHandOver } from "./hand-over";
 import { icon } from "./icons";
 import { trainPicker } from "./train-picker";
 
@@ -19,27 +23,31 @@ const NOTCHES = 100;
 /** A part of the cab, and what brings it up to date. */
 type Instrument = [element: HTMLElement, show: (train: TrainState) => void];
 
-export function cab(session: Session, controls: Controls, lookout: Lookout): HTMLElement {
+export function cab(session: Session, controls: Controls, lookout: Lookout, pointer: Pointer): HTMLElement {
   const { railway } = session;
   const instruments = [
     speedometer(railway),
     switchAhead(session, lookout),
     reverser(controls),
     throttle(railway, controls),
-    extras(railway, controls),
+    extras(session, controls),
   ];
   const stop = button("Stop", () => controls.act("stop"), "stop driving");
   const desk = box("desk", ...instruments.map(([element]) => element), stop);
-  const panel = el("section", { className: "cab panel", ariaLabel: "Cab" }, trainPicker(session, controls), desk);
+  const stopAll = button("Stop all", () => session.order({ type: "stopAll" }), "stop-all");
+  stopAll.title = "Stop every train at once";
+  const trains = box("trains", trainPicker(session, controls, pointer), stopAll);
+  const panel = el("section", { className: "cab panel", ariaLabel: "Cab" }, trains, consist(controls, lookout), desk);
 
   function show() {
     const { train } = controls;
     desk.hidden = !train;
+    stopAll.hidden = !train || !may(railway.me, "dispatcher");
     panel.classList.toggle("watching", !may(railway.me, "driver"));
     if (train) for (const [, showInstrument] of instruments) showInstrument(train);
   }
   controls.subscribe(show);
-  lookout.onChange = show;
+  lookout.subscribe(show);
   playful.addEventListener("change", show, { signal: session.signal });
   show();
   return panel;
@@ -51,7 +59,7 @@ function speedometer(railway: Railway): Instrument {
   const element = box("speedometer", box("speed", figure, " km/h"), state);
   const show = (train: TrainState) => {
     setText(figure, String(railway.paused ? 0 : kilometresAnHour(train.speed)));
-    setText(state, train.blocked ? blockageInWords(train.blocked) : whoDrives(railway, train));
+    setText(state, train.blocked ? blockageInWords(railway, train.blocked) : whoDrives(railway, train));
     state.classList.toggle("warning", Boolean(train.blocked));
   };
   return [element, show];
@@ -60,7 +68,7 @@ function speedometer(railway: Railway): Instrument {
 function whoDrives({ me }: Railway, train: TrainState): string {
   if (train.driver) return train.driver === me?.id ? "You are driving" : `${train.driverName} is driving`;
   if (!may(me, "driver")) return "You are watching";
-  return train.vehicles.some(({ powered }) => powered) ? "Slide to drive" : "No engine: nudge it along";
+  return hasEngine(train) ? "Slide to drive" : "No engine: nudge it along";
 }
 
 function switchAhead(session: Session, lookout: Lookout): Instrument {
@@ -73,14 +81,19 @@ function switchAhead(session: Session, lookout: Lookout): Instrument {
     const { next } = lookout;
     const names = railway.track && next && routeNames(railway.track).get(next.switch);
     const state = next && names?.[railway.switches.get(next.switch) ?? 0];
-    element.disabled = !next;
-    setText(
-      distance,
-      next ? `${next.facing ? "Turnout" : "Trailing"} in ${Math.round(next.distance)} m` : "No turnout ahead",
-    );
-    setText(setting, state ? `${state} · throw` : "");
+    const locked = Boolean(next && railway.locked.has(next.switch));
+    element.disabled = !next || locked;
+    setText(distance, next ? whereIs(railway, next) : "No turnout ahead");
+    setText(setting, state ? `${state} · ${locked ? "locked" : "throw"}` : "");
   };
   return [element, show];
+}
+
+/** The distance comes before a name, which may be too long to show whole. */
+function whereIs(railway: Railway, next: SwitchAhead): string {
+  const [name, metres] = [railway.switchName(next.switch), `${Math.round(next.distance)} m`];
+  if (name) return `${metres} to ${name}${next.facing ? "" : ", trailing"}`;
+  return `${next.facing ? "Turnout" : "Trailing"} in ${metres}`;
 }
 
 function reverser(controls: Controls): Instrument {
@@ -110,7 +123,8 @@ function throttle(railway: Railway, controls: Controls): Instrument {
   return [box("throttle driving", handle, scale), show];
 }
 
-function extras(railway: Railway, controls: Controls): Instrument {
+function extras(session: Session, controls: Controls): Instrument {
+  const { railway } = session;
   const shunt = iconButton("shunt", "Shunt", () => controls.setShunting(!controls.shunting));
   shunt.title = "A fine throttle and short nudges, for shunting";
   const back = iconButton("back", "Nudge back", () => controls.nudge(-1));
@@ -119,12 +133,18 @@ function extras(railway: Railway, controls: Controls): Instrument {
   const jump = iconButton("jump", "Jump", () => controls.act("jump"));
   const release = iconButton("release", "Release", () => controls.act("release"));
   release.title = "Let somebody else drive this train";
+  const handOver = iconButton("handOver", "Hand over", () => controls.train && openHandOver(session, controls.train));
   const show = (train: TrainState) => {
     setAttribute(shunt, "aria-pressed", controls.shunting);
     if (back.lastElementChild) setText(back.lastElementChild, `−${controls.nudgeMetres} m`);
     if (on.lastElementChild) setText(on.lastElementChild, `+${controls.nudgeMetres} m`);
     jump.hidden = !playful.on;
-    release.disabled = !train.driver || (train.driver !== railway.me?.id && !may(railway.me, "dispatcher"));
+    const others = Boolean(train.driver) && train.driver !== railway.me?.id;
+    handOver.disabled = train.driver !== railway.me?.id && !may(railway.me, "dispatcher");
+    release.disabled = !train.driver || handOver.disabled;
+    const verb = others && !handOver.disabled ? "Take" : "Give";
+    if (handOver.lastElementChild) setText(handOver.lastElementChild, verb);
+    setAttribute(handOver, "aria-label", `${verb} the train`);
   };
-  return [box("extras driving", shunt, back, on, horn, jump, release), show];
+  return [box("extras driving", shunt, back, on, horn, jump, handOver, release), show];
 }

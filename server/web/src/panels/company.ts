@@ -2,7 +2,7 @@
 
 import type { Session } from "../network/session";
 import type { ChatLine, Member } from "../protocol";
-import { CHAT_LINES, type Railway } from "../state/railway";
+import { CHAT_LINES, changesTrains, type Railway } from "../state/railway";
 import { isVisitor } from "../state/roles";
 import { trainName } from "../state/words";
 import { form } from "./dialog";
@@ -52,7 +52,10 @@ export function company(session: Session): { drawer: HTMLElement; opener: HTMLEl
       fill(log, ...railway.chat.map(said));
       composer.hidden = isVisitor(railway.me);
     }
-    if (["welcome", "memberArrived", "memberLeft", "driverChanged", "trainRemoved"].includes(change.type)) {
+    if (
+      changesTrains(change) ||
+      ["memberArrived", "memberLeft", "memberChanged", "driverChanged"].includes(change.type)
+    ) {
       fill(people, ...[...railway.present.values()].map((member) => person(railway, member)));
       count.textContent = String(railway.present.size);
     }

@@ -1,6 +1,7 @@
 // Modal dialogs and forms. The browser's own dialog keeps the focus inside and closes on Escape.
 
-import { box, button, type Child, el, iconButton } from "./dom";
+import type { Change, Railway } from "../state/railway";
+import { box, button, type Child, el, field, iconButton } from "./dom";
 import { attempt } from "./toasts";
 
 export function openDialog(title: string, ...content: Child[]): HTMLDialogElement {
@@ -16,6 +17,22 @@ export function openDialog(title: string, ...content: Child[]): HTMLDialogElemen
 
 export function closeDialogs(): void {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/** Calls `show` now, and for as long as the dialog is open after a welcome or one of these changes. */
+export function keepShowing(dialog: HTMLDialogElement, railway: Railway, on: Change["type"][], show: () => unknown) {
+  const unsubscribe = railway.subscribe(
+    ({ type }) => dialog.open && (type === "welcome" || on.includes(type)) && show(),
+  );
+  dialog.addEventListener("close", unsubscribe);
+  show();
+}
+
+/** `give` resolves to whether the name, which may be empty, was accepted. */
+export function askName(title: string, value: string | undefined, give: (name: string) => Promise<boolean>): void {
+  const name = el("input", { value: value ?? "", maxLength: 60, autofocus: true });
+  const save = async () => (await give(name.value.trim())) && dialog.close();
+  const dialog = openDialog(title, form("Save", save, field("Name", name)));
 }
 
 /** Asks before something that cannot be undone. */

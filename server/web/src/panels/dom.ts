@@ -1,5 +1,6 @@
 // Building blocks for panels. Strings become text nodes and never markup, so names and chat stay text.
 
+import { inkOn } from "../state/vehicles";
 import { type IconName, icon } from "./icons";
 
 export type Child = Node | string | false | null | undefined;
@@ -54,6 +55,13 @@ export function toggle(label: string, checked: boolean, onChange: (input: HTMLIn
 /** A line of a list: a name over a remark, then what can be done about it. */
 export function row(name: string, remark: string, ...actions: Child[]): HTMLLIElement {
   return el("li", { className: "row" }, box("about", el("strong", {}, name), el("small", {}, remark)), ...actions);
+}
+
+/** A patch of a vehicle's colour, given as `#rrggbb`. */
+export function swatch(colour: string, text: string): HTMLElement {
+  const element = el("span", { className: "swatch" }, text);
+  Object.assign(element.style, { background: colour, color: inkOn(colour) });
+  return element;
 }
 
 /** For what is shown again at every frame: an unchanged text must not disturb the layout or a screen reader. */

@@ -20,6 +20,15 @@ const PATHS = {
   on: "M11 7l5 5-5 5M6 7v10",
   release: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
   turnout: "M8 21V3M8 17c0-6 9-5 9-13",
+  couple: "M10 8H7a4 4 0 0 0 0 8h3M14 8h3a4 4 0 0 1 0 8h-3M8 12h8",
+  uncouple: "M1 12h5M6 8.5v7M23 12h-5M18 8.5v7M13.5 5l-3 14",
+  handOver: "M4 8h14M14 4l4 4-4 4M20 16H6M10 12l-4 4 4 4",
+  jobs: "M4 6l1.5 1.5L8 5M4 12l1.5 1.5L8 11M4.5 18h3M12 6h8M12 12h8M12 18h8",
+  deal: "M4 7a3 3 0 0 1 3-3h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3zM8.5 8.5h.01M12 12h.01M15.5 15.5h.01",
+  lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
+  rename: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
+  bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  download: "M12 4v12M7 11l5 5 5-5M4 15v5h16v-5",
   upload: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5",
 };
 

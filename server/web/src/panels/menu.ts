@@ -3,13 +3,19 @@
 import { forgetAllTokens } from "../network/keyring";
 import type { Go } from "../network/link";
 import type { Session } from "../network/session";
-import type { Look } from "../protocol";
+import type { Look, Role } from "../protocol";
 import type { Controls } from "../state/controls";
+import type { Pointer } from "../state/pointer";
 import { audible, type Preference, playful } from "../state/preferences";
-import { isAdministrator, may } from "../state/roles";
+import { isAdministrator, isVisitor, may } from "../state/roles";
 import { closeDialogs, confirmThen, openDialog, section } from "./dialog";
 import { box, button, el, field, select, toggle } from "./dom";
+import { openHistory } from "./history";
 import { openKeys } from "./keys";
+import { askToRenewOwnToken, openMembers } from "./members";
+import { openRoster } from "./roster";
+import { download, openSavePoints } from "./save-points";
+import { openSpots } from "./spots";
 import { attempt } from "./toasts";
 import { openTrains } from "./trains";
 import { openTurnouts } from "./turnouts";
@@ -21,26 +27,26 @@ const LOOKS: [Look, string][] = [
   ["toy", "Wooden toy"],
 ];
 
-export function openMenu(session: Session, controls: Controls, go: Go): void {
+export function openMenu(session: Session, controls: Controls, pointer: Pointer, go: Go): void {
   const { me, paused } = session.railway;
-  const instead = (open: () => void) => () => {
-    closeDialogs();
-    open();
+  const entry = (least: Role, label: string, open: () => void) => {
+    const instead = () => {
+      closeDialogs();
+      open();
+    };
+    return may(me, least) && button(label, instead);
   };
-  const pause = instead(() => session.order({ type: paused ? "resume" : "pause" }));
   const actions = [
-    button(
-      "Turnouts",
-      instead(() => openTurnouts(session)),
-    ),
-    may(me, "dispatcher") &&
-      button(
-        "Trains",
-        instead(() => openTrains(session, controls)),
-      ),
-    may(me, "dispatcher") && button(paused ? "Resume" : "Pause", pause),
+    entry("viewer", "Turnouts", () => openTurnouts(session)),
+    entry("dispatcher", "Trains", () => openTrains(session, controls, pointer)),
+    entry("dispatcher", "Roster", () => openRoster(session)),
+    entry("dispatcher", "Spots", () => openSpots(session, pointer)),
+    entry("dispatcher", paused ? "Resume" : "Pause", () => session.order({ type: paused ? "resume" : "pause" })),
+    entry("owner", "Members", () => openMembers(session, go)),
+    !isVisitor(me) && entry("viewer", "History", () => openHistory(session)),
+    entry("dispatcher", "Save points", () => openSavePoints(session)),
     button("Export", () => attempt(() => download(session))),
-    button("Keys", instead(openKeys)),
+    entry("viewer", "Keys", openKeys),
   ];
   openDialog(
     "Menu",
@@ -52,7 +58,7 @@ export function openMenu(session: Session, controls: Controls, go: Go): void {
     ),
     may(me, "builder") && section("Look of the track", looks(session)),
     may(me, "owner") && section("This layout", uploadButton(go, session), deletion(session, go)),
-    signOut(session, go),
+    account(session, go),
   );
 }
 
@@ -67,7 +73,9 @@ function looks(session: Session): HTMLElement {
   const whole = select(LOOKS, railway.look);
   whole.element.onchange = () => session.order({ type: "setLook", look: whole.value() });
 
-  const pieces = [...new Set(railway.track?.edges.map(({ piece }) => piece))].map((id) => [id, id] as const);
+  const pieces = [...new Set(railway.track?.edges.map(({ piece }) => piece))].map(
+    (id) => [id, railway.pieceNames.get(id) ?? id] as const,
+  );
   const piece = select(pieces, "");
   const own = select<Look | null>([[null, "As the layout"], ...LOOKS], null);
   const showOwn = () => {
@@ -82,21 +90,15 @@ function looks(session: Session): HTMLElement {
   return box("stack", field("Whole layout", whole.element), el("details", {}, el("summary", {}, "One piece"), single));
 }
 
-async function download({ api, layout }: Session): Promise<void> {
-  const href = URL.createObjectURL(await api.document(layout));
-  el("a", { href, download: `${layout}.json` }).click();
-  // Some browsers read the file only once the member has agreed to save it.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 function deletion({ api, layout, title }: Session, go: Go): HTMLElement {
   const remove = () => api.deleteLayout(layout).then(() => go({}));
   const ask = () => confirmThen("Delete", `${title} will be gone for good, with its trains and members.`, remove);
   return button("Delete this layout", ask, "quiet warning");
 }
 
-function signOut({ api: { token }, railway: { me } }: Session, go: Go): HTMLElement | undefined {
-  if (!token || !me) return undefined;
+function account(session: Session, go: Go): HTMLElement | undefined {
+  const { me } = session.railway;
+  if (!session.api.token || !me) return undefined;
   const leave = async () => {
     forgetAllTokens();
     go({});
@@ -104,5 +106,6 @@ function signOut({ api: { token }, railway: { me } }: Session, go: Go): HTMLElem
   const key = isAdministrator(me) ? "the administrator's token" : "an invitation";
   const ask = () =>
     confirmThen("Sign out", `This browser forgets every layout, and will need ${key} to come back.`, leave);
-  return section(`You are ${me.name} (${me.role})`, button("Sign out", ask));
+  const renew = button("New token", () => askToRenewOwnToken(session, go));
+  return section(`You are ${me.name} (${me.role})`, box("choices", renew, button("Sign out", ask)));
 }

@@ -4,6 +4,7 @@ import type { Go } from "../network/link";
 import type { Session } from "../network/session";
 import type { Stage, View } from "../stage";
 import type { Controls } from "../state/controls";
+import type { Pointer } from "../state/pointer";
 import { may } from "../state/roles";
 import { capitalized } from "../state/words";
 import { openDialog } from "./dialog";
@@ -13,21 +14,27 @@ import { openInvitations } from "./invitations";
 import { layoutList } from "./layouts";
 import { openMenu } from "./menu";
 
-export function topBar(session: Session, controls: Controls, go: Go, people: HTMLElement): HTMLElement {
+export function topBar(
+  session: Session,
+  controls: Controls,
+  pointer: Pointer,
+  go: Go,
+  openers: HTMLElement[],
+): HTMLElement {
   const title = el("h1", {}, session.title);
   const onclick = () => openDialog("Layouts", layoutList(go, undefined, session));
   const layouts = el("button", { className: "title panel", title: "Layouts", onclick }, icon("layouts"), title);
   const invite = iconButton("invite", "Invite", () => openInvitations(session));
   invite.hidden = true;
-  const menu = iconButton("menu", "Menu", () => openMenu(session, controls, go));
+  const menu = iconButton("menu", "Menu", () => openMenu(session, controls, pointer, go));
 
   session.railway.subscribe(({ type }) => {
-    if (type === "welcome") invite.hidden = !may(session.railway.me, "owner");
+    if (type === "me") invite.hidden = !may(session.railway.me, "owner");
     if (type !== "track") return;
     title.textContent = session.title;
     document.title = `${session.title} · Highball`;
   });
-  return el("header", { className: "top" }, layouts, box("tools segments panel", people, invite, menu));
+  return el("header", { className: "top" }, layouts, box("tools segments panel", ...openers, invite, menu));
 }
 
 export function viewChooser(stage: Stage): HTMLElement {

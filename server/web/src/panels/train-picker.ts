@@ -1,17 +1,20 @@
-// The row of trains above the cab, each with its driver.
+// The row of trains above the cab, each with its driver. Cuts of wagons share one list.
 
-import { trainColour } from "../map/colours";
 import type { Session } from "../network/session";
 import type { TrainState } from "../protocol";
 import type { Controls } from "../state/controls";
+import type { Pointer } from "../state/pointer";
+import { changesTrains } from "../state/railway";
 import { may } from "../state/roles";
-import { trainName } from "../state/words";
+import { hasEngine, trainColour } from "../state/vehicles";
+import { counted, trainName } from "../state/words";
 import { button, el, fill, hint, iconButton, setAttribute, setText } from "./dom";
 import { addFirstTrain, openTrains } from "./trains";
 
-export function trainPicker(session: Session, controls: Controls): HTMLElement {
+export function trainPicker(session: Session, controls: Controls, pointer: Pointer): HTMLElement {
   const { railway } = session;
   const picker = el("div", { className: "picker", role: "group", ariaLabel: "Trains" });
+  const cuts = el("select", { ariaLabel: "Cuts of wagons", onchange: () => controls.pick(cuts.value) });
   let chips = new Map<string, HTMLElement>();
   let marked: HTMLElement | undefined;
 
@@ -27,12 +30,16 @@ export function trainPicker(session: Session, controls: Controls): HTMLElement {
   }
 
   function build() {
-    chips = new Map([...railway.trains.values()].map((train) => [train.id, chip(train)]));
+    const trains = [...railway.trains.values()];
+    chips = new Map(trains.filter(hasEngine).map((train) => [train.id, chip(train)]));
+    const options = trains.filter((train) => !hasEngine(train)).map((cut) => new Option(trainName(cut), cut.id));
+    fill(cuts, el("option", { value: "", disabled: true }, counted(options.length, "cut")), ...options);
+    cuts.value = "";
     const dispatches = may(railway.me, "dispatcher");
-    if (chips.size > 0) {
+    if (trains.length > 0) {
       const more =
-        dispatches && iconButton("plus", "Add or remove trains", () => openTrains(session, controls), "bare");
-      fill(picker, ...chips.values(), more);
+        dispatches && iconButton("plus", "Add or remove trains", () => openTrains(session, controls, pointer), "bare");
+      fill(picker, ...chips.values(), options.length > 0 && cuts, more);
     } else {
       const add = dispatches && button("Add a train", () => addFirstTrain(session, controls), "primary");
       fill(picker, hint("There are no trains here yet."), add);
@@ -42,6 +49,8 @@ export function trainPicker(session: Session, controls: Controls): HTMLElement {
 
   function mark() {
     const picked = controls.train && chips.get(controls.train.id);
+    const cut = picked ? "" : (controls.train?.id ?? "");
+    if (cuts.value !== cut) cuts.value = cut;
     if (picked === marked) return;
     if (marked) setAttribute(marked, "aria-pressed", false);
     if (picked) setAttribute(picked, "aria-pressed", true);
@@ -50,7 +59,7 @@ export function trainPicker(session: Session, controls: Controls): HTMLElement {
   }
 
   railway.subscribe((change) => {
-    if (change.type === "welcome" || change.type === "trainPlaced" || change.type === "trainRemoved") build();
+    if (changesTrains(change) || change.type === "me" || change.type === "memberChanged") build();
     if (change.type !== "driverChanged") return;
     const remark = chips.get(change.train)?.lastElementChild;
     if (remark) setText(remark, driverOf(railway.trains.get(change.train)));

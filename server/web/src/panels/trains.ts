@@ -1,76 +1,124 @@
 // A dispatcher's dialog: puts trains on the track, and takes them off.
 
 import type { Session } from "../network/session";
-import type { Stock } from "../protocol";
+import type { Stock, Train } from "../protocol";
 import type { Controls } from "../state/controls";
-import { capitalized, counted, trainName } from "../state/words";
-import { confirmThen, form, openDialog, section } from "./dialog";
+import type { Pointer, Tool } from "../state/pointer";
+import { counted, trainName } from "../state/words";
+import { confirmThen, form, keepShowing, openDialog, section } from "./dialog";
 import { box, button, el, field, fill, hint, row } from "./dom";
+import { openRoster, stockName } from "./roster";
 import { attempt } from "./toasts";
 
-const GOODS = ["steam", "boxcar", "tanker", "caboose"];
+/** What a train is made up from. */
+type Kind = Pick<Stock, "id" | "powered" | "number">;
+type Position = Pick<Train, "edge" | "around" | "isAtoB">;
+
+const behind = (engine: string, ...wagons: string[]): Kind[] =>
+  [engine, ...wagons].map((id, index) => ({ id, powered: index === 0 }));
+
 const READY_MADE = {
-  Goods: GOODS,
-  Express: ["diesel", "coach", "coach", "coach"],
-  Railcar: ["railcar"],
-  Shunter: ["shunter"],
+  Goods: behind("steam", "boxcar", "tanker", "caboose"),
+  Express: behind("diesel", "coach", "coach", "coach"),
+  Railcar: behind("railcar"),
+  Shunter: behind("shunter"),
 };
 
 export function addFirstTrain(session: Session, controls: Controls): void {
-  void place(session, controls, "Goods", GOODS);
+  void place(session, controls, "Goods", READY_MADE.Goods, {});
 }
 
-export function openTrains(session: Session, controls: Controls): void {
-  const add = async (name: string, consist: string[]) => {
-    if (await place(session, controls, name, consist)) dialog.close();
+export function openTrains(session: Session, controls: Controls, pointer: Pointer): void {
+  const add = (name: string, consist: Kind[]) => {
+    dialog.close();
+    pointer.hold(placing(name, (position) => place(session, controls, name, consist, position)));
   };
   const offers = Object.entries(READY_MADE).map(([name, consist]) => button(name, () => add(name, consist)));
+  const [shelf, list] = [box("choices"), el("ul", { className: "or-none" })];
+  const { element, offer } = composer(shelf, add);
+  const roster = button("The club's own stock…", () => openRoster(session), "quiet");
   const dialog = openDialog(
     "Trains",
     section("Add a train", box("choices", ...offers)),
-    el("details", {}, el("summary", {}, "Make up your own"), composer(session, add)),
-    section("On the track", roster(session)),
+    el("details", {}, el("summary", {}, "Make up your own"), box("stack", element, roster)),
+    section("On the track", list),
+  );
+  const { api, layout, railway } = session;
+  keepShowing(dialog, railway, ["stockChanged"], () =>
+    attempt(async () => fill(shelf, ...(await api.stock(layout)).map(offer))),
+  );
+  keepShowing(dialog, railway, ["trainPlaced", "trainRemoved", "coupled", "uncoupled"], () =>
+    fill(list, ...trainRows(session)),
   );
 }
 
-/** Numbers the name if it is taken, leaves the server to find room, and picks the new train. */
-async function place(session: Session, controls: Controls, wanted: string, consist: string[]): Promise<boolean> {
-  const taken = new Set([...session.railway.trains.values()].map(trainName));
-  let name = wanted;
-  for (let number = 2; taken.has(name); number++) name = `${wanted} ${number}`;
+function placing(name: string, put: (position: Position) => Promise<boolean>): Tool {
+  const turnRound = async () => {
+    tool.heading = tool.heading === 1 ? -1 : 1;
+    return false;
+  };
+  const tool: Tool = {
+    prompt: `Point at the track for ${name || "the train"}`,
+    heading: 1,
+    use: ({ edge, ess }) => put({ edge, around: ess, isAtoB: tool.heading === 1 }),
+    options: { "Turn round": turnRound, Anywhere: () => put({}) },
+  };
+  return tool;
+}
+
+/** Numbers the name if it is taken, and the wagons so that a switch list can tell them apart. Picks the new train. */
+async function place(session: Session, controls: Controls, wanted: string, consist: Kind[], position: Position) {
+  const trains = [...session.railway.trains.values()];
+  const taken = new Set(trains.map(trainName));
+  const stem = wanted || (consist.some(({ powered }) => powered) ? "Special" : undefined);
+  let name = stem;
+  for (let number = 2; name && taken.has(name); number++) name = `${stem} ${number}`;
+
+  const numbers = new Set([...trains.flatMap(({ vehicles }) => vehicles), ...consist].map(({ number }) => number));
+  let last = 0;
+  const freeNumber = () => {
+    do last++;
+    while (numbers.has(String(last)));
+    return String(last);
+  };
   const id = `train-${Math.random().toString(36).slice(2, 8)}`;
-  const vehicles = consist.map((stock, index) => ({ id: `${id}-${index + 1}`, stock }));
-  const placed = await session.order({ type: "placeTrain", train: { id, name, vehicles } });
+  const vehicles = consist.map(({ id: stock, powered, number }, index) => ({
+    id: `${id}-${index + 1}`,
+    stock,
+    number: powered || number ? undefined : freeNumber(),
+  }));
+  const placed = await session.order({ type: "placeTrain", train: { id, name, vehicles, ...position } });
   if (placed) controls.pick(id);
   return placed;
 }
 
-function composer(session: Session, add: (name: string, consist: string[]) => Promise<void>): HTMLElement {
-  const consist: string[] = [];
-  const name = el("input", { value: "Special", required: true, maxLength: 60 });
-  const [shelf, madeUp] = [box("choices"), box("consist")];
-  const edit = (at: number, remove: number, ...insert: string[]) => {
+/** The form, and what makes a button for its shelf. */
+function composer(shelf: HTMLElement, add: (name: string, consist: Kind[]) => void) {
+  const consist: Stock[] = [];
+  const name = el("input", { placeholder: "Optional", maxLength: 60 });
+  const madeUp = box("consist");
+  const edit = (at: number, remove: number, ...insert: Stock[]) => {
     consist.splice(at, remove, ...insert);
-    fill(madeUp, ...consist.map((stock, index) => button(`${stock} ×`, () => edit(index, 1))));
+    fill(madeUp, ...consist.map((stock, index) => button(`${stockName(stock)} ×`, () => edit(index, 1))));
   };
-  void attempt(async () => {
-    const stock = await session.api.stock();
-    const offer = ({ id, description }: Stock) =>
-      el("button", { type: "button", title: description, onclick: () => edit(consist.length, 0, id) }, capitalized(id));
-    fill(shelf, ...stock.map(offer));
-  });
+  const offer = (stock: Stock) =>
+    el(
+      "button",
+      { type: "button", title: stock.description, onclick: () => edit(consist.length, 0, stock) },
+      stockName(stock),
+    );
+  const finish = async () => {
+    if (consist.length === 0) throw new Error("choose at least one vehicle");
+    add(name.value.trim(), consist);
+  };
   const guide = hint("Choose its vehicles, front first.");
-  return form("Put it on the track", () => add(name.value, consist), guide, shelf, madeUp, field("Name", name));
+  return { element: form("Put it on the track", finish, guide, shelf, madeUp, field("Name", name)), offer };
 }
 
-function roster(session: Session): HTMLElement {
-  const rows = [...session.railway.trains.values()].map((train) => {
-    const remove = async () => {
-      if (await session.order({ type: "removeTrain", train: train.id })) line.remove();
-    };
+function trainRows(session: Session): HTMLElement[] {
+  return [...session.railway.trains.values()].map((train) => {
+    const remove = () => session.order({ type: "removeTrain", train: train.id });
     const ask = () => confirmThen("Remove", `${trainName(train)} will be taken off the track.`, remove);
-    const line = row(trainName(train), counted(train.vehicles.length, "vehicle"), button("Remove", ask));
-    return line;
+    return row(trainName(train), counted(train.vehicles.length, "vehicle"), button("Remove", ask));
   });
-  return el("ul", {}, ...rows);
 }

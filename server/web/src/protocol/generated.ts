@@ -7,43 +7,58 @@ export type AnySchema =
   | Arc
   | Axle
   | AxleState
+  | Ban
   | Blockage
   | ChatLine
   | Command
   | Document
   | Edge
   | EdgeGeometry
+  | End
   | ErrorBody
+  | FormerTrain
   | General
   | GeneralEdge
   | GeneralNode
   | Guest
   | Handle
+  | History
+  | HistoryEntry
   | Identity
   | Invitation
   | InvitationLink
   | InvitationPreview
   | InvitationQuery
+  | Job
+  | JobKind
   | LayoutSaved
   | LayoutSummary
   | Look
   | Member
+  | MemberChange
   | MemberToken
+  | NewBan
   | NewInvitation
   | NewMember
+  | NewSavePoint
   | Node
   | Obstacle
+  | OwnStock
   | Piece
   | Pose
   | Problem
   | Reply
   | Request
   | Role
+  | SavePoint
   | Section
+  | Spot
+  | SpotKind
   | State
   | Stock
   | Switch
   | SwitchAhead
+  | SwitchList
   | SwitchSetting
   | SwitchState
   | SwitchStatus
@@ -79,7 +94,7 @@ export type Transformation = [
 /**
  * The kinds of thing that stop a train.
  */
-export type Obstacle = "end_of_track" | "train" | "switch" | "crossing" | "other";
+export type Obstacle = "end_of_track" | "train" | "switch" | "crossing" | "fouling" | "other";
 /**
  * Something that a member asks of a layout. It is carried out whole, or refused and changes nothing.
  */
@@ -122,6 +137,44 @@ export type Command =
     }
   | {
       /**
+       * The new driver's member id.
+       */
+      to: string;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "handOver";
+    }
+  | {
+      type: "stopAll";
+    }
+  | {
+      end: End;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "couple";
+    }
+  | {
+      /**
+       * The id of the vehicle in front of the coupling.
+       */
+      after: string;
+      leave?: End | null;
+      /**
+       * An id for the part that is left behind; without it, the server chooses.
+       */
+      newTrain?: string | null;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "uncouple";
+    }
+  | {
+      /**
        * The switch's objId.
        */
       switch: string;
@@ -139,6 +192,17 @@ export type Command =
       type: "setSwitch";
     }
   | {
+      /**
+       * False unlocks it.
+       */
+      locked: boolean;
+      /**
+       * The switch's objId.
+       */
+      switch: string;
+      type: "lockSwitch";
+    }
+  | {
       train: Train;
       type: "placeTrain";
     }
@@ -148,6 +212,58 @@ export type Command =
        */
       train: string;
       type: "removeTrain";
+    }
+  | {
+      stock: OwnStock;
+      type: "setStock";
+    }
+  | {
+      /**
+       * The type's id.
+       */
+      stock: string;
+      type: "removeStock";
+    }
+  | {
+      /**
+       * Null takes the name away.
+       */
+      name?: string | null;
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      type: "namePiece";
+    }
+  | {
+      spot: Spot;
+      /**
+       * True adds the plain track on either side, as far as the next switch, crossing, spot or buffer stop.
+       */
+      spread?: boolean | null;
+      type: "setSpot";
+    }
+  | {
+      /**
+       * The spot's id.
+       */
+      spot: string;
+      type: "removeSpot";
+    }
+  | {
+      /**
+       * How many wagons, at most; by default as many as last time, or five.
+       */
+      count?: number | null;
+      kind?: JobKind | null;
+      /**
+       * The same seed deals the same list while the wagons stand the same. Without it, the server chooses.
+       */
+      seed?: number | null;
+      type: "dealJobs";
+    }
+  | {
+      type: "clearJobs";
     }
   | {
       look?: Look | null;
@@ -194,6 +310,18 @@ export type Command =
       ticks: number;
       type: "step";
     };
+/**
+ * One end of a train.
+ */
+export type End = "front" | "rear";
+/**
+ * What a spot is for.
+ */
+export type SpotKind = "industry" | "yard" | "platform";
+/**
+ * What a switch list asks for.
+ */
+export type JobKind = "deliver" | "makeUp";
 /**
  * How clients draw track.
  */
@@ -328,6 +456,17 @@ export type Event =
       type: "switchChanged";
     }
   | {
+      /**
+       * Whether it is locked.
+       */
+      locked: boolean;
+      /**
+       * The switch's objId.
+       */
+      switch: string;
+      type: "lockChanged";
+    }
+  | {
       train: TrainState;
       type: "trainPlaced";
     }
@@ -337,6 +476,30 @@ export type Event =
        */
       train: string;
       type: "trainRemoved";
+    }
+  | {
+      /**
+       * The id of the train that is no more.
+       */
+      absorbed: string;
+      train: TrainState;
+      type: "coupled";
+    }
+  | {
+      newTrain: TrainState;
+      train: TrainState;
+      type: "uncoupled";
+    }
+  | {
+      train: TrainState;
+      type: "trainChanged";
+    }
+  | {
+      /**
+       * The dispatcher's name.
+       */
+      by: string;
+      type: "allStopped";
     }
   | {
       /**
@@ -393,6 +556,43 @@ export type Event =
        */
       piece?: string | null;
       type: "lookChanged";
+    }
+  | {
+      /**
+       * Null if it has no name any more.
+       */
+      name?: string | null;
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      type: "pieceNamed";
+    }
+  | {
+      /**
+       * The type's id.
+       */
+      stock: string;
+      type: "stockChanged";
+    }
+  | {
+      spot: Spot;
+      type: "spotChanged";
+    }
+  | {
+      /**
+       * The spot's id.
+       */
+      spot: string;
+      type: "spotRemoved";
+    }
+  | {
+      switchList?: SwitchList | null;
+      type: "jobsChanged";
+    }
+  | {
+      member: Member;
+      type: "memberChanged";
     }
   | {
       member: Member;
@@ -468,7 +668,7 @@ export interface Access {
   open: boolean;
 }
 /**
- * The next few switches beyond each end of a train, nearest first, as the track lies now.
+ * The next few switches beyond each end of a train, nearest first, as the track lies now; and what it could couple to.
  */
 export interface Ahead {
   /**
@@ -479,6 +679,14 @@ export interface Ahead {
    * Going backwards.
    */
   rear: SwitchAhead[];
+  /**
+   * The id of the train that touches its front buffer, or null.
+   */
+  touchingFront?: string | null;
+  /**
+   * The id of the train that touches its rear buffer, or null.
+   */
+  touchingRear?: string | null;
 }
 /**
  * A switch that a train would come to.
@@ -558,6 +766,31 @@ export interface AxleState {
   transformation: Transformation;
 }
 /**
+ * A former member, from whose addresses nobody can accept an invitation or watch as a visitor.
+ */
+export interface Ban {
+  /**
+   * How many addresses are kept out. The one from which the ban was made never is.
+   */
+  addresses: number;
+  /**
+   * The id that they had as a member.
+   */
+  member: string;
+  /**
+   * Their name.
+   */
+  name: string;
+  /**
+   * A note for the owners, or null.
+   */
+  reason?: string | null;
+  /**
+   * In seconds since 1970.
+   */
+  time: number;
+}
+/**
  * What stopped a train.
  */
 export interface Blockage {
@@ -596,6 +829,10 @@ export interface Train {
    * In m/s²; by default 6, or 0.5 with `momentum`.
    */
   acceleration?: number | null;
+  /**
+   * For `placeTrain`, in place of `ess`: the train's middle goes as near to this ess as there is room.
+   */
+  around?: number | null;
   /**
    * In m/s²; by default 8, or 1 with `momentum`.
    */
@@ -646,6 +883,11 @@ export interface Vehicle {
    */
   axles?: Axle[] | null;
   /**
+   * As `#rrggbb`.
+   */
+  colour?: string | null;
+  formerTrain?: FormerTrain | null;
+  /**
    * Unique in the layout.
    */
   id: string;
@@ -658,13 +900,105 @@ export interface Vehicle {
    */
   length?: number | null;
   /**
+   * The built-in type that it is drawn as.
+   */
+  look?: string | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
+  /**
+   * What is painted on its side.
+   */
+  number?: string | null;
+  /**
    * Whether it answers the throttle.
    */
   powered?: boolean | null;
   /**
-   * A built-in type, which supplies the fields that are left out.
+   * A type from the roster, which supplies the fields that are left out.
    */
   stock?: string | null;
+}
+/**
+ * A train within a train. Its limits hold for the whole, and it is itself again when it is uncoupled.
+ */
+export interface FormerTrain {
+  /**
+   * In m/s².
+   */
+  acceleration: number;
+  /**
+   * In m/s².
+   */
+  braking: number;
+  /**
+   * Its id, which it gets back if that is free.
+   */
+  id: string;
+  /**
+   * In m/s.
+   */
+  maxSpeed: number;
+  /**
+   * Its name.
+   */
+  name?: string | null;
+}
+/**
+ * A club's own type of vehicle. It needs either `look`, or `length` and `axles`.
+ */
+export interface OwnStock {
+  /**
+   * In any order.
+   */
+  axles?: Axle[] | null;
+  /**
+   * As `#rrggbb`.
+   */
+  colour?: string | null;
+  /**
+   * What a vehicle's `stock` field says. It cannot be that of a built-in type.
+   */
+  id: string;
+  /**
+   * Buffer to buffer.
+   */
+  length?: number | null;
+  /**
+   * The built-in type that it is drawn as, which supplies `length`, `powered` and `axles` if they are left out.
+   */
+  look?: string | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
+  /**
+   * What is painted on its side.
+   */
+  number?: string | null;
+  /**
+   * Whether it answers the throttle.
+   */
+  powered?: boolean | null;
+}
+/**
+ * Track with a name, where wagons can be left.
+ */
+export interface Spot {
+  /**
+   * The objIds of its edges. An edge belongs to one spot at most.
+   */
+  edges: string[];
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  id: string;
+  kind?: SpotKind;
+  /**
+   * For people.
+   */
+  name: string;
 }
 /**
  * Track, and the trains on it.
@@ -679,6 +1013,15 @@ export interface Document {
    * The track.
    */
   pieces: Piece[];
+  /**
+   * The named tracks.
+   */
+  spots?: Spot[];
+  /**
+   * The club's own types of vehicle.
+   */
+  stock?: OwnStock[];
+  switchList?: SwitchList | null;
   /**
    * Ticks a second; 30 by default.
    */
@@ -697,6 +1040,10 @@ export interface Document {
  */
 export interface Section {
   look?: Look | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
   /**
    * The node joined to A.
    */
@@ -743,7 +1090,15 @@ export interface Turnout {
    * The curve's radius.
    */
   R: number;
+  /**
+   * Whether its switch is locked.
+   */
+  locked?: boolean;
   look?: Look | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
   /**
    * The node joined to A.
    */
@@ -786,7 +1141,15 @@ export interface General {
    * Its routes.
    */
   edges: GeneralEdge[];
+  /**
+   * Whether its switch is locked.
+   */
+  locked?: boolean;
   look?: Look | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
   /**
    * Its ends.
    */
@@ -861,9 +1224,66 @@ export interface SwitchState {
   name?: string | null;
 }
 /**
+ * The jobs of a layout, and how the work is going.
+ */
+export interface SwitchList {
+  /**
+   * Whether all its jobs have been done at the same time. It then changes no more.
+   */
+  finished?: boolean;
+  /**
+   * One for each wagon.
+   */
+  jobs: Job[];
+  kind: JobKind;
+  /**
+   * The end that has been leading in each train's present move, by the train's id.
+   */
+  leading?: {
+    [k: string]: End;
+  };
+  /**
+   * A move begins when a driver's train first sets off, reverses, or sets off after coupling or uncoupling.
+   */
+  moves?: number;
+  /**
+   * On the layout's clock, from the first move until now, or until it was finished.
+   */
+  seconds?: number;
+  /**
+   * What it was dealt from.
+   */
+  seed?: number;
+}
+/**
+ * What is to happen to one wagon.
+ */
+export interface Job {
+  /**
+   * Whether the wagon is in place. Taking it away again undoes this.
+   */
+  done?: boolean;
+  /**
+   * The id of the spot that it goes to; null in a train to make up.
+   */
+  spot?: string | null;
+  /**
+   * The same in words, such as "Box car 12 to Mill".
+   */
+  text: string;
+  /**
+   * The wagon's id.
+   */
+  vehicle: string;
+}
+/**
  * A route from one node to another.
  */
 export interface Edge {
+  /**
+   * The values of ess at which a wagon just clears a turnout or a crossing.
+   */
+  foulingPoints?: number[];
   geometry?: EdgeGeometry | null;
   /**
    * Along the track.
@@ -923,6 +1343,52 @@ export interface Guest {
    * From the link.
    */
   secret: string;
+}
+/**
+ * A page of the history.
+ */
+export interface History {
+  /**
+   * Newest first.
+   */
+  entries: HistoryEntry[];
+  /**
+   * What to give as `before` for the next page; null on the last.
+   */
+  next?: number | null;
+}
+/**
+ * One thing that a member did.
+ */
+export interface HistoryEntry {
+  /**
+   * The same for programs: a command as it was sent, or another object with a `type`. A long one has only that.
+   */
+  action: {};
+  /**
+   * The member's id.
+   */
+  member: string;
+  /**
+   * The member's name at the time.
+   */
+  name: string;
+  /**
+   * Rises with each entry.
+   */
+  sequence: number;
+  /**
+   * What they did, in words that follow their name: "removed the train goods".
+   */
+  text: string;
+  /**
+   * The layout's clock.
+   */
+  tick: number;
+  /**
+   * In seconds since 1970.
+   */
+  time: number;
 }
 /**
  * Whom a token stands for.
@@ -1045,7 +1511,17 @@ export interface LayoutSummary {
   trains: number;
 }
 /**
- * A new member's id and token. The server keeps only a hash, so this is the one time that the token is shown.
+ * A request to change a member. What is left out stays.
+ */
+export interface MemberChange {
+  /**
+   * For people.
+   */
+  name?: string | null;
+  role?: Role | null;
+}
+/**
+ * A member's id and new token. The server keeps only a hash, so this is the one time that the token is shown.
  */
 export interface MemberToken {
   /**
@@ -1056,6 +1532,23 @@ export interface MemberToken {
    * The secret.
    */
   token: string;
+}
+/**
+ * A request to remove a member and keep them out.
+ */
+export interface NewBan {
+  /**
+   * Whether the invitation by which they came goes on working for others. By default it is revoked.
+   */
+  keepInvitation?: boolean;
+  /**
+   * The member's id.
+   */
+  member: string;
+  /**
+   * A note for the owners.
+   */
+  reason?: string | null;
 }
 /**
  * A request for an invitation.
@@ -1076,6 +1569,15 @@ export interface NewMember {
    */
   name: string;
   role: Role;
+}
+/**
+ * A request for a save point.
+ */
+export interface NewSavePoint {
+  /**
+   * For people.
+   */
+  name: string;
 }
 /**
  * An end of one or more edges.
@@ -1119,9 +1621,38 @@ export interface X3DTransform {
   translation: number[];
 }
 /**
+ * A copy of a whole layout, which it can be put back to.
+ */
+export interface SavePoint {
+  /**
+   * The name of the member who made it, or whose change it came before.
+   */
+  authorName: string;
+  /**
+   * Whether the server made it. Only the last few of these are kept.
+   */
+  automatic: boolean;
+  /**
+   * Made by the server.
+   */
+  id: string;
+  /**
+   * For people.
+   */
+  name: string;
+  /**
+   * In seconds since 1970.
+   */
+  time: number;
+}
+/**
  * Everything on a layout that can change without an edit.
  */
 export interface State {
+  /**
+   * The objIds of the switches that are locked.
+   */
+  locked: string[];
   look: Look;
   /**
    * Whether the clock is stopped.
@@ -1133,6 +1664,17 @@ export interface State {
   pieceLooks: {
     [k: string]: Look;
   };
+  /**
+   * The pieces that have a name, by objId.
+   */
+  pieceNames: {
+    [k: string]: string;
+  };
+  /**
+   * The named tracks, in the order of their ids.
+   */
+  spots: Spot[];
+  switchList?: SwitchList | null;
   /**
    * Each switch's state, by objId.
    */
@@ -1200,6 +1742,10 @@ export interface VehicleState {
    */
   bogies?: Transformation[];
   /**
+   * As `#rrggbb`, if it has one.
+   */
+  colour?: string | null;
+  /**
    * Its id.
    */
   id: string;
@@ -1212,11 +1758,23 @@ export interface VehicleState {
    */
   length: number;
   /**
+   * The built-in type that it is drawn as, if that is not its `stock`.
+   */
+  look?: string | null;
+  /**
+   * Its own name, or that of the club's type.
+   */
+  name?: string | null;
+  /**
+   * What is painted on its side.
+   */
+  number?: string | null;
+  /**
    * Whether it answers the throttle.
    */
   powered: boolean;
   /**
-   * Its built-in type, if it has one.
+   * Its type in the roster, if it has one.
    */
   stock?: string | null;
   transformation: Transformation;
@@ -1243,13 +1801,21 @@ export interface Wheelset {
   offset: number;
 }
 /**
- * A built-in type of vehicle.
+ * A type of vehicle in a roster.
  */
 export interface Stock {
   /**
    * From its front.
    */
   axles: Wheelset[];
+  /**
+   * Whether every layout has it. If not, it is the club's own.
+   */
+  builtIn: boolean;
+  /**
+   * As `#rrggbb`, or null.
+   */
+  colour?: string | null;
   /**
    * For people.
    */
@@ -1262,6 +1828,14 @@ export interface Stock {
    * Buffer to buffer.
    */
   length: number;
+  /**
+   * The built-in type that it is drawn as, or null.
+   */
+  look?: string | null;
+  /**
+   * What is painted on its side, or null.
+   */
+  number?: string | null;
   /**
    * Whether it answers the throttle.
    */
@@ -1313,6 +1887,14 @@ export interface SwitchStatus {
    * The id of a train that stands on it and so holds it, or null.
    */
   heldBy?: string | null;
+  /**
+   * Whether a dispatcher has locked it.
+   */
+  locked: boolean;
+  /**
+   * Its piece's name, or null.
+   */
+  name?: string | null;
   /**
    * Its objId.
    */

@@ -9,6 +9,7 @@ import { buildScenery } from "./land/scenery";
 import { Terrain } from "./land/terrain";
 import { buildBed } from "./track/bed";
 import type { LookOf } from "./track/looks";
+import { buildMarkings } from "./track/markings";
 import { Plan } from "./track/plan";
 import { Rails } from "./track/rails";
 import { buildStructures } from "./track/structures";
@@ -21,11 +22,14 @@ export class Layout extends Group {
   readonly switches: Switches;
   readonly #blades: Blade[];
   readonly #lookOf: LookOf;
+  readonly #railway: Railway;
+  #markings: Group | undefined;
   /** The parts that depend on the look. */
   #dressing: { parts: Group; rails: Rails } | undefined;
 
   constructor(track: Track, railway: Railway) {
     super();
+    this.#railway = railway;
     this.plan = new Plan(track);
     this.terrain = new Terrain(this.plan);
     this.#lookOf = ({ edge }) => railway.pieceLooks.get(edge.piece) ?? railway.look;
@@ -41,7 +45,16 @@ export class Layout extends Group {
     this.#dressing = undefined;
   }
 
+  forgetSpots(): void {
+    if (this.#markings) discard(this.#markings);
+    this.#markings = undefined;
+  }
+
   drawTrack(eye: Vector3): void {
+    if (!this.#markings) {
+      this.#markings = buildMarkings(this.plan, this.#railway.spots.values());
+      this.add(this.#markings);
+    }
     this.#dressing ??= this.#dress();
     this.#dressing.rails.layAround(eye);
   }

@@ -3,20 +3,19 @@
 import "./scene.css";
 import { Vector2, Vector3, WebGLRenderer, Scene as World } from "three";
 import type { TrainPose } from "../motion/motion";
+import { turnoutTags } from "../overlay/captions";
+import { Overlay, type Workings } from "../overlay/overlay";
+import { el } from "../panels/dom";
 import type { Change, Railway } from "../state/railway";
 import { discard } from "./kit/discard";
 import { Daylight } from "./land/daylight";
 import { Layout } from "./layout";
 import { Fleet } from "./trains/fleet";
 import { type Gestures, listen } from "./view/gestures";
+import { projectionOf } from "./view/lens";
 import { type Pick, pick } from "./view/picking";
 import { Quality } from "./view/quality";
 import { type CameraMode, Rig } from "./view/rig";
-
-export interface Hooks {
-  onSwitch(objId: string): void;
-  onTrain(id: string): void;
-}
 
 /** After a longer wait, animations go on from where they were. */
 const LONGEST_STEP_S = 0.25;
@@ -24,19 +23,24 @@ const MOST_PIXEL_RATIO = 2;
 /** A picture that has stood this long is drawn once at full resolution, however slow the machine. */
 const SHARPEN_MS = 1500;
 /** What the panels leave of a canvas that fills the window, and of one that ends at the cab, as on a phone. */
-const CLEAR_BEHIND_CAB = { top: 0.08, bottom: 0.74 };
+const CLEAR_BEHIND_CAB = { top: 0.08, bottom: 0.7 };
 const CLEAR_OF_CAB = { top: 0.22, bottom: 1 };
 /** How far a tap may miss, in pixels. */
 const MOUSE_SLACK = 12;
 const FINGER_SLACK = 26;
+const ON_ROOFS = { height: 4, rows: [-0.6, -1.6, -2.6] };
 
 /** Gives nothing where WebGL is missing. */
-export function createScene(canvas: HTMLCanvasElement, railway: Railway, hooks: Hooks): Scene | undefined {
+export function createScene(canvas: HTMLCanvasElement, workings: Workings): Scene | undefined {
   const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
-  return context ? new Scene(new WebGLRenderer({ canvas, context }), railway, hooks) : undefined;
+  return context ? new Scene(new WebGLRenderer({ canvas, context }), workings) : undefined;
 }
 
 export class Scene {
+  /** Lies over the picture, and holds the overlay. */
+  readonly captions = el("canvas", { className: "scene captions" });
+  readonly overlay: Overlay;
+
   readonly #renderer: WebGLRenderer;
   readonly #railway: Railway;
   readonly #world = new World();
@@ -48,6 +52,7 @@ export class Scene {
   #layout: Layout | undefined;
   #mode: CameraMode = "orbit";
   #selected: string | undefined;
+  #engine: string | undefined;
   #highlighted: string | undefined;
   #hovered: string | undefined;
   #playful = true;
@@ -55,13 +60,15 @@ export class Scene {
   #stillMs = 0;
   #last = { ms: 0, drawn: false };
 
-  constructor(renderer: WebGLRenderer, railway: Railway, hooks: Hooks) {
+  constructor(renderer: WebGLRenderer, workings: Workings) {
+    const { railway } = workings;
+    this.overlay = new Overlay(workings, projectionOf(this.#rig.lens), ON_ROOFS);
     this.#renderer = renderer;
     this.#railway = railway;
     renderer.shadowMap.enabled = true;
     this.#world.add(this.#daylight, this.#fleet);
     const { signal } = this.#listening;
-    listen(renderer.domElement, this.#gestures(hooks), signal);
+    listen(renderer.domElement, this.#gestures(workings), signal);
     renderer.domElement.addEventListener("webglcontextrestored", () => this.#invalidate(), { signal });
     signal.addEventListener(
       "abort",
@@ -82,11 +89,14 @@ export class Scene {
     const isPlayful = (id: string) => this.#playful && !(this.#mode === "cab" && id === this.#selected);
     const trainsMoved = this.#fleet.advance(seconds, trains, poses, isPlayful);
     const switchesMoved = this.#layout?.switches.advance(seconds, switches);
-    const selected = this.#fleet.actors.get(this.#selected ?? "");
+    const selected = this.#fleet.actors.get(this.#selected ?? "")?.cars.find(({ id }) => id === this.#engine);
     const cameraMoved = this.#rig.advance(seconds, this.#mode, selected, this.#layout, this.#playful);
     const moved = trainsMoved || switchesMoved || cameraMoved;
     this.#stillMs = moved ? 0 : this.#stillMs + elapsedMs;
-    if (!moved && !this.#stale) return;
+    if (!moved && !this.#stale) {
+      if (this.overlay.stale) this.#paintOverlay(poses);
+      return;
+    }
 
     const { lens, mode } = this.#rig;
     this.#world.position.copy(lens.focus).negate();
@@ -95,6 +105,7 @@ export class Scene {
     this.#layout?.switches.draw(lens, (objId) => objId === this.#highlighted || objId === this.#hovered);
     this.#fleet.draw(lens, mode === "orbit" ? selected : undefined);
     this.#renderer.render(this.#world, lens.camera);
+    this.#paintOverlay(poses);
     this.#stale = false;
     this.#last.drawn = true;
   }
@@ -103,8 +114,10 @@ export class Scene {
     this.#mode = mode;
   }
 
-  selectTrain(id: string | undefined): void {
-    if (id !== this.#selected) this.#invalidate();
+  /** The camera rides with the vehicle `engine`. */
+  selectTrain(id: string | undefined, engine: string | undefined): void {
+    if (id !== this.#selected || engine !== this.#engine) this.#invalidate();
+    this.#engine = engine;
     this.#selected = id;
   }
 
@@ -144,7 +157,29 @@ export class Scene {
     this.#stale = true;
   }
 
+  /** Of the turnouts, only those that matter just now are named. */
+  #paintOverlay(poses: ReadonlyMap<string, TrainPose>): void {
+    const { lens } = this.#rig;
+    const brush = this.captions.getContext("2d");
+    if (!brush) return;
+    const { x: width, y: height } = lens.size.clone().multiplyScalar(devicePixelRatio).floor();
+    if (width !== this.captions.width || height !== this.captions.height)
+      Object.assign(this.captions, { width, height });
+    brush.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    brush.clearRect(0, 0, lens.size.x, lens.size.y);
+    const knobs = [...new Set([this.#hovered, this.#highlighted, ...this.#railway.locked])].flatMap((id = "") => {
+      const knob = this.#layout?.switches.handles.get(id)?.knob;
+      const at = knob && lens.project(knob);
+      return at ? [{ id, x: at.x, y: at.y }] : [];
+    });
+    this.overlay.paint(brush, poses, turnoutTags(this.#railway, knobs));
+  }
+
   #handle(change: Change): void {
+    if (["spotChanged", "spotRemoved", "welcome"].includes(change.type)) {
+      this.#layout?.forgetSpots();
+      this.#invalidate();
+    }
     if (change.type === "jump") this.#fleet.actors.get(change.train)?.jump();
     if (change.type === "lookChanged" || change.type === "welcome") {
       this.#layout?.forgetLooks();
@@ -187,7 +222,7 @@ export class Scene {
     return true;
   }
 
-  #gestures(hooks: Hooks): Gestures {
+  #gestures({ controls, throwSwitch }: Workings): Gestures {
     const rig = this.#rig;
     const under = (pixel: Vector2, slack: number): Pick | undefined =>
       this.#layout && pick(rig.lens, pixel, slack, this.#layout.switches.handles, this.#fleet.actors);
@@ -196,14 +231,18 @@ export class Scene {
       pan: (by) => rig.pan(by),
       zoom: (factor, at) => rig.zoom(factor, at),
       tap: (at, byFinger) => {
-        const hit = under(at, byFinger ? FINGER_SLACK : MOUSE_SLACK);
-        if (hit?.kind === "switch") hooks.onSwitch(hit.id);
-        if (hit?.kind === "train") hooks.onTrain(hit.id);
+        const slack = byFinger ? FINGER_SLACK : MOUSE_SLACK;
+        const hit = under(at, slack);
+        const knob = hit?.kind === "switch" ? this.#layout?.switches.handles.get(hit.id)?.knob : undefined;
+        if (this.overlay.tap(at, slack, knob && rig.lens.project(knob)?.distanceTo(at))) return;
+        if (hit?.kind === "switch") throwSwitch(hit.id);
+        if (hit?.kind === "train") controls.pick(hit.id);
       },
       hover: (at) => {
-        const hit = at && under(at, MOUSE_SLACK);
+        const overlaid = this.overlay.hover(at, MOUSE_SLACK);
+        const hit = at && !overlaid ? under(at, MOUSE_SLACK) : undefined;
         const lever = hit?.kind === "switch" ? hit.id : undefined;
-        this.#renderer.domElement.classList.toggle("over-something", !!hit);
+        this.#renderer.domElement.classList.toggle("over-something", overlaid || !!hit);
         if (lever !== this.#hovered) this.#invalidate();
         this.#hovered = lever;
       },

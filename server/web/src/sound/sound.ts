@@ -1,9 +1,10 @@
-// Decides what is heard: the picked train's running, anybody's horn, and switches going over.
+// Decides what is heard: the picked train's running, anybody's horn, switches, couplings and finished jobs.
 
 import type { TrainState } from "../protocol";
 import type { Controls } from "../state/controls";
 import { audible } from "../state/preferences";
 import type { Railway } from "../state/railway";
+import { bodyOf } from "../state/vehicles";
 import { type Engine, Voices } from "./voices";
 
 const STEP_SECONDS = 0.1;
@@ -35,10 +36,12 @@ export function playSounds(railway: Railway, controls: Controls, signal: AbortSi
   railway.subscribe((change) => {
     const now = performance.now();
     if (change.type === "frame") framedAt = now;
-    if (change.type !== "horn" && change.type !== "switchChanged") return;
+    if (change.type === "jobsChanged" && change.switchList?.finished && audio?.state === "running") voices?.fanfare();
+    if (!["horn", "switchChanged", "coupled", "uncoupled"].includes(change.type)) return;
     if (audio?.state !== "running" || now - soundedAt < QUIET_MS) return;
     soundedAt = now;
     if (change.type === "switchChanged") voices?.clunk();
+    else if (change.type !== "horn") voices?.clank();
     else voices?.horn(engineOf(railway.trains.get(change.train)), change.train === controls.train?.id ? 1 : 0.5);
   });
 
@@ -56,5 +59,5 @@ export function playSounds(railway: Railway, controls: Controls, signal: AbortSi
 function engineOf(train: TrainState | undefined): Engine {
   const engine = train?.vehicles.find(({ powered }) => powered);
   if (!engine) return "none";
-  return engine.stock === "steam" ? "steam" : "diesel";
+  return bodyOf(engine) === "steam" ? "steam" : "diesel";
 }

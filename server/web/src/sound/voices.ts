@@ -73,6 +73,33 @@ export class Voices {
     this.#burst(this.#audio.currentTime + 0.12, 350, 0.6, 0.1);
   }
 
+  /** Buffers meeting, and a hook dropping on its link. */
+  clank(): void {
+    const now = this.#audio.currentTime;
+    this.#burst(now, 220, 0.8, 0.14);
+    this.#burst(now + 0.09, 2400, 0.3, 0.06);
+    // Iron rings at pitches that make no chord.
+    for (const frequency of [617, 1130, 1873]) {
+      const ring = new OscillatorNode(this.#audio, { frequency });
+      const { gain } = this.#channel(ring, "lowpass", 3000);
+      gain.setValueAtTime(0.09, now + 0.09).exponentialRampToValueAtTime(0.001, now + 0.45);
+      ring.start(now + 0.09);
+      ring.stop(now + 0.5);
+    }
+  }
+
+  /** A rising chime, for a finished switch list. */
+  fanfare(): void {
+    for (const [index, frequency] of [523, 659, 784, 1047].entries()) {
+      const at = this.#audio.currentTime + 0.3 + index * 0.13;
+      const bell = new OscillatorNode(this.#audio, { type: "triangle", frequency });
+      const { gain } = this.#channel(bell, "lowpass", 3000);
+      gain.setValueAtTime(0.16, at).exponentialRampToValueAtTime(0.001, at + 0.9);
+      bell.start(at);
+      bell.stop(at + 1);
+    }
+  }
+
   #burst(at: number, frequency: number, level: number, seconds: number): void {
     const hiss = new AudioBufferSourceNode(this.#audio, { buffer: this.#noise });
     const { gain } = this.#channel(hiss, "bandpass", frequency);

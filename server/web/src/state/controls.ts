@@ -1,7 +1,8 @@
 // The cab's controls: which train is picked, and where its handles stand. Pointer and keyboard both work these.
 
-import type { Command, TrainState } from "../protocol";
-import type { Change, Railway } from "./railway";
+import type { Command, TrainState, VehicleState } from "../protocol";
+import { type Change, changesTrains, type Railway, regroups } from "./railway";
+import { hasEngine, leadOf } from "./vehicles";
 
 /** The top of the throttle's fine range, in m/s. */
 const SHUNTING_SPEED = 3;
@@ -16,6 +17,7 @@ export class Controls {
   readonly #order: Order;
   readonly #listeners = new Set<() => void>();
   #picked: string | undefined;
+  #engine: VehicleState | undefined;
   #reversed = false;
   #shunting = false;
   /** Where the member has put the throttle, until the server has answered; otherwise the handle would spring back. */
@@ -30,6 +32,11 @@ export class Controls {
 
   get train(): TrainState | undefined {
     return this.#picked === undefined ? undefined : this.#railway.trains.get(this.#picked);
+  }
+
+  /** The id of the vehicle that the member is with, whatever is coupled to it. It is a wagon if there is no engine. */
+  get engine(): string | undefined {
+    return this.#engine?.id;
   }
 
   get reversed(): boolean {
@@ -64,12 +71,15 @@ export class Controls {
   pick(id: string | undefined): void {
     if (id !== this.#picked) this.#reversed = false;
     this.#picked = id;
+    this.#board();
     this.#matchTrain();
     this.#announce();
   }
 
+  /** Passes over cuts of wagons, unless there is nothing else. */
   pickNext(): void {
-    const ids = [...this.#railway.trains.keys()];
+    const trains = [...this.#railway.trains.values()];
+    const ids = (trains.some(hasEngine) ? trains.filter(hasEngine) : trains).map(({ id }) => id);
     this.pick(ids[(ids.indexOf(this.#picked ?? "") + 1) % ids.length]);
   }
 
@@ -127,9 +137,33 @@ export class Controls {
   }
 
   #follow(change: Change): void {
+    if (regroups(change)) this.#stayWithEngine();
+    if (changesTrains(change)) this.#board();
+    // A throttle that is still waiting its turn would start the train again.
+    if (change.type === "allStopped" || (change.type === "coupled" && change.train === this.train)) {
+      this.#wish = undefined;
+    }
+    const given = change.type === "driverChanged" && change.driver === this.#railway.me?.id;
+    if (given && this.train?.driver !== change.driver) this.pick(change.train);
     if (!this.train) this.pick(this.#likeliestTrain()?.id);
     if (change.type === "welcome" || change.type === "throttleChanged") this.#matchTrain();
     this.#announce();
+  }
+
+  /** If the engine's new train faces the other way, the reverser goes over, and so still points the same way. */
+  #stayWithEngine(): void {
+    for (const train of this.#railway.trains.values()) {
+      const engine = train.vehicles.find(({ id }) => id === this.engine);
+      if (!engine) continue;
+      if (engine.inverse !== this.#engine?.inverse) this.#reversed = !this.#reversed;
+      this.#picked = train.id;
+    }
+  }
+
+  #board(): void {
+    const { train } = this;
+    const same = train?.vehicles.find(({ id }) => id === this.engine);
+    this.#engine = train && (same && (same.powered || !hasEngine(train)) ? same : leadOf(train));
   }
 
   /** Moves the reverser and the range to agree with a throttle that was set elsewhere. */
@@ -144,9 +178,9 @@ export class Controls {
   /** The member's own train, or else one that is waiting for a driver. */
   #likeliestTrain(): TrainState | undefined {
     const trains = [...this.#railway.trains.values()];
-    const free = trains.filter((train) => !train.driver && train.vehicles.some((vehicle) => vehicle.powered));
+    const free = trains.filter((train) => !train.driver && hasEngine(train));
     const own = trains.find((train) => train.driver === this.#railway.me?.id);
-    return own ?? free.find((train) => train.throttle === 0) ?? free[0] ?? trains[0];
+    return own ?? free.find((train) => train.throttle === 0) ?? free[0] ?? trains.find(hasEngine) ?? trains[0];
   }
 
   #announce(): void {

@@ -1,9 +1,20 @@
 // The layout as the server last described it. Nothing here predicts: only the server's messages change it.
 
-import type { ChatLine, Event, Frame, Look, Member, Track, TrainState, Welcome } from "../protocol";
+import type { ChatLine, Event, Frame, Look, Member, Spot, SwitchList, Track, TrainState, Welcome } from "../protocol";
+import { Stopwatch } from "./stopwatch";
 
-/** What has just happened to the railway. */
-export type Change = Event | { type: "welcome" } | { type: "track" } | ({ type: "frame" } & Frame);
+/** What has just happened to the railway. `me` follows whatever may have changed this page's own name or role. */
+export type Change = Event | { type: "welcome" } | { type: "me" } | { type: "track" } | ({ type: "frame" } & Frame);
+
+/** Whether the same vehicles now stand in other trains. */
+export function regroups({ type }: Change): boolean {
+  return type === "coupled" || type === "uncoupled" || type === "trainChanged";
+}
+
+/** Whether the list of trains, or what one of them is made of, may be different. */
+export function changesTrains(change: Change): boolean {
+  return regroups(change) || ["welcome", "trainPlaced", "trainRemoved"].includes(change.type);
+}
 
 /** As many as a welcome brings. */
 export const CHAT_LINES = 50;
@@ -17,11 +28,17 @@ export class Railway {
   /** Who this page is, once it has been welcomed. */
   me: Member | undefined;
   chat: readonly ChatLine[] = [];
+  switchList: SwitchList | undefined;
+  /** Of the switch list. */
+  readonly stopwatch = new Stopwatch();
 
   #trains = new Map<string, TrainState>();
   #byHandle = new Map<number, TrainState>();
   #switches = new Map<string, number>();
   #pieceLooks = new Map<string, Look>();
+  #pieceNames = new Map<string, string>();
+  #locked = new Set<string>();
+  #spots = new Map<string, Spot>();
   #present = new Map<string, Member>();
   readonly #listeners = new Set<(change: Change) => void>();
 
@@ -36,6 +53,24 @@ export class Railway {
 
   get pieceLooks(): ReadonlyMap<string, Look> {
     return this.#pieceLooks;
+  }
+
+  get pieceNames(): ReadonlyMap<string, string> {
+    return this.#pieceNames;
+  }
+
+  /** The objIds of the locked switches. */
+  get locked(): ReadonlySet<string> {
+    return this.#locked;
+  }
+
+  get spots(): ReadonlyMap<string, Spot> {
+    return this.#spots;
+  }
+
+  /** A switch's objId is its piece's, a dot and a word. */
+  switchName(objId: string): string | undefined {
+    return this.#pieceNames.get(objId.replace(/\.\w+$/, ""));
   }
 
   get present(): ReadonlyMap<string, Member> {
@@ -59,7 +94,12 @@ export class Railway {
     this.#switches = new Map(Object.entries(state.switches));
     this.#pieceLooks = new Map(Object.entries(state.pieceLooks ?? {}));
     this.#present = new Map(present.map((member) => [member.id, member]));
+    this.#pieceNames = new Map(Object.entries(state.pieceNames ?? {}));
+    this.#locked = new Set(state.locked);
+    this.#spots = new Map(state.spots?.map((spot) => [spot.id, spot]));
+    this.#setJobs(state.switchList ?? undefined);
     this.#announce({ type: "welcome" });
+    this.#announce({ type: "me" });
   }
 
   setTrack(track: Track): void {
@@ -80,10 +120,21 @@ export class Railway {
       case "switchChanged":
         this.#switches.set(event.switch, event.actualState);
         break;
+      case "lockChanged":
+        if (event.locked) this.#locked.add(event.switch);
+        else this.#locked.delete(event.switch);
+        break;
       case "trainPlaced":
-        this.#removeTrain(event.train.id);
-        this.#trains.set(event.train.id, event.train);
-        this.#byHandle.set(event.train.handle, event.train);
+      case "trainChanged":
+        this.#putTrain(event.train);
+        break;
+      case "coupled":
+        this.#removeTrain(event.absorbed);
+        this.#putTrain(event.train);
+        break;
+      case "uncoupled":
+        this.#putTrain(event.train);
+        this.#putTrain(event.newTrain);
         break;
       case "trainRemoved":
         this.#removeTrain(event.train);
@@ -102,9 +153,26 @@ export class Railway {
         break;
       case "pauseChanged":
         this.paused = event.paused;
+        this.#setJobs(this.switchList, this.stopwatch.seconds);
         break;
       case "lookChanged":
         this.#changeLook(event.look, event.piece);
+        break;
+      case "pieceNamed":
+        if (event.name) this.#pieceNames.set(event.piece, event.name);
+        else this.#pieceNames.delete(event.piece);
+        break;
+      case "spotChanged":
+        this.#spots.set(event.spot.id, event.spot);
+        break;
+      case "spotRemoved":
+        this.#spots.delete(event.spot);
+        break;
+      case "jobsChanged":
+        this.#setJobs(event.switchList ?? undefined);
+        break;
+      case "memberChanged":
+        this.#changeMember(event.member);
         break;
       case "memberArrived":
         this.#present.set(event.member.id, event.member);
@@ -117,6 +185,26 @@ export class Railway {
         break;
     }
     this.#announce(event);
+    if (event.type === "memberChanged" && event.member === this.me) this.#announce({ type: "me" });
+  }
+
+  #setJobs(list: SwitchList | undefined, seconds = list?.seconds ?? 0): void {
+    this.switchList = list;
+    this.stopwatch.set(seconds, Boolean(list?.moves) && !list?.finished && !this.paused);
+  }
+
+  #changeMember(member: Member): void {
+    if (member.id === this.me?.id) this.me = member;
+    if (this.#present.has(member.id)) this.#present.set(member.id, member);
+    for (const train of this.#trains.values()) if (train.driver === member.id) train.driverName = member.name;
+  }
+
+  /** One that replaces another keeps its place in the list. */
+  #putTrain(train: TrainState): void {
+    const old = this.#trains.get(train.id);
+    if (old) this.#byHandle.delete(old.handle);
+    this.#trains.set(train.id, train);
+    this.#byHandle.set(train.handle, train);
   }
 
   #changeTrain(id: string, fields: Partial<TrainState>): void {

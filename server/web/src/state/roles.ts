@@ -8,7 +8,7 @@ export const ROLES: readonly Role[] = ["viewer", "driver", "dispatcher", "builde
 export const ROLE_PURPOSES: Record<Role, string> = {
   viewer: "watches and chats",
   driver: "drives trains",
-  dispatcher: "also adds trains",
+  dispatcher: "also runs the session",
   builder: "also styles the track",
   owner: "may do everything",
 };

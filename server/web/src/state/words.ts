@@ -1,9 +1,14 @@
 // The railway in a member's words, where the server speaks of ids.
 
 import type { Blockage, Command, Problem, TrainState } from "../protocol";
+import type { Railway } from "./railway";
+import { hasEngine, vehicleName } from "./vehicles";
 
+/** A cut of wagons with no name goes by its first. */
 export function trainName(train: TrainState): string {
-  return train.name ?? train.id;
+  const [first, ...rest] = train.vehicles;
+  if (train.name || !first || hasEngine(train)) return train.name ?? train.id;
+  return rest.length > 0 ? `${vehicleName(first)} +${rest.length}` : vehicleName(first);
 }
 
 export function capitalized(text: string): string {
@@ -18,13 +23,35 @@ export function kilometresAnHour(metresASecond: number): number {
   return Math.round(Math.abs(metresASecond) * 3.6);
 }
 
-export function refusalInWords(command: Command, { detail }: Problem): string {
-  return capitalized("switch" in command ? detail.replace(command.switch, "this turnout") : detail);
+/** An id made from a name, and numbered if it is taken. */
+export function freeId(name: string, taken: string[]): string {
+  const stem = (name.toLowerCase().match(/[a-z0-9]+/g) ?? ["own"]).join("-").slice(0, 48);
+  let id = stem;
+  for (let number = 2; taken.includes(id); number++) id = `${stem}-${number}`;
+  return id;
 }
 
-export function blockageInWords({ obstacle, by, detail }: Blockage): string {
+export function minutesAndSeconds(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
+export function when(unixSeconds: number): string {
+  return new Date(unixSeconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function refusalInWords(railway: Railway, command: Command, { detail }: Problem): string {
+  if (!("switch" in command)) return capitalized(detail);
+  return capitalized(detail.replace(command.switch, () => railway.switchName(command.switch) ?? "this turnout"));
+}
+
+export function blockageInWords(railway: Railway, { obstacle, by, detail }: Blockage): string {
   if (obstacle === "end_of_track") return "End of the track";
-  return capitalized(obstacle === "switch" ? detail.replace(by, "the turnout") : detail);
+  if (obstacle === "switch") return capitalized(detail.replace(by, () => railway.switchName(by) ?? "the turnout"));
+  const other = railway.trains.get(by);
+  if (!other) return capitalized(detail);
+  const who = other.driverName ? `${trainName(other)} (${other.driverName})` : trainName(other);
+  if (obstacle === "train") return `Buffered up to ${who}`;
+  return obstacle === "fouling" ? `${who} is fouling the turnout` : `${who} is in the way`;
 }
 
 /** A problem with its place in the file, where it has one. */

@@ -112,3 +112,25 @@ export async function placeOf(page: Page, objId: string, on: "scene" | "map"): P
   const { x, y } = (await found.jsonValue()) as { x: number; y: number };
   return [x, y];
 }
+
+/** Waits until a coupling, named by its label, or a place on the track is drawn, and clicks on it. */
+export async function pointAt(page: Page, what: string | [edge: string, ess: number], on: "scene" | "map") {
+  const found = await page.waitForFunction(
+    ({ what, on }) => {
+      const overlay = window.highball?.[on]?.overlay;
+      return typeof what === "string" ? overlay?.couplingAt(what) : overlay?.trackAt(...what);
+    },
+    { what, on },
+  );
+  const { x, y } = (await found.jsonValue()) as { x: number; y: number };
+  await page.getByLabel(on === "map" ? "Map of the layout" : "The railway").click({ position: { x, y } });
+}
+
+export async function choose(page: Page, entry: string): Promise<void> {
+  for (const name of ["Menu", entry]) await button(page, name).click();
+}
+
+/** Presses a button in the dialog that is on top. */
+export async function press(page: Page, name: string): Promise<void> {
+  await page.locator("dialog[open]").last().getByRole("button", { name, exact: true }).click();
+}

@@ -24,6 +24,30 @@ export const YARD = {
   ],
 };
 
+/** Pilot faces box car 12, which has to be pushed over the turnout to the Mill. The turnout is set the wrong way. */
+export const MILL = {
+  version: 1,
+  name: "Mill Branch",
+  pieces: [
+    { objId: "main", type: "section", vectorA: [0, 0, 0], vectorB: [70, 0, 0], neighbourB: "t1.A" },
+    {
+      objId: "t1",
+      name: "Mill points",
+      type: "turnoutLeft",
+      vectorA: [70, 0, 0],
+      vectorB0: [100, 0, 0],
+      R: 60,
+      state: 1,
+    },
+    { objId: "siding", type: "section", vectorA: [100, 0, 0], vectorB: [130, 0, 0], neighbourA: "t1.B0" },
+  ],
+  trains: [
+    { id: "pilot", name: "Pilot", edge: "main", ess: 30, maxSpeed: 12, vehicles: vehicles("pilot", ["shunter"]) },
+    { id: "cut", edge: "main", ess: 48, vehicles: [{ id: "box", stock: "boxcar", number: "12" }] },
+  ],
+  spots: [{ id: "mill", name: "Mill", edges: ["siding"] }],
+};
+
 /** 1,000 pieces and 500 vehicles of every kind: 50 lines of 20 pieces, each with a turnout, a ramp and a train. */
 export function largePlan() {
   const consist = [

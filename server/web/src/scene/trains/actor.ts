@@ -4,7 +4,7 @@ import { Color, MathUtils, Matrix4, Vector3 } from "three";
 import type { TrainPose, VehiclePose } from "../../motion/motion";
 import { addScaled } from "../../motion/vector";
 import type { TrainState, Transformation } from "../../protocol";
-import { choose, hashText } from "../kit/noise";
+import { liveryOf } from "../../state/vehicles";
 import { JUMP_S, jump, keepingVolume, lean, squash, squashRate } from "../life/bounce";
 import { emissionRate, type Smoke } from "../life/smoke";
 import { type Design, designOf } from "./stock";
@@ -19,6 +19,10 @@ const PIVOT_HEIGHT = 0.9;
 const WHITE = new Color(0xffffff);
 
 export interface Car {
+  /** Its vehicle's. */
+  id: string;
+  /** Whether it last ran towards its own rear. */
+  backing: boolean;
   design: Design;
   pose: VehiclePose;
   livery: Color;
@@ -40,23 +44,24 @@ const step = new Matrix4();
 
 export class Actor {
   readonly cars: Car[];
-  /** Whether it last ran backwards. */
-  reversing = false;
   #pose: TrainPose | undefined;
   #playful = false;
   #phase = 0;
   #sinceJump = Number.POSITIVE_INFINITY;
   #settled = false;
 
+  /** `earlier` has its vehicles as they were drawn in other trains, by id. */
   constructor(
     readonly train: TrainState,
     { vehicles }: TrainPose,
+    earlier?: ReadonlyMap<string, Car>,
   ) {
     this.cars = train.vehicles.flatMap((vehicle, index) => {
       const [design, pose] = [designOf(vehicle), vehicles[index]];
-      const livery = new Color(choose(design.liveries, hashText(design.matched ? train.id : vehicle.id)));
-      const [matrix, centre] = [new Matrix4(), new Vector3()];
-      return pose ? { design, pose, livery, matrix, centre, lift: 0, lean: 0, smokeDue: 0 } : [];
+      const { id, inverse } = vehicle;
+      const { backing = inverse, lean = 0, smokeDue = 0 } = earlier?.get(id) ?? {};
+      const [livery, matrix, centre] = [new Color(liveryOf(vehicle)), new Matrix4(), new Vector3()];
+      return pose ? { id, backing, design, pose, livery, matrix, centre, lift: 0, lean, smokeDue } : [];
     });
   }
 
@@ -78,7 +83,6 @@ export class Actor {
     [this.#pose, this.#playful] = [pose, playful];
     this.#phase += squashRate(speed) * seconds;
     this.#sinceJump += seconds;
-    if (speed !== 0) this.reversing = speed < 0;
     const ripple = Math.min(RIPPLE_S, LONGEST_RIPPLE_S / this.cars.length);
     this.#settled = speed === 0 && this.#sinceJump > JUMP_S + ripple * this.cars.length;
 
@@ -91,7 +95,9 @@ export class Actor {
       car.lift = leap.lift;
       if (Math.abs(car.lean) > 1e-3) this.#settled = false;
       shape(car, playful ? beat * leap.stretch : 1);
-      exhale(car, this.train.vehicles[index]?.inverse ? -speed : speed, seconds, smoke);
+      const ownSpeed = this.train.vehicles[index]?.inverse ? -speed : speed;
+      if (speed !== 0) car.backing = ownSpeed < 0;
+      exhale(car, ownSpeed, seconds, smoke);
     });
     return true;
   }

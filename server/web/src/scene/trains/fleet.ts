@@ -53,20 +53,23 @@ export class Fleet extends Group {
   ): boolean {
     let changed = this.#smoke.puffs.length > 0;
     this.#smoke.advance(seconds);
+    const earlier = new Map<string, Car>();
     for (const [id, actor] of this.actors) {
-      if (trains.get(id) !== actor.train) changed = this.actors.delete(id);
+      if (trains.get(id) === actor.train) continue;
+      for (const car of actor.cars) earlier.set(car.id, car);
+      changed = this.actors.delete(id);
     }
     for (const [id, pose] of poses) {
       const train = trains.get(id);
       if (!train) continue;
-      const actor = this.actors.get(id) ?? new Actor(train, pose);
+      const actor = this.actors.get(id) ?? new Actor(train, pose, earlier);
       this.actors.set(id, actor);
       if (actor.advance(seconds, pose, isPlayful(id), this.#smoke)) changed = true;
     }
     return changed;
   }
 
-  draw(view: Viewpoint, marked: Actor | undefined): void {
+  draw(view: Viewpoint, marked: Car | undefined): void {
     for (const batch of this.children) if (batch instanceof Batch) batch.restart(view.focus);
     for (const actor of this.actors.values()) {
       for (const car of actor.cars) {
@@ -76,7 +79,7 @@ export class Fleet extends Group {
         if (detail < GEAR_DETAIL) this.#drawGear(car);
       }
     }
-    const head = marked?.cars[0]?.centre;
+    const head = marked?.centre;
     if (head) {
       const size = 14 * view.metresPerPixel(head);
       this.#marker.place(matrix.makeScale(size, size, size).setPosition(head.x, head.y + 3 + size / 3, head.z));

@@ -2,6 +2,7 @@
 // shifted to put the focus at its origin; the camera that three.js uses lives in that shifted world.
 
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Sphere, Vector2, Vector3 } from "three";
+import type { Projection } from "../../overlay/surface";
 import type { Viewpoint } from "../kit/viewpoint";
 
 export class Lens implements Viewpoint {
@@ -56,4 +57,18 @@ export class Lens implements Viewpoint {
     const length = -camera.position.y / ray.normalize().y;
     return length > 0 && length < 3 * camera.position.length() ? ray.multiplyScalar(length).add(this.eye) : undefined;
   }
+}
+
+/** The picture through a lens, for what is painted over it. */
+export function projectionOf(lens: Lens): Projection {
+  return {
+    get width() {
+      return lens.size.x;
+    },
+    get height() {
+      return lens.size.y;
+    },
+    project: (position) => lens.project(new Vector3(...position)),
+    pixelsPerMetre: (position) => 1 / lens.metresPerPixel(new Vector3(...position)),
+  };
 }

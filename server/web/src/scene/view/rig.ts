@@ -2,7 +2,7 @@
 
 import { MathUtils, type Vector2, Vector3 } from "three";
 import type { Layout } from "../layout";
-import { type Actor, toMatrix } from "../trains/actor";
+import { type Car, toMatrix } from "../trains/actor";
 import { Lens } from "./lens";
 
 export type CameraMode = "orbit" | "follow" | "cab";
@@ -21,6 +21,8 @@ const FILL = 0.94;
 /** From further off track is too thin to see. */
 const FARTHEST = 8000;
 const LINESIDE_DISTANCE = 300;
+/** Running backwards, the driver looks along the side of the train. */
+const LEANING_OUT = [0, 4.2, 2.3];
 
 /** A place on a sphere round a focus. At yaw 0 the eye is towards +z. */
 interface Orbit {
@@ -44,7 +46,8 @@ export class Rig {
     cab: { yaw: Math.PI, pitch: 0.06, distance: 35 },
   };
   #farthest = 2000;
-  #subject: Actor | undefined;
+  /** The id of the vehicle that it rides with. */
+  #subject: string | undefined;
   #heading = 0;
   #glide: { eye: Vector3; focus: Vector3; progress: number } | undefined;
 
@@ -111,12 +114,12 @@ export class Rig {
   }
 
   /** Aims the lens, and says whether it has moved. Changes of view glide if `smooth`, and otherwise cut. */
-  advance(seconds: number, wanted: CameraMode, train: Actor | undefined, layout: Layout | undefined, smooth: boolean) {
+  advance(seconds: number, wanted: CameraMode, car: Car | undefined, layout: Layout | undefined, smooth: boolean) {
     const { lens } = this;
-    const [mode, subject] = train && wanted !== "orbit" ? [wanted, train] : (["orbit", undefined] as const);
-    const cut = mode !== this.#mode || subject !== this.#subject;
+    const [mode, subject] = car && wanted !== "orbit" ? [wanted, car] : (["orbit", undefined] as const);
+    const cut = mode !== this.#mode || subject?.id !== this.#subject;
     if (cut) this.#glide = smooth ? { eye: lens.eye.clone(), focus: lens.focus.clone(), progress: 0 } : undefined;
-    [this.#mode, this.#subject] = [mode, subject];
+    [this.#mode, this.#subject] = [mode, subject?.id];
     layout?.plan.bounds.clone().expandByScalar(OFF_THE_TRACK).clampPoint(this.#focus, this.#focus);
 
     const { eye, focus } = (subject && this.#ride(subject, cut ? Number.POSITIVE_INFINITY : seconds)) ?? {
@@ -136,14 +139,10 @@ export class Rig {
     return moved;
   }
 
-  #ride({ cars, reversing }: Actor, seconds: number): { eye: Vector3; focus: Vector3 } | undefined {
+  #ride(car: Car, seconds: number): { eye: Vector3; focus: Vector3 } {
     const inCab = this.#mode === "cab";
-    const backwards = inCab && reversing;
-    const index = backwards ? cars.length - 1 : 0;
-    const car = cars[index];
-    if (!car) return undefined;
     const { pose, design } = car;
-    const facing = backwards === !!this.#subject?.train.vehicles[index]?.inverse ? 1 : -1;
+    const facing = inCab && car.backing ? -1 : 1;
     const [, [x, , z]] = pose.body;
     const turn = Math.atan2(facing * x, facing * z) - this.#heading;
     this.#heading += Math.atan2(Math.sin(turn), Math.cos(turn)) * (inCab ? 1 : 1 - Math.exp(-1.5 * seconds));
@@ -154,7 +153,7 @@ export class Rig {
       const focus = new Vector3(-facing * 4, 2, 0).applyMatrix4(body);
       return { eye: offset.add(focus), focus };
     }
-    const lookout = (facing > 0 && design.lookout) || [(facing * design.length) / 2, 3.2, 0];
+    const lookout = facing > 0 ? (design.lookout ?? [design.length / 2, 3.2, 0]) : LEANING_OUT;
     const eye = new Vector3(...lookout).multiply(new Vector3(pose.length / design.length, 1, 1)).applyMatrix4(body);
     return { eye, focus: eye.clone().sub(offset) };
   }

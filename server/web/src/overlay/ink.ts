@@ -1,0 +1,21 @@
+// The colours of the map, and of what is written over the map and the scene.
+
+import type { SpotKind } from "../protocol";
+
+export const INK = {
+  board: "#14201c",
+  open: "#b9c9bf",
+  closed: "#4a5b53",
+  buffer: "#e9a23b",
+  knob: "#e5483c",
+  locked: "#7d8894",
+  text: "#f6f1e4",
+  marked: "#ffd15c",
+  couple: "#58d68a",
+};
+
+const SPOT_COLOURS: Partial<Record<SpotKind, string>> = { industry: "#e0a86b", platform: "#c9a6f0" };
+
+export function spotColour(kind: SpotKind = "industry"): string {
+  return SPOT_COLOURS[kind] ?? "#7cc4e8";
+}

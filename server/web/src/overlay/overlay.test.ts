@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import type { Track } from "../protocol";
+import { type Projection, trackUnder } from "./surface";
+import { arrange } from "./tags";
+
+const line = (objId: string, z: number) => {
+  const trackCoordinates = [0, 50, 100].map((x) => [x, 0, z]);
+  return { objId, length: 100, geometry: { trackCoordinates } };
+};
+const track = { edges: [line("near", 0), line("far", 10)] } as Track;
+/** As in perspective, the further end is bunched up. */
+const view: Projection = {
+  width: 400,
+  height: 400,
+  project: ([x = 0, , z = 0]) => ({ x: (800 * x) / (100 + x), y: z * 4 }),
+  pixelsPerMetre: () => 4,
+};
+
+test("the track under a pixel is the nearest edge, at the ess that is drawn there", () => {
+  const place = trackUnder(track, view, { x: 160, y: 33 }, 10);
+  expect(place).toMatchObject({ edge: "far", ess: expect.closeTo(25, 1), along: [1, 0, 0] });
+  expect(trackUnder(track, view, { x: 160, y: 90 }, 10)).toBeUndefined();
+});
+
+test("tags take the next row when theirs is full, and are left out when all are", () => {
+  const tags = ["a", "b", "c"].map((text) => ({ at: { x: 100, y: 100 }, text, colour: "#000000", rows: [0, -1] }));
+  expect(arrange(tags, view, [], () => 20).map(([{ text }, { y }]) => [text, y])).toEqual([
+    ["a", 100],
+    ["b", 80],
+  ]);
+});

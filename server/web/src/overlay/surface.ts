@@ -1,0 +1,68 @@
+// A flat picture of the railway, which the scene and the map both are, and finding the track in it.
+
+import { mix, normalize, subtract, type Vector } from "../motion/vector";
+import type { Edge, Track } from "../protocol";
+import type { TrackPlace } from "../state/pointer";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Projection {
+  /** In CSS pixels. */
+  readonly width: number;
+  readonly height: number;
+  /** A point behind the eye has no place. */
+  project(position: readonly number[]): Point | undefined;
+  pixelsPerMetre(position: readonly number[]): number;
+}
+
+/** Perspective bunches up a stretch's far end, so the nearest point is found in rounds that each halve the stretch. */
+const HALVINGS = 14;
+
+export function distance(one: Point, other: Point): number {
+  return Math.hypot(one.x - other.x, one.y - other.y);
+}
+
+export function placeOn({ objId, length, geometry }: Edge, ess: number): TrackPlace {
+  const samples = geometry?.trackCoordinates ?? [];
+  const place = Math.min(Math.max(ess / length, 0), 1) * (samples.length - 1);
+  const index = Math.min(Math.floor(place), samples.length - 2);
+  const vector = ([x = 0, y = 0, z = 0]: number[] = []): Vector => [x, y, z];
+  const [from, to] = [vector(samples[index]), vector(samples[index + 1])];
+  return { edge: objId, ess, position: mix(from, to, place - index), along: normalize(subtract(to, from), [1, 0, 0]) };
+}
+
+/** The place on the track that is drawn nearest to a pixel, if that is within `reach` pixels or on the ballast. */
+export function trackUnder(track: Track, view: Projection, at: Point, reach: number): TrackPlace | undefined {
+  let best: { edge: Edge; from: number; to: number; miss: number } | undefined;
+  for (const edge of track.edges) {
+    const samples = edge.geometry?.trackCoordinates ?? [];
+    const step = edge.length / (samples.length - 1);
+    const pixels = samples.map((sample) => view.project(sample));
+    for (const [index, end] of pixels.entries()) {
+      const start = pixels[index - 1];
+      const miss = start && end ? missOf(start, end, at) : Infinity;
+      if (miss < (best?.miss ?? Infinity)) best = { edge, from: (index - 1) * step, to: index * step, miss };
+    }
+  }
+  if (!best) return undefined;
+
+  let { edge, from, to, miss } = best;
+  const pixelAt = (ess: number) => view.project(placeOn(edge, ess).position) ?? at;
+  for (let round = 0; round < HALVINGS; round++) {
+    const middle = (from + to) / 2;
+    if (missOf(pixelAt(from), pixelAt(middle), at) < missOf(pixelAt(middle), pixelAt(to), at)) to = middle;
+    else from = middle;
+  }
+  const place = placeOn(edge, (from + to) / 2);
+  return miss < reach + 1.5 * view.pixelsPerMetre(place.position) ? place : undefined;
+}
+
+function missOf(start: Point, end: Point, at: Point): number {
+  const [right, down] = [end.x - start.x, end.y - start.y];
+  const along = ((at.x - start.x) * right + (at.y - start.y) * down) / (right * right + down * down || 1);
+  const share = Math.min(Math.max(along, 0), 1);
+  return distance({ x: start.x + right * share, y: start.y + down * share }, at);
+}

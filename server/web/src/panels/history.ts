@@ -1,0 +1,59 @@
+// Who did what, newest first, a page at a time.
+
+import type { Session } from "../network/session";
+import type { HistoryEntry } from "../protocol";
+import { may } from "../state/roles";
+import { when } from "../state/words";
+import { openDialog } from "./dialog";
+import { box, button, el, field, fill, toggle } from "./dom";
+import { attempt } from "./toasts";
+
+const PAGE = 50;
+
+export function openHistory({ api, layout, railway }: Session): void {
+  const list = el("ul", { className: "history or-none", ariaLabel: "What was done" });
+  const who = el("select", { onchange: () => load() }, new Option("Everybody", ""));
+  const older = button("Show older", () => load(next));
+  older.hidden = true;
+  let [driving, asked] = [false, 0];
+  let next: number | undefined;
+
+  /** Only owners can list the members, so the choice also grows with the names that come by. */
+  function offer(id: string, name: string) {
+    if (![...who.options].some(({ value }) => value === id)) who.add(new Option(name, id));
+  }
+
+  function load(before?: number) {
+    const turn = ++asked;
+    older.disabled = true;
+    return attempt(async () => {
+      const query = { limit: PAGE, before, member: who.value || undefined, driving };
+      const page = await api.history(layout, query).finally(() => {
+        older.disabled = turn !== asked;
+      });
+      if (turn !== asked) return;
+      if (before === undefined) fill(list);
+      list.append(...page.entries.map(line));
+      for (const { member, name } of page.entries) offer(member, name);
+      next = page.next ?? undefined;
+      older.hidden = next === undefined;
+    });
+  }
+
+  const withDriving = toggle("With driving", driving, ({ checked }) => {
+    driving = checked;
+    void load();
+  });
+  openDialog("History", box("inline", field("Member", who), withDriving), list, older);
+  for (const { id, name } of railway.present.values()) offer(id, name);
+  if (may(railway.me, "owner")) {
+    void attempt(async () => {
+      for (const { id, name } of await api.members(layout)) offer(id, name);
+    });
+  }
+  void load();
+}
+
+function line({ name, text, time }: HistoryEntry): HTMLElement {
+  return el("li", {}, el("span", {}, el("bdi", {}, name), " ", text), el("small", {}, when(time)));
+}

@@ -1,0 +1,58 @@
+// Copies of the whole layout: to make, to put back, and to save as files.
+
+import type { Session } from "../network/session";
+import type { SavePoint } from "../protocol";
+import { may } from "../state/roles";
+import { when } from "../state/words";
+import { closeDialogs, confirmThen, form, openDialog } from "./dialog";
+import { button, el, field, fill, iconButton, row } from "./dom";
+import { attempt, toast } from "./toasts";
+
+/** Saves the layout as a file: as it is now, or as it was at a save point. */
+export async function download({ api, layout }: Session, point?: SavePoint): Promise<void> {
+  const href = URL.createObjectURL(await api.document(layout, point?.id));
+  el("a", { href, download: point ? `${layout} ${point.name}.json` : `${layout}.json` }).click();
+  // Some browsers read the file only once the member has agreed to save it.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function openSavePoints(session: Session): void {
+  const { api, layout, railway } = session;
+  const list = el("ul", { className: "or-none wrapping" });
+  const refresh = async () => {
+    const points = await api.savePoints(layout);
+    fill(list, ...points.map((point) => pointRow(session, point, refresh)));
+  };
+  const name = el("input", { required: true, maxLength: 60 });
+  const save = async () => {
+    await api.save(layout, name.value);
+    name.value = "";
+    await refresh();
+  };
+  const saving = form("Save now", save, field("Name", name));
+  saving.className = "inline";
+  openDialog("Save points", may(railway.me, "dispatcher") && saving, list);
+  void attempt(refresh);
+}
+
+function pointRow(session: Session, point: SavePoint, refresh: () => Promise<void>): HTMLElement {
+  const { api, layout, railway } = session;
+  const { id, name, time, authorName, automatic } = point;
+  const restore = async () => {
+    await api.restore(layout, id);
+    closeDialogs();
+    toast(`Restored ${name}`);
+  };
+  const askToRestore = () =>
+    confirmThen("Restore", `Track, trains and jobs go back to ${when(time)}. The present is saved first.`, restore);
+  const remove = () => api.deleteSavePoint(layout, id).then(refresh);
+  const askToDelete = () => confirmThen("Delete", `The save point ${name} will be gone for good.`, remove);
+  const owns = may(railway.me, "owner");
+  return row(
+    name,
+    `${when(time)} · ${automatic ? "automatic" : authorName}`,
+    owns && button("Restore", askToRestore),
+    iconButton("download", "Download", () => attempt(() => download(session, point)), "bare"),
+    owns && iconButton("bin", "Delete", askToDelete, "bare"),
+  );
+}

@@ -1,0 +1,92 @@
+// Running a club: members and their tokens, the history, and save points.
+
+import { readFile } from "node:fs/promises";
+import { expect } from "vitest";
+import type { SavePoint } from "../src/protocol";
+import { button, choose, press, sees, test } from "./support/club";
+
+test("a new role holds at once on the open page, and a ban ends the stay", async ({ server, visit }) => {
+  const guest = await visit(await server.memberLink("Second"));
+  await sees(guest, "Slide to drive");
+  const owner = await visit(await server.memberLink("First", "owner"));
+  await sees(owner, "Slide to drive");
+  await choose(owner, "Members");
+  await press(owner, "Manage Second");
+  const dialog = owner.getByRole("dialog", { name: "Second" });
+  await dialog.getByLabel("Name").fill("Third");
+  await dialog.getByLabel("Role").selectOption({ index: 0 });
+  await press(owner, "Save");
+  await sees(guest, /Your role is now viewer/);
+  expect(await guest.getByLabel("Throttle").isVisible()).toBe(false);
+
+  await button(owner, "Manage Third").click();
+  await press(owner, "Ban");
+  await owner.getByLabel("Reason, for the owners").fill("Racing");
+  await press(owner, "Ban");
+  await sees(guest, "paste the link that you were sent");
+  await sees(owner, /Banned\s+Third\s+Racing/i);
+  await button(owner, "Lift").click();
+  await expect.poll(() => server.call("GET", "/layouts/yard/bans")).toEqual([]);
+});
+
+test("a member who replaces their token stays in, and the old link is dead", async ({ server, visit }) => {
+  const old = await server.memberLink("First");
+  const page = await visit(old);
+  await sees(page, "Slide to drive");
+  await choose(page, "New token");
+  await press(page, "Replace");
+  expect(await page.getByLabel("Link", { exact: true }).inputValue()).not.toBe(old);
+  await press(page, "Close");
+  await page.waitForFunction((token) => !JSON.stringify(localStorage).includes(token), old.split("token=")[1] ?? "");
+  await sees(page, "Straight · throw");
+  await button(page, "Nudge forward").click();
+  await sees(page, "You are driving");
+  await page.reload();
+  await sees(page, "Goods 1");
+  await sees(await visit(old), "That token is not known here");
+});
+
+test("the history is paged, and filtered by member and by driving", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("First"));
+  await button(page, /Straight · throw/).click();
+  await sees(page, "Left · throw");
+  for (let count = 0; count < 55; count++) {
+    await server.call("POST", "/layouts/yard/commands", { type: "namePiece", piece: "near", name: `Points ${count}` });
+  }
+  await choose(page, "History");
+  const lines = page.getByRole("list", { name: "What was done" }).getByRole("listitem");
+  await expect.poll(() => lines.count()).toBe(50);
+  expect(await lines.first().innerText()).toContain("Points 54");
+  await press(page, "Show older");
+  await sees(page, "Points 0");
+
+  await page.getByLabel("Member").selectOption("First");
+  await expect.poll(() => lines.count()).toBe(0);
+  await page.getByLabel("With driving").check();
+  await expect.poll(() => lines.allInnerTexts()).toEqual([expect.stringMatching(/^First .*far/)]);
+});
+
+test("a save point is made, downloaded, restored and deleted", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("First", "owner"));
+  await sees(page, "Pilot");
+  await choose(page, "Save points");
+  await page.getByLabel("Name", { exact: true }).fill("Before tea");
+  await press(page, "Save now");
+  const point = page.getByRole("listitem").filter({ has: page.getByText("Before tea", { exact: true }) });
+  const its = (name: string) => point.getByRole("button", { name }).click();
+  const [download] = await Promise.all([page.waitForEvent("download"), its("Download")]);
+  expect(JSON.parse(await readFile(await download.path(), "utf8")).trains).toHaveLength(2);
+
+  await server.call("DELETE", "/layouts/yard/trains/shunter");
+  await page.getByText("Pilot").waitFor({ state: "detached" });
+  await its("Restore");
+  await press(page, "Restore");
+  await sees(page, "Pilot");
+
+  await choose(page, "Save points");
+  await its("Delete");
+  await press(page, "Delete");
+  await point.waitFor({ state: "detached" });
+  const left = await server.call<SavePoint[]>("GET", "/layouts/yard/savepoints");
+  expect(left.filter(({ automatic }) => !automatic)).toEqual([]);
+});

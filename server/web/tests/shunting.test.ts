@@ -1,0 +1,110 @@
+// Shunting: couplings, jobs, stock, spots, and what a dispatcher does to turnouts and trains.
+
+import { expect } from "vitest";
+import { button, choose, pointAt, press, sees, test } from "./support/club";
+import { MILL } from "./support/plans";
+
+test("a driver plays a job through: deals, couples, moves, uncouples and finishes", async ({ server, visit }) => {
+  await server.call("PUT", "/layouts/yard?replace=true", MILL);
+  const page = await visit(await server.memberLink("First"));
+  for (const name of ["Jobs", "Deal jobs"]) await button(page, name).click();
+  await page.getByLabel("Seed").fill("7");
+  await press(page, "Deal");
+  await sees(page, /0 moves · 0:00.*12 to Mill/s);
+  expect(await page.getByLabel("To do").count()).toBe(1);
+
+  await page.getByLabel("Throttle").fill("30");
+  await sees(page, "Buffered up to Box car 12");
+  await pointAt(page, "Couple to Box car 12", "map");
+  await button(page, "Uncouple Box car 12").waitFor();
+  expect(await page.getByLabel("Throttle").inputValue()).toBe("0");
+
+  await button(page, /\d+ m to Mill points/).click();
+  await sees(page, "Straight · throw");
+  await page.getByLabel("Throttle").fill("100");
+  await sees(page, "End of the track");
+  await button(page, "Stop").click();
+  expect(await page.getByLabel("Done").count()).toBe(0);
+  await button(page, "Uncouple Box car 12").click();
+
+  await sees(page, /2 moves · 0:\d\d.*All done/s);
+  expect(await page.getByLabel("Done").count()).toBe(1);
+  expect(await server.call("GET", "/layouts/yard/jobs")).toMatchObject({ seed: 7, finished: true });
+  expect(await server.train("pilot")).toMatchObject({ driverName: "First", vehicles: [{ stock: "shunter" }] });
+});
+
+test("couplings answer a tap in the scene, and keys", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("First"), { webgl: true, reducedMotion: "reduce" });
+  const vehicles = async () => (await server.train()).vehicles.length;
+  await button(page, "Follow").click();
+  await pointAt(page, "Uncouple goods-1", "scene");
+  await expect.poll(vehicles).toBe(1);
+  await pointAt(page, "Couple to goods-1", "scene");
+  await button(page, "Uncouple goods-1").waitFor();
+
+  await page.keyboard.press("u");
+  await button(page, "Couple to goods-1").waitFor();
+  await page.keyboard.press("k");
+  await button(page, "Uncouple goods-1").waitFor();
+  await page.keyboard.press("1");
+  await expect.poll(vehicles).toBe(1);
+  expect(await button(page, /^Goods 1/).getAttribute("aria-pressed")).toBe("true");
+});
+
+test("a dispatcher adds stock, and points out where a train and a spot go", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("First", "dispatcher"), { webgl: true, reducedMotion: "reduce" });
+  await choose(page, "Roster");
+  await press(page, "Add a vehicle");
+  await page.getByLabel("Look").selectOption("Tanker");
+  const entries = { Name: "Milk", Number: "44", Colour: "#ffffff", "Length in metres": "18" };
+  for (const [label, value] of Object.entries(entries)) await page.getByLabel(label, { exact: true }).fill(value);
+  await press(page, "Save");
+  await sees(page, /Milk 44\s+18 m, 2 axles/);
+  await press(page, "Close");
+
+  await choose(page, "Trains");
+  await page.getByText("Make up your own").click();
+  for (const name of ["Milk 44", "Put it on the track"]) await press(page, name);
+  await pointAt(page, ["main", 100], "scene");
+  const milk = async () => (await server.state()).trains.flatMap((it) => it.vehicles).find((it) => it.name === "Milk");
+  await expect.poll(milk).toMatchObject({ look: "tanker", colour: "#ffffff", number: "44", length: 18 });
+  expect((await milk())?.transformation[0][0]).toBeCloseTo(100, -0.5);
+
+  await button(page, "Map").click();
+  await choose(page, "Spots");
+  await page.getByLabel("Name", { exact: true }).fill("Dairy");
+  await press(page, "Point at its track");
+  await pointAt(page, ["main", 120], "map");
+  await expect
+    .poll(() => server.call("GET", "/layouts/yard/spots"))
+    .toMatchObject([{ name: "Dairy", edges: ["main"] }]);
+});
+
+test("a dispatcher names and locks a turnout, takes a train, gives it back and stops all", async ({
+  server,
+  visit,
+}) => {
+  const driver = await visit(await server.memberLink("Second"));
+  const page = await visit(await server.memberLink("First", "dispatcher"));
+  await sees(page, "Straight · throw");
+  await choose(page, "Turnouts");
+  await press(page, "Name far");
+  await page.getByLabel("Name", { exact: true }).fill("East end");
+  await press(page, "Save");
+  await button(page, "Lock East end").click();
+  await press(page, "Close");
+  await sees(driver, /\d+ m to East end\s+Straight · locked/);
+
+  await driver.getByLabel("Throttle").fill("100");
+  await sees(page, "Second is driving");
+  for (const name of ["Take the train", "Take it"]) await button(page, name).click();
+  await sees(driver, "First now drives Goods 1");
+  for (const name of ["Give the train", "Give"]) await button(page, name).click();
+  await sees(driver, "You are driving");
+
+  expect(await button(driver, "Stop all").count()).toBe(0);
+  expect((await server.train()).throttle).toBeGreaterThan(0);
+  await button(page, "Stop all").click();
+  await sees(driver, "First stopped every train");
+  expect(await server.train()).toMatchObject({ throttle: 0, speed: 0 });
+});

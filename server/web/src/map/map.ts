@@ -25,6 +25,8 @@ import { Viewport } from "./viewport";
 
 /** In pixels. `reach` is how near a tap must be. */
 const SIZES = { small: { gauge: 2, margin: 10, reach: 7 }, large: { gauge: 3.5, margin: 32, reach: 24 } };
+/** In pixels a metre. From further off, the names of all the turnouts would hide the track. */
+const NAMING_SCALE = 1.2;
 const ON_BODIES = { height: 0, rows: [0, -1, 1, -2] };
 const TRACK_CHANGES = ["track", "welcome", "switchChanged", "lockChanged", "spotChanged", "spotRemoved"];
 
@@ -127,8 +129,10 @@ export class DispatchMap {
       if (tag) names.splice(id === this.#selected ? 0 : names.length, 0, tag);
       return targets;
     });
-    if (this.enlarged)
-      this.overlay.paint(easel.brush, poses, [...names, ...turnoutTags(this.#railway, this.#switches)]);
+    if (!this.enlarged) return;
+    const matters = ({ id }: Target) => id === this.#highlighted || this.#railway.locked.has(id);
+    const named = this.#viewport.scale < NAMING_SCALE ? this.#switches.filter(matters) : this.#switches;
+    this.overlay.paint(easel.brush, poses, [...names, ...turnoutTags(this.#railway, named)], this.#switches);
   }
 
   get #sizes() {

@@ -2,11 +2,11 @@
 
 import type { TrainPose } from "../motion/motion";
 import { addScaled } from "../motion/vector";
-import { edgesOf } from "../overlay/captions";
 import { INK, spotColour } from "../overlay/ink";
 import { type Point, placeOn } from "../overlay/surface";
 import type { Edge, Spot, Track, TrainState } from "../protocol";
 import type { Railway } from "../state/railway";
+import { edgesOf } from "../state/track-index";
 import { inkOn, liveryOf } from "../state/vehicles";
 import type { Viewport } from "./viewport";
 

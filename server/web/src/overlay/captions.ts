@@ -2,15 +2,19 @@
 
 import type { TrainPose } from "../motion/motion";
 import { addScaled } from "../motion/vector";
-import type { Edge, Track, TrainState } from "../protocol";
+import type { TrainState } from "../protocol";
 import type { Railway } from "../state/railway";
+import { bufferStops, edgesOf } from "../state/track-index";
 import { liveryOf, vehicleName } from "../state/vehicles";
 import { INK, spotColour } from "./ink";
 import { type Point, type Projection, placeOn } from "./surface";
-import type { Tag } from "./tags";
+import type { Box, Tag } from "./tags";
 
 /** How long a vehicle must be in the picture, in pixels, to show its number, where it is to go, and its name. */
-const ROOM = { number: 30, destination: 80, name: 150 };
+const ROOM = { number: 20, destination: 80, name: 150 };
+
+/** A spot that is shorter in the picture, in pixels, is not named. */
+const LEAST_SPOT = 45;
 
 /** How a view pins tags to vehicles: how far above the rails, in metres, and in which rows. */
 export interface Pinning {
@@ -63,13 +67,31 @@ export function blockerTags(
   return at ? [{ at, text: "In the way", colour: INK.knob, outline: INK.text, rows: [1.4, -2.4, 2.4] }] : [];
 }
 
+/** Where the vehicles are in the picture. */
+export function vehicleBoxes(poses: ReadonlyMap<string, TrainPose>, view: Projection): Box[] {
+  return [...poses.values()].flatMap(({ vehicles }) =>
+    vehicles.flatMap(({ body: [middle, forward], length }) => {
+      const [front, rear] = [0.5, -0.5].map((share) => view.project(addScaled(middle, forward, share * length)));
+      if (!front || !rear) return [];
+      const [width, height] = [Math.abs(front.x - rear.x), Math.abs(front.y - rear.y) + 8];
+      return [{ x: (front.x + rear.x) / 2, y: (front.y + rear.y) / 2, width, height }];
+    }),
+  );
+}
+
+/** Beside its track a name could be taken for the next one's, so it goes beyond the buffer stop where it can. */
 export function spotTags({ track, spots }: Railway, view: Projection): Tag[] {
   if (!track) return [];
-  return [...spots.values()].flatMap(({ name, kind, edges }) => {
-    const own = edges.flatMap((id) => edgesOf(track).get(id) ?? []);
-    const [longest] = own.sort((one, other) => other.length - one.length);
-    const at = longest && view.project(placeOn(longest, longest.length / 2).position);
-    return at ? [{ at, text: name, colour: spotColour(kind), rows: [1.1, -1.1, 2.1, -2.1] }] : [];
+  const stops = bufferStops(track);
+  return [...spots.values()].flatMap(({ name, kind, edges }): Tag[] => {
+    const own = edges.flatMap((id) => edgesOf(track).get(id) ?? []).sort((one, other) => other.length - one.length);
+    const middle = own[0] && placeOn(own[0], own[0].length / 2).position;
+    const at = middle && view.project(middle);
+    if (!at || view.pixelsPerMetre(middle) * own.reduce((sum, { length }) => sum + length, 0) < LEAST_SPOT) return [];
+    const tag = { at, text: name, colour: spotColour(kind), rows: [0, 1.1, -1.1, 2.2, -2.2], shy: true };
+    const stop = own.flatMap(({ nodeA, nodeB }) => stops.get(nodeA) ?? stops.get(nodeB) ?? [])[0];
+    const end = stop && view.project(stop.position);
+    return [end ? { ...tag, at: end, rows: [0, -1, 1], aside: Math.sign(end.x - at.x), fallback: tag } : tag];
   });
 }
 
@@ -77,15 +99,7 @@ export function spotTags({ track, spots }: Railway, view: Projection): Tag[] {
 export function turnoutTags(railway: Railway, knobs: (Point & { id: string })[]): Tag[] {
   return knobs.flatMap((at) => {
     const text = [railway.switchName(at.id), railway.locked.has(at.id) && "locked"].filter(Boolean).join(" · ");
-    return text ? [{ at, text, colour: "#2b3d36", rows: [-1.1, 1.1] }] : [];
+    const tag = { at, text, colour: "#2b3d36", rows: [-1.1], shy: true };
+    return text ? [{ ...tag, fallback: { ...tag, aside: -1, rows: [0, -0.7, 1.1] } }] : [];
   });
-}
-
-const indexed = new WeakMap<Track, ReadonlyMap<string, Edge>>();
-
-/** By objId. */
-export function edgesOf(track: Track): ReadonlyMap<string, Edge> {
-  const edges = indexed.get(track) ?? new Map(track.edges.map((edge) => [edge.objId, edge]));
-  indexed.set(track, edges);
-  return edges;
 }

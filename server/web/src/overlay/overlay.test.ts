@@ -24,8 +24,14 @@ test("the track under a pixel is the nearest edge, at the ess that is drawn ther
 
 test("tags take the next row when theirs is full, and are left out when all are", () => {
   const tags = ["a", "b", "c"].map((text) => ({ at: { x: 100, y: 100 }, text, colour: "#000000", rows: [0, -1] }));
-  expect(arrange(tags, view, [], () => 20).map(([{ text }, { y }]) => [text, y])).toEqual([
+  expect(arrange(tags, view, { taken: [], busy: [] }, () => 20).map(([{ text }, { y }]) => [text, y])).toEqual([
     ["a", 100],
     ["b", 80],
   ]);
+});
+
+test("a shy tag keeps off a wagon, and falls back to its other place", () => {
+  const tag = (x: number) => ({ at: { x, y: 100 }, text: "Mill", colour: "#000000", rows: [0], shy: true });
+  const room = { taken: [], busy: [{ x: 100, y: 100, width: 30, height: 8 }] };
+  expect(arrange([{ ...tag(100), fallback: tag(200) }], view, room, () => 20)).toMatchObject([[{}, { x: 200 }]]);
 });

@@ -7,7 +7,8 @@ import type { Controls } from "../state/controls";
 import { type Coupling, joins } from "../state/couplings";
 import type { Pointer, TrackPlace } from "../state/pointer";
 import type { Railway } from "../state/railway";
-import { blockerTags, edgesOf, type Pinning, spotTags, vehicleTags } from "./captions";
+import { edgesOf } from "../state/track-index";
+import { blockerTags, type Pinning, spotTags, vehicleBoxes, vehicleTags } from "./captions";
 import { INK } from "./ink";
 import { distance, type Point, type Projection, placeOn, trackUnder } from "./surface";
 import { paintTags, type Tag } from "./tags";
@@ -46,8 +47,8 @@ export class Overlay {
     }
   }
 
-  /** `own` are the view's own tags, which give way to wagons with jobs and to spots. */
-  paint(brush: CanvasRenderingContext2D, poses: ReadonlyMap<string, TrainPose>, own: Tag[]): void {
+  /** `own` are the view's own tags, which give way to wagons with jobs and to spots. No name covers a knob. */
+  paint(brush: CanvasRenderingContext2D, poses: ReadonlyMap<string, TrainPose>, own: Tag[], knobs: Point[]): void {
     const { railway, controls, pointer } = this.#workings;
     const view = this.#view;
     this.stale = false;
@@ -60,8 +61,9 @@ export class Overlay {
       ...spotTags(railway, view),
       ...own,
     ];
-    const taken = this.#couplings.map(({ x, y }) => ({ x, y, width: 2 * RADIUS }));
-    paintTags(brush, view, tags, taken);
+    const square = ({ x, y }: Point) => ({ x, y, width: 2 * RADIUS, height: 2 * RADIUS });
+    const busy = [...vehicleBoxes(poses, view), ...knobs.map(square)];
+    paintTags(brush, view, tags, { taken: this.#couplings.map(square), busy });
     for (const at of this.#couplings) paintCoupling(brush, at, joins(at.coupling));
     if (pointer.hovered) paintCursor(brush, view, pointer.hovered, pointer.tool?.heading);
   }

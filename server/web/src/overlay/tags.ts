@@ -16,39 +16,60 @@ export interface Tag {
   outline?: string;
   /** Where it may go, best first: in its own heights below the point. */
   rows: number[];
+  /** Puts it to the left (-1) or the right (1) of the point. */
+  aside?: number;
+  /** Whether it keeps off vehicles and knobs, as well as off other tags. */
+  shy?: boolean;
+  /** What to try if it finds no room. */
+  fallback?: Tag;
 }
 
 export interface Box extends Point {
   width: number;
+  height: number;
+}
+
+/** What tags must not cover: `taken` holds for all of them, and `busy` for the shy. */
+export interface Room {
+  taken: Box[];
+  busy: Box[];
 }
 
 /** Earlier tags have the first choice, and one that finds no room is left out. */
-export function arrange(tags: Tag[], view: Projection, taken: Box[], measure: (text: string) => number): [Tag, Box][] {
+export function arrange(tags: Tag[], view: Projection, room: Room, measure: (text: string) => number): [Tag, Box][] {
   const placed: [Tag, Box][] = [];
-  const boxes = [...taken];
-  for (const tag of tags) {
-    const { at } = tag;
-    if (placed.length === MOST_TAGS) break;
-    if (at.x < 0 || at.x > view.width || at.y < 0 || at.y > view.height) continue;
+  const taken = [...room.taken];
+  const place = (tag: Tag): [Tag, Box] | undefined => {
+    const { at, aside = 0, fallback } = tag;
+    if (at.x < 0 || at.x > view.width || at.y < 0 || at.y > view.height) return fallback && place(fallback);
     const width = Math.min(Math.max(measure(tag.text) + 9, TAG_HEIGHT - 2), WIDEST);
-    const x = Math.min(Math.max(at.x, width / 2), view.width - width / 2);
-    const isFree = (y: number) =>
-      y > TAG_HEIGHT / 2 &&
-      boxes.every((box) => Math.abs(box.x - x) >= (box.width + width) / 2 || Math.abs(box.y - y) >= TAG_HEIGHT);
-    const y = tag.rows.map((row) => at.y + row * (TAG_HEIGHT + 2)).find(isFree);
-    if (y === undefined) continue;
-    boxes.push({ x, y, width });
-    placed.push([tag, { x, y, width }]);
+    const x = Math.min(Math.max(at.x + aside * (width / 2 + 8), width / 2), view.width - width / 2);
+    const box = tag.rows
+      .map((row) => ({ x, y: at.y + row * (TAG_HEIGHT + 2), width, height: TAG_HEIGHT }))
+      .find((box) => box.y > TAG_HEIGHT / 2 && isClear(box, taken) && (!tag.shy || isClear(box, room.busy)));
+    return box ? [tag, box] : fallback && place(fallback);
+  };
+  for (const tag of tags) {
+    const found = placed.length < MOST_TAGS && place(tag);
+    if (!found) continue;
+    placed.push(found);
+    taken.push(found[1]);
   }
   return placed;
 }
 
-export function paintTags(brush: CanvasRenderingContext2D, view: Projection, tags: Tag[], taken: Box[]): void {
+function isClear({ x, y, width, height }: Box, others: Box[]): boolean {
+  return others.every(
+    (it) => Math.abs(it.x - x) >= (it.width + width) / 2 || Math.abs(it.y - y) >= (it.height + height) / 2,
+  );
+}
+
+export function paintTags(brush: CanvasRenderingContext2D, view: Projection, tags: Tag[], room: Room): void {
   brush.font = "600 12px system-ui, sans-serif";
   brush.textAlign = "center";
   brush.textBaseline = "middle";
   brush.lineWidth = 1.5;
-  const placed = arrange(tags, view, taken, (text) => brush.measureText(text).width);
+  const placed = arrange(tags, view, room, (text) => brush.measureText(text).width);
   for (const [{ at, colour, outline }, { x, y }] of placed) {
     brush.strokeStyle = outline ?? colour;
     brush.beginPath();

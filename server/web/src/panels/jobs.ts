@@ -40,7 +40,16 @@ export function jobs(session: Session): { card: HTMLElement; opener: HTMLElement
     const list = railway.switchList;
     const working = Boolean(list?.moves) && !list?.finished;
     deal.hidden = !may(railway.me, working ? "dispatcher" : "driver");
-    if (list) fill(content, lead(list), el("ol", {}, ...list.jobs.map((job) => jobLine(railway, job))));
+    if (list)
+      fill(
+        content,
+        lead(list),
+        el(
+          "ol",
+          { className: list.kind === "makeUp" ? "in-order" : "" },
+          ...list.jobs.map((job) => jobLine(railway, job)),
+        ),
+      );
     else fill(content, hint("There are no jobs."));
     showScore();
   }
@@ -62,7 +71,7 @@ export function jobs(session: Session): { card: HTMLElement; opener: HTMLElement
 
 function lead({ kind, finished }: SwitchList): HTMLElement {
   if (finished) return el("p", { className: "finished", role: "status" }, "All done. Highball!");
-  return hint(kind === "makeUp" ? "Behind the engine, in order:" : "Leave each at its spot:");
+  return hint(kind === "makeUp" ? "From the engine:" : "Leave each at its spot:");
 }
 
 function jobLine({ trains }: Railway, { vehicle, text, done }: Job): HTMLElement {

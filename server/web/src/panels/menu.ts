@@ -44,7 +44,7 @@ export function openMenu(session: Session, controls: Controls, pointer: Pointer,
     entry("dispatcher", paused ? "Resume" : "Pause", () => session.order({ type: paused ? "resume" : "pause" })),
     entry("owner", "Members", () => openMembers(session, go)),
     !isVisitor(me) && entry("viewer", "History", () => openHistory(session)),
-    entry("dispatcher", "Save points", () => openSavePoints(session)),
+    !isVisitor(me) && entry("viewer", "Save points", () => openSavePoints(session)),
     button("Export", () => attempt(() => download(session))),
     entry("viewer", "Keys", openKeys),
   ];

@@ -1,18 +1,20 @@
 // Says what the tool in hand wants pointed at, and offers the way out.
 
 import type { Pointer, Tool } from "../state/pointer";
-import { button, el, fill } from "./dom";
+import { button, el, fill, setText } from "./dom";
 
 export function prompt(pointer: Pointer): HTMLElement {
   const bar = el("div", { className: "prompt panel", role: "status" });
+  const words = el("strong");
   let shown: Tool | undefined;
   pointer.subscribe(() => {
     const { tool } = pointer;
+    setText(words, tool?.prompt ?? "");
     if (tool === shown) return;
     shown = tool;
     const options = Object.entries(tool?.options ?? {}).map(([label, run]) => button(label, () => pointer.work(run)));
     const cancel = button("Cancel", () => pointer.hold(undefined));
-    fill(bar, ...(tool ? [el("strong", {}, tool.prompt), ...options, cancel] : []));
+    fill(bar, ...(tool ? [words, ...options, cancel] : []));
   });
   return bar;
 }

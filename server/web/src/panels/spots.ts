@@ -36,7 +36,7 @@ export function openSpots(session: Session, pointer: Pointer): void {
   const kind = select<SpotKind>(KINDS, "industry");
   const make = async () =>
     pointOut({ id: freeId(name.value, [...railway.spots.keys()]), name: name.value, kind: kind.value(), edges: [] });
-  const fields = box("inline", field("Name", name), field("Kind", kind.element));
+  const fields = box("stack", field("Name", name), field("Kind", kind.element));
   const list = el("ul", { className: "or-none" });
   const dialog = openDialog(
     "Spots",

@@ -58,7 +58,9 @@ function placing(name: string, put: (position: Position) => Promise<boolean>): T
     return false;
   };
   const tool: Tool = {
-    prompt: `Point at the track for ${name || "the train"}`,
+    get prompt() {
+      return `Point at the track for ${name || "the train"}${tool.heading === 1 ? "" : ", turned round"}`;
+    },
     heading: 1,
     use: ({ edge, ess }) => put({ edge, around: ess, isAtoB: tool.heading === 1 }),
     options: { "Turn round": turnRound, Anywhere: () => put({}) },

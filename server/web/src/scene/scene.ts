@@ -172,7 +172,7 @@ export class Scene {
       const at = knob && lens.project(knob);
       return at ? [{ id, x: at.x, y: at.y }] : [];
     });
-    this.overlay.paint(brush, poses, turnoutTags(this.#railway, knobs));
+    this.overlay.paint(brush, poses, turnoutTags(this.#railway, knobs), knobs);
   }
 
   #handle(change: Change): void {

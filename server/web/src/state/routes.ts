@@ -1,6 +1,7 @@
 // Names a switch's states as a driver sees them. A plan's own names, such as "P0", say nothing about the way.
 
 import type { Edge, Switch, Track } from "../protocol";
+import { edgesOf } from "./track-index";
 import { capitalized } from "./words";
 
 /** A route that turns by less than this, in radians, is straight. */
@@ -12,7 +13,7 @@ const named = new WeakMap<Track, ReadonlyMap<string, string[]>>();
 export function routeNames(track: Track): ReadonlyMap<string, string[]> {
   let names = named.get(track);
   if (!names) {
-    const edges = new Map(track.edges.map((edge) => [edge.objId, edge]));
+    const edges = edgesOf(track);
     names = new Map(track.switches.map((it) => [it.objId, bySide(it, edges) ?? it.stateNames.map(capitalized)]));
     named.set(track, names);
   }

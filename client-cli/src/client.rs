@@ -52,6 +52,13 @@ impl Client {
         self.http().get(self.http().url(["me"])?).await
     }
 
+    /// Replaces the token, a member's or the administrator's. The server never shows the new one again.
+    ///
+    /// This client and its clones go on with it, and their sessions reconnect. The old token's other sessions end.
+    pub async fn rotate_token(&self) -> Result<MemberToken, Error> {
+        self.http().rotate_token().await
+    }
+
     /// Makes a guest a member. The token is for a new [`Client`].
     pub async fn accept_invitation(&self, guest: &Guest) -> Result<MemberToken, Error> {
         self.http().post(self.http().url(["invitations", "accept"])?, guest).await

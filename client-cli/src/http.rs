@@ -3,16 +3,17 @@
 use std::{
     net::IpAddr,
     sync::{
-        Arc,
+        Arc, PoisonError, RwLock,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
 };
 
-use highball_protocol::{Code, ErrorBody};
+use highball_protocol::{Code, ErrorBody, MemberToken};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url, header::RETRY_AFTER, redirect::Policy};
 use rustls_platform_verifier::BuilderVerifierExt;
 use serde::{Serialize, de::DeserializeOwned};
+use tokio::sync::Mutex;
 
 use crate::{
     Error,
@@ -38,7 +39,9 @@ pub(crate) struct Http {
     client: reqwest::Client,
     base: Url,
     /// Empty for a visitor.
-    token: String,
+    token: RwLock<String>,
+    /// Held while the token is being replaced.
+    rotation: Mutex<()>,
     /// Until the server has answered once, silence more likely means a wrong address than a restart.
     has_answered: AtomicBool,
 }
@@ -66,15 +69,29 @@ impl Http {
             .redirect(Policy::none());
         let builder = if is_loopback(&base) { builder.no_proxy() } else { builder };
         let client = builder.build().map_err(|error| Error::Connection(root_cause(&error)))?;
-        Ok(Self { client, base, token: token.unwrap_or_default().to_owned(), has_answered: AtomicBool::new(false) })
+        let token = RwLock::new(token.unwrap_or_default().to_owned());
+        Ok(Self { client, base, token, rotation: Mutex::new(()), has_answered: AtomicBool::new(false) })
     }
 
     pub(crate) fn server(&self) -> &str {
         self.base.as_str().trim_end_matches('/')
     }
 
-    pub(crate) fn token(&self) -> &str {
-        &self.token
+    pub(crate) fn token(&self) -> String {
+        self.token.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) async fn rotate_token(&self) -> Result<MemberToken, Error> {
+        let _rotation = self.rotation.lock().await;
+        let new: MemberToken = parse(&self.post_nothing(self.url(["me", "token"])?).await?)?;
+        self.token.write().unwrap_or_else(PoisonError::into_inner).clone_from(&new.token);
+        Ok(new)
+    }
+
+    /// It waits for a rotation, because the server may close the old token's sockets before it sends the new one.
+    pub(crate) async fn has_replaced(&self, token: &str) -> bool {
+        let _rotation = self.rotation.lock().await;
+        self.token() != token
     }
 
     /// The address of a route. Each segment is escaped, so that no id can lead to another route.
@@ -93,13 +110,18 @@ impl Http {
     }
 
     pub(crate) fn request(&self, method: Method, url: &Url) -> RequestBuilder {
-        let request = self.client.request(method, url.clone());
-        if self.token.is_empty() { request } else { request.bearer_auth(&self.token) }
+        let (request, token) = (self.client.request(method, url.clone()), self.token());
+        if token.is_empty() { request } else { request.bearer_auth(token) }
     }
 
     /// For a request that makes something new each time, and so is repeated only if it certainly was not heard.
     pub(crate) async fn post<T: DeserializeOwned>(&self, url: Url, body: &(impl Serialize + Sync)) -> Result<T, Error> {
         parse(&self.send(Repeat::IfUnheard, || self.request(Method::POST, &url).json(body)).await?)
+    }
+
+    /// The same with no body.
+    pub(crate) async fn post_nothing(&self, url: Url) -> Result<Vec<u8>, Error> {
+        self.send(Repeat::IfUnheard, || self.request(Method::POST, &url)).await
     }
 
     pub(crate) async fn get<T: DeserializeOwned>(&self, url: Url) -> Result<T, Error> {

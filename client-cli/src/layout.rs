@@ -1,8 +1,11 @@
 //! The REST routes of one layout.
 
+mod past;
+mod people;
+
 use highball_protocol::{
-    Access, ChatLine, Command, FrameFormat, LayoutSaved, LayoutSummary, Member, MemberToken, NewMember, Reply, Request,
-    invitation::{Invitation, InvitationLink, NewInvitation},
+    Command, FrameFormat, LayoutSaved, LayoutSummary, Reply, Request, Stock,
+    jobs::{Spot, SwitchList},
     state::{Ahead, State, SwitchStatus, TrainState},
     track::{EdgeGeometry, Pose, Track},
 };
@@ -12,7 +15,7 @@ use serde::de::DeserializeOwned;
 use crate::{
     Client, Error, Session, Upload,
     http::{Http, Repeat, parse},
-    retry::{Expiry, PATIENCE},
+    retry::Expiry,
 };
 
 /// One layout on a server, from [`Client::layout`]. It holds no state: each method asks the server.
@@ -57,7 +60,7 @@ impl Layout {
     ///
     /// It is left as text, so that nothing is lost from a server newer than this library.
     pub async fn document(&self) -> Result<String, Error> {
-        String::from_utf8(self.http().get_bytes(self.url(&["document"])?).await?).map_err(Error::unreadable)
+        self.get_text(&["document"]).await
     }
 
     /// Every switch and train, with axles.
@@ -101,7 +104,7 @@ impl Layout {
         self.get(&["trains", train], None).await
     }
 
-    /// The switches that each end of a train would come to.
+    /// The switches that each end of a train would come to, and the trains that touch it.
     pub async fn ahead(&self, train: &str) -> Result<Ahead, Error> {
         self.get(&["trains", train, "ahead"], None).await
     }
@@ -131,50 +134,19 @@ impl Layout {
         parse(&self.http().send(repeat, || self.http().request(Method::POST, &url).json(&request)).await?)
     }
 
-    /// Everybody who has a token for the layout.
-    pub async fn members(&self) -> Result<Vec<Member>, Error> {
-        self.get(&["members"], None).await
+    /// The types of vehicle: the built-in ones, then the club's own.
+    pub async fn roster(&self) -> Result<Vec<Stock>, Error> {
+        self.get(&["stock"], None).await
     }
 
-    /// Adds a member. The server never shows the token again.
-    pub async fn add_member(&self, member: &NewMember) -> Result<MemberToken, Error> {
-        self.http().post(self.url(&["members"])?, member).await
+    /// The named tracks.
+    pub async fn spots(&self) -> Result<Vec<Spot>, Error> {
+        self.get(&["spots"], None).await
     }
 
-    /// Removes the member with this id, and closes their sessions.
-    pub async fn remove_member(&self, member: &str) -> Result<(), Error> {
-        self.remove(&["members", member]).await
-    }
-
-    /// The members who have a session open.
-    pub async fn present(&self) -> Result<Vec<Member>, Error> {
-        self.get(&["present"], None).await
-    }
-
-    /// The last lines of chat, oldest first.
-    pub async fn chat(&self) -> Result<Vec<ChatLine>, Error> {
-        self.get(&["chat"], None).await
-    }
-
-    /// Lets anybody watch the layout with no token, or stops that.
-    pub async fn set_access(&self, access: &Access) -> Result<(), Error> {
-        let (url, repeat) = (self.url(&["access"])?, Repeat::Until(Expiry::after(PATIENCE)));
-        self.http().send(repeat, || self.http().request(Method::PUT, &url).json(access)).await.map(drop)
-    }
-
-    /// The invitations that still hold.
-    pub async fn invitations(&self) -> Result<Vec<Invitation>, Error> {
-        self.get(&["invitations"], None).await
-    }
-
-    /// Makes an invitation. The server never shows its link again.
-    pub async fn invite(&self, invitation: &NewInvitation) -> Result<InvitationLink, Error> {
-        self.http().post(self.url(&["invitations"])?, invitation).await
-    }
-
-    /// Revokes the invitation with this id. Its guests stay members.
-    pub async fn revoke_invitation(&self, invitation: &str) -> Result<(), Error> {
-        self.remove(&["invitations", invitation]).await
+    /// The jobs, if any have been dealt.
+    pub async fn switch_list(&self) -> Result<Option<SwitchList>, Error> {
+        self.get(&["jobs"], None).await
     }
 
     pub(crate) fn http(&self) -> &Http {
@@ -189,6 +161,10 @@ impl Layout {
         let mut url = self.url(route)?;
         url.set_query(query);
         self.http().get(url).await
+    }
+
+    async fn get_text(&self, route: &[&str]) -> Result<String, Error> {
+        String::from_utf8(self.http().get_bytes(self.url(route)?).await?).map_err(Error::unreadable)
     }
 
     async fn remove(&self, route: &[&str]) -> Result<(), Error> {

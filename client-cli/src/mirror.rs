@@ -7,7 +7,7 @@ use std::{
 
 use highball_protocol::{
     Event, Frame, Handle, Member, Transformation, Welcome,
-    state::{TrainState, VehicleState},
+    state::{State, TrainState, VehicleState},
 };
 
 use crate::Update;
@@ -16,21 +16,27 @@ use crate::Update;
 ///
 /// Positions are in [`axles`](Self::axles). A train's `vehicles` say what it is made of: they have no axles or bogies
 /// here, and their `transformation` does not follow the train. Speeds and positions need a session with frames.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Mirror {
     connected: bool,
     member: Option<Member>,
-    tick: u64,
-    paused: bool,
-    switches: BTreeMap<String, u32>,
-    trains: BTreeMap<String, Train>,
+    present: Vec<Member>,
+    state: State,
+    axles: HashMap<String, Vec<Transformation>>,
     ids: HashMap<Handle, String>,
 }
 
-#[derive(Clone, Debug)]
-struct Train {
-    state: TrainState,
-    axles: Vec<Transformation>,
+impl Default for Mirror {
+    fn default() -> Self {
+        Self {
+            connected: false,
+            member: None,
+            present: Vec::new(),
+            state: State::new(0, false, BTreeMap::new(), Vec::new()),
+            axles: HashMap::new(),
+            ids: HashMap::new(),
+        }
+    }
 }
 
 impl Mirror {
@@ -54,29 +60,39 @@ impl Mirror {
         self.member.as_ref()
     }
 
+    /// The members who have a session open.
+    pub fn present(&self) -> &[Member] {
+        &self.present
+    }
+
+    /// The whole state, with locks, names, spots and jobs. A switch list's `seconds` are those of its last change.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
     /// The tick of the last welcome or frame.
     pub fn tick(&self) -> u64 {
-        self.tick
+        self.state.tick
     }
 
     /// Whether the layout's clock is stopped.
     pub fn is_paused(&self) -> bool {
-        self.paused
+        self.state.paused
     }
 
     /// Each switch's state, by objId.
     pub fn switches(&self) -> &BTreeMap<String, u32> {
-        &self.switches
+        &self.state.switches
     }
 
     /// Every train, in the order of their ids.
     pub fn trains(&self) -> impl Iterator<Item = &TrainState> {
-        self.trains.values().map(|train| &train.state)
+        self.state.trains.iter()
     }
 
     /// The train with this id.
     pub fn train(&self, id: &str) -> Option<&TrainState> {
-        self.trains.get(id).map(|train| &train.state)
+        self.state.trains.get(self.place_of(id).ok()?)
     }
 
     /// The train that frames call by this handle.
@@ -84,53 +100,110 @@ impl Mirror {
         self.train(self.ids.get(&handle)?)
     }
 
-    /// Where a train's axles are, from its front to its rear. Empty until a frame has held the train.
+    /// Where a train's axles are, from its front to its rear. Empty until a frame has held its vehicles.
     pub fn axles(&self, train: &str) -> &[Transformation] {
-        self.trains.get(train).map_or(&[], |train| &train.axles)
+        self.axles.get(train).map_or(&[], Vec::as_slice)
     }
 
-    fn start_over(&mut self, welcome: &Welcome) {
-        *self = Self {
-            connected: true,
-            member: Some(welcome.member.clone()),
-            tick: welcome.state.tick,
-            paused: welcome.state.paused,
-            switches: welcome.state.switches.clone(),
-            ..Self::default()
-        };
-        welcome.state.trains.iter().for_each(|train| self.insert(train.clone()));
+    /// Where the train is in the list, or else where it belongs.
+    fn place_of(&self, id: &str) -> Result<usize, usize> {
+        self.state.trains.binary_search_by(|train| train.id.as_str().cmp(id))
     }
 
-    fn insert(&mut self, mut state: TrainState) {
+    fn start_over(&mut self, Welcome { member, present, state, .. }: &Welcome) {
+        let (member, present, state) = (Some(member.clone()), present.clone(), state.clone());
+        *self = Self { connected: true, member, present, state, ..Self::default() };
         let take_axles = |vehicle: &mut VehicleState| {
             vehicle.bogies.clear();
             mem::take(&mut vehicle.axles)
         };
-        let axles = state.vehicles.iter_mut().flat_map(take_axles).map(|axle| axle.transformation).collect();
-        self.remove(&state.id);
-        self.ids.insert(state.handle, state.id.clone());
-        self.trains.insert(state.id.clone(), Train { state, axles });
+        for mut train in mem::take(&mut self.state.trains) {
+            let axles = train.vehicles.iter_mut().flat_map(take_axles).map(|axle| axle.transformation).collect();
+            self.insert(train, axles);
+        }
     }
 
-    fn remove(&mut self, id: &str) {
-        if let Some(train) = self.trains.remove(id) {
-            self.ids.remove(&train.state.handle);
+    fn insert(&mut self, train: TrainState, axles: Vec<Transformation>) {
+        self.remove(&train.id);
+        self.ids.insert(train.handle, train.id.clone());
+        self.axles.insert(train.id.clone(), axles);
+        let (Ok(place) | Err(place)) = self.place_of(&train.id);
+        self.state.trains.insert(place, train);
+    }
+
+    fn remove(&mut self, id: &str) -> Option<(TrainState, Vec<Transformation>)> {
+        let train = self.state.trains.remove(self.place_of(id).ok()?);
+        self.ids.remove(&train.handle);
+        Some((train, self.axles.remove(id)?))
+    }
+
+    /// Replaces trains with others made of the same vehicles. No axle moves, so none need wait for a frame.
+    fn regroup(&mut self, old: &[&str], new: &[&TrainState]) {
+        let mut known = HashMap::new();
+        for (train, axles) in old.iter().filter_map(|id| self.remove(id)).filter(|(_, axles)| !axles.is_empty()) {
+            let mut axles = axles.into_iter();
+            for vehicle in train.vehicles {
+                let own: Vec<_> = axles.by_ref().take(vehicle.wheelsets.len()).collect();
+                known.insert(vehicle.id, (vehicle.inverse, own));
+            }
+        }
+        let mut axles_of = |vehicle: &VehicleState| {
+            let (was_inverse, mut axles) = known.remove(&vehicle.id)?;
+            if was_inverse != vehicle.inverse {
+                axles.reverse();
+            }
+            Some(axles)
+        };
+        for &train in new {
+            let axles: Option<Vec<_>> = train.vehicles.iter().map(&mut axles_of).collect();
+            self.insert(train.clone(), axles.unwrap_or_default().concat());
         }
     }
 
     fn change(&mut self, id: &str, change: impl FnOnce(&mut TrainState)) {
-        if let Some(train) = self.trains.get_mut(id) {
-            change(&mut train.state);
+        if let Ok(place) = self.place_of(id) {
+            change(&mut self.state.trains[place]);
+        }
+    }
+
+    /// The server counts whatever these trains do next as a new move, and sends no list to say so.
+    fn end_moves(&mut self, trains: &[&str]) {
+        if let Some(list) = self.state.switch_list.as_mut().filter(|list| !list.finished) {
+            list.leading.retain(|train, _| !trains.contains(&train.as_str()));
         }
     }
 
     fn apply_event(&mut self, event: &Event) {
+        let state = &mut self.state;
         match event {
-            Event::SwitchChanged { switch, actual_state } => {
-                self.switches.insert(switch.clone(), *actual_state);
+            Event::SwitchChanged { switch, actual_state } => set(&mut state.switches, switch, Some(*actual_state)),
+            Event::LockChanged { switch, locked: true } => _ = state.locked.insert(switch.clone()),
+            Event::LockChanged { switch, locked: false } => _ = state.locked.remove(switch),
+            Event::PauseChanged { paused } => state.paused = *paused,
+            Event::LookChanged { look, piece: None } => state.look = look.unwrap_or_default(),
+            Event::LookChanged { look, piece: Some(piece) } => set(&mut state.piece_looks, piece, *look),
+            Event::PieceNamed { piece, name } => set(&mut state.piece_names, piece, name.clone()),
+            Event::SpotChanged { spot } => match state.spots.binary_search_by(|other| other.id.cmp(&spot.id)) {
+                Ok(place) => state.spots[place] = spot.clone(),
+                Err(place) => state.spots.insert(place, spot.clone()),
+            },
+            Event::SpotRemoved { spot } => state.spots.retain(|other| other.id != *spot),
+            Event::JobsChanged { switch_list } => state.switch_list.clone_from(switch_list),
+
+            Event::TrainPlaced { train } => self.insert(TrainState::clone(train), Vec::new()),
+            Event::TrainRemoved { train } => {
+                self.end_moves(&[train]);
+                self.remove(train);
             }
-            Event::TrainPlaced { train } => self.insert(TrainState::clone(train)),
-            Event::TrainRemoved { train } => self.remove(train),
+            Event::Coupled { train, absorbed } => {
+                self.end_moves(&[&train.id, absorbed]);
+                self.regroup(&[&train.id, absorbed], &[train]);
+            }
+            Event::Uncoupled { train, new_train } => {
+                self.end_moves(&[&train.id]);
+                self.regroup(&[&train.id], &[train, new_train]);
+            }
+            Event::TrainChanged { train } => self.regroup(&[&train.id], &[train]),
             Event::ThrottleChanged { train, throttle } => self.change(train, |state| state.throttle = *throttle),
             Event::DriverChanged { train, driver, driver_name } => self.change(train, |state| {
                 state.driver.clone_from(driver);
@@ -138,18 +211,34 @@ impl Mirror {
             }),
             Event::TrainBlocked { train, blocked } => self.change(train, |state| state.blocked = Some(blocked.clone())),
             Event::TrainUnblocked { train } => self.change(train, |state| state.blocked = None),
-            Event::PauseChanged { paused } => self.paused = *paused,
+
+            Event::MemberArrived { member } if self.present.iter().all(|other| other.id != member.id) => {
+                self.present.push(member.clone());
+            }
+            Event::MemberChanged { member } => {
+                let copies = self.present.iter_mut().chain(&mut self.member).filter(|other| other.id == member.id);
+                copies.for_each(|copy| copy.clone_from(member));
+            }
+            Event::MemberLeft { member } => self.present.retain(|other| other.id != *member),
             _ => {}
         }
     }
 
     fn apply_frame(&mut self, frame: &Frame) {
-        self.tick = frame.tick;
+        self.state.tick = frame.tick;
         for mover in &frame.movers {
-            if let Some(train) = self.ids.get(&mover.handle).and_then(|id| self.trains.get_mut(id)) {
-                train.state.speed = mover.speed;
-                train.axles.clone_from(&mover.axles);
+            let Some(id) = self.ids.get(&mover.handle) else { continue };
+            if let (Ok(place), Some(axles)) = (self.place_of(id), self.axles.get_mut(id)) {
+                self.state.trains[place].speed = mover.speed;
+                axles.clone_from(&mover.axles);
             }
         }
     }
+}
+
+fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {
+    match value {
+        Some(value) => map.insert(key.to_owned(), value),
+        None => map.remove(key),
+    };
 }

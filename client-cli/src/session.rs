@@ -24,6 +24,7 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 /// News from a [`Session`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a box would break the programs that match on a welcome")]
 pub enum Update {
     /// The whole state: first of all, when a lost connection is regained, and whenever the server reloads the layout.
     /// It replaces all earlier state and handles, and the track may have changed too.
@@ -52,11 +53,13 @@ pub struct Session {
 
 impl Session {
     pub(crate) async fn open(layout: Layout, frames: FrameFormat) -> Result<Self, Error> {
+        let token = layout.http().token();
         let (socket, welcome) = Socket::open(&layout, frames).await.map_err(|loss| loss.error)?;
         let (client, inbox) = (layout.client.clone(), Arc::new(Inbox::default()));
         let (orders, receiver) = mpsc::unbounded_channel();
         inbox.push(Update::Welcome(welcome));
-        let link = AbortOnDropHandle::new(tokio::spawn(Link::new(layout, frames, inbox.clone(), receiver).run(socket)));
+        let link =
+            AbortOnDropHandle::new(tokio::spawn(Link::new(layout, frames, inbox.clone(), receiver).run(socket, token)));
         Ok(Self { client, inbox, orders, room: Arc::new(Semaphore::new(UNANSWERED_COMMANDS)), link })
     }
 

@@ -2,7 +2,7 @@
 
 use std::{pin::pin, sync::Arc};
 
-use highball_protocol::{FrameFormat, ServerMessage};
+use highball_protocol::{Code, FrameFormat, ServerMessage};
 use tokio::{select, sync::mpsc, time::sleep};
 
 use super::{
@@ -30,29 +30,30 @@ impl Link {
         Self { layout, frames, inbox, outbox: Outbox::new(orders) }
     }
 
-    pub(super) async fn run(mut self, socket: Socket) {
-        if let Err(error) = self.stay_connected(socket).await {
+    /// `token` is the one that the socket was opened with.
+    pub(super) async fn run(mut self, socket: Socket, token: String) {
+        if let Err(error) = self.stay_connected(socket, token).await {
             self.inbox.end(error.clone());
             self.outbox.fail_all(&error);
         }
     }
 
     /// Returns when the user closes the session, or with the error that ends it.
-    async fn stay_connected(&mut self, mut socket: Socket) -> Result<(), Error> {
+    async fn stay_connected(&mut self, mut socket: Socket, mut token: String) -> Result<(), Error> {
         loop {
             match self.serve(socket).await {
                 Ok(()) => return Ok(()),
-                Err(loss) if loss.is_final => return Err(loss.error),
+                Err(loss) if is_final(&loss, &self.layout, &token).await => return Err(loss.error),
                 Err(loss) => self.inbox.push(Update::Disconnected(loss.error)),
             }
             self.outbox.connection_lost();
             let mut reconnecting = pin!(reconnect(&self.layout, self.frames, &self.inbox));
-            socket = loop {
+            (socket, token) = loop {
                 if self.outbox.is_finished() {
                     return Ok(());
                 }
                 select! {
-                    socket = &mut reconnecting => break socket?,
+                    opened = &mut reconnecting => break opened?,
                     () = self.outbox.changed() => {}
                 }
             };
@@ -87,19 +88,25 @@ impl Link {
     }
 }
 
-async fn reconnect(layout: &Layout, frames: FrameFormat, inbox: &Inbox) -> Result<Socket, Error> {
+/// A refused token is not the end if the client itself has replaced it.
+async fn is_final(loss: &Loss, layout: &Layout, token: &str) -> bool {
+    loss.is_final && !(loss.error.code() == Some(&Code::Unauthorized) && layout.http().has_replaced(token).await)
+}
+
+async fn reconnect(layout: &Layout, frames: FrameFormat, inbox: &Inbox) -> Result<(Socket, String), Error> {
     let mut backoff = Backoff::new();
     loop {
         sleep(backoff.next_wait()).await;
         if !inbox.has_room_to_resume() {
             continue;
         }
+        let token = layout.http().token();
         match Socket::open(layout, frames).await {
             Ok((socket, welcome)) => {
                 inbox.push(Update::Welcome(welcome));
-                return Ok(socket);
+                return Ok((socket, token));
             }
-            Err(loss) if loss.is_final => return Err(loss.error),
+            Err(loss) if is_final(&loss, layout, &token).await => return Err(loss.error),
             Err(_) => {}
         }
     }

@@ -39,21 +39,32 @@ impl Order {
         self.answer_by.unwrap_or(self.send_by)
     }
 
-    /// The train or switch concerned; none if it is the whole layout.
+    /// The train or switch concerned; none if it is several, or the whole layout.
     fn subject(&self) -> Option<&str> {
         match &self.request.command {
             Command::DeltaEss { train, .. }
             | Command::Throttle { train, .. }
             | Command::Stop { train }
             | Command::Release { train }
+            | Command::HandOver { train, .. }
             | Command::RemoveTrain { train } => Some(train),
             Command::PlaceTrain { train } => Some(&train.id),
-            Command::Toggle { switch } | Command::SetSwitch { switch, .. } => Some(switch),
+            Command::Toggle { switch } | Command::SetSwitch { switch, .. } | Command::LockSwitch { switch, .. } => {
+                Some(switch)
+            }
             _ => None,
         }
     }
 
+    /// These have low rates of their own, so they may wait long, and a stop must not wait with them.
+    fn is_for_show(&self) -> bool {
+        matches!(self.request.command, Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. })
+    }
+
     fn must_follow(&self, earlier: &Self) -> bool {
+        if earlier.is_for_show() {
+            return self.is_for_show();
+        }
         self.subject().zip(earlier.subject()).is_none_or(|(one, other)| one == other)
     }
 

@@ -1,12 +1,19 @@
 //! The command line. These comments are also the text of `--help`.
 
-use std::path::PathBuf;
+mod layouts;
+mod people;
+mod track;
+mod trains;
+
+use std::{error::Error, path::PathBuf, str::FromStr};
 
 use clap::{
     Parser, Subcommand,
     builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser},
 };
-use highball_client::protocol::{FrameFormat, Look, Role};
+use highball_client::protocol::Look;
+
+pub(crate) use self::{layouts::*, people::*, track::*, trains::*};
 
 /// Drive and manage model railways on a Highball server.
 #[derive(Parser)]
@@ -60,7 +67,9 @@ pub(crate) enum Action {
 pub(crate) enum Remote {
     /// Show who the server takes you for
     Whoami,
-    /// Drive trains and throw switches on a live map
+    /// Replace your token with a new one; the old one stops working at once
+    RotateToken,
+    /// Drive, shunt and throw switches on a live map
     Drive {
         layout: String,
         /// The train to start with [default: yours, or a free one]
@@ -88,15 +97,34 @@ pub(crate) enum Remote {
         #[arg(long, short)]
         yes: bool,
     },
-    /// Place, inspect, move and remove trains
+    /// Place, inspect, move, couple and remove trains
     #[command(subcommand)]
     Train(TrainAction),
-    /// List and throw switches
+    /// Stop every train at once
+    StopAll { layout: String },
+    /// List, add and change a layout's types of vehicle
+    #[command(subcommand)]
+    Roster(RosterAction),
+    /// List, throw, name and lock switches
     #[command(subcommand)]
     Switch(SwitchAction),
-    /// List, add and remove members
+    /// Name tracks as industries, yard tracks and platforms
+    #[command(subcommand)]
+    Spot(SpotAction),
+    /// Show, deal and clear the switch list
+    #[command(subcommand)]
+    Jobs(JobsAction),
+    /// Show who did what, newest first
+    History(History),
+    /// Keep copies of a layout, and go back to them
+    #[command(subcommand)]
+    Savepoint(SavePointAction),
+    /// List, add, change and remove members
     #[command(subcommand)]
     Member(MemberAction),
+    /// Keep former members out
+    #[command(subcommand)]
+    Ban(BanAction),
     /// Make, list and revoke invitation links
     #[command(subcommand)]
     Invitation(InvitationAction),
@@ -112,7 +140,7 @@ pub(crate) enum Remote {
     Look {
         layout: String,
         /// Without it, the look goes back to the default
-        #[arg(value_parser = PossibleValuesParser::new(["wood", "concrete", "toy"]).try_map(|name| name.parse::<Look>()))]
+        #[arg(value_parser = one_of::<Look>(&["wood", "concrete", "toy"]))]
         look: Option<Look>,
         /// The piece's objId [default: the whole layout]
         #[arg(long)]
@@ -154,188 +182,12 @@ pub(crate) enum Remote {
     },
 }
 
-#[derive(clap::Args)]
-pub(crate) struct Watch {
-    pub(crate) layout: String,
-    /// How frames travel from the server
-    #[arg(long, env = "HIGHBALL_FRAMES", default_value = "bincode")]
-    #[arg(value_parser = PossibleValuesParser::new(["json", "bincode", "none"]).try_map(|name| name.parse::<FrameFormat>()))]
-    pub(crate) frames: FrameFormat,
-    /// With --json, print welcomes and events too
-    #[arg(long)]
-    pub(crate) events: bool,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Import {
-    /// An id for the layout: letters, digits, _ and -
-    pub(crate) layout: String,
-    /// The file, or - for standard input
-    pub(crate) file: PathBuf,
-    /// Replace the layout if it exists; its members stay
-    #[arg(long)]
-    pub(crate) replace: bool,
-    /// Start with the clock stopped
-    #[arg(long)]
-    pub(crate) paused: bool,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Edge {
-    pub(crate) layout: String,
-    pub(crate) edge: String,
-    /// Show the transformation this many metres from node A
-    #[arg(long, value_name = "METRES", value_parser = number)]
-    pub(crate) ess: Option<f64>,
-    /// For an axle that travels from B to A
-    #[arg(long, requires = "ess")]
-    pub(crate) reversed: bool,
-    /// For an axle that is put in backwards
-    #[arg(long, requires = "ess")]
-    pub(crate) inverse: bool,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum TrainAction {
-    /// List the trains
-    List { layout: String },
-    /// Show a train's vehicles and where they are
-    Show(WhichTrain),
-    /// Put a train of built-in vehicles on the track
-    Place(Place),
-    /// Take a train off the track
-    Remove(WhichTrain),
-    /// Set a speed to reach and hold; it stays set when this command ends
-    Throttle {
-        #[command(flatten)]
-        which: WhichTrain,
-        /// In m/s; negative is backwards
-        #[arg(allow_negative_numbers = true, value_parser = number)]
-        speed: f64,
-    },
-    /// Move a train by an exact distance, as if by hand
-    Nudge {
-        #[command(flatten)]
-        which: WhichTrain,
-        /// Negative is backwards
-        #[arg(allow_negative_numbers = true, value_parser = number)]
-        metres: f64,
-    },
-    /// Stop a train at once, whoever drives it
-    Stop(WhichTrain),
-    /// Give a train up, still running, so that somebody else can drive it
-    Release(WhichTrain),
-    /// List the switches that each end of a train would come to
-    Ahead(WhichTrain),
-    /// Sound a train's horn in every browser
-    Horn(WhichTrain),
-    /// Make a train jump in every browser
-    Jump(WhichTrain),
-}
-
-#[derive(clap::Args)]
-pub(crate) struct WhichTrain {
-    pub(crate) layout: String,
-    pub(crate) train: String,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Place {
-    pub(crate) layout: String,
-    /// An id for the train: letters, digits, _ and -
-    pub(crate) train: String,
-    /// Its vehicles, front first; `highball stock` lists them
-    #[arg(required = true)]
-    pub(crate) stock: Vec<String>,
-    /// What people call it [default: its id]
-    #[arg(long)]
-    pub(crate) name: Option<String>,
-    /// The edge under its front buffer [default: wherever there is room]
-    #[arg(long)]
-    pub(crate) edge: Option<String>,
-    /// The front buffer's distance from that edge's node A
-    #[arg(long, value_name = "METRES", value_parser = number, requires = "edge")]
-    pub(crate) ess: Option<f64>,
-    /// Face node A, not node B
-    #[arg(long)]
-    pub(crate) reversed: bool,
-    /// Start and stop like a real train, not like a model
-    #[arg(long)]
-    pub(crate) momentum: bool,
-    /// Its top speed
-    #[arg(long, value_name = "M/S", value_parser = number)]
-    pub(crate) max_speed: Option<f64>,
-    /// How fast it gains speed
-    #[arg(long, value_name = "M/S²", value_parser = number)]
-    pub(crate) acceleration: Option<f64>,
-    /// How fast it loses speed
-    #[arg(long, value_name = "M/S²", value_parser = number)]
-    pub(crate) braking: Option<f64>,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum SwitchAction {
-    /// List the switches and how they lie
-    List { layout: String },
-    /// Move a switch to its next state
-    Toggle(WhichSwitch),
-    /// Move a switch to one state
-    Set {
-        #[command(flatten)]
-        which: WhichSwitch,
-        /// The state's name, or its number from 0
-        state: String,
-    },
-}
-
-#[derive(clap::Args)]
-pub(crate) struct WhichSwitch {
-    pub(crate) layout: String,
-    /// Such as t1, or t1.Switch in full
-    pub(crate) switch: String,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum MemberAction {
-    /// List the members
-    List { layout: String },
-    /// Add a member, and show their token once
-    Add {
-        layout: String,
-        name: String,
-        /// Each role may do all that the ones before it may
-        #[arg(long, default_value = "driver", value_parser = role())]
-        role: Role,
-    },
-    /// Remove a member; their token stops working at once
-    Remove {
-        layout: String,
-        /// The member's id or name
-        member: String,
-    },
-}
-
-#[derive(Subcommand)]
-pub(crate) enum InvitationAction {
-    /// List the invitations that still hold
-    List { layout: String },
-    /// Make a link by which guests join, and show it once with its QR code
-    Add {
-        layout: String,
-        /// What its guests may do
-        #[arg(long, default_value = "driver", value_parser = role())]
-        role: Role,
-        /// How long it holds
-        #[arg(long, default_value_t = 7 * 24, value_parser = clap::value_parser!(u16).range(1..))]
-        hours: u16,
-    },
-    /// Stop a link from working; its guests stay members
-    Revoke { layout: String, invitation: String },
-}
-
-fn role() -> impl TypedValueParser<Value = Role> {
-    PossibleValuesParser::new(["viewer", "driver", "dispatcher", "builder", "owner"])
-        .try_map(|name| name.parse::<Role>())
+/// A value of the protocol's, by one of these names.
+fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err: Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }
 
 /// Rust would also read `inf` and `NaN`, which JSON cannot carry.

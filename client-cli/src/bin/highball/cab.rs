@@ -1,19 +1,23 @@
 //! `highball drive`: a cab in the terminal.
 //!
-//! `keys` turns input into actions and `controls` carries them out on the `model`, which also follows the session.
+//! `keys` turns input into actions and `controls` carries them out on the `model`; `news` keeps that up with the session.
 //! `screen` draws the model. Only this module and `terminal` do any I/O.
 
 mod camera;
 mod controls;
+mod coupling;
+mod jobs;
 mod keys;
 mod labels;
 mod lever;
 mod map;
 mod model;
+mod news;
 mod panels;
 mod plan;
 mod route;
 mod screen;
+mod strip;
 mod terminal;
 
 use std::{
@@ -61,6 +65,7 @@ async fn run(layout: &Layout, session: &mut Session, mut cab: Cab) -> Result<()>
     let mut fetching = pin!(Fuse::terminated());
     let (mut changed, mut next_redraw) = (true, Instant::now());
     loop {
+        let until_next_second = cab.job_clock.until_next_second();
         // Updates come before outcomes, so that a command's effect is known by the time that it is answered.
         select! {
             biased;
@@ -71,6 +76,7 @@ async fn run(layout: &Layout, session: &mut Session, mut cab: Cab) -> Result<()>
                 (changed, next_redraw) = (false, Instant::now() + REDRAW_INTERVAL);
                 continue;
             }
+            () = sleep(until_next_second.unwrap_or_default()), if until_next_second.is_some() => {}
             event = input.next() => match keys::action(&event.context("the terminal is gone")??, cab.overlay.as_ref()) {
                 Some(Action::Quit) => return Ok(()),
                 Some(action) => cab.act(action),

@@ -1,10 +1,17 @@
 //! What each command does.
 
+mod ban;
 mod company;
+mod history;
 mod invitation;
+mod jobs;
 mod layout;
 mod login;
 mod member;
+mod roster;
+mod save_point;
+mod shunt;
+mod spot;
 mod switch;
 mod track;
 mod train;
@@ -24,7 +31,7 @@ use crate::{
     args::{Action, Args, Remote},
     cab,
     credentials::Given,
-    output::{self, Output, line},
+    output::{self, Output, json_line, line},
     words,
 };
 
@@ -44,15 +51,27 @@ pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
 async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
     match action {
         Remote::Whoami => login::whoami(client, output).await,
+        Remote::RotateToken => login::rotate_token(client, output).await,
         Remote::Drive { layout, train } => cab::drive(client.layout(layout), train).await,
         Remote::Watch(options) => watch::watch(client, &options, output).await,
         Remote::List => layout::list(client, output).await,
         Remote::Show { layout } => layout::show(&client.layout(layout), output).await,
         Remote::Import(options) => layout::import(client, &options, output).await,
-        Remote::Export { layout, file } => layout::export(&client.layout(layout), file.as_deref(), output).await,
+        Remote::Export { layout, file } => {
+            layout::export(&client.layout(layout).document().await?, file.as_deref(), output)
+        }
         Remote::Delete { layout, yes } => layout::delete(&client.layout(layout), yes, output).await,
         Remote::Train(action) => train::run(action, client, output).await,
         Remote::Switch(action) => switch::run(action, client, output).await,
+        Remote::StopAll { layout } => {
+            carry_out(&client.layout(layout), Command::StopAll {}, "Stopped every train.", output).await
+        }
+        Remote::Roster(action) => roster::run(action, client, output).await,
+        Remote::Spot(action) => spot::run(action, client, output).await,
+        Remote::Jobs(action) => jobs::run(action, client, output).await,
+        Remote::History(options) => history::show(&client.layout(&options.layout), &options, output).await,
+        Remote::Savepoint(action) => save_point::run(action, client, output).await,
+        Remote::Ban(action) => ban::run(action, client, output).await,
         Remote::Member(action) => member::run(action, client, output).await,
         Remote::Invitation(action) => invitation::run(action, client, output).await,
         Remote::Open { layout } => company::set_open(&client.layout(layout), true, output).await,
@@ -62,7 +81,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Look { layout, look, piece } => {
             carry_out(&client.layout(layout), Command::SetLook { look, piece }, "Set the look.", output).await
         }
-        Remote::Stock => train::stock(client, output).await,
+        Remote::Stock => roster::print(&client.stock().await?, output),
         Remote::Track { layout, geometry } => track::list(&client.layout(layout), geometry, output).await,
         Remote::Edge(options) => track::edge(client, &options, output).await,
         Remote::State { layout, no_axles } => layout::state(&client.layout(layout), no_axles, output).await,
@@ -79,6 +98,17 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
 /// Sends a command, and prints its reply or says `done`.
 async fn carry_out(layout: &Layout, command: Command, done: impl Display, output: Output) -> Result<()> {
     output.result(&layout.command(command).await?, || line(done))
+}
+
+/// Sends a command, and prints its reply or has `tell` find out what came of it.
+async fn carry_out_and(
+    layout: &Layout,
+    command: Command,
+    tell: impl AsyncFnOnce() -> Result<()>,
+    output: Output,
+) -> Result<()> {
+    let reply = layout.command(command).await?;
+    if output.is_json() { json_line(&reply) } else { tell().await }
 }
 
 async fn send(layout: &Layout, text: String, output: Output) -> Result<()> {

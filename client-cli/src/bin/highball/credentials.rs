@@ -75,6 +75,11 @@ impl Login {
         }
     }
 
+    /// The remembered login, if it is for this client's server.
+    pub(crate) fn at(client: &Client) -> Result<Option<Self>> {
+        Ok(Self::load()?.filter(|login| login.server == client.server()))
+    }
+
     /// Replaces the file in one step, and says where it is.
     pub(crate) fn save(&self) -> Result<PathBuf> {
         let directory = directory()?;

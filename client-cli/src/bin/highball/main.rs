@@ -4,8 +4,10 @@ mod args;
 mod cab;
 mod commands;
 mod credentials;
+mod find;
 mod output;
 mod report;
+mod shunting;
 mod words;
 
 use std::process::ExitCode;

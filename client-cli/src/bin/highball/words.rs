@@ -1,6 +1,13 @@
 //! Railway values as people read them, the same in tables, the log and the cab.
 
-use highball_client::protocol::{Vector, state::TrainState};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use highball_client::protocol::{
+    Vector,
+    jobs::{JobKind, SwitchList},
+    state::{TrainState, VehicleState},
+};
+use indicatif::HumanDuration;
 
 const SWITCH_SUFFIX: &str = ".Switch";
 
@@ -46,10 +53,52 @@ pub(crate) fn point([x, y, z]: Vector) -> String {
 
 /// "1 train", "2 trains".
 pub(crate) fn count(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with("ch") => "es",
-        _ => "s",
+    if count == 1 { format!("1 {noun}") } else { format!("{count} {}", plural(noun)) }
+}
+
+pub(crate) fn plural(noun: &str) -> String {
+    format!("{noun}{}", if noun.ends_with("ch") || noun.ends_with('s') { "es" } else { "s" })
+}
+
+pub(crate) fn yes_or_no(answer: bool) -> String {
+    if answer { "yes" } else { "no" }.into()
+}
+
+pub(crate) fn or_dash(text: Option<&str>) -> String {
+    text.unwrap_or("-").to_owned()
+}
+
+/// For a time in seconds since 1970.
+pub(crate) fn ago(time: u64) -> String {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    format!("{} ago", HumanDuration(now.saturating_sub(Duration::from_secs(time))))
+}
+
+/// "boxcar 12".
+pub(crate) fn vehicle(vehicle: &VehicleState) -> String {
+    let kind = vehicle.name.as_ref().or(vehicle.look.as_ref()).or(vehicle.stock.as_ref());
+    match (kind, &vehicle.number) {
+        (Some(kind), Some(number)) => format!("{kind} {number}"),
+        (Some(word), None) | (None, Some(word)) => word.clone(),
+        (None, None) => vehicle.id.clone(),
+    }
+}
+
+/// Its vehicles, front first.
+pub(crate) fn consist(train: &TrainState) -> String {
+    train.vehicles.iter().map(vehicle).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn task(list: &SwitchList) -> &'static str {
+    if list.kind == JobKind::MakeUp { "Make up a train" } else { "Deliver the wagons" }
+}
+
+/// "2 of 5 done, 7 moves, 3:05".
+pub(crate) fn progress(list: &SwitchList, seconds: f64) -> String {
+    let done = match list.jobs.iter().filter(|job| job.done).count() {
+        _ if list.finished => "finished".into(),
+        done => format!("{done} of {} done", list.jobs.len()),
     };
-    format!("{count} {noun}{ending}")
+    let seconds = seconds as u64;
+    format!("{done}, {}, {}:{:02}", count(list.moves as usize, "move"), seconds / 60, seconds % 60)
 }

@@ -142,7 +142,8 @@ impl Camera {
         DVec2::new(self.area.width.into(), self.area.height.into()) * DOTS_PER_CELL
     }
 
-    fn cell_size(&self) -> DVec2 {
+    /// In metres.
+    pub(super) fn cell_size(&self) -> DVec2 {
         DOTS_PER_CELL * self.scale
     }
 

@@ -5,13 +5,16 @@ use ratatui::layout::Position;
 
 use super::{
     keys::{Action, Drive, Step},
+    lever::Lever,
     model::{Cab, Notice, Overlay, Target},
     plan::on_map,
 };
 use crate::words::switch_name;
 
 /// Why an action came to nothing, for the driver to read.
-type Outcome = Result<(), &'static str>;
+pub(super) type Outcome<T = ()> = Result<T, &'static str>;
+
+const PICK_A_SWITCH: &str = "Pick a switch first, with ← and →.";
 
 impl Cab {
     pub(super) fn act(&mut self, action: Action) {
@@ -32,16 +35,36 @@ impl Cab {
             Action::PickTrain(step) => self.step_through_trains(step),
             Action::PickSwitch(step) => self.step_through_switches(step)?,
             Action::ThrowPicked(step) => {
-                self.throw(&self.picked_switch.clone().ok_or("Pick a switch first, with ← and →.")?, step)?;
+                self.throw(&self.picked_switch.clone().ok_or(PICK_A_SWITCH)?, step)?;
             }
             Action::ThrowAhead => {
                 let ahead = self.route.next_switch.and_then(|(place, _)| self.switches().get(place));
                 self.throw(&ahead.ok_or("There is no switch ahead.")?.obj_id.clone(), Step::Next)?;
             }
             Action::Click(cell) => self.click(cell)?,
+            Action::LockPicked => {
+                let switch = self.picked_switch.clone().ok_or(PICK_A_SWITCH)?;
+                self.order(Command::LockSwitch { locked: !self.is_locked(&switch), switch })?;
+            }
+            Action::Couple => self.couple()?,
+            Action::PickCoupling(step) => self.step_through_couplings(step)?,
+            Action::Uncouple => self.uncouple()?,
+            Action::PickMember(step) => self.step_through_members(step)?,
+            Action::Take => self.hand_over(self.mirror.member().ok_or("Not connected.")?.id.clone())?,
+            Action::StopAll => {
+                self.levers.values_mut().for_each(Lever::withdraw);
+                self.order(Command::StopAll {})?;
+            }
+            Action::ShowJobs => {
+                self.mirror.state().switch_list.as_ref().ok_or("There are no jobs. N deals some.")?;
+                self.hides_jobs = !self.hides_jobs;
+            }
+            Action::DealJobs => {
+                self.hides_jobs = false;
+                self.order(Command::DealJobs { seed: None, kind: None, count: None })?;
+            }
             Action::Pause => {
-                self.ensure_connected()?;
-                self.outgoing.push(if self.mirror.is_paused() { Command::Resume {} } else { Command::Pause {} });
+                self.order(if self.mirror.is_paused() { Command::Resume {} } else { Command::Pause {} })?
             }
             Action::Help => self.overlay = Some(Overlay::Help),
             Action::Find => self.overlay = Some(Overlay::Find(String::new())),
@@ -49,7 +72,11 @@ impl Cab {
                 self.edit_name(|name| name.extend((name.len() < ID_LENGTH).then_some(character)))
             }
             Action::Erase => self.edit_name(|name| _ = name.pop()),
-            Action::Confirm => self.find()?,
+            Action::Confirm => match self.overlay.take() {
+                Some(Overlay::Find(typed)) => self.find(&typed)?,
+                Some(Overlay::HandOver(member)) => self.hand_over(member)?,
+                Some(Overlay::Help) | None => {}
+            },
             Action::Dismiss => self.overlay = None,
             Action::Redraw | Action::Quit => {}
         }
@@ -61,10 +88,20 @@ impl Cab {
         if self.mirror.is_connected() { Ok(()) } else { Err("Not connected.") }
     }
 
+    fn order(&mut self, command: Command) -> Outcome {
+        self.ensure_connected()?;
+        self.outgoing.push(command);
+        Ok(())
+    }
+
+    pub(super) fn train_to_order(&self) -> Outcome<&TrainState> {
+        self.ensure_connected()?;
+        self.train().ok_or("There is no train to drive.")
+    }
+
     fn drive(&mut self, drive: Drive) -> Outcome {
         self.camera.end_glance();
-        self.ensure_connected()?;
-        let state = self.train().ok_or("There is no train to drive.")?.clone();
+        let state = self.train_to_order()?.clone();
         let train = state.id.clone();
         let lever = self.levers.entry(train.clone()).or_default();
         let (part, backwards) = (lever.throttle(&state).abs() / state.max_speed, lever.is_backwards(&state));
@@ -82,11 +119,33 @@ impl Cab {
                 self.outgoing.push(Command::DeltaEss { train, delta_ess });
             }
             Drive::Release => {
-                // A setting sent after the release would take the train back.
-                self.outgoing.extend(lever.flush().map(|speed| Command::Throttle { train: train.clone(), speed }));
+                self.flush_lever(&train);
                 self.outgoing.push(Command::Release { train });
             }
         }
+        Ok(())
+    }
+
+    /// Comes before letting a train go: a setting sent after that would take it back, or be refused.
+    fn flush_lever(&mut self, train: &str) {
+        let speed = self.levers.get_mut(train).and_then(Lever::flush);
+        self.outgoing.extend(speed.map(|speed| Command::Throttle { train: train.to_owned(), speed }));
+    }
+
+    fn hand_over(&mut self, to: String) -> Outcome {
+        let train = self.train_to_order()?.id.clone();
+        self.flush_lever(&train);
+        self.order(Command::HandOver { train, to })
+    }
+
+    fn step_through_members(&mut self, step: Step) -> Outcome {
+        let chosen = self.overlay.take();
+        self.train_to_order()?;
+        let others = self.other_drivers();
+        let present = others.iter().position(|it| matches!(&chosen, Some(Overlay::HandOver(id)) if *id == it.id));
+        let next =
+            step.take(present, others.len()).ok_or("Nobody else who may drive is here. g gives the train up.")?;
+        self.overlay = Some(Overlay::HandOver(others[next].id.clone()));
         Ok(())
     }
 
@@ -137,7 +196,7 @@ impl Cab {
                     self.camera.reveal(on_map(axle.translation()).truncate());
                 }
                 self.camera.end_glance();
-                self.picked_train = Some(id);
+                (self.picked_train, self.picked_coupling) = (Some(id), None);
             }
             Target::Switch(obj_id) => {
                 if let Some(middle) = self.switch(&obj_id).map(|switch| switch.middle) {
@@ -165,13 +224,17 @@ impl Cab {
     }
 
     /// Picks what has the shortest name with the typed text in it, so `17` finds `x17` before `x170`.
-    fn find(&mut self) -> Outcome {
-        let Some(Overlay::Find(typed)) = self.overlay.take() else { return Ok(()) };
-        let typed = switch_name(&typed).to_lowercase();
-        let switches = self.switches().iter().map(|switch| (switch.name(), Target::Switch(switch.obj_id.clone())));
-        let trains = self.mirror.trains().map(|train| (train.id.as_str(), Target::Train(train.id.clone())));
-        let matches =
-            switches.chain(trains).filter(|(name, _)| !typed.is_empty() && name.to_lowercase().contains(&typed));
+    /// Spaces in names are ignored, because that key stops the train.
+    fn find(&mut self, typed: &str) -> Outcome {
+        let typed = switch_name(typed).to_lowercase();
+        let switches = self.switches().iter().map(|switch| &switch.obj_id).flat_map(|obj_id| {
+            [switch_name(obj_id), self.switch_name(obj_id)].map(|name| (name, Target::Switch(obj_id.clone())))
+        });
+        let trains = self.mirror.trains().flat_map(|train| {
+            [&train.id].into_iter().chain(&train.name).map(|name| (name.as_str(), Target::Train(train.id.clone())))
+        });
+        let is_match = |name: &str| !typed.is_empty() && name.to_lowercase().replace(' ', "").contains(&typed);
+        let matches = switches.chain(trains).filter(|(name, _)| is_match(name));
         let (_, target) = matches.min_by_key(|(name, _)| name.len()).ok_or("No switch or train has that name.")?;
         self.pick(target);
         Ok(())

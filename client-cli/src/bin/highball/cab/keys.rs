@@ -19,6 +19,16 @@ pub(super) enum Action {
     PickSwitch(Step),
     ThrowPicked(Step),
     ThrowAhead,
+    LockPicked,
+    Couple,
+    PickCoupling(Step),
+    Uncouple,
+    /// Starts handing the train over, or moves on to another member.
+    PickMember(Step),
+    Take,
+    StopAll,
+    ShowJobs,
+    DealJobs,
     Click(Position),
     Pause,
     Help,
@@ -63,6 +73,13 @@ pub(super) enum Step {
 }
 
 impl Step {
+    pub(super) fn other(self) -> Self {
+        match self {
+            Self::Next => Self::Previous,
+            Self::Previous => Self::Next,
+        }
+    }
+
     /// The place after or before `from` among `count`; the first or the last, when there is no `from`.
     pub(super) fn take(self, from: Option<usize>, count: usize) -> Option<usize> {
         match self {
@@ -74,8 +91,15 @@ impl Step {
 
 /// Always on screen; each row fits 80 columns.
 pub(super) const SHORT_HELP: [&[(&str, &str)]; 2] = [
-    &[("↑↓", "throttle"), ("r", "reverse"), ("Space", "stop"), ("n", "throw switch ahead"), ("Tab", "next train")],
-    &[("←→", "pick switch"), ("Enter", "throw it"), ("+-", "zoom"), ("f", "follow"), ("?", "all keys"), ("q", "quit")],
+    &[
+        ("↑↓", "throttle"),
+        ("r", "reverse"),
+        ("Space", "stop"),
+        ("c", "couple"),
+        ("[ ] u", "uncouple"),
+        ("Tab", "train"),
+    ],
+    &[("n", "throw switch ahead"), ("←→ Enter", "any switch"), ("+-", "zoom"), ("?", "all keys"), ("q", "quit")],
 ];
 
 pub(super) const HELP: &[(&str, &str)] = &[
@@ -85,17 +109,20 @@ pub(super) const HELP: &[(&str, &str)] = &[
     ("r", "Reverse"),
     ("Space", "Stop at once, whoever is driving"),
     (". ,  > <", "Nudge forwards or backwards by 1 m, or by 10 m"),
-    ("g", "Give the train up, still running"),
+    ("c", "Couple to the train that touches either end"),
+    ("[ ]  u", "Choose a coupling; uncouple there"),
+    ("g  o", "Give the train up, still running; hand it over"),
     ("Tab", "Next train (Shift Tab: previous)"),
     ("n", "Throw the next switch ahead of the train"),
     ("← →", "Pick a switch"),
     ("Enter", "Throw the picked switch (Backspace: the other way)"),
     ("/", "Pick a switch or a train by name"),
-    ("+ -", "Zoom"),
-    ("w a s d", "Pan (also h j k l)"),
+    ("i  N", "Hide or show the jobs; deal new ones"),
+    ("+ -  wasd", "Zoom; pan (also h j k l)"),
     ("f  z", "Follow the train; show the whole layout"),
     ("Mouse", "Click a name to throw or pick; drag; wheel to zoom"),
-    ("p", "Pause or resume the layout (dispatchers)"),
+    ("t  !", "Dispatchers: take the train; stop every train"),
+    ("L  p", "Dispatchers: lock the picked switch; pause or resume"),
     ("q", "Quit; the trains that you drive brake to a stop"),
 ];
 
@@ -107,9 +134,10 @@ pub(super) fn action(event: &Event, overlay: Option<&Overlay>) -> Option<Action>
         }
         Event::Key(key) => match overlay {
             None => driving_key(key).map(Action::Drive).or(view_key(key).map(Action::View)).or(other_key(key)),
+            // Nothing may get in the way of an emergency.
+            Some(_) if key.code == KeyCode::Char(' ') => Some(Action::Drive(Drive::Stop)),
             Some(Overlay::Find(_)) => typing_key(key),
-            // Reading the help must not get in the way of an emergency.
-            Some(Overlay::Help) if key.code == KeyCode::Char(' ') => Some(Action::Drive(Drive::Stop)),
+            Some(Overlay::HandOver(_)) => Some(choosing_key(key)),
             Some(Overlay::Help) => Some(Action::Dismiss),
         },
         Event::Mouse(mouse) if overlay.is_none() => mouse_action(mouse),
@@ -161,6 +189,16 @@ fn other_key(key: &KeyEvent) -> Option<Action> {
         KeyCode::Backspace => Action::ThrowPicked(Step::Previous),
         KeyCode::Esc => Action::Dismiss,
         KeyCode::Char('n') => Action::ThrowAhead,
+        KeyCode::Char('L') => Action::LockPicked,
+        KeyCode::Char('c') => Action::Couple,
+        KeyCode::Char('[') => Action::PickCoupling(Step::Previous),
+        KeyCode::Char(']') => Action::PickCoupling(Step::Next),
+        KeyCode::Char('u') => Action::Uncouple,
+        KeyCode::Char('o') => Action::PickMember(Step::Next),
+        KeyCode::Char('t') => Action::Take,
+        KeyCode::Char('!') => Action::StopAll,
+        KeyCode::Char('i') => Action::ShowJobs,
+        KeyCode::Char('N') => Action::DealJobs,
         KeyCode::Char('/') => Action::Find,
         KeyCode::Char('p') => Action::Pause,
         KeyCode::Char('?') | KeyCode::F(1) => Action::Help,
@@ -171,14 +209,21 @@ fn other_key(key: &KeyEvent) -> Option<Action> {
 
 fn typing_key(key: &KeyEvent) -> Option<Action> {
     Some(match key.code {
-        // No name has a space, so that key can keep its meaning.
-        KeyCode::Char(' ') => Action::Drive(Drive::Stop),
         KeyCode::Char(character) => Action::Type(character),
         KeyCode::Backspace => Action::Erase,
         KeyCode::Enter => Action::Confirm,
         KeyCode::Esc => Action::Dismiss,
         _ => return None,
     })
+}
+
+fn choosing_key(key: &KeyEvent) -> Action {
+    match key.code {
+        KeyCode::Right | KeyCode::Tab | KeyCode::Char('o') => Action::PickMember(Step::Next),
+        KeyCode::Left | KeyCode::BackTab => Action::PickMember(Step::Previous),
+        KeyCode::Enter => Action::Confirm,
+        _ => Action::Dismiss,
+    }
 }
 
 fn mouse_action(mouse: &MouseEvent) -> Option<Action> {

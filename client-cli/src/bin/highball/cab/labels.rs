@@ -1,38 +1,50 @@
-//! What is written on the map: an arrow at each train's front, and the names of trains and switches.
+//! What is written on the map: each train's arrow, wagons' numbers, fouling points, and names.
 
 use std::f64::consts::TAU;
 
 use glam::DVec2;
+use highball_client::protocol::state::TrainState;
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
-    style::Style,
+    style::{Color, Style, Stylize},
     text::Span,
     widgets::Widget,
 };
 
 use super::{
-    map::{PICKED_SWITCH, ROUTE, SWITCH, train_colour},
+    map::{PICKED_SWITCH, ROUTE, SPOT, SWITCH, train_colour, vehicles},
     model::{Cab, Target},
-    plan::Switch,
+    plan::{Plan, Switch},
     route::End,
+    strip::paint,
 };
 use crate::output::printable;
 
 /// From east, anticlockwise.
 const ARROWS: [&str; 8] = ["▶", "◥", "▲", "◤", "◀", "◣", "▼", "◢"];
+const FOULING_POINT: &str = "×";
 /// With fewer cells than this for each thing in view, only those that matter now are named.
 const CELLS_PER_LABEL: usize = 40;
+/// In metres a dot. From further off, the marks would hide the turnouts that they belong to.
+const FOULING_SCALE: f64 = 2.5;
 /// Hiding a cell of track is as bad as this much `remoteness`.
 const HIDING: usize = 10;
 
 /// Returns where the names were put, for the mouse.
-pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
-    let mut sheet = Sheet { area, buffer, labels: Vec::new() };
+pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
+    let mut sheet = Sheet { area, buffer, names: Vec::new(), targets: Vec::new() };
     let room = area.area() as usize / CELLS_PER_LABEL;
+
+    let fouling_points = plan.edges.iter().flat_map(|edge| &edge.fouling_points);
+    let fouling_points: Vec<_> = fouling_points.filter_map(|point| cab.camera.cell_at(*point)).collect();
+    if fouling_points.len() <= room && cab.camera.scale() <= FOULING_SCALE {
+        fouling_points.into_iter().for_each(|cell| sheet.mark_fouling_point(cell));
+    }
 
     let mut trains = Vec::new();
     for train in cab.mirror.trains().filter(|train| !cab.is_picked(train)).chain(cab.train()) {
+        sheet.number_vehicles(cab, train);
         let Some((front, _)) = End::both(train, cab.mirror.axles(&train.id)) else { continue };
         let Some(cell) = cab.camera.cell_at(front.buffer()) else { continue };
         let style = Style::new().fg(train_colour(cab, train)).bold();
@@ -40,7 +52,7 @@ pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Tar
         trains.push((train, cell, style));
     }
 
-    // Switches are named before trains, so that their names stay put as trains pass.
+    // Switches and spots are named before trains, so that their names stay put as trains pass.
     let in_view = |(place, switch): (usize, &Switch)| Some((place, cab.camera.cell_at(switch.middle)?));
     let switches: Vec<_> = cab.switches().iter().enumerate().filter_map(in_view).collect();
     let (picked, ahead) = (cab.picked_switch_place(), cab.route.next_switch.map(|(place, _)| place));
@@ -54,25 +66,56 @@ pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Tar
         if matters || switches.len() <= room {
             sheet.label(
                 cell,
-                Span::styled(printable(switch.name()), style),
-                Target::Switch(switch.obj_id.clone()),
+                Span::styled(cab.switch_label(&switch.obj_id), style),
+                Some(Target::Switch(switch.obj_id.clone())),
                 matters,
             );
         }
     }
-    for &(train, cell, style) in trains.iter().rev().take(room) {
-        sheet.label(cell, Span::styled(printable(&train.id), style), Target::Train(train.id.clone()), true);
+    let spots = cab.mirror.state().spots.iter().filter_map(|spot| {
+        let longest = plan.edges_of(spot).max_by(|one, other| one.length.total_cmp(&other.length))?;
+        Some((spot, cab.camera.cell_at(longest.middle())?))
+    });
+    for (spot, cell) in spots.take(room) {
+        sheet.label(cell, printable(&spot.name).fg(SPOT).italic(), None, false);
     }
-    sheet.labels
+    for &(train, cell, style) in trains.iter().rev().take(room) {
+        sheet.label(cell, Span::styled(printable(&train.id), style), Some(Target::Train(train.id.clone())), true);
+    }
+    sheet.targets
 }
 
 struct Sheet<'a> {
     area: Rect,
     buffer: &'a mut Buffer,
-    labels: Vec<(Rect, Target)>,
+    names: Vec<Rect>,
+    targets: Vec<(Rect, Target)>,
 }
 
 impl Sheet<'_> {
+    /// Trains pass over it.
+    fn mark_fouling_point(&mut self, cell: Position) {
+        if self.track_under(Rect::new(cell.x, cell.y, 1, 1)).is_some() {
+            FOULING_POINT.fg(Color::Red).render(Rect::new(cell.x, cell.y, 1, 1), self.buffer);
+        }
+    }
+
+    /// Writes each number on its vehicle, if that is long enough on the map.
+    fn number_vehicles(&mut self, cab: &Cab, train: &TrainState) {
+        for (vehicle, axles) in vehicles(cab, train) {
+            let Some((number, (front, rear))) = vehicle.number.as_ref().zip(End::of_vehicle(vehicle, axles)) else {
+                continue;
+            };
+            let Some(cell) = cab.camera.cell_at(front.buffer().midpoint(rear.buffer())) else { continue };
+            let number = Span::styled(printable(number), paint(vehicle));
+            let width = number.width() as u16;
+            if f64::from(width) * cab.camera.cell_size().x < vehicle.length {
+                let place = Rect::new(cell.x.saturating_sub(width / 2), cell.y, width, 1);
+                number.render(place.intersection(self.area), self.buffer);
+            }
+        }
+    }
+
     fn mark_front(&mut self, cell: Position, heading: DVec2, style: Style) {
         let eighth = (heading.to_angle() / TAU * 8.0).round().rem_euclid(8.0) as usize;
         if let Some((shown, arrow)) = self.buffer.cell_mut(cell).zip(ARROWS.get(eighth)) {
@@ -81,7 +124,7 @@ impl Sheet<'_> {
     }
 
     /// Writes a name as near to a cell as it can go without hiding track. One that `matters` hides some if it must.
-    fn label(&mut self, cell: Position, name: Span, target: Target, matters: bool) {
+    fn label(&mut self, cell: Position, name: Span, target: Option<Target>, matters: bool) {
         let Ok(width) = u16::try_from(name.width()) else { return };
         let columns = cell.x.saturating_sub(width.saturating_add(1))..=cell.x.saturating_add(2);
         let rows = cell.y.saturating_sub(2)..=cell.y.saturating_add(2);
@@ -92,14 +135,15 @@ impl Sheet<'_> {
         });
         if let Some((_, place)) = rated.min_by_key(|(cost, _)| *cost) {
             name.render(place, self.buffer);
-            self.labels.push((place, target));
+            self.names.push(place);
+            self.targets.extend(target.map(|target| (place, target)));
         }
     }
 
     /// How many cells of track a name would hide; none if it would leave the map, hide a train or touch another name.
     fn track_under(&self, place: Rect) -> Option<usize> {
         let spaced = Rect::new(place.x.saturating_sub(1), place.y, place.width.saturating_add(2), 1);
-        if self.area.intersection(place) != place || self.labels.iter().any(|(label, _)| label.intersects(spaced)) {
+        if self.area.intersection(place) != place || self.names.iter().any(|name| name.intersects(spaced)) {
             return None;
         }
         let track_in = |cell| match self.buffer.cell(cell)?.symbol().chars().next()? {

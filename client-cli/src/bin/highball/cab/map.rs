@@ -1,7 +1,10 @@
 //! The map: track in braille dots, and trains as solid lines over it.
 
 use glam::{DVec2, DVec3};
-use highball_client::protocol::state::TrainState;
+use highball_client::protocol::{
+    Transformation,
+    state::{TrainState, VehicleState},
+};
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -23,6 +26,7 @@ pub(super) const DIM: Color = Color::DarkGray;
 pub(super) const SWITCH: Color = Color::Cyan;
 pub(super) const PICKED_SWITCH: Color = Color::Yellow;
 pub(super) const ROUTE: Color = Color::Green;
+pub(super) const SPOT: Color = Color::Blue;
 const PICKED_TRAIN: Color = Color::LightGreen;
 const OTHER_TRAINS: [Color; 3] = [Color::LightMagenta, Color::LightRed, Color::LightBlue];
 
@@ -34,6 +38,19 @@ const MOST_DOTS: f64 = 2_000.0;
 
 pub(super) fn train_colour(cab: &Cab, train: &TrainState) -> Color {
     if cab.is_picked(train) { PICKED_TRAIN } else { OTHER_TRAINS[train.handle.0 as usize % OTHER_TRAINS.len()] }
+}
+
+pub(super) fn livery(vehicle: &VehicleState) -> Option<Color> {
+    vehicle.colour.as_ref()?.parse().ok()
+}
+
+/// Each of a train's vehicles, with its share of the train's axles.
+pub(super) fn vehicles<'a>(
+    cab: &'a Cab,
+    train: &'a TrainState,
+) -> impl Iterator<Item = (&'a VehicleState, &'a [Transformation])> {
+    let mut axles = cab.mirror.axles(&train.id);
+    train.vehicles.iter().map_while(move |vehicle| Some((vehicle, axles.split_off(..vehicle.wheelsets.len())?)))
 }
 
 pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) {
@@ -62,6 +79,9 @@ fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     with(Access::CutOff).for_each(|edge| pen.line(flat(&edge.points), DIM));
     with(Access::Open).filter(|edge| edge.switch.is_none()).for_each(|edge| pen.line(flat(&edge.points), Color::Reset));
     with(Access::Open).filter(|edge| edge.switch.is_some()).for_each(|edge| pen.line(flat(&edge.points), SWITCH));
+    let spots = cab.mirror.state().spots.iter().flat_map(|spot| plan.edges_of(spot));
+    let open_spots = spots.filter(|edge| edge.access == Access::Open && edge.bounds.touches(&view));
+    open_spots.for_each(|edge| pen.line(flat(&edge.points), SPOT));
 
     pen.line(flat(&cab.route.first), ROUTE);
     cab.route
@@ -82,6 +102,11 @@ fn draw_trains(cab: &Cab, pen: &mut Pen) {
         if let Some((front, rear)) = End::both(train, axles) {
             let between = axles.iter().map(|axle| on_map(axle.translation()).truncate());
             pen.line([front.buffer()].into_iter().chain(between).chain([rear.buffer()]), train_colour(cab, train));
+        }
+        for (vehicle, axles) in vehicles(cab, train) {
+            if let Some((colour, (front, rear))) = livery(vehicle).zip(End::of_vehicle(vehicle, axles)) {
+                pen.line([front.buffer(), rear.buffer()].into_iter(), colour);
+            }
         }
     }
 }

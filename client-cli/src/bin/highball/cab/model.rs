@@ -1,20 +1,23 @@
-//! All that the cab knows, and how news from the server changes it.
+//! All that the cab knows.
 
 use std::collections::HashMap;
 
 use highball_client::{
-    Error, Mirror, Update,
-    protocol::{Code, Command, Event, Reply, state::TrainState},
+    Mirror,
+    protocol::{Command, Member, Role, state::TrainState},
 };
 use ratatui::layout::Rect;
 
 use super::{
     camera::Camera,
+    jobs::JobClock,
     lever::Lever,
     plan::{Plan, Switch},
     route::{End, Route},
 };
-use crate::words::switch_name;
+use crate::{output::printable, words::switch_name};
+
+const LOCKED: &str = "⊘";
 
 #[derive(Default)]
 pub(super) struct Cab {
@@ -25,11 +28,17 @@ pub(super) struct Cab {
     pub(super) picked_train: Option<String>,
     /// An objId, so that it outlives the plan.
     pub(super) picked_switch: Option<String>,
+    /// The id of the vehicle in front of it.
+    pub(super) picked_coupling: Option<String>,
+    /// What to send if nothing touches the end that was tried first.
+    pub(super) other_end: Option<Command>,
     pub(super) levers: HashMap<String, Lever>,
     /// A held key adds no nudge while one is unanswered.
     pub(super) nudging: bool,
     /// Where the picked train is heading, as last surveyed.
     pub(super) route: Route,
+    pub(super) job_clock: JobClock,
+    pub(super) hides_jobs: bool,
     pub(super) notice: Option<Notice>,
     pub(super) overlay: Option<Overlay>,
     /// What a click hits, as last drawn.
@@ -50,6 +59,8 @@ pub(super) enum Overlay {
     Help,
     /// The name typed so far.
     Find(String),
+    /// The id of the member who would get the picked train.
+    HandOver(String),
 }
 
 #[derive(Clone)]
@@ -114,79 +125,27 @@ impl Cab {
         Some(if self.lever(train).is_backwards(train) { rear } else { front })
     }
 
-    pub(super) fn update(&mut self, update: &Update) {
-        let is_regained = self.mirror.member().is_some() && !self.mirror.is_connected();
-        self.mirror.apply(update);
-        match update {
-            Update::Welcome(_) if is_regained => self.notice = Some(Notice::News("Connected again.".into())),
-            Update::Disconnected(_) => self.levers.values_mut().for_each(Lever::withdraw),
-            Update::Event(event) => self.note(event),
-            _ => {}
-        }
-        if self.train().is_none() {
-            self.picked_train = self.best_train();
-        }
-        if let Some(train) = self.picked_train.as_ref().and_then(|id| self.mirror.train(id)) {
-            self.levers.entry(train.id.clone()).or_default().follow(train);
-        }
+    pub(super) fn switch_name<'a>(&'a self, obj_id: &'a str) -> &'a str {
+        let piece = switch_name(obj_id);
+        self.mirror.state().piece_names.get(piece).map_or(piece, String::as_str)
     }
 
-    /// One's own, or else a free one with an engine.
-    fn best_train(&self) -> Option<String> {
-        let is_powered = |train: &TrainState| train.vehicles.iter().any(|vehicle| vehicle.powered);
-        let drawbacks = |train: &&TrainState| (!self.is_mine(train), !is_powered(train), train.driver.is_some());
-        self.mirror.trains().min_by_key(drawbacks).map(|train| train.id.clone())
+    /// Its name as the map and the list show it, with a mark if it is locked.
+    pub(super) fn switch_label(&self, obj_id: &str) -> String {
+        printable(&format!("{}{}", if self.is_locked(obj_id) { LOCKED } else { "" }, self.switch_name(obj_id)))
     }
 
-    fn note(&mut self, event: &Event) {
-        match event {
-            // The blockage is shown when there is no notice.
-            Event::TrainBlocked { train, .. } if self.picked_train.as_ref() == Some(train) => self.notice = None,
-            Event::Chat(said) => self.notice = Some(Notice::News(format!("{}: {}", said.name, said.text))),
-            Event::TrainRemoved { train } => {
-                self.levers.remove(train);
-                if self.picked_train.as_ref() == Some(train) {
-                    self.notice = Some(Notice::Trouble(format!("{train} was taken off the track.")));
-                }
-            }
-            _ => {}
-        }
+    pub(super) fn is_locked(&self, obj_id: &str) -> bool {
+        self.mirror.state().locked.contains(obj_id)
     }
 
-    pub(super) fn answered(&mut self, command: &Command, outcome: Result<Reply, Error>) {
-        match command {
-            Command::Throttle { train, .. } | Command::Stop { train } => {
-                if let Some(speed) = self.levers.get_mut(train).and_then(Lever::answered) {
-                    self.outgoing.push(Command::Throttle { train: train.clone(), speed });
-                }
-            }
-            Command::DeltaEss { .. } => self.nudging = false,
-            _ => {}
-        }
-        match outcome {
-            Ok(_) => self.notice = self.confirmation(command).map(Notice::News).or(self.notice.take()),
-            Err(error) => self.notice = Some(Notice::Trouble(refusal(&error))),
-        }
+    /// The others who are here and may drive.
+    pub(super) fn other_drivers(&self) -> Vec<&Member> {
+        let me = self.mirror.member().map(|me| &me.id);
+        self.mirror.present().iter().filter(|member| member.role >= Role::Driver && Some(&member.id) != me).collect()
     }
 
-    fn confirmation(&self, command: &Command) -> Option<String> {
-        Some(match command {
-            Command::SetSwitch { switch, state } => {
-                format!("{} is set to {}.", switch_name(switch), self.switch(switch)?.state_name(*state))
-            }
-            Command::Stop { train } => format!("Stopped {train}."),
-            Command::Release { train } => format!("You have given {train} up; anybody may drive it."),
-            _ => return None,
-        })
+    pub(super) fn has_role(&self, role: Role) -> bool {
+        self.mirror.member().is_some_and(|me| me.role >= role)
     }
-}
-
-fn refusal(error: &Error) -> String {
-    let hint = match error.code() {
-        Some(Code::TrainInUse) => " Tab picks another train.",
-        Some(Code::NoPower) => " The . and , keys push it by hand.",
-        _ => "",
-    };
-    let lead = if error.code().is_some() { "Refused" } else { "Failed" };
-    format!("{lead}: {}.{hint}", error.to_string().trim_end_matches('.'))
 }

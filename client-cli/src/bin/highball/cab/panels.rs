@@ -1,6 +1,6 @@
 //! The three panels under the map: the picked train's instruments, the trains, and the switches.
 
-use highball_client::protocol::state::TrainState;
+use highball_client::protocol::state::{Obstacle, TrainState};
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect},
@@ -15,14 +15,15 @@ use super::{
 };
 use crate::{output::printable, words};
 
+const NAME_CELLS: usize = 10;
 const GAUGE_CELLS: usize = 10;
 
 /// Returns where the rows were put, for the mouse.
 pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
-    let widths = [Constraint::Fill(6), Constraint::Fill(6), Constraint::Fill(4)];
+    let widths = [Constraint::Fill(11), Constraint::Fill(10), Constraint::Fill(9)];
     let [left, middle, right] = Layout::horizontal(widths).spacing(1).areas(area);
     match cab.train() {
-        Some(train) => instruments(cab, train).render(left, buffer),
+        Some(train) => instruments(cab, train, left.width.into()).render(left, buffer),
         None => panel("No train".into()).render(left, buffer),
     }
     let mut targets = trains(cab, middle, buffer);
@@ -30,11 +31,11 @@ pub(super) fn draw(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Tar
     targets
 }
 
-fn panel(title: Line<'_>) -> Block<'_> {
+pub(super) fn panel(title: Line<'_>) -> Block<'_> {
     Block::new().borders(Borders::TOP).border_style(DIM).title_style(Style::reset().bold()).title(title)
 }
 
-fn instruments<'a>(cab: &Cab, train: &TrainState) -> Paragraph<'a> {
+fn instruments<'a>(cab: &Cab, train: &TrainState, width: usize) -> Paragraph<'a> {
     let (lever, colour) = (cab.lever(train), train_colour(cab, train));
     let part = (lever.throttle(train).abs() / train.max_speed).min(1.0);
     let filled = (part * GAUGE_CELLS as f64).ceil() as usize;
@@ -42,21 +43,31 @@ fn instruments<'a>(cab: &Cab, train: &TrainState) -> Paragraph<'a> {
     let direction = if lever.is_backwards(train) { "backwards".reversed() } else { "forwards".into() };
     let blocked = if train.blocked.is_some() { " blocked" } else { "" };
 
-    let row =
-        |name: &str, value: Vec<Span<'a>>| Line::from_iter([format!("{name:<10}").into()].into_iter().chain(value));
+    let row = |name: &str, value: Vec<Span<'a>>| {
+        Line::from_iter([format!("{name:<NAME_CELLS$}").into()].into_iter().chain(value))
+    };
     let lines = vec![
         row("Throttle", gauge.into_iter().chain([format!(" {:.0}%", part * 100.0).into()]).collect()),
         row("Direction", vec![direction]),
         row("Speed", vec![kilometres_an_hour(train).into(), blocked.red()]),
-        row("Ahead", vec![ahead(cab)]),
+        row("Ahead", vec![ahead(cab, train, width.saturating_sub(NAME_CELLS))]),
     ];
     Paragraph::new(lines).block(panel(format!("{} ", printable(&train.id)).fg(colour).into()))
 }
 
-fn ahead(cab: &Cab) -> Span<'static> {
+/// A long name is cut to leave the distance within `room` columns.
+fn ahead(cab: &Cab, train: &TrainState, room: usize) -> Span<'static> {
+    if let Some(blockage) = train.blocked.as_ref().filter(|it| it.obstacle == Obstacle::Train && train.throttle != 0.0)
+    {
+        return printable(&blockage.by).into();
+    }
     let switch = cab.route.next_switch.and_then(|(place, distance)| Some((cab.switches().get(place)?, distance)));
     match (switch, cab.route.end_of_track) {
-        (Some((switch, distance)), _) => printable(&format!("{} in {distance:.0} m", switch.name())).fg(ROUTE),
+        (Some((switch, distance)), _) => {
+            let distance = format!(" in {distance:.0} m");
+            let room = room.saturating_sub(distance.len());
+            format!("{:.room$}{distance}", cab.switch_label(&switch.obj_id)).fg(ROUTE)
+        }
         (None, Some(distance)) => format!("the end in {distance:.0} m").into(),
         (None, None) => "no switch".into(),
     }
@@ -87,12 +98,12 @@ fn trains(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
 fn switches(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
     let picked = cab.picked_switch_place();
     let focus = picked.or(cab.route.next_switch.map(|(place, _)| place));
-    let longest =
-        cab.switches().iter().map(|switch| switch.name().len()).max().unwrap_or(0).min(usize::from(area.width) / 2);
+    let lengths = cab.switches().iter().map(|switch| cab.switch_label(&switch.obj_id).chars().count());
+    let longest = lengths.max().unwrap_or(0).min(usize::from(area.width) * 3 / 5);
     let widths = [Constraint::Length(longest as u16), Constraint::Fill(1)];
     List { title: "Switches", items: cab.switches(), focus, widths: &widths }.draw(area, buffer, |switch, has_focus| {
         let colour = if picked.is_some() { PICKED_SWITCH } else { ROUTE };
-        let name = printable(switch.name());
+        let name = cab.switch_label(&switch.obj_id);
         let name = if has_focus { name.fg(colour).reversed() } else { name.fg(SWITCH) };
         (Row::new([name, printable(&switch.lie()).into()]), Target::Switch(switch.obj_id.clone()))
     })

@@ -7,10 +7,11 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{DVec2, DVec3};
 use highball_client::protocol::{
     Vector,
+    jobs::Spot,
     track::{self, Track},
 };
 
-use crate::words::{state_name, switch_name};
+use crate::words::state_name;
 
 /// A point this close to the line through its neighbours adds nothing to the picture.
 const STRAIGHT_ENOUGH: f64 = 0.001;
@@ -21,6 +22,7 @@ pub(super) fn on_map([x, y, z]: Vector) -> DVec3 {
 
 pub(super) struct Plan {
     pub(super) edges: Vec<Edge>,
+    edge_places: HashMap<String, usize>,
     nodes: Vec<Node>,
     /// From west to east.
     pub(super) switches: Vec<Switch>,
@@ -32,6 +34,8 @@ pub(super) struct Edge {
     pub(super) points: Vec<DVec3>,
     pub(super) bounds: Bounds,
     pub(super) length: f64,
+    /// Where a wagon just clears a turnout or a crossing.
+    pub(super) fouling_points: Vec<DVec2>,
     pub(super) switch: Option<usize>,
     pub(super) access: Access,
     nodes: [usize; 2],
@@ -71,10 +75,6 @@ pub(super) struct Switch {
 }
 
 impl Switch {
-    pub(super) fn name(&self) -> &str {
-        switch_name(&self.obj_id)
-    }
-
     pub(super) fn state_name(&self, state: u32) -> String {
         state_name(&self.state_names, state)
     }
@@ -118,7 +118,7 @@ impl Plan {
             let (Some(&a), Some(&b)) = (node_places.get(&edge.node_a), node_places.get(&edge.node_b)) else { continue };
             nodes[a].ways_on.push(Way { edge: edges.len(), a_to_b: true });
             nodes[b].ways_on.push(Way { edge: edges.len(), a_to_b: false });
-            edge_places.insert(&edge.obj_id, edges.len());
+            edge_places.insert(edge.obj_id.clone(), edges.len());
             edges.push(Edge::new(edge, [a, b], track));
         }
 
@@ -129,7 +129,11 @@ impl Plan {
             switch.routes.iter().flatten().for_each(|&edge| edges[edge].switch = Some(place));
         }
         let bounds = Bounds::around(edges.iter().flat_map(|edge| [edge.bounds.min, edge.bounds.max]));
-        Self { edges, nodes, switches, bounds }
+        Self { edges, edge_places, nodes, switches, bounds }
+    }
+
+    pub(super) fn edges_of(&self, spot: &Spot) -> impl Iterator<Item = &Edge> {
+        spot.edges.iter().filter_map(|id| Some(&self.edges[*self.edge_places.get(id)?]))
     }
 
     /// The ways on from the far end of this one, open or not.
@@ -190,12 +194,17 @@ impl Edge {
         let samples = edge.geometry.as_ref().map(|geometry| geometry.track_coordinates.as_slice());
         let points = simplify(samples.filter(|samples| samples.len() >= 2).unwrap_or(&ends));
         let bounds = Bounds::around(points.iter().map(|point| point.truncate()));
-        Self { points, bounds, length: edge.length, switch: None, access: Access::Open, nodes }
+        let fouling_points = edge.fouling_points.iter().map(|&ess| along(&points, ess)).collect();
+        Self { points, bounds, length: edge.length, fouling_points, switch: None, access: Access::Open, nodes }
+    }
+
+    pub(super) fn middle(&self) -> DVec2 {
+        along(&self.points, self.length / 2.0)
     }
 }
 
 impl Switch {
-    fn new(switch: &track::Switch, edge_places: &HashMap<&String, usize>, edges: &[Edge]) -> Self {
+    fn new(switch: &track::Switch, edge_places: &HashMap<String, usize>, edges: &[Edge]) -> Self {
         let places = |ids: &Vec<String>| ids.iter().filter_map(|id| edge_places.get(id).copied()).collect();
         let routes: Vec<Vec<usize>> = switch.open_edges.iter().map(places).collect();
         let bounds =
@@ -203,6 +212,17 @@ impl Switch {
         let middle = bounds.min.midpoint(bounds.max);
         Self { obj_id: switch.obj_id.clone(), state_names: switch.state_names.clone(), middle, state: None, routes }
     }
+}
+
+/// The point this far along a line, or its end.
+fn along(points: &[DVec3], mut distance: f64) -> DVec2 {
+    for [from, to] in points.array_windows() {
+        if distance <= from.distance(*to) {
+            return from.move_towards(*to, distance).truncate();
+        }
+        distance -= from.distance(*to);
+    }
+    points.last().copied().unwrap_or_default().truncate()
 }
 
 fn simplify(samples: &[Vector]) -> Vec<DVec3> {

@@ -26,8 +26,16 @@ pub(super) struct End {
 impl End {
     /// The front and the rear.
     pub(super) fn both(train: &TrainState, axles: &[Transformation]) -> Option<(Self, Self)> {
-        let front = Self::new(train.vehicles.first()?, axles.iter(), 1.0)?;
-        Some((front, Self::new(train.vehicles.last()?, axles.iter().rev(), -1.0)?))
+        Self::pair(train.vehicles.first()?, train.vehicles.last()?, axles)
+    }
+
+    /// The same for one vehicle, from its own axles.
+    pub(super) fn of_vehicle(vehicle: &VehicleState, axles: &[Transformation]) -> Option<(Self, Self)> {
+        Self::pair(vehicle, vehicle, axles)
+    }
+
+    fn pair(first: &VehicleState, last: &VehicleState, axles: &[Transformation]) -> Option<(Self, Self)> {
+        Some((Self::new(first, axles.iter(), 1.0)?, Self::new(last, axles.iter().rev(), -1.0)?))
     }
 
     /// `axles` run inwards from this end. `sign` gives a train with one axle its direction.

@@ -1,5 +1,9 @@
-//! The whole screen: a title, the map, a line of news, the panels and the keys.
+//! The whole screen: a title, the jobs, the map, a line of news, the vehicles, the panels and the keys.
 
+use highball_client::protocol::{
+    Role,
+    state::{Blockage, Obstacle},
+};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
@@ -10,12 +14,13 @@ use ratatui::{
 
 use super::{
     camera::Mode,
+    jobs::Band,
     keys::{HELP, SHORT_HELP},
     labels, map,
     model::{Cab, Notice, Overlay},
-    panels,
+    panels, strip,
 };
-use crate::{output::printable, words};
+use crate::{output::printable, shunting::has_engine, words};
 
 const SMALLEST: (u16, u16) = (40, 14);
 
@@ -27,12 +32,18 @@ pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
         return frame.render_widget(plea.wrap(Wrap { trim: true }), screen);
     }
     let [line, panel_rows] = [1, (screen.height / 6).clamp(5, 9)].map(Constraint::Length);
-    let heights = [line, Constraint::Fill(1), line, panel_rows, Constraint::Length(2)];
-    let [title, map, news, panels, keys] = Layout::vertical(heights).areas(screen);
+    let band = Band::new(cab, screen);
+    let job_rows = Constraint::Length(band.as_ref().map_or(0, Band::height));
+    let heights = [line, job_rows, Constraint::Fill(1), line, line, panel_rows, Constraint::Length(2)];
+    let [title, jobs, map, news, vehicles, panels, keys] = Layout::vertical(heights).areas(screen);
 
     draw_map(frame, cab, map);
     draw_title(frame, cab, title);
+    if let Some(band) = band {
+        band.draw(jobs, frame.buffer_mut());
+    }
     draw_news(frame, cab, news);
+    strip::draw(cab, vehicles, frame.buffer_mut());
     let rows = panels::draw(cab, panels, frame.buffer_mut());
     cab.targets.extend(rows);
     frame.render_widget(Text::from_iter(SHORT_HELP.map(key_line)), keys);
@@ -48,7 +59,7 @@ fn draw_map(frame: &mut Frame, cab: &mut Cab, area: Rect) {
     };
     cab.camera.aim(area, plan.bounds, cab.leading_end());
     map::draw(cab, plan, area, frame.buffer_mut());
-    cab.targets = labels::draw(cab, area, frame.buffer_mut());
+    cab.targets = labels::draw(cab, plan, area, frame.buffer_mut());
 }
 
 fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
@@ -84,8 +95,14 @@ fn draw_news(frame: &mut Frame, cab: &Cab, area: Rect) {
 
 /// The one thing that the driver most needs to know.
 fn news(cab: &Cab) -> (String, Color) {
-    if let Some(Overlay::Find(typed)) = &cab.overlay {
-        return (format!("Pick a switch or a train: {typed}█"), Color::Reset);
+    match &cab.overlay {
+        Some(Overlay::Find(typed)) => return (format!("Pick a switch or a train: {typed}█"), Color::Reset),
+        Some(Overlay::HandOver(id)) => {
+            let name =
+                cab.other_drivers().into_iter().find(|member| member.id == *id).map_or(id, |member| &member.name);
+            return (format!("Hand the train to {name}? Enter does, ← → choose another, Esc keeps it."), Color::Yellow);
+        }
+        Some(Overlay::Help) | None => {}
     }
     if !cab.mirror.is_connected() && cab.mirror.member().is_some() {
         return ("Connection lost; your trains are braking. Reconnecting…".into(), Color::LightRed);
@@ -107,13 +124,25 @@ fn advice(cab: &Cab) -> (String, Color) {
     let (id, driver) = (&train.id, words::driver(train).filter(|_| !cab.is_mine(train)));
     match (driver, &train.blocked) {
         _ if cab.mirror.is_paused() => ("The layout is paused. A dispatcher resumes it with p.".into(), Color::Yellow),
-        (Some(driver), _) => (format!("{driver} is driving {id}. Tab picks another train."), Color::Reset),
-        (None, Some(blockage)) => {
-            (format!("Blocked: {}. r reverses.", blockage.detail.trim_end_matches('.')), Color::Yellow)
+        (Some(driver), _) => {
+            let way_out = if cab.has_role(Role::Dispatcher) { "t takes it" } else { "Tab picks another train" };
+            (format!("{driver} is driving {id}. {way_out}."), Color::Reset)
+        }
+        _ if !cab.has_role(Role::Driver) => ("You are watching. An owner can make you a driver.".into(), Color::Reset),
+        (None, Some(blockage)) => (blocked(blockage), Color::Yellow),
+        _ if !has_engine(train) => (format!("{id} has no engine. Tab picks another train."), Color::Reset),
+        _ if cab.mirror.state().switch_list.as_ref().is_some_and(|list| list.finished) => {
+            ("Every job is done. N deals a new list.".into(), Color::LightGreen)
         }
         (None, None) if train.driver.is_none() => (format!("{id} is free. Press ↑ to drive it."), Color::Reset),
         (None, None) => (String::new(), Color::Reset),
     }
+}
+
+/// The server's words say who is in the way.
+fn blocked(Blockage { obstacle, detail, .. }: &Blockage) -> String {
+    let keys = if *obstacle == Obstacle::Train { "c couples, r reverses" } else { "r reverses" };
+    format!("Blocked: {}. {keys}.", detail.trim_end_matches('.'))
 }
 
 fn key_line(keys: &[(&'static str, &'static str)]) -> Line<'static> {

@@ -117,9 +117,8 @@ async fn upload(layout: &Layout, file: Vec<u8>, options: &Import) -> Result<Layo
     Ok(saved?)
 }
 
-pub(super) async fn export(layout: &Layout, file: Option<&Path>, output: Output) -> Result<()> {
-    let document = layout.document().await?;
-    let Some(path) = file.filter(|path| *path != "-") else { return json_text(&document) };
+pub(super) fn export(document: &str, file: Option<&Path>, output: Output) -> Result<()> {
+    let Some(path) = file.filter(|path| *path != "-") else { return json_text(document) };
     fs::write(path, document).with_context(|| format!("cannot write {}", path.display()))?;
     output.result(&json!({ "file": path.to_string_lossy() }), || line(format_args!("Wrote {}.", path.display())))
 }

@@ -1,4 +1,4 @@
-//! `login`, `join`, `logout` and `whoami`.
+//! `login`, `join`, `logout`, `whoami` and `rotate-token`.
 
 use std::io::{self, IsTerminal};
 
@@ -55,6 +55,30 @@ fn ask_for_token() -> Result<String> {
     }
     ensure!(!token.trim().is_empty(), "no token was given: the layout's owner makes one with `highball member add`");
     Ok(token.trim().to_owned())
+}
+
+pub(super) async fn rotate_token(client: &Client, output: Output) -> Result<()> {
+    // The token in use may come from a flag, and the remembered one be somebody else's.
+    let me = client.identity().await?;
+    let mut own_login = None;
+    if let Some(login) = Login::at(client)? {
+        let holder = Client::new(&login.server, &login.token)?.identity().await;
+        own_login = holder.is_ok_and(|holder| holder == me).then_some(login);
+    }
+    let new = client.rotate_token().await?;
+    // Neither a failure to save it nor a closed pipe may lose the only copy.
+    let saved = own_login.map(|login| Login { token: new.token.clone(), ..login }.save());
+    let shown = output.result(&new, || {
+        line("The old token no longer works. This is the one time that the new one is shown:")?;
+        line("")?;
+        line(format_args!("    {}", new.token))?;
+        line("")?;
+        match &saved {
+            Some(Ok(path)) => line(format_args!("It is kept in {}.", path.display())),
+            _ => line("It is not remembered here: `highball login` takes it."),
+        }
+    });
+    saved.transpose().and(shown)
 }
 
 pub(super) fn logout(output: Output) -> Result<()> {

@@ -1,22 +1,60 @@
 //! `member`: who has a token for a layout.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use highball_client::{
     Client, Layout,
-    protocol::{Member, NewMember},
+    protocol::{Member, MemberChange, NewMember},
 };
 
+use super::login;
 use crate::{
-    args::MemberAction,
+    args::{MemberAction, WhichMember},
+    find,
     output::{Output, line, table},
 };
+
+const SHOWN_ONCE: &str = "This is the one time that the token is shown:";
 
 pub(super) async fn run(action: MemberAction, client: &Client, output: Output) -> Result<()> {
     match action {
         MemberAction::List { layout } => list(&client.layout(layout), output).await,
-        MemberAction::Add { layout, name, role } => add(client, &layout, &NewMember::new(name, role), output).await,
-        MemberAction::Remove { layout, member } => remove(&client.layout(layout), &member, output).await,
+        MemberAction::Add { layout, name, role } => {
+            let added = client.layout(&layout).add_member(&NewMember::new(&name, role)).await?;
+            output.result(&added, || {
+                line(format_args!("Added {name} to {layout} as {role}. {SHOWN_ONCE}"))?;
+                show_token(client, &layout, &name, &added.token)
+            })
+        }
+        MemberAction::Change { which, role, name } => {
+            let (layout, member) = open(client, which).await?;
+            let mut change = MemberChange::default();
+            (change.role, change.name) = (role, name);
+            let member = layout.change_member(&member.id, &change).await?;
+            output.result(&member, || line(format_args!("{} is now {} on {}.", member.name, member.role, layout.id())))
+        }
+        MemberAction::RotateToken(which) => {
+            let (layout, member) = open(client, which).await?;
+            if member.id == client.identity().await?.member.id {
+                return login::rotate_token(client, output).await;
+            }
+            let new = layout.rotate_member_token(&member.id).await?;
+            output.result(&new, || {
+                line(format_args!("{} has a new token. {SHOWN_ONCE}", member.name))?;
+                show_token(client, layout.id(), &member.name, &new.token)
+            })
+        }
+        MemberAction::Remove(which) => {
+            let (layout, member) = open(client, which).await?;
+            layout.remove_member(&member.id).await?;
+            output.result(&member, || line(format_args!("Removed {} from {}.", member.name, layout.id())))
+        }
     }
+}
+
+async fn open(client: &Client, which: WhichMember) -> Result<(Layout, Member)> {
+    let layout = client.layout(which.layout);
+    let member = find::one(layout.members().await?, &which.member)?;
+    Ok((layout, member))
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
@@ -26,26 +64,19 @@ async fn list(layout: &Layout, output: Output) -> Result<()> {
     output.result(&members, || table(["MEMBER", "NAME", "ROLE"], rows, &if_empty))
 }
 
-async fn add(client: &Client, layout: &str, member: &NewMember, output: Output) -> Result<()> {
-    let added = client.layout(layout).add_member(member).await?;
-    let (name, token, server) = (&member.name, &added.token, client.server());
-    output.result(&added, || {
-        line(format_args!(
-            "Added {name} to {layout} as {}. This is the one time that the token is shown:",
-            member.role
-        ))?;
+fn show_token(client: &Client, layout: &str, name: &str, token: &str) -> Result<()> {
+    let server = client.server();
+    line("")?;
+    line(format_args!("    {token}"))?;
+    line("")?;
+    line(format_args!("{name} can now run:"))?;
+    line("")?;
+    line(format_args!("    highball --server {} --token {} drive {layout}", quoted(server), quoted(token)))?;
+    if ["//127.", "//localhost", "//[::1]"].iter().any(|host| server.contains(host)) {
         line("")?;
-        line(format_args!("    {token}"))?;
-        line("")?;
-        line(format_args!("{name} can now run:"))?;
-        line("")?;
-        line(format_args!("    highball --server {} --token {} drive {layout}", quoted(server), quoted(token)))?;
-        if ["//127.", "//localhost", "//[::1]"].iter().any(|host| server.contains(host)) {
-            line("")?;
-            line("On another machine, --server needs an address by which that machine reaches the server.")?;
-        }
-        Ok(())
-    })
+        line("On another machine, --server needs an address by which that machine reaches the server.")?;
+    }
+    Ok(())
 }
 
 /// As one word of a shell command.
@@ -54,27 +85,5 @@ fn quoted(word: &str) -> String {
         word.to_owned()
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}
-
-async fn remove(layout: &Layout, id_or_name: &str, output: Output) -> Result<()> {
-    let members = layout.members().await?;
-    let member = find(&members, id_or_name)?;
-    layout.remove_member(&member.id).await?;
-    output.result(member, || line(format_args!("Removed {} from {}.", member.name, layout.id())))
-}
-
-fn find<'a>(members: &'a [Member], id_or_name: &str) -> Result<&'a Member> {
-    if let Some(member) = members.iter().find(|member| member.id == id_or_name) {
-        return Ok(member);
-    }
-    let named: Vec<_> = members.iter().filter(|member| member.name == id_or_name).collect();
-    match named.as_slice() {
-        [member] => Ok(member),
-        [] => bail!("there is no member {id_or_name} (`highball member list LAYOUT` shows the members)"),
-        _ => {
-            let ids: Vec<_> = named.iter().map(|member| member.id.as_str()).collect();
-            bail!("several members are called {id_or_name}: give one of the ids {}", ids.join(", "))
-        }
     }
 }

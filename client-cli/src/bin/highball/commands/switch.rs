@@ -1,4 +1,4 @@
-//! `switch`: how the turnouts lie, and throwing them.
+//! `switch`: how the turnouts lie, and throwing, naming and locking them.
 
 use anyhow::{Context, Result};
 use highball_client::{
@@ -6,25 +6,44 @@ use highball_client::{
     protocol::{Command, state::SwitchStatus},
 };
 
-use super::carry_out;
+use super::{carry_out, carry_out_and};
 use crate::{
-    args::SwitchAction,
-    output::{Output, json_line, line, table},
-    words::{state_name, switch_id, switch_name},
+    args::{SwitchAction, WhichSwitch},
+    find,
+    output::{Output, line, table},
+    words::{or_dash, state_name, switch_name, yes_or_no},
 };
 
 pub(super) async fn run(action: SwitchAction, client: &Client, output: Output) -> Result<()> {
     match action {
         SwitchAction::List { layout } => list(&client.layout(layout), output).await,
-        SwitchAction::Toggle(which) => toggle(&client.layout(which.layout), &switch_id(&which.switch), output).await,
+        SwitchAction::Toggle(which) => {
+            let (layout, status) = open(client, which).await?;
+            let tell = async || line(lies(&status, layout.switch(&status.obj_id).await?.actual_state));
+            carry_out_and(&layout, Command::Toggle { switch: status.obj_id.clone() }, tell, output).await
+        }
         SwitchAction::Set { which, state } => {
-            let layout = client.layout(which.layout);
-            let status = layout.switch(&switch_id(&which.switch)).await?;
+            let (layout, status) = open(client, which).await?;
             let state = find_state(&status, &state)?;
             let done = lies(&status, state);
             carry_out(&layout, Command::SetSwitch { switch: status.obj_id, state }, done, output).await
         }
+        SwitchAction::Name { which, name } => {
+            let (layout, status) = open(client, which).await?;
+            let piece = switch_name(&status.obj_id).to_owned();
+            let done =
+                name.as_ref().map_or(format!("{piece} has no name."), |name| format!("{piece} is called {name}."));
+            carry_out(&layout, Command::NamePiece { piece, name }, done, output).await
+        }
+        SwitchAction::Lock(which) => lock(client, which, true, output).await,
+        SwitchAction::Unlock(which) => lock(client, which, false, output).await,
     }
+}
+
+async fn open(client: &Client, which: WhichSwitch) -> Result<(Layout, SwitchStatus)> {
+    let layout = client.layout(which.layout);
+    let status = find::switch(&layout, &which.switch).await?;
+    Ok((layout, status))
 }
 
 pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
@@ -33,21 +52,24 @@ pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
         [
             switch_name(&switch.obj_id).to_owned(),
             state_name(&switch.state_names, switch.actual_state),
-            switch.held_by.clone().unwrap_or_else(|| "-".into()),
+            or_dash(switch.held_by.as_deref()),
             choices(switch),
+            yes_or_no(switch.locked),
+            or_dash(switch.name.as_deref()),
         ]
     };
-    output
-        .result(&switches, || table(["SWITCH", "STATE", "HELD BY", "STATES"], switches.iter().map(row), "No switches."))
+    let header = ["SWITCH", "STATE", "HELD BY", "STATES", "LOCKED", "NAME"];
+    output.result(&switches, || table(header, switches.iter().map(row), "No switches."))
 }
 
-async fn toggle(layout: &Layout, switch: &str, output: Output) -> Result<()> {
-    let reply = layout.command(Command::Toggle { switch: switch.to_owned() }).await?;
-    if output.is_json() {
-        return json_line(&reply);
-    }
-    let status = layout.switch(switch).await?;
-    line(lies(&status, status.actual_state))
+async fn lock(client: &Client, which: WhichSwitch, locked: bool, output: Output) -> Result<()> {
+    let (layout, status) = open(client, which).await?;
+    let done = format!("{} is {}.", name(&status), if locked { "locked" } else { "unlocked" });
+    carry_out(&layout, Command::LockSwitch { switch: status.obj_id, locked }, done, output).await
+}
+
+fn name(switch: &SwitchStatus) -> &str {
+    switch.name.as_deref().unwrap_or(switch_name(&switch.obj_id))
 }
 
 /// A number comes first, so that it means the same on every switch, whatever the states are called.
@@ -56,7 +78,7 @@ fn find_state(switch: &SwitchStatus, wanted: &str) -> Result<u32> {
     let by_name = || (0..).zip(&switch.state_names).find(|(_, name)| name.to_lowercase() == wanted.to_lowercase());
     by_number
         .or_else(|| by_name().map(|(number, _)| number))
-        .with_context(|| format!("{} has no state {wanted}; it has {}", switch_name(&switch.obj_id), choices(switch)))
+        .with_context(|| format!("{} has no state {wanted}; it has {}", name(switch), choices(switch)))
 }
 
 fn choices(switch: &SwitchStatus) -> String {
@@ -66,5 +88,5 @@ fn choices(switch: &SwitchStatus) -> String {
 }
 
 fn lies(switch: &SwitchStatus, state: u32) -> String {
-    format!("{} is set to {}.", switch_name(&switch.obj_id), state_name(&switch.state_names, state))
+    format!("{} is set to {}.", name(switch), state_name(&switch.state_names, state))
 }

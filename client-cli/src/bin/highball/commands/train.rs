@@ -1,50 +1,85 @@
-//! `train` and `stock`: trains without a cab.
+//! `train`: trains without a cab.
+
+use std::collections::HashSet;
 
 use anyhow::Result;
 use highball_client::{
     Client, Layout,
     protocol::{
-        Command, Stock,
+        Command,
         document::{Train, Vehicle},
         limits::ID_LENGTH,
         state::{TrainState, VehicleState},
     },
 };
 
-use super::carry_out;
+use super::{carry_out, carry_out_and, shunt};
 use crate::{
     args::{Place, TrainAction, WhichTrain},
-    output::{Output, fields, json_line, line, table},
-    words::{self, metres, speed},
+    find,
+    output::{Output, fields, line, table},
+    words::{self, metres, or_dash, speed, yes_or_no},
 };
 
 pub(super) async fn run(action: TrainAction, client: &Client, output: Output) -> Result<()> {
-    let (layout, done, command) = match action {
-        TrainAction::List { layout } => return list(&client.layout(layout), output).await,
-        TrainAction::Show(which) => return show(&client.layout(which.layout), &which.train, output).await,
-        TrainAction::Place(options) => return place(&client.layout(&options.layout), &options, output).await,
-        TrainAction::Ahead(which) => return ahead(&client.layout(which.layout), &which.train, output).await,
-        TrainAction::Horn(WhichTrain { layout, train }) => {
-            (layout, format!("{train} sounds its horn."), Command::Horn { train })
-        }
-        TrainAction::Jump(WhichTrain { layout, train }) => (layout, format!("{train} jumps."), Command::Jump { train }),
-        TrainAction::Remove(WhichTrain { layout, train }) => {
-            (layout, format!("Removed {train}."), Command::RemoveTrain { train })
-        }
-        TrainAction::Throttle { which: WhichTrain { layout, train }, speed } => {
-            (layout, format!("Set the throttle of {train}."), Command::Throttle { train, speed })
-        }
-        TrainAction::Nudge { which: WhichTrain { layout, train }, metres } => {
-            (layout, format!("Moving {train} by {metres} m."), Command::DeltaEss { train, delta_ess: metres })
-        }
-        TrainAction::Stop(WhichTrain { layout, train }) => {
-            (layout, format!("Stopped {train}."), Command::Stop { train })
-        }
-        TrainAction::Release(WhichTrain { layout, train }) => {
-            (layout, format!("Released {train}."), Command::Release { train })
-        }
+    let open = async |which: &WhichTrain| -> Result<(Layout, TrainState)> {
+        let layout = client.layout(&which.layout);
+        let train = find::train(&layout, &which.train).await?;
+        Ok((layout, train))
     };
-    carry_out(&client.layout(layout), command, done, output).await
+    // From a train's id, `make` gives what to say and the command.
+    let order = async |which: WhichTrain, make: &dyn Fn(String) -> (String, Command)| {
+        let (layout, train) = open(&which).await?;
+        let (done, command) = make(train.id);
+        carry_out(&layout, command, done, output).await
+    };
+    match action {
+        TrainAction::List { layout } => list(&client.layout(layout), output).await,
+        TrainAction::Show(which) => show(&open(&which).await?.1, output),
+        TrainAction::Place(options) => place(&client.layout(&options.layout), &options, output).await,
+        TrainAction::Ahead(which) => {
+            let (layout, train) = open(&which).await?;
+            ahead(&layout, &train.id, output).await
+        }
+        TrainAction::Couple { which, end } => {
+            let (layout, train) = open(&which).await?;
+            shunt::couple(&layout, &train.id, end, output).await
+        }
+        TrainAction::Uncouple(options) => {
+            let (layout, train) = open(&options.which).await?;
+            shunt::uncouple(&layout, &train, options, output).await
+        }
+        TrainAction::HandOver { which, member } => {
+            let known = find::any(find::known_members(&client.layout(&which.layout)).await?, &member)?;
+            // The server knows members of whom the caller cannot.
+            let (to, name) = known.map_or((member.clone(), member), |known| (known.id, known.name));
+            order(which, &|train| (format!("Handed {train} to {name}."), Command::HandOver { train, to: to.clone() }))
+                .await
+        }
+        TrainAction::Take(which) => {
+            let me = client.identity().await?.member.id;
+            order(which, &|train| (format!("You are driving {train}."), Command::HandOver { train, to: me.clone() }))
+                .await
+        }
+        TrainAction::Horn(which) => {
+            order(which, &|train| (format!("{train} sounds its horn."), Command::Horn { train })).await
+        }
+        TrainAction::Jump(which) => order(which, &|train| (format!("{train} jumps."), Command::Jump { train })).await,
+        TrainAction::Remove(which) => {
+            order(which, &|train| (format!("Removed {train}."), Command::RemoveTrain { train })).await
+        }
+        TrainAction::Throttle { which, speed } => {
+            order(which, &|train| (format!("Set the throttle of {train}."), Command::Throttle { train, speed })).await
+        }
+        TrainAction::Nudge { which, metres: delta_ess } => {
+            order(which, &|train| (format!("Moving {train} by {delta_ess} m."), Command::DeltaEss { train, delta_ess }))
+                .await
+        }
+        TrainAction::Stop(which) => order(which, &|train| (format!("Stopped {train}."), Command::Stop { train })).await,
+        TrainAction::Release(which) => {
+            order(which, &|train| (format!("Released {train}."), Command::Release { train })).await
+        }
+    }
 }
 
 pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
@@ -60,25 +95,28 @@ pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
     })
 }
 
-async fn show(layout: &Layout, id: &str, output: Output) -> Result<()> {
-    let train = layout.train(id).await?;
+fn show(train: &TrainState, output: Output) -> Result<()> {
     let row = |vehicle: &VehicleState| {
-        let stock = vehicle.stock.clone().unwrap_or_else(|| "-".into());
+        let (stock, name) = (or_dash(vehicle.stock.as_deref()), words::vehicle(vehicle));
         let axles = vehicle.wheelsets.len().to_string();
-        [vehicle.id.clone(), stock, metres(vehicle.length), yes_or_no(vehicle.powered), axles, place_of(vehicle)]
+        [vehicle.id.clone(), stock, metres(vehicle.length), yes_or_no(vehicle.powered), axles, place_of(vehicle), name]
     };
-    output.result(&train, || {
+    output.result(train, || {
         fields([
             ("Train", train.id.clone()),
-            ("Name", train.name.clone().unwrap_or_else(|| "-".into())),
-            ("Length", metres(words::length(&train))),
+            ("Name", or_dash(train.name.as_deref())),
+            ("Length", metres(words::length(train))),
             ("Speed", speed(train.speed)),
             ("Throttle", format!("{} of {}", speed(train.throttle), speed(train.max_speed))),
-            ("Driver", driver(&train)),
-            ("Blocked", blocked(&train)),
+            ("Driver", driver(train)),
+            ("Blocked", blocked(train)),
         ])?;
         line("")?;
-        table(["VEHICLE", "STOCK", "LENGTH", "POWERED", "AXLES", "FIRST AXLE"], train.vehicles.iter().map(row), "")
+        table(
+            ["VEHICLE", "STOCK", "LENGTH", "POWERED", "AXLES", "FIRST AXLE", "NAME"],
+            train.vehicles.iter().map(row),
+            "",
+        )
     })
 }
 
@@ -89,25 +127,30 @@ async fn ahead(layout: &Layout, train: &str, output: Output) -> Result<()> {
             .iter()
             .map(|it| [end.into(), words::switch_name(&it.switch).into(), metres(it.distance), yes_or_no(it.facing)])
     });
-    output.result(&ahead, || table(["END", "SWITCH", "DISTANCE", "FACING"], rows, "No switch lies either way."))
+    output.result(&ahead, || {
+        table(["END", "SWITCH", "DISTANCE", "FACING"], rows, "No switch lies either way.")?;
+        shunt::touching(&ahead).try_for_each(|(end, other)| line(format_args!("Its {end} touches {other}.")))
+    })
 }
 
 async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
-    let reply = layout.command(Command::PlaceTrain { train: assemble(options) }).await?;
-    if output.is_json() {
-        return json_line(&reply);
-    }
-    let train = layout.train(&options.train).await?;
-    let place = train.vehicles.first().map(place_of).unwrap_or_default();
-    line(format_args!("Placed {}, {} long, on {place}.", train.id, metres(words::length(&train))))?;
-    line(format_args!("Next: highball drive {} --train {}", layout.id(), train.id))
+    let command = Command::PlaceTrain { train: assemble(options, &layout.trains().await?) };
+    let tell = async || {
+        let train = layout.train(&options.train).await?;
+        let place = train.vehicles.first().map(place_of).unwrap_or_default();
+        line(format_args!("Placed {}, {} long, on {place}.", train.id, metres(words::length(&train))))?;
+        line(format_args!("Next: highball drive {} --train {}", layout.id(), train.id))
+    };
+    carry_out_and(layout, command, tell, output).await
 }
 
-fn assemble(options: &Place) -> Train {
-    // Vehicle ids are unique in a layout, so each is its train's id and a number.
-    let stem: String = options.train.chars().take(ID_LENGTH - "-1000".len()).collect();
-    let vehicles = options.stock.iter().zip(1..).map(|(stock, number)| {
-        let mut vehicle = Vehicle::new(format!("{stem}-{number}"));
+fn assemble(options: &Place, others: &[TrainState]) -> Train {
+    // Vehicle ids are unique in a layout, and those of an earlier train with this id may live on in other trains.
+    let taken: HashSet<_> = others.iter().flat_map(|train| &train.vehicles).map(|vehicle| &vehicle.id).collect();
+    let stem: String = options.train.chars().take(ID_LENGTH - "-1000000".len()).collect();
+    let ids = (1..).map(|number| format!("{stem}-{number}")).filter(|id| !taken.contains(id));
+    let vehicles = options.stock.iter().zip(ids).map(|(stock, id)| {
+        let mut vehicle = Vehicle::new(id);
         vehicle.stock = Some(stock.clone());
         vehicle
     });
@@ -115,6 +158,7 @@ fn assemble(options: &Place) -> Train {
     train.name.clone_from(&options.name);
     train.edge.clone_from(&options.edge);
     train.ess = options.ess;
+    train.around = options.around;
     train.is_a_to_b = !options.reversed;
     train.momentum = options.momentum;
     train.max_speed = options.max_speed;
@@ -123,18 +167,8 @@ fn assemble(options: &Place) -> Train {
     train
 }
 
-pub(super) async fn stock(client: &Client, output: Output) -> Result<()> {
-    let stock = client.stock().await?;
-    let row = |stock: &Stock| {
-        let axles = stock.axles.len().to_string();
-        [stock.id.clone(), metres(stock.length), axles, yes_or_no(stock.powered), stock.description.clone()]
-    };
-    let header = ["STOCK", "LENGTH", "AXLES", "POWERED", "DESCRIPTION"];
-    output.result(&stock, || table(header, stock.iter().map(row), "No stock."))
-}
-
 fn driver(train: &TrainState) -> String {
-    words::driver(train).unwrap_or("-").to_owned()
+    or_dash(words::driver(train))
 }
 
 fn blocked(train: &TrainState) -> String {
@@ -143,8 +177,4 @@ fn blocked(train: &TrainState) -> String {
 
 fn place_of(vehicle: &VehicleState) -> String {
     vehicle.axles.first().map(|axle| format!("{} at {}", axle.parent_edge, metres(axle.ess))).unwrap_or_default()
-}
-
-fn yes_or_no(answer: bool) -> String {
-    if answer { "yes" } else { "no" }.into()
 }

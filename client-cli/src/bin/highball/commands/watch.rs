@@ -97,6 +97,22 @@ impl Log {
                 format!("{} is placed, with {}", train.id, count(train.vehicles.len(), "vehicle"))
             }
             Event::TrainRemoved { train } => format!("{train} is removed"),
+            Event::Coupled { train, absorbed } => format!("{} is coupled to {absorbed}", train.id),
+            Event::Uncoupled { train, new_train } => {
+                format!("{} leaves {} as {}", train.id, words::consist(new_train), new_train.id)
+            }
+            Event::AllStopped { by } => format!("{by} stops every train"),
+            Event::LockChanged { switch, locked } => {
+                format!("switch {} is {}", switch_name(switch), if *locked { "locked" } else { "unlocked" })
+            }
+            Event::PieceNamed { piece, name: Some(name) } => format!("{piece} is called {name}"),
+            Event::PieceNamed { piece, name: None } => format!("{piece} has no name"),
+            Event::StockChanged { stock } => format!("the roster's {stock} is changed"),
+            Event::SpotChanged { spot } => format!("spot {} is on {}", spot.name, spot.edges.join(", ")),
+            Event::SpotRemoved { spot } => format!("spot {spot} is removed"),
+            Event::JobsChanged { switch_list: Some(list) } => format!("jobs: {}", words::progress(list, list.seconds)),
+            Event::JobsChanged { switch_list: None } => "the jobs are cleared".into(),
+            Event::MemberChanged { member } => format!("{} is now {}", member.name, member.role),
             Event::ThrottleChanged { train, throttle } => {
                 format!("{train} has its throttle at {}", words::speed(*throttle))
             }

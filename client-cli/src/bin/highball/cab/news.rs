@@ -1,0 +1,161 @@
+//! How updates and answers from the server change the cab, and what the driver is told of them.
+
+use highball_client::{
+    Error, Update,
+    protocol::{Code, Command, Event, Reply, Role, state::TrainState},
+};
+
+use super::{
+    lever::Lever,
+    model::{Cab, Notice},
+};
+use crate::{shunting::has_engine, words};
+
+impl Cab {
+    pub(super) fn update(&mut self, update: &Update) {
+        let is_regained = self.mirror.member().is_some() && !self.mirror.is_connected();
+        match update {
+            Update::Welcome(_) if is_regained => self.tell("Connected again.".into()),
+            Update::Disconnected(_) => self.levers.values_mut().for_each(Lever::withdraw),
+            Update::Event(event) => self.note(event),
+            _ => {}
+        }
+        self.mirror.apply(update);
+        self.job_clock.follow(update, self.mirror.state());
+        if self.train().is_none() {
+            self.picked_train = self.best_train();
+        }
+        if let Some(train) = self.picked_train.as_ref().and_then(|id| self.mirror.train(id)) {
+            self.levers.entry(train.id.clone()).or_default().follow(train);
+        }
+    }
+
+    /// One's own, or else a free one with an engine.
+    fn best_train(&self) -> Option<String> {
+        let drawbacks = |train: &&TrainState| (!self.is_mine(train), !has_engine(train), train.driver.is_some());
+        self.mirror.trains().min_by_key(drawbacks).map(|train| train.id.clone())
+    }
+
+    /// The mirror is still as it was before the event.
+    fn note(&mut self, event: &Event) {
+        let picked = self.picked_train.clone();
+        let is_picked = |train: &String| picked.as_ref() == Some(train);
+        match event {
+            // The blockage is shown when there is no notice.
+            Event::TrainBlocked { train, .. } if is_picked(train) => self.notice = None,
+            Event::Chat(said) => self.tell(format!("{}: {}", said.name, said.text)),
+            Event::TrainRemoved { train } => {
+                self.levers.remove(train);
+                if is_picked(train) {
+                    self.warn(format!("{train} was taken off the track."));
+                }
+            }
+            Event::Coupled { train, absorbed } => {
+                self.levers.remove(absorbed);
+                self.levers.entry(train.id.clone()).and_modify(Lever::withdraw);
+                if is_picked(absorbed) || is_picked(&train.id) {
+                    self.picked_train = Some(train.id.clone());
+                    self.tell(format!("Coupled {absorbed} to {}. [ and ] choose where to uncouple.", train.id));
+                }
+            }
+            Event::Uncoupled { train, new_train } if is_picked(&train.id) => {
+                let (kept, left) =
+                    if has_engine(new_train) && !has_engine(train) { (new_train, train) } else { (train, new_train) };
+                (self.picked_train, self.picked_coupling) = (Some(kept.id.clone()), None);
+                self.tell(format!("Uncoupled {}.", words::consist(left)));
+            }
+            Event::DriverChanged { train, driver: Some(driver), driver_name } => {
+                self.note_driver(train, driver, driver_name.as_ref().unwrap_or(driver));
+            }
+            Event::AllStopped { by } => {
+                self.levers.values_mut().for_each(Lever::withdraw);
+                self.warn(format!("{by} stopped every train."));
+            }
+            Event::MemberChanged { member } if self.mirror.member().is_some_and(|me| me.id == member.id) => {
+                self.tell(format!("You are now {} ({}).", member.name, member.role));
+            }
+            _ => {}
+        }
+    }
+
+    /// Tells of a train that passes from one driver to another, if one of them is here in the cab.
+    fn note_driver(&mut self, id: &str, driver: &str, name: &str) {
+        let Some(train) = self.mirror.train(id) else { return };
+        let (was_mine, was_free) = (self.is_mine(train), train.driver.is_none());
+        let is_mine = self.mirror.member().is_some_and(|me| me.id == driver);
+        if was_mine && !is_mine {
+            self.levers.entry(id.to_owned()).and_modify(Lever::withdraw);
+            self.warn(format!("{name} is driving {id} now."));
+        } else if is_mine && !was_mine && !(was_free && self.is_picked(train)) {
+            // The keys must not pass to another train under the hands of somebody who is driving one.
+            if !self.train().is_some_and(|picked| self.is_mine(picked)) {
+                self.picked_train = Some(id.to_owned());
+            }
+            self.tell(format!("{id} is yours now."));
+        }
+    }
+
+    pub(super) fn answered(&mut self, command: &Command, outcome: Result<Reply, Error>) {
+        match command {
+            Command::Throttle { train, .. } | Command::Stop { train } => {
+                if let Some(speed) = self.levers.get_mut(train).and_then(Lever::answered) {
+                    self.outgoing.push(Command::Throttle { train: train.clone(), speed });
+                }
+            }
+            Command::DeltaEss { .. } => self.nudging = false,
+            Command::Couple { .. } => {
+                let touches_nothing = outcome.as_ref().is_err_and(|it| it.code() == Some(&Code::NothingToCouple));
+                match self.other_end.take() {
+                    Some(other_end) if touches_nothing => return self.outgoing.push(other_end),
+                    None if touches_nothing => {
+                        return self.warn("Nothing touches either end. Drive up until the buffers meet.".into());
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        match outcome {
+            Ok(_) => self.notice = self.confirmation(command).map(Notice::News).or(self.notice.take()),
+            Err(error) => self.warn(self.refusal(command, &error)),
+        }
+    }
+
+    fn confirmation(&self, command: &Command) -> Option<String> {
+        Some(match command {
+            Command::SetSwitch { switch, state } => {
+                format!("{} is set to {}.", self.switch_name(switch), self.switch(switch)?.state_name(*state))
+            }
+            Command::LockSwitch { switch, locked } => {
+                format!("{} is {}.", self.switch_name(switch), if *locked { "locked" } else { "unlocked" })
+            }
+            Command::Stop { train } => format!("Stopped {train}."),
+            Command::Release { train } => format!("You have given {train} up; anybody may drive it."),
+            Command::HandOver { train, .. } => match self.mirror.train(train)? {
+                state if self.is_mine(state) => format!("{train} is yours now."),
+                state => format!("You have handed {train} to {}.", words::driver(state)?),
+            },
+            _ => return None,
+        })
+    }
+
+    fn refusal(&self, command: &Command, error: &Error) -> String {
+        let hint = match error.code() {
+            Some(Code::TrainInUse) if matches!(command, Command::Couple { .. }) => " Its driver gives it up with g.",
+            Some(Code::TrainInUse) if self.has_role(Role::Dispatcher) => " t takes it.",
+            Some(Code::TrainInUse) => " Tab picks another train.",
+            Some(Code::NoPower) => " The . and , keys push it by hand.",
+            _ => "",
+        };
+        let lead = if error.code().is_some() { "Refused" } else { "Failed" };
+        format!("{lead}: {}.{hint}", error.to_string().trim_end_matches('.'))
+    }
+
+    fn tell(&mut self, words: String) {
+        self.notice = Some(Notice::News(words));
+    }
+
+    fn warn(&mut self, words: String) {
+        self.notice = Some(Notice::Trouble(words));
+    }
+}

@@ -1,0 +1,43 @@
+//! `ban`: former members who are kept out.
+
+use anyhow::Result;
+use highball_client::{
+    Client, Layout,
+    protocol::{Ban, NewBan},
+};
+
+use crate::{
+    args::BanAction,
+    find,
+    output::{Output, line, table},
+    words::{ago, count, or_dash},
+};
+
+pub(super) async fn run(action: BanAction, client: &Client, output: Output) -> Result<()> {
+    match action {
+        BanAction::List { layout } => list(&client.layout(layout), output).await,
+        BanAction::Add { which, reason, keep_invitation } => {
+            let layout = client.layout(which.layout);
+            let mut wanted = NewBan::new(find::one(layout.members().await?, &which.member)?.id);
+            (wanted.reason, wanted.keep_invitation) = (reason, keep_invitation);
+            let ban = layout.ban(&wanted).await?;
+            let addresses = count(ban.addresses, "address");
+            output.result(&ban, || line(format_args!("Banned {} from {}, with {addresses}.", ban.name, layout.id())))
+        }
+        BanAction::Lift(which) => {
+            let layout = client.layout(which.layout);
+            let ban = find::one(layout.bans().await?, &which.member)?;
+            layout.lift_ban(&ban.member).await?;
+            output.result(&ban, || line(format_args!("{} can accept an invitation again.", ban.name)))
+        }
+    }
+}
+
+async fn list(layout: &Layout, output: Output) -> Result<()> {
+    let bans = layout.bans().await?;
+    let row = |ban: &Ban| {
+        [ban.member.clone(), ban.name.clone(), ago(ban.time), ban.addresses.to_string(), or_dash(ban.reason.as_deref())]
+    };
+    let header = ["MEMBER", "NAME", "BANNED", "ADDRESSES", "REASON"];
+    output.result(&bans, || table(header, bans.iter().map(row), "Nobody is banned."))
+}

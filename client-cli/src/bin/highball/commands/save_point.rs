@@ -1,0 +1,56 @@
+//! `savepoint`: copies of a whole layout, to go back to.
+
+use anyhow::Result;
+use highball_client::{
+    Client, Layout,
+    protocol::history::{NewSavePoint, SavePoint},
+};
+
+use super::layout::export;
+use crate::{
+    args::{SavePointAction, WhichSavePoint},
+    find,
+    output::{Output, line, table},
+    words::{ago, yes_or_no},
+};
+
+pub(super) async fn run(action: SavePointAction, client: &Client, output: Output) -> Result<()> {
+    match action {
+        SavePointAction::List { layout } => list(&client.layout(layout), output).await,
+        SavePointAction::Add { layout, name } => {
+            let made = client.layout(&layout).add_save_point(&NewSavePoint::new(name)).await?;
+            let back = format!("highball savepoint restore {layout} {}", made.id);
+            output.result(&made, || line(format_args!("Saved {}. `{back}` goes back to it.", made.name)))
+        }
+        SavePointAction::Restore(which) => {
+            let (layout, point) = open(client, which).await?;
+            layout.restore_save_point(&point.id).await?;
+            output.result(&point, || line(format_args!("Restored {}.", point.name)))
+        }
+        SavePointAction::Export { which, file } => {
+            let (layout, point) = open(client, which).await?;
+            export(&layout.save_point_document(&point.id).await?, file.as_deref(), output)
+        }
+        SavePointAction::Delete(which) => {
+            let (layout, point) = open(client, which).await?;
+            layout.delete_save_point(&point.id).await?;
+            output.result(&point, || line(format_args!("Deleted {}.", point.name)))
+        }
+    }
+}
+
+async fn open(client: &Client, which: WhichSavePoint) -> Result<(Layout, SavePoint)> {
+    let layout = client.layout(which.layout);
+    let point = find::one(layout.save_points().await?, &which.save_point)?;
+    Ok((layout, point))
+}
+
+async fn list(layout: &Layout, output: Output) -> Result<()> {
+    let points = layout.save_points().await?;
+    let row = |it: &SavePoint| {
+        [it.id.clone(), it.name.clone(), ago(it.time), it.author_name.clone(), yes_or_no(it.automatic)]
+    };
+    let if_empty = format!("No save points. `highball savepoint add {} NAME` makes one.", layout.id());
+    output
+        .result(&points, || table(["SAVE POINT", "NAME", "MADE", "BY", "AUTOMATIC"], points.iter().map(row), &if_empty))
+}

@@ -1,0 +1,53 @@
+//! `spot`: tracks with a name, where jobs send wagons.
+
+use anyhow::{Result, ensure};
+use highball_client::{
+    Client, Layout,
+    protocol::{
+        Command,
+        jobs::{Spot, SpotKind},
+    },
+};
+
+use super::{carry_out, carry_out_and};
+use crate::{
+    args::{SetSpot, SpotAction},
+    find,
+    output::{Output, line, table},
+};
+
+pub(super) async fn run(action: SpotAction, client: &Client, output: Output) -> Result<()> {
+    match action {
+        SpotAction::List { layout } => list(&client.layout(layout), output).await,
+        SpotAction::Set(options) => set(&client.layout(&options.layout), options, output).await,
+        SpotAction::Remove { layout, spot } => {
+            let layout = client.layout(layout);
+            let Spot { id, name, .. } = find::one(layout.spots().await?, &spot)?;
+            carry_out(&layout, Command::RemoveSpot { spot: id }, format!("Removed {name}."), output).await
+        }
+    }
+}
+
+async fn list(layout: &Layout, output: Output) -> Result<()> {
+    let spots = layout.spots().await?;
+    let rows = spots.iter().map(|it| [it.id.clone(), it.name.clone(), it.kind.to_string(), it.edges.join(", ")]);
+    let if_empty = format!("No spots. `highball spot set {} SPOT EDGE --spread` makes one.", layout.id());
+    output.result(&spots, || table(["SPOT", "NAME", "KIND", "EDGES"], rows, &if_empty))
+}
+
+async fn set(layout: &Layout, options: SetSpot, output: Output) -> Result<()> {
+    let known = find::any(layout.spots().await?, &options.spot)?;
+    let mut spot = known.unwrap_or_else(|| Spot::new(&options.spot, &options.spot, SpotKind::default(), Vec::new()));
+    spot.name = options.name.unwrap_or(spot.name);
+    spot.kind = options.kind.unwrap_or(spot.kind);
+    if !options.edges.is_empty() {
+        spot.edges = options.edges;
+    }
+    ensure!(!spot.edges.is_empty(), "a new spot needs an edge (`highball track LAYOUT` shows the edges)");
+    let id = spot.id.clone();
+    let tell = async || {
+        let Spot { name, kind, edges, .. } = find::one(layout.spots().await?, &id)?;
+        line(format_args!("{name} ({kind}) is on {}.", edges.join(", ")))
+    };
+    carry_out_and(layout, Command::SetSpot { spot, spread: Some(options.spread) }, tell, output).await
+}

@@ -1,0 +1,43 @@
+//! The routes about a layout's past: its history and its save points.
+
+use highball_protocol::history::{History, HistoryQuery, NewSavePoint, SavePoint};
+use reqwest::Method;
+
+use crate::{
+    Error, Layout,
+    http::{Repeat, parse},
+    retry::{Expiry, PATIENCE},
+};
+
+impl Layout {
+    /// One page of who did what, newest first.
+    pub async fn history(&self, query: &HistoryQuery) -> Result<History, Error> {
+        let (url, repeat) = (self.url(&["history"])?, Repeat::Until(Expiry::after(PATIENCE)));
+        parse(&self.http().send(repeat, || self.http().request(Method::GET, &url).query(query)).await?)
+    }
+
+    /// The save points, newest first.
+    pub async fn save_points(&self) -> Result<Vec<SavePoint>, Error> {
+        self.get(&["savepoints"], None).await
+    }
+
+    /// Keeps a copy of the layout as it is now.
+    pub async fn add_save_point(&self, save_point: &NewSavePoint) -> Result<SavePoint, Error> {
+        self.http().post(self.url(&["savepoints"])?, save_point).await
+    }
+
+    /// Puts the layout back to the save point with this id. Every session gets a new welcome.
+    pub async fn restore_save_point(&self, save_point: &str) -> Result<(), Error> {
+        self.http().post_nothing(self.url(&["savepoints", save_point, "restore"])?).await.map(drop)
+    }
+
+    /// The save point with this id, in the form that [`document`](Self::document) gives.
+    pub async fn save_point_document(&self, save_point: &str) -> Result<String, Error> {
+        self.get_text(&["savepoints", save_point, "document"]).await
+    }
+
+    /// Deletes the save point with this id.
+    pub async fn delete_save_point(&self, save_point: &str) -> Result<(), Error> {
+        self.remove(&["savepoints", save_point]).await
+    }
+}

@@ -1,6 +1,8 @@
 //! The client library against a real server, which is killed, and over a line that fails.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod club;
+
 use std::{
     sync::{
         Arc,

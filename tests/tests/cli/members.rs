@@ -1,0 +1,61 @@
+//! Roles, tokens and bans.
+
+use highball_tests::Server;
+use serde_json::json;
+
+use crate::{User, club, has};
+
+#[tokio::test]
+async fn a_member_gets_another_role_name_and_token() {
+    let (server, owner) = club().await;
+    let ann = owner.add_member(&server, "Ann", "driver").await;
+    assert_eq!(owner.run("member change club Ann", "").await.status.code(), Some(2));
+    has(owner.says("member change club ann --role dispatcher --name Anne").await, "Anne is now dispatcher on club.");
+    ann.says("stop-all club").await;
+
+    let new = owner.json("member rotate-token club Anne").await;
+    assert_eq!(ann.refusal("whoami").await, "unauthorized");
+    has(ann.says(&format!("--token {} whoami", new["token"].as_str().unwrap())).await, "Anne, dispatcher");
+}
+
+#[tokio::test]
+async fn a_rotated_token_replaces_the_remembered_one_only_if_that_is_the_same_member_s() {
+    let (server, admin) = club().await;
+    let ann = admin.add_member(&server, "Ann", "owner").await;
+    has(ann.says("member rotate-token club Ann").await, "It is kept in");
+    let token = ann.json("rotate-token").await["token"].as_str().unwrap().to_owned();
+    has(ann.says("whoami").await, "Ann, owner");
+
+    has(admin.says(&format!("--token {token} rotate-token")).await, "not remembered here");
+    assert_eq!(admin.json("whoami").await["member"]["id"], "admin");
+    assert_eq!(ann.refusal("whoami").await, "unauthorized");
+    assert_eq!(admin.refusal("rotate-token").await, "token_fixed");
+}
+
+#[tokio::test]
+async fn the_administrator_rotates_a_token_that_the_server_made() {
+    let server = Server::start_with(|command| command.env_remove("HIGHBALL_ADMIN_TOKEN").arg("--no-demo")).await;
+    let (output, user) = (server.output(), User::new());
+    let old = output.split_once("--token ").unwrap().1.lines().next().unwrap();
+    user.says(&format!("login {} --token {old}", server.url)).await;
+    has(user.says("rotate-token").await, "It is kept in");
+    assert_eq!(user.json("whoami").await["member"]["id"], "admin");
+    assert_eq!(user.refusal(&format!("--token {old} whoami")).await, "unauthorized");
+}
+
+#[tokio::test]
+async fn a_guest_is_banned_and_the_ban_is_lifted() {
+    let (_server, owner) = club().await;
+    let (link, guest) = (owner.json("invitation add club").await["link"].as_str().unwrap().to_owned(), User::new());
+    guest.says(&format!("join {link} Guest")).await;
+    has(owner.says("ban add club Guest --reason speeding --keep-invitation").await, "Banned Guest from club");
+    assert_eq!(guest.refusal("whoami").await, "unauthorized");
+    has(owner.says("ban list club").await, "speeding");
+    owner.says("ban lift club guest").await;
+    assert_eq!(owner.json("ban list club").await, json!([]));
+    has(owner.fails("ban lift club Guest").await, "there is no banned member Guest");
+
+    guest.says(&format!("join {link} Guest")).await;
+    owner.says("ban add club Guest").await;
+    assert_eq!(owner.json("invitation list club").await, json!([]));
+}

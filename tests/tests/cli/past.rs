@@ -1,0 +1,42 @@
+//! The history and save points.
+
+use serde_json::json;
+
+use crate::{club, has};
+
+#[tokio::test]
+async fn the_history_is_paged_and_filtered() {
+    let (server, owner) = club().await;
+    let ann = owner.add_member(&server, "Ann", "dispatcher").await;
+    ann.says("switch toggle club t1").await;
+    ann.says("train remove club a").await;
+    owner.says("member remove club Ann").await;
+
+    let first = owner.says("history club --member Ann --limit 1").await;
+    has(first.clone(), "ago Ann removed the train a");
+    let before = first.trim_end().rsplit_once(' ').unwrap().1;
+    let second = owner.json(&format!("history club --member Ann --before {before}")).await;
+    assert_eq!(second["entries"].as_array().unwrap().len(), 1);
+    assert_eq!((&second["entries"][0]["action"]["type"], &second["next"]), (&json!("toggle"), &json!(null)));
+    has(owner.says(&format!("history club --member Ann --before {before} --no-driving")).await, "No entries.");
+    assert_eq!(owner.json("history club").await, server.at("club").get("/history").await);
+}
+
+#[tokio::test]
+async fn a_save_point_is_made_exported_restored_and_deleted() {
+    let (_server, user) = club().await;
+    let before = user.json("export club").await;
+    has(user.says("savepoint add club Start").await, "Saved Start.");
+    user.says("train remove club a").await;
+    has(user.says("savepoint list club").await, "ago Administrator no");
+    assert_eq!(user.json("savepoint export club start").await, before);
+
+    has(user.says("savepoint restore club Start").await, "Restored Start.");
+    assert_eq!(user.json("export club").await, before);
+    let replaced = user.json("savepoint list club").await[0]["id"].as_str().unwrap().to_owned();
+    user.says(&format!("savepoint export club {replaced} replaced.json")).await;
+    has(user.says("import copy replaced.json").await, "0 trains");
+
+    user.says("savepoint delete club Start").await;
+    has(user.fails("savepoint restore club Start").await, "highball savepoint list");
+}

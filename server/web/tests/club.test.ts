@@ -29,6 +29,23 @@ test("a new role holds at once on the open page, and a ban ends the stay", async
   await expect.poll(() => server.call("GET", "/layouts/yard/bans")).toEqual([]);
 });
 
+test("an owner gives a member a new token, and then removes them", async ({ server, visit }) => {
+  const guest = await visit(await server.memberLink("Second"));
+  await sees(guest, "Slide to drive");
+  const owner = await visit(server.adminLink());
+  await sees(owner, "Slide to drive");
+  await choose(owner, "Members");
+  for (const name of ["Manage Second", "New token", "Replace"]) await press(owner, name);
+  const link = await owner.getByLabel("Link", { exact: true }).inputValue();
+  await sees(guest, "paste the link that you were sent");
+  await guest.goto(link);
+  await sees(guest, "Slide to drive");
+
+  for (const name of ["Close", "Remove", "Remove"]) await press(owner, name);
+  await sees(guest, "paste the link that you were sent");
+  expect(await server.call("GET", "/layouts/yard/members")).toEqual([]);
+});
+
 test("a member who replaces their token stays in, and the old link is dead", async ({ server, visit }) => {
   const old = await server.memberLink("First");
   const page = await visit(old);

@@ -33,6 +33,37 @@ test("a driver plays a job through: deals, couples, moves, uncouples and finishe
   expect(await server.train("pilot")).toMatchObject({ driverName: "First", vehicles: [{ stock: "shunter" }] });
 });
 
+test("a driver is told which wagon fouls the turnout", async ({ server, visit }) => {
+  const [main, turnout, siding] = MILL.pieces;
+  const [pilot, cut] = MILL.trains;
+  // So wide a curve is still close to the straight at the turnout's end.
+  const pieces = [main, { ...turnout, R: 200 }, siding];
+  const trains = [pilot, { ...cut, edge: "siding", ess: 12.5 }];
+  await server.call("PUT", "/layouts/yard?replace=true", { ...MILL, pieces, trains });
+  const page = await visit(await server.memberLink("First"));
+  await page.getByLabel("Throttle").fill("100");
+  await sees(page, "Box car 12 is fouling the turnout");
+  expect(await button(page, /^Couple/).count()).toBe(0);
+});
+
+test("a dispatcher changes and removes the club's own stock", async ({ server, visit }) => {
+  const stock = { id: "milk", name: "Milk", look: "tanker" };
+  await server.call("POST", "/layouts/yard/commands", { type: "setStock", stock });
+  const page = await visit(await server.memberLink("First", "dispatcher"));
+  await sees(page, "Slide to drive");
+  await choose(page, "Roster");
+  await press(page, "Change");
+  await page.getByLabel("Axles").fill("1+2.5, 6.5+eight");
+  await press(page, "Save");
+  await sees(page, "is not a distance in metres");
+  await page.getByLabel("Axles").fill("1+2.5, 6.5+8");
+  await press(page, "Save");
+  await sees(page, /Milk\s+9 m, 4 axles/);
+  await press(page, "Remove");
+  await press(page, "Remove");
+  await sees(page, /built-in types\.\s+Add a vehicle/);
+});
+
 test("couplings answer a tap in the scene, and keys", async ({ server, visit }) => {
   const page = await visit(await server.memberLink("First"), { webgl: true, reducedMotion: "reduce" });
   const vehicles = async () => (await server.train()).vehicles.length;

@@ -3,7 +3,7 @@
 import type { Go } from "../network/link";
 import type { Session } from "../network/session";
 import type { Ban, Member, Role } from "../protocol";
-import { ROLE_PURPOSES, ROLES } from "../state/roles";
+import { may, ROLE_PURPOSES, ROLES } from "../state/roles";
 import { capitalized, when } from "../state/words";
 import { confirmThen, form, keepShowing, openDialog, section } from "./dialog";
 import { box, button, el, field, fill, hint, row, select } from "./dom";
@@ -38,7 +38,9 @@ export function openMembers(session: Session, go: Go): void {
   };
   const adding = el("details", {}, el("summary", {}, "Add one directly"), memberForm(session, refresh));
   const dialog = openDialog("Members", box("stack", members, adding), section("Banned", bans));
-  keepShowing(dialog, railway, ["memberArrived", "memberLeft", "memberChanged"], () => attempt(refresh));
+  keepShowing(dialog, railway, ["memberArrived", "memberLeft", "memberChanged"], () => {
+    if (may(railway.me, "owner")) void attempt(refresh);
+  });
 }
 
 /** The page carries on with the new token. */

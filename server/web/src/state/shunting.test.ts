@@ -38,7 +38,7 @@ describe("couplings", () => {
 
   test("join only at an end that is touched", () => {
     expect(couplingsOf(train("a", engine), "e", { rear: train("b", wagon(1), wagon(2)) })).toEqual([
-      { gap: 1, label: "Couple to Box car 1 +1", command: { type: "couple", train: "a", end: "rear" } },
+      { gap: 1, label: "Couple to Box car 1 and 1 more", command: { type: "couple", train: "a", end: "rear" } },
     ]);
   });
 });

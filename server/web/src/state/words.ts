@@ -8,7 +8,7 @@ import { hasEngine, vehicleName } from "./vehicles";
 export function trainName(train: TrainState): string {
   const [first, ...rest] = train.vehicles;
   if (train.name || !first || hasEngine(train)) return train.name ?? train.id;
-  return rest.length > 0 ? `${vehicleName(first)} +${rest.length}` : vehicleName(first);
+  return rest.length > 0 ? `${vehicleName(first)} and ${rest.length} more` : vehicleName(first);
 }
 
 export function capitalized(text: string): string {

@@ -13,15 +13,12 @@ CREATE TABLE layouts (
     is_open   INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
--- A definition is the piece as a layout document writes it, with its nodes and edges. Once `state` is set, it and
--- `look` override those in the definition.
+-- A definition is the piece as a layout document writes it, with its nodes, edges and present state.
 CREATE TABLE pieces (
     layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
     obj_id     TEXT NOT NULL,
     ordinal    INTEGER NOT NULL,
     definition TEXT NOT NULL,
-    state      INTEGER,
-    look       TEXT,
     PRIMARY KEY (layout, obj_id)
 ) STRICT;
 
@@ -51,13 +48,35 @@ CREATE TABLE motions (
     FOREIGN KEY (layout, train) REFERENCES trains ON DELETE CASCADE
 ) STRICT, WITHOUT ROWID;
 
+-- The fields `stock`, `spots` and `switchList` of a layout document, each as JSON.
+CREATE TABLE fields (
+    layout TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    name   TEXT NOT NULL,
+    value  TEXT NOT NULL,
+    PRIMARY KEY (layout, name)
+) STRICT;
+
+-- A guest's `invitation`, and the `address` from which they accepted it, are kept in case they are banned.
 CREATE TABLE members (
     layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
     id         TEXT NOT NULL,
     name       TEXT NOT NULL,
     role       TEXT NOT NULL,
     token_hash TEXT NOT NULL UNIQUE,
+    invitation TEXT,
+    address    TEXT,
     PRIMARY KEY (layout, id)
+) STRICT;
+
+-- `addresses` are separated by spaces.
+CREATE TABLE bans (
+    layout    TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    member    TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    reason    TEXT,
+    unix_time INTEGER NOT NULL,
+    addresses TEXT NOT NULL,
+    PRIMARY KEY (layout, member)
 ) STRICT;
 
 -- `expires` is in seconds since 1970.
@@ -81,13 +100,32 @@ CREATE TABLE receipts (
     PRIMARY KEY (layout, sequence)
 ) STRICT, WITHOUT ROWID;
 
--- Who did what, for people. Loading a layout never replays it.
-CREATE TABLE journal (
+-- Who did what, for people. Loading a layout never replays it. `topic` is 0 for driving, 1 for the rest of the railway,
+-- and 2 for members.
+CREATE TABLE history (
     layout    TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
     sequence  INTEGER NOT NULL,
     unix_time INTEGER NOT NULL,
     tick      INTEGER NOT NULL,
     member    TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    topic     INTEGER NOT NULL,
+    words     TEXT NOT NULL,
     action    TEXT NOT NULL,
     PRIMARY KEY (layout, sequence)
+) STRICT;
+
+CREATE INDEX history_by_member ON history (layout, member, topic, sequence);
+
+-- `sequence` is that of the history entry with which it was made.
+CREATE TABLE save_points (
+    layout      TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    id          TEXT NOT NULL,
+    sequence    INTEGER NOT NULL,
+    name        TEXT NOT NULL,
+    unix_time   INTEGER NOT NULL,
+    author_name TEXT NOT NULL,
+    automatic   INTEGER NOT NULL,
+    document    TEXT NOT NULL,
+    PRIMARY KEY (layout, id)
 ) STRICT;

@@ -4,8 +4,9 @@ use derive_new::new;
 use serde::Serialize;
 
 use crate::{
-    Code, Look, Problem,
-    document::Train,
+    Code, End, Look, Problem,
+    document::{Stock, Train},
+    jobs::{JobKind, Spot},
     json::{self, Fields, tagged},
     limits,
 };
@@ -38,6 +39,34 @@ tagged! {
             /// The train's id.
             train: String,
         },
+        /// Gives a train to another member, still running. A dispatcher may give anybody's, and so can take one.
+        HandOver {
+            /// The train's id.
+            train: String,
+            /// The new driver's member id.
+            to: String,
+        },
+        /// Stops every train at once.
+        StopAll {},
+        /// Joins the train that touches one end. The result keeps this train's id and facing, and stands.
+        Couple {
+            /// The train's id.
+            train: String,
+            /// The end at which the other train stands.
+            end: End,
+        },
+        /// Parts a train in two. The part that is left behind stands.
+        Uncouple {
+            /// The train's id.
+            train: String,
+            /// The id of the vehicle in front of the coupling.
+            after: String,
+            /// An id for the part that is left behind; without it, the server chooses.
+            #[serde(rename = "newTrain")]
+            new_train: Option<String>,
+            /// Which part is left behind; the rear by default. The other keeps the id, the name and the driver.
+            leave: Option<End>,
+        },
         /// Moves a switch to its next state.
         Toggle {
             /// The switch's objId.
@@ -50,6 +79,13 @@ tagged! {
             /// From 0.
             state: u32,
         },
+        /// Locks a switch against being set or trailed through, or unlocks it.
+        LockSwitch {
+            /// The switch's objId.
+            switch: String,
+            /// False unlocks it.
+            locked: bool,
+        },
         /// Puts a train on the track.
         PlaceTrain {
             /// The train, and where it goes.
@@ -60,6 +96,46 @@ tagged! {
             /// The train's id.
             train: String,
         },
+        /// Adds a type of vehicle to the roster, or changes one. Vehicles on the track keep their length and axles.
+        SetStock {
+            /// The type.
+            stock: Stock,
+        },
+        /// Takes a type that no vehicle uses off the roster.
+        RemoveStock {
+            /// The type's id.
+            stock: String,
+        },
+        /// Names a turnout, or any other piece.
+        NamePiece {
+            /// The piece's objId.
+            piece: String,
+            /// Null takes the name away.
+            name: Option<String>,
+        },
+        /// Names some track as a place for wagons, or changes such a place.
+        SetSpot {
+            /// The place.
+            spot: Spot,
+            /// True adds the plain track on either side, as far as the next switch, crossing, spot or buffer stop.
+            spread: Option<bool>,
+        },
+        /// Takes a spot's name off the track.
+        RemoveSpot {
+            /// The spot's id.
+            spot: String,
+        },
+        /// Deals a new switch list. Only a dispatcher may replace one that is being worked.
+        DealJobs {
+            /// The same seed deals the same list while the wagons stand the same. Without it, the server chooses.
+            seed: Option<u32>,
+            /// By default that of the last list; or `deliver` if the layout has spots, and `makeUp` if not.
+            kind: Option<JobKind>,
+            /// How many wagons, at most; by default as many as last time, or five.
+            count: Option<u32>,
+        },
+        /// Throws the switch list away.
+        ClearJobs {},
         /// Chooses how the track is drawn.
         SetLook {
             /// Null takes a piece's own look away, or gives the layout the default one.
@@ -118,6 +194,7 @@ impl Request {
             let detail = format!("a command's id is 1 to {} printable ASCII characters", limits::COMMAND_ID_LENGTH);
             return Err(Problem::new(Code::BadId, detail).within("id"));
         }
+        fields.check_strictly::<Spot>("spot")?;
         Ok(Self { id, command: fields.into_tagged()? })
     }
 

@@ -5,11 +5,15 @@ mod reader;
 mod train;
 
 use derive_new::new;
-pub use piece::{Arc, General, GeneralEdge, GeneralNode, Piece, Section, SwitchState, Turnout};
+pub use piece::{Arc, General, GeneralEdge, GeneralNode, Piece, Section, Settings, SwitchState, Turnout};
 use serde::{Deserialize, Serialize};
-pub use train::{Axle, Train, Vehicle};
+pub use train::{Axle, FormerTrain, Stock, Train, Vehicle};
 
-use crate::{Look, json::is_default};
+use crate::{
+    Look,
+    jobs::{Spot, SwitchList},
+    json::is_default,
+};
 
 /// The version of the document format that this release writes.
 pub const VERSION: u32 = 1;
@@ -43,6 +47,18 @@ pub struct Document {
     #[new(default)]
     #[serde(default)]
     pub trains: Vec<Train>,
+    /// The club's own types of vehicle.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stock: Vec<Stock>,
+    /// The named tracks.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spots: Vec<Spot>,
+    /// The jobs.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub switch_list: Option<SwitchList>,
 }
 
 fn default_tick_rate() -> u32 {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Look, Member,
+    jobs::{Spot, SwitchList},
     state::{Blockage, TrainState},
 };
 
@@ -22,6 +23,13 @@ pub enum Event {
         #[serde(rename = "actualState")]
         actual_state: u32,
     },
+    /// A dispatcher locked or unlocked a switch.
+    LockChanged {
+        /// The switch's objId.
+        switch: String,
+        /// Whether it is locked.
+        locked: bool,
+    },
     /// A train was put on the track. The next frame has its axles.
     TrainPlaced {
         /// The train, without its axles.
@@ -31,6 +39,31 @@ pub enum Event {
     TrainRemoved {
         /// The train's id.
         train: String,
+    },
+    /// Two trains became one, which has a new handle.
+    Coupled {
+        /// The whole train, without its axles. It replaces the one with its id.
+        train: Box<TrainState>,
+        /// The id of the train that is no more.
+        absorbed: String,
+    },
+    /// One train became two, each with a new handle.
+    Uncoupled {
+        /// The part that kept the id, without its axles. It replaces the one with that id.
+        train: Box<TrainState>,
+        /// The part that was left behind.
+        #[serde(rename = "newTrain")]
+        new_train: Box<TrainState>,
+    },
+    /// A train's vehicles look different, and it has a new handle.
+    TrainChanged {
+        /// The train, without its axles. It replaces the one with its id.
+        train: Box<TrainState>,
+    },
+    /// A dispatcher stopped every train.
+    AllStopped {
+        /// The dispatcher's name.
+        by: String,
     },
     /// A train has a new speed to reach.
     ThrottleChanged {
@@ -72,6 +105,39 @@ pub enum Event {
         look: Option<Look>,
         /// The piece's objId; null for the layout.
         piece: Option<String>,
+    },
+    /// A piece was named.
+    PieceNamed {
+        /// The piece's objId.
+        piece: String,
+        /// Null if it has no name any more.
+        name: Option<String>,
+    },
+    /// A type of vehicle was added to the roster, changed or removed.
+    StockChanged {
+        /// The type's id.
+        stock: String,
+    },
+    /// A spot was made or changed.
+    SpotChanged {
+        /// The spot as it is now.
+        spot: Spot,
+    },
+    /// A spot is no more.
+    SpotRemoved {
+        /// The spot's id.
+        spot: String,
+    },
+    /// A switch list was dealt or cleared, a move began, or a job was done or undone.
+    JobsChanged {
+        /// The list as it is now, or null.
+        #[serde(rename = "switchList")]
+        switch_list: Option<SwitchList>,
+    },
+    /// A member who is here has a new role or name. It holds at once, also if the member is the client itself.
+    MemberChanged {
+        /// The member as they are now.
+        member: Member,
     },
     /// A member's first socket has opened.
     MemberArrived {

@@ -53,6 +53,17 @@ pub fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
     Ok(value)
 }
 
+/// For a type that clients read too, and that therefore lets unknown fields pass: here they are an error.
+pub(crate) fn read_strictly<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
+    let mut unknown: Option<String> = None;
+    let note = |path: serde_ignored::Path| unknown = unknown.take().or_else(|| Some(path.to_string()));
+    let _: Result<T, _> = serde_ignored::deserialize(&mut serde_json::Deserializer::from_str(text), note);
+    match unknown {
+        Some(field) => Err(Problem::new(Code::BadField, format!("unknown field `{field}`"))),
+        None => read(text),
+    }
+}
+
 /// The first `skipped` steps of the path are not in the text.
 fn problem(error: &serde_json::Error, path: Option<&Path>, skipped: usize) -> Problem {
     let text = error.to_string();
@@ -91,6 +102,13 @@ impl<'a> Fields<'a> {
     pub(crate) fn peek<T: Deserialize<'a>>(&self, name: &str) -> Result<Option<T>, Problem> {
         let Some((_, value)) = self.0.iter().find(|(key, _)| key == name) else { return Ok(None) };
         serde_json::from_str(value.get()).map_err(|error| problem(&error, None, 0).within(name))
+    }
+
+    /// Holds one field, if it is an object, to [`read_strictly`].
+    pub(crate) fn check_strictly<T: Deserialize<'a>>(&self, name: &str) -> Result<(), Problem> {
+        let object = self.0.iter().find(|(key, value)| key == name && value.get().starts_with('{'));
+        let read = object.map(|(_, value)| read_strictly::<T>(value.get())).transpose();
+        read.map(drop).map_err(|problem| Problem { line: None, ..problem }.within(name))
     }
 
     /// Reads one field and removes it.

@@ -1,4 +1,4 @@
-//! What the server says about whole layouts, and the stock that every layout has.
+//! What the server says about whole layouts, and their rosters.
 
 use derive_new::new;
 use serde::{Deserialize, Serialize};
@@ -46,9 +46,10 @@ pub struct LayoutSaved {
     pub warnings: Vec<Problem>,
 }
 
-/// A built-in type of vehicle.
+/// A type of vehicle in a roster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Stock {
     /// What a vehicle's `stock` field says.
@@ -61,6 +62,18 @@ pub struct Stock {
     pub powered: bool,
     /// From its front.
     pub axles: Vec<Wheelset>,
+    /// Whether every layout has it. If not, it is the club's own.
+    #[new(default)]
+    pub built_in: bool,
+    /// The built-in type that it is drawn as, or null.
+    #[new(default)]
+    pub look: Option<String>,
+    /// As `#rrggbb`, or null.
+    #[new(default)]
+    pub colour: Option<String>,
+    /// What is painted on its side, or null.
+    #[new(default)]
+    pub number: Option<String>,
 }
 
 /// Who may watch a layout.

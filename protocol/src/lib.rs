@@ -6,7 +6,9 @@
 //! then set the optional fields. An enum's variant keeps its fields for good.
 
 pub mod document;
+pub mod history;
 pub mod invitation;
+pub mod jobs;
 #[doc(hidden)]
 pub mod json;
 #[doc(hidden)]
@@ -17,7 +19,6 @@ pub mod track;
 mod command;
 mod event;
 mod frame;
-
 mod layout;
 mod member;
 mod message;
@@ -28,7 +29,8 @@ pub use command::{Command, Request};
 pub use event::{ChatLine, Event};
 pub use frame::{Frame, Handle, Mover};
 pub use layout::{Access, LayoutSaved, LayoutSummary, Look, Stock};
-pub use member::{Identity, Member, MemberToken, NewMember, Role};
+pub use member::{Ban, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role};
 pub use message::{FrameFormat, Hello, PROTOCOL_VERSION, Reply, ServerMessage, Welcome};
 pub use problem::{Code, ErrorBody, Problem};
+pub use state::End;
 pub use transformation::{Transformation, Vector, X3dTransform};

@@ -11,6 +11,7 @@ const MIB: usize = 1 << 20;
 
 pub const ID_LENGTH: usize = 64;
 pub const NAME_LENGTH: usize = 200;
+pub const NUMBER_LENGTH: usize = 16;
 pub const COMMAND_ID_LENGTH: usize = 64;
 pub const CHAT_LENGTH: usize = 500;
 
@@ -32,10 +33,10 @@ pub const PIECES: usize = 200_000;
 pub const NODES_PER_PIECE: usize = 256;
 pub const EDGES_PER_PIECE: usize = 256;
 pub const STATES_PER_PIECE: usize = 256;
-/// Pairs of one piece's routes that can be open together, each of which is searched for a fouling zone.
-pub const ROUTE_PAIRS_PER_PIECE: usize = 256;
-/// Distances to an arc that the search for fouling zones may measure, over a whole layout.
-pub const FOULING_WORK: usize = 50_000_000;
+/// Comparisons that the search for fouling zones may make, over a whole layout.
+pub const FOULING_WORK: usize = 20_000_000;
+/// Pairs of stretches over which two legs are followed: about a kilometre side by side.
+pub const FOULING_REACH: usize = 4_096;
 pub const ARCS_PER_EDGE: usize = 1_024;
 pub const ELEMENTS_PER_EDGE: usize = 100_000;
 /// Track elements in one reply; more are made longer until they fit.
@@ -54,6 +55,15 @@ pub const ACCELERATION: RangeInclusive<f64> = 0.01..=1_000.0;
 pub const OUTSTANDING_DELTA_ESS: f64 = 10_000.0;
 pub const STEP_TICKS: u32 = 100_000;
 
+// Rosters and jobs
+
+pub const STOCK: usize = 2_000;
+pub const SPOTS: usize = 1_000;
+pub const EDGES_PER_SPOT: usize = 1_000;
+pub const JOBS: u32 = 50;
+/// Wagons for which one deal looks for a spot.
+pub const WAGONS_PER_DEAL: usize = 500;
+
 // Members
 
 pub const LAYOUTS: usize = 10_000;
@@ -64,13 +74,57 @@ pub const CHAT_LINES: usize = 50;
 pub const REMEMBERED_COMMAND_IDS: usize = 1_000;
 /// Ids of commands that are not stored, such as chat, for a whole layout.
 pub const REMEMBERED_FLEETING_IDS: usize = 256;
-pub const JOURNAL_ENTRIES: u64 = 10_000;
-pub const REQUESTS_PER_SECOND: u32 = 100;
-pub const REQUEST_BURST: u32 = 1_000;
-pub const SOCKETS_PER_MEMBER: usize = 64;
-pub const VISITORS: usize = 5_000;
+pub const BANS: usize = 10_000;
+/// The one from which they joined, and the latest others.
+pub const ADDRESSES_PER_MEMBER: usize = 4;
 /// States, documents and track that are being worked out for one member, or sent to them.
 pub const LARGE_REPLIES_PER_MEMBER: usize = 8;
+
+// The past
+
+pub const HISTORY_ENTRIES: u32 = 100_000;
+/// Once for their driving and once for all else, so that nobody can push out what others did.
+pub const HISTORY_ENTRIES_PER_MEMBER: u32 = 2_000;
+pub const HISTORY_PAGE: RangeInclusive<u32> = 1..=1_000;
+/// Of a longer command, the history keeps only the type and the words.
+pub const HISTORY_ACTION_BYTES: usize = 2 * KIB;
+pub const SAVE_POINTS: usize = 100;
+pub const AUTOMATIC_SAVE_POINTS: u32 = 20;
+pub const AUTOMATIC_SAVE_INTERVAL: Duration = Duration::from_secs(30 * 60);
+/// Pieces and vehicles together. Copying a larger layout would hold up the store's one writer.
+pub const AUTOMATIC_SAVE_SIZE: usize = 50_000;
+
+// Allowances
+
+/// How many a minute in the long run, and how many at once.
+#[derive(Clone, Copy)]
+pub struct Rate {
+    pub per_minute: u32,
+    pub burst: u32,
+}
+
+const fn rate(per_minute: u32, burst: u32) -> Rate {
+    Rate { per_minute, burst }
+}
+
+/// What one member, or one group of callers, may use.
+pub struct Allowance {
+    pub requests: Rate,
+    pub chat: Rate,
+    /// Horns and jumps.
+    pub shows: Rate,
+    pub connections: usize,
+}
+
+pub const MEMBER: Allowance =
+    Allowance { requests: rate(6_000, 1_000), chat: rate(30, 10), shows: rate(120, 20), connections: 64 };
+/// All the visitors of one layout together.
+pub const VISITORS: Allowance = Allowance { connections: 5_000, ..MEMBER };
+/// One layout's members at one address; a whole club room may be behind it. Its visitors there get as much again.
+pub const ADDRESS: Allowance =
+    Allowance { requests: rate(60_000, 5_000), chat: rate(180, 60), shows: rate(600, 100), connections: 256 };
+/// One address, before it is known who is calling. Its requests are attempts to use an invitation.
+pub const STRANGER: Allowance = Allowance { requests: rate(30, 200), connections: 1_024, ..MEMBER };
 
 // Connections
 

@@ -15,9 +15,9 @@ use strum::{Display, EnumString};
 pub enum Role {
     /// Watches.
     Viewer,
-    /// Drives trains and sets switches.
+    /// Drives, couples and uncouples trains, and sets switches.
     Driver,
-    /// Places and removes trains, and pauses the layout.
+    /// Places, takes and removes trains, locks switches, sets up jobs, and pauses the layout.
     Dispatcher,
     /// Chooses how the track looks.
     Builder,
@@ -62,7 +62,57 @@ pub struct NewMember {
     pub role: Role,
 }
 
-/// A new member's id and token. The server keeps only a hash, so this is the one time that the token is shown.
+/// A request to change a member. What is left out stays.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MemberChange {
+    /// For people.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What the member may do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+}
+
+/// A request to remove a member and keep them out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewBan {
+    /// The member's id.
+    #[new(into)]
+    pub member: String,
+    /// A note for the owners.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Whether the invitation by which they came goes on working for others. By default it is revoked.
+    #[new(default)]
+    #[serde(default)]
+    pub keep_invitation: bool,
+}
+
+/// A former member, from whose addresses nobody can accept an invitation or watch as a visitor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Ban {
+    /// The id that they had as a member.
+    pub member: String,
+    /// Their name.
+    pub name: String,
+    /// A note for the owners, or null.
+    pub reason: Option<String>,
+    /// In seconds since 1970.
+    pub time: u64,
+    /// How many addresses are kept out. The one from which the ban was made never is.
+    pub addresses: usize,
+}
+
+/// A member's id and new token. The server keeps only a hash, so this is the one time that the token is shown.
 #[derive(Clone, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]

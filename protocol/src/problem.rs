@@ -28,7 +28,7 @@ pub enum Code {
     Timeout,
     /// A body or a message has too many bytes.
     TooLarge,
-    /// The member is sending too fast.
+    /// The member, or their address, is sending too fast.
     RateLimited,
     /// The server cannot do this just now. A command may or may not have been stored: repeat it with the same id.
     Unavailable,
@@ -49,6 +49,12 @@ pub enum Code {
     UnknownMember,
     /// The invitation is wrong, has expired, or has been revoked.
     UnknownInvitation,
+    /// Somebody at this address has been banned from the layout.
+    Banned,
+    /// The administrator's token is set by the server's environment, and can be changed only there.
+    TokenFixed,
+    /// There is no such save point.
+    UnknownSavePoint,
 
     /// The text is not JSON.
     BadJson,
@@ -104,7 +110,7 @@ pub enum Code {
     UnknownTrain,
     /// There is no such switch.
     UnknownSwitch,
-    /// There is no such built-in vehicle.
+    /// There is no such type of vehicle.
     UnknownStock,
     /// The train does not fit there.
     NoRoom,
@@ -114,6 +120,20 @@ pub enum Code {
     TrainInUse,
     /// A train stands on the switch.
     SwitchOccupied,
+    /// A dispatcher has locked the switch.
+    SwitchLocked,
+    /// No other train touches that end.
+    NothingToCouple,
+    /// The train has no such vehicle.
+    UnknownVehicle,
+    /// There is no vehicle behind that one.
+    NothingToUncouple,
+    /// A vehicle on the track is of that type.
+    StockInUse,
+    /// There is no such spot.
+    UnknownSpot,
+    /// The layout lacks the wagons or the spots for a switch list.
+    NoJobs,
     /// `step` needs a paused layout.
     NotPaused,
 

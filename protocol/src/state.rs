@@ -1,11 +1,17 @@
 //! What is where on a layout at one tick.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use derive_new::new;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
-use crate::{Handle, Look, Transformation, document::Axle, json};
+use crate::{
+    Handle, Look, Transformation,
+    document::Axle,
+    jobs::{Spot, SwitchList},
+    json,
+};
 
 /// Everything on a layout that can change without an edit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
@@ -25,6 +31,18 @@ pub struct State {
     /// The pieces that have a look of their own, by objId.
     #[new(default)]
     pub piece_looks: BTreeMap<String, Look>,
+    /// The pieces that have a name, by objId.
+    #[new(default)]
+    pub piece_names: BTreeMap<String, String>,
+    /// The objIds of the switches that are locked.
+    #[new(default)]
+    pub locked: BTreeSet<String>,
+    /// The named tracks, in the order of their ids.
+    #[new(default)]
+    pub spots: Vec<Spot>,
+    /// The jobs, or null.
+    #[new(default)]
+    pub switch_list: Option<SwitchList>,
     /// In the order of their ids.
     pub trains: Vec<TrainState>,
 }
@@ -64,6 +82,27 @@ pub struct TrainState {
     pub vehicles: Vec<VehicleState>,
 }
 
+/// One end of a train.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum End {
+    /// Leads at a positive speed.
+    Front,
+    /// Leads at a negative speed.
+    Rear,
+}
+
+impl End {
+    /// The opposite end.
+    #[must_use]
+    pub fn other(self) -> Self {
+        if self == Self::Front { Self::Rear } else { Self::Front }
+    }
+}
+
 /// One vehicle of a train.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -72,10 +111,26 @@ pub struct TrainState {
 pub struct VehicleState {
     /// Its id.
     pub id: String,
-    /// Its built-in type, if it has one.
+    /// Its type in the roster, if it has one.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stock: Option<String>,
+    /// The built-in type that it is drawn as, if that is not its `stock`.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub look: Option<String>,
+    /// As `#rrggbb`, if it has one.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<String>,
+    /// Its own name, or that of the club's type.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What is painted on its side.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<String>,
     /// Buffer to buffer.
     pub length: f64,
     /// Whether it answers the throttle.
@@ -165,6 +220,8 @@ pub enum Obstacle {
     Switch,
     /// A train on a crossing route.
     Crossing,
+    /// A train on a turnout's other leg, too near to pass.
+    Fouling,
     /// A kind from a later release.
     #[serde(other)]
     Other,
@@ -184,17 +241,30 @@ pub struct SwitchStatus {
     pub state_names: Vec<String>,
     /// The id of a train that stands on it and so holds it, or null.
     pub held_by: Option<String>,
+    /// Its piece's name, or null.
+    #[new(default)]
+    pub name: Option<String>,
+    /// Whether a dispatcher has locked it.
+    #[new(default)]
+    pub locked: bool,
 }
 
-/// The next few switches beyond each end of a train, nearest first, as the track lies now.
+/// The next few switches beyond each end of a train, nearest first, as the track lies now; and what it could couple to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Ahead {
     /// Going forwards.
     pub front: Vec<SwitchAhead>,
     /// Going backwards.
     pub rear: Vec<SwitchAhead>,
+    /// The id of the train that touches its front buffer, or null.
+    #[new(default)]
+    pub touching_front: Option<String>,
+    /// The id of the train that touches its rear buffer, or null.
+    #[new(default)]
+    pub touching_rear: Option<String>,
 }
 
 /// A switch that a train would come to.

@@ -48,6 +48,10 @@ pub struct Edge {
     pub node_b: String,
     /// Along the track.
     pub length: f64,
+    /// The values of ess at which a wagon just clears a turnout or a crossing.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fouling_points: Vec<f64>,
     /// Its shape, when that was asked for.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]

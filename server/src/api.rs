@@ -1,13 +1,16 @@
 //! The REST API. Handlers authenticate, bound and decode, and hold no railway logic. Each is registered once, which
 //! gives both its route and its OpenAPI description.
 
+mod bans;
 mod description;
 mod error;
 mod extract;
 mod invitations;
+mod jobs;
 mod layouts;
 mod members;
 mod page;
+mod past;
 mod railway;
 mod service;
 mod track;
@@ -35,7 +38,8 @@ use crate::{App, telemetry};
 fn routes() -> OpenApiRouter<Arc<App>> {
     let version_1 = OpenApiRouter::new()
         .routes(routes!(members::identify))
-        .routes(routes!(railway::list_stock))
+        .routes(routes!(members::replace_own_token))
+        .routes(routes!(jobs::list_stock))
         .routes(routes!(layouts::list_layouts))
         .routes(routes!(layouts::get_layout, layouts::put_layout, layouts::delete_layout))
         .routes(routes!(layouts::get_document))
@@ -50,8 +54,19 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(railway::look_ahead))
         .routes(routes!(railway::list_switches))
         .routes(routes!(railway::get_switch, railway::set_switch))
+        .routes(routes!(jobs::get_roster))
+        .routes(routes!(jobs::list_spots))
+        .routes(routes!(jobs::get_jobs))
+        .routes(routes!(past::get_history))
+        .routes(routes!(past::list_save_points, past::save))
+        .routes(routes!(past::delete_save_point))
+        .routes(routes!(past::get_saved_document))
+        .routes(routes!(past::restore))
         .routes(routes!(members::list_members, members::add_member))
-        .routes(routes!(members::remove_member))
+        .routes(routes!(members::change_member, members::remove_member))
+        .routes(routes!(members::replace_token))
+        .routes(routes!(bans::list_bans, bans::ban))
+        .routes(routes!(bans::lift_ban))
         .routes(routes!(members::list_present))
         .routes(routes!(members::list_chat))
         .routes(routes!(members::set_access))
@@ -72,7 +87,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     let swagger = utoipa_swagger_ui::Config::default().validator_url("none");
     let cors = CorsLayer::new()
         .allow_origin(app.origins.others().to_vec())
-        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE]);
     let refuse = |code, detail| ApiError::from(Problem::new(code, detail));
     router

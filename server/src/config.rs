@@ -1,8 +1,9 @@
 //! The server's flags, each of which has a `HIGHBALL_*` variable.
 
 use clap::{Parser, ValueEnum, builder::BoolishValueParser};
+use ipnet::IpNet;
 
-use crate::{first_run::DEMO_ID, origins};
+use crate::{address, first_run::DEMO_ID, origins};
 
 /// A server for a shared model railway.
 #[derive(Parser)]
@@ -29,7 +30,11 @@ pub struct Config {
     #[arg(long, env = "HIGHBALL_ALLOW_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origins::parse)]
     pub(crate) allow_origin: Vec<String>,
 
-    /// Do not make the demo layout on the first start
+    /// A proxy whose X-Forwarded-For says where requests come from: an address or a network; repeat it, or use commas
+    #[arg(long, env = "HIGHBALL_TRUSTED_PROXY", value_delimiter = ',', value_name = "NETWORK", value_parser = address::parse_network)]
+    pub(crate) trusted_proxy: Vec<IpNet>,
+
+    /// Do not make the demo and the shunting puzzle on the first start
     #[arg(long, env = "HIGHBALL_NO_DEMO", value_parser = BoolishValueParser::new())]
     pub(crate) no_demo: bool,
 

@@ -1,4 +1,4 @@
-//! What the first start on an empty database does: it makes the demo layout and the administrator's token, and says how
+//! What the first start on an empty database does: it makes the example layouts and the administrator's token, and says how
 //! to join.
 
 use std::{
@@ -8,43 +8,44 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail};
-use highball_protocol::{Role, invitation::NewInvitation};
+use highball_protocol::{Command, Request, Role, invitation::NewInvitation, jobs::JobKind};
 use highball_sim::World;
 use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
 
 use crate::{
-    auth::{self, TokenHash},
+    auth::{self, AdminToken, Author, TokenHash},
     config::Config,
     layouts::Layouts,
     links,
     origins::Origins,
+    room::Order,
     store::Store,
 };
 
 pub(crate) const DEMO_ID: &str = "demo";
-const DEMO: &[u8] = include_bytes!("../layouts/demo.json");
+const PUZZLE_ID: &str = "inglenook";
+const EXAMPLES: [(&str, &[u8]); 2] =
+    [(DEMO_ID, include_bytes!("../layouts/demo.json")), (PUZZLE_ID, include_bytes!("../layouts/inglenook.json"))];
 
 const SHARE_SECONDS: u32 = 24 * 3600;
 
-const ADMIN_TOKEN_VARIABLE: &str = "HIGHBALL_ADMIN_TOKEN";
 const SHORTEST_ADMIN_TOKEN: usize = 16;
 
-const ADMIN_TOKEN_SETTING: &str = "admin_token_hash";
 /// Keeps a demo that somebody deleted from coming back.
 const STARTED_SETTING: &str = "started";
 
-/// Gives the hash of the administrator's token.
+/// Gives the administrator's token.
 pub(crate) async fn prepare(
     config: &Config,
     store: &Store,
     layouts: &Layouts,
     origins: &Origins,
     address: SocketAddr,
-) -> anyhow::Result<TokenHash> {
+) -> anyhow::Result<AdminToken> {
     let chosen = chosen_token()?;
     if store.setting(STARTED_SETTING).await?.is_none() {
-        if !config.no_demo && layouts.find(DEMO_ID).is_err() {
-            layouts.create(DEMO_ID, demo()?).await.context("cannot make the demo layout")?;
+        if !config.no_demo {
+            make_examples(layouts).await.context("cannot make the example layouts")?;
         }
         store.set_setting(STARTED_SETTING, "true").await?;
     }
@@ -57,18 +58,18 @@ pub(crate) async fn prepare(
     let demo = layouts.find(DEMO_ID).is_ok().then_some(DEMO_ID);
     let print = |token| write!(std::io::stdout(), "{}{guests}", how_to_join(address, &server, demo, token));
 
-    let kept = store.setting(ADMIN_TOKEN_SETTING).await?.map(TokenHash);
+    let kept = store.setting(AdminToken::SETTING).await?.and_then(|hash| hash.parse().ok());
     if let Some(hash) = chosen.as_deref().map(TokenHash::of).or(kept) {
         // Nobody may be reading, and that is no reason not to serve.
         let _ = print(None);
-        return Ok(hash);
+        return Ok(AdminToken::new(hash, chosen.is_some()));
     }
     // It is shown before it is kept: the other way round, a crash between the two would lock the administrator out.
     let token = auth::new_token();
     print(Some(&token)).context("cannot print the administrator's token")?;
     let hash = TokenHash::of(&token);
-    store.set_setting(ADMIN_TOKEN_SETTING, &hash.0).await?;
-    Ok(hash)
+    store.set_setting(AdminToken::SETTING, &hash.to_string()).await?;
+    Ok(AdminToken::new(hash, false))
 }
 
 /// Invites drivers to a layout, and gives the text that tells them how to come.
@@ -76,7 +77,7 @@ async fn share(layouts: &Layouts, layout: &str, server: &str) -> anyhow::Result<
     let mut wanted = NewInvitation::new(Role::Driver);
     wanted.expires_in = Some(SHARE_SECONDS);
     let (order, invitation) = links::invitation(server, layout, auth::ADMIN_ID, &wanted)?;
-    layouts.find(layout)?.order(auth::ADMIN_ID, order).await?;
+    layouts.find(layout)?.order(&Author::server(), order).await?;
     // Light on dark, as most terminals are. Phones read it either way.
     let code = QrCode::with_error_correction_level(&invitation.link, EcLevel::L)?;
     let code = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
@@ -89,16 +90,26 @@ async fn share(layouts: &Layouts, layout: &str, server: &str) -> anyhow::Result<
 fn chosen_token() -> anyhow::Result<Option<String>> {
     let is_usable =
         |token: &str| token.len() >= SHORTEST_ADMIN_TOKEN && token.bytes().all(|byte| byte.is_ascii_graphic());
-    match env::var(ADMIN_TOKEN_VARIABLE).as_deref().map(str::trim) {
+    match env::var(AdminToken::VARIABLE).as_deref().map(str::trim) {
         Err(VarError::NotPresent) | Ok("") => Ok(None),
         Ok(token) if is_usable(token) => Ok(Some(token.to_owned())),
-        _ => bail!("{ADMIN_TOKEN_VARIABLE} needs {SHORTEST_ADMIN_TOKEN} or more ASCII characters, and no spaces"),
+        _ => bail!("{} needs {SHORTEST_ADMIN_TOKEN} or more ASCII characters, and no spaces", AdminToken::VARIABLE),
     }
 }
 
-fn demo() -> anyhow::Result<World> {
-    let world = highball_formats::read(DEMO).and_then(|import| World::new(import.document, false));
-    world.map_err(|problems| anyhow!("the demo layout is faulty: {problems:?}"))
+async fn make_examples(layouts: &Layouts) -> anyhow::Result<()> {
+    for (id, file) in EXAMPLES.into_iter().filter(|(id, _)| layouts.find(id).is_err()) {
+        layouts.create(id, example(file)?).await?;
+    }
+    let deal =
+        Command::DealJobs { seed: Some(getrandom::u32()? % 1_000_000), kind: Some(JobKind::MakeUp), count: None };
+    layouts.find(PUZZLE_ID)?.order(&Author::server(), Order::Command(Request::new(None, deal))).await?;
+    Ok(())
+}
+
+fn example(file: &[u8]) -> anyhow::Result<World> {
+    let world = highball_formats::read(file).and_then(|import| World::new(import.document, false));
+    world.map_err(|problems| anyhow!("it is faulty: {problems:?}"))
 }
 
 fn from_this_machine(mut address: SocketAddr) -> SocketAddr {
@@ -140,9 +151,15 @@ The REST API is described at {server}/docs/
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_demo_has_no_warnings_and_its_running_train_laps_for_an_hour() {
-        let mut world = super::demo().unwrap();
-        assert_eq!(world.track().warnings(), []);
+    fn no_example_has_a_warning() {
+        for (id, file) in super::EXAMPLES {
+            assert_eq!(super::example(file).unwrap().track().warnings(), [], "{id}");
+        }
+    }
+
+    #[test]
+    fn the_demos_running_train_laps_for_an_hour() {
+        let mut world = super::example(super::EXAMPLES[0].1).unwrap();
         world.advance(30 * 3600);
         assert_eq!(world.drain_events().collect::<Vec<_>>(), []);
         assert!(world.is_moving());

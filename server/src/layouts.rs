@@ -19,7 +19,7 @@ use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    auth,
+    auth::Author,
     room::{Order, Outcome, Room},
     store::{self, Store},
 };
@@ -44,8 +44,7 @@ pub(crate) struct Layout {
 /// Kept small, since an idle layout's queue holds room for dozens.
 pub(crate) enum Message {
     Order {
-        member: String,
-        order: Box<Order>,
+        order: Box<(Author, Order)>,
         ticket: Ticket,
     },
     Read(Box<dyn FnOnce(&View) + Send>),
@@ -124,7 +123,7 @@ impl Layouts {
             Entry::Occupied(_) => return Err(exists(id)),
             Entry::Vacant(entry) => drop(entry.insert(Layout::new(inbox))),
         }
-        let (first, outcome) = order_message(auth::ADMIN_ID, Order::Replace(Box::new(world)));
+        let (first, outcome) = order_message(Author::server(), Order::Replace(Box::new(world)));
         self.spawn(id.to_owned(), messages, Some(first));
         outcome.await.map_err(|_| unavailable())?
     }
@@ -145,9 +144,9 @@ pub(crate) fn exists(id: &str) -> Problem {
     Problem::new(Code::LayoutExists, format!("there is already a layout {id}; ask to replace it, or choose another id"))
 }
 
-fn order_message(member: &str, order: Order) -> (Message, oneshot::Receiver<Outcome>) {
+fn order_message(author: Author, order: Order) -> (Message, oneshot::Receiver<Outcome>) {
     let (answer, outcome) = oneshot::channel();
-    (Message::Order { member: member.to_owned(), order: Box::new(order), ticket: Ticket::Request(answer) }, outcome)
+    (Message::Order { order: Box::new((author, order)), ticket: Ticket::Request(answer) }, outcome)
 }
 
 impl Layout {
@@ -171,8 +170,8 @@ impl Layout {
     }
 
     /// Returns when the order has been stored, or refused.
-    pub(crate) async fn order(&self, member: &str, order: Order) -> Outcome {
-        let (message, outcome) = order_message(member, order);
+    pub(crate) async fn order(&self, author: &Author, order: Order) -> Outcome {
+        let (message, outcome) = order_message(author.clone(), order);
         self.send(message).await?;
         outcome.await.map_err(|_| unavailable())?
     }

@@ -3,6 +3,7 @@
 //! A request arrives in `api` or `ws`, and goes to its layout's task in `layouts`. That task drives a `room`, which
 //! holds the rules, and hands the room's commits to the `store` and its events and frames to the sockets.
 
+mod address;
 mod api;
 mod auth;
 mod config;
@@ -25,7 +26,7 @@ use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::{sync::Semaphore, time::timeout};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{auth::Gate, layouts::Layouts, origins::Origins, store::Store};
+use crate::{address::Proxies, auth::Gate, layouts::Layouts, origins::Origins, store::Store};
 
 /// Imports and large replies are worked out on these, beside the threads that tick.
 const BACKGROUND_THREADS: usize = 8;
@@ -39,6 +40,7 @@ pub(crate) struct App {
     layouts: Layouts,
     store: Store,
     origins: Origins,
+    proxies: Proxies,
     admin_uploads: Arc<Semaphore>,
     owner_uploads: Arc<Semaphore>,
     metrics: PrometheusHandle,
@@ -72,6 +74,7 @@ async fn serve(config: Config) -> anyhow::Result<()> {
         layouts,
         store,
         origins,
+        proxies: Proxies(config.trusted_proxy),
         admin_uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
         owner_uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
         metrics,
@@ -94,7 +97,7 @@ async fn keep_house(app: Arc<App>) {
     loop {
         tokio::time::sleep(HOUSEKEEPING_INTERVAL).await;
         app.metrics.run_upkeep();
-        app.gate.forget_idle_members();
+        app.gate.forget_idle_callers();
     }
 }
 

@@ -1,9 +1,15 @@
 //! The accept loop. `axum::serve` has no header timeout, no limit on connections, and leaves Nagle's algorithm on.
 
-use std::{io, pin::pin, sync::Arc, time::Duration};
+use std::{
+    io,
+    net::IpAddr,
+    pin::pin,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 use anyhow::anyhow;
-use axum::Router;
+use axum::{Router, http::HeaderMap};
 use highball_protocol::limits;
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -15,7 +21,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use crate::App;
+use crate::{App, address::Address, auth::Caller};
 
 /// Room for a crowd that reconnects all at once after a restart.
 const BACKLOG: u32 = 4_096;
@@ -24,10 +30,33 @@ const SPARE_FILES: u64 = 64;
 const FULL: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
 
-/// A connection's share of the limit. It travels with each request, so that a WebSocket can keep it.
-#[derive(Clone)]
+/// A connection's share of the limits. It travels with each request, so that a WebSocket can keep it.
 pub(crate) struct Seat {
-    _permit: Arc<OwnedSemaphorePermit>,
+    peer: IpAddr,
+    _of_server: OwnedSemaphorePermit,
+    of_address: Mutex<Option<OwnedSemaphorePermit>>,
+}
+
+impl Seat {
+    /// A proxy, and this machine itself, speak for many, so their connections are counted only after the hello.
+    fn take(app: &App, seats: &Arc<Semaphore>, stream: &TcpStream, peer: IpAddr) -> Option<Arc<Self>> {
+        let is_counted = !app.proxies.trusts(peer) && stream.local_addr().ok()?.ip() != peer;
+        let of_address = is_counted.then(|| app.gate.admit_connection(peer.into())).transpose().ok()?;
+        Some(Arc::new(Self {
+            peer,
+            _of_server: seats.clone().try_acquire_owned().ok()?,
+            of_address: of_address.into(),
+        }))
+    }
+
+    pub(crate) fn address(&self, app: &App, request: &HeaderMap) -> Address {
+        app.proxies.client(self.peer, request)
+    }
+
+    /// The administrator's connections stop counting against their address.
+    pub(crate) fn note(&self, caller: &Caller) {
+        self.of_address.lock().unwrap_or_else(PoisonError::into_inner).take_if(|_| caller.is_administrator());
+    }
 }
 
 pub(crate) async fn bind(address: &str) -> anyhow::Result<TcpListener> {
@@ -54,13 +83,12 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, app: &App) {
     let seats = Arc::new(Semaphore::new(files.saturating_sub(SPARE_FILES).max(1) as usize));
 
     while let Some(accepted) = app.stopping.run_until_cancelled(listener.accept()).await {
-        match (accepted, seats.clone().try_acquire_owned()) {
-            (Ok((stream, _)), Ok(permit)) => {
-                let seat = Seat { _permit: Arc::new(permit) };
+        match accepted.map(|(stream, peer)| (Seat::take(app, &seats, &stream, peer.ip()), stream)) {
+            Ok((Some(seat), stream)) => {
                 app.connections.spawn(converse(stream, seat, router.clone(), app.stopping.clone()));
             }
-            (Ok((mut stream, _)), Err(_)) => drop(stream.write_all(FULL).await),
-            (Err(error), _) => {
+            Ok((None, mut stream)) => drop(stream.write_all(FULL).await),
+            Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
@@ -68,7 +96,7 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, app: &App) {
     }
 }
 
-async fn converse(stream: TcpStream, seat: Seat, router: Router, stopping: CancellationToken) {
+async fn converse(stream: TcpStream, seat: Arc<Seat>, router: Router, stopping: CancellationToken) {
     let _ = stream.set_nodelay(true);
     // Frees the reply of a client that has stopped reading it.
     #[cfg(target_os = "linux")]

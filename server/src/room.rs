@@ -9,28 +9,37 @@ mod handling;
 mod invitations;
 mod ledger;
 mod members;
+mod membership;
 mod order;
+mod receipts;
+mod save_points;
+mod telling;
 #[cfg(test)]
 mod tests;
 
-use std::{mem, time::Instant};
+use std::{collections::BTreeMap, mem, time::Instant};
 
 use absences::Absences;
 use clock::Clock;
-use highball_protocol::{Code, Problem, Request, document::Document};
+use highball_protocol::{Code, Member, Problem, Request, document::Document};
 use highball_sim::{Changes, Link, SavedWorld, World};
 pub(crate) use invitations::{Invitations, unknown_invitation};
 use ledger::Ledger;
+pub(crate) use members::{Account, Banned, Members, unknown_member};
+pub(crate) use order::{Action, Entry, Order, Outcome, Topic};
+pub(crate) use receipts::{Receipt, Receipts};
+pub(crate) use save_points::{SavePoints, SavedCopy};
 
-pub(crate) use members::{Members, Receipt};
-pub(crate) use order::{Action, Entry, Order, Outcome};
+use crate::auth::Author;
 
 /// A layout as the store gives it back.
 pub(crate) struct Saved {
     /// An error means that the rows make no sense.
     pub(crate) world: Result<SavedWorld, Problem>,
     pub(crate) members: Members,
-    /// The number of the last journal entry.
+    pub(crate) receipts: Receipts,
+    pub(crate) save_points: SavePoints,
+    /// The number of the last entry in the history.
     pub(crate) sequence: u64,
 }
 
@@ -47,11 +56,15 @@ pub(crate) struct Room<T> {
     /// Why the layout has no world: it could not be loaded, or it has been deleted.
     fault: Option<Problem>,
     members: Members,
+    receipts: Receipts,
+    save_points: SavePoints,
+    /// The sockets that are being heard from, and whose each is.
+    live_links: BTreeMap<Link, String>,
     absences: Absences,
     clock: Clock,
     ledger: Ledger<T>,
     /// A `step` command that is still running, with its member. Nothing else may be handled until it is done.
-    stepping: Option<(T, String, Request)>,
+    stepping: Option<(T, Member, Request)>,
     notices: Vec<Notice>,
 }
 
@@ -59,8 +72,8 @@ pub(crate) struct Room<T> {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Notice {
     WorldReplaced,
-    /// This member, or the visitors, may no longer be here.
-    Excluded(String),
+    /// This member has another role, name or token, or is gone; or some visitors are no longer welcome.
+    MemberChanged(String),
 }
 
 pub(crate) fn unknown_layout() -> Problem {
@@ -70,7 +83,7 @@ pub(crate) fn unknown_layout() -> Problem {
 impl<T> Room<T> {
     /// A room for a layout that is about to be given its first world.
     pub(crate) fn vacant(now: Instant) -> Self {
-        Self::new(Err(unknown_layout()), Members::default(), 0, now)
+        Self::new(Err(unknown_layout()), 0, now)
     }
 
     /// A layout that cannot be loaded still gets a room, so that its owner can read why, and replace or delete it.
@@ -83,16 +96,29 @@ impl<T> Room<T> {
             )
         };
         let world = saved.world.map_err(|cause| vec![cause]).and_then(World::restore).map_err(damaged);
-        Self::new(world, saved.members, saved.sequence, now)
+        let Saved { members, receipts, save_points, sequence, .. } = saved;
+        Self { members, receipts, save_points, ..Self::new(world, sequence, now) }
     }
 
-    fn new(world: Result<World, Problem>, members: Members, sequence: u64, now: Instant) -> Self {
+    fn new(world: Result<World, Problem>, sequence: u64, now: Instant) -> Self {
         let fault = world.as_ref().err().cloned();
         let world = world.unwrap_or_else(|_| empty_world());
         let (clock, ledger) = (Clock::new(world.header().tick_rate, now), Ledger::new(sequence));
         let mut absences = Absences::default();
         absences.note(&world, now);
-        Self { world, fault, members, absences, clock, ledger, stepping: None, notices: vec![Notice::WorldReplaced] }
+        Self {
+            world,
+            fault,
+            members: Members::default(),
+            receipts: Receipts::default(),
+            save_points: SavePoints::default(),
+            live_links: BTreeMap::new(),
+            absences,
+            clock,
+            ledger,
+            stepping: None,
+            notices: vec![Notice::WorldReplaced],
+        }
     }
 
     pub(crate) fn world(&self) -> Result<&World, Problem> {
@@ -140,14 +166,21 @@ impl<T> Room<T> {
         ticked
     }
 
+    /// Somebody wants to open a socket. Gives who they are here and now.
+    pub(crate) fn handle_arrival(&mut self, author: &Author) -> Result<Member, Problem> {
+        self.members.admit(author).inspect(|_| self.members.note_address(author))
+    }
+
     /// A member's socket has opened, or speaks again.
     pub(crate) fn handle_live_link(&mut self, member: &str, link: Link) {
+        self.live_links.insert(link, member.to_owned());
         self.absences.end(member);
         self.world.regain_link(member, link);
     }
 
     /// A socket has broken or gone silent.
     pub(crate) fn handle_lost_link(&mut self, now: Instant, link: Link) {
+        self.live_links.remove(&link);
         self.world.lose_link(link);
         self.absences.note(&self.world, now);
     }

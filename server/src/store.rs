@@ -1,12 +1,15 @@
 //! The database. One task does all the writing; reads go beside it, which WAL allows.
 
+mod members;
 mod open;
+mod past;
 mod read;
 mod write;
 
 use std::{fs::File, sync::Arc, time::Instant};
 
 use highball_protocol::{Code, Problem};
+pub(crate) use past::Page;
 use sqlx::{Connection, SqliteConnection, SqlitePool};
 use tokio::sync::{Semaphore, mpsc, oneshot};
 

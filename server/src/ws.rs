@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use axum::{
     body::Body,
-    extract::{Request, State},
+    extract::{Extension, Request, State},
     response::Response,
 };
 use highball_protocol::{Code, Problem};
@@ -60,6 +60,7 @@ impl Goodbye {
 pub(crate) async fn open_socket(
     State(app): State<Arc<App>>,
     Path(LayoutPath { id }): Path<LayoutPath>,
+    Extension(seat): Extension<Arc<Seat>>,
     mut request: Request,
 ) -> ApiResult<Response> {
     if !app.origins.allow(request.headers()) {
@@ -68,13 +69,13 @@ pub(crate) async fn open_socket(
     }
     let response = create_response_with_body(&request, Body::empty)
         .map_err(|error| Problem::new(Code::BadRequest, format!("this route is a WebSocket: {error}")))?;
-    let (upgrade, seat) = (hyper::upgrade::on(&mut request), request.extensions_mut().remove::<Seat>());
+    let (upgrade, address) = (hyper::upgrade::on(&mut request), seat.address(&app, request.headers()));
     app.connections.clone().spawn(async move {
         let Ok(Ok(parts)) = upgrade.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>()) else { return };
         // Copied out, so that hyper's whole read buffer is not kept for the life of the socket.
         let already_read = Vec::from(&*{ parts.read_buf });
-        connection::run(&app, &id, parts.io.into_inner(), already_read).await;
-        drop(seat);
+        let arrival = connection::Arrival { layout: id, seat, address };
+        connection::run(&app, &arrival, parts.io.into_inner(), already_read).await;
     });
     Ok(response)
 }

@@ -205,6 +205,13 @@ impl Layout {
         answer.body
     }
 
+    /// A POST that makes something.
+    pub async fn create(&self, route: &str, body: Value) -> Value {
+        let answer = self.request(Method::POST, route, Some(&body)).await;
+        assert_eq!(answer.status, 201, "{answer:?}");
+        answer.body
+    }
+
     pub async fn attempt(&self, command: Value) -> Answer {
         self.request(Method::POST, "/commands", Some(&command)).await
     }
@@ -226,9 +233,8 @@ impl Layout {
 
     /// Adds a member, and gives their id and the layout as they see it.
     pub async fn member(&self, name: &str, role: &str) -> (String, Self) {
-        let answer = self.request(Method::POST, "/members", Some(&json!({ "name": name, "role": role }))).await;
-        assert_eq!(answer.status, 201, "{answer:?}");
-        let [id, token] = ["id", "token"].map(|field| answer.body[field].as_str().unwrap().to_owned());
+        let member = self.create("/members", json!({ "name": name, "role": role })).await;
+        let [id, token] = ["id", "token"].map(|field| member[field].as_str().unwrap().to_owned());
         (id, Self { token, ..self.clone() })
     }
 

@@ -105,6 +105,13 @@ impl Plan {
         [b0.named(format!("{id}.B0")), b1.named(format!("{id}.B1"))]
     }
 
+    /// A left turnout whose legs end only 2 m apart.
+    pub fn short_turnout(&mut self, id: &str, start: &End) -> [End; 2] {
+        let (b0, b1) = (start.ahead(7.5), start.round(15.0, FRAC_PI_6));
+        self.add(id, start, json!({ "type": "turnoutLeft", "vectorB0": b0.point(), "R": 15 }));
+        [b0.named(format!("{id}.B0")), b1.named(format!("{id}.B1"))]
+    }
+
     /// Two 20 m routes that cross at right angles: `id.main` from A to B, and `id.across` from C, on the right, to D.
     /// Gives the ends B, C and D.
     pub fn crossing(&mut self, id: &str, start: &End) -> [End; 3] {

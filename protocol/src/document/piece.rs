@@ -22,41 +22,57 @@ tagged! {
     }
 }
 
+/// Reaches a field that every type of piece has.
+macro_rules! common {
+    ($piece:expr, $field:ident) => {
+        match $piece {
+            Piece::Section(Section { $field, .. })
+            | Piece::TurnoutLeft(Turnout { $field, .. })
+            | Piece::TurnoutRight(Turnout { $field, .. })
+            | Piece::General(General { $field, .. }) => $field,
+        }
+    };
+}
+
+/// What can be changed about any piece without laying it again. Internal: not part of the compatibility promise.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub name: Option<String>,
+    pub look: Option<Look>,
+    pub state: u32,
+    pub locked: bool,
+}
+
 impl Piece {
     /// The piece's id, with which the ids of its nodes, edges and switch begin.
     pub fn obj_id(&self) -> &str {
-        match self {
-            Self::Section(section) => &section.obj_id,
-            Self::TurnoutLeft(turnout) | Self::TurnoutRight(turnout) => &turnout.obj_id,
-            Self::General(general) => &general.obj_id,
-        }
+        common!(self, obj_id)
     }
 
-    /// How it is drawn, if not like the rest of the layout.
-    pub fn look(&self) -> Option<Look> {
-        match self {
-            Self::Section(section) => section.look,
-            Self::TurnoutLeft(turnout) | Self::TurnoutRight(turnout) => turnout.look,
-            Self::General(general) => general.look,
-        }
+    #[doc(hidden)]
+    pub fn settings(&self) -> Settings {
+        let (state, locked) = match *self {
+            Self::TurnoutLeft(Turnout { state, locked, .. })
+            | Self::TurnoutRight(Turnout { state, locked, .. })
+            | Self::General(General { state, locked, .. }) => (state, locked),
+            _ => (0, false),
+        };
+        Settings { name: common!(self, name).clone(), look: *common!(self, look), state, locked }
     }
 
-    /// Gives it a look of its own, or takes that away.
-    pub fn set_look(&mut self, look: Option<Look>) {
-        match self {
-            Self::Section(section) => section.look = look,
-            Self::TurnoutLeft(turnout) | Self::TurnoutRight(turnout) => turnout.look = look,
-            Self::General(general) => general.look = look,
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_settings(mut self, settings: Settings) -> Self {
+        *common!(&mut self, name) = settings.name;
+        *common!(&mut self, look) = settings.look;
+        if let Self::TurnoutLeft(Turnout { state, locked, .. })
+        | Self::TurnoutRight(Turnout { state, locked, .. })
+        | Self::General(General { state, locked, .. }) = &mut self
+        {
+            (*state, *locked) = (settings.state, settings.locked);
         }
-    }
-
-    /// Sets the state of the piece's switch, if it can have one.
-    pub fn set_state(&mut self, state: u32) {
-        match self {
-            Self::Section(_) => {}
-            Self::TurnoutLeft(turnout) | Self::TurnoutRight(turnout) => turnout.state = state,
-            Self::General(general) => general.state = state,
-        }
+        self
     }
 }
 
@@ -69,6 +85,10 @@ pub struct Section {
     /// 1 to 64 of `A-Z a-z 0-9 _ -`.
     #[new(into)]
     pub obj_id: String,
+    /// For people.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// How it is drawn, if not like the rest of the layout.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -112,6 +132,10 @@ pub struct Turnout {
     /// 1 to 64 of `A-Z a-z 0-9 _ -`.
     #[new(into)]
     pub obj_id: String,
+    /// For people.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// How it is drawn, if not like the rest of the layout.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,6 +151,10 @@ pub struct Turnout {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub state: u32,
+    /// Whether its switch is locked.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: bool,
     /// The node joined to A.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -150,6 +178,10 @@ pub struct General {
     /// 1 to 64 of `A-Z a-z 0-9 _ -`.
     #[new(into)]
     pub obj_id: String,
+    /// For people.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// How it is drawn, if not like the rest of the layout.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -170,6 +202,10 @@ pub struct General {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub state: u32,
+    /// Whether its switch is locked.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: bool,
 }
 
 /// The node `objId.name`. A train that reaches it goes on through its neighbour, never onto another of its edges.

@@ -3,9 +3,10 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Document, Piece, Train, VERSION, default_tick_rate};
+use super::{Document, Piece, Stock, Train, VERSION, default_tick_rate};
 use crate::{
     Code, Look, Problem,
+    jobs::{Spot, SwitchList},
     json::{self, Fields},
     limits,
 };
@@ -23,6 +24,12 @@ struct Outline<'a> {
     pieces: Vec<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::TRAINS }>")]
     trains: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::STOCK }>")]
+    stock: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::SPOTS }>")]
+    spots: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    switch_list: Option<&'a RawValue>,
 }
 
 impl Document {
@@ -40,11 +47,18 @@ impl Document {
         let mut problems = Vec::new();
         let pieces = PIECES.read(text, &outline.pieces, &mut problems);
         let trains = TRAINS.read(text, &outline.trains, &mut problems);
+        let stock = STOCK.read(text, &outline.stock, &mut problems);
+        let spots = SPOTS.read(text, &outline.spots, &mut problems);
+        let switch_list = outline.switch_list.map(|list| SWITCH_LIST.item(list.get())).transpose();
+        let switch_list = switch_list.unwrap_or_else(|problem| {
+            problems.push(Problem { line: None, ..problem }.within(SWITCH_LIST.name));
+            None
+        });
         if !problems.is_empty() {
             return Err(problems);
         }
         let Outline { version, name, tick_rate, look, .. } = outline;
-        Ok(Self { version, name, tick_rate, look, pieces, trains })
+        Ok(Self { version, name, tick_rate, look, pieces, trains, stock, spots, switch_list })
     }
 }
 
@@ -63,6 +77,10 @@ struct List<T> {
 const PIECES: List<Piece> =
     List { name: "pieces", id_field: "objId", read_item: |text| json::read::<Fields>(text)?.into_tagged() };
 const TRAINS: List<Train> = List { name: "trains", id_field: "id", read_item: |text| json::read(text) };
+const STOCK: List<Stock> = List { name: "stock", id_field: "id", read_item: |text| json::read(text) };
+const SPOTS: List<Spot> = List { name: "spots", id_field: "id", read_item: |text| json::read_strictly(text) };
+const SWITCH_LIST: List<SwitchList> =
+    List { name: "switchList", id_field: "id", read_item: |text| json::read_strictly(text) };
 
 impl<T> List<T> {
     /// The items are slices of `text`, in order.

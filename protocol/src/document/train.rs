@@ -1,4 +1,4 @@
-//! Trains, as a document or `placeTrain` describes them.
+//! Trains and stock, as a document or a command describes them.
 
 use derive_new::new;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,10 @@ pub struct Train {
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ess: Option<f64>,
+    /// For `placeTrain`, in place of `ess`: the train's middle goes as near to this ess as there is room.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub around: Option<f64>,
     /// Whether the train faces node B; true by default.
     #[new(value = "true")]
     #[serde(rename = "isAtoB", default = "yes")]
@@ -57,16 +61,32 @@ pub struct Train {
 /// An engine, a coach or a wagon. It needs either `stock`, or `length` and `axles`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Vehicle {
     /// Unique in the layout.
     #[new(into)]
     pub id: String,
-    /// A built-in type, which supplies the fields that are left out.
+    /// A type from the roster, which supplies the fields that are left out.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stock: Option<String>,
+    /// For people.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What is painted on its side.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<String>,
+    /// The built-in type that it is drawn as.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub look: Option<String>,
+    /// As `#rrggbb`.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour: Option<String>,
     /// Buffer to buffer.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,6 +99,68 @@ pub struct Vehicle {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub inverse: bool,
+    /// In any order.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub axles: Option<Vec<Axle>>,
+    /// The train that it belonged to until that was coupled to this one.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub former_train: Option<Box<FormerTrain>>,
+}
+
+/// A train within a train. Its limits hold for the whole, and it is itself again when it is uncoupled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FormerTrain {
+    /// Its id, which it gets back if that is free.
+    pub id: String,
+    /// Its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// In m/s.
+    pub max_speed: f64,
+    /// In m/s².
+    pub acceleration: f64,
+    /// In m/s².
+    pub braking: f64,
+}
+
+/// A club's own type of vehicle. It needs either `look`, or `length` and `axles`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = OwnStock))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stock {
+    /// What a vehicle's `stock` field says. It cannot be that of a built-in type.
+    #[new(into)]
+    pub id: String,
+    /// For people.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What is painted on its side.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<String>,
+    /// The built-in type that it is drawn as, which supplies `length`, `powered` and `axles` if they are left out.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub look: Option<String>,
+    /// As `#rrggbb`.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour: Option<String>,
+    /// Buffer to buffer.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<f64>,
+    /// Whether it answers the throttle.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub powered: Option<bool>,
     /// In any order.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -20,6 +20,15 @@ pub fn check_name(name: &str) -> Result<(), Problem> {
     text("a name", name, limits::NAME_LENGTH)
 }
 
+/// Checks a longer piece of a member's text, such as a line of chat.
+pub fn check_remark(what: &str, remark: &str) -> Result<(), Problem> {
+    text(what, remark, limits::CHAT_LENGTH)
+}
+
+pub(crate) fn taken(what: &str, id: &str) -> Problem {
+    Problem::new(Code::DuplicateId, format!("there is already a {what} {id}"))
+}
+
 /// Checks text that is shown to people. A control character could drive a terminal, and PostgreSQL refuses NUL.
 pub(crate) fn text(what: &str, text: &str, longest: usize) -> Result<(), Problem> {
     let fault = if text.chars().all(is_invisible) {
@@ -93,6 +102,19 @@ impl Problems {
 
     pub(crate) fn note<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.push(problem)).ok()
+    }
+
+    /// Tries each item of a document's list. `attempt` gives the item's id with the outcome.
+    pub(crate) fn each<'a, T>(
+        &mut self,
+        list: &str,
+        items: &'a [T],
+        mut attempt: impl FnMut(&'a T) -> (&'a str, Result<(), Problem>),
+    ) {
+        for (index, item) in items.iter().enumerate() {
+            let (id, outcome) = attempt(item);
+            self.note(outcome.map_err(|problem| problem.within(format_args!("{list}[{index}]")).about(id)));
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

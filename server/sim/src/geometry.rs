@@ -68,12 +68,26 @@ impl Curve {
     }
 
     pub(crate) fn at(&self, ess: f64) -> Sample {
-        let (start, span) = &self.spans[self.spans[1..].partition_point(|(start, _)| *start < ess)];
+        let (start, span) = self.span_at(ess);
         span.at(ess - start)
     }
 
-    pub(crate) fn distance_to(&self, point: DVec3) -> f64 {
-        self.spans().map(|span| span.distance_to(point)).fold(f64::INFINITY, f64::min)
+    pub(crate) fn position(&self, ess: f64) -> DVec3 {
+        let (start, span) = self.span_at(ess);
+        span.centre_line(ess - start).0
+    }
+
+    fn span_at(&self, ess: f64) -> &(f64, Span) {
+        &self.spans[self.spans[1..].partition_point(|(start, _)| *start < ess)]
+    }
+
+    /// The distance from a point to the centre line, and the ess at which that is least.
+    pub(crate) fn nearest(&self, point: DVec3) -> (f64, f64) {
+        let each = self.spans.iter().map(|(start, span)| {
+            let ess = span.nearest(point);
+            (point.distance(span.centre_line(ess).0), start + ess)
+        });
+        each.fold((f64::INFINITY, 0.0), |best, next| if next.0 < best.0 { next } else { best })
     }
 
     /// The shape as this many equal track elements.

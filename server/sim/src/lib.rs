@@ -13,9 +13,9 @@ mod train;
 mod units;
 mod world;
 
-pub use check::{check_id, check_name};
+pub use check::{check_id, check_name, check_remark};
 pub use stock::built_in_stock;
 pub use track::Track;
 pub use train::{Consist, Driver, Link, Motion};
 pub use units::{Micrometres, Speed};
-pub use world::{Actor, Changes, Detail, Header, PieceRecord, SavedWorld, Snapshot, TrainRecord, World};
+pub use world::{Actor, Changes, Detail, Header, SavedWorld, Snapshot, TrainRecord, World};

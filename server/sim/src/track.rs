@@ -6,6 +6,7 @@
 mod blueprint;
 mod build;
 mod fouling;
+mod stretch;
 mod survey;
 mod view;
 
@@ -25,7 +26,7 @@ const SWITCH_SUFFIX: &str = ".Switch";
 macro_rules! slots {
     ($($id:ident => $item:ident in $field:ident),*) => {$(
         /// A stable slot in a [`Track`].
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) struct $id(u32);
 
         impl $id {
@@ -95,6 +96,8 @@ pub(crate) struct Foul {
     pub(crate) zone: Interval,
     pub(crate) other: EdgeId,
     pub(crate) other_zone: Interval,
+    /// The turnout or crossing whose legs these are.
+    pub(crate) piece: PieceId,
 }
 
 /// A point on the track, and a direction.
@@ -150,13 +153,16 @@ impl Track {
         self.pieces.iter().map(|piece| &piece.definition)
     }
 
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
+        self.pieces.iter().enumerate().map(|(slot, piece)| (PieceId::at(slot), piece))
+    }
+
     pub(crate) fn edges(&self) -> impl ExactSizeIterator<Item = (EdgeId, &Edge)> {
         self.edges.iter().enumerate().map(|(slot, edge)| (EdgeId::at(slot), edge))
     }
 
     pub(crate) fn switches(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
-        let pieces = self.pieces.iter().enumerate();
-        pieces.filter(|(_, piece)| piece.has_switch()).map(|(slot, piece)| (PieceId::at(slot), piece))
+        self.pieces().filter(|(_, piece)| piece.has_switch())
     }
 
     pub(crate) fn find_piece(&self, obj_id: &str) -> Result<PieceId, Problem> {
@@ -178,6 +184,27 @@ impl Track {
             let hint = with_switch(obj_id).map(|piece| format!("; did you mean {}?", self[piece].switch_id()));
             Problem::new(Code::UnknownSwitch, format!("there is no switch \"{obj_id}\"{}", hint.unwrap_or_default()))
         })
+    }
+
+    /// The edges that a train could pass to from this one.
+    pub(crate) fn adjoining(&self, edge: EdgeId) -> impl Iterator<Item = EdgeId> {
+        let neighbours = [self[edge].node_a, self[edge].node_b].into_iter().filter_map(|node| self[node].neighbour);
+        neighbours.flat_map(|node| &self[node].exits).map(|exit| exit.edge)
+    }
+
+    /// Names each edge's region, by slot: within one, wagons can be brought from anywhere to anywhere.
+    pub(crate) fn regions(&self) -> Vec<Option<EdgeId>> {
+        let mut regions = vec![None; self.edges.len()];
+        for (first, _) in self.edges() {
+            let mut waiting = vec![first];
+            while let Some(edge) = waiting.pop() {
+                if regions[edge.slot()].is_none() {
+                    regions[edge.slot()] = Some(first);
+                    waiting.extend(self.adjoining(edge));
+                }
+            }
+        }
+        regions
     }
 
     /// The node that a place faces, and how far off it is.

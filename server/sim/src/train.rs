@@ -10,6 +10,8 @@ mod view;
 use std::{collections::VecDeque, sync::Arc};
 
 pub use consist::Consist;
+pub(crate) use consist::{Handling, Vehicle};
+pub(crate) use highball_protocol::End;
 use highball_protocol::{Handle, state::Blockage};
 pub use motion::Motion;
 
@@ -58,19 +60,8 @@ pub(crate) enum Block {
     EndOfTrack(NodeId),
     Train(TrainId),
     Switch(PieceId),
-    Crossing(TrainId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    Front,
-    Rear,
-}
-
-impl End {
-    pub(crate) fn other(self) -> Self {
-        if self == Self::Front { Self::Rear } else { Self::Front }
-    }
+    /// A train on another leg of this piece.
+    Foul(TrainId, PieceId),
 }
 
 /// The part of one edge that lies under a train.

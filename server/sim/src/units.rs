@@ -103,6 +103,12 @@ impl Interval {
         self.high - self.low
     }
 
+    /// Both as one, if they overlap or touch.
+    pub(crate) fn joined(self, other: Self) -> Option<Self> {
+        let touch = self.low <= other.high && other.low <= self.high;
+        touch.then(|| Self { low: self.low.min(other.low), high: self.high.max(other.high) })
+    }
+
     /// How far one can go from `ess` before being inside; nothing if the interval lies behind.
     pub(crate) fn distance_from(self, ess: Micrometres, towards_b: bool) -> Option<Micrometres> {
         let (near, far) = if towards_b { (self.low - ess, self.high - ess) } else { (ess - self.high, ess - self.low) };

@@ -3,36 +3,44 @@
 //! Invariants: every edge under a train is open; no two trains overlap or foul each other; and a refused command has
 //! changed nothing. Because of the first, a train's place is fully given by its front buffer and the switches.
 
+mod coupling;
+mod dealing;
 mod driving;
+mod jobs;
+mod marking;
 mod placing;
+mod roster;
 mod saving;
 mod showing;
+mod siting;
+mod spots;
 mod stepping;
 mod switching;
 mod view;
 mod way;
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap},
     sync::Arc,
 };
 
-use highball_protocol::{
-    Code, Command, Event, Look, Member, Problem,
-    document::{Document, Piece},
-    limits,
-};
+use highball_protocol::{Code, Command, Event, Look, Member, Problem, document::Document, limits};
+use jobs::Jobs;
+use marking::Markings;
 use saving::Unsaved;
-pub use saving::{Changes, PieceRecord, SavedWorld, TrainRecord};
+pub use saving::{Changes, SavedWorld, TrainRecord};
 use slab::Slab;
+use spots::Spots;
 pub use view::{Detail, Snapshot};
+use way::Heed;
 
 use crate::{
     check::{self, Problems, Within, check_name},
     marks::Marks,
     occupancy::Occupancy,
+    stock::Roster,
     track::Track,
-    train::{Link, Train, TrainId},
+    train::{End, Link, Train, TrainId},
 };
 
 /// Who gives a command, and over which connection if it is a lasting one.
@@ -59,13 +67,15 @@ pub struct World {
     track: Arc<Track>,
     /// The state of each piece, by its slot.
     switches: Vec<u32>,
-    /// The look that each piece has of its own, by its slot.
-    looks: Vec<Option<Look>>,
+    markings: Markings,
     occupancy: Occupancy,
+    roster: Roster,
+    spots: Spots,
+    jobs: Option<Jobs>,
 
     trains: Slab<Train>,
     train_ids: BTreeMap<String, TrainId>,
-    vehicle_ids: HashSet<String>,
+    vehicle_ids: HashMap<String, TrainId>,
     axles: usize,
     last_handle: u32,
 
@@ -99,14 +109,23 @@ impl World {
         let header =
             Header { name: document.name, tick_rate: document.tick_rate, look: document.look, tick: 0, paused };
         let mut world = Self::without_trains(header, track, switches);
+        problems.each("stock", &document.stock, |stock| (&stock.id, world.add_stock(stock)));
+        if track_is_whole {
+            problems.each("spots", &document.spots, |spot| (&spot.id, world.add_spot(spot)));
+        }
         for (index, train) in document.trains.into_iter().enumerate() {
             // On broken track, that a train finds no place to stand says nothing new.
-            if let Err(problem) = world.place_as_written(&train)
+            if let Err(problem) = world.place_as_written(&train, Heed::Everything)
                 && (track_is_whole || !matches!(problem.code, Code::NoRoom | Code::UnknownEdge))
             {
                 problems.push(problem.within(format_args!("trains[{index}]")).about(&train.id));
             }
         }
+        if let Some(list) = document.switch_list {
+            problems.note(world.resume_jobs(list).within("switchList"));
+            world.review_jobs();
+        }
+        world.events.clear();
         problems.or(world)
     }
 
@@ -115,12 +134,15 @@ impl World {
         Self {
             header,
             occupancy,
-            looks: track.definitions().map(Piece::look).collect(),
+            markings: Markings::of(&track),
+            roster: Roster::default(),
+            spots: Spots::default(),
+            jobs: None,
             track: Arc::new(track),
             switches,
             trains: Slab::new(),
             train_ids: BTreeMap::new(),
-            vehicle_ids: HashSet::new(),
+            vehicle_ids: HashMap::new(),
             axles: 0,
             last_handle: 0,
             active: Vec::new(),
@@ -141,10 +163,23 @@ impl World {
             Command::Throttle { train, speed } => self.throttle(actor, train, *speed),
             Command::Stop { train } => self.stop(train),
             Command::Release { train } => self.release(actor, train),
+            Command::StopAll {} => self.stop_all(actor),
+            Command::Couple { train, end } => self.couple(actor, train, *end),
+            Command::Uncouple { train, after, new_train, leave } => {
+                self.uncouple(actor, train, after, new_train.as_deref(), leave.unwrap_or(End::Rear))
+            }
+            Command::LockSwitch { switch, locked } => self.lock_switch(switch, *locked),
             Command::Toggle { switch } => self.toggle(switch),
             Command::SetSwitch { switch, state } => self.set_switch(switch, *state),
             Command::PlaceTrain { train } => self.place(train).within("train"),
             Command::RemoveTrain { train } => self.remove(train),
+            Command::SetStock { stock } => self.set_stock(stock).within("stock"),
+            Command::RemoveStock { stock } => self.remove_stock(stock),
+            Command::NamePiece { piece, name } => self.name_piece(piece, name.as_deref()),
+            Command::SetSpot { spot, spread } => self.set_spot(spot, spread.unwrap_or(false)).within("spot"),
+            Command::RemoveSpot { spot } => self.remove_spot(spot),
+            Command::DealJobs { seed, kind, count } => self.deal_jobs(actor, *seed, *kind, *count),
+            Command::ClearJobs {} => self.clear_jobs(),
             Command::SetLook { look, piece } => self.set_look(*look, piece.as_deref()),
             Command::Chat { text } => self.chat(actor, text),
             Command::Horn { train } => self.show_off(actor, train, Event::Horn { train: train.clone() }),
@@ -156,6 +191,7 @@ impl World {
             _ => Err(Problem::new(Code::BadField, "this server does not have that command").within("type")),
         }?;
         self.settled = false;
+        self.review_jobs();
         Ok(())
     }
 

@@ -45,14 +45,15 @@ fn status(code: &Code) -> StatusCode {
     match code {
         BadRequest | BadJson => StatusCode::BAD_REQUEST,
         Unauthorized => StatusCode::UNAUTHORIZED,
-        Forbidden | ForbiddenOrigin => StatusCode::FORBIDDEN,
+        Forbidden | ForbiddenOrigin | Banned => StatusCode::FORBIDDEN,
         NotFound | UnknownLayout | UnknownMember | UnknownEdge | UnknownTrain | UnknownSwitch => StatusCode::NOT_FOUND,
-        UnknownPiece | UnknownInvitation => StatusCode::NOT_FOUND,
+        UnknownPiece | UnknownInvitation | UnknownVehicle | UnknownSpot | UnknownSavePoint => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         Timeout => StatusCode::REQUEST_TIMEOUT,
         LayoutExists | LayoutDamaged | NoRoom | NoPower | TrainInUse | SwitchOccupied | NotPaused => {
             StatusCode::CONFLICT
         }
+        SwitchLocked | NothingToCouple | NothingToUncouple | StockInUse | NoJobs | TokenFixed => StatusCode::CONFLICT,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         RateLimited => StatusCode::TOO_MANY_REQUESTS,
         Internal => StatusCode::INTERNAL_SERVER_ERROR,

@@ -18,8 +18,10 @@ use utoipa::IntoParams;
 use super::{ApiError, ApiResult};
 use crate::{
     App,
+    address::Address,
     auth::Caller,
     layouts::{Layout, View},
+    listener::Seat,
     room::{Order, Outcome},
 };
 
@@ -57,14 +59,31 @@ pub(super) struct ObjectPath {
     pub(super) obj_id: String,
 }
 
+fn seat(parts: &Parts) -> Result<&Arc<Seat>, Problem> {
+    parts.extensions.get().ok_or_else(internal)
+}
+
+impl FromRequestParts<Arc<App>> for Address {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        Ok(seat(parts)?.address(app, &parts.headers))
+    }
+}
+
 impl FromRequestParts<Arc<App>> for Caller {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let address = Address::from_request_parts(parts, app).await?;
         let credentials =
             parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
         match credentials {
-            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(app.gate.admit(token.trim()).await?),
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
+                let caller = app.gate.admit(token.trim(), address).await?;
+                seat(parts)?.note(&caller);
+                Ok(caller)
+            }
             _ => Err(Problem::new(Code::Unauthorized, "send a token, as `Authorization: Bearer TOKEN`").into()),
         }
     }
@@ -73,7 +92,8 @@ impl FromRequestParts<Arc<App>> for Caller {
 /// A caller at a layout to which they belong, or a visitor to an open one; so at least a viewer of it.
 pub(super) struct Visit {
     pub(super) caller: Caller,
-    layout: Layout,
+    pub(super) id: String,
+    pub(super) layout: Layout,
 }
 
 impl FromRequestParts<Arc<App>> for Visit {
@@ -82,18 +102,21 @@ impl FromRequestParts<Arc<App>> for Visit {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
         let Path(LayoutPath { id }) = Path::from_request_parts(parts, app).await?;
         let caller = if parts.method == Method::GET && !parts.headers.contains_key(header::AUTHORIZATION) {
-            app.gate.admit_visitor(&id).await?
+            let visitor = app.gate.admit_visitor(&id, Address::from_request_parts(parts, app).await?).await?;
+            let author = visitor.author.clone();
+            app.layouts.find(&id)?.read(move |view| view.room.members().admit(&author)).await?;
+            visitor
         } else {
             Caller::from_request_parts(parts, app).await?
         };
         caller.require_layout(&id)?;
-        Ok(Self { caller, layout: app.layouts.find(&id)? })
+        Ok(Self { caller, layout: app.layouts.find(&id)?, id })
     }
 }
 
 impl Visit {
     pub(super) async fn order(&self, order: Order) -> Outcome {
-        self.layout.order(&self.caller.member().id, order).await
+        self.layout.order(&self.caller.author, order).await
     }
 
     pub(super) async fn read<T: Send + 'static>(
@@ -109,14 +132,26 @@ impl Visit {
         look: impl FnOnce(&View) -> Result<S, Problem> + Send + 'static,
         describe: impl FnOnce(S) -> Result<T, Problem> + Send + 'static,
     ) -> ApiResult<Response> {
+        self.large_reply(self.read(look), |seen| serde_json::to_vec(&describe(seen)?).map_err(|_| internal())).await
+    }
+
+    pub(super) async fn large_reply<S: Send + 'static>(
+        &self,
+        fetch: impl Future<Output = Result<S, Problem>>,
+        to_json: impl FnOnce(S) -> Result<Vec<u8>, Problem> + Send + 'static,
+    ) -> ApiResult<Response> {
         let permit = self.caller.large_reply_permit().await?;
-        let seen = self.read(look).await?;
-        let reply = in_background(move || {
-            let json = serde_json::to_vec(&describe(seen)?).map_err(|_| internal())?;
-            Ok::<_, Problem>(LargeReply { json, _permit: permit })
-        });
+        let fetched = fetch.await?;
+        let reply = in_background(move || to_json(fetched).map(|json| LargeReply { json, _permit: permit }));
         Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(reply.await??)).into_response())
     }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct MemberPath {
+    /// The member's id
+    pub(super) member: String,
 }
 
 /// Counts against its member until the last byte has been sent.

@@ -22,7 +22,8 @@ use super::{
 };
 use crate::{
     App,
-    auth::{self, TokenHash},
+    address::Address,
+    auth::{self, Author, TokenHash},
     links,
     room::Order,
 };
@@ -36,13 +37,13 @@ use crate::{
 pub(super) async fn invite(
     State(app): State<Arc<App>>,
     visit: Visit,
-    Path(LayoutPath { id }): Path<LayoutPath>,
     headers: HeaderMap,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<InvitationLink>)> {
     auth::require(visit.caller.member(), Role::Owner)?;
     let wanted: NewInvitation = json::read(&read_text(body).await?)?;
-    let (order, link) = links::invitation(&app.origins.public_url(&headers), &id, &visit.caller.member().id, &wanted)?;
+    let (order, link) =
+        links::invitation(&app.origins.public_url(&headers), &visit.id, &visit.caller.member().id, &wanted)?;
     visit.order(order).await?;
     Ok((StatusCode::CREATED, Json(link)))
 }
@@ -78,10 +79,18 @@ pub(super) async fn revoke_invitation(visit: Visit, Path(path): Path<InvitationP
 /// Say what an invitation is to
 #[utoipa::path(post, path = "/invitations/preview", tag = "invitations", security(()), request_body = InvitationQuery,
     responses((status = 200, description = "It holds", body = InvitationPreview)))]
-pub(super) async fn preview_invitation(State(app): State<Arc<App>>, body: Body) -> ApiResult<Json<InvitationPreview>> {
+pub(super) async fn preview_invitation(
+    State(app): State<Arc<App>>,
+    address: Address,
+    body: Body,
+) -> ApiResult<Json<InvitationPreview>> {
     let query: InvitationQuery = json::read(&read_text(body).await?)?;
-    let (layout, invitation) = app.gate.admit_guest(&query.secret).await?;
-    let name = app.layouts.find(&layout)?.read(|view| Ok(view.summary().name)).await?;
+    let (layout, invitation) = app.gate.admit_guest(&query.secret, address).await?;
+    let name = app
+        .layouts
+        .find(&layout)?
+        .read(move |view| view.room.members().admit_stranger(Some(address)).map(|()| view.summary().name))
+        .await?;
     Ok(Json(InvitationPreview::new(layout, name, invitation.role)))
 }
 
@@ -90,13 +99,17 @@ pub(super) async fn preview_invitation(State(app): State<Arc<App>>, body: Body) 
     responses((status = 201, description = "The guest is a member; the token is shown only this once", body = MemberToken)))]
 pub(super) async fn accept_invitation(
     State(app): State<Arc<App>>,
+    address: Address,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<MemberToken>)> {
     let guest: Guest = json::read(&read_text(body).await?)?;
-    let (layout, invitation) = app.gate.admit_guest(&guest.secret).await?;
+    let (layout, invitation) = app.gate.admit_guest(&guest.secret, address).await?;
     let (id, token) = (auth::new_id(), auth::new_token());
     let member = Member::new(id.clone(), guest.name.trim().to_owned(), invitation.role);
     let order = Order::Accept { invitation: invitation.id, member, token: TokenHash::of(&token) };
-    app.layouts.find(&layout)?.order(&id, order).await?;
+    app.layouts
+        .find(&layout)?
+        .order(&Author { member: id.clone(), token: None, address: Some(address) }, order)
+        .await?;
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
 }

@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     App,
-    auth::{self, Caller},
+    auth::{self, Author, Caller, Permits},
     layouts::{self, Layout},
     links,
     room::Order,
@@ -82,9 +82,9 @@ pub(super) async fn get_document(visit: Visit) -> ApiResult<Response> {
 /// Its members go with it. Needs an owner.
 #[utoipa::path(delete, path = "/layouts/{id}", tag = "layouts", params(LayoutPath),
     responses((status = 204, description = "It is gone")))]
-pub(super) async fn delete_layout(Path(LayoutPath { id }): Path<LayoutPath>, visit: Visit) -> ApiResult<StatusCode> {
+pub(super) async fn delete_layout(visit: Visit) -> ApiResult<StatusCode> {
     visit.order(Order::Delete).await?;
-    tracing::info!(layout = id, by = visit.caller.member().id, "layout deleted");
+    tracing::info!(layout = visit.id, by = visit.caller.member().id, "layout deleted");
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -133,10 +133,10 @@ fn is_chunk<T, E>(chunk: &Result<T, E>) -> std::future::Ready<bool> {
 /// An upload that has passed every check that can be made without its body.
 struct Upload {
     id: String,
-    member: String,
+    author: Author,
     paused: bool,
     replaces: Option<Layout>,
-    turn: Vec<OwnedSemaphorePermit>,
+    turn: Permits,
 }
 
 impl Upload {
@@ -157,11 +157,8 @@ impl Upload {
             return Err(layouts::exists(&id).into());
         }
         announced?;
-        let turn = match replaces.as_ref().filter(|_| caller.member().id != auth::ADMIN_ID) {
-            Some(layout) => vec![wait_for_turn(&layout.upload).await?, wait_for_turn(&app.owner_uploads).await?],
-            None => vec![wait_for_turn(&app.admin_uploads).await?],
-        };
-        Ok(Self { id, member: caller.identity.member.id, paused: options.paused, replaces, turn })
+        let turn = turn_to_build(app, &caller, replaces.as_ref()).await?;
+        Ok(Self { id, author: caller.author, paused: options.paused, replaces, turn })
     }
 
     async fn store(self, app: &App, file: Vec<u8>) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
@@ -170,12 +167,20 @@ impl Upload {
         let (world, warnings) = built?;
         let summary = world.summary();
         let status = match self.replaces {
-            Some(layout) => layout.order(&self.member, Order::Replace(Box::new(world))).await.map(|_| StatusCode::OK),
+            Some(layout) => layout.order(&self.author, Order::Replace(Box::new(world))).await.map(|_| StatusCode::OK),
             None => app.layouts.create(&self.id, world).await.map(|_| StatusCode::CREATED),
         }?;
-        tracing::info!(layout = self.id, by = self.member, summary.pieces, summary.trains, "layout stored");
+        tracing::info!(layout = self.id, by = self.author.member, summary.pieces, summary.trains, "layout stored");
         Ok((status, Json(LayoutSaved::new(warnings))))
     }
+}
+
+/// Building a world takes much memory, so only a few are built at once.
+pub(super) async fn turn_to_build(app: &App, caller: &Caller, replaces: Option<&Layout>) -> Result<Permits, Problem> {
+    Ok(match replaces.filter(|_| !caller.is_administrator()) {
+        Some(layout) => vec![wait_for_turn(&layout.upload).await?, wait_for_turn(&app.owner_uploads).await?],
+        None => vec![wait_for_turn(&app.admin_uploads).await?],
+    })
 }
 
 async fn wait_for_turn(uploads: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, Problem> {

@@ -1,16 +1,18 @@
 //! Members and their tokens, who is here, and who else may watch.
 
-use axum::{Json, body::Body, http::StatusCode};
-use highball_protocol::{Access, ChatLine, Identity, Member, MemberToken, NewMember, Role, json};
-use serde::Deserialize;
-use utoipa::IntoParams;
+use std::sync::Arc;
+
+use axum::{Json, body::Body, extract::State, http::StatusCode};
+use highball_protocol::{Access, ChatLine, Identity, Member, MemberChange, MemberToken, NewMember, Role, json};
 
 use super::{
     ApiResult,
-    extract::{LayoutPath, Path, Visit, read_text},
+    extract::{LayoutPath, MemberPath, Path, Visit, internal, read_text},
 };
 use crate::{
+    App,
     auth::{self, Caller, TokenHash},
+    layouts::Layout,
     room::Order,
 };
 
@@ -44,11 +46,54 @@ pub(super) async fn add_member(visit: Visit, body: Body) -> ApiResult<(StatusCod
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(super) struct MemberPath {
-    /// The member's id
-    member: String,
+/// Change a member's role or name
+///
+/// It holds at once, on open sockets too. One who may no longer drive loses their trains, which brake, and one who is
+/// no longer an owner loses their invitations. Needs an owner.
+#[utoipa::path(patch, path = "/layouts/{id}/members/{member}", tag = "members", params(LayoutPath, MemberPath),
+    request_body = MemberChange, responses((status = 200, description = "The member as they are now", body = Member)))]
+pub(super) async fn change_member(
+    visit: Visit,
+    Path(MemberPath { member }): Path<MemberPath>,
+    body: Body,
+) -> ApiResult<Json<Member>> {
+    auth::require(visit.caller.member(), Role::Owner)?;
+    let change: MemberChange = json::read(&read_text(body).await?)?;
+    visit.order(Order::ChangeMember(member.clone(), change)).await?;
+    Ok(Json(visit.read(move |view| view.room.members().find(&member)).await?))
+}
+
+/// Give a member a new token
+///
+/// The old one stops working, and its sockets close. Needs an owner, or that member.
+#[utoipa::path(post, path = "/layouts/{id}/members/{member}/token", tag = "members", params(LayoutPath, MemberPath),
+    responses((status = 200, description = "The token is shown only this once", body = MemberToken)))]
+pub(super) async fn replace_token(visit: Visit, Path(path): Path<MemberPath>) -> ApiResult<Json<MemberToken>> {
+    new_token(&visit.layout, &visit.caller, path.member).await
+}
+
+/// Take a new token
+///
+/// The old one stops working, and its sockets close. The administrator's cannot be replaced here while
+/// `HIGHBALL_ADMIN_TOKEN` sets it.
+#[utoipa::path(post, path = "/me/token", tag = "members",
+    responses((status = 200, description = "The token is shown only this once", body = MemberToken)))]
+pub(super) async fn replace_own_token(State(app): State<Arc<App>>, caller: Caller) -> ApiResult<Json<MemberToken>> {
+    let id = caller.member().id.clone();
+    if let Some(layout) = &caller.identity.layout {
+        return new_token(&app.layouts.find(layout)?, &caller, id).await;
+    }
+    // On a task of its own, so that a caller who hangs up cannot leave the store and the gate with different tokens.
+    let token =
+        tokio::spawn(async move { app.gate.replace_admin_token(&caller).await }).await.map_err(|_| internal())??;
+    tracing::info!("the administrator took a new token");
+    Ok(Json(MemberToken::new(id, token)))
+}
+
+async fn new_token(layout: &Layout, caller: &Caller, member: String) -> ApiResult<Json<MemberToken>> {
+    let token = auth::new_token();
+    layout.order(&caller.author, Order::ReplaceToken(member.clone(), TokenHash::of(&token))).await?;
+    Ok(Json(MemberToken::new(member, token)))
 }
 
 /// Remove a member

@@ -2,7 +2,7 @@
 
 use axum::{Json, body::Body, http::StatusCode, response::Response};
 use highball_protocol::{
-    Command, Problem, Reply, Request, Stock,
+    Command, Problem, Reply, Request,
     document::Train,
     json,
     state::{Ahead, State, SwitchStatus, TrainState},
@@ -16,7 +16,6 @@ use super::{
     extract::{LayoutPath, ObjectPath, Path, Query, Visit, read_text},
 };
 use crate::{
-    auth::Caller,
     layouts::{View, check_state_size},
     room::Order,
 };
@@ -27,6 +26,7 @@ fn snapshot(view: &View, detail: Detail) -> Result<Snapshot, Problem> {
 }
 
 async fn carry_out(visit: &Visit, request: Request) -> ApiResult<Json<Reply>> {
+    visit.caller.count_command(&request.command)?;
     let id = request.id.clone();
     Ok(Json(Reply::new(id, Ok(visit.order(Order::Command(request)).await?))))
 }
@@ -56,13 +56,6 @@ pub(super) async fn post_command(visit: Visit, body: Body) -> ApiResult<Json<Rep
     carry_out(&visit, Request::from_json(&read_text(body).await?)?).await
 }
 
-/// List the built-in stock
-#[utoipa::path(get, path = "/stock", tag = "railway",
-    responses((status = 200, description = "The types that a vehicle's `stock` can name", body = Vec<Stock>)))]
-pub(super) async fn list_stock(_: Caller) -> Json<Vec<Stock>> {
-    Json(highball_sim::built_in_stock())
-}
-
 /// List trains
 #[utoipa::path(get, path = "/layouts/{id}/trains", tag = "railway", params(LayoutPath),
     responses((status = 200, description = "Without their axles", body = Vec<TrainState>)))]
@@ -79,7 +72,7 @@ pub(super) async fn get_train(visit: Visit, Path(train): Path<ObjectPath>) -> Ap
     visit.describe(move |view| view.room.world()?.train_state(&train.obj_id), Ok).await
 }
 
-/// List the switches that a train would come to
+/// List the switches that a train would come to, and the trains that touch it
 #[utoipa::path(get, path = "/layouts/{id}/trains/{objId}/ahead", tag = "railway", params(LayoutPath, ObjectPath),
     responses((status = 200, description = "Beyond each of its ends", body = Ahead)))]
 pub(super) async fn look_ahead(visit: Visit, Path(train): Path<ObjectPath>) -> ApiResult<Json<Ahead>> {

@@ -8,7 +8,8 @@ use highball_sim::{Detail, Link, World};
 
 use super::Company;
 use crate::{
-    room::Outcome,
+    auth::{Author, Caller},
+    room::{Members, Outcome},
     telemetry,
     ws::{Goodbye, Outbox, Part, encode},
 };
@@ -16,6 +17,7 @@ use crate::{
 /// One socket that has said hello.
 pub(crate) struct Client {
     pub(super) outbox: Arc<Outbox>,
+    pub(super) author: Author,
     pub(super) member: Member,
     format: FrameFormat,
     detail: Detail,
@@ -33,8 +35,9 @@ enum Lacks {
 }
 
 impl Client {
-    pub(crate) fn new(outbox: Arc<Outbox>, member: Member, format: FrameFormat, detail: Detail) -> Self {
-        Self { outbox, member, format, detail, lacks: Lacks::Welcome, replies: Vec::new() }
+    pub(crate) fn new(outbox: Arc<Outbox>, caller: &Caller, format: FrameFormat, detail: Detail) -> Self {
+        let (author, member) = (caller.author.clone(), caller.member().clone());
+        Self { outbox, author, member, format, detail, lacks: Lacks::Welcome, replies: Vec::new() }
     }
 
     fn take_replies(&mut self) -> Part {
@@ -77,8 +80,23 @@ impl Audience {
         self.clients.values_mut().for_each(|client| client.lacks = Lacks::Welcome);
     }
 
-    pub(super) fn dismiss_member(&mut self, member: &str, goodbye: &Goodbye) {
-        self.dismiss(self.company.links(member).collect(), goodbye);
+    /// Brings one member's sockets, or the visitors', into line with what the room now says of them.
+    pub(super) fn review(&mut self, member: &str, members: &Members) {
+        for link in self.company.links(member).collect::<Vec<_>>() {
+            let Some(client) = self.clients.get_mut(&link) else { continue };
+            match members.admit(&client.author) {
+                Ok(member) => {
+                    self.company.change(&member);
+                    client.member = member;
+                }
+                Err(problem) => self.dismiss(vec![link], &Goodbye::refused(problem)),
+            }
+        }
+    }
+
+    /// A change to a member may have been lost with the room that made it.
+    pub(super) fn review_all(&mut self, members: &Members) {
+        self.company.present().iter().for_each(|member| self.review(&member.id, members));
     }
 
     pub(super) fn dismiss_all(&mut self, goodbye: &Goodbye) {

@@ -35,6 +35,13 @@ impl Company {
         links.insert(link);
     }
 
+    pub(super) fn change(&mut self, member: &Member) {
+        if let Some((known, _)) = self.present.get_mut(&member.id).filter(|(known, _)| known != member) {
+            *known = member.clone();
+            self.events.push(Event::MemberChanged { member: member.clone() });
+        }
+    }
+
     pub(super) fn depart(&mut self, member: &str, link: Link) {
         if self.present.get_mut(member).is_some_and(|(_, links)| links.remove(&link) && links.is_empty()) {
             self.present.remove(member);

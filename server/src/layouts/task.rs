@@ -74,6 +74,7 @@ impl Task {
                     Err(end) => return end,
                 },
             };
+            self.audience.review_all(room.members());
             self.audience.links().for_each(|(member, link)| room.handle_live_link(member, link));
             let served = AssertUnwindSafe(self.serve(&mut room)).catch_unwind().await;
             room.abandon().for_each(|ticket| self.answer(ticket, Err(unavailable())));
@@ -194,15 +195,17 @@ impl Task {
 
     fn handle(&mut self, room: &mut Room<Ticket>, now: Instant, message: Message) {
         match message {
-            Message::Order { member, order, ticket } => {
+            Message::Order { order, ticket } => {
+                let (author, order) = *order;
                 let link = if let Ticket::Socket { link, .. } = ticket { Some(link) } else { None };
-                room.handle_order(now, &member, link, *order, ticket);
+                room.handle_order(now, &author, link, order, ticket);
             }
             Message::Read(look) => {
                 look(&View { room, company: &self.audience.company, id: &self.id, clients: self.audience.len() });
             }
-            Message::Join(link, client) => match room.members().find(&client.member.id) {
-                Ok(_) => {
+            Message::Join(link, mut client) => match room.handle_arrival(&client.author) {
+                Ok(member) => {
+                    client.member = member;
                     self.audience.join(link, *client);
                     self.hear(room, link);
                 }
@@ -251,11 +254,7 @@ impl Task {
         for notice in room.poll_notices() {
             match notice {
                 room::Notice::WorldReplaced => self.audience.welcome_again(),
-                room::Notice::Excluded(member) => {
-                    if let Err(problem) = room.members().find(&member) {
-                        self.audience.dismiss_member(&member, &Goodbye::refused(problem));
-                    }
-                }
+                room::Notice::MemberChanged(member) => self.audience.review(&member, room.members()),
             }
         }
         for (ticket, outcome) in room.poll_answers() {

@@ -2,64 +2,97 @@
 
 use std::time::Instant;
 
-use highball_protocol::{Code, Member, Problem};
-use highball_sim::{Actor, Link};
+use highball_protocol::{Code, Command, Member, Problem};
+use highball_sim::{Actor, Link, World};
 
-use super::{Action, Clock, Entry, Notice, Order, Receipt, Room, empty_world, ledger, unknown_layout};
-use crate::auth;
+use super::{
+    Account, Action, Clock, Entry, Notice, Order, Receipt, Room, SavedCopy, empty_world, ledger, order::is_fleeting,
+    save_points, unknown_layout,
+};
+use crate::auth::{self, Author};
 
 impl<T> Room<T> {
-    pub(crate) fn handle_order(&mut self, now: Instant, member: &str, link: Option<Link>, order: Order, ticket: T) {
+    pub(crate) fn handle_order(&mut self, now: Instant, author: &Author, link: Option<Link>, order: Order, ticket: T) {
         if self.ledger.is_behind(now) {
             return self.ledger.answer_at_once(ticket, Err(ledger::behind()));
         }
-        let member = match self.admit(member, &order) {
+        let member = match self.admit(author, &order) {
             Ok(member) => member,
             Err(problem) => return self.ledger.answer(ticket, Err(problem)),
         };
-        if let Some(tick) = order.command_id().and_then(|id| self.members.recall(&member.id, id)) {
+        if let Some(tick) = order.command_id().and_then(|id| self.receipts.recall(&member.id, id)) {
             return self.ledger.answer(ticket, Ok(tick));
         }
-        let author = member.id.clone();
-        match self.carry_out(now, Actor { member, link }, order) {
-            Ok(Action::Command(request)) if self.world.owes_ticks() => self.stepping = Some((ticket, author, request)),
-            Ok(action) => self.accept(now, author, action, ticket),
+        let actor = Actor { member, link };
+        let done = self
+            .copy_before(now, &actor.member, &order)
+            .and_then(|copy| Ok((self.carry_out(now, author, &actor, order)?, copy)));
+        match done {
+            Ok((Action::Command(request), None)) if self.world.owes_ticks() => {
+                self.stepping = Some((ticket, actor.member, request))
+            }
+            Ok((action, copy)) => self.accept(now, actor.member, action, copy, ticket),
             Err(problem) => self.ledger.answer(ticket, Err(problem)),
         }
     }
 
     /// The role is checked here, in the order of events, so that a member who has just been removed can do nothing more.
-    fn admit(&self, member: &str, order: &Order) -> Result<Member, Problem> {
+    fn admit(&mut self, author: &Author, order: &Order) -> Result<Member, Problem> {
         if self.is_vacant() && !(matches!(order, Order::Replace(_)) && self.ledger.is_settled()) {
             return Err(unknown_layout());
         }
         if let Order::Accept { invitation, member, .. } = order {
-            return self.members.invitations.find(invitation).map(|_| member.clone());
+            self.members.admit_stranger(author.address)?;
+            self.members.invitations.find(invitation)?;
+            return Ok(Member::new(member.id.clone(), self.members.unused_name(&member.name), member.role));
         }
-        if member == auth::VISITOR_ID && !order.is_ping() {
+        if author.member == auth::VISITOR_ID && !order.is_ping() {
             return Err(Problem::new(Code::Forbidden, "visitors may only watch; ask an owner for an invitation"));
         }
-        let member = self.members.find(member)?;
-        auth::require(&member, order.least_role())?;
+        let member = self.handle_arrival(author)?;
+        auth::require(&member, order.least_role(&member))?;
         Ok(member)
     }
 
-    fn carry_out(&mut self, now: Instant, actor: Actor, order: Order) -> Result<Action, Problem> {
+    /// The save point that an order makes, or that is made unasked before one that somebody may regret.
+    fn copy_before(&mut self, now: Instant, member: &Member, order: &Order) -> Result<Option<SavedCopy>, Problem> {
+        let name = match order {
+            Order::Save { id, name } => {
+                self.world()?;
+                return self.save_points.add(id, name, &self.world).map(Some);
+            }
+            Order::Replace(_) => "Before it was replaced".to_owned(),
+            Order::Restore { .. } => "Before a save point was restored".to_owned(),
+            Order::Command(request) if member.id != auth::ADMIN_ID && self.save_points.is_due(now) => {
+                if is_fleeting(&request.command) || matches!(request.command, Command::Step { .. }) {
+                    return Ok(None);
+                }
+                format!("Before a change by {}", member.name)
+            }
+            _ => return Ok(None),
+        };
+        Ok(self.world().ok().and_then(|world| save_points::automatic(name, world)))
+    }
+
+    fn carry_out(&mut self, now: Instant, author: &Author, actor: &Actor, order: Order) -> Result<Action, Problem> {
         Ok(match order {
             Order::Command(request) => {
-                self.world_mut()?.apply(&actor, &request.command)?;
+                self.apply(now, actor, &request.command)?;
                 Action::Command(request)
             }
             Order::Unreadable(problem) => return Err(problem),
             Order::AddMember(member, token) => {
-                self.members.add(member.clone())?;
-                Action::AddMember { member, token, invitation: None }
+                self.add_member(Account { member, token, invitation: None, addresses: Vec::new() })?
             }
-            Order::Accept { invitation, mut member, token } => {
-                member.name = self.members.unused_name(&member.name);
-                self.members.add(member.clone())?;
-                Action::AddMember { member, token, invitation: Some(invitation) }
+            Order::Accept { invitation, token, .. } => {
+                let (member, addresses) = (actor.member.clone(), author.address.into_iter().collect());
+                self.add_member(Account { member, token, invitation: Some(invitation), addresses })?
             }
+            Order::ChangeMember(member, change) => self.change_member(&member, change)?,
+            Order::ReplaceToken(member, token) => self.replace_token(&member, token)?,
+            Order::RemoveMember(member) => Action::RemoveMember { member: self.remove_member(&member)?.member },
+            Order::Ban { wanted, now } => self.ban(wanted, now, author.address)?,
+            Order::LiftBan(member) => self.lift_ban(&member)?,
             Order::Invite { invitation, secret, now } => {
                 self.members.invitations.add(invitation.clone(), now)?;
                 Action::Invite { invitation, secret, now }
@@ -70,21 +103,16 @@ impl<T> Room<T> {
             }
             Order::SetOpen(open) => {
                 self.members.is_open = open;
-                self.notices.extend((!open).then(|| Notice::Excluded(auth::VISITOR_ID.to_owned())));
+                self.notices.push(Notice::MemberChanged(auth::VISITOR_ID.to_owned()));
                 Action::SetOpen { open }
             }
-            Order::RemoveMember(member) => {
-                self.members.remove(&member)?;
-                self.world.lose_member(&member);
-                self.notices.push(Notice::Excluded(member.clone()));
-                Action::RemoveMember { member }
+            Order::Save { id, name } => Action::Save { id, name },
+            Order::DeleteSavePoint(point) => {
+                self.save_points.remove(&point.id);
+                Action::DeleteSavePoint { point }
             }
-            Order::Replace(world) => {
-                self.clock = Clock::new(world.header().tick_rate, now);
-                (self.world, self.fault) = (*world, None);
-                self.notices.push(Notice::WorldReplaced);
-                Action::ReplaceLayout
-            }
+            Order::Restore { point, world } => self.replace(now, *world, Action::Restore { point }),
+            Order::Replace(world) => self.replace(now, *world, Action::ReplaceLayout),
             Order::Delete => {
                 (self.world, self.fault) = (empty_world(), Some(unknown_layout()));
                 Action::DeleteLayout
@@ -92,17 +120,40 @@ impl<T> Room<T> {
         })
     }
 
-    fn accept(&mut self, now: Instant, member: String, action: Action, ticket: T) {
+    /// The world carries out every command itself, but knows no members to hand a train to.
+    fn apply(&mut self, now: Instant, actor: &Actor, command: &Command) -> Result<(), Problem> {
+        let Command::HandOver { train, to } = command else { return self.world_mut()?.apply(actor, command) };
+        let member = self.members.find(to).map_err(|problem| problem.within("to"))?;
+        let newest = self.live_links.iter().rev().find(|(_, member)| *member == to).map(|(&link, _)| link);
+        let link = if *to == actor.member.id { actor.link } else { newest };
+        self.world_mut()?.hand_over(actor, train, &Actor { member, link })?;
+        self.absences.note(&self.world, now);
+        Ok(())
+    }
+
+    fn replace(&mut self, now: Instant, world: World, action: Action) -> Action {
+        self.clock = Clock::new(world.header().tick_rate, now);
+        (self.world, self.fault) = (world, None);
+        self.save_points.note_automatic(None);
+        self.notices.push(Notice::WorldReplaced);
+        action
+    }
+
+    fn accept(&mut self, now: Instant, member: Member, action: Action, copy: Option<SavedCopy>, ticket: T) {
         let tick = self.world.header().tick;
         let receipt = |sequence| {
-            Some(Receipt { member: member.clone(), command_id: action.command_id()?.to_owned(), sequence, tick })
+            Some(Receipt { member: member.id.clone(), command_id: action.command_id()?.to_owned(), sequence, tick })
         };
-        if action.is_fleeting() {
-            receipt(0).into_iter().for_each(|receipt| self.members.remember_fleeting(receipt));
+        if matches!(&action, Action::Command(request) if is_fleeting(&request.command)) {
+            receipt(0).into_iter().for_each(|receipt| self.receipts.remember_fleeting(receipt));
         } else {
+            if copy.is_some() && matches!(action, Action::Command(_)) {
+                self.save_points.note_automatic(Some(now));
+            }
             let sequence = self.ledger.next_sequence();
-            let forgets = receipt(sequence).and_then(|receipt| self.members.remember(receipt));
-            self.ledger.record(now, Entry { sequence, tick, member, action, forgets });
+            let forgets = receipt(sequence).and_then(|receipt| self.receipts.remember(receipt));
+            let text = action.in_words(&member, &self.members);
+            self.ledger.record(now, Entry { sequence, tick, member, action, text, forgets, copy });
         }
         self.ledger.answer(ticket, Ok(tick));
     }
@@ -110,7 +161,7 @@ impl<T> Room<T> {
     pub(super) fn finish_step(&mut self, now: Instant) {
         if let Some((ticket, member, request)) = self.stepping.take_if(|_| !self.world.owes_ticks()) {
             self.ledger.restart_wait(now);
-            self.accept(now, member, Action::Command(request), ticket);
+            self.accept(now, member, Action::Command(request), None, ticket);
         }
     }
 }

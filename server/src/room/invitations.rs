@@ -32,6 +32,11 @@ impl Invitations {
         Ok(())
     }
 
+    /// Or an owner could leave themselves a way back in.
+    pub(super) fn revoke_all_by(&mut self, author: &str) {
+        self.0.retain(|invitation| invitation.author != author);
+    }
+
     pub(super) fn revoke(&mut self, id: &str) -> Result<(), Problem> {
         self.0.remove(self.find(id)?);
         Ok(())

@@ -1,10 +1,13 @@
 //! The changes that can be asked of a layout, who may ask for each, and the record that an accepted one leaves.
 
-use highball_protocol::{Command, Member, Problem, Request, Role, invitation::Invitation};
+use highball_protocol::{
+    Ban, Command, Member, MemberChange, NewBan, Problem, Request, Role, history::SavePoint, invitation::Invitation,
+};
 use highball_sim::World;
 use serde::Serialize;
 
-use crate::auth::TokenHash;
+use super::SavedCopy;
+use crate::{address::Address, auth::TokenHash};
 
 /// Every change to a layout is one of these, so all are put in order, checked and stored in the same way.
 pub(crate) enum Order {
@@ -12,7 +15,14 @@ pub(crate) enum Order {
     /// What should have been a command. It takes its turn, so that replies keep their order.
     Unreadable(Problem),
     AddMember(Member, TokenHash),
+    ChangeMember(String, MemberChange),
+    ReplaceToken(String, TokenHash),
     RemoveMember(String),
+    Ban {
+        wanted: NewBan,
+        now: u64,
+    },
+    LiftBan(String),
     /// `now` is in seconds since 1970: invitations that have expired by then are forgotten.
     Invite {
         invitation: Invitation,
@@ -27,7 +37,16 @@ pub(crate) enum Order {
         token: TokenHash,
     },
     SetOpen(bool),
-    /// Members, invitations and openness stay.
+    Save {
+        id: String,
+        name: String,
+    },
+    DeleteSavePoint(SavePoint),
+    Restore {
+        point: SavePoint,
+        world: Box<World>,
+    },
+    /// Only the world is replaced: members, bans, invitations, openness, history and save points stay.
     Replace(Box<World>),
     Delete,
 }
@@ -36,18 +55,23 @@ pub(crate) enum Order {
 pub(crate) type Outcome = Result<u64, Problem>;
 
 impl Order {
-    pub(super) fn least_role(&self) -> Role {
+    pub(super) fn least_role(&self, asker: &Member) -> Role {
         use Command::*;
         let request = match self {
             Self::Command(request) => request,
             Self::Unreadable(_) => return Role::Viewer,
+            Self::ReplaceToken(member, _) if *member == asker.id => return Role::Viewer,
+            Self::Save { .. } => return Role::Dispatcher,
             _ => return Role::Owner,
         };
         match request.command {
             Chat { .. } | Ping {} => Role::Viewer,
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Role::Driver,
             Toggle { .. } | SetSwitch { .. } | Horn { .. } | Jump { .. } => Role::Driver,
-            PlaceTrain { .. } | RemoveTrain { .. } => Role::Dispatcher,
+            Couple { .. } | Uncouple { .. } | HandOver { .. } | DealJobs { .. } => Role::Driver,
+            PlaceTrain { .. } | RemoveTrain { .. } | SetStock { .. } | RemoveStock { .. } => Role::Dispatcher,
+            NamePiece { .. } | SetSpot { .. } | RemoveSpot { .. } | ClearJobs {} => Role::Dispatcher,
+            LockSwitch { .. } | StopAll {} => Role::Dispatcher,
             Pause {} | Resume {} | Step { .. } => Role::Dispatcher,
             SetLook { .. } => Role::Builder,
             _ => Role::Owner,
@@ -63,7 +87,12 @@ impl Order {
     }
 }
 
-/// An order that was carried out. Its JSON is what the journal shows.
+/// Whether a command leaves nothing to store.
+pub(super) fn is_fleeting(command: &Command) -> bool {
+    matches!(command, Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. } | Command::Ping {})
+}
+
+/// An order that was carried out. Its JSON is what the history shows.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub(crate) enum Action {
@@ -73,6 +102,27 @@ pub(crate) enum Action {
         token: TokenHash,
         #[serde(skip_serializing_if = "Option::is_none")]
         invitation: Option<String>,
+        #[serde(skip)]
+        address: Option<Address>,
+    },
+    ChangeMember {
+        member: Member,
+        before: Member,
+    },
+    ReplaceToken {
+        member: Member,
+        #[serde(skip)]
+        token: TokenHash,
+    },
+    Ban {
+        ban: Ban,
+        #[serde(skip)]
+        addresses: Vec<Address>,
+        /// The invitation that went with it.
+        revoked: Option<String>,
+    },
+    LiftBan {
+        ban: Ban,
     },
     Invite {
         invitation: Invitation,
@@ -88,7 +138,17 @@ pub(crate) enum Action {
         open: bool,
     },
     RemoveMember {
-        member: String,
+        member: Member,
+    },
+    Save {
+        id: String,
+        name: String,
+    },
+    DeleteSavePoint {
+        point: SavePoint,
+    },
+    Restore {
+        point: SavePoint,
     },
     ReplaceLayout,
     DeleteLayout,
@@ -97,10 +157,20 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    /// Whether it leaves nothing to store.
-    pub(super) fn is_fleeting(&self) -> bool {
-        let Self::Command(request) = self else { return false };
-        matches!(request.command, Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. } | Command::Ping {})
+    pub(crate) fn topic(&self) -> Topic {
+        use Command::*;
+        match self {
+            Self::Command(request) => match request.command {
+                DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } | Toggle { .. } | SetSwitch { .. } => {
+                    Topic::Driving
+                }
+                _ => Topic::Railway,
+            },
+            Self::Save { .. } | Self::DeleteSavePoint { .. } | Self::Restore { .. } | Self::ReplaceLayout => {
+                Topic::Railway
+            }
+            _ => Topic::Members,
+        }
     }
 
     pub(crate) fn command_id(&self) -> Option<&str> {
@@ -108,12 +178,25 @@ impl Action {
     }
 }
 
-/// One line of the journal.
+/// What a line of the history is about. The numbers are stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Topic {
+    /// Plentiful, and of little interest afterwards.
+    Driving = 0,
+    Railway = 1,
+    /// For owners' eyes only.
+    Members = 2,
+}
+
+/// One line of the history.
 pub(crate) struct Entry {
     pub(crate) sequence: u64,
     pub(crate) tick: u64,
-    pub(crate) member: String,
+    pub(crate) member: Member,
     pub(crate) action: Action,
+    pub(crate) text: String,
     /// The number of the receipt that this one's has pushed out.
     pub(crate) forgets: Option<u64>,
+    /// The layout as it was just before.
+    pub(crate) copy: Option<SavedCopy>,
 }

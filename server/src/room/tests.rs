@@ -6,7 +6,7 @@ use highball_protocol::{Code, Member, Request, Role, document::Document, limits}
 use highball_sim::{Link, World};
 
 use super::{Commit, Order, Room};
-use crate::auth::TokenHash;
+use crate::auth::{Author, TokenHash};
 
 const LAYOUT: &str = r#"{ "version": 1,
     "pieces": [{ "objId": "s", "type": "section", "vectorA": [0, 0, 0], "vectorB": [90000, 0, 0] }],
@@ -29,8 +29,15 @@ impl Bench {
         bench
     }
 
+    fn with_guest() -> Self {
+        let (mut bench, guest) = (Self::new(), Member::new("guest".into(), "Guest".into(), Role::Driver));
+        bench.order("admin", Order::AddMember(guest, TokenHash::of("secret")), "add");
+        bench
+    }
+
     fn order(&mut self, member: &str, order: Order, ticket: &'static str) {
-        self.room.handle_order(self.now, member, None, order, ticket);
+        let author = Author { member: member.to_owned(), token: Some(TokenHash::of("secret")), address: None };
+        self.room.handle_order(self.now, &author, None, order, ticket);
     }
 
     fn command(&mut self, text: &str, ticket: &'static str) {
@@ -170,9 +177,7 @@ fn only_the_last_thousand_ids_are_remembered() {
 
 #[test]
 fn a_command_queued_behind_its_members_removal_is_refused() {
-    let mut bench = Bench::new();
-    let guest = Member::new("guest".into(), "Guest".into(), Role::Driver);
-    bench.order("admin", Order::AddMember(guest, TokenHash::of("secret")), "add");
+    let mut bench = Bench::with_guest();
     bench.order("admin", Order::RemoveMember("guest".into()), "remove");
     bench.order("guest", Order::Command(Request::from_json(THROTTLE).unwrap()), "drive");
     bench.store();
@@ -194,7 +199,7 @@ fn a_lost_drivers_train_is_kept_for_two_minutes_from_their_last_visit() {
     let mut bench = Bench::new();
     let has_driver = |bench: &Bench| bench.room.world().unwrap().train_state("a").unwrap().driver.is_some();
     let throttle = Order::Command(Request::from_json(THROTTLE).unwrap());
-    bench.room.handle_order(bench.now, "admin", Some(Link(1)), throttle, "go");
+    bench.room.handle_order(bench.now, &Author::server(), Some(Link(1)), throttle, "go");
     bench.room.handle_lost_link(bench.now, Link(1));
     bench.wait(119_000, true);
     bench.room.handle_live_link("admin", Link(2));
@@ -215,4 +220,37 @@ fn chat_is_answered_without_a_commit() {
     let mut bench = Bench::new();
     bench.command(r#"{ "type": "chat", "text": "hello", "id": "x" }"#, "said");
     assert_eq!((bench.commit().is_none(), bench.answers()), (true, vec![("said", Ok(0))]));
+}
+
+#[test]
+fn a_command_queued_behind_a_new_token_or_a_lower_role_is_refused() {
+    let demotion = Order::ChangeMember("guest".into(), serde_json::from_str(r#"{ "role": "viewer" }"#).unwrap());
+    let new_token = Order::ReplaceToken("guest".into(), TokenHash::of("another"));
+    for (change, refusal) in [(demotion, Code::Forbidden), (new_token, Code::Unauthorized)] {
+        let mut bench = Bench::with_guest();
+        bench.order("admin", change, "change");
+        bench.order("guest", Order::Command(Request::from_json(THROTTLE).unwrap()), "drive");
+        bench.store();
+        assert_eq!(bench.answers()[2], ("drive", Err(refusal)));
+    }
+}
+
+#[test]
+fn the_layout_is_copied_before_a_members_first_accepted_change_in_each_half_hour() {
+    let mut bench = Bench::with_guest();
+    let mut copies_after = |minutes: u64, command: &str| {
+        bench.wait(minutes * 60_000, true);
+        bench.order("guest", Order::Command(Request::from_json(command).unwrap()), "change");
+        let entries = bench.commit().map(|commit| commit.entries).unwrap_or_default();
+        bench.room.handle_committed();
+        entries
+            .into_iter()
+            .filter_map(|entry| Some(entry.copy?.snapshot.document().trains[0].throttle))
+            .collect::<Vec<_>>()
+    };
+    let stop = r#"{ "type": "stop", "train": "a" }"#;
+    assert!(copies_after(0, r#"{ "type": "stop", "train": "wrong" }"#).is_empty());
+    assert_eq!(copies_after(0, THROTTLE), [0.0]);
+    assert!(copies_after(29, THROTTLE).is_empty());
+    assert_eq!(copies_after(1, stop), [5.0]);
 }

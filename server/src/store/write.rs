@@ -1,19 +1,16 @@
 //! The statements that store a commit. The caller supplies the transaction.
 
-use highball_protocol::limits;
 use highball_sim::{Changes, TrainRecord};
 use serde::Serialize;
 use sqlx::{QueryBuilder, Sqlite, SqliteConnection, query, query_builder::Separated};
 
-use crate::{
-    auth,
-    room::{Action, Commit, Entry},
-};
+use super::{members, past};
+use crate::room::{Action, Commit, Entry};
 
 /// Each statement is a round trip to SQLite's thread, so rows go in groups.
 const ROWS_PER_STATEMENT: usize = 64;
 
-type Row<'a> = Separated<'a, Sqlite, &'static str>;
+pub(super) type Row<'a> = Separated<'a, Sqlite, &'static str>;
 
 pub(super) async fn setting(db: &mut SqliteConnection, name: &str, value: &str) -> sqlx::Result<()> {
     let sql = "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2";
@@ -28,11 +25,12 @@ pub(super) async fn commit(db: &mut SqliteConnection, layout: &str, commit: &Com
         header(db, layout, changes).await?;
         track(db, layout, changes).await?;
         trains(db, layout, changes).await?;
+        fields(db, layout, changes).await?;
     }
-    journal(db, layout, &commit.entries).await?;
+    past::write(db, layout, &commit.entries).await?;
     receipts(db, layout, &commit.entries).await?;
     for entry in &commit.entries {
-        membership(db, layout, &entry.action).await?;
+        members::write(db, layout, &entry.action).await?;
     }
     Ok(())
 }
@@ -55,11 +53,24 @@ async fn track(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sq
         .await?;
     }
     for piece in &changes.pieces {
-        let statement = query("UPDATE pieces SET state = $3, look = $4 WHERE layout = $1 AND obj_id = $2").bind(layout);
-        let look = piece.look.map(|look| look.to_string());
-        statement.bind(&piece.obj_id).bind(i64::from(piece.state)).bind(look).execute(&mut *db).await?;
+        let statement = query("UPDATE pieces SET definition = $3 WHERE layout = $1 AND obj_id = $2").bind(layout);
+        statement.bind(piece.obj_id()).bind(json(piece)).execute(&mut *db).await?;
     }
     Ok(())
+}
+
+async fn fields(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sqlx::Result<()> {
+    let changed = [
+        changes.stock.as_ref().map(|stock| ("stock", json(stock))),
+        changes.spots.as_ref().map(|spots| ("spots", json(spots))),
+        changes.switch_list.as_ref().map(|list| ("switchList", json(list))),
+    ];
+    let changed: Vec<_> = changed.into_iter().flatten().collect();
+    let or_update = "ON CONFLICT (layout, name) DO UPDATE SET value = excluded.value";
+    insert(db, "fields (layout, name, value)", or_update, &changed, |mut row, (name, value)| {
+        row.push_bind(layout).push_bind(name).push_bind(value);
+    })
+    .await
 }
 
 async fn trains(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sqlx::Result<()> {
@@ -89,27 +100,10 @@ async fn trains(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> s
     .await
 }
 
-async fn journal(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
-    let Some(last) = entries.last() else { return Ok(()) };
-    let now = auth::unix_time() as i64;
-    insert(db, "journal (layout, sequence, unix_time, tick, member, action)", "", entries, |mut row, entry| {
-        row.push_bind(layout).push_bind(entry.sequence as i64).push_bind(now).push_bind(entry.tick as i64);
-        row.push_bind(&entry.member).push_bind(json(&entry.action));
-    })
-    .await?;
-    let too_old = last.sequence.saturating_sub(limits::JOURNAL_ENTRIES) as i64;
-    query("DELETE FROM journal WHERE layout = $1 AND sequence <= $2")
-        .bind(layout)
-        .bind(too_old)
-        .execute(db)
-        .await
-        .map(drop)
-}
-
 async fn receipts(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
     let with_ids: Vec<_> = entries.iter().filter_map(|entry| Some((entry, entry.action.command_id()?))).collect();
     insert(db, "receipts (layout, sequence, member, command_id, tick)", "", &with_ids, |mut row, (entry, id)| {
-        row.push_bind(layout).push_bind(entry.sequence as i64).push_bind(&entry.member);
+        row.push_bind(layout).push_bind(entry.sequence as i64).push_bind(&entry.member.id);
         row.push_bind(id).push_bind(entry.tick as i64);
     })
     .await?;
@@ -120,39 +114,7 @@ async fn receipts(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) ->
     Ok(())
 }
 
-async fn membership(db: &mut SqliteConnection, layout: &str, action: &Action) -> sqlx::Result<()> {
-    let about_layout = |sql: &'static str| query(sql).bind(layout);
-    let statements = match action {
-        Action::AddMember { member, token, .. } => {
-            let add =
-                about_layout("INSERT INTO members (layout, id, name, role, token_hash) VALUES ($1, $2, $3, $4, $5)");
-            vec![add.bind(&member.id).bind(&member.name).bind(member.role.to_string()).bind(&token.0)]
-        }
-        Action::RemoveMember { member } => vec![
-            about_layout("DELETE FROM members WHERE layout = $1 AND id = $2").bind(member),
-            about_layout("DELETE FROM invitations WHERE layout = $1 AND author = $2").bind(member),
-            about_layout("DELETE FROM receipts WHERE layout = $1 AND member = $2").bind(member),
-        ],
-        Action::Invite { invitation, secret, now } => {
-            let sql = "INSERT INTO invitations (layout, id, role, expires, secret_hash, author)
-                       VALUES ($1, $2, $3, $4, $5, $6)";
-            let add = about_layout(sql).bind(&invitation.id).bind(invitation.role.to_string());
-            let prune = about_layout("DELETE FROM invitations WHERE layout = $1 AND expires <= $2").bind(*now as i64);
-            vec![prune, add.bind(invitation.expires as i64).bind(&secret.0).bind(&invitation.author)]
-        }
-        Action::Revoke { invitation } => {
-            vec![about_layout("DELETE FROM invitations WHERE layout = $1 AND id = $2").bind(invitation)]
-        }
-        Action::SetOpen { open } => vec![about_layout("UPDATE layouts SET is_open = $2 WHERE id = $1").bind(open)],
-        Action::Command(_) | Action::ReplaceLayout | Action::DeleteLayout => Vec::new(),
-    };
-    for statement in statements {
-        statement.execute(&mut *db).await?;
-    }
-    Ok(())
-}
-
-async fn insert<T: Sync>(
+pub(super) async fn insert<T: Sync>(
     db: &mut SqliteConnection,
     table: &'static str,
     on_conflict: &'static str,
@@ -167,6 +129,6 @@ async fn insert<T: Sync>(
     Ok(())
 }
 
-fn json(value: &impl Serialize) -> String {
+pub(super) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("these types have only string keys")
 }

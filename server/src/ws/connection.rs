@@ -17,7 +17,6 @@ use highball_sim::{Detail, Link};
 use serde::Deserialize;
 use tokio::{
     net::TcpStream,
-    sync::OwnedSemaphorePermit,
     time::{Instant, sleep, sleep_until, timeout},
 };
 use tokio_tungstenite::tungstenite::{self, Message as Incoming, protocol::frame::coding::CloseCode};
@@ -29,8 +28,10 @@ use super::{
 };
 use crate::{
     App,
-    auth::Caller,
+    address::Address,
+    auth::{self, Caller, Permits},
     layouts::{self, Client, Layout, Message, Ticket},
+    listener::Seat,
     room::Order,
     telemetry,
 };
@@ -40,16 +41,23 @@ const LINGER: Duration = Duration::from_secs(2);
 
 static NEXT_LINK: AtomicU64 = AtomicU64::new(1);
 
-pub(super) async fn run(app: &App, layout: &str, stream: TcpStream, already_read: Vec<u8>) {
+/// What is known of a socket before its hello.
+pub(super) struct Arrival {
+    pub(super) layout: String,
+    pub(super) seat: Arc<Seat>,
+    pub(super) address: Address,
+}
+
+pub(super) async fn run(app: &App, arrival: &Arrival, stream: TcpStream, already_read: Vec<u8>) {
     metrics::gauge!(telemetry::SOCKETS).increment(1);
     let outbox = Arc::new(Outbox::new(stream));
     let mut reader = reader::new(outbox.clone(), already_read).await;
     // A socket counts against its member for as long as it may hold a backlog.
-    let mut _seat = None;
+    let mut _permits = Permits::new();
     // Boxed, so that what it needs is freed for the rest of the socket's life.
-    match app.stopping.run_until_cancelled(Box::pin(greet(app, layout, &mut reader, &outbox))).await {
+    match app.stopping.run_until_cancelled(Box::pin(greet(app, arrival, &mut reader, &outbox))).await {
         Some(Ok(mut connection)) => {
-            _seat = connection.seat.take();
+            _permits = std::mem::take(&mut connection.permits);
             let goodbye = connection.converse(app, &mut reader).await;
             outbox.close(&goodbye);
             let on_purpose = goodbye.code == CloseCode::Normal;
@@ -62,22 +70,27 @@ pub(super) async fn run(app: &App, layout: &str, stream: TcpStream, already_read
     metrics::gauge!(telemetry::SOCKETS).decrement(1);
 }
 
-async fn greet(app: &App, layout_id: &str, reader: &mut Reader, outbox: &Arc<Outbox>) -> Result<Connection, Goodbye> {
+async fn greet(app: &App, arrival: &Arrival, reader: &mut Reader, outbox: &Arc<Outbox>) -> Result<Connection, Goodbye> {
+    let (layout_id, address) = (&arrival.layout, arrival.address);
     let late = Problem::new(Code::Timeout, format!("send a hello within {:?}", limits::HELLO_TIMEOUT));
     let hello = timeout(limits::HELLO_TIMEOUT, first_text(reader)).await.map_err(|_| Goodbye::refused(late))??;
     let joined = async {
         let hello = read_hello(&hello)?;
         let is_visitor = hello.token.is_empty();
-        let caller =
-            if is_visitor { app.gate.admit_visitor(layout_id).await } else { app.gate.admit(&hello.token).await }?;
-        let seat = caller.socket_permit()?;
+        let caller = if is_visitor {
+            app.gate.admit_visitor(layout_id, address).await
+        } else {
+            app.gate.admit(&hello.token, address).await
+        }?;
+        arrival.seat.note(&caller);
+        let permits = caller.socket_permits()?;
         let caller = if is_visitor { caller.with_own_allowance() } else { caller };
         caller.require_layout(layout_id)?;
         let (layout, link) = (app.layouts.find(layout_id)?, Link(NEXT_LINK.fetch_add(1, Ordering::Relaxed)));
         let detail = if hello.axles { Detail::Axles } else { Detail::Vehicles };
-        let client = Client::new(outbox.clone(), caller.member().clone(), hello.frames, detail);
+        let client = Client::new(outbox.clone(), &caller, hello.frames, detail);
         layout.send(Message::Join(link, Box::new(client))).await?;
-        Ok(Connection { caller, layout, link, outbox: outbox.clone(), excess: 0, seat })
+        Ok(Connection { caller, layout, link, outbox: outbox.clone(), excess: 0, permits })
     };
     joined.await.map_err(Goodbye::refused)
 }
@@ -137,7 +150,7 @@ struct Connection {
     outbox: Arc<Outbox>,
     /// How many more of its recent messages were over the rate than within it.
     excess: u32,
-    seat: Option<OwnedSemaphorePermit>,
+    permits: Permits,
 }
 
 impl Connection {
@@ -153,6 +166,7 @@ impl Connection {
                     Report::Drained => self.layout.tell(Message::Drained).await,
                     Report::Closed => return Goodbye::plain(CloseCode::Away),
                 },
+                () = self.caller.replaced() => return Goodbye::refused(auth::replaced_token()),
                 () = self.layout.ended() => return match app.stopping.is_cancelled() {
                     true => Goodbye::stopping(),
                     false => Goodbye::refused(layouts::unavailable()),
@@ -201,8 +215,12 @@ impl Connection {
             Incoming::Binary(_) => (Order::Unreadable(not_text()), None),
             _ => return Ok(()),
         };
+        let allowed = match &order {
+            Order::Command(request) => self.caller.count_command(&request.command),
+            _ => allowed,
+        };
         let ticket = Ticket::Socket { link: self.link, command_id: command_id.clone() };
-        let queued = Message::Order { member: self.caller.member().id.clone(), order: Box::new(order), ticket };
+        let queued = Message::Order { order: Box::new((self.caller.author.clone(), order)), ticket };
         // What is over the rate is refused here, so that a flood does not reach the layout.
         if let Err(problem) = async { self.layout.send(allowed.map(|()| queued)?).await }.await {
             let mut wire = Vec::new();

@@ -97,3 +97,48 @@ fn a_refused_command_does_not_make_a_driver() {
     assert_eq!(railway.refusal(json!({ "type": "deltaEss", "train": "a", "deltaEss": 1e308 })), Code::OutOfRange);
     assert_eq!((railway.train("a").driver, railway.events()), (None, vec![]));
 }
+
+#[test]
+fn two_people_cannot_make_a_train_judder() {
+    let ((mut railway, first), second) = (driven(), actor("second", Role::Driver));
+    for _ in 0..60 {
+        railway.attempt_as(&second, throttle(-10.0)).unwrap_err();
+        railway.attempt_as(&first, throttle(10.0)).unwrap();
+        railway.step(1);
+        assert_eq!(railway.train("a").speed, 10.0);
+    }
+}
+
+#[test]
+fn a_train_that_is_handed_over_runs_on_and_hangs_on_its_new_drivers_connection() {
+    let ((mut railway, first), second) = (driven(), Actor { link: Some(Link(2)), ..actor("second", Role::Driver) });
+    assert_eq!(railway.world.hand_over(&second, "a", &second).unwrap_err().code, Code::TrainInUse);
+    assert_eq!(
+        railway.world.hand_over(&first, "a", &actor("onlooker", Role::Viewer)).unwrap_err().code,
+        Code::Forbidden
+    );
+    railway.world.hand_over(&first, "a", &second).unwrap();
+    railway.world.lose_link(Link(1));
+    assert_eq!((railway.train("a").throttle, railway.train("a").driver), (10.0, Some("second".into())));
+    railway.world.lose_link(Link(2));
+    assert_eq!(railway.train("a").throttle, 0.0);
+}
+
+#[test]
+fn a_train_that_is_handed_to_somebody_who_is_not_there_brakes() {
+    let (mut railway, _) = driven();
+    railway.world.hand_over(&actor("boss", Role::Dispatcher), "a", &actor("away", Role::Driver)).unwrap();
+    assert_eq!((railway.train("a").throttle, Vec::from_iter(railway.world.absent_drivers())), (0.0, vec!["away"]));
+}
+
+#[test]
+fn one_command_stops_every_train() {
+    let (mut railway, _) = driven();
+    railway.command(json!({ "type": "placeTrain", "train": train("b", "r5", 30.0, 1) }));
+    railway.command(json!({ "type": "deltaEss", "train": "b", "deltaEss": 500 }));
+    railway.step(5);
+    railway.command(json!({ "type": "stopAll" }));
+    let stopped = [railway.xs("a"), railway.xs("b")];
+    railway.step(30);
+    assert_eq!([railway.xs("a"), railway.xs("b")], stopped);
+}

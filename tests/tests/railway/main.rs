@@ -4,16 +4,22 @@
 mod axles;
 mod documents;
 mod drivers;
+mod fouling;
 mod geometry;
+mod jobs;
 mod obstacles;
 mod placing;
 mod random;
+mod roster;
+mod shunting;
 mod switches;
 
+use std::collections::BTreeMap;
+
 use highball_protocol::{
-    Code, Event, Member, Problem, Request, Role,
+    Code, Event, Member, Problem, Request, Role, Transformation,
     document::Document,
-    state::{AxleState, Obstacle, TrainState},
+    state::{AxleState, Obstacle, State, TrainState, VehicleState},
 };
 use highball_sim::{Actor, Detail, World};
 use highball_tests::track::Plan;
@@ -82,6 +88,27 @@ impl Railway {
         self.attempt(json!({ "type": "toggle", "switch": format!("{piece}.Switch") }))
     }
 
+    fn couple(&mut self, train: &str, end: &str) {
+        self.command(json!({ "type": "couple", "train": train, "end": end }));
+    }
+
+    fn uncouple(&mut self, train: &str, after: &str, new_train: &str) {
+        self.command(json!({ "type": "uncouple", "train": train, "after": after, "newTrain": new_train }));
+    }
+
+    /// Such as `a: a1 a2, b: b1`.
+    fn consists(&self) -> String {
+        let list = |train: TrainState| {
+            format!("{}: {}", train.id, Vec::from_iter(train.vehicles.into_iter().map(|vehicle| vehicle.id)).join(" "))
+        };
+        Vec::from_iter(self.world.snapshot().state(Detail::Vehicles).trains.into_iter().map(list)).join(", ")
+    }
+
+    /// By way of its exported document.
+    fn copy(&self) -> Self {
+        Self::load(&json!(self.world.snapshot().document())).unwrap()
+    }
+
     fn switch(&self, piece: &str) -> u32 {
         self.world.switch_status(&format!("{piece}.Switch")).unwrap().actual_state
     }
@@ -114,6 +141,32 @@ impl Railway {
     fn events(&mut self) -> Vec<Event> {
         self.world.drain_events().collect()
     }
+}
+
+/// Each vehicle's transformation and those of its axles, from its own front, whichever train it is in.
+fn poses(state: &State) -> BTreeMap<String, Vec<Transformation>> {
+    let of = |vehicle: &VehicleState| {
+        let mut axles: Vec<_> = vehicle.axles.iter().map(|axle| axle.transformation).collect();
+        if vehicle.inverse {
+            axles.reverse();
+        }
+        (vehicle.id.clone(), [vec![vehicle.transformation], axles].concat())
+    };
+    state.trains.iter().flat_map(|train| &train.vehicles).map(of).collect()
+}
+
+#[track_caller]
+fn assert_nothing_moved(before: &State, after: &State) {
+    let (before, after) = (poses(before), poses(after));
+    assert!(before.keys().eq(after.keys()), "vehicles were lost or made");
+    for ((vehicle, old), new) in before.iter().zip(after.values()) {
+        let mut vectors = old.iter().flat_map(|pose| pose.0).zip(new.iter().flat_map(|pose| pose.0));
+        assert!(vectors.all(|(old, new)| distance(old, new) < 1e-4), "{vehicle} went from {old:?} to {new:?}");
+    }
+}
+
+fn state(railway: &Railway) -> State {
+    railway.world.snapshot().state(Detail::Axles)
 }
 
 fn distance(one: [f64; 3], other: [f64; 3]) -> f64 {

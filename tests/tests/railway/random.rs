@@ -7,10 +7,11 @@ use std::{
 
 use highball_protocol::{
     document,
+    jobs::SwitchList,
     state::{State, TrainState},
     track::Track,
 };
-use highball_sim::{Changes, Detail, SavedWorld, TrainRecord, World};
+use highball_sim::{Changes, SavedWorld, TrainRecord, World};
 use highball_tests::track::{End, Plan, with};
 use proptest::{
     collection::vec,
@@ -20,7 +21,7 @@ use proptest::{
 };
 use serde_json::{Value, json};
 
-use crate::{Railway, distance};
+use crate::{Railway, assert_nothing_moved, distance, poses, state};
 
 const TRAINS: usize = 5;
 /// Vehicles have an axle at each buffer and at every such step between, so axles mark out all the track under them.
@@ -34,18 +35,34 @@ enum Part {
     Crumbs,
     Loop(f64),
     Siding(f64),
+    /// A siding whose turnout ends before its legs are clear of each other.
+    Close,
     /// A crossing whose far end curves round to its own side.
     Knot,
 }
 
 #[derive(Clone, Debug)]
 enum Move {
-    Place { train: usize, edge: usize, vehicles: usize, is_a_to_b: bool, max_speed: f64 },
+    Place {
+        train: usize,
+        edge: usize,
+        vehicles: usize,
+        is_a_to_b: bool,
+        max_speed: f64,
+    },
     Remove(usize),
     Throttle(usize, f64),
     Push(usize, f64),
     Stop(usize),
     Toggle(usize),
+    /// The first of the ends that touch another train, counted from this one.
+    Couple(usize),
+    Uncouple {
+        train: usize,
+        after: usize,
+        leaves_front: bool,
+    },
+    Deal(u32),
     Wait(u64),
 }
 
@@ -58,6 +75,7 @@ fn part() -> impl Strategy<Value = Part> {
         (5.0..60.0).prop_map(Part::Loop),
         (5.0..60.0).prop_map(Part::Siding),
         Just(Part::Knot),
+        Just(Part::Close),
     ]
 }
 
@@ -70,6 +88,9 @@ fn a_move() -> impl Strategy<Value = Move> {
         4 => (train(), -100.0..100.0).prop_map(|(train, speed)| Move::Throttle(train, speed)),
         2 => (train(), -300.0..300.0).prop_map(|(train, metres)| Move::Push(train, metres)),
         3 => any::<usize>().prop_map(Move::Toggle),
+        3 => any::<usize>().prop_map(Move::Couple),
+        2 => (train(), any::<usize>(), any::<bool>()).prop_map(|(train, after, leaves_front)| Move::Uncouple { train, after, leaves_front }),
+        1 => any::<u32>().prop_map(Move::Deal),
         5 => (1..40_u64).prop_map(Move::Wait),
     ]
 }
@@ -95,6 +116,11 @@ fn lay(parts: &[Part], ends_in_a_loop: bool) -> Plan {
                 plan.straight(&format!("{name}Siding"), &side, length);
                 main
             }
+            Part::Close => {
+                let [main, side] = plan.short_turnout(&name, &end);
+                plan.straight(&format!("{name}Near"), &side, 12.0);
+                plan.straight(&format!("{name}Past"), &main, 12.0)
+            }
             Part::Knot => {
                 let [ahead, right, _] = plan.crossing(&name, &end);
                 let round = plan.curve(&format!("{name}Round"), &ahead, 10.0, 3.0 * FRAC_PI_2);
@@ -109,15 +135,19 @@ fn lay(parts: &[Part], ends_in_a_loop: bool) -> Plan {
     plan
 }
 
-fn command(step: &Move, track: &Track) -> Option<Value> {
-    let id = |train: usize| format!("t{train}");
+fn command(step: &Move, track: &Track, railway: &Railway) -> Option<Value> {
+    let trains = state(railway).trains;
+    let pick = |train: usize| trains.get(train % trains.len().max(1));
+    let id = |train: usize| pick(train).map(|train| &train.id);
     Some(match *step {
         Move::Place { train, edge, vehicles, is_a_to_b, max_speed } => {
             let axles: Vec<_> = (0..=4).map(|index| json!({ "offset": f64::from(index) * PITCH })).collect();
-            let vehicle = |number| json!({ "id": format!("v{train}-{number}"), "length": 4.0 * PITCH, "powered": true, "axles": axles });
+            let vehicle = |number| json!({ "id": format!("v{train}-{number}"), "length": 4.0 * PITCH, "powered": number % 3 == 0, "axles": axles });
             let handling = json!({ "isAtoB": is_a_to_b, "maxSpeed": max_speed, "acceleration": 60, "braking": 80 });
-            let train =
-                with(handling, json!({ "id": id(train), "vehicles": (0..vehicles).map(vehicle).collect::<Vec<_>>() }));
+            let train = with(
+                handling,
+                json!({ "id": format!("t{train}"), "vehicles": (0..vehicles).map(vehicle).collect::<Vec<_>>() }),
+            );
             let edge = &track.edges[edge % track.edges.len()].obj_id;
             json!({ "type": "placeTrain", "train": with(train, json!({ "edge": edge })) })
         }
@@ -128,6 +158,17 @@ fn command(step: &Move, track: &Track) -> Option<Value> {
         Move::Toggle(pick) => {
             json!({ "type": "toggle", "switch": track.switches.get(pick % track.switches.len().max(1))?.obj_id })
         }
+        Move::Couple(first) => (0..trains.len()).find_map(|later| {
+            let train = id(first % trains.len() + later)?;
+            let ahead = railway.world.switches_ahead(train).unwrap();
+            let end = ahead.touching_front.map(|_| "front").or(ahead.touching_rear.map(|_| "rear"))?;
+            Some(json!({ "type": "couple", "train": train, "end": end }))
+        })?,
+        Move::Uncouple { train, after, leaves_front } => {
+            let (vehicles, leave) = (&pick(train)?.vehicles, if leaves_front { "front" } else { "rear" });
+            json!({ "type": "uncouple", "train": id(train), "after": vehicles[after % vehicles.len()].id, "leave": leave })
+        }
+        Move::Deal(seed) => json!({ "type": "dealJobs", "seed": seed }),
         Move::Wait(_) => return None,
     })
 }
@@ -139,6 +180,11 @@ fn axles(train: &TrainState) -> Vec<(&str, f64, [f64; 3])> {
 }
 
 fn check_state(state: &State, track: &Track) {
+    assert_eq!(
+        poses(state).len(),
+        state.trains.iter().map(|train| train.vehicles.len()).sum::<usize>(),
+        "a vehicle is doubled"
+    );
     let mut covered: BTreeMap<&str, Vec<(f64, f64)>> = BTreeMap::new();
     for train in &state.trains {
         for pair in axles(train).windows(2) {
@@ -162,6 +208,15 @@ fn check_state(state: &State, track: &Track) {
             "a collision on {piece}"
         );
     }
+    let axles_on = |edges: [String; 2]| {
+        state.trains.iter().flat_map(axles).filter(move |(edge, ..)| edges.iter().any(|it| it == edge))
+    };
+    for piece in track.edges.iter().filter_map(|edge| edge.obj_id.strip_suffix("Near")) {
+        for (_, _, one) in axles_on([format!("{piece}.0"), format!("{piece}Past")]) {
+            let mut others = axles_on([format!("{piece}.1"), format!("{piece}Near")]);
+            assert!(others.all(|(_, _, other)| distance(one, other) > 2.95), "trains foul each other beyond {piece}");
+        }
+    }
     for switch in &track.switches {
         let closed = &switch.open_edges[1 - state.switches[&switch.obj_id] as usize][0];
         assert!(!covered.contains_key(closed.as_str()), "{} moved under a train", switch.obj_id);
@@ -183,6 +238,7 @@ struct Shelf {
     pieces: Vec<document::Piece>,
     definitions: BTreeMap<String, document::Train>,
     records: BTreeMap<String, TrainRecord>,
+    switch_list: Option<SwitchList>,
 }
 
 impl Shelf {
@@ -190,20 +246,19 @@ impl Shelf {
         if let Some(track) = changes.track {
             self.pieces = track.definitions().cloned().collect();
         }
-        for record in changes.pieces {
-            self.pieces.iter_mut().find(|piece| piece.obj_id() == record.obj_id).unwrap().set_state(record.state);
+        for changed in &changes.pieces {
+            *self.pieces.iter_mut().find(|piece| piece.obj_id() == changed.obj_id()).unwrap() = changed.clone();
         }
+        self.switch_list = changes.switch_list.unwrap_or(self.switch_list.take());
         self.definitions.retain(|id, _| !changes.removed.contains(id));
         self.definitions
             .extend(changes.placed.iter().map(|consist| consist.definition()).map(|train| (train.id.clone(), train)));
         self.records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
         let trains = self.definitions.iter().map(|(id, train)| (train.clone(), self.records[id].clone())).collect();
-        World::restore(SavedWorld { header: changes.header, pieces: self.pieces.clone(), trains }).unwrap()
+        let (pieces, switch_list) = (self.pieces.clone(), self.switch_list.clone());
+        World::restore(SavedWorld { header: changes.header, pieces, trains, stock: vec![], spots: vec![], switch_list })
+            .unwrap()
     }
-}
-
-fn state(railway: &Railway) -> State {
-    railway.world.snapshot().state(Detail::Axles)
 }
 
 /// Without what a restart is allowed to change.
@@ -228,13 +283,17 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn trains_never_stretch_jump_or_overlap(
+    fn no_vehicle_is_lost_and_trains_never_stretch_jump_or_overlap(
         parts in vec(part(), 1..7), ends_in_a_loop: bool, tick_rate in 1..=30_u32, moves in vec(a_move(), 80..140),
     ) {
         let (mut railway, track) = start(&parts, ends_in_a_loop, tick_rate);
         for step in &moves {
-            command(step, &track).map(|command| railway.attempt(command));
+            let earlier = state(&railway);
+            command(step, &track, &railway).map(|command| railway.attempt(command));
             let mut before = state(&railway);
+            if !matches!(step, Move::Place { .. } | Move::Remove(_)) {
+                assert_nothing_moved(&earlier, &before);
+            }
             check_state(&before, &track);
             for _ in 0..if let Move::Wait(ticks) = *step { ticks } else { 0 } {
                 railway.step(1);
@@ -254,7 +313,7 @@ proptest! {
         let [(mut steady, track), (mut reloaded, _)] = [(); 2].map(|()| start(&parts, ends_in_a_loop, 30));
         let mut shelf = Shelf::default();
         for step in &moves {
-            if let Some(command) = command(step, &track) {
+            if let Some(command) = command(step, &track, &steady) {
                 assert_eq!(steady.attempt(command.clone()).is_ok(), reloaded.attempt(command).is_ok());
             } else if let Move::Wait(ticks) = *step {
                 steady.step(ticks);
@@ -264,7 +323,7 @@ proptest! {
             assert_eq!(lasting(state(&steady)), lasting(state(&reloaded)));
         }
 
-        let exported = Railway::load(&json!(steady.world.snapshot().document())).unwrap();
+        let exported = steady.copy();
         let standing = |state: State| (state.switches, state.trains.into_iter().map(|train| train.vehicles).collect::<Vec<_>>());
         assert_eq!(standing(state(&exported)), standing(state(&steady)));
     }
@@ -274,17 +333,19 @@ proptest! {
 #[test]
 fn random_play_meets_every_kind_of_obstacle() {
     let mut runner = proptest::test_runner::TestRunner::new(seeded(1));
-    let mut met = BTreeSet::new();
+    let (mut met, mut couplings) = (BTreeSet::new(), 0);
     for _ in 0..48 {
         let (parts, moves) = (vec(part(), 1..7), vec(a_move(), 80..140)).new_tree(&mut runner).unwrap().current();
         let (mut railway, track) = start(&parts, true, 10);
         for step in &moves {
-            command(step, &track).map(|command| railway.attempt(command));
+            let command = command(step, &track, &railway).filter(|command| railway.attempt(command.clone()).is_ok());
+            couplings += usize::from(command.is_some_and(|command| command["type"] == "couple"));
             railway.step(if let Move::Wait(ticks) = *step { ticks } else { 0 });
             met.extend(
                 state(&railway).trains.into_iter().filter_map(|train| Some(format!("{:?}", train.blocked?.obstacle))),
             );
         }
     }
-    assert_eq!(Vec::from_iter(met), ["Crossing", "EndOfTrack", "Switch", "Train"]);
+    assert_eq!(Vec::from_iter(met), ["Crossing", "EndOfTrack", "Fouling", "Switch", "Train"]);
+    assert!(couplings > 200, "only {couplings} couplings");
 }

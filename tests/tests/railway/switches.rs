@@ -150,10 +150,27 @@ fn a_driver_is_told_of_the_switches_beyond_each_end() {
     let mut railway = Railway::new(&plan, &[with(train("a", "pMain", 30.0, 1), json!({ "name": "Goods 1" }))]);
     let expected = json!({
         "front": [{ "switch": "pE.Switch", "distance": 60.0, "facing": false }, { "switch": "t.Switch", "distance": 100.0, "facing": true }],
-        "rear": [{ "switch": "pW.Switch", "distance": 18.0, "facing": false }],
+        "touchingFront": null, "touchingRear": null, "rear": [{ "switch": "pW.Switch", "distance": 18.0, "facing": false }],
     });
     assert_eq!(json!(railway.world.switches_ahead("a").unwrap()), expected);
 
     railway.push("a", 70.0);
     assert_eq!(railway.toggle("pE").unwrap_err().detail, "Goods 1 is standing on pE.Switch");
+}
+
+#[test]
+fn a_locked_switch_is_neither_thrown_nor_trailed() {
+    let mut railway = Railway::new(&Plan::fork(), &[train("a", "branch", 50.0, 1)]);
+    let lock = |locked: bool| json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": locked });
+    railway.command(lock(true));
+    railway.command(json!({ "type": "namePiece", "piece": "t1", "name": "Mill Points" }));
+    let mut railway = railway.copy();
+    assert_eq!(railway.toggle("t1").unwrap_err().code, Code::SwitchLocked);
+    railway.command(json!({ "type": "setSwitch", "switch": "t1.Switch", "state": 0 }));
+    railway.throttle("a", -10.0);
+    railway.step(600);
+    assert_eq!(railway.train("a").blocked.unwrap().detail, "Mill Points is locked the other way");
+    railway.command(lock(false));
+    railway.step(600);
+    assert_eq!((railway.edges("a"), railway.switch("t1")), (vec!["s1".to_owned()], 1));
 }

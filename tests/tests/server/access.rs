@@ -38,6 +38,12 @@ async fn each_role_reaches_just_so_far() {
     let layout = fork(&server).await;
     let command = |least, command: Value| (least, Method::POST, "/commands", command);
     let on_train = |kind| json!({ "type": kind, "train": "a" });
+    layout.command(json!({ "type": "placeTrain", "train": train("spare", "branch", 90.0, 3) })).await;
+    let (other, point) =
+        (layout.member("Other", "viewer").await.0, layout.create("/savepoints", json!({ "name": "Start" })).await);
+    let [other_route, ban_route] = ["members", "bans"].map(|list| format!("/{list}/{other}"));
+    let point_route = format!("/savepoints/{}", point["id"].as_str().unwrap());
+    let (token_route, restore_route) = (format!("{other_route}/token"), format!("{point_route}/restore"));
     let attempts = [
         ("viewer", Method::GET, "/document", json!(null)),
         command("viewer", json!({ "type": "chat", "text": "hello" })),
@@ -47,10 +53,25 @@ async fn each_role_reaches_just_so_far() {
         command("driver", json!({ "type": "setSwitch", "switch": "t1.Switch", "state": 0 })),
         command("driver", throttle(1.0)),
         command("driver", json!({ "type": "deltaEss", "train": "a", "deltaEss": 1 })),
+        command("driver", json!({ "type": "uncouple", "train": "a", "after": "a1" })),
+        command("driver", json!({ "type": "couple", "train": "a", "end": "rear" })),
+        command("driver", json!({ "type": "dealJobs", "kind": "makeUp" })),
         command("driver", on_train("stop")),
         command("driver", on_train("release")),
         command("dispatcher", json!({ "type": "placeTrain", "train": train("b", "main", 50.0, 1) })),
         command("dispatcher", json!({ "type": "removeTrain", "train": "b" })),
+        command("dispatcher", json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": false })),
+        command("dispatcher", json!({ "type": "stopAll" })),
+        command("dispatcher", json!({ "type": "setStock", "stock": { "id": "van", "look": "boxcar" } })),
+        command("dispatcher", json!({ "type": "removeStock", "stock": "van" })),
+        command("dispatcher", json!({ "type": "namePiece", "piece": "t1", "name": "Points" })),
+        command(
+            "dispatcher",
+            json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }),
+        ),
+        command("dispatcher", json!({ "type": "removeSpot", "spot": "mill" })),
+        command("dispatcher", json!({ "type": "clearJobs" })),
+        ("dispatcher", Method::POST, "/savepoints", json!({ "name": "Now" })),
         command("dispatcher", json!({ "type": "resume" })),
         command("dispatcher", json!({ "type": "pause" })),
         command("dispatcher", json!({ "type": "step", "ticks": 1 })),
@@ -58,6 +79,13 @@ async fn each_role_reaches_just_so_far() {
         ("owner", Method::GET, "/invitations", json!(null)),
         ("owner", Method::PUT, "/access", json!({ "open": true })),
         ("owner", Method::GET, "/members", json!(null)),
+        ("owner", Method::GET, "/bans", json!(null)),
+        ("owner", Method::PATCH, &other_route, json!({ "role": "owner" })),
+        ("owner", Method::POST, &token_route, json!(null)),
+        ("owner", Method::POST, "/bans", json!({ "member": other })),
+        ("owner", Method::DELETE, &ban_route, json!(null)),
+        ("owner", Method::POST, &restore_route, json!(null)),
+        ("owner", Method::DELETE, &point_route, json!(null)),
         ("owner", Method::POST, "/members", json!({ "name": "Guest", "role": "viewer" })),
         ("owner", Method::PUT, "?replace=true", Plan::line(9.0).document(&[])),
         ("owner", Method::DELETE, "", json!(null)),
@@ -91,6 +119,19 @@ async fn an_owner_has_no_power_beyond_their_layout() {
         assert_eq!(Answer::to(request(method, path)).await.refusal(), (403, "forbidden"), "{path}");
     }
     assert_eq!(Answer::to(request(Method::GET, "/api/v1/layouts")).await.body.as_array().unwrap().len(), 1);
+
+    let (stranger, _) = other.member("Stranger", "driver").await;
+    let point = other.create("/savepoints", json!({ "name": "Theirs" })).await;
+    for (method, route, body) in [
+        (Method::PATCH, format!("/members/{stranger}"), json!({ "role": "viewer" })),
+        (Method::POST, format!("/members/{stranger}/token"), json!({})),
+        (Method::POST, "/members/admin/token".to_owned(), json!({})),
+        (Method::POST, "/bans".to_owned(), json!({ "member": stranger })),
+        (Method::POST, "/commands".to_owned(), json!({ "type": "handOver", "train": "a", "to": stranger })),
+        (Method::GET, format!("/savepoints/{}/document", point["id"].as_str().unwrap()), json!({})),
+    ] {
+        assert_eq!(owner.request(method, &route, Some(&body)).await.status, 404, "{route}");
+    }
 
     let mut socket = Socket::open(&other.socket_url()).await;
     socket.send(json!({ "type": "hello", "token": owner.token })).await;

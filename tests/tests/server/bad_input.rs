@@ -118,7 +118,7 @@ async fn pings_are_no_way_round_the_hello() {
 async fn a_member_has_only_so_many_sockets() {
     let server = Server::start().await;
     let (_, viewer) = fork(&server).await.member("Viewer", "viewer").await;
-    let _open = join_all((0..limits::SOCKETS_PER_MEMBER).map(|_| viewer.join("none"))).await;
+    let _open = join_all((0..limits::MEMBER.connections).map(|_| viewer.join("none"))).await;
     let mut one_more = Socket::open(&viewer.socket_url()).await;
     one_more.send(json!({ "type": "hello", "token": viewer.token })).await;
     assert_eq!(one_more.closing().await, (Some(1008), Some("too_many")));

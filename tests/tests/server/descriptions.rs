@@ -56,18 +56,21 @@ async fn every_get_route_answers_as_described() {
     let server = Server::start_with(|command| command).await;
     let api = fetch(&server, "/openapi.json").await;
     server.at("demo").member("Guest", "viewer").await;
+    let point = server.at("demo").create("/savepoints", json!({ "name": "Start" })).await;
+    server.at("demo").command(json!({ "type": "dealJobs" })).await;
     let mut checked = 0;
     for (pattern, methods) in api["paths"].as_object().unwrap() {
         let Some(schema) = methods.pointer("/get/responses/200/content/application~1json/schema") else { continue };
         let path = pattern.replace("{id}", "demo").replace("trains/{objId}", "trains/express");
         let path = path.replace("switches/{objId}", "switches/west.Switch").replace("{objId}", "viaduct");
         let path = path.replace("/transformation", "/transformation?ess=1").replace("/track", "/track?geometry=true");
+        let path = path.replace("{savepoint}", point["id"].as_str().unwrap());
         let answer = Answer::to(server.request(Method::GET, &path).bearer_auth(ADMIN)).await;
         assert_eq!(answer.status, 200, "{path}");
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 18);
+    assert_eq!(checked, 25);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -93,12 +96,26 @@ async fn every_kind_of_message_fits_the_schema() {
         json!({ "type": "chat", "text": "hello" }),
         json!({ "type": "horn", "train": "a" }),
         json!({ "type": "jump", "train": "a" }),
+        json!({ "type": "setStock", "stock": { "id": "van", "look": "boxcar" } }),
+        json!({ "type": "placeTrain", "train": { "id": "c", "edge": "s1", "ess": 36, "vehicles": [{ "id": "v", "stock": "van" }] } }),
+        json!({ "type": "setStock", "stock": { "id": "van", "look": "hopper" } }),
+        json!({ "type": "couple", "train": "a", "end": "front" }),
+        json!({ "type": "uncouple", "train": "a", "after": "v" }),
+        json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": true }),
+        json!({ "type": "namePiece", "piece": "t1", "name": "Points" }),
+        json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }),
+        json!({ "type": "dealJobs" }),
+        json!({ "type": "removeSpot", "spot": "mill" }),
+        json!({ "type": "stopAll" }),
         json!({ "type": "resume" }),
     ] {
         from_client.validate(&command).unwrap();
         socket.command(command).await;
     }
-    drop(layout.member("Guest", "viewer").await.1.join("none").await);
+    let (id, guest) = layout.member("Guest", "viewer").await;
+    let visit = guest.join("none").await;
+    layout.request(Method::PATCH, &format!("/members/{id}"), Some(&json!({ "role": "driver" }))).await;
+    drop(visit);
     socket.expect("memberLeft").await;
     layout.request(Method::DELETE, "", None).await;
     socket.closing().await;

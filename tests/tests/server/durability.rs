@@ -141,19 +141,26 @@ async fn a_damaged_layout_is_reported_and_left_alone_until_its_owner_replaces_it
 }
 
 #[tokio::test]
-async fn the_journal_says_who_did_what_and_neither_it_nor_the_receipts_grow_for_ever() {
-    let server = Server::start().await;
-    let (mut socket, _) = fork(&server).await.join("none").await;
-    for batch in 0..21 {
-        for index in 0..500 {
-            socket.send(json!({ "type": "pause", "id": format!("{batch}-{index}") })).await;
-        }
-        for _ in 0..500 {
-            assert_eq!(socket.expect("reply").await["ok"], true);
-        }
+async fn what_a_club_has_set_up_survives_a_kill() {
+    let mut server = Server::start().await;
+    let layout = fork(&server).await;
+    for command in [
+        json!({ "type": "setStock", "stock": { "id": "van", "look": "boxcar", "colour": "#102030" } }),
+        json!({ "type": "placeTrain", "train": { "id": "b", "edge": "s1", "ess": 62, "vehicles": [{ "id": "v", "stock": "van" }] } }),
+        json!({ "type": "couple", "train": "a", "end": "front" }),
+        json!({ "type": "uncouple", "train": "a", "after": "a1" }),
+        json!({ "type": "namePiece", "piece": "t1", "name": "Mill Points" }),
+        json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": true }),
+        json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }),
+        json!({ "type": "dealJobs" }),
+        json!({ "type": "deltaEss", "train": "a", "deltaEss": 5 }),
+        json!({ "type": "step", "ticks": 60 }),
+        json!({ "type": "step", "ticks": 30 }),
+    ] {
+        layout.command(command).await;
     }
-    let sql = "SELECT (SELECT COUNT(*) FROM journal), (SELECT COUNT(*) FROM receipts), member, action
-               FROM journal ORDER BY sequence DESC LIMIT 1";
-    let found: (i64, i64, String, String) = sqlx::query_as(sql).fetch_one(&mut database(&server).await).await.unwrap();
-    assert_eq!(found, (10_000, 1_000, "admin".to_owned(), r#"{"id":"20-499","type":"pause"}"#.to_owned()));
+    let before = layout.get("/document").await;
+    assert_eq!([&before["switchList"]["seconds"], &before["trains"][1]["id"]], [&json!(3.0), &json!("a2")]);
+    server.restart().await;
+    assert_eq!(layout.get("/document").await, before);
 }

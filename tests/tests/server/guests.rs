@@ -1,24 +1,11 @@
 //! Invitations, visitors, presence and chat.
 
 use highball_protocol::limits;
-use highball_tests::{Answer, Layout, Server, Socket, eventually, track::with};
+use highball_tests::{Answer, Server, Socket, eventually, track::with};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{fork, toggle};
-
-async fn invite(layout: &Layout, wanted: Value) -> Value {
-    let answer = layout.request(Method::POST, "/invitations", Some(&wanted)).await;
-    assert_eq!(answer.status, 201, "{answer:?}");
-    answer.body
-}
-
-async fn accept(server: &Server, secret: &Value, name: &str) -> Answer {
-    Answer::to(
-        server.request(Method::POST, "/api/v1/invitations/accept").json(&json!({ "secret": secret, "name": name })),
-    )
-    .await
-}
+use crate::{accept, fork, invite, toggle};
 
 #[tokio::test]
 async fn an_invitation_makes_members_across_a_restart_until_it_is_revoked() {
@@ -152,13 +139,17 @@ async fn chat_is_said_once_and_its_last_lines_greet_a_newcomer() {
     let layout = fork(&server).await;
     let (id, viewer) = layout.member("<b>Guest</b>", "viewer").await;
     let say = |text: String| with(json!({ "type": "chat", "id": text }), json!({ "text": text }));
-    for number in (0..=limits::CHAT_LINES).chain([7]) {
-        viewer.command(say(number.to_string())).await;
+    for number in 0..limits::CHAT_LINES {
+        layout.command(say(number.to_string())).await;
+    }
+    for _ in 0..2 {
+        viewer.command(say("last".to_owned())).await;
     }
     for wrong in ["\u{1b}[2J".to_owned(), "x".repeat(501)] {
         assert_eq!(viewer.attempt(json!({ "type": "chat", "text": wrong })).await.refusal(), (422, "bad_name"));
     }
-    let expected = (1..=limits::CHAT_LINES)
-        .map(|number| json!({ "member": id, "name": "<b>Guest</b>", "text": number.to_string() }));
+    let expected = (1..limits::CHAT_LINES)
+        .map(|number| json!({ "member": "admin", "name": "Administrator", "text": number.to_string() }))
+        .chain([json!({ "member": id, "name": "<b>Guest</b>", "text": "last" })]);
     assert_eq!(layout.join("none").await.1["chat"], Value::from_iter(expected));
 }

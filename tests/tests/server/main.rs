@@ -2,20 +2,24 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod access;
+mod addresses;
 mod bad_input;
 mod descriptions;
 mod durability;
 mod guests;
+mod members;
 mod page;
+mod past;
 mod rest;
 mod slow_clients;
 mod sockets;
 mod starting;
 
 use highball_tests::{
-    Layout, Server,
+    Answer, Layout, Server,
     track::{Plan, train},
 };
+use reqwest::Method;
 use serde_json::{Value, json};
 use sqlx::{ConnectOptions, SqliteConnection, sqlite::SqliteConnectOptions};
 
@@ -38,6 +42,18 @@ fn toggle() -> Value {
 
 fn throttle(speed: f64) -> Value {
     json!({ "type": "throttle", "train": "a", "speed": speed })
+}
+
+async fn invite(layout: &Layout, wanted: Value) -> Value {
+    layout.create("/invitations", wanted).await
+}
+
+fn acceptance(server: &Server, secret: &Value, name: &str) -> reqwest::RequestBuilder {
+    server.request(Method::POST, "/api/v1/invitations/accept").json(&json!({ "secret": secret, "name": name }))
+}
+
+async fn accept(server: &Server, secret: &Value, name: &str) -> Answer {
+    Answer::to(acceptance(server, secret, name)).await
 }
 
 async fn database(server: &Server) -> SqliteConnection {

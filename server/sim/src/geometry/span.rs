@@ -122,14 +122,16 @@ impl Span {
         Sample { position, along, up: up * cos + right * sin }
     }
 
-    pub(crate) fn distance_to(&self, point: DVec3) -> f64 {
+    /// The ess that is closest to a point.
+    pub(crate) fn nearest(&self, point: DVec3) -> f64 {
         let (ahead, aside) = ((point - self.start).dot(self.tangent), (point - self.start).dot(self.inward));
         let abreast = if self.curvature == 0.0 {
             ahead
         } else {
             atan2(ahead * self.curvature, 1.0 - aside * self.curvature).rem_euclid(TAU) / self.curvature
         };
-        point.distance(self.centre_line(abreast.clamp(0.0, self.length)).0).min(point.distance(self.start))
+        let ess = abreast.clamp(0.0, self.length);
+        if point.distance(self.centre_line(ess).0) <= point.distance(self.start) { ess } else { 0.0 }
     }
 
     pub(crate) fn describe(&self) -> Abi {

@@ -49,7 +49,9 @@ pub(super) struct StatePlan {
 impl Blueprint {
     pub(super) fn of(piece: &Piece) -> Result<Self, Problem> {
         check_id(piece.obj_id()).within("objId")?;
-        check::look(piece.look())?;
+        let settings = piece.settings();
+        check::look(settings.look)?;
+        settings.name.as_deref().map_or(Ok(()), check_name).within("name")?;
         let blueprint = match piece {
             Piece::Section(piece) => section(piece),
             Piece::TurnoutLeft(piece) => turnout(piece, -1.0),

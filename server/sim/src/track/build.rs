@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use highball_protocol::{Code, Problem, document, limits};
 
 use super::{
-    Edge, EdgeId, Foul, Node, NodeId, Piece, PieceId, Place, Track,
+    Edge, EdgeId, Node, NodeId, Piece, PieceId, Place, Track,
     blueprint::{Blueprint, Neighbour},
-    fouling,
 };
 use crate::{
     check::{Problems, Within},
@@ -25,10 +24,9 @@ impl Track {
     pub(crate) fn build(pieces: Vec<document::Piece>, problems: &mut Problems) -> (Self, Vec<u32>) {
         let mut track = Self::default();
         let (mut states, mut joints, mut refused) = (Vec::new(), Vec::new(), HashSet::new());
-        let mut fouling_work = limits::FOULING_WORK;
         for (index, piece) in pieces.into_iter().enumerate() {
             let obj_id = piece.obj_id().to_owned();
-            match problems.note(located(track.add(piece, &mut fouling_work), index, &obj_id)) {
+            match problems.note(located(track.add(piece), index, &obj_id)) {
                 Some((state, wanted)) => {
                     states.push(state);
                     joints.extend(wanted.into_iter().map(|joint| (index, joint)));
@@ -43,16 +41,22 @@ impl Track {
                 problems.note(located(joined, index, track[track[node].piece].obj_id()));
             }
         }
+        let mut work = limits::FOULING_WORK;
+        if problems.is_empty() {
+            problems.note((0..track.pieces.len()).try_for_each(|slot| {
+                let found = track.find_fouls(PieceId::at(slot), &mut work);
+                located(found, slot, track.pieces[slot].obj_id())
+            }));
+        }
         (track, states)
     }
 
-    fn add(&mut self, definition: document::Piece, fouling_work: &mut usize) -> Result<(u32, Vec<Joint>), Problem> {
+    fn add(&mut self, definition: document::Piece) -> Result<(u32, Vec<Joint>), Problem> {
         if self.piece_ids.contains_key(definition.obj_id()) {
             let detail = format!("an earlier piece has the objId {} too", definition.obj_id());
             return Err(Problem::new(Code::DuplicateId, detail).within("objId"));
         }
         let blueprint = Blueprint::of(&definition)?;
-        let fouls = fouling::find(&blueprint, fouling_work)?;
         let (piece, first_node, first_edge) = (PieceId::at(self.pieces.len()), self.nodes.len(), self.edges.len());
 
         let mut joints = Vec::new();
@@ -79,12 +83,6 @@ impl Track {
         }
         for (state, plan) in (0..).zip(&blueprint.states) {
             plan.edges.iter().for_each(|index| self.edges[first_edge + index].open_in.push(state));
-        }
-        for [one, two] in fouls {
-            for ((index, zone), (other, other_zone)) in [(one, two), (two, one)] {
-                let other = EdgeId::at(first_edge + other);
-                self.edges[first_edge + index].fouls.push(Foul { zone, other, other_zone });
-            }
         }
 
         self.piece_ids.insert(definition.obj_id().to_owned(), piece);

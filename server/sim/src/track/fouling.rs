@@ -1,100 +1,168 @@
-//! Finds where the routes of one piece come too close for two trains to pass.
+//! Finds where the legs of a turnout or a crossing are too close for two trains to pass.
 //!
-//! Only routes that are open together matter: a piece cannot change state while a train is on it.
+//! The search starts where two edges of one piece are close, and follows both, through joints and along every branch,
+//! for as long as they stay so. Track that merely crosses other track is never reached.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use highball_protocol::{Code, Problem, limits};
 
-use super::blueprint::{Blueprint, NodePlan};
-use crate::{
-    check::{self, Within},
-    geometry::Curve,
-    units::{Interval, Micrometres},
+use super::{
+    EdgeId, Foul, NodeId, PieceId, Track,
+    stretch::{STRETCH, Stretch},
 };
+use crate::units::{Interval, Micrometres};
 
-/// Centre lines closer than this foul each other.
-const CLEARANCE: f64 = 3.0;
-/// Edges of one route are of course close at their joint, so this much of each is left out of the search there.
-const NEAR_A_JOINT: f64 = 1.5 * CLEARANCE;
+/// Centre lines closer than this foul each other. Track that is laid at just 3 m does not.
+const CLEARANCE: f64 = 3.0 - 1e-4;
+/// Stretches with less track than this between them are close because they are one route.
+const ONE_ROUTE: Micrometres = Micrometres(4_500_000);
+/// Longer zones would make trains far apart wait for each other.
+const LONGEST_ZONE: Micrometres = Micrometres(60_000_000);
 
-/// An edge's index in its blueprint, and the part of it that is fouled.
-type Zone = (usize, Interval);
-
-/// `work` is what is left of the layout's allowance.
-pub(super) fn find(piece: &Blueprint, work: &mut usize) -> Result<Vec<[Zone; 2]>, Problem> {
-    // Whether each pair is of one route whenever both are open.
-    let mut pairs = BTreeMap::new();
-    for state in piece.states.iter().filter(|state| state.edges.len() > 1) {
-        let route = routes(piece, &state.edges);
-        for (index, &one) in state.edges.iter().enumerate() {
-            for &other in &state.edges[..index] {
-                *pairs.entry((one.min(other), one.max(other))).or_insert(true) &= route[one] == route[other];
+impl Track {
+    /// Adds the fouls that begin at one piece. `work` is what is left of an allowance.
+    pub(super) fn find_fouls(&mut self, piece: PieceId, work: &mut usize) -> Result<(), Problem> {
+        let mut search = Search { track: self, work, seen: HashSet::new(), zones: BTreeMap::new() };
+        let edges = &self[piece].edges;
+        for (index, &one) in edges.iter().enumerate() {
+            edges[..index].iter().try_for_each(|&other| search.start(one, other))?;
+        }
+        for ([one, two], zones) in search.zones {
+            for [first, second] in zones {
+                self.edges[one.slot()].fouls.push(Foul { zone: first, other: two, other_zone: second, piece });
+                self.edges[two.slot()].fouls.push(Foul { zone: second, other: one, other_zone: first, piece });
             }
         }
-        check::at_most(pairs.len(), limits::ROUTE_PAIRS_PER_PIECE, "pairs of edges open together").within("states")?;
+        Ok(())
     }
 
-    let mut fouls = Vec::new();
-    for ((one, other), is_one_route) in pairs {
-        let mut zone = |index: usize, other: usize| {
-            let edge = &piece.edges[index];
-            let [a, b] =
-                edge.nodes.map(|node| if is_one_route && is_joined_inside(piece, node) { NEAR_A_JOINT } else { 0.0 });
-            let zone = fouled(&edge.curve, a..edge.curve.length() - b, &piece.edges[other].curve, work)?;
-            Ok::<_, Problem>(zone.map(|zone| (index, zone)))
+    /// A piece cannot change state while a train is on it, so edges that it never opens together cannot foul.
+    fn can_both_be_open(&self, one: EdgeId, other: EdgeId) -> bool {
+        self[one].piece != self[other].piece || self[one].open_in.iter().any(|&state| self[other].is_open_in(state))
+    }
+
+    /// The values of ess at which a wagon just clears a turnout or a crossing.
+    pub(super) fn fouling_points(&self, id: EdgeId) -> Vec<Micrometres> {
+        let edge = &self[id];
+        if self[edge.piece].has_switch() {
+            return Vec::new();
+        }
+        // Where legs are clear of each other within their turnout, a wagon still has to stand off it.
+        let is_leg = |node: NodeId| self[self[node].piece].has_switch() && self[node].exits.len() == 1;
+        let ends = [(edge.node_a, Micrometres::ZERO), (edge.node_b, edge.length)].into_iter();
+        let mut points: Vec<_> =
+            ends.filter(|&(node, _)| self[node].neighbour.is_some_and(is_leg)).map(|(_, ess)| ess).collect();
+        let bounds = edge.fouls.iter().flat_map(|foul| [foul.zone.low, foul.zone.high]);
+        points.extend(bounds.filter(|&ess| Micrometres::ZERO < ess && ess < edge.length));
+
+        let is_fouled = |ess| edge.fouls.iter().any(|foul| foul.zone.low <= ess && ess <= foul.zone.high);
+        points.retain(|&ess| {
+            let mut sides = [ess - Micrometres(1), ess + Micrometres(1)].into_iter();
+            sides.any(|side| (Micrometres::ZERO..=edge.length).contains(&side) && !is_fouled(side))
+        });
+        points.sort();
+        points.dedup();
+        points
+    }
+}
+
+struct Search<'a> {
+    track: &'a Track,
+    work: &'a mut usize,
+    seen: HashSet<[Stretch; 2]>,
+    zones: BTreeMap<[EdgeId; 2], Vec<[Interval; 2]>>,
+}
+
+impl Search<'_> {
+    fn start(&mut self, one: EdgeId, other: EdgeId) -> Result<(), Problem> {
+        let track = self.track;
+        self.spend(track[one].open_in.len())?;
+        if track.can_both_be_open(one, other) {
+            let mut ess = Micrometres::ZERO;
+            while ess < track[one].length {
+                // Nothing within the spare distance can be too near, so it is safe to stride that far.
+                let spare = self.probe(one, ess, other, CLEARANCE + STRETCH.si())?;
+                ess = Stretch::at(track, one, ess + Micrometres::from_si(spare)).part(track).high;
+            }
+            return Ok(());
+        }
+        // Only what lies beyond their ends matters.
+        for (one, other) in [(one, other), (other, one)] {
+            for (node, ess) in [(track[one].node_a, Micrometres::ZERO), (track[one].node_b, track[one].length)] {
+                if node != track[other].node_a && node != track[other].node_b {
+                    self.probe(one, ess, other, CLEARANCE)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows two edges from a point of one, if that is within `reach` of the other. Gives how much further off it is.
+    fn probe(&mut self, one: EdgeId, ess: Micrometres, other: EdgeId, reach: f64) -> Result<f64, Problem> {
+        let track = self.track;
+        self.spend(track[other].curve.spans().len())?;
+        let (distance, abreast) = track[other].curve.nearest(track[one].curve.position(ess.si()));
+        if distance < reach {
+            self.follow([Stretch::at(track, one, ess), Stretch::at(track, other, Micrometres::from_si(abreast))])?;
+        }
+        Ok((distance - reach).max(0.0))
+    }
+
+    fn follow(&mut self, start: [Stretch; 2]) -> Result<(), Problem> {
+        let (track, most) = (self.track, self.seen.len() + limits::FOULING_REACH);
+        let mut waiting = VecDeque::from([start]);
+        while let Some([one, other]) = waiting.pop_front().filter(|_| self.seen.len() < most) {
+            let (pair, counts) = ([one.min(other), one.max(other)], track.can_both_be_open(one.edge, other.edge));
+            self.spend(1)?;
+            if !(counts || [one, other] == start) || !self.seen.insert(pair) {
+                continue;
+            }
+            let [first, second] = pair.map(|stretch| stretch.chord(track));
+            let Some(zones) = first.near(&second, CLEARANCE).zip(second.near(&first, CLEARANCE)) else { continue };
+            if self.is_one_route(one, other)? {
+                continue;
+            }
+            if counts {
+                self.note(pair.map(|stretch| stretch.edge), zones.into());
+            }
+            for towards_b in [true, false] {
+                waiting.extend(one.onwards(track, towards_b).map(|(next, _)| [next, other]));
+                waiting.extend(other.onwards(track, towards_b).map(|(next, _)| [one, next]));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_one_route(&mut self, from: Stretch, to: Stretch) -> Result<bool, Problem> {
+        let mut ways = vec![(from, true, Micrometres::ZERO), (from, false, Micrometres::ZERO)];
+        while let Some((stretch, towards_b, between)) = ways.pop() {
+            self.spend(1)?;
+            if stretch == to {
+                return Ok(true);
+            }
+            let onwards = stretch.onwards(self.track, towards_b).filter(|_| between < ONE_ROUTE);
+            ways.extend(onwards.map(|(next, towards_b)| (next, towards_b, between + next.part(self.track).length())));
+        }
+        Ok(false)
+    }
+
+    /// Zones that touch grow into one, which keeps the list that a moving train goes through short.
+    fn note(&mut self, edges: [EdgeId; 2], new: [Interval; 2]) {
+        let zones = self.zones.entry(edges).or_default();
+        let joined = |old: &[Interval; 2]| {
+            let side = |side: usize| old[side].joined(new[side]).filter(|zone| zone.length() <= LONGEST_ZONE);
+            Some([side(0)?, side(1)?])
         };
-        fouls.extend(zone(one, other)?.zip(zone(other, one)?).map(<[Zone; 2]>::from));
-    }
-    Ok(fouls)
-}
-
-fn is_joined_inside(piece: &Blueprint, node: usize) -> bool {
-    let names = |one: &NodePlan, other: &NodePlan| one.neighbour.as_ref().is_some_and(|it| it.obj_id == other.obj_id);
-    piece.nodes.iter().any(|other| names(other, &piece.nodes[node]) || names(&piece.nodes[node], other))
-}
-
-/// Numbers each edge by its route. Open edges that are joined inside the piece are one route.
-fn routes(piece: &Blueprint, open: &[usize]) -> Vec<usize> {
-    let mut route: Vec<usize> = (0..piece.edges.len()).collect();
-    let nodes_of = |edge: usize| piece.edges[edge].nodes.map(|node| &piece.nodes[node]);
-    for &edge in open {
-        for neighbour in nodes_of(edge).into_iter().filter_map(|node| node.neighbour.as_ref()) {
-            let joined = open.iter().find(|&&other| nodes_of(other).iter().any(|node| node.obj_id == neighbour.obj_id));
-            if let Some(&other) = joined {
-                let (old, new) = (route[other], route[edge]);
-                route.iter_mut().filter(|number| **number == old).for_each(|number| *number = new);
-            }
+        match zones.iter_mut().rev().take(4).find_map(|old| Some((joined(old)?, old))) {
+            Some((both, old)) => *old = both,
+            None => zones.push(new),
         }
     }
-    route
-}
 
-/// From the first point of `curve`, within `range`, that is too near `other` to the last.
-fn fouled(curve: &Curve, range: Range<f64>, other: &Curve, work: &mut usize) -> Result<Option<Interval>, Problem> {
-    let length = range.end - range.start;
-    let least_stride = (length / 512.0).clamp(0.02, 0.5);
-    let mut clear_run = |from: f64, direction: f64| {
-        let (mut clear, mut run) = (0.0, 0.0);
-        while clear < length {
-            *work = work.checked_sub(other.spans().len()).ok_or_else(too_intricate)?;
-            // Nothing within the spare distance can be too near, so it is safe to stride that far.
-            let spare = other.distance_to(curve.at(from + direction * run).position) - CLEARANCE;
-            if spare < 0.0 {
-                return Ok(Some(from + direction * clear));
-            }
-            (clear, run) = (run, length.min(run + spare.max(least_stride)));
-        }
-        Ok::<_, Problem>(None)
-    };
-    let Some(low) = clear_run(range.start, 1.0)? else { return Ok(None) };
-    let high = clear_run(range.end, -1.0)?.filter(|&high| low < high);
-    Ok(high.map(|high| Interval { low: Micrometres::from_si(low), high: Micrometres::from_si(high) }))
-}
-
-fn too_intricate() -> Problem {
-    Problem::new(
-        Code::TooMany,
-        "too much track runs side by side within single pieces; give the routes pieces of their own",
-    )
+    fn spend(&mut self, comparisons: usize) -> Result<(), Problem> {
+        let detail = "too much track runs less than 3 m from the other leg of a turnout or crossing; spread it out";
+        *self.work = self.work.checked_sub(comparisons).ok_or_else(|| Problem::new(Code::TooMany, detail))?;
+        Ok(())
+    }
 }

@@ -14,10 +14,11 @@ impl Track {
             let neighbour = node.neighbour.map(|other| self[other].obj_id.clone());
             view::Node::new(node.obj_id.clone(), node.position.to_array(), neighbour)
         });
-        let edges = self.edges.iter().map(|edge| {
+        let edges = self.edges().map(|(id, edge)| {
             let [a, b] = [edge.node_a, edge.node_b].map(|node| self[node].obj_id.clone());
             let piece = self[edge.piece].obj_id().to_owned();
             let mut described = view::Edge::new(edge.obj_id.clone(), piece, a, b, edge.length.si());
+            described.fouling_points = self.fouling_points(id).into_iter().map(|ess| ess.si()).collect();
             let elements = ((edge.curve.elements() as f64 * share) as usize).max(1);
             described.geometry = with_geometry.then(|| edge.curve.describe(elements));
             described

@@ -1,12 +1,16 @@
 //! What a train is made of and how it handles. None of this changes as it moves.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
-use highball_protocol::{Code, Problem, document, limits};
+use highball_protocol::{
+    Code, Problem,
+    document::{self, FormerTrain},
+    limits,
+};
 
 use crate::{
     check::{self, Within, check_id, check_name},
-    stock,
+    stock::{Build, Livery, Roster, Type},
     units::{Micrometres, Speed},
 };
 
@@ -21,21 +25,55 @@ pub struct Consist {
     pub(crate) id: String,
     pub(crate) name: Option<String>,
     pub(crate) length: Micrometres,
-    pub(crate) max_speed: Speed,
-    /// Gained in a second.
-    pub(crate) acceleration: Speed,
-    /// Lost in a second.
-    pub(crate) braking: Speed,
+    /// Within its own limits, and those of every train that has been coupled into it.
+    pub(crate) handling: Handling,
+    own_handling: Handling,
     /// From the front to the rear.
     pub(crate) vehicles: Vec<Vehicle>,
     /// Of all vehicles, from the front to the rear.
     pub(crate) axles: Vec<Axle>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handling {
+    pub(crate) max_speed: Speed,
+    /// Gained in a second.
+    pub(crate) acceleration: Speed,
+    /// Lost in a second.
+    pub(crate) braking: Speed,
+}
+
+impl Handling {
+    fn new(max_speed: f64, acceleration: f64, braking: f64) -> Result<Self, Problem> {
+        Ok(Self {
+            max_speed: Speed::from_si(check::in_range("maxSpeed", max_speed, limits::SPEED)?),
+            acceleration: Speed::from_si(check::in_range("acceleration", acceleration, limits::ACCELERATION)?),
+            braking: Speed::from_si(check::in_range("braking", braking, limits::ACCELERATION)?),
+        })
+    }
+
+    fn of(former: &FormerTrain) -> Result<Self, Problem> {
+        check_id(&former.id).within("id")?;
+        former.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        Self::new(former.max_speed, former.acceleration, former.braking)
+    }
+
+    fn least(self, other: Self) -> Self {
+        Self {
+            max_speed: self.max_speed.min(other.max_speed),
+            acceleration: self.acceleration.min(other.acceleration),
+            braking: self.braking.min(other.braking),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Vehicle {
     pub(crate) id: String,
-    pub(crate) stock: Option<&'static str>,
+    pub(crate) stock: Option<Arc<Type>>,
+    /// Boxed, like the next, because most vehicles have none.
+    own_livery: Option<Box<Livery>>,
+    former_train: Option<Box<FormerTrain>>,
     /// From the train's front buffer to this vehicle's nearer one.
     pub(crate) behind_front: Micrometres,
     pub(crate) length: Micrometres,
@@ -43,6 +81,29 @@ pub(crate) struct Vehicle {
     pub(crate) inverse: bool,
     /// Never empty.
     pub(crate) axles: Range<usize>,
+}
+
+impl Vehicle {
+    pub(crate) fn livery(&self) -> Livery {
+        let own = self.own_livery.as_deref().cloned().unwrap_or_default();
+        own.or(self.stock.as_ref().map(|stock| stock.livery.clone()).unwrap_or_default())
+    }
+
+    /// The built-in type that it is drawn as.
+    pub(crate) fn look(&self) -> Option<String> {
+        self.livery().look.or_else(|| Some(self.stock.as_ref()?.id.clone()))
+    }
+
+    /// What sentences call it, such as "Box car 12".
+    pub(crate) fn label(&self) -> String {
+        let kind = self.stock.as_ref().map_or("Wagon", |stock| &stock.description);
+        match self.livery() {
+            Livery { name: Some(name), number: None, .. } if self.own_livery.is_some() => name,
+            Livery { name, number, .. } => {
+                format!("{} {}", name.as_deref().unwrap_or(kind), number.as_ref().unwrap_or(&self.id))
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +116,7 @@ pub(crate) struct Axle {
 }
 
 impl Consist {
-    pub(crate) fn new(train: &document::Train) -> Result<Self, Problem> {
+    pub(crate) fn new(train: &document::Train, roster: &Roster) -> Result<Self, Problem> {
         check_id(&train.id).within("id")?;
         train.name.as_deref().map_or(Ok(()), check_name).within("name")?;
         check::at_most(train.vehicles.len(), limits::VEHICLES_PER_TRAIN, "vehicles in a train").within("vehicles")?;
@@ -63,42 +124,41 @@ impl Consist {
             return Err(Problem::new(Code::BadField, "a train needs at least one vehicle").within("vehicles"));
         }
         let (acceleration, braking) = if train.momentum { WITH_MOMENTUM } else { LIKE_A_MODEL };
-        let limit = |field, value: Option<f64>, default, range| {
-            check::in_range(field, value.unwrap_or(default), range).map(Speed::from_si)
-        };
+        let handling = Handling::new(
+            train.max_speed.unwrap_or(DEFAULT_MAX_SPEED),
+            train.acceleration.unwrap_or(acceleration),
+            train.braking.unwrap_or(braking),
+        )?;
         let mut consist = Self {
             id: train.id.clone(),
             name: train.name.clone(),
             length: Micrometres::ZERO,
-            max_speed: limit("maxSpeed", train.max_speed, DEFAULT_MAX_SPEED, limits::SPEED)?,
-            acceleration: limit("acceleration", train.acceleration, acceleration, limits::ACCELERATION)?,
-            braking: limit("braking", train.braking, braking, limits::ACCELERATION)?,
+            handling,
+            own_handling: handling,
             vehicles: Vec::with_capacity(train.vehicles.len()),
             axles: Vec::new(),
         };
         for (index, vehicle) in train.vehicles.iter().enumerate() {
-            consist.attach(vehicle).within(format_args!("vehicles[{index}]"))?;
+            consist.attach(vehicle, roster).within(format_args!("vehicles[{index}]"))?;
         }
         Ok(consist)
     }
 
-    fn attach(&mut self, vehicle: &document::Vehicle) -> Result<(), Problem> {
+    fn attach(&mut self, vehicle: &document::Vehicle, roster: &Roster) -> Result<(), Problem> {
         check_id(&vehicle.id).within("id")?;
-        let stock = vehicle.stock.as_deref().map(stock::find).transpose().within("stock")?;
-        let missing = |field| Problem::new(Code::BadField, format!("a vehicle without `stock` needs `{field}`"));
-        let length = vehicle.length.or(stock.map(|stock| stock.length)).ok_or_else(|| missing("length"))?;
-        let axles = vehicle.axles.as_ref().or(stock.map(|stock| &stock.axles)).ok_or_else(|| missing("axles"))?;
-        let rounded = Micrometres::from_si(check::in_range("length", length, limits::VEHICLE_LENGTH)?);
-        check::at_most(axles.len(), limits::AXLES_PER_VEHICLE, "axles in a vehicle").within("axles")?;
-        if axles.is_empty() {
-            return Err(Problem::new(Code::BadField, "a vehicle needs at least one axle").within("axles"));
+        let stock = vehicle.stock.as_deref().map(|id| roster.find(id)).transpose().within("stock")?;
+        let livery = Livery::new([&vehicle.name, &vehicle.number, &vehicle.look, &vehicle.colour])?;
+        let given = (vehicle.length, vehicle.powered, vehicle.axles.as_deref());
+        let Build { length, powered, axles } = Build::new(given, stock.map(|stock| &**stock), "stock")?;
+        if let Some(former) = &vehicle.former_train {
+            self.handling = self.handling.least(Handling::of(former).within("formerTrain")?);
         }
 
-        let first = self.axles.len();
-        for (index, axle) in axles.iter().enumerate() {
-            let offset = check::in_range("offset", axle.offset, 0.0..=length).within(format_args!("axles[{index}]"))?;
+        let (first, rounded) = (self.axles.len(), Micrometres::from_si(length));
+        for axle in axles {
             self.axles.push(Axle {
-                behind_front: self.length + from_near_buffer(Micrometres::from_si(offset), rounded, vehicle.inverse),
+                behind_front: self.length
+                    + from_near_buffer(Micrometres::from_si(axle.offset), rounded, vehicle.inverse),
                 inverse: axle.inverse,
                 absolut_inverse: axle.inverse != vehicle.inverse,
                 bogie: axle.bogie,
@@ -107,10 +167,12 @@ impl Consist {
         self.axles[first..].sort_by_key(|axle| axle.behind_front);
         self.vehicles.push(Vehicle {
             id: vehicle.id.clone(),
-            stock: stock.map(|stock| stock.id),
+            stock: stock.cloned(),
+            own_livery: (livery != Livery::default()).then(|| Box::new(livery)),
+            former_train: vehicle.former_train.clone(),
             behind_front: self.length,
             length: rounded,
-            powered: vehicle.powered.or(stock.map(|stock| stock.powered)).unwrap_or(false),
+            powered,
             inverse: vehicle.inverse,
             axles: first..self.axles.len(),
         });
@@ -123,24 +185,38 @@ impl Consist {
         self.name.as_deref().unwrap_or(&self.id)
     }
 
+    pub(crate) fn is_powered(&self) -> bool {
+        self.vehicles.iter().any(|vehicle| vehicle.powered)
+    }
+
+    /// What it would be remembered as inside another train.
+    pub(crate) fn identity(&self) -> FormerTrain {
+        let Handling { max_speed, acceleration, braking } = self.own_handling;
+        FormerTrain::new(self.id.clone(), self.name.clone(), max_speed.si(), acceleration.si(), braking.si())
+    }
+
+    /// A train with that id, name and limits, made of vehicles that have been checked before.
+    pub(crate) fn formed(
+        identity: FormerTrain,
+        vehicles: Vec<document::Vehicle>,
+        roster: &Roster,
+    ) -> Result<Self, Problem> {
+        Self::new(&definition(identity, vehicles), roster)
+    }
+
     /// A speed for the throttle, held to the top speed.
     pub(crate) fn throttle(&self, speed: f64) -> Result<Speed, Problem> {
-        if !self.vehicles.iter().any(|vehicle| vehicle.powered) {
+        if !self.is_powered() {
             let detail = format!("{} has no powered vehicle; deltaEss can move it by hand", self.label());
             return Err(Problem::new(Code::NoPower, detail));
         }
-        Ok(Speed::from_si(speed).clamp(-self.max_speed, self.max_speed))
+        Ok(Speed::from_si(speed).clamp(-self.handling.max_speed, self.handling.max_speed))
     }
 
     /// The train without a place. Every default is spelt out, so it stays the same if a later release changes them.
     pub fn definition(&self) -> document::Train {
         let vehicles = self.vehicles.iter().map(|vehicle| self.vehicle_definition(vehicle));
-        let mut train = document::Train::new(&self.id, vehicles.collect());
-        train.name = self.name.clone();
-        train.max_speed = Some(self.max_speed.si());
-        train.acceleration = Some(self.acceleration.si());
-        train.braking = Some(self.braking.si());
-        train
+        definition(self.identity(), vehicles.collect())
     }
 
     pub(crate) fn wheelsets<T: From<document::Axle>>(&self, vehicle: &Vehicle) -> Vec<T> {
@@ -155,13 +231,23 @@ impl Consist {
 
     fn vehicle_definition(&self, vehicle: &Vehicle) -> document::Vehicle {
         let mut defined = document::Vehicle::new(&vehicle.id);
-        defined.stock = vehicle.stock.map(str::to_owned);
+        defined.stock = vehicle.stock.as_ref().map(|stock| stock.id.clone());
+        Livery { name: defined.name, number: defined.number, look: defined.look, colour: defined.colour } =
+            vehicle.own_livery.as_deref().cloned().unwrap_or_default();
+        defined.former_train = vehicle.former_train.clone();
         defined.length = Some(vehicle.length.si());
         defined.powered = Some(vehicle.powered);
         defined.inverse = vehicle.inverse;
         defined.axles = Some(self.wheelsets(vehicle));
         defined
     }
+}
+
+fn definition(identity: FormerTrain, vehicles: Vec<document::Vehicle>) -> document::Train {
+    let mut train = document::Train::new(identity.id, vehicles);
+    (train.name, train.max_speed) = (identity.name, Some(identity.max_speed));
+    (train.acceleration, train.braking) = (Some(identity.acceleration), Some(identity.braking));
+    train
 }
 
 /// Converts, either way, between an offset from a vehicle's own front and one from the buffer nearer the train's front.

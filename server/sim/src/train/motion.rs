@@ -1,6 +1,6 @@
 //! How far a train wants to go in a tick. Whether it can is for the world to say.
 
-use super::Consist;
+use super::Handling;
 use crate::units::{Micrometres, Speed};
 
 /// Everything about a train's movement but its place. Positive is forwards.
@@ -26,19 +26,19 @@ impl Motion {
     }
 
     /// Advances by a tick, and gives the tick's deltaEss. Power and hand together keep within the top speed.
-    pub(crate) fn advance(&mut self, consist: &Consist, tick_rate: u32) -> Micrometres {
+    pub(crate) fn advance(&mut self, handling: Handling, tick_rate: u32) -> Micrometres {
         let is_slowing = (self.throttle - self.rolling).0.signum() * self.rolling.0.signum() < 0;
         let is_reversing = self.throttle.0.signum() * self.rolling.0.signum() < 0;
         let goal = if is_reversing { Speed::ZERO } else { self.throttle };
-        let per_second = if is_slowing { consist.braking } else { consist.acceleration };
+        let per_second = if is_slowing { handling.braking } else { handling.acceleration };
         let change = Speed(per_second.0 / i64::from(tick_rate));
         self.rolling += (goal - self.rolling).clamp(-change, change);
 
-        let (rolled, most) = (self.rolling.per_tick(tick_rate), consist.max_speed.per_tick(tick_rate));
+        let (rolled, most) = (self.rolling.per_tick(tick_rate), handling.max_speed.per_tick(tick_rate));
         let pushed = self.outstanding.clamp(-most - rolled, most - rolled);
         self.outstanding -= pushed;
         self.by_hand =
-            pushed.each_tick(tick_rate).clamp(-consist.max_speed - self.rolling, consist.max_speed - self.rolling);
+            pushed.each_tick(tick_rate).clamp(-handling.max_speed - self.rolling, handling.max_speed - self.rolling);
         rolled + pushed
     }
 
@@ -47,11 +47,18 @@ impl Motion {
         *self = Self { throttle: self.throttle, rolling: self.rolling.clamp(-pace, pace), ..Self::default() };
     }
 
+    /// Cut to a train's top speed.
+    pub(crate) fn within(self, handling: Handling) -> Self {
+        let [throttle, rolling, by_hand] = [self.throttle, self.rolling, self.by_hand]
+            .map(|speed| speed.clamp(-handling.max_speed, handling.max_speed));
+        Self { throttle, rolling, by_hand, ..self }
+    }
+
     /// Whether a train of this kind could have got into this state.
-    pub(crate) fn suits(self, consist: &Consist, most_outstanding: Micrometres) -> bool {
+    pub(crate) fn suits(self, handling: Handling, most_outstanding: Micrometres) -> bool {
         let within = |value: i64, most: i64| (-most..=most).contains(&value);
-        [self.throttle, self.rolling].iter().all(|speed| within(speed.0, consist.max_speed.0))
-            && within(self.by_hand.0, 2 * consist.max_speed.0)
+        [self.throttle, self.rolling].iter().all(|speed| within(speed.0, handling.max_speed.0))
+            && within(self.by_hand.0, 2 * handling.max_speed.0)
             && within(self.outstanding.0, most_outstanding.0)
     }
 }

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Detail,
     geometry::{Sample, transformation},
+    stock::Livery,
     track::{Place, Track},
 };
 
@@ -39,7 +40,8 @@ impl Train {
         let vehicle =
             |vehicle: &Vehicle| vehicle_state(track, &self.consist, vehicle, &axles[vehicle.axles.clone()], detail);
         let vehicles = self.consist.vehicles.iter().map(vehicle).collect();
-        let mut state = TrainState::new(self.id().to_owned(), self.handle, self.consist.max_speed.si(), vehicles);
+        let mut state =
+            TrainState::new(self.id().to_owned(), self.handle, self.consist.handling.max_speed.si(), vehicles);
         state.name = self.consist.name.clone();
         state.speed = self.motion.speed().si();
         state.throttle = self.motion.throttle.si();
@@ -80,7 +82,8 @@ fn vehicle_state(
     let pose = body.moved_to(middle).transformation(vehicle.inverse);
 
     let mut state = VehicleState::new(vehicle.id.clone(), vehicle.length.si(), pose, consist.wheelsets(vehicle));
-    state.stock = vehicle.stock.map(str::to_owned);
+    state.stock = vehicle.stock.as_ref().map(|stock| stock.id.clone());
+    Livery { name: state.name, number: state.number, look: state.look, colour: state.colour } = vehicle.livery();
     (state.powered, state.inverse) = (vehicle.powered, vehicle.inverse);
     if detail == Detail::Axles {
         let bogies = groups.zip(&supports).filter(|(group, _)| group[0].1.bogie.is_some());

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use highball_protocol::{Code, Event, Problem, Role, limits};
+use highball_protocol::{Code, Event, Member, Problem, Role, limits};
 
 use super::{Actor, World};
 use crate::{
@@ -41,19 +41,60 @@ impl World {
     }
 
     pub(super) fn stop(&mut self, train: &str) -> Result<(), Problem> {
-        let id = self.find_train(train)?;
+        self.halt(self.find_train(train)?);
+        Ok(())
+    }
+
+    pub(super) fn stop_all(&mut self, actor: &Actor) -> Result<(), Problem> {
+        self.active.clone().into_iter().for_each(|id| self.halt(id));
+        self.events.push(Event::AllStopped { by: actor.member.name.clone() });
+        Ok(())
+    }
+
+    fn halt(&mut self, id: TrainId) {
         self.set_throttle(id, Speed::ZERO);
         if mem::take::<Motion>(&mut self.trains[id.0].motion).speed() != Speed::ZERO {
             self.unshown.mark(id.0);
         }
-        Ok(())
     }
 
     pub(super) fn release(&mut self, actor: &Actor, train: &str) -> Result<(), Problem> {
-        let may_overrule = actor.member.role >= Role::Dispatcher;
-        let id = if may_overrule { self.find_train(train) } else { self.available_to(actor, train) }?;
-        self.set_driver(id, None);
+        self.set_driver(self.at_disposal_of(actor, train)?, None);
         Ok(())
+    }
+
+    /// The command `handOver`, once the caller has found the member and their connection. Nobody is made the driver of
+    /// a running train that they cannot see, so without a connection it brakes, and is kept for them.
+    pub fn hand_over(&mut self, actor: &Actor, train: &str, to: &Actor) -> Result<(), Problem> {
+        let id = self.at_disposal_of(actor, train)?;
+        if to.member.role < Role::Driver {
+            return Err(Problem::new(
+                Code::Forbidden,
+                format!("{} is a {}, and cannot drive", to.member.name, to.member.role),
+            ));
+        }
+        self.set_driver(id, Some(to));
+        if to.link.is_none() && to.member.id != actor.member.id {
+            self.set_link(id, Link::LOST);
+            self.set_throttle(id, Speed::ZERO);
+        }
+        Ok(())
+    }
+
+    /// A member has a new name or role.
+    pub fn change_member(&mut self, member: &Member) {
+        if member.role < Role::Driver {
+            return self.lose_member(&member.id);
+        }
+        for id in self.driven(|driver| driver.member == member.id) {
+            let link = self.trains[id.0].driver.as_ref().and_then(|driver| driver.link);
+            self.set_driver(id, Some(&Actor { member: member.clone(), link }));
+        }
+    }
+
+    /// A dispatcher may overrule a train's driver.
+    pub(super) fn at_disposal_of(&self, actor: &Actor, train: &str) -> Result<TrainId, Problem> {
+        if actor.member.role >= Role::Dispatcher { self.find_train(train) } else { self.available_to(actor, train) }
     }
 
     /// A connection has broken or gone silent: the trains that it drove brake to a stop, and are kept for their driver.
@@ -126,7 +167,7 @@ impl World {
     fn set_driver(&mut self, id: TrainId, actor: Option<&Actor>) {
         let (member, name) = actor.map(|actor| (actor.member.id.clone(), actor.member.name.clone())).unzip();
         let train = &mut self.trains[id.0];
-        if train.driver.as_ref().map(|driver| &driver.member) != member.as_ref() {
+        if train.driver.as_ref().map(|driver| (&driver.member, &driver.name)) != member.as_ref().zip(name.as_ref()) {
             self.events.push(Event::DriverChanged { train: train.id().to_owned(), driver: member, driver_name: name });
         }
         train.driver = actor.map(|Actor { member, link }| Driver {

@@ -3,25 +3,19 @@
 use std::{mem, sync::Arc};
 
 use highball_protocol::{
-    Code, Look, Problem,
+    Code, Problem,
     document::{self, Document},
+    jobs::{Spot, SwitchList},
     limits,
 };
 
-use super::{Header, World};
+use super::{Header, World, jobs::Jobs, way::Heed};
 use crate::{
     marks::Marks,
     track::{PieceId, Track},
     train::{Consist, Driver, End, Link, Motion, TrainId},
     units::Micrometres,
 };
-
-/// What can change about one piece without an edit.
-pub struct PieceRecord {
-    pub obj_id: String,
-    pub state: u32,
-    pub look: Option<Look>,
-}
 
 /// Where one train is and how it moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +34,12 @@ pub struct Changes {
     pub header: Header,
     /// Present when the world is new: it replaces all track and all trains.
     pub track: Option<Arc<Track>>,
-    pub pieces: Vec<PieceRecord>,
+    /// Those whose state, name, look or lock has changed.
+    pub pieces: Vec<document::Piece>,
+    /// Each of these three is present, and whole, if it has changed.
+    pub stock: Option<Vec<document::Stock>>,
+    pub spots: Option<Vec<Spot>>,
+    pub switch_list: Option<Option<SwitchList>>,
     pub removed: Vec<String>,
     pub placed: Vec<Arc<Consist>>,
     /// Every placed train is here too.
@@ -50,8 +49,10 @@ pub struct Changes {
 /// A world as a store gives it back.
 pub struct SavedWorld {
     pub header: Header,
-    /// Each with the state and the look that it was left with.
     pub pieces: Vec<document::Piece>,
+    pub stock: Vec<document::Stock>,
+    pub spots: Vec<Spot>,
+    pub switch_list: Option<SwitchList>,
     pub trains: Vec<(document::Train, TrainRecord)>,
 }
 
@@ -59,6 +60,9 @@ pub struct SavedWorld {
 pub(super) struct Unsaved {
     track: bool,
     removed: Vec<String>,
+    pub(super) stock: bool,
+    pub(super) spots: bool,
+    pub(super) jobs: bool,
     pub(super) pieces: Marks,
     pub(super) placed: Marks,
     pub(super) moved: Marks,
@@ -66,7 +70,7 @@ pub(super) struct Unsaved {
 
 impl Unsaved {
     pub(super) fn everything() -> Self {
-        Self { track: true, ..Self::default() }
+        Self { track: true, stock: true, spots: true, jobs: true, ..Self::default() }
     }
 
     pub(super) fn forget(&mut self, id: TrainId, name: &str) {
@@ -77,17 +81,16 @@ impl Unsaved {
 }
 
 impl World {
-    /// Whether track, switches or trains differ from what [`Self::take_changes`] has given out.
+    /// Whether anything but the clock differs from what [`Self::take_changes`] has given out.
     pub fn has_changes(&self) -> bool {
-        let Unsaved { track, removed, pieces, moved, .. } = &self.unsaved;
-        *track || !removed.is_empty() || !pieces.is_empty() || !moved.is_empty()
+        let Unsaved { track, removed, stock, spots, jobs, pieces, moved, .. } = &self.unsaved;
+        *track || *stock || *spots || *jobs || !removed.is_empty() || !pieces.is_empty() || !moved.is_empty()
     }
 
     pub fn take_changes(&mut self) -> Changes {
-        let piece = |slot: usize| {
-            let obj_id = self.track[PieceId::at(slot)].obj_id().to_owned();
-            PieceRecord { obj_id, state: self.switches[slot], look: self.looks[slot] }
-        };
+        let piece = |slot: usize| self.markings.definition(&self.track, PieceId::at(slot), self.switches[slot]);
+        // The time taken so far is stored with every tick that is.
+        let jobs = mem::take(&mut self.unsaved.jobs) || self.jobs.as_ref().is_some_and(Jobs::is_being_worked);
         let record = |slot: usize| {
             let train = &self.trains[slot];
             let front = train.tip(End::Front);
@@ -104,6 +107,9 @@ impl World {
             header: self.header.clone(),
             track: mem::take(&mut self.unsaved.track).then(|| self.track.clone()),
             pieces: self.unsaved.pieces.take().into_iter().map(piece).collect(),
+            stock: mem::take(&mut self.unsaved.stock).then(|| self.roster.definitions()),
+            spots: mem::take(&mut self.unsaved.spots).then(|| self.spots()),
+            switch_list: jobs.then(|| self.switch_list()),
             removed: mem::take(&mut self.unsaved.removed),
             placed: self.unsaved.placed.take().into_iter().map(|slot| self.trains[slot].consist.clone()).collect(),
             moved: self.unsaved.moved.take().into_iter().map(record).collect(),
@@ -114,21 +120,23 @@ impl World {
     pub fn restore(saved: SavedWorld) -> Result<Self, Vec<Problem>> {
         let mut document = Document::new(saved.pieces);
         (document.name, document.tick_rate) = (saved.header.name.clone(), saved.header.tick_rate);
+        (document.stock, document.spots) = (saved.stock, saved.spots);
         let mut world = Self::new(document, saved.header.paused)?;
         world.header = saved.header;
         for (train, record) in saved.trains {
             let id = train.id.clone();
             world.restore_train(train, record).map_err(|problem| vec![problem.about(id)])?;
         }
+        saved.switch_list.map_or(Ok(()), |list| world.resume_jobs(list)).map_err(|problem| vec![problem])?;
         world.unsaved = Unsaved::default();
         Ok(world)
     }
 
     fn restore_train(&mut self, mut train: document::Train, mut record: TrainRecord) -> Result<(), Problem> {
         (train.edge, train.ess, train.is_a_to_b) = (Some(record.edge), Some(record.ess.si()), record.is_a_to_b);
-        let id = self.place_as_written(&train)?;
+        let id = self.place_as_written(&train, Heed::Buffers)?;
         let train = &mut self.trains[id.0];
-        if !record.motion.suits(&train.consist, Micrometres::from_si(limits::OUTSTANDING_DELTA_ESS)) {
+        if !record.motion.suits(train.consist.handling, Micrometres::from_si(limits::OUTSTANDING_DELTA_ESS)) {
             return Err(Problem::new(Code::OutOfRange, "the train's stored motion is beyond its limits"));
         }
         if let Some(Driver { link: Some(link), .. }) = &mut record.driver {

@@ -5,7 +5,10 @@ use std::mem;
 
 use highball_protocol::{Code, Event, Problem, limits};
 
-use super::{World, way::Way};
+use super::{
+    World,
+    way::{Heed, Way},
+};
 use crate::{
     check,
     train::{Block, End, Leg, TrainId},
@@ -23,13 +26,11 @@ impl World {
 
     /// Lets time pass. Ticks in which nothing can move cost nothing.
     pub fn advance(&mut self, ticks: u64) {
-        for _ in 0..ticks {
-            if !self.is_moving() {
-                break;
-            }
+        let end = self.header.tick + ticks;
+        while self.header.tick < end && self.is_moving() {
             self.step();
         }
-        self.header.tick += ticks;
+        self.header.tick = end;
     }
 
     /// Whether a `step` command is still being worked off.
@@ -76,17 +77,23 @@ impl World {
     fn step(&mut self) {
         self.settled = true;
         let mut active = mem::take(&mut self.active);
+        let were_active = active.len();
         active.retain(|&id| {
             self.step_train(id);
             !self.trains[id.0].motion.is_at_rest()
         });
+        if active.len() < were_active {
+            self.doubt_jobs();
+        }
         self.active = active;
+        self.header.tick += 1;
+        self.review_jobs();
     }
 
     fn step_train(&mut self, id: TrainId) {
         let (train, tick_rate) = (&mut self.trains[id.0], self.header.tick_rate);
         let before = train.motion;
-        let delta_ess = train.motion.advance(&train.consist, tick_rate);
+        let delta_ess = train.motion.advance(train.consist.handling, tick_rate);
         let (moved, block) = self.roll(id, delta_ess);
 
         let motion = &mut self.trains[id.0].motion;
@@ -104,6 +111,9 @@ impl World {
         if has_moved || after.speed() != before.speed() {
             self.unshown.mark(id.0);
         }
+        if has_moved {
+            self.count_move(id, leading_end(delta_ess));
+        }
         if has_moved || block.is_some() {
             self.set_block(id, block);
         }
@@ -111,11 +121,11 @@ impl World {
 
     /// Moves a train as far as it can go. Gives the unsigned distance, and what cut it short.
     fn roll(&mut self, id: TrainId, delta_ess: Micrometres) -> (Micrometres, Option<Block>) {
-        let leading = if delta_ess > Micrometres::ZERO { End::Front } else { End::Rear };
+        let leading = leading_end(delta_ess);
         let mut moved = Micrometres::ZERO;
         while moved < delta_ess.abs() {
             self.hops = self.hops.wrapping_add(1);
-            let way = match self.way(self.trains[id.0].tip(leading), Some(id)) {
+            let way = match self.way(self.trains[id.0].tip(leading), Some(id), Heed::Everything) {
                 Ok(way) => way,
                 Err(block) => return (moved, Some(block)),
             };
@@ -174,4 +184,8 @@ impl World {
         });
         self.trains[id.0].blocked = blocked;
     }
+}
+
+fn leading_end(delta_ess: Micrometres) -> End {
+    if delta_ess > Micrometres::ZERO { End::Front } else { End::Rear }
 }

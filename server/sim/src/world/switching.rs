@@ -17,8 +17,12 @@ impl World {
         if self.switches[piece.slot()] == state {
             return Ok(());
         }
+        let label = self.switch_label(piece);
+        if self.markings.is_locked(piece) {
+            return Err(Problem::new(Code::SwitchLocked, format!("{label} is locked; a dispatcher can unlock it")));
+        }
         if let Some(train) = self.holder(piece) {
-            let detail = format!("{} is standing on {switch}", self.trains[train.0].consist.label());
+            let detail = format!("{} is standing on {label}", self.trains[train.0].consist.label());
             return Err(Problem::new(Code::SwitchOccupied, detail));
         }
         self.throw(piece, state);

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use highball_protocol::{
-    Frame, LayoutSummary, Look, Mover, Problem,
+    Frame, LayoutSummary, Mover, Problem,
     document::Document,
+    jobs::{Spot, SwitchList},
     state::{State, SwitchStatus, TrainState},
 };
 
-use super::{Header, World};
+use super::{Header, World, marking::Markings};
 use crate::{
+    stock::Roster,
     track::{PieceId, Track},
     train::Train,
 };
@@ -26,7 +28,10 @@ pub struct Snapshot {
     header: Header,
     track: Arc<Track>,
     switches: Vec<u32>,
-    looks: Vec<Option<Look>>,
+    markings: Markings,
+    roster: Roster,
+    spots: Vec<Arc<Spot>>,
+    switch_list: Option<SwitchList>,
     trains: Vec<Train>,
 }
 
@@ -35,24 +40,31 @@ impl Snapshot {
         let switches = self.track.switches().map(|(id, piece)| (piece.switch_id(), self.switches[id.slot()]));
         let trains = self.trains.iter().map(|train| train.state(&self.track, detail));
         let mut state = State::new(self.header.tick, self.header.paused, switches.collect(), trains.collect());
-        let looks = self.track.definitions().zip(&self.looks);
-        state.piece_looks =
-            looks.filter_map(|(piece, look)| look.map(|look| (piece.obj_id().to_owned(), look))).collect();
+        for (id, marking) in self.markings.iter() {
+            let piece = &self.track[id];
+            state.piece_looks.extend(marking.look.map(|look| (piece.obj_id().to_owned(), look)));
+            state.piece_names.extend(marking.name.clone().map(|name| (piece.obj_id().to_owned(), name)));
+            state.locked.extend(marking.locked.then(|| piece.switch_id()));
+        }
+        (state.spots, state.switch_list) = (self.spots(), self.switch_list.clone());
         state.look = self.header.look;
         state
     }
 
     /// A document that builds this world again.
     pub fn document(&self) -> Document {
-        let mut document = Document::new(self.track.definitions().cloned().collect());
-        for (slot, piece) in document.pieces.iter_mut().enumerate() {
-            piece.set_state(self.switches[slot]);
-            piece.set_look(self.looks[slot]);
-        }
+        let piece = |(id, _): (PieceId, _)| self.markings.definition(&self.track, id, self.switches[id.slot()]);
+        let mut document = Document::new(self.track.pieces().map(piece).collect());
+        (document.stock, document.spots) = (self.roster.definitions(), self.spots());
+        document.switch_list = self.switch_list.clone();
         document.look = self.header.look;
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
         document.trains = self.trains.iter().map(|train| train.definition(&self.track)).collect();
         document
+    }
+
+    fn spots(&self) -> Vec<Spot> {
+        self.spots.iter().map(|spot| (**spot).clone()).collect()
     }
 }
 
@@ -62,7 +74,10 @@ impl World {
             header: self.header.clone(),
             track: self.track.clone(),
             switches: self.switches.clone(),
-            looks: self.looks.clone(),
+            markings: self.markings.clone(),
+            roster: self.roster.clone(),
+            spots: self.spots.by_id.values().cloned().collect(),
+            switch_list: self.switch_list(),
             trains: self.train_ids.values().map(|id| self.trains[id.0].clone()).collect(),
         }
     }
@@ -90,7 +105,10 @@ impl World {
 
     fn status_of(&self, id: PieceId) -> SwitchStatus {
         let (piece, holder) = (&self.track[id], self.holder(id).map(|train| self.trains[train.0].id().to_owned()));
-        SwitchStatus::new(piece.switch_id(), self.switches[id.slot()], piece.state_names.clone(), holder)
+        let mut status =
+            SwitchStatus::new(piece.switch_id(), self.switches[id.slot()], piece.state_names.clone(), holder);
+        (status.name, status.locked) = (self.markings.name(id).map(str::to_owned), self.markings.is_locked(id));
+        status
     }
 
     /// Begins the next frame with the trains that moved or changed speed since the last, and says if there are any.

@@ -27,27 +27,37 @@ pub(super) struct Way {
     pub(super) trails: Option<(PieceId, u32)>,
 }
 
+/// What counts as an obstacle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Heed {
+    Everything,
+    /// Not fouling: for trains that have stood there before.
+    Buffers,
+}
+
 impl World {
     /// The free track beyond `tip`. A `mover` is not stopped by its own tail ahead of it, which moves off as it comes.
-    pub(super) fn way(&self, tip: Place, mover: Option<TrainId>) -> Result<Way, Block> {
-        let enters_edge = self.track.node_ahead(tip).1 == Micrometres::ZERO;
-        let (from, trails) = if enters_edge { self.cross(tip)? } else { (tip, None) };
-
+    pub(super) fn way(&self, tip: Place, mover: Option<TrainId>, heed: Heed) -> Result<Way, Block> {
+        let (from, trails) = self.beyond(tip)?;
         let train = self.occupancy.ahead(from).filter(|&(_, train)| Some(train) != mover);
-        let crossings = self.track[from.edge].fouls.iter().filter_map(|foul| {
+        let fouls = self.track[from.edge].fouls.iter().filter(|_| heed == Heed::Everything).filter_map(|foul| {
             let distance = foul.zone.distance_from(from.ess, from.is_a_to_b)?;
-            Some((distance, Block::Crossing(self.occupancy.within(foul.other, foul.other_zone)?)))
+            Some((distance, Block::Foul(self.occupancy.within(foul.other, foul.other_zone)?, foul.piece)))
         });
         let mut room = self.track.node_ahead(from).1;
-        for (distance, block) in
-            train.map(|(distance, train)| (distance, Block::Train(train))).into_iter().chain(crossings)
+        for (distance, block) in train.map(|(distance, train)| (distance, Block::Train(train))).into_iter().chain(fouls)
         {
             if distance == Micrometres::ZERO {
                 return Err(block);
             }
             room = room.min(distance);
         }
-        Ok(Way { from, room, enters_edge, trails })
+        Ok(Way { from, room, enters_edge: from != tip, trails })
+    }
+
+    /// The same place, or the start of the next edge if it is the end of its own.
+    pub(super) fn beyond(&self, tip: Place) -> Result<(Place, Option<(PieceId, u32)>), Block> {
+        if self.track.node_ahead(tip).1 == Micrometres::ZERO { self.cross(tip) } else { Ok((tip, None)) }
     }
 
     /// From the end of one edge to the start of the next.
@@ -58,12 +68,14 @@ impl World {
         if let Some(&exit) = node.exits.iter().find(|exit| self.is_open(exit.edge)) {
             return Ok((exit, None));
         }
-        // Trailing: the switch gives way if just one state lets the train in, and nothing stands on it.
+        // Trailing: the switch gives way if just one state lets the train in, and nothing holds it.
         match node.exits[..] {
-            [exit] if self.holder(node.piece).is_none() => match self.track[exit.edge].open_in[..] {
-                [state] => Ok((exit, Some((node.piece, state)))),
-                _ => Err(Block::Switch(node.piece)),
-            },
+            [exit] if self.holder(node.piece).is_none() && !self.markings.is_locked(node.piece) => {
+                match self.track[exit.edge].open_in[..] {
+                    [state] => Ok((exit, Some((node.piece, state)))),
+                    _ => Err(Block::Switch(node.piece)),
+                }
+            }
             _ => Err(Block::Switch(node.piece)),
         }
     }
@@ -75,30 +87,39 @@ impl World {
 
     pub(super) fn describe(&self, block: Block) -> Blockage {
         let consist = |train: TrainId| &self.trains[train.0].consist;
-        let by_train = |obstacle, train, what| {
-            Blockage::new(obstacle, consist(train).id.clone(), format!("{} {what}", consist(train).label()))
+        let by_train = |obstacle, train: TrainId, what: &str| {
+            let driver = self.trains[train.0].driver.as_ref().map(|driver| format!(" ({})", driver.name));
+            let detail = format!("{}{} {what}", consist(train).label(), driver.unwrap_or_default());
+            Blockage::new(obstacle, consist(train).id.clone(), detail)
         };
         match block {
             Block::Train(train) => by_train(Obstacle::Train, train, "is in the way"),
-            Block::Crossing(train) => by_train(Obstacle::Crossing, train, "is on the crossing"),
+            Block::Foul(train, piece) if self.track[piece].has_switch() => {
+                by_train(Obstacle::Fouling, train, &format!("is too near {} to pass", self.switch_label(piece)))
+            }
+            Block::Foul(train, _) => by_train(Obstacle::Crossing, train, "is on the crossing"),
             Block::EndOfTrack(node) => {
                 let node = &self.track[node].obj_id;
                 Blockage::new(Obstacle::EndOfTrack, node.clone(), format!("{node} is the end of the track"))
             }
             Block::Switch(piece) => {
-                let switch = self.track[piece].switch_id();
+                let how = if self.markings.is_locked(piece) { "locked" } else { "set" };
                 let held =
                     self.holder(piece).map(|train| format!(", and {} is standing on it", consist(train).label()));
-                let detail = format!("{switch} is set the other way{}", held.unwrap_or_default());
-                Blockage::new(Obstacle::Switch, switch, detail)
+                let detail = format!("{} is {how} the other way{}", self.switch_label(piece), held.unwrap_or_default());
+                Blockage::new(Obstacle::Switch, self.track[piece].switch_id(), detail)
             }
         }
     }
 
-    /// The switches that each end of a train would come to, whatever stands in between.
+    /// The switches that each end of a train would come to, whatever stands in between; and what it touches.
     pub fn switches_ahead(&self, train: &str) -> Result<Ahead, Problem> {
-        let train = &self.trains[self.find_train(train)?.0];
-        Ok(Ahead::new(self.switches_beyond(train.tip(End::Front)), self.switches_beyond(train.tip(End::Rear))))
+        let id = self.find_train(train)?;
+        let [front, rear] = [End::Front, End::Rear].map(|end| self.switches_beyond(self.trains[id.0].tip(end)));
+        let mut ahead = Ahead::new(front, rear);
+        [ahead.touching_front, ahead.touching_rear] =
+            [End::Front, End::Rear].map(|end| Some(self.trains[self.touching(id, end)?.0.0].id().to_owned()));
+        Ok(ahead)
     }
 
     fn switches_beyond(&self, mut place: Place) -> Vec<SwitchAhead> {

@@ -1,0 +1,86 @@
+//! A layout's past: who did what, and the states that it can be put back to.
+
+use derive_new::new;
+use serde::{Deserialize, Serialize};
+
+/// A page of the history.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct History {
+    /// Newest first.
+    pub entries: Vec<HistoryEntry>,
+    /// What to give as `before` for the next page; null on the last.
+    pub next: Option<u64>,
+}
+
+/// One thing that a member did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct HistoryEntry {
+    /// Rises with each entry.
+    pub sequence: u64,
+    /// In seconds since 1970.
+    pub time: u64,
+    /// The layout's clock.
+    pub tick: u64,
+    /// The member's id.
+    pub member: String,
+    /// The member's name at the time.
+    pub name: String,
+    /// What they did, in words that follow their name: "removed the train goods".
+    pub text: String,
+    /// The same for programs: a command as it was sent, or another object with a `type`. A long one has only that.
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub action: serde_json::Value,
+}
+
+/// Which page of the history is wanted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct HistoryQuery {
+    /// Only entries with a lower `sequence`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<u64>,
+    /// How many entries: 100 by default, and 1,000 at most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u32>,
+    /// Only this member's, by id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<String>,
+    /// False leaves out throttles, pushes, stops, releases and the setting of switches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driving: Option<bool>,
+}
+
+/// A copy of a whole layout, which it can be put back to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SavePoint {
+    /// Made by the server.
+    pub id: String,
+    /// For people.
+    pub name: String,
+    /// In seconds since 1970.
+    pub time: u64,
+    /// The name of the member who made it, or whose change it came before.
+    pub author_name: String,
+    /// Whether the server made it. Only the last few of these are kept.
+    pub automatic: bool,
+}
+
+/// A request for a save point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewSavePoint {
+    /// For people.
+    #[new(into)]
+    pub name: String,
+}

@@ -1,0 +1,110 @@
+//! Work for drivers: named places, and a switch list that says which wagon goes where.
+
+use std::collections::BTreeMap;
+
+use derive_new::new;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+
+use crate::End;
+
+/// Track with a name, where wagons can be left.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Spot {
+    /// 1 to 64 of `A-Z a-z 0-9 _ -`.
+    #[new(into)]
+    pub id: String,
+    /// For people.
+    #[new(into)]
+    pub name: String,
+    /// What is sent there; `industry` by default.
+    #[serde(default)]
+    pub kind: SpotKind,
+    /// The objIds of its edges. An edge belongs to one spot at most.
+    pub edges: Vec<String>,
+}
+
+/// What a spot is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum SpotKind {
+    /// Takes goods wagons.
+    #[default]
+    Industry,
+    /// Takes any wagon.
+    Yard,
+    /// Takes coaches.
+    Platform,
+    /// A kind from a later release. A server refuses it.
+    #[serde(other, skip_serializing)]
+    Unknown,
+}
+
+/// What a switch list asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
+#[non_exhaustive]
+pub enum JobKind {
+    /// Each wagon is to be left at its spot, uncoupled from any engine.
+    Deliver,
+    /// The wagons, and no others, are to be coupled to an engine in the list's order.
+    MakeUp,
+    /// A kind from a later release. A server refuses it.
+    #[serde(other, skip_serializing)]
+    Unknown,
+}
+
+/// The jobs of a layout, and how the work is going.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SwitchList {
+    /// What it was dealt from.
+    #[serde(default)]
+    pub seed: u32,
+    /// What it asks for.
+    pub kind: JobKind,
+    /// One for each wagon.
+    pub jobs: Vec<Job>,
+    /// A move begins when a driver's train first sets off, reverses, or sets off after coupling or uncoupling.
+    #[new(default)]
+    #[serde(default)]
+    pub moves: u32,
+    /// On the layout's clock, from the first move until now, or until it was finished.
+    #[new(default)]
+    #[serde(default)]
+    pub seconds: f64,
+    /// Whether all its jobs have been done at the same time. It then changes no more.
+    #[new(default)]
+    #[serde(default)]
+    pub finished: bool,
+    /// The end that has been leading in each train's present move, by the train's id.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub leading: BTreeMap<String, End>,
+}
+
+/// What is to happen to one wagon.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Job {
+    /// The wagon's id.
+    pub vehicle: String,
+    /// The id of the spot that it goes to; null in a train to make up.
+    pub spot: Option<String>,
+    /// The same in words, such as "Box car 12 to Mill".
+    pub text: String,
+    /// Whether the wagon is in place. Taking it away again undoes this.
+    #[new(default)]
+    #[serde(default)]
+    pub done: bool,
+}

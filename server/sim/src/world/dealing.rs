@@ -1,0 +1,141 @@
+//! Dealing a switch list from a seed. Everything is put in the order of its ids first, so that only the seed and the
+//! layout decide.
+
+use highball_protocol::{
+    Code, Problem, Role,
+    jobs::{Job, JobKind, Spot, SpotKind, SwitchList},
+    limits,
+};
+use oorandom::Rand32;
+
+use super::{Actor, World, jobs::unknown_kind};
+use crate::{
+    check,
+    track::EdgeId,
+    train::{Train, Vehicle},
+    units::Micrometres,
+};
+
+const USUAL_COUNT: u32 = 5;
+/// How many hands are dealt in search of one that is not done already.
+const SHUFFLES: usize = 8;
+/// Seeds that the server chooses are short enough to read out.
+const CHOSEN_SEEDS: u32 = 1_000_000;
+
+/// A wagon that stands still.
+struct Wagon<'a> {
+    vehicle: &'a Vehicle,
+    edge: EdgeId,
+    region: Option<EdgeId>,
+}
+
+impl World {
+    pub(super) fn deal_jobs(
+        &mut self,
+        actor: &Actor,
+        seed: Option<u32>,
+        kind: Option<JobKind>,
+        count: Option<u32>,
+    ) -> Result<(), Problem> {
+        if actor.member.role < Role::Dispatcher && self.jobs.as_ref().is_some_and(|jobs| jobs.is_being_worked()) {
+            return Err(Problem::new(
+                Code::Forbidden,
+                "a switch list is being worked; only a dispatcher may replace it",
+            ));
+        }
+        let last = self.jobs.as_ref().map(|jobs| &jobs.list);
+        let usual_kind = if self.spots.by_id.is_empty() { JobKind::MakeUp } else { JobKind::Deliver };
+        let kind = kind.or(last.map(|list| list.kind)).unwrap_or(usual_kind);
+        let count = count.or(last.map(|list| list.jobs.len() as u32)).unwrap_or(USUAL_COUNT);
+        check::in_range("count", count.into(), 1.0..=limits::JOBS.into())?;
+        let seed = seed.unwrap_or_else(|| {
+            let last_seed = last.map_or(0, |list| list.seed);
+            Rand32::new_inc(self.header.tick, last_seed.into()).rand_range(0..CHOSEN_SEEDS)
+        });
+
+        let jobs = self.deal(seed, kind, count as usize)?;
+        self.resume_jobs(SwitchList::new(seed, kind, jobs))?;
+        self.announce_jobs();
+        Ok(())
+    }
+
+    fn deal(&self, seed: u32, kind: JobKind, count: usize) -> Result<Vec<Job>, Problem> {
+        let (regions, mut random) = (self.track.regions(), Rand32::new(seed.into()));
+        let mut wagons = self.standing_wagons(&regions);
+        for _ in 0..SHUFFLES {
+            for last in (1..wagons.len()).rev() {
+                wagons.swap(last, random.rand_range(0..last as u32 + 1) as usize);
+            }
+            let jobs = match kind {
+                JobKind::Deliver => self.deliveries(&wagons, count, &regions, &mut random),
+                JobKind::MakeUp => order(&wagons, count),
+                _ => return Err(unknown_kind()),
+            };
+            if self.jobs_done(kind, &jobs).contains(&false) {
+                return Ok(jobs);
+            }
+        }
+        let detail = match kind {
+            JobKind::Deliver => {
+                "no standing wagon has another spot that takes it, has room and can be reached; name some tracks as spots"
+            }
+            _ => "there are no standing wagons to make a train of",
+        };
+        Err(Problem::new(Code::NoJobs, detail))
+    }
+
+    fn standing_wagons(&self, regions: &[Option<EdgeId>]) -> Vec<Wagon<'_>> {
+        let mut wagons = Vec::new();
+        for train in self.trains.iter().map(|(_, train)| train).filter(|train: &&Train| train.motion.is_at_rest()) {
+            let places: Vec<_> = train.axle_places().collect();
+            wagons.extend(train.consist.vehicles.iter().filter(|vehicle| !vehicle.powered).map(|vehicle| {
+                let edge = places[vehicle.axles.start].edge;
+                Wagon { vehicle, edge, region: regions[edge.slot()] }
+            }));
+        }
+        wagons.sort_by_key(|wagon| &wagon.vehicle.id);
+        wagons
+    }
+
+    /// No spot is sent more than it can hold.
+    fn deliveries(&self, wagons: &[Wagon], count: usize, regions: &[Option<EdgeId>], random: &mut Rand32) -> Vec<Job> {
+        let measure = |spot: &Spot| {
+            let edges: Vec<_> = spot.edges.iter().filter_map(|edge| self.track.find_edge(edge).ok()).collect();
+            let room = edges.iter().fold(Micrometres::ZERO, |sum, &edge| sum + self.track[edge].length);
+            (edges.first().and_then(|edge| regions[edge.slot()]), room)
+        };
+        let mut spots: Vec<_> = self.spots.by_id.values().map(|spot| (spot, measure(spot))).collect();
+        let send = |wagon: &Wagon| {
+            let (look, here) = (wagon.vehicle.look(), self.spots.at(wagon.edge).map(|spot| &spot.id));
+            let suitable = spots.iter_mut().filter(|(spot, (region, room))| {
+                *region == wagon.region
+                    && *room >= wagon.vehicle.length
+                    && Some(&spot.id) != here
+                    && takes(spot.kind, look.as_deref())
+            });
+            let mut suitable: Vec<_> = suitable.collect();
+            let choices = u32::try_from(suitable.len()).ok().filter(|&choices| choices > 0)?;
+            let (spot, (_, room)) = suitable.swap_remove(random.rand_range(0..choices) as usize);
+            *room -= wagon.vehicle.length;
+            Some(Job::new(
+                wagon.vehicle.id.clone(),
+                Some(spot.id.clone()),
+                format!("{} to {}", wagon.vehicle.label(), spot.name),
+            ))
+        };
+        wagons.iter().take(limits::WAGONS_PER_DEAL).filter_map(send).take(count).collect()
+    }
+}
+
+fn order(wagons: &[Wagon], count: usize) -> Vec<Job> {
+    let within_reach = wagons.iter().filter(|wagon| wagon.region == wagons[0].region);
+    within_reach.take(count).map(|wagon| Job::new(wagon.vehicle.id.clone(), None, wagon.vehicle.label())).collect()
+}
+
+fn takes(kind: SpotKind, look: Option<&str>) -> bool {
+    match kind {
+        SpotKind::Platform => look == Some("coach"),
+        SpotKind::Industry => !matches!(look, Some("coach" | "caboose")),
+        _ => true,
+    }
+}

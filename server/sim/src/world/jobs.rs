@@ -1,0 +1,159 @@
+//! Working a switch list: ticking jobs off, and counting moves and time.
+
+use std::mem;
+
+use highball_protocol::{
+    Code, Event, Problem,
+    jobs::{Job, JobKind, SwitchList},
+    limits,
+};
+
+use super::World;
+use crate::{
+    check::{self, Within, check_id},
+    train::{End, Train, TrainId, Vehicle},
+};
+
+/// Longer than any clock has run, and still exact in ticks.
+const LONGEST_SECONDS: f64 = 1e12;
+
+pub(super) struct Jobs {
+    /// While it is being worked, its `seconds` are out of date.
+    pub(super) list: SwitchList,
+    /// The tick of the first move. It is below 0 if the list is older than the layout's clock.
+    started: i64,
+    /// Something has happened that may have done or undone a job.
+    is_in_doubt: bool,
+}
+
+impl Jobs {
+    pub(super) fn is_being_worked(&self) -> bool {
+        self.list.moves > 0 && !self.list.finished
+    }
+}
+
+pub(super) fn unknown_kind() -> Problem {
+    Problem::new(Code::BadField, "the kinds are `deliver` and `makeUp`").within("kind")
+}
+
+impl World {
+    /// As it is at this tick.
+    pub fn switch_list(&self) -> Option<SwitchList> {
+        let jobs = self.jobs.as_ref()?;
+        let mut list = jobs.list.clone();
+        if jobs.is_being_worked() {
+            list.seconds = (self.header.tick as i64 - jobs.started) as f64 / f64::from(self.header.tick_rate);
+        }
+        Some(list)
+    }
+
+    /// Takes up a list where it was left. Its wagons and spots may have gone since; such a job just stays undone.
+    pub(super) fn resume_jobs(&mut self, list: SwitchList) -> Result<(), Problem> {
+        if list.kind == JobKind::Unknown {
+            return Err(unknown_kind());
+        }
+        check::in_range("jobs", list.jobs.len() as f64, 1.0..=limits::JOBS.into())?;
+        for (index, job) in list.jobs.iter().enumerate() {
+            check_job(job, list.kind).within(format_args!("jobs[{index}]"))?;
+        }
+        list.leading.keys().try_for_each(|train| check_id(train)).within("leading")?;
+        let ticks = check::in_range("seconds", list.seconds, 0.0..=LONGEST_SECONDS)? * f64::from(self.header.tick_rate);
+        self.jobs = Some(Jobs { list, started: self.header.tick as i64 - ticks.round() as i64, is_in_doubt: true });
+        Ok(())
+    }
+
+    pub(super) fn clear_jobs(&mut self) -> Result<(), Problem> {
+        self.jobs = None;
+        self.announce_jobs();
+        Ok(())
+    }
+
+    pub(super) fn announce_jobs(&mut self) {
+        self.unsaved.jobs = true;
+        self.events.push(Event::JobsChanged { switch_list: self.switch_list() });
+    }
+
+    pub(super) fn doubt_jobs(&mut self) {
+        self.jobs.iter_mut().for_each(|jobs| jobs.is_in_doubt = true);
+    }
+
+    /// A train has been coupled, parted or lifted, so whatever it does next is a new move.
+    pub(super) fn end_move(&mut self, train: &str) {
+        if let Some(jobs) = self.jobs.as_mut().filter(|jobs| !jobs.list.finished) {
+            jobs.list.leading.remove(train);
+        }
+    }
+
+    /// Trains that run with nobody driving are scenery, and make no moves.
+    pub(super) fn count_move(&mut self, id: TrainId, leading: End) {
+        let train = &self.trains[id.0];
+        let Some(jobs) = self.jobs.as_mut().filter(|jobs| !jobs.list.finished && train.driver.is_some()) else {
+            return;
+        };
+        if jobs.list.leading.get(train.id()) == Some(&leading) {
+            return;
+        }
+        jobs.list.leading.insert(train.id().to_owned(), leading);
+        if jobs.list.moves == 0 {
+            jobs.started = self.header.tick as i64;
+        }
+        (jobs.list.moves, jobs.is_in_doubt) = (jobs.list.moves.saturating_add(1), true);
+        self.announce_jobs();
+    }
+
+    pub(super) fn review_jobs(&mut self) {
+        let is_due = self.jobs.as_mut().is_some_and(|jobs| mem::take(&mut jobs.is_in_doubt) && !jobs.list.finished);
+        let Some(mut list) = is_due.then(|| self.switch_list()).flatten() else { return };
+        let done = self.jobs_done(list.kind, &list.jobs);
+        list.finished = done.iter().all(|&done| done);
+        if list.finished || list.jobs.iter().zip(&done).any(|(job, &done)| job.done != done) {
+            list.jobs.iter_mut().zip(done).for_each(|(job, done)| job.done = done);
+            self.jobs = self.jobs.take().map(|jobs| Jobs { list, ..jobs });
+            self.announce_jobs();
+        }
+    }
+
+    pub(super) fn jobs_done(&self, kind: JobKind, jobs: &[Job]) -> Vec<bool> {
+        if kind == JobKind::Deliver {
+            return jobs.iter().map(|job| self.is_delivered(job)).collect();
+        }
+        let vehicles =
+            jobs.first().and_then(|job| self.train_with(&job.vehicle)).map_or(&[][..], |it| &it.consist.vehicles);
+        let in_order = made_up(vehicles.iter(), jobs).max(made_up(vehicles.iter().rev(), jobs));
+        (0..jobs.len()).map(|index| index < in_order).collect()
+    }
+
+    fn is_delivered(&self, job: &Job) -> bool {
+        let is_left = |train: &&Train| train.motion.is_at_rest() && !train.consist.is_powered();
+        self.train_with(&job.vehicle).filter(is_left).is_some_and(|train| {
+            let wagon = train.consist.vehicles.iter().find(|vehicle| vehicle.id == job.vehicle);
+            let axles = wagon.map(|wagon| wagon.axles.clone()).unwrap_or_default();
+            let mut places = train.axle_places().take(axles.end).skip(axles.start);
+            places.all(|place| self.spots.at(place.edge).map(|spot| &spot.id) == job.spot.as_ref())
+        })
+    }
+
+    fn train_with(&self, vehicle: &str) -> Option<&Train> {
+        self.vehicle_ids.get(vehicle).map(|id| &self.trains[id.0])
+    }
+}
+
+/// How many of the wagons follow the engines at this end in order. The last counts only with nothing behind it.
+fn made_up<'a>(vehicles: impl Iterator<Item = &'a Vehicle>, jobs: &[Job]) -> usize {
+    let mut vehicles = vehicles.peekable();
+    if !vehicles.peek().is_some_and(|first| first.powered) {
+        return 0;
+    }
+    let mut wagons = vehicles.skip_while(|vehicle| vehicle.powered);
+    let in_order = jobs.iter().take_while(|job| wagons.next().is_some_and(|wagon| wagon.id == job.vehicle)).count();
+    in_order - usize::from(in_order == jobs.len() && wagons.next().is_some())
+}
+
+fn check_job(job: &Job, kind: JobKind) -> Result<(), Problem> {
+    check_id(&job.vehicle).within("vehicle")?;
+    check::text("a job's text", &job.text, 3 * limits::NAME_LENGTH).within("text")?;
+    match &job.spot {
+        None if kind == JobKind::Deliver => Err(Problem::new(Code::BadField, "a wagon to deliver needs a `spot`")),
+        spot => spot.as_deref().map_or(Ok(()), check_id).within("spot"),
+    }
+}

@@ -1,0 +1,84 @@
+//! Finding room for a train that comes without an exact place.
+
+use std::cmp::Reverse;
+
+use highball_protocol::{Code, Problem};
+
+use super::{World, way::Heed};
+use crate::{
+    track::{EdgeId, Place},
+    train::{Consist, End, Leg},
+    units::{Interval, Micrometres},
+};
+
+/// How many of the longest free stretches are tried.
+const PLACES_TRIED: usize = 256;
+/// Free track ahead beyond this makes a place no better.
+const AMPLE_RUN: Micrometres = Micrometres(200_000_000);
+
+impl World {
+    /// Where the front goes for the middle to be as near a place as it can. Laying the train says if it is too long.
+    pub(super) fn room_around(&self, consist: &Consist, middle: Place) -> Place {
+        let behind = self.free_run(middle.turned(), consist.length).0;
+        self.free_run(middle, (consist.length - behind).max(Micrometres(consist.length.0 / 2))).1
+    }
+
+    /// A place where the train holds no switch if possible, and has room to set off.
+    pub(super) fn find_room(
+        &mut self,
+        consist: &Consist,
+        only: Option<EdgeId>,
+        is_a_to_b: bool,
+    ) -> Result<Place, Problem> {
+        let edges = self.track.edges().map(|(id, _)| id).filter(|&edge| only.is_none_or(|only| only == edge));
+        let mut gaps: Vec<_> = edges.flat_map(|edge| self.gaps(edge).map(move |gap| (edge, gap))).collect();
+        gaps.sort_by_key(|&(edge, gap)| (Reverse(gap.length()), &self.track[edge].obj_id));
+
+        let (mut best, mut first_block) = (None, None);
+        for &(edge, gap) in gaps.iter().take(PLACES_TRIED) {
+            let margin = Micrometres((gap.length() - consist.length).0.max(0) / 2);
+            let front = Place { edge, ess: if is_a_to_b { gap.high - margin } else { gap.low + margin }, is_a_to_b };
+            match self.lay(front, consist.length, Heed::Everything) {
+                Ok(legs) => {
+                    let holds_no_switch = !legs.iter().any(|leg| self.track[self.track[leg.edge].piece].has_switch());
+                    let merit = (holds_no_switch, self.free_run(front, AMPLE_RUN).0);
+                    self.lift(&legs);
+                    if merit == (true, AMPLE_RUN) {
+                        return Ok(front);
+                    }
+                    best = best.filter(|&(best, _)| best >= merit).or(Some((merit, front)));
+                }
+                Err(block) => first_block = first_block.or(Some(block)),
+            }
+        }
+        best.map(|(_, front)| front).ok_or_else(|| match first_block.filter(|_| only.is_some()) {
+            Some(block) => self.no_room(consist, block),
+            None => Problem::new(
+                Code::NoRoom,
+                format!("found no free track for the {} m of {}", consist.length.si(), consist.id),
+            ),
+        })
+    }
+
+    /// How far the track is free and open from a place, up to `most`, and where that is.
+    fn free_run(&self, mut tip: Place, most: Micrometres) -> (Micrometres, Place) {
+        let mut run = Micrometres::ZERO;
+        while let Some(way) =
+            self.way(tip, None, Heed::Everything).ok().filter(|way| run < most && way.trails.is_none())
+        {
+            let hop = way.room.min(most - run);
+            (tip, run) = (Leg::from(way.from, End::Front, hop).tip(End::Front), run + hop);
+        }
+        (run, tip)
+    }
+
+    /// The parts of an edge that no train covers.
+    fn gaps(&self, edge: EdgeId) -> impl Iterator<Item = Interval> {
+        let covered = self.occupancy.on(edge).iter().map(|(part, _)| *part);
+        let mut low = Micrometres::ZERO;
+        covered
+            .chain([Interval::point(self.track[edge].length)])
+            .map(move |next| Interval { low: std::mem::replace(&mut low, next.high), high: next.low })
+            .filter(|gap| gap.length() > Micrometres::ZERO)
+    }
+}

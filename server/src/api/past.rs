@@ -1,0 +1,142 @@
+//! The history, and save points.
+
+use std::sync::Arc;
+
+use axum::{Json, body::Body, extract::State, http::StatusCode, response::Response};
+use highball_protocol::{
+    Code, Problem, Role,
+    document::Document,
+    history::{History, HistoryQuery, NewSavePoint, SavePoint},
+    json, limits,
+};
+use highball_sim::World;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{
+    ApiResult,
+    extract::{LayoutPath, Path, Query, Visit, in_background, internal, read_text},
+    layouts::turn_to_build,
+};
+use crate::{
+    App, auth,
+    room::{Order, Topic},
+    store::Page,
+};
+
+const USUAL_PAGE: u32 = 100;
+
+/// Get a page of the history
+///
+/// Only owners see what was done to members, bans and invitations.
+#[utoipa::path(get, path = "/layouts/{id}/history", tag = "history", params(LayoutPath, HistoryQuery),
+    responses((status = 200, description = "Who did what, newest first", body = History)))]
+pub(super) async fn get_history(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Query(wanted): Query<HistoryQuery>,
+) -> ApiResult<Response> {
+    let length = wanted.limit.unwrap_or(USUAL_PAGE);
+    if !limits::HISTORY_PAGE.contains(&length) {
+        let detail = format!("a page has from 1 to {} entries", limits::HISTORY_PAGE.end());
+        return Err(Problem::new(Code::OutOfRange, detail).within("limit").into());
+    }
+    wanted.member.as_deref().map_or(Ok(()), highball_sim::check_id).map_err(|problem| problem.within("member"))?;
+    let first = if wanted.driving == Some(false) { Topic::Railway } else { Topic::Driving };
+    let last = if visit.caller.member().role >= Role::Owner { Topic::Members } else { Topic::Railway };
+    let page = Page { before: wanted.before, length, member: wanted.member, topics: first..=last };
+    let history = async { Ok(app.store.history(&visit.id, page).await?) };
+    visit.large_reply(history, |history| serde_json::to_vec(&history).map_err(|_| internal())).await
+}
+
+/// List save points
+#[utoipa::path(get, path = "/layouts/{id}/savepoints", tag = "history", params(LayoutPath),
+    responses((status = 200, description = "Newest first", body = Vec<SavePoint>)))]
+pub(super) async fn list_save_points(State(app): State<Arc<App>>, visit: Visit) -> ApiResult<Json<Vec<SavePoint>>> {
+    Ok(Json(app.store.save_points(&visit.id).await.map_err(Problem::from)?))
+}
+
+/// Make a save point
+///
+/// It holds all that an export does. Needs a dispatcher.
+#[utoipa::path(post, path = "/layouts/{id}/savepoints", tag = "history", params(LayoutPath),
+    request_body = NewSavePoint, responses((status = 201, description = "Made and stored", body = SavePoint)))]
+pub(super) async fn save(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    body: Body,
+) -> ApiResult<(StatusCode, Json<SavePoint>)> {
+    auth::require(visit.caller.member(), Role::Dispatcher)?;
+    let (NewSavePoint { name, .. }, id) = (json::read(&read_text(body).await?)?, auth::new_id());
+    visit.order(Order::Save { id: id.clone(), name }).await?;
+    Ok((StatusCode::CREATED, Json(find(&app, &visit, &id).await?)))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct SavePointPath {
+    /// The save point's id
+    savepoint: String,
+}
+
+/// Delete a save point
+///
+/// Needs an owner.
+#[utoipa::path(delete, path = "/layouts/{id}/savepoints/{savepoint}", tag = "history",
+    params(LayoutPath, SavePointPath), responses((status = 204, description = "It is gone")))]
+pub(super) async fn delete_save_point(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Path(path): Path<SavePointPath>,
+) -> ApiResult<StatusCode> {
+    auth::require(visit.caller.member(), Role::Owner)?;
+    visit.order(Order::DeleteSavePoint(find(&app, &visit, &path.savepoint).await?)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Export a save point
+#[utoipa::path(get, path = "/layouts/{id}/savepoints/{savepoint}/document", tag = "history",
+    params(LayoutPath, SavePointPath),
+    responses((status = 200, description = "The layout as it was, in a form that PUT takes back", body = Document)))]
+pub(super) async fn get_saved_document(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Path(path): Path<SavePointPath>,
+) -> ApiResult<Response> {
+    visit.large_reply(document(&app, &visit, &path.savepoint), |document| Ok(document.into_bytes())).await
+}
+
+/// Restore a save point
+///
+/// Members and bans stay as they are, and every socket gets a new welcome. Needs an owner.
+#[utoipa::path(post, path = "/layouts/{id}/savepoints/{savepoint}/restore", tag = "history",
+    params(LayoutPath, SavePointPath), responses((status = 204, description = "Put back and stored")))]
+pub(super) async fn restore(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Path(path): Path<SavePointPath>,
+) -> ApiResult<StatusCode> {
+    auth::require(visit.caller.member(), Role::Owner)?;
+    let point = find(&app, &visit, &path.savepoint).await?;
+    let turn = turn_to_build(&app, &visit.caller, Some(&visit.layout)).await?;
+    let (text, paused) =
+        (document(&app, &visit, &point.id).await?, visit.read(|view| Ok(view.summary().paused)).await?);
+    // Not read as an upload is, whose limits on size a layout may have outgrown.
+    let build =
+        move || (json::read(&text).map_err(|problem| vec![problem]).and_then(|it| World::new(it, paused)), turn);
+    let (world, _turn) = in_background(build).await?;
+    visit.order(Order::Restore { point, world: Box::new(world?) }).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn find(app: &App, visit: &Visit, id: &str) -> Result<SavePoint, Problem> {
+    app.store.save_points(&visit.id).await?.into_iter().find(|point| point.id == id).ok_or_else(|| unknown(id))
+}
+
+async fn document(app: &App, visit: &Visit, id: &str) -> Result<String, Problem> {
+    app.store.saved_document(&visit.id, id).await?.ok_or_else(|| unknown(id))
+}
+
+fn unknown(id: &str) -> Problem {
+    Problem::new(Code::UnknownSavePoint, format!("there is no save point \"{id}\""))
+}

@@ -1,0 +1,98 @@
+//! How much one member, or one group of callers, has left to use.
+
+use std::{
+    num::NonZeroU32,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use highball_protocol::{Code, Problem, limits};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::unix_time;
+use crate::address::Address;
+
+/// Long enough for every rate to have recovered, so that an allowance this idle is the same as a new one.
+const IDLE_SECONDS: u64 = 10 * 60;
+
+/// Who shares an allowance. Addresses are counted for each layout, so that one club cannot use up another's.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Holder {
+    Member(String),
+    Visitors { layout: String },
+    Guests { invitation: String },
+    MembersAt { layout: String, address: Address },
+    VisitorsAt { layout: String, address: Address },
+    Stranger(Address),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Use {
+    Request,
+    Chat,
+    Show,
+}
+
+pub(super) struct Allowance {
+    who: &'static str,
+    limits: &'static limits::Allowance,
+    /// By [`Use`].
+    rates: [DefaultDirectRateLimiter; 3],
+    connections: Arc<Semaphore>,
+    pub(super) large_replies: Arc<Semaphore>,
+    last_used: AtomicU64,
+}
+
+impl Allowance {
+    pub(super) fn new(holder: &Holder) -> Arc<Self> {
+        let (who, limits) = match holder {
+            Holder::Member(_) => ("a member", &limits::MEMBER),
+            Holder::Visitors { .. } => ("a layout's visitors", &limits::VISITORS),
+            Holder::Guests { .. } => ("an invitation's guests", &limits::MEMBER),
+            Holder::MembersAt { .. } | Holder::VisitorsAt { .. } => ("one address", &limits::ADDRESS),
+            Holder::Stranger(_) => ("one address", &limits::STRANGER),
+        };
+        let limiter = |limits::Rate { per_minute, burst }| {
+            let [per_minute, burst] =
+                [per_minute, burst].map(|count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN));
+            RateLimiter::direct(Quota::per_minute(per_minute).allow_burst(burst))
+        };
+        Arc::new(Self {
+            who,
+            limits,
+            rates: [limits.requests, limits.chat, limits.shows].map(limiter),
+            connections: Arc::new(Semaphore::new(limits.connections)),
+            large_replies: Arc::new(Semaphore::new(limits::LARGE_REPLIES_PER_MEMBER)),
+            last_used: AtomicU64::new(unix_time()),
+        })
+    }
+
+    pub(super) fn count(&self, what: Use) -> Result<(), Problem> {
+        self.last_used.store(unix_time(), Ordering::Relaxed);
+        self.rates[what as usize].check().map_err(|_| {
+            let (rate, things) = match what {
+                Use::Request => (self.limits.requests, "such requests"),
+                Use::Chat => (self.limits.chat, "lines of chat"),
+                Use::Show => (self.limits.shows, "horns and jumps"),
+            };
+            Problem::new(
+                Code::RateLimited,
+                format!("{} may send {} {things} a minute; slow down", self.who, rate.per_minute),
+            )
+        })
+    }
+
+    pub(super) fn connect(&self) -> Result<OwnedSemaphorePermit, Problem> {
+        let detail = || format!("{} may have {} sockets open at most", self.who, self.limits.connections);
+        self.connections.clone().try_acquire_owned().map_err(|_| Problem::new(Code::TooMany, detail()))
+    }
+
+    pub(super) fn is_idle(self: &Arc<Self>) -> bool {
+        let has_permits_out = [&self.large_replies, &self.connections].iter().any(|it| Arc::strong_count(it) > 1);
+        let is_held = Arc::strong_count(self) > 1 || has_permits_out;
+        !is_held && self.last_used.load(Ordering::Relaxed) + IDLE_SECONDS < unix_time()
+    }
+}

@@ -1,0 +1,114 @@
+//! Somebody whom the gate has let in, and what they may still ask.
+
+use std::{future::pending, sync::Arc};
+
+use highball_protocol::{Code, Command, Identity, Member, Problem, limits};
+use tokio::{sync::OwnedSemaphorePermit, time::timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    ADMIN_ID, TokenHash,
+    allowance::{Allowance, Holder, Use},
+};
+use crate::address::Address;
+
+/// What a room needs to tell, when an order's turn comes, whether its sender is still welcome.
+#[derive(Clone, Debug)]
+pub(crate) struct Author {
+    pub(crate) member: String,
+    pub(crate) token: Option<TokenHash>,
+    /// The server itself has none.
+    pub(crate) address: Option<Address>,
+}
+
+impl Author {
+    pub(crate) fn server() -> Self {
+        Self { member: ADMIN_ID.to_owned(), token: None, address: None }
+    }
+}
+
+/// Held for as long as something counts against a caller.
+pub(crate) type Permits = Vec<OwnedSemaphorePermit>;
+
+pub(crate) struct Caller {
+    pub(crate) identity: Identity,
+    pub(crate) author: Author,
+    /// Their own, then their address's. The administrator has no limits.
+    pub(super) allowances: Vec<Arc<Allowance>>,
+    /// The administrator belongs to no one room that could tell them of a new token.
+    pub(super) replaced: Option<CancellationToken>,
+}
+
+impl Caller {
+    pub(crate) fn member(&self) -> &Member {
+        &self.identity.member
+    }
+
+    pub(crate) fn is_administrator(&self) -> bool {
+        self.member().id == ADMIN_ID
+    }
+
+    /// For a visitor's socket, so that one who floods does not get the others cut off.
+    pub(crate) fn with_own_allowance(mut self) -> Self {
+        self.allowances[0] = Allowance::new(&Holder::Member(self.author.member.clone()));
+        self
+    }
+
+    pub(crate) fn require_administrator(&self, what: &str) -> Result<(), Problem> {
+        if self.is_administrator() {
+            return Ok(());
+        }
+        Err(Problem::new(Code::Forbidden, format!("only the administrator may {what}")))
+    }
+
+    /// Says nothing of whether another layout exists.
+    pub(crate) fn require_layout(&self, id: &str) -> Result<(), Problem> {
+        match &self.identity.layout {
+            Some(own) if own != id => {
+                Err(Problem::new(Code::Forbidden, format!("this token is only for the layout {own}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn count_request(&self) -> Result<(), Problem> {
+        self.count(Use::Request)
+    }
+
+    /// Commands that everybody has to see or hear have rates of their own.
+    pub(crate) fn count_command(&self, command: &Command) -> Result<(), Problem> {
+        match command {
+            Command::Chat { .. } => self.count(Use::Chat),
+            Command::Horn { .. } | Command::Jump { .. } => self.count(Use::Show),
+            _ => Ok(()),
+        }
+    }
+
+    /// What a member is refused is not charged to their address, so one who floods leaves their neighbours enough.
+    fn count(&self, what: Use) -> Result<(), Problem> {
+        self.allowances.iter().try_for_each(|allowance| allowance.count(what))
+    }
+
+    pub(crate) fn socket_permits(&self) -> Result<Permits, Problem> {
+        self.allowances.iter().map(|allowance| allowance.connect()).collect()
+    }
+
+    /// To be held for as long as a large reply takes up memory.
+    pub(crate) async fn large_reply_permit(&self) -> Result<Option<OwnedSemaphorePermit>, Problem> {
+        let Some(allowance) = self.allowances.first() else { return Ok(None) };
+        match timeout(limits::QUEUE_TIMEOUT, allowance.large_replies.clone().acquire_owned()).await {
+            Ok(Ok(permit)) => Ok(Some(permit)),
+            _ => {
+                Err(Problem::new(Code::RateLimited, "too many of your replies are still being sent; read those first"))
+            }
+        }
+    }
+
+    /// Resolves if the caller is the administrator, and their token is replaced.
+    pub(crate) async fn replaced(&self) {
+        match &self.replaced {
+            Some(replaced) => replaced.cancelled().await,
+            None => pending().await,
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Turns tokens into callers. Members are looked up in the store each time, so there is no cache to go stale.
+
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use highball_protocol::{Code, Identity, Problem, invitation::Invitation};
+use tokio::sync::{OwnedSemaphorePermit, RwLock};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    Author, Caller, TokenHash, administrator,
+    allowance::{Allowance, Holder, Use},
+    new_token, not_open, replaced_token, unix_time, visitor,
+};
+use crate::{address::Address, room::unknown_invitation, store::Store};
+
+pub(crate) struct AdminToken {
+    hash: TokenHash,
+    /// Whether the environment sets it.
+    is_fixed: bool,
+    replaced: CancellationToken,
+}
+
+impl AdminToken {
+    pub(crate) const SETTING: &str = "admin_token_hash";
+    pub(crate) const VARIABLE: &str = "HIGHBALL_ADMIN_TOKEN";
+
+    pub(crate) fn new(hash: TokenHash, is_fixed: bool) -> Self {
+        Self { hash, is_fixed, replaced: CancellationToken::new() }
+    }
+}
+
+pub(crate) struct Gate {
+    admin: RwLock<AdminToken>,
+    store: Store,
+    allowances: DashMap<Holder, Arc<Allowance>>,
+}
+
+impl Gate {
+    pub(crate) fn new(admin: AdminToken, store: Store) -> Self {
+        Self { admin: RwLock::new(admin), store, allowances: DashMap::new() }
+    }
+
+    /// Counts as one request.
+    pub(crate) async fn admit(&self, token: &str, address: Address) -> Result<Caller, Problem> {
+        let hash = TokenHash::of(token);
+        let replaced =
+            Some(self.admin.read().await).filter(|admin| admin.hash == hash).map(|admin| admin.replaced.child_token());
+        let unknown = || Problem::new(Code::Unauthorized, "this token is unknown, or its member has been removed");
+        let identity = match replaced {
+            Some(_) => Identity::new(administrator(), None),
+            None => self.store.identify(hash).await?.ok_or_else(unknown)?,
+        };
+        let holders = |layout| [Holder::Member(identity.member.id.clone()), Holder::MembersAt { layout, address }];
+        let holders = identity.layout.clone().map(holders).into_iter().flatten();
+        Ok(Caller { replaced, ..self.charge(identity, Some(hash), address, holders)? })
+    }
+
+    /// All of a layout's visitors share one allowance. A layout that is closed and one that is missing look the same.
+    pub(crate) async fn admit_visitor(&self, layout: &str, address: Address) -> Result<Caller, Problem> {
+        if !self.store.is_open(layout).await? {
+            return Err(not_open());
+        }
+        let holders =
+            [Holder::Visitors { layout: layout.to_owned() }, Holder::VisitorsAt { layout: layout.to_owned(), address }];
+        self.charge(Identity::new(visitor(), Some(layout.to_owned())), None, address, holders)
+    }
+
+    /// Gives the layout and the invitation that a secret is for. A wrong secret counts as an attempt too.
+    pub(crate) async fn admit_guest(&self, secret: &str, address: Address) -> Result<(String, Invitation), Problem> {
+        self.allowance(Holder::Stranger(address)).count(Use::Request)?;
+        let found = self.store.invitation(TokenHash::of(secret)).await?;
+        let (layout, invitation) = found.filter(|(_, it)| it.expires > unix_time()).ok_or_else(unknown_invitation)?;
+        self.allowance(Holder::Guests { invitation: invitation.id.clone() }).count(Use::Request)?;
+        Ok((layout, invitation))
+    }
+
+    pub(crate) fn admit_connection(&self, address: Address) -> Result<OwnedSemaphorePermit, Problem> {
+        self.allowance(Holder::Stranger(address)).connect()
+    }
+
+    /// Gives the new token once it is stored.
+    pub(crate) async fn replace_admin_token(&self, caller: &Caller) -> Result<String, Problem> {
+        let (mut admin, token) = (self.admin.write().await, new_token());
+        if caller.author.token != Some(admin.hash) {
+            return Err(replaced_token());
+        } else if admin.is_fixed {
+            let detail = format!("{} sets this token; change it there, and restart the server", AdminToken::VARIABLE);
+            return Err(Problem::new(Code::TokenFixed, detail));
+        }
+        self.store.set_setting(AdminToken::SETTING, &TokenHash::of(&token).to_string()).await?;
+        admin.replaced.cancel();
+        *admin = AdminToken::new(TokenHash::of(&token), false);
+        Ok(token)
+    }
+
+    pub(crate) fn forget_idle_callers(&self) {
+        self.allowances.retain(|_, allowance| !allowance.is_idle());
+    }
+
+    fn charge(
+        &self,
+        identity: Identity,
+        token: Option<TokenHash>,
+        address: Address,
+        holders: impl IntoIterator<Item = Holder>,
+    ) -> Result<Caller, Problem> {
+        let author = Author { member: identity.member.id.clone(), token, address: Some(address) };
+        let allowances = holders.into_iter().map(|holder| self.allowance(holder)).collect();
+        let caller = Caller { identity, author, allowances, replaced: None };
+        caller.count_request().map(|()| caller)
+    }
+
+    fn allowance(&self, holder: Holder) -> Arc<Allowance> {
+        self.allowances.entry(holder.clone()).or_insert_with(|| Allowance::new(&holder)).clone()
+    }
+}

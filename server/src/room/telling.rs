@@ -1,0 +1,69 @@
+//! What the history says of each action, in words that follow its member's name.
+
+use highball_protocol::{Command, Member};
+
+use super::{Action, Members};
+
+impl Action {
+    pub(super) fn in_words(&self, author: &Member, members: &Members) -> String {
+        match self {
+            Self::Command(request) => command(&request.command, author, members),
+            Self::AddMember { member, invitation: Some(_), .. } => format!("joined by invitation, as {}", member.role),
+            Self::AddMember { member, .. } => format!("added {} as {}", member.name, member.role),
+            Self::ChangeMember { member, before } if member.name == before.name => {
+                format!("made {} {}", member.name, member.role)
+            }
+            Self::ChangeMember { member, before } => {
+                format!("renamed {} to {}, as {}", before.name, member.name, member.role)
+            }
+            Self::ReplaceToken { member, .. } if member.id == author.id => "took a new token".to_owned(),
+            Self::ReplaceToken { member, .. } => format!("made a new token for {}", member.name),
+            Self::RemoveMember { member } => format!("removed {}", member.name),
+            Self::Ban { ban, .. } => format!("banned {}", ban.name),
+            Self::LiftBan { ban } => format!("lifted the ban on {}", ban.name),
+            Self::Invite { invitation, .. } => format!("made an invitation for {}s", invitation.role),
+            Self::Revoke { .. } => "revoked an invitation".to_owned(),
+            Self::SetOpen { open } => format!("{} the layout to visitors", if *open { "opened" } else { "closed" }),
+            Self::Save { name, .. } => format!("made the save point \"{name}\""),
+            Self::DeleteSavePoint { point } => format!("deleted the save point \"{}\"", point.name),
+            Self::Restore { point } => format!("restored the save point \"{}\"", point.name),
+            Self::ReplaceLayout => "uploaded the layout".to_owned(),
+            Self::DeleteLayout => "deleted the layout".to_owned(),
+        }
+    }
+}
+
+fn command(command: &Command, author: &Member, members: &Members) -> String {
+    use Command::*;
+    match command {
+        DeltaEss { train, delta_ess } => format!("pushed {train} by {delta_ess:.2} m"),
+        Throttle { train, speed } => format!("set the throttle of {train} to {speed:.1} m/s"),
+        Stop { train } => format!("stopped {train}"),
+        Release { train } => format!("released {train}"),
+        HandOver { train, to } if *to == author.id => format!("took {train}"),
+        HandOver { train, to } => {
+            format!("handed {train} to {}", members.find(to).map_or(to.clone(), |member| member.name))
+        }
+        StopAll {} => "stopped every train".to_owned(),
+        Couple { train, end } => format!("coupled up at the {end} of {train}"),
+        Uncouple { train, after, .. } => format!("uncoupled {train} behind {after}"),
+        Toggle { switch } => format!("threw {switch}"),
+        SetSwitch { switch, state } => format!("set {switch} to {state}"),
+        LockSwitch { switch, locked } => format!("{} {switch}", if *locked { "locked" } else { "unlocked" }),
+        PlaceTrain { train } => format!("placed the train {}", train.id),
+        RemoveTrain { train } => format!("removed the train {train}"),
+        SetStock { stock } => format!("put {} on the roster", stock.id),
+        RemoveStock { stock } => format!("took {stock} off the roster"),
+        NamePiece { piece, name: Some(name) } => format!("named {piece} \"{name}\""),
+        NamePiece { piece, name: None } => format!("took the name off {piece}"),
+        SetSpot { spot, .. } => format!("marked the spot \"{}\"", spot.name),
+        RemoveSpot { spot } => format!("removed the spot {spot}"),
+        DealJobs { .. } => "dealt a switch list".to_owned(),
+        ClearJobs {} => "cleared the switch list".to_owned(),
+        SetLook { piece, .. } => format!("changed the look of {}", piece.as_deref().unwrap_or("the track")),
+        Pause {} => "paused the layout".to_owned(),
+        Resume {} => "resumed the layout".to_owned(),
+        Step { ticks } => format!("stepped the layout by {ticks} ticks"),
+        _ => "gave a command".to_owned(),
+    }
+}

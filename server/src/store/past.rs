@@ -1,0 +1,146 @@
+//! The statements for the history and the save points.
+
+use std::{collections::BTreeSet, ops::RangeInclusive};
+
+use highball_protocol::{
+    history::{History, HistoryEntry, SavePoint},
+    limits,
+};
+use serde_json::json;
+use sqlx::{Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
+use tokio::task::block_in_place;
+
+use super::{
+    Error, Store,
+    write::{insert, json},
+};
+use crate::{
+    auth,
+    room::{Action, Entry, SavePoints, SavedCopy, Topic},
+};
+
+/// Trimming reads all that is kept, so it is done only with one entry in this many: for its member, and for the layout.
+const TRIM_MEMBER_EVERY: u64 = 61;
+const TRIM_LAYOUT_EVERY: u64 = 4_096;
+
+/// Which entries a page of the history has.
+pub(crate) struct Page {
+    pub(crate) before: Option<u64>,
+    pub(crate) length: u32,
+    pub(crate) member: Option<String>,
+    pub(crate) topics: RangeInclusive<Topic>,
+}
+
+impl Store {
+    pub(crate) async fn history(&self, layout: &str, page: Page) -> Result<History, Error> {
+        let sql = "SELECT * FROM history WHERE layout = $1 AND sequence < $2 AND member = COALESCE($3, member)
+                   AND topic BETWEEN $4 AND $5 ORDER BY sequence DESC LIMIT $6";
+        let before = page.before.and_then(|before| i64::try_from(before).ok()).unwrap_or(i64::MAX);
+        let found = query(sql).bind(layout).bind(before).bind(page.member);
+        let found =
+            found.bind(*page.topics.start() as i64).bind(*page.topics.end() as i64).bind(i64::from(page.length) + 1);
+        let mut entries = found.try_map(|row| entry(&row)).fetch_all(&self.readers).await?;
+        let has_more = entries.len() > page.length as usize;
+        entries.truncate(page.length as usize);
+        let next = entries.last().filter(|_| has_more).map(|last| last.sequence);
+        Ok(History::new(entries, next))
+    }
+
+    /// Newest first.
+    pub(crate) async fn save_points(&self, layout: &str) -> Result<Vec<SavePoint>, Error> {
+        let sql = "SELECT id, name, unix_time, author_name, automatic FROM save_points WHERE layout = $1
+                   ORDER BY sequence DESC";
+        Ok(query(sql).bind(layout).try_map(|row| save_point(&row)).fetch_all(&self.readers).await?)
+    }
+
+    pub(crate) async fn saved_document(&self, layout: &str, id: &str) -> Result<Option<String>, Error> {
+        let found = query_scalar("SELECT document FROM save_points WHERE layout = $1 AND id = $2");
+        Ok(found.bind(layout).bind(id).fetch_optional(&self.readers).await?)
+    }
+}
+
+/// The named save points, and the number of the last entry.
+pub(super) async fn read(db: &mut SqliteConnection, layout: &str) -> sqlx::Result<(SavePoints, u64)> {
+    let named = query_scalar("SELECT id FROM save_points WHERE layout = $1 AND NOT automatic").bind(layout);
+    let last = query_scalar("SELECT COALESCE(MAX(sequence), 0) FROM history WHERE layout = $1").bind(layout);
+    Ok((SavePoints::new(named.fetch_all(&mut *db).await?), last.fetch_one(db).await?))
+}
+
+pub(super) async fn write(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
+    let now = auth::unix_time() as i64;
+    let table = "history (layout, sequence, unix_time, tick, member, name, topic, words, action)";
+    insert(db, table, "", entries, |mut row, Entry { sequence, tick, member, action, text, .. }| {
+        row.push_bind(layout).push_bind(*sequence as i64).push_bind(now).push_bind(*tick as i64);
+        row.push_bind(&member.id).push_bind(&member.name).push_bind(action.topic() as i64);
+        row.push_bind(text).push_bind(abridged(action));
+    })
+    .await?;
+    for entry in entries {
+        if let Some(copy) = &entry.copy {
+            save(db, layout, entry, copy, now).await?;
+        }
+        if let Action::DeleteSavePoint { point } = &entry.action {
+            query("DELETE FROM save_points WHERE layout = $1 AND id = $2")
+                .bind(layout)
+                .bind(&point.id)
+                .execute(&mut *db)
+                .await?;
+        }
+    }
+    trim(db, layout, entries).await
+}
+
+fn abridged(action: &Action) -> String {
+    Some(json(action))
+        .filter(|whole| whole.len() <= limits::HISTORY_ACTION_BYTES)
+        .unwrap_or_else(|| json(&json!({ "type": json!(action)["type"] })))
+}
+
+async fn trim(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
+    let due = entries.iter().filter(|entry| entry.sequence % TRIM_MEMBER_EVERY == 0);
+    for (member, topic) in due.map(|entry| (&entry.member.id, entry.action.topic() as i64)).collect::<BTreeSet<_>>() {
+        let sql = "DELETE FROM history WHERE layout = $1 AND member = $2 AND topic = $3 AND sequence <= (
+                       SELECT sequence FROM history WHERE layout = $1 AND member = $2 AND topic = $3
+                       ORDER BY sequence DESC LIMIT 1 OFFSET $4)";
+        let kept = i64::from(limits::HISTORY_ENTRIES_PER_MEMBER);
+        query(sql).bind(layout).bind(member).bind(topic).bind(kept).execute(&mut *db).await?;
+    }
+    if entries.iter().any(|entry| entry.sequence % TRIM_LAYOUT_EVERY == 0) {
+        let sql = "DELETE FROM history WHERE layout = $1 AND sequence <= (
+                       SELECT sequence FROM history WHERE layout = $1 ORDER BY sequence DESC LIMIT 1 OFFSET $2)";
+        query(sql).bind(layout).bind(i64::from(limits::HISTORY_ENTRIES)).execute(db).await?;
+    }
+    Ok(())
+}
+
+async fn save(db: &mut SqliteConnection, layout: &str, entry: &Entry, copy: &SavedCopy, now: i64) -> sqlx::Result<()> {
+    let document = block_in_place(|| json(&copy.snapshot.document()));
+    let id = copy.id.clone().unwrap_or_else(auth::new_id);
+    let sql = "INSERT INTO save_points (layout, id, sequence, name, unix_time, author_name, automatic, document)
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
+    let add = query(sql).bind(layout).bind(id).bind(entry.sequence as i64).bind(&copy.name).bind(now);
+    add.bind(&entry.member.name).bind(copy.id.is_none()).bind(document).execute(&mut *db).await?;
+
+    let sql = "DELETE FROM save_points WHERE layout = $1 AND automatic AND sequence <= (
+                   SELECT sequence FROM save_points WHERE layout = $1 AND automatic ORDER BY sequence DESC LIMIT 1 OFFSET $2)";
+    query(sql).bind(layout).bind(i64::from(limits::AUTOMATIC_SAVE_POINTS)).execute(db).await.map(drop)
+}
+
+fn entry(row: &SqliteRow) -> sqlx::Result<HistoryEntry> {
+    let (sequence, time, tick) = (row.try_get("sequence")?, row.try_get("unix_time")?, row.try_get("tick")?);
+    let action = serde_json::from_str(row.try_get("action")?).unwrap_or_else(|_| json!({}));
+    Ok(HistoryEntry::new(
+        sequence,
+        time,
+        tick,
+        row.try_get("member")?,
+        row.try_get("name")?,
+        row.try_get("words")?,
+        action,
+    ))
+}
+
+fn save_point(row: &SqliteRow) -> sqlx::Result<SavePoint> {
+    let (id, name, time) = (row.try_get("id")?, row.try_get("name")?, row.try_get("unix_time")?);
+    Ok(SavePoint::new(id, name, time, row.try_get("author_name")?, row.try_get("automatic")?))
+}

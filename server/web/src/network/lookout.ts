@@ -3,7 +3,7 @@
 import type { Ahead, SwitchAhead, TrainState } from "../protocol";
 import type { Controls } from "../state/controls";
 import { type Coupling, couplingsOf, type Neighbours } from "../state/couplings";
-import { type Change, changesTrains } from "../state/railway";
+import { type Change, changesTrack, changesTrains } from "../state/railway";
 import { may } from "../state/roles";
 import { hasEngine } from "../state/vehicles";
 import type { Session } from "./session";
@@ -71,7 +71,7 @@ export class Lookout {
 
   #mayAlter(change: Change): boolean {
     if (change.type !== "frame") {
-      return changesTrains(change) || ["switchChanged", "track", "trainBlocked"].includes(change.type);
+      return changesTrains(change) || changesTrack(change) || ["switchChanged", "trainBlocked"].includes(change.type);
     }
     // Any train that comes to rest may have done so against this one.
     const watched = [this.#controls.train, ...Object.values(this.#neighbours)].map((train) => train?.handle);

@@ -1,7 +1,20 @@
 // The layout as the server last described it. Nothing here predicts: only the server's messages change it.
 
-import type { ChatLine, Event, Frame, Look, Member, Spot, SwitchList, Track, TrainState, Welcome } from "../protocol";
+import type {
+  ChatLine,
+  Event,
+  Frame,
+  Look,
+  Member,
+  Spot,
+  SwitchList,
+  Track,
+  TrackChange,
+  TrainState,
+  Welcome,
+} from "../protocol";
 import { Stopwatch } from "./stopwatch";
+import { edited, pieceOf } from "./track-index";
 
 /** What has just happened to the railway. `me` follows whatever may have changed this page's own name or role. */
 export type Change = Event | { type: "welcome" } | { type: "me" } | { type: "track" } | ({ type: "frame" } & Frame);
@@ -14,6 +27,11 @@ export function regroups({ type }: Change): boolean {
 /** Whether the list of trains, or what one of them is made of, may be different. */
 export function changesTrains(change: Change): boolean {
   return regroups(change) || ["welcome", "trainPlaced", "trainRemoved"].includes(change.type);
+}
+
+/** Whether `track` is now another object: it has been fetched, or edited. */
+export function changesTrack({ type }: Change): boolean {
+  return type === "track" || type === "trackChanged";
 }
 
 /** As many as a welcome brings. */
@@ -40,6 +58,9 @@ export class Railway {
   #locked = new Set<string>();
   #spots = new Map<string, Spot>();
   #present = new Map<string, Member>();
+  #cursors = new Map<string, [number, number, number]>();
+  /** The edits since the welcome, for as long as its track is on the way. */
+  #missed: TrackChange[] | undefined;
   readonly #listeners = new Set<(change: Change) => void>();
 
   /** By id. Frames keep `speed` up to date, but not the vehicles' transformations. */
@@ -68,13 +89,17 @@ export class Railway {
     return this.#spots;
   }
 
-  /** A switch's objId is its piece's, a dot and a word. */
   switchName(objId: string): string | undefined {
-    return this.#pieceNames.get(objId.replace(/\.\w+$/, ""));
+    return this.#pieceNames.get(pieceOf(objId));
   }
 
   get present(): ReadonlyMap<string, Member> {
     return this.#present;
+  }
+
+  /** Where builders are working, by member id. */
+  get cursors(): ReadonlyMap<string, [number, number, number]> {
+    return this.#cursors;
   }
 
   /** The listener is called after each change has been applied. Returns what ends that. */
@@ -97,13 +122,17 @@ export class Railway {
     this.#pieceNames = new Map(Object.entries(state.pieceNames ?? {}));
     this.#locked = new Set(state.locked);
     this.#spots = new Map(state.spots?.map((spot) => [spot.id, spot]));
+    this.#cursors = new Map();
+    this.#missed = [];
     this.#setJobs(state.switchList ?? undefined);
     this.#announce({ type: "welcome" });
     this.#announce({ type: "me" });
   }
 
+  /** Takes the track as it was at any time since the welcome. */
   setTrack(track: Track): void {
-    this.track = track;
+    this.track = (this.#missed ?? []).reduce(edited, track);
+    this.#missed = undefined;
     this.#announce({ type: "track" });
   }
 
@@ -155,6 +184,13 @@ export class Railway {
         this.paused = event.paused;
         this.#setJobs(this.switchList, this.stopwatch.seconds);
         break;
+      case "trackChanged":
+        this.#changeTrack(event.change);
+        break;
+      case "cursorMoved":
+        if (event.position) this.#cursors.set(event.member, event.position as [number, number, number]);
+        else this.#cursors.delete(event.member);
+        break;
       case "lookChanged":
         this.#changeLook(event.look, event.piece);
         break;
@@ -179,6 +215,7 @@ export class Railway {
         break;
       case "memberLeft":
         this.#present.delete(event.member);
+        this.#cursors.delete(event.member);
         break;
       case "chat":
         this.chat = [...this.chat, event].slice(-CHAT_LINES);
@@ -186,6 +223,17 @@ export class Railway {
     }
     this.#announce(event);
     if (event.type === "memberChanged" && event.member === this.me) this.#announce({ type: "me" });
+  }
+
+  #changeTrack(change: TrackChange): void {
+    this.#missed?.push(change);
+    this.track &&= edited(this.track, change);
+    for (const piece of change.removed) {
+      this.#pieceNames.delete(piece);
+      this.#pieceLooks.delete(piece);
+      this.#switches.delete(`${piece}.Switch`);
+      this.#locked.delete(`${piece}.Switch`);
+    }
   }
 
   #setJobs(list: SwitchList | undefined, seconds = list?.seconds ?? 0): void {

@@ -1,6 +1,7 @@
-// A track's parts by objId. Each index is made once for a track.
+// A track's parts by objId, and what an edit does to it. A track never changes: an edit makes a new one, which shares
+// every part that the edit left alone. So each index is made once for a track, and `===` tells what is different.
 
-import type { Track } from "../protocol";
+import type { Track, TrackChange } from "../protocol";
 
 function index<Part extends { objId: string }>(partsOf: (track: Track) => Part[]) {
   const made = new WeakMap<Track, ReadonlyMap<string, Part>>();
@@ -13,4 +14,38 @@ function index<Part extends { objId: string }>(partsOf: (track: Track) => Part[]
 
 export const edgesOf = index(({ edges }) => edges);
 
+export const nodesOf = index(({ nodes }) => nodes);
+
+export const switchesOf = index(({ switches }) => switches);
+
 export const bufferStops = index(({ nodes }) => nodes.filter(({ neighbour }) => !neighbour));
+
+/** The objId of a node or a switch is its piece's, a dot and a name. */
+export function pieceOf(objId: string): string {
+  return objId.slice(0, objId.indexOf("."));
+}
+
+/** A change that the track already has does no harm, if the later ones follow it. */
+export function edited(track: Track, change: TrackChange): Track {
+  const { added } = change;
+  const removed = new Set(change.removed);
+  const joints = new Map(Object.entries(change.joints));
+  const foulingPoints = new Map(Object.entries(change.foulingPoints));
+
+  function replaced<Part extends { objId: string }>(old: Part[], fresh: Part[], piece: (part: Part) => string): Part[] {
+    const ids = new Set(fresh.map(({ objId }) => objId));
+    return old.filter((part) => !ids.has(part.objId) && !(removed.size > 0 && removed.has(piece(part)))).concat(fresh);
+  }
+
+  const goneScenery = new Set([...change.removedScenery, ...(added.scenery ?? []).map(({ id }) => id)]);
+  return {
+    nodes: replaced(track.nodes, added.nodes, ({ objId }) => pieceOf(objId)).map((node) =>
+      joints.has(node.objId) ? { ...node, neighbour: joints.get(node.objId) ?? null } : node,
+    ),
+    edges: replaced(track.edges, added.edges, ({ piece }) => piece).map((edge) =>
+      foulingPoints.has(edge.objId) ? { ...edge, foulingPoints: foulingPoints.get(edge.objId) } : edge,
+    ),
+    switches: replaced(track.switches, added.switches, ({ piece }) => piece),
+    scenery: (track.scenery ?? []).filter(({ id }) => !goneScenery.has(id)).concat(added.scenery ?? []),
+  };
+}

@@ -1,20 +1,39 @@
 // The dispatcher's view from above: small in a corner of the scene, or enlarged, when it can be panned and zoomed.
-// Track and trains have a canvas each, so the track is painted only when it changes.
+// Track and trains have a canvas each, so the track is painted only when and where it changes.
 
 import type { TrainPose } from "../motion/motion";
+import { turntablesOf } from "../motion/turntables";
+import type { Vector } from "../motion/vector";
 import { turnoutTags } from "../overlay/captions";
 import { Overlay, type Workings } from "../overlay/overlay";
 import { distance, type Point } from "../overlay/surface";
 import type { Tag } from "../overlay/tags";
 import { box, el, iconButton } from "../panels/dom";
+import type { Track } from "../protocol";
 import type { Railway } from "../state/railway";
+import { switchesOf } from "../state/track-index";
 import { hasEngine, trainColour } from "../state/vehicles";
 import { trainName } from "../state/words";
+import {
+  around,
+  changedExtent,
+  contains,
+  type Extent,
+  edgeExtent,
+  extentOf,
+  isEmpty,
+  overlap,
+  sceneryExtent,
+  union,
+  widened,
+} from "./extent";
 import { listenForGestures } from "./gestures";
 import {
   type Easel,
+  paintBridge,
   paintFoulingPoints,
   paintRing,
+  paintScenery,
   paintSpots,
   paintSwitches,
   paintTrack,
@@ -28,6 +47,11 @@ const SIZES = { small: { gauge: 2, margin: 10, reach: 7 }, large: { gauge: 3.5, 
 /** In pixels a metre. From further off, the names of all the turnouts would hide the track. */
 const NAMING_SCALE = 1.2;
 const ON_BODIES = { height: 0, rows: [0, -1, 1, -2] };
+/** In pixels: how far beyond its centre line anything of an edge is painted, and how far inside the map is in sight. */
+const OVERHANG = 12;
+const IN_SIGHT = 40;
+/** In metres. Up to this size, a layout that is being built is kept whole on the map. */
+const HELD_WHOLE = 700;
 const TRACK_CHANGES = ["track", "welcome", "switchChanged", "lockChanged", "spotChanged", "spotRemoved"];
 
 export class DispatchMap {
@@ -47,8 +71,11 @@ export class DispatchMap {
   #highlighted: string | undefined;
   #trackIsStale = true;
   #trainsAreStale = true;
-  /** Until the member moves the view, it keeps the whole track in sight. */
+  /** The track as it is painted. */
+  #painted: Track | undefined;
+  /** Whether it is to show the whole track, which lasts until the view is moved, or the enlarged map is built on. */
   #fitted = true;
+  #handled = false;
 
   constructor(workings: Workings, onEnlarge: () => void) {
     const { railway } = workings;
@@ -76,6 +103,7 @@ export class DispatchMap {
     railway.subscribe(({ type }) => {
       this.#trainsAreStale = true;
       if (TRACK_CHANGES.includes(type)) this.#trackIsStale = true;
+      if (type === "trackChanged" && this.enlarged) this.#fitted = false;
     });
   }
 
@@ -105,16 +133,32 @@ export class DispatchMap {
     this.#highlighted = objId;
   }
 
-  /** Paints only what has changed, so a still layout costs nothing. */
-  draw(poses: ReadonlyMap<string, TrainPose>, moving: boolean): void {
-    if (this.#trackIsStale) this.#drawTrack();
-    if (moving || this.#trainsAreStale || (this.enlarged && this.overlay.stale)) this.#drawTrains(poses);
+  /** Moves the enlarged map if any of these places is out of sight. */
+  keepInSight(positions: Vector[]): void {
+    const { track } = this.#railway;
+    const wanted = union(positions.map((position) => around(position)));
+    if (!track || !this.enlarged || contains(this.#viewport.sight(IN_SIGHT), wanted)) return;
+    const whole = union([extentOf(track), wanted]);
+    const isHeld = !this.#handled && Math.hypot(whole.east - whole.west, whole.south - whole.north) < HELD_WHOLE;
+    this.#viewport.reach(isHeld ? whole : wanted, 2 * IN_SIGHT);
+    this.#fitted = false;
+    this.#trackIsStale = true;
   }
 
-  #drawTrains(poses: ReadonlyMap<string, TrainPose>): void {
+  /** Paints only what has changed, so a still layout costs nothing. `bridges` has the heading of each turntable. */
+  draw(poses: ReadonlyMap<string, TrainPose>, moving: boolean, bridges: ReadonlyMap<string, number>): void {
+    if (this.#trackIsStale || this.#railway.track !== this.#painted) this.#drawTrack();
+    if (moving || this.#trainsAreStale || (this.enlarged && this.overlay.stale)) this.#drawTrains(poses, bridges);
+  }
+
+  #drawTrains(poses: ReadonlyMap<string, TrainPose>, bridges: ReadonlyMap<string, number>): void {
     this.#trainsAreStale = false;
-    const easel = this.#blank(this.#trainLayer);
+    const easel = this.#easel(this.#trainLayer);
     if (!easel) return;
+    easel.brush.clearRect(0, 0, this.#viewport.width, this.#viewport.height);
+    for (const table of this.#painted ? turntablesOf(this.#painted).values() : []) {
+      paintBridge(easel, table, bridges.get(table.objId) ?? 0);
+    }
     const ahead = this.#switches.find(({ id }) => id === this.#highlighted);
     if (ahead) paintRing(easel, ahead);
 
@@ -140,24 +184,50 @@ export class DispatchMap {
   }
 
   #drawTrack(): void {
-    const { track, switches, spots, locked } = this.#railway;
-    if (track && this.#fitted) this.#viewport.fit(track, this.#sizes.margin);
-    const easel = this.#blank(this.#trackLayer);
-    if (!track || !easel) return;
-    paintSpots(easel, track, spots.values());
-    paintTrack(easel, track, switches);
-    if (this.enlarged) paintFoulingPoints(easel, track);
-    this.#switches = paintSwitches(easel, track, locked);
+    const { track } = this.#railway;
+    const viewport = this.#viewport;
+    if (!track || viewport.width === 0) return;
+    const moved = this.#fitted && viewport.fit(extentOf(track), this.#sizes.margin);
+    const painted = this.#trackIsStale || moved ? undefined : this.#painted;
+    const overhang = OVERHANG / viewport.scale;
+    const area = painted ? widened(changedExtent(painted, track), overhang) : viewport.sight();
+    const easel = this.#easel(this.#trackLayer);
+    if (easel && !isEmpty(area)) this.#paintArea(easel, track, area);
+    this.#painted = track;
     this.#trackIsStale = false;
     this.#trainsAreStale = true;
   }
 
-  #blank(layer: HTMLCanvasElement): Easel | undefined {
+  #paintArea(easel: Easel, track: Track, area: Extent): void {
+    const { brush, viewport } = easel;
+    const [from, to] = [viewport.project([area.west, 0, area.north]), viewport.project([area.east, 0, area.south])];
+    // Whole pixels, or the edge of the patch would show as a seam.
+    const [left, top] = [Math.floor(from.x), Math.floor(from.y)];
+    const patch = new Path2D();
+    patch.rect(left, top, Math.ceil(to.x) - left, Math.ceil(to.y) - top);
+    brush.save();
+    brush.clip(patch);
+    brush.clearRect(0, 0, viewport.width, viewport.height);
+
+    const near = widened(area, OVERHANG / viewport.scale);
+    const edges = track.edges.filter((edge) => overlap(edgeExtent(edge), near));
+    paintScenery(easel, track.scenery?.filter((item) => overlap(sceneryExtent(item), near)) ?? []);
+    paintSpots(easel, track, this.#railway.spots.values());
+    paintTrack(easel, track, edges, this.#railway.switches);
+    if (this.enlarged) paintFoulingPoints(easel, edges);
+    const knobs = paintSwitches(easel, track, edges, this.#railway);
+    brush.restore();
+
+    const repainted = new Set(knobs.map(({ id }) => id));
+    const stays = ({ id }: Target) => !repainted.has(id) && switchesOf(track).has(id);
+    this.#switches = [...(contains(area, viewport.sight()) ? [] : this.#switches.filter(stays)), ...knobs];
+  }
+
+  #easel(layer: HTMLCanvasElement): Easel | undefined {
     const viewport = this.#viewport;
     const brush = layer.getContext("2d");
     if (!brush || viewport.width === 0) return undefined;
     brush.setTransform(layer.width / viewport.width, 0, 0, layer.height / viewport.height, 0, 0);
-    brush.clearRect(0, 0, viewport.width, viewport.height);
     // Parallel tracks lie about 4 m apart, and should not run together.
     const { gauge } = this.#sizes;
     return { brush, viewport, gauge: Math.min(Math.max(viewport.scale * 2, gauge * 0.6), gauge) };
@@ -170,16 +240,19 @@ export class DispatchMap {
       layer.width = width * devicePixelRatio;
       layer.height = height * devicePixelRatio;
     }
+    this.#trackIsStale = true;
     this.#drawTrack();
   }
 
   #refit(): void {
     this.#fitted = this.#trackIsStale = true;
+    this.#handled = false;
   }
 
   #move(change: (viewport: Viewport) => void): void {
     if (!this.enlarged) return;
     change(this.#viewport);
+    this.#handled = true;
     this.#fitted = false;
     this.#trackIsStale = true;
   }

@@ -11,19 +11,17 @@ test("turnouts that stand toe to toe each have a knob of their own", () => {
         [x, 0, leg],
       ],
     };
-    return { objId: `${piece}.${leg}`, length: 40, nodeA: `${piece}.A`, nodeB: `${piece}.B${leg}`, geometry };
+    return { objId: `${piece}.${leg}`, piece, length: 40, nodeA: `${piece}.A`, nodeB: `${piece}.B${leg}`, geometry };
   };
   const edges = [route("east", 0, 40), route("east", 1, 40), route("west", 0, -40), route("west", 1, -40)];
-  const switches = ["east", "west"].map((objId) => ({ objId, openEdges: [[`${objId}.0`], [`${objId}.1`]] }));
+  const switches = ["east", "west"].map((id) => ({ objId: `${id}.Switch`, openEdges: [[`${id}.0`], [`${id}.1`]] }));
   const brush = { beginPath() {}, arc() {}, fill() {} } as unknown as CanvasRenderingContext2D;
 
-  const knobs = paintSwitches(
-    { brush, viewport: new Viewport(), gauge: 1 },
-    { edges, switches } as unknown as Track,
-    new Set(),
-  );
+  const track = { edges, switches } as unknown as Track;
+  const state = { locked: new Set<string>(), switches: new Map<string, number>() };
+  const knobs = paintSwitches({ brush, viewport: new Viewport(), gauge: 1 }, track, track.edges, state);
   expect(knobs).toEqual([
-    { id: "east", x: 10, y: 0 },
-    { id: "west", x: -10, y: 0 },
+    { id: "east.Switch", x: 10, y: 0 },
+    { id: "west.Switch", x: -10, y: 0 },
   ]);
 });

@@ -1,13 +1,15 @@
 // Paints the map's parts. Each returns where it put things, so that a tap can find them.
 
 import type { TrainPose } from "../motion/motion";
-import { addScaled } from "../motion/vector";
+import { type Turntable, turntablesOf } from "../motion/turntables";
+import { addScaled, type Vector } from "../motion/vector";
 import { INK, spotColour } from "../overlay/ink";
 import { type Point, placeOn } from "../overlay/surface";
-import type { Edge, Spot, Track, TrainState } from "../protocol";
+import type { Edge, Scenery, Spot, Switch, Track, TrainState } from "../protocol";
 import type { Railway } from "../state/railway";
-import { edgesOf } from "../state/track-index";
+import { edgesOf, nodesOf, switchesOf, switchOf } from "../state/track-index";
 import { inkOn, liveryOf } from "../state/vehicles";
+import { edgeExtent } from "./extent";
 import type { Viewport } from "./viewport";
 
 /** Something that can be tapped. */
@@ -22,6 +24,12 @@ export interface Easel {
   gauge: number;
 }
 
+/** Track that is this far above the lowest is painted over the rest, as a bridge. */
+const RAISED = 3;
+const COLOURS = { path: "#f08a7a", pit: "#2b3a34", tree: "#3f9e58", house: "#5b9be0", platform: "#a39a86" };
+/** Half the length and half the width, in metres. */
+const FOOTPRINTS = { house: [5, 3.5], platform: [10, 2] } as const;
+
 const lines = (edges: Edge[]) => edges.map(({ geometry }) => geometry?.trackCoordinates ?? []);
 
 /** A band of colour, for the track to be painted over. */
@@ -33,9 +41,9 @@ export function paintSpots(easel: Easel, track: Track, spots: Iterable<Spot>): v
 }
 
 /** A bar across the track: a wagon that stands beyond it is clear of the turnout. */
-export function paintFoulingPoints(easel: Easel, track: Track): void {
+export function paintFoulingPoints(easel: Easel, edges: Edge[]): void {
   const half = (easel.gauge * 1.9) / easel.viewport.scale;
-  const bars = track.edges.flatMap((edge) =>
+  const bars = edges.flatMap((edge) =>
     (edge.foulingPoints ?? []).map((ess) => {
       const { position, along } = placeOn(edge, ess);
       return [half, -half].map((aside) => addScaled(position, [-along[2], 0, along[0]], aside));
@@ -44,34 +52,77 @@ export function paintFoulingPoints(easel: Easel, track: Track): void {
   stroke(easel, bars, INK.marked, easel.gauge * 0.55);
 }
 
-/** Routes that the switches close are dim, and open ones are painted over them. */
-export function paintTrack(easel: Easel, track: Track, states: Railway["switches"]): void {
-  const closed = new Set<string>();
-  for (const { objId, openEdges } of track.switches) {
-    for (const edge of openEdges.flat()) closed.add(edge);
-    for (const edge of openEdges[states.get(objId) ?? 0] ?? []) closed.delete(edge);
+export function paintScenery(easel: Easel, scenery: Scenery[]): void {
+  const { scale } = easel.viewport;
+  for (const { kind, position, heading = 0 } of scenery) {
+    if (kind === "tree") disc(easel, easel.viewport.project(position), Math.max(2 * scale, 1.5), COLOURS.tree);
+    if (kind !== "house" && kind !== "platform") continue;
+    const [half, halfWidth] = FOOTPRINTS[kind];
+    stroke(easel, [bar(position as Vector, heading, half)], COLOURS[kind], 2 * halfWidth * scale, "butt");
   }
-  stroke(easel, lines(track.edges.filter(({ objId }) => closed.has(objId))), INK.closed, easel.gauge);
-  stroke(easel, lines(track.edges.filter(({ objId }) => !closed.has(objId))), INK.open, easel.gauge);
-  for (const { neighbour, position } of track.nodes) {
-    if (!neighbour) disc(easel, easel.viewport.project(position), easel.gauge * 0.9, INK.buffer);
+}
+
+/** Paints those of the track's edges. Routes that the switches close are dim, and open ones are painted over them. */
+export function paintTrack(easel: Easel, track: Track, edges: Edge[], states: Railway["switches"]): void {
+  const { gauge, viewport } = easel;
+  const tables = turntablesOf(track);
+  for (const { centre, radius } of tables.values()) {
+    disc(easel, viewport.project(centre), radius * viewport.scale + gauge * 0.4, INK.closed);
+    disc(easel, viewport.project(centre), radius * viewport.scale, COLOURS.pit);
+  }
+  const isClosed = ({ objId, piece }: Edge) => {
+    const routes = switchesOf(track).get(switchOf(piece))?.openEdges ?? [];
+    return routes.flat().includes(objId) && !routes[states.get(switchOf(piece)) ?? 0]?.includes(objId);
+  };
+  const lowest = track.edges.reduce((least, edge) => Math.min(least, edgeExtent(edge).low), Infinity);
+  const fixed = edges.filter(({ piece }) => !tables.has(switchOf(piece)));
+  for (const raised of [false, true]) {
+    const level = fixed.filter((edge) => edgeExtent(edge).high > lowest + RAISED === raised);
+    const open = level.filter((edge) => !isClosed(edge));
+    if (raised) stroke(easel, lines(level), INK.board, gauge * 2.6, "butt");
+    stroke(easel, lines(level.filter(isClosed)), INK.closed, gauge);
+    stroke(easel, lines(open.filter(({ isPath }) => !isPath)), INK.open, gauge);
+    stroke(easel, lines(open.filter(({ isPath }) => isPath)), COLOURS.path, gauge);
+  }
+  for (const node of fixed.flatMap(({ nodeA, nodeB }) =>
+    [nodeA, nodeB].flatMap((id) => nodesOf(track).get(id) ?? []),
+  )) {
+    if (!node.neighbour) disc(easel, viewport.project(node.position), gauge * 0.9, INK.buffer);
   }
 }
 
 /** A knob stands a little way in from the toe: the way that is set still shows, and toe-to-toe turnouts have one each. */
-export function paintSwitches(easel: Easel, track: Track, locked: ReadonlySet<string>): Target[] {
-  const edges = edgesOf(track);
-  return track.switches.flatMap(({ objId, openEdges }) => {
-    const routes = [...new Set(openEdges.flat())].flatMap((id) => edges.get(id) ?? []);
-    const ends = routes.flatMap(({ nodeA, nodeB }) => [nodeA, nodeB]);
-    const toe = ends.find((end, index) => ends.indexOf(end) < index) ?? ends[0];
-    const route = routes.find(({ nodeA, nodeB }) => nodeA === toe || nodeB === toe);
-    if (!route) return [];
-    const at = easel.viewport.project(placeOn(route, route.length * (route.nodeA === toe ? 0.25 : 0.75)).position);
+function knobOf(track: Track, { objId, openEdges }: Switch, state: number): Vector | undefined {
+  const table = turntablesOf(track).get(objId);
+  // Beside the bridge, where the engine on it leaves room.
+  if (table) return bar(table.centre, (table.headings[state] ?? 0) + Math.PI / 2, table.radius * 0.6)[0];
+  const routes = [...new Set(openEdges.flat())].flatMap((id) => edgesOf(track).get(id) ?? []);
+  const ends = routes.flatMap(({ nodeA, nodeB }) => [nodeA, nodeB]);
+  const toe = ends.find((end, index) => ends.indexOf(end) < index) ?? ends[0];
+  const route = routes.find(({ nodeA, nodeB }) => nodeA === toe || nodeB === toe);
+  return route && placeOn(route, route.length * (route.nodeA === toe ? 0.25 : 0.75)).position;
+}
+
+/** Paints the knobs of the switches that have any of those edges. */
+export function paintSwitches(
+  easel: Easel,
+  track: Track,
+  edges: Edge[],
+  { locked, switches }: Pick<Railway, "locked" | "switches">,
+): Target[] {
+  return [...new Set(edges.map(({ piece }) => switchOf(piece)))].flatMap((objId) => {
+    const device = switchesOf(track).get(objId);
+    const knob = device && knobOf(track, device, switches.get(objId) ?? 0);
+    if (!knob) return [];
+    const at = easel.viewport.project(knob);
     disc(easel, at, easel.gauge * 2.1, INK.text);
     disc(easel, at, easel.gauge * 1.65, locked.has(objId) ? INK.locked : INK.knob);
     return [{ ...at, id: objId }];
   });
+}
+
+export function paintBridge(easel: Easel, { centre, radius }: Turntable, heading: number): void {
+  stroke(easel, [bar(centre, heading, radius)], INK.open, easel.gauge, "butt");
 }
 
 export function paintRing({ brush, gauge }: Easel, { x, y }: Point): void {
@@ -96,6 +147,11 @@ export function paintTrain(easel: Easel, train: TrainState, pose: TrainPose, pic
   const front = bodies[0]?.[0];
   if (front) disc(easel, viewport.project(front), gauge * 0.6, inkOn(liveries[0] ?? INK.text));
   return pose.vehicles.map(({ body }) => ({ ...viewport.project(body[0]), id: train.id }));
+}
+
+/** The ends of a level line that reaches `half` to either side of its middle. */
+function bar(middle: Vector, heading: number, half: number): Vector[] {
+  return [half, -half].map((reach) => addScaled(middle, [Math.cos(heading), 0, -Math.sin(heading)], reach));
 }
 
 function stroke(

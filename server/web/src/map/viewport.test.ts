@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Track } from "../protocol";
+import { around, contains, extentOf } from "./extent";
 import { Viewport } from "./viewport";
 
 const FAR = 9_000_000;
@@ -10,7 +11,7 @@ function fitted(): Viewport {
     [FAR, 0, 0],
     [FAR + 100, 0, 50],
   ];
-  viewport.fit({ edges: [{ geometry: { trackCoordinates } }] } as unknown as Track, 10);
+  viewport.fit(extentOf({ edges: [{ geometry: { trackCoordinates } }] } as unknown as Track), 10);
   return viewport;
 }
 
@@ -24,4 +25,20 @@ test("zooming keeps what is under the pointer", () => {
   viewport.zoom(4, { x: 10, y: 60 });
   expect(viewport.project([FAR, 0, 0])).toEqual({ x: 10, y: 60 });
   expect(viewport.project([FAR + 1, 0, 0])).toEqual({ x: 18, y: 60 });
+});
+
+test("an empty layout has room to build round the origin, and a pixel has its place there", () => {
+  const viewport = Object.assign(new Viewport(), { width: 500, height: 340 });
+  viewport.fit(extentOf({ edges: [] }), 10);
+  expect(viewport.groundUnder({ x: 270, y: 130 }, 3)).toEqual([10, 3, -20]);
+});
+
+test("reaching for a place pans no further than it must, and zooms out only for what will not fit", () => {
+  const viewport = fitted();
+  viewport.reach(around([FAR + 130, 0, 25]), 10);
+  expect(viewport.project([FAR + 130, 0, 25])).toEqual({ x: 210, y: 110 });
+  expect(viewport.scale).toBe(2);
+  viewport.reach(around([FAR, 0, 0], 100), 10);
+  expect(viewport.scale).toBe(1);
+  expect(contains(viewport.sight(10), around([FAR, 0, 0], 100))).toBe(true);
 });

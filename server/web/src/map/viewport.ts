@@ -1,10 +1,16 @@
 // Between the plan and the map's pixels. It is worked out here in doubles, as a canvas loses precision far from the origin.
 
+import type { Vector } from "../motion/vector";
 import type { Point, Projection } from "../overlay/surface";
-import type { Track } from "../protocol";
+import { around, type Extent, isEmpty } from "./extent";
 
 /** Pixels a metre. */
 const CLOSEST = 40;
+/** However small the track was when it was fitted, the view may go out this far. */
+const FARTHEST = 0.25;
+/** In metres: a layout that is shorter than the first is shown in a square as large as the second. */
+const JUST_BEGUN = 90;
+const ROOM_TO_BUILD = 160;
 
 export class Viewport implements Projection {
   width = 0;
@@ -14,20 +20,42 @@ export class Viewport implements Projection {
   #fittedScale = 1;
   #centre = { x: 0, z: 0 };
 
-  /** Shows the whole track, with a margin in pixels. */
-  fit(track: Track, margin: number): void {
-    let [west, north, east, south] = [Infinity, Infinity, -Infinity, -Infinity];
-    for (const { geometry } of track.edges) {
-      for (const [x = 0, , z = 0] of geometry?.trackCoordinates ?? []) {
-        [west, east] = [Math.min(west, x), Math.max(east, x)];
-        [north, south] = [Math.min(north, z), Math.max(south, z)];
-      }
-    }
-    if (west > east) return;
+  /** Shows all of an extent, with a margin in pixels. Says whether the view has moved. */
+  fit(extent: Extent, margin: number): boolean {
+    const { west, north, east, south } = isEmpty(extent) ? around([0, 0, 0]) : extent;
     const room = (pixels: number) => Math.max(pixels - 2 * margin, 1);
+    const before = { ...this.#centre, scale: this.scale };
+    const least = Math.max(east - west, south - north) < JUST_BEGUN ? ROOM_TO_BUILD : 0;
     this.#centre = { x: (west + east) / 2, z: (north + south) / 2 };
-    this.scale = Math.min(room(this.width) / (east - west), room(this.height) / (south - north), CLOSEST);
+    this.scale = Math.min(
+      room(this.width) / Math.max(east - west, least),
+      room(this.height) / Math.max(south - north, least),
+    );
     this.#fittedScale = this.scale;
+    return before.x !== this.#centre.x || before.z !== this.#centre.z || before.scale !== this.scale;
+  }
+
+  /** What is in the picture, less a margin in pixels. */
+  sight(margin = 0): Extent {
+    const { x, z } = this.#centre;
+    const half = (pixels: number) => Math.max(pixels / 2 - margin, 1) / this.scale;
+    return {
+      west: x - half(this.width),
+      north: z - half(this.height),
+      east: x + half(this.width),
+      south: z + half(this.height),
+    };
+  }
+
+  /** Pans as little as will bring an extent that far inside the picture, and zooms out only if it is too large. */
+  reach(extent: Extent, margin: number): void {
+    let sight = this.sight(margin);
+    const across = (sight.east - sight.west) / (extent.east - extent.west);
+    this.scale *= Math.min(1, across, (sight.south - sight.north) / (extent.south - extent.north));
+    this.#fittedScale = Math.min(this.#fittedScale, this.scale);
+    sight = this.sight(margin);
+    this.#centre.x += Math.max(0, extent.east - sight.east) + Math.min(0, extent.west - sight.west);
+    this.#centre.z += Math.max(0, extent.south - sight.south) + Math.min(0, extent.north - sight.north);
   }
 
   /** Seen from above: x runs to the right, and z down. */
@@ -36,6 +64,14 @@ export class Viewport implements Projection {
       x: this.width / 2 + (x - this.#centre.x) * this.scale,
       y: this.height / 2 + (z - this.#centre.z) * this.scale,
     };
+  }
+
+  groundUnder({ x, y }: Point, height: number): Vector {
+    return [
+      this.#centre.x + (x - this.width / 2) / this.scale,
+      height,
+      this.#centre.z + (y - this.height / 2) / this.scale,
+    ];
   }
 
   pixelsPerMetre(): number {
@@ -51,7 +87,7 @@ export class Viewport implements Projection {
   zoom(factor: number, about: Point = { x: this.width / 2, y: this.height / 2 }): void {
     const [right, down] = [about.x - this.width / 2, about.y - this.height / 2];
     this.pan(-right, -down);
-    this.scale = Math.min(Math.max(this.scale * factor, this.#fittedScale / 2), CLOSEST);
+    this.scale = Math.min(Math.max(this.scale * factor, Math.min(this.#fittedScale / 2, FARTHEST)), CLOSEST);
     this.pan(right, down);
   }
 }

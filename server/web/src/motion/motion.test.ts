@@ -1,8 +1,9 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import type { TrainState, Transformation, VehicleState, Wheelset } from "../protocol";
+import type { Event, Track, TrainState, Transformation, VehicleState, Wheelset } from "../protocol";
 import { Railway } from "../state/railway";
 import { Motion, type VehiclePose } from "./motion";
-import { cross, negate, type Vector } from "./vector";
+import { headingOf } from "./turntables";
+import { addScaled, cross, magnitude, negate, shortWay, subtract, type Vector } from "./vector";
 
 const TICK_MS = 1000 / 30;
 const DISPLAY_MS = 1000 / 60;
@@ -31,6 +32,7 @@ interface Sending {
   speed: number;
   lateMs?: number;
   keyframe?: boolean;
+  turns?: number[];
 }
 
 /** A train of one 18 m vehicle that stands at ess 0 at tick 0. */
@@ -47,10 +49,10 @@ function layout(path = straight(), { inverse = false, wheelsets = BOGIES } = {})
   const motion = new Motion(railway);
   railway.applyEvent({ type: "trainPlaced", train });
 
-  const send = ({ tick, ess, speed, keyframe = false }: Sending, nowMs: number) => {
+  const send = ({ tick, ess, speed, keyframe = false, turns }: Sending, nowMs: number) => {
     vi.spyOn(performance, "now").mockReturnValue(nowMs);
     const axles = wheelsets.map((set) => at(ess + (9 - set.offset) * (inverse ? -1 : 1), !!set.inverse !== inverse));
-    railway.applyFrame({ tick, keyframe, movers: [{ handle: 1, speed, axles }] });
+    railway.applyFrame({ tick, keyframe, movers: [{ handle: 1, speed, axles, turns }] });
   };
   const sample = (nowMs: number) => motion.sample(nowMs).get("a") ?? expect.unreachable();
   const pose = (nowMs: number) => sample(nowMs).vehicles[0] ?? expect.unreachable();
@@ -192,5 +194,53 @@ describe("a vehicle", () => {
     expect(last?.rolled).toBeCloseTo(-4, 9);
     expect([last?.body[1][0], ...(last?.axles.map((axle) => axle[1][0]) ?? [])]).toEqual([-1, -1, -1]);
     expect(layout(curve, { inverse: true, wheelsets }).pose(1).curvature).toBeCloseTo(-1 / 50, 3);
+  });
+});
+
+test("a body turns the short way round between frames, while its wheels stay on the rails", () => {
+  const frames = run(60).map((frame) => ({ ...frame, turns: [frame.tick % 2 ? 3.1 : -3.1] }));
+  const shown = layout().watch(frames, 0, 2000).slice(30);
+  expect(Math.min(...shown.map(({ turn }) => Math.abs(turn)))).toBeGreaterThan(3.09);
+  expect(new Set(shown.map(({ turn }) => turn)).size).toBeGreaterThan(10);
+  expect(shown.flatMap(({ axles }) => axles).filter(([, forward]) => forward[0] !== 1)).toEqual([]);
+});
+
+describe("a turntable", () => {
+  /** Its bridge is 24 m long, with its middle that far to the side of the vehicle's. */
+  function turned(angle: number, aside: number) {
+    let heading = 0;
+    const along = (to: number): Vector => [Math.cos(to), 0, -Math.sin(to)];
+    const stage = layout((ess) => [addScaled([0, 0, 0], along(heading), ess), along(heading)]);
+    const edges = [0, angle].map((to, state) => {
+      const trackCoordinates = [-12, 12].map((reach) => addScaled([0, 0, aside], along(to), reach));
+      return { objId: `t.${state}`, geometry: { length: 24, trackCoordinates, alongVectors: [along(to)] } };
+    });
+    const switches = [{ objId: "t.Switch", piece: "t", openEdges: [["t.0"], ["t.1"]], turntable: true }];
+    stage.railway.setTrack({ nodes: [], edges, switches } as unknown as Track);
+    stage.pose(0);
+    stage.railway.applyEvent({ type: "switchChanged", switch: "t.Switch", actualState: 1 } as Event);
+    return Array.from({ length: 250 }, (_, step) => {
+      if (step === 3 && aside === 0) {
+        heading = angle;
+        stage.send({ tick: 1, ess: 0, speed: 0 }, step * DISPLAY_MS);
+      }
+      const { body, axles } = stage.pose(step * DISPLAY_MS);
+      const wheelbase = magnitude(subtract(axles[0]?.[0] ?? body[0], axles[3]?.[0] ?? body[0]));
+      return { train: headingOf(body[1]), wheelbase, bridge: stage.motion.bridges.get("t.Switch") ?? Number.NaN };
+    });
+  }
+
+  test.each([0.5, -2, Math.PI])("turns by %f smoothly, with its engine whole and along the bridge", (angle) => {
+    const shown = turned(angle, 0);
+    for (const [step, { train, bridge, wheelbase }] of shown.entries()) {
+      expect(shortWay(train - bridge)).toBeCloseTo(0, 6);
+      expect(wheelbase).toBeCloseTo(14, 6);
+      expect(Math.abs(bridge - (shown[step - 1]?.bridge ?? 0))).toBeLessThan(0.03);
+    }
+    expect(shortWay((shown.at(-1)?.train ?? 0) - angle)).toBeCloseTo(0, 6);
+  });
+
+  test("leaves a train beside its pit alone", () => {
+    expect(turned(2, 15).filter(({ train }) => train !== 0)).toEqual([]);
   });
 });

@@ -2,17 +2,28 @@
 // so a train is never drawn where it has not been.
 
 import type { Frame } from "../protocol";
-import { type Change, changesTrains, type Railway, regroups } from "../state/railway";
+import { type Change, changesTrack, changesTrains, type Railway, regroups } from "../state/railway";
+import { switchOf } from "../state/track-index";
 import { PlaybackClock } from "./clock";
 import { alignAxles, poseVehicles, type TrainPose } from "./pose";
 import { freshMover, type Mover, regroup } from "./regrouping";
+import { Swing } from "./swing";
+import type { Stance } from "./timeline";
+import { headingOf, turntablesOf } from "./turntables";
+import { shortWay } from "./vector";
 
 export type { TrainPose, VehiclePose } from "./pose";
+
+/** In radians. From one frame to the next, only a turntable turns a train on its bridge by more. */
+const LEAST_SWING = 0.01;
 
 export class Motion {
   readonly #railway: Railway;
   readonly #unsubscribe: () => void;
   readonly #poses = new Map<string, TrainPose>();
+  /** Both are by the switch's objId. */
+  readonly #swings = new Map<string, Swing>();
+  readonly #bridges = new Map<string, number>();
   /** By handle. */
   #movers = new Map<number, Mover>();
   #clock: PlaybackClock;
@@ -23,7 +34,13 @@ export class Motion {
     this.#railway = railway;
     this.#clock = new PlaybackClock(railway.tickRate);
     this.#matchTrains(false);
+    this.#matchBridges();
     this.#unsubscribe = railway.subscribe((change) => this.#handle(change));
+  }
+
+  /** The heading of each turntable's bridge at the last sample, by its switch's objId. */
+  get bridges(): ReadonlyMap<string, number> {
+    return this.#bridges;
   }
 
   /** By train id. The map is reused, and a train's pose stays the same object for as long as nothing in it changes. */
@@ -31,13 +48,19 @@ export class Motion {
     const tick = this.#clock.advance(nowMs);
     this.#shown = tick;
     const halted = this.#railway.paused || this.#clock.isStarved(nowMs);
+    for (const [objId, swing] of this.#swings) {
+      if (!swing.advance(nowMs)) this.#swings.delete(objId);
+      this.#bridges.set(objId, swing.heading);
+    }
     for (const mover of this.#movers.values()) {
       const { train, timeline, rolledBefore } = mover;
-      const snapshot = timeline.at(tick);
+      let snapshot = timeline.at(tick);
+      const swing = this.#swingUnder(train.id);
+      if (swing) snapshot = { ...snapshot, axles: swing.carry(train.id, snapshot.axles) };
       const speed = halted && !timeline.hasMore ? 0 : snapshot.speed;
       if (mover.posed === snapshot.axles && this.#poses.get(train.id)?.speed === speed) continue;
       mover.posed = snapshot.axles;
-      const vehicles = poseVehicles(train.vehicles, snapshot.axles, snapshot.rolled, rolledBefore);
+      const vehicles = poseVehicles(train.vehicles, snapshot, rolledBefore);
       this.#poses.set(train.id, { speed, vehicles });
     }
     this.#changed = false;
@@ -47,7 +70,7 @@ export class Motion {
   /** Whether another sample may differ from the last. */
   isMoving(): boolean {
     const running = ({ train, timeline }: Mover) => timeline.hasMore || !!this.#poses.get(train.id)?.speed;
-    return this.#changed || [...this.#movers.values()].some(running);
+    return this.#changed || this.#swings.size > 0 || [...this.#movers.values()].some(running);
   }
 
   dispose(): void {
@@ -59,6 +82,17 @@ export class Motion {
       case "welcome":
         this.#clock = new PlaybackClock(this.#railway.tickRate);
         this.#shown = Number.NEGATIVE_INFINITY;
+        this.#swings.clear();
+        this.#bridges.clear();
+        break;
+      case "trackChanged":
+        for (const piece of change.change.removed) {
+          this.#swings.delete(switchOf(piece));
+          this.#bridges.delete(switchOf(piece));
+        }
+        break;
+      case "switchChanged":
+        this.#swing(change.switch, change.actualState);
         break;
       case "pauseChanged":
         if (!change.paused) this.#clock.release();
@@ -68,6 +102,28 @@ export class Motion {
         break;
     }
     if (changesTrains(change)) this.#matchTrains(regroups(change));
+    if (changesTrack(change) || change.type === "welcome") this.#matchBridges();
+  }
+
+  #matchBridges(): void {
+    const { track, switches } = this.#railway;
+    for (const { objId, headings } of track ? turntablesOf(track).values() : []) {
+      if (!this.#swings.has(objId)) this.#bridges.set(objId, headings[switches.get(objId) ?? 0] ?? 0);
+    }
+  }
+
+  #swing(objId: string, state: number): void {
+    const { track } = this.#railway;
+    const table = track && turntablesOf(track).get(objId);
+    const [from, to] = [this.#bridges.get(objId), table?.headings[state]];
+    if (!table || from === undefined || to === undefined) return;
+    const shown = new Map([...this.#movers.values()].map(({ train, posed = [] }) => [train.id, posed]));
+    this.#swings.set(objId, new Swing(table, from, to, shown));
+  }
+
+  #swingUnder(train: string): Swing | undefined {
+    for (const swing of this.#swings.values()) if (swing.carries(train)) return swing;
+    return undefined;
   }
 
   #matchTrains(regrouped: boolean): void {
@@ -87,13 +143,15 @@ export class Motion {
   #receive({ tick, keyframe, movers }: Frame): void {
     if (this.#allStand()) this.#clock.release();
     this.#clock.observe(tick, performance.now());
-    for (const { handle, speed, axles } of movers) {
+    for (const { handle, speed, axles, turns = [] } of movers) {
       const mover = this.#movers.get(handle);
       if (!mover) continue;
-      const aligned = alignAxles(mover.train.vehicles, axles);
+      const { train, timeline } = mover;
+      const stance = { axles: alignAxles(train.vehicles, axles), turns };
+      const swung = this.#swingUnder(train.id) && isTurned(timeline.newest, stance);
       // On a paused layout only `step` moves anything, and by any amount.
-      if (this.#railway.paused) mover.timeline.cut(tick, speed, aligned);
-      else mover.timeline.push(tick, speed, aligned, keyframe);
+      if (this.#railway.paused || swung) timeline.cut(tick, speed, stance);
+      else timeline.push(tick, speed, stance, keyframe);
     }
     this.#changed = true;
   }
@@ -104,4 +162,9 @@ export class Motion {
     }
     return true;
   }
+}
+
+function isTurned(from: Stance, to: Stance): boolean {
+  const heading = ({ axles }: Stance) => headingOf(axles[0]?.forward ?? []);
+  return Math.abs(shortWay(heading(to) - heading(from))) > LEAST_SWING;
 }

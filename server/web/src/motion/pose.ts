@@ -2,12 +2,15 @@
 
 import type { Transformation, VehicleState } from "../protocol";
 import { fromTransformation, type Placement, placement, toTransformation } from "./placement";
+import type { Snapshot } from "./timeline";
 import { add, addScaled, dot, mix, normalize, subtract } from "./vector";
 
 /** Every transformation faces the vehicle's own front. Lists run from the train's front. */
 export interface VehiclePose {
   /** At its middle, at the height of the rails. */
   body: Transformation;
+  /** How far a path turns the body on its wheels, about `body`'s up; positive is to the left. */
+  turn: number;
   length: number;
   bogies: { pivot: Transformation; wheelbase: number }[];
   axles: Transformation[];
@@ -52,19 +55,18 @@ export function axlesUnderBodies(vehicles: VehicleState[]): Placement[] {
 /** `before` is how far each vehicle had rolled, towards its own front, when its train had not yet. */
 export function poseVehicles(
   vehicles: VehicleState[],
-  axles: Placement[],
-  rolled: number,
+  { axles, turns, rolled }: Snapshot,
   before: number[],
 ): VehiclePose[] {
   let next = 0;
   return vehicles.map((vehicle, index) => {
     const own = axles.slice(next, next + vehicle.wheelsets.length);
     next += own.length;
-    return poseVehicle(vehicle, own, (vehicle.inverse ? -rolled : rolled) + (before[index] ?? 0));
+    return poseVehicle(vehicle, own, (vehicle.inverse ? -rolled : rolled) + (before[index] ?? 0), turns[index] ?? 0);
   });
 }
 
-function poseVehicle(vehicle: VehicleState, axles: Placement[], rolled: number): VehiclePose {
+function poseVehicle(vehicle: VehicleState, axles: Placement[], rolled: number, turn: number): VehiclePose {
   const { inverse, length } = vehicle;
   const groups = groupByBogie(vehicle, axles);
   const [front, rear] = [groups[0], groups.at(-1)];
@@ -84,6 +86,7 @@ function poseVehicle(vehicle: VehicleState, axles: Placement[], rolled: number):
     }));
   return {
     body,
+    turn,
     length,
     bogies,
     axles: axles.map((axle) => toTransformation(axle, inverse)),

@@ -21,10 +21,12 @@ interface Moment {
   axles: Placement[];
   speed: number;
   rolled: number;
+  turn: number;
 }
 
 export function freshMover(train: TrainState, tickRate: number): Mover {
-  return { train, timeline: new Timeline(axlesUnderBodies(train.vehicles), tickRate), rolledBefore: [] };
+  const stance = { axles: axlesUnderBodies(train.vehicles), turns: train.vehicles.map(({ turn = 0 }) => turn) };
+  return { train, timeline: new Timeline(stance, tickRate), rolledBefore: [] };
 }
 
 /** Uses up the timelines of `former`, from the tick on show onwards. */
@@ -46,6 +48,7 @@ export function regroup(former: Mover[], trains: TrainState[], shown: number, ti
         speed: index === ticks.length - 1 ? train.speed : way * speed,
         rolled: way * (rolled - (rolledBefore[0] ?? 0)),
         axles: vehicles.flatMap(({ id, inverse }) => turned(moment.get(id)?.axles ?? [], inverse)),
+        turns: vehicles.map(({ id }) => moment.get(id)?.turn ?? 0),
       };
     });
     return { train, timeline: Timeline.through(snapshots, tickRate), rolledBefore };
@@ -53,13 +56,14 @@ export function regroup(former: Mover[], trains: TrainState[], shown: number, ti
 }
 
 function momentsOf({ train, timeline, rolledBefore }: Mover, tick: number): [string, Moment][] {
-  const { axles, speed, rolled } = timeline.at(tick);
+  const { axles, turns, speed, rolled } = timeline.at(tick);
   let next = 0;
   return train.vehicles.map(({ id, inverse, wheelsets }, index) => {
     const own = axles.slice(next, next + wheelsets.length);
     next += own.length;
     const way = inverse ? -1 : 1;
-    return [id, { axles: turned(own, inverse), speed: way * speed, rolled: way * rolled + (rolledBefore[index] ?? 0) }];
+    const [before, turn] = [rolledBefore[index] ?? 0, turns[index] ?? 0];
+    return [id, { axles: turned(own, inverse), speed: way * speed, rolled: way * rolled + before, turn }];
   });
 }
 

@@ -1,14 +1,21 @@
 // One train's recent frames, and where its axles are between them.
 
 import { between, type Placement, travel } from "./placement";
+import { shortWay } from "./vector";
 
-export interface Snapshot {
+/** How a train lies on the track. Both lists run from its front. */
+export interface Stance {
+  /** All facing the train's front. */
+  axles: Placement[];
+  /** How far each body is turned on its wheels. It may be empty when none is. */
+  turns: number[];
+}
+
+export interface Snapshot extends Stance {
   tick: number;
   speed: number;
   /** Metres run forwards, less those run backwards. */
   rolled: number;
-  /** From the train's front, and all facing that way. */
-  axles: Placement[];
 }
 
 /** Over a longer silence the way that the train took is anybody's guess, so it waits and then appears. */
@@ -21,14 +28,14 @@ export class Timeline {
   #current: Snapshot;
   #coming: Snapshot[] = [];
 
-  constructor(axles: Placement[], tickRate: number) {
+  constructor(stance: Stance, tickRate: number) {
     this.#tickRate = tickRate;
-    this.#current = { tick: Number.NEGATIVE_INFINITY, speed: 0, rolled: 0, axles };
+    this.#current = { tick: Number.NEGATIVE_INFINITY, speed: 0, rolled: 0, ...stance };
   }
 
   /** One that starts at the first of these, and runs through the rest. */
   static through([first, ...rest]: Snapshot[], tickRate: number): Timeline {
-    const timeline = new Timeline([], tickRate);
+    const timeline = new Timeline({ axles: [], turns: [] }, tickRate);
     timeline.#current = first ?? timeline.#current;
     timeline.#coming = rest;
     return timeline;
@@ -47,19 +54,19 @@ export class Timeline {
   }
 
   /** Puts the train there at once. */
-  cut(tick: number, speed: number, axles: Placement[]): void {
-    this.#current = this.#follow(tick, speed, axles);
+  cut(tick: number, speed: number, stance: Stance): void {
+    this.#current = this.#follow(tick, speed, stance);
     this.#coming = [];
   }
 
   /** `afterLoss` says that frames before this one may have been missed. */
-  push(tick: number, speed: number, axles: Placement[], afterLoss: boolean): void {
+  push(tick: number, speed: number, stance: Stance, afterLoss: boolean): void {
     const last = this.newest;
     if (!Number.isFinite(last.tick) || tick < last.tick) {
-      this.cut(tick, speed, axles);
+      this.cut(tick, speed, stance);
       return;
     }
-    const next = this.#follow(tick, speed, axles);
+    const next = this.#follow(tick, speed, stance);
     const start = tick - this.#ticksUnderWay(last, next, afterLoss);
     if (start > last.tick) this.#coming.push({ ...last, tick: start });
     this.#coming.push(next);
@@ -80,13 +87,17 @@ export class Timeline {
       speed: from.speed + (to.speed - from.speed) * share,
       rolled: from.rolled + (to.rolled - from.rolled) * share,
       axles: from.axles.map((axle, index) => between(axle, to.axles[index] ?? axle, share)),
+      turns: Array.from({ length: Math.max(from.turns.length, to.turns.length) }, (_, index) => {
+        const start = from.turns[index] ?? 0;
+        return start + shortWay((to.turns[index] ?? 0) - start) * share;
+      }),
     };
   }
 
-  #follow(tick: number, speed: number, axles: Placement[]): Snapshot {
+  #follow(tick: number, speed: number, { axles, turns }: Stance): Snapshot {
     const last = this.newest;
     const [from, to] = [last.axles[0], axles[0]];
-    return { tick, speed, axles, rolled: last.rolled + (from && to ? travel(from, to) : 0) };
+    return { tick, speed, axles, turns, rolled: last.rolled + (from && to ? travel(from, to) : 0) };
   }
 
   /** A standing train is in no frame, so the gap before it starts is time spent standing, not moving. */

@@ -32,3 +32,6 @@ export function normalize(a: Vector, fallback: Vector): Vector {
   const size = magnitude(a);
   return size < 1e-6 ? fallback : [a[0] / size, a[1] / size, a[2] / size];
 }
+
+/** The same turn by the shorter way round, from -π to π. */
+export const shortWay = (angle: number): number => Math.atan2(Math.sin(angle), Math.cos(angle));

@@ -1,7 +1,8 @@
 // A stay on one layout: keeps a Railway up to date from the socket and REST, and carries commands the other way.
 
-import type { Command, LayoutSummary } from "../protocol";
+import type { Command, LayoutSummary, Problem } from "../protocol";
 import { Railway } from "../state/railway";
+import { nextState } from "../state/routes";
 import { refusalInWords } from "../state/words";
 import { API_ROOT, type Api, layoutPath } from "./api";
 import { Connection, type News, type Status } from "./connection";
@@ -50,9 +51,14 @@ export class Session {
     return this.summary.name ?? this.layout;
   }
 
+  /** Resolves to the refusal, which is not shown, or to nothing if the command was accepted. */
+  send(command: Command): Promise<Problem | undefined> {
+    return this.#connection.send(command);
+  }
+
   /** Resolves to whether the command was accepted. A refusal is shown. */
   async order(command: Command): Promise<boolean> {
-    const refusal = await this.#connection.send(command);
+    const refusal = await this.send(command);
     if (refusal && !this.signal.aborted) this.#hooks.onRefusal(refusalInWords(this.railway, command, refusal));
     return !refusal;
   }
@@ -60,8 +66,8 @@ export class Session {
   /** Asks for the state after the one on show, so that two members who tap at once do not undo each other. */
   throwSwitch(objId: string): void {
     const { track, switches } = this.railway;
-    const states = track?.switches.find((candidate) => candidate.objId === objId)?.states;
-    if (states) void this.order({ type: "setSwitch", switch: objId, state: ((switches.get(objId) ?? 0) + 1) % states });
+    const state = track && nextState(track, objId, switches.get(objId) ?? 0);
+    if (state !== undefined) void this.order({ type: "setSwitch", switch: objId, state });
   }
 
   /** The old token's socket is closed, so `onRenewed` has to leave this session for one with the new token. */

@@ -1,68 +1,55 @@
-// Everything that is built from one track: the board, the scenery, the track itself and its switches.
+// Everything that is built from one layout's track, kept up with its edits.
 
-import { Group, type Vector3 } from "three";
-import type { Track } from "../protocol";
+import { Group } from "three";
+import type { Edge, Track } from "../protocol";
 import type { Railway } from "../state/railway";
+import { edgesOf } from "../state/track-index";
 import { discard } from "./kit/discard";
-import { buildBoard } from "./land/board";
-import { buildScenery } from "./land/scenery";
-import { Terrain } from "./land/terrain";
-import { buildBed } from "./track/bed";
-import type { LookOf } from "./track/looks";
-import { buildMarkings } from "./track/markings";
+import { Land } from "./land/land";
 import { Plan } from "./track/plan";
-import { Rails } from "./track/rails";
-import { buildStructures } from "./track/structures";
-import { Switches } from "./track/switches";
-import { type Blade, findTurnouts } from "./track/turnout";
+import { Trackwork } from "./track/trackwork";
+
+/** A layout that is no further than this from the origin, and has no spots yet, is taken for one just begun. */
+const JUST_BEGUN = 200;
 
 export class Layout extends Group {
-  readonly plan: Plan;
-  readonly terrain: Terrain;
-  readonly switches: Switches;
-  readonly #blades: Blade[];
-  readonly #lookOf: LookOf;
+  plan: Plan;
+  land: Land;
+  trackwork: Trackwork;
   readonly #railway: Railway;
-  #markings: Group | undefined;
-  /** The parts that depend on the look. */
-  #dressing: { parts: Group; rails: Rails } | undefined;
+  readonly #hasClearing: boolean;
 
   constructor(track: Track, railway: Railway) {
     super();
     this.#railway = railway;
     this.plan = new Plan(track);
-    this.terrain = new Terrain(this.plan);
-    this.#lookOf = ({ edge }) => railway.pieceLooks.get(edge.piece) ?? railway.look;
-    const turnouts = findTurnouts(this.plan);
-    this.#blades = turnouts.flatMap(({ blades }) => blades);
-    this.switches = new Switches(turnouts, this.#lookOf, railway.switches);
-    this.add(buildBoard(this.terrain), buildScenery(this.plan, this.terrain), this.switches);
+    const { min, max } = this.plan.bounds;
+    this.#hasClearing = railway.spots.size === 0 && Math.max(-min.x, -min.z, max.x, max.z) < JUST_BEGUN;
+    this.land = new Land(this.plan, this.#hasClearing);
+    this.trackwork = new Trackwork(this.plan, railway);
+    this.add(this.land, this.trackwork);
   }
 
-  /** The track is built anew when it is next drawn, so many changes at once cost no more than one. */
-  forgetLooks(): void {
-    if (this.#dressing) discard(this.#dressing.parts);
-    this.#dressing = undefined;
+  /** Whether a track that has been fetched is this layout's, after a reconnect or a large edit, and not another's. */
+  resembles(track: Track): boolean {
+    const start = (edge: Edge | undefined) => edge?.geometry?.trackCoordinates[0]?.join();
+    const known = edgesOf(this.plan.track);
+    const shared = track.edges.filter((edge) => start(edge) === start(known.get(edge.objId)));
+    return 2 * shared.length >= Math.min(track.edges.length, Math.max(known.size, 1));
   }
 
-  forgetSpots(): void {
-    if (this.#markings) discard(this.#markings);
-    this.#markings = undefined;
-  }
-
-  drawTrack(eye: Vector3): void {
-    if (!this.#markings) {
-      this.#markings = buildMarkings(this.plan, this.#railway.spots.values());
-      this.add(this.#markings);
+  follow(track: Track): void {
+    const alteration = this.plan.follow(track);
+    if (!this.plan.isOutgrown) {
+      this.land.follow(alteration);
+      this.trackwork.follow(alteration);
+      return;
     }
-    this.#dressing ??= this.#dress();
-    this.#dressing.rails.layAround(eye);
-  }
-
-  #dress(): { parts: Group; rails: Rails } {
-    const rails = new Rails(this.plan, this.#lookOf, this.#blades);
-    const parts = new Group().add(buildBed(this.plan, this.#lookOf), buildStructures(this.plan, this.#lookOf), rails);
-    this.add(parts);
-    return { parts, rails };
+    for (const part of [this.land, this.trackwork]) discard(part);
+    this.plan = new Plan(track);
+    const { area } = this.land;
+    this.land = new Land(this.plan, this.#hasClearing, area.intersectsBox(this.plan.bounds) ? area : undefined);
+    this.trackwork = new Trackwork(this.plan, this.#railway);
+    this.add(this.land, this.trackwork);
   }
 }

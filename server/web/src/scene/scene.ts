@@ -3,6 +3,7 @@
 import "./scene.css";
 import { Vector2, Vector3, WebGLRenderer, Scene as World } from "three";
 import type { TrainPose } from "../motion/motion";
+import type { Vector } from "../motion/vector";
 import { turnoutTags } from "../overlay/captions";
 import { Overlay, type Workings } from "../overlay/overlay";
 import { el } from "../panels/dom";
@@ -55,6 +56,10 @@ export class Scene {
   #engine: string | undefined;
   #highlighted: string | undefined;
   #hovered: string | undefined;
+  /** Whether a track has been fetched that is not drawn yet. */
+  #fetched = false;
+  /** Once the layout is being built, a panel that opens or closes does not frame it again. */
+  #edited = false;
   #playful = true;
   #stale = true;
   #stillMs = 0;
@@ -76,7 +81,8 @@ export class Scene {
     );
   }
 
-  render(nowMs: number, poses: ReadonlyMap<string, TrainPose>): void {
+  /** `bridges` has the heading of each turntable. */
+  render(nowMs: number, poses: ReadonlyMap<string, TrainPose>, bridges: ReadonlyMap<string, number>): void {
     const elapsedMs = Math.max(0, nowMs - this.#last.ms);
     if (this.#last.drawn) this.#quality.record(elapsedMs);
     this.#last = { ms: nowMs, drawn: false };
@@ -84,11 +90,11 @@ export class Scene {
     this.#matchTrack();
 
     const seconds = Math.min(elapsedMs / 1000, LONGEST_STEP_S);
-    const { trains, switches } = this.#railway;
+    const { trains } = this.#railway;
     // The train that one rides in keeps still, or its body would swing through the camera.
     const isPlayful = (id: string) => this.#playful && !(this.#mode === "cab" && id === this.#selected);
     const trainsMoved = this.#fleet.advance(seconds, trains, poses, isPlayful);
-    const switchesMoved = this.#layout?.switches.advance(seconds, switches);
+    const switchesMoved = this.#layout?.trackwork.advance(seconds, bridges);
     const selected = this.#fleet.actors.get(this.#selected ?? "")?.cars.find(({ id }) => id === this.#engine);
     const cameraMoved = this.#rig.advance(seconds, this.#mode, selected, this.#layout, this.#playful);
     const moved = trainsMoved || switchesMoved || cameraMoved;
@@ -101,8 +107,7 @@ export class Scene {
     const { lens, mode } = this.#rig;
     this.#world.position.copy(lens.focus).negate();
     this.#daylight.follow(lens);
-    this.#layout?.drawTrack(lens.eye);
-    this.#layout?.switches.draw(lens, (objId) => objId === this.#highlighted || objId === this.#hovered);
+    this.#layout?.trackwork.draw(lens, (objId) => objId === this.#highlighted || objId === this.#hovered);
     this.#fleet.draw(lens, mode === "orbit" ? selected : undefined);
     this.#renderer.render(this.#world, lens.camera);
     this.#paintOverlay(poses);
@@ -126,6 +131,14 @@ export class Scene {
     this.#highlighted = objId;
   }
 
+  /** Moves the overview, without turning it, if any of these places is out of the picture. */
+  keepInSight(positions: Vector[]): void {
+    if (!this.#fitCanvas()) return;
+    this.#matchTrack();
+    const points = positions.map((position) => new Vector3(...position));
+    if (this.#layout) this.#rig.keepInSight(points, this.#layout.plan, this.#playful);
+  }
+
   setPlayful(playful: boolean): void {
     this.#playful = playful;
   }
@@ -133,7 +146,7 @@ export class Scene {
   /** The client coordinates of its knob, if that is in the picture. */
   leverOnScreen(objId: string): { x: number; y: number } | undefined {
     const { lens } = this.#rig;
-    const knob = this.#layout?.switches.handles.get(objId)?.knob;
+    const knob = this.#layout?.trackwork.handle(objId)?.knob;
     const pixel = knob && lens.sees(knob, 0) ? lens.project(knob) : undefined;
     const { left, top } = this.#renderer.domElement.getBoundingClientRect();
     return pixel && { x: left + pixel.x, y: top + pixel.y };
@@ -168,7 +181,7 @@ export class Scene {
     brush.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     brush.clearRect(0, 0, lens.size.x, lens.size.y);
     const knobs = [...new Set([this.#hovered, this.#highlighted, ...this.#railway.locked])].flatMap((id = "") => {
-      const knob = this.#layout?.switches.handles.get(id)?.knob;
+      const knob = this.#layout?.trackwork.handle(id)?.knob;
       const at = knob && lens.project(knob);
       return at ? [{ id, x: at.x, y: at.y }] : [];
     });
@@ -176,32 +189,53 @@ export class Scene {
   }
 
   #handle(change: Change): void {
-    if (["spotChanged", "spotRemoved", "welcome"].includes(change.type)) {
-      this.#layout?.forgetSpots();
-      this.#invalidate();
+    const trackwork = this.#layout?.trackwork;
+    switch (change.type) {
+      case "jump":
+        this.#fleet.actors.get(change.train)?.jump();
+        return;
+      case "track":
+        this.#fetched = true;
+        return;
+      case "trackChanged":
+        this.#edited = true;
+        return;
+      case "spotChanged":
+      case "spotRemoved":
+      case "welcome":
+        // The track that follows a welcome is laid afresh, in its looks.
+        trackwork?.matchSpots();
+        break;
+      case "lookChanged":
+        trackwork?.matchLook(change.piece ?? undefined);
+        break;
+      default:
+        return;
     }
-    if (change.type === "jump") this.#fleet.actors.get(change.train)?.jump();
-    if (change.type === "lookChanged" || change.type === "welcome") {
-      this.#layout?.forgetLooks();
-      this.#invalidate();
-    }
+    this.#invalidate();
   }
 
+  /** Only another layout moves the camera. */
   #matchTrack(): void {
     const [old, { track }] = [this.#layout, this.#railway];
     if (!track || track === old?.plan.track) return;
-    if (old) discard(old);
-    this.#layout = new Layout(track, this.#railway);
-    this.#world.add(this.#layout);
-    // The same track comes again after a reconnect, which is no reason to move the camera.
-    if (!old?.plan.bounds.equals(this.#layout.plan.bounds)) this.#frame();
+    if (old && (!this.#fetched || old.resembles(track))) {
+      old.follow(track);
+    } else {
+      if (old) discard(old);
+      this.#layout = new Layout(track, this.#railway);
+      this.#world.add(this.#layout);
+      this.#edited = false;
+      this.#frame();
+    }
+    this.#fetched = false;
     this.#invalidate();
   }
 
   #frame(): void {
     const [train] = this.#railway.trains.values();
     const place = train?.vehicles[0]?.transformation[0];
-    if (this.#layout) this.#rig.frame(this.#layout, place && new Vector3(...place));
+    if (this.#layout) this.#rig.frame(this.#layout.plan, place && new Vector3(...place));
   }
 
   /** Follows the canvas's size and the quality. Says whether there is anything to draw on. */
@@ -217,7 +251,7 @@ export class Scene {
     lens.size.copy(size);
     lens.clear = size.x * size.y < 0.9 * innerWidth * innerHeight ? CLEAR_OF_CAB : CLEAR_BEHIND_CAB;
     this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
-    if (resized && !handled) this.#frame();
+    if (resized && !handled && !this.#edited) this.#frame();
     this.#invalidate();
     return true;
   }
@@ -225,7 +259,7 @@ export class Scene {
   #gestures({ controls, throwSwitch }: Workings): Gestures {
     const rig = this.#rig;
     const under = (pixel: Vector2, slack: number): Pick | undefined =>
-      this.#layout && pick(rig.lens, pixel, slack, this.#layout.switches.handles, this.#fleet.actors);
+      this.#layout && pick(rig.lens, pixel, slack, this.#layout.trackwork.handles, this.#fleet.actors);
     return {
       turn: (by) => rig.turn(by),
       pan: (by) => rig.pan(by),
@@ -233,7 +267,7 @@ export class Scene {
       tap: (at, byFinger) => {
         const slack = byFinger ? FINGER_SLACK : MOUSE_SLACK;
         const hit = under(at, slack);
-        const knob = hit?.kind === "switch" ? this.#layout?.switches.handles.get(hit.id)?.knob : undefined;
+        const knob = hit?.kind === "switch" ? this.#layout?.trackwork.handle(hit.id)?.knob : undefined;
         if (this.overlay.tap(at, slack, knob && rig.lens.project(knob)?.distanceTo(at))) return;
         if (hit?.kind === "switch") throwSwitch(hit.id);
         if (hit?.kind === "train") controls.pick(hit.id);

@@ -39,7 +39,7 @@ describe("an edit", () => {
     edit({ removed: ["a"], added: pieces("c"), joints: { "b.B": "c.A" }, foulingPoints: { b: [4] } });
 
     expect(heard).toEqual(["ab", "b", "c"]);
-    expect(bufferStops(track()).map(({ objId }) => objId)).toEqual(["ab.A", "ab.B", "b.A", "c.A", "c.B"]);
+    expect([...bufferStops(track()).keys()]).toEqual(["ab.A", "ab.B", "b.A", "c.A", "c.B"]);
     expect(track().switches.map(({ piece }) => piece)).toEqual(["ab", "b", "c"]);
     expect(edgesOf(track()).get("b")?.foulingPoints).toEqual([4]);
     expect(edgesOf(track()).get("ab")).toBe(before.edges[1]);

@@ -14,7 +14,7 @@ import type {
   Welcome,
 } from "../protocol";
 import { Stopwatch } from "./stopwatch";
-import { edited, pieceOf } from "./track-index";
+import { edited, pieceOf, switchOf } from "./track-index";
 
 /** What has just happened to the railway. `me` follows whatever may have changed this page's own name or role. */
 export type Change = Event | { type: "welcome" } | { type: "me" } | { type: "track" } | ({ type: "frame" } & Frame);
@@ -231,8 +231,8 @@ export class Railway {
     for (const piece of change.removed) {
       this.#pieceNames.delete(piece);
       this.#pieceLooks.delete(piece);
-      this.#switches.delete(`${piece}.Switch`);
-      this.#locked.delete(`${piece}.Switch`);
+      this.#switches.delete(switchOf(piece));
+      this.#locked.delete(switchOf(piece));
     }
   }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Track } from "../protocol";
-import { routeNames } from "./routes";
+import { nextState, routeNames } from "./routes";
 
 /** Each route runs between two nodes, and changes its heading from east towards south, which is right. */
 function names(...routes: [nodeA: string, nodeB: string, turn: number][]) {
@@ -27,4 +27,17 @@ test("on a curved turnout the gentler route is the other side", () => {
 
 test("routes with no common toe keep the plan's names", () => {
   expect(names(["A", "B", 0], ["C", "D", 0.2])).toEqual(["P0", "P1"]);
+});
+
+test("a tap turns a turntable to the next road with track, either way round, and steps through any other switch", () => {
+  const roads = [0, 1, 2, 3, 4, 5];
+  const after = (turntable: boolean, joined: number[]) => {
+    const nodes = roads.map((road) => ({ objId: `R${road}`, neighbour: joined.includes(road) ? "other.A" : null }));
+    const edges = roads.map((road) => ({ objId: `e${road}`, nodeA: `R${road}`, nodeB: `R${(road + 3) % 6}` }));
+    const switches = [{ objId: "t", states: 6, openEdges: edges.map(({ objId }) => [objId]), turntable }];
+    return roads.map((state) => nextState({ nodes, edges, switches } as unknown as Track, "t", state));
+  };
+  expect(after(true, [0, 2])).toEqual([2, 2, 3, 5, 5, 0]);
+  expect(after(true, [])).toEqual([1, 2, 3, 4, 5, 0]);
+  expect(after(false, [0, 2])).toEqual([1, 2, 3, 4, 5, 0]);
 });

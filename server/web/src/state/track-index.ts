@@ -25,6 +25,8 @@ export function pieceOf(objId: string): string {
   return objId.slice(0, objId.indexOf("."));
 }
 
+export const switchOf = (piece: string): string => `${piece}.Switch`;
+
 /** A change that the track already has does no harm, if the later ones follow it. */
 export function edited(track: Track, change: TrackChange): Track {
   const { added } = change;
@@ -48,4 +50,15 @@ export function edited(track: Track, change: TrackChange): Track {
     switches: replaced(track.switches, added.switches, ({ piece }) => piece),
     scenery: (track.scenery ?? []).filter(({ id }) => !goneScenery.has(id)).concat(added.scenery ?? []),
   };
+}
+
+/** The parts that only one of two lists has. An edit leaves both ends of a list alone, so those are skipped first. */
+export function difference<Part>(before: Part[] = [], after: Part[] = []): { gone: Part[]; come: Part[] } {
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const gone = new Set(before.slice(head, before.length - tail));
+  const come = after.slice(head, after.length - tail).filter((part) => !gone.delete(part));
+  return { gone: [...gone], come };
 }

@@ -1,4 +1,5 @@
-// Any number of copies of one model, in one draw.
+// Any number of copies of one model, in one draw. Either it is filled afresh by `restart` and `place`, or its copies
+// are kept and released by owner.
 
 import {
   type BufferGeometry,
@@ -14,6 +15,7 @@ import {
   type Vector3,
 } from "three";
 import type { Model } from "./model";
+import { Shelf } from "./shelf";
 
 const WHITE = new Color(0xffffff);
 
@@ -42,6 +44,7 @@ export class Batch extends Group {
   readonly #geometry: BufferGeometry;
   readonly #material: Material;
   readonly #castsShadow: boolean;
+  readonly #shelf = new Shelf();
   #mesh: InstancedMesh;
 
   constructor(model: Model, { surface = "matt", castsShadow = true }: BatchOptions = {}) {
@@ -71,8 +74,30 @@ export class Batch extends Group {
     mesh.instanceMatrix.array[index * 16 + 13] = elements[13] - this.position.y;
     mesh.instanceMatrix.array[index * 16 + 14] = elements[14] - this.position.z;
     mesh.setColorAt(index, livery);
-    if (index > 0) return;
-    this.visible = true;
+    if (index === 0) this.#touch();
+  }
+
+  /** Adds a copy that stays until its owner is released. */
+  keep(owner: unknown, matrix: Matrix4, livery?: Color): void {
+    this.#shelf.take(owner);
+    this.place(matrix, livery);
+    this.#touch();
+  }
+
+  release(owner: unknown): void {
+    const { instanceMatrix, instanceColor } = this.#mesh;
+    const hadAny = this.#shelf.release(owner, (from, to) => {
+      instanceMatrix.copyAt(to, instanceMatrix, from);
+      instanceColor?.copyAt(to, instanceColor, from);
+    });
+    if (!hadAny) return;
+    this.#mesh.count = this.#shelf.count;
+    this.#touch();
+  }
+
+  #touch(): void {
+    const mesh = this.#mesh;
+    this.visible = mesh.count > 0;
     mesh.instanceMatrix.needsUpdate = true;
     if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
   }

@@ -8,6 +8,7 @@ import {
   CylinderGeometry,
   Float32BufferAttribute,
   IcosahedronGeometry,
+  Matrix4,
   Vector3,
 } from "three";
 
@@ -28,6 +29,14 @@ export const spread = (from: number, to: number, count: number): number[] =>
   Array.from({ length: count }, (_, index) => from + ((to - from) * index) / (count - 1));
 
 export const SIDES = [-1, 1] as const;
+
+/** Stands a model upright. A heading of 0 is along +x, and it grows to the left. */
+export function standing(place: Vector3, heading = 0, size = 1): Matrix4 {
+  return new Matrix4()
+    .makeRotationY(heading)
+    .scale(new Vector3(size, size, size))
+    .setPosition(place);
+}
 
 export class Model {
   readonly #positions: number[] = [];

@@ -1,104 +1,73 @@
-// Woods and villages, scattered where they are clear of the track. The same plan always gets the same ones.
+// The trees, houses and platforms that members have put down.
 
-import { Color, Group, MathUtils, Matrix4, Vector3 } from "three";
-import { Batch } from "../kit/batch";
-import { about, LIVERY, Model, SIDES } from "../kit/model";
-import { choose, noise, randomStream } from "../kit/noise";
+import { Color, Vector3 } from "three";
+import type { Scenery as Item } from "../../protocol";
+import { difference } from "../../state/track-index";
+import { Grid } from "../kit/grid";
+import { Layer } from "../kit/layer";
+import { standing } from "../kit/model";
+import { choose, hashText } from "../kit/noise";
 import type { Plan } from "../track/plan";
-import type { Terrain } from "./terrain";
+import { platform, platformWall, toyHouse, toyTree } from "./models";
 
-const MOST_TRIES = 3200;
-const SQUARE_METRES_PER_TRY = 75;
-/** From the centre line. It leaves room for levers, banks and a camera that follows a train. */
-const TREE_CLEARANCE = 11;
-const HOUSE_CLEARANCE = 14;
-const MOST_HOUSES = 26;
+const LEAVES = [0x2fb344, 0x1f9e4a, 0x52c234] as const;
+const ROOFS = [0x2f7de0, 0xe8352a, 0xffb81e, 0x9a55d8] as const;
+const SHELTER = new Color(0x1f8a70);
+/** From the rails up to the underside of a platform's top. */
+const PLATFORM_WALL = 0.8;
 
-const LEAVES = [0x5da03c, 0x74b043, 0x4b8f3c, 0x8cba45, 0x5da03c, 0x69a840, 0xdba03a] as const;
-const NEEDLES = [0x2f7046, 0x3a8050, 0x2a6444] as const;
-const WALLS = [0xf6ecd6, 0xf3d9a0, 0xeec0a8, 0xffffff, 0xcfe0e6] as const;
-const BARK = 0x6b4a32;
+export class Scenery extends Layer {
+  readonly #trees = this.batch(toyTree(), { surface: "gloss" });
+  readonly #houses = this.batch(toyHouse());
+  readonly #platforms = this.batch(platform());
+  readonly #walls = this.batch(platformWall());
+  readonly #places = new Map<Item, Vector3>();
+  readonly #grid = new Grid<Vector3>(32, (place) => place);
+  #items: Item[] | undefined;
 
-function broadleaf(): Model {
-  return new Model()
-    .round(BARK, "y", [0, 1.2, 0], 3.4, [0.4, 0.25], 4)
-    .ball(LIVERY, [0, 4.9, 0], [2.7, 2.6, 2.7], 0)
-    .ball({ livery: 0.85 }, [1.4, 3.6, 0.7], 1.9, 0)
-    .ball({ livery: 1.15 }, [-1.3, 3.9, -0.8], 1.8, 0);
-}
-
-function conifer(): Model {
-  return new Model()
-    .round(BARK, "y", [0, 0.6, 0], 2.2, 0.3, 4)
-    .round(LIVERY, "y", [0, 3.7, 0], 4.6, [2.4, 0], 6)
-    .round({ livery: 1.25 }, "y", [0, 6.5, 0], 4.4, [1.7, 0], 6);
-}
-
-// biome-ignore format: an outline reads best on one line
-function house(): Model {
-  const model = new Model()
-    .lengthwise(LIVERY, [[-3, -2], [3, -2], [3, 4], [0, 6.5], [-3, 4]], about(0, 4.4))
-    .box(0x9a5a44, about(2, 0.4), [5, 7.4], about(0.9, 0.4))
-    .box(0x3f5f7a, about(0, 4.44), [3.6, 4.7], about(0, 0.5))
-    .box(0x5a3c2a, about(0, 0.55), [0, 2.4], about(0, 3.04));
-  for (const side of SIDES) {
-    model.lengthwise(0xb9503a, [[0, 6.5], [0, 6.9], [side * 3.6, 3.9], [side * 3.6, 3.5]], about(0, 4.9));
-    model.box(0x3f5f7a, about(side * 2.6, 0.65), [1.3, 2.7], about(0, 3.04));
-    model.box(0x3f5f7a, about(0, 4.44), [1.3, 2.7], about(side * 1.4, 0.55));
-  }
-  return model;
-}
-
-export function buildScenery(plan: Plan, terrain: Terrain): Group {
-  const broadleaves = new Batch(broadleaf(), { surface: "faceted" });
-  const conifers = new Batch(conifer(), { surface: "faceted" });
-  const houses = new Batch(house());
-  for (const batch of [broadleaves, conifers, houses]) batch.restart(plan.centre);
-
-  const random = randomStream(5);
-  const spots = scatter(plan, terrain, random);
-  const field = (spot: Vector3, size: number, seed: number) =>
-    noise((spot.x - terrain.corner.x) / size + seed, (spot.z - terrain.corner.z) / size);
-
-  const homes: Vector3[] = [];
-  const crowds = (spot: Vector3, room: number) => homes.some((home) => home.distanceTo(spot) < room);
-  for (const spot of spots) {
-    if (homes.length === MOST_HOUSES || field(spot, 110, 40) < 0.62 || spot.y > plan.groundLevel + 2) continue;
-    if (crowds(spot, 15) || !terrain.contains(spot, 8) || plan.near(spot, HOUSE_CLEARANCE).length > 0) continue;
-    homes.push(spot);
-    const heading = Math.floor(random() * 2) * (Math.PI / 2) + 0.2 * random();
-    houses.place(standing(spot, heading, 0.9 + 0.25 * random()), new Color(choose(WALLS, random())));
+  constructor(readonly plan: Plan) {
+    super(plan.anchor);
   }
 
-  for (const spot of spots) {
-    const woodland = MathUtils.smoothstep(field(spot, 55, 11), 0.45, 0.7);
-    if (random() > 0.04 + 0.8 * woodland || crowds(spot, 9)) continue;
-    const evergreen = field(spot, 80, 23) + 0.4 * random() > 0.72;
-    const colour = new Color(choose(evergreen ? NEEDLES : LEAVES, random()));
-    (evergreen ? conifers : broadleaves).place(standing(spot, 7 * random(), 0.75 + 0.6 * random()), colour);
+  get places(): Iterable<Vector3> {
+    return this.#places.values();
   }
-  return new Group().add(broadleaves, conifers, houses);
-}
 
-/** Dry spots clear of the track. On a board too large to fill, they keep near the line, where they will be seen. */
-function scatter(plan: Plan, terrain: Terrain, random: () => number): Vector3[] {
-  const wanted = (terrain.width * terrain.depth) / SQUARE_METRES_PER_TRY;
-  const spots: Vector3[] = [];
-  for (let tries = 0; tries < Math.min(wanted, MOST_TRIES); tries++) {
-    const lineside = wanted > 8 * MOST_TRIES ? plan.segments[Math.floor(random() * plan.segments.length)] : undefined;
-    const spot =
-      lineside?.from.beside(160 * (random() - 0.5)) ??
-      new Vector3(terrain.width * random(), 0, terrain.depth * random()).add(terrain.corner);
-    spot.y = terrain.levelAt(spot.x, spot.z);
-    const dry = spot.y > plan.groundLevel - 0.1;
-    if (dry && terrain.contains(spot, 3) && plan.near(spot, TREE_CLEARANCE).length === 0) spots.push(spot);
+  isNear(point: Vector3, radius: number): boolean {
+    return this.#grid.within(point, radius).length > 0;
   }
-  return spots;
-}
 
-function standing(spot: Vector3, heading: number, size: number): Matrix4 {
-  return new Matrix4()
-    .makeRotationY(heading)
-    .scale(new Vector3(size, size, size))
-    .setPosition(spot);
+  /** Takes up the scenery of the plan's track. Returns where any has come or gone. */
+  follow(): { gone: Vector3[]; come: Vector3[] } {
+    const { scenery } = this.plan.track;
+    const { gone, come } = difference(this.#items, scenery);
+    this.#items = scenery;
+    return { gone: gone.flatMap((item) => this.#lift(item) ?? []), come: come.map((item) => this.#put(item)) };
+  }
+
+  #lift(item: Item): Vector3 | undefined {
+    const place = this.#places.get(item);
+    if (place) this.#grid.delete(place);
+    this.#places.delete(item);
+    this.release(item);
+    return place;
+  }
+
+  /** Everything stands on the ground. Only a platform has to be as high as it says, for the rails beside it. */
+  #put(item: Item): Vector3 {
+    const { id, kind, position, heading } = item;
+    const given = new Vector3(...position);
+    const place = given.clone().setY(this.plan.groundLevel);
+    const matrix = standing(place, heading);
+    if (kind === "tree") this.#trees.keep(item, matrix, new Color(choose(LEAVES, hashText(id))));
+    if (kind === "house") this.#houses.keep(item, matrix, new Color(choose(ROOFS, hashText(id))));
+    if (kind === "platform") {
+      given.y = Math.max(given.y, place.y);
+      this.#platforms.keep(item, standing(given, heading), SHELTER);
+      this.#walls.keep(item, matrix.scale(new Vector3(1, given.y + PLATFORM_WALL - place.y, 1)));
+    }
+    this.#places.set(item, place);
+    this.#grid.add(place);
+    return place;
+  }
 }

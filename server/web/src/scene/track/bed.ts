@@ -1,15 +1,16 @@
 // What the whole layout shows from any distance: ballast or planks, banks and bridge decks, and a painted picture of
 // rails and sleepers. A texture stays calm where solid sleepers, smaller than a pixel, would shimmer.
 
-import { Color, Group, type Material, MeshLambertMaterial } from "three";
+import { Color, type Material, MeshLambertMaterial } from "three";
 import type { Look } from "../../protocol";
+import { Layer } from "../kit/layer";
 import type { Outline } from "../kit/model";
 import { hashText } from "../kit/noise";
+import type { Mapping, Rib, Ribbon } from "../kit/ribbon";
 import { flecks, paintTexture } from "../kit/textures";
-import type { Station } from "./line";
+import type { Segment, Station } from "./line";
 import { BALLAST_TOP, COLOURS, HALF_GAUGE, HALF_PLANK, HALF_SLEEPER, type LookOf, liftOf } from "./looks";
-import { BED_DEPTH, type Plan, type Segment } from "./plan";
-import { type Mapping, Ribbon } from "./ribbon";
+import { BED_DEPTH, type Plan } from "./plan";
 
 /** Over this range from the eye the painted track takes over from the solid. */
 export const PAINT_FADES_IN = [55, 95] as const;
@@ -41,40 +42,47 @@ export function isBridged(plan: Plan, { from, to }: Segment): boolean {
   return height > HIGHEST_BANK || (height > 0.8 && plan.hasTrackBelow(middle, 3.8 + height * BANK_SPREAD, 0.8));
 }
 
-export function buildBed(plan: Plan, lookOf: LookOf): Group {
-  const ribbon = () => new Ribbon(plan.centre);
-  const [ballast, planks, bridges] = [ribbon(), ribbon(), ribbon()];
-  const paint = { wood: ribbon(), concrete: ribbon(), toy: ribbon() };
-  // Mapped from above, overlapping beds have the same gravel, and no seam shows.
-  const fromAbove: Mapping = ({ x, z }) => [(x - plan.centre.x) / 7, (z - plan.centre.z) / 7];
+export class Bed extends Layer {
+  readonly #ballast = this.ribbon(new MeshLambertMaterial({ vertexColors: true, map: flecks(0.3, 1, 1) }));
+  readonly #planks = this.ribbon(new MeshLambertMaterial({ vertexColors: true, map: flecks(0.1, 4, 64) }));
+  readonly #bridges = this.ribbon(new MeshLambertMaterial({ vertexColors: true }), { castsShadow: true });
+  readonly #paint = {
+    wood: this.ribbon(paintMaterial("wood")),
+    concrete: this.ribbon(paintMaterial("concrete")),
+    toy: this.ribbon(paintMaterial("toy")),
+  };
+  /** Mapped from above, overlapping beds have the same gravel, and no seam shows. */
+  readonly #fromAbove: Mapping = ({ x, z }) => [(x - this.anchor.x) / 7, (z - this.anchor.z) / 7];
 
-  for (const segment of plan.segments) {
-    const look = lookOf(segment.line);
-    if (look === "toy") layPlank(planks, segment);
-    else sweep(ballast, segment, SECTIONS.ballast, new Color(COLOURS[look].bed), fromAbove);
-    layPaint(paint[look], segment, look);
-
-    if (isBridged(plan, segment)) {
-      if (look !== "toy") sweep(bridges, segment, SECTIONS.deck, DECK, fromAbove);
-      sweep(bridges, segment, look === "toy" ? SECTIONS.toyGirder : SECTIONS.girder, GIRDER, fromAbove);
-    } else if (Math.max(segment.from.position.y, segment.to.position.y) > plan.bounds.min.y + 0.02) {
-      ballast.sweep(bankRib(plan, segment.from), bankRib(plan, segment.to), BANK, fromAbove);
-    }
+  constructor(
+    readonly plan: Plan,
+    readonly lookOf: LookOf,
+  ) {
+    super(plan.anchor);
   }
 
-  const bridgeMesh = bridges.build(new MeshLambertMaterial({ vertexColors: true }));
-  bridgeMesh.castShadow = true;
-  return new Group().add(
-    ballast.build(new MeshLambertMaterial({ vertexColors: true, map: flecks(0.3, 1, 1) })),
-    planks.build(new MeshLambertMaterial({ vertexColors: true, map: flecks(0.1, 4, 64) })),
-    bridgeMesh,
-    ...(["wood", "concrete", "toy"] as const).map((look) => paint[look].build(paintMaterial(look))),
-  );
+  lay(segment: Segment): void {
+    const { plan } = this;
+    const { line, from, to } = segment;
+    if (line.kind !== "plain") return;
+    const look = this.lookOf(line.edge);
+    if (look === "toy") layPlank(this.#planks, segment);
+    else sweep(this.#ballast, segment, SECTIONS.ballast, new Color(COLOURS[look].bed), this.#fromAbove);
+    layPaint(this.#paint[look], segment, look);
+
+    if (isBridged(plan, segment)) {
+      if (look !== "toy") sweep(this.#bridges, segment, SECTIONS.deck, DECK);
+      sweep(this.#bridges, segment, look === "toy" ? SECTIONS.toyGirder : SECTIONS.girder, GIRDER);
+    } else {
+      const [start, end] = [bankRib(plan, from), bankRib(plan, to)];
+      const isRaised = [...start, ...end].some(({ y }) => y > plan.groundLevel + 0.02);
+      if (isRaised) this.#ballast.sweep(segment, start, end, BANK, this.#fromAbove);
+    }
+  }
 }
 
-function sweep(ribbon: Ribbon, { from, to }: Segment, section: Outline, colour: Color, mapping: Mapping, lift = 0) {
-  const rib = (station: Station) => section.map(([right, up]) => station.beside(right, up + lift));
-  ribbon.sweep(rib(from), rib(to), colour, mapping);
+function sweep(ribbon: Ribbon, segment: Segment, section: Outline, colour: Color, mapping?: Mapping, lift = 0) {
+  ribbon.sweep(segment, segment.from.rib(section, lift), segment.to.rib(section, lift), colour, mapping);
 }
 
 function layPlank(ribbon: Ribbon, segment: Segment): void {
@@ -92,10 +100,16 @@ function layPaint(ribbon: Ribbon, segment: Segment, look: Look): void {
   sweep(ribbon, segment, section, new Color(), bySleeper);
 }
 
-function bankRib(plan: Plan, station: Station) {
-  const foot = 2.6 + (station.position.y - BED_DEPTH - plan.groundLevel) * BANK_SPREAD;
-  const ground = (right: number) => station.beside(right).setY(plan.groundLevel - 0.05);
-  return [ground(-foot), station.beside(-2.5, -BED_DEPTH), station.beside(2.5, -BED_DEPTH), ground(foot)];
+/** Each side has its own height, so the outside of a banked curve gets a bank even on the level. */
+function bankRib({ groundLevel }: Plan, station: Station): Rib {
+  const shoulder = (side: number) => station.beside(side * 2.5, -BED_DEPTH);
+  const foot = (side: number) => {
+    const spread = 0.1 + Math.max(0, shoulder(side).y - groundLevel) * BANK_SPREAD;
+    return shoulder(side)
+      .addScaledVector(station.right, side * spread)
+      .setY(groundLevel - 0.05);
+  };
+  return [foot(-1), shoulder(-1), shoulder(1), foot(1)];
 }
 
 /** One sleeper with its rails, or a toy's two grooves. */

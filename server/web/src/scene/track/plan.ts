@@ -1,65 +1,88 @@
 // The track cut into nearly straight segments, which can be found by place. All that is drawn along the track starts here.
+// It follows edits, and a segment stays the same object for as long as its edge keeps its shape.
 
 import { Box3, Vector3 } from "three";
-import type { Track } from "../../protocol";
-import { Line, type Station } from "./line";
+import { turntablesOf } from "../../motion/turntables";
+import type { Edge, Track } from "../../protocol";
+import { difference } from "../../state/track-index";
+import { Grid } from "../kit/grid";
+import { Line, type Segment } from "./line";
 
 /** From the tops of the lowest rails down to the ground. */
 export const BED_DEPTH = 0.7;
 
-/** A segment ends when it has turned this far, in radians, or grown this long. */
-const MOST_TURN = 0.04;
-const MOST_LENGTH = 10;
 /** A longer line gets longer segments, not more, which bounds the memory that it takes. */
 const MOST_SEGMENTS = 40_000;
+/** In metres: how far the lowest rails may move before the ground follows, and the track's middle before the anchor does. */
+const SETTLING = 0.05;
+const DRIFT = 5000;
 
-export interface Segment {
-  line: Line;
-  from: Station;
-  to: Station;
+/** What an edit did. The segments of an edge that changed in all but shape are in both lists. */
+export interface Alteration {
+  gone: Segment[];
+  come: Segment[];
 }
 
 export class Plan {
   /** By the edge's objId. */
   readonly lines = new Map<string, Line>();
-  readonly segments: Segment[] = [];
   readonly bounds = new Box3();
-  readonly centre = new Vector3();
+  /** Near the track, and never moved. */
+  readonly anchor: Vector3;
   readonly groundLevel: number;
+  /** Segments are about a whole number of these long. It is 1 m on all but a vast layout. */
+  readonly step: number;
   /** No segment is longer. */
   readonly longestSegment: number;
-  readonly #cellSize: number;
-  readonly #cells = new Map<string, Segment[]>();
+  readonly #grid: Grid<Segment>;
+  #track: Track = { nodes: [], edges: [], switches: [] };
 
-  constructor(readonly track: Track) {
-    const step = Math.max(1, track.edges.reduce((sum, edge) => sum + edge.length, 0) / MOST_SEGMENTS);
-    this.longestSegment = MOST_LENGTH + step;
-    this.#cellSize = 2 * this.longestSegment;
-    const ranks = new Map<string, number>();
-    for (const edge of track.edges) {
-      if (!edge.geometry) continue;
-      const line = new Line(edge, edge.geometry, ranks.get(edge.piece) ?? 0);
-      ranks.set(edge.piece, line.rank + 1);
-      this.lines.set(edge.objId, line);
-      this.#cut(line, step);
-    }
-    if (this.bounds.isEmpty()) this.bounds.set(new Vector3(-40, 0, -25), new Vector3(40, 0, 25));
-    this.bounds.getCenter(this.centre);
+  constructor(track: Track) {
+    this.step = stepFor(track);
+    this.longestSegment = Line.longestSegment(this.step);
+    this.#grid = new Grid(2 * this.longestSegment, ({ from }) => from.position);
+    this.follow(track);
+    this.anchor = this.bounds.getCenter(new Vector3());
     this.groundLevel = this.bounds.min.y - BED_DEPTH;
+  }
+
+  get track(): Track {
+    return this.#track;
+  }
+
+  /** Whether edits have gone so far that its ground, its anchor or its step no longer suit the track. */
+  get isOutgrown(): boolean {
+    return (
+      Math.abs(this.bounds.min.y - BED_DEPTH - this.groundLevel) > SETTLING ||
+      this.bounds.distanceToPoint(this.anchor) > DRIFT ||
+      Math.abs(Math.log2(stepFor(this.#track) / this.step)) > 1
+    );
+  }
+
+  get segments(): Segment[] {
+    return [...this.lines.values()].flatMap(({ segments }) => segments);
+  }
+
+  follow(track: Track): Alteration {
+    const edges = difference(this.#track.edges, track.edges);
+    this.#track = track;
+    const lifted = new Map(edges.gone.map(({ objId }) => [objId, this.lines.get(objId)]));
+    const gone = [...lifted.values()].flatMap((line) => line?.segments ?? []);
+    for (const objId of lifted.keys()) this.lines.delete(objId);
+    for (const segment of gone) this.#grid.delete(segment);
+
+    const come = this.#lay(edges.come, lifted);
+    for (const segment of come) this.#grid.add(segment);
+    this.bounds.makeEmpty();
+    for (const line of this.lines.values()) this.bounds.union(line.bounds);
+    if (this.bounds.isEmpty()) this.bounds.set(new Vector3(), new Vector3());
+    return { gone, come };
   }
 
   /** The segments that come within `radius` of a point, seen from above. */
   near(point: Vector3, radius: number): Segment[] {
-    const reach = radius + this.longestSegment;
-    const found: Segment[] = [];
-    for (let column = this.#cell(point.x - reach); column <= this.#cell(point.x + reach); column++) {
-      for (let row = this.#cell(point.z - reach); row <= this.#cell(point.z + reach); row++) {
-        for (const segment of this.#cells.get(`${column} ${row}`) ?? []) {
-          if (distanceInPlan(point, segment) <= radius) found.push(segment);
-        }
-      }
-    }
-    return found;
+    const candidates = this.#grid.within(point, radius + this.longestSegment);
+    return candidates.filter((segment) => distanceInPlan(point, segment) <= radius);
   }
 
   /** Whether other track runs lower than a point and within `radius` of it, so that nothing may be built under it. */
@@ -67,31 +90,25 @@ export class Plan {
     return this.near(point, radius).some(({ from, to }) => Math.max(from.position.y, to.position.y) < point.y - drop);
   }
 
-  #cut(line: Line, step: number): void {
-    const steps = Math.max(1, Math.ceil(line.length / step));
-    let from = line.at(0);
-    for (let index = 1; index <= steps; index++) {
-      const to = line.at((line.length * index) / steps);
-      const turn = Math.max(from.along.distanceTo(to.along), from.up.distanceTo(to.up));
-      if (index < steps && turn < MOST_TURN && to.ess - from.ess < MOST_LENGTH) continue;
-      this.#add({ line, from, to });
-      from = to;
-    }
+  #lay(edges: Edge[], lifted: ReadonlyMap<string, Line | undefined>): Segment[] {
+    const turntables = new Set([...turntablesOf(this.#track).values()].map(({ piece }) => piece));
+    const ranks = new Map<string, number>();
+    return edges.flatMap((edge) => {
+      if (!edge.geometry) return [];
+      const rank = ranks.get(edge.piece) ?? 0;
+      ranks.set(edge.piece, rank + 1);
+      const kind = turntables.has(edge.piece) ? "turntable" : edge.isPath ? "path" : "plain";
+      const old = lifted.get(edge.objId);
+      const line = old?.edge.geometry === edge.geometry ? old : new Line(edge, edge.geometry, kind, rank, this.step);
+      line.edge = edge;
+      this.lines.set(edge.objId, line);
+      return line.segments;
+    });
   }
+}
 
-  #add(segment: Segment): void {
-    const { position } = segment.from;
-    this.segments.push(segment);
-    this.bounds.expandByPoint(position).expandByPoint(segment.to.position);
-    const key = `${this.#cell(position.x)} ${this.#cell(position.z)}`;
-    const cell = this.#cells.get(key);
-    if (cell) cell.push(segment);
-    else this.#cells.set(key, [segment]);
-  }
-
-  #cell(coordinate: number): number {
-    return Math.floor(coordinate / this.#cellSize);
-  }
+function stepFor({ edges }: Track): number {
+  return Math.max(1, edges.reduce((sum, edge) => sum + edge.length, 0) / MOST_SEGMENTS);
 }
 
 export function distanceInPlan({ x, z }: Vector3, { from: { position: a }, to: { position: b } }: Segment): number {

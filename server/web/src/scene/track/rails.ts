@@ -5,9 +5,9 @@ import { Batch } from "../kit/batch";
 import { about, LIVERY, Model, type Range, SIDES } from "../kit/model";
 import { hash } from "../kit/noise";
 import { PAINT_FADES_IN } from "./bed";
-import { type Line, reach } from "./line";
+import { type Line, reach, type Segment, stationsOn } from "./line";
 import { BALLAST_TOP, COLOURS, HALF_GAUGE, HALF_SLEEPER, type LookOf, liftOf, RAIL_HEIGHT } from "./looks";
-import type { Plan, Segment } from "./plan";
+import type { Plan } from "./plan";
 import type { Blade } from "./turnout";
 
 /** They are laid afresh when the eye has moved this far. */
@@ -33,16 +33,21 @@ export class Rails extends Group {
   );
   readonly #plan: Plan;
   readonly #lookOf: LookOf;
-  readonly #blades = new Map<Line, Blade[]>();
+  readonly #bladesOn: (line: Line) => Blade[];
   readonly #laidAt = new Vector3().setScalar(Number.POSITIVE_INFINITY);
 
   /** Leaves gaps for the blades. */
-  constructor(plan: Plan, lookOf: LookOf, blades: Blade[]) {
+  constructor(plan: Plan, lookOf: LookOf, bladesOn: (line: Line) => Blade[]) {
     super();
     this.#plan = plan;
     this.#lookOf = lookOf;
-    for (const blade of blades) this.#blades.set(blade.line, [...(this.#blades.get(blade.line) ?? []), blade]);
+    this.#bladesOn = bladesOn;
     this.add(this.#rails, this.#sleepers);
+  }
+
+  /** The track has changed. */
+  forget(): void {
+    this.#laidAt.setScalar(Number.POSITIVE_INFINITY);
   }
 
   layAround(eye: Vector3): void {
@@ -53,7 +58,7 @@ export class Rails extends Group {
     const distance = ({ from }: Segment) => from.position.distanceTo(eye);
     const segments = this.#plan
       .near(eye, RANGE)
-      .filter((segment) => this.#lookOf(segment.line) !== "toy")
+      .filter(({ line }) => line.kind === "plain" && this.#lookOf(line.edge) !== "toy")
       .filter((segment) => distance(segment) < RANGE + this.#plan.longestSegment)
       .sort((a, b) => distance(a) - distance(b));
     for (const segment of segments.slice(0, MOST_SEGMENTS)) {
@@ -62,21 +67,19 @@ export class Rails extends Group {
     }
   }
 
-  #laySleepers({ line, from, to }: Segment): void {
+  #laySleepers(segment: Segment): void {
+    const { line } = segment;
     const colour = new Color();
-    for (
-      let index = Math.ceil(from.ess / line.sleeperPitch - 0.5);
-      (index + 0.5) * line.sleeperPitch < to.ess;
-      index++
-    ) {
-      colour.set(COLOURS[this.#lookOf(line)].sleeper).multiplyScalar(0.8 + 0.3 * hash(index));
-      this.#sleepers.place(line.at((index + 0.5) * line.sleeperPitch).matrix(0, liftOf(line)), colour);
+    for (const station of stationsOn(segment, line.sleeperPitch)) {
+      const weathering = 0.8 + 0.3 * hash(Math.floor(station.ess / line.sleeperPitch));
+      colour.set(COLOURS[this.#lookOf(line.edge)].sleeper).multiplyScalar(weathering);
+      this.#sleepers.place(station.matrix(0, liftOf(line)), colour);
     }
   }
 
   #layRail({ line, from, to }: Segment, side: number): void {
     let stretches: Range[] = [[from.ess, to.ess]];
-    for (const { tip, heel } of this.#blades.get(line)?.filter((blade) => blade.side === side) ?? []) {
+    for (const { tip, heel } of this.#bladesOn(line).filter((blade) => blade.side === side)) {
       stretches = stretches.flatMap(([start, end]): Range[] => [
         [start, Math.min(end, tip, heel)],
         [Math.max(start, tip, heel), end],

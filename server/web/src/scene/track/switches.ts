@@ -2,13 +2,18 @@
 // Levers and lights grow with distance, so that they can be read and hit from across the layout.
 
 import { Color, Group, MathUtils, Matrix4, Vector3 } from "three";
+import type { Switch } from "../../protocol";
+import type { Railway } from "../../state/railway";
+import { difference, switchesOf, switchOf } from "../../state/track-index";
 import { Batch } from "../kit/batch";
+import { Grid } from "../kit/grid";
 import { about, LIVERY, Model, spread } from "../kit/model";
 import type { Viewpoint } from "../kit/viewpoint";
-import { type Line, reach } from "./line";
+import { type Line, reach, type Segment } from "./line";
 import { HALF_GAUGE, type LookOf } from "./looks";
+import type { Plan } from "./plan";
 import { railModel } from "./rails";
-import type { Blade, Turnout } from "./turnout";
+import { type Blade, findTurnout, type Turnout } from "./turnout";
 
 const THROW_S = 0.3;
 /** How far an open blade's tip stands from its rail. More than life, to be seen. */
@@ -21,7 +26,7 @@ const LEVER_FOOT = -0.45;
 const LEVER_PIXELS = 20;
 const MOST_GROWTH = 5;
 
-const KNOB = new Color(0xe8231a);
+export const KNOB = new Color(0xe8231a);
 const BLADE = new Color(0xffc878);
 const TOY_BLADE = new Color(0xd8382c);
 const ROUTE = new Color(0xffd23e);
@@ -66,19 +71,33 @@ export class Switches extends Group {
   });
   readonly #batches = [this.#stands, this.#arms, this.#rods, this.#blades, this.#lights];
   readonly #moving = new Map<string, Moving>();
+  readonly #feet = new Grid<Vector3>(20, (foot) => foot);
+  readonly #plan: Plan;
   readonly #lookOf: LookOf;
+  readonly #railway: Railway;
+  #devices: Switch[] = [];
 
-  constructor(turnouts: Turnout[], lookOf: LookOf, states: ReadonlyMap<string, number>) {
+  constructor(plan: Plan, lookOf: LookOf, railway: Railway) {
     super();
+    this.#plan = plan;
     this.#lookOf = lookOf;
+    this.#railway = railway;
     this.add(...this.#batches);
-    for (const turnout of turnouts) {
-      const state = states.get(turnout.switch.objId) ?? 0;
-      const foot = turnout.lever.station.beside(turnout.lever.offset, LEVER_FOOT);
-      const lights = new Map(turnout.lines.map((line) => [line.edge.objId, lightsAlong(line)]));
-      const moving = { turnout, from: state, to: state, progress: 1, foot, knob: foot.clone(), lights };
-      this.#moving.set(turnout.switch.objId, moving);
+  }
+
+  /** Takes up the plan's switches. Those on `affected` segments are sited again, as new track may be under a lever. */
+  follow(affected: Iterable<Segment>): void {
+    const { track } = this.#plan;
+    for (const { objId } of difference(this.#devices, track.switches).gone) this.#remove(objId);
+    this.#devices = track.switches;
+    for (const objId of new Set([...affected].map(({ line }) => switchOf(line.edge.piece)))) {
+      const device = switchesOf(track).get(objId);
+      if (device && !device.turntable) this.#site(device);
     }
+  }
+
+  bladesOn(line: Line): Blade[] {
+    return this.#moving.get(switchOf(line.edge.piece))?.turnout.blades.filter((blade) => blade.line === line) ?? [];
   }
 
   /** By the switch's objId, as last drawn. */
@@ -87,10 +106,10 @@ export class Switches extends Group {
   }
 
   /** Moves towards the true states, and says whether anything moved. */
-  advance(seconds: number, states: ReadonlyMap<string, number>): boolean {
+  advance(seconds: number): boolean {
     let moved = false;
     for (const [objId, moving] of this.#moving) {
-      const state = states.get(objId) ?? 0;
+      const state = this.#railway.switches.get(objId) ?? 0;
       if (state !== moving.to) Object.assign(moving, { from: moving.to, to: state, progress: 0 });
       moved ||= moving.progress < 1;
       moving.progress = Math.min(1, moving.progress + seconds / THROW_S);
@@ -101,7 +120,7 @@ export class Switches extends Group {
   draw(view: Viewpoint, highlighted: (objId: string) => boolean): void {
     for (const batch of this.#batches) batch.restart(view.focus);
     for (const [objId, moving] of this.#moving) {
-      const growth = MathUtils.clamp((view.metresPerPixel(moving.foot) * LEVER_PIXELS) / LEVER_LENGTH, 1, MOST_GROWTH);
+      const growth = growthAt(view, moving.foot);
       const lit = highlighted(objId);
       this.#drawLever(moving, growth * (lit ? 1.25 : 1));
       if (!view.sees(moving.foot, 10 + (moving.turnout.lines[0]?.length ?? 0))) continue;
@@ -111,6 +130,24 @@ export class Switches extends Group {
       this.#rods.place(reach(station.beside(0, LEVER_FOOT), moving.foot, station.up));
       for (const blade of moving.turnout.blades) this.#drawBlade(moving, blade);
     }
+  }
+
+  #site(device: Switch): void {
+    const state = this.#railway.switches.get(device.objId) ?? 0;
+    const { from = state, to = state, progress = 1 } = this.#moving.get(device.objId) ?? {};
+    this.#remove(device.objId);
+    const turnout = findTurnout(this.#plan, device, this.#feet);
+    if (!turnout) return;
+    const foot = turnout.lever.station.beside(turnout.lever.offset, LEVER_FOOT);
+    const lights = new Map(turnout.lines.map((line) => [line.edge.objId, lightsAlong(line)]));
+    this.#feet.add(foot);
+    this.#moving.set(device.objId, { turnout, from, to, progress, foot, knob: foot.clone(), lights });
+  }
+
+  #remove(objId: string): void {
+    const moving = this.#moving.get(objId);
+    if (moving) this.#feet.delete(moving.foot);
+    this.#moving.delete(objId);
   }
 
   #drawLever(moving: Moving, size: number): void {
@@ -132,7 +169,7 @@ export class Switches extends Group {
   #drawBlade(moving: Moving, { line, side, tip, heel }: Blade): void {
     const { openEdges } = moving.turnout.switch;
     const aside = BLADE_THROW * blend(moving, (state) => (openEdges[state]?.includes(line.edge.objId) ? 0 : 1));
-    const toy = this.#lookOf(line) === "toy";
+    const toy = this.#lookOf(line.edge) === "toy";
     const { up } = line.at(tip);
     const points = spread(0, 1, 5).map((share) =>
       line.at(MathUtils.lerp(heel, tip, share)).beside(side * (HALF_GAUGE - aside * share), toy ? 0.08 : 0.008),
@@ -142,6 +179,11 @@ export class Switches extends Group {
       return to;
     });
   }
+}
+
+/** How many times life size a lever or a knob is drawn there. */
+export function growthAt(view: Viewpoint, place: Vector3): number {
+  return MathUtils.clamp((view.metresPerPixel(place) * LEVER_PIXELS) / LEVER_LENGTH, 1, MOST_GROWTH);
 }
 
 /** A quantity that depends on the state, part of the way through a throw. */

@@ -1,35 +1,23 @@
+import { Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import type { Vector } from "../../motion/vector";
 import type { Edge } from "../../protocol";
+import { Grid } from "../kit/grid";
+import { supportAt } from "./coaster";
+import { piersUnder } from "./piers";
 import { distanceInPlan, Plan } from "./plan";
-import { pierSites } from "./structures";
-import { findTurnouts } from "./turnout";
+import { edge, loop, trackOf } from "./samples";
+import { findTurnout } from "./turnout";
 
-/** A level edge from node A at `start`, heading +x and bending right by `curvature`, with a sample every 5 m. */
-function edge(objId: string, length: number, curvature = 0, [x, y, z]: Vector = [0, 0, 0]): Edge {
-  const places = Array.from({ length: length / 5 + 1 }, (_, index) => index * 5);
-  const point = (ess: number): Vector =>
-    curvature === 0
-      ? [x + ess, y, z]
-      : [x + Math.sin(ess * curvature) / curvature, y, z + (1 - Math.cos(ess * curvature)) / curvature];
-  const geometry = {
-    length,
-    trackElementLength: 5,
-    trackCoordinates: places.map(point),
-    alongVectors: places.map((ess): Vector => [Math.cos(ess * curvature), 0, Math.sin(ess * curvature)]),
-    normalVectors: places.map((): Vector => [0, 1, 0]),
-  };
-  return { objId, piece: "p", nodeA: "A", nodeB: `${objId}.B`, length, geometry };
-}
+const planOf = (...edges: Edge[]) => new Plan(trackOf(...edges));
 
-const planOf = (...edges: Edge[]) => new Plan({ nodes: [], edges, switches: [] });
+const piersOf = (plan: Plan) => plan.segments.flatMap((segment) => piersUnder(plan, segment));
 
 /** A piece with one state for each edge. */
 function turnoutOf(...edges: Edge[]) {
   const openEdges = edges.map(({ objId }) => [objId]);
   const device = { objId: "p.Switch", piece: "p", states: edges.length, stateNames: [], openEdges };
   const plan = new Plan({ nodes: [], edges, switches: [device] });
-  const turnout = findTurnouts(plan)[0] ?? expect.unreachable();
+  const turnout = findTurnout(plan, device, new Grid(20, (foot) => foot)) ?? expect.unreachable();
   return { ...turnout, plan, rails: turnout.blades.map(({ line, side }) => `${line.edge.objId} ${side}`) };
 }
 
@@ -46,11 +34,56 @@ describe("a plan", () => {
     expect(planOf(edge("e", 1_000_000)).segments.length).toBeLessThanOrEqual(40_000);
   });
 
-  test("has piers under raised track, but none on the track below", () => {
-    const plan = planOf(edge("high", 130, 0, [0, 7, 0]), edge("low", 65));
-    expect(pierSites(plan).map(({ station }) => Math.round(station.position.x * 10) / 10)).toEqual([
-      71.5, 84.5, 97.5, 110.5, 123.5,
+  test("follows an edit, and touches only the segments of the edges in it", () => {
+    const [kept, lifted, laid] = [
+      edge("kept", 30),
+      edge("lifted", 20, 0, [0, 0, 50]),
+      edge("laid", 40, 0, [0, 0, -50]),
+    ];
+    const plan = planOf(kept, lifted);
+    const before = plan.lines.get("kept");
+    const { gone, come } = plan.follow(trackOf(kept, laid));
+
+    expect([gone, come].map((segments) => segments.map(({ line }) => line.edge.objId).join())).toEqual([
+      "lifted,lifted",
+      "laid,laid,laid,laid",
     ]);
+    expect(plan.lines.get("kept")).toBe(before);
+    expect([50, -50].map((z) => plan.near(new Vector3(5, 0, z), 1).length)).toEqual([0, 1]);
+    expect(plan.bounds).toEqual(planOf(kept, laid).bounds);
+    expect(plan.isOutgrown).toBe(false);
+  });
+
+  test.each([
+    ["under the ground", edge("new", 20, 0, [0, -3, 9])],
+    ["many times as long", edge("new", 200_000, 0, [0, 0, 9])],
+  ])("is outgrown by track %s", (_, added) => {
+    const plan = planOf(edge("old", 20));
+    plan.follow(trackOf(...plan.track.edges, added));
+    expect(plan.isOutgrown).toBe(true);
+  });
+});
+
+describe("raised track", () => {
+  test("has piers, and over other track frames whose legs stand beside that", () => {
+    const piers = piersOf(planOf(edge("high", 130, 0, [0, 7, 0]), edge("low", 65)));
+    const solid = piers.filter(({ legs }) => !legs).map(({ station }) => Math.round(station.position.x * 10) / 10);
+    expect(solid).toEqual([71.5, 84.5, 97.5, 110.5, 123.5]);
+    expect(piers.flatMap(({ legs = [] }) => legs.map(({ z }) => z))).toEqual(Array(5).fill([-3.5, 3.5]).flat());
+  });
+
+  test("has no leg on a wide yard below", () => {
+    const yard = [-8, -4, 0, 4, 8].map((z) => edge(`low${z}`, 65, 0, [0, 0, z]));
+    expect(piersOf(planOf(edge("high", 65, 0, [0, 7, 0]), ...yard))).toEqual([]);
+  });
+
+  test("is held at the top of a loop from the side, and at its foot from below", () => {
+    const plan = planOf(loop("loop", 15, 5, 4), edge("ground", 20, 0, [0, 0, 90]));
+    const line = plan.lines.get("loop") ?? expect.unreachable();
+    expect(supportAt(plan, line.at(3))).toHaveLength(1);
+    const [, column] = supportAt(plan, line.at(line.length / 2));
+    expect(column?.end.y).toBe(plan.groundLevel);
+    expect(plan.near(column?.end ?? expect.unreachable(), 2.5)).toEqual([]);
   });
 });
 

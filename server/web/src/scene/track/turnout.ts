@@ -3,6 +3,7 @@
 
 import type { Vector3 } from "three";
 import type { Switch } from "../../protocol";
+import type { Grid } from "../kit/grid";
 import { SIDES } from "../kit/model";
 import type { Line, Station } from "./line";
 import { distanceInPlan, type Plan } from "./plan";
@@ -38,17 +39,13 @@ interface Fork {
   lines: Line[];
 }
 
-export function findTurnouts(plan: Plan): Turnout[] {
-  const levers: Vector3[] = [];
-  return plan.track.switches.flatMap((device) => {
-    const lines = [...new Set(device.openEdges.flat())].flatMap((edge) => plan.lines.get(edge) ?? []);
-    const forks = findForks(lines);
-    const start = forks[0] ?? (lines[0] && { node: lines[0].edge.nodeA, lines: [lines[0]] });
-    const lever = start && siteLever(plan, start, levers);
-    if (!lever) return [];
-    levers.push(lever.station.beside(lever.offset));
-    return { switch: device, lines, blades: forks.flatMap(bladesOf), lever, leans: leansOf(device, start) };
-  });
+/** Its lever keeps away from the feet of `levers`. */
+export function findTurnout(plan: Plan, device: Switch, levers: Grid<Vector3>): Turnout | undefined {
+  const lines = [...new Set(device.openEdges.flat())].flatMap((edge) => plan.lines.get(edge) ?? []);
+  const forks = findForks(lines);
+  const start = forks[0] ?? (lines[0] && { node: lines[0].edge.nodeA, lines: [lines[0]] });
+  const lever = start && siteLever(plan, start, levers);
+  return lever && { switch: device, lines, blades: forks.flatMap(bladesOf), lever, leans: leansOf(device, start) };
 }
 
 function findForks(lines: Line[]): Fork[] {
@@ -91,7 +88,7 @@ function parting(node: string, one: Line, other: Line): [number, number] {
 }
 
 /** The first place near the blades with room enough, or else the roomiest. */
-function siteLever(plan: Plan, { node, lines: [line] }: Fork, levers: Vector3[]): Turnout["lever"] | undefined {
+function siteLever(plan: Plan, { node, lines: [line] }: Fork, levers: Grid<Vector3>): Turnout["lever"] | undefined {
   if (!line) return undefined;
   let best: { station: Station; offset: number; room: number } | undefined;
   for (const width of [3.5, 2.4, 5, 7.5]) {
@@ -100,7 +97,7 @@ function siteLever(plan: Plan, { node, lines: [line] }: Fork, levers: Vector3[])
       for (const side of SIDES) {
         const spot = station.beside(side * width);
         const toTrack = plan.near(spot, LEVER_ROOM).map((segment) => distanceInPlan(spot, segment));
-        const toLever = levers.reduce((least, lever) => Math.min(least, lever.distanceTo(spot)), LEVER_ROOM);
+        const toLever = Math.min(LEVER_ROOM, ...levers.within(spot, LEVER_ROOM).map((lever) => lever.distanceTo(spot)));
         const room = Math.min(toLever, ...toTrack) - width / 4;
         if (!best || room > best.room + 0.01) best = { station, offset: side * width, room };
         if (toTrack.length === 0 && toLever === LEVER_ROOM) return best;

@@ -13,7 +13,7 @@ const train = { id: "a", vehicles: [{ id: "a1", stock: "steam", length: 10 }] } 
 function engine(speed: number, playful: boolean) {
   const pose: TrainPose = {
     speed,
-    vehicles: [{ body, length: 10, bogies: [], axles: [], rolled: 0, curvature: 0.02 }],
+    vehicles: [{ body, turn: 0, length: 10, bogies: [], axles: [], rolled: 0, curvature: 0.02 }],
   };
   const [actor, smoke] = [new Actor(train, pose), new Smoke()];
   const run = (seconds: number) => actor.advance(seconds, pose, playful, smoke);

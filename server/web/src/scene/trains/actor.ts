@@ -42,6 +42,11 @@ export function toMatrix([p, f, u, r]: Transformation, matrix: Matrix4): Matrix4
 
 const step = new Matrix4();
 
+/** Turned on its wheels, but with nothing playful. */
+export function bodyMatrix({ body, turn }: VehiclePose, matrix: Matrix4): Matrix4 {
+  return toMatrix(body, matrix).multiply(step.makeRotationY(turn));
+}
+
 export class Actor {
   readonly cars: Car[];
   #pose: TrainPose | undefined;
@@ -106,7 +111,7 @@ export class Actor {
 function shape(car: Car, stretch: number): void {
   const { pose, design, matrix } = car;
   const [x, y, z] = keepingVolume(stretch);
-  toMatrix(pose.body, matrix)
+  bodyMatrix(pose, matrix)
     .multiply(step.makeRotationX(car.lean).setPosition(0, PIVOT_HEIGHT + car.lift, 0))
     .multiply(step.makeScale((x * pose.length) / design.length, y, z).setPosition(0, -PIVOT_HEIGHT * y, 0));
   car.centre.set(0, 2.2, 0).applyMatrix4(matrix);

@@ -2,8 +2,10 @@
 // shifted to put the focus at its origin; the camera that three.js uses lives in that shifted world.
 
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Sphere, Vector2, Vector3 } from "three";
-import type { Projection } from "../../overlay/surface";
+import type { Point, Projection } from "../../overlay/surface";
 import type { Viewpoint } from "../kit/viewpoint";
+
+export const UPRIGHT = new Vector3(0, 1, 0);
 
 export class Lens implements Viewpoint {
   readonly camera = new PerspectiveCamera();
@@ -18,7 +20,7 @@ export class Lens implements Viewpoint {
   #radiansPerPixel = 1;
 
   /** `angle` is the field of view across the shorter side of the picture, in degrees. */
-  aim(eye: Vector3, focus: Vector3, angle: number, near: number): void {
+  aim(eye: Vector3, focus: Vector3, angle: number, near: number, up = UPRIGHT): void {
     const { camera, size, clear } = this;
     this.eye.copy(eye);
     this.focus.copy(focus);
@@ -27,6 +29,7 @@ export class Lens implements Viewpoint {
     camera.near = near;
     camera.far = 5000 + 8 * eye.distanceTo(focus);
     camera.position.subVectors(eye, focus);
+    camera.up.copy(up);
     camera.lookAt(0, 0, 0);
     camera.setViewOffset(size.x, size.y, 0, (size.y * (1 - clear.top - clear.bottom)) / 2, size.x, size.y);
     camera.updateMatrixWorld();
@@ -50,12 +53,12 @@ export class Lens implements Viewpoint {
     return Math.abs(z) <= 1 ? new Vector2((1 + x) / 2, (1 - y) / 2).multiply(this.size) : undefined;
   }
 
-  /** Where the ray through a pixel meets the level of the focus, unless that is far off. */
-  pointUnder({ x, y }: Vector2): Vector3 | undefined {
+  /** Where the ray through a pixel meets a level, unless that is further off than `reach`. */
+  pointUnder({ x, y }: Point, level = this.focus.y, reach = 3 * this.camera.position.length()): Vector3 | undefined {
     const { camera, size } = this;
     const ray = new Vector3((2 * x) / size.x - 1, 1 - (2 * y) / size.y, 0).unproject(camera).sub(camera.position);
-    const length = -camera.position.y / ray.normalize().y;
-    return length > 0 && length < 3 * camera.position.length() ? ray.multiplyScalar(length).add(this.eye) : undefined;
+    const length = (level - this.eye.y) / ray.normalize().y;
+    return length > 0 && length < reach ? ray.multiplyScalar(length).add(this.eye) : undefined;
   }
 }
 
@@ -69,6 +72,7 @@ export function projectionOf(lens: Lens): Projection {
       return lens.size.y;
     },
     project: (position) => lens.project(new Vector3(...position)),
+    groundUnder: (at, height) => lens.pointUnder(at, height, lens.camera.far / 4)?.toArray(),
     pixelsPerMetre: (position) => 1 / lens.metresPerPixel(new Vector3(...position)),
   };
 }

@@ -15,7 +15,7 @@ export function pick(
   lens: Lens,
   pixel: Vector2,
   slack: number,
-  levers: ReadonlyMap<string, Handle>,
+  levers: Iterable<[string, Handle]>,
   trains: ReadonlyMap<string, Actor>,
 ): Pick | undefined {
   let best: Pick | undefined;

@@ -1,38 +1,41 @@
 // Where the camera is in each mode, and how gestures move it.
 
-import { MathUtils, type Vector2, Vector3 } from "three";
+import { MathUtils, Matrix4, type Vector2, Vector3 } from "three";
+import { shortWay } from "../../motion/vector";
+import { SIDES } from "../kit/model";
 import type { Layout } from "../layout";
-import { type Car, toMatrix } from "../trains/actor";
-import { Lens } from "./lens";
+import type { Plan } from "../track/plan";
+import { bodyMatrix, type Car, toMatrix } from "../trains/actor";
+import { ANGLE, Framing, type Orbit, offsetOf, outlineOf } from "./framing";
+import { Lens, UPRIGHT } from "./lens";
 
 export type CameraMode = "orbit" | "follow" | "cab";
 
-const ANGLE = 38;
 const CAB_ANGLE = 58;
 const NEAREST = 7;
-/** How far the overview may be panned beyond the track. */
-const OFF_THE_TRACK = 60;
 const RADIANS_PER_PIXEL = 0.005;
 /** The eye stays this far above the hills. */
 const HEADROOM = 1.5;
 const GLIDE_S = 0.7;
-/** The share of the picture that a framed layout fills. */
-const FILL = 0.94;
+/** How quickly the following camera swings behind its train, in 1/s. */
+const SWING_RATE = 1.5;
+/** A layout that is shorter than this is framed with `ROOM` to either side of its middle, to build in. */
+const JUST_BEGUN = 110;
+const ROOM = new Vector3(95, 0, 65);
+/** A growing layout is held whole up to this size, and fills this share of the picture after each step back. */
+const HELD_WHOLE = 700;
+const FILL_WITH_ROOM = 0.76;
 /** From further off track is too thin to see. */
 const FARTHEST = 8000;
 const LINESIDE_DISTANCE = 300;
 /** Running backwards, the driver looks along the side of the train. */
 const LEANING_OUT = [0, 4.2, 2.3];
 
-/** A place on a sphere round a focus. At yaw 0 the eye is towards +z. */
-interface Orbit {
-  yaw: number;
-  pitch: number;
-  distance: number;
+interface Shot {
+  eye: Vector3;
+  focus: Vector3;
+  up: Vector3;
 }
-
-const offsetOf = ({ yaw, pitch, distance }: Orbit, heading = 0) =>
-  new Vector3().setFromSphericalCoords(distance, Math.PI / 2 - pitch, yaw + heading);
 
 export class Rig {
   readonly lens = new Lens();
@@ -49,7 +52,7 @@ export class Rig {
   /** The id of the vehicle that it rides with. */
   #subject: string | undefined;
   #heading = 0;
-  #glide: { eye: Vector3; focus: Vector3; progress: number } | undefined;
+  #glide: (Shot & { progress: number }) | undefined;
 
   /** Without a train to ride with, every mode is the overview. */
   get mode(): CameraMode {
@@ -57,33 +60,35 @@ export class Rig {
   }
 
   /** Shows the whole layout, with its long side along the picture's, or if it is too large the place of a train. */
-  frame({ plan }: Layout, train: Vector3 | undefined): void {
+  frame(plan: Plan, train: Vector3 | undefined): void {
     const { lens } = this;
     const size = plan.bounds.getSize(new Vector3());
     const portrait = lens.size.y > lens.size.x;
     const orbit = this.#orbits.orbit;
     Object.assign(orbit, { yaw: size.x >= size.z === portrait ? -1.5 : -0.2, pitch: portrait ? 0.95 : 0.66 });
     orbit.distance = size.length() * 2 + 60;
-    this.#farthest = Math.min(FARTHEST, 3 * orbit.distance);
-    this.#focus.copy(plan.centre).setY(plan.bounds.min.y);
-    const stride = Math.ceil(plan.segments.length / 500);
-    const points = plan.segments.filter((_, index) => index % stride === 0).flatMap(({ from, to }) => [from, to]);
-    // Perspective makes the picture no simple function of the distance, so close in on it.
-    for (let round = 0; round < 14 && points.length > 0; round++) {
-      lens.aim(offsetOf(orbit).add(this.#focus), this.#focus, ANGLE, orbit.distance / 50);
-      const pixels = points.flatMap(({ position }) => lens.project(position) ?? []);
-      const least = pixels.reduce((corner, pixel) => corner.min(pixel), lens.size.clone().multiplyScalar(9));
-      const most = pixels.reduce((corner, pixel) => corner.max(pixel), lens.size.clone().multiplyScalar(-9));
-      const { x, y } = most.clone().sub(least).divide(lens.size);
-      const filled = Math.max(x, y / (lens.clear.bottom - lens.clear.top));
-      this.#focus.copy(lens.pointUnder(least.lerp(most, 0.5)) ?? this.#focus);
-      orbit.distance = Math.max(50, orbit.distance * Math.sqrt(filled / FILL));
+    plan.bounds.getCenter(this.#focus).setY(plan.bounds.min.y);
+    const points = outlineOf(plan);
+    if (Math.max(size.x, size.z) < JUST_BEGUN) {
+      for (const x of SIDES) for (const z of SIDES) points.push(new Vector3(x, 0, z).multiply(ROOM).add(this.#focus));
     }
+    new Framing(lens, orbit, this.#focus).fit(points, 50);
     if (orbit.distance > FARTHEST) {
       orbit.distance = LINESIDE_DISTANCE;
-      this.#focus.copy(train ?? points[0]?.position ?? plan.centre);
+      this.#focus.copy(train ?? points[0] ?? this.#focus);
     }
     this.handled = false;
+  }
+
+  /** Until the overview has been moved by hand, it backs away to hold a small layout whole. */
+  keepInSight(points: Vector3[], plan: Plan, smooth: boolean): void {
+    const framing = new Framing(this.lens, this.#orbits.orbit, this.#focus);
+    if (points.length === 0 || framing.sees(points)) return;
+    if (!this.handled && plan.bounds.getSize(new Vector3()).length() < HELD_WHOLE) {
+      framing.fit([...outlineOf(plan), ...points], framing.orbit.distance, FILL_WITH_ROOM);
+    }
+    if (!framing.sees(points)) framing.reach(points);
+    if (this.#mode === "orbit") this.#startGlide(smooth);
   }
 
   turn({ x, y }: Vector2): void {
@@ -118,43 +123,56 @@ export class Rig {
     const { lens } = this;
     const [mode, subject] = car && wanted !== "orbit" ? [wanted, car] : (["orbit", undefined] as const);
     const cut = mode !== this.#mode || subject?.id !== this.#subject;
-    if (cut) this.#glide = smooth ? { eye: lens.eye.clone(), focus: lens.focus.clone(), progress: 0 } : undefined;
+    if (cut) this.#startGlide(smooth);
     [this.#mode, this.#subject] = [mode, subject?.id];
-    layout?.plan.bounds.clone().expandByScalar(OFF_THE_TRACK).clampPoint(this.#focus, this.#focus);
+    if (layout) {
+      layout.land.area.clampPoint(this.#focus, this.#focus);
+      this.#farthest = Math.min(FARTHEST, 5 * layout.land.area.getSize(new Vector3()).length());
+    }
 
-    const { eye, focus } = (subject && this.#ride(subject, cut ? Number.POSITIVE_INFINITY : seconds)) ?? {
+    const { eye, focus, up } = (subject && this.#ride(subject, cut ? Number.POSITIVE_INFINITY : seconds)) ?? {
       eye: offsetOf(this.#orbits.orbit).add(this.#focus),
       focus: this.#focus.clone(),
+      up: UPRIGHT.clone(),
     };
     if (this.#glide) {
       this.#glide.progress += seconds / GLIDE_S;
       const left = 1 - MathUtils.smootherstep(this.#glide.progress, 0, 1);
       eye.lerp(this.#glide.eye, left);
       focus.lerp(this.#glide.focus, left);
+      up.lerp(this.#glide.up, left);
       if (left === 0) this.#glide = undefined;
     }
-    if (layout) eye.y = Math.max(eye.y, layout.terrain.levelAt(eye.x, eye.z) + HEADROOM);
+    if (layout) eye.y = Math.max(eye.y, layout.land.levelAt(eye.x, eye.z) + HEADROOM);
     const moved = cut || eye.distanceTo(lens.eye) + focus.distanceTo(lens.focus) > 1e-3;
-    lens.aim(eye, focus, mode === "cab" ? CAB_ANGLE : ANGLE, eye.distanceTo(focus) / (mode === "cab" ? 100 : 30));
+    lens.aim(eye, focus, mode === "cab" ? CAB_ANGLE : ANGLE, eye.distanceTo(focus) / (mode === "cab" ? 100 : 30), up);
     return moved;
   }
 
-  #ride(car: Car, seconds: number): { eye: Vector3; focus: Vector3 } {
-    const inCab = this.#mode === "cab";
-    const { pose, design } = car;
-    const facing = inCab && car.backing ? -1 : 1;
-    const [, [x, , z]] = pose.body;
-    const turn = Math.atan2(facing * x, facing * z) - this.#heading;
-    this.#heading += Math.atan2(Math.sin(turn), Math.cos(turn)) * (inCab ? 1 : 1 - Math.exp(-1.5 * seconds));
+  #startGlide(smooth: boolean): void {
+    const { eye, focus, camera } = this.lens;
+    this.#glide = smooth ? { eye: eye.clone(), focus: focus.clone(), up: camera.up.clone(), progress: 0 } : undefined;
+  }
 
-    const body = toMatrix(pose.body, car.matrix.clone());
-    const offset = offsetOf(this.#orbits[this.#mode], this.#heading);
-    if (!inCab) {
-      const focus = new Vector3(-facing * 4, 2, 0).applyMatrix4(body);
-      return { eye: offset.add(focus), focus };
-    }
-    const lookout = facing > 0 ? (design.lookout ?? [design.length / 2, 3.2, 0]) : LEANING_OUT;
-    const eye = new Vector3(...lookout).multiply(new Vector3(pose.length / design.length, 1, 1)).applyMatrix4(body);
-    return { eye, focus: eye.clone().sub(offset) };
+  #ride(car: Car, seconds: number): Shot {
+    return this.#mode === "cab" ? this.#sitIn(car) : this.#trail(car, seconds);
+  }
+
+  /** It stays upright, and swings behind the train only while that is upright too. So it watches a loop from one side. */
+  #trail({ pose }: Car, seconds: number): Shot {
+    const [, [x, , z], [, upright]] = pose.body;
+    const eagerness = Number.isFinite(seconds) ? SWING_RATE * Math.max(0, upright) ** 2 : 1;
+    this.#heading += shortWay(Math.atan2(x, z) - this.#heading) * (1 - Math.exp(-eagerness * seconds));
+    const focus = new Vector3(-4, 2, 0).applyMatrix4(toMatrix(pose.body, new Matrix4()));
+    return { eye: offsetOf(this.#orbits.follow, this.#heading).add(focus), focus, up: UPRIGHT.clone() };
+  }
+
+  /** It is fixed to the body, however that leans or turns. */
+  #sitIn({ pose, design, backing }: Car): Shot {
+    const body = bodyMatrix(pose, new Matrix4());
+    const lookout = backing ? LEANING_OUT : (design.lookout ?? [design.length / 2, 3.2, 0]);
+    const eye = new Vector3(...lookout).multiply(new Vector3(pose.length / design.length, 1, 1));
+    const focus = eye.clone().sub(offsetOf(this.#orbits.cab, ((backing ? -1 : 1) * Math.PI) / 2));
+    return { eye: eye.applyMatrix4(body), focus: focus.applyMatrix4(body), up: new Vector3(...pose.body[2]) };
   }
 }

@@ -3,10 +3,16 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { compile } from "json-schema-to-typescript";
 
-/** Reads a schema. A reference loses its own description, or each use would become a copy of the type. */
+function simplify(key, value) {
+  // A schema stays open so that a tag can join it, but an open type would let any misspelt field pass.
+  if (key === "additionalProperties" && value === true) return false;
+  // A reference loses its own description, or each use would become a copy of the type.
+  return value?.$ref ? { $ref: `#/$defs/${value.$ref.split("/").at(-1)}` } : value;
+}
+
 async function read(name) {
   const text = await readFile(new URL(`../../../docs/${name}`, import.meta.url), "utf8");
-  return JSON.parse(text, (_, value) => (value?.$ref ? { $ref: `#/$defs/${value.$ref.split("/").at(-1)}` } : value));
+  return JSON.parse(text, simplify);
 }
 
 const rest = await read("openapi.json");

@@ -1,21 +1,25 @@
 // The screen of one layout: joins the session, the stage, the panels and the sound.
 
 import { wakeLock } from "./awake";
+import { keepWorkInSight, openWorkshop } from "./building/workshop";
 import type { Api } from "./network/api";
 import type { Status } from "./network/connection";
 import type { Go } from "./network/link";
 import { Lookout } from "./network/lookout";
 import { Session } from "./network/session";
 import { showBanner } from "./panels/banner";
+import { advice, bench } from "./panels/bench";
 import { cab } from "./panels/cab";
 import { company } from "./panels/company";
 import { closeDialogs } from "./panels/dialog";
 import { box, el } from "./panels/dom";
 import { jobs } from "./panels/jobs";
 import { listenForKeys } from "./panels/keys";
+import { Palette } from "./panels/palette";
 import { prompt } from "./panels/prompt";
 import { toast } from "./panels/toasts";
 import { topBar, viewChooser } from "./panels/top-bar";
+import { toyBox } from "./panels/toy";
 import { acceptDrops } from "./panels/upload";
 import type { LayoutSummary, Role } from "./protocol";
 import { playSounds } from "./sound/sound";
@@ -44,8 +48,12 @@ export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: A
   const controls = new Controls(session.railway, (command) => session.order(command));
   const lookout = new Lookout(session, controls);
   const pointer = new Pointer();
-  const stage = new Stage(session, controls, lookout, pointer);
-  listenForKeys({ controls, lookout, stage, pointer }, signal);
+  const workshop = openWorkshop(session, pointer);
+  const { builder } = workshop;
+  const palette = new Palette(builder);
+  const stage = new Stage(workshop, controls, lookout);
+  keepWorkInSight(workshop, stage);
+  listenForKeys({ ...workshop, controls, lookout, stage, palette }, signal);
   acceptDrops(go, signal, session);
   playSounds(session.railway, controls, signal);
   stayAwakeWhileDriving(session);
@@ -58,11 +66,17 @@ export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: A
     stage.map.element,
     work.card,
     banner,
-    prompt(pointer),
+    box("advices", ...advice(workshop), prompt(pointer)),
     people.drawer,
   );
-  const bar = topBar(session, controls, pointer, go, [work.opener, people.opener]);
-  return el("main", { className: "layout" }, ...stage.canvases, bar, middle, cab(session, controls, lookout, pointer));
+  const bar = topBar(workshop, controls, go, [work.opener, people.opener]);
+  const toy = toyBox(workshop, controls, go);
+  const desks = [cab(session, controls, lookout, pointer), bench(workshop, palette), toy.pad];
+  const screen = el("main", { className: "layout" }, ...stage.canvases, bar, toy.corners, middle, ...desks);
+  // The style sheets show each mode's own panels.
+  screen.dataset.mode = builder.mode;
+  builder.onMode((mode) => Object.assign(screen.dataset, { mode }));
+  return screen;
 }
 
 /** Says what others have done to this member. What was open may offer what a new role does not allow, so it closes. */

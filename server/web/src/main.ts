@@ -5,6 +5,8 @@ import "./styles/dialogs.css";
 import "./styles/layout.css";
 import "./styles/cab.css";
 import "./styles/shunting.css";
+import "./styles/building.css";
+import "./styles/toy.css";
 import { layoutScreen } from "./layout-screen";
 import { type Admission, admit } from "./network/admission";
 import { addressOf, type Link, takeLink } from "./network/link";

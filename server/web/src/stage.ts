@@ -1,13 +1,14 @@
 // Where the railway is shown: the 3D scene and the map, which of them is in front, and the loop that draws both.
 
+import type { Workshop } from "./building/workshop";
 import { DispatchMap } from "./map/map";
 import { Motion } from "./motion/motion";
+import type { Vector } from "./motion/vector";
 import type { Lookout } from "./network/lookout";
-import type { Session } from "./network/session";
+import { listenForDrags } from "./overlay/dragging";
 import { el } from "./panels/dom";
 import { createScene, type Scene } from "./scene/scene";
 import type { Controls } from "./state/controls";
-import type { Pointer } from "./state/pointer";
 import { playful } from "./state/preferences";
 
 const CAMERAS = ["orbit", "follow", "cab"] as const;
@@ -36,15 +37,17 @@ export class Stage {
   /** On a small screen, a train is a speck in the view of the whole layout. */
   #camera: Camera = Math.min(innerWidth, innerHeight) < PHONE_PIXELS ? "follow" : "orbit";
 
-  constructor(session: Session, controls: Controls, lookout: Lookout, pointer: Pointer) {
+  constructor({ session, ...tools }: Workshop, controls: Controls, lookout: Lookout) {
     const { railway, signal } = session;
-    const workings = { railway, controls, lookout, pointer, throwSwitch: (id: string) => session.throwSwitch(id) };
+    const workings = { railway, controls, lookout, ...tools, throwSwitch: (id: string) => session.throwSwitch(id) };
     this.#controls = controls;
     this.#lookout = lookout;
     this.#motion = new Motion(railway);
     this.#scene = createScene(this.#canvas, workings);
     this.map = new DispatchMap(workings, () => this.show("map"));
     this.show(this.#scene ? this.#camera : "map");
+    if (this.#scene) listenForDrags(this.#canvas, this.#scene.overlay, signal);
+    listenForDrags(this.map.element, this.map.overlay, signal);
     window.highball = { scene: this.#scene, map: this.map };
 
     const matchPreference = () => this.#scene?.setPlayful(playful.on);
@@ -77,6 +80,10 @@ export class Stage {
     this.onView();
   }
 
+  keepInSight(positions: Vector[]): void {
+    (this.map.enlarged ? this.map : this.#scene)?.keepInSight(positions);
+  }
+
   nextCamera(): void {
     this.show(CAMERAS[CAMERAS.indexOf(this.#camera) + 1] ?? CAMERAS[0]);
   }
@@ -106,7 +113,8 @@ export class Stage {
     }
     const moving = this.#motion.isMoving();
     const poses = this.#motion.sample(nowMs);
-    if (!this.map.enlarged) this.#scene?.render(nowMs, poses);
-    this.map.draw(poses, moving);
+    const { bridges } = this.#motion;
+    if (!this.map.enlarged) this.#scene?.render(nowMs, poses, bridges);
+    this.map.draw(poses, moving, bridges);
   }
 }

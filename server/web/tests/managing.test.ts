@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
+import type { LayoutSummary } from "../src/protocol";
 import { button, choose, sees, test } from "./support/club";
 import { YARD } from "./support/plans";
 import { ADMIN_TOKEN } from "./support/server";
@@ -74,5 +75,6 @@ test("the menu pauses, sets turnouts and looks, removes trains, exports and dele
   await button(page, "Delete this layout").click();
   await button(page, "Delete").click();
   await sees(page, "Choose a layout");
-  expect(await server.call("GET", "/layouts")).toMatchObject([{ id: "demo" }, { id: "inglenook" }]);
+  const left = await server.call<LayoutSummary[]>("GET", "/layouts");
+  expect(left.map(({ id }) => id)).toEqual(["coaster", "demo", "inglenook", "pieces"]);
 });

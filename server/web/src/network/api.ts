@@ -3,6 +3,7 @@
 import type {
   Ahead,
   Ban,
+  Command,
   ErrorBody,
   History,
   Identity,
@@ -15,9 +16,11 @@ import type {
   MemberChange,
   MemberToken,
   NewBan,
+  Preview,
   Problem,
   Role,
   SavePoint,
+  Shape,
   Stock,
   Track,
 } from "../protocol";
@@ -77,6 +80,14 @@ export class Api {
     return this.#json("GET", `${layoutPath(layout)}/stock`);
   }
 
+  shapes(): Promise<Shape[]> {
+    return this.#json("GET", "/shapes");
+  }
+
+  previewEdit(layout: string, edit: Command): Promise<Preview> {
+    return this.#json("POST", `${layoutPath(layout)}/preview`, edit);
+  }
+
   layouts(): Promise<LayoutSummary[]> {
     return this.#json("GET", "/layouts");
   }
@@ -120,7 +131,7 @@ export class Api {
     await this.#request("DELETE", `${layoutPath(layout)}/savepoints/${savePoint}`);
   }
 
-  upload(layout: string, plan: Blob, replace: boolean): Promise<LayoutSaved> {
+  upload(layout: string, plan: Blob | object, replace: boolean): Promise<LayoutSaved> {
     return this.#json("PUT", `${layoutPath(layout)}?replace=${replace}`, plan);
   }
 

@@ -12,6 +12,9 @@ export const INK = {
   text: "#f6f1e4",
   marked: "#ffd15c",
   couple: "#58d68a",
+  end: "#5fd0ff",
+  ghost: "#dff6ff",
+  refused: "#ff3b30",
 };
 
 const SPOT_COLOURS: Partial<Record<SpotKind, string>> = { industry: "#e0a86b", platform: "#c9a6f0" };

@@ -14,6 +14,7 @@ const view: Projection = {
   height: 400,
   project: ([x = 0, , z = 0]) => ({ x: (800 * x) / (100 + x), y: z * 4 }),
   pixelsPerMetre: () => 4,
+  groundUnder: () => undefined,
 };
 
 test("the track under a pixel is the nearest edge, at the ess that is drawn there", () => {

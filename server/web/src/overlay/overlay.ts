@@ -1,17 +1,21 @@
-// What the scene and the map both have over the railway: tags, couplings to tap, and the tool that is in hand.
+// What the scene and the map both have over the railway: tags, couplings to tap, the building works, and the tool in hand.
 
+import type { Builder } from "../building/builder";
+import type { Ghost } from "../building/ghost";
 import type { TrainPose } from "../motion/motion";
 import { addScaled } from "../motion/vector";
 import type { Lookout } from "../network/lookout";
 import type { Controls } from "../state/controls";
 import { type Coupling, joins } from "../state/couplings";
-import type { Pointer, TrackPlace } from "../state/pointer";
+import type { Aim, Drag, Pointer } from "../state/pointer";
 import type { Railway } from "../state/railway";
 import { edgesOf } from "../state/track-index";
+import { aimAt } from "./aim";
 import { blockerTags, type Pinning, spotTags, vehicleBoxes, vehicleTags } from "./captions";
 import { INK } from "./ink";
-import { distance, type Point, type Projection, placeOn, trackUnder } from "./surface";
+import { distance, type Point, type Projection, placeOn } from "./surface";
 import { paintTags, type Tag } from "./tags";
+import { cursorTags, paintCursor, paintGhost, paintJoints, paintOpenEnds, paintTarget } from "./works";
 
 /** In pixels: a coupling's radius, and how far apart two must be for a tap to tell them apart. */
 const RADIUS = 7;
@@ -24,6 +28,8 @@ export interface Workings {
   controls: Controls;
   lookout: Lookout;
   pointer: Pointer;
+  builder: Builder;
+  ghost: Ghost;
   throwSwitch(objId: string): void;
 }
 
@@ -35,12 +41,15 @@ export class Overlay {
   readonly #view: Projection;
   readonly #pinning: Pinning;
   #couplings: (Point & { coupling: Coupling })[] = [];
+  #cursors: Tag[] = [];
+  #poses: ReadonlyMap<string, TrainPose> = new Map();
 
   constructor(workings: Workings, view: Projection, pinning: Pinning) {
     this.#workings = workings;
     this.#view = view;
     this.#pinning = pinning;
-    for (const source of [workings.controls, workings.lookout, workings.pointer]) {
+    const { controls, lookout, pointer, builder, ghost } = workings;
+    for (const source of [controls, lookout, pointer, builder, ghost]) {
       source.subscribe(() => {
         this.stale = true;
       });
@@ -49,32 +58,29 @@ export class Overlay {
 
   /** `own` are the view's own tags, which give way to wagons with jobs and to spots. No name covers a knob. */
   paint(brush: CanvasRenderingContext2D, poses: ReadonlyMap<string, TrainPose>, own: Tag[], knobs: Point[]): void {
-    const { railway, controls, pointer } = this.#workings;
+    const { railway, pointer } = this.#workings;
     const view = this.#view;
     this.stale = false;
+    this.#poses = poses;
+    this.#cursors = cursorTags(railway, view);
+    this.#paintWorks(brush);
     this.#couplings = pointer.tool ? [] : this.#findCouplings(poses);
-    const { listed, others } = vehicleTags(railway, poses, view, this.#pinning);
-    const tags = [
-      ...listed,
-      ...blockerTags(controls.train, poses, view),
-      ...others,
-      ...spotTags(railway, view),
-      ...own,
-    ];
+    const tags = [...this.#cursors, ...this.#names(poses, own)];
     const square = ({ x, y }: Point) => ({ x, y, width: 2 * RADIUS, height: 2 * RADIUS });
     const busy = [...vehicleBoxes(poses, view), ...knobs.map(square)];
     paintTags(brush, view, tags, { taken: this.#couplings.map(square), busy });
     for (const at of this.#couplings) paintCoupling(brush, at, joins(at.coupling));
-    if (pointer.hovered) paintCursor(brush, view, pointer.hovered, pointer.tool?.heading);
+    for (const cursor of this.#cursors) paintCursor(brush, cursor);
+    if (pointer.hovered) paintTarget(brush, view, pointer.hovered);
   }
 
   /** Says whether the tap was its own. `rival` is how far it was from the view's nearest lever. */
   tap(at: Point, reach: number, rival = Infinity): boolean {
     const { pointer, lookout } = this.#workings;
     if (pointer.tool) {
-      const place = this.#trackUnder(at, reach);
-      if (place) void pointer.work((tool) => tool.use(place));
-      return true;
+      const target = pointer.tool.find(this.aim(at, reach, pointer.held ? Infinity : rival));
+      if (target) void pointer.work(target.use);
+      return Boolean(target ?? pointer.held);
     }
     const coupling = this.#couplingUnder(at, Math.min(reach, rival));
     if (coupling) void lookout.work(coupling);
@@ -85,8 +91,25 @@ export class Overlay {
   hover(at: Point | undefined, reach: number): boolean {
     const { pointer } = this.#workings;
     if (!pointer.tool) return Boolean(at && this.#couplingUnder(at, reach));
-    pointer.hover(at && this.#trackUnder(at, reach));
-    return true;
+    pointer.hover(at && pointer.tool.find(this.aim(at, reach)));
+    return Boolean(pointer.held);
+  }
+
+  aim(at: Point, reach: number, rival?: number): Aim {
+    return aimAt({ railway: this.#workings.railway, view: this.#view, poses: () => this.#poses }, at, reach, rival);
+  }
+
+  grab(aim: Aim): Drag | undefined {
+    return this.#workings.pointer.tool?.grab?.(aim);
+  }
+
+  pixelOf(position: readonly number[]): Point | undefined {
+    return this.#view.project(position);
+  }
+
+  /** Where the cursor of the builder with that name was last painted. */
+  cursorAt(name: string): Point | undefined {
+    return this.#cursors.find(({ text }) => text === name)?.at;
   }
 
   /** Where the coupling with that label was last painted. */
@@ -100,9 +123,20 @@ export class Overlay {
     return found && this.#view.project(placeOn(found, ess).position);
   }
 
-  #trackUnder(at: Point, reach: number): TrackPlace | undefined {
-    const { track } = this.#workings.railway;
-    return track && trackUnder(track, this.#view, at, reach);
+  /** A spot's name lies beyond its buffer stop, just where a builder works. Toy mode has nothing to read. */
+  #names(poses: ReadonlyMap<string, TrainPose>, own: Tag[]): Tag[] {
+    const [{ railway, controls, builder }, view] = [this.#workings, this.#view];
+    if (builder.mode !== "drive") return builder.mode === "build" ? own : [];
+    const { listed, others } = vehicleTags(railway, poses, view, this.#pinning);
+    return [...listed, ...blockerTags(controls.train, poses, view), ...others, ...spotTags(railway, view), ...own];
+  }
+
+  #paintWorks(brush: CanvasRenderingContext2D): void {
+    const { railway, builder, ghost, pointer } = this.#workings;
+    if (builder.mode === "drive") return;
+    if (ghost.shown) paintGhost(brush, this.#view, railway, ghost.shown);
+    if (pointer.tool?.marksJoints) paintJoints(brush, this.#view, railway);
+    paintOpenEnds(brush, this.#view, railway, builder);
   }
 
   #couplingUnder(at: Point, reach: number): Coupling | undefined {
@@ -143,18 +177,4 @@ function paintCoupling(brush: CanvasRenderingContext2D, { x, y }: Point, joining
   brush.fillStyle = INK.board;
   brush.fillRect(x - 1, y - radius / 2, 2, radius);
   if (joining) brush.fillRect(x - radius / 2, y - 1, radius, 2);
-}
-
-function paintCursor(brush: CanvasRenderingContext2D, view: Projection, place: TrackPlace, heading = 0): void {
-  const [at, ahead] = [view.project(place.position), view.project(addScaled(place.position, place.along, heading))];
-  if (!at || !ahead) return;
-  brush.save();
-  brush.translate(at.x, at.y);
-  brush.rotate(Math.atan2(ahead.y - at.y, ahead.x - at.x));
-  const shape = new Path2D(`M9 0a9 9 0 1 0-18 0a9 9 0 1 0 18 0${heading ? "M9 0h24m-8-7l8 7l-8 7" : ""}`);
-  for (const [colour, width] of [[INK.board, 6] as const, [INK.marked, 3] as const]) {
-    Object.assign(brush, { strokeStyle: colour, lineWidth: width, lineCap: "round", lineJoin: "round" });
-    brush.stroke(shape);
-  }
-  brush.restore();
 }

@@ -16,6 +16,8 @@ export interface Projection {
   /** A point behind the eye has no place. */
   project(position: readonly number[]): Point | undefined;
   pixelsPerMetre(position: readonly number[]): number;
+  /** Where the line of sight through a pixel meets that level, unless it looks at the sky. */
+  groundUnder(at: Point, height: number): Vector | undefined;
 }
 
 /** Perspective bunches up a stretch's far end, so the nearest point is found in rounds that each halve the stretch. */
@@ -25,12 +27,22 @@ export function distance(one: Point, other: Point): number {
   return Math.hypot(one.x - other.x, one.y - other.y);
 }
 
+export function vectorOf([x = 0, y = 0, z = 0]: readonly number[] = []): Vector {
+  return [x, y, z];
+}
+
+/** The ground is at the height of the lowest joint. */
+export function groundLevel(track: Track | undefined): number {
+  return track?.nodes.length
+    ? track.nodes.reduce((least, { position }) => Math.min(least, position[1] ?? 0), Infinity)
+    : 0;
+}
+
 export function placeOn({ objId, length, geometry }: Edge, ess: number): TrackPlace {
   const samples = geometry?.trackCoordinates ?? [];
   const place = Math.min(Math.max(ess / length, 0), 1) * (samples.length - 1);
   const index = Math.min(Math.floor(place), samples.length - 2);
-  const vector = ([x = 0, y = 0, z = 0]: number[] = []): Vector => [x, y, z];
-  const [from, to] = [vector(samples[index]), vector(samples[index + 1])];
+  const [from, to] = [vectorOf(samples[index]), vectorOf(samples[index + 1])];
   return { edge: objId, ess, position: mix(from, to, place - index), along: normalize(subtract(to, from), [1, 0, 0]) };
 }
 
@@ -60,7 +72,8 @@ export function trackUnder(track: Track, view: Projection, at: Point, reach: num
   return miss < reach + 1.5 * view.pixelsPerMetre(place.position) ? place : undefined;
 }
 
-function missOf(start: Point, end: Point, at: Point): number {
+/** How far a pixel is from a line between two others. */
+export function missOf(start: Point, end: Point, at: Point): number {
   const [right, down] = [end.x - start.x, end.y - start.y];
   const along = ((at.x - start.x) * right + (at.y - start.y) * down) / (right * right + down * down || 1);
   const share = Math.min(Math.max(along, 0), 1);

@@ -1,23 +1,27 @@
-// Driving from the keyboard. One table gives both the keys and their help.
+// Driving and building from the keyboard. One table gives both the keys and their help.
 
+import type { Workshop } from "../building/workshop";
 import type { Lookout } from "../network/lookout";
+import type { Member } from "../protocol";
 import type { Stage } from "../stage";
 import type { Controls } from "../state/controls";
 import { joins, outermost } from "../state/couplings";
-import type { Pointer } from "../state/pointer";
-import { openDialog } from "./dialog";
+import { may } from "../state/roles";
+import { openDialog, section } from "./dialog";
 import { el } from "./dom";
+import type { Palette } from "./palette";
+import { toyPiece } from "./toy";
 
 /** What keys can work. */
-export interface Desk {
+export interface Desk extends Workshop {
   controls: Controls;
   lookout: Lookout;
   stage: Stage;
-  pointer: Pointer;
+  palette: Palette;
 }
 
 interface Shortcut {
-  /** As `KeyboardEvent.key`, in lower case. */
+  /** As `KeyboardEvent.key`, in lower case, after `ctrl+` and `shift+` where Control or Command is held. */
   keys: string[];
   does: string;
   /** For the help, in place of one for each key. */
@@ -32,12 +36,16 @@ const KEY_CAPS: Record<string, string> = {
   arrowleft: "←",
   arrowright: "→",
   " ": "Space",
+  backspace: "⌫",
+  "ctrl+z": "Ctrl Z",
+  "ctrl+y": "Ctrl Y",
+  "ctrl+shift+z": "Ctrl ⇧ Z",
 };
 
 const notch = ({ controls }: Desk, steps: number) =>
   controls.setThrottle(controls.throttle + (steps * controls.range) / 20);
 
-const SHORTCUTS: Shortcut[] = [
+const DRIVING: Shortcut[] = [
   { keys: ["arrowup", "w"], does: "Faster", repeats: true, run: (desk) => notch(desk, 1) },
   { keys: ["arrowdown", "s"], does: "Slower", repeats: true, run: (desk) => notch(desk, -1) },
   { keys: [" ", "x"], does: "Stop", run: ({ controls }) => controls.act("stop") },
@@ -59,17 +67,49 @@ const SHORTCUTS: Shortcut[] = [
   { keys: ["n"], does: "Next train", run: ({ controls }) => controls.pickNext() },
   { keys: ["c"], does: "Next camera", run: ({ stage }) => stage.nextCamera() },
   { keys: ["m"], does: "Map", run: ({ stage }) => stage.toggleMap() },
-  { keys: ["?"], does: "These keys", run: () => openKeys() },
+  { keys: ["?"], does: "These keys", run: ({ session }) => openKeys(session.railway.me) },
 ];
+
+const lay = (shape: "left" | "straight" | "right") => (desk: Desk) =>
+  desk.builder.lay(desk.builder.mode === "toy" ? toyPiece(shape) : desk.palette.choiceOf(shape));
+
+const SWITCHING: Shortcut = {
+  keys: ["b"],
+  does: "Build, or drive again",
+  run: ({ builder }) => builder.setMode(builder.mode === "drive" ? "build" : "drive"),
+};
+
+/** None of these is a driving key, so a train can be driven meanwhile. */
+const BUILDING: Shortcut[] = [
+  SWITCHING,
+  { keys: ["i"], does: "Lay a left curve", run: lay("left") },
+  { keys: ["o"], does: "Lay a straight", run: lay("straight") },
+  { keys: ["p"], does: "Lay a right curve", run: lay("right") },
+  { keys: ["l"], does: "Lay the chosen shape", run: ({ builder }) => builder.lay() },
+  { keys: ["backspace"], does: "Lift the last piece", run: ({ builder }) => builder.back() },
+  { keys: ["e"], does: "Next open end", run: ({ builder }) => builder.moveToNextEnd() },
+  { keys: ["g"], does: "Close the loop", run: ({ builder }) => builder.closeLoop() },
+  { keys: ["z", "ctrl+z"], does: "Undo", run: ({ builder }) => builder.edit({ type: "undo" }) },
+  { keys: ["y", "ctrl+y", "ctrl+shift+z"], does: "Redo", run: ({ builder }) => builder.edit({ type: "redo" }) },
+];
+
+function shortcutFor({ session, builder }: Desk, { key, ctrlKey, metaKey, shiftKey }: KeyboardEvent) {
+  const chord = (ctrlKey || metaKey ? `ctrl+${shiftKey ? "shift+" : ""}` : "") + key.toLowerCase();
+  const building = builder.mode === "drive" ? [SWITCHING] : BUILDING;
+  return [...DRIVING, ...(may(session.railway.me, "builder") ? building : [])].find(({ keys }) => keys.includes(chord));
+}
 
 export function listenForKeys(desk: Desk, signal: AbortSignal): void {
   // Space presses a button only for somebody who is moving about with Tab. For anybody else it has to stop the train.
   let tabbing = false;
   const press = (event: KeyboardEvent) => {
     tabbing ||= event.key === "Tab";
-    if (event.key === "Escape" && !document.querySelector("dialog[open]")) desk.pointer.hold(undefined);
-    const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(event.key.toLowerCase()));
-    if (!shortcut || event.ctrlKey || event.metaKey || event.altKey || belongsToFocus(event, tabbing)) return;
+    if (event.key === "Escape" && !document.querySelector("dialog[open]")) {
+      desk.pointer.hold(undefined);
+      desk.builder.dismiss();
+    }
+    const shortcut = shortcutFor(desk, event);
+    if (!shortcut || event.altKey || belongsToFocus(event, tabbing)) return;
     event.preventDefault();
     // Some browsers press the button as the key comes up, whatever was done as it went down.
     if (event.key === " " && event.target instanceof HTMLButtonElement) event.target.blur();
@@ -82,19 +122,25 @@ export function listenForKeys(desk: Desk, signal: AbortSignal): void {
   addEventListener("pointerdown", point, { signal });
 }
 
-function belongsToFocus({ target, key }: KeyboardEvent, tabbing: boolean): boolean {
+function belongsToFocus({ target, key, ctrlKey, metaKey }: KeyboardEvent, tabbing: boolean): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.matches("dialog input, dialog select, .drawer input")) return true;
+  if (target.matches("dialog :is(input, select, textarea), .drawer input")) return true;
   if (document.querySelector("dialog[open]")) return key.toLowerCase() !== "x";
+  // After typing a size, a letter lays the piece.
+  if (target.matches("input[type=number]")) return !/^[a-z ]$/i.test(key) || ctrlKey || metaKey;
+  if (target.matches(".sizes select")) return key.startsWith("Arrow");
   if (target.matches(".log")) return key.startsWith("Arrow");
   if (target instanceof HTMLInputElement) return key === "ArrowLeft" || key === "ArrowRight";
   return target instanceof HTMLButtonElement && key === " " && tabbing;
 }
 
-export function openKeys(): void {
-  const lines = SHORTCUTS.flatMap(({ keys, cap, does }) => [
-    el("dt", {}, ...(cap ? [cap] : keys).map((key) => el("kbd", {}, KEY_CAPS[key] ?? key.toUpperCase()))),
-    el("dd", {}, does),
-  ]);
-  openDialog("Keys", el("dl", { className: "keys" }, ...lines));
+export function openKeys(member: Member | undefined): void {
+  const list = (shortcuts: Shortcut[]) => {
+    const lines = shortcuts.flatMap(({ keys, cap, does }) => [
+      el("dt", {}, ...(cap ? [cap] : keys).map((key) => el("kbd", {}, KEY_CAPS[key] ?? key.toUpperCase()))),
+      el("dd", {}, does),
+    ]);
+    return el("dl", { className: "keys" }, ...lines);
+  };
+  openDialog("Keys", list(DRIVING), may(member, "builder") && section("Building", list(BUILDING)));
 }

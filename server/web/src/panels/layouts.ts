@@ -1,4 +1,4 @@
-// The list of layouts, with the ways to add to it: a plan, or a link.
+// The list of layouts, with the ways to add to it: an empty one, a plan, or a link.
 
 import { knownLayouts } from "../network/admission";
 import { type Go, parsePasted } from "../network/link";
@@ -7,6 +7,7 @@ import type { LayoutSummary } from "../protocol";
 import { counted } from "../state/words";
 import { form } from "./dialog";
 import { box, el, field, fill } from "./dom";
+import { mayCreateLayouts, newLayoutButtons } from "./new-layout";
 import { attempt } from "./toasts";
 import { mayUpload, uploadButton } from "./upload";
 
@@ -20,7 +21,13 @@ export function layoutList(go: Go, wanted: string | undefined, session?: Session
   const pasted = el("input", { required: true, autocomplete: "off", autocapitalize: "none", spellcheck: false });
   const enter = form("Open", async () => go(parsePasted(pasted.value, wanted)), field("Link or token", pasted));
   enter.className = "inline";
-  return box("stack", list, mayUpload(session) && uploadButton(go, session), enter);
+  return box(
+    "stack",
+    list,
+    mayCreateLayouts() && newLayoutButtons(go),
+    mayUpload(session) && uploadButton(go, session),
+    enter,
+  );
 }
 
 function entry(layout: LayoutSummary, current: boolean, go: Go): HTMLElement {

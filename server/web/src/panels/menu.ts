@@ -1,11 +1,11 @@
 // The menu: this screen's preferences, and what the member's role may do to the layout.
 
+import type { Workshop } from "../building/workshop";
 import { forgetAllTokens } from "../network/keyring";
 import type { Go } from "../network/link";
 import type { Session } from "../network/session";
 import type { Look, Role } from "../protocol";
 import type { Controls } from "../state/controls";
-import type { Pointer } from "../state/pointer";
 import { audible, type Preference, playful } from "../state/preferences";
 import { isAdministrator, isVisitor, may } from "../state/roles";
 import { closeDialogs, confirmThen, openDialog, section } from "./dialog";
@@ -27,7 +27,7 @@ const LOOKS: [Look, string][] = [
   ["toy", "Wooden toy"],
 ];
 
-export function openMenu(session: Session, controls: Controls, pointer: Pointer, go: Go): void {
+export function openMenu({ session, pointer, builder }: Workshop, controls: Controls, go: Go): void {
   const { me, paused } = session.railway;
   const entry = (least: Role, label: string, open: () => void) => {
     const instead = () => {
@@ -42,11 +42,12 @@ export function openMenu(session: Session, controls: Controls, pointer: Pointer,
     entry("dispatcher", "Roster", () => openRoster(session)),
     entry("dispatcher", "Spots", () => openSpots(session, pointer)),
     entry("dispatcher", paused ? "Resume" : "Pause", () => session.order({ type: paused ? "resume" : "pause" })),
+    entry("builder", "Toy mode", () => builder.setMode("toy")),
     entry("owner", "Members", () => openMembers(session, go)),
     !isVisitor(me) && entry("viewer", "History", () => openHistory(session)),
     !isVisitor(me) && entry("viewer", "Save points", () => openSavePoints(session)),
     button("Export", () => attempt(() => download(session))),
-    entry("viewer", "Keys", openKeys),
+    entry("viewer", "Keys", () => openKeys(me)),
   ];
   openDialog(
     "Menu",

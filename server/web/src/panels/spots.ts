@@ -17,11 +17,13 @@ export function openSpots(session: Session, pointer: Pointer): void {
   const { railway } = session;
   const pointOut = (spot: Spot) => {
     dialog.close();
+    const add = (edge: string) =>
+      session.order({ type: "setSpot", spot: { ...spot, edges: [...new Set([...spot.edges, edge])] }, spread: true });
     pointer.hold({
       prompt: `Point at the track for ${spot.name}`,
-      use: ({ edge }) => {
-        const edges = [...new Set([...spot.edges, edge])];
-        return session.order({ type: "setSpot", spot: { ...spot, edges }, spread: true });
+      find(aim) {
+        const place = aim.track();
+        return place && { position: place.position, use: () => add(place.edge) };
       },
     });
   };

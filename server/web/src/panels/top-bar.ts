@@ -1,10 +1,9 @@
 // The bar along the top: the layout's name, the views, and the ways to everything else.
 
+import type { Workshop } from "../building/workshop";
 import type { Go } from "../network/link";
-import type { Session } from "../network/session";
 import type { Stage, View } from "../stage";
 import type { Controls } from "../state/controls";
-import type { Pointer } from "../state/pointer";
 import { may } from "../state/roles";
 import { capitalized } from "../state/words";
 import { openDialog } from "./dialog";
@@ -14,19 +13,14 @@ import { openInvitations } from "./invitations";
 import { layoutList } from "./layouts";
 import { openMenu } from "./menu";
 
-export function topBar(
-  session: Session,
-  controls: Controls,
-  pointer: Pointer,
-  go: Go,
-  openers: HTMLElement[],
-): HTMLElement {
+export function topBar(workshop: Workshop, controls: Controls, go: Go, openers: HTMLElement[]): HTMLElement {
+  const { session } = workshop;
   const title = el("h1", {}, session.title);
   const onclick = () => openDialog("Layouts", layoutList(go, undefined, session));
   const layouts = el("button", { className: "title panel", title: "Layouts", onclick }, icon("layouts"), title);
   const invite = iconButton("invite", "Invite", () => openInvitations(session));
   invite.hidden = true;
-  const menu = iconButton("menu", "Menu", () => openMenu(session, controls, pointer, go));
+  const menu = iconButton("menu", "Menu", () => openMenu(workshop, controls, go));
 
   session.railway.subscribe(({ type }) => {
     if (type === "me") invite.hidden = !may(session.railway.me, "owner");
@@ -34,7 +28,28 @@ export function topBar(
     title.textContent = session.title;
     document.title = `${session.title} · Highball`;
   });
-  return el("header", { className: "top" }, layouts, box("tools segments panel", ...openers, invite, menu));
+  return el(
+    "header",
+    { className: "top" },
+    box("home", layouts, ...modeButtons(workshop)),
+    box("tools segments panel", ...openers, invite, menu),
+  );
+}
+
+/** From the cab to the builder, and back. */
+function modeButtons({ session: { railway }, builder }: Workshop): HTMLElement[] {
+  const build = iconButton("build", "Build", () => builder.setMode("build"), "mode panel");
+  const drive = iconButton("drive", "Drive", () => builder.setMode("drive"), "mode panel");
+  const show = () => {
+    const hadFocus = document.activeElement === build || document.activeElement === drive;
+    build.hidden = builder.mode !== "drive" || !may(railway.me, "builder");
+    drive.hidden = builder.mode === "drive";
+    if (hadFocus) (drive.hidden ? build : drive).focus();
+  };
+  builder.onMode(show);
+  railway.subscribe(({ type }) => type === "me" && show());
+  show();
+  return [build, drive];
 }
 
 export function viewChooser(stage: Stage): HTMLElement {

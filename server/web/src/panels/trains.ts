@@ -1,10 +1,11 @@
 // A dispatcher's dialog: puts trains on the track, and takes them off.
 
+import { negate } from "../motion/vector";
 import type { Session } from "../network/session";
 import type { Stock, Train } from "../protocol";
 import type { Controls } from "../state/controls";
 import type { Pointer, Tool } from "../state/pointer";
-import { counted, trainName } from "../state/words";
+import { counted, freeName, randomId, trainName } from "../state/words";
 import { confirmThen, form, keepShowing, openDialog, section } from "./dialog";
 import { box, button, el, field, fill, hint, row } from "./dom";
 import { openRoster, stockName } from "./roster";
@@ -24,8 +25,19 @@ const READY_MADE = {
   Shunter: behind("shunter"),
 };
 
+const TOY_TRAIN = behind("steam", "tanker", "caboose");
+const METRES_A_VEHICLE = 40;
+
 export function addFirstTrain(session: Session, controls: Controls): void {
   void place(session, controls, "Goods", READY_MADE.Goods, {});
+}
+
+/** As long a train as leaves it room to run. */
+export function addToyTrain(session: Session, controls: Controls): Promise<boolean> {
+  const { track, trains } = session.railway;
+  const metres = (track?.edges.reduce((sum, { length }) => sum + length, 0) ?? 0) / (trains.size + 1);
+  const consist = TOY_TRAIN.slice(0, Math.max(Math.floor(metres / METRES_A_VEHICLE), 1));
+  return place(session, controls, "Puffer", consist, {});
 }
 
 export function openTrains(session: Session, controls: Controls, pointer: Pointer): void {
@@ -53,19 +65,23 @@ export function openTrains(session: Session, controls: Controls, pointer: Pointe
 }
 
 function placing(name: string, put: (position: Position) => Promise<boolean>): Tool {
+  let isAtoB = true;
   const turnRound = async () => {
-    tool.heading = tool.heading === 1 ? -1 : 1;
+    isAtoB = !isAtoB;
     return false;
   };
-  const tool: Tool = {
+  return {
     get prompt() {
-      return `Point at the track for ${name || "the train"}${tool.heading === 1 ? "" : ", turned round"}`;
+      return `Point at the track for ${name || "the train"}${isAtoB ? "" : ", turned round"}`;
     },
-    heading: 1,
-    use: ({ edge, ess }) => put({ edge, around: ess, isAtoB: tool.heading === 1 }),
+    find(aim) {
+      const place = aim.track();
+      if (!place) return undefined;
+      const { edge, ess, position, along } = place;
+      return { position, arrow: isAtoB ? along : negate(along), use: () => put({ edge, around: ess, isAtoB }) };
+    },
     options: { "Turn round": turnRound, Anywhere: () => put({}) },
   };
-  return tool;
 }
 
 /** Numbers the name if it is taken, and the wagons so that a switch list can tell them apart. Picks the new train. */
@@ -73,8 +89,7 @@ async function place(session: Session, controls: Controls, wanted: string, consi
   const trains = [...session.railway.trains.values()];
   const taken = new Set(trains.map(trainName));
   const stem = wanted || (consist.some(({ powered }) => powered) ? "Special" : undefined);
-  let name = stem;
-  for (let number = 2; name && taken.has(name); number++) name = `${stem} ${number}`;
+  const name = stem && freeName(stem, taken);
 
   const numbers = new Set([...trains.flatMap(({ vehicles }) => vehicles), ...consist].map(({ number }) => number));
   let last = 0;
@@ -83,7 +98,7 @@ async function place(session: Session, controls: Controls, wanted: string, consi
     while (numbers.has(String(last)));
     return String(last);
   };
-  const id = `train-${Math.random().toString(36).slice(2, 8)}`;
+  const id = randomId("train");
   const vehicles = consist.map(({ id: stock, powered, number }, index) => ({
     id: `${id}-${index + 1}`,
     stock,

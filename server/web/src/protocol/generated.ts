@@ -11,20 +11,25 @@ export type AnySchema =
   | Blockage
   | ChatLine
   | Command
+  | Connection
   | Document
+  | Easement
   | Edge
   | EdgeGeometry
   | End
   | ErrorBody
+  | Extension
   | FormerTrain
   | General
   | GeneralEdge
   | GeneralNode
   | Guest
   | Handle
+  | Helix
   | History
   | HistoryEntry
   | Identity
+  | Insertion
   | Invitation
   | InvitationLink
   | InvitationPreview
@@ -34,6 +39,7 @@ export type AnySchema =
   | LayoutSaved
   | LayoutSummary
   | Look
+  | Meeting
   | Member
   | MemberChange
   | MemberToken
@@ -44,14 +50,23 @@ export type AnySchema =
   | Node
   | Obstacle
   | OwnStock
+  | Path
+  | PathOptions
+  | PathSection
   | Piece
   | Pose
+  | Preview
   | Problem
+  | Rail
   | Reply
   | Request
   | Role
   | SavePoint
+  | Scenery
+  | SceneryKind
   | Section
+  | Shape
+  | Side
   | Spot
   | SpotKind
   | State
@@ -63,6 +78,7 @@ export type AnySchema =
   | SwitchState
   | SwitchStatus
   | Track
+  | TrackChange
   | Train
   | TrainState
   | Transformation
@@ -252,7 +268,7 @@ export type Command =
     }
   | {
       /**
-       * How many wagons, at most; by default as many as last time, or five.
+       * How many wagons, at most; five by default.
        */
       count?: number | null;
       kind?: JobKind | null;
@@ -264,6 +280,68 @@ export type Command =
     }
   | {
       type: "clearJobs";
+    }
+  | (Extension & {
+      type: "extend";
+    })
+  | {
+      piece: Piece;
+      type: "addPiece";
+    }
+  | (Connection & {
+      type: "connect";
+    })
+  | (Insertion & {
+      type: "insertTurnout";
+    })
+  | {
+      /**
+       * Its new y.
+       */
+      height: number;
+      /**
+       * The objId of either of its nodes.
+       */
+      node: string;
+      type: "setHeight";
+    }
+  | {
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      type: "removePiece";
+    }
+  | {
+      /**
+       * True lifts the trains too; otherwise there must be none.
+       */
+      trains?: boolean | null;
+      type: "clear";
+    }
+  | {
+      scenery: Scenery;
+      type: "placeScenery";
+    }
+  | {
+      /**
+       * Its id.
+       */
+      scenery: string;
+      type: "removeScenery";
+    }
+  | {
+      type: "undo";
+    }
+  | {
+      type: "redo";
+    }
+  | {
+      /**
+       * Null takes the cursor away.
+       */
+      position?: number[] | null;
+      type: "point";
     }
   | {
       look?: Look | null;
@@ -323,15 +401,24 @@ export type SpotKind = "industry" | "yard" | "platform";
  */
 export type JobKind = "deliver" | "makeUp";
 /**
- * How clients draw track.
+ * How new track gets past track that is in its way.
  */
-export type Look = "wood" | "concrete" | "toy";
+export type Meeting = "crossing" | "bridge";
 /**
  * A group of nodes and edges, with at most one switch.
  */
 export type Piece =
   | (Section & {
       type: "section";
+    })
+  | (Helix & {
+      type: "helix";
+    })
+  | (Easement & {
+      type: "easement";
+    })
+  | (Path & {
+      type: "path";
     })
   | (Turnout & {
       type: "turnoutLeft";
@@ -342,6 +429,18 @@ export type Piece =
   | (General & {
       type: "general";
     });
+/**
+ * How clients draw track.
+ */
+export type Look = "wood" | "concrete" | "toy";
+/**
+ * One side of the track.
+ */
+export type Side = "left" | "right";
+/**
+ * The kinds of scenery, each with its length, width and height.
+ */
+export type SceneryKind = "tree" | "house" | "platform";
 /**
  * An edge's shape, as evenly spaced samples from node A to node B.
  */
@@ -358,6 +457,10 @@ export type EdgeGeometry = (Abi | {}) & {
    * Unit vectors up from the rails.
    */
   normalVectors: number[][];
+  /**
+   * Present when a path is asked for by itself.
+   */
+  rails?: Rail[];
   /**
    * Points on the centre line.
    */
@@ -548,6 +651,25 @@ export type Event =
        */
       paused: boolean;
       type: "pauseChanged";
+    }
+  | {
+      /**
+       * The builder's member id.
+       */
+      by: string;
+      change: TrackChange;
+      type: "trackChanged";
+    }
+  | {
+      /**
+       * The builder's member id.
+       */
+      member: string;
+      /**
+       * Null if they have stopped.
+       */
+      position?: number[] | null;
+      type: "cursorMoved";
     }
   | {
       look?: Look | null;
@@ -1001,39 +1123,109 @@ export interface Spot {
   name: string;
 }
 /**
- * Track, and the trains on it.
+ * A piece from the catalogue, and where it goes. A size that is left out is the shape's usual one.
  */
-export interface Document {
-  look?: Look;
+export interface Extension {
   /**
-   * A title for people.
+   * How far its curves turn; above 0.
    */
-  name?: string | null;
+  angle?: number | null;
   /**
-   * The track.
+   * How far its far end leans into the curve. The lean changes evenly from that of the track before.
    */
-  pieces: Piece[];
+  bank?: number | null;
   /**
-   * The named tracks.
+   * Which of its own nodes goes there; `A` by default.
    */
-  spots?: Spot[];
+  entry?: string | null;
   /**
-   * The club's own types of vehicle.
+   * Which way it runs from `position`: 0 is along +x, and it grows to the left.
    */
-  stock?: OwnStock[];
-  switchList?: SwitchList | null;
+  heading?: number | null;
   /**
-   * Ticks a second; 30 by default.
+   * Seen from above.
    */
-  tickRate?: number;
+  length?: number | null;
+  meeting?: Meeting | null;
   /**
-   * The trains.
+   * The open node at which it goes.
    */
-  trains?: Train[];
+  node?: string | null;
   /**
-   * Always 1.
+   * The new piece's id; without it, the server chooses.
    */
-  version: number;
+  objId?: string | null;
+  /**
+   * For a `path`: its points, with x ahead, y up and z to the right of where it starts.
+   */
+  points?: number[][] | null;
+  /**
+   * In place of `node`, to start new track there. On a layout with no track, both may be left out.
+   */
+  position?: number[] | null;
+  /**
+   * Of its curves.
+   */
+  radius?: number | null;
+  /**
+   * How much higher its far end is.
+   */
+  rise?: number | null;
+  /**
+   * For a `path`: its sections. Without them it is open, and does not lean.
+   */
+  sections?: PathSection[] | null;
+  /**
+   * The id of a shape in the catalogue, such as `straight`, `left` or `right`.
+   */
+  shape: string;
+}
+/**
+ * The rails from one point of a path to the start of the next section.
+ */
+export interface PathSection {
+  options?: PathOptions;
+  /**
+   * The index of its first point.
+   */
+  start: number;
+}
+/**
+ * Lean is about the track, and turn about the carriage's up. Each runs from this section's value to the next one's.
+ */
+export interface PathOptions {
+  /**
+   * At the start; positive tips up towards right.
+   */
+  lean?: number;
+  /**
+   * Whole rolls on the way.
+   */
+  leanTwists?: number;
+  /**
+   * How far it rocks.
+   */
+  leanWaveAngle?: number;
+  /**
+   * Half periods of rocking, in place of twists.
+   */
+  leanWaves?: number;
+  /**
+   * At the start; positive is to the left.
+   */
+  turn?: number;
+  /**
+   * Whole spins on the way.
+   */
+  turnTwists?: number;
+  /**
+   * How far it swings.
+   */
+  turnWaveAngle?: number;
+  /**
+   * Half periods of swinging, in place of twists.
+   */
+  turnWaves?: number;
 }
 /**
  * The edge `objId`, from node `objId.A` over I to node `objId.B`.
@@ -1080,7 +1272,136 @@ export interface Section {
    * A point on the way; without it the section is straight.
    */
   vectorI?: number[] | null;
-  [k: string]: unknown;
+}
+/**
+ * The edge `objId`, which winds round an upright axis at an even gradient.
+ */
+export interface Helix {
+  /**
+   * How far it winds; positive is to the left.
+   */
+  angle: number;
+  /**
+   * Any point of the axis.
+   */
+  center: number[];
+  /**
+   * The bank at A; positive tips up towards right.
+   */
+  crossSlopeA?: number;
+  /**
+   * The bank at B.
+   */
+  crossSlopeB?: number;
+  look?: Look | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
+  /**
+   * The node joined to A.
+   */
+  neighbourA?: string | null;
+  /**
+   * The node joined to B.
+   */
+  neighbourB?: string | null;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  objId: string;
+  /**
+   * How much higher B is than A.
+   */
+  rise?: number;
+  /**
+   * The wanted distance between the points that clients draw from.
+   */
+  trackElementLength?: number | null;
+  /**
+   * Where it starts.
+   */
+  vectorA: number[];
+}
+/**
+ * The edge `objId`, a cubic parabola that is straight at A.
+ */
+export interface Easement {
+  /**
+   * Which way it runs there.
+   */
+  alongA: number[];
+  /**
+   * The bank at A; positive tips up towards right.
+   */
+  crossSlopeA?: number;
+  /**
+   * The bank at B.
+   */
+  crossSlopeB?: number;
+  look?: Look | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
+  /**
+   * The node joined to A.
+   */
+  neighbourA?: string | null;
+  /**
+   * The node joined to B.
+   */
+  neighbourB?: string | null;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  objId: string;
+  /**
+   * The wanted distance between the points that clients draw from.
+   */
+  trackElementLength?: number | null;
+  /**
+   * Where it starts.
+   */
+  vectorA: number[];
+  /**
+   * Where it ends.
+   */
+  vectorB: number[];
+}
+/**
+ * The edge `objId`, as createTrack describes it. If it is closed, its nodes are each other's neighbours.
+ */
+export interface Path {
+  look?: Look | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
+  /**
+   * The node joined to A.
+   */
+  neighbourA?: string | null;
+  /**
+   * The node joined to B.
+   */
+  neighbourB?: string | null;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  objId: string;
+  /**
+   * A rail runs from each to the next.
+   */
+  points: number[][];
+  /**
+   * In order. It is open if the last starts at the last point, and closed otherwise.
+   */
+  sections: PathSection[];
+  /**
+   * The wanted distance between the points that clients draw from.
+   */
+  trackElementLength?: number | null;
 }
 /**
  * The straight `objId.0` from A to B0, the 30° curve `objId.1` from A to B1, and the switch `objId.Switch`.
@@ -1127,7 +1448,6 @@ export interface Turnout {
    * Where the straight ends.
    */
   vectorB0: number[];
-  [k: string]: unknown;
 }
 /**
  * Any piece: a crossing, a slip, a three-way turnout, a chain of arcs.
@@ -1166,7 +1486,11 @@ export interface General {
    * Two or more give it the switch `objId.Switch`. With none, every edge is open.
    */
   states?: SwitchState[];
-  [k: string]: unknown;
+  /**
+   * Whether its edges are the positions of one bridge, which carries a train that stands wholly on it. Each state
+   * then opens one edge, and all are equally long.
+   */
+  turntable?: boolean;
 }
 /**
  * The edge `objId.name`.
@@ -1222,6 +1546,111 @@ export interface SwitchState {
    * For people: "Normal", "Reverse".
    */
   name?: string | null;
+}
+/**
+ * Two open ends to join with fitted track.
+ */
+export interface Connection {
+  meeting?: Meeting | null;
+  /**
+   * One of them.
+   */
+  node: string;
+  /**
+   * The first new piece's id; without it, the server chooses.
+   */
+  objId?: string | null;
+  /**
+   * The tightest curve allowed; 15 m by default.
+   */
+  radius?: number | null;
+  /**
+   * The other. By default it is the far end of the same line, or else the nearest.
+   */
+  to?: string | null;
+}
+/**
+ * A turnout to put into plain track.
+ */
+export interface Insertion {
+  /**
+   * The objId of the edge.
+   */
+  edge: string;
+  /**
+   * Where the turnout's toe goes. It slides back as far as it must to fit on the edge.
+   */
+  ess: number;
+  /**
+   * Whether it faces trains that run towards node B; true by default.
+   */
+  isAtoB?: boolean | null;
+  /**
+   * The turnout's id; without it, the server chooses.
+   */
+  objId?: string | null;
+  /**
+   * Of the branch, were the track straight; 40 m by default.
+   */
+  radius?: number | null;
+  side: Side;
+}
+/**
+ * One tree, house or platform.
+ */
+export interface Scenery {
+  /**
+   * Which way its long side runs: 0 is along +x, and it grows to the left.
+   */
+  heading?: number;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  id: string;
+  kind: SceneryKind;
+  /**
+   * The middle of its base.
+   */
+  position: number[];
+}
+/**
+ * Track, and the trains on it.
+ */
+export interface Document {
+  look?: Look;
+  /**
+   * A title for people.
+   */
+  name?: string | null;
+  /**
+   * The track.
+   */
+  pieces: Piece[];
+  /**
+   * Trees, houses and platforms.
+   */
+  scenery?: Scenery[];
+  /**
+   * The named tracks.
+   */
+  spots?: Spot[];
+  /**
+   * The club's own types of vehicle.
+   */
+  stock?: OwnStock[];
+  switchList?: SwitchList | null;
+  /**
+   * Ticks a second; 30 by default.
+   */
+  tickRate?: number;
+  /**
+   * The trains.
+   */
+  trains?: Train[];
+  /**
+   * Always 1.
+   */
+  version: number;
 }
 /**
  * The jobs of a layout, and how the work is going.
@@ -1286,6 +1715,10 @@ export interface Edge {
   foulingPoints?: number[];
   geometry?: EdgeGeometry | null;
   /**
+   * Whether it is a path, which may be vertical or upside down.
+   */
+  isPath?: boolean;
+  /**
    * Along the track.
    */
   length: number;
@@ -1305,6 +1738,27 @@ export interface Edge {
    * The piece that it belongs to.
    */
   piece: string;
+}
+/**
+ * What createTrack works out for the rail from one point of a path to the next. A rotation is the images of x, y and z.
+ */
+export interface Rail {
+  /**
+   * Swivel, tilt and lean.
+   */
+  carriageRotation: number[][];
+  /**
+   * A unit vector.
+   */
+  direction: number[];
+  /**
+   * Turn.
+   */
+  passengerRotation: number[][];
+  /**
+   * Both of the others.
+   */
+  rotation: number[][];
 }
 /**
  * One fault or warning, with its place where it has one.
@@ -1621,6 +2075,93 @@ export interface X3DTransform {
   translation: number[];
 }
 /**
+ * What an edit would do.
+ */
+export interface Preview {
+  change: TrackChange;
+  problem?: Problem | null;
+}
+/**
+ * What one edit does to the track. Apply its fields in order.
+ */
+export interface TrackChange {
+  added: Track;
+  /**
+   * Edges that stay, each with the fouling points that it has now.
+   */
+  foulingPoints: {
+    [k: string]: number[];
+  };
+  /**
+   * Nodes that stay, each with the neighbour that it has now, or null.
+   */
+  joints: {
+    [k: string]: string | null;
+  };
+  /**
+   * The open nodes that it makes or frees, the likeliest to go on from first.
+   */
+  openEnds: string[];
+  /**
+   * The objIds of pieces that go, with their nodes, edges, switch, name and look. One that is reshaped is added again.
+   */
+  removed: string[];
+  /**
+   * The ids of scenery that goes.
+   */
+  removedScenery: string[];
+}
+/**
+ * A layout's nodes, edges and switches, in the order in which their pieces were laid; and its scenery.
+ */
+export interface Track {
+  /**
+   * What trains run on.
+   */
+  edges: Edge[];
+  /**
+   * The ends of edges.
+   */
+  nodes: Node[];
+  /**
+   * What stands beside the track.
+   */
+  scenery?: Scenery[];
+  /**
+   * One for each piece that has a choice of routes.
+   */
+  switches: Switch[];
+}
+/**
+ * What chooses among a piece's edges.
+ */
+export interface Switch {
+  /**
+   * Such as `t1.Switch`.
+   */
+  objId: string;
+  /**
+   * For each state, the objIds of the edges that it opens.
+   */
+  openEdges: string[][];
+  /**
+   * The piece that it belongs to.
+   */
+  piece: string;
+  /**
+   * The name of each state.
+   */
+  stateNames: string[];
+  /**
+   * How many states it has.
+   */
+  states: number;
+  /**
+   * Whether its edges are the positions of one bridge.
+   */
+  turntable?: boolean;
+}
+/**
  * A copy of a whole layout, which it can be put back to.
  */
 export interface SavePoint {
@@ -1644,6 +2185,33 @@ export interface SavePoint {
    * In seconds since 1970.
    */
   time: number;
+}
+/**
+ * One entry of the catalogue.
+ */
+export interface Shape {
+  /**
+   * For people.
+   */
+  description: string;
+  /**
+   * The names of its nodes, any of which may be its `entry`.
+   */
+  ends: string[];
+  /**
+   * What `extend` calls it.
+   */
+  id: string;
+  /**
+   * For a picture: points on each edge, when it starts at the origin and runs along +x.
+   */
+  outline: number[][][];
+  /**
+   * The sizes that it takes, of `length`, `radius`, `angle`, `rise` and `bank`, each with its usual value.
+   */
+  sizes: {
+    [k: string]: number;
+  };
 }
 /**
  * Everything on a layout that can change without an edit.
@@ -1779,6 +2347,10 @@ export interface VehicleState {
   stock?: string | null;
   transformation: Transformation;
   /**
+   * How far a path turns its body about that transformation's up; positive is to the left.
+   */
+  turn?: number;
+  /**
    * Its axles as a document gives them, in the order in which frames list them.
    */
   wheelsets: Wheelset[];
@@ -1842,31 +2414,6 @@ export interface Stock {
   powered: boolean;
 }
 /**
- * What chooses among a piece's edges.
- */
-export interface Switch {
-  /**
-   * Such as `t1.Switch`.
-   */
-  objId: string;
-  /**
-   * For each state, the objIds of the edges that it opens.
-   */
-  openEdges: string[][];
-  /**
-   * The piece that it belongs to.
-   */
-  piece: string;
-  /**
-   * The name of each state.
-   */
-  stateNames: string[];
-  /**
-   * How many states it has.
-   */
-  states: number;
-}
-/**
  * The state to put a switch in.
  */
 export interface SwitchSetting {
@@ -1903,23 +2450,6 @@ export interface SwitchStatus {
    * The name of each state.
    */
   stateNames: string[];
-}
-/**
- * All of a layout's nodes, edges and switches.
- */
-export interface Track {
-  /**
-   * What trains run on.
-   */
-  edges: Edge[];
-  /**
-   * The ends of edges.
-   */
-  nodes: Node[];
-  /**
-   * One for each piece that has a choice of routes.
-   */
-  switches: Switch[];
 }
 /**
  * A client's first message. Its JSON has `"type": "hello"`.

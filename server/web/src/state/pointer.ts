@@ -1,6 +1,8 @@
-// Pointing at the track. While a tool is in hand, a tap in the scene or on the map gives it a place and does nothing else.
+// Pointing at the railway. A tool says what it would do under the pointer, and the scene and the map show and do that.
 
+import type { VehiclePose } from "../motion/pose";
 import type { Vector } from "../motion/vector";
+import type { Command } from "../protocol";
 
 export interface TrackPlace {
   edge: string;
@@ -10,28 +12,73 @@ export interface TrackPlace {
   along: Vector;
 }
 
+export interface Handhold {
+  train: string;
+  /** Of the vehicle, as it is drawn now, and whether it faces its train's rear. */
+  locate(): { pose: VehiclePose; inverse: boolean } | undefined;
+}
+
+/** What is at one pixel of a view. */
+export interface Aim {
+  /** The track within reach; with `anyDistance`, the nearest in the picture. */
+  track(anyDistance?: boolean): TrackPlace | undefined;
+  /** With a `level`, as if the ground were at that height. */
+  ground(level?: number): Vector | undefined;
+  /** `size` is how far each thing spreads, in metres. */
+  nearest<Thing extends { position: number[] }>(things: Iterable<Thing>, size?: number): Thing | undefined;
+  vehicle(): Handhold | undefined;
+}
+
+/** What a tap would work. */
+export interface Target {
+  position: Vector;
+  /** A direction to show there. */
+  arrow?: Vector;
+  /** An edit to show as a ghost. */
+  edit?: Command;
+  /** Resolves to whether the tool's work is done. If not, it stays in hand. */
+  use(): Promise<boolean>;
+}
+
+export interface Drag {
+  moveTo(aim: Aim): void;
+  end(): void;
+}
+
 export interface Tool {
   /** What the member is to point at. */
-  prompt: string;
-  /** Resolves to whether its work is done. If not, it stays in hand. */
-  use(place: TrackPlace): Promise<boolean>;
-  /** Buttons beside the prompt. Each resolves as `use` does. */
+  prompt?: string;
+  /** For the button that takes it up, to show that it is in hand. */
+  name?: string;
+  /** Whether it may be used again and again, so that putting it down cancels nothing. */
+  repeats?: true;
+  marksJoints?: true;
+  /** An edit to show as a ghost, where the pointer shows none. */
+  edit?: Command;
+  find(aim: Aim): Target | undefined;
+  /** A press that it takes does not move the view. */
+  grab?(aim: Aim): Drag | undefined;
+  /** Buttons beside the prompt. Each resolves as a target's `use` does. */
   options?: Record<string, () => Promise<boolean>>;
-  /** Shows an arrow under the pointer: towards node B for 1, towards A for -1. */
-  heading?: 1 | -1;
 }
 
 export class Pointer {
   readonly #listeners = new Set<() => void>();
-  #tool: Tool | undefined;
-  #hovered: TrackPlace | undefined;
+  #held: Tool | undefined;
+  #resting: Tool | undefined;
+  #hovered: Target | undefined;
   #busy = false;
 
   get tool(): Tool | undefined {
-    return this.#tool;
+    return this.#held ?? this.#resting;
   }
 
-  get hovered(): TrackPlace | undefined {
+  /** While a tool is held, a tap does nothing else. The resting one leaves levers, and what it has no use for, alone. */
+  get held(): Tool | undefined {
+    return this.#held;
+  }
+
+  get hovered(): Target | undefined {
     return this.#hovered;
   }
 
@@ -41,26 +88,32 @@ export class Pointer {
 
   /** Takes up a tool, or with none puts it down. */
   hold(tool: Tool | undefined): void {
-    this.#tool = tool;
+    this.#held = tool;
     this.#hovered = undefined;
     this.#announce();
   }
 
-  hover(place: TrackPlace | undefined): void {
-    if (place === this.#hovered) return;
-    this.#hovered = place;
+  /** Sets the tool that works when none is held, and puts down any that is. */
+  rest(tool: Tool | undefined): void {
+    this.#resting = tool;
+    this.hold(undefined);
+  }
+
+  hover(target: Target | undefined): void {
+    if (target === this.#hovered) return;
+    this.#hovered = target;
     this.#announce();
   }
 
-  /** Runs the tool or one of its options. A second tap before the server has answered must not do the work twice. */
-  async work(action: (tool: Tool) => Promise<boolean>): Promise<void> {
-    const tool = this.#tool;
+  /** Uses a target or an option. A second tap before the server has answered must not do once-only work twice. */
+  async work(action: () => Promise<boolean>): Promise<void> {
+    const { tool } = this;
     if (!tool || this.#busy) return;
-    this.#busy = true;
-    const done = await action(tool).finally(() => {
+    this.#busy = !tool.repeats;
+    const done = await action().finally(() => {
       this.#busy = false;
     });
-    if (done && tool === this.#tool) this.hold(undefined);
+    if (done && !tool.repeats && tool === this.#held) this.hold(undefined);
     else this.#announce();
   }
 

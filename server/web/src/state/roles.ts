@@ -9,7 +9,7 @@ export const ROLE_PURPOSES: Record<Role, string> = {
   viewer: "watches and chats",
   driver: "drives trains",
   dispatcher: "also runs the session",
-  builder: "also styles the track",
+  builder: "also lays track",
   owner: "may do everything",
 };
 

@@ -1,6 +1,6 @@
 // The railway in a member's words, where the server speaks of ids.
 
-import type { Blockage, Command, Problem, TrainState } from "../protocol";
+import type { Blockage, Command, Member, Problem, TrackChange, TrainState } from "../protocol";
 import type { Railway } from "./railway";
 import { hasEngine, vehicleName } from "./vehicles";
 
@@ -31,6 +31,32 @@ export function freeId(name: string, taken: string[]): string {
   return id;
 }
 
+/** For what needs an id that nobody else will choose at the same moment. */
+export function randomId(stem: string): string {
+  return `${stem}-${Math.random().toString(36).slice(2, 8)}`;
+}
+
+/** Names may look alike, or be the same, but the server makes ids. */
+export function memberMark(id: string): string {
+  return `#${id.slice(0, 6)}`;
+}
+
+export function markedName({ id, name }: Pick<Member, "id" | "name">): string {
+  // The isolate keeps a name's own direction from moving the mark.
+  return `\u2068${name}\u2069 ${memberMark(id)}`;
+}
+
+/** `turnoutLeft` is "Turnout left". */
+export function idInWords(id: string): string {
+  return capitalized(id.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
+}
+
+export function freeName(stem: string, taken: ReadonlySet<unknown>): string {
+  let name = stem;
+  for (let number = 2; taken.has(name); number++) name = `${stem} ${number}`;
+  return name;
+}
+
 export function minutesAndSeconds(seconds: number): string {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
@@ -42,6 +68,20 @@ export function when(unixSeconds: number): string {
 export function refusalInWords(railway: Railway, command: Command, { detail }: Problem): string {
   if (!("switch" in command)) return capitalized(detail);
   return capitalized(detail.replace(command.switch, () => railway.switchName(command.switch) ?? "this turnout"));
+}
+
+/** The pieces that an edit would add have ids that nobody has seen yet. */
+export function objectionInWords(
+  railway: Railway,
+  { added, removed }: TrackChange,
+  { detail, objId }: Problem,
+): string {
+  const fresh = new Set(added.edges.map(({ piece }) => piece).filter((piece) => !removed.includes(piece)));
+  const named = detail.replace(/[\w-]+/g, (word) => {
+    if (fresh.has(word)) return "the new track";
+    return word === objId ? (railway.pieceNames.get(word) ?? `piece ${word}`) : word;
+  });
+  return capitalized(named);
 }
 
 export function blockageInWords(railway: Railway, { obstacle, by, detail }: Blockage): string {

@@ -131,6 +131,6 @@ export async function choose(page: Page, entry: string): Promise<void> {
 }
 
 /** Presses a button in the dialog that is on top. */
-export async function press(page: Page, name: string): Promise<void> {
+export async function press(page: Page, name: string | RegExp): Promise<void> {
   await page.locator("dialog[open]").last().getByRole("button", { name, exact: true }).click();
 }

@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
-import type { SavePoint } from "../src/protocol";
+import type { Member, SavePoint } from "../src/protocol";
 import { button, choose, press, sees, test } from "./support/club";
 
 test("a new role holds at once on the open page, and a ban ends the stay", async ({ server, visit }) => {
@@ -11,7 +11,7 @@ test("a new role holds at once on the open page, and a ban ends the stay", async
   const owner = await visit(await server.memberLink("First", "owner"));
   await sees(owner, "Slide to drive");
   await choose(owner, "Members");
-  await press(owner, "Manage Second");
+  await press(owner, /^Manage Second #/);
   const dialog = owner.getByRole("dialog", { name: "Second" });
   await dialog.getByLabel("Name").fill("Third");
   await dialog.getByLabel("Role").selectOption({ index: 0 });
@@ -19,12 +19,12 @@ test("a new role holds at once on the open page, and a ban ends the stay", async
   await sees(guest, /Your role is now viewer/);
   expect(await guest.getByLabel("Throttle").isVisible()).toBe(false);
 
-  await button(owner, "Manage Third").click();
+  await button(owner, /^Manage Third #/).click();
   await press(owner, "Ban");
   await owner.getByLabel("Reason, for the owners").fill("Racing");
   await press(owner, "Ban");
   await sees(guest, "paste the link that you were sent");
-  await sees(owner, /Banned\s+Third\s+Racing/i);
+  await sees(owner, /Banned\s+Third\s+#\w+ · Racing/i);
   await button(owner, "Lift").click();
   await expect.poll(() => server.call("GET", "/layouts/yard/bans")).toEqual([]);
 });
@@ -35,7 +35,7 @@ test("an owner gives a member a new token, and then removes them", async ({ serv
   const owner = await visit(server.adminLink());
   await sees(owner, "Slide to drive");
   await choose(owner, "Members");
-  for (const name of ["Manage Second", "New token", "Replace"]) await press(owner, name);
+  for (const name of [/^Manage Second #/, "New token", "Replace"]) await press(owner, name);
   const link = await owner.getByLabel("Link", { exact: true }).inputValue();
   await sees(guest, "paste the link that you were sent");
   await guest.goto(link);
@@ -44,6 +44,24 @@ test("an owner gives a member a new token, and then removes them", async ({ serv
   for (const name of ["Close", "Remove", "Remove"]) await press(owner, name);
   await sees(guest, "paste the link that you were sent");
   expect(await server.call("GET", "/layouts/yard/members")).toEqual([]);
+});
+
+test("an owner tells apart members whose names look alike", async ({ server, visit }) => {
+  await server.memberLink("Sam");
+  // Its second letter is Cyrillic.
+  const double = await visit(await server.memberLink("S\u0430m"));
+  await button(double, "Nudge forward").click();
+  const members = await server.call<Member[]>("GET", "/layouts/yard/members");
+  const mark = `#${members.find(({ name }) => name !== "Sam")?.id.slice(0, 6)}`;
+
+  const owner = await visit(server.adminLink());
+  await sees(owner, "Goods 1");
+  await choose(owner, "Members");
+  await sees(owner, `${mark} · driver · here now · driving Goods 1`);
+  for (const name of [new RegExp(`^Manage .* ${mark}`), "Remove"]) await press(owner, name);
+  expect(await owner.getByRole("dialog", { name: "Remove?" }).innerText()).toContain(mark);
+  await press(owner, "Remove");
+  await expect.poll(() => server.call("GET", "/layouts/yard/members")).toMatchObject([{ name: "Sam" }]);
 });
 
 test("a member who replaces their token stays in, and the old link is dead", async ({ server, visit }) => {
@@ -77,7 +95,7 @@ test("the history is paged, and filtered by member and by driving", async ({ ser
   await press(page, "Show older");
   await sees(page, "Points 0");
 
-  await page.getByLabel("Member").selectOption("First");
+  await page.getByLabel("Member").selectOption(await page.getByRole("option", { name: /First/ }).innerText());
   await expect.poll(() => lines.count()).toBe(0);
   await page.getByLabel("With driving").check();
   await expect.poll(() => lines.allInnerTexts()).toEqual([expect.stringMatching(/^First .*far/)]);
@@ -97,6 +115,7 @@ test("a save point is made, downloaded, restored and deleted", async ({ server, 
   await server.call("DELETE", "/layouts/yard/trains/shunter");
   await page.getByText("Pilot").waitFor({ state: "detached" });
   await its("Restore");
+  await sees(page, "The present is saved first.");
   await press(page, "Restore");
   await sees(page, "Pilot");
 

@@ -3,8 +3,8 @@
 import type { Session } from "../network/session";
 import type { ChatLine, Member } from "../protocol";
 import { CHAT_LINES, changesTrains, type Railway } from "../state/railway";
-import { isVisitor } from "../state/roles";
-import { trainName } from "../state/words";
+import { isVisitor, may } from "../state/roles";
+import { memberMark, trainName } from "../state/words";
 import { form } from "./dialog";
 import { el, fill, iconButton, row } from "./dom";
 import { toast } from "./toasts";
@@ -66,7 +66,8 @@ export function company(session: Session): { drawer: HTMLElement; opener: HTMLEl
 function person(railway: Railway, { id, name, role }: Member): HTMLElement {
   const driven = [...railway.trains.values()].filter(({ driver }) => driver === id).map(trainName);
   const remark = driven.length > 0 ? `${role}, driving ${driven.join(", ")}` : role;
-  return row(id === railway.me?.id ? `${name} (you)` : name, remark);
+  const mark = may(railway.me, "owner") ? `${memberMark(id)} · ` : "";
+  return row(id === railway.me?.id ? `${name} (you)` : name, mark + remark);
 }
 
 function said({ name, text }: ChatLine): HTMLElement {

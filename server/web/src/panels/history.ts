@@ -3,7 +3,7 @@
 import type { Session } from "../network/session";
 import type { HistoryEntry } from "../protocol";
 import { may } from "../state/roles";
-import { when } from "../state/words";
+import { markedName, memberMark, when } from "../state/words";
 import { openDialog } from "./dialog";
 import { box, button, el, field, fill, toggle } from "./dom";
 import { attempt } from "./toasts";
@@ -20,7 +20,7 @@ export function openHistory({ api, layout, railway }: Session): void {
 
   /** Only owners can list the members, so the choice also grows with the names that come by. */
   function offer(id: string, name: string) {
-    if (![...who.options].some(({ value }) => value === id)) who.add(new Option(name, id));
+    if (![...who.options].some(({ value }) => value === id)) who.add(new Option(markedName({ id, name }), id));
   }
 
   function load(before?: number) {
@@ -54,6 +54,11 @@ export function openHistory({ api, layout, railway }: Session): void {
   void load();
 }
 
-function line({ name, text, time }: HistoryEntry): HTMLElement {
-  return el("li", {}, el("span", {}, el("bdi", {}, name), " ", text), el("small", {}, when(time)));
+function line({ member, name, text, time }: HistoryEntry): HTMLElement {
+  return el(
+    "li",
+    {},
+    el("span", {}, el("bdi", {}, name), " ", text),
+    el("small", {}, `${when(time)} · ${memberMark(member)}`),
+  );
 }

@@ -8,6 +8,9 @@ import { closeDialogs, confirmThen, form, openDialog } from "./dialog";
 import { button, el, field, fill, iconButton, row } from "./dom";
 import { attempt, toast } from "./toasts";
 
+/** Pieces and vehicles together. The server makes no automatic save point of a larger layout. */
+const AUTOMATIC_SAVE_SIZE = 50_000;
+
 /** Saves the layout as a file: as it is now, or as it was at a save point. */
 export async function download({ api, layout }: Session, point?: SavePoint): Promise<void> {
   const href = URL.createObjectURL(await api.document(layout, point?.id));
@@ -35,6 +38,13 @@ export function openSavePoints(session: Session): void {
   void attempt(refresh);
 }
 
+function fateOfPresent({ railway: { track, trains }, summary }: Session): string {
+  const pieces = track ? new Set(track.edges.map(({ piece }) => piece)).size : summary.pieces;
+  const size = [...trains.values()].reduce((sum, { vehicles }) => sum + vehicles.length, pieces);
+  if (size <= AUTOMATIC_SAVE_SIZE) return "The present is saved first.";
+  return "This layout is too large to be saved automatically, so the present is lost unless you save it first.";
+}
+
 function pointRow(session: Session, point: SavePoint, refresh: () => Promise<void>): HTMLElement {
   const { api, layout, railway } = session;
   const { id, name, time, authorName, automatic } = point;
@@ -44,7 +54,7 @@ function pointRow(session: Session, point: SavePoint, refresh: () => Promise<voi
     toast(`Restored ${name}`);
   };
   const askToRestore = () =>
-    confirmThen("Restore", `Track, trains and jobs go back to ${when(time)}. The present is saved first.`, restore);
+    confirmThen("Restore", `Track, trains and jobs go back to ${when(time)}. ${fateOfPresent(session)}`, restore);
   const remove = () => api.deleteSavePoint(layout, id).then(refresh);
   const askToDelete = () => confirmThen("Delete", `The save point ${name} will be gone for good.`, remove);
   const owns = may(railway.me, "owner");

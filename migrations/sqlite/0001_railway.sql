@@ -22,6 +22,13 @@ CREATE TABLE pieces (
     PRIMARY KEY (layout, obj_id)
 ) STRICT;
 
+CREATE TABLE scenery (
+    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    id         TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (layout, id)
+) STRICT;
+
 -- A definition is the train as a layout document writes it, without a place.
 CREATE TABLE trains (
     layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,

@@ -5,10 +5,12 @@ use serde::Serialize;
 
 use crate::{
     Code, End, Look, Problem,
-    document::{Stock, Train},
+    building::{Connection, Extension, Insertion},
+    document::{Piece, Stock, Train},
     jobs::{JobKind, Spot},
     json::{self, Fields, tagged},
     limits,
+    scenery::Scenery,
 };
 
 tagged! {
@@ -131,11 +133,58 @@ tagged! {
             seed: Option<u32>,
             /// By default that of the last list; or `deliver` if the layout has spots, and `makeUp` if not.
             kind: Option<JobKind>,
-            /// How many wagons, at most; by default as many as last time, or five.
+            /// How many wagons, at most; five by default.
             count: Option<u32>,
         },
         /// Throws the switch list away.
         ClearJobs {},
+        /// Lays a piece from the catalogue, and joins any open end that it meets.
+        Extend(Extension),
+        /// Lays any piece where its own coordinates say, and joins any open end that it meets.
+        AddPiece {
+            /// As in a layout document.
+            piece: Piece,
+        },
+        /// Joins two open ends with fitted track.
+        Connect(Connection),
+        /// Puts a turnout into plain track.
+        InsertTurnout(Insertion),
+        /// Raises or lowers a joint. Plain track bends to it; turnouts and crossings move whole.
+        SetHeight {
+            /// The objId of either of its nodes.
+            node: String,
+            /// Its new y.
+            height: f64,
+        },
+        /// Lifts one piece.
+        RemovePiece {
+            /// The piece's objId.
+            piece: String,
+        },
+        /// Lifts all track and scenery.
+        Clear {
+            /// True lifts the trains too; otherwise there must be none.
+            trains: Option<bool>,
+        },
+        /// Puts down a tree, a house or a platform.
+        PlaceScenery {
+            /// What, and where.
+            scenery: Scenery,
+        },
+        /// Takes one away.
+        RemoveScenery {
+            /// Its id.
+            scenery: String,
+        },
+        /// Takes back this member's last edit, and leaves those of others.
+        Undo {},
+        /// Makes the edit that this member last took back.
+        Redo {},
+        /// Shows others where this builder is working. It is not stored.
+        Point {
+            /// Null takes the cursor away.
+            position: Option<[f64; 3]>,
+        },
         /// Chooses how the track is drawn.
         SetLook {
             /// Null takes a piece's own look away, or gives the layout the default one.
@@ -195,6 +244,7 @@ impl Request {
             return Err(Problem::new(Code::BadId, detail).within("id"));
         }
         fields.check_strictly::<Spot>("spot")?;
+        fields.check_strictly::<Scenery>("scenery")?;
         Ok(Self { id, command: fields.into_tagged()? })
     }
 

@@ -1,11 +1,15 @@
 //! The layout document: a whole railway as JSON.
 
+mod general;
 mod piece;
+mod plain;
 mod reader;
 mod train;
 
 use derive_new::new;
-pub use piece::{Arc, General, GeneralEdge, GeneralNode, Piece, Section, Settings, SwitchState, Turnout};
+pub use general::{Arc, General, GeneralEdge, GeneralNode, SwitchState, Turnout};
+pub use piece::{Piece, Settings};
+pub use plain::{Easement, Helix, Path, PathOptions, PathSection, Section};
 use serde::{Deserialize, Serialize};
 pub use train::{Axle, FormerTrain, Stock, Train, Vehicle};
 
@@ -13,6 +17,7 @@ use crate::{
     Look,
     jobs::{Spot, SwitchList},
     json::is_default,
+    scenery::Scenery,
 };
 
 /// The version of the document format that this release writes.
@@ -55,6 +60,10 @@ pub struct Document {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub spots: Vec<Spot>,
+    /// Trees, houses and platforms.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scenery: Vec<Scenery>,
     /// The jobs.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]

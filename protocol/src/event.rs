@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Look, Member,
+    building::TrackChange,
     jobs::{Spot, SwitchList},
     state::{Blockage, TrainState},
 };
@@ -98,6 +99,21 @@ pub enum Event {
     PauseChanged {
         /// Whether it is stopped.
         paused: bool,
+    },
+    /// A builder changed the track or the scenery. The state, name, look and lock of each new piece follow as events.
+    /// A very large edit comes as a new welcome instead.
+    TrackChanged {
+        /// The builder's member id.
+        by: String,
+        /// What is different.
+        change: Box<TrackChange>,
+    },
+    /// A builder is working somewhere else.
+    CursorMoved {
+        /// The builder's member id.
+        member: String,
+        /// Null if they have stopped.
+        position: Option<[f64; 3]>,
     },
     /// The layout or one piece is to be drawn differently.
     LookChanged {

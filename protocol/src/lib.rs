@@ -5,6 +5,7 @@
 //! Enums and structs are `#[non_exhaustive]`, so that a later release can add to them. Make a struct with its `new`,
 //! then set the optional fields. An enum's variant keeps its fields for good.
 
+pub mod building;
 pub mod document;
 pub mod history;
 pub mod invitation;
@@ -13,6 +14,7 @@ pub mod jobs;
 pub mod json;
 #[doc(hidden)]
 pub mod limits;
+pub mod scenery;
 pub mod state;
 pub mod track;
 

@@ -41,6 +41,33 @@ pub const ARCS_PER_EDGE: usize = 1_024;
 pub const ELEMENTS_PER_EDGE: usize = 100_000;
 /// Track elements in one reply; more are made longer until they fit.
 pub const ELEMENTS_PER_REPLY: usize = 250_000;
+pub const POINTS_PER_PATH: usize = 10_000;
+/// Any of a path's angles, twists or waves, either way.
+pub const PATH_OPTION: f64 = 10_000.0;
+/// Radians, either way: a little over 30 turns.
+pub const HELIX_ANGLE: f64 = 200.0;
+pub const SCENERY: usize = 100_000;
+
+// Building
+
+pub const PIECE_LENGTH: RangeInclusive<f64> = 0.1..=10_000.0;
+pub const RADIUS: RangeInclusive<f64> = 5.0..=100_000.0;
+/// Rise over run, either way.
+pub const GRADIENT: f64 = 0.3;
+/// Radians, either way.
+pub const BANK: f64 = 0.8;
+/// Comparisons that one edit may make in looking for collisions, and as many again for fouling zones.
+pub const EDIT_WORK: usize = 200_000;
+/// Pieces that move with one joint, or that make one ramp.
+pub const PIECES_RAISED: usize = 64;
+/// Crossings or bridges that one edit may make.
+pub const MEETINGS: usize = 8;
+/// For each member.
+pub const UNDO_STEPS: usize = 200;
+/// Pieces, scenery and vehicles in all the steps of a layout. Past this, the oldest steps are forgotten.
+pub const UNDO_SIZE: usize = 500_000;
+/// An edit with more track elements, pieces, scenery and vehicles than this reaches clients as a new welcome.
+pub const EDIT_EVENT_SIZE: usize = 2_000;
 
 // Trains
 
@@ -113,16 +140,17 @@ pub struct Allowance {
     pub chat: Rate,
     /// Horns and jumps.
     pub shows: Rate,
+    pub cursors: Rate,
     pub connections: usize,
 }
 
 pub const MEMBER: Allowance =
-    Allowance { requests: rate(6_000, 1_000), chat: rate(30, 10), shows: rate(120, 20), connections: 64 };
+    Allowance { requests: rate(6_000, 1_000), chat: rate(30, 10), shows: rate(120, 20), cursors: rate(600, 30), connections: 64 };
 /// All the visitors of one layout together.
 pub const VISITORS: Allowance = Allowance { connections: 5_000, ..MEMBER };
 /// One layout's members at one address; a whole club room may be behind it. Its visitors there get as much again.
 pub const ADDRESS: Allowance =
-    Allowance { requests: rate(60_000, 5_000), chat: rate(180, 60), shows: rate(600, 100), connections: 256 };
+    Allowance { requests: rate(60_000, 5_000), chat: rate(180, 60), shows: rate(600, 100), cursors: rate(12_000, 600), connections: 256 };
 /// One address, before it is known who is calling. Its requests are attempts to use an invitation.
 pub const STRANGER: Allowance = Allowance { requests: rate(30, 200), connections: 1_024, ..MEMBER };
 

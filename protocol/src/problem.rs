@@ -105,6 +105,29 @@ pub enum Code {
     BadElementLength,
     /// A turnout's radius is not positive.
     BadRadius,
+    /// A path's section starts before the one ahead of it.
+    SectionsNotInOrder,
+    /// A path's section starts at a point that it does not have.
+    SectionOutOfRange,
+    /// Two consecutive points of a path are the same.
+    ZeroLengthRail,
+
+    /// The catalogue has no such shape.
+    UnknownShape,
+    /// There is no such scenery.
+    UnknownScenery,
+    /// The node has a neighbour already.
+    NodeJoined,
+    /// New track or scenery would run through other track.
+    TrackCollision,
+    /// A train stands on track that would change.
+    TrackOccupied,
+    /// The track there is of the wrong kind or size for that edit.
+    TrackUnsuitable,
+    /// The member has no edit to take back, or to make again.
+    NothingToUndo,
+    /// A later edit by somebody else rests on this one, or has changed its track.
+    EditConflict,
 
     /// There is no such train.
     UnknownTrain,

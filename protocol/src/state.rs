@@ -141,6 +141,10 @@ pub struct VehicleState {
     pub inverse: bool,
     /// At its middle, on the line through its outer axles or bogies.
     pub transformation: Transformation,
+    /// How far a path turns its body about that transformation's up; positive is to the left.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub turn: f64,
     /// Its axles as a document gives them, in the order in which frames list them.
     pub wheelsets: Vec<Wheelset>,
     /// At each bogie's pivot, from the train's front to its rear. Left out with the axles.

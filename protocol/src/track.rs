@@ -3,10 +3,10 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::{Transformation, X3dTransform};
+use crate::{Transformation, X3dTransform, json::is_default, scenery::Scenery};
 
-/// All of a layout's nodes, edges and switches.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+/// A layout's nodes, edges and switches, in the order in which their pieces were laid; and its scenery.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Track {
@@ -16,6 +16,10 @@ pub struct Track {
     pub edges: Vec<Edge>,
     /// One for each piece that has a choice of routes.
     pub switches: Vec<Switch>,
+    /// What stands beside the track.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scenery: Vec<Scenery>,
 }
 
 /// An end of one or more edges.
@@ -52,6 +56,10 @@ pub struct Edge {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fouling_points: Vec<f64>,
+    /// Whether it is a path, which may be vertical or upside down.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_path: bool,
     /// Its shape, when that was asked for.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -74,6 +82,10 @@ pub struct Switch {
     pub state_names: Vec<String>,
     /// For each state, the objIds of the edges that it opens.
     pub open_edges: Vec<Vec<String>>,
+    /// Whether its edges are the positions of one bridge.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turntable: bool,
 }
 
 /// An edge's shape, as evenly spaced samples from node A to node B.
@@ -99,6 +111,26 @@ pub struct EdgeGeometry {
     #[new(default)]
     #[serde(flatten)]
     pub abi: Option<Abi>,
+    /// Present when a path is asked for by itself.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rails: Vec<Rail>,
+}
+
+/// What createTrack works out for the rail from one point of a path to the next. A rotation is the images of x, y and z.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Rail {
+    /// A unit vector.
+    pub direction: [f64; 3],
+    /// Both of the others.
+    pub rotation: [[f64; 3]; 3],
+    /// Swivel, tilt and lean.
+    pub carriage_rotation: [[f64; 3]; 3],
+    /// Turn.
+    pub passenger_rotation: [[f64; 3]; 3],
 }
 
 /// What SrrTrackGeometryABI works out for one arc or straight.

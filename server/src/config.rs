@@ -3,7 +3,7 @@
 use clap::{Parser, ValueEnum, builder::BoolishValueParser};
 use ipnet::IpNet;
 
-use crate::{address, first_run::DEMO_ID, origins};
+use crate::{address, examples::DEMO_ID, origins};
 
 /// A server for a shared model railway.
 #[derive(Parser)]

@@ -7,25 +7,19 @@ use std::{
     net::{Ipv4Addr, SocketAddr},
 };
 
-use anyhow::{Context, anyhow, bail};
-use highball_protocol::{Command, Request, Role, invitation::NewInvitation, jobs::JobKind};
-use highball_sim::World;
+use anyhow::{Context, bail};
+use highball_protocol::{Role, invitation::NewInvitation};
 use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
 
 use crate::{
     auth::{self, AdminToken, Author, TokenHash},
     config::Config,
+    examples::{self, DEMO_ID},
     layouts::Layouts,
     links,
     origins::Origins,
-    room::Order,
     store::Store,
 };
-
-pub(crate) const DEMO_ID: &str = "demo";
-const PUZZLE_ID: &str = "inglenook";
-const EXAMPLES: [(&str, &[u8]); 2] =
-    [(DEMO_ID, include_bytes!("../layouts/demo.json")), (PUZZLE_ID, include_bytes!("../layouts/inglenook.json"))];
 
 const SHARE_SECONDS: u32 = 24 * 3600;
 
@@ -45,7 +39,7 @@ pub(crate) async fn prepare(
     let chosen = chosen_token()?;
     if store.setting(STARTED_SETTING).await?.is_none() {
         if !config.no_demo {
-            make_examples(layouts).await.context("cannot make the example layouts")?;
+            examples::make(layouts).await.context("cannot make the example layouts")?;
         }
         store.set_setting(STARTED_SETTING, "true").await?;
     }
@@ -97,21 +91,6 @@ fn chosen_token() -> anyhow::Result<Option<String>> {
     }
 }
 
-async fn make_examples(layouts: &Layouts) -> anyhow::Result<()> {
-    for (id, file) in EXAMPLES.into_iter().filter(|(id, _)| layouts.find(id).is_err()) {
-        layouts.create(id, example(file)?).await?;
-    }
-    let deal =
-        Command::DealJobs { seed: Some(getrandom::u32()? % 1_000_000), kind: Some(JobKind::MakeUp), count: None };
-    layouts.find(PUZZLE_ID)?.order(&Author::server(), Order::Command(Request::new(None, deal))).await?;
-    Ok(())
-}
-
-fn example(file: &[u8]) -> anyhow::Result<World> {
-    let world = highball_formats::read(file).and_then(|import| World::new(import.document, false));
-    world.map_err(|problems| anyhow!("it is faulty: {problems:?}"))
-}
-
 fn from_this_machine(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -146,23 +125,4 @@ The REST API is described at {server}/docs/
 
 "
     )
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn no_example_has_a_warning() {
-        for (id, file) in super::EXAMPLES {
-            assert_eq!(super::example(file).unwrap().track().warnings(), [], "{id}");
-        }
-    }
-
-    #[test]
-    fn the_demos_running_train_laps_for_an_hour() {
-        let mut world = super::example(super::EXAMPLES[0].1).unwrap();
-        world.advance(30 * 3600);
-        assert_eq!(world.drain_events().collect::<Vec<_>>(), []);
-        assert!(world.is_moving());
-        assert_eq!(world.summary().trains, 2);
-    }
 }

@@ -7,6 +7,7 @@ mod address;
 mod api;
 mod auth;
 mod config;
+mod examples;
 mod first_run;
 mod layouts;
 mod links;

@@ -1,18 +1,19 @@
-//! Pieces of track. Sections and turnouts are shorthand for what a general piece can also say.
+//! Pieces of track, and what all their types have in common.
 
-use derive_new::new;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Look,
-    json::{is_default, tagged},
-};
+use super::{Easement, General, Helix, Path, Section, Turnout};
+use crate::{Look, json::tagged};
 
 tagged! {
     /// A group of nodes and edges, with at most one switch.
     pub enum Piece as "Piece" {
         /// One straight or one arc.
         Section(Section),
+        /// A curve that climbs evenly, through any angle.
+        Helix(Helix),
+        /// A curve that tightens gradually from a straight.
+        Easement(Easement),
+        /// Track through points, which may lean, twist and go upside down.
+        Path(Path),
         /// A turnout whose curve bends left.
         TurnoutLeft(Turnout),
         /// A turnout whose curve bends right.
@@ -22,15 +23,22 @@ tagged! {
     }
 }
 
-/// Reaches a field that every type of piece has.
-macro_rules! common {
-    ($piece:expr, $field:ident) => {
-        match $piece {
-            Piece::Section(Section { $field, .. })
-            | Piece::TurnoutLeft(Turnout { $field, .. })
-            | Piece::TurnoutRight(Turnout { $field, .. })
-            | Piece::General(General { $field, .. }) => $field,
-        }
+/// Matches the types that are one edge from A to B, and binds some of the fields that they share.
+macro_rules! plain {
+    ($($field:ident),*) => {
+        Piece::Section(Section { $($field,)* .. })
+            | Piece::Helix(Helix { $($field,)* .. })
+            | Piece::Easement(Easement { $($field,)* .. })
+            | Piece::Path(Path { $($field,)* .. })
+    };
+}
+
+/// The same for the types that may have a switch.
+macro_rules! switched {
+    ($($field:ident),*) => {
+        Piece::TurnoutLeft(Turnout { $($field,)* .. })
+            | Piece::TurnoutRight(Turnout { $($field,)* .. })
+            | Piece::General(General { $($field,)* .. })
     };
 }
 
@@ -47,240 +55,37 @@ pub struct Settings {
 impl Piece {
     /// The piece's id, with which the ids of its nodes, edges and switch begin.
     pub fn obj_id(&self) -> &str {
-        common!(self, obj_id)
+        let (plain!(obj_id) | switched!(obj_id)) = self;
+        obj_id
     }
 
     #[doc(hidden)]
     pub fn settings(&self) -> Settings {
-        let (state, locked) = match *self {
-            Self::TurnoutLeft(Turnout { state, locked, .. })
-            | Self::TurnoutRight(Turnout { state, locked, .. })
-            | Self::General(General { state, locked, .. }) => (state, locked),
-            _ => (0, false),
-        };
-        Settings { name: common!(self, name).clone(), look: *common!(self, look), state, locked }
+        let (plain!(name, look) | switched!(name, look)) = self;
+        let (state, locked) = if let switched!(state, locked) = *self { (state, locked) } else { (0, false) };
+        Settings { name: name.clone(), look: *look, state, locked }
     }
 
     #[doc(hidden)]
-    #[must_use]
-    pub fn with_settings(mut self, settings: Settings) -> Self {
-        *common!(&mut self, name) = settings.name;
-        *common!(&mut self, look) = settings.look;
-        if let Self::TurnoutLeft(Turnout { state, locked, .. })
-        | Self::TurnoutRight(Turnout { state, locked, .. })
-        | Self::General(General { state, locked, .. }) = &mut self
-        {
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = self.settings();
+        change(&mut settings);
+        let (plain!(name, look) | switched!(name, look)) = self;
+        (*name, *look) = (settings.name, settings.look);
+        if let switched!(state, locked) = self {
             (*state, *locked) = (settings.state, settings.locked);
         }
-        self
     }
-}
 
-/// The edge `objId`, from node `objId.A` over I to node `objId.B`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Section {
-    /// 1 to 64 of `A-Z a-z 0-9 _ -`.
-    #[new(into)]
-    pub obj_id: String,
-    /// For people.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// How it is drawn, if not like the rest of the layout.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub look: Option<Look>,
-    /// Where it starts.
-    pub vector_a: [f64; 3],
-    /// A point on the way; without it the section is straight.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub vector_i: Option<[f64; 3]>,
-    /// Where it ends.
-    pub vector_b: [f64; 3],
-    /// Which way is up at A.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub normal_a: Option<[f64; 3]>,
-    /// Which way is up at B.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub normal_b: Option<[f64; 3]>,
-    /// The wanted distance between the points that clients draw from.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub track_element_length: Option<f64>,
-    /// The node joined to A.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour_a: Option<String>,
-    /// The node joined to B.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour_b: Option<String>,
-}
-
-/// The straight `objId.0` from A to B0, the 30° curve `objId.1` from A to B1, and the switch `objId.Switch`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Turnout {
-    /// 1 to 64 of `A-Z a-z 0-9 _ -`.
-    #[new(into)]
-    pub obj_id: String,
-    /// For people.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// How it is drawn, if not like the rest of the layout.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub look: Option<Look>,
-    /// Where both edges start.
-    pub vector_a: [f64; 3],
-    /// Where the straight ends.
-    pub vector_b0: [f64; 3],
-    /// The curve's radius.
-    #[serde(rename = "R")]
-    pub radius: f64,
-    /// 0 for the straight, 1 for the curve.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub state: u32,
-    /// Whether its switch is locked.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub locked: bool,
-    /// The node joined to A.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour_a: Option<String>,
-    /// The node joined to B0.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour_b0: Option<String>,
-    /// The node joined to B1.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour_b1: Option<String>,
-}
-
-/// Any piece: a crossing, a slip, a three-way turnout, a chain of arcs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct General {
-    /// 1 to 64 of `A-Z a-z 0-9 _ -`.
-    #[new(into)]
-    pub obj_id: String,
-    /// For people.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// How it is drawn, if not like the rest of the layout.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub look: Option<Look>,
-    /// What it is, for people: a maker and a part number, say.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub description: Option<String>,
-    /// Its ends.
-    pub nodes: Vec<GeneralNode>,
-    /// Its routes.
-    pub edges: Vec<GeneralEdge>,
-    /// Two or more give it the switch `objId.Switch`. With none, every edge is open.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub states: Vec<SwitchState>,
-    /// The present state, from 0.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub state: u32,
-    /// Whether its switch is locked.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub locked: bool,
-}
-
-/// The node `objId.name`. A train that reaches it goes on through its neighbour, never onto another of its edges.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct GeneralNode {
-    /// Unique among the piece's nodes.
-    #[new(into)]
-    pub name: String,
-    /// Where it is.
-    pub position: [f64; 3],
-    /// The objId of the node joined to it.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour: Option<String>,
-}
-
-/// The edge `objId.name`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct GeneralEdge {
-    /// Unique among the piece's edges.
-    #[new(into)]
-    pub name: String,
-    /// The name of the node where it starts.
-    #[new(into)]
-    pub node_a: String,
-    /// The name of the node where it ends.
-    #[new(into)]
-    pub node_b: String,
-    /// Its shape, from node A to node B. With none it is straight.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub arcs: Vec<Arc>,
-    /// The wanted distance between the points that clients draw from.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub track_element_length: Option<f64>,
-}
-
-/// One link of a chain: an ABI arc or straight that starts where the one before it ends.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Arc {
-    /// A point on the way; without it the link is straight.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub vector_i: Option<[f64; 3]>,
-    /// Where it ends.
-    pub vector_b: [f64; 3],
-    /// Which way is up at its start.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub normal_a: Option<[f64; 3]>,
-    /// Which way is up at its end.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub normal_b: Option<[f64; 3]>,
-}
-
-/// One position of a switch.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct SwitchState {
-    /// For people: "Normal", "Reverse".
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// The names of the edges that it opens: at most one at each node.
-    pub edges: Vec<String>,
+    /// What each node says of its neighbour, in the order of the nodes.
+    #[doc(hidden)]
+    pub fn neighbours_mut(&mut self) -> Vec<&mut Option<String>> {
+        match self {
+            plain!(neighbour_a, neighbour_b) => vec![neighbour_a, neighbour_b],
+            Self::TurnoutLeft(turnout) | Self::TurnoutRight(turnout) => {
+                vec![&mut turnout.neighbour_a, &mut turnout.neighbour_b0, &mut turnout.neighbour_b1]
+            }
+            Self::General(general) => general.nodes.iter_mut().map(|node| &mut node.neighbour).collect(),
+        }
+    }
 }

@@ -9,6 +9,7 @@ use crate::{
     jobs::{Spot, SwitchList},
     json::{self, Fields},
     limits,
+    scenery::Scenery,
 };
 
 #[derive(Deserialize)]
@@ -28,6 +29,8 @@ struct Outline<'a> {
     stock: Vec<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::SPOTS }>")]
     spots: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::SCENERY }>")]
+    scenery: Vec<&'a RawValue>,
     #[serde(borrow)]
     switch_list: Option<&'a RawValue>,
 }
@@ -49,6 +52,7 @@ impl Document {
         let trains = TRAINS.read(text, &outline.trains, &mut problems);
         let stock = STOCK.read(text, &outline.stock, &mut problems);
         let spots = SPOTS.read(text, &outline.spots, &mut problems);
+        let scenery = SCENERY.read(text, &outline.scenery, &mut problems);
         let switch_list = outline.switch_list.map(|list| SWITCH_LIST.item(list.get())).transpose();
         let switch_list = switch_list.unwrap_or_else(|problem| {
             problems.push(Problem { line: None, ..problem }.within(SWITCH_LIST.name));
@@ -58,7 +62,7 @@ impl Document {
             return Err(problems);
         }
         let Outline { version, name, tick_rate, look, .. } = outline;
-        Ok(Self { version, name, tick_rate, look, pieces, trains, stock, spots, switch_list })
+        Ok(Self { version, name, tick_rate, look, pieces, trains, stock, spots, scenery, switch_list })
     }
 }
 
@@ -79,6 +83,7 @@ const PIECES: List<Piece> =
 const TRAINS: List<Train> = List { name: "trains", id_field: "id", read_item: |text| json::read(text) };
 const STOCK: List<Stock> = List { name: "stock", id_field: "id", read_item: |text| json::read(text) };
 const SPOTS: List<Spot> = List { name: "spots", id_field: "id", read_item: |text| json::read_strictly(text) };
+const SCENERY: List<Scenery> = List { name: "scenery", id_field: "id", read_item: |text| json::read_strictly(text) };
 const SWITCH_LIST: List<SwitchList> =
     List { name: "switchList", id_field: "id", read_item: |text| json::read_strictly(text) };
 

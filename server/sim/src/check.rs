@@ -63,6 +63,11 @@ pub(crate) fn in_range(field: &str, value: f64, range: RangeInclusive<f64>) -> R
     Err(Problem::new(Code::OutOfRange, detail).within(field))
 }
 
+/// Many turns either way, for those who add angles up and never wrap them.
+pub(crate) fn heading(heading: f64) -> Result<f64, Problem> {
+    in_range("heading", heading, -1e4..=1e4)
+}
+
 pub(crate) fn at_most(count: usize, most: usize, what: &str) -> Result<(), Problem> {
     if count <= most {
         return Ok(());
@@ -71,11 +76,38 @@ pub(crate) fn at_most(count: usize, most: usize, what: &str) -> Result<(), Probl
 }
 
 pub(crate) fn vector(field: &str, vector: Vector) -> Result<DVec3, Problem> {
+    point(vector).within(field)
+}
+
+pub(crate) fn point(vector: Vector) -> Result<DVec3, Problem> {
     if vector.iter().all(|coordinate| coordinate.abs() <= limits::COORDINATE) {
         return Ok(vector.into());
     }
     let detail = format!("coordinates must lie within ±{} m, and {vector:?} does not", limits::COORDINATE);
-    Err(Problem::new(Code::OutOfRange, detail).within(field))
+    Err(Problem::new(Code::OutOfRange, detail))
+}
+
+/// Converts every item of a list, and gives an error the item's place.
+pub(crate) fn each<T, U>(
+    list: &str,
+    items: &[T],
+    mut convert: impl FnMut(usize, &T) -> Result<U, Problem>,
+) -> Result<Vec<U>, Problem> {
+    items.iter().enumerate().map(|(index, item)| convert(index, item).within(format_args!("{list}[{index}]"))).collect()
+}
+
+/// What is left of an allowance of comparisons, and what to say when it runs out.
+#[derive(Clone)]
+pub(crate) struct Work {
+    pub(crate) left: usize,
+    pub(crate) too_much: &'static str,
+}
+
+impl Work {
+    pub(crate) fn spend(&mut self, comparisons: usize) -> Result<(), Problem> {
+        self.left = self.left.checked_sub(comparisons).ok_or_else(|| Problem::new(Code::TooMany, self.too_much))?;
+        Ok(())
+    }
 }
 
 pub(crate) trait Within {

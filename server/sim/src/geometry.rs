@@ -1,13 +1,22 @@
 //! The shapes of edges. Every shape compiles to a chain of [`Span`]s, and only spans are ever evaluated.
 
+mod fit;
+pub(crate) mod path;
+pub(crate) mod rails;
 mod span;
+pub(crate) mod spirals;
 
+use std::{f64::consts::{PI, TAU}, sync::Arc};
+
+pub(crate) use fit::biarc;
 use glam::DVec3;
 use highball_protocol::{Code, Problem, Transformation, limits, track::EdgeGeometry};
 pub(crate) use span::{Span, level_frame};
 
 /// What clients draw from when a document does not say.
 const DEFAULT_ELEMENT_LENGTH: f64 = 2.0;
+/// Too short for its ends to give it a direction.
+const SLIVER: f64 = 1e-4;
 
 /// A point of the centre line, looking from A to B.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +31,21 @@ impl Sample {
     pub(crate) fn transformation(self, faces_b: bool) -> Transformation {
         transformation(self.position, if faces_b { self.along } else { -self.along }, self.up)
     }
+
+    pub(crate) fn turned(self) -> Self {
+        Self { along: -self.along, ..self }
+    }
+
+    /// Positive tips up towards right. Vertical track has none.
+    pub(crate) fn cross_slope(self) -> f64 {
+        let right = self.along.cross(DVec3::Y);
+        libm::atan2(self.up.dot(right), self.up.dot(right.cross(self.along)))
+    }
+}
+
+/// The same angle in (-π, π].
+pub(crate) fn wrapped(angle: f64) -> f64 {
+    if -PI < angle && angle <= PI { angle } else { PI - (PI - angle).rem_euclid(TAU) }
 }
 
 pub(crate) fn transformation(translation: DVec3, forward: DVec3, up: DVec3) -> Transformation {
@@ -30,10 +54,12 @@ pub(crate) fn transformation(translation: DVec3, forward: DVec3, up: DVec3) -> T
 }
 
 /// The whole centre line of one edge.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Curve {
     /// Each span, after the ess at which it starts. Never empty.
-    spans: Box<[(f64, Span)]>,
+    spans: Arc<[(f64, Span)]>,
+    /// Values of ess in order, from before the start to beyond the end, each with how far bodies are turned there.
+    turns: Option<Arc<[(f64, f64)]>>,
     length: f64,
     elements: usize,
 }
@@ -52,7 +78,7 @@ impl Curve {
             let detail = format!("an edge must be from {least} to {most} m long, and this one is {length:?} m");
             return Err(Problem::new(Code::OutOfRange, detail));
         }
-        Ok(Self { spans, length, elements: count_elements(length, element_length)? })
+        Ok(Self { spans, turns: None, length, elements: count_elements(length, element_length)? })
     }
 
     pub(crate) fn length(&self) -> f64 {
@@ -65,6 +91,32 @@ impl Curve {
 
     pub(crate) fn spans(&self) -> impl ExactSizeIterator<Item = &Span> {
         self.spans.iter().map(|(_, span)| span)
+    }
+
+    /// One span, after the ess at which it starts.
+    pub(crate) fn span(&self, index: usize) -> (f64, Span) {
+        self.spans[index]
+    }
+
+    /// The spans between two values of ess, without slivers at the ends.
+    pub(crate) fn part(&self, from: f64, to: f64) -> Vec<Span> {
+        let cut = |(start, span): &(f64, Span)| {
+            let (from, to) = ((from - start).max(0.0), (to - start).min(span.length()));
+            (to - from >= SLIVER).then(|| span.part(from, to))
+        };
+        self.spans.iter().filter_map(cut).collect()
+    }
+
+    pub(crate) fn has_turns(&self) -> bool {
+        self.turns.is_some()
+    }
+
+    /// createTrack's turn, which goes the short way round between rails.
+    pub(crate) fn turn_at(&self, ess: f64) -> f64 {
+        let Some(turns) = &self.turns else { return 0.0 };
+        let next = turns.partition_point(|&(at, _)| at < ess).clamp(1, turns.len() - 1);
+        let ((from, first), (to, second)) = (turns[next - 1], turns[next]);
+        wrapped(first + wrapped(second - first) * ((ess - from) / (to - from).max(SLIVER)).clamp(0.0, 1.0))
     }
 
     pub(crate) fn at(&self, ess: f64) -> Sample {

@@ -3,6 +3,7 @@
 //! This crate knows nothing of sockets, SQL or clocks, and never iterates in hash order. Positions and speeds are
 //! integers and trigonometry comes from `libm`, so the same state and commands give the same state, bit for bit.
 
+mod building;
 mod check;
 mod geometry;
 mod marks;
@@ -13,6 +14,7 @@ mod train;
 mod units;
 mod world;
 
+pub use building::catalogue;
 pub use check::{check_id, check_name, check_remark};
 pub use stock::built_in_stock;
 pub use track::Track;

@@ -9,11 +9,13 @@ use crate::{
 };
 
 /// For each edge, its covered parts in order of ess. None is empty, and no two overlap.
+#[derive(Default)]
 pub(crate) struct Occupancy(Vec<SmallVec<[(Interval, TrainId); 2]>>);
 
 impl Occupancy {
-    pub(crate) fn new(edges: usize) -> Self {
-        Self(vec![SmallVec::new(); edges])
+    /// Makes room for edges in this many slots.
+    pub(crate) fn fit(&mut self, edges: usize) {
+        self.0.resize(edges, SmallVec::new());
     }
 
     pub(crate) fn on(&self, edge: EdgeId) -> &[(Interval, TrainId)] {

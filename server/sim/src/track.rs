@@ -3,29 +3,47 @@
 //! An edge runs from node A to node B. A train that reaches a node goes on through that node's neighbour, along the
 //! one edge there that the piece's present state opens. So the open edges always form simple lines and rings.
 
+mod atlas;
 mod blueprint;
 mod build;
+mod clash;
+mod footprint;
 mod fouling;
+mod scenery;
+mod slots;
 mod stretch;
 mod survey;
 mod view;
 
-use std::{collections::HashMap, ops::Index};
+use std::{
+    ops::{Index, IndexMut},
+    sync::Arc,
+};
 
+pub(crate) use atlas::{Atlas, Thing};
+pub(crate) use footprint::HEADROOM;
 use glam::DVec3;
-use highball_protocol::{Code, Problem, document};
+use highball_protocol::{
+    Code, Problem,
+    document::{self, Settings},
+    scenery::Scenery,
+};
+use rpds::{HashTrieMapSync, RedBlackTreeMapSync};
+use slots::Slots;
 
 use crate::{
-    geometry::Curve,
+    geometry::{Curve, Sample},
     units::{Interval, Micrometres},
 };
 
 /// What follows a piece's objId in that of its switch.
 const SWITCH_SUFFIX: &str = ".Switch";
+/// Radians. Track that meets at more than this is a corner, not a joint. Healed plans stay well below it.
+pub(crate) const SHARP: f64 = 0.35;
 
 macro_rules! slots {
     ($($id:ident => $item:ident in $field:ident),*) => {$(
-        /// A stable slot in a [`Track`].
+        /// A slot in a [`Track`]. It is stable, but is used again once its piece has been lifted.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) struct $id(u32);
 
@@ -43,7 +61,13 @@ macro_rules! slots {
             type Output = $item;
 
             fn index(&self, id: $id) -> &$item {
-                &self.$field[id.slot()]
+                self.$field.get(id.slot()).expect("nothing refers to a lifted piece")
+            }
+        }
+
+        impl IndexMut<$id> for Track {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                self.$field.get_mut(id.slot()).expect("nothing refers to a lifted piece")
             }
         }
     )*};
@@ -51,25 +75,39 @@ macro_rules! slots {
 
 slots!(PieceId => Piece in pieces, NodeId => Node in nodes, EdgeId => Edge in edges);
 
-/// All of a layout's pieces, nodes and edges.
-#[derive(Default)]
+/// All of a layout's pieces, nodes, edges and scenery. A copy costs next to nothing.
+#[derive(Clone, Default)]
 pub struct Track {
-    pieces: Vec<Piece>,
-    nodes: Vec<Node>,
-    edges: Vec<Edge>,
-    piece_ids: HashMap<String, PieceId>,
-    node_ids: HashMap<String, NodeId>,
-    edge_ids: HashMap<String, EdgeId>,
+    pieces: Slots<Piece>,
+    nodes: Slots<Node>,
+    edges: Slots<Edge>,
+    piece_ids: HashTrieMapSync<String, PieceId>,
+    scenery: RedBlackTreeMapSync<String, Scenery>,
+    /// The next piece's ordinal.
+    pub(crate) laid: u64,
+    /// The sum of its pieces'. It stays within the limit, so that what has been built can be loaded.
+    fouling_work: usize,
 }
 
 /// Nodes and edges that share a list of states. Sections, turnouts and crossings differ only in this data.
+#[derive(Clone)]
 pub(crate) struct Piece {
-    pub(crate) definition: document::Piece,
+    /// Every neighbour that it names is one, though it need not name them all.
+    pub(crate) definition: Arc<document::Piece>,
+    /// These override the definition's. The state is the one in which it was laid.
+    pub(crate) settings: Settings,
+    /// Rises in the order of laying.
+    pub(crate) ordinal: u64,
+    pub(crate) nodes: Vec<NodeId>,
     pub(crate) edges: Vec<EdgeId>,
     /// One for each state, and there is always a state.
     pub(crate) state_names: Vec<String>,
+    /// The edges on which its legs foul each other, and the comparisons that it took to find them.
+    pub(crate) fouled: Vec<EdgeId>,
+    fouling_work: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Node {
     pub(crate) obj_id: String,
     pub(crate) piece: PieceId,
@@ -79,6 +117,7 @@ pub(crate) struct Node {
     pub(crate) exits: Vec<Place>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Edge {
     pub(crate) obj_id: String,
     pub(crate) piece: PieceId,
@@ -92,6 +131,7 @@ pub(crate) struct Edge {
 }
 
 /// No train may be on `zone` of this edge while one is on `other_zone` of the other.
+#[derive(Clone)]
 pub(crate) struct Foul {
     pub(crate) zone: Interval,
     pub(crate) other: EdgeId,
@@ -127,6 +167,26 @@ impl Piece {
         self.states() > 1
     }
 
+    /// One edge between two nodes, which can be cut and bent.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.edges.len() == 1 && self.nodes.len() == 2 && !self.has_switch()
+    }
+
+    pub(crate) fn is_path(&self) -> bool {
+        matches!(*self.definition, document::Piece::Path(_))
+    }
+
+    pub(crate) fn is_turntable(&self) -> bool {
+        matches!(&*self.definition, document::Piece::General(general) if general.turntable)
+    }
+
+    /// As a document would give it.
+    pub(crate) fn in_state(&self, state: u32) -> document::Piece {
+        let mut definition = (*self.definition).clone();
+        definition.change_settings(|settings| *settings = Settings { state, ..self.settings.clone() });
+        definition
+    }
+
     pub(crate) fn switch_id(&self) -> String {
         format!("{}{SWITCH_SUFFIX}", self.obj_id())
     }
@@ -148,17 +208,58 @@ impl Edge {
 }
 
 impl Track {
-    /// The pieces as their document gave them, in order.
-    pub fn definitions(&self) -> impl ExactSizeIterator<Item = &document::Piece> {
-        self.pieces.iter().map(|piece| &piece.definition)
+    /// Each piece's ordinal, and its definition in the state in which it was laid.
+    pub fn definitions(&self) -> impl Iterator<Item = (u64, document::Piece)> {
+        self.pieces().map(|(_, piece)| (piece.ordinal, piece.in_state(piece.settings.state)))
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.pieces.len()
+    }
+
+    /// Above every piece's slot, and every edge's.
+    pub(crate) fn bounds(&self) -> (usize, usize) {
+        (self.pieces.bound(), self.edges.bound())
+    }
+
+    pub(crate) fn piece(&self, id: PieceId) -> Option<&Piece> {
+        self.pieces.get(id.slot())
+    }
+
+    pub(crate) fn edge(&self, id: EdgeId) -> Option<&Edge> {
+        self.edges.get(id.slot())
+    }
+
+    pub(crate) fn piece_of(&self, edge: EdgeId) -> &Piece {
+        &self[self[edge].piece]
+    }
+
+    /// By slot, which is no order that users should see.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
-        self.pieces.iter().enumerate().map(|(slot, piece)| (PieceId::at(slot), piece))
+        self.pieces.iter().map(|(slot, piece)| (PieceId::at(slot), piece))
     }
 
-    pub(crate) fn edges(&self) -> impl ExactSizeIterator<Item = (EdgeId, &Edge)> {
-        self.edges.iter().enumerate().map(|(slot, edge)| (EdgeId::at(slot), edge))
+    pub(crate) fn pieces_as_laid(&self) -> Vec<PieceId> {
+        let mut pieces: Vec<_> = self.pieces().map(|(id, piece)| (piece.ordinal, id)).collect();
+        pieces.sort_unstable();
+        pieces.into_iter().map(|(_, id)| id).collect()
+    }
+
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (EdgeId, &Edge)> {
+        self.edges.iter().map(|(slot, edge)| (EdgeId::at(slot), edge))
+    }
+
+    /// A definition that names every neighbour.
+    pub(crate) fn with_joints(&self, piece: PieceId, state: u32) -> document::Piece {
+        let mut definition = self[piece].in_state(state);
+        for (named, &node) in definition.neighbours_mut().into_iter().zip(&self[piece].nodes) {
+            *named = self.neighbour_name(node);
+        }
+        definition
+    }
+
+    pub(crate) fn neighbour_name(&self, node: NodeId) -> Option<String> {
+        self[node].neighbour.map(|other| self[other].obj_id.clone())
     }
 
     pub(crate) fn switches(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
@@ -170,10 +271,23 @@ impl Track {
         self.piece_ids.get(obj_id).copied().ok_or_else(missing)
     }
 
+    /// The piece with whose objId that of a node or an edge begins.
+    fn owner(&self, obj_id: &str) -> Option<&Piece> {
+        self.piece_ids.get(obj_id.split_once('.').map_or(obj_id, |(piece, _)| piece)).map(|&piece| &self[piece])
+    }
+
+    pub(crate) fn find_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
+        let nodes = self.owner(obj_id).map_or(&[][..], |piece| &piece.nodes);
+        nodes.iter().copied().find(|&node| self[node].obj_id == obj_id).ok_or_else(|| {
+            let hint = nodes.last().map(|&node| format!("; that piece's nodes have names such as {}", self[node].obj_id));
+            Problem::new(Code::UnknownNode, format!("there is no node \"{obj_id}\"{}", hint.unwrap_or_default()))
+        })
+    }
+
     pub(crate) fn find_edge(&self, obj_id: &str) -> Result<EdgeId, Problem> {
-        self.edge_ids.get(obj_id).copied().ok_or_else(|| {
-            let routes = self.piece_ids.get(obj_id).and_then(|&piece| self[piece].edges.first());
-            let hint = routes.map(|&edge| format!("; that piece's edges have names such as {}", self[edge].obj_id));
+        let edges = self.owner(obj_id).map_or(&[][..], |piece| &piece.edges);
+        edges.iter().copied().find(|&edge| self[edge].obj_id == obj_id).ok_or_else(|| {
+            let hint = edges.first().map(|&edge| format!("; that piece's edges have names such as {}", self[edge].obj_id));
             Problem::new(Code::UnknownEdge, format!("there is no edge \"{obj_id}\"{}", hint.unwrap_or_default()))
         })
     }
@@ -194,7 +308,7 @@ impl Track {
 
     /// Names each edge's region, by slot: within one, wagons can be brought from anywhere to anywhere.
     pub(crate) fn regions(&self) -> Vec<Option<EdgeId>> {
-        let mut regions = vec![None; self.edges.len()];
+        let mut regions = vec![None; self.edges.bound()];
         for (first, _) in self.edges() {
             let mut waiting = vec![first];
             while let Some(edge) = waiting.pop() {
@@ -205,6 +319,22 @@ impl Track {
             }
         }
         regions
+    }
+
+    /// The centre line at a place, looking the way that it faces.
+    pub(crate) fn sample(&self, place: Place) -> Sample {
+        let sample = self[place.edge].curve.at(place.ess.si());
+        if place.is_a_to_b { sample } else { sample.turned() }
+    }
+
+    /// The track at a node, looking out of its piece. A node that no edge reaches has none.
+    pub(crate) fn outlook(&self, node: NodeId) -> Option<Sample> {
+        Some(Sample { position: self[node].position, ..self.sample(*self[node].exits.first()?).turned() })
+    }
+
+    /// How far from straight a train's way would be through two nodes.
+    pub(crate) fn kink(&self, one: NodeId, other: NodeId) -> Option<f64> {
+        Some(self.outlook(one)?.along.angle_between(-self.outlook(other)?.along))
     }
 
     /// The node that a place faces, and how far off it is.

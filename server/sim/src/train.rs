@@ -114,13 +114,18 @@ impl Train {
 
     /// Each axle's parentEdge, ess and isAtoB, from the front to the rear.
     pub(crate) fn axle_places(&self) -> impl Iterator<Item = Place> {
+        self.places(self.consist.axles.iter().map(|axle| axle.behind_front))
+    }
+
+    /// The places at some distances behind the front buffer, which have to rise.
+    fn places(&self, distances: impl Iterator<Item = Micrometres>) -> impl Iterator<Item = Place> {
         let (mut index, mut passed) = (0, Micrometres::ZERO);
-        self.consist.axles.iter().map(move |axle| {
-            while axle.behind_front - passed > self.legs[index].part.length() {
+        distances.map(move |behind_front| {
+            while behind_front - passed > self.legs[index].part.length() {
                 passed += self.legs[index].part.length();
                 index += 1;
             }
-            self.legs[index].grown(End::Front, passed - axle.behind_front).tip(End::Front)
+            self.legs[index].grown(End::Front, passed - behind_front).tip(End::Front)
         })
     }
 }

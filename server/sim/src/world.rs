@@ -6,6 +6,7 @@
 mod coupling;
 mod dealing;
 mod driving;
+mod editing;
 mod jobs;
 mod marking;
 mod placing;
@@ -16,21 +17,19 @@ mod siting;
 mod spots;
 mod stepping;
 mod switching;
+mod undoing;
 mod view;
 mod way;
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::collections::{BTreeMap, HashMap};
 
 use highball_protocol::{Code, Command, Event, Look, Member, Problem, document::Document, limits};
 use jobs::Jobs;
-use marking::Markings;
 use saving::Unsaved;
 pub use saving::{Changes, SavedWorld, TrainRecord};
 use slab::Slab;
 use spots::Spots;
+use undoing::Steps;
 pub use view::{Detail, Snapshot};
 use way::Heed;
 
@@ -39,7 +38,7 @@ use crate::{
     marks::Marks,
     occupancy::Occupancy,
     stock::Roster,
-    track::Track,
+    track::{Atlas, Track},
     train::{End, Link, Train, TrainId},
 };
 
@@ -63,15 +62,15 @@ pub struct Header {
 /// Track, switches and trains, at one tick.
 pub struct World {
     header: Header,
-    /// Shared, so that readers can describe it without holding up the tick.
-    track: Arc<Track>,
+    track: Track,
+    atlas: Atlas,
     /// The state of each piece, by its slot.
     switches: Vec<u32>,
-    markings: Markings,
     occupancy: Occupancy,
     roster: Roster,
     spots: Spots,
     jobs: Option<Jobs>,
+    steps: Steps,
 
     trains: Slab<Train>,
     train_ids: BTreeMap<String, TrainId>,
@@ -89,6 +88,8 @@ pub struct World {
     hops: usize,
 
     events: Vec<Event>,
+    /// An edit was too large for events.
+    is_transformed: bool,
     unshown: Marks,
     /// Scratch space for building frames.
     shown: Vec<usize>,
@@ -98,24 +99,34 @@ pub struct World {
 impl World {
     /// Builds a layout from its document, or gives every fault found.
     pub fn new(document: Document, paused: bool) -> Result<Self, Vec<Problem>> {
+        Self::build(document, paused, Heed::Everything)
+    }
+
+    /// The same for a document that a world gave, whose trains have stood there before, whatever the rules are now.
+    pub fn from_save_point(document: Document, paused: bool) -> Result<Self, Vec<Problem>> {
+        Self::build(document, paused, Heed::Buffers)
+    }
+
+    fn build(document: Document, paused: bool, heed: Heed) -> Result<Self, Vec<Problem>> {
         let mut problems = Problems::default();
         problems.note(document.name.as_deref().map_or(Ok(()), check_name).within("name"));
         problems.note(check::look(Some(document.look)));
         let (least, most) = limits::TICK_RATE.into_inner();
         problems.note(check::in_range("tickRate", document.tick_rate.into(), least.into()..=most.into()));
-        let (track, switches) = Track::build(document.pieces, &mut problems);
+        let mut track = Track::build(document.pieces, &mut problems);
         let track_is_whole = problems.is_empty();
+        problems.each("scenery", &document.scenery, |scenery| (&scenery.id, track.add_scenery(scenery)));
 
         let header =
             Header { name: document.name, tick_rate: document.tick_rate, look: document.look, tick: 0, paused };
-        let mut world = Self::without_trains(header, track, switches);
+        let mut world = Self::without_trains(header, track);
         problems.each("stock", &document.stock, |stock| (&stock.id, world.add_stock(stock)));
         if track_is_whole {
             problems.each("spots", &document.spots, |spot| (&spot.id, world.add_spot(spot)));
         }
         for (index, train) in document.trains.into_iter().enumerate() {
             // On broken track, that a train finds no place to stand says nothing new.
-            if let Err(problem) = world.place_as_written(&train, Heed::Everything)
+            if let Err(problem) = world.place_as_written(&train, heed)
                 && (track_is_whole || !matches!(problem.code, Code::NoRoom | Code::UnknownEdge))
             {
                 problems.push(problem.within(format_args!("trains[{index}]")).about(&train.id));
@@ -129,17 +140,17 @@ impl World {
         problems.or(world)
     }
 
-    fn without_trains(header: Header, track: Track, switches: Vec<u32>) -> Self {
-        let occupancy = Occupancy::new(track.edges().len());
-        Self {
+    fn without_trains(header: Header, track: Track) -> Self {
+        let mut world = Self {
             header,
-            occupancy,
-            markings: Markings::of(&track),
+            occupancy: Occupancy::default(),
+            atlas: Atlas::of(&track),
+            steps: Steps::default(),
             roster: Roster::default(),
             spots: Spots::default(),
             jobs: None,
-            track: Arc::new(track),
-            switches,
+            track,
+            switches: Vec::new(),
             trains: Slab::new(),
             train_ids: BTreeMap::new(),
             vehicle_ids: HashMap::new(),
@@ -150,10 +161,21 @@ impl World {
             ticks_owed: 0,
             hops: 0,
             events: Vec::new(),
+            is_transformed: false,
             unshown: Marks::default(),
             shown: Vec::new(),
             unsaved: Unsaved::everything(),
-        }
+        };
+        world.fit_tables();
+        world.track.pieces().for_each(|(id, piece)| world.switches[id.slot()] = piece.settings.state);
+        world
+    }
+
+    /// Makes the tables that go by slot as long as the track needs.
+    fn fit_tables(&mut self) {
+        let (pieces, edges) = self.track.bounds();
+        self.switches.resize(pieces, 0);
+        self.occupancy.fit(edges);
     }
 
     /// Carries out a command, or refuses it and changes nothing. The caller has checked the member's role.
@@ -181,6 +203,9 @@ impl World {
             Command::DealJobs { seed, kind, count } => self.deal_jobs(actor, *seed, *kind, *count),
             Command::ClearJobs {} => self.clear_jobs(),
             Command::SetLook { look, piece } => self.set_look(*look, piece.as_deref()),
+            Command::Undo {} => self.undo(actor),
+            Command::Redo {} => self.redo(actor),
+            Command::Point { position } => return self.point(actor, *position),
             Command::Chat { text } => self.chat(actor, text),
             Command::Horn { train } => self.show_off(actor, train, Event::Horn { train: train.clone() }),
             Command::Jump { train } => self.show_off(actor, train, Event::Jump { train: train.clone() }),
@@ -188,7 +213,7 @@ impl World {
             Command::Pause {} => self.set_paused(true),
             Command::Resume {} => self.set_paused(false),
             Command::Step { ticks } => self.owe_ticks(*ticks),
-            _ => Err(Problem::new(Code::BadField, "this server does not have that command").within("type")),
+            edit => self.edit(actor, edit),
         }?;
         self.settled = false;
         self.review_jobs();
@@ -199,8 +224,13 @@ impl World {
         &self.header
     }
 
-    pub fn track(&self) -> &Arc<Track> {
+    pub fn track(&self) -> &Track {
         &self.track
+    }
+
+    /// What is odd about the track.
+    pub fn warnings(&self) -> Vec<Problem> {
+        self.track.warnings(&self.atlas)
     }
 
     pub fn axles(&self) -> usize {
@@ -214,6 +244,11 @@ impl World {
     /// What has happened since the last call, in order.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.events.drain(..)
+    }
+
+    /// Whether, since the last call, an edit has changed more than its events say, so that clients need the whole state.
+    pub fn take_transformed(&mut self) -> bool {
+        std::mem::take(&mut self.is_transformed)
     }
 
     fn find_train(&self, id: &str) -> Result<TrainId, Problem> {

@@ -192,6 +192,6 @@ fn build(file: Vec<u8>, paused: bool) -> Result<(World, Vec<Problem>), Vec<Probl
     let mut import = highball_formats::read(&file)?;
     drop(file);
     let world = World::new(import.document, paused)?;
-    import.warnings.extend(world.track().warnings());
+    import.warnings.extend(world.warnings());
     Ok((world, import.warnings))
 }

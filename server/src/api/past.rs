@@ -123,7 +123,7 @@ pub(super) async fn restore(
         (document(&app, &visit, &point.id).await?, visit.read(|view| Ok(view.summary().paused)).await?);
     // Not read as an upload is, whose limits on size a layout may have outgrown.
     let build =
-        move || (json::read(&text).map_err(|problem| vec![problem]).and_then(|it| World::new(it, paused)), turn);
+        move || (json::read(&text).map_err(|problem| vec![problem]).and_then(|it| World::from_save_point(it, paused)), turn);
     let (world, _turn) = in_background(build).await?;
     visit.order(Order::Restore { point, world: Box::new(world?) }).await?;
     Ok(StatusCode::NO_CONTENT)

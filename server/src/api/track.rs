@@ -1,10 +1,11 @@
-//! The track's graph and geometry.
+//! The track's graph and geometry, and what a builder needs to know before an edit.
 
-use std::sync::Arc;
+use std::sync::LazyLock;
 
-use axum::{Json, response::Response};
+use axum::{Json, body::Body, response::Response};
 use highball_protocol::{
-    Problem,
+    Problem, Request, Role,
+    building::{Preview, Shape},
     track::{EdgeGeometry, Pose, Track},
 };
 use serde::Deserialize;
@@ -12,11 +13,11 @@ use utoipa::IntoParams;
 
 use super::{
     ApiResult,
-    extract::{LayoutPath, ObjectPath, Path, Query, Visit},
+    extract::{LayoutPath, ObjectPath, Path, Query, Visit, read_text},
 };
-use crate::layouts::View;
+use crate::{auth::{self, Caller}, layouts::View};
 
-fn track(view: &View) -> Result<Arc<highball_sim::Track>, Problem> {
+fn track(view: &View) -> Result<highball_sim::Track, Problem> {
     Ok(view.room.world()?.track().clone())
 }
 
@@ -30,7 +31,7 @@ pub(super) struct TrackOptions {
 
 /// Get the track
 #[utoipa::path(get, path = "/layouts/{id}/track", tag = "track", params(LayoutPath, TrackOptions),
-    responses((status = 200, description = "Every node, edge and switch", body = Track)))]
+    responses((status = 200, description = "Every node, edge and switch, and the scenery", body = Track)))]
 pub(super) async fn get_track(visit: Visit, Query(options): Query<TrackOptions>) -> ApiResult<Response> {
     visit.describe(track, move |track| Ok(track.describe(options.geometry))).await
 }
@@ -66,4 +67,23 @@ pub(super) async fn get_transformation(
 ) -> ApiResult<Json<Pose>> {
     let (is_a_to_b, inverse) = (place.is_a_to_b.unwrap_or(true), place.inverse.unwrap_or(false));
     Ok(Json(visit.read(track).await?.pose(&edge.obj_id, place.ess, is_a_to_b, inverse)?))
+}
+
+/// List the shapes that `extend` lays
+#[utoipa::path(get, path = "/shapes", tag = "track",
+    responses((status = 200, description = "The catalogue", body = Vec<Shape>)))]
+pub(super) async fn list_shapes(_: Caller) -> Json<&'static [Shape]> {
+    static CATALOGUE: LazyLock<Vec<Shape>> = LazyLock::new(highball_sim::catalogue);
+    Json(&CATALOGUE)
+}
+
+/// See what an edit would do
+///
+/// It changes nothing, and answers 200 also if the edit would be refused. Needs a builder.
+#[utoipa::path(post, path = "/layouts/{id}/preview", tag = "track", params(LayoutPath), request_body = Request,
+    responses((status = 200, description = "The change, and its refusal if any", body = Preview)))]
+pub(super) async fn preview(visit: Visit, body: Body) -> ApiResult<Response> {
+    auth::require(visit.caller.member(), Role::Builder)?;
+    let Request { command, .. } = Request::from_json(&read_text(body).await?)?;
+    visit.describe(move |view| Ok(view.room.world()?.preview(&command)), |describe| Ok(describe())).await
 }

@@ -34,13 +34,14 @@ pub(super) enum Use {
     Request,
     Chat,
     Show,
+    Cursor,
 }
 
 pub(super) struct Allowance {
     who: &'static str,
     limits: &'static limits::Allowance,
     /// By [`Use`].
-    rates: [DefaultDirectRateLimiter; 3],
+    rates: [DefaultDirectRateLimiter; 4],
     connections: Arc<Semaphore>,
     pub(super) large_replies: Arc<Semaphore>,
     last_used: AtomicU64,
@@ -63,7 +64,7 @@ impl Allowance {
         Arc::new(Self {
             who,
             limits,
-            rates: [limits.requests, limits.chat, limits.shows].map(limiter),
+            rates: [limits.requests, limits.chat, limits.shows, limits.cursors].map(limiter),
             connections: Arc::new(Semaphore::new(limits.connections)),
             large_replies: Arc::new(Semaphore::new(limits::LARGE_REPLIES_PER_MEMBER)),
             last_used: AtomicU64::new(unix_time()),
@@ -77,6 +78,7 @@ impl Allowance {
                 Use::Request => (self.limits.requests, "such requests"),
                 Use::Chat => (self.limits.chat, "lines of chat"),
                 Use::Show => (self.limits.shows, "horns and jumps"),
+                Use::Cursor => (self.limits.cursors, "moves of a cursor"),
             };
             Problem::new(
                 Code::RateLimited,

@@ -80,6 +80,7 @@ impl Caller {
         match command {
             Command::Chat { .. } => self.count(Use::Chat),
             Command::Horn { .. } | Command::Jump { .. } => self.count(Use::Show),
+            Command::Point { position: Some(_) } => self.count(Use::Cursor),
             _ => Ok(()),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use highball_protocol::{Code, Command, Member, Problem};
+use highball_protocol::{Code, Command, Member, Problem, Request};
 use highball_sim::{Actor, Link, World};
 
 use super::{
@@ -63,6 +63,7 @@ impl<T> Room<T> {
             }
             Order::Replace(_) => "Before it was replaced".to_owned(),
             Order::Restore { .. } => "Before a save point was restored".to_owned(),
+            Order::Command(Request { command: Command::Clear { .. }, .. }) => "Before it was cleared".to_owned(),
             Order::Command(request) if member.id != auth::ADMIN_ID && self.save_points.is_due(now) => {
                 if is_fleeting(&request.command) || matches!(request.command, Command::Step { .. }) {
                     return Ok(None);
@@ -78,6 +79,7 @@ impl<T> Room<T> {
         Ok(match order {
             Order::Command(request) => {
                 self.apply(now, actor, &request.command)?;
+                self.notices.extend(self.world.take_transformed().then_some(Notice::WorldReplaced));
                 Action::Command(request)
             }
             Order::Unreadable(problem) => return Err(problem),

@@ -73,7 +73,9 @@ impl Order {
             NamePiece { .. } | SetSpot { .. } | RemoveSpot { .. } | ClearJobs {} => Role::Dispatcher,
             LockSwitch { .. } | StopAll {} => Role::Dispatcher,
             Pause {} | Resume {} | Step { .. } => Role::Dispatcher,
-            SetLook { .. } => Role::Builder,
+            Extend(_) | AddPiece { .. } | Connect(_) | InsertTurnout(_) | SetHeight { .. } => Role::Builder,
+            RemovePiece { .. } | Clear { .. } | PlaceScenery { .. } | RemoveScenery { .. } => Role::Builder,
+            SetLook { .. } | Undo {} | Redo {} | Point { .. } => Role::Builder,
             _ => Role::Owner,
         }
     }
@@ -89,7 +91,8 @@ impl Order {
 
 /// Whether a command leaves nothing to store.
 pub(super) fn is_fleeting(command: &Command) -> bool {
-    matches!(command, Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. } | Command::Ping {})
+    use Command::*;
+    matches!(command, Chat { .. } | Horn { .. } | Jump { .. } | Point { .. } | Ping {})
 }
 
 /// An order that was carried out. Its JSON is what the history shows.

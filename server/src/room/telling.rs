@@ -61,6 +61,20 @@ fn command(command: &Command, author: &Member, members: &Members) -> String {
         DealJobs { .. } => "dealt a switch list".to_owned(),
         ClearJobs {} => "cleared the switch list".to_owned(),
         SetLook { piece, .. } => format!("changed the look of {}", piece.as_deref().unwrap_or("the track")),
+        Extend(wanted) => {
+            let place = wanted.node.as_ref().map(|node| format!(" at {node}")).unwrap_or_default();
+            format!("laid {} ({}){place}", wanted.obj_id.as_deref().unwrap_or("a piece"), wanted.shape)
+        }
+        AddPiece { piece } => format!("laid {}", piece.obj_id()),
+        Connect(wanted) => format!("joined {} to {}", wanted.node, wanted.to.as_deref().unwrap_or("another end")),
+        InsertTurnout(wanted) => format!("put a turnout into {}", wanted.edge),
+        SetHeight { node, height } => format!("set the height of {node} to {height:.2} m"),
+        RemovePiece { piece } => format!("lifted {piece}"),
+        Clear { .. } => "cleared the layout".to_owned(),
+        PlaceScenery { scenery } => format!("put down the {} {}", scenery.kind, scenery.id),
+        RemoveScenery { scenery } => format!("took away {scenery}"),
+        Undo {} => "took back their last edit".to_owned(),
+        Redo {} => "made an edit again".to_owned(),
         Pause {} => "paused the layout".to_owned(),
         Resume {} => "resumed the layout".to_owned(),
         Step { ticks } => format!("stepped the layout by {ticks} ticks"),

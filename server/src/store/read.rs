@@ -44,12 +44,15 @@ async fn world(db: &mut SqliteConnection, id: &str) -> sqlx::Result<SavedWorld> 
     let pieces =
         rows(db, "SELECT * FROM pieces WHERE layout = $1 ORDER BY ordinal", id, |row| definition(row, "obj_id"))
             .await?;
+    let laid = query_scalar("SELECT COALESCE(MAX(ordinal) + 1, 0) FROM pieces WHERE layout = $1").bind(id);
+    let laid = laid.fetch_one(&mut *db).await?;
+    let scenery = rows(db, "SELECT * FROM scenery WHERE layout = $1", id, |row| definition(row, "id")).await?;
     // An outer join, so that a train without its motion is an error and not a train that vanishes.
     let sql = "SELECT * FROM trains LEFT JOIN motions ON motions.layout = trains.layout AND train = id
                WHERE trains.layout = $1 ORDER BY id";
     let trains = rows(db, sql, id, train).await?;
     let (stock, spots) = (field(db, id, "stock").await?, field(db, id, "spots").await?);
-    Ok(SavedWorld { header, pieces, trains, stock, spots, switch_list: field(db, id, "switchList").await? })
+    Ok(SavedWorld { header, pieces, laid, scenery, trains, stock, spots, switch_list: field(db, id, "switchList").await? })
 }
 
 async fn field<T: DeserializeOwned + Default>(db: &mut SqliteConnection, layout: &str, name: &str) -> sqlx::Result<T> {

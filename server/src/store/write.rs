@@ -1,5 +1,6 @@
 //! The statements that store a commit. The caller supplies the transaction.
 
+use highball_protocol::{document::Piece, scenery::Scenery};
 use highball_sim::{Changes, TrainRecord};
 use serde::Serialize;
 use sqlx::{QueryBuilder, Sqlite, SqliteConnection, query, query_builder::Separated};
@@ -44,19 +45,31 @@ async fn header(db: &mut SqliteConnection, layout: &str, Changes { header, .. }:
 
 async fn track(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sqlx::Result<()> {
     if let Some(track) = &changes.track {
-        query("DELETE FROM pieces WHERE layout = $1").bind(layout).execute(&mut *db).await?;
-        query("DELETE FROM trains WHERE layout = $1").bind(layout).execute(&mut *db).await?;
-        let pieces: Vec<_> = (0_i64..).zip(track.definitions()).collect();
-        insert(db, "pieces (layout, obj_id, ordinal, definition)", "", &pieces, |mut row, (ordinal, piece)| {
-            row.push_bind(layout).push_bind(piece.obj_id()).push_bind(ordinal).push_bind(json(piece));
-        })
-        .await?;
+        for sql in ["DELETE FROM pieces WHERE layout = $1", "DELETE FROM scenery WHERE layout = $1", "DELETE FROM trains WHERE layout = $1"] {
+            query(sql).bind(layout).execute(&mut *db).await?;
+        }
+        pieces(db, layout, &Vec::from_iter(track.definitions())).await?;
+        scenery(db, layout, &Vec::from_iter(track.scenery().cloned())).await?;
     }
-    for piece in &changes.pieces {
-        let statement = query("UPDATE pieces SET definition = $3 WHERE layout = $1 AND obj_id = $2").bind(layout);
-        statement.bind(piece.obj_id()).bind(json(piece)).execute(&mut *db).await?;
-    }
-    Ok(())
+    delete(db, "pieces", "obj_id", layout, &changes.lifted).await?;
+    pieces(db, layout, &changes.pieces).await?;
+    delete(db, "scenery", "id", layout, &changes.swept).await?;
+    scenery(db, layout, &changes.planted).await
+}
+
+async fn pieces(db: &mut SqliteConnection, layout: &str, pieces: &[(u64, Piece)]) -> sqlx::Result<()> {
+    let or_update = "ON CONFLICT (layout, obj_id) DO UPDATE SET definition = excluded.definition";
+    insert(db, "pieces (layout, obj_id, ordinal, definition)", or_update, pieces, |mut row, (ordinal, piece)| {
+        row.push_bind(layout).push_bind(piece.obj_id()).push_bind(*ordinal as i64).push_bind(json(piece));
+    })
+    .await
+}
+
+async fn scenery(db: &mut SqliteConnection, layout: &str, scenery: &[Scenery]) -> sqlx::Result<()> {
+    insert(db, "scenery (layout, id, definition)", "", scenery, |mut row, scenery| {
+        row.push_bind(layout).push_bind(&scenery.id).push_bind(json(scenery));
+    })
+    .await
 }
 
 async fn fields(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sqlx::Result<()> {
@@ -74,9 +87,7 @@ async fn fields(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> s
 }
 
 async fn trains(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sqlx::Result<()> {
-    for train in &changes.removed {
-        query("DELETE FROM trains WHERE layout = $1 AND id = $2").bind(layout).bind(train).execute(&mut *db).await?;
-    }
+    delete(db, "trains", "id", layout, &changes.removed).await?;
     insert(db, "trains (layout, id, definition)", "", &changes.placed, |mut row, consist| {
         let train = consist.definition();
         row.push_bind(layout).push_bind(&train.id).push_bind(json(&train));
@@ -125,6 +136,24 @@ pub(super) async fn insert<T: Sync>(
         let mut statement = QueryBuilder::new(format!("INSERT INTO {table} "));
         statement.push_values(group, &bind).push(on_conflict);
         statement.build().execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+async fn delete(
+    db: &mut SqliteConnection,
+    table: &'static str,
+    column: &'static str,
+    layout: &str,
+    ids: &[String],
+) -> sqlx::Result<()> {
+    for group in ids.chunks(ROWS_PER_STATEMENT) {
+        let mut statement = QueryBuilder::new(format!("DELETE FROM {table} WHERE layout = "));
+        let mut list = statement.push_bind(layout).push(format_args!(" AND {column} IN (")).separated(", ");
+        for id in group {
+            list.push_bind(id);
+        }
+        statement.push(")").build().execute(&mut *db).await?;
     }
     Ok(())
 }

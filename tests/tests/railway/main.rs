@@ -2,27 +2,37 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod axles;
+mod building;
 mod documents;
 mod drivers;
 mod fouling;
 mod geometry;
 mod jobs;
 mod obstacles;
+mod paths;
+mod pieces;
 mod placing;
 mod random;
+mod random_edits;
+mod reshaping;
 mod roster;
+mod shelf;
 mod shunting;
 mod switches;
+mod undoing;
 
 use std::collections::BTreeMap;
 
 use highball_protocol::{
     Code, Event, Member, Problem, Request, Role, Transformation,
+    building::TrackChange,
     document::Document,
     state::{AxleState, Obstacle, State, TrainState, VehicleState},
+    track::{Node, Track},
 };
 use highball_sim::{Actor, Detail, World};
-use highball_tests::track::Plan;
+use highball_tests::track::{Plan, with};
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 /// A paused world, worked with JSON as a client would.
@@ -45,10 +55,11 @@ impl Railway {
 
     /// Also holds every refusal to the rule that it changes nothing.
     fn attempt_as(&mut self, actor: &Actor, command: Value) -> Result<(), Problem> {
-        let before = self.world.snapshot().state(Detail::Axles);
+        let before = self.world.snapshot();
         let result = self.world.apply(actor, &Request::from_json(&command.to_string())?.command);
         if result.is_err() {
-            assert_eq!(self.world.snapshot().state(Detail::Axles), before, "{command} was refused");
+            assert_eq!(state(self), before.state(Detail::Axles), "{command} was refused");
+            assert_eq!(self.world.snapshot().document(), before.document(), "{command} was refused");
         }
         while self.world.owes_ticks() {
             self.world.pay_ticks();
@@ -107,6 +118,50 @@ impl Railway {
     /// By way of its exported document.
     fn copy(&self) -> Self {
         Self::load(&json!(self.world.snapshot().document())).unwrap()
+    }
+
+    fn empty() -> Self {
+        Self::new(&Plan::default(), &[])
+    }
+
+    /// The pieces `name0`, `name1`, ... one after another; each is a shape, or an `extend` in part. Gives the end to go
+    /// on from.
+    #[track_caller]
+    fn lay(&mut self, node: &str, name: &str, shapes: &[Value]) -> String {
+        let mut node = node.to_owned();
+        for (index, shape) in shapes.iter().enumerate() {
+            let shape = if shape.is_string() { json!({ "shape": shape }) } else { shape.clone() };
+            let change = self.edit(with(json!({ "type": "extend", "node": node, "objId": format!("{name}{index}") }), shape));
+            node = change.open_ends.first().cloned().unwrap_or_default();
+        }
+        node
+    }
+
+    /// Gives the event's change.
+    #[track_caller]
+    fn edit(&mut self, command: Value) -> TrackChange {
+        self.events();
+        self.command(command);
+        let change = |event| if let Event::TrackChanged { change, .. } = event { Some(*change) } else { None };
+        self.events().into_iter().find_map(change).unwrap()
+    }
+
+    fn track(&self) -> Track {
+        self.world.track().describe(false)
+    }
+
+    #[track_caller]
+    fn node(&self, id: &str) -> Node {
+        self.track().nodes.into_iter().find(|node| node.obj_id == id).unwrap_or_else(|| panic!("there is no {id}"))
+    }
+
+    /// Such as `s1 p0`, as they were laid.
+    fn pieces(&self) -> String {
+        Vec::from_iter(self.world.snapshot().document().pieces.iter().map(|piece| piece.obj_id())).join(" ")
+    }
+
+    fn open_ends(&self) -> Vec<String> {
+        self.track().nodes.into_iter().filter(|node| node.neighbour.is_none()).map(|node| node.obj_id).collect()
     }
 
     fn switch(&self, piece: &str) -> u32 {
@@ -171,4 +226,28 @@ fn state(railway: &Railway) -> State {
 
 fn distance(one: [f64; 3], other: [f64; 3]) -> f64 {
     one.iter().zip(other).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+}
+
+fn seeded(cases: u32) -> Config {
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+#[track_caller]
+fn assert_at(position: [f64; 3], expected: [f64; 3]) {
+    assert!(distance(position, expected) < 1e-3, "{position:?} is not {expected:?}");
+}
+
+/// Pushes a train some whole metres, and holds its first axle to a smooth ride. Gives that axle's transformations.
+#[track_caller]
+fn ride(railway: &mut Railway, train: &str, metres: usize, most_per_metre: f64) -> Vec<Transformation> {
+    let mut ride = vec![railway.axles(train)[0].transformation];
+    for metre in 0..metres {
+        railway.push(train, 1.0);
+        let (last, next) = (ride[metre], railway.axles(train)[0].transformation);
+        assert!((distance(last.0[0], next.0[0]) - 1.0).abs() < 0.03, "at {metre} m it went from {last:?} to {next:?}");
+        assert!((1..3).all(|axis| distance(last.0[axis], next.0[axis]) < most_per_metre), "{last:?}, then {next:?}");
+        ride.push(next);
+    }
+    ride
 }

@@ -6,22 +6,18 @@ use std::{
 };
 
 use highball_protocol::{
-    document,
-    jobs::SwitchList,
     state::{State, TrainState},
     track::Track,
 };
-use highball_sim::{Changes, SavedWorld, TrainRecord, World};
 use highball_tests::track::{End, Plan, with};
 use proptest::{
     collection::vec,
     prelude::*,
     strategy::ValueTree,
-    test_runner::{Config, RngSeed},
 };
 use serde_json::{Value, json};
 
-use crate::{Railway, assert_nothing_moved, distance, poses, state};
+use crate::{Railway, assert_nothing_moved, distance, poses, seeded, shelf::Shelf, state};
 
 const TRAINS: usize = 5;
 /// Vehicles have an axle at each buffer and at every such step between, so axles mark out all the track under them.
@@ -232,35 +228,6 @@ fn check_tick(before: &State, after: &State, tick_rate: u32) {
     }
 }
 
-/// What the store does, in memory.
-#[derive(Default)]
-struct Shelf {
-    pieces: Vec<document::Piece>,
-    definitions: BTreeMap<String, document::Train>,
-    records: BTreeMap<String, TrainRecord>,
-    switch_list: Option<SwitchList>,
-}
-
-impl Shelf {
-    fn reload(&mut self, changes: Changes) -> World {
-        if let Some(track) = changes.track {
-            self.pieces = track.definitions().cloned().collect();
-        }
-        for changed in &changes.pieces {
-            *self.pieces.iter_mut().find(|piece| piece.obj_id() == changed.obj_id()).unwrap() = changed.clone();
-        }
-        self.switch_list = changes.switch_list.unwrap_or(self.switch_list.take());
-        self.definitions.retain(|id, _| !changes.removed.contains(id));
-        self.definitions
-            .extend(changes.placed.iter().map(|consist| consist.definition()).map(|train| (train.id.clone(), train)));
-        self.records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
-        let trains = self.definitions.iter().map(|(id, train)| (train.clone(), self.records[id].clone())).collect();
-        let (pieces, switch_list) = (self.pieces.clone(), self.switch_list.clone());
-        World::restore(SavedWorld { header: changes.header, pieces, trains, stock: vec![], spots: vec![], switch_list })
-            .unwrap()
-    }
-}
-
 /// Without what a restart is allowed to change.
 fn lasting(mut state: State) -> State {
     state.trains.iter_mut().for_each(|train| (train.handle, train.blocked) = Default::default());
@@ -272,11 +239,6 @@ fn start(parts: &[Part], ends_in_a_loop: bool, tick_rate: u32) -> (Railway, Trac
         Railway::load(&with(lay(parts, ends_in_a_loop).document(&[]), json!({ "tickRate": tick_rate }))).unwrap();
     let track = railway.world.track().describe(false);
     (railway, track)
-}
-
-fn seeded(cases: u32) -> Config {
-    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 proptest! {

@@ -5,14 +5,14 @@ use std::f64::consts::FRAC_PI_6;
 use glam::DVec3;
 use highball_protocol::{
     Code, Problem, Vector,
-    document::{General, GeneralEdge, Piece, Section, Turnout},
+    document::{General, GeneralEdge, Path, Piece, Section, Turnout},
     limits,
 };
 
 use super::SWITCH_SUFFIX;
 use crate::{
-    check::{self, Within, check_id, check_name},
-    geometry::{Curve, Span, level_frame},
+    check::{self, Within, check_id, check_name, each},
+    geometry::{Curve, Span, level_frame, path::ride, rails::Rails, spirals},
 };
 
 /// A piece that is sound in itself. Nodes and edges are referred to by their index in it.
@@ -20,7 +20,6 @@ pub(super) struct Blueprint {
     pub(super) nodes: Vec<NodePlan>,
     pub(super) edges: Vec<EdgePlan>,
     pub(super) states: Vec<StatePlan>,
-    pub(super) state: u32,
 }
 
 pub(super) struct NodePlan {
@@ -52,14 +51,23 @@ impl Blueprint {
         let settings = piece.settings();
         check::look(settings.look)?;
         settings.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        macro_rules! from_spans {
+            ($piece:ident, $spans:expr) => {
+                Curve::new($spans?, $piece.track_element_length)
+                    .and_then(|curve| plain(&$piece.obj_id, curve, [&$piece.neighbour_a, &$piece.neighbour_b]))
+            };
+        }
         let blueprint = match piece {
             Piece::Section(piece) => section(piece),
+            Piece::Helix(piece) => from_spans!(piece, spirals::helix(piece)),
+            Piece::Easement(piece) => from_spans!(piece, spirals::easement(piece)),
+            Piece::Path(piece) => path(piece),
             Piece::TurnoutLeft(piece) => turnout(piece, -1.0),
             Piece::TurnoutRight(piece) => turnout(piece, 1.0),
             Piece::General(piece) => general(piece),
             _ => Err(Problem::new(Code::BadField, "this type of piece cannot be built").within("type")),
         }?;
-        check::in_range("state", blueprint.state.into(), 0.0..=(blueprint.states.len() - 1) as f64)?;
+        check::in_range("state", settings.state.into(), 0.0..=(blueprint.states.len() - 1) as f64)?;
         blueprint.check_states()?;
         Ok(blueprint)
     }
@@ -84,7 +92,7 @@ impl Blueprint {
     }
 }
 
-/// A node of a section or a turnout, whose neighbour has a field named after it.
+/// A node of any but a general piece, whose neighbour has a field named after it.
 fn named_node(piece: &str, name: &str, position: DVec3, neighbour: &Option<String>) -> NodePlan {
     let neighbour = neighbour.clone().map(|obj_id| Neighbour { obj_id, field: format!("neighbour{name}") });
     NodePlan { obj_id: format!("{piece}.{name}"), position, neighbour }
@@ -105,12 +113,36 @@ fn section(piece: &Section) -> Result<Blueprint, Problem> {
     let (a, b) = (check::vector("vectorA", piece.vector_a)?, check::vector("vectorB", piece.vector_b)?);
     let span = abi(a, piece.vector_i, b, [piece.normal_a, piece.normal_b])?;
     let curve = Curve::new([span], piece.track_element_length)?;
-    Ok(Blueprint {
-        nodes: vec![named_node(id, "A", a, &piece.neighbour_a), named_node(id, "B", b, &piece.neighbour_b)],
-        edges: vec![EdgePlan { obj_id: id.clone(), nodes: [0, 1], curve }],
+    Ok(between(id, [a, b], curve, [&piece.neighbour_a, &piece.neighbour_b]))
+}
+
+fn path(piece: &Path) -> Result<Blueprint, Problem> {
+    let (id, rails) = (&piece.obj_id, Rails::of(piece)?);
+    let curve = ride(&rails, piece.track_element_length)?;
+    let ends = [0, if rails.is_closed() { 0 } else { piece.points.len() - 1 }].map(|index| piece.points[index].into());
+    if !rails.is_closed() {
+        return Ok(between(id, ends, curve, [&piece.neighbour_a, &piece.neighbour_b]));
+    }
+    let own = ["B", "A"].map(|name| Some(format!("{id}.{name}")));
+    if [&piece.neighbour_a, &piece.neighbour_b].into_iter().zip(&own).any(|(named, own)| named.is_some() && named != own) {
+        let detail = "this path is closed, so it can join no other track; a last section at its last point opens it";
+        return Err(Problem::new(Code::JointConflict, detail).within("sections"));
+    }
+    Ok(between(id, ends, curve, own.each_ref()))
+}
+
+/// A piece whose nodes are wherever its curve ends.
+fn plain(id: &str, curve: Curve, neighbours: [&Option<String>; 2]) -> Result<Blueprint, Problem> {
+    let ends = [curve.position(0.0), check::point(curve.position(curve.length()).to_array())?];
+    Ok(between(id, ends, curve, neighbours))
+}
+
+fn between(id: &str, [a, b]: [DVec3; 2], curve: Curve, neighbours: [&Option<String>; 2]) -> Blueprint {
+    Blueprint {
+        nodes: vec![named_node(id, "A", a, neighbours[0]), named_node(id, "B", b, neighbours[1])],
+        edges: vec![EdgePlan { obj_id: id.to_owned(), nodes: [0, 1], curve }],
         states: everything_open(1),
-        state: 0,
-    })
+    }
 }
 
 /// `side` is 1 for right and -1 for left. The turnout is rigid: all its ends have the same normal.
@@ -139,7 +171,6 @@ fn turnout(piece: &Turnout, side: f64) -> Result<Blueprint, Problem> {
         ],
         edges: vec![edge(0, straight)?, edge(1, curve)?],
         states: vec![state(0, "straight"), state(1, "curve")],
-        state: piece.state,
     })
 }
 
@@ -174,7 +205,14 @@ fn general(piece: &General) -> Result<Blueprint, Problem> {
         Ok(StatePlan { name: state.name.clone().unwrap_or_else(|| index.to_string()), edges })
     })?;
     let states = if states.is_empty() { everything_open(edges.len()) } else { states };
-    Ok(Blueprint { nodes, edges, states, state: piece.state })
+    let is_bridge = |state: &StatePlan| {
+        matches!(state.edges[..], [only] if (edges[only].curve.length() - edges[0].curve.length()).abs() < 0.001)
+    };
+    if piece.turntable && !states.iter().all(is_bridge) {
+        let detail = "each state of a turntable opens one edge, and all are equally long";
+        return Err(Problem::new(Code::BadState, detail).within("states"));
+    }
+    Ok(Blueprint { nodes, edges, states })
 }
 
 fn chain(edge: &GeneralEdge, a: DVec3, b: DVec3) -> Result<Curve, Problem> {
@@ -192,15 +230,6 @@ fn chain(edge: &GeneralEdge, a: DVec3, b: DVec3) -> Result<Curve, Problem> {
         return Err(Problem::new(Code::JointGap, detail).within("arcs"));
     }
     Curve::new(spans, edge.track_element_length)
-}
-
-/// Converts every item of a list, and gives an error the item's place.
-fn each<T, U>(
-    list: &str,
-    items: &[T],
-    mut convert: impl FnMut(usize, &T) -> Result<U, Problem>,
-) -> Result<Vec<U>, Problem> {
-    items.iter().enumerate().map(|(index, item)| convert(index, item).within(format_args!("{list}[{index}]"))).collect()
 }
 
 /// The names of a general piece's nodes, or of its edges.

@@ -1,6 +1,6 @@
-//! Lays pieces one by one, then joins them.
+//! Lays, joins and lifts pieces. Loading a layout and editing one both come down to these.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use highball_protocol::{Code, Problem, document, limits};
 
@@ -9,99 +9,101 @@ use super::{
     blueprint::{Blueprint, Neighbour},
 };
 use crate::{
-    check::{Problems, Within},
+    check::{self, Problems, Within},
     units::Micrometres,
 };
 
 /// A joint that a piece asks for.
-struct Joint {
+pub(crate) struct Joint {
     node: NodeId,
     neighbour: Neighbour,
 }
 
 impl Track {
-    /// Builds all that can be built, and notes what cannot. Also gives the state that each piece starts in.
-    pub(crate) fn build(pieces: Vec<document::Piece>, problems: &mut Problems) -> (Self, Vec<u32>) {
+    /// Builds all that can be built, and notes what cannot.
+    pub(crate) fn build(pieces: Vec<document::Piece>, problems: &mut Problems) -> Self {
         let mut track = Self::default();
-        let (mut states, mut joints, mut refused) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut joints, mut refused) = (Vec::new(), HashSet::new());
         for (index, piece) in pieces.into_iter().enumerate() {
             let obj_id = piece.obj_id().to_owned();
             match problems.note(located(track.add(piece), index, &obj_id)) {
-                Some((state, wanted)) => {
-                    states.push(state);
-                    joints.extend(wanted.into_iter().map(|joint| (index, joint)));
-                }
+                Some((_, wanted)) => joints.extend(wanted.into_iter().map(|joint| (index, joint))),
                 None => refused.extend([obj_id]),
             }
         }
-        for (index, Joint { node, neighbour }) in joints {
+        for (index, joint) in joints {
             // A refused piece has been reported; that its nodes are missing would only be noise.
-            if !neighbour.obj_id.split_once('.').is_some_and(|(piece, _)| refused.contains(piece)) {
-                let joined = track.join(node, &neighbour.obj_id).within(neighbour.field);
-                problems.note(located(joined, index, track[track[node].piece].obj_id()));
+            if !joint.neighbour.obj_id.split_once('.').is_some_and(|(piece, _)| refused.contains(piece)) {
+                let joined = track.make_joint(&joint);
+                problems.note(located(joined, index, track[track[joint.node].piece].obj_id()));
             }
         }
-        let mut work = limits::FOULING_WORK;
         if problems.is_empty() {
-            problems.note((0..track.pieces.len()).try_for_each(|slot| {
-                let found = track.find_fouls(PieceId::at(slot), &mut work);
-                located(found, slot, track.pieces[slot].obj_id())
+            let mut unlimited = usize::MAX;
+            problems.note((0..track.len()).try_for_each(|slot| {
+                let found = track.find_fouls(PieceId::at(slot), &mut unlimited);
+                located(found, slot, track[PieceId::at(slot)].obj_id())
             }));
         }
-        (track, states)
+        track
     }
 
-    fn add(&mut self, definition: document::Piece) -> Result<(u32, Vec<Joint>), Problem> {
+    /// Without its pieces and scenery, but with ordinals that go on rising.
+    pub(crate) fn emptied(&self) -> Self {
+        Self { laid: self.laid, ..Self::default() }
+    }
+
+    /// The piece is joined to nothing yet, and has no fouls.
+    pub(crate) fn add(&mut self, definition: document::Piece) -> Result<(PieceId, Vec<Joint>), Problem> {
         if self.piece_ids.contains_key(definition.obj_id()) {
-            let detail = format!("an earlier piece has the objId {} too", definition.obj_id());
-            return Err(Problem::new(Code::DuplicateId, detail).within("objId"));
+            return Err(check::taken("piece", definition.obj_id())).within("objId");
         }
-        let blueprint = Blueprint::of(&definition)?;
-        let (piece, first_node, first_edge) = (PieceId::at(self.pieces.len()), self.nodes.len(), self.edges.len());
+        check::at_most(self.len() + 1, limits::PIECES, "pieces on a layout")?;
+        let Blueprint { nodes, edges, states } = Blueprint::of(&definition)?;
+        let (piece, mut joints) = (PieceId::at(self.pieces.next()), Vec::new());
 
-        let mut joints = Vec::new();
-        for plan in blueprint.nodes {
-            let node = NodeId::at(self.nodes.len());
+        let nodes = Vec::from_iter(nodes.into_iter().map(|plan| {
+            let node = Node { obj_id: plan.obj_id, piece, position: plan.position, neighbour: None, exits: vec![] };
+            let node = NodeId::at(self.nodes.insert(node));
             joints.extend(plan.neighbour.map(|neighbour| Joint { node, neighbour }));
-            self.node_ids.insert(plan.obj_id.clone(), node);
-            self.nodes.push(Node {
-                obj_id: plan.obj_id,
-                piece,
-                position: plan.position,
-                neighbour: None,
-                exits: vec![],
-            });
-        }
-        for plan in blueprint.edges {
-            let (edge, length) = (EdgeId::at(self.edges.len()), Micrometres::from_si(plan.curve.length()));
-            let [node_a, node_b] = plan.nodes.map(|index| NodeId::at(first_node + index));
-            self.nodes[node_a.slot()].exits.push(Place { edge, ess: Micrometres::ZERO, is_a_to_b: true });
-            self.nodes[node_b.slot()].exits.push(Place { edge, ess: length, is_a_to_b: false });
-            self.edge_ids.insert(plan.obj_id.clone(), edge);
+            node
+        }));
+        let edges = Vec::from_iter(edges.into_iter().map(|plan| {
+            let (edge, length) = (EdgeId::at(self.edges.next()), Micrometres::from_si(plan.curve.length()));
+            let [node_a, node_b] = plan.nodes.map(|index| nodes[index]);
+            self[node_a].exits.push(Place { edge, ess: Micrometres::ZERO, is_a_to_b: true });
+            self[node_b].exits.push(Place { edge, ess: length, is_a_to_b: false });
             let (obj_id, curve) = (plan.obj_id, plan.curve);
-            self.edges.push(Edge { obj_id, piece, node_a, node_b, length, curve, open_in: vec![], fouls: vec![] });
-        }
-        for (state, plan) in (0..).zip(&blueprint.states) {
-            plan.edges.iter().for_each(|index| self.edges[first_edge + index].open_in.push(state));
+            self.edges.insert(Edge { obj_id, piece, node_a, node_b, length, curve, open_in: vec![], fouls: vec![] });
+            edge
+        }));
+        for (state, plan) in (0..).zip(&states) {
+            plan.edges.iter().for_each(|&index| self[edges[index]].open_in.push(state));
         }
 
-        self.piece_ids.insert(definition.obj_id().to_owned(), piece);
-        self.pieces.push(Piece {
-            definition,
-            edges: (first_edge..self.edges.len()).map(EdgeId::at).collect(),
-            state_names: blueprint.states.into_iter().map(|state| state.name).collect(),
+        let mut settings = definition.settings();
+        settings.locked &= states.len() > 1;
+        self.piece_ids.insert_mut(definition.obj_id().to_owned(), piece);
+        self.pieces.insert(Piece {
+            definition: Arc::new(definition),
+            settings,
+            ordinal: self.laid,
+            nodes,
+            edges,
+            state_names: states.into_iter().map(|state| state.name).collect(),
+            fouled: Vec::new(),
+            fouling_work: 0,
         });
-        Ok((blueprint.state, joints))
+        self.laid += 1;
+        Ok((piece, joints))
     }
 
-    fn join(&mut self, node: NodeId, neighbour: &str) -> Result<(), Problem> {
-        let name = &self[node].obj_id;
-        let Some(&other) = self.node_ids.get(neighbour) else {
-            return Err(Problem::new(
-                Code::UnknownNode,
-                format!("there is no node \"{neighbour}\" for {name} to join"),
-            ));
-        };
+    pub(crate) fn make_joint(&mut self, Joint { node, neighbour }: &Joint) -> Result<(), Problem> {
+        self.find_node(&neighbour.obj_id).and_then(|other| self.join(*node, other)).within(&neighbour.field)
+    }
+
+    pub(crate) fn join(&mut self, node: NodeId, other: NodeId) -> Result<(), Problem> {
+        let (name, neighbour) = (&self[node].obj_id, &self[other].obj_id);
         if other == node {
             return Err(Problem::new(Code::JointConflict, format!("{name} cannot be its own neighbour")));
         }
@@ -116,9 +118,28 @@ impl Track {
                 return Err(Problem::new(Code::JointConflict, format!("{one} cannot join both {taken} and {wanted}")));
             }
         }
-        self.nodes[node.slot()].neighbour = Some(other);
-        self.nodes[other.slot()].neighbour = Some(node);
+        (self[node].neighbour, self[other].neighbour) = (Some(other), Some(node));
         Ok(())
+    }
+
+    /// Makes a piece's definition name the neighbours that it has now.
+    pub(crate) fn record_joints(&mut self, piece: PieceId) {
+        self[piece].definition = Arc::new(self.with_joints(piece, self[piece].settings.state));
+    }
+
+    /// Every foul on the piece's edges has to be forgotten first.
+    pub(crate) fn remove(&mut self, id: PieceId) {
+        let piece = self[id].clone();
+        for &node in &piece.nodes {
+            if let Some(other) = self[node].neighbour.filter(|&other| self[other].piece != id) {
+                self[other].neighbour = None;
+                self.record_joints(self[other].piece);
+            }
+        }
+        piece.nodes.iter().for_each(|node| self.nodes.remove(node.slot()));
+        piece.edges.iter().for_each(|edge| self.edges.remove(edge.slot()));
+        self.piece_ids.remove_mut(piece.obj_id());
+        self.pieces.remove(id.slot());
     }
 }
 

@@ -3,15 +3,15 @@
 //! The search starts where two edges of one piece are close, and follows both, through joints and along every branch,
 //! for as long as they stay so. Track that merely crosses other track is never reached.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::{collections::{BTreeMap, BTreeSet, BinaryHeap, HashSet, VecDeque}, mem};
 
-use highball_protocol::{Code, Problem, limits};
+use highball_protocol::{Problem, limits};
 
 use super::{
     EdgeId, Foul, NodeId, PieceId, Track,
     stretch::{STRETCH, Stretch},
 };
-use crate::units::{Interval, Micrometres};
+use crate::{check::Work, units::{Interval, Micrometres}};
 
 /// Centre lines closer than this foul each other. Track that is laid at just 3 m does not.
 const CLEARANCE: f64 = 3.0 - 1e-4;
@@ -21,20 +21,54 @@ const ONE_ROUTE: Micrometres = Micrometres(4_500_000);
 const LONGEST_ZONE: Micrometres = Micrometres(60_000_000);
 
 impl Track {
-    /// Adds the fouls that begin at one piece. `work` is what is left of an allowance.
-    pub(super) fn find_fouls(&mut self, piece: PieceId, work: &mut usize) -> Result<(), Problem> {
-        let mut search = Search { track: self, work, seen: HashSet::new(), zones: BTreeMap::new() };
+    /// Adds the fouls that begin at one piece, and takes the comparisons from `allowance`.
+    pub(crate) fn find_fouls(&mut self, piece: PieceId, allowance: &mut usize) -> Result<(), Problem> {
         let edges = &self[piece].edges;
+        if edges.len() == 1 {
+            return Ok(());
+        }
+        let most = (limits::FOULING_WORK - self.fouling_work).min(*allowance);
+        let too_much = "too much track runs less than 3 m from the other leg of a turnout or crossing; spread it out";
+        let work = Work { left: most, too_much };
+        let mut search = Search { track: self, work, seen: HashSet::new(), zones: BTreeMap::new() };
         for (index, &one) in edges.iter().enumerate() {
             edges[..index].iter().try_for_each(|&other| search.start(one, other))?;
         }
-        for ([one, two], zones) in search.zones {
+        let (spent, found) = (most - search.work.left, search.zones);
+        let fouled: BTreeSet<_> = found.keys().flatten().copied().collect();
+        for ([one, two], zones) in found {
             for [first, second] in zones {
-                self.edges[one.slot()].fouls.push(Foul { zone: first, other: two, other_zone: second, piece });
-                self.edges[two.slot()].fouls.push(Foul { zone: second, other: one, other_zone: first, piece });
+                self[one].fouls.push(Foul { zone: first, other: two, other_zone: second, piece });
+                self[two].fouls.push(Foul { zone: second, other: one, other_zone: first, piece });
             }
         }
+        (self[piece].fouled, self[piece].fouling_work) = (fouled.into_iter().collect(), spent);
+        (self.fouling_work, *allowance) = (self.fouling_work + spent, *allowance - spent);
         Ok(())
+    }
+
+    /// Undoes [`Self::find_fouls`].
+    pub(crate) fn forget_fouls(&mut self, piece: PieceId) {
+        for edge in mem::take(&mut self[piece].fouled) {
+            self[edge].fouls.retain(|foul| foul.piece != piece);
+        }
+        self.fouling_work -= mem::take(&mut self[piece].fouling_work);
+    }
+
+    /// The pieces whose search for fouls could go differently with or without one piece.
+    pub(crate) fn fouling_near(&self, piece: PieceId) -> BTreeSet<PieceId> {
+        // A search goes on only from fouls and from its own piece, and looks no further than this from them.
+        let reach = ONE_ROUTE + STRETCH + STRETCH + STRETCH;
+        let mut waiting = BinaryHeap::from_iter(self[piece].edges.iter().map(|&edge| (reach, edge)));
+        let mut edges = BTreeSet::new();
+        while let Some((left, edge)) = waiting.pop() {
+            let left = if self[edge].piece == piece { left } else { left - self[edge].length };
+            if edges.insert(edge) && left >= Micrometres::ZERO {
+                waiting.extend(self.adjoining(edge).map(|next| (left, next)));
+            }
+        }
+        let concerned = |edge: EdgeId| self[edge].fouls.iter().map(|foul| foul.piece).chain([self[edge].piece]);
+        edges.into_iter().flat_map(concerned).filter(|&piece| self[piece].edges.len() > 1).collect()
     }
 
     /// A piece cannot change state while a train is on it, so edges that it never opens together cannot foul.
@@ -69,7 +103,7 @@ impl Track {
 
 struct Search<'a> {
     track: &'a Track,
-    work: &'a mut usize,
+    work: Work,
     seen: HashSet<[Stretch; 2]>,
     zones: BTreeMap<[EdgeId; 2], Vec<[Interval; 2]>>,
 }
@@ -77,7 +111,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn start(&mut self, one: EdgeId, other: EdgeId) -> Result<(), Problem> {
         let track = self.track;
-        self.spend(track[one].open_in.len())?;
+        self.work.spend(track[one].open_in.len())?;
         if track.can_both_be_open(one, other) {
             let mut ess = Micrometres::ZERO;
             while ess < track[one].length {
@@ -101,7 +135,7 @@ impl Search<'_> {
     /// Follows two edges from a point of one, if that is within `reach` of the other. Gives how much further off it is.
     fn probe(&mut self, one: EdgeId, ess: Micrometres, other: EdgeId, reach: f64) -> Result<f64, Problem> {
         let track = self.track;
-        self.spend(track[other].curve.spans().len())?;
+        self.work.spend(track[other].curve.spans().len())?;
         let (distance, abreast) = track[other].curve.nearest(track[one].curve.position(ess.si()));
         if distance < reach {
             self.follow([Stretch::at(track, one, ess), Stretch::at(track, other, Micrometres::from_si(abreast))])?;
@@ -114,7 +148,7 @@ impl Search<'_> {
         let mut waiting = VecDeque::from([start]);
         while let Some([one, other]) = waiting.pop_front().filter(|_| self.seen.len() < most) {
             let (pair, counts) = ([one.min(other), one.max(other)], track.can_both_be_open(one.edge, other.edge));
-            self.spend(1)?;
+            self.work.spend(1)?;
             if !(counts || [one, other] == start) || !self.seen.insert(pair) {
                 continue;
             }
@@ -137,7 +171,7 @@ impl Search<'_> {
     fn is_one_route(&mut self, from: Stretch, to: Stretch) -> Result<bool, Problem> {
         let mut ways = vec![(from, true, Micrometres::ZERO), (from, false, Micrometres::ZERO)];
         while let Some((stretch, towards_b, between)) = ways.pop() {
-            self.spend(1)?;
+            self.work.spend(1)?;
             if stretch == to {
                 return Ok(true);
             }
@@ -158,11 +192,5 @@ impl Search<'_> {
             Some((both, old)) => *old = both,
             None => zones.push(new),
         }
-    }
-
-    fn spend(&mut self, comparisons: usize) -> Result<(), Problem> {
-        let detail = "too much track runs less than 3 m from the other leg of a turnout or crossing; spread it out";
-        *self.work = self.work.checked_sub(comparisons).ok_or_else(|| Problem::new(Code::TooMany, detail))?;
-        Ok(())
     }
 }

@@ -4,96 +4,75 @@ use std::collections::BTreeSet;
 
 use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Code, Problem};
-use rstar::{
-    RTree, RTreeObject,
-    primitives::{GeomWithData, Line},
-};
 
-use super::{Edge, EdgeId, NodeId, PieceId, Place, Track};
+use super::{Atlas, Edge, EdgeId, HEADROOM, NodeId, PieceId, SHARP, Thing, Track};
 
 /// Of each kind; the rest are only counted.
 const SHOWN: usize = 10;
-/// Radians. Healed plans stay well below this.
-const SHARP: f64 = 0.35;
-/// Track this far above other track is a bridge.
-const HEADROOM: f64 = 4.5;
 /// How far a chord may stray from its arc.
 const SAGITTA: f64 = 0.25;
-/// The search for overlaps gives up past this many chords, or this many comparisons for each.
-const CHORDS: usize = 500_000;
-const COMPARISONS_PER_CHORD: usize = 32;
-
-/// Seen from above, with its edge and the heights of its ends.
-type Chord = GeomWithData<Line<[f64; 2]>, (EdgeId, [f64; 2])>;
+/// The search for overlaps gives up after this many pairs of spans, or of their chords.
+const COMPARISONS: usize = 10_000_000;
 
 impl Track {
-    /// What is odd about this track.
-    pub fn warnings(&self) -> Vec<Problem> {
-        if self.edges.is_empty() {
+    pub(crate) fn warnings(&self, atlas: &Atlas) -> Vec<Problem> {
+        if self.len() == 0 {
             return vec![Problem::new(Code::NoTrack, "the layout has no track")];
         }
         let mut warnings = first_few(self.sharp_joints(), Code::SharpJoint, "sharp joints");
-        warnings.extend(first_few(self.overlaps().into_iter(), Code::TrackOverlap, "overlaps"));
+        warnings.extend(first_few(self.overlaps(atlas), Code::TrackOverlap, "overlaps"));
         warnings
     }
 
     fn sharp_joints(&self) -> impl Iterator<Item = Problem> {
-        let heading = |exit: &Place| {
-            let along = self[exit.edge].curve.at(exit.ess.si()).along;
-            if exit.is_a_to_b { along } else { -along }
-        };
-        self.nodes.iter().enumerate().filter_map(move |(slot, node)| {
-            let other = &self[node.neighbour.filter(|&other| other > NodeId::at(slot))?];
-            let angle = heading(node.exits.first()?).angle_between(-heading(other.exits.first()?));
-            let detail = || format!("{} meets {} at {:.0}°", node.obj_id, other.obj_id, angle.to_degrees());
-            (angle > SHARP).then(|| Problem::new(Code::SharpJoint, detail()).about(self[node.piece].obj_id()))
+        self.nodes.iter().filter_map(|(slot, node)| {
+            let other = node.neighbour.filter(|&other| other > NodeId::at(slot))?;
+            let angle = self.kink(NodeId::at(slot), other).filter(|&angle| angle > SHARP)?;
+            let detail = format!("{} meets {} at {:.0}°", node.obj_id, self[other].obj_id, angle.to_degrees());
+            Some(Problem::new(Code::SharpJoint, detail).about(self[node.piece].obj_id()))
         })
     }
 
-    fn overlaps(&self) -> Vec<Problem> {
-        let tree = RTree::bulk_load(self.edges().flat_map(|(id, edge)| chords(id, edge)).take(CHORDS).collect());
-        let near = |chord: &Chord| tree.locate_in_envelope_intersecting(chord.envelope());
-        let pairs = tree.iter().flat_map(|one| near(one).map(move |other| (one, other)));
-        let crossings: BTreeSet<(PieceId, PieceId)> = pairs
-            .take(tree.size() * COMPARISONS_PER_CHORD)
-            .filter_map(|(one, other)| {
-                let (one_edge, other_edge) = (&self[one.data.0], &self[other.data.0]);
-                let point = (one_edge.piece < other_edge.piece).then(|| crossing(one, other))??;
-                let is_joint = self.ends_near(one_edge, point) && self.ends_near(other_edge, point);
-                (!is_joint).then_some((one_edge.piece, other_edge.piece))
-            })
-            .collect();
-        let describe = |(one, other): (PieceId, PieceId)| {
-            let (one, other) = (self[one].obj_id(), self[other].obj_id());
+    /// Real plans have much track that is closer than a builder may lay it, so only centre lines that cross count.
+    fn overlaps(&self, atlas: &Atlas) -> impl Iterator<Item = Problem> {
+        let spans = atlas.pairs().take(COMPARISONS).filter_map(|pair| match pair {
+            [&Thing::Span(one, first), &Thing::Span(other, second)] if self[one].piece < self[other].piece => {
+                Some([(one, first), (other, second)])
+            }
+            _ => None,
+        });
+        let chords = spans.flat_map(|[one, other]| {
+            self.chords(one).flat_map(move |first| self.chords(other).map(move |second| [(one.0, first), (other.0, second)]))
+        });
+        let crossings = chords.take(COMPARISONS).filter_map(|[(one, first), (other, second)]| {
+            let (point, edges) = (crossing(first, second)?, [&self[one], &self[other]]);
+            let is_joint = edges.iter().all(|edge| self.ends_near(edge, point));
+            (!is_joint).then(|| edges.map(|edge| edge.piece))
+        });
+        crossings.collect::<BTreeSet<[PieceId; 2]>>().into_iter().map(|pieces| {
+            let [one, other] = pieces.map(|piece| self[piece].obj_id());
             let detail = format!("{one} crosses {other} with no headroom and no crossing, so trains there do not meet");
             Problem::new(Code::TrackOverlap, detail).about(one)
-        };
-        crossings.into_iter().map(describe).collect()
+        })
     }
 
     fn ends_near(&self, edge: &Edge, point: DVec3) -> bool {
         [edge.node_a, edge.node_b].into_iter().any(|node| self[node].position.distance(point) < 1.0)
     }
-}
 
-fn chords(id: EdgeId, edge: &Edge) -> impl Iterator<Item = Chord> {
-    edge.curve.spans().flat_map(move |span| {
+    /// Each chord of one span, as its start and its run.
+    fn chords(&self, (edge, index): (EdgeId, usize)) -> impl Iterator<Item = (DVec3, DVec3)> {
+        let span = self[edge].curve.span(index).1;
         let count = (span.length() * (span.curvature() / (8.0 * SAGITTA)).sqrt()).ceil().clamp(1.0, 64.0);
         (0..count as usize).map(move |index| {
             let [from, to] = [index, index + 1].map(|end| span.centre_line(span.length() * end as f64 / count).0);
-            Chord::new(Line::new(from.xz().to_array(), to.xz().to_array()), (id, [from.y, to.y]))
+            (from, to - from)
         })
-    })
+    }
 }
 
 /// Where two chords cross without headroom between them.
-fn crossing(one: &Chord, other: &Chord) -> Option<DVec3> {
-    let start_and_run = |chord: &Chord| {
-        let (Line { from, to }, [from_y, to_y]) = (*chord.geom(), chord.data.1);
-        let start = DVec3::new(from[0], from_y, from[1]);
-        (start, DVec3::new(to[0], to_y, to[1]) - start)
-    };
-    let ((p, r), (q, s)) = (start_and_run(one), start_and_run(other));
+fn crossing((p, r): (DVec3, DVec3), (q, s): (DVec3, DVec3)) -> Option<DVec3> {
     let turn = r.xz().perp_dot(s.xz());
     let (t, u) = ((q - p).xz().perp_dot(s.xz()) / turn, (q - p).xz().perp_dot(r.xz()) / turn);
     let is_parallel = turn.abs() <= 1e-6 * r.length() * s.length();

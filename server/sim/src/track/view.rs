@@ -1,30 +1,45 @@
 //! The track as clients see it.
 
-use highball_protocol::{Problem, limits, track as view};
+use highball_protocol::{Problem, document, limits, track as view};
 
-use super::{Piece, Track};
+use super::{EdgeId, Piece, PieceId, Track};
+use crate::geometry::rails::Rails;
 
 impl Track {
-    /// The whole graph. With geometry, track elements grow longer if that is what it takes to keep within the limit.
+    /// The whole graph, and the scenery.
     pub fn describe(&self, with_geometry: bool) -> view::Track {
-        let wanted: usize = self.edges.iter().map(|edge| edge.curve.elements()).sum();
-        let share = (limits::ELEMENTS_PER_REPLY as f64 / wanted as f64).min(1.0);
+        let mut track = self.describe_pieces(&self.pieces_as_laid(), with_geometry);
+        track.scenery = self.scenery().cloned().collect();
+        track
+    }
 
-        let nodes = self.nodes.iter().map(|node| {
-            let neighbour = node.neighbour.map(|other| self[other].obj_id.clone());
-            view::Node::new(node.obj_id.clone(), node.position.to_array(), neighbour)
+    /// With geometry, track elements grow longer if that is what it takes to keep within the limit.
+    pub(crate) fn describe_pieces(&self, pieces: &[PieceId], with_geometry: bool) -> view::Track {
+        let share = (limits::ELEMENTS_PER_REPLY as f64 / self.elements(pieces) as f64).min(1.0);
+        let pieces = || pieces.iter().map(|&piece| &self[piece]);
+        let nodes = pieces().flat_map(|piece| &piece.nodes).map(|&node| {
+            view::Node::new(self[node].obj_id.clone(), self[node].position.to_array(), self.neighbour_name(node))
         });
-        let edges = self.edges().map(|(id, edge)| {
+        let edges = pieces().flat_map(|piece| &piece.edges).map(|&id| {
+            let (edge, piece) = (&self[id], self.piece_of(id));
             let [a, b] = [edge.node_a, edge.node_b].map(|node| self[node].obj_id.clone());
-            let piece = self[edge.piece].obj_id().to_owned();
-            let mut described = view::Edge::new(edge.obj_id.clone(), piece, a, b, edge.length.si());
-            described.fouling_points = self.fouling_points(id).into_iter().map(|ess| ess.si()).collect();
+            let mut described = view::Edge::new(edge.obj_id.clone(), piece.obj_id().to_owned(), a, b, edge.length.si());
+            (described.fouling_points, described.is_path) = (self.describe_fouling(id), piece.is_path());
             let elements = ((edge.curve.elements() as f64 * share) as usize).max(1);
             described.geometry = with_geometry.then(|| edge.curve.describe(elements));
             described
         });
-        let switches = self.switches().map(|(_, piece)| self.describe_switch(piece));
+        let switches = pieces().filter(|piece| piece.has_switch()).map(|piece| self.describe_switch(piece));
         view::Track::new(nodes.collect(), edges.collect(), switches.collect())
+    }
+
+    /// How many track elements some pieces have.
+    pub(crate) fn elements(&self, pieces: &[PieceId]) -> usize {
+        pieces.iter().flat_map(|&piece| &self[piece].edges).map(|&edge| self[edge].curve.elements()).sum()
+    }
+
+    pub(crate) fn describe_fouling(&self, edge: EdgeId) -> Vec<f64> {
+        self.fouling_points(edge).into_iter().map(|ess| ess.si()).collect()
     }
 
     fn describe_switch(&self, piece: &Piece) -> view::Switch {
@@ -33,13 +48,19 @@ impl Track {
             edge.open_in.iter().for_each(|&state| open_edges[state as usize].push(edge.obj_id.clone()));
         }
         let names = piece.state_names.clone();
-        view::Switch::new(piece.switch_id(), piece.obj_id().to_owned(), piece.states(), names, open_edges)
+        let mut switch = view::Switch::new(piece.switch_id(), piece.obj_id().to_owned(), piece.states(), names, open_edges);
+        switch.turntable = piece.is_turntable();
+        switch
     }
 
     /// One edge's shape.
     pub fn edge_geometry(&self, obj_id: &str) -> Result<view::EdgeGeometry, Problem> {
-        let curve = &self[self.find_edge(obj_id)?].curve;
-        Ok(curve.describe(curve.elements()))
+        let edge = &self[self.find_edge(obj_id)?];
+        let mut geometry = edge.curve.describe(edge.curve.elements());
+        if let document::Piece::Path(path) = &*self[edge.piece].definition {
+            geometry.rails = Rails::of(path)?.describe();
+        }
+        Ok(geometry)
     }
 
     /// How an axle would lie there, without rounding `ess` to micrometres.

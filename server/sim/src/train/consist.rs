@@ -34,7 +34,7 @@ pub struct Consist {
     pub(crate) axles: Vec<Axle>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Handling {
     pub(crate) max_speed: Speed,
     /// Gained in a second.
@@ -58,7 +58,7 @@ impl Handling {
         Self::new(former.max_speed, former.acceleration, former.braking)
     }
 
-    fn least(self, other: Self) -> Self {
+    pub(crate) fn least(self, other: Self) -> Self {
         Self {
             max_speed: self.max_speed.min(other.max_speed),
             acceleration: self.acceleration.min(other.acceleration),

@@ -15,14 +15,11 @@ use crate::{
     geometry::{Sample, transformation},
     stock::Livery,
     track::{Place, Track},
+    units::Micrometres,
 };
 
-fn sample(track: &Track, place: Place) -> Sample {
-    track[place.edge].curve.at(place.ess.si())
-}
-
 fn axle_transformation(track: &Track, place: Place, axle: &Axle) -> Transformation {
-    sample(track, place).transformation(place.is_a_to_b != axle.absolut_inverse)
+    track.sample(place).transformation(!axle.absolut_inverse)
 }
 
 impl Train {
@@ -33,13 +30,29 @@ impl Train {
         mover.axles.clear();
         let axles = self.axle_places().zip(&self.consist.axles);
         mover.axles.extend(axles.map(|(place, axle)| axle_transformation(track, place, axle)));
+        mover.turns.clear();
+        if self.legs.iter().any(|leg| track[leg.edge].curve.has_turns()) {
+            mover.turns.extend(self.turns(track));
+        }
+        if mover.turns.iter().all(|&turn| turn == 0.0) {
+            mover.turns.clear();
+        }
+    }
+
+    /// How far each vehicle's body is turned, which goes by the track under its middle.
+    fn turns(&self, track: &Track) -> impl Iterator<Item = f64> {
+        let middles = self.consist.vehicles.iter().map(|it| it.behind_front + Micrometres(it.length.0 / 2));
+        self.places(middles).map(|place| track[place.edge].curve.turn_at(place.ess.si()))
     }
 
     pub(crate) fn state(&self, track: &Track, detail: Detail) -> TrainState {
         let axles: Vec<_> = self.axle_places().zip(&self.consist.axles).collect();
-        let vehicle =
-            |vehicle: &Vehicle| vehicle_state(track, &self.consist, vehicle, &axles[vehicle.axles.clone()], detail);
-        let vehicles = self.consist.vehicles.iter().map(vehicle).collect();
+        let vehicle = |(vehicle, turn): (&Vehicle, f64)| {
+            let mut state = vehicle_state(track, &self.consist, vehicle, &axles[vehicle.axles.clone()], detail);
+            state.turn = turn;
+            state
+        };
+        let vehicles = self.consist.vehicles.iter().zip(self.turns(track)).map(vehicle).collect();
         let mut state =
             TrainState::new(self.id().to_owned(), self.handle, self.consist.handling.max_speed.si(), vehicles);
         state.name = self.consist.name.clone();
@@ -109,13 +122,8 @@ struct Support {
 
 impl Support {
     fn axle(track: &Track, (place, axle): (Place, &Axle)) -> Self {
-        let Sample { position, along, up } = sample(track, place);
-        Self {
-            behind_front: axle.behind_front.si(),
-            position,
-            forward: if place.is_a_to_b { along } else { -along },
-            up,
-        }
+        let Sample { position, along, up } = track.sample(place);
+        Self { behind_front: axle.behind_front.si(), position, forward: along, up }
     }
 
     /// Midway on the line through two supports. Two in one place give no line, and the front one's direction serves.

@@ -31,7 +31,7 @@ impl World {
         self.at_disposal_of(actor, kept.id())?;
         self.at_disposal_of(actor, absorbed.id())?;
 
-        let mut added = remembering(&absorbed.consist);
+        let mut added = remembering(&absorbed.consist, &kept.consist);
         if other_end == end {
             added.reverse();
             added.iter_mut().for_each(|vehicle| vehicle.inverse = !vehicle.inverse);
@@ -131,12 +131,13 @@ impl World {
     }
 }
 
-/// A train's vehicles, one of which keeps its name and limits, unless it is just a cut of wagons.
-fn remembering(consist: &Consist) -> Vec<Vehicle> {
+/// A train's vehicles, one of which keeps its name and limits, unless it is just a cut of wagons with nothing of its own.
+fn remembering(consist: &Consist, joins: &Consist) -> Vec<Vehicle> {
+    let is_slower = consist.handling.least(joins.handling) != joins.handling;
     let mut vehicles = consist.definition().vehicles;
     let free = vehicles.iter_mut().filter(|vehicle| vehicle.former_train.is_none());
     let keeper = free.min_by_key(|vehicle| !is_engine(vehicle));
-    if let Some(keeper) = keeper.filter(|keeper| is_engine(keeper) || consist.name.is_some()) {
+    if let Some(keeper) = keeper.filter(|keeper| is_engine(keeper) || consist.name.is_some() || is_slower) {
         keeper.former_train = Some(Box::new(consist.identity()));
     }
     vehicles
@@ -158,6 +159,9 @@ fn identities(whole: FormerTrain, kept: &mut [Vehicle], left: &mut [Vehicle]) ->
     }
     let mut nameless = whole.clone();
     nameless.name = None;
+    if has_own_engine(left) && !kept.iter().any(is_engine) {
+        return [nameless, whole];
+    }
     [whole, recall(left).unwrap_or(nameless)]
 }
 

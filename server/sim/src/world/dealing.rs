@@ -46,7 +46,7 @@ impl World {
         let last = self.jobs.as_ref().map(|jobs| &jobs.list);
         let usual_kind = if self.spots.by_id.is_empty() { JobKind::MakeUp } else { JobKind::Deliver };
         let kind = kind.or(last.map(|list| list.kind)).unwrap_or(usual_kind);
-        let count = count.or(last.map(|list| list.jobs.len() as u32)).unwrap_or(USUAL_COUNT);
+        let count = count.unwrap_or(USUAL_COUNT);
         check::in_range("count", count.into(), 1.0..=limits::JOBS.into())?;
         let seed = seed.unwrap_or_else(|| {
             let last_seed = last.map_or(0, |list| list.seed);
@@ -97,11 +97,12 @@ impl World {
         wagons
     }
 
-    /// No spot is sent more than it can hold.
+    /// No spot is sent more than it can hold beside what stands there.
     fn deliveries(&self, wagons: &[Wagon], count: usize, regions: &[Option<EdgeId>], random: &mut Rand32) -> Vec<Job> {
         let measure = |spot: &Spot| {
             let edges: Vec<_> = spot.edges.iter().filter_map(|edge| self.track.find_edge(edge).ok()).collect();
-            let room = edges.iter().fold(Micrometres::ZERO, |sum, &edge| sum + self.track[edge].length);
+            let free = edges.iter().flat_map(|&edge| self.gaps(edge));
+            let room = free.fold(Micrometres::ZERO, |sum, gap| sum + gap.length());
             (edges.first().and_then(|edge| regions[edge.slot()]), room)
         };
         let mut spots: Vec<_> = self.spots.by_id.values().map(|spot| (spot, measure(spot))).collect();

@@ -76,6 +76,7 @@ impl World {
         self.set_driver(id, Some(to));
         if to.link.is_none() && to.member.id != actor.member.id {
             self.set_link(id, Link::LOST);
+            self.trains[id.0].motion.outstanding = Micrometres::ZERO;
             self.set_throttle(id, Speed::ZERO);
         }
         Ok(())

@@ -42,7 +42,8 @@ impl World {
         let jobs = self.jobs.as_ref()?;
         let mut list = jobs.list.clone();
         if jobs.is_being_worked() {
-            list.seconds = (self.header.tick as i64 - jobs.started) as f64 / f64::from(self.header.tick_rate);
+            let ticks = self.header.tick as i64 - jobs.started;
+            list.seconds = (ticks as f64 / f64::from(self.header.tick_rate)).min(LONGEST_SECONDS);
         }
         Some(list)
     }

@@ -54,29 +54,41 @@ impl World {
 
     /// Undoes [`Self::put`]. Neither announces the train's coming or going.
     pub(super) fn take_up(&mut self, id: TrainId) -> Train {
-        let train = self.trains.remove(id.0);
-        self.lift(&train.legs);
-        self.train_ids.remove(train.id());
-        for vehicle in &train.consist.vehicles {
-            self.vehicle_ids.remove(&vehicle.id);
-        }
-        self.axles -= train.consist.axles.len();
-        self.active.retain(|&other| other != id);
-        self.unshown.unmark(id.0);
-        self.unsaved.forget(id, train.id());
-        self.end_move(train.id());
-        self.doubt_jobs();
+        self.take_up_all([id]).swap_remove(0)
+    }
 
-        // Its slot may go to another train, which these must not take for the same obstacle.
-        let is_held_up = |other: &TrainId| matches!(self.trains[other.0].blocked, Some((Block::Train(by) | Block::Foul(by, _), _)) if by == id);
-        for other in self.train_ids.values().copied().filter(is_held_up).collect::<Vec<_>>() {
-            self.set_block(other, None);
+    pub(super) fn take_up_all(&mut self, ids: impl IntoIterator<Item = TrainId>) -> Vec<Train> {
+        let mut trains = Vec::new();
+        for id in ids {
+            let train = self.trains.remove(id.0);
+            self.lift(&train.legs);
+            self.train_ids.remove(train.id());
+            for vehicle in &train.consist.vehicles {
+                self.vehicle_ids.remove(&vehicle.id);
+            }
+            self.axles -= train.consist.axles.len();
+            self.unshown.unmark(id.0);
+            self.unsaved.forget(id, train.id());
+            self.end_move(train.id());
+            trains.push(train);
         }
-        train
+        self.active.retain(|other| self.trains.contains(other.0));
+        self.doubt_jobs();
+        // A slot may go to another train, which these must not take for the same obstacle.
+        self.unblock(|world, block| matches!(block, Block::Train(by) | Block::Foul(by, _) if !world.trains.contains(by.0)));
+        trains
+    }
+
+    /// Frees the trains whose obstacle is gone.
+    pub(super) fn unblock(&mut self, is_gone: impl Fn(&Self, Block) -> bool) {
+        let is_freed = |id: &TrainId| self.trains[id.0].blocked.as_ref().is_some_and(|(block, _)| is_gone(self, *block));
+        for id in Vec::from_iter(self.train_ids.values().copied().filter(is_freed)) {
+            self.set_block(id, None);
+        }
     }
 
     /// Checks everything about a new train but its place.
-    fn admit(&self, train: &document::Train) -> Result<(Consist, Motion), Problem> {
+    pub(super) fn admit(&self, train: &document::Train) -> Result<(Consist, Motion), Problem> {
         let consist = Consist::new(train, &self.roster)?;
         let taken = |what, id| check::taken(what, id).within("id");
         if self.train_ids.contains_key(&train.id) {
@@ -156,6 +168,11 @@ impl World {
             let leg = Leg::from(way.from, End::Rear, left.min(way.room));
             self.occupancy.cover(leg, self.next_train_id());
             legs.push_back(leg);
+            // On a balloon loop of one edge, the leg itself may be what fouls it.
+            if let Some(block) = self.fouled(leg).filter(|_| heed == Heed::Everything) {
+                self.lift(&legs);
+                return Err(block);
+            }
             (tip, left) = (leg.tip(End::Rear), left - leg.part.length());
         }
         Ok(legs)

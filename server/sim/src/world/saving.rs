@@ -1,12 +1,13 @@
 //! What a store has to write to keep up with a world, and how a world is rebuilt from it. No command is replayed.
 
-use std::{mem, sync::Arc};
+use std::{collections::BTreeSet, mem, sync::Arc};
 
 use highball_protocol::{
     Code, Problem,
     document::{self, Document},
     jobs::{Spot, SwitchList},
     limits,
+    scenery::Scenery,
 };
 
 use super::{Header, World, jobs::Jobs, way::Heed};
@@ -32,10 +33,16 @@ pub struct TrainRecord {
 /// The difference between two consistent states of a world. Apply its fields in order.
 pub struct Changes {
     pub header: Header,
-    /// Present when the world is new: it replaces all track and all trains.
-    pub track: Option<Arc<Track>>,
-    /// Those whose state, name, look or lock has changed.
-    pub pieces: Vec<document::Piece>,
+    /// Present when the world is new: it replaces all track, scenery and trains.
+    pub track: Option<Track>,
+    /// The objIds of pieces that have been lifted.
+    pub lifted: Vec<String>,
+    /// Those that are new, each with its place in the order; and those whose joints, state, name, look or lock have
+    /// changed, which keep their place.
+    pub pieces: Vec<(u64, document::Piece)>,
+    /// The ids of scenery that has gone or changed.
+    pub swept: Vec<String>,
+    pub planted: Vec<Scenery>,
     /// Each of these three is present, and whole, if it has changed.
     pub stock: Option<Vec<document::Stock>>,
     pub spots: Option<Vec<Spot>>,
@@ -49,7 +56,11 @@ pub struct Changes {
 /// A world as a store gives it back.
 pub struct SavedWorld {
     pub header: Header,
+    /// In order.
     pub pieces: Vec<document::Piece>,
+    /// Above every stored place in that order.
+    pub laid: u64,
+    pub scenery: Vec<Scenery>,
     pub stock: Vec<document::Stock>,
     pub spots: Vec<Spot>,
     pub switch_list: Option<SwitchList>,
@@ -60,6 +71,8 @@ pub struct SavedWorld {
 pub(super) struct Unsaved {
     track: bool,
     removed: Vec<String>,
+    pub(super) lifted: Vec<String>,
+    pub(super) scenery: BTreeSet<String>,
     pub(super) stock: bool,
     pub(super) spots: bool,
     pub(super) jobs: bool,
@@ -83,12 +96,17 @@ impl Unsaved {
 impl World {
     /// Whether anything but the clock differs from what [`Self::take_changes`] has given out.
     pub fn has_changes(&self) -> bool {
-        let Unsaved { track, removed, stock, spots, jobs, pieces, moved, .. } = &self.unsaved;
-        *track || *stock || *spots || *jobs || !removed.is_empty() || !pieces.is_empty() || !moved.is_empty()
+        let Unsaved { track, removed, lifted, scenery, stock, spots, jobs, pieces, moved, .. } = &self.unsaved;
+        let are_empty = removed.is_empty() && lifted.is_empty() && scenery.is_empty() && pieces.is_empty() && moved.is_empty();
+        *track || *stock || *spots || *jobs || !are_empty
     }
 
     pub fn take_changes(&mut self) -> Changes {
-        let piece = |slot: usize| self.markings.definition(&self.track, PieceId::at(slot), self.switches[slot]);
+        let piece = |slot: usize| {
+            let piece = &self.track[PieceId::at(slot)];
+            (piece.ordinal, piece.in_state(self.switches[slot]))
+        };
+        let swept = Vec::from_iter(mem::take(&mut self.unsaved.scenery));
         // The time taken so far is stored with every tick that is.
         let jobs = mem::take(&mut self.unsaved.jobs) || self.jobs.as_ref().is_some_and(Jobs::is_being_worked);
         let record = |slot: usize| {
@@ -106,6 +124,9 @@ impl World {
         Changes {
             header: self.header.clone(),
             track: mem::take(&mut self.unsaved.track).then(|| self.track.clone()),
+            lifted: mem::take(&mut self.unsaved.lifted),
+            planted: swept.iter().filter_map(|id| self.track.find_scenery(id).ok()).cloned().collect(),
+            swept,
             pieces: self.unsaved.pieces.take().into_iter().map(piece).collect(),
             stock: mem::take(&mut self.unsaved.stock).then(|| self.roster.definitions()),
             spots: mem::take(&mut self.unsaved.spots).then(|| self.spots()),
@@ -120,9 +141,9 @@ impl World {
     pub fn restore(saved: SavedWorld) -> Result<Self, Vec<Problem>> {
         let mut document = Document::new(saved.pieces);
         (document.name, document.tick_rate) = (saved.header.name.clone(), saved.header.tick_rate);
-        (document.stock, document.spots) = (saved.stock, saved.spots);
+        (document.stock, document.spots, document.scenery) = (saved.stock, saved.spots, saved.scenery);
         let mut world = Self::new(document, saved.header.paused)?;
-        world.header = saved.header;
+        (world.header, world.track.laid) = (saved.header, saved.laid.max(world.track.laid));
         for (train, record) in saved.trains {
             let id = train.id.clone();
             world.restore_train(train, record).map_err(|problem| vec![problem.about(id)])?;

@@ -62,10 +62,15 @@ impl World {
 
     /// How far the track is free and open from a place, up to `most`, and where that is.
     fn free_run(&self, mut tip: Place, most: Micrometres) -> (Micrometres, Place) {
-        let mut run = Micrometres::ZERO;
+        let (mut run, mut first_edge) = (Micrometres::ZERO, None);
         while let Some(way) =
             self.way(tip, None, Heed::Everything).ok().filter(|way| run < most && way.trails.is_none())
         {
+            // A second lap of a ring would find nothing new.
+            if way.enters_edge && first_edge == Some(way.from) {
+                return (most, tip);
+            }
+            first_edge = first_edge.or(way.enters_edge.then_some(way.from));
             let hop = way.room.min(most - run);
             (tip, run) = (Leg::from(way.from, End::Front, hop).tip(End::Front), run + hop);
         }
@@ -73,7 +78,7 @@ impl World {
     }
 
     /// The parts of an edge that no train covers.
-    fn gaps(&self, edge: EdgeId) -> impl Iterator<Item = Interval> {
+    pub(super) fn gaps(&self, edge: EdgeId) -> impl Iterator<Item = Interval> {
         let covered = self.occupancy.on(edge).iter().map(|(part, _)| *part);
         let mut low = Micrometres::ZERO;
         covered

@@ -14,8 +14,11 @@ use highball_protocol::{
 use super::World;
 use crate::{
     check::{self, Within, check_id, check_name},
-    track::EdgeId,
+    track::{EdgeId, Track},
 };
+
+/// The spots of some edges, by their objIds.
+pub(super) type Sites = BTreeMap<String, Arc<Spot>>;
 
 #[derive(Default)]
 pub(super) struct Spots {
@@ -29,12 +32,17 @@ impl Spots {
         self.by_edge.get(&edge).map(|spot| &**spot)
     }
 
-    fn remove(&mut self, id: &str) -> bool {
-        let was_there = self.by_id.remove(id).is_some();
-        if was_there {
-            self.by_edge.retain(|_, spot| spot.id != id);
+    pub(super) fn shared(&self, edge: EdgeId) -> Option<Arc<Spot>> {
+        self.by_edge.get(&edge).cloned()
+    }
+
+    /// `track` is the one on which it was set.
+    pub(super) fn remove(&mut self, id: &str, track: &Track) -> Option<Arc<Spot>> {
+        let spot = self.by_id.remove(id)?;
+        for edge in spot.edges.iter().filter_map(|edge| track.find_edge(edge).ok()) {
+            self.by_edge.remove(&edge);
         }
-        was_there
+        Some(spot)
     }
 }
 
@@ -63,7 +71,7 @@ impl World {
         self.events.push(Event::SpotChanged { spot: spot.clone() });
 
         let spot = Arc::new(spot);
-        self.spots.remove(&spot.id);
+        self.spots.remove(&spot.id, &self.track);
         self.spots.by_edge.extend(edges.into_iter().map(|edge| (edge, spot.clone())));
         self.spots.by_id.insert(spot.id.clone(), spot);
         self.note_spots_changed();
@@ -71,12 +79,35 @@ impl World {
     }
 
     pub(super) fn remove_spot(&mut self, spot: &str) -> Result<(), Problem> {
-        if !self.spots.remove(spot) {
+        if self.spots.remove(spot, &self.track).is_none() {
             return Err(Problem::new(Code::UnknownSpot, format!("there is no spot \"{spot}\"")));
         }
         self.events.push(Event::SpotRemoved { spot: spot.to_owned() });
         self.note_spots_changed();
         Ok(())
+    }
+
+    /// After an edit: spots lose the edges that are gone, and gain those that `heirs` gives them by objId.
+    pub(super) fn revise_spots(&mut self, old: &Track, lost: &Sites, heirs: Sites) {
+        let mut revised = BTreeMap::new();
+        for spot in lost.values().chain(heirs.values()) {
+            revised.entry(spot.id.clone()).or_insert_with(|| {
+                let present = self.spots.remove(&spot.id, old);
+                let mut spot = Spot::clone(present.as_ref().unwrap_or(spot));
+                spot.edges.retain(|edge| present.is_some() && !lost.contains_key(edge));
+                spot
+            });
+        }
+        for (edge, spot) in heirs {
+            revised.entry(spot.id.clone()).and_modify(|spot| spot.edges.push(edge));
+        }
+        for (id, mut spot) in revised {
+            spot.edges.truncate(limits::EDGES_PER_SPOT);
+            if self.set_spot(&spot, false).is_err() {
+                self.events.push(Event::SpotRemoved { spot: id });
+                self.note_spots_changed();
+            }
+        }
     }
 
     fn note_spots_changed(&mut self) {
@@ -114,7 +145,7 @@ impl World {
 
     fn spread(&self, spot: &str, edges: &mut BTreeSet<EdgeId>) {
         let is_plain_and_free = |edge: EdgeId| {
-            self.track[self.track[edge].piece].edges.len() == 1
+            self.track.piece_of(edge).is_plain()
                 && self.spots.at(edge).is_none_or(|other| other.id == spot)
         };
         let mut waiting: VecDeque<_> = edges.iter().copied().collect();

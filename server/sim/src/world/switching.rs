@@ -1,9 +1,9 @@
-//! Setting switches.
+//! Setting switches, and turning turntables.
 
 use highball_protocol::{Code, Event, Problem};
 
 use super::World;
-use crate::{check, track::PieceId, train::TrainId};
+use crate::{check, track::PieceId, train::{Leg, TrainId}, units::{Interval, Micrometres}};
 
 impl World {
     pub(super) fn toggle(&mut self, switch: &str) -> Result<(), Problem> {
@@ -18,14 +18,52 @@ impl World {
             return Ok(());
         }
         let label = self.switch_label(piece);
-        if self.markings.is_locked(piece) {
+        if self.track[piece].settings.locked {
             return Err(Problem::new(Code::SwitchLocked, format!("{label} is locked; a dispatcher can unlock it")));
         }
-        if let Some(train) = self.holder(piece) {
+        if self.track[piece].is_turntable() {
+            self.carry(piece, state)?;
+        } else if let Some(train) = self.holder(piece) {
             let detail = format!("{} is standing on {label}", self.trains[train.0].consist.label());
             return Err(Problem::new(Code::SwitchOccupied, detail));
         }
         self.throw(piece, state);
+        Ok(())
+    }
+
+    /// Moves what stands on a turntable's bridge to the edge that another state opens.
+    fn carry(&mut self, piece: PieceId, state: u32) -> Result<(), Problem> {
+        let bridge = |state| self.track[piece].edges.iter().copied().find(|&edge| self.track[edge].is_open_in(state));
+        let Some((from, to)) = bridge(self.switches[piece.slot()]).zip(bridge(state)) else { return Ok(()) };
+        let (aboard, label) = (self.occupancy.on(from).to_vec(), self.switch_label(piece));
+        // The edges may differ in length by a rounding.
+        let excess = aboard.last().map_or(Micrometres::ZERO, |(part, _)| part.high - self.track[to].length);
+        let shift = excess.max(Micrometres::ZERO);
+        let carried = |leg: Leg| Leg { edge: to, part: Interval { low: leg.part.low - shift, high: leg.part.high - shift }, ..leg };
+
+        for train in aboard.iter().map(|(_, id)| &self.trains[id.0]) {
+            let (name, leg) = (train.consist.label(), carried(train.legs[0]));
+            let detail = if train.legs.len() > 1 || leg.part.low < Micrometres::ZERO {
+                format!("{name} is standing only partly on {label}")
+            } else if !train.motion.is_at_rest() {
+                format!("{name} has to stop before {label} can turn")
+            } else if let Some(block) = self.fouled(leg) {
+                self.describe(block).detail
+            } else {
+                continue;
+            };
+            return Err(Problem::new(Code::SwitchOccupied, detail));
+        }
+        for (_, id) in aboard {
+            let leg = &mut self.trains[id.0].legs[0];
+            self.occupancy.uncover(*leg);
+            *leg = carried(*leg);
+            self.occupancy.cover(*leg, id);
+            self.unsaved.moved.mark(id.0);
+            self.unshown.mark(id.0);
+            self.set_block(id, None);
+        }
+        self.doubt_jobs();
         Ok(())
     }
 

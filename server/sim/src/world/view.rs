@@ -9,7 +9,7 @@ use highball_protocol::{
     state::{State, SwitchStatus, TrainState},
 };
 
-use super::{Header, World, marking::Markings};
+use super::{Header, World};
 use crate::{
     stock::Roster,
     track::{PieceId, Track},
@@ -26,9 +26,8 @@ pub enum Detail {
 /// A world at one moment. It is quick to take, whatever the number of axles, so describing it can be done elsewhere.
 pub struct Snapshot {
     header: Header,
-    track: Arc<Track>,
+    track: Track,
     switches: Vec<u32>,
-    markings: Markings,
     roster: Roster,
     spots: Vec<Arc<Spot>>,
     switch_list: Option<SwitchList>,
@@ -40,11 +39,10 @@ impl Snapshot {
         let switches = self.track.switches().map(|(id, piece)| (piece.switch_id(), self.switches[id.slot()]));
         let trains = self.trains.iter().map(|train| train.state(&self.track, detail));
         let mut state = State::new(self.header.tick, self.header.paused, switches.collect(), trains.collect());
-        for (id, marking) in self.markings.iter() {
-            let piece = &self.track[id];
-            state.piece_looks.extend(marking.look.map(|look| (piece.obj_id().to_owned(), look)));
-            state.piece_names.extend(marking.name.clone().map(|name| (piece.obj_id().to_owned(), name)));
-            state.locked.extend(marking.locked.then(|| piece.switch_id()));
+        for (_, piece) in self.track.pieces() {
+            state.piece_looks.extend(piece.settings.look.map(|look| (piece.obj_id().to_owned(), look)));
+            state.piece_names.extend(piece.settings.name.clone().map(|name| (piece.obj_id().to_owned(), name)));
+            state.locked.extend(piece.settings.locked.then(|| piece.switch_id()));
         }
         (state.spots, state.switch_list) = (self.spots(), self.switch_list.clone());
         state.look = self.header.look;
@@ -53,8 +51,9 @@ impl Snapshot {
 
     /// A document that builds this world again.
     pub fn document(&self) -> Document {
-        let piece = |(id, _): (PieceId, _)| self.markings.definition(&self.track, id, self.switches[id.slot()]);
-        let mut document = Document::new(self.track.pieces().map(piece).collect());
+        let piece = |id: PieceId| self.track[id].in_state(self.switches[id.slot()]);
+        let mut document = Document::new(self.track.pieces_as_laid().into_iter().map(piece).collect());
+        document.scenery = self.track.scenery().cloned().collect();
         (document.stock, document.spots) = (self.roster.definitions(), self.spots());
         document.switch_list = self.switch_list.clone();
         document.look = self.header.look;
@@ -74,7 +73,6 @@ impl World {
             header: self.header.clone(),
             track: self.track.clone(),
             switches: self.switches.clone(),
-            markings: self.markings.clone(),
             roster: self.roster.clone(),
             spots: self.spots.by_id.values().cloned().collect(),
             switch_list: self.switch_list(),
@@ -87,7 +85,7 @@ impl World {
         let mut summary = LayoutSummary::default();
         summary.name = self.header.name.clone();
         (summary.paused, summary.tick_rate) = (self.header.paused, self.header.tick_rate);
-        (summary.pieces, summary.trains, summary.axles) = (self.switches.len(), self.trains.len(), self.axles);
+        (summary.pieces, summary.trains, summary.axles) = (self.track.len(), self.trains.len(), self.axles);
         summary
     }
 
@@ -96,7 +94,9 @@ impl World {
     }
 
     pub fn switch_statuses(&self) -> Vec<SwitchStatus> {
-        self.track.switches().map(|(piece, _)| self.status_of(piece)).collect()
+        let mut switches: Vec<_> = self.track.switches().map(|(id, piece)| (piece.ordinal, id)).collect();
+        switches.sort_unstable();
+        switches.into_iter().map(|(_, piece)| self.status_of(piece)).collect()
     }
 
     pub fn switch_status(&self, obj_id: &str) -> Result<SwitchStatus, Problem> {
@@ -107,7 +107,7 @@ impl World {
         let (piece, holder) = (&self.track[id], self.holder(id).map(|train| self.trains[train.0].id().to_owned()));
         let mut status =
             SwitchStatus::new(piece.switch_id(), self.switches[id.slot()], piece.state_names.clone(), holder);
-        (status.name, status.locked) = (self.markings.name(id).map(str::to_owned), self.markings.is_locked(id));
+        (status.name, status.locked) = (piece.settings.name.clone(), piece.settings.locked);
         status
     }
 

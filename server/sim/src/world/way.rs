@@ -8,7 +8,7 @@ use highball_protocol::{
 use super::World;
 use crate::{
     track::{EdgeId, PieceId, Place},
-    train::{Block, End, TrainId},
+    train::{Block, End, Leg, TrainId},
     units::Micrometres,
 };
 
@@ -69,8 +69,9 @@ impl World {
             return Ok((exit, None));
         }
         // Trailing: the switch gives way if just one state lets the train in, and nothing holds it.
+        let piece = &self.track[node.piece];
         match node.exits[..] {
-            [exit] if self.holder(node.piece).is_none() && !self.markings.is_locked(node.piece) => {
+            [exit] if self.holder(node.piece).is_none() && !piece.settings.locked && !piece.is_turntable() => {
                 match self.track[exit.edge].open_in[..] {
                     [state] => Ok((exit, Some((node.piece, state)))),
                     _ => Err(Block::Switch(node.piece)),
@@ -78,6 +79,12 @@ impl World {
             }
             _ => Err(Block::Switch(node.piece)),
         }
+    }
+
+    /// What would foul a train on one part of an edge, whether or not it is there yet.
+    pub(super) fn fouled(&self, Leg { edge, part, .. }: Leg) -> Option<Block> {
+        let mut fouls = self.track[edge].fouls.iter().filter(|foul| foul.zone.low < part.high && part.low < foul.zone.high);
+        fouls.find_map(|foul| Some(Block::Foul(self.occupancy.within(foul.other, foul.other_zone)?, foul.piece)))
     }
 
     pub(super) fn is_open(&self, edge: EdgeId) -> bool {
@@ -103,7 +110,7 @@ impl World {
                 Blockage::new(Obstacle::EndOfTrack, node.clone(), format!("{node} is the end of the track"))
             }
             Block::Switch(piece) => {
-                let how = if self.markings.is_locked(piece) { "locked" } else { "set" };
+                let how = if self.track[piece].settings.locked { "locked" } else { "set" };
                 let held =
                     self.holder(piece).map(|train| format!(", and {} is standing on it", consist(train).label()));
                 let detail = format!("{} is {how} the other way{}", self.switch_label(piece), held.unwrap_or_default());

@@ -1,0 +1,205 @@
+//! A copy of the track that is being edited, and the few steps of which every edit is made.
+
+mod inspection;
+
+use std::{
+    collections::BTreeSet,
+    ops::{Deref, DerefMut},
+};
+
+use glam::Vec3Swizzles;
+use highball_protocol::{Code, Problem, document, limits, scenery::Scenery};
+pub(super) use inspection::Collision;
+use rstar::AABB;
+
+use super::{Revision, Tolerated};
+use crate::{
+    check::{Within, Work, check_id},
+    track::{Atlas, NodeId, PieceId, SHARP, Thing, Track},
+};
+
+#[derive(Clone)]
+pub(crate) struct Draft<'a> {
+    revision: Revision,
+    old: &'a Track,
+    switches: &'a [u32],
+    old_atlas: &'a Atlas,
+    /// Of the new pieces, unless they are being put back.
+    new_atlas: Atlas,
+    /// New pieces that are just what a cut has left of old track, and so need no inspection.
+    pub(super) remnants: BTreeSet<PieceId>,
+    /// Pieces whose fouls have been forgotten.
+    unsettled: BTreeSet<PieceId>,
+    /// Track from before this ordinal is known to get on with what is being put back.
+    since: Option<u64>,
+    pub(super) work: Work,
+    fouling_work: usize,
+}
+
+impl Deref for Draft<'_> {
+    type Target = Revision;
+
+    fn deref(&self) -> &Revision {
+        &self.revision
+    }
+}
+
+impl DerefMut for Draft<'_> {
+    fn deref_mut(&mut self) -> &mut Revision {
+        &mut self.revision
+    }
+}
+
+fn allowance(left: usize) -> Work {
+    Work { left, too_much: "this edit comes near too much other track to check at once; lay it in shorter pieces" }
+}
+
+impl<'a> Draft<'a> {
+    pub(crate) fn new(old: &'a Track, switches: &'a [u32], old_atlas: &'a Atlas) -> Self {
+        let (revision, work) = (Revision::of(old.clone()), allowance(limits::EDIT_WORK));
+        let (new_atlas, remnants, unsettled, since) = Default::default();
+        let fouling_work = limits::EDIT_WORK;
+        Self { revision, old, switches, old_atlas, new_atlas, remnants, unsettled, since, work, fouling_work }
+    }
+
+    /// From now on, what is laid or planted is being put back: it stood together once, before the ordinal `since`.
+    pub(crate) fn put_back(&mut self, since: u64, tolerated: &Tolerated) {
+        (self.since, self.work, self.fouling_work) = (Some(since), allowance(limits::FOULING_WORK), usize::MAX);
+        self.tolerated.extend(tolerated.iter().cloned());
+    }
+
+    pub(crate) fn finish(self) -> Revision {
+        self.revision
+    }
+
+    pub(super) fn is_new(&self, piece: PieceId) -> bool {
+        self.track[piece].ordinal >= self.old.laid
+    }
+
+    /// The id that was asked for, or one that has not been used.
+    pub(super) fn new_id(&self, wanted: Option<&str>) -> Result<String, Problem> {
+        match wanted {
+            Some(id) => check_id(id).within("objId").map(|()| id.to_owned()),
+            None => Ok(self.unused_id("p", self.track.laid + 1)),
+        }
+    }
+
+    /// For one more piece that belongs with another.
+    pub(super) fn sibling_id(&self, id: &str) -> String {
+        self.unused_id(&format!("{}-", &id[..id.len().min(limits::ID_LENGTH - 8)]), 2)
+    }
+
+    fn unused_id(&self, stem: &str, first: u64) -> String {
+        let is_unused = |id: &String| self.track.find_piece(id).is_err() && self.old.find_piece(id).is_err();
+        (first..).map(|number| format!("{stem}{number}")).find(is_unused).unwrap_or_default()
+    }
+
+    pub(super) fn open_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
+        let node = self.track.find_node(obj_id)?;
+        let joined = |other| Problem::new(Code::NodeJoined, format!("{obj_id} is joined to {other}; choose an open end"));
+        self.track.neighbour_name(node).map_or(Ok(node), |other| Err(joined(other)))
+    }
+
+    /// Lays a piece, and joins it to those of the nodes that it names which are there, and to open ends that it meets.
+    pub(crate) fn lay(&mut self, mut definition: document::Piece) -> Result<PieceId, Problem> {
+        let named: Vec<_> = definition.neighbours_mut().into_iter().map(Option::take).collect();
+        let (piece, own_joints) = self.track.add(definition)?;
+        own_joints.iter().try_for_each(|joint| self.track.make_joint(joint))?;
+        for (index, name) in named.iter().enumerate() {
+            if let Some(other) = name.as_ref().and_then(|name| self.track.find_node(name).ok()) {
+                let node = self.track[piece].nodes[index];
+                let _ = self.track.join(node, other);
+            }
+        }
+        self.take_in(piece)
+    }
+
+    /// The same, but a node that it names has to be joined.
+    pub(super) fn add_piece(&mut self, definition: &document::Piece) -> Result<(), Problem> {
+        let (piece, joints) = self.track.add(definition.clone())?;
+        let joined = joints.iter().try_for_each(|joint| self.track.make_joint(joint));
+        self.take_in(piece).and(joined)
+    }
+
+    fn take_in(&mut self, piece: PieceId) -> Result<PieceId, Problem> {
+        let ordinal = self.track[piece].ordinal;
+        self.laid.insert(ordinal, piece);
+        if self.since.is_none() {
+            self.new_atlas.add_piece(&self.revision.track, piece);
+        }
+        for node in self.track[piece].nodes.clone() {
+            if let Some(other) = self.end_met_by(node)? {
+                self.track.join(node, other)?;
+            }
+        }
+        self.track.record_joints(piece);
+        self.unsettle(piece);
+        Ok(piece)
+    }
+
+    fn end_met_by(&mut self, node: NodeId) -> Result<Option<NodeId>, Problem> {
+        if self.track[node].neighbour.is_some() {
+            return Ok(None);
+        }
+        let position = self.track[node].position;
+        let corners = [-limits::JOINT_GAP, limits::JOINT_GAP].map(|reach| (position.xz() + reach).into());
+        let near = self.things_within(AABB::from_corners(corners[0], corners[1]))?;
+        let track = &self.track;
+        let edges = near.iter().filter_map(Thing::edge).map(|edge| &track[edge]);
+        let edges = edges.filter(|edge| self.since.is_none_or(|since| track[edge.piece].ordinal >= since));
+        let meets = |&other: &NodeId| {
+            track[other].neighbour.is_none()
+                && track[other].position.distance(position) <= limits::JOINT_GAP
+                && track.kink(node, other).is_some_and(|kink| kink <= SHARP)
+        };
+        Ok(edges.flat_map(|edge| [edge.node_a, edge.node_b]).find(meets))
+    }
+
+    /// Gives the piece as it was, with all its neighbours named.
+    pub(crate) fn lift(&mut self, piece: PieceId) -> document::Piece {
+        let (ordinal, is_new) = (self.track[piece].ordinal, self.is_new(piece));
+        let state = if is_new { self.track[piece].settings.state } else { self.switches[piece.slot()] };
+        let definition = self.track.with_joints(piece, state);
+        if is_new {
+            self.laid.remove(&ordinal);
+            self.remnants.remove(&piece);
+            self.new_atlas.remove_piece(&self.revision.track, piece);
+        } else {
+            self.tolerate_overlaps(piece);
+            self.lifted.insert(ordinal, piece);
+        }
+        self.unsettle(piece);
+        self.unsettled.remove(&piece);
+        self.track.remove(piece);
+        definition
+    }
+
+    /// Only a draft in which nothing else has been done.
+    pub(crate) fn lift_everything(&mut self) {
+        self.lifted = self.old.pieces().map(|(id, piece)| (piece.ordinal, id)).collect();
+        self.swept = self.old.scenery().cloned().collect();
+        self.track = self.old.emptied();
+    }
+
+    fn unsettle(&mut self, piece: PieceId) {
+        for other in self.track.fouling_near(piece) {
+            let Revision { track, refouled, .. } = &mut self.revision;
+            refouled.extend(&track[other].fouled);
+            track.forget_fouls(other);
+            self.unsettled.insert(other);
+        }
+    }
+
+    pub(crate) fn plant(&mut self, scenery: &Scenery) -> Result<(), Problem> {
+        self.track.add_scenery(scenery)?;
+        self.planted.push(scenery.clone());
+        Ok(())
+    }
+
+    pub(crate) fn sweep(&mut self, id: &str) -> Result<(), Problem> {
+        let scenery = self.track.find_scenery(id)?.clone();
+        self.track.remove_scenery(id);
+        self.swept.push(scenery);
+        Ok(())
+    }
+}

@@ -1,0 +1,126 @@
+//! Looks for what a draft's new track and scenery run through.
+
+use std::{collections::BTreeSet, mem};
+
+use highball_protocol::{Code, Problem};
+use rstar::AABB;
+
+use super::{Draft, Revision, allowance};
+use crate::track::{EdgeId, NodeId, PieceId, Thing, Track};
+
+/// Two spans that run through each other, and the ess on each. The first is new.
+#[derive(Clone, Copy)]
+pub(in crate::building) struct Collision {
+    pub(in crate::building) edges: [EdgeId; 2],
+    pub(in crate::building) ess: [f64; 2],
+}
+
+impl Draft<'_> {
+    /// Old and new, in an order that does not depend on either index's past.
+    pub(super) fn things_within(&mut self, area: AABB<[f64; 2]>) -> Result<Vec<Thing>, Problem> {
+        let mut things = Vec::new();
+        for thing in self.old_atlas.within(area) {
+            self.work.spend(1)?;
+            let is_there = match thing {
+                Thing::Span(edge, _) => self.keeps(self.old, self.old[*edge].piece),
+                Thing::Scenery(id) => self.track.find_scenery(id).ok() == self.old.find_scenery(id).ok(),
+            };
+            things.extend(is_there.then(|| thing.clone()));
+        }
+        things.extend(self.new_atlas.within(area).cloned());
+        things.sort_by_key(|thing| match thing {
+            Thing::Span(edge, index) => Some((&self.track[*edge].obj_id, *index)),
+            Thing::Scenery(_) => None,
+        });
+        self.work.spend(things.len()).map(|()| things)
+    }
+
+    /// Old track, the nearest first.
+    pub(in crate::building) fn edges_around(&self, node: NodeId) -> impl Iterator<Item = EdgeId> {
+        let things = self.old_atlas.around(self.track[node].position);
+        things.filter_map(Thing::edge)
+    }
+
+    /// Finds the fouls of the new track, and the first place where it runs through other track. Until there, it sweeps
+    /// scenery away.
+    pub(in crate::building) fn find_collision(&mut self) -> Result<Option<Collision>, Problem> {
+        for piece in mem::take(&mut self.unsettled) {
+            let Revision { track, refouled, .. } = &mut self.revision;
+            track.find_fouls(piece, &mut self.fouling_work)?;
+            refouled.extend(&track[piece].fouled);
+        }
+        let inspected = self.laid.values().filter(|piece| !self.remnants.contains(piece));
+        for span in Vec::from_iter(inspected.flat_map(|&piece| spans(&self.track, piece))) {
+            for other in self.things_within(self.track.envelope(&span)?)? {
+                let edges = span.edge().zip(other.edge());
+                let pieces = edges.map(|(one, two)| [one, two].map(|edge| self.track[edge].piece));
+                if pieces.is_some_and(|[one, two]| !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, one, two))) {
+                    continue;
+                }
+                match (self.revision.track.clash(&span, &other, &mut self.work)?, edges, &other) {
+                    (Some(ess), Some(edges), _) => return Ok(Some(Collision { edges: edges.into(), ess })),
+                    (Some(_), _, Thing::Scenery(id)) => self.sweep(id)?,
+                    _ => {}
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The last step of every edit.
+    pub(crate) fn inspect(&mut self) -> Result<(), Problem> {
+        if let Some(collision) = self.find_collision()? {
+            return Err(self.refusal(collision, ""));
+        }
+        for id in Vec::from_iter(self.planted.iter().map(|scenery| scenery.id.clone())) {
+            let scenery = Thing::Scenery(id.as_str().into());
+            for span in self.things_within(self.track.envelope(&scenery)?)? {
+                let piece = span.edge().map(|edge| self.revision.track.piece_of(edge));
+                if let Some(piece) = piece.filter(|piece| self.since.is_none_or(|since| piece.ordinal >= since))
+                    && self.revision.track.clash(&scenery, &span, &mut self.work)?.is_some()
+                {
+                    let detail = format!("{id} would stand on {}", piece.obj_id());
+                    return Err(Problem::new(Code::TrackCollision, detail).about(piece.obj_id()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::building) fn refusal(&self, Collision { edges, .. }: Collision, reason: &str) -> Problem {
+        let [new, other] = edges.map(|edge| self.track.piece_of(edge).obj_id());
+        let detail = format!("{new} would run through {}{reason}", if new == other { "itself" } else { other });
+        Problem::new(Code::TrackCollision, detail).about(other)
+    }
+
+    /// A document may have track that overlaps, and what was there has to be able to come back.
+    pub(super) fn tolerate_overlaps(&mut self, piece: PieceId) {
+        let (old, mut work) = (self.old, allowance(self.work.left / 4));
+        let mut overlapping = BTreeSet::new();
+        let before = work.left;
+        let _ = spans(old, piece).try_for_each(|span| {
+            self.old_atlas.within(old.envelope(&span)?).try_for_each(|other| {
+                work.spend(1)?;
+                if let Thing::Span(edge, _) = other
+                    && !overlapping.contains(&old[*edge].piece)
+                    && old.clash(&span, other, &mut work)?.is_some()
+                {
+                    overlapping.insert(old[*edge].piece);
+                }
+                Ok::<_, Problem>(())
+            })
+        });
+        self.work.left -= before - work.left;
+        self.tolerated.extend(overlapping.into_iter().map(|other| pair(old, piece, other)));
+    }
+}
+
+fn spans(track: &Track, piece: PieceId) -> impl Iterator<Item = Thing> {
+    let edges = track[piece].edges.iter();
+    edges.flat_map(|&edge| (0..track[edge].curve.spans().len()).map(move |index| Thing::Span(edge, index)))
+}
+
+fn pair(track: &Track, one: PieceId, other: PieceId) -> [String; 2] {
+    let (one, other) = (track[one].obj_id(), track[other].obj_id());
+    [one.min(other), one.max(other)].map(str::to_owned)
+}

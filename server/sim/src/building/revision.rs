@@ -1,0 +1,86 @@
+//! How edited track differs from the track that it was made from.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec3, Vec3Swizzles};
+use highball_protocol::{building::TrackChange, scenery::Scenery};
+
+use crate::track::{EdgeId, NodeId, PieceId, Track};
+
+/// The objIds of pieces that overlapped before one of them was lifted, and may again. The lesser comes first.
+pub(crate) type Tolerated = BTreeSet<[String; 2]>;
+
+/// A slot may be used again within one revision, so it matters which of the two tracks an id belongs to.
+#[derive(Clone)]
+pub(crate) struct Revision {
+    pub(crate) track: Track,
+    /// In the old track, by ordinal.
+    pub(crate) lifted: BTreeMap<u64, PieceId>,
+    /// In the new track, by ordinal.
+    pub(crate) laid: BTreeMap<u64, PieceId>,
+    pub(crate) swept: Vec<Scenery>,
+    pub(crate) planted: Vec<Scenery>,
+    /// For each edge that was cut from an old one, by objId, the objId of that.
+    pub(crate) origins: BTreeMap<String, String>,
+    pub(crate) tolerated: Tolerated,
+    /// Edges whose fouls may have changed. Some may have been lifted since.
+    pub(super) refouled: BTreeSet<EdgeId>,
+    /// Near the open end from which a builder would go on.
+    pub(super) far_end: Option<DVec3>,
+}
+
+impl Revision {
+    pub(super) fn of(track: Track) -> Self {
+        let (lifted, laid, swept, planted, origins, tolerated, refouled) = Default::default();
+        Self { track, lifted, laid, swept, planted, origins, tolerated, refouled, far_end: None }
+    }
+
+    /// Whether a piece of the old track is in the new one too, where it has the same ids.
+    pub(crate) fn keeps(&self, old: &Track, piece: PieceId) -> bool {
+        old.piece(piece).is_some_and(|piece| !self.lifted.contains_key(&piece.ordinal))
+    }
+
+    /// The nodes that stay, and have gained or lost a neighbour.
+    pub(crate) fn rejoined(&self, old: &Track) -> Vec<NodeId> {
+        let lost = self.lifted.values().flat_map(|&piece| &old[piece].nodes).filter_map(|&node| old[node].neighbour);
+        let new_nodes = self.laid.values().flat_map(|&piece| &self.track[piece].nodes);
+        let gained = new_nodes.filter_map(|&node| self.track[node].neighbour);
+        let gained = gained.filter(|&node| self.track[self.track[node].piece].ordinal < old.laid);
+        let mut seen = BTreeSet::new();
+        lost.filter(|&node| self.keeps(old, old[node].piece)).chain(gained).filter(|&node| seen.insert(node)).collect()
+    }
+
+    /// The edges that stay, and whose fouls or fouling points may have changed.
+    pub(crate) fn disturbed(&self, old: &Track) -> BTreeSet<EdgeId> {
+        let at_joints = self.rejoined(old).into_iter().flat_map(|node| &old[node].exits).map(|exit| exit.edge);
+        let stays = |edge: &EdgeId| old.edge(*edge).is_some_and(|edge| self.keeps(old, edge.piece));
+        self.refouled.iter().copied().filter(stays).chain(at_joints).collect()
+    }
+
+    /// A measure of what it takes to describe.
+    pub(crate) fn size(&self) -> usize {
+        let laid = Vec::from_iter(self.laid.values().copied());
+        self.track.elements(&laid) + self.lifted.len() + self.swept.len() + self.planted.len()
+    }
+
+    pub(crate) fn describe(&self, old: &Track) -> TrackChange {
+        let (track, laid, rejoined) = (&self.track, Vec::from_iter(self.laid.values().copied()), self.rejoined(old));
+        let mut change = TrackChange::new(track.describe_pieces(&laid, true));
+        change.added.scenery = self.planted.clone();
+        change.removed = self.lifted.values().map(|&piece| old[piece].obj_id().to_owned()).collect();
+        change.removed_scenery = self.swept.iter().map(|scenery| scenery.id.clone()).collect();
+        change.joints = rejoined.iter().map(|&node| (track[node].obj_id.clone(), track.neighbour_name(node))).collect();
+        for edge in self.disturbed(old) {
+            let points = Some(track.describe_fouling(edge)).filter(|points| *points != old.describe_fouling(edge));
+            change.fouling_points.extend(points.map(|points| (track[edge].obj_id.clone(), points)));
+        }
+
+        let nodes = laid.iter().flat_map(|&piece| &track[piece].nodes).chain(&rejoined).map(|&node| &track[node]);
+        let mut open: Vec<_> = nodes.filter(|node| node.neighbour.is_none()).collect();
+        if let Some(far_end) = self.far_end {
+            open.sort_by_key(|node| node.position.xz().distance(far_end.xz()) > 0.01);
+        }
+        change.open_ends = open.into_iter().map(|node| node.obj_id.clone()).collect();
+        change
+    }
+}

@@ -1,0 +1,87 @@
+//! The layouts that the first start makes.
+
+use anyhow::anyhow;
+use highball_protocol::{Command, Problem, building::Extension, document::Document, jobs::JobKind};
+use highball_sim::{Actor, World};
+
+use crate::{auth, layouts::Layouts};
+
+pub(crate) const DEMO_ID: &str = "demo";
+
+type Example = fn() -> anyhow::Result<World>;
+
+const EXAMPLES: [(&str, Example); 4] = [
+    (DEMO_ID, || read(include_bytes!("../layouts/demo.json"))),
+    ("inglenook", puzzle),
+    ("coaster", || read(include_bytes!("../layouts/coaster.json"))),
+    ("pieces", pieces),
+];
+
+pub(crate) async fn make(layouts: &Layouts) -> anyhow::Result<()> {
+    for (id, example) in EXAMPLES.into_iter().filter(|(id, _)| layouts.find(id).is_err()) {
+        layouts.create(id, example()?).await?;
+    }
+    Ok(())
+}
+
+fn read(file: &[u8]) -> anyhow::Result<World> {
+    highball_formats::read(file).and_then(|import| World::new(import.document, false)).map_err(faulty)
+}
+
+fn faulty(problems: Vec<Problem>) -> anyhow::Error {
+    anyhow!("it is faulty: {problems:?}")
+}
+
+fn give(world: &mut World, command: Command) -> Result<(), Problem> {
+    world.apply(&Actor { member: auth::administrator(), link: None }, &command)
+}
+
+fn puzzle() -> anyhow::Result<World> {
+    let (mut world, seed) = (read(include_bytes!("../layouts/inglenook.json"))?, getrandom::u32()? % 1_000_000);
+    give(&mut world, Command::DealJobs { seed: Some(seed), kind: Some(JobKind::MakeUp), count: None })?;
+    Ok(world)
+}
+
+/// One of every shape that needs no points, in rows.
+fn pieces() -> anyhow::Result<World> {
+    let mut world = World::new(Document::new(Vec::new()), false).map_err(faulty)?;
+    let shapes = highball_sim::catalogue().into_iter().filter(|shape| !shape.sizes.is_empty());
+    let mut row = 0.0;
+    for group in Vec::from_iter(shapes).chunks(4) {
+        let across = || group.iter().flat_map(|shape| shape.outline.iter().flatten()).map(|point| point[2]);
+        row += 25.0 - across().fold(0.0, f64::min);
+        for (column, shape) in (0..).zip(group) {
+            let mut laid = Extension::new(&shape.id);
+            (laid.obj_id, laid.position) = (Some(shape.id.clone()), Some([f64::from(column) * 100.0, 0.0, row]));
+            give(&mut world, Command::Extend(laid))?;
+            give(&mut world, Command::NamePiece { piece: shape.id.clone(), name: Some(shape.description.clone()) })?;
+        }
+        row += across().fold(0.0, f64::max);
+    }
+    // By way of its document, so that these are nobody's edits to undo.
+    let mut document = world.snapshot().document();
+    document.name = Some("Every piece".to_owned());
+    World::new(document, false).map_err(faulty)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::EXAMPLES;
+
+    #[test]
+    fn no_example_has_a_warning() {
+        for (id, example) in EXAMPLES {
+            assert_eq!(example().unwrap().warnings(), [], "{id}");
+        }
+    }
+
+    #[test]
+    fn the_running_trains_lap_for_an_hour() {
+        for (id, example) in EXAMPLES.into_iter().filter(|(id, _)| ["demo", "coaster"].contains(id)) {
+            let mut world = example().unwrap();
+            world.advance(30 * 3600);
+            assert_eq!(world.drain_events().collect::<Vec<_>>(), [], "{id}");
+            assert!(world.is_moving(), "{id}");
+        }
+    }
+}

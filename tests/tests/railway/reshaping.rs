@@ -1,0 +1,198 @@
+//! Edits that fit, cut and bend track.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
+
+use highball_protocol::{Code, state::Obstacle};
+use highball_tests::track::{End, Plan, facing_a, train, with};
+use serde_json::{Value, json};
+
+use crate::{
+    Railway, assert_at,
+    building::{across, extend, quarter, straight},
+    ride,
+};
+
+fn place(railway: &mut Railway, train: Value) {
+    railway.command(json!({ "type": "placeTrain", "train": train }));
+}
+
+fn length(railway: &Railway) -> f64 {
+    railway.track().edges.iter().map(|edge| edge.length).sum()
+}
+
+fn height(node: &str, height: f64) -> Value {
+    json!({ "type": "setHeight", "node": node, "height": height })
+}
+
+#[test]
+fn closing_a_loop_lays_just_what_is_missing() {
+    let mut railway = Railway::new(&Plan::line(50.0), &[]);
+    let end = railway.lay("s1.B", "p", &[quarter("left"), quarter("left"), straight(50.0)]);
+    assert_eq!(railway.edit(json!({ "type": "connect", "node": end, "objId": "fit" })).added.edges.len(), 1);
+    assert!(railway.open_ends().is_empty());
+    assert!((length(&railway) - 100.0 - TAU * 30.0).abs() < 1e-3);
+}
+
+#[test]
+fn any_two_ends_are_joined_smoothly() {
+    for (x, y, z, heading) in [
+        (120.0, 0.0, 0.0, 0.0),
+        (50.3, 0.0, 0.0, 0.0),
+        (120.0, 3.0, 9.0, 0.0),
+        (100.0, -2.0, -70.0, FRAC_PI_2),
+        (50.0, 0.0, 8.0, PI),
+        (-90.0, 0.0, 60.0, 1.0),
+        (52.0, 0.0, 20.0, 0.0),
+    ] {
+        let mut railway = Railway::new(&Plan::line(50.0), &[train("a", "s1", 45.0, 1)]);
+        railway.command(json!({ "type": "extend", "shape": "straight", "objId": "far", "position": [x, y, z], "heading": heading }));
+        railway.command(json!({ "type": "connect", "node": "s1.B", "to": "far.A" }));
+        assert_eq!(railway.open_ends(), ["s1.A", "far.B"]);
+        let metres = length(&railway) - 50.0;
+        ride(&mut railway, "a", metres as usize, 0.08);
+        assert_eq!(railway.edges("a"), ["far"], "{x} {z}");
+    }
+}
+
+#[test]
+fn ends_that_touch_are_just_joined_and_hopeless_ones_are_refused() {
+    let mut plan = Plan::line(50.0);
+    plan.straight("next", &End::at(50.0, 0.0, 0.0), 50.0);
+    plan.straight("far", &End::at(90_000.0, 0.0, 0.0), 50.0);
+    let mut railway = Railway::new(&plan, &[]);
+    let connect = |node: &str, to: &str| json!({ "type": "connect", "node": node, "to": to });
+    railway.command(connect("s1.B", "next.A"));
+    assert_eq!(railway.node("next.A").neighbour.unwrap(), "s1.B");
+    railway.command(json!({ "type": "undo" }));
+    assert_eq!(railway.node("next.A").neighbour, None);
+    assert_eq!(railway.refusal(connect("next.B", "far.A")), Code::TrackUnsuitable);
+    assert_eq!(railway.refusal(connect("next.B", "next.B")), Code::TrackUnsuitable);
+}
+
+#[test]
+fn a_turnout_goes_into_straight_curved_and_climbing_track_and_the_main_route_stays_put() {
+    for shape in [straight(90.0), json!({ "shape": "left", "radius": 90, "angle": 1, "rise": 3, "bank": 0.1 })] {
+        for (is_a_to_b, side) in [(true, "left"), (true, "right"), (false, "left")] {
+            let mut railway = Railway::new(&Plan::line(50.0), &[train("a", "s1", 45.0, 1)]);
+            railway.lay("s1.B", "p", &[shape.clone(), straight(50.0)]);
+            let before = ride(&mut railway, "a", 120, 0.05);
+            railway.push("a", -120.0);
+
+            let insert = json!({ "type": "insertTurnout", "edge": "p0", "ess": 45, "side": side, "isAtoB": is_a_to_b, "objId": "t" });
+            assert_eq!(railway.edit(insert).open_ends, ["t.B1"]);
+            let after = ride(&mut railway, "a", 120, 0.05);
+            before.iter().zip(after).for_each(|(old, new)| (0..3).for_each(|axis| assert_at(new.0[axis], old.0[axis])));
+
+            let [toe, main, branch] = ["t.A", "t.B0", "t.B1"].map(|node| railway.node(node).position);
+            let leftwards = (main[2] - toe[2]) * (branch[0] - toe[0]) - (main[0] - toe[0]) * (branch[2] - toe[2]);
+            assert_eq!((leftwards > 0.0, main[0] > toe[0]), (side == "left", is_a_to_b));
+            railway.lay("t.B1", "siding", &[straight(30.0)]);
+        }
+    }
+}
+
+#[test]
+fn a_turnout_needs_enough_plain_track() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    railway.lay("main.B", "p", &[straight(11.0), straight(20.0), json!("corkscrew")]);
+    let insert = |edge: &str| json!({ "type": "insertTurnout", "edge": edge, "ess": 10, "side": "left", "objId": "t" });
+    for edge in ["p0", "p2", "t1.0"] {
+        assert_eq!(railway.refusal(insert(edge)), Code::TrackUnsuitable, "{edge}");
+    }
+    assert_eq!(railway.edit(insert("p1")).removed, ["p1"]);
+    assert_at(railway.node("t.B1").position, [271.0, 0.0, -5.359]);
+    assert_eq!(railway.node("t.B0").neighbour.unwrap(), "p2.A");
+}
+
+#[test]
+fn every_kind_of_plain_track_slopes_evenly_to_a_raised_joint() {
+    for shape in ["straight", "left", "helixRight", "easementLeft", "ramp", "corkscrew"] {
+        let mut railway = Railway::new(&Plan::line(50.0), &[train("a", "s1", 45.0, 1)]);
+        railway.lay("s1.B", "p", &[json!(shape), straight(40.0)]);
+        railway.command(json!({ "type": "namePiece", "piece": "p0", "name": "Hill" }));
+        let ([x, y, z], far) = (railway.node("p0.B").position, railway.node("p1.B").position);
+        railway.command(height("p1.A", y + 1.0));
+        assert_at(railway.node("p0.B").position, [x, y + 1.0, z]);
+        assert_at(railway.node("p1.B").position, far);
+        assert_eq!((railway.open_ends().len(), railway.world.snapshot().document().pieces[1].settings().name), (2, Some("Hill".to_owned())));
+        let metres = length(&railway) - 50.0;
+        ride(&mut railway, "a", metres as usize, 0.15);
+    }
+}
+
+#[test]
+fn a_turnout_rises_whole_and_keeps_its_state() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    railway.toggle("t1").unwrap();
+    assert_eq!(railway.refusal(height("s1.B", 40.0)), Code::TrackUnsuitable);
+    railway.command(height("s1.B", 2.0));
+    assert_eq!(["t1.A", "main.A", "branch.A", "branch.B"].map(|node| railway.node(node).position[1]), [2.0, 2.0, 2.0, 0.0]);
+    assert_eq!((railway.switch("t1"), railway.open_ends().len()), (1, 3));
+}
+
+#[test]
+fn one_line_crosses_a_double_track_and_trains_wait_for_each_other_there() {
+    let mut plan = Plan::line(200.0);
+    plan.straight("s2", &End::at(0.0, 4.5, 0.0), 200.0);
+    let mut railway = Railway::new(&plan, &[]);
+    let change = railway.edit(with(across(100.0, 0.0), json!({ "meeting": "crossing", "length": 90 })));
+    assert_eq!((change.open_ends[0].as_str(), railway.open_ends().len()), ("across.B", 6));
+    assert!((length(&railway) - 490.0).abs() < 1e-3);
+
+    place(&mut railway, train("a", "across", 20.0, 1));
+    railway.push("a", -25.0);
+    place(&mut railway, facing_a(train("b", "s1", 30.0, 1)));
+    railway.push("b", 100.0);
+    railway.assert_blocked("b", Obstacle::Crossing, "a");
+}
+
+#[test]
+fn a_crossing_says_why_it_cannot_be() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    for (edit, reason) in [
+        (across(50.0, 2.0), "different heights"),
+        (with(across(0.0, 0.0), json!({ "position": [10, 0, 4], "heading": 0.1 })), "less than 10°"),
+        (across(110.0, 0.0), "plain track"),
+    ] {
+        let refusal = railway.attempt(with(edit, json!({ "meeting": "crossing" }))).unwrap_err();
+        assert!(refusal.code == Code::TrackCollision && refusal.detail.contains(reason), "{refusal}");
+    }
+}
+
+/// As a child would: the same short pieces, taking the offer wherever one is refused.
+#[test]
+fn a_figure_of_eight_is_built_with_a_crossing_or_a_bridge() {
+    for meeting in ["crossing", "bridge"] {
+        let mut railway = Railway::empty();
+        let mut end = railway.edit(json!({ "type": "extend", "shape": "straight", "objId": "first" })).open_ends.remove(0);
+        let left = json!({ "shape": "left", "angle": FRAC_PI_4 });
+        let mut offers = 0;
+        for shape in [vec![straight(20.0); 2], vec![left; 6], vec![straight(20.0); 4]].concat() {
+            let piece = with(extend(&end, shape), json!({ "objId": null }));
+            let is_refused = railway.world.preview(&serde_json::from_value(piece.clone()).unwrap())().problem.is_some();
+            offers += usize::from(is_refused);
+            end = railway.edit(with(piece, json!({ "meeting": is_refused.then_some(meeting) }))).open_ends.remove(0);
+        }
+        railway.command(json!({ "type": "connect", "node": end }));
+        assert_eq!((offers, railway.open_ends().len(), railway.world.warnings()), (1, 0, vec![]));
+
+        let edge = railway.track().edges.into_iter().find(|edge| edge.length > 30.0).unwrap().obj_id;
+        place(&mut railway, train("a", &edge, 20.0, 1));
+        let metres = length(&railway) as usize;
+        let top = ride(&mut railway, "a", metres, 0.2).iter().map(|pose| pose.0[0][1]).fold(0.0, f64::max);
+        assert!((top - if meeting == "bridge" { 6.0 } else { 0.0 }).abs() < 1e-6, "{top}");
+    }
+}
+
+#[test]
+fn fitted_track_bridges_what_it_cannot_get_round() {
+    let mut plan = Plan::default();
+    plan.straight("wall", &End::at(-500.0, 0.0, 0.0), 1000.0);
+    plan.straight("south", &End::at(0.0, 120.0, FRAC_PI_2), 20.0);
+    plan.straight("north", &End::at(0.0, -100.0, FRAC_PI_2), 20.0);
+    let mut railway = Railway::new(&plan, &[train("a", "south", 18.0, 1), train("b", "wall", 505.0, 1)]);
+    let connect = json!({ "type": "connect", "node": "south.B", "to": "north.A" });
+    assert_eq!(railway.attempt(connect.clone()).unwrap_err().obj_id.unwrap(), "wall");
+    railway.command(with(connect, json!({ "meeting": "bridge" })));
+    assert_at(ride(&mut railway, "a", 220, 0.1)[104].translation(), [0.0, 6.0, 0.0]);
+}

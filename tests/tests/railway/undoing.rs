@@ -1,0 +1,140 @@
+//! Undo and redo are personal.
+
+use std::f64::consts::FRAC_PI_2;
+
+use highball_protocol::{Code, Problem, Role};
+use highball_tests::track::{End, Plan, train, with};
+use serde_json::{Value, json};
+
+use crate::{
+    Railway, actor, assert_nothing_moved,
+    building::{across, extend, plant, remove, straight},
+    state,
+};
+
+impl Railway {
+    fn by(&mut self, builder: &str, command: Value) -> Result<(), Problem> {
+        self.attempt_as(&actor(builder, Role::Builder), command)
+    }
+
+    fn undo(&mut self, builder: &str) -> Result<(), Problem> {
+        self.by(builder, json!({ "type": "undo" }))
+    }
+
+    fn redo(&mut self, builder: &str) -> Result<(), Problem> {
+        self.by(builder, json!({ "type": "redo" }))
+    }
+
+    #[track_caller]
+    fn add(&mut self, builder: &str, node: &str, id: &str) {
+        self.by(builder, with(extend(node, straight(20.0)), json!({ "objId": id }))).unwrap();
+    }
+}
+
+fn line() -> Railway {
+    Railway::new(&Plan::line(50.0), &[])
+}
+
+#[test]
+fn mine_takes_back_my_last_edit_and_leaves_yours() {
+    let mut railway = line();
+    railway.add("one", "s1.B", "a0");
+    railway.add("one", "a0.B", "a1");
+    railway.add("two", "s1.A", "b0");
+    railway.undo("one").unwrap();
+    assert_eq!(railway.pieces(), "s1 a0 b0");
+    railway.undo("one").unwrap();
+    assert_eq!(railway.undo("one").unwrap_err().code, Code::NothingToUndo);
+    assert_eq!(railway.redo("two").unwrap_err().code, Code::NothingToUndo);
+
+    railway.redo("one").unwrap();
+    assert_eq!(railway.open_ends(), ["b0.B", "a0.B"]);
+    railway.add("one", "a0.B", "a2");
+    assert_eq!(railway.redo("one").unwrap_err().code, Code::NothingToUndo);
+}
+
+#[test]
+fn it_is_refused_while_yours_depends_on_mine() {
+    let mut railway = line();
+    railway.add("one", "s1.B", "a");
+    railway.add("two", "a.B", "b");
+    let refusal = railway.undo("one").unwrap_err();
+    assert_eq!((refusal.code, refusal.detail.as_str()), (Code::EditConflict, "somebody has since joined b to a; it has to go first"));
+    railway.undo("two").unwrap();
+
+    railway.by("two", json!({ "type": "setHeight", "node": "a.B", "height": 1 })).unwrap();
+    assert_eq!(railway.undo("one").unwrap_err().detail, "somebody has since changed a");
+    railway.undo("two").unwrap();
+    railway.undo("one").unwrap();
+    assert_eq!(railway.pieces(), "s1");
+}
+
+#[test]
+fn an_edit_that_others_have_removed_is_passed_over() {
+    let mut railway = line();
+    railway.add("one", "s1.B", "a");
+    railway.add("one", "s1.A", "b");
+    railway.by("two", remove("b")).unwrap();
+    railway.undo("one").unwrap();
+    assert_eq!(railway.pieces(), "s1");
+}
+
+#[test]
+fn lifted_track_comes_back_unless_its_place_or_its_id_is_taken() {
+    let mut railway = line();
+    railway.by("one", remove("s1")).unwrap();
+    railway.by("two", across(25.0, 0.0)).unwrap();
+    assert_eq!(railway.undo("one").unwrap_err().detail, "s1 would run through across");
+    railway.undo("two").unwrap();
+    railway.by("two", with(across(500.0, 0.0), json!({ "objId": "s1" }))).unwrap();
+    assert_eq!(railway.undo("one").unwrap_err().code, Code::EditConflict);
+    railway.undo("two").unwrap();
+
+    railway.by("two", json!({ "type": "extend", "shape": "left", "position": [50, 0, 0], "objId": "on" })).unwrap();
+    railway.undo("one").unwrap();
+    assert_eq!(railway.node("s1.B").neighbour.unwrap(), "on.A");
+}
+
+#[test]
+fn track_that_overlapped_in_a_document_can_be_put_back() {
+    let mut plan = Plan::line(100.0);
+    plan.straight("over", &End::at(50.0, 20.0, FRAC_PI_2), 40.0);
+    plan.straight("apart", &End::at(0.0, 90.0, 0.0), 40.0);
+    let mut railway = Railway::new(&plan, &[]);
+    for command in [remove("s1"), remove("over"), json!({ "type": "undo" }), json!({ "type": "undo" })] {
+        railway.command(command);
+    }
+    assert_eq!(railway.pieces(), "apart over s1");
+}
+
+#[test]
+fn clear_is_undone_with_its_trains_switches_names_and_scenery() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    railway.toggle("t1").unwrap();
+    railway.command(json!({ "type": "placeTrain", "train": train("a", "branch", 5.0, 4) }));
+    railway.command(json!({ "type": "namePiece", "piece": "t1", "name": "Points" }));
+    railway.command(json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": true }));
+    railway.command(plant("oak", "tree", 0.0, 30.0));
+    let (before, track) = (state(&railway), railway.track());
+    railway.throttle("a", 5.0);
+
+    railway.by("one", json!({ "type": "clear", "trains": true })).unwrap();
+    for _ in 0..2 {
+        assert_eq!((railway.track(), railway.consists()), Default::default());
+        railway.undo("one").unwrap();
+        railway.step(30);
+        let after = state(&railway);
+        assert_nothing_moved(&before, &after);
+        assert_eq!((&after.switches, &after.piece_names, &after.locked), (&before.switches, &before.piece_names, &before.locked));
+        assert_eq!(railway.track(), track);
+        railway.redo("one").unwrap();
+    }
+}
+
+#[test]
+fn only_the_latest_steps_are_kept() {
+    let mut railway = Railway::empty();
+    (0..210).for_each(|index| railway.command(plant(&format!("t{index}"), "tree", f64::from(index) * 9.0, 0.0)));
+    while railway.undo("tester").is_ok() {}
+    assert_eq!(railway.track().scenery.len(), 10);
+}

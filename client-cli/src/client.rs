@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use highball_protocol::{Identity, LayoutSummary, MemberToken, Stock, invitation::Guest};
+use highball_protocol::{Identity, LayoutSummary, MemberToken, Stock, building::Shape, invitation::Guest};
 
 use crate::{Error, Layout, http::Http};
 
@@ -67,6 +67,11 @@ impl Client {
     /// The built-in types of vehicle.
     pub async fn stock(&self) -> Result<Vec<Stock>, Error> {
         self.http().get(self.http().url(["stock"])?).await
+    }
+
+    /// The catalogue: what [`Command::Extend`](highball_protocol::Command::Extend) can lay.
+    pub async fn shapes(&self) -> Result<Vec<Shape>, Error> {
+        self.http().get(self.http().url(["shapes"])?).await
     }
 
     /// The layouts that the token may see.

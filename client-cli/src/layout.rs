@@ -5,6 +5,7 @@ mod people;
 
 use highball_protocol::{
     Command, FrameFormat, LayoutSaved, LayoutSummary, Reply, Request, Stock,
+    building::Preview,
     jobs::{Spot, SwitchList},
     state::{Ahead, State, SwitchStatus, TrainState},
     track::{EdgeGeometry, Pose, Track},
@@ -15,7 +16,7 @@ use serde::de::DeserializeOwned;
 use crate::{
     Client, Error, Session, Upload,
     http::{Http, Repeat, parse},
-    retry::Expiry,
+    retry::{Expiry, PATIENCE},
 };
 
 /// One layout on a server, from [`Client::layout`]. It holds no state: each method asks the server.
@@ -73,7 +74,7 @@ impl Layout {
         self.get(&["state"], Some("axles=false")).await
     }
 
-    /// The nodes, edges and switches.
+    /// The nodes, edges and switches, in the order in which they were laid; and the scenery.
     pub async fn track(&self) -> Result<Track, Error> {
         self.get(&["track"], None).await
     }
@@ -132,6 +133,12 @@ impl Layout {
         let (url, repeat) = (self.url(&["commands"])?, Repeat::Until(Expiry::of(&command)));
         let request = Request::new(Some(id.to_owned()), command);
         parse(&self.http().send(repeat, || self.http().request(Method::POST, &url).json(&request)).await?)
+    }
+
+    /// What an edit of the track would do. It changes nothing, and a refusal is the preview's `problem`, not an error.
+    pub async fn preview(&self, edit: &Command) -> Result<Preview, Error> {
+        let (url, repeat) = (self.url(&["preview"])?, Repeat::Until(Expiry::after(PATIENCE)));
+        parse(&self.http().send(repeat, || self.http().request(Method::POST, &url).json(edit)).await?)
     }
 
     /// The types of vehicle: the built-in ones, then the club's own.

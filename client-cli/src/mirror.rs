@@ -6,7 +6,7 @@ use std::{
 };
 
 use highball_protocol::{
-    Event, Frame, Handle, Member, Transformation, Welcome,
+    Event, Frame, Handle, Member, Transformation, Vector, Welcome,
     state::{State, TrainState, VehicleState},
 };
 
@@ -16,11 +16,14 @@ use crate::Update;
 ///
 /// Positions are in [`axles`](Self::axles). A train's `vehicles` say what it is made of: they have no axles or bogies
 /// here, and their `transformation` does not follow the train. Speeds and positions need a session with frames.
+///
+/// It holds no track. Fetch that after each welcome, and apply each [`Event::TrackChanged`] to it.
 #[derive(Clone, Debug)]
 pub struct Mirror {
     connected: bool,
     member: Option<Member>,
     present: Vec<Member>,
+    cursors: BTreeMap<String, Vector>,
     state: State,
     axles: HashMap<String, Vec<Transformation>>,
     ids: HashMap<Handle, String>,
@@ -32,6 +35,7 @@ impl Default for Mirror {
             connected: false,
             member: None,
             present: Vec::new(),
+            cursors: BTreeMap::new(),
             state: State::new(0, false, BTreeMap::new(), Vec::new()),
             axles: HashMap::new(),
             ids: HashMap::new(),
@@ -63,6 +67,11 @@ impl Mirror {
     /// The members who have a session open.
     pub fn present(&self) -> &[Member] {
         &self.present
+    }
+
+    /// Where builders have pointed since the last welcome, by member id.
+    pub fn cursors(&self) -> &BTreeMap<String, Vector> {
+        &self.cursors
     }
 
     /// The whole state, with locks, names, spots and jobs. A switch list's `seconds` are those of its last change.
@@ -189,6 +198,8 @@ impl Mirror {
             },
             Event::SpotRemoved { spot } => state.spots.retain(|other| other.id != *spot),
             Event::JobsChanged { switch_list } => state.switch_list.clone_from(switch_list),
+            // What is added, and what becomes of spots, follow as events of their own.
+            Event::TrackChanged { change, .. } => change.removed.iter().for_each(|piece| forget_piece(state, piece)),
 
             Event::TrainPlaced { train } => self.insert(TrainState::clone(train), Vec::new()),
             Event::TrainRemoved { train } => {
@@ -219,7 +230,11 @@ impl Mirror {
                 let copies = self.present.iter_mut().chain(&mut self.member).filter(|other| other.id == member.id);
                 copies.for_each(|copy| copy.clone_from(member));
             }
-            Event::MemberLeft { member } => self.present.retain(|other| other.id != *member),
+            Event::MemberLeft { member } => {
+                self.present.retain(|other| other.id != *member);
+                self.cursors.remove(member);
+            }
+            Event::CursorMoved { member, position } => set(&mut self.cursors, member, *position),
             _ => {}
         }
     }
@@ -234,6 +249,14 @@ impl Mirror {
             }
         }
     }
+}
+
+fn forget_piece(state: &mut State, piece: &str) {
+    let switch = format!("{piece}.Switch");
+    state.switches.remove(&switch);
+    state.locked.remove(&switch);
+    state.piece_names.remove(piece);
+    state.piece_looks.remove(piece);
 }
 
 fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {

@@ -7,7 +7,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use highball_protocol::Frame;
+use highball_protocol::{Event, Frame};
 use tokio::sync::Notify;
 
 use super::Update;
@@ -18,6 +18,8 @@ const FRAMES: usize = 32;
 /// In events, or their like.
 const CAPACITY: usize = 10_000;
 const WELCOME_WEIGHT: usize = 500;
+/// As many of an edit's points and ids weigh as much as an event.
+const ITEMS_PER_EVENT: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Inbox {
@@ -104,7 +106,16 @@ impl Queue {
 }
 
 fn weight(update: &Update) -> usize {
-    if matches!(update, Update::Welcome(_)) { WELCOME_WEIGHT } else { 1 }
+    match update {
+        Update::Welcome(_) => WELCOME_WEIGHT,
+        Update::Event(Event::TrackChanged { change, .. }) => {
+            let shapes = change.added.edges.iter().filter_map(|edge| edge.geometry.as_ref());
+            let points: usize = shapes.map(|shape| shape.track_coordinates.len()).sum();
+            let others = change.added.scenery.len() + change.removed.len() + change.removed_scenery.len();
+            1 + (points + others) / ITEMS_PER_EVENT
+        }
+        _ => 1,
+    }
 }
 
 /// A train that stopped in the older frame is in no later one, and must not be lost.
@@ -119,7 +130,7 @@ fn merge(older: Option<Frame>, mut newer: Frame) -> Frame {
 
 #[cfg(test)]
 mod tests {
-    use highball_protocol::{Event, Handle, Member, Mover, Role, Welcome, state::State};
+    use highball_protocol::{Handle, Member, Mover, Role, Welcome, state::State};
 
     use super::*;
 

@@ -1,7 +1,8 @@
 //! Commands that have no answer yet.
 //!
 //! They go out in order, and only one at a time for each train or switch. Otherwise a throttle that had to be repeated
-//! could undo the stop that was sent after it.
+//! could undo the stop that was sent after it. What is only for show has low rates of its own, so it may wait long, and
+//! does so in lanes where it holds up no stop.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -18,6 +19,16 @@ use crate::{Error, http::ANSWER_TIMEOUT, retry::Expiry};
 const BUSY_WAIT: Duration = Duration::from_millis(250);
 
 type Outcome = Result<Reply, Error>;
+
+/// Commands wait only for others in their lane.
+#[derive(Clone, Copy, PartialEq)]
+enum Lane {
+    Railway,
+    Show,
+    Cursor,
+}
+
+const LANES: [Lane; 3] = [Lane::Railway, Lane::Show, Lane::Cursor];
 
 /// A command, and the way back to whoever gave it.
 pub(super) struct Order {
@@ -56,14 +67,18 @@ impl Order {
         }
     }
 
-    /// These have low rates of their own, so they may wait long, and a stop must not wait with them.
-    fn is_for_show(&self) -> bool {
-        matches!(self.request.command, Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. })
+    fn lane(&self) -> Lane {
+        match self.request.command {
+            Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. } => Lane::Show,
+            Command::Point { .. } => Lane::Cursor,
+            _ => Lane::Railway,
+        }
     }
 
     fn must_follow(&self, earlier: &Self) -> bool {
-        if earlier.is_for_show() {
-            return self.is_for_show();
+        // A horn may be that of a train which is still being placed.
+        if earlier.lane() != self.lane() {
+            return (earlier.lane(), self.lane()) == (Lane::Railway, Lane::Show);
         }
         self.subject().zip(earlier.subject()).is_none_or(|(one, other)| one == other)
     }
@@ -78,12 +93,13 @@ pub(super) struct Outbox {
     incoming: mpsc::UnboundedReceiver<Order>,
     closing: bool,
     orders: VecDeque<Order>,
-    busy_until: Option<Expiry>,
+    /// For each lane.
+    busy_until: [Option<Expiry>; LANES.len()],
 }
 
 impl Outbox {
     pub(super) fn new(incoming: mpsc::UnboundedReceiver<Order>) -> Self {
-        Self { incoming, closing: false, orders: VecDeque::new(), busy_until: None }
+        Self { incoming, closing: false, orders: VecDeque::new(), busy_until: [None; LANES.len()] }
     }
 
     /// Whether the session was closed and nothing is left to do.
@@ -93,7 +109,8 @@ impl Outbox {
 
     /// Waits for a new order, or for a time to run out. It is safe to cancel.
     pub(super) async fn changed(&mut self) {
-        let soonest = self.orders.iter().map(Order::expiry).chain(self.busy_until).map(|expiry| expiry.left()).min();
+        let expiries = self.orders.iter().map(Order::expiry).chain(self.busy_until.into_iter().flatten());
+        let soonest = expiries.map(|expiry| expiry.left()).min();
         select! {
             order = self.incoming.recv(), if !self.closing => match order {
                 Some(order) => self.orders.push_back(order),
@@ -106,14 +123,17 @@ impl Outbox {
     /// The next request that may go out, which from now on counts as sent.
     pub(super) fn next_to_send(&mut self) -> Option<&Request> {
         self.expire();
-        let place = self.orders.iter().position(|order| order.answer_by.is_none())?;
-        let next = self.orders.get(place)?;
-        if self.busy_until.is_some() || self.orders.iter().take(place).any(|earlier| next.must_follow(earlier)) {
-            return None;
-        }
+        let place = LANES.into_iter().filter_map(|lane| self.ready_in(lane)).min()?;
         let next = self.orders.get_mut(place)?;
         next.answer_by = Some(Expiry::after(ANSWER_TIMEOUT));
         Some(&next.request)
+    }
+
+    fn ready_in(&self, lane: Lane) -> Option<usize> {
+        let is_waiting = |(_, order): &(usize, &Order)| order.lane() == lane && order.answer_by.is_none();
+        let (place, next) = self.orders.iter().enumerate().find(is_waiting)?;
+        let is_held = self.orders.iter().take(place).any(|earlier| next.must_follow(earlier));
+        (!is_held && self.busy_until[lane as usize].is_none()).then_some(place)
     }
 
     pub(super) fn answer(&mut self, reply: Reply) {
@@ -122,8 +142,8 @@ impl Outbox {
         match reply.problem.clone().map(Error::refused) {
             Some(error) if error.is_passing() => {
                 order.answer_by = None;
+                self.busy_until[order.lane() as usize] = Some(Expiry::after(BUSY_WAIT));
                 self.orders.insert(place, order);
-                self.busy_until = Some(Expiry::after(BUSY_WAIT));
             }
             Some(error) => order.finish(Err(error)),
             None => order.finish(Ok(reply)),
@@ -142,8 +162,14 @@ impl Outbox {
 
     /// An order that is dropped ends in `Error::Unanswered`.
     fn expire(&mut self) {
-        self.orders.retain(|order| !order.expiry().has_passed());
-        self.busy_until.take_if(|expiry| expiry.has_passed());
+        // Only the newest cursor matters, and a backlog of them would leave no room for a stop.
+        let mut cursors = self.orders.iter().filter(|order| order.lane() == Lane::Cursor).count();
+        self.orders.retain(|order| {
+            cursors -= usize::from(order.lane() == Lane::Cursor);
+            let is_outdated = order.lane() == Lane::Cursor && order.answer_by.is_none() && cursors > 0;
+            !is_outdated && !order.expiry().has_passed()
+        });
+        self.busy_until.iter_mut().for_each(|until| _ = until.take_if(|expiry| expiry.has_passed()));
     }
 }
 
@@ -158,11 +184,13 @@ mod tests {
 
     fn outbox(commands: impl IntoIterator<Item = (&'static str, Command)>) -> Outbox {
         let mut outbox = Outbox::new(mpsc::unbounded_channel().1);
-        for (id, command) in commands {
-            let room = Arc::new(Semaphore::new(1)).try_acquire_owned().unwrap();
-            outbox.orders.push_back(Order::new(Request::new(Some(id.into()), command), room).0);
-        }
+        commands.into_iter().for_each(|(id, command)| give(&mut outbox, id, command));
         outbox
+    }
+
+    fn give(outbox: &mut Outbox, id: &str, command: Command) {
+        let room = Arc::new(Semaphore::new(1)).try_acquire_owned().unwrap();
+        outbox.orders.push_back(Order::new(Request::new(Some(id.into()), command), room).0);
     }
 
     fn sent(outbox: &mut Outbox) -> Vec<String> {
@@ -179,11 +207,35 @@ mod tests {
         assert_eq!(sent(&mut outbox), ["go", "other"]);
 
         outbox.answer(Reply::new(Some("go".into()), Err(Problem::new(Code::Unavailable, "busy"))));
-        outbox.busy_until = Some(Expiry::after(Duration::ZERO));
+        outbox.busy_until.fill(Some(Expiry::after(Duration::ZERO)));
         assert_eq!(sent(&mut outbox), ["go"]);
 
         outbox.answer(Reply::new(Some("go".into()), Ok(1)));
         assert_eq!(sent(&mut outbox), ["stop"]);
+    }
+
+    #[test]
+    fn a_stop_waits_for_no_horn_or_cursor_that_is_over_its_rate() {
+        let (horn, point) = (Command::Horn { train: "a".into() }, Command::Point { position: None });
+        let mut outbox = outbox([("horn", horn.clone()), ("again", horn), ("point", point)]);
+        assert_eq!(sent(&mut outbox), ["horn", "point"]);
+        for id in ["horn", "point"] {
+            outbox.answer(Reply::new(Some(id.into()), Err(Problem::new(Code::RateLimited, "too fast"))));
+        }
+        give(&mut outbox, "stop", Command::Stop { train: "a".into() });
+        assert!(sent(&mut outbox).contains(&"stop".into()));
+    }
+
+    #[test]
+    fn only_the_newest_cursor_follows_the_one_that_is_on_its_way() {
+        let point = |x| Command::Point { position: Some([x, 0.0, 0.0]) };
+        let mut outbox = outbox([("first", point(1.0))]);
+        assert_eq!(sent(&mut outbox), ["first"]);
+        give(&mut outbox, "second", point(2.0));
+        give(&mut outbox, "third", point(3.0));
+        assert!(sent(&mut outbox).is_empty());
+        outbox.answer(Reply::new(Some("first".into()), Ok(1)));
+        assert_eq!(sent(&mut outbox), ["third"]);
     }
 
     #[test]

@@ -62,6 +62,18 @@ async fn the_mirror_equals_a_fresh_state_after_every_kind_of_change() {
         json!({ "type": "namePiece", "piece": "t1", "name": null }),
         json!({ "type": "removeSpot", "spot": "dock" }),
         json!({ "type": "clearJobs" }),
+        json!({ "type": "extend", "shape": "wye", "objId": "y", "node": "main.B" }),
+        json!({ "type": "namePiece", "piece": "y", "name": "Wye" }),
+        json!({ "type": "setLook", "piece": "y", "look": "concrete" }),
+        json!({ "type": "toggle", "switch": "y.Switch" }),
+        json!({ "type": "lockSwitch", "switch": "y.Switch", "locked": true }),
+        json!({ "type": "setHeight", "node": "y.A", "height": 1 }),
+        json!({ "type": "removePiece", "piece": "y" }),
+        json!({ "type": "undo" }),
+        json!({ "type": "insertTurnout", "edge": "main", "ess": 40, "side": "right" }),
+        json!({ "type": "undo" }),
+        json!({ "type": "removePiece", "piece": "main" }),
+        json!({ "type": "undo" }),
     ] {
         layout.command(Request::from_json(&command.to_string()).unwrap().command).await.unwrap();
         assert_mirrored(&mut viewer, &admin, &command).await;

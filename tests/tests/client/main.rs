@@ -1,6 +1,7 @@
 //! The client library against a real server, which is killed, and over a line that fails.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod building;
 mod club;
 
 use std::{

@@ -9,10 +9,8 @@ use highball_tests::{
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{Cab, becomes, club};
+use crate::{Cab, DOWN, UP, becomes, club};
 
-const UP: &str = "\x1b[A";
-const DOWN: &str = "\x1b[B";
 const PAGE_UP: &str = "\x1b[5~";
 
 #[tokio::test]
@@ -95,7 +93,7 @@ async fn a_click_throws_a_switch_unless_a_train_stands_on_it() {
     let mut cab = Cab::open(&server, &ann, &["--train", "goods"]).await;
     cab.shows("t1 in 5 m").await;
     let (column, row) = cab.find("t1");
-    cab.press(&format!("\x1b[<0;{};{}M", column + 1, row + 1));
+    cab.click(column, row);
     cab.shows("t1 is set to curve.").await;
 
     cab.press(">");

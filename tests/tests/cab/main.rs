@@ -2,6 +2,7 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod building;
 mod driving;
 mod shunting;
 
@@ -15,6 +16,11 @@ use std::{
 use highball_tests::{Layout, Server, eventually, program, track::Plan};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use serde_json::{Value, json};
+
+const UP: &str = "\x1b[A";
+const DOWN: &str = "\x1b[B";
+const RIGHT: &str = "\x1b[C";
+const LEFT: &str = "\x1b[D";
 
 /// What the program has written.
 struct Glass {
@@ -32,6 +38,12 @@ struct Cab {
 impl Cab {
     /// Opens the layout `club` at 80 by 24, and waits for the map.
     async fn open(server: &Server, member: &Layout, options: &[&str]) -> Self {
+        let cab = Self::start(server, member, options);
+        eventually("the map is drawn", async || cab.text().contains(is_braille) && cab.text().contains("q quit")).await;
+        cab
+    }
+
+    fn start(server: &Server, member: &Layout, options: &[&str]) -> Self {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut command = CommandBuilder::new(program("highball"));
         command.env_clear();
@@ -50,9 +62,7 @@ impl Cab {
                 glass.bytes += length;
             }
         });
-        let cab = Self { child, keyboard: pair.master.take_writer().unwrap(), pty: pair.master, glass };
-        eventually("the map is drawn", async || cab.text().contains(is_braille) && cab.text().contains("q quit")).await;
-        cab
+        Self { child, keyboard: pair.master.take_writer().unwrap(), pty: pair.master, glass }
     }
 
     fn screen(&self) -> vt100::Screen {
@@ -65,6 +75,10 @@ impl Cab {
 
     fn press(&mut self, keys: &str) {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    fn click(&mut self, column: usize, row: usize) {
+        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1));
     }
 
     async fn shows(&self, words: &str) {

@@ -59,3 +59,28 @@ async fn a_guest_is_banned_and_the_ban_is_lifted() {
     owner.says("ban add club Guest").await;
     assert_eq!(owner.json("invitation list club").await, json!([]));
 }
+
+#[tokio::test]
+async fn a_name_that_two_members_have_is_refused_with_their_ids() {
+    let (server, owner) = club().await;
+    let mut ids = Vec::new();
+    for name in ["Ann", "ann"] {
+        let ann = owner.add_member(&server, name, "driver").await;
+        ann.says("switch toggle club t1").await;
+        ids.push(ann.json("whoami").await["member"]["id"].as_str().unwrap().to_owned());
+    }
+    let lists_both = async |line: &str| {
+        let refusal = owner.fails(line).await;
+        has(refusal.clone(), "several members are called Ann");
+        ids.iter().for_each(|id| has(refusal.clone(), id));
+    };
+    for line in ["member change club Ann --role viewer", "member rotate-token club Ann", "member remove club Ann"] {
+        lists_both(line).await;
+    }
+    lists_both("ban add club Ann").await;
+    lists_both("train hand-over club a Ann").await;
+
+    owner.says(&format!("member remove club {}", ids[0])).await;
+    lists_both("history club --member Ann").await;
+    has(owner.says("member remove club Ann").await, "Removed ann");
+}

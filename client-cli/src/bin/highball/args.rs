@@ -1,5 +1,6 @@
 //! The command line. These comments are also the text of `--help`.
 
+mod building;
 mod layouts;
 mod people;
 mod track;
@@ -13,9 +14,9 @@ use clap::{
 };
 use highball_client::protocol::Look;
 
-pub(crate) use self::{layouts::*, people::*, track::*, trains::*};
+pub(crate) use self::{building::*, layouts::*, people::*, track::*, trains::*};
 
-/// Drive and manage model railways on a Highball server.
+/// Build, drive and manage model railways on a Highball server.
 #[derive(Parser)]
 #[command(name = "highball", version, after_help = "New here? `highball login SERVER`, then `highball drive demo`.")]
 pub(crate) struct Args {
@@ -69,7 +70,7 @@ pub(crate) enum Remote {
     Whoami,
     /// Replace your token with a new one; the old one stops working at once
     RotateToken,
-    /// Drive, shunt and throw switches on a live map
+    /// Drive, shunt, throw switches and lay track on a live map
     Drive {
         layout: String,
         /// The train to start with [default: yours, or a free one]
@@ -97,6 +98,12 @@ pub(crate) enum Remote {
         #[arg(long, short)]
         yes: bool,
     },
+    /// Make an empty layout, and lay, join and lift track
+    #[command(subcommand)]
+    Build(BuildAction),
+    /// List, place and remove trees, houses and platforms
+    #[command(subcommand)]
+    Scenery(SceneryAction),
     /// Place, inspect, move, couple and remove trains
     #[command(subcommand)]
     Train(TrainAction),

@@ -1,8 +1,10 @@
 //! `highball drive`: a cab in the terminal.
 //!
 //! `keys` turns input into actions and `controls` carries them out on the `model`; `news` keeps that up with the session.
-//! `screen` draws the model. Only this module and `terminal` do any I/O.
+//! In building mode, `building` carries them out on the `builder`. `screen` draws the model. Only this module and `terminal` do any I/O.
 
+mod builder;
+mod building;
 mod camera;
 mod controls;
 mod coupling;
@@ -13,12 +15,15 @@ mod lever;
 mod map;
 mod model;
 mod news;
+mod palette;
 mod panels;
 mod plan;
 mod route;
 mod screen;
 mod strip;
 mod terminal;
+mod track;
+mod turntable;
 
 use std::{
     io::{self, IsTerminal},
@@ -33,18 +38,22 @@ use futures_util::{
     future::{Fuse, FusedFuture},
     stream::FuturesUnordered,
 };
-use highball_client::{Layout, Session, Update, protocol::FrameFormat};
+use highball_client::{
+    Client, Layout, Session, Update,
+    protocol::{Command, FrameFormat, building::Shape, track::Track},
+};
 use tokio::{
     select,
     time::{Instant, sleep, sleep_until},
 };
 
-use self::{keys::Action, model::Cab, plan::Plan, terminal::Terminal};
+use self::{builder::Ghost, keys::Action, model::Cab, terminal::Terminal};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(40);
 const REFETCH_WAIT: Duration = Duration::from_secs(1);
 
-pub(crate) async fn drive(layout: Layout, train: Option<String>) -> Result<()> {
+pub(crate) async fn drive(client: &Client, layout: String, train: Option<String>) -> Result<()> {
+    let layout = client.layout(layout);
     let has_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
     ensure!(has_terminal, "the cab needs a terminal (scripts can use `highball train` and `highball watch`)");
     if let Some(train) = &train {
@@ -52,17 +61,23 @@ pub(crate) async fn drive(layout: Layout, train: Option<String>) -> Result<()> {
         layout.train(train).await?;
     }
     let mut session = layout.join(FrameFormat::Bincode).await?;
-    let outcome = run(&layout, &mut session, Cab::new(layout.id(), train)).await;
+    let mut cab = Cab::new(layout.id(), train);
+    let outcome = run(client, &layout, &mut session, &mut cab).await;
+    if cab.cursor.is_some() {
+        // It would stay for as long as the member has another socket open.
+        drop(session.send(Command::Point { position: None }));
+    }
     session.close().await;
     outcome
 }
 
-async fn run(layout: &Layout, session: &mut Session, mut cab: Cab) -> Result<()> {
+async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut Cab) -> Result<()> {
     let mut ended = pin!(terminal::ending_signal().context("cannot listen for signals")?);
     let mut terminal = Terminal::take().context("cannot set up the terminal")?;
     let mut input = EventStream::new();
     let mut outcomes = FuturesUnordered::new();
     let mut fetching = pin!(Fuse::terminated());
+    let (mut previewing, mut previewed) = (pin!(Fuse::terminated()), None);
     let (mut changed, mut next_redraw) = (true, Instant::now());
     loop {
         let until_next_second = cab.job_clock.until_next_second();
@@ -72,39 +87,58 @@ async fn run(layout: &Layout, session: &mut Session, mut cab: Cab) -> Result<()>
             () = &mut ended => return Ok(()),
             () = sleep_until(next_redraw), if changed => {
                 cab.survey();
-                terminal.draw(|frame| screen::draw(frame, &mut cab)).context("cannot draw")?;
+                terminal.draw(|frame| screen::draw(frame, cab)).context("cannot draw")?;
                 (changed, next_redraw) = (false, Instant::now() + REDRAW_INTERVAL);
                 continue;
             }
             () = sleep(until_next_second.unwrap_or_default()), if until_next_second.is_some() => {}
-            event = input.next() => match keys::action(&event.context("the terminal is gone")??, cab.overlay.as_ref()) {
+            event = input.next() => match keys::action(&event.context("the terminal is gone")??, cab) {
                 Some(Action::Quit) => return Ok(()),
                 Some(action) => cab.act(action),
                 None => continue,
             },
-            plan = &mut fetching, if !fetching.is_terminated() => cab.set_plan(plan),
+            (track, shapes) = &mut fetching, if !fetching.is_terminated() => cab.fetched(track, shapes),
+            ghost = &mut previewing, if !previewing.is_terminated() => {
+                if let Some(builder) = &mut cab.builder {
+                    builder.ghost = ghost;
+                }
+            }
             update = session.next() => {
                 let update = update?;
                 if let Update::Welcome(_) = update {
-                    fetching.set(fetch_plan(layout).fuse());
+                    fetching.set(fetch_track(client, layout).fuse());
                 }
                 cab.update(&update);
             }
-            Some((command, outcome)) = outcomes.next() => cab.answered(&command, outcome),
+            Some((command, key, outcome)) = outcomes.next() => cab.answered(&command, key, outcome),
         }
         changed = true;
+        cab.build_on();
+        let key = cab.keys_pressed;
         for command in cab.outgoing.drain(..) {
-            outcomes.push(session.send(command.clone()).map(|outcome| (command, outcome)));
+            outcomes.push(session.send(command.clone()).map(move |outcome| (command, key, outcome)));
+        }
+        // The same edit may fare differently on other track.
+        let planned = cab.planned_edit().map(|edit| (edit, cab.plans_made));
+        if planned != previewed {
+            previewing.set(planned.clone().map_or(Fuse::terminated(), |(edit, _)| fetch_ghost(layout, edit).fuse()));
+            previewed = planned;
         }
     }
 }
 
 /// It never gives up: if the layout is gone for good, the session says so.
-async fn fetch_plan(layout: &Layout) -> Plan {
+async fn fetch_track(client: &Client, layout: &Layout) -> (Track, Vec<Shape>) {
     loop {
         match layout.track_with_geometry().await {
-            Ok(track) => return Plan::new(&track),
+            // An older server has no shapes, and trains can be driven without.
+            Ok(track) => return (track, client.shapes().await.unwrap_or_default()),
             Err(_) => sleep(REFETCH_WAIT).await,
         }
     }
+}
+
+async fn fetch_ghost(layout: &Layout, edit: Command) -> Option<Ghost> {
+    let preview = layout.preview(&edit).await.ok()?;
+    Some(Ghost::new(edit, preview))
 }

@@ -1,15 +1,19 @@
 //! What each command does.
 
 mod ban;
+mod build;
 mod company;
+mod editor;
 mod history;
 mod invitation;
 mod jobs;
+mod lay;
 mod layout;
 mod login;
 mod member;
 mod roster;
 mod save_point;
+mod scenery;
 mod shunt;
 mod spot;
 mod switch;
@@ -17,7 +21,7 @@ mod track;
 mod train;
 mod watch;
 
-use std::{fmt::Display, io};
+use std::{fmt::Display, path::Path};
 
 use anyhow::{Context, Result};
 use clap::CommandFactory;
@@ -31,6 +35,7 @@ use crate::{
     args::{Action, Args, Remote},
     cab,
     credentials::Given,
+    input,
     output::{self, Output, json_line, line},
     words,
 };
@@ -52,7 +57,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
     match action {
         Remote::Whoami => login::whoami(client, output).await,
         Remote::RotateToken => login::rotate_token(client, output).await,
-        Remote::Drive { layout, train } => cab::drive(client.layout(layout), train).await,
+        Remote::Drive { layout, train } => cab::drive(client, layout, train).await,
         Remote::Watch(options) => watch::watch(client, &options, output).await,
         Remote::List => layout::list(client, output).await,
         Remote::Show { layout } => layout::show(&client.layout(layout), output).await,
@@ -61,6 +66,8 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
             layout::export(&client.layout(layout).document().await?, file.as_deref(), output)
         }
         Remote::Delete { layout, yes } => layout::delete(&client.layout(layout), yes, output).await,
+        Remote::Build(action) => build::run(action, client, output).await,
+        Remote::Scenery(action) => scenery::run(action, client, output).await,
         Remote::Train(action) => train::run(action, client, output).await,
         Remote::Switch(action) => switch::run(action, client, output).await,
         Remote::StopAll { layout } => {
@@ -112,7 +119,7 @@ async fn carry_out_and(
 }
 
 async fn send(layout: &Layout, text: String, output: Output) -> Result<()> {
-    let text = if text == "-" { io::read_to_string(io::stdin()).context("cannot read standard input")? } else { text };
+    let text = if text == "-" { input::text(Path::new("-")).context("cannot read standard input")? } else { text };
     let request = Request::from_json(&text).context("that is not a command")?;
     let reply = match &request.id {
         Some(id) => layout.command_with_id(id, request.command).await?,

@@ -5,7 +5,8 @@ use highball_client::{
     Error, Layout,
     protocol::{
         Ban, Code, Member, Stock,
-        history::{HistoryEntry, SavePoint},
+        building::Shape,
+        history::SavePoint,
         jobs::Spot,
         state::{SwitchStatus, TrainState, VehicleState},
     },
@@ -21,6 +22,12 @@ pub(crate) trait Named {
 
     fn id(&self) -> &str;
     fn names(&self) -> Vec<String>;
+}
+
+/// A member, past or present, with every name that they have gone by.
+pub(crate) struct Aliases {
+    pub(crate) member: String,
+    pub(crate) names: Vec<String>,
 }
 
 macro_rules! named {
@@ -44,7 +51,8 @@ macro_rules! named {
 
 named! {
     Member, "member", "member list LAYOUT", |it| &it.id, [it.name.clone()];
-    HistoryEntry, "member", "history LAYOUT", |it| &it.member, [it.name.clone()];
+    Aliases, "member", "history LAYOUT", |it| &it.member, it.names.clone();
+    Shape, "shape", "build shapes", |it| &it.id, [it.id.clone()];
     Ban, "banned member", "ban list LAYOUT", |it| &it.member, [it.name.clone()];
     Spot, "spot", "spot list LAYOUT", |it| &it.id, [it.name.clone()];
     Stock, "type", "roster list LAYOUT", |it| &it.id, [it.description.clone()];

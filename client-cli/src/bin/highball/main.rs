@@ -1,10 +1,12 @@
-//! The `highball` command: layouts, trains, switches and members from a shell, and a cab to drive from.
+//! The `highball` command: layouts, track, trains and members from a shell, and a cab to drive and build from.
 
 mod args;
+mod building;
 mod cab;
 mod commands;
 mod credentials;
 mod find;
+mod input;
 mod output;
 mod report;
 mod shunting;

@@ -2,21 +2,34 @@
 
 use std::process::ExitCode;
 
-use highball_client::{Error, protocol::Code};
+use highball_client::{
+    Error,
+    protocol::{Code, Problem},
+};
 use serde_json::{Value, json};
 
 use crate::{
+    building::{IN_RADIANS, quotes_radians},
     output::{Output, PipeClosed, note, printable},
     words::count,
 };
+
+/// What a dry run has found. It is told like the refusal itself.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct WouldBeRefused(pub(crate) Problem);
 
 pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
     if error.is::<PipeClosed>() {
         return ExitCode::SUCCESS;
     }
     let cause = error.downcast_ref::<Error>();
+    let problem = match cause {
+        Some(Error::Refused { problem, .. }) => Some(&**problem),
+        _ => error.downcast_ref().map(|WouldBeRefused(problem)| problem),
+    };
     if output.is_json() {
-        note(as_json(error, cause));
+        note(as_json(error, cause, problem));
         return ExitCode::FAILURE;
     }
     match cause {
@@ -25,34 +38,39 @@ pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
             problems.iter().for_each(|problem| note(format_args!("  {problem} [{}]", problem.code)));
         }
         _ => {
-            let hint = cause.and_then(hint).map(|hint| format!(" ({hint})")).unwrap_or_default();
+            let hint = hint(cause, problem).map(|hint| format!(" ({hint})")).unwrap_or_default();
             note(format_args!("error: {error:#}{hint}"));
         }
     }
     ExitCode::FAILURE
 }
 
-fn as_json(error: &anyhow::Error, cause: Option<&Error>) -> Value {
-    let (code, problems) = match cause {
-        Some(Error::Refused { problem, problems, .. }) => (problem.code.to_string(), problems.as_slice()),
-        Some(Error::Connection(_)) => ("no_connection".into(), [].as_slice()),
-        _ => ("failed".into(), [].as_slice()),
-    };
+fn as_json(error: &anyhow::Error, cause: Option<&Error>, problem: Option<&Problem>) -> Value {
+    let uncoded = if let Some(Error::Connection(_)) = cause { "no_connection" } else { "failed" };
+    let code = problem.map_or(uncoded.into(), |problem| problem.code.to_string());
+    let problems = if let Some(Error::Refused { problems, .. }) = cause { problems.as_slice() } else { &[] };
     json!({ "code": code, "detail": printable(&format!("{error:#}")), "problems": problems })
 }
 
-fn hint(error: &Error) -> Option<&'static str> {
-    if let Error::Connection(reason) = error {
+fn hint(cause: Option<&Error>, problem: Option<&Problem>) -> Option<&'static str> {
+    if let Some(Error::Connection(reason)) = cause {
         return (!reason.contains("certificate")).then_some("is the server running there? --server names another");
     }
-    Some(match error.code()? {
+    let problem = problem?;
+    Some(match problem.code {
+        _ if quotes_radians(problem) => IN_RADIANS,
+        _ if problem.path.as_deref() == Some("entry") => return None,
         Code::Unauthorized => "`highball login` takes a new token",
         Code::Forbidden => "`highball whoami` shows your role",
         Code::UnknownLayout => "`highball list` shows the layouts",
-        Code::LayoutExists => "--replace replaces it",
+        Code::LayoutExists => "`highball import --replace` replaces it",
         Code::UnknownTrain => "`highball train list LAYOUT` shows the trains",
         Code::UnknownSwitch => "`highball switch list LAYOUT` shows the switches",
-        Code::UnknownEdge => "`highball track LAYOUT` shows the edges",
+        Code::UnknownEdge | Code::UnknownPiece => "`highball track LAYOUT` shows the edges",
+        Code::UnknownNode | Code::NodeJoined => "`highball build ends LAYOUT` shows the open ends",
+        Code::UnknownScenery => "`highball scenery list LAYOUT` shows the scenery",
+        Code::TrackCollision => "`build lay`, `path` and `connect` get past track with --cross or --bridge",
+        Code::TrackOccupied => "drive the train away, or remove it",
         Code::UnknownStock => "`highball roster list LAYOUT` shows the types",
         Code::UnknownMember => "`highball who LAYOUT` shows who is here",
         Code::UnknownVehicle | Code::NothingToUncouple => "`highball train show LAYOUT TRAIN` shows its vehicles",

@@ -2,14 +2,18 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use highball_client::protocol::{
-    Vector,
-    jobs::{JobKind, SwitchList},
-    state::{TrainState, VehicleState},
+use highball_client::{
+    Mirror,
+    protocol::{
+        Vector,
+        jobs::{JobKind, SwitchList},
+        state::{TrainState, VehicleState},
+    },
 };
 use indicatif::HumanDuration;
 
 const SWITCH_SUFFIX: &str = ".Switch";
+const LISTED_IDS: usize = 4;
 
 /// `t1` for `t1.Switch`.
 pub(crate) fn switch_name(obj_id: &str) -> &str {
@@ -27,6 +31,12 @@ pub(crate) fn state_name(names: &[String], state: u32) -> String {
 
 pub(crate) fn driver(train: &TrainState) -> Option<&str> {
     train.driver_name.as_deref().or(train.driver.as_deref())
+}
+
+/// Only those who are here have a known name.
+pub(crate) fn member(mirror: &Mirror, id: &str) -> String {
+    let here = mirror.present().iter().find(|member| member.id == id);
+    here.map_or_else(|| format!("member {id}"), |member| member.name.clone())
 }
 
 pub(crate) fn length(train: &TrainState) -> f64 {
@@ -47,7 +57,8 @@ pub(crate) fn numbers(numbers: &[f64]) -> String {
     shown.join(", ")
 }
 
-pub(crate) fn point([x, y, z]: Vector) -> String {
+pub(crate) fn point(point: Vector) -> String {
+    let [x, y, z] = point.map(|metres| (metres * 100.0).round() / 100.0 + 0.0);
     format!("{x:.2}, {y:.2}, {z:.2}")
 }
 
@@ -58,6 +69,14 @@ pub(crate) fn count(count: usize, noun: &str) -> String {
 
 pub(crate) fn plural(noun: &str) -> String {
     format!("{noun}{}", if noun.ends_with("ch") || noun.ends_with('s') { "es" } else { "s" })
+}
+
+/// "a, b, c, d and 20 more".
+pub(crate) fn some_of(ids: &[String]) -> String {
+    match ids.split_at_checked(LISTED_IDS) {
+        Some((first, rest @ [_, _, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => ids.join(", "),
+    }
 }
 
 pub(crate) fn yes_or_no(answer: bool) -> String {

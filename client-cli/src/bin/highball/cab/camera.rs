@@ -5,7 +5,7 @@
 use glam::DVec2;
 use ratatui::layout::{Position, Rect};
 
-use super::{keys::View, plan::Bounds, route::End};
+use super::{keys::View, plan::Bounds};
 
 const DOTS_PER_CELL: DVec2 = DVec2::new(2.0, 4.0);
 /// Dots kept free round the whole layout, for labels.
@@ -36,8 +36,8 @@ pub(super) struct Camera {
     /// The scale that shows the whole layout.
     fitting_scale: f64,
     area: Rect,
-    /// The point that the mouse holds.
-    grabbed: Option<DVec2>,
+    /// The point that the mouse holds, and the cell at which it took hold.
+    grabbed: Option<(DVec2, Position)>,
 }
 
 impl Default for Camera {
@@ -47,15 +47,15 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Prepares to draw into `area`.
-    pub(super) fn aim(&mut self, area: Rect, layout: Bounds, leading_end: Option<End>) {
+    /// Prepares to draw into `area`. `followed` is a point, and the way in which it is going.
+    pub(super) fn aim(&mut self, area: Rect, layout: Bounds, followed: Option<(DVec2, DVec2)>) {
         self.area = area;
         let room = (self.dots() - MARGIN).max(DVec2::ONE);
         self.fitting_scale = ((layout.max - layout.min) / room).max_element().max(CLOSEST);
-        match (self.mode, leading_end) {
+        match (self.mode, followed) {
             (Mode::Fit, _) => (self.centre, self.scale) = (layout.min.midpoint(layout.max), self.fitting_scale),
-            (Mode::Follow, Some(end)) => {
-                let centre = end.buffer() + end.outwards.truncate() * self.dots() * self.scale * LOOK_AHEAD;
+            (Mode::Follow, Some((point, heading))) => {
+                let centre = point + heading * self.dots() * self.scale * LOOK_AHEAD;
                 // Whole cells, so that the track scrolls without shimmering.
                 self.centre = (centre / self.cell_size()).round() * self.cell_size();
             }
@@ -74,7 +74,7 @@ impl Camera {
             View::Zoom(factor, about) => self.zoom(factor, about),
             View::Pan(direction) => self.look_at(self.centre + direction * self.dots() * self.scale / 5.0),
             View::Drag(cell) => {
-                if let Some(grabbed) = self.grabbed {
+                if let Some((grabbed, _)) = self.grabbed {
                     self.look_at(self.centre + grabbed - self.point_at(cell));
                 }
             }
@@ -85,13 +85,20 @@ impl Camera {
         }
     }
 
-    pub(super) fn grab(&mut self, cell: Position) {
-        self.grabbed = self.area.contains(cell).then(|| self.point_at(cell));
+    /// Returns whether the cell is on the map.
+    pub(super) fn grab(&mut self, cell: Position) -> bool {
+        self.grabbed = self.area.contains(cell).then(|| (self.point_at(cell), cell));
+        self.grabbed.is_some()
     }
 
-    /// Moves only if the point is out of sight.
+    /// Returns the point that was held, unless it has been dragged.
+    pub(super) fn let_go(&mut self, cell: Position) -> Option<DVec2> {
+        self.grabbed.take().filter(|(_, start)| *start == cell).map(|(point, _)| point)
+    }
+
+    /// Moves only if the point is out of sight, and will not come into sight as the layout grows.
     pub(super) fn reveal(&mut self, point: DVec2) {
-        if self.cell_at(point).is_none() {
+        if self.mode != Mode::Fit && self.cell_at(point).is_none() {
             let was_following = matches!(self.mode, Mode::Follow | Mode::Glance);
             (self.mode, self.centre) = (if was_following { Mode::Glance } else { Mode::Free }, point);
         }

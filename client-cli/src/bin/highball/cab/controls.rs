@@ -4,12 +4,14 @@ use highball_client::protocol::{Command, limits::ID_LENGTH, state::TrainState};
 use ratatui::layout::Position;
 
 use super::{
-    keys::{Action, Drive, Step},
+    builder::Site,
+    keys::{Action, Build, Drive, Step},
     lever::Lever,
     model::{Cab, Notice, Overlay, Target},
     plan::on_map,
+    turntable,
 };
-use crate::words::switch_name;
+use crate::{shunting::make_up, words::switch_name};
 
 /// Why an action came to nothing, for the driver to read.
 pub(super) type Outcome<T = ()> = Result<T, &'static str>;
@@ -20,28 +22,33 @@ impl Cab {
     pub(super) fn act(&mut self, action: Action) {
         if !matches!(action, Action::Redraw) {
             self.notice = None;
+            self.keys_pressed += 1;
         }
+        // The track, and what is ahead on it, may have changed since the last redraw.
+        self.survey();
         if let Err(reason) = self.try_to(action) {
             self.notice = Some(Notice::Trouble(reason.into()));
         }
-        // The next key may come before the next redraw, and "ahead" may have changed.
-        self.survey();
     }
 
     fn try_to(&mut self, action: Action) -> Outcome {
         match action {
             Action::Drive(drive) => self.drive(drive)?,
+            Action::Build(build) => self.queue(build)?,
+            Action::ToggleBuilding => self.toggle_building()?,
             Action::View(view) => self.camera.change(view),
             Action::PickTrain(step) => self.step_through_trains(step),
             Action::PickSwitch(step) => self.step_through_switches(step)?,
             Action::ThrowPicked(step) => {
                 self.throw(&self.picked_switch.clone().ok_or(PICK_A_SWITCH)?, step)?;
             }
-            Action::ThrowAhead => {
-                let ahead = self.route.next_switch.and_then(|(place, _)| self.switches().get(place));
-                self.throw(&ahead.ok_or("There is no switch ahead.")?.obj_id.clone(), Step::Next)?;
-            }
+            Action::ThrowAhead => self.throw_ahead()?,
             Action::Click(cell) => self.click(cell)?,
+            Action::LetGo(cell) => {
+                if let Some(point) = self.camera.let_go(cell) {
+                    self.queue(Build::GoTo(point))?;
+                }
+            }
             Action::LockPicked => {
                 let switch = self.picked_switch.clone().ok_or(PICK_A_SWITCH)?;
                 self.order(Command::LockSwitch { locked: !self.is_locked(&switch), switch })?;
@@ -51,6 +58,7 @@ impl Cab {
             Action::Uncouple => self.uncouple()?,
             Action::PickMember(step) => self.step_through_members(step)?,
             Action::Take => self.hand_over(self.mirror.member().ok_or("Not connected.")?.id.clone())?,
+            Action::PlaceTrain => self.place_train()?,
             Action::StopAll => {
                 self.levers.values_mut().for_each(Lever::withdraw);
                 self.order(Command::StopAll {})?;
@@ -84,7 +92,7 @@ impl Cab {
     }
 
     /// An order given blind is not kept for later: the railway may look quite different by then.
-    fn ensure_connected(&self) -> Outcome {
+    pub(super) fn ensure_connected(&self) -> Outcome {
         if self.mirror.is_connected() { Ok(()) } else { Err("Not connected.") }
     }
 
@@ -97,6 +105,12 @@ impl Cab {
     pub(super) fn train_to_order(&self) -> Outcome<&TrainState> {
         self.ensure_connected()?;
         self.train().ok_or("There is no train to drive.")
+    }
+
+    fn place_train(&mut self) -> Outcome {
+        let id = (1..).map(|number| format!("goods{number}")).find(|id| self.mirror.train(id).is_none());
+        let train = make_up(&id.unwrap_or_default(), &["shunter".into(), "boxcar".into()], &self.mirror.state().trains);
+        self.order(Command::PlaceTrain { train })
     }
 
     fn drive(&mut self, drive: Drive) -> Outcome {
@@ -160,13 +174,33 @@ impl Cab {
         }
     }
 
+    /// A turntable is turned under a train that stands on it, and lined up for one that comes to it.
+    fn throw_ahead(&mut self) -> Outcome {
+        let underneath = self.route.turntable.filter(|_| self.train().is_some_and(|train| train.speed == 0.0));
+        let place = underneath.or(self.route.next_switch.map(|(place, _)| place));
+        let (plan, place) = self.plan.as_ref().zip(place).ok_or("There is no switch ahead.")?;
+        let switch = &plan.switches[place];
+        let is_approached = switch.is_turntable && underneath.is_none();
+        match is_approached.then(|| turntable::lining_up(plan, switch, &self.route.ways_in)).flatten() {
+            Some(state) => self.set_switch(switch.obj_id.clone(), state),
+            None => self.throw(&switch.obj_id.clone(), Step::Next),
+        }
+    }
+
     fn throw(&mut self, obj_id: &str, step: Step) -> Outcome {
-        self.ensure_connected()?;
-        let present = self.mirror.switches().get(obj_id).map(|state| *state as usize);
-        let state = self.switch(obj_id).and_then(|switch| step.take(present, switch.state_names.len()));
-        let state = state.ok_or("That switch is gone.")? as u32;
-        self.picked_switch = Some(obj_id.to_owned());
-        self.outgoing.push(Command::SetSwitch { switch: obj_id.to_owned(), state });
+        let state = self.plan.as_ref().zip(self.switch(obj_id)).and_then(|(plan, switch)| {
+            if switch.is_turntable {
+                turntable::next_position(plan, switch, step)
+            } else {
+                step.take(switch.state.map(|state| state as usize), switch.routes.len())
+            }
+        });
+        self.set_switch(obj_id.to_owned(), state.ok_or("That switch is gone.")?)
+    }
+
+    fn set_switch(&mut self, switch: String, state: usize) -> Outcome {
+        self.order(Command::SetSwitch { switch: switch.clone(), state: state as u32 })?;
+        self.picked_switch = Some(switch);
         Ok(())
     }
 
@@ -204,14 +238,19 @@ impl Cab {
                 }
                 self.picked_switch = Some(obj_id);
             }
+            Target::Shape(shape) => self.builder.iter_mut().for_each(|builder| builder.choose(&shape)),
+            Target::End(node) => self.builder.iter_mut().for_each(|it| it.move_to(Some(Site::End(node.clone())))),
         }
     }
 
     fn click(&mut self, cell: Position) -> Outcome {
-        self.camera.grab(cell);
+        // A builder's click on the map counts when it has turned out to be no drag.
+        if self.camera.grab(cell) && self.builder.is_some() {
+            return Ok(());
+        }
         match self.targets.iter().find(|(area, _)| area.contains(cell)).map(|(_, target)| target.clone()) {
             Some(Target::Switch(obj_id)) => self.throw(&obj_id, Step::Next)?,
-            Some(train) => self.pick(train),
+            Some(other) => self.pick(other),
             None => {}
         }
         Ok(())

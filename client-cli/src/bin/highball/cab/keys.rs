@@ -2,18 +2,23 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use glam::DVec2;
+use highball_client::protocol::building::{Meeting, Side};
 use ratatui::layout::Position;
 
-use super::model::Overlay;
+use super::model::{Cab, Overlay};
 
 /// Throttle steps, as parts of the train's top speed.
 const FINE: f64 = 0.05;
 const COARSE: f64 = 0.25;
 const ZOOM: f64 = 1.5;
+/// In metres.
+const RAISE: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Drive(Drive),
+    Build(Build),
+    ToggleBuilding,
     View(View),
     PickTrain(Step),
     PickSwitch(Step),
@@ -26,10 +31,13 @@ pub(super) enum Action {
     /// Starts handing the train over, or moves on to another member.
     PickMember(Step),
     Take,
+    PlaceTrain,
     StopAll,
     ShowJobs,
     DealJobs,
     Click(Position),
+    /// The mouse button has come up.
+    LetGo(Position),
     Pause,
     Help,
     Find,
@@ -53,6 +61,30 @@ pub(super) enum Drive {
     /// By this many metres.
     Nudge(f64),
     Release,
+}
+
+/// What is done in building mode.
+#[derive(Clone, Copy)]
+pub(super) enum Build {
+    /// Lays a curve, or with no side a straight.
+    Ahead(Option<Side>),
+    /// Lays what the ghost shows.
+    Lay(Option<Meeting>),
+    Close,
+    Back,
+    /// By this many metres.
+    Raise(f64),
+    Undo,
+    Redo,
+    PickEnd(Step),
+    PickPiece(Step),
+    PickShape(Step),
+    PickEntry,
+    PickSize,
+    /// By this many steps.
+    Resize(f64),
+    /// To a point on the map.
+    GoTo(DVec2),
 }
 
 #[derive(Clone, Copy)]
@@ -89,8 +121,15 @@ impl Step {
     }
 }
 
-/// Always on screen; each row fits 80 columns.
-pub(super) const SHORT_HELP: [&[(&str, &str)]; 2] = [
+/// Keys, and what they do.
+pub(super) type Help = &'static [(&'static str, &'static str)];
+
+/// The two rows that are always on screen, each of which fits 80 columns; and all the keys.
+pub(super) fn help(cab: &Cab) -> ([Help; 2], Help) {
+    if cab.builder.is_some() { (SHORT_BUILDING_HELP, BUILDING_HELP) } else { (SHORT_HELP, HELP) }
+}
+
+const SHORT_HELP: [Help; 2] = [
     &[
         ("↑↓", "throttle"),
         ("r", "reverse"),
@@ -99,10 +138,42 @@ pub(super) const SHORT_HELP: [&[(&str, &str)]; 2] = [
         ("[ ] u", "uncouple"),
         ("Tab", "train"),
     ],
-    &[("n", "throw switch ahead"), ("←→ Enter", "any switch"), ("+-", "zoom"), ("?", "all keys"), ("q", "quit")],
+    &[
+        ("n", "switch ahead"),
+        ("←→ Enter", "any switch"),
+        ("+-", "zoom"),
+        ("b", "build"),
+        ("?", "all keys"),
+        ("q", "quit"),
+    ],
 ];
 
-pub(super) const HELP: &[(&str, &str)] = &[
+const SHORT_BUILDING_HELP: [Help; 2] = [
+    &[("←↑→", "lay track"), ("↓", "back"), ("c", "close the loop"), ("[ ] Enter", "any shape"), ("u", "undo")],
+    &[("Tab", "open end"), (", .", "piece"), ("+-", "zoom"), ("b", "drive"), ("?", "all keys"), ("q", "quit")],
+];
+
+const BUILDING_HELP: Help = &[
+    ("← ↑ →", "Lay a left curve, a straight or a right curve"),
+    ("↓", "Lift the piece here (also Backspace)"),
+    ("c", "Close the loop with fitted track"),
+    ("x  o", "Lay the ghost with a crossing; over a bridge"),
+    ("u  U", "Undo your own last edit; redo it"),
+    ("Tab", "Next open end (Shift Tab: previous)"),
+    (", .", "Pick a piece; ← or → then puts a turnout in it"),
+    ("[ ]", "Choose a shape"),
+    ("Enter", "Lay the ghost"),
+    ("e", "Lay the shape by another of its ends"),
+    ("m  < >", "Choose one of its sizes; make that smaller or larger"),
+    ("^ v", "Raise or lower the open end by 0.5 m"),
+    ("+ -  wasd", "Zoom; pan (also h j k l)"),
+    ("f  z", "Follow the work; show the whole layout"),
+    ("Mouse", "Click an end, track, bare ground or a shape"),
+    ("T  Space", "Place a train; stop yours at once"),
+    ("b  q", "Go back to driving (also Esc); quit"),
+];
+
+const HELP: Help = &[
     ("↑ ↓", "Throttle up or down by 5%"),
     ("PgUp PgDn", "Throttle up or down by 25% (also Shift ↑ ↓)"),
     ("0 to 9", "Throttle to 0%, 10%, ... 90%"),
@@ -121,26 +192,29 @@ pub(super) const HELP: &[(&str, &str)] = &[
     ("+ -  wasd", "Zoom; pan (also h j k l)"),
     ("f  z", "Follow the train; show the whole layout"),
     ("Mouse", "Click a name to throw or pick; drag; wheel to zoom"),
-    ("t  !", "Dispatchers: take the train; stop every train"),
+    ("t  T  !", "Dispatchers: take the train; place one; stop all"),
     ("L  p", "Dispatchers: lock the picked switch; pause or resume"),
-    ("q", "Quit; the trains that you drive brake to a stop"),
+    ("b  q", "Lay track; quit, which brakes the trains you drive"),
 ];
 
-pub(super) fn action(event: &Event, overlay: Option<&Overlay>) -> Option<Action> {
+pub(super) fn action(event: &Event, cab: &Cab) -> Option<Action> {
+    let overlay = cab.overlay.as_ref();
     match event {
         Event::Key(key) if key.is_release() => None,
         Event::Key(key) if key.modifiers.contains(KeyModifiers::CONTROL) => {
             matches!(key.code, KeyCode::Char('c' | 'd')).then_some(Action::Quit)
         }
         Event::Key(key) => match overlay {
-            None => driving_key(key).map(Action::Drive).or(view_key(key).map(Action::View)).or(other_key(key)),
             // Nothing may get in the way of an emergency.
-            Some(_) if key.code == KeyCode::Char(' ') => Some(Action::Drive(Drive::Stop)),
+            _ if key.code == KeyCode::Char(' ') => Some(Action::Drive(Drive::Stop)),
+            None if cab.builder.is_some() && key.code == KeyCode::Esc => Some(Action::ToggleBuilding),
+            None if cab.builder.is_some() => building_key(key).map(Action::Build).or(common_key(key)),
+            None => driving_key(key).map(Action::Drive).or(other_key(key)).or(common_key(key)),
             Some(Overlay::Find(_)) => typing_key(key),
             Some(Overlay::HandOver(_)) => Some(choosing_key(key)),
             Some(Overlay::Help) => Some(Action::Dismiss),
         },
-        Event::Mouse(mouse) if overlay.is_none() => mouse_action(mouse),
+        Event::Mouse(mouse) if overlay.is_none() => mouse_action(mouse, cab.builder.is_some()),
         Event::Resize(..) => Some(Action::Redraw),
         _ => None,
     }
@@ -154,7 +228,6 @@ fn driving_key(key: &KeyEvent) -> Option<Drive> {
         KeyCode::PageUp => Drive::ThrottleBy(COARSE),
         KeyCode::PageDown => Drive::ThrottleBy(-COARSE),
         KeyCode::Char('r') => Drive::Reverse,
-        KeyCode::Char(' ') => Drive::Stop,
         KeyCode::Char('.') => Drive::Nudge(1.0),
         KeyCode::Char(',') => Drive::Nudge(-1.0),
         KeyCode::Char('>') => Drive::Nudge(10.0),
@@ -162,6 +235,46 @@ fn driving_key(key: &KeyEvent) -> Option<Drive> {
         KeyCode::Char('g') => Drive::Release,
         KeyCode::Char(digit) => Drive::ThrottleTo(f64::from(digit.to_digit(10)?) / 10.0),
         _ => return None,
+    })
+}
+
+fn building_key(key: &KeyEvent) -> Option<Build> {
+    Some(match key.code {
+        KeyCode::Left => Build::Ahead(Some(Side::Left)),
+        KeyCode::Up => Build::Ahead(None),
+        KeyCode::Right => Build::Ahead(Some(Side::Right)),
+        KeyCode::Down | KeyCode::Backspace | KeyCode::Delete => Build::Back,
+        KeyCode::Enter => Build::Lay(None),
+        KeyCode::Tab => Build::PickEnd(Step::Next),
+        KeyCode::BackTab => Build::PickEnd(Step::Previous),
+        KeyCode::Char('x') => Build::Lay(Some(Meeting::Crossing)),
+        KeyCode::Char('o') => Build::Lay(Some(Meeting::Bridge)),
+        KeyCode::Char('c') => Build::Close,
+        KeyCode::Char('u') => Build::Undo,
+        KeyCode::Char('U') => Build::Redo,
+        KeyCode::Char('.') => Build::PickPiece(Step::Next),
+        KeyCode::Char(',') => Build::PickPiece(Step::Previous),
+        KeyCode::Char(']') => Build::PickShape(Step::Next),
+        KeyCode::Char('[') => Build::PickShape(Step::Previous),
+        KeyCode::Char('e') => Build::PickEntry,
+        KeyCode::Char('m') => Build::PickSize,
+        KeyCode::Char('>') => Build::Resize(1.0),
+        KeyCode::Char('<') => Build::Resize(-1.0),
+        KeyCode::Char('^') => Build::Raise(RAISE),
+        KeyCode::Char('v') => Build::Raise(-RAISE),
+        _ => return None,
+    })
+}
+
+/// The same in both modes.
+fn common_key(key: &KeyEvent) -> Option<Action> {
+    Some(match key.code {
+        KeyCode::Char('b') => Action::ToggleBuilding,
+        KeyCode::Char('T') => Action::PlaceTrain,
+        KeyCode::Char('!') => Action::StopAll,
+        KeyCode::Char('?') | KeyCode::F(1) => Action::Help,
+        KeyCode::Char('q') => Action::Quit,
+        _ => Action::View(view_key(key)?),
     })
 }
 
@@ -196,13 +309,10 @@ fn other_key(key: &KeyEvent) -> Option<Action> {
         KeyCode::Char('u') => Action::Uncouple,
         KeyCode::Char('o') => Action::PickMember(Step::Next),
         KeyCode::Char('t') => Action::Take,
-        KeyCode::Char('!') => Action::StopAll,
         KeyCode::Char('i') => Action::ShowJobs,
         KeyCode::Char('N') => Action::DealJobs,
         KeyCode::Char('/') => Action::Find,
         KeyCode::Char('p') => Action::Pause,
-        KeyCode::Char('?') | KeyCode::F(1) => Action::Help,
-        KeyCode::Char('q') => Action::Quit,
         _ => return None,
     })
 }
@@ -226,10 +336,11 @@ fn choosing_key(key: &KeyEvent) -> Action {
     }
 }
 
-fn mouse_action(mouse: &MouseEvent) -> Option<Action> {
+fn mouse_action(mouse: &MouseEvent, is_building: bool) -> Option<Action> {
     let cell = Position::new(mouse.column, mouse.row);
     Some(match mouse.kind {
         MouseEventKind::Down(MouseButton::Left) => Action::Click(cell),
+        MouseEventKind::Up(MouseButton::Left) if is_building => Action::LetGo(cell),
         MouseEventKind::Drag(MouseButton::Left) => Action::View(View::Drag(cell)),
         MouseEventKind::ScrollUp => Action::View(View::Zoom(ZOOM.sqrt(), Some(cell))),
         MouseEventKind::ScrollDown => Action::View(View::Zoom(1.0 / ZOOM.sqrt(), Some(cell))),

@@ -1,9 +1,9 @@
-//! What is written on the map: each train's arrow, wagons' numbers, fouling points, and names.
+//! What is written on the map: each train's arrow, wagons' numbers, fouling points, scenery, builders, and names.
 
 use std::f64::consts::TAU;
 
 use glam::DVec2;
-use highball_client::protocol::state::TrainState;
+use highball_client::protocol::{scenery::SceneryKind, state::TrainState};
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
@@ -13,17 +13,21 @@ use ratatui::{
 };
 
 use super::{
-    map::{PICKED_SWITCH, ROUTE, SPOT, SWITCH, train_colour, vehicles},
+    map::{DIM, GHOST, PICKED_SWITCH, ROUTE, SPOT, SWITCH, train_colour, vehicles},
     model::{Cab, Target},
-    plan::{Plan, Switch},
+    plan::{Plan, Switch, on_map},
     route::End,
     strip::paint,
 };
-use crate::output::printable;
+use crate::{output::printable, words};
 
 /// From east, anticlockwise.
 const ARROWS: [&str; 8] = ["▶", "◥", "▲", "◤", "◀", "◣", "▼", "◢"];
 const FOULING_POINT: &str = "×";
+const OPEN_END: &str = "○";
+const SITE: &str = "●";
+const CURSOR: &str = "+";
+const OTHER_BUILDER: Color = Color::Magenta;
 /// With fewer cells than this for each thing in view, only those that matter now are named.
 const CELLS_PER_LABEL: usize = 40;
 /// In metres a dot. From further off, the marks would hide the turnouts that they belong to.
@@ -39,8 +43,10 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
     let fouling_points = plan.edges.iter().flat_map(|edge| &edge.fouling_points);
     let fouling_points: Vec<_> = fouling_points.filter_map(|point| cab.camera.cell_at(*point)).collect();
     if fouling_points.len() <= room && cab.camera.scale() <= FOULING_SCALE {
-        fouling_points.into_iter().for_each(|cell| sheet.mark_fouling_point(cell));
+        fouling_points.into_iter().for_each(|cell| sheet.mark(cell, FOULING_POINT.red()));
     }
+    sheet.mark_scenery(cab, plan);
+    sheet.mark_builders(cab, plan, room);
 
     let mut trains = Vec::new();
     for train in cab.mirror.trains().filter(|train| !cab.is_picked(train)).chain(cab.train()) {
@@ -94,9 +100,41 @@ struct Sheet<'a> {
 
 impl Sheet<'_> {
     /// Trains pass over it.
-    fn mark_fouling_point(&mut self, cell: Position) {
-        if self.track_under(Rect::new(cell.x, cell.y, 1, 1)).is_some() {
-            FOULING_POINT.fg(Color::Red).render(Rect::new(cell.x, cell.y, 1, 1), self.buffer);
+    fn mark(&mut self, cell: Position, mark: Span) {
+        if self.track_under(only(cell)).is_some() {
+            mark.render(only(cell), self.buffer);
+        }
+    }
+
+    /// It hides no track. Platforms are long enough to be drawn with that.
+    fn mark_scenery(&mut self, cab: &Cab, plan: &Plan) {
+        for scenery in &plan.scenery {
+            let mark = match scenery.kind {
+                SceneryKind::Tree => "♣".green(),
+                SceneryKind::House => "⌂".yellow(),
+                _ => continue,
+            };
+            let cell = cab.camera.cell_at(on_map(scenery.position).truncate());
+            if let Some(cell) = cell.filter(|&cell| self.track_under(only(cell)) == Some(0)) {
+                self.mark(cell, mark);
+            }
+        }
+    }
+
+    /// Where each builder is working; and in building mode, the open ends.
+    fn mark_builders(&mut self, cab: &Cab, plan: &Plan, room: usize) {
+        if cab.builder.is_some() {
+            let ends = plan.open_ends.iter().filter_map(|end| cab.camera.cell_at(end.position.truncate()));
+            ends.take(room).for_each(|cell| self.mark(cell, OPEN_END.fg(DIM)));
+        }
+        let me = cab.mirror.member().map(|me| &me.id);
+        for (member, &position) in cab.mirror.cursors().iter().filter(|(member, _)| Some(*member) != me) {
+            let Some(cell) = cab.camera.cell_at(on_map(position).truncate()) else { continue };
+            CURSOR.fg(OTHER_BUILDER).bold().render(only(cell), self.buffer);
+            self.label(cell, printable(&words::member(&cab.mirror, member)).fg(OTHER_BUILDER), None, true);
+        }
+        if let Some(cell) = cab.site().and_then(|site| cab.camera.cell_at(site.truncate())) {
+            SITE.fg(GHOST).render(only(cell), self.buffer);
         }
     }
 
@@ -153,6 +191,10 @@ impl Sheet<'_> {
         };
         place.positions().map(track_in).sum()
     }
+}
+
+fn only(cell: Position) -> Rect {
+    Rect::new(cell.x, cell.y, 1, 1)
 }
 
 /// How far a name is from its cell, in quarters of a column. Of two that are as near, the more central is better.

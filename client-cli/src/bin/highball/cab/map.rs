@@ -1,8 +1,11 @@
 //! The map: track in braille dots, and trains as solid lines over it.
 
+use std::f64::consts::TAU;
+
 use glam::{DVec2, DVec3};
 use highball_client::protocol::{
     Transformation,
+    scenery::{Scenery, SceneryKind},
     state::{TrainState, VehicleState},
 };
 use ratatui::{
@@ -18,7 +21,7 @@ use ratatui::{
 
 use super::{
     model::Cab,
-    plan::{Access, Edge, Plan, on_map},
+    plan::{Access, Edge, Plan, Switch, on_map},
     route::End,
 };
 
@@ -27,6 +30,9 @@ pub(super) const SWITCH: Color = Color::Cyan;
 pub(super) const PICKED_SWITCH: Color = Color::Yellow;
 pub(super) const ROUTE: Color = Color::Green;
 pub(super) const SPOT: Color = Color::Blue;
+pub(super) const GHOST: Color = Color::LightYellow;
+const REFUSED_GHOST: Color = Color::LightRed;
+const PICKED_PIECE: Color = Color::LightCyan;
 const PICKED_TRAIN: Color = Color::LightGreen;
 const OTHER_TRAINS: [Color; 3] = [Color::LightMagenta, Color::LightRed, Color::LightBlue];
 
@@ -35,6 +41,9 @@ const SHORTEST_LINE: f64 = 2.0;
 const DOT_SPACING: f64 = 2.0;
 /// More than any screen shows, for a route that is far longer than the view is wide.
 const MOST_DOTS: f64 = 2_000.0;
+
+const PLATFORM: DVec2 = DVec2::new(20.0, 4.0);
+const RIM_SEGMENTS: u8 = 24;
 
 pub(super) fn train_colour(cab: &Cab, train: &TrainState) -> Color {
     if cab.is_picked(train) { PICKED_TRAIN } else { OTHER_TRAINS[train.handle.0 as usize % OTHER_TRAINS.len()] }
@@ -64,7 +73,10 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) {
             .paint(|canvas| draw(&mut Pen { canvas, scale }))
             .render(area, buffer);
     };
-    layer(Marker::Braille, 0.0, &|pen| draw_track(cab, plan, pen));
+    layer(Marker::Braille, 0.0, &|pen| {
+        draw_track(cab, plan, pen);
+        draw_work(cab, plan, pen);
+    });
     layer(Marker::Quadrant, scale / 2.0, &|pen| draw_trains(cab, pen));
 }
 
@@ -73,7 +85,11 @@ fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     let view = cab.camera.bounds();
     let visible: Vec<&Edge> = plan.edges.iter().filter(|edge| edge.bounds.touches(&view)).collect();
     let with = |access| visible.iter().filter(move |edge| edge.access == access);
-    with(Access::Closed).for_each(|edge| pen.dotted(&edge.points, DIM));
+    // A turntable's other positions would fill its pit.
+    let is_route = |edge: &&&Edge| !edge.switch.is_some_and(|switch| plan.switches[switch].is_turntable);
+    with(Access::Closed).filter(is_route).for_each(|edge| pen.dotted(&edge.points, DIM));
+    plan.switches.iter().filter(|switch| switch.is_turntable).for_each(|table| pen.line(rim(plan, table), DIM));
+    plan.scenery.iter().filter(|it| it.kind == SceneryKind::Platform).for_each(|it| pen.line(platform(it), DIM));
     // On a layer of their own, closed routes give way to open ones and do not take on their colour.
     pen.canvas.layer();
     with(Access::CutOff).for_each(|edge| pen.line(flat(&edge.points), DIM));
@@ -83,6 +99,9 @@ fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     let open_spots = spots.filter(|edge| edge.access == Access::Open && edge.bounds.touches(&view));
     open_spots.for_each(|edge| pen.line(flat(&edge.points), SPOT));
 
+    if cab.builder.is_some() {
+        return;
+    }
     pen.line(flat(&cab.route.first), ROUTE);
     cab.route
         .edges
@@ -93,6 +112,31 @@ fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     if let Some(picked) = cab.picked_switch_place() {
         let routes = with(Access::Open).filter(|edge| edge.switch == Some(picked));
         routes.for_each(|edge| pen.line(flat(&edge.points), PICKED_SWITCH));
+    }
+}
+
+fn rim(plan: &Plan, table: &Switch) -> impl Iterator<Item = DVec2> {
+    let radius = table.routes.iter().flatten().next().map_or(0.0, |&bridge| plan.edges[bridge].length / 2.0);
+    let angles = (0..=RIM_SEGMENTS).map(|step| TAU * f64::from(step) / f64::from(RIM_SEGMENTS));
+    angles.map(move |angle| table.middle + DVec2::from_angle(angle) * radius)
+}
+
+fn platform(platform: &Scenery) -> impl Iterator<Item = DVec2> {
+    let (middle, along) = (on_map(platform.position).truncate(), DVec2::from_angle(platform.heading));
+    let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)].into_iter();
+    corners.map(move |corner| middle + along.rotate(DVec2::from(corner) * PLATFORM / 2.0))
+}
+
+/// The builder's ghost, and the piece that they have picked.
+fn draw_work(cab: &Cab, plan: &Plan, pen: &mut Pen) {
+    let Some(builder) = &cab.builder else { return };
+    if let Some(piece) = builder.piece(plan) {
+        let edges = plan.edges.iter().filter(|edge| edge.piece == piece && edge.access != Access::Closed);
+        edges.for_each(|edge| pen.line(flat(&edge.points), PICKED_PIECE));
+    }
+    if let Some(ghost) = builder.ghost(plan) {
+        let colour = if ghost.problem.is_some() { REFUSED_GHOST } else { GHOST };
+        ghost.lines.iter().for_each(|line| pen.dotted(line, colour));
     }
 }
 

@@ -2,18 +2,21 @@
 
 use std::collections::HashMap;
 
+use glam::DVec3;
 use highball_client::{
     Mirror,
-    protocol::{Command, Member, Role, state::TrainState},
+    protocol::{Command, Member, Role, building::Shape, state::TrainState, track::Track},
 };
 use ratatui::layout::Rect;
 
 use super::{
+    builder::Builder,
     camera::Camera,
     jobs::JobClock,
     lever::Lever,
     plan::{Plan, Switch},
     route::{End, Route},
+    track::LiveTrack,
 };
 use crate::{output::printable, words::switch_name};
 
@@ -23,7 +26,16 @@ const LOCKED: &str = "⊘";
 pub(super) struct Cab {
     pub(super) layout: String,
     pub(super) mirror: Mirror,
+    pub(super) track: LiveTrack,
+    /// Of the track as last surveyed.
     pub(super) plan: Option<Plan>,
+    pub(super) plans_made: u64,
+    /// Those that need no file.
+    pub(super) shapes: Vec<Shape>,
+    /// Set in building mode.
+    pub(super) builder: Option<Builder>,
+    /// Where the others see this member building.
+    pub(super) cursor: Option<DVec3>,
     pub(super) camera: Camera,
     pub(super) picked_train: Option<String>,
     /// An objId, so that it outlives the plan.
@@ -40,6 +52,8 @@ pub(super) struct Cab {
     pub(super) job_clock: JobClock,
     pub(super) hides_jobs: bool,
     pub(super) notice: Option<Notice>,
+    /// Tells an answer whether its key is still the last one.
+    pub(super) keys_pressed: u64,
     pub(super) overlay: Option<Overlay>,
     /// What a click hits, as last drawn.
     pub(super) targets: Vec<(Rect, Target)>,
@@ -67,6 +81,8 @@ pub(super) enum Overlay {
 pub(super) enum Target {
     Train(String),
     Switch(String),
+    Shape(String),
+    End(String),
 }
 
 impl Cab {
@@ -104,13 +120,20 @@ impl Cab {
         self.switches().iter().position(|switch| self.picked_switch.as_ref() == Some(&switch.obj_id))
     }
 
-    pub(super) fn set_plan(&mut self, plan: Plan) {
-        self.plan = Some(plan);
+    pub(super) fn fetched(&mut self, track: Track, shapes: Vec<Shape>) {
+        self.track.fetched(track);
+        self.shapes = shapes.into_iter().filter(|shape| shape.id != "path").collect();
+        self.builder.iter_mut().for_each(|builder| builder.done = None);
         self.survey();
+        self.find_site();
     }
 
     /// Works out what follows from the state. That is done for each redraw and key, not for each update.
     pub(super) fn survey(&mut self) {
+        if let Some(track) = self.track.take_news() {
+            self.plan = Some(Plan::new(track));
+            self.plans_made += 1;
+        }
         if let Some(plan) = &mut self.plan {
             plan.set_switches(self.mirror.switches());
         }

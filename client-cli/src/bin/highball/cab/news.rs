@@ -2,12 +2,17 @@
 
 use highball_client::{
     Error, Update,
-    protocol::{Code, Command, Event, Reply, Role, state::TrainState},
+    protocol::{
+        Code, Command, Event, Reply, Role,
+        building::{Connection, Extension},
+        state::TrainState,
+    },
 };
 
 use super::{
     lever::Lever,
     model::{Cab, Notice},
+    palette::explain,
 };
 use crate::{shunting::has_engine, words};
 
@@ -16,11 +21,23 @@ impl Cab {
         let is_regained = self.mirror.member().is_some() && !self.mirror.is_connected();
         match update {
             Update::Welcome(_) if is_regained => self.tell("Connected again.".into()),
-            Update::Disconnected(_) => self.levers.values_mut().for_each(Lever::withdraw),
+            Update::Disconnected(_) => {
+                self.levers.values_mut().for_each(Lever::withdraw);
+                self.builder.iter_mut().for_each(|builder| builder.queue.clear());
+            }
             Update::Event(event) => self.note(event),
             _ => {}
         }
         self.mirror.apply(update);
+        self.track.follow(update);
+        match update {
+            Update::Welcome(_) => self.cursor = None,
+            Update::Event(Event::TrackChanged { by, change }) => self.note_edit(by, change),
+            _ => {}
+        }
+        if !self.has_role(Role::Builder) {
+            (self.builder, self.cursor) = (None, None);
+        }
         self.job_clock.follow(update, self.mirror.state());
         if self.train().is_none() {
             self.picked_train = self.best_train();
@@ -95,8 +112,17 @@ impl Cab {
         }
     }
 
-    pub(super) fn answered(&mut self, command: &Command, outcome: Result<Reply, Error>) {
+    /// `key` is how many keys had been pressed when the command was given.
+    pub(super) fn answered(&mut self, command: &Command, key: u64, outcome: Result<Reply, Error>) {
         match command {
+            Command::Point { .. } => return,
+            Command::Extend(_)
+            | Command::Connect(_)
+            | Command::InsertTurnout(_)
+            | Command::RemovePiece { .. }
+            | Command::SetHeight { .. }
+            | Command::Undo {}
+            | Command::Redo {} => self.edit_answered(outcome.is_ok()),
             Command::Throttle { train, .. } | Command::Stop { train } => {
                 if let Some(speed) = self.levers.get_mut(train).and_then(Lever::answered) {
                     self.outgoing.push(Command::Throttle { train: train.clone(), speed });
@@ -115,8 +141,14 @@ impl Cab {
             }
             _ => {}
         }
+        // An answer takes a while. It must not hide what a later key has said, or news that has come meanwhile.
+        let is_late = key != self.keys_pressed;
+        // A hand-over's own event tells of it as if somebody else had done it.
+        let has_room = self.notice.is_none() || matches!(command, Command::HandOver { .. });
         match outcome {
-            Ok(_) => self.notice = self.confirmation(command).map(Notice::News).or(self.notice.take()),
+            Ok(_) if is_late || !has_room => {}
+            Ok(_) => self.notice = self.confirmation(command).map(Notice::News),
+            Err(_) if is_late && matches!(self.notice, Some(Notice::Trouble(_))) => {}
             Err(error) => self.warn(self.refusal(command, &error)),
         }
     }
@@ -129,6 +161,9 @@ impl Cab {
             Command::LockSwitch { switch, locked } => {
                 format!("{} is {}.", self.switch_name(switch), if *locked { "locked" } else { "unlocked" })
             }
+            Command::PlaceTrain { train } if self.builder.is_some() => {
+                format!("Placed {}. b goes back to driving.", train.id)
+            }
             Command::Stop { train } => format!("Stopped {train}."),
             Command::Release { train } => format!("You have given {train} up; anybody may drive it."),
             Command::HandOver { train, .. } => match self.mirror.train(train)? {
@@ -140,6 +175,11 @@ impl Cab {
     }
 
     fn refusal(&self, command: &Command, error: &Error) -> String {
+        if let Command::Extend(Extension { meeting, .. }) | Command::Connect(Connection { meeting, .. }) = command
+            && let Error::Refused { problem, .. } = error
+        {
+            return format!("Refused: {}", explain(problem, meeting.is_none()));
+        }
         let hint = match error.code() {
             Some(Code::TrainInUse) if matches!(command, Command::Couple { .. }) => " Its driver gives it up with g.",
             Some(Code::TrainInUse) if self.has_role(Role::Dispatcher) => " t takes it.",
@@ -155,7 +195,61 @@ impl Cab {
         self.notice = Some(Notice::News(words));
     }
 
-    fn warn(&mut self, words: String) {
+    pub(super) fn warn(&mut self, words: String) {
         self.notice = Some(Notice::Trouble(words));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use highball_client::protocol::{ChatLine, Handle, Member, Welcome, state::State};
+
+    use super::{
+        super::keys::{Action, Drive},
+        *,
+    };
+
+    /// A cab whose first key has sent this stop.
+    fn stopping() -> (Cab, Command) {
+        let trains = vec![TrainState::new("pilot".into(), Handle(1), 30.0, Vec::new())];
+        let member = Member::new("m".into(), "Ann".into(), Role::Driver);
+        let mut cab = Cab::default();
+        cab.update(&Update::Welcome(Welcome::new(30, member, State::new(0, false, Default::default(), trains))));
+        cab.act(Action::Drive(Drive::Stop));
+        let stop = cab.outgoing.remove(0);
+        (cab, stop)
+    }
+
+    fn notice_after(mut cab: Cab, stop: &Command, outcome: Result<Reply, Error>) -> String {
+        cab.answered(stop, 1, outcome);
+        let (Notice::News(words) | Notice::Trouble(words)) = cab.notice.unwrap();
+        words
+    }
+
+    fn done() -> Result<Reply, Error> {
+        Ok(Reply::new(None, Ok(1)))
+    }
+
+    #[test]
+    fn an_answer_hides_nothing_newer() {
+        let (cab, stop) = stopping();
+        assert_eq!(notice_after(cab, &stop, done()), "Stopped pilot.");
+
+        for outcome in [done(), Err(Error::Unanswered)] {
+            let (mut cab, stop) = stopping();
+            cab.act(Action::ThrowAhead);
+            assert_eq!(notice_after(cab, &stop, outcome), "There is no switch ahead.");
+        }
+
+        let (mut cab, stop) = stopping();
+        cab.update(&Update::Event(Event::Chat(ChatLine::new("b".into(), "Bob".into(), "Tea!".into()))));
+        assert_eq!(notice_after(cab, &stop, done()), "Bob: Tea!");
+    }
+
+    #[test]
+    fn a_late_failure_is_still_told() {
+        let (mut cab, stop) = stopping();
+        cab.act(Action::Dismiss);
+        assert!(notice_after(cab, &stop, Err(Error::Unanswered)).starts_with("Failed: "));
     }
 }

@@ -110,15 +110,15 @@ fn switches(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
 }
 
 /// A table that scrolls to keep one item in sight, and builds only the rows that show.
-struct List<'a, T> {
-    title: &'a str,
-    items: &'a [T],
-    focus: Option<usize>,
-    widths: &'a [Constraint],
+pub(super) struct List<'a, T> {
+    pub(super) title: &'a str,
+    pub(super) items: &'a [T],
+    pub(super) focus: Option<usize>,
+    pub(super) widths: &'a [Constraint],
 }
 
 impl<T> List<'_, T> {
-    fn draw(
+    pub(super) fn draw(
         self,
         area: Rect,
         buffer: &mut Buffer,

@@ -8,6 +8,7 @@ use glam::{DVec2, DVec3};
 use highball_client::protocol::{
     Vector,
     jobs::Spot,
+    scenery::Scenery,
     track::{self, Track},
 };
 
@@ -20,16 +21,30 @@ pub(super) fn on_map([x, y, z]: Vector) -> DVec3 {
     DVec3::new(x, -z, y)
 }
 
+pub(super) fn off_map(point: DVec3) -> Vector {
+    [point.x, point.z, -point.y]
+}
+
 pub(super) struct Plan {
     pub(super) edges: Vec<Edge>,
     edge_places: HashMap<String, usize>,
     nodes: Vec<Node>,
     /// From west to east.
     pub(super) switches: Vec<Switch>,
+    /// In the order in which they were laid.
+    pub(super) open_ends: Vec<OpenEnd>,
+    pub(super) scenery: Vec<Scenery>,
     pub(super) bounds: Bounds,
 }
 
+pub(super) struct OpenEnd {
+    pub(super) obj_id: String,
+    pub(super) position: DVec3,
+}
+
 pub(super) struct Edge {
+    pub(super) obj_id: String,
+    pub(super) piece: String,
     /// From node A to node B; at least two.
     pub(super) points: Vec<DVec3>,
     pub(super) bounds: Bounds,
@@ -67,11 +82,12 @@ pub(super) struct Way {
 
 pub(super) struct Switch {
     pub(super) obj_id: String,
-    pub(super) state_names: Vec<String>,
+    state_names: Vec<String>,
     pub(super) middle: DVec2,
     pub(super) state: Option<u32>,
     /// The edges that each state opens.
-    routes: Vec<Vec<usize>>,
+    pub(super) routes: Vec<Vec<usize>>,
+    pub(super) is_turntable: bool,
 }
 
 impl Switch {
@@ -128,12 +144,20 @@ impl Plan {
         for (place, switch) in switches.iter().enumerate() {
             switch.routes.iter().flatten().for_each(|&edge| edges[edge].switch = Some(place));
         }
-        let bounds = Bounds::around(edges.iter().flat_map(|edge| [edge.bounds.min, edge.bounds.max]));
-        Self { edges, edge_places, nodes, switches, bounds }
+        let open = track.nodes.iter().filter(|node| node.neighbour.is_none());
+        let open_ends =
+            open.map(|node| OpenEnd { obj_id: node.obj_id.clone(), position: on_map(node.position) }).collect();
+        let corners = edges.iter().flat_map(|edge| [edge.bounds.min, edge.bounds.max]);
+        let bounds = Bounds::around(corners.chain(track.scenery.iter().map(|it| on_map(it.position).truncate())));
+        Self { edges, edge_places, nodes, switches, open_ends, scenery: track.scenery.clone(), bounds }
+    }
+
+    pub(super) fn edge(&self, obj_id: &str) -> Option<&Edge> {
+        Some(&self.edges[*self.edge_places.get(obj_id)?])
     }
 
     pub(super) fn edges_of(&self, spot: &Spot) -> impl Iterator<Item = &Edge> {
-        spot.edges.iter().filter_map(|id| Some(&self.edges[*self.edge_places.get(id)?]))
+        spot.edges.iter().filter_map(|id| self.edge(id))
     }
 
     /// The ways on from the far end of this one, open or not.
@@ -194,12 +218,39 @@ impl Edge {
         let samples = edge.geometry.as_ref().map(|geometry| geometry.track_coordinates.as_slice());
         let points = simplify(samples.filter(|samples| samples.len() >= 2).unwrap_or(&ends));
         let bounds = Bounds::around(points.iter().map(|point| point.truncate()));
-        let fouling_points = edge.fouling_points.iter().map(|&ess| along(&points, ess)).collect();
-        Self { points, bounds, length: edge.length, fouling_points, switch: None, access: Access::Open, nodes }
+        let fouling_points = edge.fouling_points.iter().map(|&ess| along(&points, ess).truncate()).collect();
+        Self {
+            obj_id: edge.obj_id.clone(),
+            piece: edge.piece.clone(),
+            points,
+            bounds,
+            length: edge.length,
+            fouling_points,
+            switch: None,
+            access: Access::Open,
+            nodes,
+        }
     }
 
     pub(super) fn middle(&self) -> DVec2 {
-        along(&self.points, self.length / 2.0)
+        self.at(self.length / 2.0).truncate()
+    }
+
+    pub(super) fn at(&self, ess: f64) -> DVec3 {
+        along(&self.points, ess)
+    }
+
+    /// The ess of the place that is nearest to a point, seen from above.
+    pub(super) fn nearest(&self, point: DVec2) -> f64 {
+        let mut passed = 0.0;
+        let places = self.points.array_windows().map(|[from, to]| {
+            let (offset, run) = (point - from.truncate(), (to - from).truncate());
+            let part = (offset.dot(run) / run.length_squared().max(f64::EPSILON)).clamp(0.0, 1.0);
+            let ess = passed + part * from.distance(*to);
+            passed += from.distance(*to);
+            (offset.distance(run * part), ess)
+        });
+        places.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(0.0, |(_, ess)| ess.min(self.length))
     }
 }
 
@@ -210,19 +261,26 @@ impl Switch {
         let bounds =
             Bounds::around(routes.iter().flatten().flat_map(|&edge| [edges[edge].bounds.min, edges[edge].bounds.max]));
         let middle = bounds.min.midpoint(bounds.max);
-        Self { obj_id: switch.obj_id.clone(), state_names: switch.state_names.clone(), middle, state: None, routes }
+        Self {
+            obj_id: switch.obj_id.clone(),
+            state_names: switch.state_names.clone(),
+            middle,
+            state: None,
+            routes,
+            is_turntable: switch.turntable,
+        }
     }
 }
 
 /// The point this far along a line, or its end.
-fn along(points: &[DVec3], mut distance: f64) -> DVec2 {
+fn along(points: &[DVec3], mut distance: f64) -> DVec3 {
     for [from, to] in points.array_windows() {
         if distance <= from.distance(*to) {
-            return from.move_towards(*to, distance).truncate();
+            return from.move_towards(*to, distance);
         }
         distance -= from.distance(*to);
     }
-    points.last().copied().unwrap_or_default().truncate()
+    points.last().copied().unwrap_or_default()
 }
 
 fn simplify(samples: &[Vector]) -> Vec<DVec3> {

@@ -65,6 +65,10 @@ pub(super) struct Route {
     pub(super) edges: Vec<usize>,
     /// Its place in the plan, and its distance from the train's buffer.
     pub(super) next_switch: Option<(usize, f64)>,
+    /// The ways into that switch from this side, open or not.
+    pub(super) ways_in: Vec<Way>,
+    /// The place of the turntable that this end of the train is on.
+    pub(super) turntable: Option<usize>,
     /// The distance to the end of the track, if the route gets there.
     pub(super) end_of_track: Option<f64>,
 }
@@ -73,7 +77,8 @@ impl Route {
     pub(super) fn ahead(plan: &Plan, end: &End) -> Option<Self> {
         let (start, first) = locate(plan, end)?;
         let mut distance = first.array_windows().map(|[from, to]| from.distance(*to)).sum::<f64>() - end.overhang;
-        let (mut route, mut way) = (Self { first, ..Self::default() }, start);
+        let turntable = plan.edges[start.edge].switch.filter(|&place| plan.switches[place].is_turntable);
+        let (mut route, mut way) = (Self { first, turntable, ..Self::default() }, start);
         while route.edges.len() < LONGEST_ROUTE {
             let ways_on = plan.after(way);
             let Some(any) = ways_on.first() else {
@@ -82,7 +87,9 @@ impl Route {
             };
             match plan.edges[any.edge].switch {
                 Some(_) if route.next_switch.is_some() => break,
-                Some(switch) => route.next_switch = Some((switch, distance.max(0.0))),
+                Some(switch) => {
+                    (route.next_switch, route.ways_in) = (Some((switch, distance.max(0.0))), ways_on.to_vec())
+                }
                 None => {}
             }
             match ways_on.iter().find(|way| !plan.is_closed(**way)) {

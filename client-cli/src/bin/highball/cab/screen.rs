@@ -1,5 +1,6 @@
 //! The whole screen: a title, the jobs, the map, a line of news, the vehicles, the panels and the keys.
 
+use glam::DVec2;
 use highball_client::protocol::{
     Role,
     state::{Blockage, Obstacle},
@@ -15,14 +16,18 @@ use ratatui::{
 use super::{
     camera::Mode,
     jobs::Band,
-    keys::{HELP, SHORT_HELP},
+    keys::{Help, help},
     labels, map,
     model::{Cab, Notice, Overlay},
-    panels, strip,
+    palette, panels,
+    plan::{Bounds, Plan},
+    strip,
 };
 use crate::{output::printable, shunting::has_engine, words};
 
 const SMALLEST: (u16, u16) = (40, 14);
+/// Metres round the builder that the whole view takes in, so that it holds still as usual shapes are tried.
+const ELBOW_ROOM: f64 = 25.0;
 
 pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
     let screen = frame.area();
@@ -32,9 +37,11 @@ pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
         return frame.render_widget(plea.wrap(Wrap { trim: true }), screen);
     }
     let [line, panel_rows] = [1, (screen.height / 6).clamp(5, 9)].map(Constraint::Length);
-    let band = Band::new(cab, screen);
+    let is_driving = cab.builder.is_none();
+    let band = Band::new(cab, screen).filter(|_| is_driving);
+    let vehicle_rows = Constraint::Length(is_driving.into());
     let job_rows = Constraint::Length(band.as_ref().map_or(0, Band::height));
-    let heights = [line, job_rows, Constraint::Fill(1), line, line, panel_rows, Constraint::Length(2)];
+    let heights = [line, job_rows, Constraint::Fill(1), line, vehicle_rows, panel_rows, Constraint::Length(2)];
     let [title, jobs, map, news, vehicles, panels, keys] = Layout::vertical(heights).areas(screen);
 
     draw_map(frame, cab, map);
@@ -43,28 +50,50 @@ pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
         band.draw(jobs, frame.buffer_mut());
     }
     draw_news(frame, cab, news);
-    strip::draw(cab, vehicles, frame.buffer_mut());
-    let rows = panels::draw(cab, panels, frame.buffer_mut());
+    let rows = match &cab.builder {
+        Some(builder) => palette::draw(cab, builder, panels, frame.buffer_mut()),
+        None => {
+            strip::draw(cab, vehicles, frame.buffer_mut());
+            panels::draw(cab, panels, frame.buffer_mut())
+        }
+    };
     cab.targets.extend(rows);
-    frame.render_widget(Text::from_iter(SHORT_HELP.map(key_line)), keys);
+    let (short_help, all_keys) = help(cab);
+    frame.render_widget(Text::from_iter(short_help.map(key_line)), keys);
     if let Some(Overlay::Help) = cab.overlay {
-        draw_help(frame);
+        draw_help(frame, all_keys);
     }
 }
 
 fn draw_map(frame: &mut Frame, cab: &mut Cab, area: Rect) {
-    let Some(plan) = cab.plan.as_ref().filter(|plan| !plan.edges.is_empty()) else {
+    let has_picture = |plan: &&Plan| cab.builder.is_some() || !plan.edges.is_empty() || !plan.scenery.is_empty();
+    let Some(plan) = cab.plan.as_ref().filter(has_picture) else {
         let words = if cab.plan.is_some() { "This layout has no track." } else { "Fetching the track…" };
         return frame.render_widget(Line::from(words).centered(), area.centered_vertically(Constraint::Length(1)));
     };
-    cab.camera.aim(area, plan.bounds, cab.leading_end());
+    let followed = match cab.builder {
+        Some(_) => cab.site().map(|site| (site.truncate(), DVec2::ZERO)),
+        None => cab.leading_end().map(|end| (end.buffer(), end.outwards.truncate())),
+    };
+    cab.camera.aim(area, whole_view(cab, plan), followed);
     map::draw(cab, plan, area, frame.buffer_mut());
     cab.targets = labels::draw(cab, plan, area, frame.buffer_mut());
 }
 
+fn whole_view(cab: &Cab, plan: &Plan) -> Bounds {
+    let Some(builder) = &cab.builder else { return plan.bounds };
+    let room = Bounds::near(
+        cab.site().map_or(plan.bounds.min.midpoint(plan.bounds.max), |site| site.truncate()),
+        DVec2::splat(ELBOW_ROOM),
+    );
+    let ghost = builder.ghost(plan).into_iter().flat_map(|ghost| ghost.lines.iter().flatten());
+    Bounds::around(ghost.map(|point| point.truncate()).chain([plan.bounds.min, plan.bounds.max, room.min, room.max]))
+}
+
 fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
     let me = cab.mirror.member().map(|member| format!("  {} ({})", member.name, member.role)).unwrap_or_default();
-    let left = Line::from_iter([printable(&format!(" {}", cab.layout)).bold(), printable(&me).into()]);
+    let mode = if cab.builder.is_some() { "  BUILDING" } else { "" };
+    let left = Line::from_iter([printable(&format!(" {}", cab.layout)).bold(), printable(&me).into(), mode.bold()]);
     let view = match cab.camera.mode {
         Mode::Fit => "whole layout",
         Mode::Follow => "following",
@@ -77,7 +106,9 @@ fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
         (true, true) => " PAUSED ".black().on_yellow().not_reversed(),
         (true, false) => "".into(),
     };
-    let right = Line::from_iter([format!(" {view}, {:.0} m across ", bounds.max.x - bounds.min.x).into(), status]);
+    let across = bounds.max.x - bounds.min.x;
+    let view = if across > 0.0 { format!(" {view}, {across:.0} m across ") } else { String::new() };
+    let right = Line::from_iter([view.into(), status]);
     frame.buffer_mut().set_style(area, Style::new().reversed());
     frame.render_widget(left, area);
     frame.render_widget(right.right_aligned(), area);
@@ -115,11 +146,17 @@ fn news(cab: &Cab) -> (String, Color) {
 }
 
 fn advice(cab: &Cab) -> (String, Color) {
+    match (&cab.builder, &cab.plan) {
+        (Some(builder), Some(plan)) => return palette::advice(builder, plan),
+        (None, Some(plan)) if plan.edges.is_empty() => {
+            let words = if cab.has_role(Role::Builder) { "Press b to lay track." } else { "A builder can lay track." };
+            return (words.into(), Color::Reset);
+        }
+        _ => {}
+    }
     let Some(train) = cab.train() else {
-        return (
-            format!("No trains. Place one: highball train place {} goods shunter boxcar", cab.layout),
-            Color::Reset,
-        );
+        let way_out = if cab.has_role(Role::Dispatcher) { "T places one" } else { "A dispatcher can place one" };
+        return (format!("No trains. {way_out}."), Color::Reset);
     };
     let (id, driver) = (&train.id, words::driver(train).filter(|_| !cab.is_mine(train)));
     match (driver, &train.blocked) {
@@ -145,14 +182,14 @@ fn blocked(Blockage { obstacle, detail, .. }: &Blockage) -> String {
     format!("Blocked: {}. {keys}.", detail.trim_end_matches('.'))
 }
 
-fn key_line(keys: &[(&'static str, &'static str)]) -> Line<'static> {
+fn key_line(keys: Help) -> Line<'static> {
     keys.iter().flat_map(|(key, meaning)| [key.bold().cyan(), Span::from(format!(" {meaning}   "))]).collect()
 }
 
-fn draw_help(frame: &mut Frame) {
-    let area = frame.area().centered(Constraint::Length(68), Constraint::Length(HELP.len() as u16 + 2));
+fn draw_help(frame: &mut Frame, keys: Help) {
+    let area = frame.area().centered(Constraint::Length(68), Constraint::Length(keys.len() as u16 + 2));
     let block = Block::bordered().title(" Keys ").title_bottom(" Any key closes this ").padding(Padding::horizontal(1));
-    let rows = HELP.iter().map(|(keys, meaning)| Row::new([keys.bold().cyan(), Span::from(*meaning)]));
+    let rows = keys.iter().map(|(keys, meaning)| Row::new([keys.bold().cyan(), Span::from(*meaning)]));
     frame.render_widget(Clear, area);
     frame.render_widget(Table::new(rows, [Constraint::Length(11), Constraint::Fill(1)]).block(block), area);
 }

@@ -1,16 +1,18 @@
 //! `history`: who did what.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use highball_client::{Layout, protocol::history::HistoryQuery};
 
 use crate::{
     args::History,
-    find,
+    find::{self, Aliases},
     output::{Output, line, table},
     words::ago,
 };
 
-/// How far back a name is looked for, when it is that of no member whom the caller can see.
+/// How far back a name is looked for.
 const SEARCHED_ENTRIES: u32 = 1_000;
 
 pub(super) async fn show(layout: &Layout, options: &History, output: Output) -> Result<()> {
@@ -29,15 +31,14 @@ pub(super) async fn show(layout: &Layout, options: &History, output: Output) -> 
     })
 }
 
-/// Whoever is of most interest may have left or been removed, so the history itself is searched too.
+/// Whoever is of most interest may have left or been removed, and a newcomer may have their name by now.
 async fn member_id(layout: &Layout, wanted: &str) -> Result<String> {
-    if let Some(member) = find::any(find::known_members(layout).await?, wanted)? {
-        return Ok(member.id);
-    }
     let mut query = HistoryQuery::default();
     query.limit = Some(SEARCHED_ENTRIES);
-    let mut entries = layout.history(&query).await?.entries;
-    entries.sort_by(|one, other| (&one.member, &one.name).cmp(&(&other.member, &other.name)));
-    entries.dedup_by(|one, other| (&one.member, &one.name) == (&other.member, &other.name));
-    Ok(find::any(entries, wanted)?.map_or_else(|| wanted.to_owned(), |entry| entry.member))
+    let past = layout.history(&query).await?.entries.into_iter().map(|entry| (entry.member, entry.name));
+    let known = find::known_members(layout).await?.into_iter().map(|member| (member.id, member.name));
+    let mut names = BTreeMap::<_, Vec<_>>::new();
+    known.chain(past).for_each(|(member, name)| names.entry(member).or_default().push(name));
+    let members = names.into_iter().map(|(member, names)| Aliases { member, names }).collect();
+    Ok(find::any(members, wanted)?.map_or_else(|| wanted.to_owned(), |found| found.member))
 }

@@ -1,8 +1,8 @@
 //! Whole layouts: `list`, `show`, `state`, `import`, `export` and `delete`.
 
 use std::{
-    fs::{self, File},
-    io::{self, IsTerminal, Read},
+    fs,
+    io::{self, IsTerminal},
     path::Path,
     time::Duration,
 };
@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use highball_client::{
     Client, Layout, Upload,
-    protocol::{LayoutSaved, LayoutSummary, limits::DOCUMENT_BYTES},
+    protocol::{LayoutSaved, LayoutSummary},
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
@@ -18,6 +18,7 @@ use serde_json::json;
 use super::{switch, train};
 use crate::{
     args::Import,
+    input,
     output::{Output, fields, json_line, json_text, line, note, table},
     words::count,
 };
@@ -30,7 +31,11 @@ pub(super) async fn list(client: &Client, output: Output) -> Result<()> {
     };
     output.result(&layouts, || {
         let header = ["LAYOUT", "NAME", "PIECES", "TRAINS", "CLIENTS", "STATUS"];
-        table(header, layouts.iter().map(row), "No layouts. `highball import LAYOUT FILE` makes one.")
+        table(
+            header,
+            layouts.iter().map(row),
+            "No layouts. `highball build new LAYOUT` or `highball import LAYOUT FILE` makes one.",
+        )
     })
 }
 
@@ -76,7 +81,7 @@ pub(super) async fn state(layout: &Layout, no_axles: bool, output: Output) -> Re
 }
 
 pub(super) async fn import(client: &Client, options: &Import, output: Output) -> Result<()> {
-    let file = read(&options.file).with_context(|| format!("cannot import {}", options.file.display()))?;
+    let file = input::bytes(&options.file).with_context(|| format!("cannot import {}", options.file.display()))?;
     let layout = client.layout(&options.layout);
     let saved = upload(&layout, file, options).await?;
     if output.is_json() {
@@ -89,14 +94,6 @@ pub(super) async fn import(client: &Client, options: &Import, output: Output) ->
         0 => line(format_args!("Next: highball train place {id} goods shunter boxcar")),
         _ => line(format_args!("Next: highball drive {id}")),
     }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut file = Vec::new();
-    source.take(DOCUMENT_BYTES as u64 + 1).read_to_end(&mut file)?;
-    ensure!(file.len() <= DOCUMENT_BYTES, "it is larger than the {} MiB that a server takes", DOCUMENT_BYTES >> 20);
-    Ok(file)
 }
 
 /// The progress bar shows only on a terminal.

@@ -75,7 +75,9 @@ fn name(switch: &SwitchStatus) -> &str {
 /// A number comes first, so that it means the same on every switch, whatever the states are called.
 fn find_state(switch: &SwitchStatus, wanted: &str) -> Result<u32> {
     let by_number = wanted.parse().ok().filter(|number: &u32| (*number as usize) < switch.state_names.len());
-    let by_name = || (0..).zip(&switch.state_names).find(|(_, name)| name.to_lowercase() == wanted.to_lowercase());
+    // A turntable's states are named in degrees, whose sign is on few keyboards.
+    let plain = |name: &str| name.trim_end_matches('°').to_lowercase();
+    let by_name = || (0..).zip(&switch.state_names).find(|(_, name)| plain(name) == plain(wanted));
     by_number
         .or_else(|| by_name().map(|(number, _)| number))
         .with_context(|| format!("{} has no state {wanted}; it has {}", name(switch), choices(switch)))

@@ -58,7 +58,8 @@ fn print_geometry(geometry: &EdgeGeometry) -> Result<()> {
     let shape = match geometry.abi.map(|abi| abi.radius.zip(abi.center)) {
         Some(Some((radius, centre))) => format!("an arc of radius {} about {}", metres(radius), point(centre)),
         Some(None) => "straight".into(),
-        None => "a chain of arcs and straights".into(),
+        None if !geometry.rails.is_empty() => format!("a path of {}", count(geometry.rails.len(), "rail")),
+        None => "a helix, an easement, or a chain of arcs and straights".into(),
     };
     let known = [
         ("Length", Some(metres(geometry.length))),

@@ -1,14 +1,11 @@
 //! `train`: trains without a cab.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 use highball_client::{
     Client, Layout,
     protocol::{
         Command,
-        document::{Train, Vehicle},
-        limits::ID_LENGTH,
+        document::Train,
         state::{TrainState, VehicleState},
     },
 };
@@ -18,6 +15,7 @@ use crate::{
     args::{Place, TrainAction, WhichTrain},
     find,
     output::{Output, fields, line, table},
+    shunting::make_up,
     words::{self, metres, or_dash, speed, yes_or_no},
 };
 
@@ -145,16 +143,7 @@ async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
 }
 
 fn assemble(options: &Place, others: &[TrainState]) -> Train {
-    // Vehicle ids are unique in a layout, and those of an earlier train with this id may live on in other trains.
-    let taken: HashSet<_> = others.iter().flat_map(|train| &train.vehicles).map(|vehicle| &vehicle.id).collect();
-    let stem: String = options.train.chars().take(ID_LENGTH - "-1000000".len()).collect();
-    let ids = (1..).map(|number| format!("{stem}-{number}")).filter(|id| !taken.contains(id));
-    let vehicles = options.stock.iter().zip(ids).map(|(stock, id)| {
-        let mut vehicle = Vehicle::new(id);
-        vehicle.stock = Some(stock.clone());
-        vehicle
-    });
-    let mut train = Train::new(&options.train, vehicles.collect());
+    let mut train = make_up(&options.train, &options.stock, others);
     train.name.clone_from(&options.name);
     train.edge.clone_from(&options.edge);
     train.ess = options.ess;

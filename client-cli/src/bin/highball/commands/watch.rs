@@ -14,6 +14,7 @@ use highball_client::{
 
 use crate::{
     args::Watch,
+    building::Summary,
     output::{Output, json_line, line, note},
     words::{self, count, state_name, switch_name},
 };
@@ -67,10 +68,12 @@ impl Log {
     }
 
     async fn print(&mut self, update: &Update) -> Result<()> {
+        if let Update::Event(event) = update {
+            self.event(event)?;
+        }
         self.mirror.apply(update);
         match update {
             Update::Welcome(welcome) => self.welcome(welcome).await,
-            Update::Event(event) => self.describe(event).map_or(Ok(()), |words| self.say(words)),
             Update::Frame(frame) => self.frame(frame),
             Update::Disconnected(reason) => self.say(format_args!("connection lost: {reason}; reconnecting")),
             _ => Ok(()),
@@ -85,6 +88,15 @@ impl Log {
         let (trains, switches) = (count(state.trains.len(), "train"), count(state.switches.len(), "switch"));
         let clock = if state.paused { "paused" } else { "running" };
         self.say(format_args!("watching {}: {trains}, {switches}, {clock}", self.layout.id()))
+    }
+
+    /// The mirror is still as it was before the event.
+    fn event(&mut self, event: &Event) -> Result<()> {
+        if let Event::TrackChanged { change, .. } = event {
+            let switches = change.added.switches.iter();
+            self.state_names.extend(switches.map(|switch| (switch.obj_id.clone(), switch.state_names.clone())));
+        }
+        self.describe(event).map_or(Ok(()), |words| self.say(words))
     }
 
     fn describe(&self, event: &Event) -> Option<String> {
@@ -124,6 +136,17 @@ impl Log {
             Event::PauseChanged { paused } => format!("the layout is {}", if *paused { "paused" } else { "running" }),
             Event::Chat(said) => format!("{}: {}", said.name, said.text),
             Event::MemberArrived { member } => format!("{} is here", member.name),
+            Event::TrackChanged { by, change } => {
+                format!("{} {}", words::member(&self.mirror, by), Summary::of(change).deeds())
+            }
+            // A cursor moves many times a second, so only its coming and going are told.
+            Event::CursorMoved { member, position } => match (self.mirror.cursors().get(member), position) {
+                (None, Some(at)) => {
+                    format!("{} is building at {}", words::member(&self.mirror, member), words::point(*at))
+                }
+                (Some(_), None) => format!("{} has stopped building", words::member(&self.mirror, member)),
+                _ => return None,
+            },
             Event::Horn { train } => format!("{train} sounds its horn"),
             Event::Jump { train } => format!("{train} jumps"),
             _ => return None,

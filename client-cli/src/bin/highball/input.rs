@@ -1,0 +1,32 @@
+//! Users' files, or standard input for `-`.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use anyhow::{Result, ensure};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use highball_client::protocol::limits::DOCUMENT_BYTES;
+
+pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut file = Vec::new();
+    source.take(DOCUMENT_BYTES as u64 + 1).read_to_end(&mut file)?;
+    ensure!(file.len() <= DOCUMENT_BYTES, "it is larger than the {} MiB that a server takes", DOCUMENT_BYTES >> 20);
+    Ok(file)
+}
+
+/// JSON in any encoding that `import` takes, with no byte order mark and with every line ended by LF.
+pub(crate) fn text(path: &Path) -> Result<String> {
+    let bytes = bytes(path)?;
+    // JSON starts with ASCII, in which UTF-16 makes every other byte zero. A byte order mark overrules this guess.
+    let guess = match bytes[..] {
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
+        _ if str::from_utf8(&bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    Ok(guess.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}

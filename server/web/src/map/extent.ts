@@ -1,7 +1,7 @@
 // The rectangles that parts of the track take up, seen from above.
 
 import type { EdgeGeometry, Scenery, Track } from "../protocol";
-import { difference } from "../state/track-index";
+import { difference, edgesOf, switchesOf } from "../state/track-index";
 
 /** In metres. North is the least z. */
 export interface Extent {
@@ -67,8 +67,12 @@ export function contains(outer: Extent, inner: Extent): boolean {
   );
 }
 
-/** What holds every difference between two tracks. A joint changes only where an edge has come or gone. */
-export function changedExtent(before: Track, after: Track): Extent {
+/** What holds every difference between two tracks, and those switches. A joint changes only beside such an edge. */
+export function changedExtent(before: Track, after: Track, switches: Iterable<string>): Extent {
   const [edges, scenery] = [difference(before.edges, after.edges), difference(before.scenery, after.scenery)];
-  return extentOf({ edges: [...edges.gone, ...edges.come], scenery: [...scenery.gone, ...scenery.come] });
+  const routes = [...switches].flatMap((objId) => switchesOf(after).get(objId)?.openEdges.flat() ?? []);
+  return extentOf({
+    edges: [...edges.gone, ...edges.come, ...routes.flatMap((objId) => edgesOf(after).get(objId) ?? [])],
+    scenery: [...scenery.gone, ...scenery.come],
+  });
 }

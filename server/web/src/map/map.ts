@@ -47,12 +47,13 @@ const SIZES = { small: { gauge: 2, margin: 10, reach: 7 }, large: { gauge: 3.5, 
 /** In pixels a metre. From further off, the names of all the turnouts would hide the track. */
 const NAMING_SCALE = 1.2;
 const ON_BODIES = { height: 0, rows: [0, -1, 1, -2] };
-/** In pixels: how far beyond its centre line anything of an edge is painted, and how far inside the map is in sight. */
-const OVERHANG = 12;
+/** In gauges: nothing of an edge is painted further from its centre line. */
+const OVERHANG = 3;
+/** In pixels. A place that is nearer to the map's edge is not in sight. */
 const IN_SIGHT = 40;
 /** In metres. Up to this size, a layout that is being built is kept whole on the map. */
 const HELD_WHOLE = 700;
-const TRACK_CHANGES = ["track", "welcome", "switchChanged", "lockChanged", "spotChanged", "spotRemoved"];
+const TRACK_CHANGES = ["track", "welcome", "spotChanged", "spotRemoved"];
 
 export class DispatchMap {
   readonly element: HTMLElement;
@@ -69,6 +70,7 @@ export class DispatchMap {
   #vehicles: Target[] = [];
   #selected: string | undefined;
   #highlighted: string | undefined;
+  readonly #staleSwitches = new Set<string>();
   #trackIsStale = true;
   #trainsAreStale = true;
   /** The track as it is painted. */
@@ -100,10 +102,12 @@ export class DispatchMap {
       onZoom: (factor, about) => this.#move((viewport) => viewport.zoom(factor, about)),
     });
     new ResizeObserver(() => this.#resize()).observe(this.#trainLayer);
-    railway.subscribe(({ type }) => {
+    railway.subscribe((change) => {
       this.#trainsAreStale = true;
-      if (TRACK_CHANGES.includes(type)) this.#trackIsStale = true;
-      if (type === "trackChanged" && this.enlarged) this.#fitted = false;
+      if (TRACK_CHANGES.includes(change.type)) this.#trackIsStale = true;
+      if (change.type === "switchChanged" || change.type === "lockChanged") this.#staleSwitches.add(change.switch);
+      if (change.type === "track") this.#fitted = !this.#handled;
+      if (change.type === "trackChanged" && this.enlarged) this.#fitted = false;
     });
   }
 
@@ -147,7 +151,7 @@ export class DispatchMap {
 
   /** Paints only what has changed, so a still layout costs nothing. `bridges` has the heading of each turntable. */
   draw(poses: ReadonlyMap<string, TrainPose>, moving: boolean, bridges: ReadonlyMap<string, number>): void {
-    if (this.#trackIsStale || this.#railway.track !== this.#painted) this.#drawTrack();
+    if (this.#trackIsStale || this.#staleSwitches.size > 0 || this.#railway.track !== this.#painted) this.#drawTrack();
     if (moving || this.#trainsAreStale || (this.enlarged && this.overlay.stale)) this.#drawTrains(poses, bridges);
   }
 
@@ -183,17 +187,29 @@ export class DispatchMap {
     return this.enlarged ? SIZES.large : SIZES.small;
   }
 
+  /** In metres. */
+  get #overhang(): number {
+    return (OVERHANG * this.#sizes.gauge) / this.#viewport.scale;
+  }
+
   #drawTrack(): void {
     const { track } = this.#railway;
     const viewport = this.#viewport;
     if (!track || viewport.width === 0) return;
-    const moved = this.#fitted && viewport.fit(extentOf(track), this.#sizes.margin);
-    const painted = this.#trackIsStale || moved ? undefined : this.#painted;
-    const overhang = OVERHANG / viewport.scale;
-    const area = painted ? widened(changedExtent(painted, track), overhang) : viewport.sight();
+    if (this.#fitted) {
+      const [extent, { margin }] = [extentOf(track), this.#sizes];
+      // An edit may use up the margin before everything has to move.
+      this.#trackIsStale ||= !contains(viewport.sight(margin / 4), extent);
+      if (this.#trackIsStale) viewport.fit(extent, margin);
+    }
+    const painted = this.#trackIsStale ? undefined : this.#painted;
+    const area = painted
+      ? widened(changedExtent(painted, track, this.#staleSwitches), this.#overhang)
+      : viewport.sight();
     const easel = this.#easel(this.#trackLayer);
     if (easel && !isEmpty(area)) this.#paintArea(easel, track, area);
     this.#painted = track;
+    this.#staleSwitches.clear();
     this.#trackIsStale = false;
     this.#trainsAreStale = true;
   }
@@ -209,7 +225,7 @@ export class DispatchMap {
     brush.clip(patch);
     brush.clearRect(0, 0, viewport.width, viewport.height);
 
-    const near = widened(area, OVERHANG / viewport.scale);
+    const near = widened(area, this.#overhang);
     const edges = track.edges.filter((edge) => overlap(edgeExtent(edge), near));
     paintScenery(easel, track.scenery?.filter((item) => overlap(sceneryExtent(item), near)) ?? []);
     paintSpots(easel, track, this.#railway.spots.values());

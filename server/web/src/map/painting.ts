@@ -71,8 +71,8 @@ export function paintTrack(easel: Easel, track: Track, edges: Edge[], states: Ra
     disc(easel, viewport.project(centre), radius * viewport.scale, COLOURS.pit);
   }
   const isClosed = ({ objId, piece }: Edge) => {
-    const routes = switchesOf(track).get(switchOf(piece))?.openEdges ?? [];
-    return routes.flat().includes(objId) && !routes[states.get(switchOf(piece)) ?? 0]?.includes(objId);
+    const device = objId === piece ? undefined : switchesOf(track).get(switchOf(piece));
+    return device !== undefined && !device.openEdges[states.get(device.objId) ?? 0]?.includes(objId);
   };
   const lowest = track.edges.reduce((least, edge) => Math.min(least, edgeExtent(edge).low), Infinity);
   const fixed = edges.filter(({ piece }) => !tables.has(switchOf(piece)));

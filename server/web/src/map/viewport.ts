@@ -20,11 +20,10 @@ export class Viewport implements Projection {
   #fittedScale = 1;
   #centre = { x: 0, z: 0 };
 
-  /** Shows all of an extent, with a margin in pixels. Says whether the view has moved. */
-  fit(extent: Extent, margin: number): boolean {
+  /** Shows all of an extent, with a margin in pixels. */
+  fit(extent: Extent, margin: number): void {
     const { west, north, east, south } = isEmpty(extent) ? around([0, 0, 0]) : extent;
     const room = (pixels: number) => Math.max(pixels - 2 * margin, 1);
-    const before = { ...this.#centre, scale: this.scale };
     const least = Math.max(east - west, south - north) < JUST_BEGUN ? ROOM_TO_BUILD : 0;
     this.#centre = { x: (west + east) / 2, z: (north + south) / 2 };
     this.scale = Math.min(
@@ -32,7 +31,6 @@ export class Viewport implements Projection {
       room(this.height) / Math.max(south - north, least),
     );
     this.#fittedScale = this.scale;
-    return before.x !== this.#centre.x || before.z !== this.#centre.z || before.scale !== this.scale;
   }
 
   /** What is in the picture, less a margin in pixels. */

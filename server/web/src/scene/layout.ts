@@ -10,7 +10,7 @@ import { Plan } from "./track/plan";
 import { Trackwork } from "./track/trackwork";
 
 /** A layout that is no further than this from the origin, and has no spots yet, is taken for one just begun. */
-const JUST_BEGUN = 200;
+const JUST_BEGUN = 160;
 
 export class Layout extends Group {
   plan: Plan;

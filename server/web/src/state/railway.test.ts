@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { Track, TrackChange, Welcome } from "../protocol";
 import { Railway } from "./railway";
-import { bufferStops, edgesOf } from "./track-index";
+import { bufferStops, difference, edgesOf } from "./track-index";
 
 /** Pieces of one edge and one switch each, joined to nothing. */
 function pieces(...ids: string[]): Track {
@@ -32,6 +32,7 @@ describe("an edit", () => {
     const { railway, edit, track } = welcomed();
     const before = pieces("a", "ab", "b");
     railway.setTrack(before);
+    expect([edgesOf(before).size, bufferStops(before).size]).toEqual([3, 6]);
     let heard: string[] = [];
     railway.subscribe(() => {
       heard = [...edgesOf(track()).keys()];
@@ -39,6 +40,7 @@ describe("an edit", () => {
     edit({ removed: ["a"], added: pieces("c"), joints: { "b.B": "c.A" }, foulingPoints: { b: [4] } });
 
     expect(heard).toEqual(["ab", "b", "c"]);
+    expect([...edgesOf(before).keys()]).toEqual(["a", "ab", "b"]);
     expect([...bufferStops(track()).keys()]).toEqual(["ab.A", "ab.B", "b.A", "c.A", "c.B"]);
     expect(track().switches.map(({ piece }) => piece)).toEqual(["ab", "b", "c"]);
     expect(edgesOf(track()).get("b")?.foulingPoints).toEqual([4]);
@@ -97,4 +99,10 @@ test("a cursor lasts until its builder stops or leaves, or the line is lost", ()
   expect([...railway.cursors]).toEqual([["cy", [1, 2, 3]]]);
   welcome();
   expect(railway.cursors.size).toBe(0);
+});
+
+test("the difference of two lists is right in any order", () => {
+  const [a, b, c, d, newB] = [{ id: "a" }, { id: "b" }, { id: "c" }, { id: "d" }, { id: "b", isNew: true }];
+  expect(difference([a, b, c], [newB, c, d])).toEqual({ gone: [a, b], come: [newB, d] });
+  expect(difference([a, b, c], [d, c, a])).toEqual({ gone: [b], come: [d] });
 });

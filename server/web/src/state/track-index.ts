@@ -1,12 +1,28 @@
 // A track's parts by objId, and what an edit does to it. A track never changes: an edit makes a new one, which shares
-// every part that the edit left alone. So each index is made once for a track, and `===` tells what is different.
+// every part that the edit left alone. So `===` tells what is different, and each index is mended, not made again.
 
 import type { Track, TrackChange } from "../protocol";
 
-function index<Part extends { objId: string }>(partsOf: (track: Track) => Part[]) {
-  const made = new WeakMap<Track, ReadonlyMap<string, Part>>();
+/** Each passes one index on from a track to the next. */
+const heirs: ((before: Track, after: Track) => void)[] = [];
+
+/** What it gives holds only until the track is edited. */
+function index<Part extends { objId: string }>(partsOf: (track: Track) => Part[], wanted = (_: Part) => true) {
+  const made = new WeakMap<Track, Map<string, Part>>();
+  const enter = (parts: Map<string, Part>, fresh: Part[]) => {
+    for (const part of fresh) if (wanted(part)) parts.set(part.objId, part);
+    return parts;
+  };
+  heirs.push((before, after) => {
+    const parts = made.get(before);
+    if (!parts) return;
+    const { gone, come } = difference(partsOf(before), partsOf(after));
+    for (const { objId } of gone) parts.delete(objId);
+    made.delete(before);
+    made.set(after, enter(parts, come));
+  });
   return (track: Track): ReadonlyMap<string, Part> => {
-    const parts = made.get(track) ?? new Map(partsOf(track).map((part) => [part.objId, part]));
+    const parts = made.get(track) ?? enter(new Map(), partsOf(track));
     made.set(track, parts);
     return parts;
   };
@@ -18,7 +34,10 @@ export const nodesOf = index(({ nodes }) => nodes);
 
 export const switchesOf = index(({ switches }) => switches);
 
-export const bufferStops = index(({ nodes }) => nodes.filter(({ neighbour }) => !neighbour));
+export const bufferStops = index(
+  ({ nodes }) => nodes,
+  ({ neighbour }) => !neighbour,
+);
 
 /** The objId of a node or a switch is its piece's, a dot and a name. */
 export function pieceOf(objId: string): string {
@@ -40,7 +59,7 @@ export function edited(track: Track, change: TrackChange): Track {
   }
 
   const goneScenery = new Set([...change.removedScenery, ...(added.scenery ?? []).map(({ id }) => id)]);
-  return {
+  const after = {
     nodes: replaced(track.nodes, added.nodes, ({ objId }) => pieceOf(objId)).map((node) =>
       joints.has(node.objId) ? { ...node, neighbour: joints.get(node.objId) ?? null } : node,
     ),
@@ -50,15 +69,25 @@ export function edited(track: Track, change: TrackChange): Track {
     switches: replaced(track.switches, added.switches, ({ piece }) => piece),
     scenery: (track.scenery ?? []).filter(({ id }) => !goneScenery.has(id)).concat(added.scenery ?? []),
   };
+  for (const passOn of heirs) passOn(track, after);
+  return after;
 }
 
-/** The parts that only one of two lists has. An edit leaves both ends of a list alone, so those are skipped first. */
-export function difference<Part>(before: Part[] = [], after: Part[] = []): { gone: Part[]; come: Part[] } {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const gone = new Set(before.slice(head, before.length - tail));
-  const come = after.slice(head, after.length - tail).filter((part) => !gone.delete(part));
+/** The parts that only one of two lists has. An edit keeps the order and adds at the end, so the lists are walked in step. */
+export function difference<Part extends { objId: string } | { id: string }>(before: Part[] = [], after: Part[] = []) {
+  const idOf = (part: Part) => ("objId" in part ? part.objId : part.id);
+  const gone = new Set<Part>();
+  const changed: Part[] = [];
+  let next = 0;
+  for (const part of before) {
+    const other = after[next];
+    if (other !== part) {
+      gone.add(part);
+      if (!other || idOf(other) !== idOf(part)) continue;
+      changed.push(other);
+    }
+    next++;
+  }
+  const come = [...changed, ...after.slice(next)].filter((part) => !gone.delete(part));
   return { gone: [...gone], come };
 }

@@ -78,7 +78,7 @@ export class Countryside extends Layer {
   tend(places: Vector3[]): void {
     const terrain = this.#terrain;
     if (!terrain) return;
-    const reach = Math.max(terrain.influence, LINESIDE) + this.plan.longestSegment;
+    const reach = Math.max(terrain.influence, LINESIDE + this.plan.longestSegment);
     const plots: Plots = new Map();
     const onePerPlot = new Map(places.map((at) => [`${Math.floor(at.x / PLOT)} ${Math.floor(at.z / PLOT)}`, at]));
     for (const place of onePerPlot.values()) this.#gather(plots, place, reach + PLOT);

@@ -1,6 +1,7 @@
 // All that lies round the track: the board, the countryside and members' scenery. The board grows and never shrinks.
 
 import { Box3, Group, MathUtils, Vector3 } from "three";
+import type { Segment } from "../track/line";
 import type { Alteration, Plan } from "../track/plan";
 import { Board } from "./board";
 import { Countryside } from "./countryside";
@@ -48,14 +49,14 @@ export class Land extends Group {
 
   follow({ gone, come }: Alteration): void {
     const scenery = this.#scenery.follow();
+    const [lifted, laid] = [placesAlong(gone).concat(scenery.gone), placesAlong(come).concat(scenery.come)];
     if (this.#growTo(this.#built(scenery.come))) {
       this.#terrain = this.#cover();
     } else {
-      const patch = this.#terrain.reshape(this.#scenery.places);
+      const patch = this.#terrain.reshape(lifted, laid);
       if (patch) this.#board.reshape(this.#terrain, patch);
     }
-    const track = [...gone, ...come].map(({ from }) => from.position);
-    this.#countryside.tend([...track, ...scenery.gone, ...scenery.come]);
+    this.#countryside.tend(lifted.concat(laid));
   }
 
   #built(scenery: Vector3[]): Box3 {
@@ -75,9 +76,17 @@ export class Land extends Group {
 
   #cover(): Terrain {
     const terrain = new Terrain(this.#plan, this.area, this.#clearing);
-    terrain.reshape(this.#scenery.places);
+    terrain.reshape([], [...placesAlong(this.#plan.segments), ...this.#scenery.places]);
     this.#board.cover(terrain);
     this.#countryside.cover(terrain);
     return terrain;
   }
+}
+
+function placesAlong(segments: Segment[]): Vector3[] {
+  return segments.flatMap(({ from: { position: start }, to: { position: end } }) => [
+    start,
+    start.clone().lerp(end, 0.5),
+    end,
+  ]);
 }

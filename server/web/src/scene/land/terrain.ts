@@ -33,16 +33,16 @@ export class Terrain {
   readonly cellZ: number;
   /** What is built changes no height further off than this. */
   readonly influence: number;
-  readonly #plan: Plan;
   readonly #clearing: number;
   readonly #flat: number;
   readonly #tallest: number;
+  /** How many places are built on at each point. */
+  readonly #built: Float32Array;
   readonly #natural: Float32Array;
   readonly #heights: Float32Array;
 
   /** It covers `area`, and has no hills within `clearing` of the origin. It is flat until it is reshaped. */
   constructor(plan: Plan, { min, max }: Box3, clearing: number) {
-    this.#plan = plan;
     this.#clearing = clearing;
     const cell = (length: number) =>
       FINEST_CELL * 2 ** Math.max(0, Math.ceil(Math.log2(length / FINEST_CELL / MOST_CELLS)));
@@ -58,6 +58,7 @@ export class Terrain {
     this.#tallest = Math.max(cellX, cellZ) > COARSEST_HILLS ? 0 : HILL_HEIGHT;
     this.influence = this.#tallest > 0 ? this.#flat + FOOTHILLS + 1.5 * Math.hypot(cellX, cellZ) : 0;
     this.#heights = new Float32Array(this.columns * this.rows);
+    this.#built = new Float32Array(this.columns * this.rows);
     this.#natural = this.#heights.map((_, index) => {
       const [column, row] = [index % this.columns, Math.floor(index / this.columns)];
       return this.naturalHeight(this.corner.x + column * cellX, this.corner.z + row * cellZ);
@@ -75,10 +76,12 @@ export class Terrain {
     return this.#tallest * relief * wildness;
   }
 
-  /** Levels the land under the track and those other places, and lets the rest rise. Returns what has changed. */
-  reshape(others: Iterable<Vector3>): Patch | undefined {
+  /** Levels the land where something has come, and lets it rise where the last thing has gone. Returns what changed. */
+  reshape(gone: Vector3[], come: Vector3[]): Patch | undefined {
     if (this.#tallest === 0) return undefined;
-    const distances = this.#distancesFrom(others);
+    for (const place of gone) this.#count(place, -1);
+    for (const place of come) this.#count(place, 1);
+    const distances = this.#distances();
     let [west, east, north, south] = [this.columns, -1, this.rows, -1];
     distances.forEach((distance, index) => {
       const freedom = MathUtils.smoothstep(distance, this.#flat, this.#flat + FOOTHILLS);
@@ -116,21 +119,16 @@ export class Terrain {
     return Math.min(across, down, this.width - across, this.depth - down) > inset;
   }
 
-  /** Marks the points that are built on, then spreads distances from them in one pass forwards and one back. */
-  #distancesFrom(others: Iterable<Vector3>): Float32Array {
-    const { columns, rows, corner, cellX, cellZ } = this;
-    const distances = new Float32Array(columns * rows).fill(Number.POSITIVE_INFINITY);
-    const mark = (x: number, z: number) => {
-      distances[Math.round((z - corner.z) / cellZ) * columns + Math.round((x - corner.x) / cellX)] = 0;
-    };
-    for (const { x, z } of others) mark(x, z);
-    for (const { segments } of this.#plan.lines.values()) {
-      for (const { from, to } of segments) {
-        mark(from.position.x, from.position.z);
-        mark((from.position.x + to.position.x) / 2, (from.position.z + to.position.z) / 2);
-        mark(to.position.x, to.position.z);
-      }
-    }
+  #count({ x, z }: Vector3, by: number): void {
+    const [column, row] = [Math.round((x - this.corner.x) / this.cellX), Math.round((z - this.corner.z) / this.cellZ)];
+    const index = row * this.columns + column;
+    this.#built[index] = (this.#built[index] ?? 0) + by;
+  }
+
+  /** Spreads distances from the points that are built on, in one pass forwards and one back. */
+  #distances(): Float32Array {
+    const { columns, rows, cellX, cellZ } = this;
+    const distances = this.#built.map((count) => (count > 0 ? 0 : Number.POSITIVE_INFINITY));
     const at = (column: number, row: number) =>
       column >= 0 && column < columns && row >= 0 && row < rows
         ? (distances[row * columns + column] ?? 0)

@@ -11,6 +11,8 @@ const SLEEPER_PITCH = 0.8;
 /** A segment ends when it has turned this far, in radians, or grown this long. */
 const MOST_TURN = 0.04;
 const MOST_LENGTH = 10;
+/** A curve that is fitted through points may sag this far under its ends, and then only sinks into its bed. */
+const SAG = 0.2;
 
 /** A nearly straight part of a line. */
 export interface Segment {
@@ -56,6 +58,7 @@ export class Line {
   /** Fitted so that a whole number of sleepers fills the edge. */
   readonly sleeperPitch: number;
   readonly segments: Segment[] = [];
+  /** The lowest of all decides the level of the ground. */
   readonly bounds = new Box3();
   readonly #geometry: EdgeGeometry;
 
@@ -75,6 +78,8 @@ export class Line {
     this.length = geometry.length;
     this.sleeperPitch = fitted(SLEEPER_PITCH, this.length);
     this.#cut(step);
+    const ends = Math.min(this.at(0).position.y, this.at(this.length).position.y);
+    if (this.bounds.min.y > ends - SAG) this.bounds.min.y = ends;
   }
 
   at(ess: number): Station {

@@ -12,7 +12,7 @@ const FLAT = { castsShadow: false };
 
 export class Markings extends Layer {
   readonly #stripes = this.batch(new Model().box(LIVERY, [0, 1], [-0.1, 0.01], about(0, 0.36)), FLAT);
-  readonly #boards = this.batch(new Model().box(0xffffff, about(0, 0.2), [-0.3, -0.03], about(0, 1.45)), FLAT);
+  readonly #boards = this.batch(new Model().box(0xffffff, about(0, 0.2), [-0.3, -0.004], about(0, 1.45)), FLAT);
   /** By the edge's objId. */
   #colours = new Map<string, string>();
 

@@ -22,6 +22,9 @@ const BLADE_RANGE = 130;
 const LEVER_LENGTH = 2.1;
 const LEVER_SWING = 0.6;
 const LEVER_FOOT = -0.45;
+/** A lever that is higher above the ground than its stand is deep gets a post, made of a rod. */
+const STAND_DEPTH = 0.3;
+const POST = new Vector3(1, 0, 0);
 /** A lever is kept this long on the screen until it has grown `MOST_GROWTH` times. */
 const LEVER_PIXELS = 20;
 const MOST_GROWTH = 5;
@@ -50,7 +53,7 @@ interface Moving extends Handle {
 
 function standModel(): Model {
   return new Model()
-    .box(0xe4ddcc, about(0, 0.5), [-0.3, 0.08], about(0, 0.7))
+    .box(0xe4ddcc, about(0, 0.5), [-STAND_DEPTH, 0.08], about(0, 0.7))
     .round(0x33373d, "x", [0, 0.08, 0], 0.42, 0.46, 10);
 }
 
@@ -125,6 +128,8 @@ export class Switches extends Group {
       this.#drawLever(moving, growth * (lit ? 1.25 : 1));
       if (!view.sees(moving.foot, 10 + (moving.turnout.lines[0]?.length ?? 0))) continue;
       this.#drawRoute(moving, growth, lit ? HIGHLIGHT : ROUTE);
+      const ground = moving.foot.clone().setY(this.#plan.groundLevel);
+      if (moving.foot.y > ground.y + STAND_DEPTH) this.#rods.place(reach(ground, moving.foot, POST));
       if (moving.foot.distanceTo(view.eye) > BLADE_RANGE) continue;
       const { station } = moving.turnout.lever;
       this.#rods.place(reach(station.beside(0, LEVER_FOOT), moving.foot, station.up));

@@ -36,6 +36,8 @@ export function union(extents: Iterable<Extent>): Extent {
   return whole;
 }
 
+export const diagonal = ({ west, north, east, south }: Extent): number => Math.hypot(east - west, south - north);
+
 export const isEmpty = ({ west, east }: Extent): boolean => west > east;
 
 export function overlap(one: Extent, other: Extent): boolean {

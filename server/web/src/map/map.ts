@@ -18,6 +18,7 @@ import {
   around,
   changedExtent,
   contains,
+  diagonal,
   type Extent,
   edgeExtent,
   extentOf,
@@ -143,7 +144,7 @@ export class DispatchMap {
     const wanted = union(positions.map((position) => around(position)));
     if (!track || !this.enlarged || contains(this.#viewport.sight(IN_SIGHT), wanted)) return;
     const whole = union([extentOf(track), wanted]);
-    const isHeld = !this.#handled && Math.hypot(whole.east - whole.west, whole.south - whole.north) < HELD_WHOLE;
+    const isHeld = !this.#handled && diagonal(whole) < HELD_WHOLE;
     this.#viewport.reach(isHeld ? whole : wanted, 2 * IN_SIGHT);
     this.#fitted = false;
     this.#trackIsStale = true;
@@ -198,8 +199,9 @@ export class DispatchMap {
     if (!track || viewport.width === 0) return;
     if (this.#fitted) {
       const [extent, { margin }] = [extentOf(track), this.#sizes];
-      // An edit may use up the margin before everything has to move.
-      this.#trackIsStale ||= !contains(viewport.sight(margin / 4), extent);
+      // Edits may use up the margin, or lift much of the track, before everything has to move.
+      const sight = viewport.sight(margin / 4);
+      this.#trackIsStale ||= !contains(sight, extent) || diagonal(extent) < diagonal(sight) / 3;
       if (this.#trackIsStale) viewport.fit(extent, margin);
     }
     const painted = this.#trackIsStale ? undefined : this.#painted;

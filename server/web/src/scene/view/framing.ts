@@ -54,7 +54,7 @@ export class Framing {
     for (let round = 0; round < ROUNDS; round++) {
       const pixels = this.#pixelsOf(points);
       const { x, y } = pixels.getSize(new Vector2()).divide(size);
-      const filled = Math.min(4, Math.max(x, y / (clear.bottom - clear.top)));
+      const filled = Number.isFinite(x + y) ? Math.max(x, y / (clear.bottom - clear.top)) : 4;
       this.focus.copy(this.#lens.pointUnder(pixels.getCenter(new Vector2())) ?? this.focus);
       this.orbit.distance = Math.max(nearest, this.orbit.distance * Math.sqrt(filled / fill));
     }

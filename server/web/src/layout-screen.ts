@@ -1,7 +1,8 @@
 // The screen of one layout: joins the session, the stage, the panels and the sound.
 
 import { wakeLock } from "./awake";
-import { keepWorkInSight, openWorkshop } from "./building/workshop";
+import { keepWorkInSight } from "./building/sight";
+import { openWorkshop } from "./building/workshop";
 import type { Api } from "./network/api";
 import type { Status } from "./network/connection";
 import type { Go } from "./network/link";

@@ -87,14 +87,15 @@ test("two builders see each other's cursors and a red ghost, and each undoes the
   await bob.mouse.move(...(await pixelOf(bob, [30, 0, -40], "map")));
   await expect.poll(() => missOfCursor(ann, "Bob", [30, 0, -40])).toBeLessThan(2);
 
-  await button(ann, "Lay straight").click();
+  // Her mouse still rests on the end that this piece takes.
+  await ann.keyboard.press("o");
   await hasPieces(server, "yard", 3);
+  await expect.poll(() => inkAt(ann, [97, 0, 0])).toBe("pale");
   await bob.getByLabel("Length, m").fill("60");
-  await button(bob, "Lay").click();
+  await bob.keyboard.press("Enter");
   await hasPieces(server, "yard", 4);
   await expect.poll(() => inkAt(ann, [97, 0, 0])).toBe("red");
-  await button(ann, "Crossing").last().waitFor();
-  expect(await ann.locator(".advice .warning").innerText()).toMatch(/\w+/);
+  await sees(ann, /The new track would run through piece "\w+"/);
 
   // Ann's undo passes over Bob's later piece.
   await ann.keyboard.press("Control+z");

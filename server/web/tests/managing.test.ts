@@ -55,6 +55,9 @@ test("the menu pauses, sets turnouts and looks, removes trains, exports and dele
   await sees(page, "Paused");
   await choose(page, "Turnouts");
   await page.getByLabel("far", { exact: true }).selectOption("Left");
+  const turnout = { type: "extend", shape: "turnoutRight", node: "far.B0", objId: "further" };
+  await server.call("POST", "/layouts/yard/commands", turnout);
+  await page.getByLabel("further", { exact: true }).waitFor();
   await button(page, "Close").click();
   await choose(page, "Trains");
   await button(page, "Remove").last().click();

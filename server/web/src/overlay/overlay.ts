@@ -136,7 +136,7 @@ export class Overlay {
     if (builder.mode === "drive") return;
     if (ghost.shown) paintGhost(brush, this.#view, railway, ghost.shown);
     if (pointer.tool?.marksJoints) paintJoints(brush, this.#view, railway);
-    paintOpenEnds(brush, this.#view, railway, builder);
+    paintOpenEnds(brush, this.#view, railway, builder, !ghost.shown?.change.added.edges.length);
   }
 
   #couplingUnder(at: Point, reach: number): Coupling | undefined {

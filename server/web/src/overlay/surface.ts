@@ -22,6 +22,8 @@ export interface Projection {
 
 /** Perspective bunches up a stretch's far end, so the nearest point is found in rounds that each halve the stretch. */
 const HALVINGS = 14;
+/** In metres. */
+const HALF_BALLAST = 1.5;
 
 export function distance(one: Point, other: Point): number {
   return Math.hypot(one.x - other.x, one.y - other.y);
@@ -51,6 +53,7 @@ export function trackUnder(track: Track, view: Projection, at: Point, reach: num
   let best: { edge: Edge; from: number; to: number; miss: number } | undefined;
   for (const edge of track.edges) {
     const samples = edge.geometry?.trackCoordinates ?? [];
+    if (leastMiss(edge, view, at) > Math.min(best?.miss ?? Infinity, reach)) continue;
     const step = edge.length / (samples.length - 1);
     const pixels = samples.map((sample) => view.project(sample));
     for (const [index, end] of pixels.entries()) {
@@ -69,7 +72,14 @@ export function trackUnder(track: Track, view: Projection, at: Point, reach: num
     else from = middle;
   }
   const place = placeOn(edge, (from + to) / 2);
-  return miss < reach + 1.5 * view.pixelsPerMetre(place.position) ? place : undefined;
+  return miss < reach + HALF_BALLAST * view.pixelsPerMetre(place.position) ? place : undefined;
+}
+
+/** A cheap bound, which spares projecting every sample of a large layout. Doubling allows for perspective. */
+function leastMiss({ geometry, length }: Edge, view: Projection, at: Point): number {
+  const start = geometry?.trackCoordinates[0] ?? [];
+  const pixel = view.project(start);
+  return pixel ? distance(pixel, at) - 2 * (length + HALF_BALLAST) * view.pixelsPerMetre(start) : 0;
 }
 
 /** How far a pixel is from a line between two others. */

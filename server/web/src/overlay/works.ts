@@ -3,7 +3,7 @@
 import type { Builder } from "../building/builder";
 import type { Foresight } from "../building/ghost";
 import { bearingOf } from "../building/sites";
-import { addScaled, type Vector } from "../motion/vector";
+import { add, type Vector } from "../motion/vector";
 import type { Edge, Node } from "../protocol";
 import { choose, hashText } from "../scene/kit/noise";
 import type { Target } from "../state/pointer";
@@ -23,15 +23,22 @@ const LEAST_POST = 0.5;
 const MARKING_SCALE = 0.4;
 const CURSOR_COLOURS = ["#f78fb3", "#7cc4e8", "#c9a6f0", "#ffa45c", "#b8e986", "#6fe3d2"] as const;
 
-const RING = "M9 0a9 9 0 1 0-18 0a9 9 0 1 0 18 0";
-const ARROW = "M9 0h24m-8-7l8 7l-8 7";
+const RING = "M7 0a7 7 0 1 0-14 0a7 7 0 1 0 14 0";
+const ARROW = "M7 0h24m-8-7l8 7l-8 7";
 const CURSOR = "M0 0l3 17l4.5-6l7.5-1.5z";
 
-export function paintOpenEnds(brush: Brush, view: Projection, { track }: Railway, { site, mode }: Builder): void {
+/** The working end has an arrow only if no ghost shows the way, since it would hide a short one. */
+export function paintOpenEnds(
+  brush: Brush,
+  view: Projection,
+  { track }: Railway,
+  { site, mode }: Builder,
+  arrow: boolean,
+): void {
   if (!track) return;
-  paintDots(brush, view, bufferStops(track).values(), mode === "toy" ? 9 : 6, INK.end);
+  paintDots(brush, view, bufferStops(track).values(), mode === "toy" ? 8 : 6, INK.end);
   const bearing = site && bearingOf(track, site);
-  if (bearing) paintMark(brush, view, bearing.position, bearing.outward, INK.marked, true);
+  if (bearing) paintMark(brush, view, bearing.position, arrow ? bearing.outward : undefined, INK.marked, true);
 }
 
 export function paintJoints(brush: Brush, view: Projection, { track }: Railway): void {
@@ -104,7 +111,7 @@ function paintMark(
   colour: string,
   filled: boolean,
 ): void {
-  const [at, ahead] = [view.project(position), view.project(addScaled(position, arrow ?? position, arrow ? 1 : 0))];
+  const [at, ahead] = [view.project(position), view.project(arrow ? add(position, arrow) : position)];
   if (!at || !ahead) return;
   brush.save();
   brush.translate(at.x, at.y);

@@ -51,11 +51,14 @@ export function bench(workshop: Workshop, palette: Palette): HTMLElement {
     action("bin", "Clear", "Clear", () => askToClear(workshop)),
     action("toy", "Toy", "Toy mode", () => builder.setMode("toy")),
   );
-  const lay = () => {
+  // As a form, so that Enter in a size lays the piece.
+  const onsubmit = (event: SubmitEvent) => {
+    event.preventDefault();
     pointer.hold(undefined);
     void builder.lay();
   };
-  const piece = box("piece", palette.fields, button("Lay", lay, "primary"));
+  const lay = el("button", { className: "primary", title: "Lay the ghost" }, "Lay");
+  const piece = el("form", { className: "piece", onsubmit }, palette.fields, lay);
   const panel = el("section", { className: "bench panel", ariaLabel: "Builder" }, palette.shelf, piece, steps, kit);
 
   builder.onMode((mode) => {

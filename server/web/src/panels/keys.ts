@@ -113,6 +113,8 @@ export function listenForKeys(desk: Desk, signal: AbortSignal): void {
     event.preventDefault();
     // Some browsers press the button as the key comes up, whatever was done as it went down.
     if (event.key === " " && event.target instanceof HTMLButtonElement) event.target.blur();
+    // Otherwise the size would take the next Backspace, which is meant for the piece.
+    if (event.target instanceof HTMLInputElement && event.target.type === "number") event.target.blur();
     if (!event.repeat || shortcut.repeats) shortcut.run(desk, event.key);
   };
   const point = () => {

@@ -6,12 +6,12 @@ import type { Workshop } from "../building/workshop";
 import type { Go } from "../network/link";
 import type { Controls } from "../state/controls";
 import type { Tool } from "../state/pointer";
-import { capitalized } from "../state/words";
+import { capitalized, objectionInWords } from "../state/words";
 import { SCENERY, toolButton } from "./bench";
 import { openDialog } from "./dialog";
 import { box, el, fill, setAttribute } from "./dom";
 import { createEmptyLayout, mayCreateLayouts } from "./new-layout";
-import { attempt } from "./toasts";
+import { attempt, toast } from "./toasts";
 import { type PictureName, toyPicture } from "./toy-pictures";
 import { addToyTrain } from "./trains";
 
@@ -41,7 +41,7 @@ export function toyBox(workshop: Workshop, controls: Controls, go: Go): { corner
   const action = (picture: PictureName, name: string, act: () => Promise<boolean>) => {
     const element = pictureButton(picture, name, async () => {
       pointer.hold(undefined);
-      if (!(await act()) && !builder.refused) element.classList.add("refused");
+      if (!(await act())) element.classList.add("refused");
     });
     element.onanimationend = () => element.classList.remove("refused");
     return element;
@@ -87,16 +87,20 @@ export function toyBox(workshop: Workshop, controls: Controls, go: Go): { corner
     action("train", "Add a train", () => addToyTrain(session, controls)),
     goButton(controls),
   );
+  builder.subscribe(() => {
+    for (const piece of pieces.children) setAttribute(piece, "aria-disabled", !builder.site && !builder.busy);
+  });
   const pad = el("section", { className: "toy-pad", ariaLabel: "Toy" }, pieces, waysPast(workshop), others);
   return { corners, pad };
 }
 
 /** Takes the place of the three pieces while one of them would cross track. */
-function waysPast({ builder, ghost }: Workshop): HTMLElement {
+function waysPast({ session, builder, ghost }: Workshop): HTMLElement {
   const row = el("div", { className: "toy-row ways", role: "group", ariaLabel: "Track is in the way" });
   let shown: string | undefined;
   ghost.subscribe(() => {
-    const ways = ghost.shown?.ways ?? [];
+    const { change, problem, ways = [] } = (builder.mode === "toy" && ghost.shown) || {};
+    if (change && problem && ways.length === 0) toast(objectionInWords(session.railway, change, problem), "refusal");
     if (JSON.stringify(ways) === shown) return;
     shown = JSON.stringify(ways);
     const offers = ways.map(({ meeting, edit }) =>

@@ -5,17 +5,25 @@ import type { Switch } from "../protocol";
 import { may } from "../state/roles";
 import { routeNames } from "../state/routes";
 import { askName, keepShowing, openDialog } from "./dialog";
-import { box, el, field, hint, iconButton, select, setAttribute, setText } from "./dom";
+import { box, el, field, fill, hint, iconButton, select, setAttribute, setText } from "./dom";
 
 export function openTurnouts(session: Session): void {
   const { railway } = session;
-  const { track } = railway;
-  if (!track) return;
-  const lines = track.switches.map((it) => turnoutLine(session, it, routeNames(track).get(it.objId) ?? []));
-  const list = box(may(railway.me, "dispatcher") ? "stack" : "pairs", ...lines.map(({ element }) => element));
-  const dialog = openDialog("Turnouts", lines.length > 0 ? list : hint("This layout has no turnouts."));
-  keepShowing(dialog, railway, ["switchChanged", "lockChanged", "pieceNamed", "track"], () => {
-    if (railway.track !== track) dialog.close();
+  const list = box(may(railway.me, "dispatcher") ? "stack" : "pairs");
+  const dialog = openDialog("Turnouts", list);
+  let lines: ReturnType<typeof turnoutLine>[] = [];
+  let listed: Switch[] | undefined;
+  keepShowing(dialog, railway, ["switchChanged", "lockChanged", "pieceNamed", "track", "trackChanged"], () => {
+    const { track } = railway;
+    // Most edits touch no switch, and must not take a list from under the member's hand.
+    if (
+      track &&
+      (listed?.length !== track.switches.length || track.switches.some((it, index) => it !== listed?.[index]))
+    ) {
+      listed = track.switches;
+      lines = listed.map((it) => turnoutLine(session, it, routeNames(track).get(it.objId) ?? []));
+      fill(list, ...lines.map(({ element }) => element), lines.length === 0 && hint("This layout has no turnouts."));
+    }
     for (const { show } of lines) show();
   });
 }

@@ -79,7 +79,7 @@ export function objectionInWords(
   const fresh = new Set(added.edges.map(({ piece }) => piece).filter((piece) => !removed.includes(piece)));
   const named = detail.replace(/[\w-]+/g, (word) => {
     if (fresh.has(word)) return "the new track";
-    return word === objId ? (railway.pieceNames.get(word) ?? `piece ${word}`) : word;
+    return word === objId ? (railway.pieceNames.get(word) ?? `piece "${word}"`) : word;
   });
   return capitalized(named);
 }

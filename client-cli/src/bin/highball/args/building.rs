@@ -81,7 +81,7 @@ pub(crate) enum BuildAction {
         #[command(flatten)]
         trial: Trial,
     },
-    /// Lift the piece that was laid last, whoever laid it
+    /// Lift the piece that was last laid or reshaped, by anybody
     Back(Steps),
     /// Lift any piece
     Remove {

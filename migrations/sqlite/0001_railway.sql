@@ -122,6 +122,7 @@ CREATE TABLE history (
     PRIMARY KEY (layout, sequence)
 ) STRICT;
 
+CREATE INDEX history_by_topic ON history (layout, topic, sequence);
 CREATE INDEX history_by_member ON history (layout, member, topic, sequence);
 
 -- `sequence` is that of the history entry with which it was made.

@@ -51,7 +51,7 @@ pub struct HistoryQuery {
     /// Only this member's, by id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub member: Option<String>,
-    /// False leaves out throttles, pushes, stops, releases and the setting of switches.
+    /// False leaves out throttles, pushes, stops, releases, steps and the setting of switches.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub driving: Option<bool>,
 }

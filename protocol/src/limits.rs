@@ -109,16 +109,19 @@ pub const LARGE_REPLIES_PER_MEMBER: usize = 8;
 
 // The past
 
+/// Each of these is for driving, again for the rest of the railway, and again for members. A member has only a share, so
+/// that nobody can push out what others did.
 pub const HISTORY_ENTRIES: u32 = 100_000;
-/// Once for their driving and once for all else, so that nobody can push out what others did.
-pub const HISTORY_ENTRIES_PER_MEMBER: u32 = 2_000;
+pub const HISTORY_ENTRIES_PER_MEMBER: u32 = 20_000;
 pub const HISTORY_PAGE: RangeInclusive<u32> = 1..=1_000;
 /// Of a longer command, the history keeps only the type and the words.
 pub const HISTORY_ACTION_BYTES: usize = 2 * KIB;
 pub const SAVE_POINTS: usize = 100;
+/// Their number, times the layout's pieces, scenery and vehicles.
+pub const SAVE_POINTS_SIZE: usize = 2_000_000;
 pub const AUTOMATIC_SAVE_POINTS: u32 = 20;
 pub const AUTOMATIC_SAVE_INTERVAL: Duration = Duration::from_secs(30 * 60);
-/// Pieces and vehicles together. Copying a larger layout would hold up the store's one writer.
+/// Pieces, scenery and vehicles together. Copying a larger layout would hold up the store's one writer.
 pub const AUTOMATIC_SAVE_SIZE: usize = 50_000;
 
 // Allowances
@@ -137,6 +140,8 @@ const fn rate(per_minute: u32, burst: u32) -> Rate {
 /// What one member, or one group of callers, may use.
 pub struct Allowance {
     pub requests: Rate,
+    /// Stored commands other than driving. Their events are large, and their lines of history are worth keeping.
+    pub changes: Rate,
     pub chat: Rate,
     /// Horns and jumps.
     pub shows: Rate,
@@ -144,13 +149,27 @@ pub struct Allowance {
     pub connections: usize,
 }
 
-pub const MEMBER: Allowance =
-    Allowance { requests: rate(6_000, 1_000), chat: rate(30, 10), shows: rate(120, 20), cursors: rate(600, 30), connections: 64 };
+pub const MEMBER: Allowance = Allowance {
+    requests: rate(6_000, 1_000),
+    changes: rate(1_200, 300),
+    chat: rate(30, 10),
+    shows: rate(120, 20),
+    cursors: rate(600, 30),
+    connections: 64,
+};
+/// One layout's members at one address; a whole club room may be behind it.
+pub const ADDRESS: Allowance = Allowance {
+    requests: rate(60_000, 5_000),
+    changes: rate(12_000, 1_500),
+    chat: rate(180, 60),
+    shows: rate(600, 100),
+    cursors: rate(12_000, 600),
+    connections: 256,
+};
 /// All the visitors of one layout together.
-pub const VISITORS: Allowance = Allowance { connections: 5_000, ..MEMBER };
-/// One layout's members at one address; a whole club room may be behind it. Its visitors there get as much again.
-pub const ADDRESS: Allowance =
-    Allowance { requests: rate(60_000, 5_000), chat: rate(180, 60), shows: rate(600, 100), cursors: rate(12_000, 600), connections: 256 };
+pub const VISITORS: Allowance = Allowance { connections: 5_000, ..ADDRESS };
+/// Those at one address, who must not be able to use all of that.
+pub const VISITORS_ADDRESS: Allowance = Allowance { connections: 256, ..MEMBER };
 /// One address, before it is known who is calling. Its requests are attempts to use an invitation.
 pub const STRANGER: Allowance = Allowance { requests: rate(30, 200), connections: 1_024, ..MEMBER };
 
@@ -161,6 +180,8 @@ pub const CONNECTIONS: usize = 20_000;
 pub const MESSAGE_BYTES: usize = 256 * KIB;
 /// Events and replies that wait for one slow socket.
 pub const BACKLOG_BYTES: usize = 4 * MIB;
+/// More events than this at one time go out as a new welcome, which cannot overflow anybody's backlog.
+pub const EVENT_BYTES: usize = MIB;
 /// A socket that is this many messages over its member's rate is closed.
 pub const FLOOD_MESSAGES: u32 = 1_000;
 pub const AXLES_PER_STATE: usize = 50_000;

@@ -34,7 +34,7 @@ pub struct Config {
     #[arg(long, env = "HIGHBALL_TRUSTED_PROXY", value_delimiter = ',', value_name = "NETWORK", value_parser = address::parse_network)]
     pub(crate) trusted_proxy: Vec<IpNet>,
 
-    /// Do not make the demo and the shunting puzzle on the first start
+    /// Do not make the demo and the other example layouts on the first start
     #[arg(long, env = "HIGHBALL_NO_DEMO", value_parser = BoolishValueParser::new())]
     pub(crate) no_demo: bool,
 

@@ -35,16 +35,27 @@ pub(crate) fn text(what: &str, text: &str, longest: usize) -> Result<(), Problem
         "cannot be blank".to_owned()
     } else if text.chars().count() > longest {
         format!("has at most {longest} characters")
-    } else if text.chars().any(char::is_control) {
-        "cannot hold a control character, such as a tab or a line break".to_owned()
+    } else if text.chars().any(|character| character.is_control() || redirects(character)) {
+        "cannot hold a control character, such as a tab, a line break or an override of direction".to_owned()
     } else {
         return Ok(());
     };
     Err(Problem::new(Code::BadName, format!("{what} {fault}")))
 }
 
-fn is_invisible(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+/// These reverse the text that follows them, also beyond their own.
+fn redirects(character: char) -> bool {
+    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether a character takes no ink.
+pub fn is_invisible(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(
+            character,
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{3164}' | '\u{feff}'
+        )
+        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e0fff}')
 }
 
 pub(crate) fn look(look: Option<Look>) -> Result<(), Problem> {

@@ -6,7 +6,10 @@ pub(crate) mod rails;
 mod span;
 pub(crate) mod spirals;
 
-use std::{f64::consts::{PI, TAU}, sync::Arc};
+use std::{
+    f64::consts::{PI, TAU},
+    sync::Arc,
+};
 
 pub(crate) use fit::biarc;
 use glam::DVec3;

@@ -15,7 +15,7 @@ mod units;
 mod world;
 
 pub use building::catalogue;
-pub use check::{check_id, check_name, check_remark};
+pub use check::{check_id, check_name, check_remark, is_invisible};
 pub use stock::built_in_stock;
 pub use track::Track;
 pub use train::{Consist, Driver, Link, Motion};

@@ -21,7 +21,6 @@ use std::{
 };
 
 pub(crate) use atlas::{Atlas, Thing};
-pub(crate) use footprint::HEADROOM;
 use glam::DVec3;
 use highball_protocol::{
     Code, Problem,
@@ -279,7 +278,8 @@ impl Track {
     pub(crate) fn find_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
         let nodes = self.owner(obj_id).map_or(&[][..], |piece| &piece.nodes);
         nodes.iter().copied().find(|&node| self[node].obj_id == obj_id).ok_or_else(|| {
-            let hint = nodes.last().map(|&node| format!("; that piece's nodes have names such as {}", self[node].obj_id));
+            let hint =
+                nodes.last().map(|&node| format!("; that piece's nodes have names such as {}", self[node].obj_id));
             Problem::new(Code::UnknownNode, format!("there is no node \"{obj_id}\"{}", hint.unwrap_or_default()))
         })
     }
@@ -287,7 +287,8 @@ impl Track {
     pub(crate) fn find_edge(&self, obj_id: &str) -> Result<EdgeId, Problem> {
         let edges = self.owner(obj_id).map_or(&[][..], |piece| &piece.edges);
         edges.iter().copied().find(|&edge| self[edge].obj_id == obj_id).ok_or_else(|| {
-            let hint = edges.first().map(|&edge| format!("; that piece's edges have names such as {}", self[edge].obj_id));
+            let hint =
+                edges.first().map(|&edge| format!("; that piece's edges have names such as {}", self[edge].obj_id));
             Problem::new(Code::UnknownEdge, format!("there is no edge \"{obj_id}\"{}", hint.unwrap_or_default()))
         })
     }

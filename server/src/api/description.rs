@@ -52,7 +52,9 @@ fn correct(schemas: &mut Value) {
         set(&format!("/{schema}/allOf/0"), json!({ "anyOf": [Ref::from_schema_name(part), { "type": "object" }] }));
     }
     // These forbid unknown fields, but their enum adds `type` to them.
-    for variant in ["Section", "Helix", "Easement", "Path", "Turnout", "General", "Extension", "Connection", "Insertion"] {
+    for variant in
+        ["Section", "Helix", "Easement", "Path", "Turnout", "General", "Extension", "Connection", "Insertion"]
+    {
         set(&format!("/{variant}/additionalProperties"), json!(true));
     }
     // It also drops the lengths of arrays.

@@ -109,7 +109,7 @@ pub(super) async fn accept_invitation(
     let order = Order::Accept { invitation: invitation.id, member, token: TokenHash::of(&token) };
     app.layouts
         .find(&layout)?
-        .order(&Author { member: id.clone(), token: None, address: Some(address) }, order)
+        .order(&Author { member: id.clone(), token: None, address: Some(address), replaced: None }, order)
         .await?;
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
 }

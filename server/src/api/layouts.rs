@@ -166,6 +166,7 @@ impl Upload {
         let (built, _turn) = in_background(move || (build(file, self.paused), self.turn)).await?;
         let (world, warnings) = built?;
         let summary = world.summary();
+        self.author.require_current()?;
         let status = match self.replaces {
             Some(layout) => layout.order(&self.author, Order::Replace(Box::new(world))).await.map(|_| StatusCode::OK),
             None => app.layouts.create(&self.id, world).await.map(|_| StatusCode::CREATED),

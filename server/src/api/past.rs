@@ -36,6 +36,7 @@ pub(super) async fn get_history(
     visit: Visit,
     Query(wanted): Query<HistoryQuery>,
 ) -> ApiResult<Response> {
+    require_member(&visit)?;
     let length = wanted.limit.unwrap_or(USUAL_PAGE);
     if !limits::HISTORY_PAGE.contains(&length) {
         let detail = format!("a page has from 1 to {} entries", limits::HISTORY_PAGE.end());
@@ -53,6 +54,7 @@ pub(super) async fn get_history(
 #[utoipa::path(get, path = "/layouts/{id}/savepoints", tag = "history", params(LayoutPath),
     responses((status = 200, description = "Newest first", body = Vec<SavePoint>)))]
 pub(super) async fn list_save_points(State(app): State<Arc<App>>, visit: Visit) -> ApiResult<Json<Vec<SavePoint>>> {
+    require_member(&visit)?;
     Ok(Json(app.store.save_points(&visit.id).await.map_err(Problem::from)?))
 }
 
@@ -68,6 +70,8 @@ pub(super) async fn save(
 ) -> ApiResult<(StatusCode, Json<SavePoint>)> {
     auth::require(visit.caller.member(), Role::Dispatcher)?;
     let (NewSavePoint { name, .. }, id) = (json::read(&read_text(body).await?)?, auth::new_id());
+    // One at a time, so that other layouts' commits get their turns in between.
+    let _turn = turn_to_build(&app, &visit.caller, Some(&visit.layout)).await?;
     visit.order(Order::Save { id: id.clone(), name }).await?;
     Ok((StatusCode::CREATED, Json(find(&app, &visit, &id).await?)))
 }
@@ -103,6 +107,7 @@ pub(super) async fn get_saved_document(
     visit: Visit,
     Path(path): Path<SavePointPath>,
 ) -> ApiResult<Response> {
+    require_member(&visit)?;
     visit.large_reply(document(&app, &visit, &path.savepoint), |document| Ok(document.into_bytes())).await
 }
 
@@ -122,11 +127,22 @@ pub(super) async fn restore(
     let (text, paused) =
         (document(&app, &visit, &point.id).await?, visit.read(|view| Ok(view.summary().paused)).await?);
     // Not read as an upload is, whose limits on size a layout may have outgrown.
-    let build =
-        move || (json::read(&text).map_err(|problem| vec![problem]).and_then(|it| World::from_save_point(it, paused)), turn);
+    let build = move || {
+        (json::read(&text).map_err(|problem| vec![problem]).and_then(|it| World::from_save_point(it, paused)), turn)
+    };
     let (world, _turn) = in_background(build).await?;
     visit.order(Order::Restore { point, world: Box::new(world?) }).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+fn require_member(visit: &Visit) -> Result<(), Problem> {
+    if visit.caller.member().id == auth::VISITOR_ID {
+        return Err(Problem::new(
+            Code::Forbidden,
+            "a layout's past is for its members; ask an owner for an invitation",
+        ));
+    }
+    Ok(())
 }
 
 async fn find(app: &App, visit: &Visit, id: &str) -> Result<SavePoint, Problem> {

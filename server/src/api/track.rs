@@ -15,7 +15,10 @@ use super::{
     ApiResult,
     extract::{LayoutPath, ObjectPath, Path, Query, Visit, read_text},
 };
-use crate::{auth::{self, Caller}, layouts::View};
+use crate::{
+    auth::{self, Caller},
+    layouts::View,
+};
 
 fn track(view: &View) -> Result<highball_sim::Track, Problem> {
     Ok(view.room.world()?.track().clone())

@@ -32,6 +32,7 @@ pub(super) enum Holder {
 #[derive(Clone, Copy)]
 pub(super) enum Use {
     Request,
+    Change,
     Chat,
     Show,
     Cursor,
@@ -41,7 +42,7 @@ pub(super) struct Allowance {
     who: &'static str,
     limits: &'static limits::Allowance,
     /// By [`Use`].
-    rates: [DefaultDirectRateLimiter; 4],
+    rates: [DefaultDirectRateLimiter; 5],
     connections: Arc<Semaphore>,
     pub(super) large_replies: Arc<Semaphore>,
     last_used: AtomicU64,
@@ -53,7 +54,8 @@ impl Allowance {
             Holder::Member(_) => ("a member", &limits::MEMBER),
             Holder::Visitors { .. } => ("a layout's visitors", &limits::VISITORS),
             Holder::Guests { .. } => ("an invitation's guests", &limits::MEMBER),
-            Holder::MembersAt { .. } | Holder::VisitorsAt { .. } => ("one address", &limits::ADDRESS),
+            Holder::MembersAt { .. } => ("one address", &limits::ADDRESS),
+            Holder::VisitorsAt { .. } => ("one address", &limits::VISITORS_ADDRESS),
             Holder::Stranger(_) => ("one address", &limits::STRANGER),
         };
         let limiter = |limits::Rate { per_minute, burst }| {
@@ -64,7 +66,7 @@ impl Allowance {
         Arc::new(Self {
             who,
             limits,
-            rates: [limits.requests, limits.chat, limits.shows, limits.cursors].map(limiter),
+            rates: [limits.requests, limits.changes, limits.chat, limits.shows, limits.cursors].map(limiter),
             connections: Arc::new(Semaphore::new(limits.connections)),
             large_replies: Arc::new(Semaphore::new(limits::LARGE_REPLIES_PER_MEMBER)),
             last_used: AtomicU64::new(unix_time()),
@@ -76,6 +78,7 @@ impl Allowance {
         self.rates[what as usize].check().map_err(|_| {
             let (rate, things) = match what {
                 Use::Request => (self.limits.requests, "such requests"),
+                Use::Change => (self.limits.changes, "changes other than driving"),
                 Use::Chat => (self.limits.chat, "lines of chat"),
                 Use::Show => (self.limits.shows, "horns and jumps"),
                 Use::Cursor => (self.limits.cursors, "moves of a cursor"),

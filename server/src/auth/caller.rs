@@ -9,8 +9,9 @@ use tokio_util::sync::CancellationToken;
 use super::{
     ADMIN_ID, TokenHash,
     allowance::{Allowance, Holder, Use},
+    replaced_token,
 };
-use crate::address::Address;
+use crate::{address::Address, room::Topic};
 
 /// What a room needs to tell, when an order's turn comes, whether its sender is still welcome.
 #[derive(Clone, Debug)]
@@ -19,11 +20,18 @@ pub(crate) struct Author {
     pub(crate) token: Option<TokenHash>,
     /// The server itself has none.
     pub(crate) address: Option<Address>,
+    /// The administrator belongs to no one room that could know of their new token.
+    pub(crate) replaced: Option<CancellationToken>,
 }
 
 impl Author {
     pub(crate) fn server() -> Self {
-        Self { member: ADMIN_ID.to_owned(), token: None, address: None }
+        Self { member: ADMIN_ID.to_owned(), token: None, address: None, replaced: None }
+    }
+
+    /// Refuses an administrator whose token has been replaced since the gate let them in.
+    pub(crate) fn require_current(&self) -> Result<(), Problem> {
+        if self.replaced.as_ref().is_some_and(CancellationToken::is_cancelled) { Err(replaced_token()) } else { Ok(()) }
     }
 }
 
@@ -33,10 +41,8 @@ pub(crate) type Permits = Vec<OwnedSemaphorePermit>;
 pub(crate) struct Caller {
     pub(crate) identity: Identity,
     pub(crate) author: Author,
-    /// Their own, then their address's. The administrator has no limits.
+    /// Their own, then their address's; or a visitor's address's, then all visitors'. The administrator has no limits.
     pub(super) allowances: Vec<Arc<Allowance>>,
-    /// The administrator belongs to no one room that could tell them of a new token.
-    pub(super) replaced: Option<CancellationToken>,
 }
 
 impl Caller {
@@ -50,7 +56,7 @@ impl Caller {
 
     /// For a visitor's socket, so that one who floods does not get the others cut off.
     pub(crate) fn with_own_allowance(mut self) -> Self {
-        self.allowances[0] = Allowance::new(&Holder::Member(self.author.member.clone()));
+        self.allowances = vec![Allowance::new(&Holder::Member(self.author.member.clone()))];
         self
     }
 
@@ -81,6 +87,7 @@ impl Caller {
             Command::Chat { .. } => self.count(Use::Chat),
             Command::Horn { .. } | Command::Jump { .. } => self.count(Use::Show),
             Command::Point { position: Some(_) } => self.count(Use::Cursor),
+            command if Topic::of(command) == Some(Topic::Railway) => self.count(Use::Change),
             _ => Ok(()),
         }
     }
@@ -107,7 +114,7 @@ impl Caller {
 
     /// Resolves if the caller is the administrator, and their token is replaced.
     pub(crate) async fn replaced(&self) {
-        match &self.replaced {
+        match &self.author.replaced {
             Some(replaced) => replaced.cancelled().await,
             None => pending().await,
         }

@@ -53,7 +53,9 @@ impl Gate {
         };
         let holders = |layout| [Holder::Member(identity.member.id.clone()), Holder::MembersAt { layout, address }];
         let holders = identity.layout.clone().map(holders).into_iter().flatten();
-        Ok(Caller { replaced, ..self.charge(identity, Some(hash), address, holders)? })
+        let mut caller = self.charge(identity, Some(hash), address, holders)?;
+        caller.author.replaced = replaced;
+        Ok(caller)
     }
 
     /// All of a layout's visitors share one allowance. A layout that is closed and one that is missing look the same.
@@ -62,7 +64,7 @@ impl Gate {
             return Err(not_open());
         }
         let holders =
-            [Holder::Visitors { layout: layout.to_owned() }, Holder::VisitorsAt { layout: layout.to_owned(), address }];
+            [Holder::VisitorsAt { layout: layout.to_owned(), address }, Holder::Visitors { layout: layout.to_owned() }];
         self.charge(Identity::new(visitor(), Some(layout.to_owned())), None, address, holders)
     }
 
@@ -105,9 +107,9 @@ impl Gate {
         address: Address,
         holders: impl IntoIterator<Item = Holder>,
     ) -> Result<Caller, Problem> {
-        let author = Author { member: identity.member.id.clone(), token, address: Some(address) };
+        let author = Author { member: identity.member.id.clone(), token, address: Some(address), replaced: None };
         let allowances = holders.into_iter().map(|holder| self.allowance(holder)).collect();
-        let caller = Caller { identity, author, allowances, replaced: None };
+        let caller = Caller { identity, author, allowances };
         caller.count_request().map(|()| caller)
     }
 

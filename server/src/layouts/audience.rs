@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, iter, mem, sync::Arc};
 
 use bytes::Bytes;
-use highball_protocol::{Code, Frame, FrameFormat, Member, Problem, Reply};
+use highball_protocol::{Code, Frame, FrameFormat, Member, Problem, Reply, limits};
 use highball_sim::{Detail, Link, World};
 
 use super::Company;
@@ -135,7 +135,12 @@ impl Audience {
         };
         let mut events = Vec::new();
         for event in self.company.merge(world.drain_events()).filter(|_| !self.clients.is_empty()) {
-            encode::append_text(&mut events, &event);
+            if events.len() <= limits::EVENT_BYTES {
+                encode::append_text(&mut events, &event);
+            }
+        }
+        if events.len() > limits::EVENT_BYTES {
+            self.welcome_again();
         }
         let has_motion = with_frames && world.begin_frame();
         let mut news = News {

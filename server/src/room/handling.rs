@@ -155,7 +155,8 @@ impl<T> Room<T> {
             let sequence = self.ledger.next_sequence();
             let forgets = receipt(sequence).and_then(|receipt| self.receipts.remember(receipt));
             let text = action.in_words(&member, &self.members);
-            self.ledger.record(now, Entry { sequence, tick, member, action, text, forgets, copy });
+            let trims = self.ledger.tally(&member.id, action.topic());
+            self.ledger.record(now, Entry { sequence, tick, member, action, text, forgets, trims, copy });
         }
         self.ledger.answer(ticket, Ok(tick));
     }

@@ -1,13 +1,18 @@
 //! Keeps track of what is not yet stored, and holds each answer back until all that came before it is.
 
-use std::{mem, time::Instant};
+use std::{collections::BTreeMap, mem, time::Instant};
 
 use highball_protocol::{Code, Problem, limits};
 
-use super::{Entry, Outcome};
+use super::{Entry, Outcome, Topic};
+
+/// Trimming reads all that is kept, so it is done only with one entry in this many.
+const TRIM_EVERY: u64 = 512;
 
 pub(super) struct Ledger<T> {
     sequence: u64,
+    /// How many entries each member has made on each topic, since the room began.
+    tallies: BTreeMap<(String, Topic), u64>,
     /// For the next commit.
     entries: Vec<Entry>,
     open: Option<Batch<T>>,
@@ -27,12 +32,30 @@ pub(super) fn behind() -> Problem {
 
 impl<T> Ledger<T> {
     pub(super) fn new(sequence: u64) -> Self {
-        Self { sequence, entries: Vec::new(), open: None, in_flight: None, answered: Vec::new() }
+        Self {
+            sequence,
+            tallies: BTreeMap::new(),
+            entries: Vec::new(),
+            open: None,
+            in_flight: None,
+            answered: Vec::new(),
+        }
     }
 
     pub(super) fn next_sequence(&mut self) -> u64 {
         self.sequence += 1;
         self.sequence
+    }
+
+    /// Counts an entry, and says whether its member's lines on its topic are due to be trimmed.
+    pub(super) fn tally(&mut self, member: &str, topic: Topic) -> bool {
+        let tally = self.tallies.entry((member.to_owned(), topic)).or_default();
+        *tally += 1;
+        *tally % TRIM_EVERY == 1
+    }
+
+    pub(super) fn forget(&mut self, member: &str) {
+        self.tallies.retain(|(other, _), _| other != member);
     }
 
     pub(super) fn note_change(&mut self, now: Instant) {

@@ -59,7 +59,7 @@ impl Members {
     /// Who somebody is now, which may differ from when the gate let them in.
     pub(crate) fn admit(&self, author: &Author) -> Result<Member, Problem> {
         match (author.member.as_str(), self.accounts.get(&author.member)) {
-            (auth::ADMIN_ID, _) => Ok(auth::administrator()),
+            (auth::ADMIN_ID, _) => author.require_current().map(|()| auth::administrator()),
             (auth::VISITOR_ID, _) if self.is_open => self.admit_stranger(author.address).map(|()| auth::visitor()),
             (auth::VISITOR_ID, _) => Err(auth::not_open()),
             (_, Some(account)) if author.token == Some(account.token) => Ok(account.member.clone()),
@@ -88,16 +88,22 @@ impl Members {
         }
     }
 
-    /// Guests choose their own names, so one that is taken gets a number, and nobody can pass for another.
+    /// Guests choose their own names, so one that looks like another's gets a number, and nobody can pass for another.
     pub(super) fn unused_name(&self, wanted: &str) -> String {
         let built_in = [auth::administrator(), auth::visitor()];
         let members = self.accounts.values().map(|account| &account.member).chain(&built_in);
-        let taken: HashSet<_> = members.map(|member| member.name.to_lowercase()).collect();
+        let taken: HashSet<_> = members.map(|member| appearance(&member.name)).collect();
         let names = (1..).map(|number| if number == 1 { wanted.to_owned() } else { format!("{wanted} {number}") });
-        names.take(taken.len() + 1).find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default()
+        names.take(taken.len() + 1).find(|name| !taken.contains(&appearance(name))).unwrap_or_default()
     }
 
     pub(super) fn account(&mut self, id: &str) -> Result<&mut Account, Problem> {
         self.accounts.get_mut(id).ok_or_else(|| unknown_member(id))
     }
+}
+
+/// The same for names that differ only in case, in what takes no ink, or in letters that look alike.
+fn appearance(name: &str) -> String {
+    let inked = String::from_iter(name.chars().filter(|&character| !highball_sim::is_invisible(character)));
+    unicode_security::skeleton(&inked.to_lowercase()).collect()
 }

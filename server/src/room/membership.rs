@@ -50,6 +50,7 @@ impl<T> Room<T> {
         let account = self.members.accounts.remove(id).ok_or_else(|| super::unknown_member(id))?;
         self.members.invitations.revoke_all_by(id);
         self.receipts.forget(id);
+        self.ledger.forget(id);
         self.world.lose_member(id);
         self.notices.push(Notice::MemberChanged(id.to_owned()));
         Ok(account)

@@ -91,8 +91,7 @@ impl Order {
 
 /// Whether a command leaves nothing to store.
 pub(super) fn is_fleeting(command: &Command) -> bool {
-    use Command::*;
-    matches!(command, Chat { .. } | Horn { .. } | Jump { .. } | Point { .. } | Ping {})
+    Topic::of(command).is_none()
 }
 
 /// An order that was carried out. Its JSON is what the history shows.
@@ -161,14 +160,8 @@ pub(crate) enum Action {
 
 impl Action {
     pub(crate) fn topic(&self) -> Topic {
-        use Command::*;
         match self {
-            Self::Command(request) => match request.command {
-                DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } | Toggle { .. } | SetSwitch { .. } => {
-                    Topic::Driving
-                }
-                _ => Topic::Railway,
-            },
+            Self::Command(request) => Topic::of(&request.command).unwrap_or(Topic::Driving),
             Self::Save { .. } | Self::DeleteSavePoint { .. } | Self::Restore { .. } | Self::ReplaceLayout => {
                 Topic::Railway
             }
@@ -182,13 +175,26 @@ impl Action {
 }
 
 /// What a line of the history is about. The numbers are stored.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Topic {
     /// Plentiful, and of little interest afterwards.
     Driving = 0,
     Railway = 1,
     /// For owners' eyes only.
     Members = 2,
+}
+
+impl Topic {
+    /// A command that is not stored has none.
+    pub(crate) fn of(command: &Command) -> Option<Self> {
+        use Command::*;
+        match command {
+            Chat { .. } | Horn { .. } | Jump { .. } | Point { .. } | Ping {} => None,
+            DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Some(Self::Driving),
+            Toggle { .. } | SetSwitch { .. } | Step { .. } => Some(Self::Driving),
+            _ => Some(Self::Railway),
+        }
+    }
 }
 
 /// One line of the history.
@@ -200,6 +206,8 @@ pub(crate) struct Entry {
     pub(crate) text: String,
     /// The number of the receipt that this one's has pushed out.
     pub(crate) forgets: Option<u64>,
+    /// Whether it is time to trim this member's lines on this topic.
+    pub(crate) trims: bool,
     /// The layout as it was just before.
     pub(crate) copy: Option<SavedCopy>,
 }

@@ -26,9 +26,9 @@ impl SavePoints {
 
     pub(super) fn add(&mut self, id: &str, name: &str, world: &World) -> Result<SavedCopy, Problem> {
         highball_sim::check_name(name).map_err(|problem| problem.within("name"))?;
-        if self.named.len() >= limits::SAVE_POINTS {
-            let detail =
-                format!("a layout may have at most {} save points; an owner can delete some", limits::SAVE_POINTS);
+        let most = (limits::SAVE_POINTS_SIZE / size(world).max(1)).min(limits::SAVE_POINTS);
+        if self.named.len() >= most {
+            let detail = format!("a layout of this size may have at most {most} save points; an owner can delete some");
             return Err(Problem::new(Code::TooMany, detail));
         }
         self.named.insert(id.to_owned());
@@ -50,6 +50,9 @@ impl SavePoints {
 }
 
 pub(super) fn automatic(name: String, world: &World) -> Option<SavedCopy> {
-    let is_small = world.summary().pieces + world.vehicles() <= limits::AUTOMATIC_SAVE_SIZE;
-    is_small.then(|| SavedCopy { id: None, name, snapshot: world.snapshot() })
+    (size(world) <= limits::AUTOMATIC_SAVE_SIZE).then(|| SavedCopy { id: None, name, snapshot: world.snapshot() })
+}
+
+fn size(world: &World) -> usize {
+    world.summary().pieces + world.track().scenery_count() + world.vehicles()
 }

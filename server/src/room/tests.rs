@@ -36,7 +36,8 @@ impl Bench {
     }
 
     fn order(&mut self, member: &str, order: Order, ticket: &'static str) {
-        let author = Author { member: member.to_owned(), token: Some(TokenHash::of("secret")), address: None };
+        let author =
+            Author { member: member.to_owned(), token: Some(TokenHash::of("secret")), address: None, replaced: None };
         self.room.handle_order(self.now, &author, None, order, ticket);
     }
 

@@ -1,13 +1,13 @@
 //! The statements for the history and the save points.
 
-use std::{collections::BTreeSet, ops::RangeInclusive};
+use std::{cmp::Reverse, ops::RangeInclusive};
 
 use highball_protocol::{
     history::{History, HistoryEntry, SavePoint},
     limits,
 };
 use serde_json::json;
-use sqlx::{Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
+use sqlx::{QueryBuilder, Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
 use tokio::task::block_in_place;
 
 use super::{
@@ -19,8 +19,7 @@ use crate::{
     room::{Action, Entry, SavePoints, SavedCopy, Topic},
 };
 
-/// Trimming reads all that is kept, so it is done only with one entry in this many: for its member, and for the layout.
-const TRIM_MEMBER_EVERY: u64 = 61;
+/// Trimming reads all that is kept, so a whole layout's is done only with one entry in this many.
 const TRIM_LAYOUT_EVERY: u64 = 4_096;
 
 /// Which entries a page of the history has.
@@ -33,13 +32,24 @@ pub(crate) struct Page {
 
 impl Store {
     pub(crate) async fn history(&self, layout: &str, page: Page) -> Result<History, Error> {
-        let sql = "SELECT * FROM history WHERE layout = $1 AND sequence < $2 AND member = COALESCE($3, member)
-                   AND topic BETWEEN $4 AND $5 ORDER BY sequence DESC LIMIT $6";
         let before = page.before.and_then(|before| i64::try_from(before).ok()).unwrap_or(i64::MAX);
-        let found = query(sql).bind(layout).bind(before).bind(page.member);
-        let found =
-            found.bind(*page.topics.start() as i64).bind(*page.topics.end() as i64).bind(i64::from(page.length) + 1);
-        let mut entries = found.try_map(|row| entry(&row)).fetch_all(&self.readers).await?;
+        let mut entries = Vec::new();
+        // One topic at a time, so that each statement reads no more of its index than it gives.
+        for topic in *page.topics.start() as i64..=*page.topics.end() as i64 {
+            let mut statement = QueryBuilder::new("SELECT * FROM history WHERE layout = ");
+            statement
+                .push_bind(layout)
+                .push(" AND topic = ")
+                .push_bind(topic)
+                .push(" AND sequence < ")
+                .push_bind(before);
+            if let Some(member) = &page.member {
+                statement.push(" AND member = ").push_bind(member);
+            }
+            statement.push(" ORDER BY sequence DESC LIMIT ").push_bind(i64::from(page.length) + 1);
+            entries.extend(statement.build().try_map(|row| entry(&row)).fetch_all(&self.readers).await?);
+        }
+        entries.sort_by_key(|entry| Reverse(entry.sequence));
         let has_more = entries.len() > page.length as usize;
         entries.truncate(page.length as usize);
         let next = entries.last().filter(|_| has_more).map(|last| last.sequence);
@@ -97,18 +107,20 @@ fn abridged(action: &Action) -> String {
 }
 
 async fn trim(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
-    let due = entries.iter().filter(|entry| entry.sequence % TRIM_MEMBER_EVERY == 0);
-    for (member, topic) in due.map(|entry| (&entry.member.id, entry.action.topic() as i64)).collect::<BTreeSet<_>>() {
+    for Entry { member, action, .. } in entries.iter().filter(|entry| entry.trims) {
         let sql = "DELETE FROM history WHERE layout = $1 AND member = $2 AND topic = $3 AND sequence <= (
                        SELECT sequence FROM history WHERE layout = $1 AND member = $2 AND topic = $3
                        ORDER BY sequence DESC LIMIT 1 OFFSET $4)";
         let kept = i64::from(limits::HISTORY_ENTRIES_PER_MEMBER);
-        query(sql).bind(layout).bind(member).bind(topic).bind(kept).execute(&mut *db).await?;
+        query(sql).bind(layout).bind(&member.id).bind(action.topic() as i64).bind(kept).execute(&mut *db).await?;
     }
     if entries.iter().any(|entry| entry.sequence % TRIM_LAYOUT_EVERY == 0) {
-        let sql = "DELETE FROM history WHERE layout = $1 AND sequence <= (
-                       SELECT sequence FROM history WHERE layout = $1 ORDER BY sequence DESC LIMIT 1 OFFSET $2)";
-        query(sql).bind(layout).bind(i64::from(limits::HISTORY_ENTRIES)).execute(db).await?;
+        let sql = "DELETE FROM history WHERE layout = $1 AND topic = $2 AND sequence <= (
+                       SELECT sequence FROM history WHERE layout = $1 AND topic = $2
+                       ORDER BY sequence DESC LIMIT 1 OFFSET $3)";
+        for topic in Topic::Driving as i64..=Topic::Members as i64 {
+            query(sql).bind(layout).bind(topic).bind(i64::from(limits::HISTORY_ENTRIES)).execute(&mut *db).await?;
+        }
     }
     Ok(())
 }

@@ -52,7 +52,16 @@ async fn world(db: &mut SqliteConnection, id: &str) -> sqlx::Result<SavedWorld> 
                WHERE trains.layout = $1 ORDER BY id";
     let trains = rows(db, sql, id, train).await?;
     let (stock, spots) = (field(db, id, "stock").await?, field(db, id, "spots").await?);
-    Ok(SavedWorld { header, pieces, laid, scenery, trains, stock, spots, switch_list: field(db, id, "switchList").await? })
+    Ok(SavedWorld {
+        header,
+        pieces,
+        laid,
+        scenery,
+        trains,
+        stock,
+        spots,
+        switch_list: field(db, id, "switchList").await?,
+    })
 }
 
 async fn field<T: DeserializeOwned + Default>(db: &mut SqliteConnection, layout: &str, name: &str) -> sqlx::Result<T> {

@@ -45,7 +45,11 @@ async fn header(db: &mut SqliteConnection, layout: &str, Changes { header, .. }:
 
 async fn track(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sqlx::Result<()> {
     if let Some(track) = &changes.track {
-        for sql in ["DELETE FROM pieces WHERE layout = $1", "DELETE FROM scenery WHERE layout = $1", "DELETE FROM trains WHERE layout = $1"] {
+        for sql in [
+            "DELETE FROM pieces WHERE layout = $1",
+            "DELETE FROM scenery WHERE layout = $1",
+            "DELETE FROM trains WHERE layout = $1",
+        ] {
             query(sql).bind(layout).execute(&mut *db).await?;
         }
         pieces(db, layout, &Vec::from_iter(track.definitions())).await?;

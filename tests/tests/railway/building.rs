@@ -30,7 +30,10 @@ pub(crate) fn plant(id: &str, kind: &str, x: f64, z: f64) -> Value {
 
 /// New track that runs north across the x axis, from 30 m south of it.
 pub(crate) fn across(x: f64, height: f64) -> Value {
-    with(straight(60.0), json!({ "type": "extend", "position": [x, height, 30], "heading": FRAC_PI_2, "objId": "across" }))
+    with(
+        straight(60.0),
+        json!({ "type": "extend", "position": [x, height, 30], "heading": FRAC_PI_2, "objId": "across" }),
+    )
 }
 
 #[test]
@@ -86,7 +89,8 @@ fn a_piece_may_not_run_through_its_own_neighbour_or_itself() {
     assert_eq!(railway.attempt(tight).unwrap_err().detail, "new would run through itself");
     railway.command(round(2.0 * TAU, 12.0));
 
-    railway.command(json!({ "type": "extend", "shape": "left", "angle": TAU, "position": [0, 0, 900], "objId": "ring" }));
+    railway
+        .command(json!({ "type": "extend", "shape": "left", "angle": TAU, "position": [0, 0, 900], "objId": "ring" }));
     assert_eq!(railway.node("ring.A").neighbour.unwrap(), "ring.B");
 }
 
@@ -116,7 +120,10 @@ fn an_edit_may_not_make_standing_trains_foul_each_other() {
     for edge in ["main", "side"] {
         railway.command(json!({ "type": "placeTrain", "train": train(edge, edge, 12.0, 1) }));
     }
-    assert_eq!(railway.attempt(json!({ "type": "undo" })).unwrap_err().detail, "main and side would foul each other at t");
+    assert_eq!(
+        railway.attempt(json!({ "type": "undo" })).unwrap_err().detail,
+        "main and side would foul each other at t"
+    );
 }
 
 #[test]
@@ -190,7 +197,8 @@ fn a_spot_loses_lifted_track_and_keeps_what_is_cut() {
     let mut railway = Railway::new(&Plan::line(100.0), &[]);
     railway.lay("s1.B", "p", &[straight(50.0)]);
     railway.command(json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["s1", "p0"] } }));
-    let edges = |railway: &Railway| Vec::from_iter(railway.world.spots().into_iter().flat_map(|spot| spot.edges)).join(" ");
+    let edges =
+        |railway: &Railway| Vec::from_iter(railway.world.spots().into_iter().flat_map(|spot| spot.edges)).join(" ");
     let undo = || json!({ "type": "undo" });
     for (edit, expected) in [
         (json!({ "type": "insertTurnout", "edge": "s1", "ess": 40, "side": "left" }), "p0 s1 s1-2"),
@@ -224,7 +232,9 @@ fn scenery_keeps_off_the_track_and_new_track_sweeps_it_away() {
 #[test]
 fn a_preview_is_what_the_edit_does_and_shows_a_refused_piece_too() {
     let mut railway = Railway::new(&Plan::line(200.0), &[]);
-    let preview = |railway: &Railway, edit: &Value| railway.world.preview(&Request::from_json(&edit.to_string()).unwrap().command)();
+    let preview = |railway: &Railway, edit: &Value| {
+        railway.world.preview(&Request::from_json(&edit.to_string()).unwrap().command)()
+    };
     let refused = preview(&railway, &across(100.0, 0.0));
     assert_eq!((refused.problem.unwrap().code, refused.change.added.edges.len()), (Code::TrackCollision, 1));
 

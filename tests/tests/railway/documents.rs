@@ -115,9 +115,8 @@ fn a_general_piece_must_make_sense() {
 
 #[test]
 fn overlaps_and_corners_are_warnings_but_bridges_and_crossings_are_not() {
-    let warnings = |plan: &Plan| {
-        Railway::new(plan, &[]).world.warnings().into_iter().map(|it| it.code).collect::<Vec<_>>()
-    };
+    let warnings =
+        |plan: &Plan| Railway::new(plan, &[]).world.warnings().into_iter().map(|it| it.code).collect::<Vec<_>>();
     assert_eq!(warnings(&Plan::default()), [Code::NoTrack]);
 
     let mut plan = Plan::fork();

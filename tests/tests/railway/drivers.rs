@@ -142,3 +142,12 @@ fn one_command_stops_every_train() {
     railway.step(30);
     assert_eq!([railway.xs("a"), railway.xs("b")], stopped);
 }
+
+#[test]
+fn a_train_that_is_handed_to_somebody_absent_is_pushed_no_further() {
+    let (mut railway, first) = driven();
+    railway.attempt_as(&first, json!({ "type": "deltaEss", "train": "a", "deltaEss": 900 })).unwrap();
+    railway.world.hand_over(&first, "a", &actor("absent", Role::Driver)).unwrap();
+    railway.step(150);
+    assert_eq!(railway.train("a").speed, 0.0);
+}

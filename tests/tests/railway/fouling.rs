@@ -129,3 +129,27 @@ fn track_that_merely_crosses_does_not_foul() {
     railway.push("a", 100.0);
     railway.assert_blocked("a", Obstacle::EndOfTrack, "s1.B");
 }
+
+#[test]
+fn no_train_is_placed_fouling_itself_on_a_balloon_of_one_edge() {
+    let mut railway = Railway::new(&short_turnout().0, &[]);
+    let [start, end] = ["t1.B0", "t1.B1"].map(|node| railway.node(node).position);
+    let points = [
+        start,
+        [120.0, 0.0, 0.0],
+        [160.0, 0.0, 0.0],
+        [170.0, 0.0, -30.0],
+        [133.48, 0.0, -17.01],
+        [116.16, 0.0, -7.01],
+        end,
+    ];
+    let balloon = json!({ "objId": "b", "type": "path", "points": points, "sections": [{ "start": 6 }] });
+    railway.command(json!({ "type": "addPiece", "piece": balloon }));
+    let length = railway.track().edges.pop().unwrap().length;
+    let filling = |clear: f64| {
+        let vehicle = json!({ "id": "v", "length": length - 2.0 * clear, "axles": [{ "offset": 1 }] });
+        json!({ "type": "placeTrain", "train": { "id": "a", "edge": "b", "ess": length - clear, "vehicles": [vehicle] } })
+    };
+    assert!(railway.attempt(filling(0.1)).unwrap_err().detail.ends_with("it would run into itself"));
+    railway.command(filling(5.0));
+}

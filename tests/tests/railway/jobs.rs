@@ -215,3 +215,25 @@ fn the_inglenooks_tracks_hold_no_wagon_more() {
         ROOM
     );
 }
+
+#[test]
+fn no_wagon_is_sent_to_a_spot_that_is_full_and_a_short_deal_does_not_shorten_the_next() {
+    let mut railway = mill();
+    railway.command(json!({ "type": "placeTrain", "train": train("full", "branch", 99.0, 8) }));
+    railway.command(json!({ "type": "placeTrain", "train": { "id": "last", "edge": "main", "vehicles": [{ "id": "x", "stock": "boxcar" }] } }));
+    assert_eq!(railway.refusal(deal(1)), Code::NoJobs);
+    railway.command(json!({ "type": "dealJobs", "kind": "makeUp", "count": 1 }));
+    railway.command(deal(1));
+    assert_eq!(list(&railway).jobs.len(), 5);
+}
+
+#[test]
+fn the_oldest_clock_that_a_list_may_have_can_still_be_loaded() {
+    let mut railway = mill();
+    railway.command(deal(1));
+    let mut document = json!(railway.world.snapshot().document());
+    document["switchList"] = with(document["switchList"].take(), json!({ "seconds": 1e12, "moves": 1 }));
+    let mut railway = Railway::load(&document).unwrap();
+    railway.step(300);
+    assert_eq!(list(&railway.copy()).seconds, 1e12);
+}

@@ -131,7 +131,8 @@ impl Railway {
         let mut node = node.to_owned();
         for (index, shape) in shapes.iter().enumerate() {
             let shape = if shape.is_string() { json!({ "shape": shape }) } else { shape.clone() };
-            let change = self.edit(with(json!({ "type": "extend", "node": node, "objId": format!("{name}{index}") }), shape));
+            let change =
+                self.edit(with(json!({ "type": "extend", "node": node, "objId": format!("{name}{index}") }), shape));
             node = change.open_ends.first().cloned().unwrap_or_default();
         }
         node

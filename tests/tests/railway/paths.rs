@@ -13,7 +13,8 @@ fn document(path: Value, trains: &[Value]) -> Value {
 }
 
 fn circle(options: Value) -> Value {
-    let points = (0..60).map(|index| (f64::from(index) * TAU / 60.0).sin_cos()).map(|(sin, cos)| [60.0 * sin, 0.0, 60.0 * cos]);
+    let points =
+        (0..60).map(|index| (f64::from(index) * TAU / 60.0).sin_cos()).map(|(sin, cos)| [60.0 * sin, 0.0, 60.0 * cos]);
     json!({ "points": Vec::from_iter(points), "sections": [{ "start": 0, "options": options }] })
 }
 
@@ -31,13 +32,14 @@ fn rails_match_the_reference_and_the_track_runs_through_every_point() {
     assert_eq!(vectors["cases"].as_array().unwrap().len(), 21);
     for case in vectors["cases"].as_array().unwrap() {
         let (name, expected) = (&case["name"], &case["expected"]);
-        let railway = match Railway::load(&document(with(case["input"].clone(), json!({ "trackElementLength": 0.01 })), &[])) {
-            Ok(railway) => railway,
-            Err(problems) => {
-                assert_eq!(json!(problems[0].code), expected["error"], "{name}");
-                continue;
-            }
-        };
+        let railway =
+            match Railway::load(&document(with(case["input"].clone(), json!({ "trackElementLength": 0.01 })), &[])) {
+                Ok(railway) => railway,
+                Err(problems) => {
+                    assert_eq!(json!(problems[0].code), expected["error"], "{name}");
+                    continue;
+                }
+            };
         let path = railway.world.track().edge_geometry("p").unwrap();
         let [ours, theirs] = [&json!(path.rails), &expected["rails"]].map(numbers);
         assert!(ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() < 1e-9), "{name}");
@@ -62,7 +64,8 @@ fn a_train_rolls_smoothly_round_a_closed_corkscrew_lap_after_lap() {
 
 #[test]
 fn bodies_turn_and_axles_do_not() {
-    let mut railway = Railway::load(&document(circle(json!({ "turnTwists": 1 })), &[train("a", "p", 30.0, 2)])).unwrap();
+    let mut railway =
+        Railway::load(&document(circle(json!({ "turnTwists": 1 })), &[train("a", "p", 30.0, 2)])).unwrap();
     let (mut frame, mut turned) = (Frame::default(), 0.0);
     for _ in 0..377 {
         let before = railway.train("a").vehicles[0].turn;
@@ -100,13 +103,18 @@ fn paths_that_make_no_sense_are_refused_and_odd_ones_are_ridden() {
     let refusal = |path: Value| Railway::load(&document(path, &[])).err().map(|problems| problems[0].code.clone());
     assert_eq!(refusal(path(json!([[0, 0, 0]]))), Some(Code::BadField));
     assert_eq!(refusal(with(circle(json!({})), json!({ "sections": [] }))), Some(Code::BadField));
-    assert_eq!(refusal(with(circle(json!({})), json!({ "sections": [{ "start": -1 }] }))), Some(Code::SectionOutOfRange));
+    assert_eq!(
+        refusal(with(circle(json!({})), json!({ "sections": [{ "start": -1 }] }))),
+        Some(Code::SectionOutOfRange)
+    );
     assert_eq!(refusal(with(circle(json!({})), json!({ "neighbourA": "s1.B" }))), Some(Code::JointConflict));
     assert_eq!(refusal(circle(json!({ "lean": 1e300 }))), Some(Code::OutOfRange));
     assert_eq!(refusal(circle(json!({ "laen": 1 }))), Some(Code::BadField));
     assert_eq!(refusal(path(json!(vec![[0, 0, 0]; 10_001]))), Some(Code::TooMany));
 
-    for points in [json!([[0, 0, 0], [60, 0, 0]]), json!([[0, 0, 0], [0, 60, 0]]), json!([[0, 0, 0], [90, 0, 0], [90, 70, 0]])] {
+    for points in
+        [json!([[0, 0, 0], [60, 0, 0]]), json!([[0, 0, 0], [0, 60, 0]]), json!([[0, 0, 0], [90, 0, 0], [90, 70, 0]])]
+    {
         ride(&mut Railway::load(&document(path(points), &[train("a", "p", 20.0, 1)])).unwrap(), "a", 300, 0.2);
     }
 }

@@ -31,7 +31,12 @@ fn every_shape_can_be_entered_by_every_node_and_ridden_smoothly_in_every_state()
         for entry in &shape.ends {
             let mut railway = approaching(json!({ "shape": shape.id, "entry": entry }));
             assert_eq!(railway.world.warnings(), [], "{}", shape.id);
-            let longest = railway.track().edges.iter().filter(|edge| edge.piece == "new").fold(0.0, |most, edge| edge.length.max(most));
+            let longest = railway
+                .track()
+                .edges
+                .iter()
+                .filter(|edge| edge.piece == "new")
+                .fold(0.0, |most, edge| edge.length.max(most));
             for state in 0..railway.track().switches.first().map_or(1, |switch| switch.states) {
                 let _ = railway.attempt(set("new", state));
                 ride(&mut railway, "a", longest as usize + 20, 0.12);
@@ -112,7 +117,8 @@ fn an_easement_is_a_cubic_parabola() {
     for [x, _, z] in railway.world.track().edge_geometry("new").unwrap().track_coordinates {
         assert!((z - (x - 50.0).powi(3) / (6.0 * 200.0 * 60.0)).abs() < 1e-3, "{x} {z}");
     }
-    let backwards = json!({ "objId": "e", "type": "easement", "vectorA": [0, 0, 0], "alongA": [-1, 0, 0], "vectorB": [9, 0, 1] });
+    let backwards =
+        json!({ "objId": "e", "type": "easement", "vectorA": [0, 0, 0], "alongA": [-1, 0, 0], "vectorB": [9, 0, 1] });
     assert_eq!(Railway::load(&Plan { pieces: vec![backwards] }.document(&[])).err().unwrap()[0].code, Code::OutOfRange);
 }
 
@@ -121,7 +127,10 @@ fn a_curve_leans_inwards_and_the_next_piece_leans_back() {
     for (shape, inwards) in [("bankedLeft", -1.0), ("bankedRight", 1.0)] {
         let railway = approaching(json!({ "shape": shape, "bank": 0.2 }));
         let slopes = ["new", "toB"].map(|edge| railway.world.track().edge_geometry(edge).unwrap().abi.unwrap());
-        assert_at([slopes[0].cross_slope_b, slopes[1].cross_slope_a, slopes[1].cross_slope_b], [0.2 * inwards, 0.2 * inwards, 0.0]);
+        assert_at(
+            [slopes[0].cross_slope_b, slopes[1].cross_slope_a, slopes[1].cross_slope_b],
+            [0.2 * inwards, 0.2 * inwards, 0.0],
+        );
     }
 }
 

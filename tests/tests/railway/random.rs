@@ -10,11 +10,7 @@ use highball_protocol::{
     track::Track,
 };
 use highball_tests::track::{End, Plan, with};
-use proptest::{
-    collection::vec,
-    prelude::*,
-    strategy::ValueTree,
-};
+use proptest::{collection::vec, prelude::*, strategy::ValueTree};
 use serde_json::{Value, json};
 
 use crate::{Railway, assert_nothing_moved, distance, poses, seeded, shelf::Shelf, state};

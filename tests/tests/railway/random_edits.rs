@@ -22,12 +22,15 @@ fn pick<T>(items: &[T], number: u16) -> Option<&T> {
 }
 
 fn command(railway: &Railway, (kind, [a, b, c, d]): Roll) -> Option<Value> {
-    static SHAPES: std::sync::LazyLock<Vec<highball_protocol::building::Shape>> = std::sync::LazyLock::new(highball_sim::catalogue);
+    static SHAPES: std::sync::LazyLock<Vec<highball_protocol::building::Shape>> =
+        std::sync::LazyLock::new(highball_sim::catalogue);
     let (track, open, share) = (railway.track(), railway.open_ends(), f64::from(c) / 65_536.0);
     let meeting = pick(&[None, Some("crossing"), Some("bridge")], d).copied();
     let extend = |shape: Value| with(json!({ "type": "extend", "node": pick(&open, a), "meeting": meeting }), shape);
     Some(match kind {
-        0..8 => extend(json!({ "shape": pick(&["left", "left", "right"], b), "angle": 0.2 + 2.0 * share, "radius": 25 })),
+        0..8 => {
+            extend(json!({ "shape": pick(&["left", "left", "right"], b), "angle": 0.2 + 2.0 * share, "radius": 25 }))
+        }
         8..11 => extend(json!({ "shape": "straight", "length": 0.1 + 90.0 * share * share })),
         11..13 => extend(json!({ "shape": "turnoutLeft", "length": 7, "radius": 12 })),
         13..17 => extend(json!({ "shape": pick(&SHAPES, b)?.id, "entry": pick(&pick(&SHAPES, b)?.ends, c) })),
@@ -38,13 +41,18 @@ fn command(railway: &Railway, (kind, [a, b, c, d]): Roll) -> Option<Value> {
         }
         22..24 => json!({ "type": "setHeight", "node": pick(&track.nodes, a)?.obj_id, "height": 2.0 * share }),
         24..27 => json!({ "type": "removePiece", "piece": pick(&track.edges, a)?.piece }),
-        27..31 => json!({ "type": "undo" }),
-        31..33 => json!({ "type": "redo" }),
+        27..33 => json!({ "type": if kind < 30 { "undo" } else { "redo" } }),
         33 if a % 4 == 0 => json!({ "type": "clear", "trains": true }),
-        33 => json!({ "type": "placeScenery", "scenery": { "id": format!("s{a}"), "kind": "house", "position": [b % 150, 0, c % 60] } }),
-        34 => json!({ "type": "setSpot", "spread": true, "spot": { "id": format!("s{}", b % 3), "name": "Spot", "edges": [pick(&track.edges, a)?.obj_id] } }),
+        33 => {
+            json!({ "type": "placeScenery", "scenery": { "id": format!("s{a}"), "kind": "house", "position": [b % 150, 0, c % 60] } })
+        }
+        34 => {
+            json!({ "type": "setSpot", "spread": true, "spot": { "id": format!("s{}", b % 3), "name": "Spot", "edges": [pick(&track.edges, a)?.obj_id] } })
+        }
         35 => json!({ "type": "toggle", "switch": pick(&track.switches, a).filter(|it| !it.turntable)?.obj_id }),
-        36 => json!({ "type": "placeTrain", "train": with(train(&format!("t{}-", b % 3), "", 0.0, 1), json!({ "edge": null, "ess": null })) }),
+        36 => {
+            json!({ "type": "placeTrain", "train": with(train(&format!("t{}-", b % 3), "", 0.0, 1), json!({ "edge": null, "ess": null })) })
+        }
         _ => json!({ "type": "throttle", "train": pick(&state(railway).trains, a)?.id, "speed": 60.0 * share - 30.0 }),
     })
 }
@@ -75,7 +83,7 @@ fn play(rolls: &[Roll]) -> BTreeMap<String, usize> {
     let (mut shelf, mut seen, mut accepted) = (Shelf::default(), railway.world.track().describe(true), BTreeMap::new());
     for (index, &roll) in rolls.iter().enumerate() {
         let Some(command) = command(&railway, roll) else { continue };
-        let (before, builder) = (state(&railway), actor(["one", "one", "two"][index % 3], Role::Builder));
+        let (before, builder) = (state(&railway), actor(["one", "two"][index / 8 % 2], Role::Builder));
         if railway.attempt_as(&builder, command.clone()).is_err() {
             continue;
         }
@@ -102,7 +110,11 @@ fn play(rolls: &[Roll]) -> BTreeMap<String, usize> {
         let reloaded = shelf.reload(railway.world.take_changes());
         assert!(reloaded.track().describe(true) == track, "a reload differs after {command}");
         assert_eq!(reloaded.snapshot().document(), railway.world.snapshot().document(), "after {command}");
-        assert_eq!(reloaded.warnings().iter().find(|it| it.code.to_string() == "track_overlap"), None, "after {command}");
+        assert_eq!(
+            reloaded.warnings().iter().find(|it| it.code.to_string() == "track_overlap"),
+            None,
+            "after {command}"
+        );
     }
     railway.copy();
     accepted
@@ -147,7 +159,7 @@ proptest! {
 #[test]
 fn random_builders_get_every_kind_of_edit_accepted() {
     let (mut runner, mut accepted) = (TestRunner::new(seeded(1)), BTreeMap::<_, usize>::new());
-    for _ in 0..8 {
+    for _ in 0..16 {
         for (kind, count) in play(&rolls().new_tree(&mut runner).unwrap().current()) {
             *accepted.entry(kind).or_default() += count;
         }

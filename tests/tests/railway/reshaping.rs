@@ -42,10 +42,12 @@ fn any_two_ends_are_joined_smoothly() {
         (100.0, -2.0, -70.0, FRAC_PI_2),
         (50.0, 0.0, 8.0, PI),
         (-90.0, 0.0, 60.0, 1.0),
-        (52.0, 0.0, 20.0, 0.0),
+        (52.0, 0.0, 70.0, 0.0),
     ] {
         let mut railway = Railway::new(&Plan::line(50.0), &[train("a", "s1", 45.0, 1)]);
-        railway.command(json!({ "type": "extend", "shape": "straight", "objId": "far", "position": [x, y, z], "heading": heading }));
+        railway.command(
+            json!({ "type": "extend", "shape": "straight", "objId": "far", "position": [x, y, z], "heading": heading }),
+        );
         railway.command(json!({ "type": "connect", "node": "s1.B", "to": "far.A" }));
         assert_eq!(railway.open_ends(), ["s1.A", "far.B"]);
         let metres = length(&railway) - 50.0;
@@ -114,7 +116,10 @@ fn every_kind_of_plain_track_slopes_evenly_to_a_raised_joint() {
         railway.command(height("p1.A", y + 1.0));
         assert_at(railway.node("p0.B").position, [x, y + 1.0, z]);
         assert_at(railway.node("p1.B").position, far);
-        assert_eq!((railway.open_ends().len(), railway.world.snapshot().document().pieces[1].settings().name), (2, Some("Hill".to_owned())));
+        assert_eq!(
+            (railway.open_ends().len(), railway.world.snapshot().document().pieces[1].settings().name),
+            (2, Some("Hill".to_owned()))
+        );
         let metres = length(&railway) - 50.0;
         ride(&mut railway, "a", metres as usize, 0.15);
     }
@@ -126,7 +131,10 @@ fn a_turnout_rises_whole_and_keeps_its_state() {
     railway.toggle("t1").unwrap();
     assert_eq!(railway.refusal(height("s1.B", 40.0)), Code::TrackUnsuitable);
     railway.command(height("s1.B", 2.0));
-    assert_eq!(["t1.A", "main.A", "branch.A", "branch.B"].map(|node| railway.node(node).position[1]), [2.0, 2.0, 2.0, 0.0]);
+    assert_eq!(
+        ["t1.A", "main.A", "branch.A", "branch.B"].map(|node| railway.node(node).position[1]),
+        [2.0, 2.0, 2.0, 0.0]
+    );
     assert_eq!((railway.switch("t1"), railway.open_ends().len()), (1, 3));
 }
 
@@ -164,7 +172,8 @@ fn a_crossing_says_why_it_cannot_be() {
 fn a_figure_of_eight_is_built_with_a_crossing_or_a_bridge() {
     for meeting in ["crossing", "bridge"] {
         let mut railway = Railway::empty();
-        let mut end = railway.edit(json!({ "type": "extend", "shape": "straight", "objId": "first" })).open_ends.remove(0);
+        let mut end =
+            railway.edit(json!({ "type": "extend", "shape": "straight", "objId": "first" })).open_ends.remove(0);
         let left = json!({ "shape": "left", "angle": FRAC_PI_4 });
         let mut offers = 0;
         for shape in [vec![straight(20.0); 2], vec![left; 6], vec![straight(20.0); 4]].concat() {
@@ -194,5 +203,5 @@ fn fitted_track_bridges_what_it_cannot_get_round() {
     let connect = json!({ "type": "connect", "node": "south.B", "to": "north.A" });
     assert_eq!(railway.attempt(connect.clone()).unwrap_err().obj_id.unwrap(), "wall");
     railway.command(with(connect, json!({ "meeting": "bridge" })));
-    assert_at(ride(&mut railway, "a", 220, 0.1)[104].translation(), [0.0, 6.0, 0.0]);
+    assert_at(ride(&mut railway, "a", 220, 0.1)[104].translation(), [0.0, 6.0, 90_f64.hypot(6.0) - 90.0]);
 }

@@ -170,3 +170,23 @@ fn only_a_dispatcher_couples_to_a_train_that_somebody_else_drives() {
     railway.attempt_as(&actor("boss", Role::Dispatcher), couple).unwrap();
     assert_eq!(railway.train("a").driver.as_deref(), Some("one"));
 }
+
+#[test]
+fn slow_wagons_with_no_name_hold_a_train_to_their_limit_and_keep_it() {
+    let mut wagons = with(train("b", "s1", 38.0, 1), json!({ "maxSpeed": 5 }));
+    wagons["vehicles"][0]["powered"] = json!(false);
+    let mut railway = Railway::new(&Plan::line(100.0), &[train("a", "s1", 50.0, 1), wagons]);
+    railway.couple("a", "rear");
+    assert_eq!(railway.train("a").max_speed, 5.0);
+    railway.uncouple("a", "a1", "b");
+    assert_eq!([railway.train("a").max_speed, railway.train("b").max_speed], [30.0, 5.0]);
+}
+
+#[test]
+fn a_trains_name_goes_with_its_only_engine() {
+    let mut flyer = with(train("a", "s1", 50.0, 2), json!({ "name": "Flyer" }));
+    flyer["vehicles"].as_array_mut().unwrap().reverse();
+    let mut railway = Railway::new(&Plan::line(100.0), &[flyer]);
+    railway.uncouple("a", "a2", "b");
+    assert_eq!([railway.train("a").name, railway.train("b").name], [None, Some("Flyer".to_owned())]);
+}

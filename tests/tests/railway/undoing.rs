@@ -59,7 +59,10 @@ fn it_is_refused_while_yours_depends_on_mine() {
     railway.add("one", "s1.B", "a");
     railway.add("two", "a.B", "b");
     let refusal = railway.undo("one").unwrap_err();
-    assert_eq!((refusal.code, refusal.detail.as_str()), (Code::EditConflict, "somebody has since joined b to a; it has to go first"));
+    assert_eq!(
+        (refusal.code, refusal.detail.as_str()),
+        (Code::EditConflict, "somebody has since joined b to a; it has to go first")
+    );
     railway.undo("two").unwrap();
 
     railway.by("two", json!({ "type": "setHeight", "node": "a.B", "height": 1 })).unwrap();
@@ -125,7 +128,10 @@ fn clear_is_undone_with_its_trains_switches_names_and_scenery() {
         railway.step(30);
         let after = state(&railway);
         assert_nothing_moved(&before, &after);
-        assert_eq!((&after.switches, &after.piece_names, &after.locked), (&before.switches, &before.piece_names, &before.locked));
+        assert_eq!(
+            (&after.switches, &after.piece_names, &after.locked),
+            (&before.switches, &before.piece_names, &before.locked)
+        );
         assert_eq!(railway.track(), track);
         railway.redo("one").unwrap();
     }

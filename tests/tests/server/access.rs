@@ -76,6 +76,25 @@ async fn each_role_reaches_just_so_far() {
         command("dispatcher", json!({ "type": "pause" })),
         command("dispatcher", json!({ "type": "step", "ticks": 1 })),
         command("builder", json!({ "type": "setLook", "look": "toy" })),
+        command("builder", json!({ "type": "extend", "node": "s1.A", "shape": "straight", "objId": "new" })),
+        command("builder", json!({ "type": "setHeight", "node": "new.B", "height": 1 })),
+        command("builder", json!({ "type": "insertTurnout", "edge": "new", "ess": 0, "side": "left", "objId": "t" })),
+        command("builder", json!({ "type": "connect", "node": "t.B0", "to": "branch.B", "objId": "fit" })),
+        command("builder", json!({ "type": "removePiece", "piece": "fit" })),
+        command(
+            "builder",
+            json!({ "type": "addPiece", "piece": { "objId": "far", "type": "section", "vectorA": [0, 0, 800], "vectorB": [9, 0, 800] } }),
+        ),
+        command(
+            "builder",
+            json!({ "type": "placeScenery", "scenery": { "id": "oak", "kind": "tree", "position": [0, 0, 900] } }),
+        ),
+        command("builder", json!({ "type": "removeScenery", "scenery": "oak" })),
+        command("builder", json!({ "type": "clear", "trains": true })),
+        command("builder", json!({ "type": "undo" })),
+        command("builder", json!({ "type": "redo" })),
+        command("builder", json!({ "type": "point" })),
+        ("builder", Method::POST, "/preview", json!({ "type": "extend", "shape": "left" })),
         ("owner", Method::GET, "/invitations", json!(null)),
         ("owner", Method::PUT, "/access", json!({ "open": true })),
         ("owner", Method::GET, "/members", json!(null)),
@@ -92,6 +111,7 @@ async fn each_role_reaches_just_so_far() {
     ];
     for (rank, role) in ROLES.iter().enumerate() {
         let (_, member) = layout.member(role, role).await;
+        layout.request(Method::POST, &restore_route, None).await;
         for (least, method, route, body) in &attempts {
             let status = member.request(method.clone(), route, Some(body).filter(|body| !body.is_null())).await.status;
             let is_allowed = ROLES[..=rank].contains(least);

@@ -131,3 +131,15 @@ async fn one_address_cannot_take_all_the_connections() {
     assert!(refusal.starts_with("HTTP/1.1 503"), "{refusal}");
     assert_eq!(Answer::to(server.request(Method::GET, "/healthz")).await.status, 200);
 }
+
+#[tokio::test]
+async fn one_address_cannot_use_up_what_all_visitors_share() {
+    let server = behind_a_proxy().await;
+    fork(&server).await.request(Method::PUT, "/access", Some(&json!({ "open": true }))).await;
+    let look = async |address| from(address, server.request(Method::GET, "/api/v1/layouts/fork/jobs")).await.status;
+    highball_tests::eventually("the flood is refused", async || {
+        join_all([TROUBLE; 200].into_iter().map(look)).await.contains(&429)
+    })
+    .await;
+    assert_eq!(join_all([ELSEWHERE; 100].into_iter().map(look)).await, [200; 100]);
+}

@@ -70,7 +70,7 @@ async fn every_get_route_answers_as_described() {
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 25);
+    assert_eq!(checked, 26);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -106,6 +106,10 @@ async fn every_kind_of_message_fits_the_schema() {
         json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }),
         json!({ "type": "dealJobs" }),
         json!({ "type": "removeSpot", "spot": "mill" }),
+        json!({ "type": "extend", "node": "main.B", "shape": "turntable" }),
+        json!({ "type": "addPiece", "piece": { "objId": "ride", "type": "path", "points": [[0, 0, 90], [50, 9, 90]], "sections": [{ "start": 1 }] } }),
+        json!({ "type": "placeScenery", "scenery": { "id": "oak", "kind": "tree", "position": [0, 0, 30] } }),
+        json!({ "type": "point", "position": [1, 2, 3] }),
         json!({ "type": "stopAll" }),
         json!({ "type": "resume" }),
     ] {
@@ -134,7 +138,7 @@ async fn the_manuals_example_documents_load_without_a_warning() {
     let server = Server::start().await;
     let manual = fs::read_to_string(in_docs("layout-document.md")).unwrap();
     let examples: Vec<_> = manual.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
-    assert_eq!(examples.len(), 2);
+    assert_eq!(examples.len(), 3);
     for (index, example) in examples.into_iter().enumerate() {
         let answer =
             Answer::to(server.at(&format!("example-{index}")).prepare(Method::PUT, "").body(example.to_owned())).await;

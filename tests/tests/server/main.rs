@@ -4,6 +4,7 @@
 mod access;
 mod addresses;
 mod bad_input;
+mod building;
 mod descriptions;
 mod durability;
 mod guests;

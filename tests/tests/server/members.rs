@@ -1,9 +1,16 @@
 //! Changing members while they are connected, and trains changing hands.
 
 use futures_util::future::join_all;
-use highball_tests::{Answer, Layout, Server, eventually};
+use highball_tests::{
+    Answer, Layout, Server, eventually,
+    track::{Plan, train},
+};
 use reqwest::Method;
 use serde_json::json;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+};
 
 use crate::{accept, circle, fork, invite, throttle, toggle};
 
@@ -130,4 +137,61 @@ async fn of_many_who_uncouple_at_one_place_at_once_one_succeeds() {
         .iter()
         .map(|train| train["vehicles"].as_array().unwrap().iter().map(|it| &it["id"]).collect::<Vec<_>>());
     assert_eq!(json!(Vec::from_iter(vehicles)), json!([["a1"], ["b1"], ["a2"]]));
+}
+
+#[tokio::test]
+async fn no_guest_can_pass_for_another_member() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    layout.member("Cora", "driver").await;
+    let secret = invite(&layout, json!({ "role": "driver" })).await["secret"].take();
+    for name in ["cora", "Cora\u{200b}", "C\u{43e}ra", " Co\u{ad}ra ", "Administrator\u{2060}"] {
+        assert_eq!(accept(&server, &secret, name).await.status, 201);
+    }
+    let members = layout.get("/members").await;
+    let names = members.as_array().unwrap().iter().map(|member| member["name"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(names.filter(|name| !name.ends_with(char::is_numeric))), ["Cora"]);
+    assert_eq!(accept(&server, &secret, "\u{202e}aroC").await.refusal(), (422, "bad_name"));
+}
+
+#[tokio::test]
+async fn a_request_that_began_with_the_administrators_old_token_does_not_finish() {
+    let server = Server::start_with(|command| command.env_remove("HIGHBALL_ADMIN_TOKEN")).await;
+    let mut old = server.at("demo");
+    old.token = server.output().split_once("--token ").unwrap().1.lines().next().unwrap().to_owned();
+    let body = json!({ "name": "Late", "role": "owner" }).to_string();
+    let head = format!(
+        "POST /api/v1/layouts/demo/members HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {}\r\nExpect: 100-continue\r\n\
+         Connection: close\r\nContent-Length: {}\r\n\r\n",
+        old.token,
+        body.len()
+    );
+    let (mut stream, mut answer) = (TcpStream::connect(server.address()).await.unwrap(), String::new());
+    stream.write_all(head.as_bytes()).await.unwrap();
+    stream.read_exact(&mut [0; "HTTP/1.1 100 Continue".len()]).await.unwrap();
+    take_new_token(&server, &old).await;
+    stream.write_all(body.as_bytes()).await.unwrap();
+    stream.read_to_string(&mut answer).await.unwrap();
+    assert!(answer.trim_start().starts_with("HTTP/1.1 401"), "{answer}");
+}
+
+#[tokio::test]
+async fn a_driver_who_couples_and_uncouples_without_end_gets_nobody_cut_off() {
+    let server = Server::start().await;
+    let layout = server.layout("long", &Plan::line(3_000.0).document(&[train("a", "s1", 2_900.0, 200)])).await;
+    let (mut watcher, _) = layout.member("Watcher", "viewer").await.1.join("none").await;
+    let (mut guest, _) = layout.member("Guest", "driver").await.1.join("none").await;
+    let flood = async {
+        for _ in 0..250 {
+            guest.send(json!({ "type": "uncouple", "train": "a", "after": "a1" })).await;
+            guest.send(json!({ "type": "couple", "train": "a", "end": "rear" })).await;
+        }
+        let mut refusals = Vec::new();
+        for _ in 0..500 {
+            refusals.extend(guest.expect("reply").await["code"].as_str().map(str::to_owned));
+        }
+        assert!(refusals.contains(&"rate_limited".to_owned()));
+        layout.request(Method::DELETE, "", None).await;
+    };
+    assert_eq!(tokio::join!(flood, watcher.closing()).1, (Some(1008), Some("unknown_layout")));
 }

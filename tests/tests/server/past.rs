@@ -1,7 +1,7 @@
 //! The history, and save points.
 
 use highball_protocol::limits;
-use highball_tests::{Layout, Server, track::Plan};
+use highball_tests::{Answer, Layout, Server, track::Plan};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -80,9 +80,14 @@ async fn a_named_save_point_outlasts_automatic_ones_a_replacement_and_damage() {
 
 #[tokio::test]
 async fn the_history_is_paged_and_bounded_and_nobodys_flood_pushes_out_other_lines() {
-    let server = Server::start().await;
+    let mut server = Server::start().await;
     let layout = fork(&server).await;
     layout.member("Guest", "driver").await.1.command(toggle()).await;
+    server.kill();
+    let an_earlier_flood = "WITH RECURSIVE numbers (n) AS (SELECT 10 UNION ALL SELECT n + 1 FROM numbers LIMIT 20000)
+        INSERT INTO history SELECT 'fork', n, 0, 0, 'admin', 'Administrator', 0, 'stopped a', '{}' FROM numbers";
+    execute(&server, an_earlier_flood).await;
+    server.start_again().await;
     let (mut socket, _) = layout.join("none").await;
     for batch in 0..6 {
         for index in 0..500 {
@@ -103,8 +108,20 @@ async fn the_history_is_paged_and_bounded_and_nobodys_flood_pushes_out_other_lin
         all[..3],
         ["Administrator uploaded the layout", "Administrator added Guest as driver", "Guest threw t1.Switch"]
     );
-    assert!((2_003..2_100).contains(&all.len()), "{}", all.len());
+    assert!((20_003..20_600).contains(&all.len()), "{}", all.len());
     let receipts = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM receipts");
     assert_eq!(receipts.fetch_one(&mut database(&server).await).await.unwrap(), 1_000);
     assert_eq!(layout.request(Method::GET, "/history?limit=0", None).await.refusal(), (422, "out_of_range"));
+}
+
+#[tokio::test]
+async fn visitors_see_nothing_of_the_past() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    layout.request(Method::PUT, "/access", Some(&json!({ "open": true }))).await;
+    let point = layout.create("/savepoints", json!({ "name": "Start" })).await;
+    for route in ["history", "savepoints", &format!("savepoints/{}/document", point["id"].as_str().unwrap())] {
+        let answer = Answer::to(server.request(Method::GET, &format!("/api/v1/layouts/fork/{route}"))).await;
+        assert_eq!(answer.refusal(), (403, "forbidden"));
+    }
 }

@@ -140,7 +140,8 @@ impl Shape {
     pub(super) fn find(id: &str) -> Result<&'static Self, Problem> {
         SHAPES.iter().find(|shape| shape.id == id).ok_or_else(|| {
             let all = Vec::from_iter(SHAPES.iter().map(|shape| shape.id)).join(", ");
-            Problem::new(Code::UnknownShape, format!("there is no shape \"{id}\"; the shapes are {all}")).within("shape")
+            Problem::new(Code::UnknownShape, format!("there is no shape \"{id}\"; the shapes are {all}"))
+                .within("shape")
         })
     }
 

@@ -36,7 +36,10 @@ impl Draft<'_> {
     pub(super) fn cut(&mut self, edge: EdgeId, from: f64, to: f64) -> Result<(Strand, Piece), Problem> {
         let (track, piece) = (&self.track, self.track[edge].piece);
         if !track[piece].is_plain() || track[piece].is_path() {
-            return Err(unsuitable(format!("{} is no plain straight or curve, so it cannot be cut", track[piece].obj_id())));
+            return Err(unsuitable(format!(
+                "{} is no plain straight or curve, so it cannot be cut",
+                track[piece].obj_id()
+            )));
         }
         let (name, curve) = (track[edge].obj_id.clone(), track[edge].curve.clone());
         let mut neighbours = [track[edge].node_a, track[edge].node_b].map(|node| track.neighbour_name(node));

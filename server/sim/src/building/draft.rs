@@ -96,7 +96,8 @@ impl<'a> Draft<'a> {
 
     pub(super) fn open_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
         let node = self.track.find_node(obj_id)?;
-        let joined = |other| Problem::new(Code::NodeJoined, format!("{obj_id} is joined to {other}; choose an open end"));
+        let joined =
+            |other| Problem::new(Code::NodeJoined, format!("{obj_id} is joined to {other}; choose an open end"));
         self.track.neighbour_name(node).map_or(Ok(node), |other| Err(joined(other)))
     }
 

@@ -81,8 +81,12 @@ impl Draft<'_> {
 
 /// The index of one of a piece's nodes, and where that is, looking in.
 fn entry(track: &Track, piece: PieceId, name: &str) -> Result<(usize, Site), Problem> {
-    let names = Vec::from_iter(track[piece].nodes.iter().filter_map(|&node| Some(track[node].obj_id.split_once('.')?.1)));
-    let found = names.iter().position(|&each| each == name).and_then(|index| Some((index, track.outlook(track[piece].nodes[index])?)));
+    let names =
+        Vec::from_iter(track[piece].nodes.iter().filter_map(|&node| Some(track[node].obj_id.split_once('.')?.1)));
+    let found = names
+        .iter()
+        .position(|&each| each == name)
+        .and_then(|index| Some((index, track.outlook(track[piece].nodes[index])?)));
     let (index, outlook) = found.ok_or_else(|| {
         Problem::new(Code::UnknownNode, format!("this shape's nodes are {}", names.join(", "))).within("entry")
     })?;

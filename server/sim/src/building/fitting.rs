@@ -2,12 +2,12 @@
 
 use std::{
     collections::BTreeSet,
-    f64::consts::{PI, TAU},
+    f64::consts::{FRAC_PI_2, PI, TAU},
 };
 
 use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Problem, building::Connection, limits};
-use libm::{asin, atan2};
+use libm::{acos, asin, atan2};
 
 use super::{
     Draft, USUAL_RADIUS,
@@ -37,7 +37,12 @@ type End = (NodeId, Site, f64);
 impl Draft<'_> {
     pub(super) fn connect(&mut self, wanted: &Connection) -> Result<(), Problem> {
         let from = self.open_end(&wanted.node).within("node")?;
-        let to = wanted.to.clone().map_or_else(|| self.other_end(from.0), Ok).and_then(|to| self.open_end(&to)).within("to")?;
+        let to = wanted
+            .to
+            .clone()
+            .map_or_else(|| self.other_end(from.0), Ok)
+            .and_then(|to| self.open_end(&to))
+            .within("to")?;
         let radius = check::in_range("radius", wanted.radius.unwrap_or(TIGHTEST), limits::RADIUS)?;
         let id = self.new_id(wanted.obj_id.as_deref())?;
         if from.0 == to.0 {
@@ -66,7 +71,8 @@ impl Draft<'_> {
             }
         }
         let too_far = || unsuitable(format!("fitted pieces are at most {} m long", limits::PIECE_LENGTH.end()));
-        let (attempt, problem) = first_failure.ok_or_else(too_far)?;
+        let (attempt, mut problem) = first_failure.ok_or_else(too_far)?;
+        problem.detail.insert_str(0, "found no way between these ends; on the best one, ");
         *self = attempt;
         Err(problem)
     }
@@ -102,7 +108,10 @@ impl Draft<'_> {
     /// The far end of the same line, or else the nearest open end.
     fn other_end(&self, from: NodeId) -> Result<String, Problem> {
         let (track, mut entered, mut seen) = (&self.track, Some(from), BTreeSet::new());
-        while let Some(&exit) = entered.filter(|&node| seen.len() < SEARCHED && seen.insert(node)).and_then(|node| track[node].exits.first()) {
+        while let Some(&exit) = entered
+            .filter(|&node| seen.len() < SEARCHED && seen.insert(node))
+            .and_then(|node| track[node].exits.first())
+        {
             let far = track.node_ahead(exit).0;
             entered = track[far].neighbour;
             if entered.is_none() && !track[track[far].piece].is_turntable() {
@@ -112,8 +121,13 @@ impl Draft<'_> {
         let near = self.edges_around(from).take(SEARCHED).filter(|&edge| !track.piece_of(edge).is_turntable());
         let ends = near.flat_map(|edge| [track[edge].node_a, track[edge].node_b]).filter(|&node| node != from);
         let distance = |node: NodeId| (track[node].position.distance(track[from].position) * 1e3) as u64;
-        let nearest = ends.filter(|&node| track[node].neighbour.is_none()).map(|node| (distance(node), &track[node].obj_id)).min();
-        nearest.map(|(_, name)| name.clone()).ok_or_else(|| unsuitable("there is no other open end near enough to join"))
+        let nearest = ends
+            .filter(|&node| track[node].neighbour.is_none())
+            .map(|node| (distance(node), &track[node].obj_id))
+            .min();
+        nearest
+            .map(|(_, name)| name.clone())
+            .ok_or_else(|| unsuitable("there is no other open end near enough to join"))
     }
 }
 
@@ -126,16 +140,22 @@ fn ways(from: Site, to: Site, tightest: f64) -> Vec<Vec<Bend>> {
     for radius in radii.chain([tightest]) {
         let sides = [[LEFT, LEFT], [RIGHT, RIGHT], [LEFT, RIGHT], [RIGHT, LEFT]];
         ways.extend(sides.into_iter().filter_map(|sides| curve_straight_curve(from, to, radius, sides)));
+        ways.extend([LEFT, RIGHT].into_iter().filter_map(|side| balloon(from, to, radius, side)));
     }
 
-    let sharpest = |way: &[Bend]| way.iter().filter(|it| it.length >= SHORTEST_BEND).fold(0.0, |most, it| it.curvature.abs().max(most));
+    let sharpest = |way: &[Bend]| {
+        way.iter().filter(|it| it.length >= SHORTEST_BEND).fold(0.0, |most, it| it.curvature.abs().max(most))
+    };
     ways.retain(|way| {
         let reached = way.iter().fold(from, |site, &bend| site.after(bend));
-        let arrives = reached.position.xz().distance(end.xz()) < SHORTEST_BEND && wrapped(reached.heading - to.heading).abs() < UNSEEN_KINK;
+        let arrives = reached.position.xz().distance(end.xz()) < SHORTEST_BEND
+            && wrapped(reached.heading - to.heading).abs() < UNSEEN_KINK;
         arrives && sharpest(way) * tightest < 1.001 && way.iter().all(|bend| bend.length <= *limits::PIECE_LENGTH.end())
     });
     // Of ways that are alike, the one with fewer pieces wins.
-    let cost = |way: &[Bend]| way.iter().map(|bend| bend.length + 0.1).sum::<f64>() * (1.0 + USUAL_RADIUS / 2.0 * sharpest(way));
+    let cost = |way: &[Bend]| {
+        way.iter().map(|bend| bend.length + 0.1).sum::<f64>() * (1.0 + USUAL_RADIUS / 2.0 * sharpest(way))
+    };
     ways.sort_by(|one, other| cost(one).total_cmp(&cost(other)));
     ways.dedup_by(|one, other| cost(one) - cost(other) < 0.5);
     ways
@@ -149,13 +169,34 @@ fn bend_of(span: Span) -> Bend {
     Bend { curvature, length: span.length() }
 }
 
-/// Along a tangent that two circles share, as Dubins showed the shortest ways to be.
+/// Along a tangent that two circles share. These and balloons are the ways that Dubins showed to be the shortest.
 fn curve_straight_curve(from: Site, to: Site, radius: f64, [first, last]: [f64; 2]) -> Option<Vec<Bend>> {
-    let centre = |site: Site, side: f64| site.point(DVec3::NEG_Z * side * radius).with_y(0.0);
-    let (between, across) = (centre(to, last) - centre(from, first), (first - last) * radius);
+    let (between, across) = (centre(to, radius, last) - centre(from, radius, first), (first - last) * radius);
     let straight = Some(between.length_squared() - across * across).filter(|square| *square > 0.0)?.sqrt();
     let heading = -atan2(between.z, between.x) + asin(across / between.length());
-    // Rounding must not turn no curve into a whole circle.
-    let arc = |side: f64, turn: f64| Bend::arc(radius, side * ((side * turn + 1e-6).rem_euclid(TAU) - 1e-6).max(0.0));
-    Some(vec![arc(first, heading - from.heading), Bend::straight(straight), arc(last, to.heading - heading)])
+    let [leaving, arriving] = [arc(radius, first, heading - from.heading), arc(radius, last, to.heading - heading)];
+    Some(vec![leaving, Bend::straight(straight), arriving])
+}
+
+/// Out to one side, most of the way round a circle that bends to the other, and back.
+fn balloon(from: Site, to: Site, radius: f64, side: f64) -> Option<Vec<Bend>> {
+    let between =
+        Some(centre(to, radius, side) - centre(from, radius, side)).filter(|it| it.length() < 4.0 * radius)?;
+    let (direction, spread) =
+        (-atan2(between.z, between.x), side * (acos(between.length() / (4.0 * radius)) + FRAC_PI_2));
+    let [out, back] = [direction + spread, direction - spread];
+    Some(vec![
+        arc(radius, side, out - from.heading),
+        arc(radius, -side, back - out),
+        arc(radius, side, to.heading - back),
+    ])
+}
+
+fn centre(site: Site, radius: f64, side: f64) -> DVec3 {
+    site.point(DVec3::NEG_Z * side * radius).with_y(0.0)
+}
+
+/// Bends to one side until the heading has changed by `turn`. Rounding must not make no curve into a whole circle.
+fn arc(radius: f64, side: f64, turn: f64) -> Bend {
+    Bend::arc(radius, side * ((side * turn + 1e-6).rem_euclid(TAU) - 1e-6).max(0.0))
 }

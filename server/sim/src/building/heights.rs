@@ -131,7 +131,10 @@ impl Slope {
         let plan = Span::through(a, Some(i), b).ok().filter(|plan| plan.curvature() > 1.0 / limits::RADIUS.end())?;
         let side = (b - i).xz().perp_dot((i - a).xz()).signum();
         let site = Site::from(plan.at(0.0)).raised(start.position.y + self.ends[0]);
-        let (bend, rise) = (Bend { curvature: side * plan.curvature(), length: plan.length() }, self.climb() + self.ends[1] - self.ends[0]);
+        let (bend, rise) = (
+            Bend { curvature: side * plan.curvature(), length: plan.length() },
+            self.climb() + self.ends[1] - self.ends[0],
+        );
         Some(site.piece(id, bend, rise, [start, end].map(|end| end.cross_slope())))
     }
 }

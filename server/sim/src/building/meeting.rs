@@ -39,7 +39,8 @@ impl Draft<'_> {
         for _ in 0..64 {
             for (side, curve) in curves.iter().enumerate() {
                 let (here, there) = (curve.at(ess[side]), curves[1 - side].position(ess[1 - side]));
-                ess[side] = (ess[side] + (there - here.position).with_y(0.0).dot(here.along)).clamp(0.0, curve.length());
+                ess[side] =
+                    (ess[side] + (there - here.position).with_y(0.0).dot(here.along)).clamp(0.0, curve.length());
             }
         }
         Collision { edges, ess }

@@ -75,7 +75,7 @@ impl Revision {
             change.fouling_points.extend(points.map(|points| (track[edge].obj_id.clone(), points)));
         }
 
-        let nodes = laid.iter().flat_map(|&piece| &track[piece].nodes).chain(&rejoined).map(|&node| &track[node]);
+        let nodes = rejoined.iter().chain(laid.iter().flat_map(|&piece| &track[piece].nodes)).map(|&node| &track[node]);
         let mut open: Vec<_> = nodes.filter(|node| node.neighbour.is_none()).collect();
         if let Some(far_end) = self.far_end {
             open.sort_by_key(|node| node.position.xz().distance(far_end.xz()) > 0.01);

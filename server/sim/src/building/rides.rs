@@ -1,6 +1,6 @@
 //! The catalogue's paths.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 use highball_protocol::{
@@ -8,9 +8,9 @@ use highball_protocol::{
     document::{Path, PathSection, Piece},
     limits,
 };
-use libm::sincos;
+use libm::{sin, sincos};
 
-use super::catalogue::Sketch;
+use super::catalogue::{STOREY, Sketch};
 use crate::{check, geometry::Sample};
 
 /// What the catalogue shows for a path through points.
@@ -32,10 +32,16 @@ pub(super) fn path(sketch: &Sketch) -> Result<Piece, Problem> {
     Ok(place(sketch, points.into_iter(), sketch.sections.map_or_else(open, <[_]>::to_vec)))
 }
 
+/// Over a hump, so that a train that is upside down clears the ground.
 pub(super) fn corkscrew(sketch: &Sketch) -> Result<Piece, Problem> {
     let mut sections = [0, 2, RAILS - 2, RAILS].map(|start| PathSection::new(start as i64));
     sections[1].options.lean_twists = 1.0;
-    Ok(place(sketch, (0..=RAILS).map(|step| DVec3::X * sketch.length * step as f64 / RAILS as f64), sections.into()))
+    let length = check::in_range("length", sketch.length, 5.0 * STOREY..=*limits::PIECE_LENGTH.end())?;
+    let point = |step: usize| {
+        let humped = sin(PI * (step.clamp(1, RAILS - 1) - 1) as f64 / (RAILS - 2) as f64);
+        DVec3::new(length * step as f64 / RAILS as f64, STOREY * humped * humped, 0.0)
+    };
+    Ok(place(sketch, (0..=RAILS).map(point), sections.into()))
 }
 
 /// createTrack keeps a carriage upright through the vertical, so each rail is a section whose lean faces it inwards.

@@ -10,7 +10,8 @@ pub(crate) fn biarc((start, leaving): (DVec3, DVec3), (end, arriving): (DVec3, D
     // Of all such pairs, this is the one whose four tangent lines are equally long.
     let (chord, spread) = (end - start, leaving - arriving);
     let ahead = chord.dot(leaving + arriving);
-    let reach = chord.length_squared() / (ahead + (ahead * ahead + spread.length_squared() * chord.length_squared()).sqrt());
+    let reach =
+        chord.length_squared() / (ahead + (ahead * ahead + spread.length_squared() * chord.length_squared()).sqrt());
     let joint = start + (chord + if reach.is_finite() { spread * reach } else { DVec3::ZERO }) / 2.0;
     let first = Span::towards(start, leaving, joint);
     [first, Span::towards(joint, first.centre_line(first.length()).1.normalize(), end)]

@@ -71,7 +71,8 @@ fn roll(spans: &mut [Span], from: DVec3, to: DVec3) -> DVec3 {
 }
 
 fn turns(path: &Rails, curve: &Curve) -> Vec<(f64, f64)> {
-    let middles: Vec<_> = path.rails.iter().enumerate().map(|(index, rail)| (curve.span(2 * index + 1).0, rail.turn)).collect();
+    let middles: Vec<_> =
+        path.rails.iter().enumerate().map(|(index, rail)| (curve.span(2 * index + 1).0, rail.turn)).collect();
     let (first, last) = (middles[0], middles[middles.len() - 1]);
     let [before, beyond] = match path.is_closed() {
         true => [(last.0 - curve.length, last.1), (first.0 + curve.length, first.1)],

@@ -34,7 +34,9 @@ impl Rail {
     pub(super) fn carriage(self) -> DMat3 {
         let DVec3 { x, y, z } = self.direction;
         let swivel = if hypot(x, z) <= 1e-12 { 0.0 } else { -atan2(z, x) };
-        DMat3::from_rotation_y(swivel) * DMat3::from_rotation_z(atan2(y, hypot(x, z))) * DMat3::from_rotation_x(self.lean)
+        DMat3::from_rotation_y(swivel)
+            * DMat3::from_rotation_z(atan2(y, hypot(x, z)))
+            * DMat3::from_rotation_x(self.lean)
     }
 }
 
@@ -94,8 +96,8 @@ impl Rails {
                     let detail = "this point is the same as the next; a closed path does not repeat its first";
                     return Err(Problem::new(Code::ZeroLengthRail, detail).within(format_args!("points[{index}]")));
                 }
-                let [lean, turn] =
-                    [(lean, next_lean), (turn, next_turn)].map(|(sway, next)| sway.on_rail(index - start, end - start, next));
+                let [lean, turn] = [(lean, next_lean), (turn, next_turn)]
+                    .map(|(sway, next)| sway.on_rail(index - start, end - start, next));
                 rails.push(Rail { direction: run.normalize(), lean, turn });
             }
         }
@@ -110,7 +112,8 @@ impl Rails {
     pub(crate) fn describe(&self) -> Vec<track::Rail> {
         let describe = |rail: &Rail| {
             let (carriage, passenger) = (rail.carriage(), DMat3::from_rotation_y(rail.turn));
-            let [both, carriage, passenger] = [carriage * passenger, carriage, passenger].map(|it| it.to_cols_array_2d());
+            let [both, carriage, passenger] =
+                [carriage * passenger, carriage, passenger].map(|it| it.to_cols_array_2d());
             track::Rail::new(rail.direction.to_array(), both, carriage, passenger)
         };
         self.rails.iter().map(describe).collect()
@@ -122,7 +125,8 @@ fn sections(path: &Path) -> Result<Vec<(usize, [Sway; 2])>, Problem> {
     let (points, count) = (path.points.len(), path.sections.len());
     let mut sections = check::each("sections", &path.sections, |index, section| {
         let Some(start) = usize::try_from(section.start).ok().filter(|&start| start < points) else {
-            let detail = format!("the path's points are 0 to {}, so no section can start at {}", points - 1, section.start);
+            let detail =
+                format!("the path's points are 0 to {}, so no section can start at {}", points - 1, section.start);
             return Err(Problem::new(Code::SectionOutOfRange, detail).within("start"));
         };
         let marks_closure = start == 0 && index > 0 && index + 1 == count;

@@ -70,7 +70,8 @@ impl Atlas {
 fn spans(track: &Track, piece: PieceId) -> impl Iterator<Item = Entry> {
     track[piece].edges.iter().flat_map(move |&edge| {
         let curve = &track[edge].curve;
-        (0..curve.spans().len()).map(move |index| entry(Footprint::of_track(curve.span(index)), Thing::Span(edge, index)))
+        (0..curve.spans().len())
+            .map(move |index| entry(Footprint::of_track(curve.span(index)), Thing::Span(edge, index)))
     })
 }
 

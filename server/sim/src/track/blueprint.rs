@@ -124,7 +124,11 @@ fn path(piece: &Path) -> Result<Blueprint, Problem> {
         return Ok(between(id, ends, curve, [&piece.neighbour_a, &piece.neighbour_b]));
     }
     let own = ["B", "A"].map(|name| Some(format!("{id}.{name}")));
-    if [&piece.neighbour_a, &piece.neighbour_b].into_iter().zip(&own).any(|(named, own)| named.is_some() && named != own) {
+    if [&piece.neighbour_a, &piece.neighbour_b]
+        .into_iter()
+        .zip(&own)
+        .any(|(named, own)| named.is_some() && named != own)
+    {
         let detail = "this path is closed, so it can join no other track; a last section at its last point opens it";
         return Err(Problem::new(Code::JointConflict, detail).within("sections"));
     }
@@ -205,9 +209,7 @@ fn general(piece: &General) -> Result<Blueprint, Problem> {
         Ok(StatePlan { name: state.name.clone().unwrap_or_else(|| index.to_string()), edges })
     })?;
     let states = if states.is_empty() { everything_open(edges.len()) } else { states };
-    let is_bridge = |state: &StatePlan| {
-        matches!(state.edges[..], [only] if (edges[only].curve.length() - edges[0].curve.length()).abs() < 0.001)
-    };
+    let is_bridge = |state: &StatePlan| matches!(state.edges[..], [only] if (edges[only].curve.length() - edges[0].curve.length()).abs() < 0.001);
     if piece.turntable && !states.iter().all(is_bridge) {
         let detail = "each state of a turntable opens one edge, and all are equally long";
         return Err(Problem::new(Code::BadState, detail).within("states"));

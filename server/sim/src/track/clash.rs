@@ -1,7 +1,7 @@
 //! Whether two things run through each other.
 //!
-//! Track that touches other track is excused where a train could run from one to the other, and where fouling keeps
-//! trains apart. Elsewhere, pieces that are joined are tested like any others: a long curve can come round through its own
+//! Track that touches other track is excused where a train could run from one to the other, and where it lies
+//! beside the other and fouling keeps trains apart. Elsewhere, pieces that are joined are tested like any others: a long curve can come round through its own
 //! neighbour.
 
 use std::f64::consts::FRAC_PI_2;
@@ -11,7 +11,7 @@ use rstar::AABB;
 
 use super::{
     EdgeId, Place, Thing, Track,
-    footprint::{FINEST, Footprint},
+    footprint::{FINEST, Footprint, crossing},
     scenery,
 };
 use crate::{
@@ -42,7 +42,8 @@ impl Track {
             }
             let [from, to] = parts.each_ref().map(|part| Micrometres::from_si(part.middle()));
             let (from, to) = ((edge, from), (other_edge, to));
-            Ok(is_finest && (self.is_guarded(from, to) || self.leads_to(from, to, work)?))
+            let is_beside = || crossing(parts[0].chord(), parts[1].chord()).is_none();
+            Ok(is_finest && ((self.is_guarded(from, to) && is_beside()) || self.leads_to(from, to, work)?))
         };
         let contact = self.footprint(one)?.contact(self.footprint(other)?, work, is_excused)?;
         Ok(contact.map(|parts| parts.map(|part| part.middle())))

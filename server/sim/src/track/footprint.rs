@@ -2,14 +2,14 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use highball_protocol::Problem;
 use rstar::AABB;
 
 use crate::{check::Work, geometry::Span};
 
 /// Track this far above other track is a bridge.
-pub(crate) const HEADROOM: f64 = 4.5;
+const HEADROOM: f64 = 4.5;
 /// A little under half the distance at which legs foul, so that a turnout's fouls cover all the track that touches.
 const HALF_WIDTH: f64 = 1.45;
 /// Parts this short are no longer halved.
@@ -69,6 +69,12 @@ impl Footprint {
         (self.middle() - other.middle()).abs() + (self.span.length() + other.span.length()) / 2.0
     }
 
+    /// Its start, and the run from there to its end.
+    pub(super) fn chord(&self) -> (DVec3, DVec3) {
+        let [start, end] = [0.0, self.span.length()].map(|ess| self.span.centre_line(ess).0);
+        (start, end - start)
+    }
+
     pub(super) fn envelope(&self) -> AABB<[f64; 2]> {
         let rectangle = self.bounds().0;
         let reach = DVec2::new(rectangle.reach(DVec2::X), rectangle.reach(DVec2::Y));
@@ -78,7 +84,8 @@ impl Footprint {
     /// A rectangle that holds all of it, and its least and greatest heights.
     fn bounds(&self) -> (Rectangle, [f64; 2]) {
         let length = self.span.length();
-        let [(start, leaving), (middle, _), (end, arriving)] = [0.0, length / 2.0, length].map(|ess| self.span.centre_line(ess));
+        let [(start, leaving), (middle, _), (end, arriving)] =
+            [0.0, length / 2.0, length].map(|ess| self.span.centre_line(ess));
         if self.span.curvature() * length > FRAC_PI_2 {
             let half = length / 2.0 + self.half_width;
             let square = Rectangle { centre: middle.xz(), along: DVec2::X, half_length: half, half_width: half };
@@ -87,7 +94,8 @@ impl Footprint {
         let (chord, bulge) = ((end - start).xz(), middle - start.midpoint(end));
         let along = chord.normalize_or(DVec2::X);
         // The corners of a curve reach past the ends of its chord.
-        let [first, last] = [leaving, arriving].map(|it| it.xz().try_normalize().map_or(1.0, |it| it.perp_dot(along).abs()));
+        let [first, last] =
+            [leaving, arriving].map(|it| it.xz().try_normalize().map_or(1.0, |it| it.perp_dot(along).abs()));
         let rectangle = Rectangle {
             centre: (middle - bulge / 2.0).xz(),
             along,
@@ -131,6 +139,15 @@ impl Footprint {
         }
         Ok(None)
     }
+}
+
+/// Where two chords, each a start and a run, cross without headroom between them.
+pub(super) fn crossing((p, r): (DVec3, DVec3), (q, s): (DVec3, DVec3)) -> Option<DVec3> {
+    let turn = r.xz().perp_dot(s.xz());
+    let (t, u) = ((q - p).xz().perp_dot(s.xz()) / turn, (q - p).xz().perp_dot(r.xz()) / turn);
+    let is_parallel = turn.abs() <= 1e-6 * r.length() * s.length();
+    let meets = !is_parallel && (0.0..=1.0).contains(&t) && (0.0..=1.0).contains(&u);
+    (meets && ((p + r * t).y - (q + s * u).y).abs() < HEADROOM).then(|| p + r * t)
 }
 
 #[cfg(test)]

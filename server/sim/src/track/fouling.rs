@@ -3,7 +3,10 @@
 //! The search starts where two edges of one piece are close, and follows both, through joints and along every branch,
 //! for as long as they stay so. Track that merely crosses other track is never reached.
 
-use std::{collections::{BTreeMap, BTreeSet, BinaryHeap, HashSet, VecDeque}, mem};
+use std::{
+    collections::{BTreeMap, BTreeSet, BinaryHeap, HashSet, VecDeque},
+    mem,
+};
 
 use highball_protocol::{Problem, limits};
 
@@ -11,7 +14,10 @@ use super::{
     EdgeId, Foul, NodeId, PieceId, Track,
     stretch::{STRETCH, Stretch},
 };
-use crate::{check::Work, units::{Interval, Micrometres}};
+use crate::{
+    check::Work,
+    units::{Interval, Micrometres},
+};
 
 /// Centre lines closer than this foul each other. Track that is laid at just 3 m does not.
 const CLEARANCE: f64 = 3.0 - 1e-4;

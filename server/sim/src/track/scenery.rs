@@ -35,7 +35,7 @@ impl Track {
         self.scenery.values()
     }
 
-    pub(crate) fn scenery_count(&self) -> usize {
+    pub fn scenery_count(&self) -> usize {
         self.scenery.size()
     }
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::DVec3;
 use highball_protocol::{Code, Problem};
 
-use super::{Atlas, Edge, EdgeId, HEADROOM, NodeId, PieceId, SHARP, Thing, Track};
+use super::{Atlas, Edge, EdgeId, NodeId, PieceId, SHARP, Thing, Track, footprint::crossing};
 
 /// Of each kind; the rest are only counted.
 const SHOWN: usize = 10;
@@ -42,7 +42,8 @@ impl Track {
             _ => None,
         });
         let chords = spans.flat_map(|[one, other]| {
-            self.chords(one).flat_map(move |first| self.chords(other).map(move |second| [(one.0, first), (other.0, second)]))
+            self.chords(one)
+                .flat_map(move |first| self.chords(other).map(move |second| [(one.0, first), (other.0, second)]))
         });
         let crossings = chords.take(COMPARISONS).filter_map(|[(one, first), (other, second)]| {
             let (point, edges) = (crossing(first, second)?, [&self[one], &self[other]]);
@@ -69,15 +70,6 @@ impl Track {
             (from, to - from)
         })
     }
-}
-
-/// Where two chords cross without headroom between them.
-fn crossing((p, r): (DVec3, DVec3), (q, s): (DVec3, DVec3)) -> Option<DVec3> {
-    let turn = r.xz().perp_dot(s.xz());
-    let (t, u) = ((q - p).xz().perp_dot(s.xz()) / turn, (q - p).xz().perp_dot(r.xz()) / turn);
-    let is_parallel = turn.abs() <= 1e-6 * r.length() * s.length();
-    let meets = !is_parallel && (0.0..=1.0).contains(&t) && (0.0..=1.0).contains(&u);
-    (meets && ((p + r * t).y - (q + s * u).y).abs() < HEADROOM).then(|| p + r * t)
 }
 
 fn first_few(mut warnings: impl Iterator<Item = Problem>, code: Code, what: &str) -> Vec<Problem> {

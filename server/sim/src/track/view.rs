@@ -48,7 +48,8 @@ impl Track {
             edge.open_in.iter().for_each(|&state| open_edges[state as usize].push(edge.obj_id.clone()));
         }
         let names = piece.state_names.clone();
-        let mut switch = view::Switch::new(piece.switch_id(), piece.obj_id().to_owned(), piece.states(), names, open_edges);
+        let mut switch =
+            view::Switch::new(piece.switch_id(), piece.obj_id().to_owned(), piece.states(), names, open_edges);
         switch.turntable = piece.is_turntable();
         switch
     }

@@ -30,7 +30,8 @@ impl World {
     pub(super) fn edit(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
         let mut draft = self.draft();
         draft.plan(command)?;
-        let cargo = Cargo { lifts_trains: matches!(command, Command::Clear { trains: Some(true) }), ..Cargo::default() };
+        let cargo =
+            Cargo { lifts_trains: matches!(command, Command::Clear { trains: Some(true) }), ..Cargo::default() };
         let way_back = self.carry_out(actor, draft.finish(), &cargo)?;
         self.steps.record(&actor.member.id, way_back);
         Ok(())
@@ -92,10 +93,15 @@ impl World {
         }
 
         let disturbed = revision.disturbed(&self.track);
-        for (&edge, foul) in disturbed.iter().flat_map(|edge| revision.track[*edge].fouls.iter().map(move |foul| (edge, foul))) {
+        for (&edge, foul) in
+            disturbed.iter().flat_map(|edge| revision.track[*edge].fouls.iter().map(move |foul| (edge, foul)))
+        {
             let other = disturbed.contains(&foul.other).then(|| self.occupancy.within(foul.other, foul.other_zone));
             if let Some(trains) = self.occupancy.within(edge, foul.zone).zip(other.flatten()) {
-                let ([one, other], piece) = ([trains.0, trains.1].map(|id| self.trains[id.0].consist.label()), revision.track[foul.piece].obj_id());
+                let ([one, other], piece) = (
+                    [trains.0, trains.1].map(|id| self.trains[id.0].consist.label()),
+                    revision.track[foul.piece].obj_id(),
+                );
                 return Err(occupied(format!("{one} and {other} would foul each other at {piece}"), piece));
             }
         }
@@ -134,7 +140,8 @@ impl World {
         let change = Box::new(revision.describe(&self.track));
         self.events.push(Event::TrackChanged { by: actor.member.id.clone(), change });
         for piece in revision.laid.values().map(|&piece| &revision.track[piece]) {
-            let (document::Settings { name, look, state, locked }, id) = (&piece.settings, || piece.obj_id().to_owned());
+            let (document::Settings { name, look, state, locked }, id) =
+                (&piece.settings, || piece.obj_id().to_owned());
             let events = [
                 piece.has_switch().then(|| Event::SwitchChanged { switch: piece.switch_id(), actual_state: *state }),
                 locked.then(|| Event::LockChanged { switch: piece.switch_id(), locked: true }),
@@ -149,7 +156,9 @@ impl World {
     fn adopt(&mut self, revision: Revision) -> Track {
         let rejoined = revision.rejoined(&self.track);
         self.unblock(|world, block| match block {
-            Block::EndOfTrack(node) => !revision.keeps(&world.track, world.track[node].piece) || rejoined.contains(&node),
+            Block::EndOfTrack(node) => {
+                !revision.keeps(&world.track, world.track[node].piece) || rejoined.contains(&node)
+            }
             Block::Switch(piece) | Block::Foul(_, piece) => !revision.keeps(&world.track, piece),
             Block::Train(_) => false,
         });

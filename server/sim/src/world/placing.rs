@@ -75,13 +75,16 @@ impl World {
         self.active.retain(|other| self.trains.contains(other.0));
         self.doubt_jobs();
         // A slot may go to another train, which these must not take for the same obstacle.
-        self.unblock(|world, block| matches!(block, Block::Train(by) | Block::Foul(by, _) if !world.trains.contains(by.0)));
+        self.unblock(
+            |world, block| matches!(block, Block::Train(by) | Block::Foul(by, _) if !world.trains.contains(by.0)),
+        );
         trains
     }
 
     /// Frees the trains whose obstacle is gone.
     pub(super) fn unblock(&mut self, is_gone: impl Fn(&Self, Block) -> bool) {
-        let is_freed = |id: &TrainId| self.trains[id.0].blocked.as_ref().is_some_and(|(block, _)| is_gone(self, *block));
+        let is_freed =
+            |id: &TrainId| self.trains[id.0].blocked.as_ref().is_some_and(|(block, _)| is_gone(self, *block));
         for id in Vec::from_iter(self.train_ids.values().copied().filter(is_freed)) {
             self.set_block(id, None);
         }

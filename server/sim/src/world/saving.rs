@@ -97,7 +97,8 @@ impl World {
     /// Whether anything but the clock differs from what [`Self::take_changes`] has given out.
     pub fn has_changes(&self) -> bool {
         let Unsaved { track, removed, lifted, scenery, stock, spots, jobs, pieces, moved, .. } = &self.unsaved;
-        let are_empty = removed.is_empty() && lifted.is_empty() && scenery.is_empty() && pieces.is_empty() && moved.is_empty();
+        let are_empty =
+            removed.is_empty() && lifted.is_empty() && scenery.is_empty() && pieces.is_empty() && moved.is_empty();
         *track || *stock || *spots || *jobs || !are_empty
     }
 

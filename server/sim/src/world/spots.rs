@@ -145,8 +145,7 @@ impl World {
 
     fn spread(&self, spot: &str, edges: &mut BTreeSet<EdgeId>) {
         let is_plain_and_free = |edge: EdgeId| {
-            self.track.piece_of(edge).is_plain()
-                && self.spots.at(edge).is_none_or(|other| other.id == spot)
+            self.track.piece_of(edge).is_plain() && self.spots.at(edge).is_none_or(|other| other.id == spot)
         };
         let mut waiting: VecDeque<_> = edges.iter().copied().collect();
         while let Some(edge) = waiting.pop_front() {

@@ -3,7 +3,12 @@
 use highball_protocol::{Code, Event, Problem};
 
 use super::World;
-use crate::{check, track::PieceId, train::{Leg, TrainId}, units::{Interval, Micrometres}};
+use crate::{
+    check,
+    track::PieceId,
+    train::{Leg, TrainId},
+    units::{Interval, Micrometres},
+};
 
 impl World {
     pub(super) fn toggle(&mut self, switch: &str) -> Result<(), Problem> {
@@ -39,7 +44,11 @@ impl World {
         // The edges may differ in length by a rounding.
         let excess = aboard.last().map_or(Micrometres::ZERO, |(part, _)| part.high - self.track[to].length);
         let shift = excess.max(Micrometres::ZERO);
-        let carried = |leg: Leg| Leg { edge: to, part: Interval { low: leg.part.low - shift, high: leg.part.high - shift }, ..leg };
+        let carried = |leg: Leg| Leg {
+            edge: to,
+            part: Interval { low: leg.part.low - shift, high: leg.part.high - shift },
+            ..leg
+        };
 
         for train in aboard.iter().map(|(_, id)| &self.trains[id.0]) {
             let (name, leg) = (train.consist.label(), carried(train.legs[0]));

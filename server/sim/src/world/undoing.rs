@@ -55,7 +55,9 @@ impl Step {
     /// Whether others have left it anything to do.
     fn is_alive(&self, track: &Track) -> bool {
         let restores = !(self.lay.is_empty() && self.plant.is_empty());
-        restores || self.lift.iter().any(|piece| track.find_piece(piece.obj_id()).is_ok()) || self.sweepings(track).next().is_some()
+        restores
+            || self.lift.iter().any(|piece| track.find_piece(piece.obj_id()).is_ok())
+            || self.sweepings(track).next().is_some()
     }
 
     fn sweepings(&self, track: &Track) -> impl Iterator<Item = &Scenery> {
@@ -76,9 +78,14 @@ impl Step {
             if was != is {
                 return Err(conflict(name, format!("somebody has since changed {name}")));
             }
-            if let Some(node) = has.into_iter().zip(had).find_map(|(has, had)| has.filter(|has| Some(has) != had.as_ref())) {
+            if let Some(node) =
+                has.into_iter().zip(had).find_map(|(has, had)| has.filter(|has| Some(has) != had.as_ref()))
+            {
                 let other = node.split_once('.').map_or("", |(piece, _)| piece);
-                return Err(conflict(other, format!("somebody has since joined {other} to {name}; it has to go first")));
+                return Err(conflict(
+                    other,
+                    format!("somebody has since joined {other} to {name}; it has to go first"),
+                ));
             }
             pieces.push(piece);
         }

@@ -83,7 +83,8 @@ impl World {
 
     /// What would foul a train on one part of an edge, whether or not it is there yet.
     pub(super) fn fouled(&self, Leg { edge, part, .. }: Leg) -> Option<Block> {
-        let mut fouls = self.track[edge].fouls.iter().filter(|foul| foul.zone.low < part.high && part.low < foul.zone.high);
+        let mut fouls =
+            self.track[edge].fouls.iter().filter(|foul| foul.zone.low < part.high && part.low < foul.zone.high);
         fouls.find_map(|foul| Some(Block::Foul(self.occupancy.within(foul.other, foul.other_zone)?, foul.piece)))
     }
 

@@ -54,7 +54,9 @@ impl Draft<'_> {
             for other in self.things_within(self.track.envelope(&span)?)? {
                 let edges = span.edge().zip(other.edge());
                 let pieces = edges.map(|(one, two)| [one, two].map(|edge| self.track[edge].piece));
-                if pieces.is_some_and(|[one, two]| !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, one, two))) {
+                if pieces.is_some_and(|[one, two]| {
+                    !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, one, two))
+                }) {
                     continue;
                 }
                 match (self.revision.track.clash(&span, &other, &mut self.work)?, edges, &other) {

@@ -31,7 +31,7 @@ pub(crate) enum BuildAction {
     /// List the shapes, with their usual sizes
     Shapes,
     /// Lay shapes in a row, such as: left left straight
-    Lay(Lay),
+    Lay(Box<Lay>),
     /// List the open ends
     Ends { layout: String },
     /// Join two open ends with fitted track, which closes a loop

@@ -30,7 +30,7 @@ pub(super) async fn run(action: BuildAction, client: &Client, output: Output) ->
         BuildAction::New { layout, name } => create(&client.layout(layout), name, output).await,
         BuildAction::Shapes => shapes(&client.shapes().await?, output),
         BuildAction::Ends { layout } => ends(&client.layout(layout), output).await,
-        BuildAction::Lay(options) => lay::shapes(client, options, output).await,
+        BuildAction::Lay(options) => lay::shapes(client, *options, output).await,
         BuildAction::Path { layout, file, start, making } => {
             lay::path(&client.layout(layout), &file, start, making, output).await
         }

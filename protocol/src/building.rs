@@ -123,6 +123,10 @@ pub struct Insertion {
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub radius: Option<f64>,
+    /// How far the branch turns away. By default it is 30°, or less if other track is in the way.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub angle: Option<f64>,
 }
 
 /// One side of the track.

@@ -41,6 +41,8 @@ pub const ARCS_PER_EDGE: usize = 1_024;
 pub const ELEMENTS_PER_EDGE: usize = 100_000;
 /// Track elements in one reply; more are made longer until they fit.
 pub const ELEMENTS_PER_REPLY: usize = 250_000;
+/// Arcs and straights on a layout. A helix or a path of a few bytes has hundreds.
+pub const SPANS: usize = 2_000_000;
 pub const POINTS_PER_PATH: usize = 10_000;
 /// Any of a path's angles, twists or waves, either way.
 pub const PATH_OPTION: f64 = 10_000.0;

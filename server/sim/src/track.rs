@@ -21,6 +21,7 @@ use std::{
 };
 
 pub(crate) use atlas::{Atlas, Thing};
+pub(crate) use build::Joint;
 use glam::DVec3;
 use highball_protocol::{
     Code, Problem,
@@ -84,6 +85,7 @@ pub struct Track {
     scenery: RedBlackTreeMapSync<String, Scenery>,
     /// The next piece's ordinal.
     pub(crate) laid: u64,
+    spans: usize,
     /// The sum of its pieces'. It stays within the limit, so that what has been built can be loaded.
     fouling_work: usize,
 }

@@ -201,11 +201,11 @@ fn a_spot_loses_lifted_track_and_keeps_what_is_cut() {
         |railway: &Railway| Vec::from_iter(railway.world.spots().into_iter().flat_map(|spot| spot.edges)).join(" ");
     let undo = || json!({ "type": "undo" });
     for (edit, expected) in [
-        (json!({ "type": "insertTurnout", "edge": "s1", "ess": 40, "side": "left" }), "p0 s1 s1-2"),
-        (remove("p0"), "s1 s1-2"),
+        (json!({ "type": "insertTurnout", "edge": "s1", "ess": 40, "side": "left" }), "p0 p3.0 s1 s1-4"),
+        (remove("p0"), "p3.0 s1 s1-4"),
         (json!({ "type": "clear" }), ""),
-        (undo(), "s1 s1-2"),
-        (undo(), "p0 s1 s1-2"),
+        (undo(), "p3.0 s1 s1-4"),
+        (undo(), "p0 p3.0 s1 s1-4"),
         (undo(), "p0 s1"),
     ] {
         railway.command(edit);

@@ -130,3 +130,13 @@ fn overlaps_and_corners_are_warnings_but_bridges_and_crossings_are_not() {
     plan.straight("corner", &End::at(240.0, 0.0, 1.0).named("main.B"), 10.0);
     assert_eq!(warnings(&plan), [Code::SharpJoint]);
 }
+
+#[test]
+fn a_small_document_cannot_ask_for_endless_track() {
+    let helix = |index: usize| json!({ "objId": format!("h{index}"), "type": "helix", "vectorA": [0, 0, 0], "center": [0, 0, 40], "angle": 200 });
+    let problems = Railway::load(&Plan { pieces: (0..9_000).map(helix).collect() }.document(&[])).err().unwrap();
+    assert_eq!(
+        Vec::from_iter(problems.iter().map(|it| (&it.code, it.obj_id.as_deref()))),
+        [(&Code::TooMany, Some("h2617"))]
+    );
+}

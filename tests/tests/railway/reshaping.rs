@@ -205,3 +205,64 @@ fn fitted_track_bridges_what_it_cannot_get_round() {
     railway.command(with(connect, json!({ "meeting": "bridge" })));
     assert_at(ride(&mut railway, "a", 220, 0.1)[104].translation(), [0.0, 6.0, 90_f64.hypot(6.0) - 90.0]);
 }
+
+#[test]
+fn two_turnouts_and_a_fitted_piece_make_a_crossover_on_double_track() {
+    let mut plan = Plan::line(300.0);
+    plan.straight("s2", &End::at(0.0, 4.5, 0.0), 300.0);
+    let mut railway = Railway::new(&plan, &[]);
+    for (edge, ess, is_a_to_b) in [("s1", 100, true), ("s2", 130, false)] {
+        let id = format!("t{edge}");
+        railway.command(json!({ "type": "insertTurnout", "edge": edge, "ess": ess, "side": "right", "isAtoB": is_a_to_b, "objId": id }));
+    }
+    railway.command(json!({ "type": "connect", "node": "ts1.B1", "to": "ts2.B1" }));
+    railway.toggle("ts1").unwrap();
+    let start = railway.track().edges.into_iter().find(|edge| edge.obj_id.starts_with("s1-")).unwrap().obj_id;
+    place(&mut railway, train("a", &start, 90.0, 1));
+    ride(&mut railway, "a", 70, 0.07);
+    assert_eq!(railway.edges("a"), ["s2"]);
+}
+
+#[test]
+fn a_branch_follows_a_long_curve_and_a_turnout_keeps_the_name_of_what_it_replaces() {
+    let mut railway = Railway::new(&Plan::line(20.0), &[]);
+    railway.lay("s1.B", "p", &[json!({ "shape": "left", "angle": 5 })]);
+    railway.command(
+        json!({ "type": "insertTurnout", "edge": "p0", "ess": 20, "side": "right", "radius": 300, "objId": "t" }),
+    );
+    let radius = railway.world.track().edge_geometry("t.1").unwrap().abi.unwrap().radius.unwrap();
+    assert!((radius - 1.0 / (1.0 / 40.0 - 1.0 / 300.0)).abs() < 1e-3, "{radius}");
+
+    railway.command(json!({ "type": "namePiece", "piece": "s1", "name": "Mill" }));
+    railway.command(json!({ "type": "insertTurnout", "edge": "s1", "ess": 0, "side": "right", "objId": "u" }));
+    assert_eq!(railway.world.switch_status("u.Switch").unwrap().name.unwrap(), "Mill");
+}
+
+#[test]
+fn a_near_miss_is_closed_and_a_loop_goes_round_whichever_side_is_free() {
+    for (gap, aside) in [(0.3, 0.02), (3.0, 0.2)] {
+        let mut plan = Plan::line(50.0);
+        plan.straight("next", &End::at(50.0 + gap, aside, 0.0), 50.0);
+        let fitted = Railway::new(&plan, &[]).edit(json!({ "type": "connect", "node": "s1.B", "to": "next.A" }));
+        assert!((fitted.added.edges[0].length - f64::hypot(gap, aside)).abs() < 1e-5);
+    }
+    for z in [-12.0, 12.0] {
+        let mut plan = Plan::line(60.0);
+        plan.straight("wall", &End::at(-500.0, z, 0.0), 1000.0);
+        Railway::new(&plan, &[]).command(json!({ "type": "connect", "node": "s1.B" }));
+    }
+}
+
+#[test]
+fn an_insulator_rises_whole_and_stays_in_its_line() {
+    let mut plan = Plan::line(50.0);
+    let end = plan.straight("crumb", &End::at(50.0, 0.0, 0.0).named("s1.B"), 0.02);
+    plan.straight("b", &end, 50.0);
+    for _ in 0..3 {
+        plan.pieces.rotate_left(1);
+        let mut railway = Railway::new(&plan, &[]);
+        railway.command(height("s1.B", 0.5));
+        assert_at(railway.node("b.A").position, [50.02, 0.5, 0.0]);
+        assert_eq!(["s1.B", "b.A"].map(|node| railway.node(node).neighbour.unwrap()), ["crumb.A", "crumb.B"]);
+    }
+}

@@ -144,3 +144,63 @@ fn only_the_latest_steps_are_kept() {
     while railway.undo("tester").is_ok() {}
     assert_eq!(railway.track().scenery.len(), 10);
 }
+
+fn turnout_into(edge: &str, ess: f64) -> Value {
+    json!({ "type": "insertTurnout", "edge": edge, "ess": ess, "side": "left" })
+}
+
+#[test]
+fn your_cut_far_along_my_neighbour_does_not_hold_my_undo_up() {
+    let mut railway = Railway::new(&Plan::line(300.0), &[]);
+    railway.add("one", "s1.A", "mine");
+    railway.by("two", turnout_into("s1", 150.0)).unwrap();
+    railway.undo("one").unwrap();
+
+    railway.by("one", remove("s1-4")).unwrap();
+    railway.by("two", turnout_into("s1", 60.0)).unwrap();
+    railway.undo("one").unwrap();
+    assert_eq!(railway.open_ends().len(), 4);
+}
+
+#[test]
+fn a_cut_whose_pieces_are_all_gone_is_passed_over() {
+    let mut railway = line();
+    railway.by("one", plant("oak", "tree", 0.0, 50.0)).unwrap();
+    railway.by("one", turnout_into("s1", 15.0)).unwrap();
+    railway.pieces().split(' ').for_each(|piece| railway.by("two", remove(piece)).unwrap());
+    railway.undo("one").unwrap();
+    assert_eq!(railway.track(), Default::default());
+}
+
+#[test]
+fn neither_undo_nor_redo_takes_away_what_is_yours() {
+    let mut railway = Railway::new(&Plan::line(100.0), &[train("a", "s1", 20.0, 1)]);
+    railway.by("one", json!({ "type": "clear", "trains": true })).unwrap();
+    railway.by("two", plant("home", "house", 50.0, 0.0)).unwrap();
+    assert_eq!(railway.undo("one").unwrap_err().detail, "home has since been put in the way");
+    railway.undo("two").unwrap();
+    railway.undo("one").unwrap();
+    railway.command(json!({ "type": "placeTrain", "train": train("b", "s1", 80.0, 1) }));
+    assert_eq!(railway.redo("one").unwrap_err().detail, "b is standing on s1");
+}
+
+#[test]
+fn what_is_put_back_keeps_its_own_joints_whatever_lies_near() {
+    let mut plan = Plan::line(50.0);
+    plan.straight("b", &End::at(50.0, 0.0, 0.0).named("s1.B"), 50.0);
+    let mut railway = Railway::new(&plan, &[train("a", "b", 5.0, 1)]);
+    railway.by("one", json!({ "type": "clear", "trains": true })).unwrap();
+    let crumb = json!({ "objId": "z", "type": "section", "vectorA": [49.98, 0, 0], "vectorB": [50.02, 0, 0] });
+    railway.by("two", json!({ "type": "addPiece", "piece": crumb })).unwrap();
+    assert_eq!(railway.open_ends(), ["z.A", "z.B"]);
+    assert_eq!(railway.undo("one").unwrap_err().code, Code::TrackCollision);
+}
+
+#[test]
+fn a_long_piece_among_many_comes_back() {
+    let helix = |index: u32| json!({ "objId": format!("h{index}"), "type": "helix", "vectorA": [0, 100 * index, 0], "center": [0, 0, 40], "angle": 100, "rise": 99 });
+    let mut railway = Railway::new(&Plan { pieces: (0..8).map(helix).collect() }, &[]);
+    railway.command(remove("h3"));
+    railway.undo("tester").unwrap();
+    assert_eq!(railway.track().edges.len(), 8);
+}

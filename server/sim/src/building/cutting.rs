@@ -1,12 +1,14 @@
 //! Cutting a length out of plain track, and the command `insertTurnout`, which fills such a gap.
 
+use std::f64::consts::PI;
+
 use highball_protocol::{
     Problem,
     building::{Insertion, Side},
-    document::Piece,
+    document::{Piece, Settings},
     limits,
 };
-use libm::asin;
+use libm::{asin, sin};
 
 use super::{
     Draft, USUAL_RADIUS,
@@ -17,23 +19,30 @@ use super::{
 use crate::{
     check::{self, Within},
     geometry::{Span, wrapped},
-    track::EdgeId,
+    track::{EdgeId, PieceId},
 };
 
 /// Less than this is not left over beside a cut.
 const SHORTEST_REMNANT: f64 = 1.0;
 const SHORTEST_TURNOUT: f64 = 12.0;
+/// How far the branch turns away, in radians. Each is tried in turn, so that beside other track it stops short.
+const BRANCH_ANGLES: [f64; 4] = [PI / 6.0, PI / 9.0, PI / 12.0, PI / 18.0];
 
-/// Track that has been taken up, and the nodes that its two ends were joined to, unless those are new.
+/// Track that has been taken up, to be laid again as an edge of another piece.
 pub(super) struct Strand {
     pub(super) spans: Vec<Span>,
+    /// The nodes that its ends were joined to, unless those are new.
     pub(super) neighbours: [Option<String>; 2],
+    /// The objId of the old edge that it comes from.
+    pub(super) origin: Option<String>,
+    /// Its piece's, without a name that a remnant has kept.
+    pub(super) settings: Settings,
 }
 
 impl Draft<'_> {
     /// Lifts an edge's piece, and lays again what lies outside two values of ess. The part at B keeps the id, so that a
-    /// piece that has just been laid still ends at its node B. Also gives the piece as it was.
-    pub(super) fn cut(&mut self, edge: EdgeId, from: f64, to: f64) -> Result<(Strand, Piece), Problem> {
+    /// piece that has just been laid still ends at its node B.
+    pub(super) fn cut(&mut self, edge: EdgeId, from: f64, to: f64) -> Result<Strand, Problem> {
         let (track, piece) = (&self.track, self.track[edge].piece);
         if !track[piece].is_plain() || track[piece].is_path() {
             return Err(unsuitable(format!(
@@ -41,11 +50,11 @@ impl Draft<'_> {
                 track[piece].obj_id()
             )));
         }
-        let (name, curve) = (track[edge].obj_id.clone(), track[edge].curve.clone());
+        let curve = track[edge].curve.clone();
         let mut neighbours = [track[edge].node_a, track[edge].node_b].map(|node| track.neighbour_name(node));
         let from = if from < SHORTEST_REMNANT { 0.0 } else { from };
         let to = if curve.length() - to < SHORTEST_REMNANT { curve.length() } else { to };
-        let origin = if self.is_new(piece) { self.origins.remove(&name) } else { Some(name) };
+        let origin = self.origin(edge);
         let is_old = !self.is_new(piece) || self.remnants.contains(&piece);
 
         let whole = self.lift(piece);
@@ -67,39 +76,70 @@ impl Draft<'_> {
         if spans.is_empty() {
             return Err(unsuitable(format!("{} is too short to cut", whole.obj_id())));
         }
-        Ok((Strand { spans, neighbours }, whole))
+        Ok(Strand { spans, neighbours, origin, settings })
+    }
+
+    /// The old edge that an edge is, or was cut from.
+    pub(super) fn origin(&self, edge: EdgeId) -> Option<String> {
+        let name = &self.track[edge].obj_id;
+        if self.is_new(self.track[edge].piece) { self.origins.get(name).cloned() } else { Some(name.clone()) }
+    }
+
+    /// Lays a piece whose first edges are some strands, in order, and whose first nodes are their ends.
+    pub(super) fn fill(&mut self, mut piece: Piece, strands: Vec<Strand>) -> Result<PieceId, Problem> {
+        let name = strands.iter().find_map(|strand| strand.settings.name.clone());
+        let last = strands.last().map(|strand| strand.settings.clone()).unwrap_or_default();
+        piece.change_settings(|settings| *settings = Settings { name, ..last });
+        let neighbours = strands.iter().flat_map(|strand| strand.neighbours.clone());
+        piece.neighbours_mut().into_iter().zip(neighbours).for_each(|(own, named)| *own = named);
+        let piece = self.lay(piece)?;
+        for (edge, strand) in self.track[piece].edges.clone().into_iter().zip(strands) {
+            let name = self.track[edge].obj_id.clone();
+            self.origins.extend(strand.origin.map(|origin| (name, origin)));
+        }
+        Ok(piece)
+    }
+
+    pub(super) fn insert_turnout(&mut self, wanted: &Insertion) -> Result<(), Problem> {
+        if let Some(angle) = wanted.angle {
+            return self.insert_turnout_of(wanted, check::in_range("angle", angle, 0.02..=PI / 3.0)?);
+        }
+        self.first_that_fits(BRANCH_ANGLES, |draft, angle| draft.insert_turnout_of(wanted, angle))
     }
 
     /// The main route is the track that was there, so it may curve, climb and lean.
-    pub(super) fn insert_turnout(&mut self, wanted: &Insertion) -> Result<(), Problem> {
+    fn insert_turnout_of(&mut self, wanted: &Insertion, angle: f64) -> Result<(), Problem> {
         let edge = self.track.find_edge(&wanted.edge).within("edge")?;
         let (ess, room) = (self.track[edge].check_ess(wanted.ess)?, self.track[edge].curve.length());
         let radius = check::in_range("radius", wanted.radius.unwrap_or(USUAL_RADIUS), limits::RADIUS)?;
-        let length = (radius / 2.0).max(SHORTEST_TURNOUT).min(room);
-        if length < SHORTEST_TURNOUT {
+        if room < SHORTEST_TURNOUT {
             let detail = format!("{} is {room:.1} m long, and a turnout needs {SHORTEST_TURNOUT} m", wanted.edge);
             return Err(unsuitable(detail).within("edge"));
         }
+        let length = (radius * sin(angle)).max(SHORTEST_TURNOUT).min(room);
         let (id, is_a_to_b) = (self.new_id(wanted.obj_id.as_deref())?, wanted.is_a_to_b.unwrap_or(true));
         let from = (if is_a_to_b { ess } else { ess - length }).clamp(0.0, room - length);
-        let (Strand { mut spans, mut neighbours }, whole) = self.cut(edge, from, from + length).within("edge")?;
+        let mut main = self.cut(edge, from, from + length).within("edge")?;
         if !is_a_to_b {
-            spans = spans.iter().rev().map(Span::reversed).collect();
-            neighbours.reverse();
+            main.spans = main.spans.iter().rev().map(Span::reversed).collect();
+            main.neighbours.reverse();
         }
 
-        let (toe, heel) = (spans[0].ends()[0], spans[spans.len() - 1].ends()[1]);
-        let (start, side) = (Site::from(toe), if wanted.side == Side::Left { LEFT } else { RIGHT });
-        let curvature = wrapped(Site::from(heel).heading - start.heading) / length + side / radius;
-        let branch = Bend { curvature, length: radius * asin((length / radius).min(1.0)) };
+        let (toe, heel) = (main.spans[0].ends()[0], main.spans[main.spans.len() - 1].ends()[1]);
+        let side = if wanted.side == Side::Left { LEFT } else { RIGHT };
+        let curvature = main.spans.iter().map(turn).sum::<f64>() / length + side / radius;
+        let branch = Bend { curvature, length: radius * angle.min(asin((length / radius).min(1.0))) };
         let rise = (heel.position.y - toe.position.y) * branch.length / length;
-        let branch = start.spans(branch, rise, [toe, heel].map(|end| end.cross_slope()))?;
+        let branch = Site::from(toe).spans(branch, rise, [toe, heel].map(|end| end.cross_slope()))?;
         self.far_end = branch.last().map(|span| span.ends()[1].position);
 
-        let turnout = Assembly::new(&id, Some("Turnout")).edge(["A", "B0"], &spans).edge(["A", "B1"], &branch);
-        let mut turnout = turnout.state("main", &[0]).state("branch", &[1]).finish();
-        turnout.change_settings(|settings| settings.look = whole.settings().look);
-        turnout.neighbours_mut().into_iter().zip(neighbours).for_each(|(own, named)| *own = named);
-        self.lay(turnout).map(drop)
+        let turnout = Assembly::new(&id, Some("Turnout")).edge(["A", "B0"], &main.spans).edge(["A", "B1"], &branch);
+        self.fill(turnout.state("main", &[0]).state("branch", &[1]).finish(), vec![main]).map(drop)
     }
+}
+
+/// How far the heading changes along a span, which may be more than half a circle.
+fn turn(span: &Span) -> f64 {
+    let heading = |third: u8| Site::from(span.at(span.length() * f64::from(third) / 3.0)).heading;
+    (0..3).map(|third| wrapped(heading(third + 1) - heading(third))).sum()
 }

@@ -15,7 +15,7 @@ use rstar::AABB;
 use super::{Revision, Tolerated};
 use crate::{
     check::{Within, Work, check_id},
-    track::{Atlas, NodeId, PieceId, SHARP, Thing, Track},
+    track::{Atlas, Joint, NodeId, PieceId, SHARP, Thing, Track},
 };
 
 #[derive(Clone)]
@@ -64,12 +64,33 @@ impl<'a> Draft<'a> {
 
     /// From now on, what is laid or planted is being put back: it stood together once, before the ordinal `since`.
     pub(crate) fn put_back(&mut self, since: u64, tolerated: &Tolerated) {
-        (self.since, self.work, self.fouling_work) = (Some(since), allowance(limits::FOULING_WORK), usize::MAX);
+        (self.since, self.work, self.fouling_work) = (Some(since), allowance(20 * limits::EDIT_WORK), usize::MAX);
         self.tolerated.extend(tolerated.iter().cloned());
     }
 
     pub(crate) fn finish(self) -> Revision {
         self.revision
+    }
+
+    /// Makes an edit in each of some ways, until one passes inspection. If none does, the first is left to be seen.
+    pub(super) fn first_that_fits<T>(
+        &mut self,
+        ways: impl IntoIterator<Item = T>,
+        edit: impl Fn(&mut Self, T) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let mut first_failure = None;
+        for way in ways {
+            let mut attempt = self.clone();
+            let Err(problem) = edit(&mut attempt, way).and_then(|()| attempt.inspect()) else {
+                *self = attempt;
+                return Ok(());
+            };
+            self.work = attempt.work.clone();
+            first_failure.get_or_insert((attempt, problem));
+        }
+        let Some((attempt, problem)) = first_failure else { return Ok(()) };
+        *self = attempt;
+        Err(problem)
     }
 
     pub(super) fn is_new(&self, piece: PieceId) -> bool {
@@ -80,18 +101,18 @@ impl<'a> Draft<'a> {
     pub(super) fn new_id(&self, wanted: Option<&str>) -> Result<String, Problem> {
         match wanted {
             Some(id) => check_id(id).within("objId").map(|()| id.to_owned()),
-            None => Ok(self.unused_id("p", self.track.laid + 1)),
+            None => Ok(self.unused_id("p")),
         }
     }
 
-    /// For one more piece that belongs with another.
+    /// For one more piece that belongs with another. No number comes twice, or it could take an id that undo needs.
     pub(super) fn sibling_id(&self, id: &str) -> String {
-        self.unused_id(&format!("{}-", &id[..id.len().min(limits::ID_LENGTH - 8)]), 2)
+        self.unused_id(&format!("{}-", &id[..id.len().min(limits::ID_LENGTH - 21)]))
     }
 
-    fn unused_id(&self, stem: &str, first: u64) -> String {
+    fn unused_id(&self, stem: &str) -> String {
         let is_unused = |id: &String| self.track.find_piece(id).is_err() && self.old.find_piece(id).is_err();
-        (first..).map(|number| format!("{stem}{number}")).find(is_unused).unwrap_or_default()
+        (self.track.laid + 1..).map(|number| format!("{stem}{number}")).find(is_unused).unwrap_or_default()
     }
 
     pub(super) fn open_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
@@ -102,32 +123,48 @@ impl<'a> Draft<'a> {
     }
 
     /// Lays a piece, and joins it to those of the nodes that it names which are there, and to open ends that it meets.
-    pub(crate) fn lay(&mut self, mut definition: document::Piece) -> Result<PieceId, Problem> {
-        let named: Vec<_> = definition.neighbours_mut().into_iter().map(Option::take).collect();
-        let (piece, own_joints) = self.track.add(definition)?;
-        own_joints.iter().try_for_each(|joint| self.track.make_joint(joint))?;
-        for (index, name) in named.iter().enumerate() {
-            if let Some(other) = name.as_ref().and_then(|name| self.track.find_node(name).ok()) {
-                let node = self.track[piece].nodes[index];
-                let _ = self.track.join(node, other);
-            }
+    pub(super) fn lay(&mut self, definition: document::Piece) -> Result<PieceId, Problem> {
+        Ok(self.lay_all([definition])?[0])
+    }
+
+    /// Every joint that is named comes first, so that no end takes another that merely lies near.
+    pub(crate) fn lay_all(
+        &mut self,
+        definitions: impl IntoIterator<Item = document::Piece>,
+    ) -> Result<Vec<PieceId>, Problem> {
+        let (mut pieces, mut named) = (Vec::new(), Vec::new());
+        for mut definition in definitions {
+            let names: Vec<_> = definition.neighbours_mut().into_iter().map(Option::take).collect();
+            let (piece, own_joints) = self.add(definition)?;
+            own_joints.iter().try_for_each(|joint| self.track.make_joint(joint))?;
+            named.extend(self.track[piece].nodes.iter().zip(names).filter_map(|(&node, name)| Some((node, name?))));
+            pieces.push(piece);
         }
-        self.take_in(piece)
+        for (node, name) in named {
+            let _ = self.track.find_node(&name).and_then(|other| self.track.join(node, other));
+        }
+        pieces.iter().try_for_each(|&piece| self.take_in(piece))?;
+        Ok(pieces)
     }
 
     /// The same, but a node that it names has to be joined.
     pub(super) fn add_piece(&mut self, definition: &document::Piece) -> Result<(), Problem> {
-        let (piece, joints) = self.track.add(definition.clone())?;
+        let (piece, joints) = self.add(definition.clone())?;
         let joined = joints.iter().try_for_each(|joint| self.track.make_joint(joint));
         self.take_in(piece).and(joined)
     }
 
-    fn take_in(&mut self, piece: PieceId) -> Result<PieceId, Problem> {
+    fn add(&mut self, definition: document::Piece) -> Result<(PieceId, Vec<Joint>), Problem> {
+        let (piece, joints) = self.track.add(definition)?;
         let ordinal = self.track[piece].ordinal;
         self.laid.insert(ordinal, piece);
         if self.since.is_none() {
             self.new_atlas.add_piece(&self.revision.track, piece);
         }
+        Ok((piece, joints))
+    }
+
+    fn take_in(&mut self, piece: PieceId) -> Result<(), Problem> {
         for node in self.track[piece].nodes.clone() {
             if let Some(other) = self.end_met_by(node)? {
                 self.track.join(node, other)?;
@@ -135,7 +172,7 @@ impl<'a> Draft<'a> {
         }
         self.track.record_joints(piece);
         self.unsettle(piece);
-        Ok(piece)
+        Ok(())
     }
 
     fn end_met_by(&mut self, node: NodeId) -> Result<Option<NodeId>, Problem> {
@@ -147,13 +184,21 @@ impl<'a> Draft<'a> {
         let near = self.things_within(AABB::from_corners(corners[0], corners[1]))?;
         let track = &self.track;
         let edges = near.iter().filter_map(Thing::edge).map(|edge| &track[edge]);
-        let edges = edges.filter(|edge| self.since.is_none_or(|since| track[edge.piece].ordinal >= since));
+        let gap = |other: NodeId| track[other].position.distance(position);
+        let is_own_far_end = |other: NodeId| {
+            let mut far_ends = track[node].exits.iter().map(|&exit| track.node_ahead(exit));
+            far_ends.any(|(far, length)| far == other && length.si() <= 2.0 * limits::JOINT_GAP)
+        };
         let meets = |&other: &NodeId| {
             track[other].neighbour.is_none()
-                && track[other].position.distance(position) <= limits::JOINT_GAP
+                && gap(other) <= limits::JOINT_GAP
                 && track.kink(node, other).is_some_and(|kink| kink <= SHARP)
+                && !is_own_far_end(other)
         };
-        Ok(edges.flat_map(|edge| [edge.node_a, edge.node_b]).find(meets))
+        Ok(edges
+            .flat_map(|edge| [edge.node_a, edge.node_b])
+            .filter(meets)
+            .min_by(|&one, &other| gap(one).total_cmp(&gap(other))))
     }
 
     /// Gives the piece as it was, with all its neighbours named.

@@ -30,6 +30,8 @@ const SEARCHED: usize = 5_000;
 const SHORTEST_BEND: f64 = 0.01;
 /// Radians by which a single arc may miss the direction of the end that it comes to.
 const UNSEEN_KINK: f64 = 0.002;
+/// A gap this short, which is too short for curves, takes a straight that meets each end at up to this angle.
+const NEAR_MISS: (f64, f64) = (4.0, 0.08);
 
 /// An open node, looking out of the track, and its cross slope.
 type End = (NodeId, Site, f64);
@@ -55,26 +57,26 @@ impl Draft<'_> {
             return self.lay(piece).map(drop);
         }
 
-        let mut first_failure = None;
-        for way in ways(from.1, to.1.turned(PI), radius).into_iter().take(WAYS_TRIED) {
-            let mut attempt = self.clone();
-            let laid = attempt.lay_way(&id, &way, from, to).and_then(|()| attempt.get_past(wanted.meeting));
-            match laid.and_then(|()| attempt.inspect()) {
-                Ok(()) => {
-                    *self = attempt;
-                    return Ok(());
-                }
-                Err(problem) => {
-                    self.work = attempt.work.clone();
-                    first_failure.get_or_insert((attempt, problem));
-                }
-            }
+        let (start, goal, chord) = (from.1, to.1.turned(PI), (to.1.position - from.1.position).with_y(0.0));
+        let aimed = Site { heading: -atan2(chord.z, chord.x), ..start };
+        let is_near_miss = chord.length() <= NEAR_MISS.0
+            && [start, goal].iter().all(|end| wrapped(end.heading - aimed.heading).abs() <= NEAR_MISS.1);
+        if is_near_miss {
+            return self.lay_way(&id, &[Bend::straight(chord.length())], (from.0, aimed, from.2), to);
         }
-        let too_far = || unsuitable(format!("fitted pieces are at most {} m long", limits::PIECE_LENGTH.end()));
-        let (attempt, mut problem) = first_failure.ok_or_else(too_far)?;
-        problem.detail.insert_str(0, "found no way between these ends; on the best one, ");
-        *self = attempt;
-        Err(problem)
+
+        let ways = ways(start, goal, radius);
+        if ways.is_empty() {
+            return Err(unsuitable(format!("fitted pieces are at most {} m long", limits::PIECE_LENGTH.end())));
+        }
+        let lay = |draft: &mut Self, way: &Vec<Bend>| {
+            draft.lay_way(&id, way, from, to).and_then(|()| draft.get_past(wanted.meeting))
+        };
+        self.first_that_fits(ways.iter().take(WAYS_TRIED), lay).map_err(|mut problem| {
+            let hint = if chord.length() < radius { ", which are very close: lift a piece first" } else { "" };
+            problem.detail.insert_str(0, &format!("found no way between these ends{hint}; on the best one, "));
+            problem
+        })
     }
 
     /// Height and lean change evenly over the whole way.
@@ -157,7 +159,8 @@ fn ways(from: Site, to: Site, tightest: f64) -> Vec<Vec<Bend>> {
         way.iter().map(|bend| bend.length + 0.1).sum::<f64>() * (1.0 + USUAL_RADIUS / 2.0 * sharpest(way))
     };
     ways.sort_by(|one, other| cost(one).total_cmp(&cost(other)));
-    ways.dedup_by(|one, other| cost(one) - cost(other) < 0.5);
+    let turn = |way: &[Bend]| way.iter().map(|bend| bend.angle()).sum::<f64>();
+    ways.dedup_by(|one, other| cost(one) - cost(other) < 0.5 && (turn(one) - turn(other)).abs() < 1.0);
     ways
 }
 

@@ -1,6 +1,6 @@
 //! Raising and lowering joints.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Code, Problem, Vector, document::Piece, limits};
@@ -12,8 +12,11 @@ use super::{
 use crate::{
     check::{self, Within},
     geometry::{Curve, Span},
-    track::{NodeId, PieceId},
+    track::{self, NodeId, PieceId, Track},
 };
+
+/// Plans are full of insulators and make-up pieces, which move whole like turnouts.
+const SHORTEST_SLOPE: f64 = 4.0;
 
 impl Draft<'_> {
     pub(super) fn set_height(&mut self, node: &str, height: f64) -> Result<(), Problem> {
@@ -22,18 +25,20 @@ impl Draft<'_> {
         self.raise(vec![(node, height - self.track[node].position.y)])
     }
 
-    /// Moves nodes up, each by its own amount. Their neighbours go with them, and so does all of a piece that is not plain.
-    pub(super) fn raise(&mut self, mut waiting: Vec<(NodeId, f64)>) -> Result<(), Problem> {
-        let (mut rises, mut pieces) = (BTreeMap::new(), BTreeSet::new());
-        while let Some((node, rise)) = waiting.pop() {
-            let piece = &self.track[self.track[node].piece];
-            if rises.insert(node, rise).is_none() {
-                let is_first = pieces.insert((piece.ordinal, self.track[node].piece));
-                let rigid = piece.nodes.iter().copied().filter(|_| is_first && !piece.is_plain());
-                let moved = self.track[node].neighbour.into_iter().chain(rigid);
-                waiting.extend(moved.filter(|node| !rises.contains_key(node)).map(|node| (node, rise)));
+    /// Moves nodes up, each by its own amount. Their neighbours go with them, and so does all of a piece that cannot slope.
+    pub(super) fn raise(&mut self, wanted: Vec<(NodeId, f64)>) -> Result<(), Problem> {
+        let (track, mut rises, mut pieces) = (&self.track, BTreeMap::new(), BTreeSet::new());
+        let most = limits::PIECES_RAISED + wanted.len();
+        let mut waiting = VecDeque::from(wanted);
+        while let Some((joint, rise)) = waiting.pop_front() {
+            for node in [joint].into_iter().chain(track[joint].neighbour) {
+                let piece = &track[track[node].piece];
+                rises.entry(node).or_insert(rise);
+                if pieces.insert((piece.ordinal, track[node].piece)) && !can_slope(track, piece) {
+                    waiting.extend(piece.nodes.iter().map(|&node| (node, rise)));
+                }
             }
-            if pieces.len() > limits::PIECES_RAISED {
+            if pieces.len() > most {
                 let detail = format!("more than {} pieces would move with this joint", limits::PIECES_RAISED);
                 return Err(Problem::new(Code::TooMany, detail));
             }
@@ -47,10 +52,13 @@ impl Draft<'_> {
             slope.check().map(|()| (piece, slope)).map_err(|problem| problem.about(self.track[piece].obj_id()))
         };
         let slopes = pieces.into_iter().map(|(_, piece)| slope(piece)).collect::<Result<Vec<_>, _>>()?;
-        // Of two neighbours, only the first to be lifted still names the other, so it is the last to be laid.
-        let reshaped = Vec::from_iter(slopes.into_iter().rev().map(|(piece, slope)| slope.apply(self.lift(piece))));
-        reshaped.into_iter().rev().try_for_each(|piece| self.lay(piece).map(drop))
+        let reshaped = Vec::from_iter(slopes.into_iter().map(|(piece, slope)| slope.apply(self.lift(piece))));
+        self.lay_all(reshaped).map(drop)
     }
+}
+
+pub(super) fn can_slope(track: &Track, piece: &track::Piece) -> bool {
+    piece.is_plain() && track[piece.edges[0]].curve.length() >= SHORTEST_SLOPE
 }
 
 /// How far each part of one piece rises.

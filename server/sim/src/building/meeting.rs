@@ -66,7 +66,7 @@ impl Draft<'_> {
             return Err(self.refusal(collision, &format!(", and there can be no crossing: {obstacle}")));
         }
 
-        let (stem, look) = (pieces[0].obj_id().to_owned(), pieces[1].settings.look);
+        let stem = pieces[0].obj_id().to_owned();
         let mut strands = self.take_up(edges[0], ess[0])?;
         strands.extend(self.take_up(edges[1], ess[1])?);
         let id = if self.track.find_piece(&stem).is_ok() { self.sibling_id(&stem) } else { stem };
@@ -75,22 +75,20 @@ impl Draft<'_> {
             let names = [first, first + 1].map(|letter| char::from(letter).to_string());
             crossing = crossing.edge([&names[0], &names[1]], &strand.spans);
         }
-        let mut crossing = crossing.finish();
-        crossing.change_settings(|settings| settings.look = look);
-        let neighbours = strands.into_iter().flat_map(|strand| strand.neighbours);
-        crossing.neighbours_mut().into_iter().zip(neighbours).for_each(|(own, named)| *own = named);
-        self.lay(crossing).map(drop)
+        self.fill(crossing.finish(), strands).map(drop)
     }
 
     /// The plain track round one place, or every route of a crossing.
     fn take_up(&mut self, edge: EdgeId, ess: f64) -> Result<Vec<Strand>, Problem> {
         let (track, piece) = (&self.track, self.track[edge].piece);
         if track[piece].is_plain() {
-            return Ok(vec![self.cut(edge, ess - REACH, ess + REACH)?.0]);
+            return Ok(vec![self.cut(edge, ess - REACH, ess + REACH)?]);
         }
         let strand = |&edge: &EdgeId| Strand {
             spans: track[edge].curve.spans().copied().collect(),
             neighbours: [track[edge].node_a, track[edge].node_b].map(|node| track.neighbour_name(node)),
+            origin: self.origin(edge),
+            settings: track[piece].settings.clone(),
         };
         let strands = track[piece].edges.iter().map(strand).collect();
         self.lift(piece);
@@ -105,10 +103,9 @@ impl Draft<'_> {
             return Err(no_room);
         }
         if self.track[edges[0]].curve.length() > RAMP && !self.track[deck].is_path() {
-            let (Strand { spans, neighbours }, whole) = self.cut(edges[0], ess[0] - REACH, ess[0] + REACH)?;
-            let mut middle = chain(&self.sibling_id(whole.obj_id()), &spans);
-            middle.neighbours_mut().into_iter().zip(neighbours).for_each(|(own, named)| *own = named);
-            deck = self.lay(middle)?;
+            let stem = self.track[deck].obj_id().to_owned();
+            let middle = self.cut(edges[0], ess[0] - REACH, ess[0] + REACH)?;
+            deck = self.fill(chain(&self.sibling_id(&stem), &middle.spans), vec![middle])?;
         }
 
         let mut rises = Vec::new();

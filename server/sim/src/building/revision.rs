@@ -7,7 +7,7 @@ use highball_protocol::{building::TrackChange, scenery::Scenery};
 
 use crate::track::{EdgeId, NodeId, PieceId, Track};
 
-/// The objIds of pieces that overlapped before one of them was lifted, and may again. The lesser comes first.
+/// Pieces, or a piece and scenery, that overlapped before one of them was lifted, and may again.
 pub(crate) type Tolerated = BTreeSet<[String; 2]>;
 
 /// A slot may be used again within one revision, so it matters which of the two tracks an id belongs to.

@@ -26,7 +26,10 @@ impl Track {
         let (mut joints, mut refused) = (Vec::new(), HashSet::new());
         for (index, piece) in pieces.into_iter().enumerate() {
             let obj_id = piece.obj_id().to_owned();
-            match problems.note(located(track.add(piece), index, &obj_id)) {
+            let added = track.add(piece);
+            let is_full = added.as_ref().is_err_and(|problem| problem.code == Code::TooMany && problem.path.is_none());
+            match problems.note(located(added, index, &obj_id)) {
+                None if is_full => return track,
                 Some((_, wanted)) => joints.extend(wanted.into_iter().map(|joint| (index, joint))),
                 None => refused.extend([obj_id]),
             }
@@ -60,6 +63,9 @@ impl Track {
         }
         check::at_most(self.len() + 1, limits::PIECES, "pieces on a layout")?;
         let Blueprint { nodes, edges, states } = Blueprint::of(&definition)?;
+        let spans = self.spans + edges.iter().map(|edge| edge.curve.spans().len()).sum::<usize>();
+        check::at_most(spans, limits::SPANS, "arcs and straights on a layout")?;
+        self.spans = spans;
         let (piece, mut joints) = (PieceId::at(self.pieces.next()), Vec::new());
 
         let nodes = Vec::from_iter(nodes.into_iter().map(|plan| {
@@ -122,6 +128,10 @@ impl Track {
         Ok(())
     }
 
+    pub(crate) fn spans_of(&self, piece: PieceId) -> usize {
+        self[piece].edges.iter().map(|&edge| self[edge].curve.spans().len()).sum()
+    }
+
     /// Makes a piece's definition name the neighbours that it has now.
     pub(crate) fn record_joints(&mut self, piece: PieceId) {
         self[piece].definition = Arc::new(self.with_joints(piece, self[piece].settings.state));
@@ -136,6 +146,7 @@ impl Track {
                 self.record_joints(self[other].piece);
             }
         }
+        self.spans -= self.spans_of(id);
         piece.nodes.iter().for_each(|node| self.nodes.remove(node.slot()));
         piece.edges.iter().for_each(|edge| self.edges.remove(edge.slot()));
         self.piece_ids.remove_mut(piece.obj_id());

@@ -1,7 +1,10 @@
 //! Carries an edit out under the trains. No track under one changes, so none can jump; and a train finds its way afresh
 //! in every tick, so it stops where track has gone.
 
-use std::{collections::BTreeMap, mem};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use highball_protocol::{Code, Command, Event, Problem, building::Preview, document, limits};
 
@@ -16,8 +19,8 @@ use crate::{
 /// What an edit does besides changing the track.
 #[derive(Default)]
 pub(super) struct Cargo {
-    /// Whether trains that stand wholly on lifted track are lifted with it.
-    pub(super) lifts_trains: bool,
+    /// The ids of trains that are lifted with the track, if they stand wholly on what is lifted.
+    pub(super) lifts: BTreeSet<String>,
     pub(super) trains: Vec<document::Train>,
     pub(super) sites: Sites,
 }
@@ -30,8 +33,10 @@ impl World {
     pub(super) fn edit(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
         let mut draft = self.draft();
         draft.plan(command)?;
-        let cargo =
-            Cargo { lifts_trains: matches!(command, Command::Clear { trains: Some(true) }), ..Cargo::default() };
+        let mut cargo = Cargo::default();
+        if let Command::Clear { trains: Some(true) } = command {
+            cargo.lifts.extend(self.train_ids.keys().cloned());
+        }
         let way_back = self.carry_out(actor, draft.finish(), &cargo)?;
         self.steps.record(&actor.member.id, way_back);
         Ok(())
@@ -85,7 +90,7 @@ impl World {
             for &(_, id) in piece.edges.iter().flat_map(|&edge| self.occupancy.on(edge)) {
                 let train = &self.trains[id.0];
                 let stays = || train.legs.iter().any(|leg| revision.keeps(&self.track, self.track[leg.edge].piece));
-                if riders.insert(train.id(), id).is_none() && (!cargo.lifts_trains || stays()) {
+                if riders.insert(train.id(), id).is_none() && (!cargo.lifts.contains(train.id()) || stays()) {
                     let detail = format!("{} is standing on {}", train.consist.label(), piece.obj_id());
                     return Err(occupied(detail, piece.obj_id()));
                 }
@@ -123,7 +128,7 @@ impl World {
         let edges = revision.lifted.values().flat_map(|&piece| &self.track[piece].edges);
         let sites = edges.filter_map(|&edge| Some((self.spots.shared(edge)?, edge)));
         let sites = sites.map(|(spot, edge)| (self.track[edge].obj_id.clone(), spot)).collect();
-        Cargo { lifts_trains: !cargo.trains.is_empty(), trains, sites }
+        Cargo { lifts: cargo.trains.iter().map(|train| train.id.clone()).collect(), trains, sites }
     }
 
     /// A new edge is in the spot of the one that it was cut from or replaces, or that it was in before it was lifted.

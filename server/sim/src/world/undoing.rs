@@ -37,8 +37,8 @@ pub(super) struct Step {
 impl Step {
     pub(super) fn undoing(revision: &Revision, old: &Track, switches: &[u32], cargo: Cargo) -> Self {
         let Revision { track, lifted, laid, swept, planted, .. } = revision;
-        let spans = |track: &Track, pieces: &BTreeMap<u64, PieceId>| -> usize {
-            pieces.values().flat_map(|&piece| &track[piece].edges).map(|&edge| track[edge].curve.spans().len()).sum()
+        let spans = |track: &Track, pieces: &BTreeMap<u64, PieceId>| {
+            pieces.values().map(|&piece| track.spans_of(piece)).sum::<usize>()
         };
         Self {
             lift: laid.values().map(|&piece| track.with_joints(piece, 0)).collect(),
@@ -54,8 +54,8 @@ impl Step {
 
     /// Whether others have left it anything to do.
     fn is_alive(&self, track: &Track) -> bool {
-        let restores = !(self.lay.is_empty() && self.plant.is_empty());
-        restores
+        let only_restores = self.lift.is_empty() && self.sweep.is_empty();
+        only_restores
             || self.lift.iter().any(|piece| track.find_piece(piece.obj_id()).is_ok())
             || self.sweepings(track).next().is_some()
     }
@@ -78,9 +78,8 @@ impl Step {
             if was != is {
                 return Err(conflict(name, format!("somebody has since changed {name}")));
             }
-            if let Some(node) =
-                has.into_iter().zip(had).find_map(|(has, had)| has.filter(|has| Some(has) != had.as_ref()))
-            {
+            // A neighbour that has only been cut or replaced was there first.
+            if let Some(node) = has.into_iter().zip(had).find_map(|(has, had)| has.filter(|_| had.is_none())) {
                 let other = node.split_once('.').map_or("", |(piece, _)| piece);
                 return Err(conflict(
                     other,
@@ -188,8 +187,8 @@ impl World {
         let taken = |id: &str| conflict(id, format!("somebody has since used the id {id}"));
         for piece in &step.lay {
             draft.track.find_piece(piece.obj_id()).map_or(Ok(()), |_| Err(taken(piece.obj_id())))?;
-            draft.lay(piece.clone())?;
         }
+        draft.lay_all(step.lay.iter().cloned())?;
         for scenery in &step.plant {
             draft.track.find_scenery(&scenery.id).map_or(Ok(()), |_| Err(taken(&scenery.id)))?;
             draft.plant(scenery)?;

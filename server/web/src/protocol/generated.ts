@@ -1574,6 +1574,10 @@ export interface Connection {
  */
 export interface Insertion {
   /**
+   * How far the branch turns away. By default it is 30°, or less if other track is in the way.
+   */
+  angle?: number | null;
+  /**
    * The objId of the edge.
    */
   edge: string;

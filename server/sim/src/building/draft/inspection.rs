@@ -1,8 +1,8 @@
 //! Looks for what a draft's new track and scenery run through.
 
-use std::{collections::BTreeSet, mem};
+use std::mem;
 
-use highball_protocol::{Code, Problem};
+use highball_protocol::{Code, Problem, limits};
 use rstar::AABB;
 
 use super::{Draft, Revision, allowance};
@@ -16,20 +16,27 @@ pub(in crate::building) struct Collision {
 }
 
 impl Draft<'_> {
-    /// Old and new, in an order that does not depend on either index's past.
+    /// Old and new, in an order that does not depend on either index's past. What is being put back gets on with the
+    /// track that it stood beside, so that is left out.
     pub(super) fn things_within(&mut self, area: AABB<[f64; 2]>) -> Result<Vec<Thing>, Problem> {
         let mut things = Vec::new();
         for thing in self.old_atlas.within(area) {
             self.work.spend(1)?;
-            let is_there = match thing {
-                Thing::Span(edge, _) => self.keeps(self.old, self.old[*edge].piece),
+            let counts = match thing {
+                Thing::Span(edge, _) => {
+                    let ordinal = self.old.piece_of(*edge).ordinal;
+                    self.since.is_none_or(|since| ordinal >= since) && !self.lifted.contains_key(&ordinal)
+                }
                 Thing::Scenery(id) => self.track.find_scenery(id).ok() == self.old.find_scenery(id).ok(),
             };
-            things.extend(is_there.then(|| thing.clone()));
+            things.extend(counts.then(|| thing.clone()));
         }
         things.extend(self.new_atlas.within(area).cloned());
-        things.sort_by_key(|thing| match thing {
-            Thing::Span(edge, index) => Some((&self.track[*edge].obj_id, *index)),
+        things.sort_by_cached_key(|thing| match thing {
+            Thing::Span(edge, index) => {
+                let piece = self.track.piece_of(*edge);
+                Some((piece.ordinal, piece.edges.iter().position(|own| own == edge), *index))
+            }
             Thing::Scenery(_) => None,
         });
         self.work.spend(things.len()).map(|()| things)
@@ -42,7 +49,7 @@ impl Draft<'_> {
     }
 
     /// Finds the fouls of the new track, and the first place where it runs through other track. Until there, it sweeps
-    /// scenery away.
+    /// scenery away, unless it is being put back.
     pub(in crate::building) fn find_collision(&mut self) -> Result<Option<Collision>, Problem> {
         for piece in mem::take(&mut self.unsettled) {
             let Revision { track, refouled, .. } = &mut self.revision;
@@ -52,16 +59,18 @@ impl Draft<'_> {
         let inspected = self.laid.values().filter(|piece| !self.remnants.contains(piece));
         for span in Vec::from_iter(inspected.flat_map(|&piece| spans(&self.track, piece))) {
             for other in self.things_within(self.track.envelope(&span)?)? {
-                let edges = span.edge().zip(other.edge());
-                let pieces = edges.map(|(one, two)| [one, two].map(|edge| self.track[edge].piece));
-                if pieces.is_some_and(|[one, two]| {
-                    !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, one, two))
-                }) {
-                    continue;
-                }
-                match (self.revision.track.clash(&span, &other, &mut self.work)?, edges, &other) {
-                    (Some(ess), Some(edges), _) => return Ok(Some(Collision { edges: edges.into(), ess })),
-                    (Some(_), _, Thing::Scenery(id)) => self.sweep(id)?,
+                let is_tolerated =
+                    !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, &span, &other));
+                let clash =
+                    if is_tolerated { None } else { self.revision.track.clash(&span, &other, &mut self.work)? };
+                match (clash, span.edge(), other) {
+                    (Some(ess), Some(new), Thing::Span(old, _)) => {
+                        return Ok(Some(Collision { edges: [new, old], ess }));
+                    }
+                    (Some(_), _, Thing::Scenery(id)) if self.since.is_none() => self.sweep(&id)?,
+                    (Some(_), _, Thing::Scenery(id)) => {
+                        return Err(Problem::new(Code::TrackCollision, format!("{id} has since been put in the way")));
+                    }
                     _ => {}
                 }
             }
@@ -77,8 +86,7 @@ impl Draft<'_> {
         for id in Vec::from_iter(self.planted.iter().map(|scenery| scenery.id.clone())) {
             let scenery = Thing::Scenery(id.as_str().into());
             for span in self.things_within(self.track.envelope(&scenery)?)? {
-                let piece = span.edge().map(|edge| self.revision.track.piece_of(edge));
-                if let Some(piece) = piece.filter(|piece| self.since.is_none_or(|since| piece.ordinal >= since))
+                if let Some(piece) = span.edge().map(|edge| self.revision.track.piece_of(edge))
                     && self.revision.track.clash(&scenery, &span, &mut self.work)?.is_some()
                 {
                     let detail = format!("{id} would stand on {}", piece.obj_id());
@@ -97,23 +105,21 @@ impl Draft<'_> {
 
     /// A document may have track that overlaps, and what was there has to be able to come back.
     pub(super) fn tolerate_overlaps(&mut self, piece: PieceId) {
-        let (old, mut work) = (self.old, allowance(self.work.left / 4));
-        let mut overlapping = BTreeSet::new();
-        let before = work.left;
+        let (old, most) = (self.old, self.work.left.min(limits::EDIT_WORK) / 4);
+        let mut work = allowance(most);
+        // If there is too much to look through, an undo may be refused, but the piece can still be lifted.
         let _ = spans(old, piece).try_for_each(|span| {
             self.old_atlas.within(old.envelope(&span)?).try_for_each(|other| {
                 work.spend(1)?;
-                if let Thing::Span(edge, _) = other
-                    && !overlapping.contains(&old[*edge].piece)
+                if other.edge().is_none_or(|edge| old[edge].piece != piece)
                     && old.clash(&span, other, &mut work)?.is_some()
                 {
-                    overlapping.insert(old[*edge].piece);
+                    self.revision.tolerated.insert(pair(old, &span, other));
                 }
                 Ok::<_, Problem>(())
             })
         });
-        self.work.left -= before - work.left;
-        self.tolerated.extend(overlapping.into_iter().map(|other| pair(old, piece, other)));
+        self.work.left -= most - work.left;
     }
 }
 
@@ -122,7 +128,11 @@ fn spans(track: &Track, piece: PieceId) -> impl Iterator<Item = Thing> {
     edges.flat_map(|&edge| (0..track[edge].curve.spans().len()).map(move |index| Thing::Span(edge, index)))
 }
 
-fn pair(track: &Track, one: PieceId, other: PieceId) -> [String; 2] {
-    let (one, other) = (track[one].obj_id(), track[other].obj_id());
-    [one.min(other), one.max(other)].map(str::to_owned)
+fn pair(track: &Track, one: &Thing, other: &Thing) -> [String; 2] {
+    let mut pair = [one, other].map(|thing| match thing {
+        Thing::Span(edge, _) => track.piece_of(*edge).obj_id().to_owned(),
+        Thing::Scenery(id) => format!("scenery {id}"),
+    });
+    pair.sort();
+    pair
 }

@@ -55,7 +55,7 @@ CREATE TABLE motions (
     FOREIGN KEY (layout, train) REFERENCES trains ON DELETE CASCADE
 ) STRICT, WITHOUT ROWID;
 
--- The fields `stock`, `spots` and `switchList` of a layout document, each as JSON.
+-- The fields `stock`, `spots`, `backdrop` and `switchList` of a layout document, each as JSON.
 CREATE TABLE fields (
     layout TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
     name   TEXT NOT NULL,

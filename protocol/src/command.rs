@@ -93,6 +93,11 @@ tagged! {
             /// The train, and where it goes.
             train: Train,
         },
+        /// Puts an engine on the largest stretch of connected track, with as many wagons as suit it.
+        PlaceSuitableTrain {
+            /// An id for it; without it, the server chooses.
+            train: Option<String>,
+        },
         /// Takes a train off the track.
         RemoveTrain {
             /// The train's id.
@@ -156,6 +161,8 @@ tagged! {
             /// Its new y.
             height: f64,
         },
+        /// Wherever tracks cross with no crossing and no headroom, lifts one over the other, if there is room for ramps.
+        BridgeCrossings {},
         /// Lifts one piece.
         RemovePiece {
             /// The piece's objId.

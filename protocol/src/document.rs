@@ -15,6 +15,7 @@ pub use train::{Axle, FormerTrain, Stock, Train, Vehicle};
 
 use crate::{
     Look,
+    backdrop::Backdrop,
     jobs::{Spot, SwitchList},
     json::is_default,
     scenery::Scenery,
@@ -64,6 +65,10 @@ pub struct Document {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scenery: Vec<Scenery>,
+    /// What its plan shows besides track.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub backdrop: Backdrop,
     /// The jobs.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -5,6 +5,7 @@
 //! Enums and structs are `#[non_exhaustive]`, so that a later release can add to them. Make a struct with its `new`,
 //! then set the optional fields. An enum's variant keeps its fields for good.
 
+pub mod backdrop;
 pub mod building;
 pub mod document;
 pub mod history;

@@ -49,6 +49,11 @@ pub const PATH_OPTION: f64 = 10_000.0;
 /// Radians, either way: a little over 30 turns.
 pub const HELIX_ANGLE: f64 = 200.0;
 pub const SCENERY: usize = 100_000;
+pub const LAYERS: usize = 1_000;
+pub const LABELS: usize = 20_000;
+pub const LABEL_SIZE: RangeInclusive<f64> = 0.01..=1_000.0;
+/// Of all outlines together.
+pub const OUTLINE_POINTS: usize = 500_000;
 
 // Building
 
@@ -64,6 +69,9 @@ pub const EDIT_WORK: usize = 200_000;
 pub const PIECES_RAISED: usize = 64;
 /// Crossings or bridges that one edit may make.
 pub const MEETINGS: usize = 8;
+/// For `bridgeCrossings`, which looks at the whole layout.
+pub const BRIDGED_PIECES: usize = 20_000;
+pub const BRIDGED_CROSSINGS: usize = 500;
 /// For each member.
 pub const UNDO_STEPS: usize = 200;
 /// Pieces, scenery and vehicles in all the steps of a layout. Past this, the oldest steps are forgotten.

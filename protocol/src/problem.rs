@@ -78,7 +78,7 @@ pub enum Code {
     UnsupportedVersion,
     /// A line of a track plan cannot be read, or contradicts another.
     BadPlan,
-    /// The plan has a kind of track that cannot be imported.
+    /// The file has a kind of track that cannot be imported.
     UnsupportedTrack,
 
     /// There is no such node.
@@ -160,6 +160,8 @@ pub enum Code {
     /// `step` needs a paused layout.
     NotPaused,
 
+    /// Not a fault: what an import brought in, or kept of the layout that it replaced.
+    Imported,
     /// Warning: the layout has no track.
     NoTrack,
     /// Warning: track meets at a corner.

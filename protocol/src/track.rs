@@ -56,6 +56,14 @@ pub struct Edge {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fouling_points: Vec<f64>,
+    /// The name of the layer by which views can hide it.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    /// Whether it is hidden track, in a tunnel.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tunnel: bool,
     /// Whether it is a path, which may be vertical or upside down.
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
@@ -86,6 +94,10 @@ pub struct Switch {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub turntable: bool,
+    /// The states in which a turntable's bridge lies along its edge from node B to node A.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reversed_states: Vec<u32>,
 }
 
 /// An edge's shape, as evenly spaced samples from node A to node B.

@@ -47,6 +47,8 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(track::get_track))
         .routes(routes!(track::get_edge))
         .routes(routes!(track::get_transformation))
+        .routes(routes!(track::get_backdrop))
+        .routes(routes!(track::list_warnings))
         .routes(routes!(track::list_shapes))
         .routes(routes!(track::preview))
         .routes(routes!(railway::get_state))

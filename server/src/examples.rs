@@ -25,7 +25,7 @@ pub(crate) async fn make(layouts: &Layouts) -> anyhow::Result<()> {
 }
 
 fn read(file: &[u8]) -> anyhow::Result<World> {
-    highball_formats::read(file).and_then(|import| World::new(import.document, false)).map_err(faulty)
+    highball_formats::load(file, false, None).map(|(world, _)| world).map_err(faulty)
 }
 
 fn faulty(problems: Vec<Problem>) -> anyhow::Error {

@@ -22,6 +22,14 @@ pub struct Turnout {
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub look: Option<Look>,
+    /// The name of the layer by which views can hide it.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    /// Whether it is hidden track, in a tunnel.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tunnel: bool,
     /// Where both edges start.
     pub vector_a: [f64; 3],
     /// Where the straight ends.
@@ -68,6 +76,14 @@ pub struct General {
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub look: Option<Look>,
+    /// The name of the layer by which views can hide it.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    /// Whether it is hidden track, in a tunnel.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tunnel: bool,
     /// What it is, for people: a maker and a part number, say.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,7 +105,7 @@ pub struct General {
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
     /// Whether its edges are the positions of one bridge, which carries a train that stands wholly on it. Each state
-    /// then opens one edge, and all are equally long.
+    /// then opens one edge, and all are about equally long.
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub turntable: bool,
@@ -170,4 +186,8 @@ pub struct SwitchState {
     pub name: Option<String>,
     /// The names of the edges that it opens: at most one at each node.
     pub edges: Vec<String>,
+    /// On a turntable: whether the bridge lies along its edge the other way round, from node B to node A.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reversed: bool,
 }

@@ -48,6 +48,8 @@ macro_rules! switched {
 pub struct Settings {
     pub name: Option<String>,
     pub look: Option<Look>,
+    pub layer: Option<String>,
+    pub tunnel: bool,
     pub state: u32,
     pub locked: bool,
 }
@@ -61,17 +63,17 @@ impl Piece {
 
     #[doc(hidden)]
     pub fn settings(&self) -> Settings {
-        let (plain!(name, look) | switched!(name, look)) = self;
+        let (plain!(name, look, layer, tunnel) | switched!(name, look, layer, tunnel)) = self;
         let (state, locked) = if let switched!(state, locked) = *self { (state, locked) } else { (0, false) };
-        Settings { name: name.clone(), look: *look, state, locked }
+        Settings { name: name.clone(), look: *look, layer: layer.clone(), tunnel: *tunnel, state, locked }
     }
 
     #[doc(hidden)]
     pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
         let mut settings = self.settings();
         change(&mut settings);
-        let (plain!(name, look) | switched!(name, look)) = self;
-        (*name, *look) = (settings.name, settings.look);
+        let (plain!(name, look, layer, tunnel) | switched!(name, look, layer, tunnel)) = self;
+        (*name, *look, *layer, *tunnel) = (settings.name, settings.look, settings.layer, settings.tunnel);
         if let switched!(state, locked) = self {
             (*state, *locked) = (settings.state, settings.locked);
         }

@@ -25,6 +25,14 @@ macro_rules! plain_piece {
             #[new(default)]
             #[serde(skip_serializing_if = "Option::is_none")]
             pub look: Option<Look>,
+            /// The name of the layer by which views can hide it.
+            #[new(default)]
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub layer: Option<String>,
+            /// Whether it is hidden track, in a tunnel.
+            #[new(default)]
+            #[serde(default, skip_serializing_if = "is_default")]
+            pub tunnel: bool,
             $($geometry)*
             /// The wanted distance between the points that clients draw from.
             #[new(default)]

@@ -1,12 +1,12 @@
 //! Reads a document piece by piece, so that one faulty piece does not hide the next.
 
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
 use super::{Document, Piece, Stock, Train, VERSION, default_tick_rate};
 use crate::{
     Code, Look, Problem,
-    jobs::{Spot, SwitchList},
+    jobs::Spot,
     json::{self, Fields},
     limits,
     scenery::Scenery,
@@ -33,6 +33,8 @@ struct Outline<'a> {
     scenery: Vec<&'a RawValue>,
     #[serde(borrow)]
     switch_list: Option<&'a RawValue>,
+    #[serde(borrow)]
+    backdrop: Option<&'a RawValue>,
 }
 
 impl Document {
@@ -53,16 +55,13 @@ impl Document {
         let stock = STOCK.read(text, &outline.stock, &mut problems);
         let spots = SPOTS.read(text, &outline.spots, &mut problems);
         let scenery = SCENERY.read(text, &outline.scenery, &mut problems);
-        let switch_list = outline.switch_list.map(|list| SWITCH_LIST.item(list.get())).transpose();
-        let switch_list = switch_list.unwrap_or_else(|problem| {
-            problems.push(Problem { line: None, ..problem }.within(SWITCH_LIST.name));
-            None
-        });
+        let switch_list = read_field(text, "switchList", outline.switch_list, &mut problems);
+        let backdrop = read_field(text, "backdrop", outline.backdrop, &mut problems).unwrap_or_default();
         if !problems.is_empty() {
             return Err(problems);
         }
         let Outline { version, name, tick_rate, look, .. } = outline;
-        Ok(Self { version, name, tick_rate, look, pieces, trains, stock, spots, scenery, switch_list })
+        Ok(Self { version, name, tick_rate, look, pieces, trains, stock, spots, scenery, backdrop, switch_list })
     }
 }
 
@@ -84,8 +83,22 @@ const TRAINS: List<Train> = List { name: "trains", id_field: "id", read_item: |t
 const STOCK: List<Stock> = List { name: "stock", id_field: "id", read_item: |text| json::read(text) };
 const SPOTS: List<Spot> = List { name: "spots", id_field: "id", read_item: |text| json::read_strictly(text) };
 const SCENERY: List<Scenery> = List { name: "scenery", id_field: "id", read_item: |text| json::read_strictly(text) };
-const SWITCH_LIST: List<SwitchList> =
-    List { name: "switchList", id_field: "id", read_item: |text| json::read_strictly(text) };
+
+/// Reads an object that is a slice of `text`.
+fn read_field<T: DeserializeOwned>(
+    text: &str,
+    name: &str,
+    value: Option<&RawValue>,
+    problems: &mut Vec<Problem>,
+) -> Option<T> {
+    let value = value?.get();
+    let place = |problem: Problem| {
+        let lines_before = text[..value.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count();
+        let line = lines_before + problem.line.unwrap_or(1);
+        problems.push(problem.within(name).on_line(line));
+    };
+    json::read_strictly(value).map_err(place).ok()
+}
 
 impl<T> List<T> {
     /// The items are slices of `text`, in order.

@@ -72,7 +72,7 @@ pub(crate) fn import(text: &str) -> Result<Import, Vec<Problem>> {
     let mut plan = Plan { name, metres_per_inch, pieces, joints };
     plan.heal(&mut healing);
     let warnings = healing.into_warnings().into_iter().chain(report.warnings()).collect();
-    Ok(Import { document: plan.into_document(), warnings })
+    Ok(Import { document: plan.into_document(), warnings, lines: Some(Default::default()), parked: vec![] })
 }
 
 /// The version decides how the other lines are read, so nothing can be said of a plan without one.

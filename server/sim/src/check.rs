@@ -168,3 +168,12 @@ impl Problems {
         if self.is_empty() { Ok(value) } else { Err(self.0) }
     }
 }
+
+/// Ten warnings of a kind, and a count of the rest.
+pub(crate) fn first_few(mut warnings: impl Iterator<Item = Problem>, code: Code, what: &str) -> Vec<Problem> {
+    let mut shown: Vec<_> = warnings.by_ref().take(10).collect();
+    if let more @ 1.. = warnings.count() {
+        shown.push(Problem::new(code, format!("and {more} more {what}")));
+    }
+    shown
+}

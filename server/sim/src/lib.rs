@@ -3,6 +3,7 @@
 //! This crate knows nothing of sockets, SQL or clocks, and never iterates in hash order. Positions and speeds are
 //! integers and trigonometry comes from `libm`, so the same state and commands give the same state, bit for bit.
 
+mod backdrop;
 mod building;
 mod check;
 mod geometry;
@@ -20,4 +21,4 @@ pub use stock::built_in_stock;
 pub use track::Track;
 pub use train::{Consist, Driver, Link, Motion};
 pub use units::{Micrometres, Speed};
-pub use world::{Actor, Changes, Detail, Header, SavedWorld, Snapshot, TrainRecord, World};
+pub use world::{Actor, Changes, Detail, Header, Parked, SavedWorld, Snapshot, TrainRecord, World};

@@ -181,6 +181,11 @@ impl Piece {
         matches!(&*self.definition, document::Piece::General(general) if general.turntable)
     }
 
+    pub(crate) fn is_reversed_in(&self, state: u32) -> bool {
+        let document::Piece::General(general) = &*self.definition else { return false };
+        general.turntable && general.states.get(state as usize).is_some_and(|state| state.reversed)
+    }
+
     /// As a document would give it.
     pub(crate) fn in_state(&self, state: u32) -> document::Piece {
         let mut definition = (*self.definition).clone();

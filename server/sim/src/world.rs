@@ -7,6 +7,7 @@ mod coupling;
 mod dealing;
 mod driving;
 mod editing;
+mod inheriting;
 mod jobs;
 mod marking;
 mod placing;
@@ -16,24 +17,30 @@ mod showing;
 mod siting;
 mod spots;
 mod stepping;
+mod stocking;
 mod switching;
 mod undoing;
 mod view;
 mod way;
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
-use highball_protocol::{Code, Command, Event, Look, Member, Problem, document::Document, limits};
+use highball_protocol::{Code, Command, Event, Look, Member, Problem, backdrop::Backdrop, document::Document, limits};
 use jobs::Jobs;
 use saving::Unsaved;
 pub use saving::{Changes, SavedWorld, TrainRecord};
 use slab::Slab;
 use spots::Spots;
+pub use stocking::Parked;
 use undoing::Steps;
 pub use view::{Detail, Snapshot};
 use way::Heed;
 
 use crate::{
+    backdrop,
     check::{self, Problems, Within, check_name},
     marks::Marks,
     occupancy::Occupancy,
@@ -64,6 +71,7 @@ pub struct World {
     header: Header,
     track: Track,
     atlas: Atlas,
+    backdrop: Arc<Backdrop>,
     /// The state of each piece, by its slot.
     switches: Vec<u32>,
     occupancy: Occupancy,
@@ -120,6 +128,8 @@ impl World {
         let header =
             Header { name: document.name, tick_rate: document.tick_rate, look: document.look, tick: 0, paused };
         let mut world = Self::without_trains(header, track);
+        problems.note(backdrop::check(&document.backdrop).within("backdrop"));
+        world.backdrop = Arc::new(document.backdrop);
         problems.each("stock", &document.stock, |stock| (&stock.id, world.add_stock(stock)));
         if track_is_whole {
             problems.each("spots", &document.spots, |spot| (&spot.id, world.add_spot(spot)));
@@ -145,6 +155,7 @@ impl World {
             header,
             occupancy: Occupancy::default(),
             atlas: Atlas::of(&track),
+            backdrop: Arc::default(),
             steps: Steps::default(),
             roster: Roster::default(),
             spots: Spots::default(),
@@ -194,6 +205,7 @@ impl World {
             Command::Toggle { switch } => self.toggle(switch),
             Command::SetSwitch { switch, state } => self.set_switch(switch, *state),
             Command::PlaceTrain { train } => self.place(train).within("train"),
+            Command::PlaceSuitableTrain { train } => self.place_suitable(train.as_deref()),
             Command::RemoveTrain { train } => self.remove(train),
             Command::SetStock { stock } => self.set_stock(stock).within("stock"),
             Command::RemoveStock { stock } => self.remove_stock(stock),
@@ -226,6 +238,16 @@ impl World {
 
     pub fn track(&self) -> &Track {
         &self.track
+    }
+
+    pub fn backdrop(&self) -> &Arc<Backdrop> {
+        &self.backdrop
+    }
+
+    /// A measure of its document, in which a piece is 1.
+    pub fn size(&self) -> usize {
+        let backdrop = self.backdrop.labels.len() + backdrop::points(&self.backdrop) / 16;
+        self.track.len() + self.track.scenery_count() + self.vehicles() + backdrop
     }
 
     /// What is odd about the track.

@@ -96,12 +96,14 @@ pub(super) struct UploadOptions {
     paused: bool,
     /// Replace the layout if it exists; its members stay
     replace: bool,
+    /// When a plan or a module replaces it, keep none of its roster, trains, names, spots and scenery
+    afresh: bool,
 }
 
 /// Create or replace a layout
 ///
-/// The body is a layout document or an XTrackCAD plan, recognised by its content. Creating needs the administrator, and
-/// replacing an owner.
+/// The body is a layout document, an XTrackCAD plan or an X3D module, recognised by its content. Creating needs the
+/// administrator, and replacing an owner.
 #[utoipa::path(put, path = "/layouts/{id}", tag = "layouts", params(LayoutPath, UploadOptions),
     request_body(content((Document = "application/json"), (String = "application/octet-stream"))),
     responses(
@@ -135,6 +137,7 @@ struct Upload {
     id: String,
     author: Author,
     paused: bool,
+    afresh: bool,
     replaces: Option<Layout>,
     turn: Permits,
 }
@@ -158,12 +161,17 @@ impl Upload {
         }
         announced?;
         let turn = turn_to_build(app, &caller, replaces.as_ref()).await?;
-        Ok(Self { id, author: caller.author, paused: options.paused, replaces, turn })
+        Ok(Self { id, author: caller.author, paused: options.paused, afresh: options.afresh, replaces, turn })
     }
 
     async fn store(self, app: &App, file: Vec<u8>) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
+        let replaced = match self.replaces.as_ref().filter(|_| !self.afresh) {
+            Some(layout) => layout.read(|view| Ok(view.room.world().ok().map(World::snapshot))).await?,
+            None => None,
+        };
+        let build = move || highball_formats::load(&file, self.paused, replaced.map(|snapshot| snapshot.document()));
         // The turn goes with the work, which carries on even if the client hangs up.
-        let (built, _turn) = in_background(move || (build(file, self.paused), self.turn)).await?;
+        let (built, _turn) = in_background(move || (build(), self.turn)).await?;
         let (world, warnings) = built?;
         let summary = world.summary();
         self.author.require_current()?;
@@ -187,12 +195,4 @@ pub(super) async fn turn_to_build(app: &App, caller: &Caller, replaces: Option<&
 async fn wait_for_turn(uploads: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, Problem> {
     let turn = timeout(limits::QUEUE_TIMEOUT, uploads.clone().acquire_owned()).await.ok().and_then(Result::ok);
     turn.ok_or_else(|| Problem::new(Code::Unavailable, "the server is busy with other uploads; try again"))
-}
-
-fn build(file: Vec<u8>, paused: bool) -> Result<(World, Vec<Problem>), Vec<Problem>> {
-    let mut import = highball_formats::read(&file)?;
-    drop(file);
-    let world = World::new(import.document, paused)?;
-    import.warnings.extend(world.warnings());
-    Ok((world, import.warnings))
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use axum::{Json, body::Body, response::Response};
 use highball_protocol::{
     Problem, Request, Role,
+    backdrop::Backdrop,
     building::{Preview, Shape},
     track::{EdgeGeometry, Pose, Track},
 };
@@ -70,6 +71,22 @@ pub(super) async fn get_transformation(
 ) -> ApiResult<Json<Pose>> {
     let (is_a_to_b, inverse) = (place.is_a_to_b.unwrap_or(true), place.inverse.unwrap_or(false));
     Ok(Json(visit.read(track).await?.pose(&edge.obj_id, place.ess, is_a_to_b, inverse)?))
+}
+
+/// Get the backdrop
+///
+/// It changes only with a new welcome.
+#[utoipa::path(get, path = "/layouts/{id}/backdrop", tag = "track", params(LayoutPath),
+    responses((status = 200, description = "The layers, outlines and labels of its plan", body = Backdrop)))]
+pub(super) async fn get_backdrop(visit: Visit) -> ApiResult<Response> {
+    visit.describe(|view| Ok(view.room.world()?.backdrop().clone()), |backdrop| Ok(Backdrop::clone(&backdrop))).await
+}
+
+/// List what is odd about the track
+#[utoipa::path(get, path = "/layouts/{id}/warnings", tag = "track", params(LayoutPath),
+    responses((status = 200, description = "Corners, and track that runs through other track", body = Vec<Problem>)))]
+pub(super) async fn list_warnings(visit: Visit) -> ApiResult<Response> {
+    visit.describe(track, |track| Ok(track.survey())).await
 }
 
 /// List the shapes that `extend` lays

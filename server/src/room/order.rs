@@ -70,12 +70,13 @@ impl Order {
             Toggle { .. } | SetSwitch { .. } | Horn { .. } | Jump { .. } => Role::Driver,
             Couple { .. } | Uncouple { .. } | HandOver { .. } | DealJobs { .. } => Role::Driver,
             PlaceTrain { .. } | RemoveTrain { .. } | SetStock { .. } | RemoveStock { .. } => Role::Dispatcher,
+            PlaceSuitableTrain { .. } => Role::Dispatcher,
             NamePiece { .. } | SetSpot { .. } | RemoveSpot { .. } | ClearJobs {} => Role::Dispatcher,
             LockSwitch { .. } | StopAll {} => Role::Dispatcher,
             Pause {} | Resume {} | Step { .. } => Role::Dispatcher,
             Extend(_) | AddPiece { .. } | Connect(_) | InsertTurnout(_) | SetHeight { .. } => Role::Builder,
             RemovePiece { .. } | Clear { .. } | PlaceScenery { .. } | RemoveScenery { .. } => Role::Builder,
-            SetLook { .. } | Undo {} | Redo {} | Point { .. } => Role::Builder,
+            SetLook { .. } | Undo {} | Redo {} | Point { .. } | BridgeCrossings {} => Role::Builder,
             _ => Role::Owner,
         }
     }

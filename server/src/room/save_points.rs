@@ -26,7 +26,7 @@ impl SavePoints {
 
     pub(super) fn add(&mut self, id: &str, name: &str, world: &World) -> Result<SavedCopy, Problem> {
         highball_sim::check_name(name).map_err(|problem| problem.within("name"))?;
-        let most = (limits::SAVE_POINTS_SIZE / size(world).max(1)).min(limits::SAVE_POINTS);
+        let most = (limits::SAVE_POINTS_SIZE / world.size().max(1)).min(limits::SAVE_POINTS);
         if self.named.len() >= most {
             let detail = format!("a layout of this size may have at most {most} save points; an owner can delete some");
             return Err(Problem::new(Code::TooMany, detail));
@@ -50,9 +50,5 @@ impl SavePoints {
 }
 
 pub(super) fn automatic(name: String, world: &World) -> Option<SavedCopy> {
-    (size(world) <= limits::AUTOMATIC_SAVE_SIZE).then(|| SavedCopy { id: None, name, snapshot: world.snapshot() })
-}
-
-fn size(world: &World) -> usize {
-    world.summary().pieces + world.track().scenery_count() + world.vehicles()
+    (world.size() <= limits::AUTOMATIC_SAVE_SIZE).then(|| SavedCopy { id: None, name, snapshot: world.snapshot() })
 }

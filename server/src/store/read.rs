@@ -52,11 +52,13 @@ async fn world(db: &mut SqliteConnection, id: &str) -> sqlx::Result<SavedWorld> 
                WHERE trains.layout = $1 ORDER BY id";
     let trains = rows(db, sql, id, train).await?;
     let (stock, spots) = (field(db, id, "stock").await?, field(db, id, "spots").await?);
+    let backdrop = field(db, id, "backdrop").await?;
     Ok(SavedWorld {
         header,
         pieces,
         laid,
         scenery,
+        backdrop,
         trains,
         stock,
         spots,

@@ -78,6 +78,7 @@ async fn scenery(db: &mut SqliteConnection, layout: &str, scenery: &[Scenery]) -
 
 async fn fields(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> sqlx::Result<()> {
     let changed = [
+        changes.backdrop.as_deref().map(|backdrop| ("backdrop", json(backdrop))),
         changes.stock.as_ref().map(|stock| ("stock", json(stock))),
         changes.spots.as_ref().map(|spots| ("spots", json(spots))),
         changes.switch_list.as_ref().map(|list| ("switchList", json(list))),

@@ -45,6 +45,7 @@ impl Shelf {
             pieces: self.pieces.iter().map(|(_, piece)| piece.clone()).collect(),
             laid: self.pieces.last().map_or(0, |(ordinal, _)| ordinal + 1),
             scenery: self.scenery.clone(),
+            backdrop: Default::default(),
             stock: vec![],
             spots: self.spots.clone(),
             switch_list: self.switch_list.clone(),

@@ -28,7 +28,7 @@ pub(crate) struct Edge {
 }
 
 impl Layout {
-    pub(crate) fn checked(Import { document, warnings }: Import) -> Self {
+    pub(crate) fn checked(Import { document, warnings, .. }: Import) -> Self {
         let mut layout = Self { document, warnings, nodes: BTreeMap::new(), edges: BTreeMap::new() };
         for piece in layout.document.pieces.iter().map(general) {
             check_states(&piece);

@@ -51,6 +51,7 @@ impl Blueprint {
         let settings = piece.settings();
         check::look(settings.look)?;
         settings.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        settings.layer.as_deref().map_or(Ok(()), check_name).within("layer")?;
         macro_rules! from_spans {
             ($piece:ident, $spans:expr) => {
                 Curve::new($spans?, $piece.track_element_length)
@@ -209,9 +210,9 @@ fn general(piece: &General) -> Result<Blueprint, Problem> {
         Ok(StatePlan { name: state.name.clone().unwrap_or_else(|| index.to_string()), edges })
     })?;
     let states = if states.is_empty() { everything_open(edges.len()) } else { states };
-    let is_bridge = |state: &StatePlan| matches!(state.edges[..], [only] if (edges[only].curve.length() - edges[0].curve.length()).abs() < 0.001);
+    let is_bridge = |state: &StatePlan| matches!(state.edges[..], [only] if (edges[only].curve.length() / edges[0].curve.length() - 1.0).abs() <= 0.1);
     if piece.turntable && !states.iter().all(is_bridge) {
-        let detail = "each state of a turntable opens one edge, and all are equally long";
+        let detail = "each state of a turntable opens one edge, and all are equally long within a tenth";
         return Err(Problem::new(Code::BadState, detail).within("states"));
     }
     Ok(Blueprint { nodes, edges, states })

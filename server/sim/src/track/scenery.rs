@@ -35,7 +35,7 @@ impl Track {
         self.scenery.values()
     }
 
-    pub fn scenery_count(&self) -> usize {
+    pub(crate) fn scenery_count(&self) -> usize {
         self.scenery.size()
     }
 

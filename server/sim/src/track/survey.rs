@@ -6,15 +6,19 @@ use glam::DVec3;
 use highball_protocol::{Code, Problem};
 
 use super::{Atlas, Edge, EdgeId, NodeId, PieceId, SHARP, Thing, Track, footprint::crossing};
+use crate::check::first_few;
 
-/// Of each kind; the rest are only counted.
-const SHOWN: usize = 10;
 /// How far a chord may stray from its arc.
 const SAGITTA: f64 = 0.25;
 /// The search for overlaps gives up after this many pairs of spans, or of their chords.
 const COMPARISONS: usize = 10_000_000;
 
 impl Track {
+    /// What is odd about it. A world has the index for this at hand, and says the same sooner.
+    pub fn survey(&self) -> Vec<Problem> {
+        self.warnings(&Atlas::of(self))
+    }
+
     pub(crate) fn warnings(&self, atlas: &Atlas) -> Vec<Problem> {
         if self.len() == 0 {
             return vec![Problem::new(Code::NoTrack, "the layout has no track")];
@@ -70,12 +74,4 @@ impl Track {
             (from, to - from)
         })
     }
-}
-
-fn first_few(mut warnings: impl Iterator<Item = Problem>, code: Code, what: &str) -> Vec<Problem> {
-    let mut shown: Vec<_> = warnings.by_ref().take(SHOWN).collect();
-    if let more @ 1.. = warnings.count() {
-        shown.push(Problem::new(code, format!("and {more} more {what}")));
-    }
-    shown
 }

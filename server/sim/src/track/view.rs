@@ -1,9 +1,9 @@
 //! The track as clients see it.
 
-use highball_protocol::{Problem, document, limits, track as view};
+use highball_protocol::{Problem, Vector, document, limits, track as view};
 
 use super::{EdgeId, Piece, PieceId, Track};
-use crate::geometry::rails::Rails;
+use crate::geometry::{Span, rails::Rails};
 
 impl Track {
     /// The whole graph, and the scenery.
@@ -25,6 +25,7 @@ impl Track {
             let [a, b] = [edge.node_a, edge.node_b].map(|node| self[node].obj_id.clone());
             let mut described = view::Edge::new(edge.obj_id.clone(), piece.obj_id().to_owned(), a, b, edge.length.si());
             (described.fouling_points, described.is_path) = (self.describe_fouling(id), piece.is_path());
+            (described.layer, described.tunnel) = (piece.settings.layer.clone(), piece.settings.tunnel);
             let elements = ((edge.curve.elements() as f64 * share) as usize).max(1);
             described.geometry = with_geometry.then(|| edge.curve.describe(elements));
             described
@@ -51,6 +52,7 @@ impl Track {
         let mut switch =
             view::Switch::new(piece.switch_id(), piece.obj_id().to_owned(), piece.states(), names, open_edges);
         switch.turntable = piece.is_turntable();
+        switch.reversed_states = (0..piece.states()).filter(|&state| piece.is_reversed_in(state)).collect();
         switch
     }
 
@@ -62,6 +64,12 @@ impl Track {
             geometry.rails = Rails::of(path)?.describe();
         }
         Ok(geometry)
+    }
+
+    /// One edge's exact shape: where it starts, and its arcs and straights from there to node B.
+    pub fn arcs(&self, obj_id: &str) -> Result<(Vector, Vec<document::Arc>), Problem> {
+        let curve = &self[self.find_edge(obj_id)?].curve;
+        Ok((curve.position(0.0).to_array(), curve.spans().map(Span::definition).collect()))
     }
 
     /// How an axle would lie there, without rounding `ess` to micrometres.

@@ -145,7 +145,7 @@ impl World {
         let change = Box::new(revision.describe(&self.track));
         self.events.push(Event::TrackChanged { by: actor.member.id.clone(), change });
         for piece in revision.laid.values().map(|&piece| &revision.track[piece]) {
-            let (document::Settings { name, look, state, locked }, id) =
+            let (document::Settings { name, look, state, locked, .. }, id) =
                 (&piece.settings, || piece.obj_id().to_owned());
             let events = [
                 piece.has_switch().then(|| Event::SwitchChanged { switch: piece.switch_id(), actual_state: *state }),

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, mem, sync::Arc};
 
 use highball_protocol::{
     Code, Problem,
+    backdrop::Backdrop,
     document::{self, Document},
     jobs::{Spot, SwitchList},
     limits,
@@ -35,6 +36,8 @@ pub struct Changes {
     pub header: Header,
     /// Present when the world is new: it replaces all track, scenery and trains.
     pub track: Option<Track>,
+    /// Present with it.
+    pub backdrop: Option<Arc<Backdrop>>,
     /// The objIds of pieces that have been lifted.
     pub lifted: Vec<String>,
     /// Those that are new, each with its place in the order; and those whose joints, state, name, look or lock have
@@ -61,6 +64,7 @@ pub struct SavedWorld {
     /// Above every stored place in that order.
     pub laid: u64,
     pub scenery: Vec<Scenery>,
+    pub backdrop: Backdrop,
     pub stock: Vec<document::Stock>,
     pub spots: Vec<Spot>,
     pub switch_list: Option<SwitchList>,
@@ -124,6 +128,7 @@ impl World {
         };
         Changes {
             header: self.header.clone(),
+            backdrop: self.unsaved.track.then(|| self.backdrop.clone()),
             track: mem::take(&mut self.unsaved.track).then(|| self.track.clone()),
             lifted: mem::take(&mut self.unsaved.lifted),
             planted: swept.iter().filter_map(|id| self.track.find_scenery(id).ok()).cloned().collect(),
@@ -143,6 +148,7 @@ impl World {
         let mut document = Document::new(saved.pieces);
         (document.name, document.tick_rate) = (saved.header.name.clone(), saved.header.tick_rate);
         (document.stock, document.spots, document.scenery) = (saved.stock, saved.spots, saved.scenery);
+        document.backdrop = saved.backdrop;
         let mut world = Self::new(document, saved.header.paused)?;
         (world.header, world.track.laid) = (saved.header, saved.laid.max(world.track.laid));
         for (train, record) in saved.trains {

@@ -41,18 +41,21 @@ impl World {
         let bridge = |state| self.track[piece].edges.iter().copied().find(|&edge| self.track[edge].is_open_in(state));
         let Some((from, to)) = bridge(self.switches[piece.slot()]).zip(bridge(state)) else { return Ok(()) };
         let (aboard, label) = (self.occupancy.on(from).to_vec(), self.switch_label(piece));
-        // The edges may differ in length by a rounding.
-        let excess = aboard.last().map_or(Micrometres::ZERO, |(part, _)| part.high - self.track[to].length);
-        let shift = excess.max(Micrometres::ZERO);
-        let carried = |leg: Leg| Leg {
-            edge: to,
-            part: Interval { low: leg.part.low - shift, high: leg.part.high - shift },
-            ..leg
+        let is_flipped =
+            self.track[piece].is_reversed_in(self.switches[piece.slot()]) != self.track[piece].is_reversed_in(state);
+        // The edges may differ a little in length, and the bridge turns about its middle.
+        let length = self.track[to].length;
+        let shift = Micrometres((length - self.track[from].length).0 / 2);
+        let carried = |Leg { part, is_a_to_b, .. }: Leg| {
+            let (low, high) = (part.low + shift, part.high + shift);
+            let part =
+                if is_flipped { Interval { low: length - high, high: length - low } } else { Interval { low, high } };
+            Leg { edge: to, part, is_a_to_b: is_a_to_b != is_flipped }
         };
 
         for train in aboard.iter().map(|(_, id)| &self.trains[id.0]) {
             let (name, leg) = (train.consist.label(), carried(train.legs[0]));
-            let detail = if train.legs.len() > 1 || leg.part.low < Micrometres::ZERO {
+            let detail = if train.legs.len() > 1 || leg.part.low < Micrometres::ZERO || leg.part.high > length {
                 format!("{name} is standing only partly on {label}")
             } else if !train.motion.is_at_rest() {
                 format!("{name} has to stop before {label} can turn")
@@ -63,9 +66,9 @@ impl World {
             };
             return Err(Problem::new(Code::SwitchOccupied, detail));
         }
+        aboard.iter().for_each(|(_, id)| self.occupancy.uncover(self.trains[id.0].legs[0]));
         for (_, id) in aboard {
             let leg = &mut self.trains[id.0].legs[0];
-            self.occupancy.uncover(*leg);
             *leg = carried(*leg);
             self.occupancy.cover(*leg, id);
             self.unsaved.moved.mark(id.0);

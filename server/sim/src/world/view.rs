@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use highball_protocol::{
     Frame, LayoutSummary, Mover, Problem,
+    backdrop::Backdrop,
     document::Document,
     jobs::{Spot, SwitchList},
     state::{State, SwitchStatus, TrainState},
@@ -27,6 +28,7 @@ pub enum Detail {
 pub struct Snapshot {
     header: Header,
     track: Track,
+    backdrop: Arc<Backdrop>,
     switches: Vec<u32>,
     roster: Roster,
     spots: Vec<Arc<Spot>>,
@@ -35,6 +37,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn track(&self) -> &Track {
+        &self.track
+    }
+
     pub fn state(&self, detail: Detail) -> State {
         let switches = self.track.switches().map(|(id, piece)| (piece.switch_id(), self.switches[id.slot()]));
         let trains = self.trains.iter().map(|train| train.state(&self.track, detail));
@@ -55,6 +61,7 @@ impl Snapshot {
         let mut document = Document::new(self.track.pieces_as_laid().into_iter().map(piece).collect());
         document.scenery = self.track.scenery().cloned().collect();
         (document.stock, document.spots) = (self.roster.definitions(), self.spots());
+        document.backdrop = Backdrop::clone(&self.backdrop);
         document.switch_list = self.switch_list.clone();
         document.look = self.header.look;
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
@@ -72,6 +79,7 @@ impl World {
         Snapshot {
             header: self.header.clone(),
             track: self.track.clone(),
+            backdrop: self.backdrop.clone(),
             switches: self.switches.clone(),
             roster: self.roster.clone(),
             spots: self.spots.by_id.values().cloned().collect(),

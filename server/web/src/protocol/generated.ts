@@ -7,6 +7,7 @@ export type AnySchema =
   | Arc
   | Axle
   | AxleState
+  | Backdrop
   | Ban
   | Blockage
   | ChatLine
@@ -36,6 +37,8 @@ export type AnySchema =
   | InvitationQuery
   | Job
   | JobKind
+  | Label
+  | Layer
   | LayoutSaved
   | LayoutSummary
   | Look
@@ -49,6 +52,7 @@ export type AnySchema =
   | NewSavePoint
   | Node
   | Obstacle
+  | Outline
   | OwnStock
   | Path
   | PathOptions
@@ -224,6 +228,13 @@ export type Command =
     }
   | {
       /**
+       * An id for it; without it, the server chooses.
+       */
+      train?: string | null;
+      type: "placeSuitableTrain";
+    }
+  | {
+      /**
        * The train's id.
        */
       train: string;
@@ -304,6 +315,9 @@ export type Command =
        */
       node: string;
       type: "setHeight";
+    }
+  | {
+      type: "bridgeCrossings";
     }
   | {
       /**
@@ -888,6 +902,78 @@ export interface AxleState {
   transformation: Transformation;
 }
 /**
+ * A plan's scale, layers, drawings and text.
+ */
+export interface Backdrop {
+  /**
+   * Text.
+   */
+  labels?: Label[];
+  /**
+   * Those that track, outlines and labels name.
+   */
+  layers?: Layer[];
+  /**
+   * Benchwork, structures and other drawings.
+   */
+  outlines?: Outline[];
+  /**
+   * The model scale in which the plan was drawn, such as `HO`.
+   */
+  scale?: string | null;
+}
+/**
+ * One line of text.
+ */
+export interface Label {
+  /**
+   * Which way it runs: 0 is along +x, and it grows to the left.
+   */
+  heading?: number;
+  /**
+   * The name of its layer.
+   */
+  layer?: string | null;
+  /**
+   * Where its baseline starts.
+   */
+  position: number[];
+  /**
+   * The height of its font.
+   */
+  size: number;
+  /**
+   * Plain text.
+   */
+  text: string;
+}
+/**
+ * Things that are shown or hidden together. Trains run on a hidden layer's track all the same.
+ */
+export interface Layer {
+  /**
+   * Whether a view leaves it out until it is asked for.
+   */
+  hidden?: boolean;
+  /**
+   * For people, and unique.
+   */
+  name: string;
+}
+/**
+ * A line through points.
+ */
+export interface Outline {
+  /**
+   * The name of its layer.
+   */
+  layer?: string | null;
+  /**
+   * Two or more. A closed line ends with its first.
+   */
+  points: number[][];
+}
+/**
  * A former member, from whose addresses nobody can accept an invitation or watch as a visitor.
  */
 export interface Ban {
@@ -1231,6 +1317,10 @@ export interface PathOptions {
  * The edge `objId`, from node `objId.A` over I to node `objId.B`.
  */
 export interface Section {
+  /**
+   * The name of the layer by which views can hide it.
+   */
+  layer?: string | null;
   look?: Look | null;
   /**
    * For people.
@@ -1260,6 +1350,10 @@ export interface Section {
    * The wanted distance between the points that clients draw from.
    */
   trackElementLength?: number | null;
+  /**
+   * Whether it is hidden track, in a tunnel.
+   */
+  tunnel?: boolean;
   /**
    * Where it starts.
    */
@@ -1293,6 +1387,10 @@ export interface Helix {
    * The bank at B.
    */
   crossSlopeB?: number;
+  /**
+   * The name of the layer by which views can hide it.
+   */
+  layer?: string | null;
   look?: Look | null;
   /**
    * For people.
@@ -1319,6 +1417,10 @@ export interface Helix {
    */
   trackElementLength?: number | null;
   /**
+   * Whether it is hidden track, in a tunnel.
+   */
+  tunnel?: boolean;
+  /**
    * Where it starts.
    */
   vectorA: number[];
@@ -1339,6 +1441,10 @@ export interface Easement {
    * The bank at B.
    */
   crossSlopeB?: number;
+  /**
+   * The name of the layer by which views can hide it.
+   */
+  layer?: string | null;
   look?: Look | null;
   /**
    * For people.
@@ -1361,6 +1467,10 @@ export interface Easement {
    */
   trackElementLength?: number | null;
   /**
+   * Whether it is hidden track, in a tunnel.
+   */
+  tunnel?: boolean;
+  /**
    * Where it starts.
    */
   vectorA: number[];
@@ -1373,6 +1483,10 @@ export interface Easement {
  * The edge `objId`, as createTrack describes it. If it is closed, its nodes are each other's neighbours.
  */
 export interface Path {
+  /**
+   * The name of the layer by which views can hide it.
+   */
+  layer?: string | null;
   look?: Look | null;
   /**
    * For people.
@@ -1402,6 +1516,10 @@ export interface Path {
    * The wanted distance between the points that clients draw from.
    */
   trackElementLength?: number | null;
+  /**
+   * Whether it is hidden track, in a tunnel.
+   */
+  tunnel?: boolean;
 }
 /**
  * The straight `objId.0` from A to B0, the 30° curve `objId.1` from A to B1, and the switch `objId.Switch`.
@@ -1411,6 +1529,10 @@ export interface Turnout {
    * The curve's radius.
    */
   R: number;
+  /**
+   * The name of the layer by which views can hide it.
+   */
+  layer?: string | null;
   /**
    * Whether its switch is locked.
    */
@@ -1441,6 +1563,10 @@ export interface Turnout {
    */
   state?: number;
   /**
+   * Whether it is hidden track, in a tunnel.
+   */
+  tunnel?: boolean;
+  /**
    * Where both edges start.
    */
   vectorA: number[];
@@ -1461,6 +1587,10 @@ export interface General {
    * Its routes.
    */
   edges: GeneralEdge[];
+  /**
+   * The name of the layer by which views can hide it.
+   */
+  layer?: string | null;
   /**
    * Whether its switch is locked.
    */
@@ -1487,8 +1617,12 @@ export interface General {
    */
   states?: SwitchState[];
   /**
+   * Whether it is hidden track, in a tunnel.
+   */
+  tunnel?: boolean;
+  /**
    * Whether its edges are the positions of one bridge, which carries a train that stands wholly on it. Each state
-   * then opens one edge, and all are equally long.
+   * then opens one edge, and all are about equally long.
    */
   turntable?: boolean;
 }
@@ -1546,6 +1680,10 @@ export interface SwitchState {
    * For people: "Normal", "Reverse".
    */
   name?: string | null;
+  /**
+   * On a turntable: whether the bridge lies along its edge the other way round, from node B to node A.
+   */
+  reversed?: boolean;
 }
 /**
  * Two open ends to join with fitted track.
@@ -1621,6 +1759,7 @@ export interface Scenery {
  * Track, and the trains on it.
  */
 export interface Document {
+  backdrop?: Backdrop;
   look?: Look;
   /**
    * A title for people.
@@ -1723,6 +1862,10 @@ export interface Edge {
    */
   isPath?: boolean;
   /**
+   * The name of the layer by which views can hide it.
+   */
+  layer?: string | null;
+  /**
    * Along the track.
    */
   length: number;
@@ -1742,6 +1885,10 @@ export interface Edge {
    * The piece that it belongs to.
    */
   piece: string;
+  /**
+   * Whether it is hidden track, in a tunnel.
+   */
+  tunnel?: boolean;
 }
 /**
  * What createTrack works out for the rail from one point of a path to the next. A rotation is the images of x, y and z.
@@ -2152,6 +2299,10 @@ export interface Switch {
    * The piece that it belongs to.
    */
   piece: string;
+  /**
+   * The states in which a turntable's bridge lies along its edge from node B to node A.
+   */
+  reversedStates?: number[];
   /**
    * The name of each state.
    */

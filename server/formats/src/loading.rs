@@ -1,0 +1,92 @@
+//! From a file to a world, with every problem on its line.
+
+use std::collections::HashMap;
+
+use highball_protocol::{Code, Problem, document::Document};
+use highball_sim::World;
+use serde_json::value::RawValue;
+
+use crate::{Import, read, text};
+
+/// Gives the world, and what there is to say of it. A plan or a module inherits from the layout that it is to replace; a
+/// layout document says everything itself.
+pub fn load(bytes: &[u8], paused: bool, replaced: Option<Document>) -> Result<(World, Vec<Problem>), Vec<Problem>> {
+    let Import { mut document, mut warnings, lines, parked } = read(bytes)?;
+    let replaced = replaced.filter(|_| lines.is_some());
+    if let Some(replaced) = &replaced {
+        (document.tick_rate, document.look) = (replaced.tick_rate, replaced.look);
+    }
+    let locate = |problems: Vec<Problem>| match &lines {
+        Some(lines) => problems.into_iter().map(|problem| by_piece(problem, lines)).collect(),
+        None => in_document(problems, &text::decode(bytes)),
+    };
+    let mut world = World::new(document, paused).map_err(locate)?;
+    if let Some(replaced) = replaced {
+        warnings.extend(world.inherit(replaced));
+    }
+    warnings.extend(world.park(parked));
+    if lines.is_some() {
+        warnings.insert(0, summary(&world));
+    }
+    warnings.extend(locate(world.warnings()));
+    world.drain_events().for_each(drop);
+    Ok((world, warnings))
+}
+
+fn summary(world: &World) -> Problem {
+    let (track, backdrop) = (world.track().describe(false), world.backdrop());
+    let length = track.edges.iter().fold(0.0, |sum, edge| sum + edge.length);
+    let counts = [
+        ("switches", track.switches.len()),
+        ("vehicles", world.vehicles()),
+        ("layers", backdrop.layers.len()),
+        ("outlines", backdrop.outlines.len()),
+        ("labels", backdrop.labels.len()),
+    ];
+    let counts = String::from_iter(
+        counts.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("; {what}: {count}")),
+    );
+    Problem::new(
+        Code::Imported,
+        format!("pieces of track: {}, with routes of {length:.0} m{counts}", world.summary().pieces),
+    )
+}
+
+/// The path is into a document that the user has never seen, so the line takes its place.
+fn by_piece(problem: Problem, lines: &HashMap<String, usize>) -> Problem {
+    let Some(&line) = problem.obj_id.as_ref().and_then(|id| lines.get(id)) else { return problem };
+    let mut problem = problem.on_line(line);
+    problem.path = problem.path.and_then(|path| Some(path.split_once("].")?.1.to_owned()));
+    problem
+}
+
+/// Gives each problem the line of the field, or the item of a list, with which its path begins; or else of its piece.
+fn in_document(problems: Vec<Problem>, text: &str) -> Vec<Problem> {
+    if problems.is_empty() {
+        return problems;
+    }
+    let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let line_of = |value: &RawValue| {
+        let start = value.get().as_ptr().addr() - text.as_ptr().addr();
+        line_ends.partition_point(|&end| end < start) + 1
+    };
+    let mut lines = HashMap::new();
+    for (field, value) in serde_json::from_str::<HashMap<String, &RawValue>>(text).unwrap_or_default() {
+        for (index, item) in
+            serde_json::from_str::<Vec<&RawValue>>(value.get()).unwrap_or_default().into_iter().enumerate()
+        {
+            lines.insert(format!("{field}[{index}]"), line_of(item));
+            let fields =
+                serde_json::from_str::<HashMap<String, &RawValue>>(item.get()).ok().filter(|_| field == "pieces");
+            lines.extend(fields.and_then(|fields| Some((fields.get("objId")?.get().to_owned(), line_of(item)))));
+        }
+        lines.insert(field, line_of(value));
+    }
+    let locate = |mut problem: Problem| {
+        let head = problem.path.as_ref().and_then(|path| path.split('.').next()).map(str::to_owned);
+        let key = head.or_else(|| Some(format!("\"{}\"", problem.obj_id.as_ref()?)));
+        problem.line = problem.line.or_else(|| lines.get(&key?).copied());
+        problem
+    };
+    problems.into_iter().map(locate).collect()
+}

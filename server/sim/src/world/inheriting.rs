@@ -1,0 +1,105 @@
+//! What a revised plan keeps of the layout that it replaces. Pieces are known by their objIds, which planning programs keep.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, Vec3Swizzles};
+use highball_protocol::{Code, Problem, document::Document};
+
+use super::{World, way::Heed};
+use crate::{
+    check::{Problems, first_few},
+    track::{Atlas, Piece, PieceId, Track},
+};
+
+/// A piece whose middle has moved further than this is another that happens to have the id.
+const DRIFT: f64 = 50.0;
+
+impl World {
+    /// For a world that has just been built. Says what it has kept, and what no longer fits.
+    pub fn inherit(&mut self, old: Document) -> Vec<Problem> {
+        let old_track = Track::build(old.pieces, &mut Problems::default());
+        let same = |(id, piece): (PieceId, &Piece)| {
+            let new = self.track.find_piece(piece.obj_id()).ok()?;
+            (middle(&old_track, id).xz().distance(middle(&self.track, new).xz()) <= DRIFT).then_some((id, new))
+        };
+        let heirs: HashMap<_, _> = old_track.pieces().filter_map(same).collect();
+        let mut tally = Tally::default();
+
+        for stock in &old.stock {
+            tally.note("types of vehicle", &stock.id, self.roster.set(stock).is_ok());
+        }
+        for (id, piece) in old_track.pieces() {
+            if let Some(&new) = heirs.get(&id) {
+                let (was, is_alike) = (&piece.settings, self.track[new].state_names == piece.state_names);
+                let settings = &mut self.track[new].settings;
+                (settings.name, settings.look) = (was.name.clone().or(settings.name.take()), was.look);
+                if is_alike {
+                    (settings.state, settings.locked, self.switches[new.slot()]) = (was.state, was.locked, was.state);
+                }
+            }
+            piece.settings.name.iter().for_each(|name| tally.note("names", name, heirs.contains_key(&id)));
+        }
+
+        // Healing can turn the section `x1` into a general piece, whose one edge is `x1.0`.
+        let heir = |world: &Self, edge: &str| {
+            let old_piece = old_track[old_track.find_edge(edge).ok()?].piece;
+            let new = &world.track[*heirs.get(&old_piece)?];
+            let only = (new.is_plain() && old_track[old_piece].is_plain()).then(|| new.edges[0]);
+            Some(world.track[only.or(world.track.find_edge(edge).ok())?].obj_id.clone())
+        };
+        for mut spot in old.spots {
+            spot.edges = spot.edges.iter().filter_map(|edge| heir(self, edge)).collect();
+            tally.note("spots", &spot.name, self.set_spot(&spot, false).is_ok());
+        }
+        for mut train in old.trains {
+            train.edge = train.edge.and_then(|edge| heir(self, &edge));
+            let room = train.edge.as_ref().and_then(|edge| self.track.find_edge(edge).ok());
+            train.ess = train.ess.zip(room).map(|(ess, edge)| ess.min(self.track[edge].length.si()));
+            let is_kept = self.place_as_written(&train, Heed::Everything).is_ok();
+            tally.note("trains", train.name.as_ref().unwrap_or(&train.id), is_kept);
+        }
+        for scenery in &old.scenery {
+            let mut draft = self.draft();
+            let is_clear = draft.plant(scenery).and_then(|()| draft.inspect()).is_ok();
+            drop(draft);
+            tally.note("scenery", &scenery.id, is_clear && self.track.add_scenery(scenery).is_ok());
+        }
+        self.atlas = Atlas::of(&self.track);
+        if let Some(list) = old.switch_list {
+            tally.note("switch lists", "the switch list", self.resume_jobs(list).is_ok());
+        }
+        tally.warnings()
+    }
+}
+
+fn middle(track: &Track, piece: PieceId) -> DVec3 {
+    track[piece].nodes.iter().map(|&node| track[node].position).sum::<DVec3>() / track[piece].nodes.len() as f64
+}
+
+#[derive(Default)]
+struct Tally {
+    kept: Vec<(&'static str, usize)>,
+    lost: Vec<Problem>,
+}
+
+impl Tally {
+    fn note(&mut self, kind: &'static str, name: &str, is_kept: bool) {
+        match self.kept.last_mut() {
+            _ if !is_kept => {
+                self.lost.push(Problem::new(
+                    Code::LeftOut,
+                    format!("of the old layout's {kind}, \"{name}\" no longer fits"),
+                ));
+            }
+            Some((last, count)) if *last == kind => *count += 1,
+            _ => self.kept.push((kind, 1)),
+        }
+    }
+
+    fn warnings(self) -> Vec<Problem> {
+        let kept = Vec::from_iter(self.kept.iter().map(|(kind, count)| format!("{kind}: {count}"))).join("; ");
+        let kept =
+            (!kept.is_empty()).then(|| Problem::new(Code::Imported, format!("kept from the old layout are {kept}")));
+        kept.into_iter().chain(first_few(self.lost.into_iter(), Code::LeftOut, "things that no longer fit")).collect()
+    }
+}

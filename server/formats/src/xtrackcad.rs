@@ -3,16 +3,23 @@
 //! The text is cut into [`line`]s and [`record`]s. Each track record is read as a [`Track`], just as it is drawn. Those
 //! become the [`piece`]s and [`joints`] of a [`Plan`], which is healed and written as a document.
 
+mod backdrop;
 mod body;
+mod cars;
 mod joints;
 mod line;
 mod piece;
 mod record;
 mod report;
 mod scale;
+mod segment;
 mod track;
 mod turnout;
 
+use std::collections::HashMap;
+
+use backdrop::Drawings;
+use cars::Car;
 use highball_protocol::{Code, Problem, limits};
 use line::Lines;
 use record::{Kind, Record, Records};
@@ -54,10 +61,11 @@ pub(crate) fn is_library(text: &str) -> bool {
 pub(crate) fn import(text: &str) -> Result<Import, Vec<Problem>> {
     let mut report = Report::default();
     let version = version(text).map_err(|problem| vec![problem])?;
-    let Contents { name, metres_per_inch, tracks, .. } = Contents::read(text, version, &mut report);
+    let Contents { name, scale, tracks, mut drawings, cars, mut motor_names, .. } =
+        Contents::read(text, version, &mut report);
     // A track that could not be read would make each of its neighbours look damaged too.
     report.refusal()?;
-    let Some(metres_per_inch) = metres_per_inch else {
+    let Some((scale, metres_per_inch)) = scale else {
         return Err(vec![
             Problem::new(Code::BadPlan, "the plan has no SCALE line; add one, such as `SCALE HO`").on_line(1),
         ]);
@@ -65,14 +73,40 @@ pub(crate) fn import(text: &str) -> Result<Import, Vec<Problem>> {
     let pairs = joints::pair_up(&tracks, &mut report);
     report.refusal()?;
 
-    let (pieces, nodes): (Vec<_>, Vec<_>) =
-        tracks.iter().map(|track| piece::lay(track, metres_per_inch, &mut report)).unzip();
+    for track in &tracks {
+        let stations = track.endpoints.iter().filter_map(|end| Some((end.position, end.station.as_ref()?)));
+        stations.for_each(|(position, name)| drawings.add_station(track.layer, position, name));
+        if !track.scale.eq_ignore_ascii_case(&scale) {
+            report.remark(Remark::OTHER_SCALE, track.line);
+        }
+    }
+    let (mut backdrop, layers) = drawings.finish(&tracks.iter().map(|track| track.layer).collect(), metres_per_inch);
+    let lay = |track: &Track| {
+        let (mut piece, nodes) = piece::lay(track, metres_per_inch, &mut report);
+        piece.settings.layer = layers.get(&track.layer).cloned();
+        piece.settings.name = motor_names.remove(&track.id).or(piece.settings.name);
+        (piece, nodes)
+    };
+    let (pieces, nodes): (Vec<_>, Vec<_>) = tracks.iter().map(lay).unzip();
     let mut healing = Healing::default();
     let joints = joints::between_nodes(&pairs, &tracks, &nodes, &mut healing);
     let mut plan = Plan { name, metres_per_inch, pieces, joints };
     plan.heal(&mut healing);
+    plan.interpolate_heights();
+
+    let (mut document, (stock, parked)) = (plan.into_document(), cars::marshal(&cars, metres_per_inch));
+    backdrop.scale = text::name(&scale);
+    (document.backdrop, document.stock) = (backdrop, stock);
     let warnings = healing.into_warnings().into_iter().chain(report.warnings()).collect();
-    Ok(Import { document: plan.into_document(), warnings, lines: Some(Default::default()), parked: vec![] })
+    let lines = tracks.iter().map(|track| (record::obj_id(track.id), track.line)).collect();
+    Ok(Import { document, warnings, lines: Some(lines), parked })
+}
+
+/// A turnout has no name but that of its switch motor.
+fn motor_name(record: &Record) -> Option<(u32, String)> {
+    let mut fields = Some(record.head.fields()).filter(|_| record.head.keyword() == "SWITCHMOTOR")?;
+    let [_, turnout] = [(); 2].map(|()| fields.integer("id").ok());
+    turnout.zip(text::name(&fields.string("name").ok()?))
 }
 
 /// The version decides how the other lines are read, so nothing can be said of a plan without one.
@@ -93,7 +127,12 @@ fn version(text: &str) -> Result<u32, Problem> {
 #[derive(Default)]
 struct Contents {
     name: Option<String>,
-    metres_per_inch: Option<f64>,
+    /// Its name, and the metres of the prototype to an inch.
+    scale: Option<(String, f64)>,
+    drawings: Drawings,
+    cars: Vec<Car>,
+    /// By the id of the turnout that each works.
+    motor_names: HashMap<u32, String>,
     tracks: Vec<Track>,
     parts: usize,
 }
@@ -124,27 +163,36 @@ impl Contents {
         let line = record.head.number;
         match record.kind {
             Kind::Version | Kind::Display => {}
+            Kind::Layer => self.drawings.add_layer(record.head),
             Kind::Title => self.name = text::name(record.head.rest()),
             Kind::Scale => self.set_scale(record)?,
             Kind::Straight => self.keep(track::read(record, track::straight, report)),
             Kind::Curve => self.keep(track::read(record, track::curve, report)),
             Kind::Turnout => self.keep(track::read(record, turnout::read, report)),
-            Kind::Easement => report.remark(Remark::EASEMENT, line),
-            Kind::Bezier => report.remark(Remark::BEZIER, line),
-            Kind::Cornu => report.remark(Remark::CORNU, line),
-            Kind::Turntable => report.remark(Remark::TURNTABLE, line),
-            Kind::Car => report.remark(Remark::CAR, line),
-            Kind::Scenery | Kind::OldScenery => report.remark(Remark::SCENERY, line),
+            Kind::Easement => self.keep(track::read(record, track::easement, report)),
+            Kind::Bezier => self.keep(track::read(record, track::bezier, report)),
+            Kind::Cornu => self.keep(track::read(record, track::cornu, report)),
+            Kind::Turntable => self.keep(track::read(record, track::turntable, report)),
+            Kind::Car => match Car::read(record) {
+                Ok(car) if self.cars.len() < limits::STOCK => self.cars.push(car),
+                _ => report.remark(Remark::CAR, line),
+            },
+            Kind::Scenery | Kind::OldScenery => self.drawings.add(record, report),
             Kind::Note => report.remark(Remark::NOTE, line),
-            Kind::Signalling | Kind::Device => report.remark(Remark::CONTROL, line),
+            Kind::Signalling | Kind::Device => {
+                self.motor_names.extend(motor_name(record));
+                report.remark(Remark::CONTROL, line);
+            }
         }
         Ok(())
     }
 
     fn set_scale(&mut self, record: &Record) -> Result<(), Problem> {
         let scale = scale::metres_per_inch(record.head)?;
-        match self.metres_per_inch.replace(scale) {
-            Some(earlier) if earlier != scale => Err(record.head.fault("an earlier SCALE line names another scale")),
+        match self.scale.replace((record.head.fields().word("name")?.to_owned(), scale)) {
+            Some((_, earlier)) if earlier != scale => {
+                Err(record.head.fault("an earlier SCALE line names another scale"))
+            }
             _ => Ok(()),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of trains: the world decides whether a finished [`Revision`] can be carried out.
 
+mod bridging;
 mod catalogue;
 mod cutting;
 mod draft;

@@ -30,6 +30,7 @@ use highball_protocol::{
 };
 use rpds::{HashTrieMapSync, RedBlackTreeMapSync};
 use slots::Slots;
+pub(crate) use survey::Crossing;
 
 use crate::{
     geometry::{Curve, Sample},
@@ -223,9 +224,9 @@ impl Track {
         self.pieces.len()
     }
 
-    /// Above every piece's slot, and every edge's.
-    pub(crate) fn bounds(&self) -> (usize, usize) {
-        (self.pieces.bound(), self.edges.bound())
+    /// Above every piece's slot, every node's and every edge's.
+    pub(crate) fn bounds(&self) -> [usize; 3] {
+        [self.pieces.bound(), self.nodes.bound(), self.edges.bound()]
     }
 
     pub(crate) fn piece(&self, id: PieceId) -> Option<&Piece> {

@@ -24,7 +24,7 @@ mod view;
 mod way;
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
 };
 
@@ -88,6 +88,8 @@ pub struct World {
 
     /// The trains that are not at rest, in the order of their ids, which is the order in which they move.
     active: Vec<TrainId>,
+    /// The slots of the trains that something has stopped.
+    blocked: BTreeSet<usize>,
     /// The last tick changed nothing, so none will until a command comes.
     settled: bool,
     /// What is left of a `step` command.
@@ -168,6 +170,7 @@ impl World {
             axles: 0,
             last_handle: 0,
             active: Vec::new(),
+            blocked: BTreeSet::new(),
             settled: false,
             ticks_owed: 0,
             hops: 0,
@@ -184,7 +187,7 @@ impl World {
 
     /// Makes the tables that go by slot as long as the track needs.
     fn fit_tables(&mut self) {
-        let (pieces, edges) = self.track.bounds();
+        let [pieces, _, edges] = self.track.bounds();
         self.switches.resize(pieces, 0);
         self.occupancy.fit(edges);
     }

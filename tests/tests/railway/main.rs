@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod axles;
+mod bridging;
 mod building;
 mod documents;
 mod drivers;

@@ -81,3 +81,19 @@ fn a_train_placed_again_has_a_new_handle() {
     railway.command(place(train("a", "s1", 20.0, 1)));
     assert_ne!(railway.train("a").handle, old);
 }
+
+#[test]
+fn a_suitable_train_is_as_long_as_the_largest_stretch_of_track_warrants() {
+    for (length, vehicles) in [(20.0, 1), (200.0, 2), (300.0, 3), (900.0, 4)] {
+        let mut plan = Plan::line(length);
+        plan.straight("apart", &highball_tests::track::End::at(0.0, 50.0, 0.0), 15.0);
+        let mut railway = Railway::new(&plan, &[]);
+        railway.command(json!({ "type": "placeSuitableTrain" }));
+        assert_eq!(
+            (railway.train("train-1").vehicles.len(), railway.edges("train-1")),
+            (vehicles, vec!["s1".to_owned()])
+        );
+        railway.throttle("train-1", 5.0);
+    }
+    assert_eq!(Railway::empty().refusal(json!({ "type": "placeSuitableTrain" })), Code::NoRoom);
+}

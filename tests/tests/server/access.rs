@@ -60,6 +60,8 @@ async fn each_role_reaches_just_so_far() {
         command("driver", on_train("release")),
         command("dispatcher", json!({ "type": "placeTrain", "train": train("b", "main", 50.0, 1) })),
         command("dispatcher", json!({ "type": "removeTrain", "train": "b" })),
+        command("dispatcher", json!({ "type": "placeSuitableTrain", "train": "b" })),
+        command("dispatcher", json!({ "type": "removeTrain", "train": "b" })),
         command("dispatcher", json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": false })),
         command("dispatcher", json!({ "type": "stopAll" })),
         command("dispatcher", json!({ "type": "setStock", "stock": { "id": "van", "look": "boxcar" } })),

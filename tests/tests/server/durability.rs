@@ -164,3 +164,23 @@ async fn what_a_club_has_set_up_survives_a_kill() {
     server.restart().await;
     assert_eq!(layout.get("/document").await, before);
 }
+
+#[tokio::test]
+async fn a_plans_backdrop_and_layers_survive_a_kill_and_its_revision_keeps_names_unless_it_starts_afresh() {
+    let plan = "VERSION 12\nSCALE HO\nSTRAIGHT 1 3 0 0 0 HO 0\nE 0 0 270\nE 60 0 90\nEND\nTEXT 2 0 0 0 0 1 1 0 \"Mill\" 72\nEND\n";
+    let mut server = Server::start().await;
+    let layout = server.at("plan");
+    let upload =
+        async |options| highball_tests::Answer::to(layout.prepare(reqwest::Method::PUT, options).body(plan)).await;
+    assert_eq!(upload("").await.body["warnings"][0]["code"], "imported");
+    layout.command(json!({ "type": "namePiece", "piece": "x1", "name": "Long Road" })).await;
+    upload("?replace=true").await;
+    server.restart().await;
+
+    assert_eq!(layout.get("/backdrop").await["labels"][0]["text"], "Mill");
+    let edge = layout.get("/track").await["edges"][0].take();
+    assert_eq!([&edge["layer"], &edge["tunnel"]], [&json!("Layer 4"), &json!(true)]);
+    assert_eq!(layout.get("/state").await["pieceNames"], json!({ "x1": "Long Road" }));
+    upload("?replace=true&afresh=true").await;
+    assert_eq!(layout.get("/state").await["pieceNames"], json!({}));
+}

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use highball_protocol::document::{self, Arc, Document, General, GeneralEdge, GeneralNode, Section, SwitchState};
 
-use super::{Joint, Piece, Plan, Route};
+use super::{Joint, Piece, Plan, Route, heal::KINKS, on_the_ground, path::angle};
 
 impl Plan {
     pub(crate) fn into_document(self) -> Document {
@@ -14,21 +14,24 @@ impl Plan {
                 nodes[own.piece][own.node].neighbour = Some(neighbour);
             }
         }
-        let pieces = self.pieces.iter().zip(nodes).map(|(piece, nodes)| simplest(self.general(piece, nodes)));
+        let pieces = self.pieces.iter().zip(nodes).map(|(piece, nodes)| {
+            let mut written = simplest(self.general(piece, nodes));
+            written.change_settings(|settings| settings.clone_from(&piece.settings));
+            written
+        });
         let mut document = Document::new(pieces.collect());
         document.name = self.name;
         document
     }
 
-    fn point(&self, point: DVec2) -> [f64; 3] {
-        let metres = point * self.metres_per_inch;
-        // Unlike negation, subtraction makes no negative zero.
-        [metres.x, 0.0, 0.0 - metres.y]
+    fn point(&self, point: DVec2, height: Option<f64>) -> [f64; 3] {
+        let [x, z] = on_the_ground(point, self.metres_per_inch);
+        [x, height.unwrap_or_default() * self.metres_per_inch, z]
     }
 
     fn nodes(&self, piece: &Piece) -> Vec<GeneralNode> {
         let named = node_names(piece).into_iter().zip(&piece.nodes);
-        named.map(|(name, position)| GeneralNode::new(name, self.point(*position))).collect()
+        named.map(|(name, node)| GeneralNode::new(name, self.point(node.position, node.height))).collect()
     }
 
     fn general(&self, piece: &Piece, nodes: Vec<GeneralNode>) -> General {
@@ -42,10 +45,10 @@ impl Plan {
         let mut general = General::new(&piece.obj_id, nodes, edges);
         general.description.clone_from(&piece.description);
         if piece.states.len() > 1 {
-            general.state = piece.state as u32;
+            general.turntable = piece.is_turntable;
             general.states.extend(piece.states.iter().map(|state| {
                 let mut written = SwitchState::new(state.routes.iter().map(usize::to_string).collect());
-                written.name.clone_from(&state.name);
+                (written.name, written.reversed) = (state.name.clone(), state.is_reversed);
                 written
             }));
         }
@@ -54,13 +57,20 @@ impl Plan {
 
     fn arcs(&self, piece: &Piece, route: &Route) -> Vec<Arc> {
         let [start, end] = route.nodes.map(|node| piece.nodes[node]);
-        let path = route.path.bent_to(start, end);
-        let arcs = path.arcs().map(|(middle, end)| Arc::new(middle.map(|middle| self.point(middle)), self.point(end)));
+        let (path, tips) = (route.path.bent_to(start.position, end.position), route.path.tips());
+        // Each by itself, since the routes of a hand-laid turnout leave its points at slightly different angles.
+        let kinks = [(start, tips[0].1), (end, tips[1].1)]
+            .map(|(node, leaving)| node.outward.map(|outward| angle(leaving, outward)));
+        let path = path.steered(kinks.map(|kink| kink.filter(|kink| kink.abs() <= *KINKS.end()).unwrap_or_default()));
+        let [bottom, top] = [start, end].map(|node| node.height.unwrap_or_default());
+        let path = if (top - bottom).abs() > 1e-6 { path.fit_to_climb() } else { path };
+        let point = |(point, share): (DVec2, f64)| self.point(point, Some(bottom + (top - bottom) * share));
+        let arcs = path.arcs().map(|(middle, end)| Arc::new(middle.map(point), point(end)));
         let mut arcs: Vec<Arc> = arcs.collect();
         match arcs.as_mut_slice() {
             [only] if only.vector_i.is_none() => arcs.clear(),
             // The sum of the spans misses the node by its rounding.
-            [.., last] => last.vector_b = self.point(end),
+            [.., last] => last.vector_b = self.point(end.position, end.height),
             [] => {}
         }
         arcs

@@ -1,12 +1,14 @@
 //! Closes the gaps between joined nodes, which plans of sectional track are full of.
 //!
 //! Short pieces have no room to bend, so they slide together whole. Then the two nodes of each joint move to one point,
-//! and the longer track goes most of the way.
+//! and the longer track goes most of the way. It also takes most of the turn that smooths a kink.
+
+use std::ops::RangeInclusive;
 
 use glam::DVec2;
 use highball_protocol::{Code, Problem};
 
-use super::{Joint, NodeId, Plan};
+use super::{Joint, NodeId, Plan, path::angle, turned};
 
 /// Ends that are further apart, in inches, are not meant to meet.
 pub(crate) const WIDEST_GAP: f64 = 1.0;
@@ -20,17 +22,44 @@ const SHORT_ROUTE: f64 = 1.5;
 /// The part of a route's length by which one end may move. Both together can then neither cross nor fold it.
 const GREATEST_MOVE: f64 = 0.25;
 
+/// In radians. Less than the first is rounding; more than the second, 5°, is a corner that the plan means to have.
+pub(super) const KINKS: RangeInclusive<f64> = 0.002..=0.088;
+
 /// Joints left open get a warning each, up to this many.
 const LISTED_OPEN_JOINTS: usize = 100;
 
 /// What became of a plan's joints.
 #[derive(Default)]
 pub(crate) struct Healing {
-    closed: usize,
-    /// The widest gap that was closed, in metres, and its line.
-    widest: (f64, usize),
+    /// In metres.
+    closed: Tally,
+    /// In degrees, like the next.
+    smoothed: Tally,
+    corners: Tally,
     open: usize,
     listed: Vec<Problem>,
+}
+
+#[derive(Default)]
+struct Tally {
+    count: usize,
+    greatest: f64,
+    /// Of the greatest.
+    line: usize,
+}
+
+impl Tally {
+    fn note(&mut self, size: f64, line: usize) {
+        self.count += 1;
+        if size > self.greatest {
+            (self.greatest, self.line) = (size, line);
+        }
+    }
+
+    fn warning(&self, what: &str, greatest: String) -> Option<Problem> {
+        let detail = format!("{what}: the plan has {}, {greatest}", self.count);
+        (self.count > 0).then(|| Problem::new(Code::Adjusted, detail).on_line(self.line))
+    }
 }
 
 impl Healing {
@@ -44,26 +73,19 @@ impl Healing {
         }
     }
 
-    fn note_closed(&mut self, metres: f64, line: usize) {
-        self.closed += 1;
-        if metres > self.widest.0 {
-            self.widest = (metres, line);
-        }
-    }
-
     pub(crate) fn into_warnings(self) -> Vec<Problem> {
-        let Self { closed, widest: (metres, line), open, listed: mut warnings } = self;
+        let Self { closed, smoothed, corners, open, listed: mut warnings } = self;
         if open > LISTED_OPEN_JOINTS {
             let detail = format!("more joints are left unjoined than are listed: {open} in all");
             warnings.push(Problem::new(Code::Adjusted, detail));
         }
-        if closed > 0 {
-            let detail = format!(
-                "track was moved to close gaps between joined ends: the plan has {closed}, the widest {metres:.3} m at \
-                 prototype size"
-            );
-            warnings.push(Problem::new(Code::Adjusted, detail).on_line(line));
-        }
+        let sharpest = |tally: &Tally| format!("the sharpest {:.1}°", tally.greatest);
+        let widest = format!("the widest {:.3} m at prototype size", closed.greatest);
+        warnings.extend(closed.warning("track was moved to close gaps between joined ends", widest));
+        warnings.extend(smoothed.warning("track was bent to smooth kinks at joints", sharpest(&smoothed)));
+        warnings.extend(
+            corners.warning("corners of over 5° are left as drawn, and trains will jolt there", sharpest(&corners)),
+        );
         warnings
     }
 }
@@ -81,8 +103,9 @@ impl Plan {
             if gap <= WIDEST_GAP && self.close(joint.nodes) {
                 self.joints.push(joint);
                 if gap >= NARROWEST_GAP {
-                    healing.note_closed(metres, joint.line);
+                    healing.closed.note(metres, joint.line);
                 }
+                self.smooth(joint, healing);
             } else {
                 let reason =
                     format!("the ends are {metres:.2} m apart at prototype size, too far for this track to bend");
@@ -98,20 +121,45 @@ impl Plan {
     /// Moves both nodes to one point, if their routes have the room.
     fn close(&mut self, nodes: [NodeId; 2]) -> bool {
         let (gap, [near, far]) = (self.gap(nodes), nodes.map(|id| self.room(id)));
-        // Sharing by the squares of the lengths gives both sides the same curvature.
-        let share = near * near / (near * near + far * far);
+        let share = self.share(nodes);
         let fits = gap.length() * share <= near * GREATEST_MOVE && gap.length() * (1.0 - share) <= far * GREATEST_MOVE;
         if fits {
             let meeting = self.position(nodes[0]) + gap * share;
             for id in nodes {
-                self.pieces[id.piece].nodes[id.node] = meeting;
+                self.node_mut(id).position = meeting;
             }
         }
         fits
     }
 
-    /// The length of the shortest route that ends at the node.
+    fn smooth(&mut self, Joint { nodes, line }: Joint, healing: &mut Healing) {
+        let [one, other] = nodes.map(|id| {
+            let mut tips =
+                self.pieces[id.piece].routes.iter().flat_map(|route| route.nodes.into_iter().zip(route.path.tips()));
+            tips.find(|(node, _)| *node == id.node).map_or(DVec2::ZERO, |(_, (_, leaving))| leaving)
+        });
+        let (kink, share) = (angle(one, -other), self.share(nodes));
+        if kink.abs() > *KINKS.end() {
+            return healing.corners.note(kink.abs().to_degrees(), line);
+        }
+        let outward = turned(one, kink * share);
+        (self.node_mut(nodes[0]).outward, self.node_mut(nodes[1]).outward) = (Some(outward), Some(-outward));
+        if KINKS.contains(&kink.abs()) {
+            healing.smoothed.note(kink.abs().to_degrees(), line);
+        }
+    }
+
+    /// The first node's part in a change. Sharing by the squares of the lengths gives both sides the same curvature.
+    fn share(&self, nodes: [NodeId; 2]) -> f64 {
+        let [near, far] = nodes.map(|id| self.room(id));
+        near * near / (near * near + far * far)
+    }
+
+    /// The length of the shortest route that ends at the node. A turntable's bridge cannot bend at all.
     fn room(&self, id: NodeId) -> f64 {
+        if self.pieces[id.piece].is_turntable {
+            return 0.0;
+        }
         let routes = self.pieces[id.piece].routes.iter().filter(|route| route.nodes.contains(&id.node));
         routes.map(|route| route.path.length()).fold(f64::INFINITY, f64::min)
     }
@@ -164,7 +212,7 @@ impl Plan {
 
     fn slide(&mut self, piece: usize, by: DVec2) {
         for node in &mut self.pieces[piece].nodes {
-            *node += by;
+            node.position += by;
         }
     }
 }

@@ -4,10 +4,12 @@ use glam::DVec2;
 use highball_protocol::{Code, Problem, limits};
 
 use super::{
-    line::{Fields, Line, quoted},
+    line::{Line, quoted},
     record::Record,
     report::{Remark, Report},
+    segment,
 };
+use crate::{plan::Path, text};
 
 /// Track segments in one record, and numbers on all its P lines.
 const SEGMENTS: usize = 4_096;
@@ -29,6 +31,8 @@ pub(super) struct Endpoint {
     pub bearing: f64,
     /// The bearing as a unit vector.
     pub outward: DVec2,
+    pub height: Option<f64>,
+    pub station: Option<String>,
 }
 
 impl Endpoint {
@@ -48,20 +52,7 @@ pub(super) struct Segment {
     pub line: usize,
     /// What P lines call it. They count from 1, and count drawings too.
     pub number: u32,
-    pub shape: Shape,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Shape {
-    Straight([DVec2; 2]),
-    /// Covers the bearings from `from` to `from + sweep`; clockwise if the radius is positive, and else the other way.
-    Arc {
-        radius: f64,
-        centre: DVec2,
-        from: f64,
-        sweep: f64,
-    },
-    Unsupported(Remark),
+    pub path: Path,
 }
 
 /// One position of a switch.
@@ -114,24 +105,16 @@ impl<'a> Body<'a> {
             self.corners -= 1;
             return Ok(());
         }
-        // The digit after the letter gives the layout of this line, whatever the version of the file.
-        let (letter, has_z) = match *line.keyword().as_bytes() {
-            [letter] => (letter, false),
-            [letter, digit @ b'0'..=b'9'] => (letter, digit >= b'3'),
-            _ => (b'?', false),
-        };
+        let letter = segment::letter(line);
         match letter {
-            b'T' | b'E' => self.endpoints.push(endpoint(line, letter == b'T', version, report)?),
+            b'T' | b'E' => self.endpoints.push(endpoint(line, version)?),
             b'P' => self.add_path(line)?,
-            b'S' => self.add_segment(line, straight(line, has_z)?),
-            b'C' => self.add_segment(line, arc(line, has_z)?),
-            b'W' => self.add_segment(line, Shape::Unsupported(Remark::BEZIER_SEGMENT)),
-            b'J' => self.add_segment(line, Shape::Unsupported(Remark::EASEMENT_SEGMENT)),
+            b'S' | b'C' | b'W' | b'J' => self.add_segment(line, segment::path(line)?),
             b'F' | b'Y' => {
                 self.add_marking(line, report);
                 // Should the count be unreadable, the corners are not to be reported as well.
                 self.corners = usize::MAX;
-                self.corners = after_style(line)?.integer("number of corners")?;
+                self.corners = segment::after_style(line)?.integer("number of corners")?;
             }
             b'L' | b'A' | b'H' | b'G' | b'B' | b'M' | b'Q' | b'Z' => self.add_marking(line, report),
             b'D' | b'X' | b'U' => {}
@@ -142,9 +125,9 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    fn add_segment(&mut self, line: Line, shape: Shape) {
+    fn add_segment(&mut self, line: Line, path: Path) {
         self.numbered += 1;
-        self.segments.push(Segment { line: line.number, number: self.numbered, shape });
+        self.segments.push(Segment { line: line.number, number: self.numbered, path });
     }
 
     fn add_marking(&mut self, line: Line, report: &mut Report) {
@@ -179,42 +162,16 @@ pub(super) fn at_most(most: usize, count: usize, what: &str, line: Line) -> Resu
     Err(Problem::new(Code::TooMany, format!("one piece may have at most {most} {what}")).on_line(line.number))
 }
 
-fn endpoint(line: Line, is_joined: bool, version: u32, report: &mut Report) -> Result<Endpoint, Problem> {
+pub(super) fn endpoint(line: Line, version: u32) -> Result<Endpoint, Problem> {
     let mut fields = line.fields();
-    let joined_to = is_joined.then(|| fields.integer("id of the joined track")).transpose()?;
+    let joined_to = line.keyword().starts_with('T').then(|| fields.integer("id of the joined track")).transpose()?;
     let (position, bearing) = (fields.point()?, fields.number("bearing")?);
-    let options: i64 = if fields.is_empty() { 0 } else { fields.integer("set of options")? };
-    if options & ELEVATION_KIND == DEFINED_HEIGHT {
-        if version >= HEIGHT_AFTER_LABEL {
-            fields.point()?;
-        }
-        if fields.number("height")? != 0.0 {
-            report.remark(Remark::HEIGHT, line.number);
-        }
-    } else if options & ELEVATION_KIND == STATION {
-        report.remark(Remark::STATION, line.number);
+    let kind = if fields.is_empty() { 0 } else { fields.integer::<i64>("set of options")? & ELEVATION_KIND };
+    if matches!(kind, DEFINED_HEIGHT | STATION) && version >= HEIGHT_AFTER_LABEL {
+        fields.point()?;
     }
-    Ok(Endpoint { line: line.number, joined_to, position, bearing, outward: direction(bearing) })
-}
-
-fn straight(line: Line, has_z: bool) -> Result<Shape, Problem> {
-    let mut fields = after_style(line)?;
-    Ok(Shape::Straight([fields.flat_point(has_z)?, fields.flat_point(has_z)?]))
-}
-
-fn arc(line: Line, has_z: bool) -> Result<Shape, Problem> {
-    let mut fields = after_style(line)?;
-    let (radius, centre) = (fields.number("radius")?, fields.flat_point(has_z)?);
-    let (from, sweep) = (fields.number("starting angle")?, fields.number("sweep")?);
-    if !(0.0..=360.0).contains(&sweep) {
-        return Err(line.fault(format!("the sweep is {sweep}, and must be from 0 to 360 degrees")));
-    }
-    Ok(Shape::Arc { radius, centre, from, sweep })
-}
-
-fn after_style(line: Line<'_>) -> Result<Fields<'_>, Problem> {
-    let mut fields = line.fields();
-    fields.number("colour")?;
-    fields.number("line width")?;
-    Ok(fields)
+    let height = (kind == DEFINED_HEIGHT).then(|| fields.number("height")).transpose()?;
+    let station = (kind == STATION).then(|| fields.string("station's name")).transpose()?;
+    let station = station.as_deref().and_then(text::name);
+    Ok(Endpoint { line: line.number, joined_to, position, bearing, outward: direction(bearing), height, station })
 }

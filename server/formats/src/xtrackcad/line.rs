@@ -91,6 +91,15 @@ impl<'a> Fields<'a> {
         self.0.rest.is_empty()
     }
 
+    pub(super) fn fault(&self, detail: &str) -> Problem {
+        self.0.fault(detail)
+    }
+
+    /// Passes over fields whose number differs between versions.
+    pub(super) fn skip_to_string(&mut self) {
+        self.0.rest = &self.0.rest[self.0.rest.find('"').unwrap_or(self.0.rest.len())..];
+    }
+
     pub(super) fn word(&mut self, what: &str) -> Result<&'a str, Problem> {
         if self.is_empty() {
             return Err(self.0.fault(format!("this {} line ends before its {what}", quoted(self.0.keyword))));

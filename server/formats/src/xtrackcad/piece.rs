@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::DVec2;
-use highball_protocol::limits;
+use highball_protocol::{document::Settings, limits};
 
 use super::{
     body::Endpoint,
@@ -11,7 +11,7 @@ use super::{
     report::{Remark, Report},
     track::{Position, REACH, Track},
 };
-use crate::plan::{Path, Piece, Route, State, WIDEST_GAP};
+use crate::plan::{Node, Path, Piece, Route, State, WIDEST_GAP};
 
 /// Healing may halve a route, which must then still be long enough for an edge.
 const SHORTEST_ROUTE_METRES: f64 = 4.0 * *limits::EDGE_LENGTH.start();
@@ -32,10 +32,40 @@ pub(super) fn lay(track: &Track, metres_per_inch: f64, report: &mut Report) -> (
             None => nodes.tie((drawn.clone(), reached_endpoints(drawn, &track.endpoints))),
         });
     }
-    let (states, state) = states(track, &routes, report);
-    let description = track.drawing.description.clone();
-    let piece = Piece { obj_id: obj_id(track.id), description, nodes: nodes.positions, routes, states, state };
+    let (mut states, mut state) = states(track, &routes, report);
+    let (description, is_turntable) = (track.drawing.description.clone(), track.drawing.is_turntable);
+    if is_turntable {
+        (states, state) = round_the_compass(states, state, &routes);
+    }
+    let mut placed =
+        Vec::from_iter(nodes.positions.into_iter().map(|position| Node { position, height: None, outward: None }));
+    for (endpoint, node) in track.endpoints.iter().zip(&nodes.of_endpoint) {
+        node.inspect(|&node| placed[node].height = endpoint.height);
+    }
+    let name = track.endpoints.iter().find_map(|endpoint| endpoint.station.clone());
+    let settings = Settings { name, tunnel: track.is_hidden, state: state as u32, ..Settings::default() };
+    let piece = Piece { obj_id: obj_id(track.id), description, nodes: placed, routes, states, settings, is_turntable };
     (piece, nodes.of_endpoint)
+}
+
+/// A turntable's bridge can lie along each route either way round. The states go clockwise, and are named by bearing.
+fn round_the_compass(states: Vec<State>, selected: usize, routes: &[Route]) -> (Vec<State>, usize) {
+    let mut turned = Vec::new();
+    for (index, state) in states.into_iter().enumerate() {
+        let along = routes[state.routes[0]].path.tips()[1].1;
+        for (is_reversed, along) in [(false, along), (true, -along)] {
+            let bearing = libm::atan2(along.x, along.y).to_degrees().rem_euclid(360.0);
+            let state = State {
+                name: Some(format!("{}°", bearing.round() as u32 % 360)),
+                routes: state.routes.clone(),
+                is_reversed,
+            };
+            turned.push((bearing, state, index == selected && !is_reversed));
+        }
+    }
+    turned.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let selected = turned.iter().position(|(.., is_selected)| *is_selected).unwrap_or(0);
+    (turned.into_iter().map(|(_, state, _)| state).collect(), selected)
 }
 
 /// A path, and the endpoints at its start and its end. Where there is none, the track just stops.
@@ -117,10 +147,10 @@ fn states(track: &Track, routes: &[Route], report: &mut Report) -> (Vec<State>, 
         }
         for (rank, routes) in sets.into_iter().enumerate() {
             let state = *known.entry(routes.clone()).or_insert_with(|| {
-                states.push(State { name: position.name.clone(), routes });
+                states.push(State { name: position.name.clone(), routes, is_reversed: false });
                 states.len() - 1
             });
-            if index == track.position && rank == 0 {
+            if index == track.drawing.selected && rank == 0 {
                 selected = state;
             }
         }

@@ -17,6 +17,7 @@ pub(super) enum Kind {
     Version,
     Title,
     Scale,
+    Layer,
     /// Settings that only affect how XTrackCAD shows the plan.
     Display,
     Straight,
@@ -42,7 +43,8 @@ impl Kind {
             "VERSION" => Self::Version,
             "TITLE1" => Self::Title,
             "SCALE" => Self::Scale,
-            "TITLE2" | "MAPSCALE" | "ROOMSIZE" | "LAYERS" | "LAYERGROUP" => Self::Display,
+            "TITLE2" | "MAPSCALE" | "ROOMSIZE" | "LAYERGROUP" => Self::Display,
+            "LAYERS" => Self::Layer,
             "STRAIGHT" => Self::Straight,
             "CURVE" => Self::Curve,
             "TURNOUT" => Self::Turnout,

@@ -1,14 +1,17 @@
-//! Track as the file draws it, and the two plain kinds: STRAIGHT and CURVE.
+//! Track as the file draws it, and every kind but TURNOUT.
 //!
 //! A kind of track is one function from its record to its routes.
 
-use highball_protocol::Problem;
+use glam::DVec2;
+use highball_protocol::{Problem, limits};
 
 use super::{
-    body::{Body, Endpoint, direction},
+    body::{Body, Endpoint, at_most, direction},
     line::Fields,
     record::Record,
-    report::{Remark, Report},
+    report::Report,
+    segment::{self, Easement},
+    turnout::chain,
 };
 use crate::plan::Path;
 
@@ -19,14 +22,18 @@ pub(super) const REACH: f64 = 0.25;
 const LONG_HEADS: u32 = 3;
 
 /// From this version, a point in a head is followed by a z.
-const HEADS_WITH_Z: u32 = 9;
+pub(super) const HEADS_WITH_Z: u32 = 9;
+
+const VISIBLE: i64 = 2;
+const HELIX_TURNS: usize = 40;
 
 pub(super) struct Track {
     pub id: u32,
     pub line: usize,
     pub endpoints: Vec<Endpoint>,
-    /// The selected position.
-    pub position: usize,
+    pub layer: u32,
+    pub scale: String,
+    pub is_hidden: bool,
     pub drawing: Drawing,
 }
 
@@ -35,6 +42,8 @@ pub(super) struct Drawing {
     pub description: Option<String>,
     pub routes: Vec<Path>,
     pub positions: Vec<Position>,
+    pub selected: usize,
+    pub is_turntable: bool,
 }
 
 pub(super) struct Position {
@@ -53,7 +62,8 @@ impl Track {
 
 impl From<Path> for Drawing {
     fn from(route: Path) -> Self {
-        Self { description: None, routes: vec![route], positions: vec![Position { name: None, routes: vec![0] }] }
+        let positions = vec![Position { name: None, routes: vec![0] }];
+        Self { description: None, routes: vec![route], positions, selected: 0, is_turntable: false }
     }
 }
 
@@ -61,6 +71,7 @@ impl From<Path> for Drawing {
 pub(super) struct Source<'a> {
     pub record: &'a Record<'a>,
     pub id: u32,
+    pub position: usize,
     /// The rest of the head.
     pub fields: Fields<'a>,
     pub body: &'a Body<'a>,
@@ -72,72 +83,126 @@ impl Source<'_> {
     }
 }
 
-/// Why a record gives no track.
-pub(super) enum Refusal {
-    Fault(Problem),
-    Unsupported(Remark),
-}
-
-impl From<Problem> for Refusal {
-    fn from(problem: Problem) -> Self {
-        Self::Fault(problem)
-    }
-}
-
-type Draw = fn(Source, &mut Report) -> Result<Drawing, Refusal>;
+type Draw = fn(Source, &mut Report) -> Result<Drawing, Problem>;
 
 /// Gives the record's track, or reports why not.
 pub(super) fn read(record: &Record, draw: Draw, report: &mut Report) -> Option<Track> {
-    let head = head(record).map_err(|problem| report.fault(record.blame(problem)));
+    let head = Head::read(record).map_err(|problem| report.fault(record.blame(problem)));
     let body = Body::read(record, report)?;
-    let (id, position, fields) = head.ok()?;
-    let line = record.head.number;
-    match draw(Source { record, id, fields, body: &body }, report) {
-        Ok(drawing) => return Some(Track { id, line, endpoints: body.endpoints, position, drawing }),
-        Err(Refusal::Fault(problem)) => report.fault(record.blame(problem)),
-        Err(Refusal::Unsupported(remark)) => report.remark(remark, line),
-    }
-    None
+    let Head { id, layer, position, scale, is_hidden, fields } = head.ok()?;
+    let drawing = draw(Source { record, id, position, fields, body: &body }, report);
+    let drawing = drawing.map_err(|problem| report.fault(record.blame(problem))).ok()?;
+    let (line, scale) = (record.head.number, scale.to_owned());
+    Some(Track { id, line, layer, scale, is_hidden, endpoints: body.endpoints, drawing })
 }
 
-/// The id, the selected position, and the fields that are the kind's own.
-fn head<'a>(record: &Record<'a>) -> Result<(u32, usize, Fields<'a>), Problem> {
-    let mut fields = record.head.fields();
-    let (id, mut position) = (fields.integer("id")?, 0);
-    if record.version >= LONG_HEADS {
-        fields.integer::<i64>("layer")?;
-        fields.integer::<i64>("set of options")?;
-        position = fields.integer::<i64>("position")?;
-        fields.integer::<i64>("line type")?;
-    }
-    fields.word("scale")?;
-    // Hidden track is in a tunnel, and is track all the same.
-    fields.integer::<i64>("visibility")?;
-    Ok((id, usize::try_from(position).unwrap_or(0), fields))
+/// How the head of every track record begins, and of a structure.
+pub(super) struct Head<'a> {
+    id: u32,
+    pub layer: u32,
+    position: usize,
+    scale: &'a str,
+    is_hidden: bool,
+    /// Those that are the kind's own.
+    pub fields: Fields<'a>,
 }
 
-pub(super) fn straight(source: Source, _: &mut Report) -> Result<Drawing, Refusal> {
+impl<'a> Head<'a> {
+    pub(super) fn read(record: &Record<'a>) -> Result<Self, Problem> {
+        let mut fields = record.head.fields();
+        let (id, mut layer, mut position) = (fields.integer("id")?, 0, 0);
+        if record.version >= LONG_HEADS {
+            layer = fields.integer::<i64>("layer")?;
+            fields.integer::<i64>("set of options")?;
+            position = fields.integer::<i64>("position")?;
+            fields.number("line type")?;
+        }
+        let (scale, visibility) = (fields.word("scale")?, fields.integer::<i64>("visibility")?);
+        // Before there were other bits, any value but 0 meant visible.
+        let is_hidden = if record.version >= LONG_HEADS { visibility & VISIBLE == 0 } else { visibility == 0 };
+        let (layer, position) = (layer.try_into().unwrap_or(0), position.try_into().unwrap_or(0));
+        Ok(Self { id, layer, position, scale, is_hidden, fields })
+    }
+}
+
+pub(super) fn straight(source: Source, _: &mut Report) -> Result<Drawing, Problem> {
     let [start, end] = two_endpoints(&source)?;
     Ok(Path::straight(start.position, end.position).into())
 }
 
 /// A curve runs clockwise from its first endpoint to its second, and their bearings give its sweep.
-pub(super) fn curve(mut source: Source, _: &mut Report) -> Result<Drawing, Refusal> {
+pub(super) fn curve(mut source: Source, _: &mut Report) -> Result<Drawing, Problem> {
     let centre = source.fields.flat_point(source.has_z())?;
     let radius = source.fields.number("radius")?;
-    if !source.fields.is_empty() && source.fields.integer::<u32>("number of turns")? > 0 {
-        return Err(Refusal::Unsupported(Remark::HELIX));
-    }
+    let turns: u32 = if source.fields.is_empty() { 0 } else { source.fields.integer("number of turns")? };
+    at_most(HELIX_TURNS, turns as usize, "turns", source.record.head)?;
     let [start, end] = two_endpoints(&source)?;
     let sweep = (end.bearing - start.bearing + 180.0).rem_euclid(360.0);
     let is_circle = (start.bearing, end.bearing) == (270.0, 90.0) || sweep < 1e-4 && start.joined_to == Some(source.id);
-    let path =
-        Path::arc(centre, centre + radius * direction(start.bearing + 90.0), if is_circle { -360.0 } else { -sweep });
-    for (endpoint, tip) in [(start, path.start()), (end, path.end())] {
+    let sweep = if is_circle && turns == 0 { 360.0 } else { sweep + 360.0 * f64::from(turns) };
+    between_endpoints(&source, Path::arc(centre, centre + radius * direction(start.bearing + 90.0), -sweep))
+}
+
+pub(super) fn easement(mut source: Source, _: &mut Report) -> Result<Drawing, Problem> {
+    let (has_z, fields) = (source.has_z(), &mut source.fields);
+    let easement = Easement::read(fields)?;
+    let [_, is_negated, is_s_curve] =
+        ["flip", "negate", "S-curve"].map(|flag| fields.integer::<u32>(flag).map(|it| it != 0));
+    let path = easement.path(is_negated?, is_s_curve?, source.record.head)?;
+    let path = path.placed(fields.flat_point(has_z)?, fields.number("bearing")?);
+    between_endpoints(&source, path)
+}
+
+pub(super) fn bezier(mut source: Source, _: &mut Report) -> Result<Drawing, Problem> {
+    let path = segment::bezier(&mut source.fields)?;
+    between_endpoints(&source, path)
+}
+
+/// XTrackCAD solves the spiral anew on loading, but also lists its solution as segments.
+pub(super) fn cornu(source: Source, _: &mut Report) -> Result<Drawing, Problem> {
+    let segments = source.body.segments.iter().map(|segment| Ok((segment.number as i32, segment.path.clone())));
+    between_endpoints(&source, chain(segments, source.record.head)?)
+}
+
+/// The bridge can lie along the diameter from each endpoint, whether or not there is track opposite. Track that is nearly
+/// opposite counts, and the bridge goes straight to it.
+pub(super) fn turntable(mut source: Source, _: &mut Report) -> Result<Drawing, Problem> {
+    let (centre, radius) = (source.fields.flat_point(source.has_z())?, source.fields.number("radius")?);
+    let current = if source.fields.is_empty() { 0 } else { source.fields.integer::<i64>("current endpoint")? };
+    let (head, endpoints) = (source.record.head, &source.body.endpoints);
+    at_most(limits::NODES_PER_PIECE / 2, endpoints.len(), "tracks round a turntable", head)?;
+    let (mut routes, mut selected) = (Vec::<Path>::new(), 0);
+    for (index, endpoint) in (0..).zip(endpoints) {
+        if (endpoint.position.distance(centre) - radius).abs() > REACH {
+            return Err(head.fault(format!("the endpoint on line {} is not on this turntable's rim", endpoint.line)));
+        }
+        let opposite = routes.iter().position(|route| route.end().distance(endpoint.position) <= REACH);
+        selected = if index == current { opposite.unwrap_or(routes.len()) } else { selected };
+        match opposite {
+            Some(route) => routes[route] = Path::straight(routes[route].start(), endpoint.position),
+            None => routes.push(Path::straight(endpoint.position, 2.0 * centre - endpoint.position)),
+        }
+    }
+    if routes.is_empty() {
+        routes.push(Path::straight(centre - DVec2::X * radius, centre + DVec2::X * radius));
+    }
+    let positions = (0..routes.len()).map(|route| Position { name: None, routes: vec![route] }).collect();
+    Ok(Drawing { description: Some("Turntable".to_owned()), routes, positions, selected, is_turntable: true })
+}
+
+/// A route that has to reach both endpoints. It is given from the first to the second.
+fn between_endpoints(source: &Source, path: Path) -> Result<Drawing, Problem> {
+    let endpoints = two_endpoints(source)?;
+    let misfit = |path: &Path| {
+        endpoints.iter().zip(path.tips()).map(|(end, (tip, leaving))| end.misfit(tip, leaving)).sum::<f64>()
+    };
+    let reversed = path.reversed();
+    let path = if misfit(&reversed) + 1e-3 < misfit(&path) { reversed } else { path };
+    for (endpoint, (tip, _)) in endpoints.iter().zip(path.tips()) {
         let miss = endpoint.position.distance(tip);
         if miss > REACH {
             let detail = format!("this curve misses its endpoint on line {} by {miss:.2} in", endpoint.line);
-            return Err(source.record.head.fault(detail).into());
+            return Err(source.record.head.fault(detail));
         }
     }
     Ok(path.into())

@@ -77,21 +77,38 @@ const NONSENSE: &[&str] = &[
     "", "0", "-1", "1", "2", "0.01", "10.1", "99", "360", "1e30", "inf", "\"", "é\0", "\n", "\nEND\n", "T", "SUBSEGS",
 ];
 
+/// Numbers that can be read, and that only the railway can refuse.
+const EXTREMES: &[&str] = &["9e11", "-9e11", "1e-300", "4294967295", "0.00001"];
+
+fn damaged(plan: &str, changes: Vec<(Index, &str)>) -> String {
+    let mut words: Vec<String> = plan.split_inclusive([' ', '\n']).map(str::to_owned).collect();
+    for (place, nonsense) in changes {
+        let word = place.get_mut(&mut words);
+        *word = format!("{nonsense}{}", &word[word.trim_end().len()..]);
+    }
+    words.concat()
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 3_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        cases: 12 * ProptestConfig::default().cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
     })]
+
+    #[test]
+    fn any_damage_to_a_furnished_plan_gives_a_world_or_a_line_to_look_at(
+        changes in prop::collection::vec((any::<Index>(), prop::sample::select([NONSENSE, EXTREMES].concat())), 1..4)
+    ) {
+        if let Err(problems) = highball_formats::load(damaged(FURNISHED, changes).as_bytes(), true, None) {
+            let is_placed = problems.iter().all(|problem| problem.line.is_some() || problem.code == Code::UnknownFormat);
+            prop_assert!(!problems.is_empty() && is_placed, "{problems:?}");
+        }
+    }
 
     #[test]
     fn any_damage_gives_a_sound_layout_or_a_line_to_look_at(
         changes in prop::collection::vec((any::<Index>(), prop::sample::select(NONSENSE)), 1..4)
     ) {
-        let mut words: Vec<String> = JUNCTION.split_inclusive([' ', '\n']).map(str::to_owned).collect();
-        for (place, nonsense) in changes {
-            let word = place.get_mut(&mut words);
-            *word = format!("{nonsense}{}", &word[word.trim_end().len()..]);
-        }
-        match read(words.concat().as_bytes()) {
+        match read(damaged(JUNCTION, changes).as_bytes()) {
             Ok(import) => prop_assert_eq!(Layout::checked(import).document.pieces.len(), 3),
             Err(problems) => prop_assert!(!problems.is_empty() && problems.iter().all(|problem| problem.line.is_some())),
         }

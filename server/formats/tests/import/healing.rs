@@ -27,6 +27,21 @@ fn equal_tracks_meet_half_way_without_a_corner() {
 }
 
 #[test]
+fn a_kink_is_smoothed_close_to_its_joint_and_a_corner_is_reported() {
+    let bent = |north: f64| {
+        import(plan(&[
+            &straight(1, [0, 2], [0.0, 90.0], 0.0),
+            &straight(2, [1, 0], [90.0, 180.0], 0.0).replace("180 0 90", &format!("180 {north} 90")),
+        ]))
+    };
+    let layout = bent(3.0);
+    assert_glides(&layout);
+    assert!(layout.piece(0).edges[0].arcs.iter().all(|arc| arc.vector_b[2].abs() < 0.02 * INCH));
+    assert!(layout.warnings[0].detail.ends_with("smooth kinks at joints: the plan has 1, the sharpest 1.9°"));
+    assert!(bent(12.0).warnings[0].detail.starts_with("corners of over 5° are left as drawn"));
+}
+
+#[test]
 fn every_route_of_a_turnout_follows_a_node_that_moves() {
     let layout = import(JUNCTION.replace("E 0 0 270", "E 0 0.2 270").replace("T 2 10 0 90", "T 2 10 0.2 90"));
     assert!(layout.position("x2.A").y > 0.05 * INCH);

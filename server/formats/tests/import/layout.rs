@@ -20,6 +20,7 @@ pub(crate) struct Layout {
 
 pub(crate) struct Edge {
     pub nodes: [String; 2],
+    /// Seen from above.
     pub length: f64,
     /// The direction of travel at A and at B, as on the plan.
     pub headings: [DVec2; 2],
@@ -60,6 +61,11 @@ impl Layout {
     /// Where a node is on the plan, in metres.
     pub(crate) fn position(&self, node: &str) -> DVec2 {
         flat(self.nodes[node].position)
+    }
+
+    /// In inches of HO.
+    pub(crate) fn height(&self, node: &str) -> f64 {
+        self.nodes[node].position[1] / crate::plans::INCH
     }
 
     pub(crate) fn neighbour(&self, node: &str) -> Option<&str> {
@@ -135,8 +141,7 @@ fn measure(nodes: [String; 2], [start, end]: [[f64; 3]; 2], arcs: &[Arc]) -> Edg
     edge
 }
 
-fn flat([x, y, z]: [f64; 3]) -> DVec2 {
-    assert_eq!(y, 0.0);
+fn flat([x, _, z]: [f64; 3]) -> DVec2 {
     DVec2::new(x, -z)
 }
 

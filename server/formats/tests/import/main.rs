@@ -2,6 +2,7 @@
 
 mod damage;
 mod files;
+mod furnishing;
 mod healing;
 mod layout;
 mod plans;

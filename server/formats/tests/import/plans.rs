@@ -34,6 +34,57 @@ CURVE 3 0 0 0 0 HO 0 28 -13.176915 0 18 0 0 0
 END
 ";
 
+/// One of everything else: a line with a station, a train and a spare car, that runs into a turntable; and more track apart.
+pub(crate) const FURNISHED: &str = "\
+VERSION 12 5.2.0
+SCALE HO
+LAYERS 0 1 0 1 255 0 0 0 0 \"Main\"
+LAYERS 2 0 0 1 255 0 0 0 0 \"Benchwork\"
+LAYERS CURRENT 0
+STRAIGHT 1 0 0 0 0 HO 2
+\tE 0 0 270 5 0 0 \"Halt\"
+\tT 2 60 0 90 1 0 0 1
+\tEND$SEGS
+TURNTABLE 2 0 0 0 0 HO 2 66 0 0 6 0
+\tT 1 60 0 270
+\tE 66 6 0
+\tEND$SEGS
+JOINT 3 1 0 0 0 HOn3 0 0 12 24 12 0 0 0 0 20 0 0
+\tE 0 20 180
+\tE 1 32 14
+\tEND$SEGS
+BEZIER 4 0 0 0 0 HO 2 10 20 10 31 19 40 30 40 0 0 0
+\tE 10 20 180
+\tT 5 30 40 90 1 0 0 2
+\tEND$SEGS
+CURVE 5 0 0 0 0 HO 2 30 30 0 10 1 0 0
+\tT 4 30 40 270
+\tE 40 30 180 1 0 0 8
+\tEND$SEGS
+SWITCHMOTOR 6 2 \"Loco table\" \"\" \"\" \"\"
+STRUCTURE 7 2 0 0 0 HO 2 10 -5 0 90 \"Acme\tShed\"
+\tF4 0 0 3 0
+\t\t0 0 0
+\t\t2 0 0
+\t\t0 3 0
+\tA3 0 0 1 0 0 0 0 90
+\tEND$SEGS
+DRAW 8 0 0 0 0 20 -5 0 0
+\tZ 0 0 0 90 0 72 \"Goods <yard>\"
+\tM3 0 0 0 0 0 9 0 0 1
+\tEND$SEGS
+CAR 7 HO \"Acme\tTank car\t\t\t\t\t42\" 512 30100 4.5 1 0 0 3 5 255 0 0 0 0 0 0 0 0 0 0 0 \"\" 20 0 22.5 0 90
+\tT 21 25 0 90
+\tE 20 0 270
+\tEND$SEGS
+CAR 8 HO \"Acme\tMogul\" 514 10201 5.5 1 0 0 3 6 0 0 0 0 0 0 0 0 0 0 0 0 \"\" 21 0 28 0 270
+\tT 20 25 0 270
+\tE 31 0 90
+\tEND$SEGS
+CAR 9 HO \"Acme\tCoach\" 0 50100 8 1 0 0 6 8.5 0 0 0 0 0 0 0 0 0 0 0 0 \"\"
+END$TRACKS
+";
+
 /// An HO plan whose first record is on line 3.
 pub(crate) fn plan(records: &[&str]) -> String {
     format!("VERSION 12 5.2.0\nSCALE HO\n{}END$TRACKS\n", records.concat())

@@ -20,18 +20,17 @@ fn every_version_gives_the_same_track() {
 }
 
 #[test]
-fn what_is_not_track_is_passed_over_and_counted() {
+fn what_cannot_be_used_is_passed_over_and_counted() {
     let others = "\
         NOTE MAIN 0 0 0 0 9\nSTRAIGHT 9 \"on\n\nEND of the line\n    END\n\
         CAR 1 HO \"a \"\"b\"\" 512\" 0 30100\n\
         CAR 2 HO \"c\" 768 30100\nCURVE ahead\n    END\n\tT 3 0 0 90\n\tE 0 0 270\n\tEND\n\
         DRAW 7 0 0 0 0 0 0 0 0\n\tF3 0 0 1\n\t\t1 2 0\n\tEND\nTEXT 8 0 \"END\"\nTABLEEDGE 9\n\
         BLOCK 10 \"b\" \"\"\n\tTRK 1\n\tEND\nSENSOR 11\nSTRAIGHT 1";
-    let text = JUNCTION.replace("STRAIGHT 1", others).replace("E 0 0 270\n\tT 2", "E 0 0 270 9 0 0 2.5\n\tT 2");
-    let layout = import(text.replace("E 19 0 90", "E 19 0 90 5 0 0 \"Halt\""));
-    assert_eq!(layout.document, import(JUNCTION).document);
-    assert_eq!(places(&layout.warnings), [4, 9, 16, 22, 27, 32].map(|line| (Code::LeftOut, line)));
-    for (warning, count) in layout.warnings.iter().zip([1, 2, 3, 2, 1, 1]) {
+    let layout = import(JUNCTION.replace("STRAIGHT 1", others));
+    assert_eq!(layout.document.pieces, import(JUNCTION).document.pieces);
+    assert_eq!(places(&layout.warnings), [4, 9, 20, 22].map(|line| (Code::LeftOut, line)));
+    for (warning, count) in layout.warnings.iter().zip([1, 2, 2, 2]) {
         assert!(warning.detail.contains(&format!("the plan has {count},")), "{warning}");
     }
 }

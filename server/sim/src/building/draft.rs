@@ -64,8 +64,14 @@ impl<'a> Draft<'a> {
 
     /// From now on, what is laid or planted is being put back: it stood together once, before the ordinal `since`.
     pub(crate) fn put_back(&mut self, since: u64, tolerated: &Tolerated) {
-        (self.since, self.work, self.fouling_work) = (Some(since), allowance(20 * limits::EDIT_WORK), usize::MAX);
+        self.since = Some(since);
+        self.allow_much();
         self.tolerated.extend(tolerated.iter().cloned());
+    }
+
+    /// For an edit that may be as large as the layout.
+    pub(super) fn allow_much(&mut self) {
+        (self.work, self.fouling_work) = (allowance(20 * limits::EDIT_WORK), usize::MAX);
     }
 
     pub(crate) fn finish(self) -> Revision {

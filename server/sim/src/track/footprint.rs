@@ -9,7 +9,7 @@ use rstar::AABB;
 use crate::{check::Work, geometry::Span};
 
 /// Track this far above other track is a bridge.
-const HEADROOM: f64 = 4.5;
+pub(super) const HEADROOM: f64 = 4.5;
 /// A little under half the distance at which legs foul, so that a turnout's fouls cover all the track that touches.
 const HALF_WIDTH: f64 = 1.45;
 /// Parts this short are no longer halved.
@@ -141,13 +141,12 @@ impl Footprint {
     }
 }
 
-/// Where two chords, each a start and a run, cross without headroom between them.
-pub(super) fn crossing((p, r): (DVec3, DVec3), (q, s): (DVec3, DVec3)) -> Option<DVec3> {
+/// Where two chords, each a start and a run, cross as seen from above: the point on each.
+pub(super) fn crossing((p, r): (DVec3, DVec3), (q, s): (DVec3, DVec3)) -> Option<[DVec3; 2]> {
     let turn = r.xz().perp_dot(s.xz());
     let (t, u) = ((q - p).xz().perp_dot(s.xz()) / turn, (q - p).xz().perp_dot(r.xz()) / turn);
     let is_parallel = turn.abs() <= 1e-6 * r.length() * s.length();
-    let meets = !is_parallel && (0.0..=1.0).contains(&t) && (0.0..=1.0).contains(&u);
-    (meets && ((p + r * t).y - (q + s * u).y).abs() < HEADROOM).then(|| p + r * t)
+    (!is_parallel && (0.0..=1.0).contains(&t) && (0.0..=1.0).contains(&u)).then(|| [p + r * t, q + s * u])
 }
 
 #[cfg(test)]

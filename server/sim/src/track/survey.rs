@@ -5,13 +5,29 @@ use std::collections::BTreeSet;
 use glam::DVec3;
 use highball_protocol::{Code, Problem};
 
-use super::{Atlas, Edge, EdgeId, NodeId, PieceId, SHARP, Thing, Track, footprint::crossing};
+use super::{
+    Atlas, Edge, EdgeId, NodeId, PieceId, SHARP, Thing, Track,
+    footprint::{HEADROOM, crossing},
+};
 use crate::check::first_few;
 
 /// How far a chord may stray from its arc.
 const SAGITTA: f64 = 0.25;
 /// The search for overlaps gives up after this many pairs of spans, or of their chords.
 const COMPARISONS: usize = 10_000_000;
+
+/// Edges of two pieces whose centre lines cross, seen from above; and the point on each.
+#[derive(Clone, Copy)]
+pub(crate) struct Crossing {
+    pub(crate) edges: [EdgeId; 2],
+    pub(crate) points: [DVec3; 2],
+}
+
+impl Crossing {
+    pub(crate) fn has_headroom(&self) -> bool {
+        (self.points[0].y - self.points[1].y).abs() >= HEADROOM
+    }
+}
 
 impl Track {
     /// What is odd about it. A world has the index for this at hand, and says the same sooner.
@@ -39,25 +55,32 @@ impl Track {
 
     /// Real plans have much track that is closer than a builder may lay it, so only centre lines that cross count.
     fn overlaps(&self, atlas: &Atlas) -> impl Iterator<Item = Problem> {
+        let level = self.crossings(atlas).filter(|crossing| !crossing.has_headroom());
+        let pieces: BTreeSet<[PieceId; 2]> =
+            level.map(|crossing| crossing.edges.map(|edge| self[edge].piece)).collect();
+        pieces.into_iter().map(|pieces| {
+            let [one, other] = pieces.map(|piece| self[piece].obj_id());
+            let detail = format!("{one} crosses {other} with no headroom and no crossing, so trains there do not meet");
+            Problem::new(Code::TrackOverlap, detail).about(one)
+        })
+    }
+
+    /// At any heights, and in no useful order.
+    pub(crate) fn crossings<'a>(&'a self, atlas: &'a Atlas) -> impl Iterator<Item = Crossing> {
         let spans = atlas.pairs().take(COMPARISONS).filter_map(|pair| match pair {
             [&Thing::Span(one, first), &Thing::Span(other, second)] if self[one].piece < self[other].piece => {
                 Some([(one, first), (other, second)])
             }
             _ => None,
         });
-        let chords = spans.flat_map(|[one, other]| {
+        let chords = spans.flat_map(move |[one, other]| {
             self.chords(one)
                 .flat_map(move |first| self.chords(other).map(move |second| [(one.0, first), (other.0, second)]))
         });
-        let crossings = chords.take(COMPARISONS).filter_map(|[(one, first), (other, second)]| {
-            let (point, edges) = (crossing(first, second)?, [&self[one], &self[other]]);
-            let is_joint = edges.iter().all(|edge| self.ends_near(edge, point));
-            (!is_joint).then(|| edges.map(|edge| edge.piece))
-        });
-        crossings.collect::<BTreeSet<[PieceId; 2]>>().into_iter().map(|pieces| {
-            let [one, other] = pieces.map(|piece| self[piece].obj_id());
-            let detail = format!("{one} crosses {other} with no headroom and no crossing, so trains there do not meet");
-            Problem::new(Code::TrackOverlap, detail).about(one)
+        chords.take(COMPARISONS).filter_map(|[(one, first), (other, second)]| {
+            let (points, edges) = (crossing(first, second)?, [one, other]);
+            let is_joint = edges.iter().all(|&edge| self.ends_near(&self[edge], points[0]));
+            (!is_joint).then_some(Crossing { edges, points })
         })
     }
 

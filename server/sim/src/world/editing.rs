@@ -32,7 +32,12 @@ impl World {
 
     pub(super) fn edit(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
         let mut draft = self.draft();
-        draft.plan(command)?;
+        if let Command::BridgeCrossings {} = command {
+            let legs = self.trains.iter().flat_map(|(_, train)| &train.legs);
+            draft.bridge_crossings(&legs.map(|leg| self.track.piece_of(leg.edge).ordinal).collect())?;
+        } else {
+            draft.plan(command)?;
+        }
         let mut cargo = Cargo::default();
         if let Command::Clear { trains: Some(true) } = command {
             cargo.lifts.extend(self.train_ids.keys().cloned());
@@ -46,7 +51,9 @@ impl World {
     pub fn preview(&self, command: &Command) -> impl FnOnce() -> Preview + Send + use<> {
         let mut draft = self.draft();
         let planned = match command {
-            Command::Clear { .. } => Err(Problem::new(Code::BadField, "`clear` has no preview").within("type")),
+            Command::Clear { .. } | Command::BridgeCrossings {} => {
+                Err(Problem::new(Code::BadField, "an edit of the whole layout has no preview").within("type"))
+            }
             command => draft.plan(command),
         };
         let (old, revision) = (self.track.clone(), draft.finish());

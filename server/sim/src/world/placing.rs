@@ -67,10 +67,14 @@ impl World {
                 self.vehicle_ids.remove(&vehicle.id);
             }
             self.axles -= train.consist.axles.len();
+            self.blocked.remove(&id.0);
             self.unshown.unmark(id.0);
             self.unsaved.forget(id, train.id());
             self.end_move(train.id());
             trains.push(train);
+        }
+        if trains.is_empty() {
+            return trains;
         }
         self.active.retain(|other| self.trains.contains(other.0));
         self.doubt_jobs();
@@ -85,7 +89,7 @@ impl World {
     pub(super) fn unblock(&mut self, is_gone: impl Fn(&Self, Block) -> bool) {
         let is_freed =
             |id: &TrainId| self.trains[id.0].blocked.as_ref().is_some_and(|(block, _)| is_gone(self, *block));
-        for id in Vec::from_iter(self.train_ids.values().copied().filter(is_freed)) {
+        for id in Vec::from_iter(self.blocked.iter().map(|&slot| TrainId(slot)).filter(is_freed)) {
             self.set_block(id, None);
         }
     }

@@ -182,6 +182,11 @@ impl World {
             Some((_, blockage)) => Event::TrainBlocked { train, blocked: (**blockage).clone() },
             None => Event::TrainUnblocked { train },
         });
+        if blocked.is_some() {
+            self.blocked.insert(id.0);
+        } else {
+            self.blocked.remove(&id.0);
+        }
         self.trains[id.0].blocked = blocked;
     }
 }

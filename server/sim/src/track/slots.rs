@@ -5,11 +5,12 @@
 
 use std::{array, mem, sync::Arc};
 
-const CHUNK: usize = 64;
+/// A change copies one pointer for each chunk and one for each slot of its own, so this is about the root of a large table.
+const CHUNK: usize = 128;
 
 #[derive(Clone)]
 enum Slot<T> {
-    Used(T),
+    Used(Arc<T>),
     /// With the slot to use after this one.
     Free(usize),
 }
@@ -52,7 +53,7 @@ impl<T: Clone> Slots<T> {
 
     pub(super) fn get_mut(&mut self, slot: usize) -> Option<&mut T> {
         match self.own(slot) {
-            Slot::Used(item) => Some(item),
+            Slot::Used(item) => Some(Arc::make_mut(item)),
             Slot::Free(_) => None,
         }
     }
@@ -66,7 +67,7 @@ impl<T: Clone> Slots<T> {
         if slot == self.bound() {
             Arc::make_mut(&mut self.chunks).push(Arc::new(array::from_fn(|index| Slot::Free(slot + index + 1))));
         }
-        if let Slot::Free(next) = mem::replace(self.own(slot), Slot::Used(item)) {
+        if let Slot::Free(next) = mem::replace(self.own(slot), Slot::Used(Arc::new(item))) {
             (self.next, self.used) = (next, self.used + 1);
         }
         slot

@@ -2,14 +2,19 @@
 //!
 //! Nothing here does I/O, and no input costs more than about linear time or memory.
 
+mod archive;
+mod export;
 mod format;
 mod loading;
 mod plan;
+mod scale;
 mod text;
+mod x3d;
 mod xtrackcad;
 
 use std::collections::HashMap;
 
+pub use export::{Export, Exported, export};
 use format::Format;
 use highball_protocol::{Problem, document::Document};
 use highball_sim::Parked;
@@ -30,10 +35,14 @@ pub struct Import {
 
 /// Reads a file, whose format is recognised by its content.
 pub fn read(bytes: &[u8]) -> Result<Import, Vec<Problem>> {
+    if archive::is_zip(bytes) {
+        return archive::import(bytes);
+    }
     format::refuse_binary(bytes).map_err(|problem| vec![problem])?;
     let text = text::decode(bytes);
     match Format::of(&text).map_err(|problem| vec![problem])? {
         Format::Json => Ok(Import { document: Document::from_json(&text)?, warnings: vec![], lines: None, parked: vec![] }),
         Format::XTrackCad => xtrackcad::import(&text),
+        Format::X3d => x3d::import(&text),
     }
 }

@@ -2,7 +2,7 @@
 
 use highball_protocol::Code;
 
-use crate::plans::*;
+use crate::{plans::*, x3d::MODULE};
 
 const DOCUMENT: &str = "{\n\"version\": 1,\n\"name\": \"Süd – Junction\",\n\"pieces\": []\n}\n";
 
@@ -23,6 +23,9 @@ fn encodings_and_line_ends_change_nothing() {
         for bytes in savings(text) {
             assert_eq!(import(bytes).document, import(text).document);
         }
+    }
+    for bytes in savings(MODULE) {
+        assert_eq!(highball_formats::read(&bytes), highball_formats::read(MODULE.as_bytes()));
     }
 }
 
@@ -59,24 +62,26 @@ fn white_space_and_comments_change_nothing() {
 
 #[test]
 fn a_wrong_file_is_told_what_it_is() {
-    for (bytes, kind) in [
-        (&b" \r\n"[..], "empty"),
-        (b"\xff\xd8\xff\xe0\0\0", "JPEG"),
-        (b"PK\x03\x04\0", ".xtce"),
-        (b"<?xml version=\"1.0\"?>\n<X3D>", "X3D"),
-        (b"<!DOCTYPE html>", "web page"),
-        (b"<layout/>", "XML"),
-        (b"CONTENTS Acme track\nTURNOUT HO \"Acme\"\n", ".xtp"),
-        (b"# Acme\nTURNOUT 1 \"Acme\"\n", ".xtp"),
-        (b"[{}]", "JSON array"),
-        (b"// Yard\n{}", "comments"),
-        (b"```json\n{}\n```", "backticks"),
-        (b"{\\rtf1", "rich text"),
-        (b"\x01\x02\x03\0\0", "binary"),
-        (b"hello", "text"),
+    for (bytes, kind, line) in [
+        (&b" \r\n"[..], "empty", 1),
+        (b"\xff\xd8\xff\xe0\0\0", "JPEG", 0),
+        (b"\x89PNG Software AnyRail", "PNG", 0),
+        (b"<!DOCTYPE html>", "web page", 1),
+        (b"\r\n\r\n<layout/>", "XML", 3),
+        (b"#X3D V3.2 utf8", "XML encoding", 1),
+        (b"CONTENTS Acme track\nTURNOUT HO \"Acme\"\n", ".xtp", 1),
+        (b"# Acme\nTURNOUT 1 \"Acme\"\n", ".xtp", 1),
+        (b"[{}]", "JSON array", 1),
+        (b"// Yard\n{}", "comments", 1),
+        (b"```json\n{}\n```", "backticks", 1),
+        (b"{\\rtf1", "rich text", 0),
+        (b"\x01\x02\x03\0\0", "binary", 1),
+        (b"\xfa\x02\x03A\0n\0y\0R\0a\0i\0l\x006\0", "AnyRail", 1),
+        (b"<scarm/>", "SCARM", 1),
+        (b"scarmouche", "text", 1),
     ] {
         let problems = refusal(bytes);
-        assert_eq!(places(&problems), [(Code::UnknownFormat, 0)]);
+        assert_eq!(places(&problems), [(Code::UnknownFormat, line)]);
         assert!(problems[0].detail.contains(kind), "{}", problems[0]);
     }
 }

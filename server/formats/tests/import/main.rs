@@ -1,5 +1,6 @@
 //! Files go in as bytes, and the tests look at the document or the problems that come out.
 
+mod archive;
 mod damage;
 mod files;
 mod furnishing;
@@ -9,3 +10,4 @@ mod plans;
 mod real_plans;
 mod records;
 mod track;
+mod x3d;

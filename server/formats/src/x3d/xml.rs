@@ -1,0 +1,145 @@
+//! Well-formed XML as a series of tags, each with its line. No entity is expanded but XML's own five.
+
+use std::borrow::Cow;
+
+use highball_protocol::Problem;
+use quick_xml::{
+    Error, Reader, XmlVersion,
+    events::{BytesStart, Event},
+};
+
+use super::{fault, too_many};
+
+const DEPTH: usize = 256;
+const ELEMENTS: usize = 2_000_000;
+const ATTRIBUTES: usize = 64;
+
+pub(super) enum Token<'a> {
+    Open(Tag<'a>),
+    Close,
+}
+
+/// The start of an element.
+pub(super) struct Tag<'a> {
+    start: BytesStart<'a>,
+    pub(super) line: usize,
+}
+
+impl Tag<'_> {
+    pub(super) fn name(&self) -> &str {
+        self.start.name().0
+    }
+
+    pub(super) fn attribute(&self, name: &str) -> Result<Option<Cow<'_, str>>, Problem> {
+        let found = self.start.attributes().flatten().find(|attribute| attribute.key.0 == name);
+        let value = found.map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0)).transpose();
+        value.map_err(|error| fault(self.line, format!("{name} cannot be read ({error}); write an & as &amp;")))
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        for (count, attribute) in self.start.attributes().enumerate() {
+            if count == ATTRIBUTES {
+                return Err(too_many(self.line, ATTRIBUTES, "attributes on one element"));
+            }
+            let expected = |error| format!("expected name=\"value\" in <{}>, each name once ({error})", self.name());
+            attribute.map_err(|error| fault(self.line, expected(error)))?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Xml<'a> {
+    text: &'a str,
+    reader: Reader<&'a [u8]>,
+    /// How many bytes have had their line ends counted, and the line that they end on.
+    counted: (usize, usize),
+    /// The name and the line of each element that has yet to be closed.
+    open: Vec<(String, usize)>,
+    elements: usize,
+}
+
+impl<'a> Xml<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let mut reader = Reader::from_str(text);
+        let config = reader.config_mut();
+        (config.expand_empty_elements, config.allow_dangling_amp) = (true, true);
+        // They are checked here, where the line of the opening tag is known.
+        (config.check_end_names, config.allow_unmatched_ends) = (false, true);
+        Self { text, reader, counted: (0, 1), open: Vec::new(), elements: 0 }
+    }
+
+    /// Every `Open` has had its `Close` by the time that this gives none.
+    pub(super) fn next(&mut self) -> Result<Option<Token<'a>>, Problem> {
+        loop {
+            let start = self.reader.buffer_position() as usize;
+            let line = self.line_at(start);
+            match self.reader.read_event() {
+                Ok(Event::Start(start)) => return self.enter(Tag { start, line }).map(Some),
+                Ok(Event::End(end)) => return self.leave(end.name().0, line).map(Some),
+                Ok(Event::DocType(_)) => self.refuse_entities(start)?,
+                Ok(Event::Eof) if self.open.is_empty() && self.elements > 0 => return Ok(None),
+                Ok(Event::Eof) => return Err(self.cut_short(line)),
+                Ok(_) => {}
+                Err(Error::Syntax(error)) => {
+                    return Err(fault(line, format!("the file is cut short, or a tag or quote is left open: {error}")));
+                }
+                Err(error) => return Err(fault(line, format!("this is not well-formed XML: {error}"))),
+            }
+        }
+    }
+
+    fn enter(&mut self, tag: Tag<'a>) -> Result<Token<'a>, Problem> {
+        if self.open.is_empty() && self.elements > 0 {
+            return Err(fault(tag.line, format!("expected the end of the file, not <{}>", tag.name())));
+        } else if self.open.len() == DEPTH {
+            return Err(too_many(tag.line, DEPTH, "elements inside one another"));
+        } else if self.elements == ELEMENTS {
+            return Err(too_many(tag.line, ELEMENTS, "elements"));
+        }
+        tag.check()?;
+        self.elements += 1;
+        self.open.push((tag.name().to_owned(), tag.line));
+        Ok(Token::Open(tag))
+    }
+
+    fn leave(&mut self, name: &str, line: usize) -> Result<Token<'a>, Problem> {
+        match self.open.pop() {
+            Some((open, _)) if open == name => Ok(Token::Close),
+            Some((open, from)) => Err(fault(line, format!("expected </{open}> for line {from}, not </{name}>"))),
+            None => Err(fault(line, format!("</{name}> closes nothing"))),
+        }
+    }
+
+    fn refuse_entities(&mut self, start: usize) -> Result<(), Problem> {
+        let doctype = self.text.get(start..self.reader.buffer_position() as usize).unwrap_or_default();
+        let Some(offset) = doctype.find("<!ENTITY") else { return Ok(()) };
+        let detail = "the file declares an entity, and entities are never expanded; write its text where it is used";
+        Err(fault(self.line_at(start + offset), detail))
+    }
+
+    fn cut_short(&self, line: usize) -> Problem {
+        let expected = self.open.last().map_or("<X3D>".into(), |(name, from)| format!("</{name}> for line {from}"));
+        fault(line, format!("the file is cut short: expected {expected}"))
+    }
+
+    /// Offsets only grow, so each byte is counted once.
+    fn line_at(&mut self, offset: usize) -> usize {
+        let (from, line) = self.counted;
+        if let Some(passed) = self.text.as_bytes().get(from..offset) {
+            self.counted = (offset, line + passed.iter().filter(|&&byte| byte == b'\n').count());
+        }
+        self.counted.1
+    }
+}
+
+/// The numbers of a field, between which a comma counts as a space.
+pub(super) fn numbers<const N: usize>(field: &str, value: &str, line: usize) -> Result<[f64; N], Problem> {
+    let words = value.split(|letter: char| letter.is_whitespace() || letter == ',').filter(|word| !word.is_empty());
+    let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
+    let numbers: Option<Vec<f64>> = words.take(N + 1).map(number).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
+        let amount = if N == 1 { "one number".into() } else { format!("{N} numbers") };
+        let hint = if value.contains(',') { "; a decimal point is written as a dot" } else { "" };
+        fault(line, format!("expected {amount} for {field}, not \"{value}\"{hint}"))
+    })
+}

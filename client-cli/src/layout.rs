@@ -4,7 +4,8 @@ mod past;
 mod people;
 
 use highball_protocol::{
-    Command, FrameFormat, LayoutSaved, LayoutSummary, Reply, Request, Stock,
+    Command, FrameFormat, LayoutSaved, LayoutSummary, Problem, Reply, Request, Stock,
+    backdrop::Backdrop,
     building::Preview,
     jobs::{Spot, SwitchList},
     state::{Ahead, State, SwitchStatus, TrainState},
@@ -82,6 +83,16 @@ impl Layout {
     /// The same with the shape of every edge.
     pub async fn track_with_geometry(&self) -> Result<Track, Error> {
         self.get(&["track"], Some("geometry=true")).await
+    }
+
+    /// The layers, outlines and labels of its plan. They change only with a welcome.
+    pub async fn backdrop(&self) -> Result<Backdrop, Error> {
+        self.get(&["backdrop"], None).await
+    }
+
+    /// Where the track has corners, or runs through other track.
+    pub async fn warnings(&self) -> Result<Vec<Problem>, Error> {
+        self.get(&["warnings"], None).await
     }
 
     /// The shape of one edge.

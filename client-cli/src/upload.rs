@@ -15,19 +15,25 @@ const TIMEOUT: Duration = Duration::from_secs(600);
 pub struct Upload {
     file: Bytes,
     replace: bool,
+    afresh: bool,
     paused: bool,
     progress: Arc<dyn Fn(u64) + Send + Sync>,
 }
 
 impl Upload {
-    /// A layout document or an XTrackCAD plan. The server recognises which by its content.
+    /// A layout document, an XTrackCAD plan or an X3D module. The server recognises which by its content.
     pub fn new(file: impl Into<Vec<u8>>) -> Self {
-        Self { file: file.into().into(), replace: false, paused: false, progress: Arc::new(|_| ()) }
+        Self { file: file.into().into(), replace: false, afresh: false, paused: false, progress: Arc::new(|_| ()) }
     }
 
     /// Whether to replace a layout that has the same id. Its members stay.
     pub fn replace(self, replace: bool) -> Self {
         Self { replace, ..self }
+    }
+
+    /// Whether a plan or a module drops the trains, stock, names, spots and scenery of the layout that it replaces.
+    pub fn afresh(self, afresh: bool) -> Self {
+        Self { afresh, ..self }
     }
 
     /// Whether the layout starts with its clock stopped.
@@ -49,6 +55,7 @@ impl Upload {
         });
         request
             .query(&[("replace", self.replace), ("paused", self.paused)])
+            .query(self.afresh.then_some(("afresh", true)).as_slice())
             .header(CONTENT_LENGTH, self.file.len())
             .timeout(TIMEOUT)
             .body(Body::wrap_stream(futures_util::stream::iter(chunks)))
@@ -60,6 +67,7 @@ impl fmt::Debug for Upload {
         f.debug_struct("Upload")
             .field("bytes", &self.file.len())
             .field("replace", &self.replace)
+            .field("afresh", &self.afresh)
             .field("paused", &self.paused)
             .finish_non_exhaustive()
     }

@@ -4,6 +4,7 @@
 
 mod building;
 mod driving;
+mod plans;
 mod shunting;
 
 use std::{

@@ -235,3 +235,11 @@ async fn builders_undo_their_own_edits_and_the_log_tells_of_them() {
     owner.says(r#"send club {"type":"point","position":null}"#).await;
     log.until("Administrator has stopped building").await;
 }
+
+#[tokio::test]
+async fn a_turnout_is_put_in_at_an_angle_in_degrees() {
+    let (_server, user) = crate::club().await;
+    user.says("build turnout club main right --ess 40 --angle 15 --radius 80 --id shallow").await;
+    let length = user.json("edge club shallow.1").await["length"].as_f64().unwrap();
+    assert!((length - 80.0 * 15f64.to_radians()).abs() < 0.01, "{length}");
+}

@@ -3,6 +3,7 @@
 
 mod basics;
 mod building;
+mod files;
 mod members;
 mod past;
 mod shunting;

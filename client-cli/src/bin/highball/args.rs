@@ -1,12 +1,13 @@
 //! The command line. These comments are also the text of `--help`.
 
 mod building;
+mod files;
 mod layouts;
 mod people;
 mod track;
 mod trains;
 
-use std::{error::Error, path::PathBuf, str::FromStr};
+use std::{error::Error, str::FromStr};
 
 use clap::{
     Parser, Subcommand,
@@ -14,7 +15,7 @@ use clap::{
 };
 use highball_client::protocol::Look;
 
-pub(crate) use self::{building::*, layouts::*, people::*, track::*, trains::*};
+pub(crate) use self::{building::*, files::*, layouts::*, people::*, track::*, trains::*};
 
 /// Build, drive and manage model railways on a Highball server.
 #[derive(Parser)]
@@ -57,6 +58,12 @@ pub(crate) enum Action {
     },
     /// Forget the remembered server and token
     Logout,
+    /// List every problem in some files, as FILE:LINE, with no server
+    ///
+    /// It exits with 1 if a server would refuse any of them.
+    Check(Check),
+    /// Turn a plan, a module or a document into a document, an X3D scene, an SVG plan or an XTrackCAD plan, with no server
+    Convert(Convert),
     #[command(flatten)]
     Remote(Remote),
     /// Print a completion script for a shell
@@ -83,14 +90,16 @@ pub(crate) enum Remote {
     List,
     /// Show a layout with its trains and switches
     Show { layout: String },
-    /// Make a layout from an XTrackCAD plan or a layout document
+    /// Make a layout from an XTrackCAD plan, an SrrTrains X3D module or a layout document
     Import(Import),
-    /// Write a layout, as it is now, as a document that `import` takes back
+    /// Write a layout, as it is now, as a document, an X3D scene, an SVG plan or an XTrackCAD plan
     Export {
         layout: String,
-        /// Where to write it [default: standard output]
-        file: Option<PathBuf>,
+        #[command(flatten)]
+        destination: Destination,
     },
+    /// List where a layout's track has corners, or runs through other track
+    Warnings { layout: String },
     /// Delete a layout and its members for good
     Delete {
         layout: String,

@@ -3,6 +3,7 @@
 //! `keys` turns input into actions and `controls` carries them out on the `model`; `news` keeps that up with the session.
 //! In building mode, `building` carries them out on the `builder`. `screen` draws the model. Only this module and `terminal` do any I/O.
 
+mod backdrop;
 mod builder;
 mod building;
 mod camera;
@@ -40,7 +41,7 @@ use futures_util::{
 };
 use highball_client::{
     Client, Layout, Session, Update,
-    protocol::{Command, FrameFormat, building::Shape, track::Track},
+    protocol::{Command, FrameFormat, backdrop::Backdrop, building::Shape, track::Track},
 };
 use tokio::{
     select,
@@ -97,7 +98,7 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
                 Some(action) => cab.act(action),
                 None => continue,
             },
-            (track, shapes) = &mut fetching, if !fetching.is_terminated() => cab.fetched(track, shapes),
+            (track, backdrop, shapes) = &mut fetching, if !fetching.is_terminated() => cab.fetched(track, backdrop, shapes),
             ghost = &mut previewing, if !previewing.is_terminated() => {
                 if let Some(builder) = &mut cab.builder {
                     builder.ghost = ghost;
@@ -128,11 +129,13 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
 }
 
 /// It never gives up: if the layout is gone for good, the session says so.
-async fn fetch_track(client: &Client, layout: &Layout) -> (Track, Vec<Shape>) {
+async fn fetch_track(client: &Client, layout: &Layout) -> (Track, Backdrop, Vec<Shape>) {
     loop {
         match layout.track_with_geometry().await {
-            // An older server has no shapes, and trains can be driven without.
-            Ok(track) => return (track, client.shapes().await.unwrap_or_default()),
+            // An older server has no backdrop or shapes, and trains can be driven without.
+            Ok(track) => {
+                return (track, layout.backdrop().await.unwrap_or_default(), client.shapes().await.unwrap_or_default());
+            }
             Err(_) => sleep(REFETCH_WAIT).await,
         }
     }

@@ -4,6 +4,7 @@ mod ban;
 mod build;
 mod company;
 mod editor;
+mod files;
 mod history;
 mod invitation;
 mod jobs;
@@ -45,6 +46,8 @@ pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
         Action::Login { url } => login::login(&Given::new(url.or(args.server), args.token), output).await,
         Action::Join { link, name } => login::join(&link, &name, output).await,
         Action::Logout => login::logout(output),
+        Action::Check(options) => files::check(&options, output),
+        Action::Convert(options) => files::convert(&options, output),
         Action::Completions { shell } => completions(shell),
         Action::Remote(action) if args.visitor => {
             remote(action, &Client::visitor(&Given::new(args.server, None).server()?)?, output).await
@@ -62,9 +65,10 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::List => layout::list(client, output).await,
         Remote::Show { layout } => layout::show(&client.layout(layout), output).await,
         Remote::Import(options) => layout::import(client, &options, output).await,
-        Remote::Export { layout, file } => {
-            layout::export(&client.layout(layout).document().await?, file.as_deref(), output)
+        Remote::Export { layout, destination } => {
+            files::export(&destination, async || Ok(client.layout(layout).document().await?), output).await
         }
+        Remote::Warnings { layout } => track::warnings(&client.layout(layout), output).await,
         Remote::Delete { layout, yes } => layout::delete(&client.layout(layout), yes, output).await,
         Remote::Build(action) => build::run(action, client, output).await,
         Remote::Scenery(action) => scenery::run(action, client, output).await,

@@ -6,6 +6,7 @@ mod cab;
 mod commands;
 mod credentials;
 mod find;
+mod findings;
 mod input;
 mod output;
 mod report;

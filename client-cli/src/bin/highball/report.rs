@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{
     building::{IN_RADIANS, quotes_radians},
+    findings::FileRefused,
     output::{Output, PipeClosed, note, printable},
     words::count,
 };
@@ -23,6 +24,10 @@ pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
     if error.is::<PipeClosed>() {
         return ExitCode::SUCCESS;
     }
+    if let Some(refused) = error.downcast_ref::<FileRefused>() {
+        refusal(refused, output);
+        return ExitCode::FAILURE;
+    }
     let cause = error.downcast_ref::<Error>();
     let problem = match cause {
         Some(Error::Refused { problem, .. }) => Some(&**problem),
@@ -32,17 +37,19 @@ pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
         note(as_json(error, cause, problem));
         return ExitCode::FAILURE;
     }
-    match cause {
-        Some(Error::Refused { problems, .. }) if !problems.is_empty() => {
-            note(format_args!("error: the file was refused, for {}:", count(problems.len(), "problem")));
-            problems.iter().for_each(|problem| note(format_args!("  {problem} [{}]", problem.code)));
-        }
-        _ => {
-            let hint = hint(cause, problem).map(|hint| format!(" ({hint})")).unwrap_or_default();
-            note(format_args!("error: {error:#}{hint}"));
-        }
-    }
+    let hint = hint(cause, problem).map(|hint| format!(" ({hint})")).unwrap_or_default();
+    note(format_args!("error: {error:#}{hint}"));
     ExitCode::FAILURE
+}
+
+fn refusal(refused: &FileRefused, output: Output) {
+    let detail = format!("{refused}, for {}", count(refused.problems.len(), "problem"));
+    if output.is_json() {
+        note(json!({ "code": refused.code, "detail": printable(&detail), "problems": refused.problems }));
+    } else {
+        refused.lines().for_each(note);
+        note(format_args!("error: {detail}"));
+    }
 }
 
 fn as_json(error: &anyhow::Error, cause: Option<&Error>, problem: Option<&Problem>) -> Value {

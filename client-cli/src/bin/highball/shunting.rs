@@ -20,6 +20,12 @@ pub(crate) fn part_to_leave(train: &TrainState, after: &str) -> End {
     if engine > cut { End::Front } else { End::Rear }
 }
 
+/// An id for a train whose owner does not care what it is.
+pub(crate) fn free_train_id(others: &[TrainState]) -> String {
+    let taken: HashSet<_> = others.iter().map(|train| &train.id).collect();
+    (1..).map(|number| format!("goods{number}")).find(|id| !taken.contains(id)).unwrap_or_default()
+}
+
 /// A new train of these types of vehicle, which goes wherever there is room.
 pub(crate) fn make_up(id: &str, stock: &[String], others: &[TrainState]) -> Train {
     // Vehicle ids are unique in a layout, and those of an earlier train with this id may live on in other trains.

@@ -61,6 +61,8 @@ pub(crate) enum BuildAction {
         #[command(flatten)]
         trial: Trial,
     },
+    /// Lift one track over the other wherever two cross with no crossing, as one edit
+    Bridge { layout: String },
     /// Lay a path from a JSON file: a list of points, or an object with "points" and "sections"
     ///
     /// In the points, x is ahead, y is up and z is to the right of where the path starts.
@@ -203,6 +205,9 @@ pub(crate) struct Turnout {
     /// Of the branch [default: 40]
     #[arg(long, value_name = "METRES", value_parser = number)]
     pub(crate) radius: Option<f64>,
+    /// How far the branch turns away [default: 30, or less if other track is in the way]
+    #[arg(long, value_name = "DEGREES", value_parser = number)]
+    pub(crate) angle: Option<f64>,
     /// An id for the turnout [default: the server chooses]
     #[arg(long)]
     pub(crate) id: Option<String>,

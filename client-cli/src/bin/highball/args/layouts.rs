@@ -1,11 +1,9 @@
 //! Arguments about whole layouts, now and in the past.
 
-use std::path::PathBuf;
-
 use clap::Subcommand;
 use highball_client::protocol::FrameFormat;
 
-use super::{number, one_of};
+use super::{Destination, number, one_of};
 
 #[derive(clap::Args)]
 pub(crate) struct Watch {
@@ -17,20 +15,6 @@ pub(crate) struct Watch {
     /// With --json, print welcomes and events too
     #[arg(long)]
     pub(crate) events: bool,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Import {
-    /// An id for the layout: letters, digits, _ and -
-    pub(crate) layout: String,
-    /// The file, or - for standard input
-    pub(crate) file: PathBuf,
-    /// Replace the layout if it exists; its members stay
-    #[arg(long)]
-    pub(crate) replace: bool,
-    /// Start with the clock stopped
-    #[arg(long)]
-    pub(crate) paused: bool,
 }
 
 #[derive(clap::Args)]
@@ -73,12 +57,12 @@ pub(crate) enum SavePointAction {
     Add { layout: String, name: String },
     /// Put the layout back to a save point, for everybody at once
     Restore(WhichSavePoint),
-    /// Write a save point as a document that `import` takes
+    /// Write a save point as a document that `import` takes, or in another format
     Export {
         #[command(flatten)]
         which: WhichSavePoint,
-        /// Where to write it [default: standard output]
-        file: Option<PathBuf>,
+        #[command(flatten)]
+        destination: Destination,
     },
     /// Delete a save point for good
     Delete(WhichSavePoint),

@@ -11,7 +11,7 @@ pub(crate) enum TrainAction {
     List { layout: String },
     /// Show a train's vehicles and where they are
     Show(WhichTrain),
-    /// Put a train on the track
+    /// Put a train on the track: of the stock that you name, or else one that suits the layout
     Place(Place),
     /// Take a train off the track
     Remove(WhichTrain),
@@ -86,11 +86,17 @@ pub(crate) struct Uncouple {
 #[derive(clap::Args)]
 pub(crate) struct Place {
     pub(crate) layout: String,
-    /// An id for the train: letters, digits, _ and -
-    pub(crate) train: String,
-    /// Its vehicles, front first; `highball roster list` lists them
-    #[arg(required = true)]
+    /// An id for the train: letters, digits, _ and - [default: goods and a number]
+    pub(crate) train: Option<String>,
+    /// Its vehicles, front first; `highball roster list` lists them [default: a train that suits the layout]
     pub(crate) stock: Vec<String>,
+    #[command(flatten)]
+    pub(crate) particulars: Particulars,
+}
+
+#[derive(clap::Args)]
+#[group(requires = "stock")]
+pub(crate) struct Particulars {
     /// What people call it [default: its id]
     #[arg(long)]
     pub(crate) name: Option<String>,

@@ -11,7 +11,7 @@ use super::{
     plan::on_map,
     turntable,
 };
-use crate::{shunting::make_up, words::switch_name};
+use crate::{shunting::free_train_id, words::switch_name};
 
 /// Why an action came to nothing, for the driver to read.
 pub(super) type Outcome<T = ()> = Result<T, &'static str>;
@@ -37,6 +37,10 @@ impl Cab {
             Action::Build(build) => self.queue(build)?,
             Action::ToggleBuilding => self.toggle_building()?,
             Action::View(view) => self.camera.change(view),
+            Action::NextLayer => {
+                self.notice =
+                    Some(Notice::News(self.backdrop.step_through_layers().ok_or("This layout has no layers.")?));
+            }
             Action::PickTrain(step) => self.step_through_trains(step),
             Action::PickSwitch(step) => self.step_through_switches(step)?,
             Action::ThrowPicked(step) => {
@@ -108,9 +112,7 @@ impl Cab {
     }
 
     fn place_train(&mut self) -> Outcome {
-        let id = (1..).map(|number| format!("goods{number}")).find(|id| self.mirror.train(id).is_none());
-        let train = make_up(&id.unwrap_or_default(), &["shunter".into(), "boxcar".into()], &self.mirror.state().trains);
-        self.order(Command::PlaceTrain { train })
+        self.order(Command::PlaceSuitableTrain { train: Some(free_train_id(&self.mirror.state().trains)) })
     }
 
     fn drive(&mut self, drive: Drive) -> Outcome {

@@ -1,4 +1,5 @@
-//! What is written on the map: each train's arrow, wagons' numbers, fouling points, scenery, builders, and names.
+//! What is written on the map: each train's arrow, wagons' numbers, fouling points, scenery, builders, names, and
+//! the text of an imported plan.
 
 use std::f64::consts::TAU;
 
@@ -13,7 +14,7 @@ use ratatui::{
 };
 
 use super::{
-    map::{DIM, GHOST, PICKED_SWITCH, ROUTE, SPOT, SWITCH, train_colour, vehicles},
+    map::{DIM, GHOST, OUTLINE, PICKED_SWITCH, ROUTE, SPOT, SWITCH, train_colour, vehicles},
     model::{Cab, Target},
     plan::{Plan, Switch, on_map},
     route::End,
@@ -32,6 +33,8 @@ const OTHER_BUILDER: Color = Color::Magenta;
 const CELLS_PER_LABEL: usize = 40;
 /// In metres a dot. From further off, the marks would hide the turnouts that they belong to.
 const FOULING_SCALE: f64 = 2.5;
+/// A plan's label is left out while a cell is wider than this many times the height of its letters.
+const MAGNIFICATION: f64 = 2.0;
 /// Hiding a cell of track is as bad as this much `remoteness`.
 const HIDING: usize = 10;
 
@@ -40,7 +43,11 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
     let mut sheet = Sheet { area, buffer, names: Vec::new(), targets: Vec::new() };
     let room = area.area() as usize / CELLS_PER_LABEL;
 
-    let fouling_points = plan.edges.iter().flat_map(|edge| &edge.fouling_points);
+    let fouling_points = plan
+        .edges
+        .iter()
+        .filter(|edge| cab.backdrop.shows(edge.layer.as_deref()))
+        .flat_map(|edge| &edge.fouling_points);
     let fouling_points: Vec<_> = fouling_points.filter_map(|point| cab.camera.cell_at(*point)).collect();
     if fouling_points.len() <= room && cab.camera.scale() <= FOULING_SCALE {
         fouling_points.into_iter().for_each(|cell| sheet.mark(cell, FOULING_POINT.red()));
@@ -69,7 +76,7 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
             this if this == ahead => Style::new().fg(ROUTE).reversed(),
             _ => Style::new().fg(SWITCH),
         };
-        if matters || switches.len() <= room {
+        if matters || (switches.len() <= room && cab.backdrop.shows(plan.layer_of(switch))) {
             sheet.label(
                 cell,
                 Span::styled(cab.switch_label(&switch.obj_id), style),
@@ -88,6 +95,7 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
     for &(train, cell, style) in trains.iter().rev().take(room) {
         sheet.label(cell, Span::styled(printable(&train.id), style), Some(Target::Train(train.id.clone())), true);
     }
+    sheet.write_plan_labels(cab, room);
     sheet.targets
 }
 
@@ -118,6 +126,14 @@ impl Sheet<'_> {
             if let Some(cell) = cell.filter(|&cell| self.track_under(only(cell)) == Some(0)) {
                 self.mark(cell, mark);
             }
+        }
+    }
+
+    fn write_plan_labels(&mut self, cab: &Cab, room: usize) {
+        let legible = cab.backdrop.labels().filter(|(label, _)| label.size * MAGNIFICATION >= cab.camera.cell_size().x);
+        for (label, cell) in legible.filter_map(|(label, middle)| Some((label, cab.camera.cell_at(middle)?))).take(room)
+        {
+            self.label(cell, printable(&label.text).fg(OUTLINE), None, false);
         }
     }
 

@@ -31,14 +31,17 @@ pub(super) const PICKED_SWITCH: Color = Color::Yellow;
 pub(super) const ROUTE: Color = Color::Green;
 pub(super) const SPOT: Color = Color::Blue;
 pub(super) const GHOST: Color = Color::LightYellow;
+/// A brown, from the 256 colours.
+pub(super) const OUTLINE: Color = Color::Indexed(137);
 const REFUSED_GHOST: Color = Color::LightRed;
 const PICKED_PIECE: Color = Color::LightCyan;
 const PICKED_TRAIN: Color = Color::LightGreen;
 const OTHER_TRAINS: [Color; 3] = [Color::LightMagenta, Color::LightRed, Color::LightBlue];
 
-/// In dots: the shortest line that is worth drawing, and the spacing of a dotted one.
+/// In dots: the shortest line that is worth drawing, and the spacing of dotted ones.
 const SHORTEST_LINE: f64 = 2.0;
 const DOT_SPACING: f64 = 2.0;
+const TUNNEL_DOT_SPACING: f64 = 4.0;
 /// More than any screen shows, for a route that is far longer than the view is wide.
 const MOST_DOTS: f64 = 2_000.0;
 
@@ -83,35 +86,37 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) {
 /// A cell has one colour, that of its last dot, so what matters most is drawn last.
 fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     let view = cab.camera.bounds();
-    let visible: Vec<&Edge> = plan.edges.iter().filter(|edge| edge.bounds.touches(&view)).collect();
+    cab.backdrop.outlines_in(view).for_each(|outline| pen.line(outline.iter().copied(), OUTLINE));
+    pen.canvas.layer();
+    let is_visible = |edge: &&Edge| edge.bounds.touches(&view) && cab.backdrop.shows(edge.layer.as_deref());
+    let visible: Vec<&Edge> = plan.edges.iter().filter(is_visible).collect();
     let with = |access| visible.iter().filter(move |edge| edge.access == access);
     // A turntable's other positions would fill its pit.
     let is_route = |edge: &&&Edge| !edge.switch.is_some_and(|switch| plan.switches[switch].is_turntable);
-    with(Access::Closed).filter(is_route).for_each(|edge| pen.dotted(&edge.points, DIM));
-    plan.switches.iter().filter(|switch| switch.is_turntable).for_each(|table| pen.line(rim(plan, table), DIM));
+    with(Access::Closed).filter(is_route).for_each(|edge| pen.dotted(&edge.points, DOT_SPACING, DIM));
+    plan.switches
+        .iter()
+        .filter(|switch| switch.is_turntable && cab.backdrop.shows(plan.layer_of(switch)))
+        .for_each(|table| pen.line(rim(plan, table), DIM));
     plan.scenery.iter().filter(|it| it.kind == SceneryKind::Platform).for_each(|it| pen.line(platform(it), DIM));
     // On a layer of their own, closed routes give way to open ones and do not take on their colour.
     pen.canvas.layer();
-    with(Access::CutOff).for_each(|edge| pen.line(flat(&edge.points), DIM));
-    with(Access::Open).filter(|edge| edge.switch.is_none()).for_each(|edge| pen.line(flat(&edge.points), Color::Reset));
-    with(Access::Open).filter(|edge| edge.switch.is_some()).for_each(|edge| pen.line(flat(&edge.points), SWITCH));
+    with(Access::CutOff).for_each(|edge| pen.edge(edge, DIM));
+    with(Access::Open).filter(|edge| edge.switch.is_none()).for_each(|edge| pen.edge(edge, Color::Reset));
+    with(Access::Open).filter(|edge| edge.switch.is_some()).for_each(|edge| pen.edge(edge, SWITCH));
     let spots = cab.mirror.state().spots.iter().flat_map(|spot| plan.edges_of(spot));
-    let open_spots = spots.filter(|edge| edge.access == Access::Open && edge.bounds.touches(&view));
-    open_spots.for_each(|edge| pen.line(flat(&edge.points), SPOT));
+    let open_spots = spots.filter(|edge| edge.access == Access::Open && is_visible(edge));
+    open_spots.for_each(|edge| pen.edge(edge, SPOT));
 
     if cab.builder.is_some() {
         return;
     }
     pen.line(flat(&cab.route.first), ROUTE);
-    cab.route
-        .edges
-        .iter()
-        .filter_map(|&edge| plan.edges.get(edge))
-        .for_each(|edge| pen.line(flat(&edge.points), ROUTE));
+    cab.route.edges.iter().filter_map(|&edge| plan.edges.get(edge)).for_each(|edge| pen.edge(edge, ROUTE));
 
     if let Some(picked) = cab.picked_switch_place() {
         let routes = with(Access::Open).filter(|edge| edge.switch == Some(picked));
-        routes.for_each(|edge| pen.line(flat(&edge.points), PICKED_SWITCH));
+        routes.for_each(|edge| pen.edge(edge, PICKED_SWITCH));
     }
 }
 
@@ -132,11 +137,11 @@ fn draw_work(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     let Some(builder) = &cab.builder else { return };
     if let Some(piece) = builder.piece(plan) {
         let edges = plan.edges.iter().filter(|edge| edge.piece == piece && edge.access != Access::Closed);
-        edges.for_each(|edge| pen.line(flat(&edge.points), PICKED_PIECE));
+        edges.for_each(|edge| pen.edge(edge, PICKED_PIECE));
     }
     if let Some(ghost) = builder.ghost(plan) {
         let colour = if ghost.problem.is_some() { REFUSED_GHOST } else { GHOST };
-        ghost.lines.iter().for_each(|line| pen.dotted(line, colour));
+        ghost.lines.iter().for_each(|line| pen.dotted(line, DOT_SPACING, colour));
     }
 }
 
@@ -166,6 +171,14 @@ struct Pen<'a, 'b> {
 }
 
 impl Pen<'_, '_> {
+    fn edge(&mut self, edge: &Edge, colour: Color) {
+        if edge.is_tunnel {
+            self.dotted(&edge.points, TUNNEL_DOT_SPACING, colour)
+        } else {
+            self.line(flat(&edge.points), colour)
+        }
+    }
+
     /// Skips points that are too close to tell apart, which keeps a large plan quick and its curves thin.
     fn line(&mut self, points: impl Iterator<Item = DVec2>, colour: Color) {
         let mut points = points.peekable();
@@ -178,15 +191,15 @@ impl Pen<'_, '_> {
         }
     }
 
-    /// Tells a closed route from an open one even where there is no colour.
-    fn dotted(&mut self, points: &[DVec3], color: Color) {
+    /// Tells closed routes and tunnels from other track even where there is no colour.
+    fn dotted(&mut self, points: &[DVec3], spacing: f64, color: Color) {
         let mut coords = Vec::new();
         let mut next = 0.0;
         for [from, to] in points.array_windows() {
             let length = from.distance(*to);
             while next < length {
                 coords.push(from.lerp(*to, next / length).truncate().into());
-                next += (DOT_SPACING * self.scale).max(length / MOST_DOTS);
+                next += (spacing * self.scale).max(length / MOST_DOTS);
             }
             next -= length;
         }

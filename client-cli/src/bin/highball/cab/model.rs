@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use glam::DVec3;
 use highball_client::{
     Mirror,
-    protocol::{Command, Member, Role, building::Shape, state::TrainState, track::Track},
+    protocol::{Command, Member, Role, backdrop, building::Shape, state::TrainState, track::Track},
 };
 use ratatui::layout::Rect;
 
 use super::{
+    backdrop::Backdrop,
     builder::Builder,
     camera::Camera,
     jobs::JobClock,
@@ -30,6 +31,7 @@ pub(super) struct Cab {
     /// Of the track as last surveyed.
     pub(super) plan: Option<Plan>,
     pub(super) plans_made: u64,
+    pub(super) backdrop: Backdrop,
     /// Those that need no file.
     pub(super) shapes: Vec<Shape>,
     /// Set in building mode.
@@ -120,7 +122,8 @@ impl Cab {
         self.switches().iter().position(|switch| self.picked_switch.as_ref() == Some(&switch.obj_id))
     }
 
-    pub(super) fn fetched(&mut self, track: Track, shapes: Vec<Shape>) {
+    pub(super) fn fetched(&mut self, track: Track, backdrop: backdrop::Backdrop, shapes: Vec<Shape>) {
+        self.backdrop.fetched(backdrop);
         self.track.fetched(track);
         self.shapes = shapes.into_iter().filter(|shape| shape.id != "path").collect();
         self.builder.iter_mut().for_each(|builder| builder.done = None);

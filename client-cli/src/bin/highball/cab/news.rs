@@ -161,8 +161,8 @@ impl Cab {
             Command::LockSwitch { switch, locked } => {
                 format!("{} is {}.", self.switch_name(switch), if *locked { "locked" } else { "unlocked" })
             }
-            Command::PlaceTrain { train } if self.builder.is_some() => {
-                format!("Placed {}. b goes back to driving.", train.id)
+            Command::PlaceSuitableTrain { train: Some(train) } if self.builder.is_some() => {
+                format!("Placed {train}. b goes back to driving.")
             }
             Command::Stop { train } => format!("Stopped {train}."),
             Command::Release { train } => format!("You have given {train} up; anybody may drive it."),

@@ -53,6 +53,8 @@ pub(super) struct Edge {
     pub(super) fouling_points: Vec<DVec2>,
     pub(super) switch: Option<usize>,
     pub(super) access: Access,
+    pub(super) layer: Option<String>,
+    pub(super) is_tunnel: bool,
     nodes: [usize; 2],
 }
 
@@ -88,6 +90,8 @@ pub(super) struct Switch {
     /// The edges that each state opens.
     pub(super) routes: Vec<Vec<usize>>,
     pub(super) is_turntable: bool,
+    /// Those in which a turntable's bridge points from node B of its edge to node A.
+    pub(super) reversed_states: Vec<u32>,
 }
 
 impl Switch {
@@ -160,6 +164,11 @@ impl Plan {
         spot.edges.iter().filter_map(|id| self.edge(id))
     }
 
+    /// The layer of a switch's piece.
+    pub(super) fn layer_of(&self, switch: &Switch) -> Option<&str> {
+        self.edges[*switch.routes.iter().flatten().next()?].layer.as_deref()
+    }
+
     /// The ways on from the far end of this one, open or not.
     pub(super) fn after(&self, way: Way) -> &[Way] {
         let end = self.edges[way.edge].nodes[usize::from(way.a_to_b)];
@@ -228,6 +237,8 @@ impl Edge {
             fouling_points,
             switch: None,
             access: Access::Open,
+            layer: edge.layer.clone(),
+            is_tunnel: edge.tunnel,
             nodes,
         }
     }
@@ -268,6 +279,7 @@ impl Switch {
             state: None,
             routes,
             is_turntable: switch.turntable,
+            reversed_states: switch.reversed_states.clone(),
         }
     }
 }

@@ -108,7 +108,8 @@ fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
     };
     let across = bounds.max.x - bounds.min.x;
     let view = if across > 0.0 { format!(" {view}, {across:.0} m across ") } else { String::new() };
-    let right = Line::from_iter([view.into(), status]);
+    let layers = if cab.backdrop.hides_layers() { " y: more layers," } else { "" };
+    let right = Line::from_iter([layers.into(), view.into(), status]);
     frame.buffer_mut().set_style(area, Style::new().reversed());
     frame.render_widget(left, area);
     frame.render_widget(right.right_aligned(), area);

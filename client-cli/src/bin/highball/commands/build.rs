@@ -16,6 +16,7 @@ use highball_client::{
 use super::{
     editor::{edit, edit_with},
     lay,
+    track::has_overlap,
 };
 use crate::{
     args::{BuildAction, Steps, Trial, Turnout},
@@ -48,6 +49,7 @@ pub(super) async fn run(action: BuildAction, client: &Client, output: Output) ->
         BuildAction::Height { layout, node, metres, trial } => {
             edit(&client.layout(layout), Command::SetHeight { node, height: metres }, trial, output).await
         }
+        BuildAction::Bridge { layout } => bridge(&client.layout(layout), output).await,
         BuildAction::Add { layout, file, trial } => {
             let piece = read_piece(&file).with_context(|| format!("cannot read {}", file.display()))?;
             edit(&client.layout(layout), Command::AddPiece { piece }, trial, output).await
@@ -100,7 +102,23 @@ async fn turnout(layout: &Layout, options: Turnout, output: Output) -> Result<()
     };
     let mut insertion = Insertion::new(options.edge, ess, options.side);
     (insertion.is_a_to_b, insertion.radius, insertion.obj_id) = (Some(!options.reversed), options.radius, options.id);
+    insertion.angle = options.angle.map(f64::to_radians);
     edit(layout, Command::InsertTurnout(insertion), options.trial, output).await
+}
+
+/// Some crossings may have no room for ramps, so it ends by saying whether any are left.
+async fn bridge(layout: &Layout, output: Output) -> Result<()> {
+    edit(layout, Command::BridgeCrossings {}, Trial::default(), output).await?;
+    if output.is_json() {
+        return Ok(());
+    }
+    let id = layout.id();
+    let rest = if has_overlap(&layout.warnings().await?) {
+        format!("Some track still runs through other track; `highball warnings {id}` says where.")
+    } else {
+        "No track runs through other track now.".into()
+    };
+    line(format_args!("{rest} `highball build undo {id}` takes the bridges back."))
 }
 
 fn read_piece(file: &Path) -> Result<Piece> {

@@ -103,7 +103,7 @@ impl Editor {
             }
             None if last.lays_track() => {
                 line("Its ends are all joined.")?;
-                line(format_args!("Next: highball train place {id} goods shunter boxcar"))
+                line(format_args!("Next: highball train place {id}"))
             }
             None => Ok(()),
         }

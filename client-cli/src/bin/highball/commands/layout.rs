@@ -1,25 +1,24 @@
-//! Whole layouts: `list`, `show`, `state`, `import`, `export` and `delete`.
+//! Whole layouts: `list`, `show`, `state`, `import` and `delete`.
 
 use std::{
-    fs,
     io::{self, IsTerminal},
-    path::Path,
     time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use highball_client::{
-    Client, Layout, Upload,
+    Client, Error, Layout, Upload,
     protocol::{LayoutSaved, LayoutSummary},
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
-use super::{switch, train};
+use super::{files, switch, track, train};
 use crate::{
     args::Import,
-    input,
+    findings::{FileRefused, file_name, is_fault, note_warnings},
     output::{Output, fields, json_line, json_text, line, note, table},
+    shunting::has_engine,
     words::count,
 };
 
@@ -81,19 +80,21 @@ pub(super) async fn state(layout: &Layout, no_axles: bool, output: Output) -> Re
 }
 
 pub(super) async fn import(client: &Client, options: &Import, output: Output) -> Result<()> {
-    let file = input::bytes(&options.file).with_context(|| format!("cannot import {}", options.file.display()))?;
     let layout = client.layout(&options.layout);
-    let saved = upload(&layout, file, options).await?;
+    let saved = upload(&layout, files::read(&options.file)?, options).await?;
     if output.is_json() {
         return json_line(&saved);
     }
-    saved.warnings.iter().for_each(|warning| note(format_args!("warning: {warning} [{}]", warning.code)));
     let LayoutSummary { id, pieces, trains, .. } = layout.summary().await?;
+    let (faults, contents): (Vec<_>, Vec<_>) = saved.warnings.iter().partition(|warning| is_fault(warning));
     line(format_args!("Imported {id}: {}, {}.", count(pieces, "piece"), count(trains, "train")))?;
-    match trains {
-        0 => line(format_args!("Next: highball train place {id} goods shunter boxcar")),
-        _ => line(format_args!("Next: highball drive {id}")),
+    contents.iter().try_for_each(|content| line(format_args!("  {}", content.detail)))?;
+    note_warnings(&file_name(&options.file), faults);
+    track::offer_bridges(&layout, &saved.warnings)?;
+    if pieces > 0 && !layout.trains().await?.iter().any(has_engine) {
+        line(format_args!("Next: highball train place {id}, for a train that suits it"))?;
     }
+    line(format_args!("Next: highball drive {id}"))
 }
 
 /// The progress bar shows only on a terminal.
@@ -103,21 +104,22 @@ async fn upload(layout: &Layout, file: Vec<u8>, options: &Import) -> Result<Layo
     let bar = ProgressBar::new(size).with_style(style).with_message("Uploading").with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(100));
     let shown = bar.clone();
-    let upload = Upload::new(file).replace(options.replace).paused(options.paused).on_progress(move |sent| {
-        shown.set_position(sent);
-        if sent == size {
-            shown.set_message("Laying the track");
-        }
-    });
+    let upload = Upload::new(file).replace(options.replace).afresh(options.afresh).paused(options.paused).on_progress(
+        move |sent| {
+            shown.set_position(sent);
+            if sent == size {
+                shown.set_message("Laying the track");
+            }
+        },
+    );
     let saved = layout.upload(upload).await;
     bar.finish_and_clear();
-    Ok(saved?)
-}
-
-pub(super) fn export(document: &str, file: Option<&Path>, output: Output) -> Result<()> {
-    let Some(path) = file.filter(|path| *path != "-") else { return json_text(document) };
-    fs::write(path, document).with_context(|| format!("cannot write {}", path.display()))?;
-    output.result(&json!({ "file": path.to_string_lossy() }), || line(format_args!("Wrote {}.", path.display())))
+    saved.map_err(|error| match error {
+        Error::Refused { problem, problems, .. } if !problems.is_empty() => {
+            FileRefused { file: file_name(&options.file), code: problem.code, problems }.into()
+        }
+        error => error.into(),
+    })
 }
 
 pub(super) async fn delete(layout: &Layout, yes: bool, output: Output) -> Result<()> {

@@ -6,7 +6,7 @@ use highball_client::{
     protocol::history::{NewSavePoint, SavePoint},
 };
 
-use super::layout::export;
+use super::files::export;
 use crate::{
     args::{SavePointAction, WhichSavePoint},
     find,
@@ -27,9 +27,9 @@ pub(super) async fn run(action: SavePointAction, client: &Client, output: Output
             layout.restore_save_point(&point.id).await?;
             output.result(&point, || line(format_args!("Restored {}.", point.name)))
         }
-        SavePointAction::Export { which, file } => {
+        SavePointAction::Export { which, destination } => {
             let (layout, point) = open(client, which).await?;
-            export(&layout.save_point_document(&point.id).await?, file.as_deref(), output)
+            export(&destination, async || Ok(layout.save_point_document(&point.id).await?), output).await
         }
         SavePointAction::Delete(which) => {
             let (layout, point) = open(client, which).await?;

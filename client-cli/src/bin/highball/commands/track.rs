@@ -1,11 +1,14 @@
-//! `track` and `edge`: the railway as a graph, and the shape of its parts.
+//! `track`, `edge` and `warnings`: the railway as a graph, the shape of its parts, and what is odd about it.
 
 use std::collections::HashMap;
 
 use anyhow::Result;
 use highball_client::{
     Client, Layout,
-    protocol::track::{EdgeGeometry, Pose, Track},
+    protocol::{
+        Code, Problem,
+        track::{EdgeGeometry, Pose, Track},
+    },
 };
 
 use crate::{
@@ -30,6 +33,25 @@ fn print_track(track: &Track) -> Result<()> {
     let length = track.edges.iter().fold(0.0, |sum, edge| sum + edge.length);
     let (edges, switches) = (count(track.edges.len(), "edge"), count(track.switches.len(), "switch"));
     line(format_args!("{edges}, {switches}, {} in all.", metres(length)))
+}
+
+pub(super) async fn warnings(layout: &Layout, output: Output) -> Result<()> {
+    let warnings = layout.warnings().await?;
+    output.result(&warnings, || {
+        warnings.iter().try_for_each(|warning| line(format_args!("{warning} [{}]", warning.code)))?;
+        if warnings.is_empty() { line("No warnings.") } else { offer_bridges(layout, &warnings) }
+    })
+}
+
+pub(super) fn has_overlap(warnings: &[Problem]) -> bool {
+    warnings.iter().any(|warning| warning.code == Code::TrackOverlap)
+}
+
+pub(super) fn offer_bridges(layout: &Layout, warnings: &[Problem]) -> Result<()> {
+    if has_overlap(warnings) {
+        line(format_args!("Next: highball build bridge {}, to lift crossing tracks into bridges", layout.id()))?;
+    }
+    Ok(())
 }
 
 pub(super) async fn edge(client: &Client, options: &Edge, output: Output) -> Result<()> {

@@ -12,10 +12,10 @@ use highball_client::{
 
 use super::{carry_out, carry_out_and, shunt};
 use crate::{
-    args::{Place, TrainAction, WhichTrain},
+    args::{Particulars, Place, TrainAction, WhichTrain},
     find,
     output::{Output, fields, line, table},
-    shunting::make_up,
+    shunting::{free_train_id, make_up},
     words::{self, metres, or_dash, speed, yes_or_no},
 };
 
@@ -88,7 +88,7 @@ pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
     };
     output.result(&trains, || {
         let header = ["TRAIN", "VEHICLES", "LENGTH", "SPEED", "THROTTLE", "DRIVER", "BLOCKED"];
-        let if_empty = format!("No trains. `highball train place {} goods shunter boxcar` places one.", layout.id());
+        let if_empty = format!("No trains. `highball train place {}` places one.", layout.id());
         table(header, trains.iter().map(row), &if_empty)
     })
 }
@@ -132,9 +132,14 @@ async fn ahead(layout: &Layout, train: &str, output: Output) -> Result<()> {
 }
 
 async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
-    let command = Command::PlaceTrain { train: assemble(options, &layout.trains().await?) };
+    let others = layout.trains().await?;
+    let id = options.train.clone().unwrap_or_else(|| free_train_id(&others));
+    let command = match &options.stock[..] {
+        [] => Command::PlaceSuitableTrain { train: Some(id.clone()) },
+        stock => Command::PlaceTrain { train: fit_out(make_up(&id, stock, &others), &options.particulars) },
+    };
     let tell = async || {
-        let train = layout.train(&options.train).await?;
+        let train = layout.train(&id).await?;
         let place = train.vehicles.first().map(place_of).unwrap_or_default();
         line(format_args!("Placed {}, {} long, on {place}.", train.id, metres(words::length(&train))))?;
         line(format_args!("Next: highball drive {} --train {}", layout.id(), train.id))
@@ -142,8 +147,7 @@ async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
     carry_out_and(layout, command, tell, output).await
 }
 
-fn assemble(options: &Place, others: &[TrainState]) -> Train {
-    let mut train = make_up(&options.train, &options.stock, others);
+fn fit_out(mut train: Train, options: &Particulars) -> Train {
     train.name.clone_from(&options.name);
     train.edge.clone_from(&options.edge);
     train.ess = options.ess;

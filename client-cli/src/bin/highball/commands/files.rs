@@ -1,0 +1,161 @@
+//! `check`, `convert`, and the writing of exports. They run the server's own readers and writers, and need no server.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::ValueEnum;
+use highball_client::protocol::{Code, Problem};
+use highball_formats::{Export, Exported};
+use highball_sim::World;
+use serde_json::json;
+
+use crate::{
+    args::{Check, Convert, Destination, Format, Style},
+    findings::{self, FileRefused, file_name, is_fault, note_warnings},
+    input,
+    output::{self, Output, json_text, line},
+    words::count,
+};
+
+pub(super) fn check(options: &Check, output: Output) -> Result<()> {
+    let (mut reports, mut failures) = (Vec::new(), 0);
+    for path in &options.files {
+        let file = file_name(path);
+        let (lines, problems, warnings) = match open(path) {
+            Ok((world, warnings)) => {
+                let told = warnings.iter().map(|warning| findings::warning(&file, warning));
+                (Vec::from_iter(told.chain([verdict(&file, &world, &warnings)])), Vec::new(), warnings)
+            }
+            Err(refused) => (refused.lines().collect(), refused.problems, Vec::new()),
+        };
+        let ok = problems.is_empty() && !(options.strict && warnings.iter().any(is_fault));
+        failures += usize::from(!ok);
+        if output.is_json() {
+            reports.push(json!({ "file": file, "ok": ok, "problems": problems, "warnings": warnings }));
+        } else {
+            // A reader who has gone away does not change the exit code.
+            drop(lines.iter().try_for_each(line));
+        }
+    }
+    let printed = output.result(&reports, || Ok(()));
+    ensure!(failures == 0, "{failures} of {} failed the check", count(options.files.len(), "file"));
+    printed
+}
+
+fn verdict(file: &str, world: &World, warnings: &[Problem]) -> String {
+    let (summary, faults) = (world.summary(), warnings.iter().filter(|it| is_fault(it)).count());
+    let counts = [count(summary.pieces, "piece"), count(summary.trains, "train"), count(faults, "warning")];
+    format!("{file}: can be imported: {}.", counts.join(", "))
+}
+
+pub(super) fn convert(options: &Convert, output: Output) -> Result<()> {
+    let target = Target::new(Some(&options.file), &options.style)?;
+    let is_same =
+        |out: &Path| fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(&options.input).ok() == Some(out));
+    ensure!(!target.file.is_some_and(is_same), "that would overwrite the original; give the output another name");
+    let (world, warnings) = open(&options.input)?;
+    if !output.is_json() {
+        note_warnings(&file_name(&options.input), &warnings);
+    }
+    target.write_world(&world, warnings, output)
+}
+
+/// Writes a layout that `fetch` gets from a server as a document.
+pub(super) async fn export(
+    destination: &Destination,
+    fetch: impl AsyncFnOnce() -> Result<String>,
+    output: Output,
+) -> Result<()> {
+    let target = Target::new(destination.file.as_deref(), &destination.style)?;
+    let document = fetch().await?;
+    if target.format == Format::Json {
+        // As it came, so that nothing is lost from a newer server.
+        return target.write(&document, &[], output);
+    }
+    // The server could write the file too, but could not then say what the format leaves out.
+    let (world, _) = load("the server's document", document.as_bytes())?;
+    target.write_world(&world, Vec::new(), output)
+}
+
+fn open(path: &Path) -> Result<(World, Vec<Problem>), FileRefused> {
+    load(&file_name(path), &read(path)?)
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, FileRefused> {
+    let refused = |code: Code, detail: String| FileRefused {
+        file: file_name(path),
+        problems: vec![Problem::new(code.clone(), detail)],
+        code,
+    };
+    let bytes =
+        input::bytes(path).map_err(|error| refused("failed".to_owned().into(), format!("cannot read it: {error}")))?;
+    let planner = match path.extension().map(|it| it.to_ascii_lowercase()) {
+        Some(extension) if extension == "any" => "AnyRail",
+        Some(extension) if extension == "scarm" => "SCARM",
+        _ => return Ok(bytes),
+    };
+    // Content comes first, as a layout may have any name.
+    let is_unknown = |problems: Vec<Problem>| problems.iter().any(|problem| problem.code == Code::UnknownFormat);
+    if highball_formats::read(&bytes).is_err_and(is_unknown) {
+        let advice = "redraw it in XTrackCAD, or lay it in Highball";
+        let detail = format!("its name marks it as a plan from {planner}, whose plans are not supported; {advice}");
+        return Err(refused(Code::UnknownFormat, detail));
+    }
+    Ok(bytes)
+}
+
+fn load(file: &str, bytes: &[u8]) -> Result<(World, Vec<Problem>), FileRefused> {
+    let refused = |problems| FileRefused { file: file.to_owned(), code: Code::BadDocument, problems };
+    highball_formats::load(bytes, true, None).map_err(refused)
+}
+
+struct Target<'a> {
+    /// None for standard output.
+    file: Option<&'a Path>,
+    format: Format,
+    scale: Option<&'a str>,
+}
+
+impl<'a> Target<'a> {
+    fn new(file: Option<&'a Path>, style: &'a Style) -> Result<Self> {
+        let file = file.filter(|file| *file != "-");
+        let format = match (style.format, file.and_then(Path::extension).map(|it| it.to_string_lossy())) {
+            (Some(format), _) => format,
+            (None, Some(extension)) => Format::from_str(&extension, true).map_err(|_| {
+                anyhow!("cannot write .{extension} files; end the name in .json, .x3d, .svg or .xtc, or give --format")
+            })?,
+            (None, None) => Format::Json,
+        };
+        let is_plan = matches!(format, Format::Svg | Format::Xtc);
+        ensure!(is_plan || style.scale.is_none(), "--scale is for svg and xtc; json and x3d are at prototype size");
+        Ok(Self { file, format, scale: style.scale.as_deref() })
+    }
+
+    /// `earlier` are the warnings from reading it.
+    fn write_world(&self, world: &World, earlier: Vec<Problem>, output: Output) -> Result<()> {
+        let format = match self.format {
+            Format::Json => Export::Document,
+            Format::X3d => Export::X3d,
+            Format::Svg => Export::Svg,
+            Format::Xtc => Export::XTrackCad,
+        };
+        let Exported { text, warnings } = highball_formats::export(&world.snapshot(), format, self.scale)?;
+        let name = self.file.map_or("<stdout>".into(), file_name);
+        let all = [earlier, warnings.clone()].concat();
+        if !output.is_json() {
+            note_warnings(&name, &warnings);
+        } else if self.file.is_none() && !all.is_empty() {
+            output::note(json!({ "warnings": all }));
+        }
+        self.write(&text, &all, output)
+    }
+
+    fn write(&self, text: &str, warnings: &[Problem], output: Output) -> Result<()> {
+        let Some(path) = self.file else {
+            return if self.format == Format::Json { json_text(text) } else { output::write(text) };
+        };
+        fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))?;
+        let result = json!({ "file": path.to_string_lossy(), "warnings": warnings });
+        output.result(&result, || line(format_args!("Wrote {}.", path.display())))
+    }
+}

@@ -133,7 +133,8 @@ async fn crossing_tracks_are_listed_bridged_and_put_back() {
     user.write("cross.json", &plan.document(&[]));
     has(user.says("import club cross.json").await, "Next: highball build bridge club");
     has(user.says("warnings club").await, "[track_overlap]");
-    has(user.says("build bridge club").await, "No track runs through other track now.");
+    let told = user.says("build bridge club").await;
+    assert!(told.contains("No track runs through other track now.") && !told.contains("build lay"), "{told}");
     has(user.says("warnings club").await, "No warnings.");
     user.says("build undo club").await;
     assert_eq!(user.json("warnings club").await[0]["code"], "track_overlap");

@@ -108,7 +108,11 @@ async fn turnout(layout: &Layout, options: Turnout, output: Output) -> Result<()
 
 /// Some crossings may have no room for ramps, so it ends by saying whether any are left.
 async fn bridge(layout: &Layout, output: Output) -> Result<()> {
-    edit(layout, Command::BridgeCrossings {}, Trial::default(), output).await?;
+    edit_with(layout, Trial::default(), output, async |editor| {
+        editor.shows_way_on = false;
+        editor.make(Command::BridgeCrossings {}).await.map(drop)
+    })
+    .await?;
     if output.is_json() {
         return Ok(());
     }

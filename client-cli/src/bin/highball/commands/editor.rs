@@ -25,6 +25,8 @@ pub(super) struct Editor {
     me: Option<String>,
     /// None stands for an edit that was too large to be told of.
     made: Vec<Option<Summary>>,
+    /// Whether to end by saying where to lay track next.
+    pub(super) shows_way_on: bool,
     output: Output,
 }
 
@@ -41,7 +43,7 @@ pub(super) async fn edit_with(
     work: impl AsyncFnOnce(&mut Editor) -> Result<()>,
 ) -> Result<()> {
     let session = if trial.dry_run { None } else { Some(layout.join(FrameFormat::None).await?) };
-    let mut editor = Editor { layout: layout.clone(), session, me: None, made: Vec::new(), output };
+    let mut editor = Editor { layout: layout.clone(), session, me: None, made: Vec::new(), shows_way_on: true, output };
     let outcome = work(&mut editor).await;
     if let Some(session) = editor.session.take() {
         session.close().await;
@@ -94,7 +96,7 @@ impl Editor {
     }
 
     fn show_way_on(&self) -> Result<()> {
-        let Some(Some(last)) = self.made.last() else { return Ok(()) };
+        let Some(Some(last)) = self.made.last().filter(|_| self.shows_way_on) else { return Ok(()) };
         let id = self.layout.id();
         match last.open_ends.first() {
             Some(end) => {

@@ -24,7 +24,10 @@ function countDrawCalls(): void {
   });
 }
 
-test("1,000 pieces with 500 vehicles draw in under 100 calls", async ({ server, visit }) => {
+test("1,000 pieces with 500 vehicles and a drawing of 200,000 points draw in under 100 calls", async ({
+  server,
+  visit,
+}) => {
   await server.call("PUT", "/layouts/large", largePlan());
   const viewport = { width: 480, height: 480 };
   const page = await visit(server.adminLink("large"), { webgl: true, viewport, prepare: countDrawCalls });

@@ -1,24 +1,11 @@
 // What dispatchers, builders and owners do to a layout.
 
 import { readFile } from "node:fs/promises";
-import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import type { LayoutSummary } from "../src/protocol";
-import { button, choose, sees, test } from "./support/club";
+import { button, choose, drop, sees, test } from "./support/club";
 import { YARD } from "./support/plans";
 import { ADMIN_TOKEN } from "./support/server";
-
-async function drop(page: Page, name: string, plan: object): Promise<void> {
-  const dataTransfer = await page.evaluateHandle(
-    ({ name, text }) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], name));
-      return transfer;
-    },
-    { name, text: JSON.stringify(plan) },
-  );
-  await page.dispatchEvent("main", "drop", { dataTransfer });
-}
 
 test("a dropped plan becomes a layout, and one tap puts a train on it", async ({ server, visit }) => {
   const page = await visit(`${server.origin}/#token=${ADMIN_TOKEN}`);
@@ -27,7 +14,7 @@ test("a dropped plan becomes a layout, and one tap puts a train on it", async ({
   await button(page, "Create layout").click();
   await button(page, "Add a train").click();
   await sees(page, "Slide to drive");
-  expect((await server.state("branch-line")).trains).toMatchObject([{ name: "Goods" }]);
+  expect((await server.state("branch-line")).trains).toMatchObject([{ id: "Local" }]);
 
   await button(page, "The Branch").click();
   await button(page, /Test Yard/).click();
@@ -72,10 +59,15 @@ test("the menu pauses, sets turnouts and looks, removes trains, exports and dele
   const changed = { paused: true, look: "toy", pieceLooks: { main: "concrete" }, switches: { "far.Switch": 1 } };
   await expect.poll(() => server.state()).toMatchObject({ ...changed, trains: [{ id: "goods" }] });
 
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);
+  await button(page, "Export").click();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, "Save the Layout document").click(),
+  ]);
   expect(JSON.parse(await readFile(await download.path(), "utf8"))).toMatchObject({ name: "Test Yard" });
 
-  await button(page, "Delete this layout").click();
+  await button(page, "Close").click();
+  await choose(page, "Delete this layout");
   await button(page, "Delete").click();
   await sees(page, "Choose a layout");
   const left = await server.call<LayoutSummary[]>("GET", "/layouts");

@@ -36,6 +36,11 @@ export function union(extents: Iterable<Extent>): Extent {
   return whole;
 }
 
+/** Of points that are `[x, z]`. */
+export function spanning(points: number[][]): Extent {
+  return union(points.map(([x = 0, z = 0]) => around([x, 0, z])));
+}
+
 export const diagonal = ({ west, north, east, south }: Extent): number => Math.hypot(east - west, south - north);
 
 export const isEmpty = ({ west, east }: Extent): boolean => west > east;

@@ -14,6 +14,7 @@ import type { Railway } from "../state/railway";
 import { switchesOf } from "../state/track-index";
 import { hasEngine, trainColour } from "../state/vehicles";
 import { trainName } from "../state/words";
+import { paintBackdrop, withDrawing } from "./backdrop";
 import {
   around,
   changedExtent,
@@ -54,7 +55,7 @@ const OVERHANG = 3;
 const IN_SIGHT = 40;
 /** In metres. Up to this size, a layout that is being built is kept whole on the map. */
 const HELD_WHOLE = 700;
-const TRACK_CHANGES = ["track", "welcome", "spotChanged", "spotRemoved"];
+const TRACK_CHANGES = ["track", "layers", "welcome", "spotChanged", "spotRemoved"];
 
 export class DispatchMap {
   readonly element: HTMLElement;
@@ -162,7 +163,7 @@ export class DispatchMap {
     if (!easel) return;
     easel.brush.clearRect(0, 0, this.#viewport.width, this.#viewport.height);
     for (const table of this.#painted ? turntablesOf(this.#painted).values() : []) {
-      paintBridge(easel, table, bridges.get(table.objId) ?? 0);
+      if (this.#railway.shows(table)) paintBridge(easel, table, bridges.get(table.objId) ?? 0);
     }
     const ahead = this.#switches.find(({ id }) => id === this.#highlighted);
     if (ahead) paintRing(easel, ahead);
@@ -194,11 +195,14 @@ export class DispatchMap {
   }
 
   #drawTrack(): void {
-    const { track } = this.#railway;
+    const { track, backdrop } = this.#railway;
     const viewport = this.#viewport;
     if (!track || viewport.width === 0) return;
     if (this.#fitted) {
-      const [extent, { margin }] = [extentOf(track), this.#sizes];
+      const [extent, { margin }] = [
+        this.enlarged ? withDrawing(extentOf(track), backdrop) : extentOf(track),
+        this.#sizes,
+      ];
       // Edits may use up the margin, or lift much of the track, before everything has to move.
       const sight = viewport.sight(margin / 4);
       this.#trackIsStale ||= !contains(sight, extent) || diagonal(extent) < diagonal(sight) / 3;
@@ -228,9 +232,12 @@ export class DispatchMap {
     brush.clearRect(0, 0, viewport.width, viewport.height);
 
     const near = widened(area, this.#overhang);
-    const edges = track.edges.filter((edge) => overlap(edgeExtent(edge), near));
+    const { backdrop, shows } = this.#railway;
+    const edges = track.edges.filter((edge) => shows(edge) && overlap(edgeExtent(edge), near));
+    // On the small map it would drown the track.
+    if (this.enlarged) paintBackdrop(easel, backdrop, shows, near);
     paintScenery(easel, track.scenery?.filter((item) => overlap(sceneryExtent(item), near)) ?? []);
-    paintSpots(easel, track, this.#railway.spots.values());
+    paintSpots(easel, track, this.#railway);
     paintTrack(easel, track, edges, this.#railway.switches);
     if (this.enlarged) paintFoulingPoints(easel, edges);
     const knobs = paintSwitches(easel, track, edges, this.#railway);

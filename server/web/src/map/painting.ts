@@ -5,7 +5,7 @@ import { type Turntable, turntablesOf } from "../motion/turntables";
 import { addScaled, type Vector } from "../motion/vector";
 import { INK, spotColour } from "../overlay/ink";
 import { type Point, placeOn } from "../overlay/surface";
-import type { Edge, Scenery, Spot, Switch, Track, TrainState } from "../protocol";
+import type { Edge, Scenery, Switch, Track, TrainState } from "../protocol";
 import type { Railway } from "../state/railway";
 import { edgesOf, nodesOf, switchesOf, switchOf } from "../state/track-index";
 import { inkOn, liveryOf } from "../state/vehicles";
@@ -26,6 +26,10 @@ export interface Easel {
 
 /** Track that is this far above the lowest is painted over the rest, as a bridge. */
 const RAISED = 3;
+/** In pixels a metre. From further off knobs shrink, or those of a yard would hide it. */
+const FULL_KNOBS = 0.8;
+/** In gauges. */
+const DASH_PERIOD = 3.5;
 const COLOURS = { path: "#f08a7a", pit: "#2b3a34", tree: "#3f9e58", house: "#5b9be0", platform: "#a39a86" };
 /** Half the length and half the width, in metres. */
 const FOOTPRINTS = { house: [5, 3.5], platform: [10, 2] } as const;
@@ -33,10 +37,10 @@ const FOOTPRINTS = { house: [5, 3.5], platform: [10, 2] } as const;
 const lines = (edges: Edge[]) => edges.map(({ geometry }) => geometry?.trackCoordinates ?? []);
 
 /** A band of colour, for the track to be painted over. */
-export function paintSpots(easel: Easel, track: Track, spots: Iterable<Spot>): void {
-  for (const { kind, edges } of spots) {
+export function paintSpots(easel: Easel, track: Track, { spots, shows }: Railway): void {
+  for (const { kind, edges } of spots.values()) {
     const own = edges.flatMap((id) => edgesOf(track).get(id) ?? []);
-    stroke(easel, lines(own), `${spotColour(kind)}59`, easel.gauge * 4.6, "butt");
+    stroke(easel, lines(own.filter(shows)), `${spotColour(kind)}59`, easel.gauge * 4.6, "butt");
   }
 }
 
@@ -66,7 +70,9 @@ export function paintScenery(easel: Easel, scenery: Scenery[]): void {
 export function paintTrack(easel: Easel, track: Track, edges: Edge[], states: Railway["switches"]): void {
   const { gauge, viewport } = easel;
   const tables = turntablesOf(track);
-  for (const { centre, radius } of tables.values()) {
+  const pieces = new Set(edges.map(({ piece }) => piece));
+  for (const { piece, centre, radius } of tables.values()) {
+    if (!pieces.has(piece)) continue;
     disc(easel, viewport.project(centre), radius * viewport.scale + gauge * 0.4, INK.closed);
     disc(easel, viewport.project(centre), radius * viewport.scale, COLOURS.pit);
   }
@@ -80,15 +86,37 @@ export function paintTrack(easel: Easel, track: Track, edges: Edge[], states: Ra
     const level = fixed.filter((edge) => edgeExtent(edge).high > lowest + RAISED === raised);
     const open = level.filter((edge) => !isClosed(edge));
     if (raised) stroke(easel, lines(level), INK.board, gauge * 2.6, "butt");
-    stroke(easel, lines(level.filter(isClosed)), INK.closed, gauge);
-    stroke(easel, lines(open.filter(({ isPath }) => !isPath)), INK.open, gauge);
-    stroke(easel, lines(open.filter(({ isPath }) => isPath)), COLOURS.path, gauge);
+    paintEdges(easel, level.filter(isClosed), INK.closed);
+    paintEdges(
+      easel,
+      open.filter(({ isPath }) => !isPath),
+      INK.open,
+    );
+    paintEdges(
+      easel,
+      open.filter(({ isPath }) => isPath),
+      COLOURS.path,
+    );
   }
   for (const node of fixed.flatMap(({ nodeA, nodeB }) =>
     [nodeA, nodeB].flatMap((id) => nodesOf(track).get(id) ?? []),
   )) {
     if (!node.neighbour) disc(easel, viewport.project(node.position), gauge * 0.9, INK.buffer);
   }
+}
+
+/** Tunnels are dashed. Each edge starts and ends in the middle of a dash, so a run of short pieces is dashed too. */
+function paintEdges(easel: Easel, edges: Edge[], colour: string): void {
+  const { brush, gauge, viewport } = easel;
+  for (const edge of edges.filter(({ tunnel }) => tunnel)) {
+    const pixels = edge.length * viewport.scale;
+    const period = pixels / Math.max(1, Math.round(pixels / (DASH_PERIOD * gauge)));
+    brush.setLineDash([0.6 * period, 0.4 * period]);
+    brush.lineDashOffset = 0.3 * period;
+    stroke(easel, lines([edge]), colour, gauge * 0.7, "butt");
+  }
+  brush.setLineDash([]);
+  stroke(easel, lines(edges.filter(({ tunnel }) => !tunnel)), colour, gauge);
 }
 
 /** A knob stands a little way in from the toe: the way that is set still shows, and toe-to-toe turnouts have one each. */
@@ -115,8 +143,9 @@ export function paintSwitches(
     const knob = device && knobOf(track, device, switches.get(objId) ?? 0);
     if (!knob) return [];
     const at = easel.viewport.project(knob);
-    disc(easel, at, easel.gauge * 2.1, INK.text);
-    disc(easel, at, easel.gauge * 1.65, locked.has(objId) ? INK.locked : INK.knob);
+    const size = easel.gauge * Math.min(Math.max(easel.viewport.scale / FULL_KNOBS, 0.5), 1);
+    disc(easel, at, size * 2.1, INK.text);
+    disc(easel, at, size * 1.65, locked.has(objId) ? INK.locked : INK.knob);
     return [{ ...at, id: objId }];
   });
 }

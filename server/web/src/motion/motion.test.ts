@@ -207,15 +207,23 @@ test("a body turns the short way round between frames, while its wheels stay on 
 
 describe("a turntable", () => {
   /** Its bridge is 24 m long, with its middle that far to the side of the vehicle's. */
-  function turned(angle: number, aside: number) {
+  function turned(angle: number, aside: number, reversed = false) {
     let heading = 0;
     const along = (to: number): Vector => [Math.cos(to), 0, -Math.sin(to)];
     const stage = layout((ess) => [addScaled([0, 0, 0], along(heading), ess), along(heading)]);
-    const edges = [0, angle].map((to, state) => {
+    const edges = [0, reversed ? angle - Math.PI : angle].map((to, state) => {
       const trackCoordinates = [-12, 12].map((reach) => addScaled([0, 0, aside], along(to), reach));
       return { objId: `t.${state}`, geometry: { length: 24, trackCoordinates, alongVectors: [along(to)] } };
     });
-    const switches = [{ objId: "t.Switch", piece: "t", openEdges: [["t.0"], ["t.1"]], turntable: true }];
+    const switches = [
+      {
+        objId: "t.Switch",
+        piece: "t",
+        openEdges: [["t.0"], ["t.1"]],
+        turntable: true,
+        reversedStates: reversed ? [1] : [],
+      },
+    ];
     stage.railway.setTrack({ nodes: [], edges, switches } as unknown as Track);
     stage.pose(0);
     stage.railway.applyEvent({ type: "switchChanged", switch: "t.Switch", actualState: 1 } as Event);
@@ -230,15 +238,19 @@ describe("a turntable", () => {
     });
   }
 
-  test.each([0.5, -2, Math.PI])("turns by %f smoothly, with its engine whole and along the bridge", (angle) => {
-    const shown = turned(angle, 0);
-    for (const [step, { train, bridge, wheelbase }] of shown.entries()) {
-      expect(shortWay(train - bridge)).toBeCloseTo(0, 6);
-      expect(wheelbase).toBeCloseTo(14, 6);
-      expect(Math.abs(bridge - (shown[step - 1]?.bridge ?? 0))).toBeLessThan(0.03);
-    }
-    expect(shortWay((shown.at(-1)?.train ?? 0) - angle)).toBeCloseTo(0, 6);
-  });
+  const turns = [0.5, -2, Math.PI].flatMap((angle) => [false, true].map((reversed) => ({ angle, reversed })));
+  test.each(turns)(
+    "turns by $angle smoothly, with its engine whole and along the bridge (reversed: $reversed)",
+    ({ angle, reversed }) => {
+      const shown = turned(angle, 0, reversed);
+      for (const [step, { train, bridge, wheelbase }] of shown.entries()) {
+        expect(shortWay(train - bridge)).toBeCloseTo(0, 6);
+        expect(wheelbase).toBeCloseTo(14, 6);
+        expect(Math.abs(bridge - (shown[step - 1]?.bridge ?? 0))).toBeLessThan(0.03);
+      }
+      expect(shortWay((shown.at(-1)?.train ?? 0) - angle)).toBeCloseTo(0, 6);
+    },
+  );
 
   test("leaves a train beside its pit alone", () => {
     expect(turned(2, 15).filter(({ train }) => train !== 0)).toEqual([]);

@@ -2,6 +2,7 @@
 
 import type {
   Ahead,
+  Backdrop,
   Ban,
   Command,
   ErrorBody,
@@ -21,6 +22,7 @@ import type {
   Role,
   SavePoint,
   Shape,
+  State,
   Stock,
   Track,
 } from "../protocol";
@@ -49,6 +51,15 @@ export class Refusal extends Error {
 const PATIENCE_MS = 60_000;
 const UNREACHABLE = { code: "unavailable", detail: "the server cannot be reached" };
 
+export type ExportFormat = "json" | "x3d" | "svg" | "xtc";
+
+/** What an upload may do to a layout that is there already. */
+export interface Replacing {
+  replace?: boolean;
+  /** Whether a plan is to keep nothing of it. */
+  afresh?: boolean;
+}
+
 export interface HistoryQuery {
   limit: number;
   before?: number;
@@ -58,6 +69,11 @@ export interface HistoryQuery {
 
 export function layoutPath(layout: string): string {
   return `/layouts/${encodeURIComponent(layout)}`;
+}
+
+function queryOf(fields: object): string {
+  const given = Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
 }
 
 export class Api {
@@ -100,19 +116,36 @@ export class Api {
     return this.#json("GET", `${layoutPath(layout)}/track?geometry=true`);
   }
 
+  backdrop(layout: string): Promise<Backdrop> {
+    return this.#json("GET", `${layoutPath(layout)}/backdrop`);
+  }
+
+  warnings(layout: string): Promise<Problem[]> {
+    return this.#json("GET", `${layoutPath(layout)}/warnings`);
+  }
+
+  state(layout: string): Promise<State> {
+    return this.#json("GET", `${layoutPath(layout)}/state`);
+  }
+
+  async command(layout: string, command: Command): Promise<void> {
+    await this.#request("POST", `${layoutPath(layout)}/commands`, command);
+  }
+
   ahead(layout: string, train: string): Promise<Ahead> {
     return this.#json("GET", `${layoutPath(layout)}/trains/${train}/ahead`);
   }
 
-  /** The layout as it is now, or as it was at a save point. */
-  async document(layout: string, savePoint?: string): Promise<Blob> {
-    const of = savePoint === undefined ? "" : `/savepoints/${savePoint}`;
-    return (await this.#request("GET", `${layoutPath(layout)}${of}/document`)).blob();
+  async export(layout: string, format: ExportFormat, scale?: string): Promise<Blob> {
+    return (await this.#request("GET", `${layoutPath(layout)}/export${queryOf({ format, scale })}`)).blob();
+  }
+
+  async savedDocument(layout: string, savePoint: string): Promise<Blob> {
+    return (await this.#request("GET", `${layoutPath(layout)}/savepoints/${savePoint}/document`)).blob();
   }
 
   history(layout: string, query: HistoryQuery): Promise<History> {
-    const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
-    return this.#json("GET", `${layoutPath(layout)}/history?${new URLSearchParams(given)}`);
+    return this.#json("GET", `${layoutPath(layout)}/history${queryOf(query)}`);
   }
 
   savePoints(layout: string): Promise<SavePoint[]> {
@@ -131,8 +164,8 @@ export class Api {
     await this.#request("DELETE", `${layoutPath(layout)}/savepoints/${savePoint}`);
   }
 
-  upload(layout: string, plan: Blob | object, replace: boolean): Promise<LayoutSaved> {
-    return this.#json("PUT", `${layoutPath(layout)}?replace=${replace}`, plan);
+  upload(layout: string, plan: Blob | object, replacing: Replacing = {}): Promise<LayoutSaved> {
+    return this.#json("PUT", `${layoutPath(layout)}${queryOf(replacing)}`, plan);
   }
 
   async deleteLayout(layout: string): Promise<void> {

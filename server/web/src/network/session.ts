@@ -96,12 +96,13 @@ export class Session {
 
   /** Any welcome may follow a replacement of the layout. Tries until it has the track, or a newer welcome takes over. */
   async #fetchTrack(welcome: number): Promise<void> {
-    const requests = Promise.all([this.api.summary(this.layout), this.api.track(this.layout)]);
+    const { api, layout } = this;
+    const requests = Promise.all([api.summary(layout), api.track(layout), api.backdrop(layout)]);
     const fetched = await requests.catch(() => undefined);
     if (welcome !== this.#welcomes || this.signal.aborted) return;
     if (fetched) {
       this.summary = fetched[0];
-      this.railway.setTrack(fetched[1]);
+      this.railway.setTrack(fetched[1], fetched[2]);
     } else {
       setTimeout(() => this.#fetchTrack(welcome), REFETCH_MS);
     }

@@ -20,7 +20,8 @@ export function aimAt(picture: Picture, at: Point, reach: number, rival = Infini
   const { railway, view } = picture;
   const isContested = rival < reach;
   return {
-    track: (anyDistance) => railway.track && trackUnder(railway.track, view, at, anyDistance ? Infinity : reach),
+    track: (anyDistance) =>
+      trackUnder(railway.track?.edges.filter(railway.shows) ?? [], view, at, anyDistance ? Infinity : reach),
     ground: (level = groundLevel(railway.track)) => (isContested ? undefined : view.groundUnder(at, level)),
     nearest(things, size = 0) {
       const misses = [...things].flatMap((thing) => {

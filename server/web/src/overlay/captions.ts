@@ -80,11 +80,14 @@ export function vehicleBoxes(poses: ReadonlyMap<string, TrainPose>, view: Projec
 }
 
 /** Beside its track a name could be taken for the next one's, so it goes beyond the buffer stop where it can. */
-export function spotTags({ track, spots }: Railway, view: Projection): Tag[] {
+export function spotTags({ track, spots, shows }: Railway, view: Projection): Tag[] {
   if (!track) return [];
   const stops = bufferStops(track);
   return [...spots.values()].flatMap(({ name, kind, edges }): Tag[] => {
-    const own = edges.flatMap((id) => edgesOf(track).get(id) ?? []).sort((one, other) => other.length - one.length);
+    const own = edges
+      .flatMap((id) => edgesOf(track).get(id) ?? [])
+      .filter(shows)
+      .sort((one, other) => other.length - one.length);
     const middle = own[0] && placeOn(own[0], own[0].length / 2).position;
     const at = middle && view.project(middle);
     if (!at || view.pixelsPerMetre(middle) * own.reduce((sum, { length }) => sum + length, 0) < LEAST_SPOT) return [];

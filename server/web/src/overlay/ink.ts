@@ -6,6 +6,8 @@ export const INK = {
   board: "#14201c",
   open: "#b9c9bf",
   closed: "#4a5b53",
+  outline: "#47687a",
+  label: "#8fb0c2",
   buffer: "#e9a23b",
   knob: "#e5483c",
   locked: "#7d8894",

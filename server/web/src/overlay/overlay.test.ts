@@ -18,9 +18,9 @@ const view: Projection = {
 };
 
 test("the track under a pixel is the nearest edge, at the ess that is drawn there", () => {
-  const place = trackUnder(track, view, { x: 160, y: 33 }, 10);
+  const place = trackUnder(track.edges, view, { x: 160, y: 33 }, 10);
   expect(place).toMatchObject({ edge: "far", ess: expect.closeTo(25, 1), along: [1, 0, 0] });
-  expect(trackUnder(track, view, { x: 160, y: 90 }, 10)).toBeUndefined();
+  expect(trackUnder(track.edges, view, { x: 160, y: 90 }, 10)).toBeUndefined();
 });
 
 test("tags take the next row when theirs is full, and are left out when all are", () => {

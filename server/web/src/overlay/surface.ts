@@ -49,9 +49,9 @@ export function placeOn({ objId, length, geometry }: Edge, ess: number): TrackPl
 }
 
 /** The place on the track that is drawn nearest to a pixel, if that is within `reach` pixels or on the ballast. */
-export function trackUnder(track: Track, view: Projection, at: Point, reach: number): TrackPlace | undefined {
+export function trackUnder(edges: Edge[], view: Projection, at: Point, reach: number): TrackPlace | undefined {
   let best: { edge: Edge; from: number; to: number; miss: number } | undefined;
-  for (const edge of track.edges) {
+  for (const edge of edges) {
     const samples = edge.geometry?.trackCoordinates ?? [];
     if (leastMiss(edge, view, at) > Math.min(best?.miss ?? Infinity, reach)) continue;
     const step = edge.length / (samples.length - 1);

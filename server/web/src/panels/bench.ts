@@ -6,6 +6,7 @@ import type { Workshop } from "../building/workshop";
 import type { Node, SceneryKind } from "../protocol";
 import type { Tool } from "../state/pointer";
 import { capitalized, counted, objectionInWords } from "../state/words";
+import { liftButton } from "./crossings";
 import { confirmThen, form, openDialog } from "./dialog";
 import { box, button, el, field, fill, hint, iconButton, setAttribute } from "./dom";
 import type { IconName } from "./icons";
@@ -46,6 +47,7 @@ export function bench(workshop: Workshop, palette: Palette): HTMLElement {
     tool("join", () => joining(railway, builder)),
     tool("turnout", () => branching(builder)),
     tool("height", () => raising(railway, (joint) => askHeight(workshop, joint))),
+    liftButton(workshop),
     tool("rubber", () => removing(railway, builder)),
     ...SCENERY.map((kind) => tool(kind, () => planting(railway, builder, kind))),
     action("bin", "Clear", "Clear", () => askToClear(workshop)),

@@ -42,6 +42,7 @@ const PATHS = {
   loop: "M9 6H8a6 6 0 0 0 0 12h8a6 6 0 0 0 0-12h-1M12 6h.01",
   join: "M2 18h4M18 6h4M6 15v6M18 3v6M9 17.5c4-1 2-10 6-11",
   height: "M12 3v13M8 7l4-4 4 4M8 12l4 4 4-4M3 21h18",
+  bridge: "M2 8h20M4 8v11M20 8v11M4 19c1-10 15-10 16 0",
   rubber: "M9 20l-5-5L14 5l7 7-8 8zM8.5 10.5l7 7M13 20h8",
   tree: "M12 21v-4M5 17l7-14 7 14z",
   house: "M3 11l9-8 9 8M5 10v10h14V10M10 20v-6h4v6",

@@ -10,13 +10,14 @@ import { audible, type Preference, playful } from "../state/preferences";
 import { isAdministrator, isVisitor, may } from "../state/roles";
 import { closeDialogs, confirmThen, openDialog, section } from "./dialog";
 import { box, button, el, field, select, toggle } from "./dom";
+import { openExport } from "./export";
 import { openHistory } from "./history";
 import { openKeys } from "./keys";
+import { openLayers } from "./layers";
 import { askToRenewOwnToken, openMembers } from "./members";
 import { openRoster } from "./roster";
-import { download, openSavePoints } from "./save-points";
+import { openSavePoints } from "./save-points";
 import { openSpots } from "./spots";
-import { attempt } from "./toasts";
 import { openTrains } from "./trains";
 import { openTurnouts } from "./turnouts";
 import { uploadButton } from "./upload";
@@ -28,7 +29,7 @@ const LOOKS: [Look, string][] = [
 ];
 
 export function openMenu({ session, pointer, builder }: Workshop, controls: Controls, go: Go): void {
-  const { me, paused } = session.railway;
+  const { me, paused, backdrop } = session.railway;
   const entry = (least: Role, label: string, open: () => void) => {
     const instead = () => {
       closeDialogs();
@@ -38,6 +39,7 @@ export function openMenu({ session, pointer, builder }: Workshop, controls: Cont
   };
   const actions = [
     entry("viewer", "Turnouts", () => openTurnouts(session)),
+    Boolean(backdrop.layers?.length) && entry("viewer", "Layers", () => openLayers(session.railway)),
     entry("dispatcher", "Trains", () => openTrains(session, controls, pointer)),
     entry("dispatcher", "Roster", () => openRoster(session)),
     entry("dispatcher", "Spots", () => openSpots(session, pointer)),
@@ -46,7 +48,7 @@ export function openMenu({ session, pointer, builder }: Workshop, controls: Cont
     entry("owner", "Members", () => openMembers(session, go)),
     !isVisitor(me) && entry("viewer", "History", () => openHistory(session)),
     !isVisitor(me) && entry("viewer", "Save points", () => openSavePoints(session)),
-    button("Export", () => attempt(() => download(session))),
+    entry("viewer", "Export", () => openExport(session)),
     entry("viewer", "Keys", () => openKeys(me)),
   ];
   openDialog(

@@ -23,7 +23,7 @@ export async function createEmptyLayout(wanted: string, mode: Mode, go: Go): Pro
     name,
     layouts.map(({ id }) => id),
   );
-  await api.upload(layout, { version: 1, name, look: mode === "toy" ? "toy" : undefined, pieces: [] }, false);
+  await api.upload(layout, { version: 1, name, look: mode === "toy" ? "toy" : undefined, pieces: [] });
   rememberMode(layout, mode);
   go({ layout });
 }

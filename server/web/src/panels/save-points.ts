@@ -6,18 +6,11 @@ import { may } from "../state/roles";
 import { when } from "../state/words";
 import { closeDialogs, confirmThen, form, openDialog } from "./dialog";
 import { button, el, field, fill, iconButton, row } from "./dom";
+import { saveFile } from "./export";
 import { attempt, toast } from "./toasts";
 
 /** Pieces and vehicles together. The server makes no automatic save point of a larger layout. */
 const AUTOMATIC_SAVE_SIZE = 50_000;
-
-/** Saves the layout as a file: as it is now, or as it was at a save point. */
-export async function download({ api, layout }: Session, point?: SavePoint): Promise<void> {
-  const href = URL.createObjectURL(await api.document(layout, point?.id));
-  el("a", { href, download: point ? `${layout} ${point.name}.json` : `${layout}.json` }).click();
-  // Some browsers read the file only once the member has agreed to save it.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 export function openSavePoints(session: Session): void {
   const { api, layout, railway } = session;
@@ -57,12 +50,13 @@ function pointRow(session: Session, point: SavePoint, refresh: () => Promise<voi
     confirmThen("Restore", `Track, trains and jobs go back to ${when(time)}. ${fateOfPresent(session)}`, restore);
   const remove = () => api.deleteSavePoint(layout, id).then(refresh);
   const askToDelete = () => confirmThen("Delete", `The save point ${name} will be gone for good.`, remove);
+  const download = async () => saveFile(await api.savedDocument(layout, id), `${layout} ${name}.json`);
   const owns = may(railway.me, "owner");
   return row(
     name,
     `${when(time)} · ${automatic ? "automatic" : authorName}`,
     owns && button("Restore", askToRestore),
-    iconButton("download", "Download", () => attempt(() => download(session, point)), "bare"),
+    iconButton("download", "Download", () => attempt(download), "bare"),
     owns && iconButton("bin", "Delete", askToDelete, "bare"),
   );
 }

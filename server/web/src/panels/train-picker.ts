@@ -9,7 +9,7 @@ import { may } from "../state/roles";
 import { hasEngine, trainColour } from "../state/vehicles";
 import { counted, trainName } from "../state/words";
 import { button, el, fill, hint, iconButton, setAttribute, setText } from "./dom";
-import { addFirstTrain, openTrains } from "./trains";
+import { openTrains, suitableTrain } from "./trains";
 
 export function trainPicker(session: Session, controls: Controls, pointer: Pointer): HTMLElement {
   const { railway } = session;
@@ -36,12 +36,13 @@ export function trainPicker(session: Session, controls: Controls, pointer: Point
     fill(cuts, el("option", { value: "", disabled: true }, counted(options.length, "cut")), ...options);
     cuts.value = "";
     const dispatches = may(railway.me, "dispatcher");
+    const addFirst = () => session.order(suitableTrain(trains));
+    const add = dispatches && chips.size === 0 && button("Add a train", addFirst, "primary");
     if (trains.length > 0) {
       const more =
         dispatches && iconButton("plus", "Add or remove trains", () => openTrains(session, controls, pointer), "bare");
-      fill(picker, ...chips.values(), options.length > 0 && cuts, more);
+      fill(picker, ...chips.values(), add, options.length > 0 && cuts, more);
     } else {
-      const add = dispatches && button("Add a train", () => addFirstTrain(session, controls), "primary");
       fill(picker, hint("There are no trains here yet."), add);
     }
     mark();

@@ -2,10 +2,10 @@
 
 import { negate } from "../motion/vector";
 import type { Session } from "../network/session";
-import type { Stock, Train } from "../protocol";
+import type { Command, Stock, Train, TrainState } from "../protocol";
 import type { Controls } from "../state/controls";
 import type { Pointer, Tool } from "../state/pointer";
-import { counted, freeName, randomId, trainName } from "../state/words";
+import { capitalized, counted, freeId, freeName, randomId, trainName } from "../state/words";
 import { confirmThen, form, keepShowing, openDialog, section } from "./dialog";
 import { box, button, el, field, fill, hint, row } from "./dom";
 import { openRoster, stockName } from "./roster";
@@ -28,8 +28,10 @@ const READY_MADE = {
 const TOY_TRAIN = behind("steam", "tanker", "caboose");
 const METRES_A_VEHICLE = 40;
 
-export function addFirstTrain(session: Session, controls: Controls): void {
-  void place(session, controls, "Goods", READY_MADE.Goods, {});
+/** The server chooses what suits the track. The train has no name, so its id has to read like one. */
+export function suitableTrain(others: Iterable<TrainState>): Command {
+  const taken = [...others].map(({ id }) => id.toLowerCase());
+  return { type: "placeSuitableTrain", train: capitalized(freeId("local", taken)) };
 }
 
 /** As long a train as leaves it room to run. */

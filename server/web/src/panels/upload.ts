@@ -1,15 +1,23 @@
 // Turns a plan, dropped or chosen, into a new layout, or puts it in the place of the one on show.
 
-import { Api, Refusal } from "../network/api";
+import { Api, Refusal, type Replacing } from "../network/api";
 import { administratorToken } from "../network/keyring";
 import type { Go } from "../network/link";
 import type { Session } from "../network/session";
-import type { Problem } from "../protocol";
 import { may } from "../state/roles";
-import { counted, problemInWords } from "../state/words";
 import { closeDialogs, form, openDialog, section } from "./dialog";
-import { button, el, field, hint, iconButton } from "./dom";
+import { el, field, hint, iconButton, setText, toggle } from "./dom";
+import { problemList, reportImport } from "./import-report";
 import { toast } from "./toasts";
+
+const REFUSED = "This plan cannot be loaded";
+const READABLE =
+  "Highball reads XTrackCAD plans (.xtc, .xtce), SrrTrains modules (.x3d) and its own layout documents (.json).";
+/** The server goes by content, but these closed formats cannot always be told by theirs. */
+const UNSUPPORTED = new Map([
+  ["any", "AnyRail"],
+  ["scarm", "SCARM"],
+]);
 
 export function mayUpload(session?: Session): boolean {
   return administratorToken() !== undefined || may(session?.railway.me, "owner");
@@ -48,6 +56,11 @@ function offer(plan: File, go: Go, session: Session | undefined): void {
   }
   const token = administratorToken();
   closeDialogs();
+  const program = UNSUPPORTED.get(plan.name.toLowerCase().match(/\.(\w+)$/)?.[1] ?? "");
+  if (program) {
+    openDialog(REFUSED, el("p", {}, `${program} files are not supported.`), hint(READABLE));
+    return;
+  }
   openDialog(
     plan.name,
     token && creation(plan, new Api(token), go),
@@ -59,38 +72,32 @@ function creation(plan: File, api: Api, go: Go): HTMLElement {
   const stem = plan.name.replace(/\.\w+$/, "").toLowerCase();
   const value = stem.replace(/[^\w-]+/g, "-").slice(0, 64);
   const id = el("input", { value, required: true, pattern: "[\\w\\-]{1,64}", title: "Letters, digits, _ and -" });
-  const create = () => send(api, id.value, plan, false, () => go({ layout: id.value }));
+  const create = () => send(api, id.value, plan, {}, () => go({ layout: id.value }));
   return section("As a new layout", form("Create layout", create, field("Short name, for its link", id)));
 }
 
 function replacement(plan: File, session: Session): HTMLElement {
-  const replace = () => send(session.api, session.layout, plan, true, closeDialogs);
-  const consequence = hint("Its track and trains are lost. Its members stay.");
-  const asking = form("Replace layout", replace, consequence);
+  const kept =
+    "Its members stay. A plan also keeps the roster, trains, names, spots and scenery that still fit; a layout document brings its own.";
+  const consequence = hint(kept);
+  let afresh = false;
+  const choice = toggle("Start afresh", afresh, ({ checked }) => {
+    afresh = checked;
+    setText(consequence, afresh ? "Only its members stay." : kept);
+  });
+  const replace = () => send(session.api, session.layout, plan, { replace: true, afresh }, closeDialogs);
+  const asking = form("Replace layout", replace, consequence, choice);
   asking.className = "drastic";
   return section(`In place of ${session.title}`, asking);
 }
 
-async function send(api: Api, layout: string, plan: File, replace: boolean, onSaved: () => void): Promise<void> {
+async function send(api: Api, layout: string, plan: File, replacing: Replacing, onSaved: () => void): Promise<void> {
   try {
-    const { warnings } = await api.upload(layout, plan, replace);
+    const { warnings } = await api.upload(layout, plan, replacing);
     onSaved();
-    if (warnings.length > 0) showWarnings(warnings);
+    await reportImport(api, layout, warnings);
   } catch (error) {
     if (!(error instanceof Refusal) || error.problems.length === 0) throw error;
-    openDialog("This plan cannot be loaded", problemList(error.problems));
+    openDialog(REFUSED, problemList(error.problems));
   }
-}
-
-/** Nearly every real plan has some, and they should not stand between a member and the trains. */
-function showWarnings(warnings: Problem[]): void {
-  const summary = el("summary", {}, `${counted(warnings.length, "remark")} on the plan`);
-  const carryOn = button("Carry on", () => dialog.close(), "primary");
-  const dialog = openDialog("The layout is ready", el("details", {}, summary, problemList(warnings)), carryOn);
-  carryOn.focus();
-}
-
-function problemList(problems: Problem[]): HTMLElement {
-  const lines = problems.map((problem) => el("li", {}, problemInWords(problem)));
-  return el("ul", { className: "problems" }, ...lines);
 }

@@ -1,21 +1,25 @@
 // Everything that is built from one layout's track, kept up with its edits.
 
 import { Group } from "three";
-import type { Edge, Track } from "../protocol";
+import type { Backdrop, Edge, Track } from "../protocol";
+import { hasDrawing } from "../state/drawing";
 import type { Railway } from "../state/railway";
 import { edgesOf } from "../state/track-index";
 import { discard } from "./kit/discard";
+import { Drawing } from "./land/drawing";
 import { Land } from "./land/land";
 import { Plan } from "./track/plan";
 import { Trackwork } from "./track/trackwork";
 
-/** A layout that is no further than this from the origin, and has no spots yet, is taken for one just begun. */
+/** A layout that is no further than this from the origin, and has no spots or drawing, is taken for one just begun. */
 const JUST_BEGUN = 160;
 
 export class Layout extends Group {
   plan: Plan;
   land: Land;
   trackwork: Trackwork;
+  #backdrop: Backdrop;
+  #drawing: Drawing | undefined;
   readonly #railway: Railway;
   readonly #hasClearing: boolean;
 
@@ -23,11 +27,14 @@ export class Layout extends Group {
     super();
     this.#railway = railway;
     this.plan = new Plan(track);
+    this.#backdrop = railway.backdrop;
     const { min, max } = this.plan.bounds;
-    this.#hasClearing = railway.spots.size === 0 && Math.max(-min.x, -min.z, max.x, max.z) < JUST_BEGUN;
-    this.land = new Land(this.plan, this.#hasClearing);
+    this.#hasClearing =
+      railway.spots.size === 0 && !hasDrawing(this.#backdrop) && Math.max(-min.x, -min.z, max.x, max.z) < JUST_BEGUN;
+    this.land = new Land(this.plan, this.#backdrop, this.#hasClearing);
     this.trackwork = new Trackwork(this.plan, railway);
     this.add(this.land, this.trackwork);
+    this.#draw();
   }
 
   /** Whether a track that has been fetched is this layout's, after a reconnect or a large edit, and not another's. */
@@ -40,16 +47,35 @@ export class Layout extends Group {
 
   follow(track: Track): void {
     const alteration = this.plan.follow(track);
-    if (!this.plan.isOutgrown) {
+    if (!this.plan.isOutgrown && this.#backdrop === this.#railway.backdrop) {
       this.land.follow(alteration);
       this.trackwork.follow(alteration);
       return;
     }
     for (const part of [this.land, this.trackwork]) discard(part);
     this.plan = new Plan(track);
+    this.#backdrop = this.#railway.backdrop;
     const { area } = this.land;
-    this.land = new Land(this.plan, this.#hasClearing, area.intersectsBox(this.plan.bounds) ? area : undefined);
+    this.land = new Land(
+      this.plan,
+      this.#backdrop,
+      this.#hasClearing,
+      area.intersectsBox(this.plan.bounds) ? area : undefined,
+    );
     this.trackwork = new Trackwork(this.plan, this.#railway);
     this.add(this.land, this.trackwork);
+    this.#draw();
+  }
+
+  /** The land stays as it is, so no tree grows where a hidden layer's trains run. */
+  matchLayers(): void {
+    this.trackwork.matchLayers();
+    this.#draw();
+  }
+
+  #draw(): void {
+    if (this.#drawing) discard(this.#drawing);
+    this.#drawing = new Drawing(this.#backdrop, this.#railway.shows, this.plan);
+    this.add(this.#drawing);
   }
 }

@@ -7,6 +7,7 @@ import type { Vector } from "../motion/vector";
 import { turnoutTags } from "../overlay/captions";
 import { Overlay, type Workings } from "../overlay/overlay";
 import { el } from "../panels/dom";
+import { hasDrawing } from "../state/drawing";
 import type { Change, Railway } from "../state/railway";
 import { discard } from "./kit/discard";
 import { Daylight } from "./land/daylight";
@@ -206,6 +207,9 @@ export class Scene {
         // The track that follows a welcome is laid afresh, in its looks.
         trackwork?.matchSpots();
         break;
+      case "layers":
+        this.#layout?.matchLayers();
+        break;
       case "lookChanged":
         trackwork?.matchLook(change.piece ?? undefined);
         break;
@@ -235,7 +239,10 @@ export class Scene {
   #frame(): void {
     const [train] = this.#railway.trains.values();
     const place = train?.vehicles[0]?.transformation[0];
-    if (this.#layout) this.#rig.frame(this.#layout.plan, place && new Vector3(...place));
+    if (!this.#layout) return;
+    const { plan, land } = this.#layout;
+    const isOnlyDrawn = plan.lines.size === 0 && hasDrawing(this.#railway.backdrop);
+    this.#rig.frame(plan, place && new Vector3(...place), isOnlyDrawn ? land.area : undefined);
   }
 
   /** Follows the canvas's size and the quality. Says whether there is anything to draw on. */

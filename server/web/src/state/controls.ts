@@ -145,7 +145,11 @@ export class Controls {
     }
     const given = change.type === "driverChanged" && change.driver === this.#railway.me?.id;
     if (given && this.train?.driver !== change.driver) this.pick(change.train);
-    if (!this.train) this.pick(this.#likeliestTrain()?.id);
+    // A plan's wagons may have stood waiting for an engine.
+    const isIdle =
+      !this.train ||
+      (change.type === "trainPlaced" && !hasEngine(this.train) && !this.train.driver && hasEngine(change.train));
+    if (isIdle) this.pick(this.#likeliestTrain()?.id);
     if (change.type === "welcome" || change.type === "throttleChanged") this.#matchTrain();
     this.#announce();
   }

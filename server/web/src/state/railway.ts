@@ -1,6 +1,7 @@
 // The layout as the server last described it. Nothing here predicts: only the server's messages change it.
 
 import type {
+  Backdrop,
   ChatLine,
   Event,
   Frame,
@@ -13,11 +14,13 @@ import type {
   TrainState,
   Welcome,
 } from "../protocol";
+import type { Shows } from "./drawing";
 import { Stopwatch } from "./stopwatch";
 import { edited, pieceOf, switchOf } from "./track-index";
 
 /** What has just happened to the railway. `me` follows whatever may have changed this page's own name or role. */
-export type Change = Event | { type: "welcome" } | { type: "me" } | { type: "track" } | ({ type: "frame" } & Frame);
+export type Change =
+  Event | { type: "welcome" } | { type: "me" } | { type: "track" } | { type: "layers" } | ({ type: "frame" } & Frame);
 
 /** Whether the same vehicles now stand in other trains. */
 export function regroups({ type }: Change): boolean {
@@ -40,6 +43,8 @@ export const CHAT_LINES = 50;
 export class Railway {
   /** With geometry. It is fetched after each welcome, so it may lag behind the rest. */
   track: Track | undefined;
+  /** It comes with the track, and stays the same object for as long as it says the same. */
+  backdrop: Backdrop = {};
   look: Look = "wood";
   tickRate = 30;
   paused = false;
@@ -59,6 +64,9 @@ export class Railway {
   #spots = new Map<string, Spot>();
   #present = new Map<string, Member>();
   #cursors = new Map<string, [number, number, number]>();
+  #hiddenLayers = new Set<string>();
+  /** Whether each layer is to be shown, where the member has said. */
+  readonly #layerChoices = new Map<string, boolean>();
   /** The edits since the welcome, for as long as its track is on the way. */
   #missed: TrackChange[] | undefined;
   readonly #listeners = new Set<(change: Change) => void>();
@@ -102,6 +110,16 @@ export class Railway {
     return this.#cursors;
   }
 
+  /** Whether this screen shows an edge, an outline or a label. */
+  readonly shows: Shows = ({ layer }) => !layer || !this.#hiddenLayers.has(layer);
+
+  /** Only for this screen, so the server is not asked. */
+  showLayers(names: string[], shown: boolean): void {
+    for (const name of names) this.#layerChoices.set(name, shown);
+    this.#matchLayers();
+    this.#announce({ type: "layers" });
+  }
+
   /** The listener is called after each change has been applied. Returns what ends that. */
   subscribe(listener: (change: Change) => void): () => void {
     this.#listeners.add(listener);
@@ -130,7 +148,9 @@ export class Railway {
   }
 
   /** Takes the track as it was at any time since the welcome. */
-  setTrack(track: Track): void {
+  setTrack(track: Track, backdrop: Backdrop = {}): void {
+    if (JSON.stringify(backdrop) !== JSON.stringify(this.backdrop)) this.backdrop = backdrop;
+    this.#matchLayers();
     this.track = (this.#missed ?? []).reduce(edited, track);
     this.#missed = undefined;
     this.#announce({ type: "track" });
@@ -234,6 +254,11 @@ export class Railway {
       this.#switches.delete(switchOf(piece));
       this.#locked.delete(switchOf(piece));
     }
+  }
+
+  #matchLayers(): void {
+    const hidden = this.backdrop.layers?.filter(({ name, hidden }) => !(this.#layerChoices.get(name) ?? !hidden));
+    this.#hiddenLayers = new Set(hidden?.map(({ name }) => name));
   }
 
   #setJobs(list: SwitchList | undefined, seconds = list?.seconds ?? 0): void {

@@ -134,3 +134,16 @@ export async function choose(page: Page, entry: string): Promise<void> {
 export async function press(page: Page, name: string | RegExp): Promise<void> {
   await page.locator("dialog[open]").last().getByRole("button", { name, exact: true }).click();
 }
+
+/** Drops a file on the page. An object goes as JSON. */
+export async function drop(page: Page, name: string, plan: string | object): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    ({ name, text }) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    },
+    { name, text: typeof plan === "string" ? plan : JSON.stringify(plan) },
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}

@@ -48,7 +48,51 @@ export const MILL = {
   spots: [{ id: "mill", name: "Mill", edges: ["siding"] }],
 };
 
-/** 1,000 pieces and 500 vehicles of every kind: 50 lines of 20 pieces, each with a turnout, a ramp and a train. */
+/**
+ * An XTrackCAD plan with no heights. The main line ends in a tunnel, and the branch runs through it. A siding with a
+ * turntable is on a layer of its own.
+ */
+export const BASEMENT = `VERSION 10 3.0.0
+TITLE1 The Basement
+ROOMSIZE 200 x 200
+SCALE HO
+LAYERS 0 1 0 1 255 0 0 0 0 "Main"
+LAYERS 1 1 0 1 255 0 0 0 0 "<b>Benchwork</b>"
+LAYERS 2 1 0 1 255 0 0 0 0 "Depot"
+LAYERS CURRENT 0
+NOTE MAIN 0 0 0 0 15
+Mind your head.
+    END
+STRAIGHT 1 0 0 0 0 HO 2
+\tE 0 100 270
+\tT 2 200 100 90
+\tEND
+STRAIGHT 2 0 0 0 0 HO 0
+\tT 1 200 100 270
+\tE 260 100 90
+\tEND
+STRAIGHT 3 0 0 0 0 HO 2
+\tE 100 5 180
+\tE 100 195 0
+\tEND
+STRAIGHT 4 2 0 0 0 HO 2
+\tE 150 40 270
+\tT 5 194 40 90
+\tEND
+TURNTABLE 5 2 0 0 0 HO 2 200 40 0 6 0
+\tT 4 194 40 270
+\tEND
+DRAW 6 1 0 0 0 0 0 0 0
+\tL3 0 0 10 150 0 80 150 0
+\tEND
+TEXT 7 1 0 0 0 10 30 0 "MMMM" 1000
+END
+`;
+
+/**
+ * 1,000 pieces and 500 vehicles of every kind: 50 lines of 20 pieces, each with a turnout, a tunnel, a ramp and a train.
+ * Under them are outlines of 200,000 points, and 2,000 labels.
+ */
 export function largePlan() {
   const consist = [
     "steam",
@@ -69,12 +113,20 @@ export function largePlan() {
       const at = (joint: number) => [joint * 30, Math.max(joint - 10, 0) * 0.6, line * 14];
       if (place === 0) return { objId, type: "turnoutLeft", vectorA: at(0), vectorB0: at(1), R: 60 };
       const neighbourA = `p${line}-${place - 1}.${place === 1 ? "B0" : "B"}`;
-      return { objId, type: "section", vectorA: at(place), vectorB: at(place + 1), neighbourA };
+      return { objId, type: "section", vectorA: at(place), vectorB: at(place + 1), neighbourA, tunnel: place === 3 };
     }),
   );
   const trains = lines.map((line) => {
     const id = `t${line}`;
     return { id, edge: `p${line}-6`, ess: 15, throttle: 2, vehicles: vehicles(id, consist) };
   });
-  return { version: 1, pieces, trains };
+  const outlines = Array.from({ length: 2000 }, (_, row) => ({
+    points: Array.from({ length: 100 }, (_, column) => [column * 6, row * 0.35 + (column % 2)]),
+  }));
+  const labels = Array.from({ length: 2000 }, (_, index) => ({
+    text: `Label ${index}`,
+    position: [(index % 40) * 15, Math.floor(index / 40) * 14 + 8],
+    size: 2,
+  }));
+  return { version: 1, pieces, trains, backdrop: { outlines, labels } };
 }

@@ -66,10 +66,11 @@ export class Server {
     rmSync(this.#folder, { recursive: true });
   }
 
-  /** A REST request by the administrator. */
-  async call<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+  /** A REST request by the administrator. A string is sent as it is. */
+  async call<Reply>(method: string, path: string, given?: object | string): Promise<Reply> {
     const headers = { Authorization: `Bearer ${ADMIN_TOKEN}` };
-    const response = await fetch(`${this.origin}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
+    const body = typeof given === "string" ? given : JSON.stringify(given);
+    const response = await fetch(`${this.origin}/api/v1${path}`, { method, headers, body });
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
     return text && JSON.parse(text);

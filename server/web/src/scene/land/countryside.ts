@@ -6,6 +6,7 @@ import { Layer } from "../kit/layer";
 import { SIDES, standing } from "../kit/model";
 import { choose, hash, noise, randomStream } from "../kit/noise";
 import type { Plan } from "../track/plan";
+import type { Footprint } from "./footprint";
 import { broadleaf, conifer, cottage, flowers } from "./models";
 import type { Scenery } from "./scenery";
 import type { Terrain } from "./terrain";
@@ -44,11 +45,12 @@ export class Countryside extends Layer {
   /** The share of the plots that bear anything. */
   #share = 1;
 
-  /** Only flowers grow within `clearing` of the origin. */
+  /** Only flowers grow within `clearing` of the origin. A plan with a `drawing` has its own buildings, and gets no others. */
   constructor(
     readonly plan: Plan,
     readonly scenery: Scenery,
     readonly clearing: number,
+    readonly drawing: Footprint | undefined,
   ) {
     super(plan.anchor);
   }
@@ -116,7 +118,7 @@ export class Countryside extends Layer {
       return;
     }
     const isLowland = terrain.naturalHeight(middle.x, middle.z) < 5;
-    if (isLowland && field(middle, 110, 40) > 0.62 && random() < 0.6) {
+    if (!this.drawing && isLowland && field(middle, 110, 40) > 0.62 && random() < 0.6) {
       const spot = about(0, 0, 5);
       const [heading, size] = [Math.floor(random() * 2) * (Math.PI / 2) + 0.2 * random(), 0.9 + 0.25 * random()];
       const colour = new Color(choose(WALLS, random()));
@@ -143,6 +145,7 @@ export class Countryside extends Layer {
       terrain.naturalHeight(x, z) > -0.3 &&
       terrain.contains(spot, inset) &&
       !this.scenery.isNear(spot, 2 * clearance) &&
+      !this.drawing?.isNear(spot, clearance) &&
       this.plan.near(spot, clearance).length === 0
     );
   }

@@ -1,6 +1,6 @@
 import { InstancedMesh, Matrix4, Vector3 } from "three";
 import { expect, test, vi } from "vitest";
-import type { Track } from "../../protocol";
+import type { Backdrop, Track } from "../../protocol";
 import { Plan } from "../track/plan";
 import { edge, trackOf } from "../track/samples";
 import { Countryside } from "./countryside";
@@ -11,9 +11,9 @@ vi.mock("../kit/textures", () => ({ flecks: () => null }));
 
 const SQUARE = [edge("north", 300, 0, [0, 0, -150]), edge("south", 300, 0, [0, 0, 150])];
 
-function landOf(track: Track, hasClearing = false) {
+function landOf(track: Track, hasClearing = false, backdrop: Backdrop = {}) {
   const plan = new Plan(track);
-  const land = new Land(plan, hasClearing);
+  const land = new Land(plan, backdrop, hasClearing);
   /** Where each tree, house and flower stands, to the decimetre. */
   const plants = () => {
     const found: Vector3[] = [];
@@ -64,6 +64,40 @@ test("the woods stand back from a member's own tree", () => {
   const { x, z } = plants()[200] ?? expect.unreachable();
   edit({ ...trackOf(...SQUARE), scenery: [{ id: "mine", kind: "tree", position: [x, 0, z] }] });
   expect(Math.min(...plants().map((place) => Math.hypot(place.x - x, place.z - z)))).toBeGreaterThan(20);
+});
+
+test("a plan's drawing lies on level ground, on the board, with nothing planted on it", () => {
+  const shed = {
+    points: [
+      [100, 0],
+      [140, 0],
+      [140, 40],
+      [100, 40],
+      [100, 0],
+    ],
+  };
+  const wall = {
+    points: [
+      [-200, -60],
+      [500, -60],
+    ],
+  };
+  const labels = [{ text: "Engine shed", position: [100, 100], size: 20 }];
+  const isOnIt = ({ x, z }: Vector3) =>
+    (x > -200 && x < 500 && Math.abs(z + 60) < 8) ||
+    (x > 100 && x < 140 && z > 0 && z < 40) ||
+    (x > 100 && x < 220 && z > 80 && z < 100);
+  expect(
+    landOf(trackOf(...SQUARE))
+      .plants()
+      .some(isOnIt),
+  ).toBe(true);
+
+  const { land, plants } = landOf(trackOf(...SQUARE), false, { outlines: [shed, wall], labels });
+  expect(plants().length).toBeGreaterThan(100);
+  expect(plants().filter(isOnIt)).toEqual([]);
+  expect(plants().filter(({ y }) => Math.abs(y + 0.7) > 0.01)).toEqual([]);
+  expect([land.area.min.x < -200, land.area.max.x > 500]).toEqual([true, true]);
 });
 
 test("an empty layout is a level meadow on a board that reaches beyond it", () => {

@@ -1,10 +1,13 @@
 // All that lies round the track: the board, the countryside and members' scenery. The board grows and never shrinks.
 
 import { Box3, Group, MathUtils, Vector3 } from "three";
+import type { Backdrop } from "../../protocol";
+import { hasDrawing } from "../../state/drawing";
 import type { Segment } from "../track/line";
 import type { Alteration, Plan } from "../track/plan";
 import { Board } from "./board";
 import { Countryside } from "./countryside";
+import { Footprint } from "./footprint";
 import { Scenery } from "./scenery";
 import { Terrain } from "./terrain";
 
@@ -21,21 +24,24 @@ export class Land extends Group {
   readonly area: Box3;
   readonly #plan: Plan;
   readonly #clearing: number;
+  readonly #drawing: Footprint | undefined;
   readonly #board = new Board();
   readonly #scenery: Scenery;
   readonly #countryside: Countryside;
   #terrain: Terrain;
 
-  /** It takes over a `former` area, if it replaces another land. */
-  constructor(plan: Plan, hasClearing: boolean, former?: Box3) {
+  /** It takes over a `former` area, if it replaces another land. Under a plan's drawing it is level and dry. */
+  constructor(plan: Plan, backdrop: Backdrop, hasClearing: boolean, former?: Box3) {
     super();
     this.#plan = plan;
     this.#clearing = hasClearing ? CLEARING : 0;
+    this.#drawing = hasDrawing(backdrop) ? new Footprint(backdrop) : undefined;
     this.#scenery = new Scenery(plan);
-    this.#countryside = new Countryside(plan, this.#scenery, this.#clearing);
+    this.#countryside = new Countryside(plan, this.#scenery, this.#clearing, this.#drawing);
     this.add(this.#board, this.#scenery, this.#countryside);
 
     const built = this.#built(this.#scenery.follow().come);
+    if (this.#drawing) built.union(this.#drawing.boundsAt(built.min.y));
     const { x, z } = built.getSize(new Vector3());
     this.area = former ?? built.clone().expandByScalar(MathUtils.clamp(0.075 * Math.max(x, z), MARGIN, 120));
     if (hasClearing) this.area.union(new Box3().expandByPoint(new Vector3()).expandByScalar(WOODS));
@@ -75,7 +81,7 @@ export class Land extends Group {
   }
 
   #cover(): Terrain {
-    const terrain = new Terrain(this.#plan, this.area, this.#clearing);
+    const terrain = new Terrain(this.#plan, this.area, this.#clearing, this.#drawing !== undefined);
     terrain.reshape([], [...placesAlong(this.#plan.segments), ...this.#scenery.places]);
     this.#board.cover(terrain);
     this.#countryside.cover(terrain);

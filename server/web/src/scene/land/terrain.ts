@@ -41,8 +41,8 @@ export class Terrain {
   readonly #natural: Float32Array;
   readonly #heights: Float32Array;
 
-  /** It covers `area`, and has no hills within `clearing` of the origin. It is flat until it is reshaped. */
-  constructor(plan: Plan, { min, max }: Box3, clearing: number) {
+  /** It covers `area`, with no hills if `isPlain`, and none within `clearing` of the origin. It is flat until reshaped. */
+  constructor(plan: Plan, { min, max }: Box3, clearing: number, isPlain: boolean) {
     this.#clearing = clearing;
     const cell = (length: number) =>
       FINEST_CELL * 2 ** Math.max(0, Math.ceil(Math.log2(length / FINEST_CELL / MOST_CELLS)));
@@ -55,7 +55,7 @@ export class Terrain {
 
     // Wide enough that no cell with track in it has a raised corner.
     this.#flat = 4 + plan.longestSegment / 4 + 1.5 * Math.hypot(cellX, cellZ);
-    this.#tallest = Math.max(cellX, cellZ) > COARSEST_HILLS ? 0 : HILL_HEIGHT;
+    this.#tallest = isPlain || Math.max(cellX, cellZ) > COARSEST_HILLS ? 0 : HILL_HEIGHT;
     this.influence = this.#tallest > 0 ? this.#flat + FOOTHILLS + 1.5 * Math.hypot(cellX, cellZ) : 0;
     this.#heights = new Float32Array(this.columns * this.rows);
     this.#built = new Float32Array(this.columns * this.rows);

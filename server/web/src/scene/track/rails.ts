@@ -1,6 +1,7 @@
 // Solid rails and sleepers. They are laid only round the eye, so their number does not grow with the layout.
 
 import { Color, Group, Vector3 } from "three";
+import type { Shows } from "../../state/drawing";
 import { Batch } from "../kit/batch";
 import { about, LIVERY, Model, type Range, SIDES } from "../kit/model";
 import { hash } from "../kit/noise";
@@ -33,14 +34,16 @@ export class Rails extends Group {
   );
   readonly #plan: Plan;
   readonly #lookOf: LookOf;
+  readonly #shows: Shows;
   readonly #bladesOn: (line: Line) => Blade[];
   readonly #laidAt = new Vector3().setScalar(Number.POSITIVE_INFINITY);
 
   /** Leaves gaps for the blades. */
-  constructor(plan: Plan, lookOf: LookOf, bladesOn: (line: Line) => Blade[]) {
+  constructor(plan: Plan, lookOf: LookOf, shows: Shows, bladesOn: (line: Line) => Blade[]) {
     super();
     this.#plan = plan;
     this.#lookOf = lookOf;
+    this.#shows = shows;
     this.#bladesOn = bladesOn;
     this.add(this.#rails, this.#sleepers);
   }
@@ -58,7 +61,7 @@ export class Rails extends Group {
     const distance = ({ from }: Segment) => from.position.distanceTo(eye);
     const segments = this.#plan
       .near(eye, RANGE)
-      .filter(({ line }) => line.kind === "plain" && this.#lookOf(line.edge) !== "toy")
+      .filter(({ line }) => line.kind === "plain" && this.#shows(line.edge) && this.#lookOf(line.edge) !== "toy")
       .filter((segment) => distance(segment) < RANGE + this.#plan.longestSegment)
       .sort((a, b) => distance(a) - distance(b));
     for (const segment of segments.slice(0, MOST_SEGMENTS)) {

@@ -142,7 +142,7 @@ export class Switches extends Group {
     const { from = state, to = state, progress = 1 } = this.#moving.get(device.objId) ?? {};
     this.#remove(device.objId);
     const turnout = findTurnout(this.#plan, device, this.#feet);
-    if (!turnout) return;
+    if (!turnout?.lines.every(({ edge }) => this.#railway.shows(edge))) return;
     const foot = turnout.lever.station.beside(turnout.lever.offset, LEVER_FOOT);
     const lights = new Map(turnout.lines.map((line) => [line.edge.objId, lightsAlong(line)]));
     this.#feet.add(foot);

@@ -15,6 +15,7 @@ import { Piers } from "./piers";
 import type { Alteration, Plan } from "./plan";
 import { Rails } from "./rails";
 import { type Handle, Switches } from "./switches";
+import { Tunnels } from "./tunnels";
 import { Turntables } from "./turntables";
 
 /** In metres. Track further off than this makes no difference to a bank, a pier, a support or a lever. */
@@ -39,10 +40,10 @@ export class Trackwork extends Group {
     this.#railway = railway;
     const lookOf: LookOf = ({ piece }) => railway.pieceLooks.get(piece) ?? railway.look;
     this.#markings = new Markings(plan);
-    this.#layers = [...[Bed, Piers, Coaster, Fittings].map((Kind) => new Kind(plan, lookOf)), this.#markings];
+    this.#layers = [...[Bed, Piers, Coaster, Fittings, Tunnels].map((Kind) => new Kind(plan, lookOf)), this.#markings];
     this.#switches = new Switches(plan, lookOf, railway);
-    this.#turntables = new Turntables(plan, lookOf);
-    this.#rails = new Rails(plan, lookOf, (line) => this.#switches.bladesOn(line));
+    this.#turntables = new Turntables(plan, lookOf, railway.shows);
+    this.#rails = new Rails(plan, lookOf, railway.shows, (line) => this.#switches.bladesOn(line));
     this.add(...this.#layers, this.#rails, this.#switches, this.#turntables);
     this.#stale = new Set(plan.segments);
     this.#switches.follow(this.#stale);
@@ -78,6 +79,13 @@ export class Trackwork extends Group {
     }
   }
 
+  /** Takes up which of the plan's layers are shown. */
+  matchLayers(): void {
+    const { segments } = this.#plan;
+    this.#spoil(segments);
+    this.#switches.follow(segments);
+  }
+
   matchSpots(): void {
     for (const edge of this.#markings.follow(this.#railway.spots.values())) {
       this.#spoil(this.#plan.lines.get(edge)?.segments ?? []);
@@ -94,7 +102,7 @@ export class Trackwork extends Group {
     for (const segment of this.#stale) {
       for (const layer of this.#layers) {
         layer.release(segment);
-        layer.lay(segment);
+        if (this.#railway.shows(segment.line.edge)) layer.lay(segment);
       }
     }
     this.#stale.clear();

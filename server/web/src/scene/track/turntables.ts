@@ -2,9 +2,11 @@
 
 import { Color, Group, LatheGeometry, Matrix4, Vector2, Vector3 } from "three";
 import { type Turntable, turntablesOf } from "../../motion/turntables";
+import type { Shows } from "../../state/drawing";
 import { Batch } from "../kit/batch";
 import { about, DARK_LIVERY, LIVERY, Model, SIDES, spread, standing } from "../kit/model";
 import type { Viewpoint } from "../kit/viewpoint";
+import { DECK_DEPTH } from "./bed";
 import { COLOURS, HALF_GAUGE, type LookOf, RAIL_HEIGHT } from "./looks";
 import { BED_DEPTH, type Plan } from "./plan";
 import { growthAt, type Handle, KNOB } from "./switches";
@@ -72,12 +74,14 @@ export class Turntables extends Group {
   readonly #batches = [this.#pits, this.#plinths, this.#bridges, this.#arches, this.#knobs];
   readonly #plan: Plan;
   readonly #lookOf: LookOf;
+  readonly #shows: Shows;
   #headings: ReadonlyMap<string, number> = new Map();
 
-  constructor(plan: Plan, lookOf: LookOf) {
+  constructor(plan: Plan, lookOf: LookOf, shows: Shows) {
     super();
     this.#plan = plan;
     this.#lookOf = lookOf;
+    this.#shows = shows;
     this.add(...this.#batches);
   }
 
@@ -92,6 +96,7 @@ export class Turntables extends Group {
     for (const batch of this.#batches) batch.restart(view.focus);
     this.handles.clear();
     for (const table of turntablesOf(this.#plan.track).values()) {
+      if (!this.#shows(table)) continue;
       const centre = new Vector3(...table.centre);
       const size = growthAt(view, centre) * (highlighted(table.objId) ? 1.25 : 1);
       const knob = centre.clone().setY(centre.y + ARCH_HEIGHT + 0.4 * size);
@@ -107,9 +112,14 @@ export class Turntables extends Group {
     const { groundLevel } = this.#plan;
     const { wall, deck } = COLOURS[this.#lookOf(table)].turntable;
     this.#pits.place(new Matrix4().makeScale(radius, 1, radius).setPosition(centre), new Color(wall));
-    const height = centre.y - BED_DEPTH - groundLevel;
+    const underside = centre.y - BED_DEPTH;
+    // A plinth down to the ground would bury a lower deck.
+    const foot = this.#plan.hasTrackBelow(centre, 1.1 * radius + HALF_DECK, DECK_DEPTH)
+      ? centre.y - DECK_DEPTH
+      : groundLevel;
+    const height = underside - foot;
     if (height > 0.05) {
-      const plinth = new Matrix4().makeScale(radius, height, radius).setPosition(centre.x, groundLevel, centre.z);
+      const plinth = new Matrix4().makeScale(radius, height, radius).setPosition(centre.x, foot, centre.z);
       this.#plinths.place(plinth, new Color(wall));
     }
     const matrix = standing(centre, this.#headings.get(objId) ?? 0);

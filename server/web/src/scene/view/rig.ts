@@ -1,6 +1,6 @@
 // Where the camera is in each mode, and how gestures move it.
 
-import { MathUtils, Matrix4, type Vector2, Vector3 } from "three";
+import { type Box3, MathUtils, Matrix4, type Vector2, Vector3 } from "three";
 import { shortWay } from "../../motion/vector";
 import { SIDES } from "../kit/model";
 import type { Layout } from "../layout";
@@ -22,6 +22,8 @@ const SWING_RATE = 1.5;
 /** A layout that is shorter than this is framed with `ROOM` to either side of its middle, to build in. */
 const JUST_BEGUN = 110;
 const ROOM = new Vector3(95, 0, 65);
+/** In pixels. A narrower picture gets less room, and not smaller track. */
+const ROOMY_WIDTH = 800;
 /** A growing layout is held whole up to this size, and fills this share of the picture after each step back. */
 const HELD_WHOLE = 700;
 const FILL_WITH_ROOM = 0.76;
@@ -59,18 +61,23 @@ export class Rig {
     return this.#mode;
   }
 
-  /** Shows the whole layout, with its long side along the picture's, or if it is too large the place of a train. */
-  frame(plan: Plan, train: Vector3 | undefined): void {
+  /**
+   * Shows the whole layout, with its long side along the picture's, or if it is too large the place of a train.
+   * A `board` is shown in place of the track.
+   */
+  frame(plan: Plan, train: Vector3 | undefined, board?: Box3): void {
     const { lens } = this;
-    const size = plan.bounds.getSize(new Vector3());
+    const bounds = board ?? plan.bounds;
+    const size = bounds.getSize(new Vector3());
     const portrait = lens.size.y > lens.size.x;
     const orbit = this.#orbits.orbit;
     Object.assign(orbit, { yaw: size.x >= size.z === portrait ? -1.5 : -0.2, pitch: portrait ? 0.95 : 0.66 });
     orbit.distance = size.length() * 2 + 60;
-    plan.bounds.getCenter(this.#focus).setY(plan.bounds.min.y);
+    bounds.getCenter(this.#focus).setY(plan.bounds.min.y);
     const points = outlineOf(plan);
-    if (Math.max(size.x, size.z) < JUST_BEGUN) {
-      for (const x of SIDES) for (const z of SIDES) points.push(new Vector3(x, 0, z).multiply(ROOM).add(this.#focus));
+    if (board || Math.max(size.x, size.z) < JUST_BEGUN) {
+      const room = board ? size.divideScalar(2) : ROOM.clone().multiplyScalar(Math.min(1, lens.size.x / ROOMY_WIDTH));
+      for (const x of SIDES) for (const z of SIDES) points.push(new Vector3(x, 0, z).multiply(room).add(this.#focus));
     }
     new Framing(lens, orbit, this.#focus).fit(points, 50);
     if (orbit.distance > FARTHEST) {

@@ -4,6 +4,7 @@
 mod bans;
 mod description;
 mod error;
+mod export;
 mod extract;
 mod invitations;
 mod jobs;
@@ -43,6 +44,7 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(layouts::list_layouts))
         .routes(routes!(layouts::get_layout, layouts::put_layout, layouts::delete_layout))
         .routes(routes!(layouts::get_document))
+        .routes(routes!(export::export_layout))
         .routes(routes!(crate::ws::open_socket))
         .routes(routes!(track::get_track))
         .routes(routes!(track::get_edge))
@@ -97,6 +99,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     router
         .merge(page::routes())
         .route("/messages.schema.json", get(async || Json(description::messages())))
+        .route("/document.schema.json", get(async || Json(description::document())))
         .merge(
             SwaggerUi::new("/docs")
                 .external_url_unchecked("/openapi.json", description::openapi(paths))

@@ -1,6 +1,6 @@
-//! The OpenAPI description and the JSON Schema of the socket's messages. Both come from the protocol's own types.
+//! The OpenAPI description, and the JSON Schemas of messages and documents. All come from the protocol's own types.
 
-use highball_protocol::{ErrorBody, Event, Frame, Hello, Problem, Reply, Request, Welcome};
+use highball_protocol::{ErrorBody, Event, Frame, Hello, Problem, Reply, Request, Welcome, document};
 use serde_json::{Value, json};
 use utoipa::{
     OpenApi,
@@ -11,6 +11,8 @@ use utoipa::{
 };
 
 use super::error::PROBLEM_JSON;
+
+const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
 
 #[derive(OpenApi)]
 #[openapi(
@@ -71,12 +73,14 @@ fn correct(schemas: &mut Value) {
 struct Messages;
 
 /// OpenAPI 3.1's schemas are JSON Schema already, so they only have to be moved under `$defs`.
-pub(super) fn messages() -> Value {
-    let mut schemas = json!(Messages::openapi().components.unwrap_or_default().schemas);
+fn definitions(api: openapi::OpenApi) -> Value {
+    let mut schemas = json!(api.components.unwrap_or_default().schemas);
     correct(&mut schemas);
-    let mut definitions: Value =
-        serde_json::from_str(&schemas.to_string().replace("#/components/schemas/", "#/$defs/")).unwrap_or_default();
+    serde_json::from_str(&schemas.to_string().replace("#/components/schemas/", "#/$defs/")).unwrap_or_default()
+}
 
+pub(super) fn messages() -> Value {
+    let mut definitions = definitions(Messages::openapi());
     let named = |name: &str| json!({ "$ref": format!("#/$defs/{name}") });
     let typed = |tag: &str, name: &str| json!({ "allOf": [{ "type": "object", "required": ["type"], "properties": { "type": { "const": tag } } }, named(name)] });
     let from_server = [("welcome", "Welcome"), ("reply", "Reply"), ("frame", "Frame"), ("goodbye", "Problem")];
@@ -84,10 +88,54 @@ pub(super) fn messages() -> Value {
     definitions["ClientMessage"] = json!({ "oneOf": [typed("hello", "Hello"), named("Request")] });
     definitions["ServerMessage"] = json!({ "oneOf": from_server });
     json!({
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$schema": DIALECT,
         "title": "Highball WebSocket messages",
         "description": "Later releases add types and fields, so a client ignores those that it does not know.",
         "anyOf": [named("ClientMessage"), named("ServerMessage")],
         "$defs": definitions,
     })
+}
+
+#[derive(OpenApi)]
+#[openapi(components(schemas(document::Document)))]
+struct Documents;
+
+/// As strict about form as the reader, where the other descriptions leave room for later releases.
+pub(super) fn document() -> Value {
+    let mut definitions = definitions(Documents::openapi());
+    // A closed schema has to list all its fields, so each type of piece takes the `type` that its enum adds.
+    let mut pieces = Vec::new();
+    for variant in definitions["Piece"]["oneOf"].take().as_array().into_iter().flatten() {
+        let (reference, tag) = (&variant["allOf"][0]["$ref"], &variant["allOf"][1]);
+        let name = reference.as_str().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+        definitions[name]["properties"]["type"] = json!({ "type": "string" });
+        pieces.push(json!({ "allOf": [tag, { "$ref": reference }] }));
+    }
+    definitions["Piece"]["oneOf"] = json!(pieces);
+    definitions["Document"]["properties"]["version"]["const"] = json!(document::VERSION);
+    for (name, schema) in definitions.as_object_mut().into_iter().flatten() {
+        let Some(fields) = schema.get_mut("properties").and_then(Value::as_object_mut) else { continue };
+        let axes = if matches!(name.as_str(), "Outline" | "Label") { 2 } else { 3 };
+        fields.values_mut().for_each(|field| size_points(field, axes));
+        schema["additionalProperties"] = json!(false);
+    }
+    json!({
+        "$schema": DIALECT,
+        "title": "Highball layout document",
+        "description": "The form of a document. Whether its railway makes sense is for `highball check` to say.",
+        "$ref": "#/$defs/Document",
+        "$defs": definitions,
+    })
+}
+
+/// In a document, every list of numbers is a point or a vector.
+fn size_points(field: &mut Value, axes: usize) {
+    match field.get_mut("items") {
+        Some(items) if items["type"] == "number" => {
+            field["minItems"] = json!(axes);
+            field["maxItems"] = json!(axes);
+        }
+        Some(items) => size_points(items, axes),
+        None => {}
+    }
 }

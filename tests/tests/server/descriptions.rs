@@ -15,6 +15,11 @@ fn in_docs(file: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(file)
 }
 
+fn manuals_examples() -> Vec<String> {
+    let manual = fs::read_to_string(in_docs("layout-document.md")).unwrap();
+    manual.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect()
+}
+
 async fn fetch(server: &Server, path: &str) -> Value {
     Answer::to(server.request(Method::GET, path)).await.body
 }
@@ -30,7 +35,7 @@ fn validator(root: &Value, schema: &Value) -> jsonschema::Validator {
 #[tokio::test]
 async fn the_copies_in_the_docs_are_current() {
     let server = Server::start().await;
-    for name in ["openapi.json", "messages.schema.json"] {
+    for name in ["openapi.json", "messages.schema.json", "document.schema.json"] {
         let served = format!("{:#}\n", fetch(&server, &format!("/{name}")).await);
         if std::env::var_os("UPDATE_DESCRIPTIONS").is_some() {
             fs::write(in_docs(name), &served).unwrap();
@@ -70,7 +75,7 @@ async fn every_get_route_answers_as_described() {
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 28);
+    assert_eq!(checked, 29);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -136,12 +141,61 @@ async fn every_kind_of_message_fits_the_schema() {
 #[tokio::test]
 async fn the_manuals_example_documents_load_without_a_warning() {
     let server = Server::start().await;
-    let manual = fs::read_to_string(in_docs("layout-document.md")).unwrap();
-    let examples: Vec<_> = manual.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    let examples = manuals_examples();
     assert_eq!(examples.len(), 3);
     for (index, example) in examples.into_iter().enumerate() {
-        let answer =
-            Answer::to(server.at(&format!("example-{index}")).prepare(Method::PUT, "").body(example.to_owned())).await;
+        let answer = Answer::to(server.at(&format!("example-{index}")).prepare(Method::PUT, "").body(example)).await;
         assert_eq!(answer.body, json!({ "warnings": [] }));
+    }
+}
+
+#[tokio::test]
+async fn the_document_schema_takes_the_examples_and_their_exports() {
+    let server = Server::start().await;
+    let schema = jsonschema::draft202012::new(&fetch(&server, "/document.schema.json").await).unwrap();
+    let files = fs::read_dir(in_docs("../server/layouts")).unwrap();
+    let files = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
+    for (index, text) in files.chain(manuals_examples()).enumerate() {
+        let document: Value = serde_json::from_str(&text).unwrap();
+        schema.validate(&document).unwrap();
+        let layout = server.layout(&format!("example-{index}"), &document).await;
+        layout.attempt(json!({ "type": "dealJobs" })).await;
+        schema.validate(&layout.get("/export").await).unwrap();
+    }
+}
+
+#[tokio::test]
+async fn the_document_schema_refuses_the_forms_that_the_server_refuses() {
+    let server = Server::start().await;
+    let schema = jsonschema::draft202012::new(&fetch(&server, "/document.schema.json").await).unwrap();
+    let layout = fork(&server).await;
+    let sound = with(
+        layout.get("/document").await,
+        json!({
+            "scenery": [{ "id": "oak", "kind": "tree", "position": [0, 0, 30] }],
+            "spots": [{ "id": "mill", "name": "Mill", "edges": ["s1"] }],
+            "backdrop": { "labels": [{ "text": "Mill", "position": [0, 9], "size": 2 }] },
+        }),
+    );
+    schema.validate(&sound).unwrap();
+    server.layout("sound", &sound).await;
+    let objects =
+        ["", "/pieces/0", "/trains/0", "/trains/0/vehicles/0", "/scenery/0", "/spots/0", "/backdrop/labels/0"];
+    let faults = objects.map(|place| (place, json!({ "surprise": 1 }))).into_iter().chain([
+        ("", json!({ "version": 2 })),
+        ("/pieces/0", json!({ "type": "helix" })),
+        ("/pieces/0", json!({ "vectorA": [0, 0] })),
+        ("/backdrop/labels/0", json!({ "position": [0, 0, 0] })),
+    ]);
+    for (place, fault) in faults {
+        let mut document = sound.clone();
+        let part = document.pointer_mut(place).unwrap();
+        *part = with(part.take(), fault.clone());
+        assert!(!schema.is_valid(&document), "{fault} at {place}");
+        assert_eq!(
+            server.at("faulty").request(Method::PUT, "", Some(&document)).await.status,
+            422,
+            "{fault} at {place}"
+        );
     }
 }

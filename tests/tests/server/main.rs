@@ -7,6 +7,7 @@ mod bad_input;
 mod building;
 mod descriptions;
 mod durability;
+mod export;
 mod guests;
 mod members;
 mod page;

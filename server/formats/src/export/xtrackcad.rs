@@ -1,0 +1,117 @@
+//! An XTrackCAD plan of file version 12.
+//!
+//! Pieces become [`objects`], which [`track`] writes. [`drawing`] writes the rest, and [`omissions`] says what is lost.
+
+mod drawing;
+mod objects;
+mod omissions;
+mod track;
+
+use std::{
+    collections::{HashMap, HashSet},
+    fmt::Display,
+};
+
+use glam::DVec2;
+use highball_protocol::Problem;
+
+use super::{
+    Exported, find_scale,
+    output::{Output, decimals, too_large},
+    subject::{Drawn, Subject, extent, footprint, on_ground},
+};
+use crate::scale::Scale;
+
+const USUAL_SCALE: &str = "HO";
+/// Beyond layer 0, which takes whatever has no layer.
+const LAYERS: usize = 98;
+/// The layer for the names of pieces and spots, which a plan can hold only as text.
+const NAMES: &str = "Names";
+/// Inches between the layout and the walls of the room.
+const MARGIN: f64 = 6.0;
+const LARGEST_ROOM: f64 = 500_000.0;
+
+pub(super) fn write(subject: &Subject) -> Result<Exported, Problem> {
+    let (usual, pieces) = (find_scale(USUAL_SCALE)?, subject.draw()?);
+    let (scale, names) = (subject.scale.as_ref().unwrap_or(&usual), subject.names(&pieces));
+    let (objects, layers) = (objects::cut(&pieces)?, layers(subject, &pieces, !names.is_empty()));
+    let warnings = omissions::list(subject, &pieces, scale, layers.len().saturating_sub(LAYERS));
+
+    let mut file = File::new(subject, &pieces, scale, &layers[..layers.len().min(LAYERS)])?;
+    file.track(subject, &objects)?;
+    file.drawings(&subject.document, &names)?;
+    file.note(&warnings)?;
+    writeln!(file.out, "END$TRACKS")?;
+    Ok(Exported { text: file.out.into_text(), warnings })
+}
+
+/// The backdrop's layers, and then any others that something names.
+fn layers<'a>(subject: &'a Subject, pieces: &'a [Drawn], has_names: bool) -> Vec<&'a str> {
+    let backdrop = &subject.document.backdrop;
+    let named = (pieces.iter().map(|drawn| &drawn.piece.settings.layer))
+        .chain(backdrop.outlines.iter().map(|outline| &outline.layer))
+        .chain(backdrop.labels.iter().map(|label| &label.layer));
+    let all = backdrop.layers.iter().map(|layer| &layer.name).chain(named.flatten()).map(String::as_str);
+    let mut seen = HashSet::new();
+    all.chain(has_names.then_some(NAMES)).filter(|&name| seen.insert(name)).collect()
+}
+
+struct File<'a> {
+    out: Output,
+    scale: &'a Scale,
+    /// Inches that are added to every point, since a room has no negative coordinates.
+    shift: DVec2,
+    layers: HashMap<&'a str, usize>,
+    /// Of the last record.
+    id: usize,
+}
+
+impl<'a> File<'a> {
+    /// Writes the header.
+    fn new(subject: &Subject, pieces: &[Drawn], scale: &'a Scale, layers: &[&'a str]) -> Result<Self, Problem> {
+        let document = &subject.document;
+        let points = (pieces.iter().flat_map(Drawn::points))
+            .chain(document.backdrop.outlines.iter().flat_map(|outline| &outline.points).map(on_ground))
+            .chain(document.backdrop.labels.iter().map(|label| on_ground(&label.position)))
+            .chain(document.scenery.iter().flat_map(footprint));
+        let [low, high] = extent(points).map(|corner| corner / scale.metres_per_inch());
+        let shift = low.map(|low| if low < -1e-3 { (MARGIN - low).ceil() } else { 0.0 });
+        let room = (high + shift + MARGIN).ceil();
+        if room.max_element() > LARGEST_ROOM {
+            return Err(too_large(format_args!("a room of {LARGEST_ROOM} inches each way")));
+        }
+
+        let (mut out, hidden) = (Output::default(), subject.hidden_layers());
+        writeln!(out, "#XTrackCAD layout, written by Highball\nVERSION 12 5.2.0")?;
+        writeln!(out, "TITLE1 {}\nTITLE2 ", document.name.as_deref().unwrap_or_default())?;
+        writeln!(out, "MAPSCALE {}", (room.max_element() / 4.0).ceil().clamp(8.0, 256.0))?;
+        writeln!(out, "ROOMSIZE {} x {}\nSCALE {}", room.x, room.y, scale.name)?;
+        for (number, name) in [""].iter().chain(layers).enumerate() {
+            writeln!(out, "LAYERS {number} {} 0 1 0 0 0 0 0 {}", u8::from(!hidden.contains(name)), quoted(name))?;
+        }
+        writeln!(out, "LAYERS CURRENT 0")?;
+        Ok(Self { out, scale, shift, layers: layers.iter().copied().zip(1..).collect(), id: 0 })
+    }
+
+    /// Writes the keyword, a new id and the layer.
+    fn begin(&mut self, keyword: &str, layer: Option<&str>) -> Result<(), Problem> {
+        self.id += 1;
+        write!(self.out, "{keyword} {} {}", self.id, layer.and_then(|name| self.layers.get(name)).unwrap_or(&0))
+    }
+
+    fn end(&mut self) -> Result<(), Problem> {
+        writeln!(self.out, "\tEND$SEGS")
+    }
+
+    fn inches<const N: usize>(&self, metres: [f64; N]) -> impl Display + use<N> {
+        decimals(metres.map(|metres| metres / self.scale.metres_per_inch()), 6)
+    }
+
+    fn point(&self, point: DVec2) -> impl Display + use<> {
+        self.inches((point + self.shift * self.scale.metres_per_inch()).to_array())
+    }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\"\"").replace('\n', r"\n"))
+}

@@ -1,0 +1,60 @@
+//! What a plan cannot hold of a layout.
+
+use glam::DVec3;
+use highball_protocol::{Code, Look, Problem, document::Piece};
+
+use super::LAYERS;
+use crate::{
+    export::subject::{Drawn, Subject},
+    scale::Scale,
+};
+
+pub(super) fn list(subject: &Subject, pieces: &[Drawn], scale: &Scale, spare_layers: usize) -> Vec<Problem> {
+    let document = &subject.document;
+    let count = |test: &dyn Fn(&Drawn) -> bool| pieces.iter().filter(|drawn| test(drawn)).count();
+    let has_look = |drawn: &Drawn| drawn.piece.settings.look.unwrap_or(document.look) != Look::default();
+    let is_path = |drawn: &Drawn| matches!(drawn.piece.definition, Piece::Path(_));
+    let is_odd_turntable = |drawn: &Drawn| drawn.piece.is_turntable() && drawn.round_pit().is_none();
+    let counts = [
+        (Code::LeftOut, "trains that are left out", document.trains.len()),
+        (Code::LeftOut, "types of vehicle that are left out", document.stock.len()),
+        (Code::LeftOut, "jobs that are left out", document.switch_list.as_ref().map_or(0, |list| list.jobs.len())),
+        (Code::LeftOut, "locks on switches that are left out", count(&|drawn| drawn.piece.settings.locked)),
+        (Code::LeftOut, "pieces whose look is left out", count(&has_look)),
+        (Code::LeftOut, "pieces whose bank or lean is left out", count(&|drawn| leans(subject, drawn))),
+        (Code::Adjusted, "paths that are drawn as seen from above, with no loops or turns", count(&is_path)),
+        (Code::Adjusted, "turntables that are not round, and are written as turnouts", count(&is_odd_turntable)),
+        (Code::Adjusted, "spots that are only a label", document.spots.len()),
+        (Code::Adjusted, "trees, houses and platforms that are only an outline", document.scenery.len()),
+        (Code::Adjusted, &format!("layers after the first {LAYERS}, which are merged into layer 0"), spare_layers),
+    ];
+    let counts = counts.into_iter().filter(|(_, _, count)| *count > 0);
+    let mut warnings = Vec::from_iter(counts.map(|(code, what, count)| Problem::new(code, format!("{what}: {count}"))));
+    if subject.scale.is_none() && document.backdrop.scale.is_some() {
+        let detail = format!("the backdrop's scale is not known, so the plan is in {}", scale.name);
+        warnings.push(Problem::new(Code::Adjusted, detail));
+    }
+    if scale.name.starts_with("1:") {
+        let detail =
+            format!("XTrackCAD knows scales by name, so replace {} with the name that it has there", scale.name);
+        warnings.push(Problem::new(Code::Adjusted, detail));
+    }
+    warnings
+}
+
+/// The slight bank that a rigid piece takes on a grade does not count.
+fn leans(subject: &Subject, drawn: &Drawn) -> bool {
+    let is_banked = |normal: [f64; 3], along: DVec3| {
+        normal[1] < 0.0 || along.cross(DVec3::Y).normalize_or_zero().dot(normal.into()).abs() > 0.02
+    };
+    let mut shapes = drawn.piece.edges.iter().filter_map(|edge| subject.snapshot.track().arcs(&edge.obj_id).ok());
+    shapes.any(|(start, arcs)| {
+        let starts = [start].into_iter().chain(arcs.iter().map(|arc| arc.vector_b));
+        starts.zip(&arcs).any(|(start, arc)| {
+            let [a, b] = [start, arc.vector_b].map(DVec3::from);
+            let middle = arc.vector_i.map_or(a.midpoint(b), DVec3::from);
+            let ends = [(arc.normal_a, middle - a), (arc.normal_b, b - middle)];
+            ends.into_iter().any(|(normal, along)| normal.is_some_and(|normal| is_banked(normal, along)))
+        })
+    })
+}

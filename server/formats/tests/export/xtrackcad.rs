@@ -1,0 +1,155 @@
+//! Plans are read back by the importer, and compared with the layouts that they came from.
+
+use std::collections::HashSet;
+
+use glam::DVec3;
+use highball_formats::{Export, export};
+use highball_protocol::{Code, track::Track};
+use highball_sim::World;
+use serde_json::json;
+
+use crate::{AWKWARD, command, example, open, real_plans, section, shapes, text, valley};
+
+/// A turntable is left out, since its roads may come back as fewer edges.
+fn length(track: &Track) -> f64 {
+    let turntables = HashSet::<_>::from_iter(track.switches.iter().filter(|it| it.turntable).map(|it| &it.piece));
+    track.edges.iter().filter(|edge| !turntables.contains(&edge.piece)).map(|edge| edge.length).sum()
+}
+
+/// Each node's place, and whether it is joined.
+fn nodes(track: &Track, shift: DVec3) -> Vec<(DVec3, bool)> {
+    track.nodes.iter().map(|node| (DVec3::from(node.position) - shift, node.neighbour.is_some())).collect()
+}
+
+/// For each switch: the names of its states, then that of the present one; and the length of the edges that are open.
+fn switches(world: &World, track: &Track) -> Vec<(Vec<String>, f64)> {
+    let each = track.switches.iter().zip(world.switch_statuses()).map(|(switch, status)| {
+        let open = &switch.open_edges[status.actual_state as usize];
+        let length = track.edges.iter().filter(|edge| open.contains(&edge.obj_id)).map(|edge| edge.length).sum();
+        let mut names = if switch.turntable { vec![] } else { switch.state_names.clone() };
+        names.extend(names.get(status.actual_state as usize).cloned());
+        (names, length)
+    });
+    each.collect()
+}
+
+/// `slack` is the share of the length that may be lost.
+fn assert_reads_back(name: &str, world: &World, slack: f64) {
+    let copy = open(text(world, Export::XTrackCad));
+    let [track, copied] = [world, &copy].map(|world| world.track().describe(false));
+    let (before, after) = (length(&track), length(&copied));
+    assert!((before - after).abs() <= slack * before, "{name}: {before} m became {after} m");
+
+    let [set, copied_set] = [switches(world, &track), switches(&copy, &copied)];
+    assert_eq!(set.len(), copied_set.len(), "{name}");
+    for (one, other) in set.iter().zip(&copied_set) {
+        assert!(one.0 == other.0 && (one.1 - other.1).abs() < 0.1, "{name}: {one:?} became {other:?}");
+    }
+
+    // The plan is moved into its room, and the first node is one of the first object's.
+    let (Some(first), own) = (track.nodes.first(), nodes(&track, DVec3::ZERO)) else { return };
+    let lost = |shift: DVec3| {
+        let found = nodes(&copied, shift);
+        let is_kept =
+            |node: &&(DVec3, bool)| found.iter().any(|it| it.1 == node.1 && it.0.distance_squared(node.0) < 0.01);
+        Vec::from_iter(own.iter().filter(|node| !is_kept(node)).take(9).copied())
+    };
+    let firsts = copied.nodes.iter().filter(|node| node.obj_id.starts_with("x1."));
+    let shifts = firsts.map(|node| (DVec3::from(node.position) - DVec3::from(first.position)).with_y(0.0));
+    assert_eq!(shifts.map(lost).min_by_key(Vec::len).unwrap(), [], "{name}: these nodes have changed");
+    let open_ends = |track: &Track| track.nodes.iter().filter(|node| node.neighbour.is_none()).count();
+    assert_eq!(open_ends(&track), open_ends(&copied), "{name}");
+}
+
+#[test]
+fn every_shape_reads_back() {
+    for (name, world) in shapes() {
+        // Of a loop, a plan holds only the shadow.
+        assert_reads_back(&name, &world, if name == "loop" { 0.3 } else { 0.002 });
+    }
+}
+
+#[test]
+fn the_examples_read_back() {
+    for (name, slack) in [("demo", 0.001), ("inglenook", 0.001), ("coaster", 0.05)] {
+        assert_reads_back(name, &example(name), slack);
+    }
+}
+
+#[test]
+fn real_plans_read_back() {
+    real_plans().for_each(|(name, world)| assert_reads_back(&name, &world, 0.001));
+}
+
+#[test]
+fn plain_track_is_written_as_straights_curves_and_helices() {
+    let mut world =
+        open(json!({ "version": 1, "pieces": [section("lead", [0, 0, -200], [100, 0, -200])] }).to_string());
+    let (radius, angle) = (50.8, 5.0 * std::f64::consts::PI);
+    command(
+        &mut world,
+        json!({ "type": "extend", "node": "lead.B", "shape": "helixLeft", "radius": radius, "angle": angle, "rise": 25.4 }),
+    );
+    let plan = export(&world.snapshot(), Export::XTrackCad, Some("lego")).unwrap();
+    let heads = Vec::from_iter(plan.text.lines().filter(|line| line.contains(" LEGO 2 ")));
+    assert_eq!(heads.len(), 2, "{heads:?}");
+    assert_eq!(heads[0], "STRAIGHT 1 0 0 0 0 LEGO 2 0 0");
+    let fields = Vec::from_iter(heads[1].split(' '));
+    assert_eq!((fields[0], fields[12]), ("CURVE", "2"));
+    assert!((fields[11].parse::<f64>().unwrap() - 2000.0 / 38.0).abs() < 0.005, "{fields:?}");
+    assert_eq!(plan.warnings, []);
+}
+
+#[test]
+fn a_turntable_keeps_its_bridge_where_it_is() {
+    let bridge = |world: &World| {
+        let (track, state) = (world.track().describe(false), world.switch_statuses()[0].actual_state);
+        let pose = world.track().pose(&track.switches[0].open_edges[state as usize][0], 1.0, true, false).unwrap();
+        DVec3::from(pose.transformation.forward())
+    };
+    let (_, mut world) = shapes().find(|(name, _)| name == "turntable").unwrap();
+    for _ in 0..12 {
+        let plan = text(&world, Export::XTrackCad);
+        assert!(plan.contains("\nTURNTABLE 2 "));
+        // In a plan, the bridge is a diameter with no front and no back.
+        assert!(bridge(&open(plan)).cross(bridge(&world)).length() < 1e-4);
+        command(&mut world, json!({ "type": "toggle", "switch": "it.Switch" }));
+    }
+}
+
+#[test]
+fn tunnels_layers_drawings_and_names_read_back() {
+    let copy = open(text(&valley(AWKWARD), Export::XTrackCad));
+    let (edges, backdrop) = (copy.track().describe(false).edges, copy.backdrop());
+    assert_eq!((copy.summary().name.as_deref(), backdrop.scale.as_deref()), (Some(AWKWARD), Some("N")));
+    assert_eq!(Vec::from_iter(edges.iter().map(|edge| edge.tunnel)), [false, false, true]);
+    assert_eq!(edges[1].layer.as_deref(), Some(AWKWARD));
+    let layers = Vec::from_iter(backdrop.layers.iter().map(|layer| (layer.name.as_str(), layer.hidden)));
+    assert_eq!(layers[1..], [(AWKWARD, false), ("Wiring", true), ("Names", false)]);
+    assert_eq!(Vec::from_iter(backdrop.outlines.iter().map(|outline| outline.points.len())), [4, 2, 13]);
+    let labels = Vec::from_iter(backdrop.labels.iter().map(|label| label.text.as_str()));
+    assert_eq!(labels, [AWKWARD, "Feeder", AWKWARD, AWKWARD]);
+    assert!((backdrop.labels[0].heading - 0.5).abs() + (backdrop.labels[0].size - 4.0).abs() < 1e-4);
+}
+
+#[test]
+fn what_a_plan_cannot_hold_is_a_warning_and_a_note() {
+    let banked = shapes().find(|(name, _)| name == "bankedLeft").unwrap().1;
+    for (world, scale, expected) in [
+        (valley("Valley"), None, &["trains that are left out: 1", "spots", "only an outline: 1"][..]),
+        (banked, Some("1:43.5"), &["bank or lean is left out: 1", "replace 1:43.5"]),
+    ] {
+        let plan = export(&world.snapshot(), Export::XTrackCad, scale).unwrap();
+        let note = plan.text.lines().find(|line| line.starts_with("NOTE ")).unwrap();
+        assert_eq!(plan.warnings.len(), expected.len(), "{:?}", plan.warnings);
+        for (warning, words) in plan.warnings.iter().zip(expected) {
+            assert!(warning.detail.contains(words) && note.contains(&warning.detail), "{warning:?}");
+        }
+    }
+}
+
+#[test]
+fn a_layout_that_fits_no_room_is_refused() {
+    let world = open(json!({ "version": 1, "pieces": [section("far", [0, 0, 0], [9_000_000, 0, 0])] }).to_string());
+    assert_eq!(export(&world.snapshot(), Export::XTrackCad, None).unwrap_err().code, Code::TooLarge);
+}

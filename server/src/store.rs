@@ -51,12 +51,12 @@ pub(crate) struct Store {
 }
 
 enum Write {
-    Layout { id: String, commit: Commit },
+    Layout { id: String, commit: Box<Commit> },
     Setting { name: &'static str, value: String },
 }
 
 enum Job {
-    Write(Box<Write>, oneshot::Sender<Result<(), Error>>),
+    Write(Write, oneshot::Sender<Result<(), Error>>),
     Close,
 }
 
@@ -71,7 +71,7 @@ impl Store {
 
     /// The commit is queued at once. After an error it may or may not have been stored.
     pub(crate) fn commit(&self, id: &str, commit: Commit) -> impl Future<Output = Result<(), Error>> + use<> {
-        self.write(Write::Layout { id: id.to_owned(), commit })
+        self.write(Write::Layout { id: id.to_owned(), commit: Box::new(commit) })
     }
 
     pub(crate) async fn set_setting(&self, name: &'static str, value: &str) -> Result<(), Error> {
@@ -80,7 +80,7 @@ impl Store {
 
     fn write(&self, write: Write) -> impl Future<Output = Result<(), Error>> + use<> {
         let (done, result) = oneshot::channel();
-        let _ = self.jobs.send(Job::Write(Box::new(write), done));
+        let _ = self.jobs.send(Job::Write(write, done));
         async { result.await.unwrap_or(Err(Error::Closed)) }
     }
 
@@ -103,7 +103,7 @@ async fn run_writer(mut connection: SqliteConnection, mut queue: mpsc::Unbounded
                 Job::Close => is_open = false,
             }
         }
-        let all: Vec<&Write> = writes.iter().map(|(write, _)| &**write).collect();
+        let all: Vec<&Write> = writes.iter().map(|(write, _)| write).collect();
         let went_together = all.len() > 1 && transact(&mut connection, &all).await.is_ok();
         // After a failure each goes by itself, so that one layout's trouble stays its own.
         for (write, done) in writes {

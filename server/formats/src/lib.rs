@@ -41,7 +41,9 @@ pub fn read(bytes: &[u8]) -> Result<Import, Vec<Problem>> {
     format::refuse_binary(bytes).map_err(|problem| vec![problem])?;
     let text = text::decode(bytes);
     match Format::of(&text).map_err(|problem| vec![problem])? {
-        Format::Json => Ok(Import { document: Document::from_json(&text)?, warnings: vec![], lines: None, parked: vec![] }),
+        Format::Json => {
+            Ok(Import { document: Document::from_json(&text)?, warnings: vec![], lines: None, parked: vec![] })
+        }
         Format::XTrackCad => xtrackcad::import(&text),
         Format::X3d => x3d::import(&text),
     }

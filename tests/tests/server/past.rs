@@ -62,7 +62,7 @@ async fn a_named_save_point_outlasts_automatic_ones_a_replacement_and_damage() {
         layout.request(Method::PUT, "?replace=true", Some(&Plan::line(9.0).document(&[]))).await;
     }
     let points = layout.get("/savepoints").await;
-    assert_eq!(points.as_array().unwrap()[limits::AUTOMATIC_SAVE_POINTS as usize..], [point.clone()]);
+    assert_eq!(points.as_array().unwrap()[limits::AUTOMATIC_SAVE_POINTS as usize..], *std::slice::from_ref(&point));
     assert_eq!(layout.get(&format!("{route}/document")).await, before);
 
     server.kill();

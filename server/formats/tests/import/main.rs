@@ -1,4 +1,5 @@
 //! Files go in as bytes, and the tests look at the document or the problems that come out.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod archive;
 mod damage;

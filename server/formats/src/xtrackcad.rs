@@ -90,6 +90,7 @@ pub(crate) fn import(text: &str) -> Result<Import, Vec<Problem>> {
     let (pieces, nodes): (Vec<_>, Vec<_>) = tracks.iter().map(lay).unzip();
     let mut healing = Healing::default();
     let joints = joints::between_nodes(&pairs, &tracks, &nodes, &mut healing);
+    joints::report_near_misses(&tracks, &mut healing);
     let mut plan = Plan { name, metres_per_inch, pieces, joints };
     plan.heal(&mut healing);
     plan.interpolate_heights();

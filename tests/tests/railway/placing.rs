@@ -84,7 +84,7 @@ fn a_train_placed_again_has_a_new_handle() {
 
 #[test]
 fn a_suitable_train_is_as_long_as_the_largest_stretch_of_track_warrants() {
-    for (length, vehicles) in [(20.0, 1), (200.0, 2), (300.0, 3), (900.0, 4)] {
+    for (length, vehicles) in [(20.0, 1), (200.0, 2), (400.0, 3), (900.0, 5), (2_000.0, 4)] {
         let mut plan = Plan::line(length);
         plan.straight("apart", &highball_tests::track::End::at(0.0, 50.0, 0.0), 15.0);
         let mut railway = Railway::new(&plan, &[]);

@@ -63,7 +63,7 @@ impl Tally {
 }
 
 impl Healing {
-    /// Notes a joint that the plan has and the layout will not.
+    /// Notes a joint that the plan has, or seems to have, and the layout will not.
     pub(crate) fn leave_open(&mut self, [one, other]: [&str; 2], line: usize, reason: &str) {
         self.open += 1;
         if self.open <= LISTED_OPEN_JOINTS {

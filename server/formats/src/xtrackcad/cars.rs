@@ -89,7 +89,9 @@ impl Car {
         ];
         let title = self.title.join(" ").to_lowercase();
         match self.kind {
-            10201 => "steam",
+            10201 if self.is_locomotive => "steam",
+            // A tender has its engine's type.
+            10201 => "hopper",
             10000..20000 if length < 12.0 => "shunter",
             10000..20000 => "diesel",
             50100 if self.is_locomotive => "railcar",

@@ -6,8 +6,15 @@ use std::collections::HashMap;
 
 use highball_protocol::{Code, Problem};
 
-use super::{piece::EndpointNodes, record::obj_id, report::Report, track::Track};
+use super::{body::Endpoint, piece::EndpointNodes, record::obj_id, report::Report, track::Track};
 use crate::plan::{Healing, Joint, NodeId};
+
+/// In inches: how near two open ends have to be to look joined.
+const NEAR: f64 = 1.0;
+/// The cosine of 15°.
+const IN_LINE: f64 = 0.966;
+/// Open ends that are remembered in each square of that size, so that a heap of them takes no longer than a row.
+const ENDS_PER_SQUARE: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct EndpointId {
@@ -69,6 +76,29 @@ pub(super) fn between_nodes(
         healing.leave_open([&own, &mate], line(unreached), "none of its routes reaches this endpoint");
     }
     joints
+}
+
+/// Reports open ends that face each other closely, since a driver would take them for a joint.
+pub(super) fn report_near_misses(tracks: &[Track], healing: &mut Healing) {
+    let mut squares = HashMap::<[i64; 2], Vec<(u32, &Endpoint)>>::new();
+    for track in tracks {
+        for end in track.endpoints.iter().filter(|end| end.joined_to.is_none()) {
+            let [x, y] = (end.position / NEAR).floor().to_array().map(|it| i64::from(it as i32));
+            let around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| [x, y]));
+            let facing = around.filter_map(|square| squares.get(&square)).flatten().find(|(id, other)| {
+                let gap = end.position - other.position;
+                let is_ahead = gap.length() <= NEAR && gap.perp_dot(end.outward).abs() <= NEAR / 2.0;
+                *id != track.id && is_ahead && end.outward.dot(other.outward) < -IN_LINE
+            });
+            if let Some((id, other)) = facing {
+                let gap = end.position.distance(other.position);
+                let reason = format!("their ends are {gap:.2} in apart, but the plan does not connect them");
+                healing.leave_open([&obj_id(track.id), &obj_id(*id)], end.line, &reason);
+            }
+            let square = squares.entry([x, y]).or_default();
+            square.extend((square.len() < ENDS_PER_SQUARE).then_some((track.id, end)));
+        }
+    }
 }
 
 fn index(tracks: &[Track], report: &mut Report) -> HashMap<u32, usize> {

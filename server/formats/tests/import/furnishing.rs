@@ -125,3 +125,12 @@ fn a_documents_faults_and_warnings_have_their_lines() {
     let (_, warnings) = load(document(&section("b", "25,0,-9", "25,0,9")).as_bytes(), true, None).unwrap();
     assert_eq!(places(&warnings), [(Code::TrackOverlap, 3)]);
 }
+
+#[test]
+fn a_tender_does_not_look_like_a_second_engine() {
+    let looks = ["514 10201", "512 10201"].map(|kind| {
+        let stock = world(&FURNISHED.replace("514 10201", kind)).snapshot().document().stock;
+        stock.into_iter().find(|stock| stock.id == "car-8").unwrap().look.unwrap()
+    });
+    assert_eq!(looks, ["steam", "hopper"]);
+}

@@ -114,3 +114,17 @@ proptest! {
         assert_glides(&import(plan(&[&records])));
     }
 }
+
+#[test]
+fn ends_that_look_joined_but_are_not_are_reported() {
+    let with_gap = |gap: f64, aside: f64| {
+        import(plan(&[&straight(1, [0, 0], [0.0, 9.0], 0.0), &straight(2, [0, 0], [9.0 + gap, 18.0], aside)]))
+    };
+    let near = with_gap(0.4, 0.0);
+    assert!(near.nodes.values().all(|node| node.neighbour.is_none()));
+    assert_eq!(places(&near.warnings), [(Code::Adjusted, 9)]);
+    assert!(
+        near.warnings[0].detail.contains("x2 is left unjoined to x1, so trains stop there: their ends are 0.40 in")
+    );
+    assert_eq!((with_gap(1.5, 0.0).warnings, with_gap(0.0, 0.9).warnings), (vec![], vec![]));
+}

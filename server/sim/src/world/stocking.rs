@@ -19,15 +19,14 @@ use crate::{
 /// How far from the track a plan may draw a buffer: on a curve, a long car's end swings out.
 const REACH: f64 = 4.0;
 const SPANS_TRIED: usize = 256;
-/// From the grandest to the least. One suits if the track is several times as long.
-const CONSISTS: [&[&str]; 5] = [
-    &["diesel", "coach", "coach", "coach"],
-    &["steam", "boxcar", "tanker", "hopper", "caboose"],
-    &["shunter", "boxcar", "tanker"],
-    &["shunter", "hopper"],
-    &["shunter"],
+/// From the grandest to the least, each with the metres of track that it needs. Sidings count, so those are generous.
+const CONSISTS: [(f64, &[&str]); 5] = [
+    (1_500.0, &["diesel", "coach", "coach", "coach"]),
+    (700.0, &["steam", "boxcar", "tanker", "hopper", "caboose"]),
+    (270.0, &["shunter", "boxcar", "tanker"]),
+    (180.0, &["shunter", "hopper"]),
+    (0.0, &["shunter"]),
 ];
-const TRACK_PER_VEHICLE: f64 = 90.0;
 const EDGES_TRIED: usize = 16;
 
 /// A train as a plan draws it.
@@ -119,8 +118,7 @@ impl World {
         let stem = (1..).map(|number| format!("train-{number}")).find(is_free).unwrap_or_default();
         let (length, edges) = self.largest_region();
         let mut outcome = Err(Problem::new(Code::NoRoom, "there is no track to put a train on"));
-        let suits = |consist: &&[&str]| consist.len() == 1 || consist.len() as f64 * TRACK_PER_VEHICLE <= length.si();
-        for consist in CONSISTS.into_iter().filter(suits) {
+        for (_, consist) in CONSISTS.into_iter().filter(|&(needed, _)| needed <= length.si()) {
             let vehicle = |(number, stock): (usize, &&str)| {
                 let mut vehicle = Vehicle::new(format!("{stem}-{number}"));
                 vehicle.stock = Some((*stock).to_owned());

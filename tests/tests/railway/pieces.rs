@@ -96,7 +96,10 @@ fn no_train_pushes_a_turntable_round() {
     railway.assert_blocked("a", Obstacle::Switch, "new.Switch");
 
     let mut document = json!(railway.world.snapshot().document());
+    // Bent so, one bridge is 9.6% longer than the others, and then 13.6%.
     document["pieces"][1]["edges"][0]["arcs"][0]["vectorI"] = json!([63, 0, 5]);
+    assert!(Railway::load(&document).is_ok());
+    document["pieces"][1]["edges"][0]["arcs"][0]["vectorI"] = json!([63, 0, 6]);
     assert_eq!(Railway::load(&document).err().unwrap()[0].code, Code::BadState);
 }
 

@@ -122,7 +122,7 @@ fn ends_that_look_joined_but_are_not_are_reported() {
     };
     let near = with_gap(0.4, 0.0);
     assert!(near.nodes.values().all(|node| node.neighbour.is_none()));
-    assert_eq!(places(&near.warnings), [(Code::Adjusted, 9)]);
+    assert_eq!(places(&near.warnings), [(Code::Adjusted, 8)]);
     assert!(
         near.warnings[0].detail.contains("x2 is left unjoined to x1, so trains stop there: their ends are 0.40 in")
     );

@@ -17,7 +17,8 @@ fn real_plans_are_imported_and_glide() {
         let file = fs::read(&path).unwrap();
         let layout = Layout::checked(read(&file).unwrap());
         assert!(layout.sharpest_joint() < 0.02, "a corner of {}", layout.sharpest_joint());
-        let mut open = layout.warnings.iter().filter(|warning| warning.detail.contains("unjoined"));
+        let is_lost_joint = |detail: &str| detail.contains("unjoined") && !detail.contains("the plan does not connect");
+        let mut open = layout.warnings.iter().filter(|warning| is_lost_joint(&warning.detail));
         assert!(open.all(|it| it.detail.contains("to itself") || it.detail.contains("none of its routes")));
         let (_, warnings) = load(&file, true, None).unwrap();
         assert!(

@@ -95,12 +95,8 @@ pub(super) fn project(start: DVec3, arcs: &[Arc]) -> Vec<Bend> {
     for arc in arcs {
         let to = DVec3::from(arc.vector_b);
         for (middle, end) in steps(from, arc.vector_i.map_or(from.midpoint(to), DVec3::from), to) {
-            let [a, i, b] = [drawn_to, middle, end].map(from_above);
-            if a.distance(b) >= SHORTEST {
-                // Where track turns over, its shadow doubles back, and no arc follows that.
-                let is_steep = (end.y - drawn_to.y).abs() > 4.0 * a.distance(b) || (i - a).dot(b - i) <= 0.0;
-                let sweep = if is_steep { 0.0 } else { 2.0 * turn(i - a, b - i) };
-                bends.push(Bend::between([a, b], [drawn_to.y, end.y], sweep));
+            if let Some(bend) = shadow([drawn_to, middle, end]) {
+                bends.push(bend);
                 drawn_to = end;
             }
         }
@@ -110,6 +106,17 @@ pub(super) fn project(start: DVec3, arcs: &[Arc]) -> Vec<Bend> {
         bends.push(Bend::between([from_above(start), from_above(start) + DVec2::X * SHORTEST], [start.y, from.y], 0.0));
     }
     bends
+}
+
+/// Of the step that has this start, middle and end, unless it is too short to draw.
+// Inlined into the loop above, this is compiled wrongly by the SLP vectoriser of Rust 1.95, and straights come out bent.
+#[inline(never)]
+fn shadow(points: [DVec3; 3]) -> Option<Bend> {
+    let ([a, i, b], heights) = (points.map(from_above), [points[0].y, points[2].y]);
+    // Where track turns over, its shadow doubles back, and no arc follows that.
+    let is_steep = (heights[1] - heights[0]).abs() > 4.0 * a.distance(b) || (i - a).dot(b - i) <= 0.0;
+    let sweep = if is_steep { 0.0 } else { 2.0 * turn(i - a, b - i) };
+    (a.distance(b) >= SHORTEST).then(|| Bend::between([a, b], heights, sweep))
 }
 
 /// Unlike glam's own, this keeps very small angles.

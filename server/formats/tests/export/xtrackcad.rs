@@ -153,3 +153,11 @@ fn a_layout_that_fits_no_room_is_refused() {
     let world = open(json!({ "version": 1, "pieces": [section("far", [0, 0, 0], [9_000_000, 0, 0])] }).to_string());
     assert_eq!(export(&world.snapshot(), Export::XTrackCad, None).unwrap_err().code, Code::TooLarge);
 }
+
+/// Only an optimised build has failed this.
+#[test]
+fn a_straight_away_from_the_origin_stays_straight() {
+    let world = open(json!({ "version": 1, "pieces": [section("s", [0, 0, 28], [100, 0, 28])] }).to_string());
+    let plan = text(&world, Export::XTrackCad);
+    assert!(plan.contains("\nSTRAIGHT 1 ") && !plan.contains("CURVE"), "{plan}");
+}

@@ -134,3 +134,19 @@ fn a_tender_does_not_look_like_a_second_engine() {
     });
     assert_eq!(looks, ["steam", "hopper"]);
 }
+
+#[test]
+fn a_revised_plan_names_lost_track_and_locks_and_the_cars_that_it_cannot_change() {
+    let mut old = world(FURNISHED);
+    command(&mut old, json!({ "type": "lockSwitch", "switch": "x2.Switch", "locked": true }));
+    let said = |file: &str| {
+        let (_, warnings) = load(file.as_bytes(), true, Some(old.snapshot().document())).unwrap();
+        Vec::from_iter(warnings.into_iter().map(|warning| warning.detail)).join("\n")
+    };
+    let revised = said(&FURNISHED.replace("JOINT 3", "JOINT 30").replace("Mogul", "Prairie"));
+    assert!(revised.contains("is gone: pieces: 1, the first x3"), "{revised}");
+    assert!(revised.contains("the plan's car-8 is left out") && !revised.contains("car-7"), "{revised}");
+    let replanned = said(JUNCTION);
+    assert!(replanned.contains("locks, \"x2\" no longer fits"), "{replanned}");
+    assert!(!said(FURNISHED).contains("no longer fits"));
+}

@@ -25,7 +25,11 @@ impl World {
         let heirs: HashMap<_, _> = old_track.pieces().filter_map(same).collect();
         let mut tally = Tally::default();
 
+        let planned: HashMap<_, _> = self.roster.definitions().into_iter().map(|it| (it.id.clone(), it)).collect();
         for stock in &old.stock {
+            if planned.get(&stock.id).is_some_and(|new| new != stock) {
+                tally.report(format!("the plan's {} is left out, as the roster has another of that id", stock.id));
+            }
             tally.note("types of vehicle", &stock.id, self.roster.set(stock).is_ok());
         }
         for (id, piece) in old_track.pieces() {
@@ -38,6 +42,15 @@ impl World {
                 }
             }
             piece.settings.name.iter().for_each(|name| tally.note("names", name, heirs.contains_key(&id)));
+            if piece.settings.locked && !heirs.get(&id).is_some_and(|&new| self.track[new].settings.locked) {
+                tally.note("locks", piece.obj_id(), false);
+            }
+        }
+        let mut gone = old_track.pieces().filter(|(_, piece)| self.track.find_piece(piece.obj_id()).is_err());
+        if let Some((_, first)) = gone.next() {
+            let (count, first) = (1 + gone.count(), first.obj_id());
+            let detail = format!("track that the plan does not have is gone: pieces: {count}, the first {first}");
+            tally.lost.insert(0, Problem::new(Code::LeftOut, detail));
         }
 
         // Healing can turn the section `x1` into a general piece, whose one edge is `x1.0`.
@@ -85,15 +98,14 @@ struct Tally {
 impl Tally {
     fn note(&mut self, kind: &'static str, name: &str, is_kept: bool) {
         match self.kept.last_mut() {
-            _ if !is_kept => {
-                self.lost.push(Problem::new(
-                    Code::LeftOut,
-                    format!("of the old layout's {kind}, \"{name}\" no longer fits"),
-                ));
-            }
+            _ if !is_kept => self.report(format!("of the old layout's {kind}, \"{name}\" no longer fits")),
             Some((last, count)) if *last == kind => *count += 1,
             _ => self.kept.push((kind, 1)),
         }
+    }
+
+    fn report(&mut self, detail: String) {
+        self.lost.push(Problem::new(Code::LeftOut, detail));
     }
 
     fn warnings(self) -> Vec<Problem> {

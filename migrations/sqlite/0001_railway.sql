@@ -55,7 +55,36 @@ CREATE TABLE motions (
     FOREIGN KEY (layout, train) REFERENCES trains ON DELETE CASCADE
 ) STRICT, WITHOUT ROWID;
 
--- The fields `stock`, `spots`, `backdrop` and `switchList` of a layout document, each as JSON.
+-- A definition is the road as a layout document writes it, by its quads.
+CREATE TABLE roads (
+    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    obj_id     TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (layout, obj_id)
+) STRICT;
+
+-- A definition is the car as a layout document writes it, without a place.
+CREATE TABLE cars (
+    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    id         TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (layout, id)
+) STRICT;
+
+-- `motion` is JSON: its place, its controls, its laps, and what it has in mind if it drives itself.
+CREATE TABLE car_motions (
+    layout        TEXT NOT NULL,
+    car           TEXT NOT NULL,
+    road          TEXT,
+    motion        TEXT NOT NULL,
+    driver        TEXT,
+    driver_name   TEXT,
+    driver_socket INTEGER,
+    PRIMARY KEY (layout, car),
+    FOREIGN KEY (layout, car) REFERENCES cars ON DELETE CASCADE
+) STRICT;
+
+-- The fields `stock`, `spots`, `backdrop` and `switchList` of a layout document, and the `races`, each as JSON.
 CREATE TABLE fields (
     layout TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
     name   TEXT NOT NULL,

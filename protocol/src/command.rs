@@ -10,6 +10,7 @@ use crate::{
     jobs::{JobKind, Spot},
     json::{self, Fields, tagged},
     limits,
+    roads::{Car, Road},
     scenery::Scenery,
 };
 
@@ -168,7 +169,7 @@ tagged! {
             /// The piece's objId.
             piece: String,
         },
-        /// Lifts all track and scenery.
+        /// Lifts all track, roads and scenery.
         Clear {
             /// True lifts the trains too; otherwise there must be none.
             trains: Option<bool>,
@@ -182,6 +183,61 @@ tagged! {
         RemoveScenery {
             /// Its id.
             scenery: String,
+        },
+        /// Lays a road, or replaces the one with its objId.
+        SetRoad {
+            /// The road.
+            road: Road,
+        },
+        /// Lifts a road, with its cars.
+        RemoveRoad {
+            /// The road's objId.
+            road: String,
+        },
+        /// Puts a car down.
+        PlaceCar {
+            /// The car, and where it goes.
+            car: Car,
+        },
+        /// Takes a car away.
+        RemoveCar {
+            /// The car's id.
+            car: String,
+        },
+        /// Sets a steering angle and a speed to reach and hold. It takes a car out of the traffic.
+        Steer {
+            /// The car's id.
+            car: String,
+            /// Of the inner front wheel; positive steers right. Beyond π/6 it means full lock.
+            theta: f64,
+            /// Of the inner rear wheel, in m/s; negative is backwards. Beyond the car's top speed it means top speed.
+            speed: f64,
+        },
+        /// Brakes a car to a stop, and gives it up. A dispatcher may park anybody's.
+        ParkCar {
+            /// The car's id.
+            car: String,
+        },
+        /// Gives a car up, to drive itself. A dispatcher may send anybody's.
+        SelfDrive {
+            /// The car's id.
+            car: String,
+            /// A road's objId; by default the car's own, or else the nearest.
+            road: Option<String>,
+        },
+        /// Lines cars up behind a road's start, and lets them go after three seconds.
+        StartRace {
+            /// The road's objId.
+            road: String,
+            /// Three by default.
+            laps: Option<u32>,
+            /// Their ids, from the front of the grid; by default all that road's cars.
+            cars: Option<Vec<String>>,
+        },
+        /// Throws a race and its result away.
+        EndRace {
+            /// The road's objId.
+            road: String,
         },
         /// Takes back this member's last edit, and leaves those of others.
         Undo {},

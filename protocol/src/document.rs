@@ -18,6 +18,7 @@ use crate::{
     backdrop::Backdrop,
     jobs::{Spot, SwitchList},
     json::is_default,
+    roads::{Car, Road},
     scenery::Scenery,
 };
 
@@ -65,6 +66,14 @@ pub struct Document {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scenery: Vec<Scenery>,
+    /// The roads.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roads: Vec<Road>,
+    /// The road vehicles.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cars: Vec<Car>,
     /// What its plan shows besides track.
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]

@@ -7,6 +7,7 @@ use crate::{
     Look, Member,
     building::TrackChange,
     jobs::{Spot, SwitchList},
+    roads::{CarState, LevelCrossing, Race},
     state::{Blockage, TrainState},
 };
 
@@ -149,6 +150,55 @@ pub enum Event {
         /// The list as it is now, or null.
         #[serde(rename = "switchList")]
         switch_list: Option<SwitchList>,
+    },
+    /// A road was laid or replaced. It may be large, so a client that draws it asks for it.
+    RoadChanged {
+        /// The road's objId.
+        road: String,
+    },
+    /// A road was lifted.
+    RoadRemoved {
+        /// The road's objId.
+        road: String,
+    },
+    /// A car was put down, or has another driver, road or way of driving. If it was moved to a grid, it has a new handle.
+    CarChanged {
+        /// It replaces any with its id.
+        car: Box<CarState>,
+    },
+    /// A car was taken away.
+    CarRemoved {
+        /// The car's id.
+        car: String,
+    },
+    /// A car finished a lap.
+    CarLapped {
+        /// The car's id.
+        car: String,
+        /// How many it has done.
+        laps: u32,
+    },
+    /// A race was started, or its cars have changed places, finished a lap or left it.
+    RaceChanged {
+        /// The race as it is now.
+        race: Race,
+    },
+    /// A race is no more.
+    RaceEnded {
+        /// The road's objId.
+        road: String,
+    },
+    /// An edit has made, moved or removed level crossings.
+    CrossingsChanged {
+        /// All that there are now.
+        crossings: Vec<LevelCrossing>,
+    },
+    /// A level crossing's barriers went down or up.
+    BarriersChanged {
+        /// The crossing's id.
+        crossing: String,
+        /// Whether they are down.
+        closed: bool,
     },
     /// A member who is here has a new role or name. It holds at once, also if the member is the client itself.
     MemberChanged {

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::Transformation;
 
-/// The number by which frames name a train. A welcome or an event announces it before a frame uses it.
+/// The number by which frames name a train or a car. A welcome or an event announces it before a frame uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Handle(pub u32);
 
-/// The trains that moved or changed speed in one tick. Its JSON has `"type": "frame"`.
+/// The trains and cars that moved or changed speed in one tick. Its JSON has `"type": "frame"`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(tag = "type", rename = "frame")]
@@ -20,22 +20,22 @@ pub struct Handle(pub u32);
 pub struct Frame {
     /// The layout's clock.
     pub tick: u64,
-    /// Whether standing trains are here too.
+    /// Whether standing ones are here too.
     pub keyframe: bool,
     /// In no particular order.
     pub movers: Vec<Mover>,
 }
 
-/// One train in a frame.
+/// One train or car in a frame.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Mover {
-    /// Which train.
+    /// Which train or car.
     pub handle: Handle,
     /// In m/s; negative is backwards.
     pub speed: f64,
-    /// From the train's front to its rear.
+    /// From the front to the rear. A car has two, and the front one is turned by its steering.
     pub axles: Vec<Transformation>,
     /// How far each vehicle's body is turned about its up vector. Empty when none is.
     #[new(default)]

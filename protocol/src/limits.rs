@@ -92,6 +92,32 @@ pub const ACCELERATION: RangeInclusive<f64> = 0.01..=1_000.0;
 pub const OUTSTANDING_DELTA_ESS: f64 = 10_000.0;
 pub const STEP_TICKS: u32 = 100_000;
 
+// Roads and cars
+
+pub const ROADS: usize = 200;
+/// One road in a document, or the body of a PUT.
+pub const ROAD_BYTES: usize = 16 * MIB;
+/// For one road's quads, and again for its nodes.
+pub const QUADS_PER_ROAD: usize = 20_000;
+/// For all roads' quads together, and again for their nodes.
+pub const QUADS: usize = 100_000;
+pub const SUCCESSORS: usize = 8;
+pub const SECTIONS_PER_ROAD: usize = 200;
+pub const ROAD_WIDTH: RangeInclusive<f64> = 2.0..=50.0;
+pub const LEAST_LAP: f64 = 10.0;
+/// Of all lanes together.
+pub const LANE_LENGTH: f64 = 500_000.0;
+/// Comparisons that the search for junctions may make, over all roads.
+pub const JUNCTION_WORK: usize = 10_000_000;
+pub const CARS: usize = 10_000;
+pub const WHEELBASE: RangeInclusive<f64> = 0.5..=10.0;
+pub const TRACK_WIDTH: RangeInclusive<f64> = 0.3..=5.0;
+pub const WHEEL_RADIUS: RangeInclusive<f64> = 0.05..=2.5;
+/// How far from its road a car may be told to drive itself.
+pub const WAY_TO_ROAD: f64 = 50.0;
+pub const RACERS: usize = 100;
+pub const RACE_LAPS: RangeInclusive<u32> = 1..=1_000;
+
 // Rosters and jobs
 
 pub const STOCK: usize = 2_000;

@@ -135,7 +135,7 @@ pub enum Code {
     UnknownSwitch,
     /// There is no such type of vehicle.
     UnknownStock,
-    /// The train does not fit there.
+    /// The train or car does not fit there.
     NoRoom,
     /// The train has no powered vehicle.
     NoPower,
@@ -159,6 +159,19 @@ pub enum Code {
     NoJobs,
     /// `step` needs a paused layout.
     NotPaused,
+
+    /// There is no such road.
+    UnknownRoad,
+    /// A road's nodes and edges do not make laps.
+    BadGraph,
+    /// There is no such car.
+    UnknownCar,
+    /// Another member is driving the car.
+    CarInUse,
+    /// The car is too far from the road to drive itself.
+    OffRoad,
+    /// There is no race on that road, or there are no cars for one.
+    NoRace,
 
     /// Not a fault: what an import brought in, or kept of the layout that it replaced.
     Imported,

@@ -11,6 +11,7 @@ use crate::{
     document::Axle,
     jobs::{Spot, SwitchList},
     json,
+    roads::{CarState, LevelCrossing, Race},
 };
 
 /// Everything on a layout that can change without an edit.
@@ -45,6 +46,18 @@ pub struct State {
     pub switch_list: Option<SwitchList>,
     /// In the order of their ids.
     pub trains: Vec<TrainState>,
+    /// In the order of their ids.
+    #[new(default)]
+    pub cars: Vec<CarState>,
+    /// The objIds of the roads, in order.
+    #[new(default)]
+    pub roads: Vec<String>,
+    /// Where roads cross track on the level.
+    #[new(default)]
+    pub crossings: Vec<LevelCrossing>,
+    /// In the order of their roads.
+    #[new(default)]
+    pub races: Vec<Race>,
 }
 
 /// One train.
@@ -204,7 +217,7 @@ pub struct AxleState {
 pub struct Blockage {
     /// The kind of obstacle.
     pub obstacle: Obstacle,
-    /// The id of the node, train or switch in the way.
+    /// The id of the node, train, switch or car in the way.
     pub by: String,
     /// The same in words.
     pub detail: String,
@@ -226,6 +239,8 @@ pub enum Obstacle {
     Crossing,
     /// A train on a turnout's other leg, too near to pass.
     Fouling,
+    /// A road vehicle on the rails.
+    Car,
     /// A kind from a later release.
     #[serde(other)]
     Other,

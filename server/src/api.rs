@@ -13,6 +13,7 @@ mod members;
 mod page;
 mod past;
 mod railway;
+mod roads;
 mod service;
 mod track;
 
@@ -60,6 +61,13 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(railway::look_ahead))
         .routes(routes!(railway::list_switches))
         .routes(routes!(railway::get_switch, railway::set_switch))
+        .routes(routes!(roads::list_roads))
+        .routes(routes!(roads::get_road, roads::put_road, roads::delete_road))
+        .routes(routes!(roads::get_standings))
+        .routes(routes!(roads::get_place))
+        .routes(routes!(roads::list_cars))
+        .routes(routes!(roads::get_car))
+        .routes(routes!(roads::list_crossings))
         .routes(routes!(jobs::get_roster))
         .routes(routes!(jobs::list_spots))
         .routes(routes!(jobs::get_jobs))

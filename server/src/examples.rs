@@ -66,6 +66,8 @@ fn pieces() -> anyhow::Result<World> {
 
 #[cfg(test)]
 mod tests {
+    use highball_protocol::Event;
+
     use super::EXAMPLES;
 
     #[test]
@@ -80,7 +82,10 @@ mod tests {
         for (id, example) in EXAMPLES.into_iter().filter(|(id, _)| ["demo", "coaster"].contains(id)) {
             let mut world = example().unwrap();
             world.advance(30 * 3600);
-            assert_eq!(world.drain_events().collect::<Vec<_>>(), [], "{id}");
+            let is_traffic = |event: &Event| matches!(event, Event::BarriersChanged { .. } | Event::CarLapped { .. });
+            assert_eq!(world.drain_events().filter(|event| !is_traffic(event)).collect::<Vec<_>>(), [], "{id}");
+            let cars = world.snapshot().cars();
+            assert!(cars.iter().all(|car| !car.self_driving || car.laps > 20), "{cars:?}");
             assert!(world.is_moving(), "{id}");
         }
     }

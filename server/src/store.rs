@@ -4,6 +4,7 @@ mod members;
 mod open;
 mod past;
 mod read;
+mod roads;
 mod write;
 
 use std::{fs::File, sync::Arc, time::Instant};

@@ -9,6 +9,7 @@ use crate::{
     jobs::Spot,
     json::{self, Fields},
     limits,
+    roads::{Car, Road},
     scenery::Scenery,
 };
 
@@ -31,6 +32,10 @@ struct Outline<'a> {
     spots: Vec<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::SCENERY }>")]
     scenery: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::ROADS }>")]
+    roads: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::CARS }>")]
+    cars: Vec<&'a RawValue>,
     #[serde(borrow)]
     switch_list: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -55,13 +60,29 @@ impl Document {
         let stock = STOCK.read(text, &outline.stock, &mut problems);
         let spots = SPOTS.read(text, &outline.spots, &mut problems);
         let scenery = SCENERY.read(text, &outline.scenery, &mut problems);
+        let roads = ROADS.read(text, &outline.roads, &mut problems);
+        let cars = CARS.read(text, &outline.cars, &mut problems);
         let switch_list = read_field(text, "switchList", outline.switch_list, &mut problems);
         let backdrop = read_field(text, "backdrop", outline.backdrop, &mut problems).unwrap_or_default();
         if !problems.is_empty() {
             return Err(problems);
         }
         let Outline { version, name, tick_rate, look, .. } = outline;
-        Ok(Self { version, name, tick_rate, look, pieces, trains, stock, spots, scenery, backdrop, switch_list })
+        Ok(Self {
+            version,
+            name,
+            tick_rate,
+            look,
+            pieces,
+            trains,
+            stock,
+            spots,
+            scenery,
+            roads,
+            cars,
+            backdrop,
+            switch_list,
+        })
     }
 }
 
@@ -74,15 +95,18 @@ fn wrong_version(version: u32) -> Option<Problem> {
 struct List<T> {
     name: &'static str,
     id_field: &'static str,
+    item_bytes: usize,
     read_item: fn(&str) -> Result<T, Problem>,
 }
 
-const PIECES: List<Piece> =
-    List { name: "pieces", id_field: "objId", read_item: |text| json::read::<Fields>(text)?.into_tagged() };
-const TRAINS: List<Train> = List { name: "trains", id_field: "id", read_item: |text| json::read(text) };
-const STOCK: List<Stock> = List { name: "stock", id_field: "id", read_item: |text| json::read(text) };
-const SPOTS: List<Spot> = List { name: "spots", id_field: "id", read_item: |text| json::read_strictly(text) };
-const SCENERY: List<Scenery> = List { name: "scenery", id_field: "id", read_item: |text| json::read_strictly(text) };
+const PIECES: List<Piece> = List::new("pieces", "objId", |text| json::read::<Fields>(text)?.into_tagged());
+const TRAINS: List<Train> = List::new("trains", "id", |text| json::read(text));
+const STOCK: List<Stock> = List::new("stock", "id", |text| json::read(text));
+const SPOTS: List<Spot> = List::new("spots", "id", |text| json::read_strictly(text));
+const SCENERY: List<Scenery> = List::new("scenery", "id", |text| json::read_strictly(text));
+const ROADS: List<Road> =
+    List { item_bytes: limits::ROAD_BYTES, ..List::new("roads", "objId", |text| json::read(text)) };
+const CARS: List<Car> = List::new("cars", "id", |text| json::read(text));
 
 /// Reads an object that is a slice of `text`.
 fn read_field<T: DeserializeOwned>(
@@ -101,6 +125,10 @@ fn read_field<T: DeserializeOwned>(
 }
 
 impl<T> List<T> {
+    const fn new(name: &'static str, id_field: &'static str, read_item: fn(&str) -> Result<T, Problem>) -> Self {
+        Self { name, id_field, item_bytes: limits::ITEM_BYTES, read_item }
+    }
+
     /// The items are slices of `text`, in order.
     fn read(&self, text: &str, items: &[&RawValue], problems: &mut Vec<Problem>) -> Vec<T> {
         let mut read = Vec::with_capacity(items.len());
@@ -122,8 +150,8 @@ impl<T> List<T> {
     }
 
     fn item(&self, text: &str) -> Result<T, Problem> {
-        let item = if text.len() > limits::ITEM_BYTES {
-            Err(Problem::new(Code::TooLarge, format!("one item may take at most {} bytes", limits::ITEM_BYTES)))
+        let item = if text.len() > self.item_bytes {
+            Err(Problem::new(Code::TooLarge, format!("one item may take at most {} bytes", self.item_bytes)))
         } else {
             (self.read_item)(text)
         };

@@ -65,6 +65,16 @@ pub(crate) fn look(look: Option<Look>) -> Result<(), Problem> {
     Ok(())
 }
 
+/// In lower case.
+pub(crate) fn colour(colour: &str) -> Result<String, Problem> {
+    let is_hex = |digits: &str| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    if colour.strip_prefix('#').is_some_and(is_hex) {
+        return Ok(colour.to_ascii_lowercase());
+    }
+    let detail = format!("a colour is written like #a8532f, and \"{colour}\" is not");
+    Err(Problem::new(Code::BadField, detail).within("colour"))
+}
+
 /// NaN is in no range.
 pub(crate) fn in_range(field: &str, value: f64, range: RangeInclusive<f64>) -> Result<f64, Problem> {
     if range.contains(&value) {
@@ -158,6 +168,10 @@ impl Problems {
             let (id, outcome) = attempt(item);
             self.note(outcome.map_err(|problem| problem.within(format_args!("{list}[{index}]")).about(id)));
         }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

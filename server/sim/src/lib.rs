@@ -1,4 +1,4 @@
-//! The railway: track, trains and the rules between them. Internal to Highball.
+//! The railway: track, trains, roads and the rules between them. Internal to Highball.
 //!
 //! This crate knows nothing of sockets, SQL or clocks, and never iterates in hash order. Positions and speeds are
 //! integers and trigonometry comes from `libm`, so the same state and commands give the same state, bit for bit.
@@ -6,9 +6,12 @@
 mod backdrop;
 mod building;
 mod check;
+mod crossings;
 mod geometry;
+mod handles;
 mod marks;
 mod occupancy;
+mod roads;
 mod stock;
 mod track;
 mod train;
@@ -17,6 +20,7 @@ mod world;
 
 pub use building::catalogue;
 pub use check::{check_id, check_name, check_remark, is_invisible};
+pub use roads::{CarMotion, CarRecord, Model, Road, RoadChanges, SavedRoads};
 pub use stock::built_in_stock;
 pub use track::Track;
 pub use train::{Consist, Driver, Link, Motion};

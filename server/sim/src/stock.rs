@@ -47,12 +47,7 @@ impl Livery {
         name.as_deref().map_or(Ok(()), check_name).within("name")?;
         number.as_deref().map_or(Ok(()), |it| check::text("a number", it, limits::NUMBER_LENGTH)).within("number")?;
         look.as_deref().map(built_in).transpose().within("look")?;
-        let is_hex = |digits: &str| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        if let Some(colour) = colour.as_deref().filter(|colour| !colour.strip_prefix('#').is_some_and(is_hex)) {
-            let detail = format!("a colour is written like #a8532f, and \"{colour}\" is not");
-            return Err(Problem::new(Code::BadField, detail).within("colour"));
-        }
-        let colour = colour.as_deref().map(str::to_ascii_lowercase);
+        let colour = colour.as_deref().map(check::colour).transpose()?;
         Ok(Self { name: name.clone(), number: number.clone(), look: look.clone(), colour })
     }
 

@@ -16,8 +16,9 @@ use highball_protocol::{Handle, state::Blockage};
 pub use motion::Motion;
 
 use crate::{
+    roads::CarId,
     track::{EdgeId, NodeId, PieceId, Place},
-    units::{Interval, Micrometres},
+    units::{Interval, Micrometres, Speed},
 };
 
 /// A train's slot in its world. A slot is used again, so ties are settled by the train's own id and never by this.
@@ -62,6 +63,7 @@ pub(crate) enum Block {
     Switch(PieceId),
     /// A train on another leg of this piece.
     Foul(TrainId, PieceId),
+    Car(CarId),
 }
 
 /// The part of one edge that lies under a train.
@@ -100,6 +102,13 @@ impl Leg {
 impl Train {
     pub(crate) fn id(&self) -> &str {
         &self.consist.id
+    }
+
+    /// The speed that it has, or is gathering, in m/s. A car in its way may be gone at any moment.
+    pub(crate) fn pace(&self) -> f64 {
+        let is_held = self.blocked.as_ref().is_some_and(|(block, _)| !matches!(block, Block::Car(_)));
+        let (speed, aim) = (self.motion.speed(), if is_held { Speed::ZERO } else { self.motion.throttle });
+        if speed.0.signum() * aim.0.signum() >= 0 && aim.abs() > speed.abs() { aim.si() } else { speed.si() }
     }
 
     /// The index of the leg at one end.

@@ -10,6 +10,7 @@ mod editing;
 mod inheriting;
 mod jobs;
 mod marking;
+mod motoring;
 mod placing;
 mod roster;
 mod saving;
@@ -42,11 +43,14 @@ use way::Heed;
 use crate::{
     backdrop,
     check::{self, Problems, Within, check_name},
+    crossings::Crossings,
+    handles::Handles,
     marks::Marks,
     occupancy::Occupancy,
+    roads::{Network, Roadway},
     stock::Roster,
     track::{Atlas, Track},
-    train::{End, Link, Train, TrainId},
+    train::{Driver, End, Link, Train, TrainId},
 };
 
 /// Who gives a command, and over which connection if it is a lasting one.
@@ -54,6 +58,12 @@ use crate::{
 pub struct Actor {
     pub member: Member,
     pub link: Option<Link>,
+}
+
+impl Actor {
+    pub(crate) fn driver(&self) -> Driver {
+        Driver { member: self.member.id.clone(), name: self.member.name.clone(), link: self.link }
+    }
 }
 
 /// What is true of the layout as a whole.
@@ -66,7 +76,7 @@ pub struct Header {
     pub paused: bool,
 }
 
-/// Track, switches and trains, at one tick.
+/// Track, switches, trains, roads and cars, at one tick.
 pub struct World {
     header: Header,
     track: Track,
@@ -79,12 +89,14 @@ pub struct World {
     spots: Spots,
     jobs: Option<Jobs>,
     steps: Steps,
+    roadway: Roadway,
+    crossings: Crossings,
 
     trains: Slab<Train>,
     train_ids: BTreeMap<String, TrainId>,
     vehicle_ids: HashMap<String, TrainId>,
     axles: usize,
-    last_handle: u32,
+    handles: Handles,
 
     /// The trains that are not at rest, in the order of their ids, which is the order in which they move.
     active: Vec<TrainId>,
@@ -144,6 +156,13 @@ impl World {
                 problems.push(problem.within(format_args!("trains[{index}]")).about(&train.id));
             }
         }
+        let others = problems.len();
+        world.set_roads(Network::build(&document.roads, &mut problems));
+        // That a car's road is missing says nothing new if the road was faulty.
+        if problems.len() == others {
+            world.on_roads(|roads, handles, rails| roads.place_all(&document.cars, handles, rails, &mut problems));
+        }
+        world.work_barriers();
         if let Some(list) = document.switch_list {
             problems.note(world.resume_jobs(list).within("switchList"));
             world.review_jobs();
@@ -161,6 +180,8 @@ impl World {
             steps: Steps::default(),
             roster: Roster::default(),
             spots: Spots::default(),
+            roadway: Roadway::default(),
+            crossings: Crossings::default(),
             jobs: None,
             track,
             switches: Vec::new(),
@@ -168,7 +189,7 @@ impl World {
             train_ids: BTreeMap::new(),
             vehicle_ids: HashMap::new(),
             axles: 0,
-            last_handle: 0,
+            handles: Handles::default(),
             active: Vec::new(),
             blocked: BTreeSet::new(),
             settled: false,
@@ -228,9 +249,10 @@ impl World {
             Command::Pause {} => self.set_paused(true),
             Command::Resume {} => self.set_paused(false),
             Command::Step { ticks } => self.owe_ticks(*ticks),
-            edit => self.edit(actor, edit),
+            other => self.motor(actor, other).unwrap_or_else(|| self.edit(actor, other)),
         }?;
         self.settled = false;
+        self.work_barriers();
         self.review_jobs();
         Ok(())
     }
@@ -250,7 +272,8 @@ impl World {
     /// A measure of its document, in which a piece is 1.
     pub fn size(&self) -> usize {
         let backdrop = self.backdrop.labels.len() + backdrop::points(&self.backdrop) / 16;
-        self.track.len() + self.track.scenery_count() + self.vehicles() + backdrop
+        let roads: usize = self.roadway.network().roads().iter().map(|road| road.size()).sum();
+        self.track.len() + self.track.scenery_count() + self.vehicles() + backdrop + roads + self.roadway.len()
     }
 
     /// What is odd about the track.

@@ -55,7 +55,7 @@ pub(crate) struct LayoutPath {
 #[into_params(parameter_in = Path)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct ObjectPath {
-    /// The id of the edge, switch or train
+    /// The id of the edge, switch, train, road or car
     pub(super) obj_id: String,
 }
 
@@ -203,8 +203,11 @@ pub(super) async fn read_body(body: Body, most: usize, patience: Duration) -> Re
 
 /// The body of any request but an upload.
 pub(super) async fn read_text(body: Body) -> Result<String, Problem> {
-    let bytes = read_body(body, limits::MESSAGE_BYTES, limits::BODY_TIMEOUT).await?;
+    as_text(&read_body(body, limits::MESSAGE_BYTES, limits::BODY_TIMEOUT).await?).map(str::to_owned)
+}
+
+pub(super) fn as_text(bytes: &[u8]) -> Result<&str, Problem> {
     let text =
-        str::from_utf8(&bytes).map_err(|error| Problem::new(Code::BadJson, format!("JSON must be UTF-8: {error}")))?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+        str::from_utf8(bytes).map_err(|error| Problem::new(Code::BadJson, format!("JSON must be UTF-8: {error}")))?;
+    Ok(text.trim_start_matches('\u{feff}'))
 }

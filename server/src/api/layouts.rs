@@ -20,7 +20,7 @@ use tokio::{
 use utoipa::IntoParams;
 
 use super::{
-    ApiResult,
+    ApiError, ApiResult,
     extract::{LayoutPath, Path, Query, Visit, check_announced_size, in_background, read_body},
 };
 use crate::{
@@ -120,12 +120,14 @@ pub(super) async fn put_layout(
     let admitted = async { Upload::admit(&app, caller?, path?.0.id, options?.0, announced).await };
     match admitted.await {
         Ok(upload) => upload.store(&app, read_body(body, limits::DOCUMENT_BYTES, limits::UPLOAD_TIMEOUT).await?).await,
-        Err(refusal) => {
-            // Hanging up on a client that is still sending would reset the connection before it has read why.
-            tokio::spawn(timeout(limits::BODY_TIMEOUT, body.into_data_stream().take_while(is_chunk).count()));
-            Err(refusal)
-        }
+        Err(refusal) => Err(after_draining(body, refusal)),
     }
+}
+
+/// Hanging up on a client that is still sending would reset the connection before it has read why.
+pub(super) fn after_draining(body: Body, refusal: ApiError) -> ApiError {
+    tokio::spawn(timeout(limits::BODY_TIMEOUT, body.into_data_stream().take_while(is_chunk).count()));
+    refusal
 }
 
 fn is_chunk<T, E>(chunk: &Result<T, E>) -> std::future::Ready<bool> {

@@ -25,7 +25,7 @@ fn snapshot(view: &View, detail: Detail) -> Result<Snapshot, Problem> {
     check_state_size(world, detail).map(|()| world.snapshot())
 }
 
-async fn carry_out(visit: &Visit, request: Request) -> ApiResult<Json<Reply>> {
+pub(super) async fn carry_out(visit: &Visit, request: Request) -> ApiResult<Json<Reply>> {
     visit.caller.count_command(&request.command)?;
     let id = request.id.clone();
     Ok(Json(Reply::new(id, Ok(visit.order(Order::Command(request)).await?))))

@@ -70,13 +70,16 @@ impl Order {
             Toggle { .. } | SetSwitch { .. } | Horn { .. } | Jump { .. } => Role::Driver,
             Couple { .. } | Uncouple { .. } | HandOver { .. } | DealJobs { .. } => Role::Driver,
             PlaceTrain { .. } | RemoveTrain { .. } | SetStock { .. } | RemoveStock { .. } => Role::Dispatcher,
-            PlaceSuitableTrain { .. } => Role::Dispatcher,
+            Steer { .. } | ParkCar { .. } | SelfDrive { .. } => Role::Driver,
+            PlaceSuitableTrain { .. } | PlaceCar { .. } | RemoveCar { .. } => Role::Dispatcher,
+            StartRace { .. } | EndRace { .. } => Role::Dispatcher,
             NamePiece { .. } | SetSpot { .. } | RemoveSpot { .. } | ClearJobs {} => Role::Dispatcher,
             LockSwitch { .. } | StopAll {} => Role::Dispatcher,
             Pause {} | Resume {} | Step { .. } => Role::Dispatcher,
             Extend(_) | AddPiece { .. } | Connect(_) | InsertTurnout(_) | SetHeight { .. } => Role::Builder,
             RemovePiece { .. } | Clear { .. } | PlaceScenery { .. } | RemoveScenery { .. } => Role::Builder,
             SetLook { .. } | Undo {} | Redo {} | Point { .. } | BridgeCrossings {} => Role::Builder,
+            SetRoad { .. } | RemoveRoad { .. } => Role::Builder,
             _ => Role::Owner,
         }
     }
@@ -193,6 +196,7 @@ impl Topic {
             Chat { .. } | Horn { .. } | Jump { .. } | Point { .. } | Ping {} => None,
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Some(Self::Driving),
             Toggle { .. } | SetSwitch { .. } | Step { .. } => Some(Self::Driving),
+            Steer { .. } | ParkCar { .. } | SelfDrive { .. } => Some(Self::Driving),
             _ => Some(Self::Railway),
         }
     }

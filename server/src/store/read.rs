@@ -5,7 +5,7 @@ use highball_sim::{Driver, Header, Link, Micrometres, Motion, SavedWorld, Speed,
 use serde::de::DeserializeOwned;
 use sqlx::{Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
 
-use super::{Error, Store, members, past};
+use super::{Error, Store, members, past, roads};
 use crate::room::{Receipt, Receipts, Saved};
 
 impl Store {
@@ -62,11 +62,16 @@ async fn world(db: &mut SqliteConnection, id: &str) -> sqlx::Result<SavedWorld> 
         trains,
         stock,
         spots,
+        roads: roads::read(db, id).await?,
         switch_list: field(db, id, "switchList").await?,
     })
 }
 
-async fn field<T: DeserializeOwned + Default>(db: &mut SqliteConnection, layout: &str, name: &str) -> sqlx::Result<T> {
+pub(super) async fn field<T: DeserializeOwned + Default>(
+    db: &mut SqliteConnection,
+    layout: &str,
+    name: &str,
+) -> sqlx::Result<T> {
     let found = query_scalar("SELECT value FROM fields WHERE layout = $1 AND name = $2").bind(layout).bind(name);
     found.fetch_optional(db).await?.map_or_else(|| Ok(T::default()), |value: String| parse(name, &value))
 }
@@ -90,9 +95,13 @@ fn header(row: &SqliteRow) -> sqlx::Result<Header> {
     })
 }
 
-fn train(row: &SqliteRow) -> sqlx::Result<(document::Train, TrainRecord)> {
+pub(super) fn driver(row: &SqliteRow) -> sqlx::Result<Option<Driver>> {
     let link = row.try_get::<Option<u64>, _>("driver_socket")?.map(Link);
     let driver = row.try_get::<Option<String>, _>("driver")?.zip(row.try_get::<Option<String>, _>("driver_name")?);
+    Ok(driver.map(|(member, name)| Driver { member, name, link }))
+}
+
+fn train(row: &SqliteRow) -> sqlx::Result<(document::Train, TrainRecord)> {
     let record = TrainRecord {
         id: row.try_get("id")?,
         edge: row.try_get("edge")?,
@@ -104,16 +113,16 @@ fn train(row: &SqliteRow) -> sqlx::Result<(document::Train, TrainRecord)> {
             outstanding: Micrometres(row.try_get("outstanding")?),
             by_hand: Speed(row.try_get("by_hand")?),
         },
-        driver: driver.map(|(member, name)| Driver { member, name, link }),
+        driver: driver(row)?,
     };
     Ok((definition(row, "id")?, record))
 }
 
-fn definition<T: DeserializeOwned>(row: &SqliteRow, id_column: &str) -> sqlx::Result<T> {
+pub(super) fn definition<T: DeserializeOwned>(row: &SqliteRow, id_column: &str) -> sqlx::Result<T> {
     parse(row.try_get(id_column)?, row.try_get("definition")?)
 }
 
-fn parse<T: DeserializeOwned>(name: &str, json: &str) -> sqlx::Result<T> {
+pub(super) fn parse<T: DeserializeOwned>(name: &str, json: &str) -> sqlx::Result<T> {
     serde_json::from_str(json).map_err(|error| sqlx::Error::Decode(format!("{name}: {error}").into()))
 }
 

@@ -1,11 +1,11 @@
 //! The statements that store a commit. The caller supplies the transaction.
 
 use highball_protocol::{document::Piece, scenery::Scenery};
-use highball_sim::{Changes, TrainRecord};
+use highball_sim::{Changes, Driver, TrainRecord};
 use serde::Serialize;
 use sqlx::{QueryBuilder, Sqlite, SqliteConnection, query, query_builder::Separated};
 
-use super::{members, past};
+use super::{members, past, roads};
 use crate::room::{Action, Commit, Entry};
 
 /// Each statement is a round trip to SQLite's thread, so rows go in groups.
@@ -26,6 +26,7 @@ pub(super) async fn commit(db: &mut SqliteConnection, layout: &str, commit: &Com
         header(db, layout, changes).await?;
         track(db, layout, changes).await?;
         trains(db, layout, changes).await?;
+        roads::write(db, layout, &changes.roads).await?;
         fields(db, layout, changes).await?;
     }
     past::write(db, layout, &commit.entries).await?;
@@ -82,6 +83,7 @@ async fn fields(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> s
         changes.stock.as_ref().map(|stock| ("stock", json(stock))),
         changes.spots.as_ref().map(|spots| ("spots", json(spots))),
         changes.switch_list.as_ref().map(|list| ("switchList", json(list))),
+        changes.roads.races.as_ref().map(|races| ("races", json(races))),
     ];
     let changed: Vec<_> = changed.into_iter().flatten().collect();
     let or_update = "ON CONFLICT (layout, name) DO UPDATE SET value = excluded.value";
@@ -109,11 +111,14 @@ async fn trains(db: &mut SqliteConnection, layout: &str, changes: &Changes) -> s
         row.push_bind(layout).push_bind(id).push_bind(edge).push_bind(ess.0).push_bind(is_a_to_b);
         row.push_bind(motion.throttle.0).push_bind(motion.rolling.0);
         row.push_bind(motion.outstanding.0).push_bind(motion.by_hand.0);
-        row.push_bind(driver.as_ref().map(|driver| &driver.member));
-        row.push_bind(driver.as_ref().map(|driver| &driver.name));
-        row.push_bind(driver.as_ref().and_then(|driver| driver.link).map(|link| link.0 as i64));
+        bind_driver(&mut row, driver.as_ref());
     })
     .await
+}
+
+pub(super) fn bind_driver(row: &mut Row<'_>, driver: Option<&Driver>) {
+    row.push_bind(driver.map(|driver| &driver.member)).push_bind(driver.map(|driver| &driver.name));
+    row.push_bind(driver.and_then(|driver| driver.link).map(|link| link.0 as i64));
 }
 
 async fn receipts(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
@@ -145,7 +150,7 @@ pub(super) async fn insert<T: Sync>(
     Ok(())
 }
 
-async fn delete(
+pub(super) async fn delete(
     db: &mut SqliteConnection,
     table: &'static str,
     column: &'static str,

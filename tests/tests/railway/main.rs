@@ -16,6 +16,7 @@ mod placing;
 mod random;
 mod random_edits;
 mod reshaping;
+mod roads;
 mod roster;
 mod shelf;
 mod shunting;

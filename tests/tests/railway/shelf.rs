@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use highball_protocol::{
     document::{Piece, Train},
     jobs::{Spot, SwitchList},
+    roads::{Car, Race, Road},
     scenery::Scenery,
 };
-use highball_sim::{Changes, SavedWorld, TrainRecord, World};
+use highball_sim::{CarRecord, Changes, RoadChanges, SavedRoads, SavedWorld, TrainRecord, World};
 
 #[derive(Default)]
 pub(crate) struct Shelf {
@@ -17,6 +18,10 @@ pub(crate) struct Shelf {
     definitions: BTreeMap<String, Train>,
     records: BTreeMap<String, TrainRecord>,
     switch_list: Option<SwitchList>,
+    roads: BTreeMap<String, Road>,
+    cars: BTreeMap<String, Car>,
+    car_records: BTreeMap<String, CarRecord>,
+    races: Vec<Race>,
 }
 
 impl Shelf {
@@ -42,6 +47,7 @@ impl Shelf {
         self.records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
         let saved = SavedWorld {
             header: changes.header,
+            roads: self.reload_roads(changes.roads),
             pieces: self.pieces.iter().map(|(_, piece)| piece.clone()).collect(),
             laid: self.pieces.last().map_or(0, |(ordinal, _)| ordinal + 1),
             scenery: self.scenery.clone(),
@@ -52,5 +58,17 @@ impl Shelf {
             trains: self.definitions.iter().map(|(id, train)| (train.clone(), self.records[id].clone())).collect(),
         };
         World::restore(saved).unwrap()
+    }
+
+    fn reload_roads(&mut self, changes: RoadChanges) -> SavedRoads {
+        self.roads.retain(|id, _| !changes.lifted.contains(id));
+        self.roads
+            .extend(changes.laid.iter().map(|road| (road.definition().obj_id.clone(), road.definition().clone())));
+        self.cars.retain(|id, _| !changes.removed.contains(id));
+        self.cars.extend(changes.placed.iter().map(|car| (car.definition().id.clone(), car.definition().clone())));
+        self.car_records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
+        self.races = changes.races.unwrap_or(std::mem::take(&mut self.races));
+        let cars = self.cars.iter().map(|(id, car)| (car.clone(), self.car_records[id].clone())).collect();
+        SavedRoads { roads: self.roads.values().cloned().collect(), cars, races: self.races.clone() }
     }
 }

@@ -13,6 +13,7 @@ mod members;
 mod page;
 mod past;
 mod rest;
+mod roads;
 mod slow_clients;
 mod sockets;
 mod starting;

@@ -87,6 +87,7 @@ impl World {
         if member.role < Role::Driver {
             return self.lose_member(&member.id);
         }
+        self.on_roads(|roads, _, _| roads.rename_driver(member));
         for id in self.driven(|driver| driver.member == member.id) {
             let link = self.trains[id.0].driver.as_ref().and_then(|driver| driver.link);
             self.set_driver(id, Some(&Actor { member: member.clone(), link }));
@@ -100,6 +101,7 @@ impl World {
 
     /// A connection has broken or gone silent: the trains that it drove brake to a stop, and are kept for their driver.
     pub fn lose_link(&mut self, link: Link) {
+        self.on_roads(|roads, _, _| roads.lose_drivers(|driver| driver.link == Some(link)));
         for id in self.driven(|driver| driver.link == Some(link)) {
             self.set_link(id, Link::LOST);
             self.set_throttle(id, Speed::ZERO);
@@ -138,6 +140,7 @@ impl World {
     }
 
     fn abandon(&mut self, is_gone: impl Fn(&Driver) -> bool) {
+        self.on_roads(|roads, _, _| roads.lose_drivers(&is_gone));
         for id in self.driven(is_gone) {
             self.set_driver(id, None);
             self.set_throttle(id, Speed::ZERO);
@@ -171,11 +174,7 @@ impl World {
         if train.driver.as_ref().map(|driver| (&driver.member, &driver.name)) != member.as_ref().zip(name.as_ref()) {
             self.events.push(Event::DriverChanged { train: train.id().to_owned(), driver: member, driver_name: name });
         }
-        train.driver = actor.map(|Actor { member, link }| Driver {
-            member: member.id.clone(),
-            name: member.name.clone(),
-            link: *link,
-        });
+        train.driver = actor.map(Actor::driver);
         self.unsaved.moved.mark(id.0);
     }
 

@@ -11,7 +11,8 @@ use highball_protocol::{Code, Command, Event, Problem, building::Preview, docume
 use super::{Actor, World, spots::Sites, undoing::Step, way::Heed};
 use crate::{
     building::{Draft, Revision},
-    check,
+    check::{self, Within},
+    roads::Repaving,
     track::{Atlas, PieceId, Track},
     train::{Block, TrainId},
 };
@@ -23,6 +24,7 @@ pub(super) struct Cargo {
     pub(super) lifts: BTreeSet<String>,
     pub(super) trains: Vec<document::Train>,
     pub(super) sites: Sites,
+    pub(super) roads: Vec<Repaving>,
 }
 
 impl World {
@@ -31,16 +33,19 @@ impl World {
     }
 
     pub(super) fn edit(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
-        let mut draft = self.draft();
-        if let Command::BridgeCrossings {} = command {
-            let legs = self.trains.iter().flat_map(|(_, train)| &train.legs);
-            draft.bridge_crossings(&legs.map(|leg| self.track.piece_of(leg.edge).ordinal).collect())?;
-        } else {
-            draft.plan(command)?;
+        let (mut draft, mut cargo, roads) = (self.draft(), Cargo::default(), self.roadway.network());
+        match command {
+            Command::BridgeCrossings {} => {
+                let legs = self.trains.iter().flat_map(|(_, train)| &train.legs);
+                draft.bridge_crossings(&legs.map(|leg| self.track.piece_of(leg.edge).ordinal).collect())?;
+            }
+            Command::SetRoad { road } => cargo.roads.push(roads.laying(road)?),
+            Command::RemoveRoad { road } => cargo.roads.push(roads.lifting(road).within("road")?),
+            command => draft.plan(command)?,
         }
-        let mut cargo = Cargo::default();
-        if let Command::Clear { trains: Some(true) } = command {
-            cargo.lifts.extend(self.train_ids.keys().cloned());
+        if let Command::Clear { trains } = command {
+            cargo.lifts.extend(self.train_ids.keys().filter(|_| *trains == Some(true)).cloned());
+            cargo.roads.extend(roads.roads().iter().filter_map(|road| roads.lifting(road.id()).ok()));
         }
         let way_back = self.carry_out(actor, draft.finish(), &cargo)?;
         self.steps.record(&actor.member.id, way_back);
@@ -64,19 +69,25 @@ impl World {
     /// Gives the step that takes it back.
     pub(super) fn carry_out(&mut self, actor: &Actor, revision: Revision, cargo: &Cargo) -> Result<Step, Problem> {
         let riders = self.vet(&revision, cargo)?;
+        let network = (!cargo.roads.is_empty()).then(|| self.roadway.network().after(&cargo.roads)).transpose()?;
+        let edges = |track: &Track, pieces: &BTreeMap<u64, PieceId>| {
+            Vec::from_iter(pieces.values().flat_map(|&piece| &track[piece].edges).copied())
+        };
+        let (lifted, laid) = (edges(&self.track, &revision.lifted), edges(&revision.track, &revision.laid));
         let (back, earlier_events) = (self.cargo_lost(&revision, &riders, cargo), self.events.len());
         let is_large = revision.size() + vehicles(&back.trains) + vehicles(&cargo.trains) > limits::EDIT_EVENT_SIZE;
         let heirs = self.heirs(&revision, &back.sites, cargo);
-        let way_back = Step::undoing(&revision, &self.track, &self.switches, back);
+        let mut way_back = Step::undoing(&revision, &self.track, &self.switches, back);
 
         for train in self.take_up_all(riders) {
             self.events.push(Event::TrainRemoved { train: train.id().to_owned() });
         }
-        if !is_large {
+        if !is_large && (network.is_none() || revision.size() > 0) {
             self.announce(actor, &revision);
         }
         let old = self.adopt(revision);
         self.revise_spots(&old, &way_back.cargo.sites, heirs);
+        way_back.add_roads(self.repave(network.map(|network| (network, &cargo.roads[..])), &lifted, &laid));
         for train in &cargo.trains {
             let id = self.place_as_written(train, Heed::Buffers).expect("it has stood on this very track");
             let train = self.introduce(id);
@@ -135,7 +146,7 @@ impl World {
         let edges = revision.lifted.values().flat_map(|&piece| &self.track[piece].edges);
         let sites = edges.filter_map(|&edge| Some((self.spots.shared(edge)?, edge)));
         let sites = sites.map(|(spot, edge)| (self.track[edge].obj_id.clone(), spot)).collect();
-        Cargo { lifts: cargo.trains.iter().map(|train| train.id.clone()).collect(), trains, sites }
+        Cargo { lifts: cargo.trains.iter().map(|train| train.id.clone()).collect(), trains, sites, roads: Vec::new() }
     }
 
     /// A new edge is in the spot of the one that it was cut from or replaces, or that it was in before it was lifted.
@@ -172,7 +183,7 @@ impl World {
                 !revision.keeps(&world.track, world.track[node].piece) || rejoined.contains(&node)
             }
             Block::Switch(piece) | Block::Foul(_, piece) => !revision.keeps(&world.track, piece),
-            Block::Train(_) => false,
+            Block::Train(_) | Block::Car(_) => false,
         });
         self.revise_atlas(&revision);
         let old = mem::replace(&mut self.track, revision.track);

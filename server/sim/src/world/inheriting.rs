@@ -8,6 +8,7 @@ use highball_protocol::{Code, Problem, document::Document};
 use super::{World, way::Heed};
 use crate::{
     check::{Problems, first_few},
+    roads::Network,
     track::{Atlas, Piece, PieceId, Track},
 };
 
@@ -78,6 +79,13 @@ impl World {
             tally.note("scenery", &scenery.id, is_clear && self.track.add_scenery(scenery).is_ok());
         }
         self.atlas = Atlas::of(&self.track);
+        if self.roadway.network().roads().is_empty() && self.roadway.len() == 0 {
+            self.set_roads(Network::build(&old.roads, &mut Problems::default()));
+            self.on_roads(|roads, handles, rails| roads.place_all(&old.cars, handles, rails, &mut Problems::default()));
+            self.work_barriers();
+        }
+        old.roads.iter().for_each(|road| tally.note("roads", &road.obj_id, self.road(&road.obj_id).is_ok()));
+        old.cars.iter().for_each(|car| tally.note("cars", &car.id, self.car_state(&car.id).is_ok()));
         if let Some(list) = old.switch_list {
             tally.note("switch lists", "the switch list", self.resume_jobs(list).is_ok());
         }

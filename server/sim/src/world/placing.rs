@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use highball_protocol::{Code, Event, Handle, Problem, document, limits, state::TrainState};
+use highball_protocol::{Code, Event, Problem, document, limits, state::TrainState};
 
 use super::{Detail, World, way::Heed};
 use crate::{
@@ -144,7 +144,7 @@ impl World {
         self.train_ids.insert(consist.id.clone(), id);
         self.vehicle_ids.extend(consist.vehicles.iter().map(|vehicle| (vehicle.id.clone(), id)));
         self.axles += consist.axles.len();
-        let handle = self.next_handle();
+        let handle = self.handles.next();
         self.trains.insert(Train { consist: Arc::new(consist), handle, legs, motion, driver: None, blocked: None });
         self.unsaved.placed.mark(id.0);
         self.unsaved.moved.mark(id.0);
@@ -153,11 +153,6 @@ impl World {
             self.wake(id);
         }
         Ok(id)
-    }
-
-    pub(super) fn next_handle(&mut self) -> Handle {
-        self.last_handle = self.last_handle.wrapping_add(1);
-        Handle(self.last_handle)
     }
 
     fn next_train_id(&self) -> TrainId {

@@ -31,7 +31,7 @@ impl World {
             // A definition spells out lengths and axles, so nothing but the livery can come out differently.
             let consist = Consist::new(&self.trains[id.0].consist.definition(), &self.roster);
             self.trains[id.0].consist = Arc::new(consist.expect("a train's own definition is sound"));
-            self.trains[id.0].handle = self.next_handle();
+            self.trains[id.0].handle = self.handles.next();
             let train = self.introduce(id);
             self.events.push(Event::TrainChanged { train });
         }

@@ -14,6 +14,7 @@ use highball_protocol::{
 use super::{Header, World, jobs::Jobs, way::Heed};
 use crate::{
     marks::Marks,
+    roads::{RoadChanges, SavedRoads},
     track::{PieceId, Track},
     train::{Consist, Driver, End, Link, Motion, TrainId},
     units::Micrometres,
@@ -54,6 +55,7 @@ pub struct Changes {
     pub placed: Vec<Arc<Consist>>,
     /// Every placed train is here too.
     pub moved: Vec<TrainRecord>,
+    pub roads: RoadChanges,
 }
 
 /// A world as a store gives it back.
@@ -69,6 +71,7 @@ pub struct SavedWorld {
     pub spots: Vec<Spot>,
     pub switch_list: Option<SwitchList>,
     pub trains: Vec<(document::Train, TrainRecord)>,
+    pub roads: SavedRoads,
 }
 
 #[derive(Default)]
@@ -103,10 +106,11 @@ impl World {
         let Unsaved { track, removed, lifted, scenery, stock, spots, jobs, pieces, moved, .. } = &self.unsaved;
         let are_empty =
             removed.is_empty() && lifted.is_empty() && scenery.is_empty() && pieces.is_empty() && moved.is_empty();
-        *track || *stock || *spots || *jobs || !are_empty
+        *track || *stock || *spots || *jobs || !are_empty || self.roadway.has_changes()
     }
 
     pub fn take_changes(&mut self) -> Changes {
+        let roads = self.roadway.take_changes();
         let piece = |slot: usize| {
             let piece = &self.track[PieceId::at(slot)];
             (piece.ordinal, piece.in_state(self.switches[slot]))
@@ -140,6 +144,7 @@ impl World {
             removed: mem::take(&mut self.unsaved.removed),
             placed: self.unsaved.placed.take().into_iter().map(|slot| self.trains[slot].consist.clone()).collect(),
             moved: self.unsaved.moved.take().into_iter().map(record).collect(),
+            roads,
         }
     }
 
@@ -148,7 +153,8 @@ impl World {
         let mut document = Document::new(saved.pieces);
         (document.name, document.tick_rate) = (saved.header.name.clone(), saved.header.tick_rate);
         (document.stock, document.spots, document.scenery) = (saved.stock, saved.spots, saved.scenery);
-        document.backdrop = saved.backdrop;
+        let SavedRoads { roads, cars, races } = saved.roads;
+        (document.backdrop, document.roads) = (saved.backdrop, roads);
         let mut world = Self::new(document, saved.header.paused)?;
         (world.header, world.track.laid) = (saved.header, saved.laid.max(world.track.laid));
         for (train, record) in saved.trains {
@@ -156,6 +162,8 @@ impl World {
             world.restore_train(train, record).map_err(|problem| vec![problem.about(id)])?;
         }
         saved.switch_list.map_or(Ok(()), |list| world.resume_jobs(list)).map_err(|problem| vec![problem])?;
+        world.on_roads(|roads, handles, rails| roads.restore(cars, races, handles, rails)).map_err(|it| vec![it])?;
+        world.work_barriers();
         world.unsaved = Unsaved::default();
         Ok(world)
     }

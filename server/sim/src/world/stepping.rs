@@ -21,7 +21,7 @@ const HOPS_PER_TURN: usize = 16_384;
 impl World {
     /// Whether another tick could change anything.
     pub fn is_moving(&self) -> bool {
-        !self.settled && !self.active.is_empty()
+        !self.settled && !self.active.is_empty() || self.roadway.is_moving()
     }
 
     /// Lets time pass. Ticks in which nothing can move cost nothing.
@@ -86,6 +86,10 @@ impl World {
             self.doubt_jobs();
         }
         self.active = active;
+        if were_active > 0 {
+            self.work_barriers();
+        }
+        self.step_roads();
         self.header.tick += 1;
         self.review_jobs();
     }

@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     building::{Revision, Tolerated},
+    roads::{Network, Repaving},
     track::{PieceId, Track},
 };
 
@@ -52,8 +53,16 @@ impl Step {
         }
     }
 
+    pub(super) fn add_roads(&mut self, roads: Vec<Repaving>) {
+        self.size += roads.iter().map(Repaving::size).sum::<usize>();
+        self.cargo.roads = roads;
+    }
+
     /// Whether others have left it anything to do.
-    fn is_alive(&self, track: &Track) -> bool {
+    fn is_alive(&self, track: &Track, roads: &Network) -> bool {
+        if self.cargo.roads.iter().any(|change| change.is_stale(roads)) {
+            return false;
+        }
         let only_restores = self.lift.is_empty() && self.sweep.is_empty();
         only_restores
             || self.lift.iter().any(|piece| track.find_piece(piece.obj_id()).is_ok())
@@ -161,7 +170,9 @@ impl World {
         // The world is changed by a step that it holds, so the steps are out of it meanwhile.
         let (mut steps, member) = (std::mem::take(&mut self.steps), &actor.member.id);
         let pile = steps.piles.get(&(member.clone(), from)).into_iter().flat_map(|pile| pile.iter().enumerate().rev());
-        let newest = pile.map(|(index, (_, step))| (index, step)).find(|(_, step)| step.is_alive(&self.track));
+        let newest = pile
+            .map(|(index, (_, step))| (index, step))
+            .find(|(_, step)| step.is_alive(&self.track, self.roadway.network()));
         let taken = newest.ok_or_else(|| Problem::new(Code::NothingToUndo, nothing)).and_then(|(index, step)| {
             let revision = self.retrace(step)?;
             Ok((index, self.carry_out(actor, revision, &step.cargo)?))

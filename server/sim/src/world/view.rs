@@ -7,11 +7,13 @@ use highball_protocol::{
     backdrop::Backdrop,
     document::Document,
     jobs::{Spot, SwitchList},
+    roads::{CarState, LevelCrossing},
     state::{State, SwitchStatus, TrainState},
 };
 
 use super::{Header, World};
 use crate::{
+    roads,
     stock::Roster,
     track::{PieceId, Track},
     train::Train,
@@ -34,6 +36,8 @@ pub struct Snapshot {
     spots: Vec<Arc<Spot>>,
     switch_list: Option<SwitchList>,
     trains: Vec<Train>,
+    roads: roads::Snapshot,
+    crossings: Vec<LevelCrossing>,
 }
 
 impl Snapshot {
@@ -51,8 +55,13 @@ impl Snapshot {
             state.locked.extend(piece.settings.locked.then(|| piece.switch_id()));
         }
         (state.spots, state.switch_list) = (self.spots(), self.switch_list.clone());
-        state.look = self.header.look;
+        (state.look, state.crossings) = (self.header.look, self.crossings.clone());
+        self.roads.add_to_state(&mut state);
         state
+    }
+
+    pub fn cars(&self) -> Vec<CarState> {
+        self.roads.cars()
     }
 
     /// A document that builds this world again.
@@ -66,6 +75,7 @@ impl Snapshot {
         document.look = self.header.look;
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
         document.trains = self.trains.iter().map(|train| train.definition(&self.track)).collect();
+        self.roads.add_to_document(&mut document);
         document
     }
 
@@ -85,6 +95,8 @@ impl World {
             spots: self.spots.by_id.values().cloned().collect(),
             switch_list: self.switch_list(),
             trains: self.train_ids.values().map(|id| self.trains[id.0].clone()).collect(),
+            roads: self.roadway.snapshot(),
+            crossings: self.level_crossings(),
         }
     }
 
@@ -119,21 +131,32 @@ impl World {
         status
     }
 
-    /// Begins the next frame with the trains that moved or changed speed since the last, and says if there are any.
+    /// Begins the next frame with the trains and cars that moved or changed speed since the last, and says if there are any.
     pub fn begin_frame(&mut self) -> bool {
         self.unshown.drain_into(&mut self.shown);
-        !self.shown.is_empty()
+        self.roadway.begin_frame();
+        self.shown.len() + self.roadway.shown().len() > 0
     }
 
     /// Overwrites `frame`, keeping its memory. Unless it is a keyframe, call this straight after [`Self::begin_frame`].
     pub fn fill_frame(&self, frame: &mut Frame, keyframe: bool) {
         (frame.tick, frame.keyframe) = (self.header.tick, keyframe);
-        frame.movers.resize_with(if keyframe { self.trains.len() } else { self.shown.len() }, Mover::default);
-        let fill = |(mover, train): (&mut Mover, &Train)| train.fill(mover, &self.track);
         if keyframe {
-            frame.movers.iter_mut().zip(self.trains.iter().map(|(_, train)| train)).for_each(fill);
+            self.fill_movers(frame, self.trains.iter().map(|(_, train)| train), self.roadway.cars());
         } else {
-            frame.movers.iter_mut().zip(self.shown.iter().map(|&slot| &self.trains[slot])).for_each(fill);
+            self.fill_movers(frame, self.shown.iter().map(|&slot| &self.trains[slot]), self.roadway.shown());
         }
+    }
+
+    fn fill_movers<'a>(
+        &self,
+        frame: &mut Frame,
+        trains: impl ExactSizeIterator<Item = &'a Train>,
+        cars: impl ExactSizeIterator<Item = &'a roads::Car>,
+    ) {
+        frame.movers.resize_with(trains.len() + cars.len(), Mover::default);
+        let mut movers = frame.movers.iter_mut();
+        trains.zip(&mut movers).for_each(|(train, mover)| train.fill(mover, &self.track));
+        cars.zip(movers).for_each(|(car, mover)| car.fill(mover));
     }
 }

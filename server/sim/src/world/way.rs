@@ -31,7 +31,7 @@ pub(super) struct Way {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heed {
     Everything,
-    /// Not fouling: for trains that have stood there before.
+    /// Not fouling or cars: for trains that have stood there before.
     Buffers,
 }
 
@@ -45,7 +45,11 @@ impl World {
             Some((distance, Block::Foul(self.occupancy.within(foul.other, foul.other_zone)?, foul.piece)))
         });
         let mut room = self.track.node_ahead(from).1;
-        for (distance, block) in train.map(|(distance, train)| (distance, Block::Train(train))).into_iter().chain(fouls)
+        let train = train.map(|(distance, train)| (distance, Block::Train(train)));
+        let cars = self.crossings.cars_ahead(from).filter(|_| heed == Heed::Everything);
+        let car = cars.min_by_key(|&(distance, car)| (distance, self.roadway[car].id()));
+        for (distance, block) in
+            train.into_iter().chain(fouls).chain(car.map(|(distance, car)| (distance, Block::Car(car))))
         {
             if distance == Micrometres::ZERO {
                 return Err(block);
@@ -106,6 +110,10 @@ impl World {
                 by_train(Obstacle::Fouling, train, &format!("is too near {} to pass", self.switch_label(piece)))
             }
             Block::Foul(train, _) => by_train(Obstacle::Crossing, train, "is on the crossing"),
+            Block::Car(car) => {
+                let car = &self.roadway[car];
+                Blockage::new(Obstacle::Car, car.id().to_owned(), format!("{} is on the rails", car.label()))
+            }
             Block::EndOfTrack(node) => {
                 let node = &self.track[node].obj_id;
                 Blockage::new(Obstacle::EndOfTrack, node.clone(), format!("{node} is the end of the track"))

@@ -9,11 +9,16 @@ export type AnySchema =
   | AxleState
   | Backdrop
   | Ban
+  | Barrier
   | Blockage
+  | Car
+  | CarLook
+  | CarState
   | ChatLine
   | Command
   | Connection
   | Document
+  | Driveline
   | Easement
   | Edge
   | EdgeGeometry
@@ -37,10 +42,12 @@ export type AnySchema =
   | InvitationQuery
   | Job
   | JobKind
+  | KartTrack
   | Label
   | Layer
   | LayoutSaved
   | LayoutSummary
+  | LevelCrossing
   | Look
   | Meeting
   | Member
@@ -61,9 +68,15 @@ export type AnySchema =
   | Pose
   | Preview
   | Problem
+  | Race
   | Rail
   | Reply
   | Request
+  | Road
+  | RoadGraph
+  | RoadNode
+  | RoadPlace
+  | RoadUpload
   | Role
   | SavePoint
   | Scenery
@@ -73,6 +86,7 @@ export type AnySchema =
   | Side
   | Spot
   | SpotKind
+  | Standing
   | State
   | Stock
   | Switch
@@ -114,7 +128,15 @@ export type Transformation = [
 /**
  * The kinds of thing that stop a train.
  */
-export type Obstacle = "end_of_track" | "train" | "switch" | "crossing" | "fouling" | "other";
+export type Obstacle = "end_of_track" | "train" | "switch" | "crossing" | "fouling" | "car" | "other";
+/**
+ * The kinds of car, each with its usual wheelbase, track width and wheel radius.
+ */
+export type CarLook = "kart" | "saloon" | "lorry" | "bus";
+/**
+ * The number by which frames name a train or a car. A welcome or an event announces it before a frame uses it.
+ */
+export type Handle = number;
 /**
  * Something that a member asks of a layout. It is carried out whole, or refused and changes nothing.
  */
@@ -345,6 +367,83 @@ export type Command =
       type: "removeScenery";
     }
   | {
+      road: Road;
+      type: "setRoad";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "removeRoad";
+    }
+  | {
+      car: Car;
+      type: "placeCar";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      type: "removeCar";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      /**
+       * Of the inner rear wheel, in m/s; negative is backwards. Beyond the car's top speed it means top speed.
+       */
+      speed: number;
+      /**
+       * Of the inner front wheel; positive steers right. Beyond π/6 it means full lock.
+       */
+      theta: number;
+      type: "steer";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      type: "parkCar";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      /**
+       * A road's objId; by default the car's own, or else the nearest.
+       */
+      road?: string | null;
+      type: "selfDrive";
+    }
+  | {
+      /**
+       * Their ids, from the front of the grid; by default all that road's cars.
+       */
+      cars?: string[] | null;
+      /**
+       * Three by default.
+       */
+      laps?: number | null;
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "startRace";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "endRace";
+    }
+  | {
       type: "undo";
     }
   | {
@@ -502,10 +601,6 @@ export type ErrorBody = Problem & {
   title: string;
 };
 /**
- * The number by which frames name a train. A welcome or an event announces it before a frame uses it.
- */
-export type Handle = number;
-/**
  * What a member may do. Each role may do all that the ones before it may.
  */
 export type Role = "viewer" | "driver" | "dispatcher" | "builder" | "owner";
@@ -548,6 +643,10 @@ export type Request = Command & {
    */
   id?: string | null;
 };
+/**
+ * A road, or SuperTuxKart's files.
+ */
+export type RoadUpload = Road | KartTrack;
 export type ClientMessage =
   | ({
       type: "hello";
@@ -725,6 +824,71 @@ export type Event =
   | {
       switchList?: SwitchList | null;
       type: "jobsChanged";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "roadChanged";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "roadRemoved";
+    }
+  | {
+      car: CarState;
+      type: "carChanged";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      type: "carRemoved";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      /**
+       * How many it has done.
+       */
+      laps: number;
+      type: "carLapped";
+    }
+  | {
+      race: Race;
+      type: "raceChanged";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "raceEnded";
+    }
+  | {
+      /**
+       * All that there are now.
+       */
+      crossings: LevelCrossing[];
+      type: "crossingsChanged";
+    }
+  | {
+      /**
+       * Whether they are down.
+       */
+      closed: boolean;
+      /**
+       * The crossing's id.
+       */
+      crossing: string;
+      type: "barriersChanged";
     }
   | {
       member: Member;
@@ -999,11 +1163,24 @@ export interface Ban {
   time: number;
 }
 /**
+ * One boom of a level crossing.
+ */
+export interface Barrier {
+  /**
+   * The foot of its post, at the side of the road.
+   */
+  post: number[];
+  /**
+   * On the road, under the end of the lowered boom.
+   */
+  tip: number[];
+}
+/**
  * What stopped a train.
  */
 export interface Blockage {
   /**
-   * The id of the node, train or switch in the way.
+   * The id of the node, train, switch or car in the way.
    */
   by: string;
   /**
@@ -1011,6 +1188,152 @@ export interface Blockage {
    */
   detail: string;
   obstacle: Obstacle;
+}
+/**
+ * A road vehicle. It needs a `position`, a `road`, or both.
+ */
+export interface Car {
+  /**
+   * As `#rrggbb`.
+   */
+  colour?: string | null;
+  /**
+   * With `position`: 0 faces +x, and it grows to the left. By default the way of its road, or 0.
+   */
+  heading?: number | null;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  id: string;
+  /**
+   * The laps that it has done already.
+   */
+  laps?: number;
+  look?: CarLook | null;
+  /**
+   * In m/s; 50 by default.
+   */
+  maxSpeed?: number | null;
+  /**
+   * For people, who otherwise see its id.
+   */
+  name?: string | null;
+  /**
+   * True leaves a car with a `road` standing; otherwise it drives itself.
+   */
+  parked?: boolean;
+  /**
+   * On the ground under the middle of the rear axle. Without it, the car stands at its road's start, or as near behind
+   * that as there is room.
+   */
+  position?: number[] | null;
+  /**
+   * The objId of the road on which its laps are counted.
+   */
+  road?: string | null;
+  /**
+   * Decides which branches it takes and how briskly it drives. By default it follows from the id.
+   */
+  seed?: number | null;
+  /**
+   * From the left wheels to the right ones.
+   */
+  trackWidth?: number | null;
+  /**
+   * Of all four.
+   */
+  wheelRadius?: number | null;
+  /**
+   * From the rear axle to the front one.
+   */
+  wheelbase?: number | null;
+}
+/**
+ * One car.
+ */
+export interface CarState {
+  /**
+   * As frames have them, on the ground: the front one, turned by `theta`, and then the rear one.
+   */
+  axles: Transformation[];
+  /**
+   * As `#rrggbb`, if it has one.
+   */
+  colour?: string | null;
+  /**
+   * The id of the member who drives it, or null.
+   */
+  driver?: string | null;
+  /**
+   * That member's name, or null.
+   */
+  driverName?: string | null;
+  handle: Handle;
+  /**
+   * 0 faces +x, and it grows to the left.
+   */
+  heading: number;
+  /**
+   * Its id.
+   */
+  id: string;
+  /**
+   * The laps that it has done.
+   */
+  laps: number;
+  /**
+   * Of its body, which reaches equally far beyond each axle.
+   */
+  length: number;
+  look: CarLook;
+  /**
+   * Its top speed.
+   */
+  maxSpeed: number;
+  /**
+   * For people, who otherwise see its id.
+   */
+  name?: string | null;
+  /**
+   * On the ground under the middle of the rear axle.
+   */
+  position: number[];
+  /**
+   * The objId of the road on which its laps are counted, or null.
+   */
+  road?: string | null;
+  /**
+   * Whether it drives itself along that road.
+   */
+  selfDriving: boolean;
+  /**
+   * Of the inner rear wheel, in m/s; negative is backwards.
+   */
+  speed: number;
+  /**
+   * The angle of the inner front wheel; positive steers right.
+   */
+  theta: number;
+  /**
+   * From the left wheels to the right ones.
+   */
+  trackWidth: number;
+  /**
+   * Of all four.
+   */
+  wheelRadius: number;
+  /**
+   * In radians a second: front left, front right, rear left, rear right.
+   */
+  wheelRates: number[];
+  /**
+   * From the rear axle to the front one.
+   */
+  wheelbase: number;
+  /**
+   * Of its body.
+   */
+  width: number;
 }
 /**
  * Something that a member said.
@@ -1756,10 +2079,104 @@ export interface Scenery {
   position: number[];
 }
 /**
+ * A road as it is given: by `quads`, by `sections` or by `points`. A layout keeps it, and exports it, as quads.
+ */
+export interface Road {
+  /**
+   * The quads that traffic does not choose.
+   */
+  avoided?: number[];
+  /**
+   * Pairs of nodes, from and to. A node's first edge is its main one. By default the nodes make one loop.
+   */
+  edges?: number[][] | null;
+  /**
+   * The quads that maps leave off.
+   */
+  invisible?: number[];
+  /**
+   * For people.
+   */
+  name?: string | null;
+  /**
+   * Each node's quad, counted from 0. Node 0 starts the lap. By default each quad is a node.
+   */
+  nodes?: number[] | null;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`. A PUT takes it from the path.
+   */
+  objId?: string;
+  /**
+   * In place of `quads`: a smooth road through these points, and back to the first.
+   */
+  points?: number[][];
+  /**
+   * Each has four corners: start left, start right, end right, end left.
+   */
+  quads?: number[][][];
+  /**
+   * True turns every edge round.
+   */
+  reverse?: boolean;
+  /**
+   * In place of `quads`: driveline sections, which the server connects.
+   */
+  sections?: Driveline[];
+  /**
+   * What traffic keeps to, in m/s; 14 by default.
+   */
+  speedLimit?: number | null;
+  /**
+   * True ends a road at its last point. It then has a lane each way, and a turning circle at each end.
+   */
+  twoWay?: boolean;
+  /**
+   * Of a road through points; 8 m by default.
+   */
+  width?: number | null;
+}
+/**
+ * A run of quads between two lines of as many points.
+ */
+export interface Driveline {
+  /**
+   * True leaves it out of the graph: it is neither driven nor shown.
+   */
+  disabled?: boolean;
+  /**
+   * It leads to the quad nearest to this; by default the centre of its own last quad.
+   */
+  end?: number[] | null;
+  /**
+   * True leaves it off maps.
+   */
+  invisible?: boolean;
+  /**
+   * The driver's left side, in the order of driving.
+   */
+  left: number[][];
+  /**
+   * True makes it part of the lap; otherwise it is another way round some of the lap.
+   */
+  main?: boolean;
+  /**
+   * The right side.
+   */
+  right: number[][];
+  /**
+   * What it is connected by; by default the middle of its first two points.
+   */
+  start?: number[] | null;
+}
+/**
  * Track, and the trains on it.
  */
 export interface Document {
   backdrop?: Backdrop;
+  /**
+   * The road vehicles.
+   */
+  cars?: Car[];
   look?: Look;
   /**
    * A title for people.
@@ -1769,6 +2186,10 @@ export interface Document {
    * The track.
    */
   pieces: Piece[];
+  /**
+   * The roads.
+   */
+  roads?: Road[];
   /**
    * Trees, houses and platforms.
    */
@@ -2061,6 +2482,35 @@ export interface InvitationQuery {
   secret: string;
 }
 /**
+ * A road as SuperTuxKart's files.
+ */
+export interface KartTrack {
+  /**
+   * The text of graph.xml. Without it the quads make one loop.
+   */
+  graphXml?: string | null;
+  /**
+   * For people.
+   */
+  name?: string | null;
+  /**
+   * Added to every point, to put the track beside the railway.
+   */
+  offset?: number[] | null;
+  /**
+   * The text of quads.xml.
+   */
+  quadsXml: string;
+  /**
+   * True gives the track as a reversed race has it.
+   */
+  reverse?: boolean;
+  /**
+   * What traffic keeps to, in m/s; 14 by default.
+   */
+  speedLimit?: number | null;
+}
+/**
  * The reply to an upload.
  */
 export interface LayoutSaved {
@@ -2114,6 +2564,31 @@ export interface LayoutSummary {
    * How many trains it has.
    */
   trains: number;
+}
+/**
+ * Where a road crosses track on the level. The server finds these by itself.
+ */
+export interface LevelCrossing {
+  /**
+   * One across each lane on each side of the rails.
+   */
+  barriers: Barrier[];
+  /**
+   * Whether its barriers are down.
+   */
+  closed: boolean;
+  /**
+   * The objIds of the track's edges there.
+   */
+  edges: string[];
+  /**
+   * It may change with any edit to the track or the roads.
+   */
+  id: string;
+  /**
+   * On the rails.
+   */
+  position: number[];
 }
 /**
  * A request to change a member. What is left out stays.
@@ -2317,6 +2792,119 @@ export interface Switch {
   turntable?: boolean;
 }
 /**
+ * A race on one road. It stays, with its result, until it is ended or another is started there.
+ */
+export interface Race {
+  /**
+   * How many laps it lasts.
+   */
+  laps: number;
+  /**
+   * The road's objId.
+   */
+  road: string;
+  /**
+   * The leader first.
+   */
+  standings: Standing[];
+  /**
+   * Its cars are held on the grid until this tick.
+   */
+  startTick: number;
+}
+/**
+ * How one car is doing.
+ */
+export interface Standing {
+  /**
+   * The car's id.
+   */
+  car: string;
+  /**
+   * The laps that it has done.
+   */
+  laps: number;
+  /**
+   * How far it has fairly come from the start line, over all its laps; negative on the grid.
+   */
+  progress: number;
+  /**
+   * Its time from the start of the race to the finish, or null.
+   */
+  seconds?: number | null;
+}
+/**
+ * A road as the server has made it.
+ */
+export interface RoadGraph {
+  /**
+   * The quads that maps leave off.
+   */
+  invisible: number[];
+  /**
+   * Of the longest way round.
+   */
+  lapLength: number;
+  /**
+   * For people, or null.
+   */
+  name?: string | null;
+  /**
+   * Node 0 starts the lap.
+   */
+  nodes: RoadNode[];
+  /**
+   * Its id.
+   */
+  objId: string;
+  /**
+   * One that no node uses is not part of the road, and is not shown.
+   */
+  quads: number[][][];
+  /**
+   * What traffic keeps to, in m/s.
+   */
+  speedLimit: number;
+}
+/**
+ * One passage over a quad. It sits at the mean of the quad's corners.
+ */
+export interface RoadNode {
+  /**
+   * The length of the longest way to it from node 0.
+   */
+  distance: number;
+  /**
+   * Counted from 0.
+   */
+  quad: number;
+  /**
+   * The nodes that may follow, the main one first.
+   */
+  successors: number[];
+}
+/**
+ * Where a point is along a road.
+ */
+export interface RoadPlace {
+  /**
+   * On the line from some node to a successor.
+   */
+  closestPoint: number[];
+  /**
+   * From the start of the lap.
+   */
+  distance: number;
+  /**
+   * How far away that is.
+   */
+  offset: number;
+  /**
+   * Whether, seen from above, the point is on one of the road's quads.
+   */
+  onRoad: boolean;
+}
+/**
  * A copy of a whole layout, which it can be put back to.
  */
 export interface SavePoint {
@@ -2373,6 +2961,14 @@ export interface Shape {
  */
 export interface State {
   /**
+   * In the order of their ids.
+   */
+  cars: CarState[];
+  /**
+   * Where roads cross track on the level.
+   */
+  crossings: LevelCrossing[];
+  /**
    * The objIds of the switches that are locked.
    */
   locked: string[];
@@ -2393,6 +2989,14 @@ export interface State {
   pieceNames: {
     [k: string]: string;
   };
+  /**
+   * In the order of their roads.
+   */
+  races: Race[];
+  /**
+   * The objIds of the roads, in order.
+   */
+  roads: string[];
   /**
    * The named tracks, in the order of their ids.
    */
@@ -2626,11 +3230,11 @@ export interface Hello {
   token?: string;
 }
 /**
- * The trains that moved or changed speed in one tick. Its JSON has `"type": "frame"`.
+ * The trains and cars that moved or changed speed in one tick. Its JSON has `"type": "frame"`.
  */
 export interface Frame {
   /**
-   * Whether standing trains are here too.
+   * Whether standing ones are here too.
    */
   keyframe: boolean;
   /**
@@ -2643,11 +3247,11 @@ export interface Frame {
   tick: number;
 }
 /**
- * One train in a frame.
+ * One train or car in a frame.
  */
 export interface Mover {
   /**
-   * From the train's front to its rear.
+   * From the front to the rear. A car has two, and the front one is turned by its steering.
    */
   axles: Transformation[];
   handle: Handle;

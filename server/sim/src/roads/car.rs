@@ -1,0 +1,199 @@
+//! One car: how it is built, how it moves, and how clients see it.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3Swizzles};
+use highball_protocol::{
+    Code, Handle, Mover, Problem, Transformation, limits,
+    roads::{self as wire, CarLook, CarState},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ackermann::{Chassis, facing},
+    body::Body,
+    laps::Laps,
+    network::RoadId,
+    road::scramble,
+    traffic::Pilot,
+};
+use crate::{
+    Driver,
+    check::{self, Within, check_id, check_name},
+    geometry::transformation,
+};
+
+const DEFAULT_MAX_SPEED: f64 = 50.0;
+/// How far the body reaches beyond each axle, in wheelbases, and how wide it is, in track widths.
+const OVERHANG: f64 = 0.3;
+const WIDTH: f64 = 1.18;
+
+/// What does not change as it moves.
+#[derive(Debug)]
+pub struct Model {
+    /// Without a place, and with every default spelt out.
+    definition: wire::Car,
+    look: CarLook,
+    pub(super) chassis: Chassis,
+    pub(super) max_speed: f64,
+    pub(super) seed: u32,
+}
+
+impl Model {
+    pub(super) fn new(car: &wire::Car) -> Result<Self, Problem> {
+        check_id(&car.id).within("id")?;
+        car.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        let look = car.look.unwrap_or(match car.wheelbase.unwrap_or(2.7) {
+            ..2.0 => CarLook::Kart,
+            ..3.5 => CarLook::Saloon,
+            ..5.0 => CarLook::Lorry,
+            _ => CarLook::Bus,
+        });
+        let (wheelbase, track_width, wheel_radius) = match look {
+            CarLook::Kart => (1.5, 1.0, 0.25),
+            CarLook::Saloon => (2.7, 1.55, 0.32),
+            CarLook::Lorry => (4.0, 2.0, 0.48),
+            CarLook::Bus => (6.0, 2.1, 0.5),
+            _ => {
+                return Err(Problem::new(Code::BadField, "a car is a `kart`, `saloon`, `lorry` or `bus`").within("look"));
+            }
+        };
+        let chassis = Chassis {
+            wheelbase: check::in_range("wheelbase", car.wheelbase.unwrap_or(wheelbase), limits::WHEELBASE)?,
+            track_width: check::in_range("trackWidth", car.track_width.unwrap_or(track_width), limits::TRACK_WIDTH)?,
+            wheel_radius: check::in_range(
+                "wheelRadius",
+                car.wheel_radius.unwrap_or(wheel_radius),
+                limits::WHEEL_RADIUS,
+            )?,
+        };
+        let max_speed = check::in_range("maxSpeed", car.max_speed.unwrap_or(DEFAULT_MAX_SPEED), limits::SPEED)?;
+        let seed = car.seed.unwrap_or_else(|| car.id.bytes().fold(0, |seed, byte| scramble(seed, byte.into())));
+
+        let mut definition = wire::Car::new(&car.id);
+        (definition.name, definition.look) = (car.name.clone(), Some(look));
+        definition.colour = car.colour.as_deref().map(check::colour).transpose()?;
+        (definition.wheelbase, definition.track_width) = (Some(chassis.wheelbase), Some(chassis.track_width));
+        (definition.wheel_radius, definition.max_speed) = (Some(chassis.wheel_radius), Some(max_speed));
+        definition.seed = Some(seed);
+        Ok(Self { definition, look, chassis, max_speed, seed })
+    }
+
+    pub fn definition(&self) -> &wire::Car {
+        &self.definition
+    }
+
+    /// From the origin to the front of the body.
+    pub(super) fn nose(&self) -> f64 {
+        self.chassis.wheelbase * (1.0 + OVERHANG)
+    }
+
+    pub(super) fn body(&self, position: DVec3, heading: f64) -> Body {
+        let (along, Chassis { wheelbase, track_width, .. }) = (facing(heading), self.chassis);
+        let centre = position + along.extend(0.0).xzy() * wheelbase / 2.0;
+        Body { centre, along, half_length: wheelbase * (0.5 + OVERHANG), half_width: track_width * WIDTH / 2.0 }
+    }
+}
+
+/// A steering angle and a speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Controls {
+    pub(super) theta: f64,
+    pub(super) speed: f64,
+}
+
+/// All of a car that a tick can change. Its JSON is stored, so a new field needs a default.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CarMotion {
+    pub(super) position: DVec3,
+    pub(super) heading: f64,
+    /// Of the ground.
+    pub(super) up: DVec3,
+    pub(super) actual: Controls,
+    pub(super) wanted: Controls,
+    pub(super) laps: Laps,
+    /// Present while it drives itself, which needs a road.
+    pub(super) pilot: Option<Pilot>,
+    /// The tick at which its race starts, until it has finished.
+    pub(super) race_start: Option<u64>,
+}
+
+impl CarMotion {
+    pub(super) fn standing(position: DVec3, heading: f64) -> Self {
+        let (actual, wanted, laps, pilot, race_start) = Default::default();
+        Self { position, heading, up: DVec3::Y, actual, wanted, laps, pilot, race_start }
+    }
+
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.pilot.is_none() && self.actual == self.wanted && self.actual.speed == 0.0
+    }
+
+    /// Along the ground, and over the heading.
+    pub(super) fn forward(&self, level: glam::DVec2) -> DVec3 {
+        let level = level.extend(0.0).xzy();
+        (level * self.up.y - DVec3::Y * level.dot(self.up)).normalize_or(level)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Car {
+    pub(super) model: Arc<Model>,
+    pub(super) handle: Handle,
+    pub(super) road: Option<RoadId>,
+    pub(super) driver: Option<Driver>,
+    pub(super) motion: CarMotion,
+    /// It follows from the model and the motion.
+    pub(super) body: Body,
+}
+
+impl Car {
+    pub(crate) fn id(&self) -> &str {
+        &self.model.definition.id
+    }
+
+    /// What sentences call it.
+    pub(crate) fn label(&self) -> &str {
+        self.model.definition.name.as_deref().unwrap_or(self.id())
+    }
+
+    fn axles(&self) -> [Transformation; 2] {
+        let (CarMotion { position, actual, .. }, forward) = (self.motion, self.motion.forward(self.body.along));
+        let up = self.motion.up.reject_from_normalized(forward).normalize_or(DVec3::Y);
+        let (sin, cos) = libm::sincos(actual.theta);
+        let front = position + forward * self.model.chassis.wheelbase;
+        [transformation(front, forward * cos + forward.cross(up) * sin, up), transformation(position, forward, up)]
+    }
+
+    /// Overwrites a mover, keeping its memory.
+    pub(crate) fn fill(&self, mover: &mut Mover) {
+        (mover.handle, mover.speed) = (self.handle, self.motion.actual.speed);
+        mover.axles.clear();
+        mover.axles.extend(self.axles());
+        mover.turns.clear();
+    }
+
+    pub(super) fn state(&self, road: Option<&str>) -> CarState {
+        let (Model { definition, look, chassis, max_speed, .. }, motion) = (&*self.model, &self.motion);
+        let mut state = CarState::new(definition.id.clone(), self.handle, *look);
+        (state.name, state.colour) = (definition.name.clone(), definition.colour.clone());
+        Chassis { wheelbase: state.wheelbase, track_width: state.track_width, wheel_radius: state.wheel_radius } =
+            *chassis;
+        (state.length, state.width) = (2.0 * self.body.half_length, 2.0 * self.body.half_width);
+        (state.position, state.heading, state.max_speed) = (motion.position.into(), motion.heading, *max_speed);
+        Controls { theta: state.theta, speed: state.speed } = motion.actual;
+        (state.wheel_rates, state.axles) = (chassis.wheel_rates(state.theta, state.speed), self.axles().to_vec());
+        (state.road, state.self_driving) = (road.map(str::to_owned), motion.pilot.is_some());
+        state.laps = motion.laps.done;
+        (state.driver, state.driver_name) = self.driver.clone().map(|driver| (driver.member, driver.name)).unzip();
+        state
+    }
+
+    /// As it stands now.
+    pub(super) fn definition(&self, road: Option<&str>) -> wire::Car {
+        let mut car = self.model.definition.clone();
+        (car.position, car.heading) = (Some(self.motion.position.into()), Some(self.motion.heading));
+        (car.road, car.parked) = (road.map(str::to_owned), road.is_some() && self.motion.pilot.is_none());
+        car.laps = self.motion.laps.done;
+        car
+    }
+}

@@ -1,0 +1,110 @@
+//! Steering by hand, and the rule that a car has at most one driver, who is a member or the car itself.
+
+use highball_protocol::{Code, Member, Problem, Role, limits};
+
+use super::{
+    CarId, Roadway,
+    ackermann::FULL_LOCK,
+    car::Controls,
+    laps::Laps,
+    placing::{check_near, joining},
+    traffic::Pilot,
+};
+use crate::{
+    Actor, Driver,
+    check::{self, Within},
+};
+
+impl Roadway {
+    pub(crate) fn steer(&mut self, actor: &Actor, name: &str, theta: f64, speed: f64) -> Result<(), Problem> {
+        let (id, most) = (self.available_to(actor, name)?, *limits::SPEED.end());
+        let theta =
+            check::in_range("theta", theta, -std::f64::consts::PI..=std::f64::consts::PI)?.clamp(-FULL_LOCK, FULL_LOCK);
+        let top = self[id].model.max_speed;
+        let speed = check::in_range("speed", speed, -most..=most)?.clamp(-top, top);
+        self.cars[id.0].motion.wanted = Controls { theta, speed };
+        self.hand_to(id, Some(actor.driver()), None);
+        Ok(())
+    }
+
+    pub(crate) fn park(&mut self, actor: &Actor, name: &str) -> Result<(), Problem> {
+        self.abandon(self.at_disposal_of(actor, name)?);
+        Ok(())
+    }
+
+    pub(crate) fn self_drive(&mut self, actor: &Actor, name: &str, road: Option<&str>) -> Result<(), Problem> {
+        let id = self.at_disposal_of(actor, name)?;
+        let (car, position) = (&self[id], self[id].motion.position);
+        let named = road.map(|road| self.network.id_of(road)).transpose().within("road")?;
+        let nearest = || self.network.nearest(position, limits::WAY_TO_ROAD).map(|(road, _)| road);
+        let missing = || {
+            Problem::new(Code::OffRoad, format!("there is no road within {} m of {}", limits::WAY_TO_ROAD, car.label()))
+        };
+        let road_id = named.or(car.road).or_else(nearest).ok_or_else(missing)?;
+        if car.motion.pilot.is_some() && car.road == Some(road_id) {
+            return Ok(());
+        }
+        let road = &self.network[road_id];
+        check_near(road, car.label(), position)?;
+
+        let ((route, distance), mut laps) =
+            (joining(road, &car.model, position, Some(car.motion.heading)), car.motion.laps);
+        if car.road == Some(road_id) {
+            laps.rejoin(road, distance);
+        } else {
+            laps = Laps::starting(road, 0, distance);
+            self.leave_race(id);
+            self.set_pilot(id, None);
+        }
+        (self.cars[id.0].road, self.cars[id.0].motion.laps) = (Some(road_id), laps);
+        self.hand_to(id, None, Some(Pilot::new(route)));
+        Ok(())
+    }
+
+    /// The cars of drivers who are gone brake, and are free at once.
+    pub(crate) fn lose_drivers(&mut self, is_gone: impl Fn(&Driver) -> bool) {
+        self.driven(is_gone).into_iter().for_each(|id| self.abandon(id));
+    }
+
+    pub(crate) fn rename_driver(&mut self, member: &Member) {
+        for id in self.driven(|driver| driver.member == member.id) {
+            self.hand_to(
+                id,
+                self[id].driver.clone().map(|driver| Driver { name: member.name.clone(), ..driver }),
+                None,
+            );
+        }
+    }
+
+    fn driven(&self, by: impl Fn(&Driver) -> bool) -> Vec<CarId> {
+        self.order.iter().copied().filter(|&id| self[id].driver.as_ref().is_some_and(&by)).collect()
+    }
+
+    pub(super) fn abandon(&mut self, id: CarId) {
+        self.cars[id.0].motion.wanted.speed = 0.0;
+        self.hand_to(id, None, None);
+    }
+
+    fn hand_to(&mut self, id: CarId, driver: Option<Driver>, pilot: Option<Pilot>) {
+        let car = &self[id];
+        let who = |driver: &Option<Driver>| driver.clone().map(|driver| (driver.member, driver.name));
+        let is_news = who(&car.driver) != who(&driver) || car.motion.pilot.is_some() || pilot.is_some();
+        self.cars[id.0].driver = driver;
+        self.set_pilot(id, pilot);
+        self.unsaved.moved.mark(id.0);
+        if is_news { self.announce(id) } else { self.wake() }
+    }
+
+    /// A dispatcher may overrule a car's driver.
+    fn at_disposal_of(&self, actor: &Actor, name: &str) -> Result<CarId, Problem> {
+        if actor.member.role >= Role::Dispatcher { self.find_car(name) } else { self.available_to(actor, name) }
+    }
+
+    fn available_to(&self, actor: &Actor, name: &str) -> Result<CarId, Problem> {
+        let id = self.find_car(name)?;
+        match self[id].driver.as_ref().filter(|driver| driver.member != actor.member.id) {
+            Some(other) => Err(Problem::new(Code::CarInUse, format!("{} is driving {}", other.name, self[id].label()))),
+            None => Ok(id),
+        }
+    }
+}

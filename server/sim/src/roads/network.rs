@@ -1,0 +1,151 @@
+//! All the roads of a layout, and the places where their lanes meet. It never changes: an edit makes another.
+
+use std::{ops::Index, sync::Arc};
+
+use glam::{DVec3, Vec3Swizzles};
+use highball_protocol::{Code, Problem, limits};
+use rstar::{AABB, Envelope};
+
+use super::{
+    Road,
+    body::SAME_LEVEL,
+    road::{Lanes, check_length},
+};
+use crate::check::{self, Work};
+
+/// Lanes that come this near are too near for two cars.
+const LANE_SPACING: f64 = 3.0;
+/// Waypoints this near along a lane are the same lane, however it bends.
+const SAME_LANE: f64 = 10.0;
+/// Further than this above or below a road, a car is not on it; further beside it, it keeps its own height.
+const KERB: f64 = 3.0;
+const EMBANKMENT: f64 = 30.0;
+
+/// A road's place in the order of ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct RoadId(pub(super) usize);
+
+/// One waypoint of one road.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Spot {
+    pub(super) road: RoadId,
+    pub(super) waypoint: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Network {
+    pub(super) roads: Vec<Arc<Road>>,
+    pub(super) meetings: Vec<[Spot; 2]>,
+}
+
+impl Network {
+    /// No two roads may have the same id.
+    pub(crate) fn new(mut roads: Vec<Arc<Road>>) -> Result<Self, Problem> {
+        check_totals(&roads)?;
+        roads.sort_by(|one, other| one.id().cmp(other.id()));
+        let mut network = Self { roads, meetings: Vec::new() };
+        network.meetings = network.find_meetings()?;
+        Ok(network)
+    }
+
+    fn find_meetings(&self) -> Result<Vec<[Spot; 2]>, Problem> {
+        let mut work = Work { left: limits::JUNCTION_WORK, too_much: "too many lanes lie on top of each other" };
+        let mut meetings = Vec::new();
+        for (road, lanes) in self.ids().map(|road| (road, &self[road].lanes)) {
+            for (waypoint, position) in (0..).zip(lanes.waypoints.iter().map(|waypoint| waypoint.position)) {
+                let spot = Spot { road, waypoint };
+                for other in self.spots_near(position, LANE_SPACING).filter(|&other| other > spot) {
+                    work.spend(1)?;
+                    let is_same_lane = other.road == road
+                        && (leads_to(lanes, waypoint, other.waypoint, &mut work)?
+                            || leads_to(lanes, other.waypoint, waypoint, &mut work)?);
+                    meetings.extend((!is_same_lane).then_some([spot, other]));
+                }
+            }
+        }
+        Ok(meetings)
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = RoadId> + use<> {
+        (0..self.roads.len()).map(RoadId)
+    }
+
+    pub(crate) fn roads(&self) -> &[Arc<Road>] {
+        &self.roads
+    }
+
+    pub(super) fn id_of(&self, name: &str) -> Result<RoadId, Problem> {
+        let missing = |_| Problem::new(Code::UnknownRoad, format!("there is no road \"{name}\""));
+        self.roads.binary_search_by(|road| road.id().cmp(name)).map(RoadId).map_err(missing)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<&Arc<Road>, Problem> {
+        Ok(&self.roads[self.id_of(name)?.0])
+    }
+
+    fn spots_in(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = Spot> {
+        let roads = self.ids().filter(move |&road| self[road].lanes.envelope().intersects(&area));
+        roads.flat_map(move |road| self[road].lanes.within(area).map(move |waypoint| Spot { road, waypoint }))
+    }
+
+    /// Those on the same level.
+    pub(crate) fn spots_near(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Spot> {
+        self.spots_in(square(point, reach)).filter(move |spot| {
+            let apart = self[spot.road].lanes[spot.waypoint].position - point;
+            apart.xz().length_squared() < reach * reach && apart.y.abs() < SAME_LEVEL
+        })
+    }
+
+    /// Whether some lane, on any level, may come within reach of a point.
+    pub(crate) fn may_reach(&self, point: DVec3, reach: f64) -> bool {
+        self.spots_in(square(point, reach)).next().is_some()
+    }
+
+    /// The height and the normal of what a car stands on, wherever it is.
+    pub(super) fn ground(&self, position: DVec3) -> (f64, DVec3) {
+        let drop = |height: f64| (height - position.y).abs();
+        let paving = self.roads.iter().filter_map(|road| road.surface.under(position));
+        let paving = paving.filter(|(height, _)| drop(*height) < KERB).min_by(|a, b| drop(a.0).total_cmp(&drop(b.0)));
+        paving
+            .unwrap_or_else(|| (self.nearest(position, EMBANKMENT).map_or(position.y, |(_, point)| point.y), DVec3::Y))
+    }
+
+    /// The nearest road within reach, and its nearest point.
+    pub(super) fn nearest(&self, position: DVec3, reach: f64) -> Option<(RoadId, DVec3)> {
+        let roads = self.ids().filter(|&road| self[road].lanes.envelope().intersects(&square(position, reach)));
+        let found = roads.filter_map(|road| Some((road, self[road].graph.around(position).next()?)));
+        let (road, found) = found.min_by(|one, other| one.1.offset.total_cmp(&other.1.offset))?;
+        (found.offset <= reach).then_some((road, found.point))
+    }
+}
+
+impl Index<RoadId> for Network {
+    type Output = Road;
+
+    fn index(&self, road: RoadId) -> &Road {
+        &self.roads[road.0]
+    }
+}
+
+pub(super) fn check_totals(roads: &[Arc<Road>]) -> Result<(), Problem> {
+    check::at_most(roads.len(), limits::ROADS, "roads on a layout")?;
+    check::at_most(roads.iter().map(|road| road.size()).sum(), limits::QUADS, "quads or nodes in all roads")?;
+    check_length(roads.iter().map(|road| road.lanes.length).sum())
+}
+
+pub(crate) fn square(centre: DVec3, reach: f64) -> AABB<[f64; 2]> {
+    AABB::from_corners((centre.xz() - reach).into(), (centre.xz() + reach).into())
+}
+
+fn leads_to(lanes: &Lanes, from: u32, to: u32, work: &mut Work) -> Result<bool, Problem> {
+    let mut waiting = smallvec::SmallVec::<[_; 4]>::from_slice(&[(from, 0.0)]);
+    while let Some((at, come)) = waiting.pop() {
+        work.spend(1)?;
+        if at == to {
+            return Ok(true);
+        }
+        let onwards = lanes[at].links.iter().map(|link| (link.to, come + link.length));
+        waiting.extend(onwards.filter(|&(next, come)| come <= SAME_LANE && next != from));
+    }
+    Ok(false)
+}

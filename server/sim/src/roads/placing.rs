@@ -1,0 +1,224 @@
+//! Putting cars down, and taking them away.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::{DVec3, Vec3Swizzles};
+use highball_protocol::{Code, Event, Problem, limits, roads as wire};
+
+use super::{
+    Car, CarId, CarMotion, Model, Rails, Road, Roadway,
+    ackermann::{facing, heading_of},
+    body::Body,
+    laps::Laps,
+    network::RoadId,
+    road::Route,
+    traffic::{GAP, Pilot},
+};
+use crate::{
+    check::{self, Problems, Within},
+    geometry::wrapped,
+    handles::Handles,
+};
+
+/// Waypoints among which a car looks for the one to go on from.
+const WAYPOINTS_TRIED: usize = 64;
+/// A lane that runs the car's way is as good as one that runs against it and is this much nearer.
+const WRONG_WAY: f64 = 6.0;
+
+/// For each road, how many waypoints behind its start are known to be taken.
+pub(super) type Queues = BTreeMap<RoadId, usize>;
+
+impl Roadway {
+    /// The `placeCar` command.
+    pub(crate) fn place(
+        &mut self,
+        car: &wire::Car,
+        handles: &mut Handles,
+        rails: &mut impl Rails,
+    ) -> Result<(), Problem> {
+        let (model, road, motion) = self.admit(car, &mut Queues::new(), rails)?;
+        let body = model.body(motion.position, motion.heading);
+        let no_room =
+            |what: &str| Problem::new(Code::NoRoom, format!("{} does not fit there: {what} is in the way", car.id));
+        if let Some(other) =
+            self.cars_at(&body).filter(|&other| self[other].body.overlaps(&body)).map(|other| self[other].label()).min()
+        {
+            return Err(no_room(other));
+        }
+        if rails.is_taken(&body) {
+            return Err(no_room("a train"));
+        }
+        let id = self.put(model, road, motion, handles, rails);
+        self.announce(id);
+        Ok(())
+    }
+
+    /// Cars that have stood somewhere before stand there again, whatever else does.
+    pub(crate) fn place_all(
+        &mut self,
+        cars: &[wire::Car],
+        handles: &mut Handles,
+        rails: &mut impl Rails,
+        problems: &mut Problems,
+    ) {
+        let mut queues = Queues::new();
+        problems.each("cars", cars, |car| {
+            let placed = self.admit(car, &mut queues, rails).map(|(model, road, motion)| {
+                let id = self.put(model, road, motion, handles, rails);
+                self.announce(id);
+            });
+            (&car.id, placed)
+        });
+    }
+
+    pub(super) fn admit_model(&self, car: &wire::Car) -> Result<(Model, Option<RoadId>), Problem> {
+        let model = Model::new(car)?;
+        if self.rank(&car.id).is_ok() {
+            return Err(check::taken("car", &car.id).within("id"));
+        }
+        check::at_most(self.len() + 1, limits::CARS, "cars on a layout")?;
+        Ok((model, car.road.as_deref().map(|road| self.network.id_of(road)).transpose().within("road")?))
+    }
+
+    fn admit(
+        &self,
+        car: &wire::Car,
+        queues: &mut Queues,
+        rails: &impl Rails,
+    ) -> Result<(Model, Option<RoadId>, CarMotion), Problem> {
+        let (model, road) = self.admit_model(car)?;
+        let position = car.position.map(|position| check::vector("position", position)).transpose()?;
+        let heading = car.heading.map(check::heading).transpose()?.map(wrapped);
+        let mut motion = match (position, road) {
+            (Some(position), None) => CarMotion::standing(position, heading.unwrap_or(0.0)),
+            (Some(position), Some(road)) => {
+                let road = &self.network[road];
+                let (route, distance) = joining(road, &model, position, heading);
+                let mut motion =
+                    CarMotion::standing(position, heading.unwrap_or_else(|| lane_heading(road, &model, route)));
+                motion.laps = Laps::starting(road, 0, distance);
+                motion.up = self.network.ground(position).1;
+                if !car.parked {
+                    check_near(road, &car.id, position).within("position")?;
+                    motion.pilot = Some(Pilot::new(route));
+                }
+                motion
+            }
+            (None, Some(road)) if heading.is_none() => {
+                let is_free = |body: &Body| self.is_free(body, |_| true, rails);
+                self.behind_start(road, &model, queues.entry(road).or_default(), is_free)?
+            }
+            (None, _) => {
+                return Err(Problem::new(Code::BadField, "a car needs a `position`, or a `road` and no `heading`"));
+            }
+        };
+        motion.pilot = motion.pilot.filter(|_| !car.parked);
+        if let Some(road) = road {
+            motion.laps = Laps::starting(&self.network[road], car.laps, motion.laps.progress);
+        }
+        Ok((model, road, motion))
+    }
+
+    /// Whether a car could wait there, clear of trains and of the cars that count.
+    pub(super) fn is_free(&self, body: &Body, counts: impl Fn(CarId) -> bool, rails: &impl Rails) -> bool {
+        !self.cars_at(body).any(|other| counts(other) && self[other].body.overlaps(body)) && !rails.is_taken(body)
+    }
+
+    /// The first free place on the main lane, going back from the start.
+    pub(super) fn behind_start(
+        &self,
+        id: RoadId,
+        model: &Model,
+        back: &mut usize,
+        is_free: impl Fn(&Body) -> bool,
+    ) -> Result<CarMotion, Problem> {
+        let road = &self.network[id];
+        let main = &road.lanes.main;
+        while *back < main.len() {
+            let route = Route { waypoint: main[(main.len() - *back) % main.len()], seed: model.seed };
+            let waypoint = &road.lanes[route.waypoint];
+            if route.waypoint == 0 || self.junctions.at(id, route.waypoint).is_none() {
+                let mut motion = CarMotion::standing(waypoint.position, lane_heading(road, model, route));
+                if is_free(&model.body(motion.position, motion.heading).lengthened(1.5 * GAP)) {
+                    motion.laps.progress = if route.waypoint == 0 { 0.0 } else { waypoint.distance - road.graph.lap };
+                    (motion.up, motion.pilot) = (waypoint.up, Some(Pilot::new(route)));
+                    return Ok(motion);
+                }
+            }
+            *back += 1;
+        }
+        Err(Problem::new(Code::NoRoom, format!("the road {} has no room for {}", road.id(), model.definition().id)))
+    }
+
+    pub(super) fn put(
+        &mut self,
+        model: Model,
+        road: Option<RoadId>,
+        motion: CarMotion,
+        handles: &mut Handles,
+        rails: &mut impl Rails,
+    ) -> CarId {
+        let rank = self.rank(&model.definition().id).unwrap_or_else(|rank| rank);
+        let (body, pilot) = (model.body(motion.position, motion.heading), motion.pilot);
+        let motion = CarMotion { pilot: None, ..motion };
+        let id = CarId(self.cars.insert(Car {
+            model: Arc::new(model),
+            handle: handles.next(),
+            road,
+            driver: None,
+            motion,
+            body,
+        }));
+        self.order.insert(rank, id);
+        self.grid.insert(id, &body);
+        self.set_pilot(id, pilot);
+        rails.put(id, Some(&body));
+        self.unsaved.placed.mark(id.0);
+        self.unsaved.moved.mark(id.0);
+        self.wake();
+        id
+    }
+
+    pub(crate) fn remove(&mut self, name: &str, rails: &mut impl Rails) -> Result<(), Problem> {
+        let id = self.find_car(name)?;
+        self.leave_race(id);
+        self.set_pilot(id, None);
+        self.order.retain(|&other| other != id);
+        self.grid.remove(id, &self.cars.remove(id.0).body);
+        rails.put(id, None);
+        self.unshown.unmark(id.0);
+        self.unsaved.forget(id, name);
+        self.events.push(Event::CarRemoved { car: name.to_owned() });
+        self.wake();
+        Ok(())
+    }
+}
+
+pub(super) fn check_near(road: &Road, car: &str, position: DVec3) -> Result<(), Problem> {
+    let offset = road.graph.locate(position, None).offset;
+    if offset <= limits::WAY_TO_ROAD || road.surface.under(position).is_some() {
+        return Ok(());
+    }
+    let detail =
+        format!("{car} is {offset:.0} m from {}, and finds its own way from {} m", road.id(), limits::WAY_TO_ROAD);
+    Err(Problem::new(Code::OffRoad, detail))
+}
+
+/// Where a car would take to a road's lanes, and how far round the lap that is.
+pub(super) fn joining(road: &Road, model: &Model, position: DVec3, heading: Option<f64>) -> (Route, f64) {
+    let cost = |&waypoint: &u32| {
+        let agreement = heading.map_or(1.0, |heading| facing(heading).dot(road.lanes[waypoint].links[0].direction));
+        road.lanes[waypoint].position.distance(position) + WRONG_WAY * (1.0 - agreement) / 2.0
+    };
+    let waypoint =
+        road.lanes.around(position).take(WAYPOINTS_TRIED).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
+    (Route { waypoint, seed: model.seed }, road.lanes[waypoint].distance)
+}
+
+/// With both axles on the lane.
+fn lane_heading(road: &Road, model: &Model, route: Route) -> f64 {
+    let from = road.lanes[route.waypoint].position.xz();
+    let mut ahead =
+        road.lanes.along(route).take(WAYPOINTS_TRIED).map(|(_, link)| road.lanes[link.to].position.xz() - from);
+    ahead.find(|run| run.length() >= model.chassis.wheelbase).map_or(0.0, heading_of)
+}

@@ -1,0 +1,134 @@
+//! What a store has to write to keep up with the roads, and how cars are put back from it.
+
+use std::{collections::BTreeSet, mem, sync::Arc};
+
+use highball_protocol::{
+    Code, Problem, limits,
+    roads::{self as wire, Race},
+};
+
+use super::{CarId, CarMotion, Model, Rails, Road, Roadway, placing::joining, road_name, traffic::Pilot};
+use crate::{Driver, check, handles::Handles, marks::Marks};
+
+/// Where one car is and how it moves.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CarRecord {
+    pub id: String,
+    pub road: Option<String>,
+    pub driver: Option<Driver>,
+    pub motion: CarMotion,
+}
+
+/// Apply its fields in order.
+pub struct RoadChanges {
+    /// Whether it replaces all roads and cars.
+    pub is_whole: bool,
+    /// The ids of roads that have gone or changed.
+    pub lifted: Vec<String>,
+    pub laid: Vec<Arc<Road>>,
+    pub races: Option<Vec<Race>>,
+    pub removed: Vec<String>,
+    pub placed: Vec<Arc<Model>>,
+    /// Every placed car is here too.
+    pub moved: Vec<CarRecord>,
+}
+
+/// As a store gives them back.
+#[derive(Default)]
+pub struct SavedRoads {
+    pub roads: Vec<wire::Road>,
+    pub cars: Vec<(wire::Car, CarRecord)>,
+    pub races: Vec<Race>,
+}
+
+#[derive(Default)]
+pub(super) struct Unsaved {
+    is_whole: bool,
+    removed: Vec<String>,
+    pub(super) roads: BTreeSet<String>,
+    pub(super) races: bool,
+    pub(super) placed: Marks,
+    pub(super) moved: Marks,
+}
+
+impl Unsaved {
+    pub(super) fn everything() -> Self {
+        Self { is_whole: true, races: true, ..Self::default() }
+    }
+
+    pub(super) fn forget(&mut self, id: CarId, name: &str) {
+        self.placed.unmark(id.0);
+        self.moved.unmark(id.0);
+        self.removed.push(name.to_owned());
+    }
+}
+
+impl Roadway {
+    pub(crate) fn has_changes(&self) -> bool {
+        let Unsaved { is_whole, removed, roads, races, moved, .. } = &self.unsaved;
+        *is_whole || *races || !(removed.is_empty() && roads.is_empty() && moved.is_empty())
+    }
+
+    pub(crate) fn take_changes(&mut self) -> RoadChanges {
+        let (is_whole, lifted) = (mem::take(&mut self.unsaved.is_whole), mem::take(&mut self.unsaved.roads));
+        let record = |slot: usize| {
+            let car = &self.cars[slot];
+            let road = road_name(&self.network, car).map(str::to_owned);
+            CarRecord { id: car.id().to_owned(), road, driver: car.driver.clone(), motion: car.motion }
+        };
+        RoadChanges {
+            is_whole,
+            laid: self.network.roads.iter().filter(|road| is_whole || lifted.contains(road.id())).cloned().collect(),
+            lifted: lifted.into_iter().collect(),
+            races: mem::take(&mut self.unsaved.races).then(|| self.races.values().cloned().collect()),
+            removed: mem::take(&mut self.unsaved.removed),
+            placed: self.unsaved.placed.take().into_iter().map(|slot| self.cars[slot].model.clone()).collect(),
+            moved: self.unsaved.moved.take().into_iter().map(record).collect(),
+        }
+    }
+
+    /// Connections do not survive this, so a car that was driven over one brakes.
+    pub(crate) fn restore(
+        &mut self,
+        cars: Vec<(wire::Car, CarRecord)>,
+        races: Vec<Race>,
+        handles: &mut Handles,
+        rails: &mut impl Rails,
+    ) -> Result<(), Problem> {
+        for (mut car, CarRecord { id, road, driver, mut motion }) in cars {
+            car.road = road;
+            let (model, road) = self.admit_model(&car).map_err(|problem| problem.about(&id))?;
+            check_motion(&motion, &model).map_err(|problem| problem.about(&id))?;
+            motion.pilot = motion
+                .pilot
+                .zip(road)
+                .map(|(pilot, road)| self.reoriented(pilot, &self.network[road], &model, &motion));
+            let id = self.put(model, road, motion, handles, rails);
+            self.cars[id.0].driver = driver;
+        }
+        self.races = races.into_iter().map(|race| (race.road.clone(), race)).collect();
+        self.unsaved = Unsaved::default();
+        self.lose_drivers(|driver| driver.link.is_some());
+        self.events.clear();
+        Ok(())
+    }
+
+    /// Another release may number a road's waypoints differently.
+    fn reoriented(&self, pilot: Pilot, road: &Road, model: &Model, motion: &CarMotion) -> Pilot {
+        let waypoint = road.lanes.waypoints.get(pilot.route.waypoint as usize);
+        if waypoint.is_some_and(|waypoint| waypoint.position.distance(motion.position) <= 2.0 * limits::WAY_TO_ROAD) {
+            return pilot;
+        }
+        Pilot::new(joining(road, model, motion.position, Some(motion.heading)).0)
+    }
+}
+
+fn check_motion(motion: &CarMotion, model: &Model) -> Result<(), Problem> {
+    check::point(motion.position.into())?;
+    let is_sound =
+        |controls: super::car::Controls| controls.speed.abs() <= model.max_speed && controls.theta.abs() <= 1.0;
+    if is_sound(motion.actual) && is_sound(motion.wanted) && motion.up.is_normalized() {
+        return Ok(());
+    }
+    Err(Problem::new(Code::OutOfRange, "the car's stored motion is beyond its limits"))
+}

@@ -11,6 +11,7 @@ import { Session } from "./network/session";
 import { showBanner } from "./panels/banner";
 import { advice, bench } from "./panels/bench";
 import { cab } from "./panels/cab";
+import { carDesk } from "./panels/car-desk";
 import { company } from "./panels/company";
 import { closeDialogs } from "./panels/dialog";
 import { box, el } from "./panels/dom";
@@ -18,6 +19,7 @@ import { jobs } from "./panels/jobs";
 import { listenForKeys } from "./panels/keys";
 import { Palette } from "./panels/palette";
 import { prompt } from "./panels/prompt";
+import { raceBoard } from "./panels/race";
 import { toast } from "./panels/toasts";
 import { topBar, viewChooser } from "./panels/top-bar";
 import { toyBox } from "./panels/toy";
@@ -28,6 +30,7 @@ import { Stage } from "./stage";
 import { Controls } from "./state/controls";
 import { Pointer } from "./state/pointer";
 import { changesTrains } from "./state/railway";
+import { Wheel } from "./state/wheel";
 import { capitalized, trainName } from "./state/words";
 
 export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: AbortSignal): HTMLElement {
@@ -47,14 +50,15 @@ export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: A
   showBanner(banner, session, status);
 
   const controls = new Controls(session.railway, (command) => session.order(command));
+  const wheel = new Wheel(session.railway, (command) => session.order(command));
   const lookout = new Lookout(session, controls);
   const pointer = new Pointer();
   const workshop = openWorkshop(session, pointer);
   const { builder } = workshop;
   const palette = new Palette(builder);
-  const stage = new Stage(workshop, controls, lookout);
+  const stage = new Stage(workshop, controls, wheel, lookout);
   keepWorkInSight(workshop, stage);
-  listenForKeys({ ...workshop, controls, lookout, stage, palette }, signal);
+  listenForKeys({ ...workshop, controls, wheel, lookout, stage, palette }, signal);
   acceptDrops(go, signal, session);
   playSounds(session.railway, controls, signal);
   stayAwakeWhileDriving(session);
@@ -66,13 +70,19 @@ export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: A
     viewChooser(stage),
     stage.map.element,
     work.card,
+    ...raceBoard(session, wheel),
     banner,
     box("advices", ...advice(workshop), prompt(pointer)),
     people.drawer,
   );
-  const bar = topBar(workshop, controls, go, [work.opener, people.opener]);
+  const bar = topBar(workshop, controls, wheel, go, [work.opener, people.opener]);
   const toy = toyBox(workshop, controls, go);
-  const desks = [cab(session, controls, lookout, pointer), bench(workshop, palette), toy.pad];
+  const desks = [
+    cab(session, controls, wheel, lookout, pointer),
+    carDesk(session, wheel, pointer),
+    bench(workshop, palette),
+    toy.pad,
+  ];
   const screen = el("main", { className: "layout" }, ...stage.canvases, bar, toy.corners, middle, ...desks);
   // The style sheets show each mode's own panels.
   screen.dataset.mode = builder.mode;
@@ -107,7 +117,9 @@ function tellNews({ railway }: Session, pointer: Pointer): void {
 function stayAwakeWhileDriving({ railway, signal }: Session): void {
   const setAwake = wakeLock(signal);
   railway.subscribe((change) => {
-    if (change.type !== "driverChanged" && !changesTrains(change)) return;
-    setAwake([...railway.trains.values()].some(({ driver }) => driver === railway.me?.id));
+    if (!["driverChanged", "carChanged", "carRemoved"].includes(change.type) && !changesTrains(change)) return;
+    setAwake(
+      [...railway.trains.values(), ...railway.traffic.cars.values()].some(({ driver }) => driver === railway.me?.id),
+    );
   });
 }

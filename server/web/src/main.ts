@@ -5,6 +5,7 @@ import "./styles/dialogs.css";
 import "./styles/layout.css";
 import "./styles/cab.css";
 import "./styles/shunting.css";
+import "./styles/roads.css";
 import "./styles/building.css";
 import "./styles/toy.css";
 import { layoutScreen } from "./layout-screen";

@@ -10,6 +10,7 @@ import { el } from "./panels/dom";
 import { createScene, type Scene } from "./scene/scene";
 import type { Controls } from "./state/controls";
 import { playful } from "./state/preferences";
+import type { Wheel } from "./state/wheel";
 
 const CAMERAS = ["orbit", "follow", "cab"] as const;
 type Camera = (typeof CAMERAS)[number];
@@ -33,14 +34,23 @@ export class Stage {
   readonly #scene: Scene | undefined;
   readonly #motion: Motion;
   readonly #controls: Controls;
+  readonly #wheel: Wheel;
   readonly #lookout: Lookout;
   /** On a small screen, a train is a speck in the view of the whole layout. */
   #camera: Camera = Math.min(innerWidth, innerHeight) < PHONE_PIXELS ? "follow" : "orbit";
 
-  constructor({ session, ...tools }: Workshop, controls: Controls, lookout: Lookout) {
+  constructor({ session, ...tools }: Workshop, controls: Controls, wheel: Wheel, lookout: Lookout) {
     const { railway, signal } = session;
-    const workings = { railway, controls, lookout, ...tools, throwSwitch: (id: string) => session.throwSwitch(id) };
+    const workings = {
+      railway,
+      controls,
+      wheel,
+      lookout,
+      ...tools,
+      throwSwitch: (id: string) => session.throwSwitch(id),
+    };
     this.#controls = controls;
+    this.#wheel = wheel;
     this.#lookout = lookout;
     this.#motion = new Motion(railway);
     this.#scene = createScene(this.#canvas, workings);
@@ -53,6 +63,7 @@ export class Stage {
     const matchPreference = () => this.#scene?.setPlayful(playful.on);
     playful.addEventListener("change", matchPreference, { signal });
     matchPreference();
+    this.#followPickedCars();
     this.#run(signal);
   }
 
@@ -92,6 +103,16 @@ export class Stage {
     this.show(this.map.enlarged ? this.#camera : "map");
   }
 
+  /** A car cannot be steered from afar. Whoever picks one on the map stays there. */
+  #followPickedCars(): void {
+    let known: string | undefined;
+    this.#wheel.subscribe(() => {
+      const picked = this.#wheel.car?.id;
+      if (picked !== undefined && picked !== known && this.view === "orbit") this.show("follow");
+      known = picked;
+    });
+  }
+
   #run(signal: AbortSignal): void {
     const step = (nowMs: number) => {
       request = requestAnimationFrame(step);
@@ -106,15 +127,17 @@ export class Stage {
   }
 
   #draw(nowMs: number): void {
-    const [train, ahead] = [this.#controls.train?.id, this.#lookout.next?.switch];
+    const car = this.#wheel.car?.id;
+    const [train, ahead] = car === undefined ? [this.#controls.train?.id, this.#lookout.next?.switch] : [];
     for (const view of [this.#scene, this.map]) {
       view?.selectTrain(train, this.#controls.engine);
+      view?.selectCar(car);
       view?.highlightSwitch(ahead);
     }
     const moving = this.#motion.isMoving();
     const poses = this.#motion.sample(nowMs);
-    const { bridges } = this.#motion;
-    if (!this.map.enlarged) this.#scene?.render(nowMs, poses, bridges);
-    this.map.draw(poses, moving, bridges);
+    const { bridges, cars } = this.#motion;
+    if (!this.map.enlarged) this.#scene?.render(nowMs, poses, bridges, cars);
+    this.map.draw(poses, moving, bridges, cars);
   }
 }

@@ -3,7 +3,7 @@
 import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
 import { button, placeOf, sees, test } from "./support/club";
-import { largePlan } from "./support/plans";
+import { busyRoads, largePlan } from "./support/plans";
 
 /** Counts at WebGL itself, so that shadows are included, and keeps the most that one picture took. */
 function countDrawCalls(): void {
@@ -24,11 +24,11 @@ function countDrawCalls(): void {
   });
 }
 
-test("1,000 pieces with 500 vehicles and a drawing of 200,000 points draw in under 100 calls", async ({
+test("1,000 pieces, 500 vehicles, 2,000 cars and a drawing of 200,000 points draw in under 100 calls", async ({
   server,
   visit,
 }) => {
-  await server.call("PUT", "/layouts/large", largePlan());
+  await server.call("PUT", "/layouts/large", { ...largePlan(), ...busyRoads() });
   const viewport = { width: 480, height: 480 };
   const page = await visit(server.adminLink("large"), { webgl: true, viewport, prepare: countDrawCalls });
   const counted = (name: string) => page.evaluate((name) => Number(document.body.dataset[name] ?? 0), name);

@@ -133,7 +133,7 @@ export function raising(railway: Railway, ask: (joint: Node) => void): Tool {
 export function removing(railway: Railway, builder: Builder): Tool {
   return {
     name: "Remove",
-    prompt: "Point at track or scenery to remove",
+    prompt: "Point at track, a road or scenery to remove",
     repeats: true,
     find: (aim) =>
       finder(railway, (track) => {
@@ -145,7 +145,9 @@ export function removing(railway: Railway, builder: Builder): Tool {
           const use = () => builder.edit({ type: "removeScenery", scenery: thing.id });
           return { position: vectorOf(thing.position), use };
         }
-        return place && piece ? making(builder, place.position, { type: "removePiece", piece }) : undefined;
+        if (place && piece) return making(builder, place.position, { type: "removePiece", piece });
+        const slab = aim.road();
+        return slab && { position: slab.position, use: () => builder.edit({ type: "removeRoad", road: slab.road }) };
       }),
   };
 }

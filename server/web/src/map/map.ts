@@ -1,10 +1,11 @@
 // The dispatcher's view from above: small in a corner of the scene, or enlarged, when it can be panned and zoomed.
 // Track and trains have a canvas each, so the track is painted only when and where it changes.
 
+import type { CarPose } from "../motion/cars";
 import type { TrainPose } from "../motion/motion";
 import { turntablesOf } from "../motion/turntables";
 import type { Vector } from "../motion/vector";
-import { turnoutTags } from "../overlay/captions";
+import { driverTags, turnoutTags } from "../overlay/captions";
 import { Overlay, type Workings } from "../overlay/overlay";
 import { distance, type Point } from "../overlay/surface";
 import type { Tag } from "../overlay/tags";
@@ -42,6 +43,7 @@ import {
   paintTrain,
   type Target,
 } from "./painting";
+import { paintBarriers, paintCars, paintRoads, roadExtent } from "./roads";
 import { Viewport } from "./viewport";
 
 /** In pixels. `reach` is how near a tap must be. */
@@ -55,7 +57,7 @@ const OVERHANG = 3;
 const IN_SIGHT = 40;
 /** In metres. Up to this size, a layout that is being built is kept whole on the map. */
 const HELD_WHOLE = 700;
-const TRACK_CHANGES = ["track", "layers", "welcome", "spotChanged", "spotRemoved"];
+const TRACK_CHANGES = ["track", "roads", "layers", "welcome", "spotChanged", "spotRemoved"];
 
 export class DispatchMap {
   readonly element: HTMLElement;
@@ -70,7 +72,9 @@ export class DispatchMap {
   readonly #trainLayer = el("canvas", { role: "img", ariaLabel: "Map of the layout" });
   #switches: Target[] = [];
   #vehicles: Target[] = [];
+  #cars: Target[] = [];
   #selected: string | undefined;
+  #selectedCar: string | undefined;
   #highlighted: string | undefined;
   readonly #staleSwitches = new Set<string>();
   #trackIsStale = true;
@@ -108,7 +112,7 @@ export class DispatchMap {
       this.#trainsAreStale = true;
       if (TRACK_CHANGES.includes(change.type)) this.#trackIsStale = true;
       if (change.type === "switchChanged" || change.type === "lockChanged") this.#staleSwitches.add(change.switch);
-      if (change.type === "track") this.#fitted = !this.#handled;
+      if (change.type === "track" || change.type === "roads") this.#fitted = !this.#handled;
       if (change.type === "trackChanged" && this.enlarged) this.#fitted = false;
     });
   }
@@ -134,6 +138,11 @@ export class DispatchMap {
     this.#selected = id;
   }
 
+  selectCar(id: string | undefined): void {
+    this.#trainsAreStale ||= id !== this.#selectedCar;
+    this.#selectedCar = id;
+  }
+
   highlightSwitch(objId: string | undefined): void {
     this.#trainsAreStale ||= objId !== this.#highlighted;
     this.#highlighted = objId;
@@ -144,7 +153,7 @@ export class DispatchMap {
     const { track } = this.#railway;
     const wanted = union(positions.map((position) => around(position)));
     if (!track || !this.enlarged || contains(this.#viewport.sight(IN_SIGHT), wanted)) return;
-    const whole = union([extentOf(track), wanted]);
+    const whole = union([this.#built(track), wanted]);
     const isHeld = !this.#handled && diagonal(whole) < HELD_WHOLE;
     this.#viewport.reach(isHeld ? whole : wanted, 2 * IN_SIGHT);
     this.#fitted = false;
@@ -152,12 +161,21 @@ export class DispatchMap {
   }
 
   /** Paints only what has changed, so a still layout costs nothing. `bridges` has the heading of each turntable. */
-  draw(poses: ReadonlyMap<string, TrainPose>, moving: boolean, bridges: ReadonlyMap<string, number>): void {
+  draw(
+    poses: ReadonlyMap<string, TrainPose>,
+    moving: boolean,
+    bridges: ReadonlyMap<string, number>,
+    cars: ReadonlyMap<string, CarPose>,
+  ): void {
     if (this.#trackIsStale || this.#staleSwitches.size > 0 || this.#railway.track !== this.#painted) this.#drawTrack();
-    if (moving || this.#trainsAreStale || (this.enlarged && this.overlay.stale)) this.#drawTrains(poses, bridges);
+    if (moving || this.#trainsAreStale || (this.enlarged && this.overlay.stale)) this.#drawTrains(poses, bridges, cars);
   }
 
-  #drawTrains(poses: ReadonlyMap<string, TrainPose>, bridges: ReadonlyMap<string, number>): void {
+  #drawTrains(
+    poses: ReadonlyMap<string, TrainPose>,
+    bridges: ReadonlyMap<string, number>,
+    cars: ReadonlyMap<string, CarPose>,
+  ): void {
     this.#trainsAreStale = false;
     const easel = this.#easel(this.#trainLayer);
     if (!easel) return;
@@ -168,6 +186,9 @@ export class DispatchMap {
     const ahead = this.#switches.find(({ id }) => id === this.#highlighted);
     if (ahead) paintRing(easel, ahead);
 
+    const { traffic } = this.#railway;
+    paintBarriers(easel, traffic);
+    this.#cars = paintCars(easel, traffic, cars, this.#selectedCar);
     const names: Tag[] = [];
     this.#vehicles = [...poses].flatMap(([id, pose]) => {
       const train = this.#railway.trains.get(id);
@@ -180,9 +201,14 @@ export class DispatchMap {
       return targets;
     });
     if (!this.enlarged) return;
+    names.push(...driverTags(traffic, (car) => this.#cars.find(({ id }) => id === car)));
     const matters = ({ id }: Target) => id === this.#highlighted || this.#railway.locked.has(id);
     const named = this.#viewport.scale < NAMING_SCALE ? this.#switches.filter(matters) : this.#switches;
     this.overlay.paint(easel.brush, poses, [...names, ...turnoutTags(this.#railway, named)], this.#switches);
+  }
+
+  #built(track: Track): Extent {
+    return union([extentOf(track), ...this.#railway.traffic.roads.map(roadExtent)]);
   }
 
   get #sizes() {
@@ -199,10 +225,8 @@ export class DispatchMap {
     const viewport = this.#viewport;
     if (!track || viewport.width === 0) return;
     if (this.#fitted) {
-      const [extent, { margin }] = [
-        this.enlarged ? withDrawing(extentOf(track), backdrop) : extentOf(track),
-        this.#sizes,
-      ];
+      const extent = this.enlarged ? withDrawing(this.#built(track), backdrop) : this.#built(track);
+      const { margin } = this.#sizes;
       // Edits may use up the margin, or lift much of the track, before everything has to move.
       const sight = viewport.sight(margin / 4);
       this.#trackIsStale ||= !contains(sight, extent) || diagonal(extent) < diagonal(sight) / 3;
@@ -236,6 +260,7 @@ export class DispatchMap {
     const edges = track.edges.filter((edge) => shows(edge) && overlap(edgeExtent(edge), near));
     // On the small map it would drown the track.
     if (this.enlarged) paintBackdrop(easel, backdrop, shows, near);
+    paintRoads(easel, this.#railway.traffic.roads, near);
     paintScenery(easel, track.scenery?.filter((item) => overlap(sceneryExtent(item), near)) ?? []);
     paintSpots(easel, track, this.#railway);
     paintTrack(easel, track, edges, this.#railway.switches);
@@ -283,19 +308,23 @@ export class DispatchMap {
   }
 
   #tap(at: Point, byMouse: boolean): void {
-    const { controls, pointer, throwSwitch } = this.#workings;
+    const { controls, wheel, pointer, throwSwitch } = this.#workings;
     const { reach } = this.#sizes;
     const fromLever = Math.min(...this.#switches.map((knob) => distance(knob, at)));
     if (this.enlarged && this.overlay.tap(at, reach, fromLever)) return;
     // A finger covers too much of the small map to mean one switch.
-    const targets = this.enlarged || (byMouse && !pointer.tool) ? [...this.#switches, ...this.#vehicles] : [];
+    const targets =
+      this.enlarged || (byMouse && !pointer.tool) ? [...this.#switches, ...this.#vehicles, ...this.#cars] : [];
     const near = targets.filter((target) => distance(target, at) < reach);
     const [nearest] = near.sort((one, other) => distance(one, at) - distance(other, at));
     if (!nearest) {
       if (!this.enlarged) this.#onEnlarge();
     } else if (this.#switches.includes(nearest)) {
       throwSwitch(nearest.id);
+    } else if (this.#cars.includes(nearest)) {
+      wheel.pick(nearest.id);
     } else {
+      wheel.pick(undefined);
       controls.pick(nearest.id);
     }
   }

@@ -183,7 +183,7 @@ function bar(middle: Vector, heading: number, half: number): Vector[] {
   return [half, -half].map((reach) => addScaled(middle, [Math.cos(heading), 0, -Math.sin(heading)], reach));
 }
 
-function stroke(
+export function stroke(
   { brush, viewport }: Easel,
   lines: number[][][],
   colour: string,

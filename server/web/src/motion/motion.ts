@@ -4,6 +4,7 @@
 import type { Frame } from "../protocol";
 import { type Change, changesTrack, changesTrains, type Railway, regroups } from "../state/railway";
 import { switchOf } from "../state/track-index";
+import { CarMotion, type CarPose } from "./cars";
 import { PlaybackClock } from "./clock";
 import { alignAxles, poseVehicles, type TrainPose } from "./pose";
 import { freshMover, type Mover, regroup } from "./regrouping";
@@ -24,6 +25,7 @@ export class Motion {
   /** Both are by the switch's objId. */
   readonly #swings = new Map<string, Swing>();
   readonly #bridges = new Map<string, number>();
+  readonly #cars = new CarMotion();
   /** By handle. */
   #movers = new Map<number, Mover>();
   #clock: PlaybackClock;
@@ -34,6 +36,7 @@ export class Motion {
     this.#railway = railway;
     this.#clock = new PlaybackClock(railway.tickRate);
     this.#matchTrains(false);
+    this.#cars.restart(railway.traffic.cars.values(), railway.tickRate);
     this.#matchBridges();
     this.#unsubscribe = railway.subscribe((change) => this.#handle(change));
   }
@@ -41,6 +44,11 @@ export class Motion {
   /** The heading of each turntable's bridge at the last sample, by its switch's objId. */
   get bridges(): ReadonlyMap<string, number> {
     return this.#bridges;
+  }
+
+  /** At the last sample, by car id. */
+  get cars(): ReadonlyMap<string, CarPose> {
+    return this.#cars.poses;
   }
 
   /** By train id. The map is reused, and a train's pose stays the same object for as long as nothing in it changes. */
@@ -63,6 +71,7 @@ export class Motion {
       const vehicles = poseVehicles(train.vehicles, snapshot, rolledBefore);
       this.#poses.set(train.id, { speed, vehicles });
     }
+    this.#cars.sample(tick);
     this.#changed = false;
     return this.#poses;
   }
@@ -70,7 +79,7 @@ export class Motion {
   /** Whether another sample may differ from the last. */
   isMoving(): boolean {
     const running = ({ train, timeline }: Mover) => timeline.hasMore || !!this.#poses.get(train.id)?.speed;
-    return this.#changed || this.#swings.size > 0 || [...this.#movers.values()].some(running);
+    return this.#changed || this.#swings.size > 0 || this.#cars.hasMore || [...this.#movers.values()].some(running);
   }
 
   dispose(): void {
@@ -84,6 +93,13 @@ export class Motion {
         this.#shown = Number.NEGATIVE_INFINITY;
         this.#swings.clear();
         this.#bridges.clear();
+        this.#cars.restart(this.#railway.traffic.cars.values(), this.#railway.tickRate);
+        break;
+      case "carChanged":
+        this.#cars.put(change.car, this.#railway.tickRate);
+        break;
+      case "carRemoved":
+        this.#cars.remove(change.car);
         break;
       case "trackChanged":
         for (const piece of change.change.removed) {
@@ -143,7 +159,9 @@ export class Motion {
   #receive({ tick, keyframe, movers }: Frame): void {
     if (this.#allStand()) this.#clock.release();
     this.#clock.observe(tick, performance.now());
-    for (const { handle, speed, axles, turns = [] } of movers) {
+    for (const moved of movers) {
+      this.#cars.receive(tick, moved, keyframe, this.#railway.paused);
+      const { handle, speed, axles, turns = [] } = moved;
       const mover = this.#movers.get(handle);
       if (!mover) continue;
       const { train, timeline } = mover;
@@ -160,7 +178,7 @@ export class Motion {
     for (const { timeline } of this.#movers.values()) {
       if (timeline.hasMore || timeline.newest.speed !== 0) return false;
     }
-    return true;
+    return this.#cars.allStand;
   }
 }
 

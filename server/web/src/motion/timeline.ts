@@ -1,4 +1,4 @@
-// One train's recent frames, and where its axles are between them.
+// One train's or car's recent frames, and where its axles are between them.
 
 import { between, type Placement, travel } from "./placement";
 import { shortWay } from "./vector";

@@ -11,6 +11,7 @@ import type {
   Invitation,
   InvitationLink,
   InvitationPreview,
+  KartTrack,
   LayoutSaved,
   LayoutSummary,
   Member,
@@ -19,6 +20,7 @@ import type {
   NewBan,
   Preview,
   Problem,
+  RoadGraph,
   Role,
   SavePoint,
   Shape,
@@ -34,10 +36,13 @@ export class Refusal extends Error {
   readonly code: string;
   /** Every fault of a refused plan. */
   readonly problems: Problem[];
+  /** Itself, with its place if it has one. */
+  readonly problem: Problem;
 
-  constructor({ code, detail, problems }: Pick<ErrorBody, "code" | "detail" | "problems">) {
-    super(detail);
-    this.code = code;
+  constructor({ problems, ...problem }: Problem & Pick<ErrorBody, "problems">) {
+    super(problem.detail);
+    this.code = problem.code;
+    this.problem = problem;
     this.problems = problems ?? [];
   }
 
@@ -118,6 +123,19 @@ export class Api {
 
   backdrop(layout: string): Promise<Backdrop> {
     return this.#json("GET", `${layoutPath(layout)}/backdrop`);
+  }
+
+  roads(layout: string): Promise<RoadGraph[]> {
+    return this.#json("GET", `${layoutPath(layout)}/roads`);
+  }
+
+  road(layout: string, objId: string): Promise<RoadGraph> {
+    return this.#json("GET", `${layoutPath(layout)}/roads/${objId}`);
+  }
+
+  async putRoad(layout: string, objId: string, road: KartTrack): Promise<void> {
+    const upload = new Blob([JSON.stringify(road)], { type: "application/json" });
+    await this.#request("PUT", `${layoutPath(layout)}/roads/${objId}`, upload);
   }
 
   warnings(layout: string): Promise<Problem[]> {

@@ -65,11 +65,12 @@ test("a silent line is replaced, without the code that would free the trains", (
   expect(statuses).toEqual(["live", "lost", "live"]);
 });
 
-test("an unanswered switch is sent again with its id, but no chat or throttle", async () => {
+test("an unanswered switch is sent again with its id, but no chat, throttle or steering", async () => {
   const { connection, socket } = connect();
   const thrown = connection.send({ type: "setSwitch", switch: "t1.Switch", state: 1 });
   const said = connection.send({ type: "chat", text: "Right away" });
   const driven = connection.send({ type: "throttle", train: "goods", speed: 9 });
+  void connection.send({ type: "steer", car: "kart", theta: 0, speed: 9 });
   socket.onclose?.({ code: 1006 });
   vi.advanceTimersByTime(1000);
 

@@ -19,8 +19,8 @@ const RETRY_MS = { first: 250, longest: 4000 };
 const SILENT_SECONDS = { probe: 4, dead: 9, deadBeforeWelcome: 30 };
 /** A command that is older than this would surprise its sender by happening. */
 const RESEND_WITHIN_MS = 10_000;
-/** Most would be stale; and the server has braked the train, which must not set off by itself. */
-const NEVER_RESENT = new Set<Command["type"]>(["chat", "horn", "jump", "point", "throttle"]);
+/** Most would be stale; and the server has braked the train or car, which must not set off by itself. */
+const NEVER_RESENT = new Set<Command["type"]>(["chat", "horn", "jump", "point", "steer", "throttle"]);
 
 const OFFLINE = { code: "unavailable", detail: "there is no connection just now" };
 const UNANSWERED = { code: "unavailable", detail: "the connection was lost before the server answered" };

@@ -6,6 +6,7 @@ import { nextState } from "../state/routes";
 import { refusalInWords } from "../state/words";
 import { API_ROOT, type Api, layoutPath } from "./api";
 import { Connection, type News, type Status } from "./connection";
+import { followRoads } from "./road-fetcher";
 
 const REFETCH_MS = 2000;
 
@@ -40,6 +41,7 @@ export class Session {
       onNews: (news) => this.#hear(news),
       onStatus: (status) => this.#report(status),
     });
+    followRoads(this.railway, (objId) => api.road(this.layout, objId), signal);
     const check = () => this.#connection.check();
     addEventListener("online", check, { signal });
     addEventListener("offline", check, { signal });
@@ -97,12 +99,12 @@ export class Session {
   /** Any welcome may follow a replacement of the layout. Tries until it has the track, or a newer welcome takes over. */
   async #fetchTrack(welcome: number): Promise<void> {
     const { api, layout } = this;
-    const requests = Promise.all([api.summary(layout), api.track(layout), api.backdrop(layout)]);
+    const requests = Promise.all([api.summary(layout), api.track(layout), api.backdrop(layout), api.roads(layout)]);
     const fetched = await requests.catch(() => undefined);
     if (welcome !== this.#welcomes || this.signal.aborted) return;
     if (fetched) {
       this.summary = fetched[0];
-      this.railway.setTrack(fetched[1], fetched[2]);
+      this.railway.setTrack(fetched[1], fetched[2], fetched[3]);
     } else {
       setTimeout(() => this.#fetchTrack(welcome), REFETCH_MS);
     }

@@ -4,10 +4,13 @@ import type { TrainPose } from "../motion/motion";
 import { addScaled } from "../motion/vector";
 import type { Aim, Handhold } from "../state/pointer";
 import type { Railway } from "../state/railway";
+import { slabsOf } from "../state/slabs";
 import { distance, groundLevel, missOf, type Point, type Projection, trackUnder } from "./surface";
 
 /** In metres: from the rails to the middle of a vehicle's side, and from there to its roof. */
 const BODY = 2;
+/** In metres: from the middle of a usual road to its edge. */
+const HALF_ROAD = 3;
 
 export interface Picture {
   railway: Railway;
@@ -19,7 +22,7 @@ export interface Picture {
 export function aimAt(picture: Picture, at: Point, reach: number, rival = Infinity): Aim {
   const { railway, view } = picture;
   const isContested = rival < reach;
-  return {
+  const aim: Aim = {
     track: (anyDistance) =>
       trackUnder(railway.track?.edges.filter(railway.shows) ?? [], view, at, anyDistance ? Infinity : reach),
     ground: (level = groundLevel(railway.track)) => (isContested ? undefined : view.groundUnder(at, level)),
@@ -31,8 +34,10 @@ export function aimAt(picture: Picture, at: Point, reach: number, rival = Infini
       });
       return misses.sort((one, other) => one.miss - other.miss)[0]?.thing;
     },
+    road: () => aim.nearest(railway.traffic.roads.flatMap(slabsOf), HALF_ROAD),
     vehicle: () => vehicleUnder(picture, at, reach),
   };
+  return aim;
 }
 
 function vehicleUnder({ railway, view, poses }: Picture, at: Point, reach: number): Handhold | undefined {

@@ -3,8 +3,10 @@
 import type { TrainPose } from "../motion/motion";
 import { addScaled } from "../motion/vector";
 import type { TrainState } from "../protocol";
+import { paintOf } from "../state/cars";
 import type { Railway } from "../state/railway";
 import { bufferStops, edgesOf } from "../state/track-index";
+import type { Traffic } from "../state/traffic";
 import { liveryOf, vehicleName } from "../state/vehicles";
 import { INK, spotColour } from "./ink";
 import { type Point, type Projection, placeOn } from "./surface";
@@ -96,6 +98,16 @@ export function spotTags({ track, spots, shows }: Railway, view: Projection): Ta
     const end = stop && view.project(stop.position);
     return [end ? { ...tag, at: end, rows: [0, -1, 1], aside: Math.sign(end.x - at.x), fallback: tag } : tag];
   });
+}
+
+/** Members' names over their cars. `pixelOf` says where each car that may be named is drawn. */
+export function driverTags({ cars }: Traffic, pixelOf: (car: string) => Point | undefined): Tag[] {
+  const tags: Tag[] = [];
+  for (const car of cars.values()) {
+    const at = car.driverName && pixelOf(car.id);
+    if (at) tags.push({ at, text: car.driverName ?? "", colour: paintOf(car), rows: [-1.2, -2.2, 1.2] });
+  }
+  return tags;
 }
 
 /** `knobs` says where each switch that may be named is drawn. */

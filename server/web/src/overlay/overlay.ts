@@ -10,12 +10,13 @@ import { type Coupling, joins } from "../state/couplings";
 import type { Aim, Drag, Pointer } from "../state/pointer";
 import type { Railway } from "../state/railway";
 import { edgesOf } from "../state/track-index";
+import type { Wheel } from "../state/wheel";
 import { aimAt } from "./aim";
 import { blockerTags, type Pinning, spotTags, vehicleBoxes, vehicleTags } from "./captions";
 import { INK } from "./ink";
 import { distance, type Point, type Projection, placeOn } from "./surface";
 import { paintTags, type Tag } from "./tags";
-import { cursorTags, paintCursor, paintGhost, paintJoints, paintOpenEnds, paintTarget } from "./works";
+import { cursorTags, paintCursor, paintGhost, paintJoints, paintOpenEnds, paintSketch, paintTarget } from "./works";
 
 /** In pixels: a coupling's radius, and how far apart two must be for a tap to tell them apart. */
 const RADIUS = 7;
@@ -26,6 +27,7 @@ const BUFFER_HEIGHT = 1.05;
 export interface Workings {
   railway: Railway;
   controls: Controls;
+  wheel: Wheel;
   lookout: Lookout;
   pointer: Pointer;
   builder: Builder;
@@ -135,6 +137,8 @@ export class Overlay {
     const { railway, builder, ghost, pointer } = this.#workings;
     if (builder.mode === "drive") return;
     if (ghost.shown) paintGhost(brush, this.#view, railway, ghost.shown);
+    const sketch = pointer.tool?.sketch?.(pointer.hovered?.position);
+    if (sketch) paintSketch(brush, this.#view, sketch);
     if (pointer.tool?.marksJoints) paintJoints(brush, this.#view, railway);
     paintOpenEnds(brush, this.#view, railway, builder, !ghost.shown?.change.added.edges.length);
   }
@@ -146,8 +150,8 @@ export class Overlay {
 
   /** Only the picked train's, and only while it stands: a tap that was to pick a train must not part it. */
   #findCouplings(poses: ReadonlyMap<string, TrainPose>) {
-    const { controls, lookout } = this.#workings;
-    const { train } = controls;
+    const { controls, wheel, lookout } = this.#workings;
+    const train = wheel.car ? undefined : controls.train;
     const pose = poses.get(train?.id ?? "");
     if (!train || pose?.speed !== 0) return [];
     return lookout.couplings.flatMap((coupling) => {

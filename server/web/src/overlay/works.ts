@@ -3,10 +3,10 @@
 import type { Builder } from "../building/builder";
 import type { Foresight } from "../building/ghost";
 import { bearingOf } from "../building/sites";
-import { add, type Vector } from "../motion/vector";
+import { add, addScaled, cross, normalize, subtract, type Vector } from "../motion/vector";
 import type { Edge, Node } from "../protocol";
 import { choose, hashText } from "../scene/kit/noise";
-import type { Target } from "../state/pointer";
+import type { Sketch, Target } from "../state/pointer";
 import type { Railway } from "../state/railway";
 import { bufferStops } from "../state/track-index";
 import { INK } from "./ink";
@@ -45,7 +45,13 @@ export function paintJoints(brush: Brush, view: Projection, { track }: Railway):
   paintDots(brush, view, track?.nodes ?? [], 4, INK.text);
 }
 
-function paintDots(brush: Brush, view: Projection, nodes: Iterable<Node>, radius: number, colour: string): void {
+function paintDots(
+  brush: Brush,
+  view: Projection,
+  nodes: Iterable<Pick<Node, "position">>,
+  radius: number,
+  colour: string,
+): void {
   const dots = new Path2D();
   for (const { position } of nodes) {
     const at = view.project(position);
@@ -97,6 +103,26 @@ function paintEdges(brush: Brush, view: Projection, edges: Edge[], colour: strin
   brush.setLineDash([2, Math.max(width / 2, 4)]);
   stroke(lines, INK.board, width * 0.7, 0.35);
   brush.restore();
+}
+
+/** The ghost of a road, as wide as it will be, with a dot at each of its points. */
+export function paintSketch(brush: Brush, view: Projection, { points, bands }: Sketch): void {
+  const band = new Path2D();
+  for (const { line, width } of bands) {
+    const ribs = line.map((middle, index) => {
+      const way = subtract(line[index + 1] ?? middle, line[index - 1] ?? middle);
+      const right = normalize(cross(way, [0, 1, 0]), [0, 0, 1]);
+      return [-0.5, 0.5].map((side) => view.project(addScaled(middle, right, side * width)));
+    });
+    for (const [index, [left, right]] of ribs.entries()) {
+      const corners = [right, left, ...(ribs[index + 1] ?? [])].filter((corner) => corner !== undefined);
+      if (corners.length === 4) band.addPath(new Path2D(`M${corners.map(({ x, y }) => `${x} ${y}`).join("L")}z`));
+    }
+  }
+  brush.fillStyle = `${INK.ghost}b0`;
+  brush.fill(band);
+  const dots = points.map((position) => ({ position }));
+  paintDots(brush, view, dots, 5, INK.marked);
 }
 
 export function paintTarget(brush: Brush, view: Projection, { position, arrow }: Target): void {

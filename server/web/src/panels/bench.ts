@@ -10,6 +10,7 @@ import { liftButton } from "./crossings";
 import { confirmThen, form, openDialog } from "./dialog";
 import { box, button, el, field, fill, hint, iconButton, setAttribute } from "./dom";
 import type { IconName } from "./icons";
+import { openNewRoad } from "./new-road";
 import type { Palette } from "./palette";
 import { inDegrees, inMetres, sizeField, sizeInput } from "./sizes";
 import { attempt, toast } from "./toasts";
@@ -48,6 +49,7 @@ export function bench(workshop: Workshop, palette: Palette): HTMLElement {
     tool("turnout", () => branching(builder)),
     tool("height", () => raising(railway, (joint) => askHeight(workshop, joint))),
     liftButton(workshop),
+    action("road", "Road", "Road", () => openNewRoad(workshop)),
     tool("rubber", () => removing(railway, builder)),
     ...SCENERY.map((kind) => tool(kind, () => planting(railway, builder, kind))),
     action("bin", "Clear", "Clear", () => askToClear(workshop)),
@@ -142,9 +144,10 @@ function askHeight({ builder }: Workshop, { objId: node, position: [, present = 
 }
 
 function askToClear({ session, builder }: Workshop): void {
-  const { size } = session.railway.trains;
+  const counts = { train: session.railway.trains.size, car: session.railway.traffic.cars.size };
+  const movers = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
   const clear = async () =>
-    (await builder.edit({ type: "clear", trains: size > 0 })) && toast("Cleared. Undo brings it back.");
-  const trains = size > 0 ? `, with ${counted(size, "train")}` : "";
-  confirmThen("Clear", `Everybody's track and scenery will be lifted${trains}. Undo brings it all back.`, clear);
+    (await builder.edit({ type: "clear", trains: movers.length > 0 })) && toast("Cleared. Undo brings it back.");
+  const trains = movers.length > 0 ? `, with ${movers.join(" and ")}` : "";
+  confirmThen("Clear", `Everybody's track, roads and scenery will be lifted${trains}. Undo brings it all back.`, clear);
 }

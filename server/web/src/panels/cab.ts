@@ -10,11 +10,13 @@ import type { Railway } from "../state/railway";
 import { may } from "../state/roles";
 import { routeNames } from "../state/routes";
 import { hasEngine } from "../state/vehicles";
+import type { Wheel } from "../state/wheel";
 import { blockageInWords, kilometresAnHour } from "../state/words";
 import { consist } from "./consist";
 import { box, button, el, iconButton, setAttribute, setText } from "./dom";
 import { openHandOver } from "./hand-over";
 import { icon } from "./icons";
+import { openRoads } from "./roads";
 import { trainPicker } from "./train-picker";
 
 /** The handle's positions between closed and full. */
@@ -23,7 +25,13 @@ const NOTCHES = 100;
 /** A part of the cab, and what brings it up to date. */
 type Instrument = [element: HTMLElement, show: (train: TrainState) => void];
 
-export function cab(session: Session, controls: Controls, lookout: Lookout, pointer: Pointer): HTMLElement {
+export function cab(
+  session: Session,
+  controls: Controls,
+  wheel: Wheel,
+  lookout: Lookout,
+  pointer: Pointer,
+): HTMLElement {
   const { railway } = session;
   const instruments = [
     speedometer(railway),
@@ -36,12 +44,14 @@ export function cab(session: Session, controls: Controls, lookout: Lookout, poin
   const desk = box("desk", ...instruments.map(([element]) => element), stop);
   const stopAll = button("Stop all", () => session.order({ type: "stopAll" }), "stop-all");
   stopAll.title = "Stop every train at once";
-  const trains = box("trains", trainPicker(session, controls, pointer), stopAll);
+  const cars = iconButton("car", "Cars", () => openRoads(session, wheel, pointer), "cars bare");
+  const trains = box("trains", trainPicker(session, controls, pointer), cars, stopAll);
   const panel = el("section", { className: "cab panel", ariaLabel: "Cab" }, trains, consist(controls, lookout), desk);
 
   function show() {
     const { train } = controls;
     desk.hidden = !train;
+    cars.hidden = railway.traffic.cars.size + railway.traffic.roads.length === 0;
     stopAll.hidden = !train || !may(railway.me, "dispatcher");
     panel.classList.toggle("watching", !may(railway.me, "driver"));
     if (train) for (const [, showInstrument] of instruments) showInstrument(train);

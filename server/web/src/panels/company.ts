@@ -2,6 +2,7 @@
 
 import type { Session } from "../network/session";
 import type { ChatLine, Member } from "../protocol";
+import { carName } from "../state/cars";
 import { CHAT_LINES, changesTrains, type Railway } from "../state/railway";
 import { isVisitor, may } from "../state/roles";
 import { memberMark, trainName } from "../state/words";
@@ -54,7 +55,9 @@ export function company(session: Session): { drawer: HTMLElement; opener: HTMLEl
     }
     if (
       changesTrains(change) ||
-      ["memberArrived", "memberLeft", "memberChanged", "driverChanged"].includes(change.type)
+      ["memberArrived", "memberLeft", "memberChanged", "driverChanged", "carChanged", "carRemoved"].includes(
+        change.type,
+      )
     ) {
       fill(people, ...[...railway.present.values()].map((member) => person(railway, member)));
       count.textContent = String(railway.present.size);
@@ -64,7 +67,11 @@ export function company(session: Session): { drawer: HTMLElement; opener: HTMLEl
 }
 
 function person(railway: Railway, { id, name, role }: Member): HTMLElement {
-  const driven = [...railway.trains.values()].filter(({ driver }) => driver === id).map(trainName);
+  const isTheirs = ({ driver }: { driver?: string | null }) => driver === id;
+  const driven = [
+    ...[...railway.trains.values()].filter(isTheirs).map(trainName),
+    ...[...railway.traffic.cars.values()].filter(isTheirs).map(carName),
+  ];
   const remark = driven.length > 0 ? `${role}, driving ${driven.join(", ")}` : role;
   const mark = may(railway.me, "owner") ? `${memberMark(id)} · ` : "";
   return row(id === railway.me?.id ? `${name} (you)` : name, mark + remark);

@@ -36,6 +36,17 @@ export function iconButton(name: IconName, label: string, onclick: () => void, c
   return el("button", { type: "button", className, ariaLabel: label, title: label, onclick }, icon(name), caption);
 }
 
+/** A button that lets the member choose files. */
+export function fileButton(label: string, onFiles: (files: File[]) => unknown): HTMLButtonElement {
+  const chooser = el("input", { type: "file", multiple: true });
+  chooser.onchange = () => {
+    const files = [...(chooser.files ?? [])];
+    chooser.value = "";
+    if (files.length > 0) onFiles(files);
+  };
+  return iconButton("upload", label, () => chooser.click(), "dropzone");
+}
+
 export function field(label: string, control: HTMLElement): HTMLLabelElement {
   control.ariaLabel = label;
   return el("label", { className: "field" }, el("span", {}, label), control);

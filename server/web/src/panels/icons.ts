@@ -47,6 +47,13 @@ const PATHS = {
   tree: "M12 21v-4M5 17l7-14 7 14z",
   house: "M3 11l9-8 9 8M5 10v10h14V10M10 20v-6h4v6",
   platform: "M2 16h20v4H2zM4 8l8-3 8 3zM7 8v8M17 8v8",
+  car: "M5 16H2v-4l3-1 3-5h7l4 5 3 1v4h-3M9 16h6M5 11h14M5 16.5a2 2 0 1 0 4 0a2 2 0 1 0-4 0M15 16.5a2 2 0 1 0 4 0a2 2 0 1 0-4 0",
+  road: "M8 4L3 20M16 4l5 16M12 5v2M12 11v2.5M12 17v3",
+  park: "M8 20V4h5a4.5 4.5 0 0 1 0 9H8",
+  steerLeft: "M15 5l-7 7 7 7",
+  steerRight: "M9 5l7 7-7 7",
+  go: "M6 12l6-6 6 6M6 18l6-6 6 6",
+  brake: "M6 9l6 6 6-6M6 19h12",
   upload: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5",
 };
 

@@ -7,6 +7,7 @@ import type { Stage } from "../stage";
 import type { Controls } from "../state/controls";
 import { joins, outermost } from "../state/couplings";
 import { may } from "../state/roles";
+import type { Input, Wheel } from "../state/wheel";
 import { openDialog, section } from "./dialog";
 import { el } from "./dom";
 import type { Palette } from "./palette";
@@ -15,6 +16,7 @@ import { toyPiece } from "./toy";
 /** What keys can work. */
 export interface Desk extends Workshop {
   controls: Controls;
+  wheel: Wheel;
   lookout: Lookout;
   stage: Stage;
   palette: Palette;
@@ -27,7 +29,8 @@ interface Shortcut {
   /** For the help, in place of one for each key. */
   cap?: string;
   repeats?: true;
-  run(desk: Desk, key: string): void;
+  /** `code` is the key itself, which comes up under the same name whatever Shift does meanwhile. */
+  run(desk: Desk, key: string, code: string): void;
 }
 
 const KEY_CAPS: Record<string, string> = {
@@ -65,6 +68,30 @@ const DRIVING: Shortcut[] = [
   { keys: ["h"], does: "Horn", run: ({ controls }) => controls.act("horn") },
   { keys: ["j"], does: "Jump", run: ({ controls }) => controls.act("jump") },
   { keys: ["n"], does: "Next train", run: ({ controls }) => controls.pickNext() },
+];
+
+const holding =
+  (input: Input): Shortcut["run"] =>
+  ({ wheel }, _, code) =>
+    wheel.press(code, input);
+
+/** These take the place of the train's for as long as a car is picked. */
+const MOTORING: Shortcut[] = [
+  { keys: ["arrowleft", "a"], does: "Steer left", run: holding("left") },
+  { keys: ["arrowright", "d"], does: "Steer right", run: holding("right") },
+  { keys: [" ", "arrowup", "w"], does: "Accelerate", run: holding("go") },
+  { keys: ["arrowdown", "s"], does: "Brake, then reverse", run: holding("brake") },
+  { keys: ["x"], does: "Park", run: ({ wheel }) => wheel.leave("parkCar") },
+  { keys: ["r"], does: "Let it drive itself", run: ({ wheel }) => wheel.leave("selfDrive") },
+  { keys: ["n"], does: "Next car", run: ({ wheel }) => wheel.pickNext() },
+];
+
+const ANYWHERE: Shortcut[] = [
+  {
+    keys: ["v"],
+    does: "To a car, or back to the train",
+    run: ({ wheel }) => (wheel.car ? wheel.pick(undefined) : wheel.pickNext()),
+  },
   { keys: ["c"], does: "Next camera", run: ({ stage }) => stage.nextCamera() },
   { keys: ["m"], does: "Map", run: ({ stage }) => stage.toggleMap() },
   { keys: ["?"], does: "These keys", run: ({ session }) => openKeys(session.railway.me) },
@@ -93,10 +120,14 @@ const BUILDING: Shortcut[] = [
   { keys: ["y", "ctrl+y", "ctrl+shift+z"], does: "Redo", run: ({ builder }) => builder.edit({ type: "redo" }) },
 ];
 
-function shortcutFor({ session, builder }: Desk, { key, ctrlKey, metaKey, shiftKey }: KeyboardEvent) {
+function shortcutFor({ session, builder, wheel }: Desk, { key, ctrlKey, metaKey, shiftKey }: KeyboardEvent) {
   const chord = (ctrlKey || metaKey ? `ctrl+${shiftKey ? "shift+" : ""}` : "") + key.toLowerCase();
   const building = builder.mode === "drive" ? [SWITCHING] : BUILDING;
-  return [...DRIVING, ...(may(session.railway.me, "builder") ? building : [])].find(({ keys }) => keys.includes(chord));
+  return [
+    ...(wheel.car ? MOTORING : DRIVING),
+    ...ANYWHERE,
+    ...(may(session.railway.me, "builder") ? building : []),
+  ].find(({ keys }) => keys.includes(chord));
 }
 
 export function listenForKeys(desk: Desk, signal: AbortSignal): void {
@@ -115,12 +146,16 @@ export function listenForKeys(desk: Desk, signal: AbortSignal): void {
     if (event.key === " " && event.target instanceof HTMLButtonElement) event.target.blur();
     // Otherwise the size would take the next Backspace, which is meant for the piece.
     if (event.target instanceof HTMLInputElement && event.target.type === "number") event.target.blur();
-    if (!event.repeat || shortcut.repeats) shortcut.run(desk, event.key);
+    if (!event.repeat || shortcut.repeats) shortcut.run(desk, event.key, event.code);
   };
   const point = () => {
     tabbing = false;
   };
   addEventListener("keydown", press, { signal });
+  addEventListener("keyup", ({ code }) => desk.wheel.release(code), { signal });
+  // A page that has lost the keyboard never hears a key come up.
+  addEventListener("blur", () => desk.wheel.release(), { signal });
+  document.addEventListener("visibilitychange", () => document.hidden && desk.wheel.release(), { signal });
   addEventListener("pointerdown", point, { signal });
 }
 
@@ -144,5 +179,11 @@ export function openKeys(member: Member | undefined): void {
     ]);
     return el("dl", { className: "keys" }, ...lines);
   };
-  openDialog("Keys", list(DRIVING), may(member, "builder") && section("Building", list(BUILDING)));
+  openDialog(
+    "Keys",
+    section("On a train", list(DRIVING)),
+    section("In a car", list(MOTORING)),
+    section("Anywhere", list(ANYWHERE)),
+    may(member, "builder") && section("Building", list(BUILDING)),
+  );
 }

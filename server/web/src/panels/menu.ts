@@ -8,6 +8,7 @@ import type { Look, Role } from "../protocol";
 import type { Controls } from "../state/controls";
 import { audible, type Preference, playful } from "../state/preferences";
 import { isAdministrator, isVisitor, may } from "../state/roles";
+import type { Wheel } from "../state/wheel";
 import { closeDialogs, confirmThen, openDialog, section } from "./dialog";
 import { box, button, el, field, select, toggle } from "./dom";
 import { openExport } from "./export";
@@ -15,6 +16,7 @@ import { openHistory } from "./history";
 import { openKeys } from "./keys";
 import { openLayers } from "./layers";
 import { askToRenewOwnToken, openMembers } from "./members";
+import { openRoads } from "./roads";
 import { openRoster } from "./roster";
 import { openSavePoints } from "./save-points";
 import { openSpots } from "./spots";
@@ -28,7 +30,7 @@ const LOOKS: [Look, string][] = [
   ["toy", "Wooden toy"],
 ];
 
-export function openMenu({ session, pointer, builder }: Workshop, controls: Controls, go: Go): void {
+export function openMenu({ session, pointer, builder }: Workshop, controls: Controls, wheel: Wheel, go: Go): void {
   const { me, paused, backdrop } = session.railway;
   const entry = (least: Role, label: string, open: () => void) => {
     const instead = () => {
@@ -41,6 +43,7 @@ export function openMenu({ session, pointer, builder }: Workshop, controls: Cont
     entry("viewer", "Turnouts", () => openTurnouts(session)),
     Boolean(backdrop.layers?.length) && entry("viewer", "Layers", () => openLayers(session.railway)),
     entry("dispatcher", "Trains", () => openTrains(session, controls, pointer)),
+    entry("viewer", "Roads and cars", () => openRoads(session, wheel, pointer)),
     entry("dispatcher", "Roster", () => openRoster(session)),
     entry("dispatcher", "Spots", () => openSpots(session, pointer)),
     entry("dispatcher", paused ? "Resume" : "Pause", () => session.order({ type: paused ? "resume" : "pause" })),

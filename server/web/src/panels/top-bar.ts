@@ -5,6 +5,7 @@ import type { Go } from "../network/link";
 import type { Stage, View } from "../stage";
 import type { Controls } from "../state/controls";
 import { may } from "../state/roles";
+import type { Wheel } from "../state/wheel";
 import { capitalized } from "../state/words";
 import { openDialog } from "./dialog";
 import { box, el, iconButton, setAttribute } from "./dom";
@@ -13,14 +14,20 @@ import { openInvitations } from "./invitations";
 import { layoutList } from "./layouts";
 import { openMenu } from "./menu";
 
-export function topBar(workshop: Workshop, controls: Controls, go: Go, openers: HTMLElement[]): HTMLElement {
+export function topBar(
+  workshop: Workshop,
+  controls: Controls,
+  wheel: Wheel,
+  go: Go,
+  openers: HTMLElement[],
+): HTMLElement {
   const { session } = workshop;
   const title = el("h1", {}, session.title);
   const onclick = () => openDialog("Layouts", layoutList(go, undefined, session));
   const layouts = el("button", { className: "title panel", title: "Layouts", onclick }, icon("layouts"), title);
   const invite = iconButton("invite", "Invite", () => openInvitations(session));
   invite.hidden = true;
-  const menu = iconButton("menu", "Menu", () => openMenu(workshop, controls, go));
+  const menu = iconButton("menu", "Menu", () => openMenu(workshop, controls, wheel, go));
 
   session.railway.subscribe(({ type }) => {
     if (type === "me") invite.hidden = !may(session.railway.me, "owner");

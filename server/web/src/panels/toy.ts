@@ -51,7 +51,10 @@ export function toyBox(workshop: Workshop, controls: Controls, go: Go): { corner
 
   const clear = () => builder.edit({ type: "clear", trains: true });
   const startAfresh = async () => {
-    const isBare = railway.track?.edges.length === 0 && !railway.track.scenery?.length;
+    const isBare =
+      railway.track?.edges.length === 0 &&
+      !railway.track.scenery?.length &&
+      railway.traffic.roads.length + railway.traffic.cars.size === 0;
     if (isBare || (await clear())) await session.order({ type: "setLook", look: "toy" });
   };
   const fresh = () =>

@@ -6,9 +6,10 @@ import type { Go } from "../network/link";
 import type { Session } from "../network/session";
 import { may } from "../state/roles";
 import { closeDialogs, form, openDialog, section } from "./dialog";
-import { el, field, hint, iconButton, setText, toggle } from "./dom";
+import { el, field, fileButton, hint, setText, toggle } from "./dom";
 import { problemList, reportImport } from "./import-report";
-import { toast } from "./toasts";
+import { offerKartTrack } from "./kart-track";
+import { attempt, toast } from "./toasts";
 
 const REFUSED = "This plan cannot be loaded";
 const READABLE =
@@ -31,8 +32,7 @@ export function acceptDrops(go: Go, signal: AbortSignal, session?: Session): voi
   };
   const drop = (event: DragEvent) => {
     hover(event);
-    const plan = event.dataTransfer?.files[0];
-    if (plan) offer(plan, go, session);
+    void receive([...(event.dataTransfer?.files ?? [])], go, session);
   };
   addEventListener("dragover", hover, { signal });
   addEventListener("dragleave", hover, { signal });
@@ -40,13 +40,14 @@ export function acceptDrops(go: Go, signal: AbortSignal, session?: Session): voi
 }
 
 export function uploadButton(go: Go, session?: Session): HTMLElement {
-  const chooser = el("input", { type: "file" });
-  chooser.onchange = () => {
-    const plan = chooser.files?.[0];
-    if (plan) offer(plan, go, session);
-    chooser.value = "";
-  };
-  return iconButton("upload", "Upload a plan, or drop its file here", () => chooser.click(), "dropzone");
+  return fileButton("Upload a plan, or drop its file here", (files) => receive(files, go, session));
+}
+
+/** A road's files add to the layout. Of any others, the first is taken for a plan. */
+function receive(files: File[], go: Go, session: Session | undefined): Promise<void> {
+  return attempt(async () => {
+    if (files[0] && !(await offerKartTrack(files, session))) offer(files[0], go, session);
+  });
 }
 
 function offer(plan: File, go: Go, session: Session | undefined): void {

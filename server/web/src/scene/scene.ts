@@ -1,10 +1,13 @@
 // The layout in 3D. It keeps up with the railway by itself, and draws only when the picture would differ.
 
+import type { CarPose } from "../motion/cars";
+import { Barriers } from "./roads/barriers";
+import { Cars } from "./roads/cars";
 import "./scene.css";
 import { Vector2, Vector3, WebGLRenderer, Scene as World } from "three";
 import type { TrainPose } from "../motion/motion";
 import type { Vector } from "../motion/vector";
-import { turnoutTags } from "../overlay/captions";
+import { driverTags, turnoutTags } from "../overlay/captions";
 import { Overlay, type Workings } from "../overlay/overlay";
 import { el } from "../panels/dom";
 import { hasDrawing } from "../state/drawing";
@@ -48,6 +51,8 @@ export class Scene {
   readonly #world = new World();
   readonly #daylight = new Daylight();
   readonly #fleet = new Fleet();
+  readonly #cars = new Cars();
+  readonly #barriers = new Barriers();
   readonly #rig = new Rig();
   readonly #quality = new Quality();
   readonly #listening = new AbortController();
@@ -55,6 +60,7 @@ export class Scene {
   #mode: CameraMode = "orbit";
   #selected: string | undefined;
   #engine: string | undefined;
+  #car: string | undefined;
   #highlighted: string | undefined;
   #hovered: string | undefined;
   /** Whether a track has been fetched that is not drawn yet. */
@@ -72,7 +78,7 @@ export class Scene {
     this.#renderer = renderer;
     this.#railway = railway;
     renderer.shadowMap.enabled = true;
-    this.#world.add(this.#daylight, this.#fleet);
+    this.#world.add(this.#daylight, this.#fleet, this.#cars, this.#barriers);
     const { signal } = this.#listening;
     listen(renderer.domElement, this.#gestures(workings), signal);
     renderer.domElement.addEventListener("webglcontextrestored", () => this.#invalidate(), { signal });
@@ -83,7 +89,12 @@ export class Scene {
   }
 
   /** `bridges` has the heading of each turntable. */
-  render(nowMs: number, poses: ReadonlyMap<string, TrainPose>, bridges: ReadonlyMap<string, number>): void {
+  render(
+    nowMs: number,
+    poses: ReadonlyMap<string, TrainPose>,
+    bridges: ReadonlyMap<string, number>,
+    carPoses: ReadonlyMap<string, CarPose>,
+  ): void {
     const elapsedMs = Math.max(0, nowMs - this.#last.ms);
     if (this.#last.drawn) this.#quality.record(elapsedMs);
     this.#last = { ms: nowMs, drawn: false };
@@ -91,14 +102,17 @@ export class Scene {
     this.#matchTrack();
 
     const seconds = Math.min(elapsedMs / 1000, LONGEST_STEP_S);
-    const { trains } = this.#railway;
+    const { trains, traffic } = this.#railway;
     // The train that one rides in keeps still, or its body would swing through the camera.
     const isPlayful = (id: string) => this.#playful && !(this.#mode === "cab" && id === this.#selected);
     const trainsMoved = this.#fleet.advance(seconds, trains, poses, isPlayful);
     const switchesMoved = this.#layout?.trackwork.advance(seconds, bridges);
+    const carsMoved = this.#cars.advance(seconds, traffic.cars, carPoses, this.#layout);
+    const barriersMoved = this.#barriers.advance(seconds, traffic.crossings);
     const selected = this.#fleet.actors.get(this.#selected ?? "")?.cars.find(({ id }) => id === this.#engine);
-    const cameraMoved = this.#rig.advance(seconds, this.#mode, selected, this.#layout, this.#playful);
-    const moved = trainsMoved || switchesMoved || cameraMoved;
+    const mount = this.#cars.mount(this.#car ?? "") ?? selected;
+    const cameraMoved = this.#rig.advance(seconds, this.#mode, mount, this.#layout, this.#playful);
+    const moved = trainsMoved || switchesMoved || carsMoved || barriersMoved || cameraMoved;
     this.#stillMs = moved ? 0 : this.#stillMs + elapsedMs;
     if (!moved && !this.#stale) {
       if (this.overlay.stale) this.#paintOverlay(poses);
@@ -109,7 +123,10 @@ export class Scene {
     this.#world.position.copy(lens.focus).negate();
     this.#daylight.follow(lens);
     this.#layout?.trackwork.draw(lens, (objId) => objId === this.#highlighted || objId === this.#hovered);
-    this.#fleet.draw(lens, mode === "orbit" ? selected : undefined);
+    const marked = this.#cars.drawn.get(this.#car ?? "") ?? selected;
+    this.#fleet.draw(lens, mode === "orbit" ? marked?.centre : undefined);
+    this.#cars.draw(lens);
+    this.#barriers.draw(lens);
     this.#renderer.render(this.#world, lens.camera);
     this.#paintOverlay(poses);
     this.#stale = false;
@@ -125,6 +142,12 @@ export class Scene {
     if (id !== this.#selected || engine !== this.#engine) this.#invalidate();
     this.#engine = engine;
     this.#selected = id;
+  }
+
+  /** The camera rides with a car rather than with a train. */
+  selectCar(id: string | undefined): void {
+    if (id !== this.#car) this.#invalidate();
+    this.#car = id;
   }
 
   highlightSwitch(objId: string | undefined): void {
@@ -186,7 +209,12 @@ export class Scene {
       const at = knob && lens.project(knob);
       return at ? [{ id, x: at.x, y: at.y }] : [];
     });
-    this.overlay.paint(brush, poses, turnoutTags(this.#railway, knobs), knobs);
+    const roofOf = (id: string) => {
+      const centre = id === this.#car ? undefined : this.#cars.drawn.get(id)?.centre;
+      return centre && lens.project(centre.clone().setY(centre.y + 1));
+    };
+    const tags = [...driverTags(this.#railway.traffic, roofOf), ...turnoutTags(this.#railway, knobs)];
+    this.overlay.paint(brush, poses, tags, knobs);
   }
 
   #handle(change: Change): void {
@@ -219,12 +247,15 @@ export class Scene {
     this.#invalidate();
   }
 
-  /** Only another layout moves the camera. */
+  /** Only another layout moves the camera, or a road that is laid off the board. */
   #matchTrack(): void {
-    const [old, { track }] = [this.#layout, this.#railway];
-    if (!track || track === old?.plan.track) return;
+    const [old, { track, traffic }] = [this.#layout, this.#railway];
+    if (!track || (track === old?.plan.track && traffic.roads === old.plan.paving.roads)) return;
     if (old && (!this.#fetched || old.resembles(track))) {
+      const [board, { paving }] = [old.land.area.clone(), old.plan];
       old.follow(track);
+      const hasGrown = paving.roads !== traffic.roads && !board.containsBox(old.plan.bounds);
+      if (hasGrown && !this.#rig.handled) this.#frame();
     } else {
       if (old) discard(old);
       this.#layout = new Layout(track, this.#railway);
@@ -241,7 +272,7 @@ export class Scene {
     const place = train?.vehicles[0]?.transformation[0];
     if (!this.#layout) return;
     const { plan, land } = this.#layout;
-    const isOnlyDrawn = plan.lines.size === 0 && hasDrawing(this.#railway.backdrop);
+    const isOnlyDrawn = plan.lines.size + plan.paving.slabs.length === 0 && hasDrawing(this.#railway.backdrop);
     this.#rig.frame(plan, place && new Vector3(...place), isOnlyDrawn ? land.area : undefined);
   }
 
@@ -263,10 +294,11 @@ export class Scene {
     return true;
   }
 
-  #gestures({ controls, throwSwitch }: Workings): Gestures {
+  #gestures({ controls, wheel, throwSwitch }: Workings): Gestures {
     const rig = this.#rig;
     const under = (pixel: Vector2, slack: number): Pick | undefined =>
-      this.#layout && pick(rig.lens, pixel, slack, this.#layout.trackwork.handles, this.#fleet.actors);
+      this.#layout &&
+      pick(rig.lens, pixel, slack, this.#layout.trackwork.handles, this.#fleet.actors, this.#cars.drawn);
     return {
       turn: (by) => rig.turn(by),
       pan: (by) => rig.pan(by),
@@ -278,6 +310,7 @@ export class Scene {
         if (this.overlay.tap(at, slack, knob && rig.lens.project(knob)?.distanceTo(at))) return;
         if (hit?.kind === "switch") throwSwitch(hit.id);
         if (hit?.kind === "train") controls.pick(hit.id);
+        if (hit && hit.kind !== "switch") wheel.pick(hit.kind === "car" ? hit.id : undefined);
       },
       hover: (at) => {
         const overlaid = this.overlay.hover(at, MOUSE_SLACK);

@@ -3,6 +3,7 @@
 import type { VehiclePose } from "../motion/pose";
 import type { Vector } from "../motion/vector";
 import type { Command } from "../protocol";
+import type { Slab } from "./slabs";
 
 export interface TrackPlace {
   edge: string;
@@ -26,6 +27,7 @@ export interface Aim {
   ground(level?: number): Vector | undefined;
   /** `size` is how far each thing spreads, in metres. */
   nearest<Thing extends { position: number[] }>(things: Iterable<Thing>, size?: number): Thing | undefined;
+  road(): Slab | undefined;
   vehicle(): Handhold | undefined;
 }
 
@@ -38,6 +40,13 @@ export interface Target {
   edit?: Command;
   /** Resolves to whether the tool's work is done. If not, it stays in hand. */
   use(): Promise<boolean>;
+}
+
+/** A road that is being drawn through `points`. */
+export interface Sketch {
+  points: Vector[];
+  /** Each lies to both sides of its `line`. */
+  bands: { line: Vector[]; width: number }[];
 }
 
 export interface Drag {
@@ -55,6 +64,8 @@ export interface Tool {
   marksJoints?: true;
   /** An edit to show as a ghost, where the pointer shows none. */
   edit?: Command;
+  /** What it has drawn so far, with the place that the pointer is on. */
+  sketch?(next: Vector | undefined): Sketch;
   find(aim: Aim): Target | undefined;
   /** A press that it takes does not move the view. */
   grab?(aim: Aim): Drag | undefined;

@@ -7,6 +7,7 @@ import type {
   Frame,
   Look,
   Member,
+  RoadGraph,
   Spot,
   SwitchList,
   Track,
@@ -17,10 +18,10 @@ import type {
 import type { Shows } from "./drawing";
 import { Stopwatch } from "./stopwatch";
 import { edited, pieceOf, switchOf } from "./track-index";
+import { Traffic } from "./traffic";
 
 /** What has just happened to the railway. `me` follows whatever may have changed this page's own name or role. */
-export type Change =
-  Event | { type: "welcome" } | { type: "me" } | { type: "track" } | { type: "layers" } | ({ type: "frame" } & Frame);
+export type Change = Event | { type: "welcome" | "me" | "track" | "roads" | "layers" } | ({ type: "frame" } & Frame);
 
 /** Whether the same vehicles now stand in other trains. */
 export function regroups({ type }: Change): boolean {
@@ -54,6 +55,7 @@ export class Railway {
   switchList: SwitchList | undefined;
   /** Of the switch list. */
   readonly stopwatch = new Stopwatch();
+  readonly traffic = new Traffic();
 
   #trains = new Map<string, TrainState>();
   #byHandle = new Map<number, TrainState>();
@@ -142,13 +144,15 @@ export class Railway {
     this.#spots = new Map(state.spots?.map((spot) => [spot.id, spot]));
     this.#cursors = new Map();
     this.#missed = [];
+    this.traffic.welcome(state, tickRate);
     this.#setJobs(state.switchList ?? undefined);
     this.#announce({ type: "welcome" });
     this.#announce({ type: "me" });
   }
 
-  /** Takes the track as it was at any time since the welcome. */
-  setTrack(track: Track, backdrop: Backdrop = {}): void {
+  /** Takes the track and the roads as they were at any time since the welcome. */
+  setTrack(track: Track, backdrop: Backdrop = {}, roads: RoadGraph[] = []): void {
+    if (JSON.stringify(roads) !== JSON.stringify(this.traffic.roads)) this.traffic.roads = roads;
     if (JSON.stringify(backdrop) !== JSON.stringify(this.backdrop)) this.backdrop = backdrop;
     this.#matchLayers();
     this.track = (this.#missed ?? []).reduce(edited, track);
@@ -156,7 +160,14 @@ export class Railway {
     this.#announce({ type: "track" });
   }
 
+  /** Takes them as they are after some have been laid or lifted. */
+  setRoads(roads: RoadGraph[]): void {
+    this.traffic.roads = roads.sort((one, other) => (one.objId < other.objId ? -1 : 1));
+    this.#announce({ type: "roads" });
+  }
+
   applyFrame(frame: Frame): void {
+    this.traffic.applyFrame(frame);
     for (const { handle, speed } of frame.movers) {
       const train = this.#byHandle.get(handle);
       if (train) train.speed = speed;
@@ -165,6 +176,7 @@ export class Railway {
   }
 
   applyEvent(event: Event): void {
+    this.traffic.applyEvent(event);
     switch (event.type) {
       case "switchChanged":
         this.#switches.set(event.switch, event.actualState);

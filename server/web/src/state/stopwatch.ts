@@ -1,4 +1,4 @@
-// A switch list's running time. The server gives it only when something happens, and this counts on in between.
+// A running time, such as a switch list's. The server gives it only when something happens, and this counts on in between.
 
 export class Stopwatch {
   #seconds = 0;

@@ -87,6 +87,7 @@ export function objectionInWords(
 export function blockageInWords(railway: Railway, { obstacle, by, detail }: Blockage): string {
   if (obstacle === "end_of_track") return "End of the track";
   if (obstacle === "switch") return capitalized(detail.replace(by, () => railway.switchName(by) ?? "the turnout"));
+  if (obstacle === "car") return `${railway.traffic.cars.get(by)?.name ?? `Car ${by}`} is on the rails`;
   const other = railway.trains.get(by);
   if (!other) return capitalized(detail);
   const who = other.driverName ? `${trainName(other)} (${other.driverName})` : trainName(other);

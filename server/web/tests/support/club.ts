@@ -136,14 +136,21 @@ export async function press(page: Page, name: string | RegExp): Promise<void> {
 }
 
 /** Drops a file on the page. An object goes as JSON. */
-export async function drop(page: Page, name: string, plan: string | object): Promise<void> {
+export function drop(page: Page, name: string, plan: string | object): Promise<void> {
+  return dropFiles(page, { [name]: Buffer.from(typeof plan === "string" ? plan : JSON.stringify(plan)) });
+}
+
+/** Drops several at once, by their names. */
+export async function dropFiles(page: Page, files: Record<string, Buffer>): Promise<void> {
   const dataTransfer = await page.evaluateHandle(
-    ({ name, text }) => {
+    (files) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([text], name));
+      for (const { name, bytes } of files) {
+        transfer.items.add(new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], name));
+      }
       return transfer;
     },
-    { name, text: typeof plan === "string" ? plan : JSON.stringify(plan) },
+    Object.entries(files).map(([name, bytes]) => ({ name, bytes: bytes.toString("base64") })),
   );
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }

@@ -130,3 +130,63 @@ export function largePlan() {
   }));
   return { version: 1, pieces, trains, backdrop: { outlines, labels } };
 }
+
+/** To go with the large plan: a road over its lines on the level, a raised one, and 2,000 cars of every kind. */
+export function busyRoads() {
+  const roads = [
+    { objId: "across", twoWay: true, points: [-40, 40].map((z) => [250, 0, z]) },
+    {
+      objId: "raised",
+      points: [
+        [0, 0, -300],
+        [200, 8, -300],
+        [200, 8, -400],
+        [0, 0, -400],
+      ],
+    },
+  ];
+  const cars = Array.from({ length: 2000 }, (_, index) => ({
+    id: `car${index}`,
+    look: ["kart", "saloon", "lorry", "bus"][index % 4],
+    ...(index < 20 ? { road: "raised" } : { position: [(index % 40) * 14, 0, -80 - Math.floor(index / 40) * 4] }),
+  }));
+  return { roads, cars };
+}
+
+/** A ring road crosses the one line twice. The train stands well clear, and so does the parked saloon. */
+export const RING = {
+  version: 1,
+  name: "Ring Road",
+  pieces: [{ objId: "main", type: "section", vectorA: [-300, 0, 0], vectorB: [100, 0, 0] }],
+  trains: [{ id: "goods", name: "Goods 1", edge: "main", ess: 40, vehicles: vehicles("goods", ["shunter"]) }],
+  roads: [
+    {
+      objId: "ring",
+      name: "Ring",
+      points: [
+        [0, 0, 40],
+        [40, 0, 0],
+        [0, 0, -40],
+        [-40, 0, 0],
+      ],
+    },
+  ],
+  cars: [{ id: "red", name: "Red", look: "saloon", colour: "#d2382b", position: [-120, 0, 90], maxSpeed: 2 }],
+};
+
+/** A square of four quads, as SuperTuxKart gives it. */
+export const KART_TRACK = {
+  quads: `<?xml version="1.0"?>
+<!-- Not a <graph>. -->
+<quads>
+  <quad p0="0 -5 0" p1="8 -5 8" p2="8 -5 52" p3="0 -5 60"/>
+  <quad p0="0:3" p1="0:2" p2="52 -5 52" p3="60 -5 60"/>
+  <quad p0="1:3" p1="1:2" p2="52 -5 8" p3="60 -5 0"/>
+  <quad p0="2:3" p1="2:2" p2="0:1" p3="0:0"/>
+  <quad p0="0 -5 0" p1="8 -5 0" p2="8 -5 8" p3="0 -5 8"/>
+</quads>`,
+  graph: `<graph>
+  <node-list from-quad="0" to-quad="3"/>
+  <edge-loop from="0" to="3"/>
+</graph>`,
+};

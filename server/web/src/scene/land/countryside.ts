@@ -59,7 +59,7 @@ export class Countryside extends Layer {
   cover(terrain: Terrain): void {
     const old = this.#terrain;
     this.#terrain = terrain;
-    const lineLength = this.plan.track.edges.reduce((sum, edge) => sum + edge.length, 0);
+    const lineLength = this.plan.track.edges.reduce((sum, edge) => sum + edge.length, this.plan.paving.length);
     const area = isVast(terrain) ? 2 * LINESIDE * lineLength : terrain.width * terrain.depth;
     const wanted = Math.min(area, terrain.width * terrain.depth) / PLOT ** 2;
     const isCrowded = wanted * this.#share > MOST_PLOTS;
@@ -71,7 +71,7 @@ export class Countryside extends Layer {
     if (!keeps) for (const name of this.#planted) this.#fell(name);
     const { corner, width, depth } = terrain;
     const plots: Plots = new Map();
-    if (isVast(terrain)) for (const { from } of this.plan.segments) this.#gather(plots, from.position, LINESIDE);
+    if (isVast(terrain)) for (const place of this.#waysides()) this.#gather(plots, place, LINESIDE);
     else this.#gather(plots, new Vector3(width / 2, 0, depth / 2).add(corner), width / 2, depth / 2);
     for (const [name, middle] of plots) if (!(keeps && old.contains(middle, PLOT))) this.#plant(name, middle, terrain);
   }
@@ -85,6 +85,14 @@ export class Countryside extends Layer {
     const onePerPlot = new Map(places.map((at) => [`${Math.floor(at.x / PLOT)} ${Math.floor(at.z / PLOT)}`, at]));
     for (const place of onePerPlot.values()) this.#gather(plots, place, reach + PLOT);
     for (const [name, middle] of plots) this.#plant(name, middle, terrain);
+  }
+
+  #waysides(): Vector3[] {
+    const { segments, paving } = this.plan;
+    return [
+      ...segments.map(({ from }) => from.position),
+      ...paving.slabs.map(({ position }) => new Vector3(...position)),
+    ];
   }
 
   #gather(plots: Plots, { x, z }: Vector3, reachX: number, reachZ = reachX): void {
@@ -104,7 +112,7 @@ export class Countryside extends Layer {
   /** Every chance is drawn before the ground is looked at, so that one tree's going does not change the next. */
   #plant(name: string, middle: Vector3, terrain: Terrain): void {
     this.#fell(name);
-    if (isVast(terrain) && this.plan.near(middle, LINESIDE).length === 0) return;
+    if (isVast(terrain) && this.plan.isClear(middle, LINESIDE)) return;
     this.#planted.add(name);
     const random = randomStream(hash(middle.z, middle.x) * 2 ** 31);
     const field = ({ x, z }: Vector3, size: number, seed: number) => noise(x / size + seed, z / size);
@@ -146,7 +154,7 @@ export class Countryside extends Layer {
       terrain.contains(spot, inset) &&
       !this.scenery.isNear(spot, 2 * clearance) &&
       !this.drawing?.isNear(spot, clearance) &&
-      this.plan.near(spot, clearance).length === 0
+      this.plan.isClear(spot, clearance)
     );
   }
 }

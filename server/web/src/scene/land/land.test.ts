@@ -1,6 +1,7 @@
 import { InstancedMesh, Matrix4, Vector3 } from "three";
 import { expect, test, vi } from "vitest";
-import type { Backdrop, Track } from "../../protocol";
+import type { Backdrop, RoadGraph, Track } from "../../protocol";
+import { quad, roadOf } from "../roads/samples";
 import { Plan } from "../track/plan";
 import { edge, trackOf } from "../track/samples";
 import { Countryside } from "./countryside";
@@ -11,8 +12,8 @@ vi.mock("../kit/textures", () => ({ flecks: () => null }));
 
 const SQUARE = [edge("north", 300, 0, [0, 0, -150]), edge("south", 300, 0, [0, 0, 150])];
 
-function landOf(track: Track, hasClearing = false, backdrop: Backdrop = {}) {
-  const plan = new Plan(track);
+function landOf(track: Track, hasClearing = false, backdrop: Backdrop = {}, roads: RoadGraph[] = []) {
+  const plan = new Plan(track, roads);
   const land = new Land(plan, backdrop, hasClearing);
   /** Where each tree, house and flower stands, to the decimetre. */
   const plants = () => {
@@ -98,6 +99,15 @@ test("a plan's drawing lies on level ground, on the board, with nothing planted 
   expect(plants().filter(isOnIt)).toEqual([]);
   expect(plants().filter(({ y }) => Math.abs(y + 0.7) > 0.01)).toEqual([]);
   expect([land.area.min.x < -200, land.area.max.x > 500]).toEqual([true, true]);
+});
+
+test("a road alone has a board, which is level under it and bears nothing on it", () => {
+  const road = roadOf([quad([1000, 0, 500], 400, 30), quad([1400, 0, 700], -400, 30)]);
+  const { land, plan, plants } = landOf(trackOf(), false, {}, [road]);
+  expect(land.area.containsBox(plan.paving.bounds)).toBe(true);
+  expect(plan.paving.places.filter(({ x, z }) => land.levelAt(x, z) !== -0.7)).toEqual([]);
+  expect(plants().length).toBeGreaterThan(100);
+  expect(plants().filter((place) => plan.paving.near(place, 10).length > 0)).toEqual([]);
 });
 
 test("an empty layout is a level meadow on a board that reaches beyond it", () => {

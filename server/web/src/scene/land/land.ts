@@ -82,7 +82,7 @@ export class Land extends Group {
 
   #cover(): Terrain {
     const terrain = new Terrain(this.#plan, this.area, this.#clearing, this.#drawing !== undefined);
-    terrain.reshape([], [...placesAlong(this.#plan.segments), ...this.#scenery.places]);
+    terrain.reshape([], [...placesAlong(this.#plan.segments), ...this.#plan.paving.places, ...this.#scenery.places]);
     this.#board.cover(terrain);
     this.#countryside.cover(terrain);
     return terrain;

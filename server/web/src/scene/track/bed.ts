@@ -18,8 +18,8 @@ export const PAINT_FADES_IN = [55, 95] as const;
 export const DECK_DEPTH = 1.55;
 
 const HIGHEST_BANK = 2.4;
-const BANK_SPREAD = 1.4;
-const BANK = new Color(0x86b255);
+export const BANK_SPREAD = 1.4;
+export const BANK = new Color(0x86b255);
 const DECK = new Color(0xd9cdb4);
 const GIRDER = new Color(0xb8442f);
 
@@ -35,11 +35,11 @@ const SECTIONS = {
   toyGirder: mirrored([[HALF_PLANK, -BED_DEPTH], [HALF_PLANK - 0.3, -DECK_DEPTH]]),
 };
 
-/** Whether a segment is carried by a bridge: it is too high for a bank, or a bank would bury other track. */
+/** Whether a segment is carried by a bridge: it is too high for a bank, or a bank would bury other track or a road. */
 export function isBridged(plan: Plan, { from, to }: Segment): boolean {
   const middle = from.position.clone().lerp(to.position, 0.5);
   const height = middle.y - BED_DEPTH - plan.groundLevel;
-  return height > HIGHEST_BANK || (height > 0.8 && plan.hasTrackBelow(middle, 3.8 + height * BANK_SPREAD, 0.8));
+  return height > HIGHEST_BANK || (height > 0.8 && plan.hasWayBelow(middle, 3.8 + height * BANK_SPREAD, 0.8));
 }
 
 export class Bed extends Layer {

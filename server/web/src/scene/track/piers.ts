@@ -16,7 +16,7 @@ const LEG_CLEARANCE = 3.1;
 const LEG_OFFSETS = [3.5, 5.5, 8];
 const BEAM_DEPTH = 0.45;
 const UP = new Vector3(0, 1, 0);
-const STONE = new Color(0xd6c5a5);
+export const STONE = new Color(0xd6c5a5);
 const TOY_BLOCK = new Color(0x3c9a5a);
 
 export interface Pier {
@@ -33,10 +33,10 @@ export function piersUnder(plan: Plan, segment: Segment): Pier[] {
   return stationsOn(segment, Math.max(SPACING, plan.longestSegment)).flatMap((station): Pier[] => {
     const { position } = station;
     if (position.y - DECK_DEPTH <= plan.groundLevel || plan.near(position, 3).some(isElder)) return [];
-    if (!plan.hasTrackBelow(position, PIER_CLEARANCE, DECK_DEPTH)) return [{ station }];
+    if (!plan.hasWayBelow(position, PIER_CLEARANCE, DECK_DEPTH)) return [{ station }];
     const [left, right] = SIDES.map((side) =>
       LEG_OFFSETS.map((offset) => station.beside(side * offset, -DECK_DEPTH)).find(
-        (top) => !plan.hasTrackBelow(top, LEG_CLEARANCE, 0),
+        (top) => !plan.hasWayBelow(top, LEG_CLEARANCE, 0),
       ),
     );
     return left && right ? [{ station, legs: [left, right] }] : [];
@@ -44,7 +44,7 @@ export function piersUnder(plan: Plan, segment: Segment): Pier[] {
 }
 
 /** One metre high. */
-function pierModel(): Model {
+export function pierModel(): Model {
   const course = (y: number, x: number, z: number): Point[] => [
     [-x, y, -z],
     [x, y, -z],

@@ -3,9 +3,10 @@
 
 import { Box3, Vector3 } from "three";
 import { turntablesOf } from "../../motion/turntables";
-import type { Edge, Track } from "../../protocol";
+import type { Edge, RoadGraph, Track } from "../../protocol";
 import { difference } from "../../state/track-index";
 import { Grid } from "../kit/grid";
+import { Paving } from "../roads/paving";
 import { Line, type Segment } from "./line";
 
 /** From the tops of the lowest rails down to the ground. */
@@ -26,6 +27,9 @@ export interface Alteration {
 export class Plan {
   /** By the edge's objId. */
   readonly lines = new Map<string, Line>();
+  /** The roads. Other roads need another plan. */
+  readonly paving: Paving;
+  /** Of the track and the roads. */
   readonly bounds = new Box3();
   /** Near the track, and never moved. */
   readonly anchor: Vector3;
@@ -37,7 +41,8 @@ export class Plan {
   readonly #grid: Grid<Segment>;
   #track: Track = { nodes: [], edges: [], switches: [] };
 
-  constructor(track: Track) {
+  constructor(track: Track, roads: readonly RoadGraph[] = []) {
+    this.paving = new Paving(roads);
     this.step = stepFor(track);
     this.longestSegment = Line.longestSegment(this.step);
     this.#grid = new Grid(2 * this.longestSegment, ({ from }) => from.position);
@@ -73,7 +78,7 @@ export class Plan {
 
     const come = this.#lay(edges.come, lifted);
     for (const segment of come) this.#grid.add(segment);
-    this.bounds.makeEmpty();
+    this.bounds.copy(this.paving.bounds);
     for (const line of this.lines.values()) this.bounds.union(line.bounds);
     if (this.bounds.isEmpty()) this.bounds.set(new Vector3(), new Vector3());
     return { gone, come };
@@ -85,9 +90,18 @@ export class Plan {
     return candidates.filter((segment) => distanceInPlan(point, segment) <= radius);
   }
 
-  /** Whether other track runs lower than a point and within `radius` of it, so that nothing may be built under it. */
-  hasTrackBelow(point: Vector3, radius: number, drop: number): boolean {
-    return this.near(point, radius).some(({ from, to }) => Math.max(from.position.y, to.position.y) < point.y - drop);
+  /** Whether no track and no road comes within `radius` of a point. */
+  isClear(point: Vector3, radius: number): boolean {
+    return this.near(point, radius).length === 0 && this.paving.near(point, radius).length === 0;
+  }
+
+  /** Whether track or a road runs lower than a point and within `radius` of it, so that nothing may be built under it. */
+  hasWayBelow(point: Vector3, radius: number, drop: number): boolean {
+    const isBelow = (y: number) => y < point.y - drop;
+    return (
+      this.near(point, radius).some(({ from, to }) => isBelow(Math.max(from.position.y, to.position.y))) ||
+      this.paving.near(point, radius).some(({ corners }) => corners.every(([, y]) => isBelow(y)))
+    );
   }
 
   #lay(edges: Edge[], lifted: ReadonlyMap<string, Line | undefined>): Segment[] {

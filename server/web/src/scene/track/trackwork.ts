@@ -7,6 +7,7 @@ import type { Layer } from "../kit/layer";
 import type { Viewpoint } from "../kit/viewpoint";
 import { Bed } from "./bed";
 import { Coaster } from "./coaster";
+import { Decks } from "./decks";
 import { Fittings } from "./fittings";
 import type { Segment } from "./line";
 import type { LookOf } from "./looks";
@@ -40,7 +41,11 @@ export class Trackwork extends Group {
     this.#railway = railway;
     const lookOf: LookOf = ({ piece }) => railway.pieceLooks.get(piece) ?? railway.look;
     this.#markings = new Markings(plan);
-    this.#layers = [...[Bed, Piers, Coaster, Fittings, Tunnels].map((Kind) => new Kind(plan, lookOf)), this.#markings];
+    this.#layers = [
+      ...[Bed, Piers, Coaster, Fittings, Tunnels].map((Kind) => new Kind(plan, lookOf)),
+      this.#markings,
+      new Decks(plan),
+    ];
     this.#switches = new Switches(plan, lookOf, railway);
     this.#turntables = new Turntables(plan, lookOf, railway.shows);
     this.#rails = new Rails(plan, lookOf, railway.shows, (line) => this.#switches.bladesOn(line));

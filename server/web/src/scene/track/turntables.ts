@@ -114,7 +114,7 @@ export class Turntables extends Group {
     this.#pits.place(new Matrix4().makeScale(radius, 1, radius).setPosition(centre), new Color(wall));
     const underside = centre.y - BED_DEPTH;
     // A plinth down to the ground would bury a lower deck.
-    const foot = this.#plan.hasTrackBelow(centre, 1.1 * radius + HALF_DECK, DECK_DEPTH)
+    const foot = this.#plan.hasWayBelow(centre, 1.1 * radius + HALF_DECK, DECK_DEPTH)
       ? centre.y - DECK_DEPTH
       : groundLevel;
     const height = underside - foot;

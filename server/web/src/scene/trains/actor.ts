@@ -43,7 +43,7 @@ export function toMatrix([p, f, u, r]: Transformation, matrix: Matrix4): Matrix4
 const step = new Matrix4();
 
 /** Turned on its wheels, but with nothing playful. */
-export function bodyMatrix({ body, turn }: VehiclePose, matrix: Matrix4): Matrix4 {
+export function bodyMatrix({ body, turn }: Pick<VehiclePose, "body" | "turn">, matrix: Matrix4): Matrix4 {
   return toMatrix(body, matrix).multiply(step.makeRotationY(turn));
 }
 

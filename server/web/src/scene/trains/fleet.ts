@@ -69,7 +69,8 @@ export class Fleet extends Group {
     return changed;
   }
 
-  draw(view: Viewpoint, marked: Car | undefined): void {
+  /** It marks the vehicle whose middle is at `head`. */
+  draw(view: Viewpoint, head: Vector3 | undefined): void {
     for (const batch of this.children) if (batch instanceof Batch) batch.restart(view.focus);
     for (const actor of this.actors.values()) {
       for (const car of actor.cars) {
@@ -79,7 +80,6 @@ export class Fleet extends Group {
         if (detail < GEAR_DETAIL) this.#drawGear(car);
       }
     }
-    const head = marked?.centre;
     if (head) {
       const size = 14 * view.metresPerPixel(head);
       this.#marker.place(matrix.makeScale(size, size, size).setPosition(head.x, head.y + 3 + size / 3, head.z));

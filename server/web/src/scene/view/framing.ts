@@ -24,10 +24,13 @@ export interface Orbit {
 export const offsetOf = ({ yaw, pitch, distance }: Orbit, heading = 0): Vector3 =>
   new Vector3().setFromSphericalCoords(distance, Math.PI / 2 - pitch, yaw + heading);
 
-/** Enough of the track to frame it by. */
-export function outlineOf({ segments }: Plan): Vector3[] {
-  const stride = Math.ceil(segments.length / MOST_POINTS);
-  return segments.filter((_, index) => index % stride === 0).flatMap(({ from, to }) => [from.position, to.position]);
+/** Enough of the track and the roads to frame them by. */
+export function outlineOf({ segments, paving }: Plan): Vector3[] {
+  const some = <Part>(parts: Part[]) => parts.filter((_, index) => index % Math.ceil(parts.length / MOST_POINTS) === 0);
+  return [
+    ...some(segments).flatMap(({ from, to }) => [from.position, to.position]),
+    ...some(paving.slabs).flatMap(({ corners: [left, right] }) => [new Vector3(...left), new Vector3(...right)]),
+  ];
 }
 
 /** Moves an orbit's focus and distance, and never turns it. */

@@ -1,12 +1,13 @@
 // What a pointer is on. It is judged on the screen, so that a far lever is as easy to hit as a near one.
 
 import { MathUtils, type Vector2, Vector3 } from "three";
+import type { DrawnCar } from "../roads/cars";
 import type { Handle } from "../track/switches";
 import type { Actor } from "../trains/actor";
 import type { Lens } from "./lens";
 
 export interface Pick {
-  kind: "switch" | "train";
+  kind: "switch" | "train" | "car";
   id: string;
 }
 
@@ -17,6 +18,7 @@ export function pick(
   slack: number,
   levers: Iterable<[string, Handle]>,
   trains: ReadonlyMap<string, Actor>,
+  roadCars: ReadonlyMap<string, DrawnCar>,
 ): Pick | undefined {
   let best: Pick | undefined;
   let least = Number.POSITIVE_INFINITY;
@@ -36,6 +38,10 @@ export function pick(
       // A train is the larger target, so a lever wins a close call.
       consider({ kind: "train", id }, end(1), end(-1), 1.6, 4);
     }
+  }
+  for (const [id, { car, pose, centre }] of roadCars) {
+    const end = (way: number) => new Vector3(...pose.body[1]).multiplyScalar(way * car.length * 0.4).add(centre);
+    consider({ kind: "car", id }, end(1), end(-1), car.width / 2, 4);
   }
   return best;
 }

@@ -1,24 +1,40 @@
 // Where the camera is in each mode, and how gestures move it.
 
 import { type Box3, MathUtils, Matrix4, type Vector2, Vector3 } from "three";
+import type { VehiclePose } from "../../motion/pose";
 import { shortWay } from "../../motion/vector";
 import { SIDES } from "../kit/model";
 import type { Layout } from "../layout";
 import type { Plan } from "../track/plan";
-import { bodyMatrix, type Car, toMatrix } from "../trains/actor";
+import { bodyMatrix, toMatrix } from "../trains/actor";
+import type { Design } from "../trains/stock";
 import { ANGLE, Framing, type Orbit, offsetOf, outlineOf } from "./framing";
 import { Lens, UPRIGHT } from "./lens";
 
 export type CameraMode = "orbit" | "follow" | "cab";
 
-const CAB_ANGLE = 58;
+/** What the camera rides with: a train's vehicle, or a car. */
+export interface Mount {
+  id: string;
+  /** It is followed from close behind, to steer by. */
+  isRoadCar?: true;
+  backing: boolean;
+  pose: Pick<VehiclePose, "body" | "turn" | "length">;
+  design: Pick<Design, "length" | "lookout">;
+}
+
+/** Following a car is a stance of its own. */
+type Stance = CameraMode | "chase";
+
+const ANGLES: Record<Stance, number> = { orbit: ANGLE, follow: ANGLE, chase: 54, cab: 58 };
 const NEAREST = 7;
 const RADIANS_PER_PIXEL = 0.005;
 /** The eye stays this far above the hills. */
 const HEADROOM = 1.5;
 const GLIDE_S = 0.7;
-/** How quickly the following camera swings behind its train, in 1/s. */
+/** How quickly the following camera swings behind its train or car, in 1/s. */
 const SWING_RATE = 1.5;
+const CHASE_RATE = 5;
 /** A layout that is shorter than this is framed with `ROOM` to either side of its middle, to build in. */
 const JUST_BEGUN = 110;
 const ROOM = new Vector3(95, 0, 65);
@@ -43,11 +59,12 @@ export class Rig {
   readonly lens = new Lens();
   /** Whether the overview has been moved by hand since it was framed. */
   handled = false;
-  #mode: CameraMode = "orbit";
+  #mode: Stance = "orbit";
   readonly #focus = new Vector3();
-  readonly #orbits: Record<CameraMode, Orbit> = {
+  readonly #orbits: Record<Stance, Orbit> = {
     orbit: { yaw: 0, pitch: 0.7, distance: 200 },
     follow: { yaw: -2.25, pitch: 0.34, distance: 52 },
+    chase: { yaw: Math.PI, pitch: 0.3, distance: 12 },
     cab: { yaw: Math.PI, pitch: 0.06, distance: 35 },
   };
   #farthest = 2000;
@@ -57,7 +74,7 @@ export class Rig {
   #glide: (Shot & { progress: number }) | undefined;
 
   /** Without a train to ride with, every mode is the overview. */
-  get mode(): CameraMode {
+  get mode(): Stance {
     return this.#mode;
   }
 
@@ -126,9 +143,11 @@ export class Rig {
   }
 
   /** Aims the lens, and says whether it has moved. Changes of view glide if `smooth`, and otherwise cut. */
-  advance(seconds: number, wanted: CameraMode, car: Car | undefined, layout: Layout | undefined, smooth: boolean) {
+  advance(seconds: number, wanted: CameraMode, car: Mount | undefined, layout: Layout | undefined, smooth: boolean) {
     const { lens } = this;
-    const [mode, subject] = car && wanted !== "orbit" ? [wanted, car] : (["orbit", undefined] as const);
+    const subject = wanted === "orbit" ? undefined : car;
+    const riding = wanted === "follow" && subject?.isRoadCar ? "chase" : wanted;
+    const mode = subject ? riding : "orbit";
     const cut = mode !== this.#mode || subject?.id !== this.#subject;
     if (cut) this.#startGlide(smooth);
     [this.#mode, this.#subject] = [mode, subject?.id];
@@ -152,7 +171,7 @@ export class Rig {
     }
     if (layout) eye.y = Math.max(eye.y, layout.land.levelAt(eye.x, eye.z) + HEADROOM);
     const moved = cut || eye.distanceTo(lens.eye) + focus.distanceTo(lens.focus) > 1e-3;
-    lens.aim(eye, focus, mode === "cab" ? CAB_ANGLE : ANGLE, eye.distanceTo(focus) / (mode === "cab" ? 100 : 30), up);
+    lens.aim(eye, focus, ANGLES[mode], eye.distanceTo(focus) / (mode === "cab" ? 100 : 30), up);
     return moved;
   }
 
@@ -161,21 +180,27 @@ export class Rig {
     this.#glide = smooth ? { eye: eye.clone(), focus: focus.clone(), up: camera.up.clone(), progress: 0 } : undefined;
   }
 
-  #ride(car: Car, seconds: number): Shot {
+  #ride(car: Mount, seconds: number): Shot {
     return this.#mode === "cab" ? this.#sitIn(car) : this.#trail(car, seconds);
   }
 
   /** It stays upright, and swings behind the train only while that is upright too. So it watches a loop from one side. */
-  #trail({ pose }: Car, seconds: number): Shot {
+  #trail({ pose, isRoadCar }: Mount, seconds: number): Shot {
     const [, [x, , z], [, upright]] = pose.body;
-    const eagerness = Number.isFinite(seconds) ? SWING_RATE * Math.max(0, upright) ** 2 : 1;
+    const eagerness = Number.isFinite(seconds) ? (isRoadCar ? CHASE_RATE : SWING_RATE) * Math.max(0, upright) ** 2 : 1;
     this.#heading += shortWay(Math.atan2(x, z) - this.#heading) * (1 - Math.exp(-eagerness * seconds));
-    const focus = new Vector3(-4, 2, 0).applyMatrix4(toMatrix(pose.body, new Matrix4()));
-    return { eye: offsetOf(this.#orbits.follow, this.#heading).add(focus), focus, up: UPRIGHT.clone() };
+    // A bus needs more room than a kart.
+    const room = isRoadCar ? 0.5 + pose.length / 9 : 1;
+    const focus = new Vector3(isRoadCar ? 0 : -4, 2 * room, 0).applyMatrix4(toMatrix(pose.body, new Matrix4()));
+    return {
+      eye: offsetOf(this.#orbits[this.#mode], this.#heading).multiplyScalar(room).add(focus),
+      focus,
+      up: UPRIGHT.clone(),
+    };
   }
 
   /** It is fixed to the body, however that leans or turns. */
-  #sitIn({ pose, design, backing }: Car): Shot {
+  #sitIn({ pose, design, backing }: Mount): Shot {
     const body = bodyMatrix(pose, new Matrix4());
     const lookout = backing ? LEANING_OUT : (design.lookout ?? [design.length / 2, 3.2, 0]);
     const eye = new Vector3(...lookout).multiply(new Vector3(pose.length / design.length, 1, 1));

@@ -1,0 +1,52 @@
+// SuperTuxKart's quads.xml and graph.xml, known by their content, and where to put the road that they make.
+
+import { type Extent, isEmpty, spanning } from "../map/extent";
+import type { Vector } from "../motion/vector";
+
+export type KartFiles = Partial<Record<"quads" | "graph", File>>;
+
+/** Enough for any comments before the root. */
+const HEAD_BYTES = 65_536;
+/** In metres, between the layout and a road that is put beside it. */
+const ROOM = 40;
+
+/** UTF-8 or UTF-16. XML starts in ASCII, so with no byte order mark a zero byte tells which. */
+export async function textOf(file: Blob): Promise<string> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const [first, second] = bytes;
+  const wide = first === 0xfe || first === 0 ? "utf-16be" : (first === 0xff || second === 0) && "utf-16le";
+  return new TextDecoder(wide || "utf-8").decode(bytes);
+}
+
+/** Leaves out any other file. */
+export async function kartFilesAmong(files: File[]): Promise<KartFiles> {
+  const found: KartFiles = {};
+  for (const file of files) {
+    // A folder cannot be read.
+    const head = await textOf(file.slice(0, HEAD_BYTES)).catch(() => "");
+    const root = withoutComments(head)
+      .match(/<([a-z][\w.:-]*)/i)?.[1]
+      ?.toLowerCase();
+    if (root !== "quads" && root !== "graph") continue;
+    if (found[root]) throw new Error(`${found[root].name} and ${file.name} are both ${root} files: give one track's`);
+    found[root] = file;
+  }
+  return found;
+}
+
+/** What puts a track to the east of an extent, with its lowest point at `level`. Its faults are for the server to find. */
+export function offsetBeside(quadsXml: string, built: Extent, level: number): Vector {
+  const points = [...withoutComments(quadsXml).matchAll(/\bp[0-3]\s*=\s*["']([^"':<]*)["']/gi)]
+    .map(([, text = ""]) => text.trim().split(/\s+/).map(Number))
+    .filter((point) => point.length === 3 && point.every(Number.isFinite));
+  if (points.length === 0) return [0, 0, 0];
+  const up = level - points.reduce((least, [, y = 0]) => Math.min(least, y), Infinity);
+  if (isEmpty(built)) return [0, up, 0];
+  // The game's axes are left-handed, so the server negates z.
+  const { west, north, south } = spanning(points.map(([x = 0, , z = 0]) => [x, -z]));
+  return [built.east + ROOM - west, up, (built.north + built.south - north - south) / 2];
+}
+
+function withoutComments(xml: string): string {
+  return xml.replace(/<!--[\s\S]*?(-->|$)/g, "");
+}

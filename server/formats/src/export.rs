@@ -31,7 +31,7 @@ pub enum Export {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exported {
     pub text: String,
-    /// What an XTrackCAD plan cannot hold of this layout.
+    /// What a scene or an XTrackCAD plan cannot hold of this layout.
     pub warnings: Vec<Problem>,
 }
 
@@ -41,7 +41,10 @@ pub fn export(snapshot: &Snapshot, format: Export, scale: Option<&str>) -> Resul
     let plain = |text| Exported { text, warnings: Vec::new() };
     match format {
         Export::Document => json::write(&snapshot.document()).map(plain),
-        Export::X3d => x3d::write(&Subject::new(snapshot, true, scale)).map(plain),
+        Export::X3d => {
+            let subject = Subject::new(snapshot, true, scale);
+            Ok(Exported { text: x3d::write(&subject)?, warnings: subject.roads_left_out().collect() })
+        }
         Export::Svg => svg::write(&Subject::new(snapshot, false, scale)).map(plain),
         Export::XTrackCad => xtrackcad::write(&Subject::new(snapshot, false, scale)),
     }

@@ -2,10 +2,12 @@
 
 use highball_protocol::{Code, Problem};
 
-use crate::{x3d, xtrackcad};
+use crate::{KartFile, x3d, xtrackcad};
 
 const SEND_A_LAYOUT: &str =
     "send a layout document (JSON), an XTrackCAD plan (.xtc or .xtce) or an SrrTrains module (.x3d)";
+const ADD_A_ROAD: &str = "add it to a layout with `highball road import LAYOUT FOLDER`, \
+    or PUT {quadsXml, graphXml} to that layout's /roads/{objId}";
 const UNPACK: &str = "unpack it and send the .xtc, .x3d or .json file that is inside";
 
 /// Programs whose formats are not published. No signature of theirs is known, so only their names can give them away.
@@ -50,6 +52,9 @@ impl Format {
             unknown("a JSON array", r#"a layout document is an object: {"version": 1, "pieces": [...]}"#)
         } else if start.starts_with('<') && is_web_page(start) {
             unknown("a web page (HTML)", "download the plan itself, not the page that shows it")
+        } else if let Some(file) = KartFile::of(start) {
+            let detail = format!("this is SuperTuxKart's {}.xml, which makes a road and not a layout", file.root());
+            Problem::new(Code::UnknownFormat, format!("{detail}; {ADD_A_ROAD}"))
         } else if start.starts_with('<') && x3d::is_scene(start) {
             return Ok(Self::X3d);
         } else if start.starts_with("#X3D") || start.starts_with("#VRML") {

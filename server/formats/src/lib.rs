@@ -5,11 +5,13 @@
 mod archive;
 mod export;
 mod format;
+mod kart;
 mod loading;
 mod plan;
 mod scale;
 mod text;
 mod x3d;
+mod xml;
 mod xtrackcad;
 
 use std::collections::HashMap;
@@ -18,6 +20,7 @@ pub use export::{Export, Exported, export};
 use format::Format;
 use highball_protocol::{Problem, document::Document};
 use highball_sim::Parked;
+pub use kart::{KartFile, kart_road};
 pub use loading::load;
 
 /// A file that could be read.

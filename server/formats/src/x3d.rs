@@ -1,6 +1,6 @@
 //! Reads SrrTrains modules: X3D scenes, in the XML encoding, with instances of three track prototypes.
 //!
-//! `xml` gives tags, from which `scene` keeps the nodes that lead to track. `copies` then lays a piece for each way down to
+//! From the tags, `scene` keeps the nodes that lead to track. `copies` then lays a piece for each way down to
 //! an instance. Nothing recurses, and nothing outside the file is fetched.
 
 mod copies;
@@ -8,9 +8,8 @@ mod placement;
 mod report;
 mod scene;
 mod track;
-mod xml;
 
-use highball_protocol::{Code, Problem, document::Document};
+use highball_protocol::{Problem, document::Document};
 
 use self::{report::Report, scene::Scene};
 use crate::Import;
@@ -28,12 +27,4 @@ pub(crate) fn import(text: &str) -> Result<Import, Vec<Problem>> {
     let mut document = Document::new(pieces);
     document.name = scene.title;
     Ok(Import { document, warnings: report.warnings(), lines: Some(lines), parked: vec![] })
-}
-
-fn fault(line: usize, detail: impl AsRef<str>) -> Problem {
-    Problem::new(Code::BadPlan, detail).on_line(line)
-}
-
-fn too_many(line: usize, limit: usize, what: &str) -> Problem {
-    Problem::new(Code::TooMany, format!("a module may have at most {limit} {what}")).on_line(line)
 }

@@ -7,8 +7,9 @@ use std::{
 
 use glam::{DVec2, DVec3};
 use highball_protocol::{
-    Problem,
+    Code, Problem,
     document::{self, Document, Settings},
+    roads::Road,
     scenery::{Scenery, SceneryKind},
     track::{Edge, Switch, Track},
 };
@@ -68,6 +69,13 @@ impl<'a> Subject<'a> {
 
     pub(super) fn hidden_layers(&self) -> HashSet<&str> {
         self.document.backdrop.layers.iter().filter(|layer| layer.hidden).map(|layer| layer.name.as_str()).collect()
+    }
+
+    /// The warnings of a format that holds no roads.
+    pub(super) fn roads_left_out(&self) -> impl Iterator<Item = Problem> + use<> {
+        let counts = [("roads", self.document.roads.len()), ("road vehicles", self.document.cars.len())];
+        let counts = counts.into_iter().filter(|(_, count)| *count > 0);
+        counts.map(|(what, count)| Problem::new(Code::LeftOut, format!("{what} that are left out: {count}")))
     }
 
     pub(super) fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
@@ -179,6 +187,15 @@ pub(super) fn on_ground(&[x, z]: &[f64; 2]) -> DVec2 {
 pub(super) fn extent(points: impl Iterator<Item = DVec2>) -> [DVec2; 2] {
     let corners = points.map(|point| [point; 2]).reduce(|one, other| [one[0].min(other[0]), one[1].max(other[1])]);
     corners.unwrap_or_default()
+}
+
+/// A closed line round each quad that maps show.
+pub(super) fn surface(road: &Road) -> impl Iterator<Item = [DVec2; 5]> {
+    let (used, invisible) =
+        (road.nodes.as_ref().map(HashSet::<&u32>::from_iter), HashSet::<&u32>::from_iter(&road.invisible));
+    let is_shown = move |quad: &u32| used.as_ref().is_none_or(|used| used.contains(quad)) && !invisible.contains(quad);
+    let shown = (0..).zip(&road.quads).filter(move |(quad, _)| is_shown(quad));
+    shown.map(|(_, corners)| [0, 1, 2, 3, 0].map(|corner| bend::from_above(corners[corner].into())))
 }
 
 /// Length, height and width.

@@ -8,7 +8,7 @@ use highball_protocol::{Problem, backdrop::Label, scenery::SceneryKind};
 use super::{
     bend::Bend,
     output::{Output, Xml, decimals},
-    subject::{Drawn, Subject, extent, footprint, on_ground},
+    subject::{Drawn, Subject, extent, footprint, on_ground, surface},
 };
 use crate::scale::Scale;
 
@@ -31,13 +31,19 @@ pub(super) fn write(subject: &Subject) -> Result<String, Problem> {
     pieces.retain(|drawn| is_shown(&drawn.piece.settings.layer));
     let outlines = || document.backdrop.outlines.iter().filter(|outline| is_shown(&outline.layer));
     let labels = || document.backdrop.labels.iter().filter(|label| is_shown(&label.layer));
+    let quads = || document.roads.iter().flat_map(surface);
 
     let points = (pieces.iter().flat_map(Drawn::points))
         .chain(outlines().flat_map(|outline| &outline.points).map(on_ground))
+        .chain(quads().flatten())
         .chain(labels().flat_map(baseline))
         .chain(document.scenery.iter().flat_map(footprint));
     let mut sheet = Sheet::fitting(extent(points));
     sheet.head(subject.title())?;
+    // The stroke closes the hairlines that a viewer would leave between quads.
+    sheet.group("roads", r##"fill="#c9c9c9" stroke="#c9c9c9" stroke-width="0.1""##, |sheet| {
+        quads().try_for_each(|quad| sheet.polyline("", quad.into_iter()))
+    })?;
     sheet.group("outlines", r##"stroke="#9a9a9a" stroke-width="0.12""##, |sheet| {
         outlines().try_for_each(|outline| sheet.polyline("", outline.points.iter().map(on_ground)))
     })?;

@@ -3,10 +3,7 @@
 use glam::{DQuat, DVec3};
 use highball_protocol::{Code, Problem, Vector};
 
-use super::{
-    fault,
-    xml::{Tag, numbers},
-};
+use crate::xml::{Tag, fault, numbers};
 
 /// X3D's numbers have single precision, so equal scales may be written this part apart.
 const ROUNDING: f64 = 1e-5;

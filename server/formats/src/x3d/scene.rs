@@ -8,14 +8,12 @@ use std::collections::HashMap;
 use highball_protocol::{Code, Problem, limits};
 
 use super::{
-    fault,
     placement::Placement,
     report::Report,
-    too_many,
     track::{Instance, Prototype},
-    xml::{Tag, Token, Xml, numbers},
 };
 use crate::text;
+use crate::xml::{Tag, Token, Xml, fault, numbers, too_many};
 
 /// Nodes on the ways down to track, counted again for each USE.
 const EXPANDED_NODES: usize = 2_000_000;
@@ -94,7 +92,7 @@ impl Scene {
     pub(super) fn read(text: &str, report: &mut Report) -> Result<Self, Problem> {
         let (scene, defined) = Default::default();
         let mut reader = Reader { scene, report, open: Vec::new(), defined, metres: 1.0, radians: 1.0 };
-        let mut xml = Xml::new(text);
+        let mut xml = Xml::new(text, "X3D");
         while let Some(token) = xml.next()? {
             match token {
                 Token::Open(tag) => reader.enter(&tag)?,

@@ -9,12 +9,8 @@ use highball_protocol::{
     limits::NAME_LENGTH,
 };
 
-use super::{
-    fault,
-    placement::Placement,
-    report::Report,
-    xml::{Tag, numbers},
-};
+use super::{placement::Placement, report::Report};
+use crate::xml::{Tag, fault, numbers};
 
 /// A unit vector that has moved less than this has only been rounded.
 const UNMOVED: f64 = 1e-9;

@@ -2,7 +2,7 @@
 
 use highball_formats::Export;
 
-use crate::{EXAMPLES, example, open, real_plans, shapes, text};
+use crate::{EXAMPLES, example, open, real_plans, ring_road, shapes, text};
 
 #[test]
 fn a_document_round_trips_exactly() {
@@ -17,8 +17,20 @@ fn a_document_round_trips_exactly() {
 }
 
 #[test]
-fn each_piece_has_a_line_of_its_own() {
+fn each_piece_and_road_has_a_line_of_its_own() {
     let world = example("demo");
     let written = text(&world, Export::Document);
-    assert_eq!(written.lines().filter(|line| line.contains("\"objId\"")).count(), world.summary().pieces);
+    assert_eq!(
+        written.lines().filter(|line| line.contains("\"objId\"")).count(),
+        world.summary().pieces + world.snapshot().document().roads.len()
+    );
+}
+
+#[test]
+fn roads_and_cars_are_kept() {
+    let written = text(&ring_road(), Export::Document);
+    let again = open(&written);
+    let document = again.snapshot().document();
+    assert_eq!((document.roads[0].quads.len(), document.cars[0].id.as_str()), (5, "taxi"));
+    assert_eq!(text(&again, Export::Document), written);
 }

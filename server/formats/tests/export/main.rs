@@ -60,6 +60,20 @@ fn real_plans() -> impl Iterator<Item = (String, World)> {
     plans.map(|path| (path.display().to_string(), open(fs::read(&path).unwrap())))
 }
 
+/// A short line inside a square road, with a car. One side is invisible, and a fifth quad far away is on no node.
+fn ring_road() -> World {
+    let corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+    let at = |corner: usize, reach: i32| [corners[corner % 4][0] * reach, 0, corners[corner % 4][1] * reach];
+    let side = |side, reach| [at(side, reach), at(side, reach - 8), at(side + 1, reach - 8), at(side + 1, reach)];
+    let quads = [side(0, 60), side(1, 60), side(2, 60), side(3, 60), side(0, 900)];
+    let document = json!({
+        "version": 1, "pieces": [section("line", [-20, 0, 0], [20, 0, 0])],
+        "roads": [{ "objId": "ring", "quads": quads, "nodes": [0, 1, 2, 3], "invisible": [1] }],
+        "cars": [{ "id": "taxi", "road": "ring" }],
+    });
+    open(document.to_string())
+}
+
 /// A line with a bridge over it, a tunnel and a hidden layer, on which everything is called by one name.
 fn valley(name: &str) -> World {
     let mut pieces = [

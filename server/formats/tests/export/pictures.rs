@@ -7,7 +7,7 @@ use highball_protocol::Code;
 use quick_xml::{Reader, escape::unescape, events::Event};
 use serde_json::json;
 
-use crate::{AWKWARD, example, open, real_plans, shapes, text, valley};
+use crate::{AWKWARD, example, open, real_plans, ring_road, shapes, text, valley};
 
 #[derive(Debug)]
 struct Element {
@@ -102,4 +102,23 @@ fn a_scene_of_too_many_vehicles_is_refused() {
     let stock = [json!({ "id": "tub", "look": "boxcar", "length": 1 })];
     let world = open(json!({ "version": 1, "pieces": pieces, "trains": trains, "stock": stock }).to_string());
     assert_eq!(export(&world.snapshot(), Export::X3d, None).unwrap_err().code, Code::TooLarge);
+}
+
+#[test]
+fn a_plan_takes_in_the_visible_quads_of_roads() {
+    let plan = elements(&text(&ring_road(), Export::Svg));
+    let group = plan.iter().skip_while(|element| !element.has("id", "roads")).skip(1);
+    let quads = Vec::from_iter(group.take_while(|element| element.name == "polyline"));
+    assert_eq!(quads.len(), 3);
+    // Upright, the sheet is filled from margin to margin.
+    assert!(quads[0].attributes["points"].starts_with("12 55.5 "), "{:?}", quads[0]);
+}
+
+#[test]
+fn formats_with_no_roads_say_so() {
+    for format in [Export::X3d, Export::XTrackCad] {
+        let warnings = export(&ring_road().snapshot(), format, None).unwrap().warnings;
+        let details = Vec::from_iter(warnings.iter().map(|warning| warning.detail.as_str()));
+        assert_eq!(details, ["roads that are left out: 1", "road vehicles that are left out: 1"]);
+    }
 }

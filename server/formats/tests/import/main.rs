@@ -6,6 +6,7 @@ mod damage;
 mod files;
 mod furnishing;
 mod healing;
+mod kart;
 mod layout;
 mod plans;
 mod real_plans;

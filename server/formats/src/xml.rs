@@ -2,35 +2,33 @@
 
 use std::borrow::Cow;
 
-use highball_protocol::Problem;
+use highball_protocol::{Code, Problem};
 use quick_xml::{
     Error, Reader, XmlVersion,
     events::{BytesStart, Event},
 };
 
-use super::{fault, too_many};
-
 const DEPTH: usize = 256;
 const ELEMENTS: usize = 2_000_000;
 const ATTRIBUTES: usize = 64;
 
-pub(super) enum Token<'a> {
+pub(crate) enum Token<'a> {
     Open(Tag<'a>),
     Close,
 }
 
 /// The start of an element.
-pub(super) struct Tag<'a> {
+pub(crate) struct Tag<'a> {
     start: BytesStart<'a>,
-    pub(super) line: usize,
+    pub(crate) line: usize,
 }
 
 impl Tag<'_> {
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.start.name().0
     }
 
-    pub(super) fn attribute(&self, name: &str) -> Result<Option<Cow<'_, str>>, Problem> {
+    pub(crate) fn attribute(&self, name: &str) -> Result<Option<Cow<'_, str>>, Problem> {
         let found = self.start.attributes().flatten().find(|attribute| attribute.key.0 == name);
         let value = found.map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0)).transpose();
         value.map_err(|error| fault(self.line, format!("{name} cannot be read ({error}); write an & as &amp;")))
@@ -48,8 +46,10 @@ impl Tag<'_> {
     }
 }
 
-pub(super) struct Xml<'a> {
+pub(crate) struct Xml<'a> {
     text: &'a str,
+    /// The element that a file with none is told to have.
+    root: &'static str,
     reader: Reader<&'a [u8]>,
     /// How many bytes have had their line ends counted, and the line that they end on.
     counted: (usize, usize),
@@ -59,17 +59,17 @@ pub(super) struct Xml<'a> {
 }
 
 impl<'a> Xml<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str, root: &'static str) -> Self {
         let mut reader = Reader::from_str(text);
         let config = reader.config_mut();
         (config.expand_empty_elements, config.allow_dangling_amp) = (true, true);
         // They are checked here, where the line of the opening tag is known.
         (config.check_end_names, config.allow_unmatched_ends) = (false, true);
-        Self { text, reader, counted: (0, 1), open: Vec::new(), elements: 0 }
+        Self { text, root, reader, counted: (0, 1), open: Vec::new(), elements: 0 }
     }
 
     /// Every `Open` has had its `Close` by the time that this gives none.
-    pub(super) fn next(&mut self) -> Result<Option<Token<'a>>, Problem> {
+    pub(crate) fn next(&mut self) -> Result<Option<Token<'a>>, Problem> {
         loop {
             let start = self.reader.buffer_position() as usize;
             let line = self.line_at(start);
@@ -118,7 +118,8 @@ impl<'a> Xml<'a> {
     }
 
     fn cut_short(&self, line: usize) -> Problem {
-        let expected = self.open.last().map_or("<X3D>".into(), |(name, from)| format!("</{name}> for line {from}"));
+        let expected =
+            self.open.last().map_or(format!("<{}>", self.root), |(name, from)| format!("</{name}> for line {from}"));
         fault(line, format!("the file is cut short: expected {expected}"))
     }
 
@@ -133,7 +134,7 @@ impl<'a> Xml<'a> {
 }
 
 /// The numbers of a field, between which a comma counts as a space.
-pub(super) fn numbers<const N: usize>(field: &str, value: &str, line: usize) -> Result<[f64; N], Problem> {
+pub(crate) fn numbers<const N: usize>(field: &str, value: &str, line: usize) -> Result<[f64; N], Problem> {
     let words = value.split(|letter: char| letter.is_whitespace() || letter == ',').filter(|word| !word.is_empty());
     let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
     let numbers: Option<Vec<f64>> = words.take(N + 1).map(number).collect();
@@ -142,4 +143,12 @@ pub(super) fn numbers<const N: usize>(field: &str, value: &str, line: usize) -> 
         let hint = if value.contains(',') { "; a decimal point is written as a dot" } else { "" };
         fault(line, format!("expected {amount} for {field}, not \"{value}\"{hint}"))
     })
+}
+
+pub(crate) fn fault(line: usize, detail: impl AsRef<str>) -> Problem {
+    Problem::new(Code::BadPlan, detail).on_line(line)
+}
+
+pub(crate) fn too_many(line: usize, limit: usize, what: &str) -> Problem {
+    Problem::new(Code::TooMany, format!("a file may have at most {limit} {what}")).on_line(line)
 }

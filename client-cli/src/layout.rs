@@ -2,6 +2,7 @@
 
 mod past;
 mod people;
+mod roads;
 
 use highball_protocol::{
     Command, FrameFormat, LayoutSaved, LayoutSummary, Problem, Reply, Request, Stock,
@@ -65,7 +66,7 @@ impl Layout {
         self.get_text(&["document"]).await
     }
 
-    /// Every switch and train, with axles.
+    /// Every switch, train and car, with axles.
     pub async fn state(&self) -> Result<State, Error> {
         self.get(&["state"], None).await
     }
@@ -133,7 +134,7 @@ impl Layout {
 
     /// Has a command carried out and stored. A refusal is an [`Error::Refused`].
     ///
-    /// The command gets an id, so however often it has to be sent, it acts at most once. One that sets a train moving
+    /// The command gets an id, so however often it has to be sent, it acts at most once. One that sets anything moving
     /// is repeated for only 5 s. A throttle set this way stays set.
     pub async fn command(&self, command: Command) -> Result<Reply, Error> {
         self.command_with_id(&self.client.new_command_id(), command).await

@@ -1,5 +1,7 @@
 //! A local copy of a layout's state, kept up to date from a session.
 
+mod roads;
+
 use std::{
     collections::{BTreeMap, HashMap},
     mem,
@@ -17,7 +19,8 @@ use crate::Update;
 /// Positions are in [`axles`](Self::axles). A train's `vehicles` say what it is made of: they have no axles or bogies
 /// here, and their `transformation` does not follow the train. Speeds and positions need a session with frames.
 ///
-/// It holds no track. Fetch that after each welcome, and apply each [`Event::TrackChanged`] to it.
+/// It holds no track. Fetch that after each welcome, and apply each [`Event::TrackChanged`] to it. Of roads it holds
+/// only the objIds: fetch one after its [`Event::RoadChanged`].
 #[derive(Clone, Debug)]
 pub struct Mirror {
     connected: bool,
@@ -27,6 +30,7 @@ pub struct Mirror {
     state: State,
     axles: HashMap<String, Vec<Transformation>>,
     ids: HashMap<Handle, String>,
+    car_ids: HashMap<Handle, String>,
 }
 
 impl Default for Mirror {
@@ -39,6 +43,7 @@ impl Default for Mirror {
             state: State::new(0, false, BTreeMap::new(), Vec::new()),
             axles: HashMap::new(),
             ids: HashMap::new(),
+            car_ids: HashMap::new(),
         }
     }
 }
@@ -74,7 +79,8 @@ impl Mirror {
         &self.cursors
     }
 
-    /// The whole state, with locks, names, spots and jobs. A switch list's `seconds` are those of its last change.
+    /// The whole state, with locks, names, spots, jobs, level crossings and races. A switch list's `seconds` and a
+    /// race's `progress` are those of its last change.
     pub fn state(&self) -> &State {
         &self.state
     }
@@ -122,6 +128,7 @@ impl Mirror {
     fn start_over(&mut self, Welcome { member, present, state, .. }: &Welcome) {
         let (member, present, state) = (Some(member.clone()), present.clone(), state.clone());
         *self = Self { connected: true, member, present, state, ..Self::default() };
+        self.car_ids = self.cars().map(|car| (car.handle, car.id.clone())).collect();
         let take_axles = |vehicle: &mut VehicleState| {
             vehicle.bogies.clear();
             mem::take(&mut vehicle.axles)
@@ -235,14 +242,17 @@ impl Mirror {
                 self.cursors.remove(member);
             }
             Event::CursorMoved { member, position } => set(&mut self.cursors, member, *position),
-            _ => {}
+            _ => self.apply_road_event(event),
         }
     }
 
     fn apply_frame(&mut self, frame: &Frame) {
         self.state.tick = frame.tick;
         for mover in &frame.movers {
-            let Some(id) = self.ids.get(&mover.handle) else { continue };
+            let Some(id) = self.ids.get(&mover.handle) else {
+                self.move_car(mover);
+                continue;
+            };
             if let (Ok(place), Some(axles)) = (self.place_of(id), self.axles.get_mut(id)) {
                 self.state.trains[place].speed = mover.speed;
                 axles.clone_from(&mover.axles);

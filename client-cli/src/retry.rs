@@ -9,7 +9,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// How long a request is worth repeating.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
-/// The same for a command that sets a train moving, or is for show: later than this, nobody expects it.
+/// The same for a command that sets a train or a car moving, or is for show: later than this, nobody expects it.
 const PATIENCE_TO_MOVE: Duration = Duration::from_secs(5);
 
 /// Waits that double up to a limit. They are jittered, so that a restarted server is not met by all its clients at once.
@@ -43,7 +43,7 @@ impl Expiry {
 
     pub(crate) fn of(command: &Command) -> Self {
         Self::after(match command {
-            Command::Throttle { speed, .. } if *speed != 0.0 => PATIENCE_TO_MOVE,
+            Command::Throttle { speed, .. } | Command::Steer { speed, .. } if *speed != 0.0 => PATIENCE_TO_MOVE,
             Command::DeltaEss { .. }
             | Command::Resume {}
             | Command::Horn { .. }

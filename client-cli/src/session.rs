@@ -74,7 +74,7 @@ impl Session {
     ///
     /// An unanswered command is sent again with the same id, also over a new connection, so it acts at most once.
     /// Commands for one train or switch act in the order given. After 30 s a command is no longer sent and ends in
-    /// [`Error::Unanswered`]; for one that sets a train moving, after 5 s. So does a [`Command::Point`] that is still
+    /// [`Error::Unanswered`]; for one that sets anything moving, after 5 s. So does a [`Command::Point`] that is still
     /// waiting when a newer one is given.
     ///
     /// A throttle set this way goes to 0 when the connection is lost or closed, unless the train was released first.

@@ -1,6 +1,6 @@
 //! Commands that have no answer yet.
 //!
-//! They go out in order, and only one at a time for each train or switch. Otherwise a throttle that had to be repeated
+//! They go out in order, and only one at a time for each train, car or switch. Otherwise a throttle that had to be repeated
 //! could undo the stop that was sent after it. What is only for show has low rates of its own, so it may wait long, and
 //! does so in lanes where it holds up no stop.
 
@@ -50,7 +50,7 @@ impl Order {
         self.answer_by.unwrap_or(self.send_by)
     }
 
-    /// The train or switch concerned; none if it is several, or the whole layout.
+    /// The train, car or switch concerned; none if it is several, or the whole layout.
     fn subject(&self) -> Option<&str> {
         match &self.request.command {
             Command::DeltaEss { train, .. }
@@ -60,6 +60,11 @@ impl Order {
             | Command::HandOver { train, .. }
             | Command::RemoveTrain { train } => Some(train),
             Command::PlaceTrain { train } => Some(&train.id),
+            Command::Steer { car, .. }
+            | Command::ParkCar { car }
+            | Command::SelfDrive { car, .. }
+            | Command::RemoveCar { car } => Some(car),
+            Command::PlaceCar { car } => Some(&car.id),
             Command::Toggle { switch } | Command::SetSwitch { switch, .. } | Command::LockSwitch { switch, .. } => {
                 Some(switch)
             }

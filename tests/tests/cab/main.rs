@@ -5,6 +5,7 @@
 mod building;
 mod driving;
 mod plans;
+mod roads;
 mod shunting;
 
 use std::{

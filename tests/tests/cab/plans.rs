@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::{Cab, club, is_braille};
 
-fn dots(cab: &Cab) -> u32 {
+pub(crate) fn dots(cab: &Cab) -> u32 {
     cab.text().chars().filter(|&cell| is_braille(cell)).map(|cell| (u32::from(cell) & 0xff).count_ones()).sum()
 }
 

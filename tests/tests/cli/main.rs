@@ -6,6 +6,7 @@ mod building;
 mod files;
 mod members;
 mod past;
+mod roads;
 mod shunting;
 
 use std::{

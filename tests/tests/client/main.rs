@@ -3,6 +3,7 @@
 
 mod building;
 mod club;
+mod roads;
 
 use std::{
     sync::{

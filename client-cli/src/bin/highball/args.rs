@@ -4,18 +4,19 @@ mod building;
 mod files;
 mod layouts;
 mod people;
+mod roads;
 mod track;
 mod trains;
 
-use std::{error::Error, str::FromStr};
+use std::{env, error::Error, ffi::OsString, str::FromStr};
 
 use clap::{
     Parser, Subcommand,
     builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser},
 };
-use highball_client::protocol::Look;
+use highball_client::protocol::{Look, Vector};
 
-pub(crate) use self::{building::*, files::*, layouts::*, people::*, track::*, trains::*};
+pub(crate) use self::{building::*, files::*, layouts::*, people::*, roads::*, track::*, trains::*};
 
 /// Build, drive and manage model railways on a Highball server.
 #[derive(Parser)]
@@ -38,6 +39,17 @@ pub(crate) struct Args {
     pub(crate) json: bool,
     #[command(subcommand)]
     pub(crate) action: Action,
+}
+
+impl Args {
+    /// clap would take a point such as `-40,15` for flags, or else take the flags after a list of points for points.
+    pub(crate) fn read() -> Self {
+        let shielded = |word: OsString| match word.to_str() {
+            Some(text) if text.starts_with('-') && point(text).is_ok() => format!(" {text}").into(),
+            _ => word,
+        };
+        Self::parse_from(env::args_os().map(shielded))
+    }
 }
 
 #[derive(Subcommand)]
@@ -88,7 +100,7 @@ pub(crate) enum Remote {
     Watch(Watch),
     /// List the layouts
     List,
-    /// Show a layout with its trains and switches
+    /// Show a layout with its trains, switches, roads and cars
     Show { layout: String },
     /// Make a layout from an XTrackCAD plan, an SrrTrains X3D module or a layout document
     Import(Import),
@@ -130,6 +142,15 @@ pub(crate) enum Remote {
     /// Show, deal and clear the switch list
     #[command(subcommand)]
     Jobs(JobsAction),
+    /// Draw, import and lift roads, and list their level crossings
+    #[command(subcommand)]
+    Road(RoadAction),
+    /// Place, steer, park and remove road vehicles
+    #[command(subcommand)]
+    Car(CarAction),
+    /// Start, follow and end races
+    #[command(subcommand)]
+    Race(RaceAction),
     /// Show who did what, newest first
     History(History),
     /// Keep copies of a layout, and go back to them
@@ -173,7 +194,7 @@ pub(crate) enum Remote {
     },
     /// Show an edge's shape, or how an axle would lie on it
     Edge(Edge),
-    /// Print every switch, train and axle as JSON
+    /// Print every switch, train, car and axle as JSON
     State {
         layout: String,
         /// Leave the axles out
@@ -209,4 +230,12 @@ where
 /// Rust would also read `inf` and `NaN`, which JSON cannot carry.
 fn number(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("not a number")
+}
+
+fn point(text: &str) -> Result<Vector, &'static str> {
+    match text.split(',').map(|part| number(part.trim())).collect::<Result<Vec<_>, _>>().as_deref() {
+        Ok(&[x, z]) => Ok([x, 0.0, z]),
+        Ok(&[x, y, z]) => Ok([x, y, z]),
+        _ => Err("a point is X,Z or X,Y,Z in metres, such as 40,-15"),
+    }
 }

@@ -80,6 +80,14 @@ impl Summary {
         !self.laid.is_empty()
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.lists().iter().all(|ids| ids.is_empty())
+    }
+
+    fn lists(&self) -> [&Vec<String>; 5] {
+        [&self.laid, &self.reshaped, &self.lifted, &self.placed_scenery, &self.removed_scenery]
+    }
+
     /// "laid p3, p4; lifted p1".
     pub(crate) fn deeds(&self) -> String {
         self.told_with(["laid", "reshaped", "lifted", "put down", "took away", "changed nothing"])
@@ -93,8 +101,7 @@ impl Summary {
     }
 
     fn told_with(&self, [verbs @ .., nothing]: [&str; 6]) -> String {
-        let lists = [&self.laid, &self.reshaped, &self.lifted, &self.placed_scenery, &self.removed_scenery];
-        let done = verbs.iter().zip(lists).filter(|(_, ids)| !ids.is_empty());
+        let done = verbs.iter().zip(self.lists()).filter(|(_, ids)| !ids.is_empty());
         let clauses: Vec<_> = done.map(|(verb, ids)| format!("{verb} {}", some_of(ids))).collect();
         if clauses.is_empty() { nothing.into() } else { clauses.join("; ") }
     }

@@ -19,6 +19,7 @@ mod news;
 mod palette;
 mod panels;
 mod plan;
+mod roads;
 mod route;
 mod screen;
 mod strip;
@@ -41,14 +42,14 @@ use futures_util::{
 };
 use highball_client::{
     Client, Layout, Session, Update,
-    protocol::{Command, FrameFormat, backdrop::Backdrop, building::Shape, track::Track},
+    protocol::{Command, Event, FrameFormat, backdrop::Backdrop, building::Shape, track::Track},
 };
 use tokio::{
     select,
     time::{Instant, sleep, sleep_until},
 };
 
-use self::{builder::Ghost, keys::Action, model::Cab, terminal::Terminal};
+use self::{builder::Ghost, keys::Action, model::Cab, roads::Roads, terminal::Terminal};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(40);
 const REFETCH_WAIT: Duration = Duration::from_secs(1);
@@ -78,6 +79,7 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
     let mut input = EventStream::new();
     let mut outcomes = FuturesUnordered::new();
     let mut fetching = pin!(Fuse::terminated());
+    let mut fetching_roads = pin!(Fuse::terminated());
     let (mut previewing, mut previewed) = (pin!(Fuse::terminated()), None);
     let (mut changed, mut next_redraw) = (true, Instant::now());
     loop {
@@ -99,6 +101,7 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
                 None => continue,
             },
             (track, backdrop, shapes) = &mut fetching, if !fetching.is_terminated() => cab.fetched(track, backdrop, shapes),
+            roads = &mut fetching_roads, if !fetching_roads.is_terminated() => cab.roads = roads,
             ghost = &mut previewing, if !previewing.is_terminated() => {
                 if let Some(builder) = &mut cab.builder {
                     builder.ghost = ghost;
@@ -110,6 +113,9 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
                     fetching.set(fetch_track(client, layout).fuse());
                 }
                 cab.update(&update);
+                if let Update::Welcome(_) | Update::Event(Event::RoadChanged { .. } | Event::RoadRemoved { .. }) = update {
+                    fetching_roads.set(fetch_roads(layout, cab.mirror.state().roads.len()).fuse());
+                }
             }
             Some((command, key, outcome)) = outcomes.next() => cab.answered(&command, key, outcome),
         }
@@ -136,6 +142,18 @@ async fn fetch_track(client: &Client, layout: &Layout) -> (Track, Backdrop, Vec<
             Ok(track) => {
                 return (track, layout.backdrop().await.unwrap_or_default(), client.shapes().await.unwrap_or_default());
             }
+            Err(_) => sleep(REFETCH_WAIT).await,
+        }
+    }
+}
+
+async fn fetch_roads(layout: &Layout, how_many: usize) -> Roads {
+    if how_many == 0 {
+        return Roads::default();
+    }
+    loop {
+        match layout.roads().await {
+            Ok(roads) => return Roads::new(&roads),
             Err(_) => sleep(REFETCH_WAIT).await,
         }
     }

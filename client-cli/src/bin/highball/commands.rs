@@ -2,6 +2,8 @@
 
 mod ban;
 mod build;
+mod car;
+mod check;
 mod company;
 mod editor;
 mod files;
@@ -12,6 +14,8 @@ mod lay;
 mod layout;
 mod login;
 mod member;
+mod race;
+mod road;
 mod roster;
 mod save_point;
 mod scenery;
@@ -46,7 +50,7 @@ pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
         Action::Login { url } => login::login(&Given::new(url.or(args.server), args.token), output).await,
         Action::Join { link, name } => login::join(&link, &name, output).await,
         Action::Logout => login::logout(output),
-        Action::Check(options) => files::check(&options, output),
+        Action::Check(options) => check::check(&options, output),
         Action::Convert(options) => files::convert(&options, output),
         Action::Completions { shell } => completions(shell),
         Action::Remote(action) if args.visitor => {
@@ -80,6 +84,9 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Roster(action) => roster::run(action, client, output).await,
         Remote::Spot(action) => spot::run(action, client, output).await,
         Remote::Jobs(action) => jobs::run(action, client, output).await,
+        Remote::Road(action) => road::run(action, client, output).await,
+        Remote::Car(action) => car::run(action, client, output).await,
+        Remote::Race(action) => race::run(action, client, output).await,
         Remote::History(options) => history::show(&client.layout(&options.layout), &options, output).await,
         Remote::Savepoint(action) => save_point::run(action, client, output).await,
         Remote::Ban(action) => ban::run(action, client, output).await,

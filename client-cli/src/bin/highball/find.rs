@@ -8,6 +8,7 @@ use highball_client::{
         building::Shape,
         history::SavePoint,
         jobs::Spot,
+        roads::{CarState, RoadGraph},
         state::{SwitchStatus, TrainState, VehicleState},
     },
 };
@@ -58,6 +59,8 @@ named! {
     Stock, "type", "roster list LAYOUT", |it| &it.id, [it.description.clone()];
     SavePoint, "save point", "savepoint list LAYOUT", |it| &it.id, [it.name.clone()];
     TrainState, "train", "train list LAYOUT", |it| &it.id, it.name.clone();
+    RoadGraph, "road", "road list LAYOUT", |it| &it.obj_id, it.name.clone();
+    CarState, "car", "car list LAYOUT", |it| &it.id, it.name.clone();
     SwitchStatus, "switch", "switch list LAYOUT", |it| words::switch_name(&it.obj_id), it.name.clone();
     VehicleState, "vehicle", "train show LAYOUT TRAIN", |it| &it.id,
         [it.name.clone(), it.number.clone(), Some(words::vehicle(it))].into_iter().flatten();
@@ -98,6 +101,21 @@ pub(crate) async fn switch(layout: &Layout, wanted: &str) -> Result<SwitchStatus
         Err(error) if error.code() == Some(&Code::UnknownSwitch) => {
             Ok(any(layout.switches().await?, wanted)?.ok_or(error)?)
         }
+        found => Ok(found?),
+    }
+}
+
+/// With none wanted, the layout's only road. Roads are large, so they are all fetched only if they must be.
+pub(crate) async fn road(layout: &Layout, wanted: Option<&str>) -> Result<RoadGraph> {
+    let Some(wanted) = wanted else {
+        return match &layout.state_without_axles().await?.roads[..] {
+            [] => bail!("{} has no roads (`highball road draw` and `highball road import` lay them)", layout.id()),
+            [only] => Ok(layout.road(only).await?),
+            several => bail!("say which road: {} has {}", layout.id(), words::some_of(several)),
+        };
+    };
+    match layout.road(wanted).await {
+        Err(error) if error.code() == Some(&Code::UnknownRoad) => Ok(any(layout.roads().await?, wanted)?.ok_or(error)?),
         found => Ok(found?),
     }
 }

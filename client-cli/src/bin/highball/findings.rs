@@ -6,7 +6,7 @@ use highball_client::protocol::{Code, Problem};
 
 use crate::output::note;
 
-/// Every reason why a file cannot be a layout.
+/// Every reason why a file cannot be a layout, or a road.
 #[derive(Debug, thiserror::Error)]
 #[error("{file} was refused")]
 pub(crate) struct FileRefused {
@@ -16,6 +16,14 @@ pub(crate) struct FileRefused {
 }
 
 impl FileRefused {
+    pub(crate) fn new(path: &Path, problem: Problem) -> Self {
+        Self { file: file_name(path), code: problem.code.clone(), problems: vec![problem] }
+    }
+
+    pub(crate) fn unreadable(path: &Path, error: &anyhow::Error) -> Self {
+        Self::new(path, Problem::new("failed".to_owned().into(), format!("cannot read it: {error}")))
+    }
+
     pub(crate) fn lines(&self) -> impl Iterator<Item = String> {
         self.problems.iter().map(|problem| finding(&self.file, "error", problem))
     }

@@ -18,15 +18,18 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(file)
 }
 
-/// JSON in any encoding that `import` takes, with no byte order mark and with every line ended by LF.
 pub(crate) fn text(path: &Path) -> Result<String> {
-    let bytes = bytes(path)?;
-    // JSON starts with ASCII, in which UTF-16 makes every other byte zero. A byte order mark overrules this guess.
-    let guess = match bytes[..] {
+    Ok(decode(&bytes(path)?))
+}
+
+/// Text in any encoding that `import` takes, with no byte order mark and with every line ended by LF.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    // JSON and XML start with ASCII, in which UTF-16 makes every other byte zero. A byte order mark overrules this guess.
+    let guess = match bytes {
         [1..=0x7f, 0, ..] => UTF_16LE,
         [0, 1..=0x7f, ..] => UTF_16BE,
-        _ if str::from_utf8(&bytes).is_ok() => UTF_8,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
     };
-    Ok(guess.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }

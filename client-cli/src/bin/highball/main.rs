@@ -1,4 +1,4 @@
-//! The `highball` command: layouts, track, trains and members from a shell, and a cab to drive and build from.
+//! The `highball` command: layouts, track, trains, roads and members from a shell, and a cab to drive and build from.
 
 mod args;
 mod building;
@@ -10,19 +10,18 @@ mod findings;
 mod input;
 mod output;
 mod report;
+mod road_files;
 mod shunting;
 mod words;
 
 use std::process::ExitCode;
-
-use clap::Parser;
 
 use crate::{args::Args, output::Output};
 
 // Sessions run on the worker, so they answer pings even while this thread is stuck writing to a full pipe.
 #[tokio::main(worker_threads = 1)]
 async fn main() -> ExitCode {
-    let args = Args::parse();
+    let args = Args::read();
     let output = Output::new(args.json);
     match commands::run(args, output).await {
         Ok(()) => ExitCode::SUCCESS,

@@ -85,6 +85,10 @@ fn hint(cause: Option<&Error>, problem: Option<&Problem>) -> Option<&'static str
         Code::TrainInUse => "its driver can release it or hand it over, and a dispatcher can take it",
         Code::SwitchLocked => "a dispatcher can run `highball switch unlock`",
         Code::NoPower => "`highball train nudge` moves it by hand",
+        Code::UnknownRoad => "`highball road list LAYOUT` shows the roads",
+        Code::UnknownCar => "`highball car list LAYOUT` shows the cars",
+        Code::CarInUse => "its driver or a dispatcher can run `highball car park`",
+        Code::OffRoad => "`highball car steer` brings it nearer",
         Code::NotPaused => "`highball pause LAYOUT` pauses it",
         _ => return None,
     })

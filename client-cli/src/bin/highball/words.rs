@@ -1,12 +1,17 @@
 //! Railway values as people read them, the same in tables, the log and the cab.
 
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::{
+    collections::HashSet,
+    fmt::Display,
+    time::{Duration, SystemTime, UNIX_EPOCH},
+};
 
 use highball_client::{
     Mirror,
     protocol::{
         Vector,
         jobs::{JobKind, SwitchList},
+        roads::CarState,
         state::{TrainState, VehicleState},
     },
 };
@@ -31,6 +36,37 @@ pub(crate) fn state_name(names: &[String], state: u32) -> String {
 
 pub(crate) fn driver(train: &TrainState) -> Option<&str> {
     train.driver_name.as_deref().or(train.driver.as_deref())
+}
+
+pub(crate) fn car_driver(car: &CarState) -> Option<&str> {
+    car.driver_name.as_deref().or(car.driver.as_deref())
+}
+
+/// "drives itself on ring", to follow a car's id.
+pub(crate) fn car_doing(car: &CarState) -> String {
+    match (car_driver(car), &car.road) {
+        (Some(driver), _) => format!("is driven by {driver}"),
+        (None, Some(road)) if car.self_driving => format!("drives itself on {road}"),
+        (None, _) => "has no driver".into(),
+    }
+}
+
+/// `#b03020` for `b03020`, since a shell takes a bare # for a comment.
+pub(crate) fn colour(typed: &str) -> String {
+    let is_bare = !typed.is_empty() && typed.chars().all(|digit| digit.is_ascii_hexdigit());
+    format!("{}{typed}", if is_bare { "#" } else { "" })
+}
+
+/// "1:05.3".
+pub(crate) fn race_time(seconds: f64) -> String {
+    let tenths = (seconds * 10.0).round() as u64;
+    format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
+}
+
+/// "tree3", if the first two are taken.
+pub(crate) fn free_id<'a>(stem: impl Display, taken: impl Iterator<Item = &'a String>) -> String {
+    let taken: HashSet<_> = taken.collect();
+    (1..).map(|number| format!("{stem}{number}")).find(|id| !taken.contains(id)).unwrap_or_default()
 }
 
 /// Only those who are here have a known name.

@@ -9,7 +9,7 @@ use highball_client::protocol::{
     scenery::SceneryKind,
 };
 
-use super::{number, one_of};
+use super::{number, one_of, point};
 
 const OVAL: &str = "An oval with a siding:
   highball build new home
@@ -93,7 +93,7 @@ pub(crate) enum BuildAction {
         #[command(flatten)]
         trial: Trial,
     },
-    /// Lift all track and scenery; `undo` brings them back
+    /// Lift all track and scenery, and the roads with their cars; `undo` brings them back
     Clear {
         layout: String,
         /// Lift the trains too
@@ -153,7 +153,7 @@ pub(crate) struct Start {
     #[arg(long, value_name = "NODE")]
     pub(crate) at: Option<String>,
     /// Start new track at this point instead: X,Z on the ground, or X,Y,Z
-    #[arg(long, value_name = "POINT", value_parser = point, allow_hyphen_values = true, conflicts_with = "at")]
+    #[arg(long, value_name = "POINT", value_parser = point, conflicts_with = "at")]
     pub(crate) position: Option<Vector>,
     /// Which way it runs from there: 0 is east, along +x, and 90 is north, along -z
     #[arg(long, value_name = "DEGREES", value_parser = number, allow_negative_numbers = true, requires = "position")]
@@ -233,7 +233,7 @@ pub(crate) enum SceneryAction {
         #[arg(value_parser = one_of::<SceneryKind>(&["tree", "house", "platform"]))]
         kind: SceneryKind,
         /// The middle of its base: X,Z on the ground, or X,Y,Z
-        #[arg(value_parser = point, allow_hyphen_values = true)]
+        #[arg(value_parser = point)]
         point: Vector,
         /// Which way its long side runs: 0 is east, along +x, and 90 is north, along -z
         #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = number)]
@@ -245,12 +245,4 @@ pub(crate) enum SceneryAction {
     },
     /// Take one away
     Remove { layout: String, id: String },
-}
-
-fn point(text: &str) -> Result<Vector, &'static str> {
-    match text.split(',').map(|part| number(part.trim())).collect::<Result<Vec<_>, _>>().as_deref() {
-        Ok(&[x, z]) => Ok([x, 0.0, z]),
-        Ok(&[x, y, z]) => Ok([x, y, z]),
-        _ => Err("a point is X,Z or X,Y,Z in metres, such as 40,-15"),
-    }
 }

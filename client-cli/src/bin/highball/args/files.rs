@@ -33,7 +33,7 @@ pub(crate) struct Convert {
 
 #[derive(clap::Args)]
 pub(crate) struct Check {
-    /// Plans, modules or layout documents; - is standard input
+    /// Plans, modules, layout documents, or what `road import` takes; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     /// Fail on warnings too, and on anything that would be changed or left out

@@ -1,5 +1,5 @@
-//! What is written on the map: each train's arrow, wagons' numbers, fouling points, scenery, builders, names, and
-//! the text of an imported plan.
+//! What is written on the map: each train's arrow, wagons' numbers, fouling points, closed crossings, scenery,
+//! builders, names, and the text of an imported plan.
 
 use std::f64::consts::TAU;
 
@@ -14,7 +14,7 @@ use ratatui::{
 };
 
 use super::{
-    map::{DIM, GHOST, OUTLINE, PICKED_SWITCH, ROUTE, SPOT, SWITCH, train_colour, vehicles},
+    map::{BARRIER, DIM, GHOST, OUTLINE, PICKED_SWITCH, ROUTE, SPOT, SWITCH, car_colour, train_colour, vehicles},
     model::{Cab, Target},
     plan::{Plan, Switch, on_map},
     route::End,
@@ -25,6 +25,7 @@ use crate::{output::printable, words};
 /// From east, anticlockwise.
 const ARROWS: [&str; 8] = ["▶", "◥", "▲", "◤", "◀", "◣", "▼", "◢"];
 const FOULING_POINT: &str = "×";
+const CLOSED_CROSSING: &str = "#";
 const OPEN_END: &str = "○";
 const SITE: &str = "●";
 const CURSOR: &str = "+";
@@ -52,6 +53,9 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
     if fouling_points.len() <= room && cab.camera.scale() <= FOULING_SCALE {
         fouling_points.into_iter().for_each(|cell| sheet.mark(cell, FOULING_POINT.red()));
     }
+    let closed = cab.mirror.state().crossings.iter().filter(|crossing| crossing.closed);
+    let closed = closed.filter_map(|crossing| cab.camera.cell_at(on_map(crossing.position).truncate()));
+    closed.for_each(|cell| sheet.mark(cell, CLOSED_CROSSING.fg(BARRIER).bold()));
     sheet.mark_scenery(cab, plan);
     sheet.mark_builders(cab, plan, room);
 
@@ -95,6 +99,7 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
     for &(train, cell, style) in trains.iter().rev().take(room) {
         sheet.label(cell, Span::styled(printable(&train.id), style), Some(Target::Train(train.id.clone())), true);
     }
+    sheet.name_cars(cab, room);
     sheet.write_plan_labels(cab, room);
     sheet.targets
 }
@@ -126,6 +131,18 @@ impl Sheet<'_> {
             if let Some(cell) = cell.filter(|&cell| self.track_under(only(cell)) == Some(0)) {
                 self.mark(cell, mark);
             }
+        }
+    }
+
+    /// Traffic goes unnamed, or its names would be all over the map.
+    fn name_cars(&mut self, cab: &Cab, room: usize) {
+        let racers = cab.mirror.state().races.iter().flat_map(|race| &race.standings);
+        let racers = racers.filter_map(|it| cab.mirror.car(&it.car)).filter(|car| car.driver.is_none());
+        let named = cab.mirror.cars().filter(|car| car.driver.is_some()).chain(racers);
+        for (car, cell) in
+            named.filter_map(|car| Some((car, cab.camera.cell_at(on_map(car.position).truncate())?))).take(room)
+        {
+            self.label(cell, printable(&car.id).fg(car_colour(car)), None, false);
         }
     }
 

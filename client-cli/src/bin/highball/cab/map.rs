@@ -1,10 +1,11 @@
-//! The map: track in braille dots, and trains as solid lines over it.
+//! The map: track and roads in braille dots, and trains and cars as solid lines over it.
 
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 use highball_client::protocol::{
     Transformation,
+    roads::CarState,
     scenery::{Scenery, SceneryKind},
     state::{TrainState, VehicleState},
 };
@@ -33,6 +34,10 @@ pub(super) const SPOT: Color = Color::Blue;
 pub(super) const GHOST: Color = Color::LightYellow;
 /// A brown, from the 256 colours.
 pub(super) const OUTLINE: Color = Color::Indexed(137);
+/// A slate grey, from the same.
+const ROAD: Color = Color::Indexed(103);
+pub(super) const BARRIER: Color = Color::Red;
+const CAR: Color = Color::White;
 const REFUSED_GHOST: Color = Color::LightRed;
 const PICKED_PIECE: Color = Color::LightCyan;
 const PICKED_TRAIN: Color = Color::LightGreen;
@@ -54,6 +59,10 @@ pub(super) fn train_colour(cab: &Cab, train: &TrainState) -> Color {
 
 pub(super) fn livery(vehicle: &VehicleState) -> Option<Color> {
     vehicle.colour.as_ref()?.parse().ok()
+}
+
+pub(super) fn car_colour(car: &CarState) -> Color {
+    car.colour.as_ref().and_then(|colour| colour.parse().ok()).unwrap_or(CAR)
 }
 
 /// Each of a train's vehicles, with its share of the train's axles.
@@ -80,13 +89,20 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) {
         draw_track(cab, plan, pen);
         draw_work(cab, plan, pen);
     });
-    layer(Marker::Quadrant, scale / 2.0, &|pen| draw_trains(cab, pen));
+    layer(Marker::Quadrant, scale / 2.0, &|pen| {
+        draw_cars(cab, pen);
+        draw_trains(cab, pen);
+    });
 }
 
 /// A cell has one colour, that of its last dot, so what matters most is drawn last.
 fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     let view = cab.camera.bounds();
     cab.backdrop.outlines_in(view).for_each(|outline| pen.line(outline.iter().copied(), OUTLINE));
+    cab.roads.sides_in(view).for_each(|side| pen.line(side.iter().copied(), ROAD));
+    for barrier in cab.mirror.state().crossings.iter().filter(|it| it.closed).flat_map(|it| &it.barriers) {
+        pen.line(flat(&[barrier.post, barrier.tip].map(on_map)), BARRIER);
+    }
     pen.canvas.layer();
     let is_visible = |edge: &&Edge| edge.bounds.touches(&view) && cab.backdrop.shows(edge.layer.as_deref());
     let visible: Vec<&Edge> = plan.edges.iter().filter(is_visible).collect();
@@ -142,6 +158,14 @@ fn draw_work(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     if let Some(ghost) = builder.ghost(plan) {
         let colour = if ghost.problem.is_some() { REFUSED_GHOST } else { GHOST };
         ghost.lines.iter().for_each(|line| pen.dotted(line, DOT_SPACING, colour));
+    }
+}
+
+fn draw_cars(cab: &Cab, pen: &mut Pen) {
+    for car in cab.mirror.cars() {
+        let (rear_axle, along) = (on_map(car.position).truncate(), DVec2::from_angle(car.heading));
+        let ends = [-car.length, car.length].map(|length| rear_axle + along * (car.wheelbase + length) / 2.0);
+        pen.line(ends.into_iter(), car_colour(car));
     }
 }
 

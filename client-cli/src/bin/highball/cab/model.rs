@@ -16,6 +16,7 @@ use super::{
     jobs::JobClock,
     lever::Lever,
     plan::{Plan, Switch},
+    roads::Roads,
     route::{End, Route},
     track::LiveTrack,
 };
@@ -32,6 +33,7 @@ pub(super) struct Cab {
     pub(super) plan: Option<Plan>,
     pub(super) plans_made: u64,
     pub(super) backdrop: Backdrop,
+    pub(super) roads: Roads,
     /// Those that need no file.
     pub(super) shapes: Vec<Shape>,
     /// Set in building mode.

@@ -66,7 +66,7 @@ pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
 }
 
 fn draw_map(frame: &mut Frame, cab: &mut Cab, area: Rect) {
-    let has_picture = |plan: &&Plan| cab.builder.is_some() || !plan.edges.is_empty() || !plan.scenery.is_empty();
+    let has_picture = |plan: &&Plan| cab.builder.is_some() || !is_bare(plan) || !cab.roads.is_empty();
     let Some(plan) = cab.plan.as_ref().filter(has_picture) else {
         let words = if cab.plan.is_some() { "This layout has no track." } else { "Fetching the track…" };
         return frame.render_widget(Line::from(words).centered(), area.centered_vertically(Constraint::Length(1)));
@@ -80,14 +80,18 @@ fn draw_map(frame: &mut Frame, cab: &mut Cab, area: Rect) {
     cab.targets = labels::draw(cab, plan, area, frame.buffer_mut());
 }
 
+fn is_bare(plan: &Plan) -> bool {
+    plan.edges.is_empty() && plan.scenery.is_empty()
+}
+
 fn whole_view(cab: &Cab, plan: &Plan) -> Bounds {
-    let Some(builder) = &cab.builder else { return plan.bounds };
-    let room = Bounds::near(
-        cab.site().map_or(plan.bounds.min.midpoint(plan.bounds.max), |site| site.truncate()),
-        DVec2::splat(ELBOW_ROOM),
-    );
+    let railway = [plan.bounds.min, plan.bounds.max].into_iter().filter(|_| !is_bare(plan));
+    let all = Bounds::around(railway.chain(cab.roads.extremes()));
+    let Some(builder) = &cab.builder else { return all };
+    let room =
+        Bounds::near(cab.site().map_or(all.min.midpoint(all.max), |site| site.truncate()), DVec2::splat(ELBOW_ROOM));
     let ghost = builder.ghost(plan).into_iter().flat_map(|ghost| ghost.lines.iter().flatten());
-    Bounds::around(ghost.map(|point| point.truncate()).chain([plan.bounds.min, plan.bounds.max, room.min, room.max]))
+    Bounds::around(ghost.map(|point| point.truncate()).chain([all.min, all.max, room.min, room.max]))
 }
 
 fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {

@@ -10,10 +10,12 @@ use super::carry_out;
 use crate::output::{Output, line, table};
 
 pub(super) async fn who(layout: &Layout, output: Output) -> Result<()> {
-    let (present, trains) = (layout.present().await?, layout.trains().await?);
+    let (present, state) = (layout.present().await?, layout.state_without_axles().await?);
+    let trains = state.trains.iter().map(|train| (&train.id, &train.driver));
+    let driven: Vec<_> = trains.chain(state.cars.iter().map(|car| (&car.id, &car.driver))).collect();
     let row = |member: &Member| {
-        let own = trains.iter().filter(|train| train.driver.as_ref() == Some(&member.id));
-        let own: Vec<_> = own.map(|train| train.id.as_str()).collect();
+        let own = driven.iter().filter(|(_, driver)| driver.as_ref() == Some(&member.id));
+        let own: Vec<_> = own.map(|(id, _)| id.as_str()).collect();
         [member.name.clone(), member.role.to_string(), own.join(", ")]
     };
     output.result(&present, || table(["NAME", "ROLE", "DRIVES"], present.iter().map(row), "Nobody is here."))

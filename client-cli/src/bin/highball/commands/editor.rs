@@ -58,14 +58,17 @@ pub(super) async fn edit_with(
 
 impl Editor {
     pub(super) async fn make(&mut self, command: Command) -> Result<Option<TrackChange>> {
-        let change = match &self.session {
+        let (change, roads) = match &self.session {
             Some(session) => {
                 session.send(command).await?;
                 self.own_change()
             }
             None => {
                 let preview = self.layout.preview(&command).await?;
-                preview.problem.map_or(Ok(Some(preview.change)), |problem| Err(WouldBeRefused(problem)))?
+                preview
+                    .problem
+                    .map_or(Ok(Some(preview.change)), |problem| Err(WouldBeRefused(problem)))
+                    .map(|change| (change, Vec::new()))?
             }
         };
         let summary = change.as_ref().map(Summary::of);
@@ -74,25 +77,29 @@ impl Editor {
                 Some(_) => summary.as_ref().map(Summary::sentence),
                 None => change.as_ref().map(forecast),
             };
-            line(words.as_deref().unwrap_or("Done."))?;
+            let is_only_roads = !roads.is_empty() && summary.as_ref().is_none_or(Summary::is_empty);
+            let track = (!is_only_roads).then(|| words.unwrap_or_else(|| "Done.".into()));
+            track.iter().chain(&roads).try_for_each(line)?;
         }
         self.made.push(summary);
         Ok(change)
     }
 
-    /// A command's events come before its reply, so they are all here to be read.
-    fn own_change(&mut self) -> Option<TrackChange> {
-        let (session, mut own) = (self.session.as_mut()?, None);
-        while let Some(Ok(update)) = session.next().now_or_never() {
+    /// A command's events come before its reply, so they are all here to be read. Each road gets a sentence.
+    fn own_change(&mut self) -> (Option<TrackChange>, Vec<String>) {
+        let (mut own, mut roads) = (None, Vec::new());
+        while let Some(Ok(update)) = self.session.as_mut().and_then(|session| session.next().now_or_never()) {
             match update {
                 Update::Welcome(welcome) => self.me = Some(welcome.member.id),
                 Update::Event(Event::TrackChanged { by, change }) if self.me.as_ref() == Some(&by) => {
                     own = Some(*change)
                 }
+                Update::Event(Event::RoadChanged { road }) => roads.push(format!("Laid the road {road}.")),
+                Update::Event(Event::RoadRemoved { road }) => roads.push(format!("Lifted the road {road}.")),
                 _ => {}
             }
         }
-        own
+        (own, roads)
     }
 
     fn show_way_on(&self) -> Result<()> {

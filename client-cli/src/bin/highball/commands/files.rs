@@ -1,4 +1,4 @@
-//! `check`, `convert`, and the writing of exports. They run the server's own readers and writers, and need no server.
+//! `convert`, and the writing of exports. They run the server's own readers and writers, and need no server.
 
 use std::{fs, path::Path};
 
@@ -10,43 +10,11 @@ use highball_sim::World;
 use serde_json::json;
 
 use crate::{
-    args::{Check, Convert, Destination, Format, Style},
-    findings::{self, FileRefused, file_name, is_fault, note_warnings},
+    args::{Convert, Destination, Format, Style},
+    findings::{FileRefused, file_name, note_warnings},
     input,
     output::{self, Output, json_text, line},
-    words::count,
 };
-
-pub(super) fn check(options: &Check, output: Output) -> Result<()> {
-    let (mut reports, mut failures) = (Vec::new(), 0);
-    for path in &options.files {
-        let file = file_name(path);
-        let (lines, problems, warnings) = match open(path) {
-            Ok((world, warnings)) => {
-                let told = warnings.iter().map(|warning| findings::warning(&file, warning));
-                (Vec::from_iter(told.chain([verdict(&file, &world, &warnings)])), Vec::new(), warnings)
-            }
-            Err(refused) => (refused.lines().collect(), refused.problems, Vec::new()),
-        };
-        let ok = problems.is_empty() && !(options.strict && warnings.iter().any(is_fault));
-        failures += usize::from(!ok);
-        if output.is_json() {
-            reports.push(json!({ "file": file, "ok": ok, "problems": problems, "warnings": warnings }));
-        } else {
-            // A reader who has gone away does not change the exit code.
-            drop(lines.iter().try_for_each(line));
-        }
-    }
-    let printed = output.result(&reports, || Ok(()));
-    ensure!(failures == 0, "{failures} of {} failed the check", count(options.files.len(), "file"));
-    printed
-}
-
-fn verdict(file: &str, world: &World, warnings: &[Problem]) -> String {
-    let (summary, faults) = (world.summary(), warnings.iter().filter(|it| is_fault(it)).count());
-    let counts = [count(summary.pieces, "piece"), count(summary.trains, "train"), count(faults, "warning")];
-    format!("{file}: can be imported: {}.", counts.join(", "))
-}
 
 pub(super) fn convert(options: &Convert, output: Output) -> Result<()> {
     let target = Target::new(Some(&options.file), &options.style)?;
@@ -82,13 +50,7 @@ fn open(path: &Path) -> Result<(World, Vec<Problem>), FileRefused> {
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, FileRefused> {
-    let refused = |code: Code, detail: String| FileRefused {
-        file: file_name(path),
-        problems: vec![Problem::new(code.clone(), detail)],
-        code,
-    };
-    let bytes =
-        input::bytes(path).map_err(|error| refused("failed".to_owned().into(), format!("cannot read it: {error}")))?;
+    let bytes = input::bytes(path).map_err(|error| FileRefused::unreadable(path, &error))?;
     let planner = match path.extension().map(|it| it.to_ascii_lowercase()) {
         Some(extension) if extension == "any" => "AnyRail",
         Some(extension) if extension == "scarm" => "SCARM",
@@ -99,12 +61,12 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, FileRefused> {
     if highball_formats::read(&bytes).is_err_and(is_unknown) {
         let advice = "redraw it in XTrackCAD, or lay it in Highball";
         let detail = format!("its name marks it as a plan from {planner}, whose plans are not supported; {advice}");
-        return Err(refused(Code::UnknownFormat, detail));
+        return Err(FileRefused::new(path, Problem::new(Code::UnknownFormat, detail)));
     }
     Ok(bytes)
 }
 
-fn load(file: &str, bytes: &[u8]) -> Result<(World, Vec<Problem>), FileRefused> {
+pub(super) fn load(file: &str, bytes: &[u8]) -> Result<(World, Vec<Problem>), FileRefused> {
     let refused = |problems| FileRefused { file: file.to_owned(), code: Code::BadDocument, problems };
     highball_formats::load(bytes, true, None).map_err(refused)
 }

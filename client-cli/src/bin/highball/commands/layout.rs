@@ -13,7 +13,7 @@ use highball_client::{
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
-use super::{files, switch, track, train};
+use super::{car, files, road, switch, track, train};
 use crate::{
     args::Import,
     findings::{FileRefused, file_name, is_fault, note_warnings},
@@ -70,6 +70,13 @@ pub(super) async fn show(layout: &Layout, output: Output) -> Result<()> {
         train::list(layout, output).await?;
         line("")?;
         switch::list(layout, output).await?;
+        let state = layout.state_without_axles().await?;
+        if !state.roads.is_empty() || !state.cars.is_empty() {
+            line("")?;
+            road::list(layout, output).await?;
+            line("")?;
+            car::list(layout, output).await?;
+        }
     }
     Ok(())
 }

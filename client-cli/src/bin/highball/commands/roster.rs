@@ -12,7 +12,7 @@ use crate::{
     args::{RosterAction, SetStock},
     find,
     output::{Output, table},
-    words::{metres, or_dash, yes_or_no},
+    words::{colour, metres, or_dash, yes_or_no},
 };
 
 pub(super) async fn run(action: RosterAction, client: &Client, output: Output) -> Result<()> {
@@ -46,12 +46,11 @@ async fn set(layout: &Layout, options: SetStock, output: Output) -> Result<()> {
         None => format!("Added {1}. `highball train place {0} TRAIN {1}` places one.", layout.id(), options.stock),
     };
     let mut stock = known.unwrap_or_else(|| document::Stock::new(options.stock));
-    let with_hash = |text: String| if text.is_empty() || text.starts_with('#') { text } else { format!("#{text}") };
     let texts = [
         (&mut stock.look, options.look),
         (&mut stock.name, options.name),
         (&mut stock.number, options.number),
-        (&mut stock.colour, options.colour.map(with_hash)),
+        (&mut stock.colour, options.colour.as_deref().map(colour)),
     ];
     for (field, given) in texts {
         *field = given.or(field.take()).filter(|text| !text.is_empty());

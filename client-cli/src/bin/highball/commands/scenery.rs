@@ -1,7 +1,5 @@
 //! `scenery`: trees, houses and platforms.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 use highball_client::{
     Client, Layout,
@@ -15,7 +13,7 @@ use super::editor::edit;
 use crate::{
     args::{SceneryAction, Trial},
     output::{Output, table},
-    words::{numbers, point},
+    words::{free_id, numbers, point},
 };
 
 pub(super) async fn run(action: SceneryAction, client: &Client, output: Output) -> Result<()> {
@@ -25,7 +23,7 @@ pub(super) async fn run(action: SceneryAction, client: &Client, output: Output) 
             let layout = client.layout(layout);
             let id = match id {
                 Some(id) => id,
-                None => free_id(&layout.track().await?.scenery, kind),
+                None => free_id(kind, layout.track().await?.scenery.iter().map(|it| &it.id)),
             };
             let mut scenery = Scenery::new(id, kind, point);
             scenery.heading = heading.to_radians();
@@ -46,9 +44,4 @@ async fn list(layout: &Layout, output: Output) -> Result<()> {
     };
     let if_empty = format!("No scenery. `highball scenery place {} tree 20,-15` places some.", layout.id());
     output.result(&scenery, || table(["SCENERY", "KIND", "POSITION", "HEADING"], scenery.iter().map(row), &if_empty))
-}
-
-fn free_id(others: &[Scenery], kind: SceneryKind) -> String {
-    let taken: HashSet<_> = others.iter().map(|it| &it.id).collect();
-    (1..).map(|number| format!("{kind}{number}")).find(|id| !taken.contains(id)).unwrap_or_default()
 }

@@ -1,5 +1,7 @@
 //! `watch`: a layout's news, as JSON lines or as a log for people.
 
+mod roads;
+
 use std::{
     collections::HashMap,
     fmt::Display,
@@ -9,7 +11,7 @@ use std::{
 use anyhow::Result;
 use highball_client::{
     Client, Layout, Mirror, Update,
-    protocol::{Event, Frame, Welcome},
+    protocol::{Event, Frame, Handle, Mover, Welcome},
 };
 
 use crate::{
@@ -19,7 +21,7 @@ use crate::{
     words::{self, count, state_name, switch_name},
 };
 
-/// How often the log gives the speed of a train that is gaining or losing it.
+/// How often the log gives the speed of a train or a car that is gaining or losing it.
 const SPEED_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) async fn watch(client: &Client, options: &Watch, output: Output) -> Result<()> {
@@ -52,8 +54,8 @@ struct Log {
     mirror: Mirror,
     started: Instant,
     state_names: HashMap<String, Vec<String>>,
-    /// The speed last logged for each train, and when.
-    speeds: HashMap<String, (f64, Instant)>,
+    /// The speed last logged for each train and car, and when.
+    speeds: HashMap<Handle, (f64, Instant)>,
 }
 
 impl Log {
@@ -87,7 +89,8 @@ impl Log {
         self.speeds.clear();
         let (trains, switches) = (count(state.trains.len(), "train"), count(state.switches.len(), "switch"));
         let clock = if state.paused { "paused" } else { "running" };
-        self.say(format_args!("watching {}: {trains}, {switches}, {clock}", self.layout.id()))
+        let cars = if state.cars.is_empty() { String::new() } else { format!("{}, ", count(state.cars.len(), "car")) };
+        self.say(format_args!("watching {}: {trains}, {switches}, {cars}{clock}", self.layout.id()))
     }
 
     /// The mirror is still as it was before the event.
@@ -149,20 +152,24 @@ impl Log {
             },
             Event::Horn { train } => format!("{train} sounds its horn"),
             Event::Jump { train } => format!("{train} jumps"),
-            _ => return None,
+            _ => return roads::describe(&self.mirror, event),
         })
     }
 
     fn frame(&mut self, frame: &Frame) -> Result<()> {
-        for train in frame.movers.iter().filter_map(|mover| self.mirror.train_with_handle(mover.handle)) {
-            let logged = self.speeds.get(&train.id);
-            let has_changed = (train.speed - logged.map_or(0.0, |(speed, _)| *speed)).abs() >= 0.05;
-            let has_settled = train.speed == 0.0 || (train.speed - train.throttle).abs() < 0.01;
-            if has_changed && (has_settled || logged.is_none_or(|(_, when)| when.elapsed() >= SPEED_INTERVAL)) {
-                self.speeds.insert(train.id.clone(), (train.speed, Instant::now()));
-                let motion =
-                    if train.speed == 0.0 { "stands".into() } else { format!("runs at {}", words::speed(train.speed)) };
-                self.say(format_args!("{} {motion}", train.id))?;
+        for &Mover { handle, speed, .. } in &frame.movers {
+            let (logged, when) = self.speeds.get(&handle).map_or((0.0, None), |&(speed, when)| (speed, Some(when)));
+            let is_due = speed == 0.0 || when.is_none_or(|when| when.elapsed() >= SPEED_INTERVAL);
+            let (id, is_news) = match (self.mirror.train_with_handle(handle), self.mirror.car_with_handle(handle)) {
+                (Some(train), _) => (&train.id, is_due || (speed - train.throttle).abs() < 0.01),
+                // Traffic changes speed at every bend, so only its stops and starts are told.
+                (_, Some(car)) => (&car.id, is_due && (!car.self_driving || speed == 0.0 || logged == 0.0)),
+                _ => continue,
+            };
+            if is_news && (speed - logged).abs() >= 0.05 {
+                let motion = if speed == 0.0 { "stands".into() } else { format!("runs at {}", words::speed(speed)) };
+                self.say(format_args!("{id} {motion}"))?;
+                self.speeds.insert(handle, (speed, Instant::now()));
             }
         }
         Ok(())

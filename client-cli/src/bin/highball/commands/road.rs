@@ -1,0 +1,143 @@
+//! `road`: laying and lifting roads, and their level crossings.
+
+use anyhow::{Result, bail};
+use highball_client::{
+    Client, Error, Layout,
+    protocol::{
+        Code, Command,
+        roads::{LevelCrossing, Road, RoadGraph},
+    },
+};
+
+use super::carry_out;
+use crate::{
+    args::{ImportRoad, RoadAction, RoadParticulars},
+    find,
+    output::{Output, fields, line, table},
+    road_files::{RoadFiles, Source},
+    words::{count, free_id, metres, or_dash, point, some_of, speed, yes_or_no},
+};
+
+pub(super) async fn run(action: RoadAction, client: &Client, output: Output) -> Result<()> {
+    match action {
+        RoadAction::List { layout } => list(&client.layout(layout), output).await,
+        RoadAction::Show(which) => {
+            show(&find::road(&client.layout(which.layout), which.road.as_deref()).await?, output)
+        }
+        RoadAction::Import(options) => import(&client.layout(&options.layout), options, output).await,
+        RoadAction::Draw(options) => {
+            let mut road = Road::new("");
+            (road.points, road.width, road.two_way) = (options.points, options.width, options.two_way);
+            lay(&client.layout(options.layout), road, options.particulars, output).await
+        }
+        RoadAction::Remove { layout, road } => {
+            let layout = client.layout(layout);
+            let road = find::road(&layout, Some(&road)).await?.obj_id;
+            carry_out(&layout, Command::RemoveRoad { road: road.clone() }, format!("Lifted {road}."), output).await
+        }
+        RoadAction::Place { layout, road, point: wanted, previous } => {
+            let layout = client.layout(layout);
+            let road = find::road(&layout, Some(&road)).await?;
+            let place = layout.road_place(&road.obj_id, wanted, previous).await?;
+            output.result(&place, || {
+                fields([
+                    ("Distance", format!("{} of {}", metres(place.distance), metres(road.lap_length))),
+                    ("Closest point", point(place.closest_point)),
+                    ("Offset", metres(place.offset)),
+                    ("On the road", yes_or_no(place.on_road)),
+                ])
+            })
+        }
+        RoadAction::Crossings { layout } => crossings(&client.layout(layout), output).await,
+    }
+}
+
+pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
+    let roads = layout.roads().await?;
+    let row = |road: &RoadGraph| {
+        let [quads, forks] = [road.quads.len(), forks(road).count()].map(|count| count.to_string());
+        [
+            road.obj_id.clone(),
+            or_dash(road.name.as_deref()),
+            metres(road.lap_length),
+            speed(road.speed_limit),
+            quads,
+            forks,
+        ]
+    };
+    let if_empty = format!("No roads. `highball road draw {} 0,0 100,0 100,60 0,60` lays one.", layout.id());
+    output
+        .result(&roads, || table(["ROAD", "NAME", "LAP", "LIMIT", "QUADS", "FORKS"], roads.iter().map(row), &if_empty))
+}
+
+fn forks(road: &RoadGraph) -> impl Iterator<Item = usize> {
+    (0..road.nodes.len()).filter(|&node| road.nodes[node].successors.len() > 1)
+}
+
+fn show(road: &RoadGraph, output: Output) -> Result<()> {
+    let centre = |node: usize| {
+        let corners = road.quads.get(road.nodes.get(node)?.quad as usize)?;
+        Some(point([0, 1, 2].map(|axis| corners.iter().map(|corner| corner[axis] / 4.0).sum())))
+    };
+    let row = |node: usize| {
+        let successors = Vec::from_iter(road.nodes[node].successors.iter().map(u32::to_string));
+        [node.to_string(), metres(road.nodes[node].distance), centre(node).unwrap_or_default(), successors.join(", ")]
+    };
+    output.result(road, || {
+        fields([
+            ("Road", road.obj_id.clone()),
+            ("Name", or_dash(road.name.as_deref())),
+            ("Lap", metres(road.lap_length)),
+            ("Limit", speed(road.speed_limit)),
+            ("Size", format!("{}, {}", count(road.quads.len(), "quad"), count(road.nodes.len(), "node"))),
+            ("Start", centre(0).unwrap_or_default()),
+        ])?;
+        line("")?;
+        table(["FORK AT NODE", "DISTANCE", "POSITION", "LEADS TO"], forks(road).map(row), "It has no forks.")
+    })
+}
+
+async fn crossings(layout: &Layout, output: Output) -> Result<()> {
+    let crossings = layout.crossings().await?;
+    let row = |it: &LevelCrossing| {
+        [it.id.clone(), point(it.position), some_of(&it.edges), if it.closed { "closed" } else { "open" }.into()]
+    };
+    let (header, if_empty) = (["CROSSING", "POSITION", "EDGES", "ROAD IS"], "No road crosses track on the level.");
+    output.result(&crossings, || table(header, crossings.iter().map(row), if_empty))
+}
+
+async fn import(layout: &Layout, options: ImportRoad, output: Output) -> Result<()> {
+    let mut sources = options.files.iter().map(|path| Source::read(path));
+    let Some(first) = sources.next() else { bail!("give a file") };
+    let files = RoadFiles::new(first?, sources.next().transpose()?)?;
+    let road = files.road(options.reverse, options.offset)?;
+    lay(layout, road, options.particulars, output).await.map_err(|error| match error.downcast_ref() {
+        Some(Error::Refused { problem, .. }) if problem.code == Code::BadGraph => {
+            files.refused((**problem).clone()).into()
+        }
+        _ => error,
+    })
+}
+
+async fn lay(layout: &Layout, mut road: Road, particulars: RoadParticulars, output: Output) -> Result<()> {
+    let RoadParticulars { id, replace, name, speed_limit } = particulars;
+    let before = layout.state_without_axles().await?;
+    let id = id.or(Some(road.obj_id).filter(|id| !id.is_empty()));
+    road.obj_id = id.unwrap_or_else(|| free_id("road", before.roads.iter()));
+    (road.name, road.speed_limit) = (name.or(road.name), speed_limit.or(road.speed_limit));
+    let exists = before.roads.contains(&road.obj_id);
+    if exists && !replace {
+        bail!("there is a road {} already (--replace replaces it, and --id gives this one another id)", road.obj_id);
+    }
+    let laid = layout.set_road(&road).await?;
+    let crossings = layout.crossings().await?.len();
+    output.result(&laid, || {
+        let (id, deed) = (&laid.obj_id, if exists { "Replaced" } else { "Laid" });
+        let (quads, forks) = (count(laid.quads.len(), "quad"), count(forks(&laid).count(), "fork"));
+        line(format_args!("{deed} {id}: a lap of {:.0} m, {quads}, {forks}.", laid.lap_length))?;
+        if crossings != before.crossings.len() {
+            line(format_args!("The layout now has {}.", count(crossings, "level crossing")))?;
+        }
+        line(format_args!("Next: highball car place {} --road {id}", layout.id()))
+    })
+}

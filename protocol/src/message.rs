@@ -106,6 +106,7 @@ impl Reply {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a box would break the programs that match on a welcome")]
 pub enum ServerMessage {
     /// The whole state.
     Welcome(Welcome),

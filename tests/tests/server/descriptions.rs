@@ -16,7 +16,7 @@ fn in_docs(file: &str) -> std::path::PathBuf {
 }
 
 fn manuals_examples() -> Vec<String> {
-    let manual = fs::read_to_string(in_docs("layout-document.md")).unwrap();
+    let manual = ["layout-document.md", "roads.md"].map(|page| fs::read_to_string(in_docs(page)).unwrap()).concat();
     manual.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect()
 }
 
@@ -67,6 +67,8 @@ async fn every_get_route_answers_as_described() {
     for (pattern, methods) in api["paths"].as_object().unwrap() {
         let Some(schema) = methods.pointer("/get/responses/200/content/application~1json/schema") else { continue };
         let path = pattern.replace("{id}", "demo").replace("trains/{objId}", "trains/express");
+        let path = path.replace("roads/{objId}", "roads/lane").replace("cars/{objId}", "cars/bus");
+        let path = path.replace("/place", "/place?x=1&y=2&z=3");
         let path = path.replace("switches/{objId}", "switches/west.Switch").replace("{objId}", "viaduct");
         let path = path.replace("/transformation", "/transformation?ess=1").replace("/track", "/track?geometry=true");
         let path = path.replace("{savepoint}", point["id"].as_str().unwrap());
@@ -75,7 +77,7 @@ async fn every_get_route_answers_as_described() {
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 29);
+    assert_eq!(checked, 36);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -116,6 +118,13 @@ async fn every_kind_of_message_fits_the_schema() {
         json!({ "type": "placeScenery", "scenery": { "id": "oak", "kind": "tree", "position": [0, 0, 30] } }),
         json!({ "type": "point", "position": [1, 2, 3] }),
         json!({ "type": "stopAll" }),
+        json!({ "type": "setRoad", "road": { "objId": "r", "twoWay": true, "points": [[50, 0, -20], [50, 0, 20]] } }),
+        json!({ "type": "placeCar", "car": { "id": "kart", "road": "r" } }),
+        json!({ "type": "startRace", "road": "r" }),
+        json!({ "type": "step", "ticks": 3_000 }),
+        json!({ "type": "deltaEss", "train": "a", "deltaEss": 20 }),
+        json!({ "type": "step", "ticks": 30 }),
+        json!({ "type": "removeRoad", "road": "r" }),
         json!({ "type": "resume" }),
     ] {
         from_client.validate(&command).unwrap();
@@ -142,7 +151,7 @@ async fn every_kind_of_message_fits_the_schema() {
 async fn the_manuals_example_documents_load_without_a_warning() {
     let server = Server::start().await;
     let examples = manuals_examples();
-    assert_eq!(examples.len(), 3);
+    assert_eq!(examples.len(), 4);
     for (index, example) in examples.into_iter().enumerate() {
         let answer = Answer::to(server.at(&format!("example-{index}")).prepare(Method::PUT, "").body(example)).await;
         assert_eq!(answer.body, json!({ "warnings": [] }));

@@ -17,25 +17,25 @@ async fn a_builder_lays_replaces_and_lifts_a_road() {
     let layout = server.layout("club", &Plan::line(400.0).document(&[])).await;
     let ((_, dispatcher), (_, builder)) =
         (layout.member("Dee", "dispatcher").await, layout.member("Bo", "builder").await);
-    assert_eq!(dispatcher.request(Method::PUT, "roads/r", Some(&street())).await.refusal(), (403, "forbidden"));
+    assert_eq!(dispatcher.request(Method::PUT, "/roads/r", Some(&street())).await.refusal(), (403, "forbidden"));
     for status in [201, 200] {
-        assert_eq!(builder.request(Method::PUT, "roads/r", Some(&street())).await.status, status);
+        assert_eq!(builder.request(Method::PUT, "/roads/r", Some(&street())).await.status, status);
     }
-    assert_eq!(layout.get("roads").await, json!([layout.get("roads/r").await]));
-    assert_eq!(layout.get("crossings").await[0]["edges"], json!(["s1"]));
-    assert_eq!(layout.get("roads/r/place?x=198&y=0&z=0").await["onRoad"], true);
+    assert_eq!(layout.get("/roads").await, json!([layout.get("/roads/r").await]));
+    assert_eq!(layout.get("/crossings").await[0]["edges"], json!(["s1"]));
+    assert_eq!(layout.get("/roads/r/place?x=198&y=0&z=0").await["onRoad"], true);
 
     let broken = json!({ "quadsXml": "<quads>\n<quad p0='1 2'/></quads>" });
-    assert_eq!(builder.request(Method::PUT, "roads/r", Some(&broken)).await.body["line"], 2);
-    assert_eq!(builder.request(Method::DELETE, "roads/r", None).await.status, 204);
-    assert_eq!(layout.request(Method::GET, "roads/r", None).await.refusal(), (404, "unknown_road"));
+    assert_eq!(builder.request(Method::PUT, "/roads/r", Some(&broken)).await.body["line"], 2);
+    assert_eq!(builder.request(Method::DELETE, "/roads/r", None).await.status, 204);
+    assert_eq!(layout.request(Method::GET, "/roads/r", None).await.refusal(), (404, "unknown_road"));
 }
 
 #[tokio::test]
 async fn roads_cars_and_a_race_survive_a_crash() {
     let mut server = Server::start().await;
     let layout = server.layout("club", &Plan::line(400.0).document(&[train("t", "s1", 205.0, 1)])).await;
-    layout.request(Method::PUT, "roads/r", Some(&street())).await;
+    layout.request(Method::PUT, "/roads/r", Some(&street())).await;
     for id in ["a", "b", "gone"] {
         layout.command(json!({ "type": "placeCar", "car": { "id": id, "road": "r" } })).await;
     }
@@ -43,9 +43,9 @@ async fn roads_cars_and_a_race_survive_a_crash() {
     layout.command(json!({ "type": "startRace", "road": "r" })).await;
     layout.command(json!({ "type": "step", "ticks": 200 })).await;
     let seen = async |server: &Server| {
-        let mut state = server.at("club").get("state").await;
+        let mut state = server.at("club").get("/state").await;
         state["cars"].as_array_mut().unwrap().iter_mut().for_each(|car| car["handle"] = Value::Null);
-        (state, server.at("club").get("document").await)
+        (state, server.at("club").get("/document").await)
     };
     let before = seen(&server).await;
     assert!(before.0["cars"][0]["speed"].as_f64().unwrap() > 1.0 && before.0["crossings"][0]["closed"] == true);
@@ -72,5 +72,5 @@ async fn a_car_is_steered_over_a_socket_and_stops_when_that_closes() {
         (&welcome["state"]["cars"][0]["handle"], 2)
     );
     drop(socket);
-    eventually("the car stops", async || layout.get("cars/a").await["speed"] == 0.0).await;
+    eventually("the car stops", async || layout.get("/cars/a").await["speed"] == 0.0).await;
 }

@@ -55,7 +55,9 @@ impl Model {
             CarLook::Lorry => (4.0, 2.0, 0.48),
             CarLook::Bus => (6.0, 2.1, 0.5),
             _ => {
-                return Err(Problem::new(Code::BadField, "a car is a `kart`, `saloon`, `lorry` or `bus`").within("look"));
+                return Err(
+                    Problem::new(Code::BadField, "a car is a `kart`, `saloon`, `lorry` or `bus`").within("look")
+                );
             }
         };
         let chassis = Chassis {

@@ -13,8 +13,10 @@ use super::{
 };
 use crate::geometry::wrapped;
 
-/// In m/s². A car slows gently when it is let go, and hard when it is put into the other direction or drives itself.
-const ACCELERATION: f64 = 4.0;
+/// In m/s². A person's car picks up like a model train, and traffic like real traffic.
+const ACCELERATION: f64 = 6.0;
+const TRAFFIC_ACCELERATION: f64 = 3.0;
+/// A car slows gently when it is let go, and hard when it is put into the other direction or drives itself.
 const SLOWING: f64 = 5.0;
 pub(super) const HARD_BRAKING: f64 = 9.0;
 /// In radians a second.
@@ -162,10 +164,12 @@ impl Roadway {
 /// One step from the actual controls towards the wanted ones.
 fn eased(CarMotion { actual, wanted, pilot, .. }: &CarMotion, seconds: f64) -> Controls {
     let towards = |from: f64, to: f64, rate: f64| to.clamp(from - rate * seconds, from + rate * seconds);
+    let (gaining, losing) =
+        if pilot.is_some() { (TRAFFIC_ACCELERATION, HARD_BRAKING) } else { (ACCELERATION, SLOWING) };
     let speed = match actual.speed {
         speed if speed * wanted.speed < 0.0 => towards(speed, 0.0, HARD_BRAKING),
-        speed if speed.abs() < wanted.speed.abs() => towards(speed, wanted.speed, ACCELERATION),
-        speed => towards(speed, wanted.speed, if pilot.is_some() { HARD_BRAKING } else { SLOWING }),
+        speed if speed.abs() < wanted.speed.abs() => towards(speed, wanted.speed, gaining),
+        speed => towards(speed, wanted.speed, losing),
     };
     Controls { theta: towards(actual.theta, wanted.theta, STEERING), speed }
 }

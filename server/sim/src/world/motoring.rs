@@ -93,8 +93,10 @@ impl World {
             }
         };
         if has_changed {
+            let before = self.crossings.views();
             self.crossings.group(&self.track, &mut self.roadway);
-            self.events.push(Event::CrossingsChanged { crossings: self.crossings.views() });
+            let crossings = self.crossings.views();
+            self.events.extend((crossings != before).then_some(Event::CrossingsChanged { crossings }));
         }
         self.on_roads(|roads, handles, rails| {
             roads.show_to(rails);

@@ -104,16 +104,20 @@ export class Roadwork extends Layer {
     return [middle, ...slopes].some((point) => this.plan.hasWayBelow(point, 3, 1.5));
   }
 
-  /** A side that has no verge gets a wall, which shows only where a bridge begins. */
+  /** A high bank is walled in all round, which shows only where a bridge begins. */
   #bank(slab: Slab, { beyond, at }: Side): void {
-    const isVerge = beyond === "verge";
-    if (!isVerge && this.#heightOf(at(0.5)) < 2 * DECK_DEPTH) return;
-    const rib = (share: number) => {
-      const foot = at(share, isVerge ? 0.6 + this.#heightOf(at(share)) * BANK_SPREAD : 0);
-      const top = isVerge ? [at(share), at(share, 0.5)] : [raised(at(share), -0.3)];
-      return [...top.map((point) => raised(point, 2 * SURFACE)), foot.setY(this.plan.groundLevel - 0.05)];
-    };
-    along(this.#surfaces, slab, isVerge ? BANK : STONE, rib, [0, 1], this.#fromAbove);
+    const grounded = (point: Vector3) => point.setY(this.plan.groundLevel - 0.05);
+    const slope = (share: number) => [
+      ...[0, 0.5].map((out) => raised(at(share, out), 2 * SURFACE)),
+      grounded(at(share, 0.6 + this.#heightOf(at(share)) * BANK_SPREAD)),
+    ];
+    if (beyond === "verge") along(this.#surfaces, slab, BANK, slope, [0, 1], this.#fromAbove);
+    if (this.#heightOf(at(0.5)) < 2 * DECK_DEPTH) return;
+    along(this.#surfaces, slab, STONE, (share) => [raised(at(share), -0.3), grounded(at(share))]);
+    for (const top of beyond === "verge" ? [slope(0), slope(1)] : []) {
+      const [crest, base] = [top.map((point) => raised(point, -0.1)), top.map((point) => grounded(point.clone()))];
+      this.#surfaces.sweep(slab, crest, base, STONE);
+    }
   }
 
   #parapet(slab: Slab, { at }: Side): void {

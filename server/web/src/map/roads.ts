@@ -10,7 +10,7 @@ import type { Traffic } from "../state/traffic";
 import { around, type Extent, overlap, union } from "./extent";
 import { type Easel, stroke, type Target } from "./painting";
 
-const ASPHALT = "#46505a";
+const ASPHALT = "#5d6a78";
 
 const measured = new WeakMap<RoadGraph, Extent>();
 
@@ -57,7 +57,7 @@ export function paintCars(easel: Easel, { cars }: Traffic, poses: ReadonlyMap<st
     if (!car || !overlap(around(middle, car.length), sight)) continue;
     const half = Math.max(car.length, (1.5 * breadth) / viewport.scale) / 2;
     const line = [addScaled(middle, forward, -half), addScaled(middle, forward, half)];
-    if (id === picked) stroke(easel, [line], INK.text, breadth + 4, "square");
+    if (id === picked) stroke(easel, [line], INK.text, breadth + gauge, "square");
     const lines = byPaint.get(paintOf(car)) ?? [];
     lines.push(line);
     byPaint.set(paintOf(car), lines);

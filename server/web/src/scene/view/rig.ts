@@ -64,7 +64,7 @@ export class Rig {
   readonly #orbits: Record<Stance, Orbit> = {
     orbit: { yaw: 0, pitch: 0.7, distance: 200 },
     follow: { yaw: -2.25, pitch: 0.34, distance: 52 },
-    chase: { yaw: Math.PI, pitch: 0.3, distance: 12 },
+    chase: { yaw: Math.PI, pitch: 0.2, distance: 12 },
     cab: { yaw: Math.PI, pitch: 0.06, distance: 35 },
   };
   #farthest = 2000;

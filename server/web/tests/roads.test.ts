@@ -138,7 +138,7 @@ test("SuperTuxKart's files become a road beside the railway, whatever they are c
   await choose(page, "Roads and cars");
   await sees(page, /<b>Square<\/b>\s+\d+ m a lap/);
   const [road] = await roads(server);
-  expect(road?.nodes).toHaveLength(4);
+  expect(road?.nodes.map(({ successors }) => successors)).toEqual([[1], [2], [3], [0, 4], [0]]);
   expect(road?.quads.flat().filter(([x = 0, y]) => x < 200 || y !== 0)).toEqual([]);
 
   const driver = await visit(await server.memberLink("Second"));

@@ -174,7 +174,7 @@ export const RING = {
   cars: [{ id: "red", name: "Red", look: "saloon", colour: "#d2382b", position: [-120, 0, 90], maxSpeed: 2 }],
 };
 
-/** A square of four quads, as SuperTuxKart gives it. */
+/** A square of four quads, and a fifth that only the graph makes a branch, as SuperTuxKart gives it. */
 export const KART_TRACK = {
   quads: `<?xml version="1.0"?>
 <!-- Not a <graph>. -->
@@ -186,7 +186,7 @@ export const KART_TRACK = {
   <quad p0="0 -5 0" p1="8 -5 0" p2="8 -5 8" p3="0 -5 8"/>
 </quads>`,
   graph: `<graph>
-  <node-list from-quad="0" to-quad="3"/>
   <edge-loop from="0" to="3"/>
+  <edge from="3" to="4"/>
 </graph>`,
 };

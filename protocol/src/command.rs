@@ -272,6 +272,11 @@ tagged! {
         },
         /// Does nothing but get a reply. A page cannot see the socket's own pings, so this is how it tries the line.
         Ping {},
+        /// Changes the area of the socket over which it is sent. It is not stored.
+        SetArea {
+            /// Least x, least z, greatest x and greatest z; null for the whole layout.
+            area: Option<[f64; 4]>,
+        },
         /// Stops the layout's clock.
         Pause {},
         /// Starts the layout's clock.

@@ -62,6 +62,26 @@ pub enum Event {
         /// The train, without its axles. It replaces the one with its id.
         train: Box<TrainState>,
     },
+    /// A train has come into the client's area. The next frame has its axles.
+    TrainEntered {
+        /// The train, without its axles.
+        train: Box<TrainState>,
+    },
+    /// A train is outside the client's area, and is in no frame until it enters again.
+    TrainLeft {
+        /// The train's id.
+        train: String,
+    },
+    /// A car has come into the client's area.
+    CarEntered {
+        /// The car.
+        car: Box<CarState>,
+    },
+    /// A car is outside the client's area, and is in no frame until it enters again.
+    CarLeft {
+        /// The car's id.
+        car: String,
+    },
     /// A dispatcher stopped every train.
     AllStopped {
         /// The dispatcher's name.

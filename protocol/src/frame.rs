@@ -1,8 +1,12 @@
 //! Frames: where the axles are at one tick.
 
 mod bincode;
+mod packed;
+mod records;
 
 use derive_new::new;
+pub use packed::{Packer, Unpacker};
+pub use records::Records;
 use serde::{Deserialize, Serialize};
 
 use crate::Transformation;

@@ -31,7 +31,9 @@ mod transformation;
 
 pub use command::{Command, Request};
 pub use event::{ChatLine, Event};
-pub use frame::{Frame, Handle, Mover};
+pub use frame::{Frame, Handle, Mover, Unpacker};
+#[doc(hidden)]
+pub use frame::{Packer, Records};
 pub use layout::{Access, LayoutSaved, LayoutSummary, Look, Stock};
 pub use member::{Ban, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role};
 pub use message::{FrameFormat, Hello, PROTOCOL_VERSION, Reply, ServerMessage, Welcome};

@@ -182,6 +182,7 @@ pub struct Allowance {
     /// Horns and jumps.
     pub shows: Rate,
     pub cursors: Rate,
+    pub areas: Rate,
     pub connections: usize,
 }
 
@@ -191,6 +192,7 @@ pub const MEMBER: Allowance = Allowance {
     chat: rate(30, 10),
     shows: rate(120, 20),
     cursors: rate(600, 30),
+    areas: rate(240, 30),
     connections: 64,
 };
 /// One layout's members at one address; a whole club room may be behind it.
@@ -200,6 +202,7 @@ pub const ADDRESS: Allowance = Allowance {
     chat: rate(180, 60),
     shows: rate(600, 100),
     cursors: rate(12_000, 600),
+    areas: rate(12_000, 600),
     connections: 256,
 };
 /// All the visitors of one layout together.
@@ -221,6 +224,8 @@ pub const EVENT_BYTES: usize = MIB;
 /// A socket that is this many messages over its member's rate is closed.
 pub const FLOOD_MESSAGES: u32 = 1_000;
 pub const AXLES_PER_STATE: usize = 50_000;
+/// What a decoder of packed frames keeps, and gives for one frame.
+pub const AXLES_UNPACKED: usize = 1_000_000;
 /// For the small form, which has no axles.
 pub const VEHICLES_PER_STATE: usize = 100_000;
 pub const PINGS_BEFORE_HELLO: usize = 8;

@@ -23,6 +23,8 @@ pub enum FrameFormat {
     Json,
     /// As binary messages.
     Bincode,
+    /// As binary messages of about a byte an axle, within 2 mm and 2 mrad. An [`Unpacker`](crate::Unpacker) reads them.
+    Packed,
     /// Not at all: only events and replies.
     None,
 }
@@ -49,6 +51,10 @@ pub struct Hello {
     #[new(value = "true")]
     #[serde(default = "json::yes")]
     pub axles: bool,
+    /// Least x, least z, greatest x and greatest z. The client is shown only the trains and cars in or near that.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub area: Option<[f64; 4]>,
 }
 
 impl fmt::Debug for Hello {

@@ -1,7 +1,11 @@
 //! The registry of running layouts, and the handle through which requests reach one.
 
+mod area;
 mod audience;
+mod chart;
 mod company;
+mod load;
+mod news;
 mod task;
 
 use std::sync::{
@@ -9,11 +13,13 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
+pub(crate) use area::Area;
 pub(crate) use audience::Client;
 use company::Company;
 use dashmap::{DashMap, Entry};
 use highball_protocol::{Code, LayoutSummary, Problem, limits};
-use highball_sim::{Detail, Link, World};
+use highball_sim::{Link, World};
+pub(crate) use load::Load;
 use task::Task;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -185,19 +191,4 @@ impl Layout {
         self.send(Message::Read(Box::new(move |view| drop(answer.send(look(view)))))).await?;
         seen.await.map_err(|_| unavailable())?
     }
-}
-
-/// Refuses a state that is too large to send.
-pub(crate) fn check_state_size(world: &World, detail: Detail) -> Result<(), Problem> {
-    let (count, most, what) = match detail {
-        Detail::Axles => (world.axles(), limits::AXLES_PER_STATE, "axles"),
-        Detail::Vehicles => (world.vehicles(), limits::VEHICLES_PER_STATE, "vehicles"),
-    };
-    if count <= most {
-        return Ok(());
-    }
-    Err(Problem::new(
-        Code::AreaRequired,
-        format!("the layout has {count} {what}, and at most {most} can be sent at once"),
-    ))
 }

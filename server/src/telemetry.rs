@@ -17,6 +17,7 @@ pub(crate) const FRAMES_SENT: &str = "highball_frames_sent_total";
 pub(crate) const FRAMES_MISSED: &str = "highball_frames_missed_total";
 pub(crate) const RELOADS: &str = "highball_layout_reloads_total";
 pub(crate) const TICK_SECONDS: &str = "highball_tick_seconds";
+pub(crate) const TICK_LATENESS: &str = "highball_tick_lateness_seconds";
 pub(crate) const COMMIT_SECONDS: &str = "highball_commit_seconds";
 
 const BUCKETS_IN_SECONDS: &[f64] = &[0.0001, 0.0003, 0.001, 0.003, 0.01, 0.033, 0.1, 0.3, 1.0, 3.0];
@@ -45,6 +46,27 @@ pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
     describe_counter!(FRAMES_MISSED, "Frames that slow clients were not sent");
     describe_counter!(RELOADS, "Layouts reloaded after a failed commit or a panic");
     describe_histogram!(TICK_SECONDS, "Time to step a layout and send its frame");
+    describe_histogram!(TICK_LATENESS, "Time from when a tick was due to when it began");
     describe_histogram!(COMMIT_SECONDS, "Time for one database transaction");
     Ok(handle)
+}
+
+/// The usual two figures for a process, as text. The `metrics` crate's counters are whole numbers, which CPU time is not.
+#[cfg(target_os = "linux")]
+pub(crate) fn process_metrics() -> String {
+    let cpu = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
+    let pages =
+        std::fs::read_to_string("/proc/self/statm").ok().and_then(|statm| statm.split(' ').nth(1)?.parse().ok());
+    format!(
+        "# TYPE process_cpu_seconds_total counter\nprocess_cpu_seconds_total {}.{:09}\n\
+         # TYPE process_resident_memory_bytes gauge\nprocess_resident_memory_bytes {}\n",
+        cpu.tv_sec,
+        cpu.tv_nsec,
+        pages.unwrap_or(0_usize) * rustix::param::page_size()
+    )
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn process_metrics() -> String {
+    String::new()
 }

@@ -1,9 +1,11 @@
-//! The cost of a tick for each axle: moving it, and then working out its transformation too.
+//! The cost of a tick for each axle: moving it, working out its transformation, and packing that.
 #![allow(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use highball_protocol::{Frame, document::Document};
-use highball_sim::World;
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use highball_protocol::{Mover, Packer, Records, document::Document};
+use highball_sim::{Kernel, World};
 use highball_tests::track::{End, Plan};
 use serde_json::json;
 
@@ -26,22 +28,46 @@ fn running(axles: usize, vehicles_per_train: usize) -> World {
 }
 
 fn ticks(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("tick");
-    group.sample_size(20);
+    let mut group = criterion.benchmark_group("move");
     for (axles, vehicles_per_train) in [(100_000, 5), (100_000, 50), (1_000_000, 50)] {
-        let (mut world, mut frame) = (running(axles, vehicles_per_train), Frame::default());
-        let size = format!("{axles} axles in trains of {}", vehicles_per_train * AXLES_PER_VEHICLE);
+        let mut world = running(axles, vehicles_per_train);
         group.throughput(Throughput::Elements(world.axles() as u64));
-        group.bench_function(BenchmarkId::new("move", &size), |bench| bench.iter(|| world.advance(1)));
-        group.bench_function(BenchmarkId::new("move and transform", &size), |bench| {
-            bench.iter(|| {
-                world.advance(1);
-                assert!(world.begin_frame());
-                world.fill_frame(&mut frame, false);
-            });
-        });
+        let size = format!("{axles} axles in trains of {}", vehicles_per_train * AXLES_PER_VEHICLE);
+        group.bench_function(size, |bench| bench.iter(|| world.advance(1)));
     }
 }
 
-criterion_group!(benches, ticks);
+fn transformations(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("transform");
+    let (mut world, mut mover) = (running(20_000, 10), Mover::default());
+    let trains = Vec::from_iter(world.movers());
+    group.throughput(Throughput::Elements(world.axles() as u64));
+    for (name, kernel) in
+        [("scalar", None), ("portable kernel", Some(Kernel::portable())), ("best kernel", Some(Kernel::best()))]
+    {
+        group.bench_function(name, |bench| {
+            bench.iter(|| trains.iter().for_each(|&id| world.fill(id, kernel, black_box(&mut mover))))
+        });
+    }
+
+    let start = |&id| {
+        world.fill(id, None, &mut mover);
+        Packer::new(&mover)
+    };
+    let mut packers = Vec::from_iter(trains.iter().map(start));
+    group.bench_function("move, best kernel and pack", |bench| {
+        bench.iter(|| {
+            let mut records = Records::default();
+            world.advance(1);
+            for (&id, packer) in trains.iter().zip(&mut packers) {
+                world.fill(id, Some(Kernel::best()), &mut mover);
+                packer.step(&mut mover);
+                records.push_packed(packer, false);
+            }
+            records
+        });
+    });
+}
+
+criterion_group!(benches, ticks, transformations);
 criterion_main!(benches);

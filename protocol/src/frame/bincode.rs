@@ -12,7 +12,7 @@ fn configuration() -> impl Config {
     bincode::config::legacy().with_limit::<{ limits::DOCUMENT_BYTES }>()
 }
 
-#[derive(Encode, Decode)]
+#[derive(Decode)]
 struct WireFrame {
     tick: u64,
     keyframe: bool,
@@ -30,13 +30,6 @@ struct WireMover {
 }
 
 impl Frame {
-    /// The frame as one binary message.
-    pub fn to_bincode(&self) -> Vec<u8> {
-        let movers = self.movers.iter().map(narrow).collect();
-        bincode::encode_to_vec(WireFrame { tick: self.tick, keyframe: self.keyframe, movers }, configuration())
-            .expect("writing numbers to memory cannot fail")
-    }
-
     /// Reads one binary message.
     pub fn from_bincode(bytes: &[u8]) -> Result<Self, Problem> {
         let broken = |cause: &str| Problem::new(Code::UnknownFormat, format!("this is not a bincode frame: {cause}"));
@@ -47,6 +40,19 @@ impl Frame {
         }
         Ok(Self::new(frame.tick, frame.keyframe, frame.movers.iter().map(widen).collect()))
     }
+}
+
+/// What comes before the movers.
+pub(super) fn append_head(bytes: &mut Vec<u8>, tick: u64, keyframe: bool, movers: usize) {
+    append(bytes, (tick, keyframe, movers as u64));
+}
+
+pub(super) fn append_mover(bytes: &mut Vec<u8>, mover: &Mover) {
+    append(bytes, narrow(mover));
+}
+
+fn append(bytes: &mut Vec<u8>, value: impl Encode) {
+    bincode::encode_into_std_write(value, bytes, configuration()).expect("writing numbers to memory cannot fail");
 }
 
 fn narrow(mover: &Mover) -> WireMover {

@@ -14,7 +14,8 @@ use std::{
 pub(crate) use fit::biarc;
 use glam::DVec3;
 use highball_protocol::{Code, Problem, Transformation, limits, track::EdgeGeometry};
-pub(crate) use span::{Span, level_frame};
+pub use span::kernel::Kernel;
+pub(crate) use span::{Span, kernel::Run, level_frame};
 
 /// What clients draw from when a document does not say.
 const DEFAULT_ELEMENT_LENGTH: f64 = 2.0;
@@ -133,7 +134,18 @@ impl Curve {
     }
 
     fn span_at(&self, ess: f64) -> &(f64, Span) {
-        &self.spans[self.spans[1..].partition_point(|(start, _)| *start < ess)]
+        &self.spans[self.index_at(ess)]
+    }
+
+    fn index_at(&self, ess: f64) -> usize {
+        self.spans[1..].partition_point(|(start, _)| *start < ess)
+    }
+
+    /// The span at an ess, with the values of ess between which it holds. The first and the last have no outer bound.
+    pub(crate) fn reach_at(&self, ess: f64) -> (&(f64, Span), [f64; 2]) {
+        let index = self.index_at(ess);
+        let low = if index == 0 { f64::NEG_INFINITY } else { self.spans[index].0 };
+        (&self.spans[index], [low, self.spans.get(index + 1).map_or(f64::INFINITY, |next| next.0)])
     }
 
     /// The distance from a point to the centre line, and the ess at which that is least.

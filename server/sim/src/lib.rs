@@ -20,9 +20,10 @@ mod world;
 
 pub use building::catalogue;
 pub use check::{check_id, check_name, check_remark, is_invisible};
+pub use geometry::Kernel;
 pub use roads::{CarMotion, CarRecord, Model, Road, RoadChanges, SavedRoads};
 pub use stock::built_in_stock;
 pub use track::Track;
 pub use train::{Consist, Driver, Link, Motion};
 pub use units::{Micrometres, Speed};
-pub use world::{Actor, Changes, Detail, Header, Parked, SavedWorld, Snapshot, TrainRecord, World};
+pub use world::{Actor, Changes, Detail, Extent, Header, MoverId, Parked, SavedWorld, Snapshot, TrainRecord, World};

@@ -1,5 +1,26 @@
 //! A set of slots that is cheap to add to every tick.
 
+/// The trains, or the cars, of which the next frame has news.
+#[derive(Default)]
+pub(crate) struct Unshown {
+    /// They have moved, or changed speed or steering.
+    pub(crate) moved: Marks,
+    /// An event has described them afresh, or they are gone.
+    pub(crate) renewed: Marks,
+}
+
+impl Unshown {
+    pub(crate) fn announce(&mut self, slot: usize) {
+        self.moved.mark(slot);
+        self.renewed.mark(slot);
+    }
+
+    pub(crate) fn retire(&mut self, slot: usize) {
+        self.moved.unmark(slot);
+        self.renewed.mark(slot);
+    }
+}
+
 /// Marking and draining cost only as much as was marked, and allocate nothing once warm.
 #[derive(Default)]
 pub(crate) struct Marks {
@@ -28,15 +49,8 @@ impl Marks {
         !self.order.iter().any(|&slot| self.is_marked[slot])
     }
 
-    /// Replaces the contents of `slots` with the marked ones, and unmarks them.
-    pub(crate) fn drain_into(&mut self, slots: &mut Vec<usize>) {
-        slots.clear();
-        slots.extend(self.order.drain(..).filter(|&slot| std::mem::take(&mut self.is_marked[slot])));
-    }
-
-    pub(crate) fn take(&mut self) -> Vec<usize> {
-        let mut slots = Vec::new();
-        self.drain_into(&mut slots);
-        slots
+    /// Gives the marked slots, and unmarks them. It has to be run to its end.
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = usize> {
+        self.order.drain(..).filter(|&slot| std::mem::take(&mut self.is_marked[slot]))
     }
 }

@@ -39,11 +39,11 @@ pub use saving::{CarRecord, RoadChanges, SavedRoads};
 use slab::Slab;
 use traffic::Sighting;
 
-use crate::marks::Marks;
+use crate::marks::Unshown;
 
 /// A car's slot. A slot is used again, so ties are settled by the car's own id and never by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct CarId(usize);
+pub(crate) struct CarId(pub(crate) usize);
 
 /// What cars have to know of the railway, and to tell it.
 pub(crate) trait Rails {
@@ -75,10 +75,9 @@ pub(crate) struct Roadway {
     restless_steps: u32,
     has_lapped: bool,
     pub(crate) events: Vec<Event>,
-    unshown: Marks,
+    pub(crate) unshown: Unshown,
     unsaved: Unsaved,
     /// Scratch space.
-    shown: Vec<usize>,
     sight: Vec<Sighting>,
 }
 
@@ -103,7 +102,7 @@ impl Roadway {
         self.cars.contains(car.0)
     }
 
-    pub(crate) fn cars(&self) -> impl ExactSizeIterator<Item = &Car> {
+    fn cars(&self) -> impl Iterator<Item = &Car> {
         self.order.iter().map(|&id| &self[id])
     }
 
@@ -117,28 +116,28 @@ impl Roadway {
     }
 
     pub(crate) fn car_state(&self, name: &str) -> Result<CarState, Problem> {
-        Ok(state_of(&self.network, &self[self.find_car(name)?]))
+        Ok(self.state(self.find_car(name)?))
+    }
+
+    pub(crate) fn state(&self, id: CarId) -> CarState {
+        state_of(&self.network, &self[id])
     }
 
     /// Call after changing a car by a command.
     fn announce(&mut self, id: CarId) {
-        self.events.push(Event::CarChanged { car: Box::new(state_of(&self.network, &self[id])) });
-        self.unshown.mark(id.0);
+        self.events.push(Event::CarChanged { car: Box::new(self.state(id)) });
+        self.unshown.announce(id.0);
         self.unsaved.moved.mark(id.0);
         self.wake();
     }
 
-    /// Begins the next frame with the cars that have moved or steered since the last.
-    pub(crate) fn begin_frame(&mut self) {
-        self.unshown.drain_into(&mut self.shown);
+    pub(crate) fn ids(&self) -> impl Iterator<Item = CarId> {
+        self.order.iter().copied()
     }
 
-    pub(crate) fn shown(&self) -> impl ExactSizeIterator<Item = &Car> {
-        self.shown.iter().map(|&slot| &self.cars[slot])
-    }
-
-    pub(crate) fn snapshot(&self) -> Snapshot {
-        Snapshot { network: self.network.clone(), cars: self.cars().cloned().collect(), races: self.races() }
+    /// `cars` are in the order of their ids.
+    pub(crate) fn snapshot(&self, cars: impl Iterator<Item = CarId>) -> Snapshot {
+        Snapshot { network: self.network.clone(), cars: cars.map(|id| self[id].clone()).collect(), races: self.races() }
     }
 }
 

@@ -220,7 +220,8 @@ impl Track {
         self.pieces().map(|(_, piece)| (piece.ordinal, piece.in_state(piece.settings.state)))
     }
 
-    pub(crate) fn len(&self) -> usize {
+    #[allow(clippy::len_without_is_empty, reason = "it counts pieces, and scenery may remain")]
+    pub fn len(&self) -> usize {
         self.pieces.len()
     }
 

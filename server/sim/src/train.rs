@@ -5,12 +5,13 @@
 
 mod consist;
 mod motion;
+mod runs;
 mod view;
 
 use std::{collections::VecDeque, sync::Arc};
 
 pub use consist::Consist;
-pub(crate) use consist::{Handling, Vehicle};
+pub(crate) use consist::{Axle, Handling, Vehicle};
 pub(crate) use highball_protocol::End;
 use highball_protocol::{Handle, state::Blockage};
 pub use motion::Motion;

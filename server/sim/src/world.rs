@@ -11,6 +11,7 @@ mod inheriting;
 mod jobs;
 mod marking;
 mod motoring;
+mod movers;
 mod placing;
 mod roster;
 mod saving;
@@ -31,6 +32,7 @@ use std::{
 
 use highball_protocol::{Code, Command, Event, Look, Member, Problem, backdrop::Backdrop, document::Document, limits};
 use jobs::Jobs;
+pub use movers::{Extent, MoverId};
 use saving::Unsaved;
 pub use saving::{Changes, SavedWorld, TrainRecord};
 use slab::Slab;
@@ -45,7 +47,7 @@ use crate::{
     check::{self, Problems, Within, check_name},
     crossings::Crossings,
     handles::Handles,
-    marks::Marks,
+    marks::Unshown,
     occupancy::Occupancy,
     roads::{Network, Roadway},
     stock::Roster,
@@ -112,9 +114,7 @@ pub struct World {
     events: Vec<Event>,
     /// An edit was too large for events.
     is_transformed: bool,
-    unshown: Marks,
-    /// Scratch space for building frames.
-    shown: Vec<usize>,
+    unshown: Unshown,
     unsaved: Unsaved,
 }
 
@@ -197,8 +197,7 @@ impl World {
             hops: 0,
             events: Vec::new(),
             is_transformed: false,
-            unshown: Marks::default(),
-            shown: Vec::new(),
+            unshown: Unshown::default(),
             unsaved: Unsaved::everything(),
         };
         world.fit_tables();
@@ -246,6 +245,9 @@ impl World {
             Command::Horn { train } => self.show_off(actor, train, Event::Horn { train: train.clone() }),
             Command::Jump { train } => self.show_off(actor, train, Event::Jump { train: train.clone() }),
             Command::Ping {} => return Ok(()),
+            // The socket's own layout task sees to it.
+            Command::SetArea { .. } if actor.link.is_some() => return Ok(()),
+            Command::SetArea { .. } => Err(Problem::new(Code::BadField, "setArea is for a WebSocket").within("type")),
             Command::Pause {} => self.set_paused(true),
             Command::Resume {} => self.set_paused(false),
             Command::Step { ticks } => self.owe_ticks(*ticks),
@@ -278,6 +280,9 @@ impl World {
 
     /// What is odd about the track.
     pub fn warnings(&self) -> Vec<Problem> {
+        if self.track.len() == 0 && self.roadway.network().roads().is_empty() {
+            return vec![Problem::new(Code::NoTrack, "the layout has no track")];
+        }
         self.track.warnings(&self.atlas)
     }
 
@@ -287,6 +292,10 @@ impl World {
 
     pub fn vehicles(&self) -> usize {
         self.vehicle_ids.len()
+    }
+
+    pub fn cars(&self) -> usize {
+        self.roadway.len()
     }
 
     /// What has happened since the last call, in order.

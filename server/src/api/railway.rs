@@ -2,7 +2,7 @@
 
 use axum::{Json, body::Body, http::StatusCode, response::Response};
 use highball_protocol::{
-    Command, Problem, Reply, Request,
+    Code, Command, Problem, Reply, Request,
     document::Train,
     json,
     state::{Ahead, State, SwitchStatus, TrainState},
@@ -16,13 +16,19 @@ use super::{
     extract::{LayoutPath, ObjectPath, Path, Query, Visit, read_text},
 };
 use crate::{
-    layouts::{View, check_state_size},
+    layouts::{Area, Load, View},
     room::Order,
 };
 
-fn snapshot(view: &View, detail: Detail) -> Result<Snapshot, Problem> {
+fn snapshot(view: &View, detail: Detail, area: Area) -> Result<Snapshot, Problem> {
     let world = view.room.world()?;
-    check_state_size(world, detail).map(|()| world.snapshot())
+    if area == Area::WHOLE {
+        return Load::of_all(world).check(detail).map(|()| world.snapshot());
+    }
+    let seen =
+        Vec::from_iter(world.movers().map(|id| (id, world.extent(id))).filter(|(_, extent)| area.would_see(extent)));
+    seen.iter().fold(Load::default(), |sum, (_, extent)| sum + Load::of(extent)).check(detail)?;
+    Ok(world.snapshot_of(seen.into_iter().map(|(id, _)| id)))
 }
 
 pub(super) async fn carry_out(visit: &Visit, request: Request) -> ApiResult<Json<Reply>> {
@@ -37,6 +43,8 @@ pub(super) async fn carry_out(visit: &Visit, request: Request) -> ApiResult<Json
 pub(super) struct StateOptions {
     /// False leaves out axles and bogies
     axles: Option<bool>,
+    /// As `minX,minZ,maxX,maxZ`: only the trains and cars in or near that
+    area: Option<String>,
 }
 
 /// Get the state
@@ -44,7 +52,12 @@ pub(super) struct StateOptions {
     responses((status = 200, description = "Every switch and train at one tick", body = State)))]
 pub(super) async fn get_state(visit: Visit, Query(options): Query<StateOptions>) -> ApiResult<Response> {
     let detail = if options.axles == Some(false) { Detail::Vehicles } else { Detail::Axles };
-    visit.describe(move |view| snapshot(view, detail), move |snapshot| Ok(snapshot.state(detail))).await
+    let read = |area: String| {
+        json::read(&format!("[{area}]"))
+            .map_err(|_| Problem::new(Code::BadRequest, "write an area as minX,minZ,maxX,maxZ").within("area"))
+    };
+    let area = Area::new(options.area.map(read).transpose()?)?;
+    visit.describe(move |view| snapshot(view, detail, area), move |snapshot| Ok(snapshot.state(detail))).await
 }
 
 /// Send a command
@@ -61,7 +74,10 @@ pub(super) async fn post_command(visit: Visit, body: Body) -> ApiResult<Json<Rep
     responses((status = 200, description = "Without their axles", body = Vec<TrainState>)))]
 pub(super) async fn list_trains(visit: Visit) -> ApiResult<Response> {
     visit
-        .describe(|view| snapshot(view, Detail::Vehicles), |snapshot| Ok(snapshot.state(Detail::Vehicles).trains))
+        .describe(
+            |view| snapshot(view, Detail::Vehicles, Area::WHOLE),
+            |snapshot| Ok(snapshot.state(Detail::Vehicles).trains),
+        )
         .await
 }
 

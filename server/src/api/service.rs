@@ -36,5 +36,5 @@ pub(super) async fn readiness(State(app): State<Arc<App>>) -> ApiResult<&'static
 pub(super) async fn metrics(State(app): State<Arc<App>>, caller: Caller) -> ApiResult<impl IntoResponse> {
     caller.require_administrator("read the metrics")?;
     metrics::gauge!(telemetry::LAYOUTS).set(app.layouts.count() as f64);
-    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], app.metrics.render()))
+    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], app.metrics.render() + &telemetry::process_metrics()))
 }

@@ -36,13 +36,14 @@ pub(super) enum Use {
     Chat,
     Show,
     Cursor,
+    Area,
 }
 
 pub(super) struct Allowance {
     who: &'static str,
     limits: &'static limits::Allowance,
     /// By [`Use`].
-    rates: [DefaultDirectRateLimiter; 5],
+    rates: [DefaultDirectRateLimiter; 6],
     connections: Arc<Semaphore>,
     pub(super) large_replies: Arc<Semaphore>,
     last_used: AtomicU64,
@@ -66,7 +67,8 @@ impl Allowance {
         Arc::new(Self {
             who,
             limits,
-            rates: [limits.requests, limits.changes, limits.chat, limits.shows, limits.cursors].map(limiter),
+            rates: [limits.requests, limits.changes, limits.chat, limits.shows, limits.cursors, limits.areas]
+                .map(limiter),
             connections: Arc::new(Semaphore::new(limits.connections)),
             large_replies: Arc::new(Semaphore::new(limits::LARGE_REPLIES_PER_MEMBER)),
             last_used: AtomicU64::new(unix_time()),
@@ -82,6 +84,7 @@ impl Allowance {
                 Use::Chat => (self.limits.chat, "lines of chat"),
                 Use::Show => (self.limits.shows, "horns and jumps"),
                 Use::Cursor => (self.limits.cursors, "moves of a cursor"),
+                Use::Area => (self.limits.areas, "changes of area"),
             };
             Problem::new(
                 Code::RateLimited,

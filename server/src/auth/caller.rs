@@ -87,6 +87,7 @@ impl Caller {
             Command::Chat { .. } => self.count(Use::Chat),
             Command::Horn { .. } | Command::Jump { .. } => self.count(Use::Show),
             Command::Point { position: Some(_) } => self.count(Use::Cursor),
+            Command::SetArea { .. } => self.count(Use::Area),
             command if Topic::of(command) == Some(Topic::Railway) => self.count(Use::Change),
             _ => Ok(()),
         }

@@ -1,46 +1,74 @@
-//! A layout's sockets, and what each is sent. Every event, frame and state is encoded once, however many get it.
+//! A layout's sockets, and what each wants and lacks.
 
 use std::{collections::BTreeMap, iter, mem, sync::Arc};
 
-use bytes::Bytes;
-use highball_protocol::{Code, Frame, FrameFormat, Member, Problem, Reply, limits};
+use highball_protocol::{Code, FrameFormat, Hello, Member, Problem, Reply};
 use highball_sim::{Detail, Link, World};
 
-use super::Company;
+use super::{
+    Area, Company,
+    chart::Chart,
+    news::{News, encode_events},
+};
 use crate::{
     auth::{Author, Caller},
     room::{Members, Outcome},
-    telemetry,
     ws::{Goodbye, Outbox, Part, encode},
 };
+
+/// Both ends of the packed format remember every mover until a keyframe, so now and then there has to be one.
+const FRAMES_PER_KEYFRAME: u64 = 4_096;
 
 /// One socket that has said hello.
 pub(crate) struct Client {
     pub(super) outbox: Arc<Outbox>,
     pub(super) author: Author,
     pub(super) member: Member,
-    format: FrameFormat,
-    detail: Detail,
-    lacks: Lacks,
+    pub(super) format: FrameFormat,
+    pub(super) detail: Detail,
+    pub(super) area: Area,
+    /// While this is another, it lacks a keyframe.
+    pub(super) wanted_area: Area,
+    pub(super) lacks: Lacks,
     /// Replies wait for the next write, so that they follow the events that their commands caused.
     replies: Vec<u8>,
 }
 
 /// What a client has to be sent before it can follow the ordinary frames.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Lacks {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lacks {
     Nothing,
     Keyframe,
     Welcome,
 }
 
 impl Client {
-    pub(crate) fn new(outbox: Arc<Outbox>, caller: &Caller, format: FrameFormat, detail: Detail) -> Self {
-        let (author, member) = (caller.author.clone(), caller.member().clone());
-        Self { outbox, author, member, format, detail, lacks: Lacks::Welcome, replies: Vec::new() }
+    pub(crate) fn new(outbox: Arc<Outbox>, caller: &Caller, hello: &Hello) -> Result<Self, Problem> {
+        let (author, member, area) = (caller.author.clone(), caller.member().clone(), Area::new(hello.area)?);
+        let (format, detail) = (hello.frames, if hello.axles { Detail::Axles } else { Detail::Vehicles });
+        Ok(Self {
+            outbox,
+            author,
+            member,
+            format,
+            detail,
+            area,
+            wanted_area: area,
+            lacks: Lacks::Welcome,
+            replies: Vec::new(),
+        })
     }
 
-    fn take_replies(&mut self) -> Part {
+    /// The most that it is sent of a train.
+    pub(super) fn heaviest(&self) -> Detail {
+        if self.format == FrameFormat::None { self.detail } else { Detail::Axles }
+    }
+
+    fn needs_chart(&self) -> bool {
+        self.format != FrameFormat::None || self.area != Area::WHOLE || self.wanted_area != Area::WHOLE
+    }
+
+    pub(super) fn take_replies(&mut self) -> Part {
         Part::Owed(mem::take(&mut self.replies).into())
     }
 }
@@ -49,8 +77,8 @@ impl Client {
 pub(super) struct Audience {
     clients: BTreeMap<Link, Client>,
     pub(super) company: Company,
-    /// Scratch space.
-    frame: Frame,
+    chart: Option<Chart>,
+    frames: u64,
 }
 
 impl Audience {
@@ -77,6 +105,7 @@ impl Audience {
     }
 
     pub(super) fn welcome_again(&mut self) {
+        self.chart = None;
         self.clients.values_mut().for_each(|client| client.lacks = Lacks::Welcome);
     }
 
@@ -133,106 +162,45 @@ impl Audience {
                 return self.company.merge(iter::empty()).for_each(drop);
             }
         };
-        let mut events = Vec::new();
-        for event in self.company.merge(world.drain_events()).filter(|_| !self.clients.is_empty()) {
-            if events.len() <= limits::EVENT_BYTES {
-                encode::append_text(&mut events, &event);
-            }
-        }
-        if events.len() > limits::EVENT_BYTES {
+        let mut all = self.company.merge(world.drain_events());
+        let events = encode_events(all.by_ref().filter(|_| !self.clients.is_empty()));
+        // The company keeps the chat among them.
+        all.for_each(drop);
+        if events.is_none() {
             self.welcome_again();
         }
-        let has_motion = with_frames && world.begin_frame();
-        let mut news = News {
-            world,
-            company: &self.company,
-            frame: &mut self.frame,
-            events: events.into(),
-            has_motion,
-            with_frames,
-            frames: Vec::new(),
-            states: Vec::new(),
-            frames_sent: 0,
-            frames_missed: 0,
-        };
+
+        let motion = with_frames.then(|| self.begin_round(world));
+        let mut no_chart = Chart::default();
+        let chart = self.chart.as_mut().unwrap_or(&mut no_chart);
+        let mut news = News::new(world, chart, &self.company, events.unwrap_or_default(), motion);
         self.clients.values_mut().for_each(|client| news.send_to(client));
-        metrics::counter!(telemetry::FRAMES_SENT).increment(news.frames_sent);
-        metrics::counter!(telemetry::FRAMES_MISSED).increment(news.frames_missed);
+        news.finish();
     }
-}
 
-/// One round of sending. Frames and states are worked out when the first client needs them.
-struct News<'a> {
-    world: &'a World,
-    company: &'a Company,
-    frame: &'a mut Frame,
-    events: Bytes,
-    has_motion: bool,
-    with_frames: bool,
-    frames: Vec<((FrameFormat, bool), Bytes)>,
-    states: Vec<(Detail, Bytes)>,
-    frames_sent: u64,
-    frames_missed: u64,
-}
-
-impl News<'_> {
-    fn send_to(&mut self, client: &mut Client) {
-        let wants_frames = client.format != FrameFormat::None;
-        let is_due = client.lacks != Lacks::Nothing || (wants_frames && self.has_motion);
-        // Frames and welcomes are large and soon stale, so they go only to a socket that has nothing waiting.
-        let is_sent = is_due && self.with_frames && client.outbox.is_clear_else_report();
-        let lacked = client.lacks;
-        if is_sent {
-            client.lacks = Lacks::Nothing;
-        } else if is_due && lacked != Lacks::Welcome {
-            client.lacks = Lacks::Keyframe;
-            self.frames_missed += u64::from(self.has_motion);
+    /// Says whether there is any motion to show.
+    fn begin_round(&mut self, world: &mut World) -> bool {
+        if !self.clients.values().any(Client::needs_chart) {
+            self.chart = None;
+            world.forget_stirrings();
+            return false;
         }
-
-        let [first, second] = match lacked {
-            Lacks::Welcome if is_sent => match self.welcome(client) {
-                Ok(parts) => parts.map(|part| Some(Part::Fresh(part))),
-                Err(problem) => return client.outbox.close(&Goodbye::refused(problem)),
-            },
-            // The welcome that it will get includes what these events did.
-            Lacks::Welcome => [None, None],
-            _ => [Some(Part::Owed(self.events.clone())), None],
-        };
-        let frame = (is_sent && wants_frames).then(|| self.frame(client.format, lacked != Lacks::Nothing));
-        let replies = client.take_replies();
-        client.outbox.send([first, second, frame.map(Part::Fresh), Some(replies)].into_iter().flatten());
+        let chart = self.chart.get_or_insert_with(|| Chart::new(world));
+        let has_motion = chart.begin_round(world);
+        self.frames += u64::from(has_motion);
+        if has_motion && self.frames.is_multiple_of(FRAMES_PER_KEYFRAME) {
+            chart.forget_packers();
+            let packed = self.clients.values_mut().filter(|client| client.format == FrameFormat::Packed);
+            packed.for_each(|client| client.lacks = client.lacks.max(Lacks::Keyframe));
+        }
+        has_motion
     }
 
-    fn welcome(&mut self, client: &Client) -> Result<[Bytes; 2], Problem> {
-        super::check_state_size(
-            self.world,
-            if client.format == FrameFormat::None { client.detail } else { Detail::Axles },
-        )?;
-        let encode = || {
-            encode::welcome_tail(
-                &self.world.snapshot().state(client.detail),
-                &self.company.present(),
-                &self.company.chat(),
-            )
-        };
-        let tail = cached(&mut self.states, client.detail, encode);
-        Ok([encode::welcome_head(self.world.header().tick_rate, &client.member, &tail), tail])
+    /// It takes effect with the client's next frame, which is a keyframe.
+    pub(super) fn set_area(&mut self, link: Link, area: Area, world: &World) -> Result<(), Problem> {
+        let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
+        self.chart.get_or_insert_with(|| Chart::new(world)).load(area).check(client.heaviest())?;
+        (client.wanted_area, client.lacks) = (area, client.lacks.max(Lacks::Keyframe));
+        Ok(())
     }
-
-    fn frame(&mut self, format: FrameFormat, keyframe: bool) -> Bytes {
-        self.frames_sent += 1;
-        cached(&mut self.frames, (format, keyframe), || {
-            self.world.fill_frame(self.frame, keyframe);
-            encode::frame(self.frame, format)
-        })
-    }
-}
-
-fn cached<K: PartialEq>(cache: &mut Vec<(K, Bytes)>, key: K, make: impl FnOnce() -> Bytes) -> Bytes {
-    if let Some((_, bytes)) = cache.iter().find(|(other, _)| *other == key) {
-        return bytes.clone();
-    }
-    let bytes = make();
-    cache.push((key, bytes.clone()));
-    bytes
 }

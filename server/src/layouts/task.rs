@@ -10,7 +10,7 @@ use std::{
 };
 
 use futures_util::{FutureExt, future::BoxFuture};
-use highball_protocol::{Code, Problem, limits};
+use highball_protocol::{Code, Command, Problem, Request, limits};
 use highball_sim::Link;
 use tokio::{
     sync::mpsc,
@@ -19,9 +19,9 @@ use tokio::{
 };
 use tracing::Instrument;
 
-use super::{Layouts, Message, Ticket, View, audience::Audience, unavailable};
+use super::{Area, Layouts, Message, Ticket, View, audience::Audience, unavailable};
 use crate::{
-    room::{self, Outcome, Room},
+    room::{self, Order, Outcome, Room},
     store, telemetry,
     ws::Goodbye,
 };
@@ -31,6 +31,9 @@ const RELOAD_PAUSE: Duration = Duration::from_millis(500);
 
 /// Far above the ordinary turn of a layout with a thousand viewers.
 const SLOW_TURN: Duration = Duration::from_millis(25);
+
+/// Pieces, vehicles and cars. With more, a welcome or an edit alone can make a turn slow.
+const LARGE: usize = 10_000;
 
 pub(super) struct Task {
     id: String,
@@ -147,9 +150,12 @@ impl Task {
                 self.deliver(room, true);
                 return Ok(end);
             }
-            // After a slow turn, this thread's other tasks are handed to another before the next.
+            // Before a turn that may be slow, this thread's other tasks are handed to another.
             let (now, message) = (Instant::now(), first.take());
-            if is_slow {
+            if is_slow
+                || room.is_stepping()
+                || room.world().is_ok_and(|world| world.track().len() + world.vehicles() + world.cars() > LARGE)
+            {
                 block_in_place(|| self.turn(room, now, message))
             } else {
                 self.turn(room, now, message)
@@ -169,7 +175,7 @@ impl Task {
 
     fn turn(&mut self, room: &mut Room<Ticket>, now: Instant, first: Option<Message>) {
         // A step that has just ended gets its commit and its frame before the next can begin.
-        let was_stepping = room.is_stepping();
+        let (was_stepping, due) = (room.is_stepping(), room.next_tick(now));
         let ticked = room.handle_time(now);
         if !was_stepping {
             self.handle_waiting(room, now, first);
@@ -179,6 +185,7 @@ impl Task {
         self.deliver(room, ticked || room.next_tick(now).is_none());
         if ticked {
             metrics::histogram!(telemetry::TICK_SECONDS).record(now.elapsed());
+            metrics::histogram!(telemetry::TICK_LATENESS).record(due.map(|due| now - due).unwrap_or_default());
         }
     }
 
@@ -196,8 +203,14 @@ impl Task {
     fn handle(&mut self, room: &mut Room<Ticket>, now: Instant, message: Message) {
         match message {
             Message::Order { order, ticket } => {
-                let (author, order) = *order;
+                let (author, mut order) = *order;
                 let link = if let Ticket::Socket { link, .. } = ticket { Some(link) } else { None };
+                if let (Some(link), Order::Command(Request { command: Command::SetArea { area }, .. })) = (link, &order)
+                {
+                    // The room still answers it, so that replies keep their order.
+                    let set = room.world().and_then(|world| self.audience.set_area(link, Area::new(*area)?, world));
+                    order = set.map_or_else(Order::Unreadable, |()| order);
+                }
                 room.handle_order(now, &author, link, order, ticket);
             }
             Message::Read(look) => {

@@ -46,7 +46,7 @@ impl<T> Room<T> {
             self.members.invitations.find(invitation)?;
             return Ok(Member::new(member.id.clone(), self.members.unused_name(&member.name), member.role));
         }
-        if author.member == auth::VISITOR_ID && !order.is_ping() {
+        if author.member == auth::VISITOR_ID && !order.is_for_watching() {
             return Err(Problem::new(Code::Forbidden, "visitors may only watch; ask an owner for an invitation"));
         }
         let member = self.handle_arrival(author)?;

@@ -65,7 +65,7 @@ impl Order {
             _ => return Role::Owner,
         };
         match request.command {
-            Chat { .. } | Ping {} => Role::Viewer,
+            Chat { .. } | Ping {} | SetArea { .. } => Role::Viewer,
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Role::Driver,
             Toggle { .. } | SetSwitch { .. } | Horn { .. } | Jump { .. } => Role::Driver,
             Couple { .. } | Uncouple { .. } | HandOver { .. } | DealJobs { .. } => Role::Driver,
@@ -84,8 +84,8 @@ impl Order {
         }
     }
 
-    pub(super) fn is_ping(&self) -> bool {
-        matches!(self, Self::Command(Request { command: Command::Ping {}, .. }))
+    pub(super) fn is_for_watching(&self) -> bool {
+        matches!(self, Self::Command(Request { command: Command::Ping {} | Command::SetArea { .. }, .. }))
     }
 
     pub(super) fn command_id(&self) -> Option<&str> {
@@ -193,7 +193,7 @@ impl Topic {
     pub(crate) fn of(command: &Command) -> Option<Self> {
         use Command::*;
         match command {
-            Chat { .. } | Horn { .. } | Jump { .. } | Point { .. } | Ping {} => None,
+            Chat { .. } | Horn { .. } | Jump { .. } | Point { .. } | Ping {} | SetArea { .. } => None,
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Some(Self::Driving),
             Toggle { .. } | SetSwitch { .. } | Step { .. } => Some(Self::Driving),
             Steer { .. } | ParkCar { .. } | SelfDrive { .. } => Some(Self::Driving),

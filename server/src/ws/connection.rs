@@ -13,7 +13,7 @@ use std::{
 
 use futures_util::StreamExt;
 use highball_protocol::{Code, Hello, PROTOCOL_VERSION, Problem, Reply, Request, json, limits};
-use highball_sim::{Detail, Link};
+use highball_sim::Link;
 use serde::Deserialize;
 use tokio::{
     net::TcpStream,
@@ -87,8 +87,7 @@ async fn greet(app: &App, arrival: &Arrival, reader: &mut Reader, outbox: &Arc<O
         let caller = if is_visitor { caller.with_own_allowance() } else { caller };
         caller.require_layout(layout_id)?;
         let (layout, link) = (app.layouts.find(layout_id)?, Link(NEXT_LINK.fetch_add(1, Ordering::Relaxed)));
-        let detail = if hello.axles { Detail::Axles } else { Detail::Vehicles };
-        let client = Client::new(outbox.clone(), &caller, hello.frames, detail);
+        let client = Client::new(outbox.clone(), &caller, &hello)?;
         layout.send(Message::Join(link, Box::new(client))).await?;
         Ok(Connection { caller, layout, link, outbox: outbox.clone(), excess: 0, permits })
     };

@@ -2,7 +2,7 @@
 //! the same bytes do for every client.
 
 use bytes::Bytes;
-use highball_protocol::{ChatLine, Frame, FrameFormat, Member, ServerMessage, state::State};
+use highball_protocol::{ChatLine, FrameFormat, Member, Records, ServerMessage, state::State};
 use serde::Serialize;
 use tokio_tungstenite::tungstenite::protocol::frame::{
     FrameHeader,
@@ -13,6 +13,7 @@ use super::Goodbye;
 
 pub(super) const PING: Bytes = Bytes::from_static(&[0x89, 0]);
 
+const LONGEST_HEADER: usize = 10;
 const TEXT: OpCode = OpCode::Data(Data::Text);
 
 fn append_header(wire: &mut Vec<u8>, opcode: OpCode, length: usize) {
@@ -32,13 +33,13 @@ pub(crate) fn append_text(wire: &mut Vec<u8>, message: &impl Serialize) {
     append(wire, TEXT, &json(message));
 }
 
-pub(crate) fn frame(frame: &Frame, format: FrameFormat) -> Bytes {
-    let mut wire = Vec::new();
-    match format {
-        FrameFormat::Bincode => append(&mut wire, OpCode::Data(Data::Binary), &frame.to_bincode()),
-        _ => append_text(&mut wire, frame),
-    }
-    wire.into()
+pub(crate) fn frame(parts: &[&Records], format: FrameFormat, tick_and_keyframe: (u64, bool)) -> Bytes {
+    let start = |length: usize| {
+        let mut wire = Vec::with_capacity(LONGEST_HEADER + length);
+        append_header(&mut wire, if format == FrameFormat::Json { TEXT } else { OpCode::Data(Data::Binary) }, length);
+        wire
+    };
+    Records::frame(parts, format, tick_and_keyframe, start).into()
 }
 
 /// A welcome is sent in two parts, so that a crowd that joins together shares one copy of the state.

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use highball_protocol::{Code, Frame};
+use highball_protocol::{Code, Mover};
 use highball_tests::{
     assert_near,
     track::{End, Plan, facing_a, train, with},
@@ -146,30 +146,27 @@ fn built_in_stock_handles_like_a_model_unless_momentum_is_chosen() {
 #[test]
 fn a_frame_holds_only_what_moved() {
     let mut railway = Railway::new(&Plan::line(500.0), &[train("a", "s1", 50.0, 1), train("b", "s1", 200.0, 2)]);
-    let mut frame = Frame::default();
     railway.throttle("b", 5.0);
     railway.step(1);
-    assert!(railway.world.begin_frame());
-    railway.world.fill_frame(&mut frame, false);
+    let movers = railway.frame();
 
-    assert_eq!(frame.movers.iter().map(|mover| mover.handle).collect::<Vec<_>>(), [railway.train("b").handle]);
-    assert_eq!(frame.movers[0].axles, railway.axles("b").iter().map(|axle| axle.transformation).collect::<Vec<_>>());
-    assert!(!railway.world.begin_frame());
-    railway.world.fill_frame(&mut frame, true);
-    assert_eq!(frame.movers.len(), 2);
+    assert_eq!(movers.iter().map(|mover| mover.handle).collect::<Vec<_>>(), [railway.train("b").handle]);
+    assert_eq!(movers[0].axles, railway.axles("b").iter().map(|axle| axle.transformation).collect::<Vec<_>>());
+    assert_eq!((railway.frame().len(), railway.keyframe().len()), (0, 2));
 }
 
 #[test]
-fn a_tick_and_its_frame_allocate_nothing() {
+fn a_tick_and_its_transformations_allocate_nothing() {
     let mut railway = Railway::new(&Plan::circle(100.0), &[train("a", "r1", 20.0, 8), train("b", "r5", 20.0, 8)]);
     railway.throttle("a", 30.0);
     railway.throttle("b", 30.0);
-    let mut frame = Frame::default();
+    let (mut moved, mut mover) = (Vec::new(), Mover::default());
     let mut lap = || {
         for _ in 0..1_000 {
             railway.world.advance(1);
-            assert!(railway.world.begin_frame());
-            railway.world.fill_frame(&mut frame, false);
+            railway.world.drain_moved(&mut moved);
+            assert_eq!(moved.len(), 2);
+            moved.drain(..).for_each(|id| railway.world.fill(id, Some(highball_sim::Kernel::best()), &mut mover));
         }
     };
     lap();

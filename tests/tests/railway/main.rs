@@ -7,6 +7,7 @@ mod building;
 mod documents;
 mod drivers;
 mod fouling;
+mod frames;
 mod geometry;
 mod jobs;
 mod obstacles;
@@ -26,13 +27,13 @@ mod undoing;
 use std::collections::BTreeMap;
 
 use highball_protocol::{
-    Code, Event, Member, Problem, Request, Role, Transformation,
+    Code, Event, Member, Mover, Problem, Request, Role, Transformation,
     building::TrackChange,
     document::Document,
     state::{AxleState, Obstacle, State, TrainState, VehicleState},
     track::{Node, Track},
 };
-use highball_sim::{Actor, Detail, World};
+use highball_sim::{Actor, Detail, Kernel, MoverId, World};
 use highball_tests::track::{Plan, with};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -194,6 +195,23 @@ impl Railway {
     fn assert_blocked(&self, train: &str, obstacle: Obstacle, by: &str) {
         let blocked = self.train(train).blocked.expect("the train is not blocked");
         assert_eq!((blocked.obstacle, blocked.by.as_str()), (obstacle, by));
+    }
+
+    /// The trains and cars that have moved since the last call.
+    fn frame(&mut self) -> Vec<Mover> {
+        let mut moved = Vec::new();
+        self.world.drain_moved(&mut moved);
+        moved.into_iter().map(|id| self.mover(id, Some(Kernel::best()))).collect()
+    }
+
+    fn keyframe(&self) -> Vec<Mover> {
+        self.world.movers().map(|id| self.mover(id, Some(Kernel::best()))).collect()
+    }
+
+    fn mover(&self, id: MoverId, kernel: Option<Kernel>) -> Mover {
+        let mut mover = Mover::default();
+        self.world.fill(id, kernel, &mut mover);
+        mover
     }
 
     fn events(&mut self) -> Vec<Event> {

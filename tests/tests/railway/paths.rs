@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use highball_protocol::{Code, Frame};
+use highball_protocol::Code;
 use highball_tests::track::{Plan, train, with};
 use serde_json::{Value, json};
 
@@ -66,21 +66,20 @@ fn a_train_rolls_smoothly_round_a_closed_corkscrew_lap_after_lap() {
 fn bodies_turn_and_axles_do_not() {
     let mut railway =
         Railway::load(&document(circle(json!({ "turnTwists": 1 })), &[train("a", "p", 30.0, 2)])).unwrap();
-    let (mut frame, mut turned) = (Frame::default(), 0.0);
+    let mut turned = 0.0;
     for _ in 0..377 {
         let before = railway.train("a").vehicles[0].turn;
         railway.push("a", 1.0);
         let vehicles = railway.train("a").vehicles;
         turned += (vehicles[0].turn - before).sin().asin();
-        railway.world.fill_frame(&mut frame, true);
-        assert_eq!(frame.movers[0].turns, [vehicles[0].turn, vehicles[1].turn]);
-        assert_at(frame.movers[0].axles[0].0[2], [0.0, 1.0, 0.0]);
+        let mover = railway.keyframe().remove(0);
+        assert_eq!(mover.turns, [vehicles[0].turn, vehicles[1].turn]);
+        assert_at(mover.axles[0].0[2], [0.0, 1.0, 0.0]);
     }
     assert!((turned - TAU).abs() < 0.01, "{turned}");
 
     let plain = Railway::load(&document(circle(json!({ "lean": 0.2 })), &[train("a", "p", 30.0, 2)])).unwrap();
-    plain.world.fill_frame(&mut frame, true);
-    assert!(frame.movers[0].turns.is_empty());
+    assert!(plain.keyframe()[0].turns.is_empty());
 }
 
 #[test]

@@ -124,6 +124,8 @@ async fn every_kind_of_message_fits_the_schema() {
         json!({ "type": "step", "ticks": 3_000 }),
         json!({ "type": "deltaEss", "train": "a", "deltaEss": 20 }),
         json!({ "type": "step", "ticks": 30 }),
+        json!({ "type": "setArea", "area": [5_000, 0, 5_001, 1] }),
+        json!({ "type": "setArea", "area": null }),
         json!({ "type": "removeRoad", "road": "r" }),
         json!({ "type": "resume" }),
     ] {

@@ -2,6 +2,8 @@
 //!
 //! An arc is evaluated from its start and never from its centre, which for a gentle curve is too far away to be exact.
 
+pub(super) mod kernel;
+
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;

@@ -145,7 +145,7 @@ pub(crate) struct Car {
     pub(super) driver: Option<Driver>,
     pub(super) motion: CarMotion,
     /// It follows from the model and the motion.
-    pub(super) body: Body,
+    pub(crate) body: Body,
 }
 
 impl Car {

@@ -95,7 +95,7 @@ impl Roadway {
 
         self.cars[id.0].motion = motion;
         if motion.actual != before.actual || motion.actual.speed != 0.0 {
-            self.unshown.mark(id.0);
+            self.unshown.moved.mark(id.0);
         }
         if motion.laps.done > before.laps.done {
             self.events.push(Event::CarLapped { car: self[id].id().to_owned(), laps: motion.laps.done });

@@ -186,7 +186,7 @@ impl Roadway {
         self.order.retain(|&other| other != id);
         self.grid.remove(id, &self.cars.remove(id.0).body);
         rails.put(id, None);
-        self.unshown.unmark(id.0);
+        self.unshown.retire(id.0);
         self.unsaved.forget(id, name);
         self.events.push(Event::CarRemoved { car: name.to_owned() });
         self.wake();

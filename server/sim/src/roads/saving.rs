@@ -82,8 +82,8 @@ impl Roadway {
             lifted: lifted.into_iter().collect(),
             races: mem::take(&mut self.unsaved.races).then(|| self.races.values().cloned().collect()),
             removed: mem::take(&mut self.unsaved.removed),
-            placed: self.unsaved.placed.take().into_iter().map(|slot| self.cars[slot].model.clone()).collect(),
-            moved: self.unsaved.moved.take().into_iter().map(record).collect(),
+            placed: self.unsaved.placed.drain().map(|slot| self.cars[slot].model.clone()).collect(),
+            moved: self.unsaved.moved.drain().map(record).collect(),
         }
     }
 

@@ -36,9 +36,6 @@ impl Track {
     }
 
     pub(crate) fn warnings(&self, atlas: &Atlas) -> Vec<Problem> {
-        if self.len() == 0 {
-            return vec![Problem::new(Code::NoTrack, "the layout has no track")];
-        }
         let mut warnings = first_few(self.sharp_joints(), Code::SharpJoint, "sharp joints");
         warnings.extend(first_few(self.overlaps(atlas), Code::TrackOverlap, "overlaps"));
         warnings

@@ -12,24 +12,18 @@ use super::{
 };
 use crate::{
     Detail,
-    geometry::{Sample, transformation},
+    geometry::{Kernel, Sample, transformation},
     stock::Livery,
     track::{Place, Track},
     units::Micrometres,
 };
 
-fn axle_transformation(track: &Track, place: Place, axle: &Axle) -> Transformation {
-    track.sample(place).transformation(!axle.absolut_inverse)
-}
-
 impl Train {
     /// Overwrites a mover, keeping its memory.
-    pub(crate) fn fill(&self, mover: &mut Mover, track: &Track) {
+    pub(crate) fn fill(&self, mover: &mut Mover, track: &Track, kernel: Option<Kernel>) {
         mover.handle = self.handle;
         mover.speed = self.motion.speed().si();
-        mover.axles.clear();
-        let axles = self.axle_places().zip(&self.consist.axles);
-        mover.axles.extend(axles.map(|(place, axle)| axle_transformation(track, place, axle)));
+        self.transform(track, kernel, &mut mover.axles);
         mover.turns.clear();
         if self.legs.iter().any(|leg| track[leg.edge].curve.has_turns()) {
             mover.turns.extend(self.turns(track));
@@ -47,9 +41,17 @@ impl Train {
 
     pub(crate) fn state(&self, track: &Track, detail: Detail) -> TrainState {
         let axles: Vec<_> = self.axle_places().zip(&self.consist.axles).collect();
+        let mut poses = Vec::new();
+        if detail == Detail::Axles {
+            self.transform(track, Some(Kernel::best()), &mut poses);
+        }
+        let axle = |index: usize| {
+            let ((place, axle), pose) = (axles[index], *poses.get(index)?);
+            Some(AxleState::new(track[place.edge].obj_id.clone(), place.ess.si(), place.is_a_to_b, axle.inverse, pose))
+        };
         let vehicle = |(vehicle, turn): (&Vehicle, f64)| {
             let mut state = vehicle_state(track, &self.consist, vehicle, &axles[vehicle.axles.clone()], detail);
-            state.turn = turn;
+            (state.turn, state.axles) = (turn, vehicle.axles.clone().filter_map(axle).collect());
             state
         };
         let vehicles = self.consist.vehicles.iter().zip(self.turns(track)).map(vehicle).collect();
@@ -101,14 +103,8 @@ fn vehicle_state(
     if detail == Detail::Axles {
         let bogies = groups.zip(&supports).filter(|(group, _)| group[0].1.bogie.is_some());
         state.bogies = bogies.map(|(_, bogie)| bogie.transformation(vehicle.inverse)).collect();
-        state.axles = axles.iter().map(|&(place, axle)| axle_state(track, place, axle)).collect();
     }
     state
-}
-
-fn axle_state(track: &Track, place: Place, axle: &Axle) -> AxleState {
-    let (edge, pose) = (track[place.edge].obj_id.clone(), axle_transformation(track, place, axle));
-    AxleState::new(edge, place.ess.si(), place.is_a_to_b, axle.inverse, pose)
 }
 
 /// An axle, or a rigid frame carried by two supports. It faces the train's front.

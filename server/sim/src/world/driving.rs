@@ -54,7 +54,7 @@ impl World {
     fn halt(&mut self, id: TrainId) {
         self.set_throttle(id, Speed::ZERO);
         if mem::take::<Motion>(&mut self.trains[id.0].motion).speed() != Speed::ZERO {
-            self.unshown.mark(id.0);
+            self.unshown.moved.mark(id.0);
         }
     }
 

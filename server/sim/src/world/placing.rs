@@ -48,7 +48,7 @@ impl World {
 
     /// For the event that announces a handle. The next frame has the train's axles.
     pub(super) fn introduce(&mut self, id: TrainId) -> Box<TrainState> {
-        self.unshown.mark(id.0);
+        self.unshown.announce(id.0);
         Box::new(self.trains[id.0].state(&self.track, Detail::Vehicles))
     }
 
@@ -68,7 +68,7 @@ impl World {
             }
             self.axles -= train.consist.axles.len();
             self.blocked.remove(&id.0);
-            self.unshown.unmark(id.0);
+            self.unshown.retire(id.0);
             self.unsaved.forget(id, train.id());
             self.end_move(train.id());
             trains.push(train);

@@ -137,13 +137,13 @@ impl World {
             lifted: mem::take(&mut self.unsaved.lifted),
             planted: swept.iter().filter_map(|id| self.track.find_scenery(id).ok()).cloned().collect(),
             swept,
-            pieces: self.unsaved.pieces.take().into_iter().map(piece).collect(),
+            pieces: self.unsaved.pieces.drain().map(piece).collect(),
             stock: mem::take(&mut self.unsaved.stock).then(|| self.roster.definitions()),
             spots: mem::take(&mut self.unsaved.spots).then(|| self.spots()),
             switch_list: jobs.then(|| self.switch_list()),
             removed: mem::take(&mut self.unsaved.removed),
-            placed: self.unsaved.placed.take().into_iter().map(|slot| self.trains[slot].consist.clone()).collect(),
-            moved: self.unsaved.moved.take().into_iter().map(record).collect(),
+            placed: self.unsaved.placed.drain().map(|slot| self.trains[slot].consist.clone()).collect(),
+            moved: self.unsaved.moved.drain().map(record).collect(),
             roads,
         }
     }

@@ -113,7 +113,7 @@ impl World {
             self.unsaved.moved.mark(id.0);
         }
         if has_moved || after.speed() != before.speed() {
-            self.unshown.mark(id.0);
+            self.unshown.moved.mark(id.0);
         }
         if has_moved {
             self.count_move(id, leading_end(delta_ess));

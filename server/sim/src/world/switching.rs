@@ -72,7 +72,7 @@ impl World {
             *leg = carried(*leg);
             self.occupancy.cover(*leg, id);
             self.unsaved.moved.mark(id.0);
-            self.unshown.mark(id.0);
+            self.unshown.moved.mark(id.0);
             self.set_block(id, None);
         }
         self.doubt_jobs();

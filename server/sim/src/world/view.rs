@@ -1,9 +1,9 @@
-//! The world as clients see it: frames, states and documents.
+//! The world as clients see it: states and documents.
 
 use std::sync::Arc;
 
 use highball_protocol::{
-    Frame, LayoutSummary, Mover, Problem,
+    LayoutSummary, Problem,
     backdrop::Backdrop,
     document::Document,
     jobs::{Spot, SwitchList},
@@ -13,10 +13,10 @@ use highball_protocol::{
 
 use super::{Header, World};
 use crate::{
-    roads,
+    roads::{self, CarId},
     stock::Roster,
     track::{PieceId, Track},
-    train::Train,
+    train::{Train, TrainId},
 };
 
 /// How far down a state goes.
@@ -86,6 +86,15 @@ impl Snapshot {
 
 impl World {
     pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_with(self.train_ids.values().copied(), self.roadway.ids())
+    }
+
+    /// Each list is in the order of its ids.
+    pub(super) fn snapshot_with(
+        &self,
+        trains: impl Iterator<Item = TrainId>,
+        cars: impl Iterator<Item = CarId>,
+    ) -> Snapshot {
         Snapshot {
             header: self.header.clone(),
             track: self.track.clone(),
@@ -94,8 +103,8 @@ impl World {
             roster: self.roster.clone(),
             spots: self.spots.by_id.values().cloned().collect(),
             switch_list: self.switch_list(),
-            trains: self.train_ids.values().map(|id| self.trains[id.0].clone()).collect(),
-            roads: self.roadway.snapshot(),
+            trains: trains.map(|id| self.trains[id.0].clone()).collect(),
+            roads: self.roadway.snapshot(cars),
             crossings: self.level_crossings(),
         }
     }
@@ -129,34 +138,5 @@ impl World {
             SwitchStatus::new(piece.switch_id(), self.switches[id.slot()], piece.state_names.clone(), holder);
         (status.name, status.locked) = (piece.settings.name.clone(), piece.settings.locked);
         status
-    }
-
-    /// Begins the next frame with the trains and cars that moved or changed speed since the last, and says if there are any.
-    pub fn begin_frame(&mut self) -> bool {
-        self.unshown.drain_into(&mut self.shown);
-        self.roadway.begin_frame();
-        self.shown.len() + self.roadway.shown().len() > 0
-    }
-
-    /// Overwrites `frame`, keeping its memory. Unless it is a keyframe, call this straight after [`Self::begin_frame`].
-    pub fn fill_frame(&self, frame: &mut Frame, keyframe: bool) {
-        (frame.tick, frame.keyframe) = (self.header.tick, keyframe);
-        if keyframe {
-            self.fill_movers(frame, self.trains.iter().map(|(_, train)| train), self.roadway.cars());
-        } else {
-            self.fill_movers(frame, self.shown.iter().map(|&slot| &self.trains[slot]), self.roadway.shown());
-        }
-    }
-
-    fn fill_movers<'a>(
-        &self,
-        frame: &mut Frame,
-        trains: impl ExactSizeIterator<Item = &'a Train>,
-        cars: impl ExactSizeIterator<Item = &'a roads::Car>,
-    ) {
-        frame.movers.resize_with(trains.len() + cars.len(), Mover::default);
-        let mut movers = frame.movers.iter_mut();
-        trains.zip(&mut movers).for_each(|(train, mover)| train.fill(mover, &self.track));
-        cars.zip(movers).for_each(|(car, mover)| car.fill(mover));
     }
 }

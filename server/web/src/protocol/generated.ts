@@ -489,6 +489,13 @@ export type Command =
       type: "ping";
     }
   | {
+      /**
+       * Least x, least z, greatest x and greatest z; null for the whole layout.
+       */
+      area?: number[] | null;
+      type: "setArea";
+    }
+  | {
       type: "pause";
     }
   | {
@@ -655,7 +662,7 @@ export type ClientMessage =
 /**
  * How a client wants its frames.
  */
-export type FrameFormat = "json" | "bincode" | "none";
+export type FrameFormat = "json" | "bincode" | "packed" | "none";
 /**
  * Something that happened on a layout. Events arrive in order and are never dropped.
  */
@@ -709,6 +716,28 @@ export type Event =
   | {
       train: TrainState;
       type: "trainChanged";
+    }
+  | {
+      train: TrainState;
+      type: "trainEntered";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "trainLeft";
+    }
+  | {
+      car: CarState;
+      type: "carEntered";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      type: "carLeft";
     }
   | {
       /**
@@ -3214,6 +3243,10 @@ export interface SwitchStatus {
  * A client's first message. Its JSON has `"type": "hello"`.
  */
 export interface Hello {
+  /**
+   * Least x, least z, greatest x and greatest z. The client is shown only the trains and cars in or near that.
+   */
+  area?: number[] | null;
   /**
    * False asks for the small form of the welcome, which has no axles.
    */

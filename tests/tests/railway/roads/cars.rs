@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_6;
 
-use highball_protocol::{Code, Frame, Role};
+use highball_protocol::{Code, Role};
 use highball_sim::{Actor, Link};
 use highball_tests::assert_near;
 use serde_json::json;
@@ -35,14 +35,17 @@ fn a_car_keeps_to_the_exact_circle_either_way() {
 
 #[test]
 fn a_frame_has_two_axles_and_the_front_one_is_steered() {
-    let (mut railway, mut frame) = (with_saloon(), Frame::default());
+    let mut railway = with_saloon();
     railway.steer("a", 0.2, 0.0);
     railway.step(30);
-    assert!(railway.world.begin_frame() && !railway.world.is_moving());
-    railway.world.fill_frame(&mut frame, false);
+    assert!(!railway.world.is_moving());
     let (sin, cos) = 0.2_f64.sin_cos();
     let front = [[2.7, 0.0, 0.0], [cos, 0.0, sin], [0.0, 1.0, 0.0], [-sin, 0.0, cos]];
-    assert_near(&frame.movers[0].axles, [front, [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]], 1e-12);
+    assert_near(
+        &railway.frame()[0].axles,
+        [front, [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]],
+        1e-12,
+    );
 }
 
 #[test]

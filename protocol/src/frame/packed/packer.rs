@@ -1,0 +1,135 @@
+//! Follows one mover as its clients do, and says what they need to be told to stay within the tolerance.
+
+use glam::DVec3;
+
+use super::{
+    COURSES, ODOMETER_UNITS, SPEED, TURN_UNITS, TURNS, WHOLE, append,
+    course::{self, Course, Numbers},
+};
+use crate::{Handle, Mover, Transformation};
+
+const METRES: f64 = 1.9e-3;
+/// For forward and for up. Right, which follows from both, is then within √2 times this.
+const RADIANS: f64 = 1.35e-3;
+
+/// What the clients of one mover know of it.
+pub struct Packer {
+    handle: Handle,
+    speed: f32,
+    odometer: i64,
+    stride: i64,
+    numbers: Vec<Numbers>,
+    courses: Vec<Course>,
+    turns: Vec<u8>,
+
+    /// The truth at the last step, from which new courses are fitted.
+    axles: Vec<Transformation>,
+    travelled: f64,
+    /// The last step's record, from its flags on and without its turns. Empty before the first.
+    change: Vec<u8>,
+    /// Scratch space.
+    corrections: Vec<u8>,
+}
+
+impl Packer {
+    pub fn new(mover: &Mover) -> Self {
+        let numbers = Vec::from_iter(mover.axles.iter().map(|axle| course::fit(axle, axle, 1.0, 0)));
+        let mut packer = Self {
+            handle: mover.handle,
+            speed: mover.speed as f32,
+            odometer: 0,
+            stride: 0,
+            courses: numbers.iter().map(Course::new).collect(),
+            numbers,
+            turns: Vec::new(),
+            axles: mover.axles.clone(),
+            travelled: 0.0,
+            change: Vec::new(),
+            corrections: Vec::new(),
+        };
+        packer.set_turns(&mover.turns);
+        packer
+    }
+
+    /// Moves on to the same mover's next frame. It takes the axles, and leaves the mover its old ones, to save a copy.
+    pub fn step(&mut self, mover: &mut Mover) {
+        let travel = self.travel(mover);
+        self.travelled += travel;
+        let odometer = (self.travelled * ODOMETER_UNITS).round() as i64;
+        let (stride, speed) = (odometer - self.odometer, mover.speed as f32);
+
+        let (mut count, mut next) = (0_usize, 0);
+        self.corrections.clear();
+        for (index, (course, axle)) in self.courses.iter_mut().zip(&mover.axles).enumerate() {
+            if has_strayed(course.at(odometer), axle) {
+                let numbers = course::fit(&self.axles[index], axle, travel, odometer);
+                append(&mut self.corrections, index - next);
+                append_course(&mut self.corrections, &self.numbers[index], &numbers);
+                (*course, self.numbers[index]) = (Course::new(&numbers), numbers);
+                (count, next) = (count + 1, index + 1);
+            }
+        }
+
+        self.change.clear();
+        self.change.push(flag(SPEED, speed != self.speed) | flag(COURSES, count > 0));
+        self.change.extend(speed.to_le_bytes().into_iter().filter(|_| speed != self.speed));
+        append(&mut self.change, stride - self.stride);
+        if count > 0 {
+            append(&mut self.change, count);
+            self.change.extend_from_slice(&self.corrections);
+        }
+        (self.odometer, self.stride, self.speed) = (odometer, stride, speed);
+        self.set_turns(&mover.turns);
+        std::mem::swap(&mut self.axles, &mut mover.axles);
+    }
+
+    /// By its last axle, which for a car is the one that is not steered. A mover that has just stopped went on as before.
+    fn travel(&self, mover: &Mover) -> f64 {
+        let Some((before, now)) = self.axles.last().zip(mover.axles.last()) else { return 0.0 };
+        let way = if mover.speed == 0.0 { self.speed.into() } else { mover.speed };
+        DVec3::from(now.translation()).distance(before.translation().into()).copysign(way)
+    }
+
+    fn set_turns(&mut self, turns: &[f64]) {
+        self.turns.clear();
+        if !turns.is_empty() {
+            append(&mut self.turns, turns.len());
+            turns.iter().for_each(|turn| append(&mut self.turns, (turn * TURN_UNITS).round() as i64));
+        }
+    }
+
+    pub(in crate::frame) fn write(&self, bytes: &mut Vec<u8>, whole: bool) {
+        append(bytes, self.handle.0);
+        let flags = bytes.len();
+        if whole || self.change.is_empty() {
+            bytes.push(WHOLE | SPEED);
+            bytes.extend(self.speed.to_le_bytes());
+            append(bytes, self.odometer);
+            append(bytes, self.stride);
+            append(bytes, self.numbers.len());
+            let before = [&[0; 16]].into_iter().chain(&self.numbers);
+            before.zip(&self.numbers).for_each(|(before, numbers)| append_course(bytes, before, numbers));
+        } else {
+            bytes.extend_from_slice(&self.change);
+        }
+        bytes[flags] |= flag(TURNS, !self.turns.is_empty());
+        bytes.extend_from_slice(&self.turns);
+    }
+}
+
+fn flag(bit: u8, is_set: bool) -> u8 {
+    if is_set { bit } else { 0 }
+}
+
+/// It has no branches, since nearly every axle passes all three tests.
+#[inline]
+fn has_strayed([translation, forward, up]: [DVec3; 3], Transformation(truth): &Transformation) -> bool {
+    let is_near = |guess: DVec3, index: usize, most: f64| guess.distance_squared(truth[index].into()) <= most * most;
+    !(is_near(translation, 0, METRES) & is_near(forward, 1, RADIANS) & is_near(up, 2, RADIANS))
+}
+
+fn append_course(bytes: &mut Vec<u8>, from: &Numbers, to: &Numbers) {
+    let changed = || (0..16).filter(|&index| from[index] != to[index]);
+    bytes.extend(changed().fold(0_u16, |mask, index| mask | 1 << index).to_le_bytes());
+    changed().for_each(|index| append(bytes, to[index] - from[index]));
+}

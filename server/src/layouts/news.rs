@@ -1,0 +1,164 @@
+//! One round of sending. Each thing is encoded when the first client needs it, and is shared by all who do: a cell for
+//! each format, and a frame or a state for each area.
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+use highball_protocol::{Event, FrameFormat, Problem, Records, limits};
+use highball_sim::{Detail, World};
+
+use super::{
+    Area, Company, Load,
+    area::Cell,
+    audience::{Client, Lacks},
+    chart::Chart,
+};
+use crate::{
+    telemetry,
+    ws::{Goodbye, Part, encode},
+};
+
+pub(super) struct News<'a> {
+    world: &'a World,
+    /// Empty if no client needs it.
+    chart: &'a mut Chart,
+    company: &'a Company,
+    events: Bytes,
+    /// Whether the chart has begun a round; if so, whether anything moved in it.
+    motion: Option<bool>,
+
+    /// Nothing if they are too many.
+    shifts: BTreeMap<Area, Option<Bytes>>,
+    cells: BTreeMap<(Cell, u8, bool), Records>,
+    frames: BTreeMap<(Area, u8, bool), Bytes>,
+    states: BTreeMap<(Area, bool), Bytes>,
+    frames_sent: u64,
+    frames_missed: u64,
+}
+
+/// Nothing if they are so many that a welcome would be better.
+pub(super) fn encode_events(events: impl Iterator<Item = Event>) -> Option<Bytes> {
+    let mut wire = Vec::new();
+    for event in events {
+        encode::append_text(&mut wire, &event);
+        if wire.len() > limits::EVENT_BYTES {
+            return None;
+        }
+    }
+    Some(wire.into())
+}
+
+impl<'a> News<'a> {
+    pub(super) fn new(
+        world: &'a World,
+        chart: &'a mut Chart,
+        company: &'a Company,
+        events: Bytes,
+        motion: Option<bool>,
+    ) -> Self {
+        let (shifts, cells, frames, states) = Default::default();
+        Self { world, chart, company, events, motion, shifts, cells, frames, states, frames_sent: 0, frames_missed: 0 }
+    }
+
+    /// Gives a client all that is new, in one write.
+    pub(super) fn send_to(&mut self, client: &mut Client) {
+        let mut shifts = self.shifts(client.area);
+        let wants_frames = client.format != FrameFormat::None;
+        let frame = (wants_frames && self.motion == Some(true) && client.lacks == Lacks::Nothing)
+            .then(|| self.frame(client, false))
+            .filter(|frame| !frame.is_empty());
+        let is_due = frame.is_some() || client.lacks != Lacks::Nothing || shifts.is_none();
+        // Frames and welcomes are large and soon stale, so they go only to a socket that has nothing waiting.
+        let is_sent = is_due && self.motion.is_some() && client.outbox.is_clear_else_report();
+
+        let mut crossers = Some(Bytes::new());
+        if is_sent && client.area != client.wanted_area {
+            let (old, new) = (client.area, client.wanted_area);
+            client.area = new;
+            crossers = (client.lacks != Lacks::Welcome).then(|| self.crossers(old, new)).flatten();
+        }
+        let mut parts = match shifts.take().zip(crossers).filter(|_| client.lacks != Lacks::Welcome) {
+            Some((shifts, crossers)) => [self.events.clone(), shifts, crossers].map(Part::Owed),
+            // The welcome that it will get includes what these events did.
+            None => {
+                client.lacks = Lacks::Welcome;
+                [(); 3].map(|()| Part::Owed(Bytes::new()))
+            }
+        };
+        if is_sent && client.lacks == Lacks::Welcome {
+            match self.welcome(client) {
+                Ok([head, tail]) => (parts[0], parts[1]) = (Part::Fresh(head), Part::Fresh(tail)),
+                Err(problem) => return client.outbox.close(&Goodbye::refused(problem)),
+            }
+        }
+
+        let frame = match client.lacks {
+            _ if !(is_sent && wants_frames) => None,
+            Lacks::Nothing => frame,
+            _ => Some(self.frame(client, true)),
+        };
+        if is_sent {
+            client.lacks = Lacks::Nothing;
+        } else if is_due {
+            client.lacks = client.lacks.max(Lacks::Keyframe);
+            self.frames_missed += u64::from(wants_frames && self.motion == Some(true));
+        }
+        self.frames_sent += u64::from(frame.is_some());
+        let replies = client.take_replies();
+        client.outbox.send(parts.into_iter().chain(frame.map(Part::Fresh)).chain([replies]));
+    }
+
+    pub(super) fn finish(self) {
+        metrics::counter!(telemetry::FRAMES_SENT).increment(self.frames_sent);
+        metrics::counter!(telemetry::FRAMES_MISSED).increment(self.frames_missed);
+    }
+
+    /// The events for movers that have come into an area, or gone out of it.
+    fn shifts(&mut self, area: Area) -> Option<Bytes> {
+        if area == Area::WHOLE || self.motion.is_none() || self.chart.shifts.is_empty() {
+            return Some(Bytes::new());
+        }
+        let events = self.chart.shifts.iter().filter_map(|shift| {
+            match (shift.from.is_none_or(|from| area.sees(from)), area.sees(shift.to)) {
+                (false, true) => Some(self.world.entry(shift.mover)),
+                (true, false) => Some(self.world.exit(shift.mover)),
+                _ => None,
+            }
+        });
+        self.shifts.entry(area).or_insert_with(|| encode_events(events)).clone()
+    }
+
+    /// The same when it is the area that moves.
+    fn crossers(&self, old: Area, new: Area) -> Option<Bytes> {
+        let exits = self.chart.movers(old, Some(new)).map(|id| self.world.exit(id));
+        encode_events(exits.chain(self.chart.movers(new, Some(old)).map(|id| self.world.entry(id))))
+    }
+
+    fn welcome(&mut self, client: &Client) -> Result<[Bytes; 2], Problem> {
+        let (area, is_whole) = (client.area, client.area == Area::WHOLE);
+        if is_whole { Load::of_all(self.world) } else { self.chart.load(area) }.check(client.heaviest())?;
+        let tail = self.states.entry((area, client.detail == Detail::Axles)).or_insert_with(|| {
+            let snapshot =
+                if is_whole { self.world.snapshot() } else { self.world.snapshot_of(self.chart.movers(area, None)) };
+            encode::welcome_tail(&snapshot.state(client.detail), &self.company.present(), &self.company.chat())
+        });
+        Ok([encode::welcome_head(self.world.header().tick_rate, &client.member, tail), tail.clone()])
+    }
+
+    /// Empty if it is no keyframe, and nothing in the client's area has moved.
+    fn frame(&mut self, &Client { area, format, .. }: &Client, keyframe: bool) -> Bytes {
+        let make = || {
+            let keys = Vec::from_iter(self.chart.cells(area).map(|cell| (cell, format as u8, keyframe)));
+            for &key in &keys {
+                self.cells.entry(key).or_insert_with(|| self.chart.encode(self.world, key.0, format, keyframe));
+            }
+            let parts = Vec::from_iter(keys.iter().map(|key| &self.cells[key]).filter(|part| !part.is_empty()));
+            if parts.is_empty() && !keyframe {
+                Bytes::new()
+            } else {
+                encode::frame(&parts, format, (self.world.header().tick, keyframe))
+            }
+        };
+        self.frames.entry((area, format as u8, keyframe)).or_insert_with(make).clone()
+    }
+}

@@ -3,93 +3,102 @@ CREATE TABLE settings (
     value TEXT NOT NULL
 ) STRICT;
 
-CREATE TABLE layouts (
-    id        TEXT PRIMARY KEY,
-    name      TEXT,
-    tick_rate INTEGER NOT NULL,
-    tick      INTEGER NOT NULL,
-    paused    INTEGER NOT NULL,
-    look      TEXT NOT NULL,
-    is_open   INTEGER NOT NULL DEFAULT 0
+-- The rows of one world, or of one save point. `expires` is NULL while a layout or a save point refers to it. While it is
+-- being written, it is the end of its writer's lease, in seconds since 1970. At 0 it is waiting to be swept away.
+CREATE TABLE generations (
+    id      INTEGER PRIMARY KEY,
+    layout  TEXT NOT NULL,
+    expires INTEGER
 ) STRICT;
 
--- A definition is the piece as a layout document writes it, with its nodes, edges and present state.
+CREATE INDEX generations_by_layout ON generations (layout);
+CREATE INDEX generations_by_expiry ON generations (expires) WHERE expires IS NOT NULL;
+
+CREATE TABLE layouts (
+    id         TEXT PRIMARY KEY,
+    generation INTEGER NOT NULL UNIQUE REFERENCES generations,
+    name       TEXT,
+    tick_rate  INTEGER NOT NULL,
+    tick       INTEGER NOT NULL,
+    paused     INTEGER NOT NULL,
+    look       TEXT NOT NULL,
+    is_open    INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- The tables of a generation have one shape, and each definition is JSON. They have no foreign keys: nothing may delete
+-- them all at once.
+
+-- The piece as a layout document writes it, with its nodes, edges and present state.
 CREATE TABLE pieces (
-    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
-    obj_id     TEXT NOT NULL,
+    generation INTEGER NOT NULL,
+    id         TEXT NOT NULL,
     ordinal    INTEGER NOT NULL,
     definition TEXT NOT NULL,
-    PRIMARY KEY (layout, obj_id)
+    PRIMARY KEY (generation, id)
 ) STRICT;
 
 CREATE TABLE scenery (
-    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    generation INTEGER NOT NULL,
     id         TEXT NOT NULL,
     definition TEXT NOT NULL,
-    PRIMARY KEY (layout, id)
+    PRIMARY KEY (generation, id)
 ) STRICT;
 
--- A definition is the train as a layout document writes it, without a place.
+-- The train as a layout document writes it, without a place.
 CREATE TABLE trains (
-    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    generation INTEGER NOT NULL,
     id         TEXT NOT NULL,
     definition TEXT NOT NULL,
-    PRIMARY KEY (layout, id)
+    PRIMARY KEY (generation, id)
 ) STRICT;
 
--- Apart from trains, so that a checkpoint rewrites only these short rows. Micrometres, and micrometres a second.
+-- Apart from trains, so that a checkpoint rewrites only these short rows. In micrometres, and micrometres a second:
+-- [edge, ess, isAtoB, throttle, rolling, outstanding, byHand, driver]. A driver is null or [member, name, socket].
 CREATE TABLE motions (
-    layout        TEXT NOT NULL,
-    train         TEXT NOT NULL,
-    edge          TEXT NOT NULL,
-    ess           INTEGER NOT NULL,
-    is_a_to_b     INTEGER NOT NULL,
-    throttle      INTEGER NOT NULL,
-    rolling       INTEGER NOT NULL,
-    outstanding   INTEGER NOT NULL,
-    by_hand       INTEGER NOT NULL,
-    driver        TEXT,
-    driver_name   TEXT,
-    driver_socket INTEGER,
-    PRIMARY KEY (layout, train),
-    FOREIGN KEY (layout, train) REFERENCES trains ON DELETE CASCADE
+    generation INTEGER NOT NULL,
+    id         TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (generation, id)
 ) STRICT, WITHOUT ROWID;
 
--- A definition is the road as a layout document writes it, by its quads.
+-- The road as a layout document writes it, by its quads.
 CREATE TABLE roads (
-    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
-    obj_id     TEXT NOT NULL,
-    definition TEXT NOT NULL,
-    PRIMARY KEY (layout, obj_id)
-) STRICT;
-
--- A definition is the car as a layout document writes it, without a place.
-CREATE TABLE cars (
-    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    generation INTEGER NOT NULL,
     id         TEXT NOT NULL,
     definition TEXT NOT NULL,
-    PRIMARY KEY (layout, id)
+    PRIMARY KEY (generation, id)
 ) STRICT;
 
--- `motion` is JSON: its place, its controls, its laps, and what it has in mind if it drives itself.
+-- The car as a layout document writes it, without a place.
+CREATE TABLE cars (
+    generation INTEGER NOT NULL,
+    id         TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (generation, id)
+) STRICT;
+
+-- [road, motion, driver]. The motion has its place, its controls, its laps, and what it has in mind if it drives itself.
 CREATE TABLE car_motions (
-    layout        TEXT NOT NULL,
-    car           TEXT NOT NULL,
-    road          TEXT,
-    motion        TEXT NOT NULL,
-    driver        TEXT,
-    driver_name   TEXT,
-    driver_socket INTEGER,
-    PRIMARY KEY (layout, car),
-    FOREIGN KEY (layout, car) REFERENCES cars ON DELETE CASCADE
+    generation INTEGER NOT NULL,
+    id         TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (generation, id)
 ) STRICT;
 
--- The fields `stock`, `spots`, `backdrop` and `switchList` of a layout document, and the `races`, each as JSON.
+-- The fields `stock`, `spots`, `backdrop` and `switchList` of a layout document, and the `races`.
 CREATE TABLE fields (
-    layout TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
-    name   TEXT NOT NULL,
-    value  TEXT NOT NULL,
-    PRIMARY KEY (layout, name)
+    generation INTEGER NOT NULL,
+    id         TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (generation, id)
+) STRICT;
+
+-- A save point's layout document, which is these joined in the order of their ids.
+CREATE TABLE document_parts (
+    generation INTEGER NOT NULL,
+    id         TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (generation, id)
 ) STRICT;
 
 -- A guest's `invitation`, and the `address` from which they accepted it, are kept in case they are banned.
@@ -126,9 +135,10 @@ CREATE TABLE invitations (
     PRIMARY KEY (layout, id)
 ) STRICT;
 
--- The command ids that each member has used lately, which make a repeat harmless.
+-- The command ids that each member has used lately, which make a repeat harmless. Like the history, they can be too many
+-- to go at once, so they are swept away after their layout.
 CREATE TABLE receipts (
-    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    layout     TEXT NOT NULL,
     sequence   INTEGER NOT NULL,
     member     TEXT NOT NULL,
     command_id TEXT NOT NULL,
@@ -139,7 +149,7 @@ CREATE TABLE receipts (
 -- Who did what, for people. Loading a layout never replays it. `topic` is 0 for driving, 1 for the rest of the railway,
 -- and 2 for members.
 CREATE TABLE history (
-    layout    TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    layout    TEXT NOT NULL,
     sequence  INTEGER NOT NULL,
     unix_time INTEGER NOT NULL,
     tick      INTEGER NOT NULL,
@@ -163,6 +173,6 @@ CREATE TABLE save_points (
     unix_time   INTEGER NOT NULL,
     author_name TEXT NOT NULL,
     automatic   INTEGER NOT NULL,
-    document    TEXT NOT NULL,
+    generation  INTEGER NOT NULL UNIQUE REFERENCES generations,
     PRIMARY KEY (layout, id)
 ) STRICT;

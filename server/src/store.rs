@@ -1,24 +1,32 @@
-//! The database. One task does all the writing; reads go beside it, which WAL allows.
+//! The database. One thread does all the writing; reads go beside it, which WAL allows.
 
+mod generations;
 mod members;
 mod open;
 mod past;
 mod read;
-mod roads;
+mod staging;
+mod statements;
+mod sweeping;
+mod world;
 mod write;
+mod writer;
 
-use std::{fs::File, sync::Arc, time::Instant};
+use std::{fs::File, io, sync::Arc};
 
+use futures_util::FutureExt;
 use highball_protocol::{Code, Problem};
 pub(crate) use past::Page;
-use sqlx::{Connection, SqliteConnection, SqlitePool};
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use sqlx::SqlitePool;
+use staging::Staged;
+use tokio::sync::{Notify, Semaphore};
+use write::Write;
+use writer::Writer;
 
-use crate::{room::Commit, telemetry};
+use crate::room::Commit;
 
 /// Layouts that are loaded at once. The other readers stay free for looking up tokens.
 const CONCURRENT_LOADS: usize = 2;
-const WRITES_PER_TRANSACTION: usize = 256;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -26,6 +34,10 @@ pub(crate) enum Error {
     Database(sqlx::Error),
     #[error("the database has been closed")]
     Closed,
+    #[error("a large write stalled for so long that it was given up")]
+    Expired,
+    #[error("{0}")]
+    Io(#[from] io::Error),
 }
 
 impl From<sqlx::Error> for Error {
@@ -46,92 +58,49 @@ impl From<Error> for Problem {
 pub(crate) struct Store {
     readers: SqlitePool,
     loads: Arc<Semaphore>,
-    /// Each room has one commit under way at most, which bounds this queue.
-    jobs: mpsc::UnboundedSender<Job>,
+    writer: Writer,
+    /// Wakes the sweeper.
+    litter: Arc<Notify>,
     _lock: Arc<File>,
-}
-
-enum Write {
-    Layout { id: String, commit: Box<Commit> },
-    Setting { name: &'static str, value: String },
-}
-
-enum Job {
-    Write(Write, oneshot::Sender<Result<(), Error>>),
-    Close,
 }
 
 impl Store {
     /// Opens the database, making it or bringing it up to date if need be.
     pub(crate) async fn open(url: &str) -> anyhow::Result<Self> {
-        let (lock, writer, readers) = open::sqlite(url).await?;
-        let (jobs, queue) = mpsc::unbounded_channel();
-        tokio::spawn(run_writer(writer, queue));
-        Ok(Self { readers, loads: Arc::new(Semaphore::new(CONCURRENT_LOADS)), jobs, _lock: Arc::new(lock) })
+        let (lock, connection, readers) = open::sqlite(url).await?;
+        let store = Self {
+            readers,
+            loads: Arc::new(Semaphore::new(CONCURRENT_LOADS)),
+            writer: Writer::start(connection)?,
+            litter: Arc::default(),
+            _lock: Arc::new(lock),
+        };
+        // The lock shows that no other process is writing, so no lease has to be waited out.
+        if let Err(error) = store.discard_expired(i64::MAX).await {
+            tracing::warn!(%error, "cannot discard unfinished writes yet");
+        }
+        tokio::spawn(store.clone().keep_sweeping());
+        Ok(store)
     }
 
-    /// The commit is queued at once. After an error it may or may not have been stored.
+    /// The commit starts at once. After an error it may or may not have been stored.
     pub(crate) fn commit(&self, id: &str, commit: Commit) -> impl Future<Output = Result<(), Error>> + use<> {
-        self.write(Write::Layout { id: id.to_owned(), commit: Box::new(commit) })
+        let (id, litter) = (id.to_owned(), write::discards(&commit).then(|| self.litter.clone()));
+        let stored = if staging::is_needed(&commit) {
+            self.commit_in_stages(id, commit).left_future()
+        } else {
+            self.writer.write(Write::Layout { id, commit: Box::new(commit), staged: Staged::default() }).right_future()
+        };
+        stored.inspect(|_| litter.into_iter().for_each(|litter| litter.notify_one()))
     }
 
     pub(crate) async fn set_setting(&self, name: &'static str, value: &str) -> Result<(), Error> {
-        self.write(Write::Setting { name, value: value.to_owned() }).await
-    }
-
-    fn write(&self, write: Write) -> impl Future<Output = Result<(), Error>> + use<> {
-        let (done, result) = oneshot::channel();
-        let _ = self.jobs.send(Job::Write(write, done));
-        async { result.await.unwrap_or(Err(Error::Closed)) }
+        self.writer.write(Write::Setting { name, value: value.to_owned() }).await
     }
 
     /// The last connection to close folds the write-ahead log back into the one file.
     pub(crate) async fn close(&self) {
         self.readers.close().await;
-        let _ = self.jobs.send(Job::Close);
-        self.jobs.closed().await;
+        self.writer.close().await;
     }
-}
-
-/// Writes that are waiting share a transaction, and so one flush to disk.
-async fn run_writer(mut connection: SqliteConnection, mut queue: mpsc::UnboundedReceiver<Job>) {
-    let (mut jobs, mut is_open) = (Vec::new(), true);
-    while is_open && queue.recv_many(&mut jobs, WRITES_PER_TRANSACTION).await > 0 {
-        let mut writes = Vec::new();
-        for job in jobs.drain(..) {
-            match job {
-                Job::Write(write, done) => writes.push((write, done)),
-                Job::Close => is_open = false,
-            }
-        }
-        let all: Vec<&Write> = writes.iter().map(|(write, _)| write).collect();
-        let went_together = all.len() > 1 && transact(&mut connection, &all).await.is_ok();
-        // After a failure each goes by itself, so that one layout's trouble stays its own.
-        for (write, done) in writes {
-            let _ = done.send(if went_together { Ok(()) } else { transact(&mut connection, &[&write]).await });
-        }
-    }
-    let _ = connection.close().await;
-}
-
-async fn transact(connection: &mut SqliteConnection, writes: &[&Write]) -> Result<(), Error> {
-    let started = Instant::now();
-    let result = async {
-        sqlx::query("BEGIN IMMEDIATE").execute(&mut *connection).await?;
-        for write in writes {
-            match write {
-                Write::Layout { id, commit } => write::commit(connection, id, commit).await?,
-                Write::Setting { name, value } => write::setting(connection, name, value).await?,
-            }
-        }
-        sqlx::query("COMMIT").execute(&mut *connection).await
-    }
-    .await;
-    // On a full disk SQLite rolls back by itself. sqlx's transaction guard would then lose count and refuse every later
-    // BEGIN, so the statements are sent by hand, and this one is allowed to fail.
-    if result.is_err() {
-        let _ = sqlx::query("ROLLBACK").execute(connection).await;
-    }
-    metrics::histogram!(telemetry::COMMIT_SECONDS).record(started.elapsed());
-    Ok(result.map(drop)?)
 }

@@ -17,6 +17,10 @@ use sqlx::{
 const READERS: u32 = 4;
 /// How long to wait for another program, such as a backup, to let go of the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+/// Enough for the motions of the most trains and cars, so that a checkpoint reads nothing and writes each page once.
+const WRITER_CACHE_KIB: i32 = 16 * 1024;
+/// Every table has a statement for each power of two of rows.
+const WRITER_STATEMENTS: usize = 256;
 
 /// Gives the process lock, the one connection that writes, and those that read.
 pub(super) async fn sqlite(url: &str) -> anyhow::Result<(File, SqliteConnection, SqlitePool)> {
@@ -32,7 +36,10 @@ pub(super) async fn sqlite(url: &str) -> anyhow::Result<(File, SqliteConnection,
     }
     let opened = async {
         let lock = lock(&path)?;
-        let mut writer = options.clone().create_if_missing(true).connect().await.map_err(plain)?;
+        let writer = options.clone().create_if_missing(true).statement_cache_capacity(WRITER_STATEMENTS);
+        // A statement of many rows keeps a journal of its own, which would otherwise spill into a temporary file.
+        let writer = writer.pragma("cache_size", (-WRITER_CACHE_KIB).to_string()).pragma("temp_store", "MEMORY");
+        let mut writer = writer.connect().await.map_err(plain)?;
         migrate(&mut writer).await?;
         let readers = SqlitePoolOptions::new().max_connections(READERS).acquire_timeout(BUSY_TIMEOUT);
         anyhow::Ok((lock, writer, readers.test_before_acquire(false).connect_lazy_with(options.read_only(true))))

@@ -1,18 +1,19 @@
 //! The statements for the history and the save points.
 
-use std::{cmp::Reverse, ops::RangeInclusive};
+use std::{cmp::Reverse, collections::BTreeMap, ops::RangeInclusive};
 
+use futures_util::TryStreamExt;
 use highball_protocol::{
     history::{History, HistoryEntry, SavePoint},
     limits,
 };
 use serde_json::json;
 use sqlx::{QueryBuilder, Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
-use tokio::task::block_in_place;
 
 use super::{
     Error, Store,
-    write::{insert, json},
+    generations::Generation,
+    statements::{insert, json},
 };
 use crate::{
     auth,
@@ -36,7 +37,9 @@ impl Store {
         let mut entries = Vec::new();
         // One topic at a time, so that each statement reads no more of its index than it gives.
         for topic in *page.topics.start() as i64..=*page.topics.end() as i64 {
-            let mut statement = QueryBuilder::new("SELECT * FROM history WHERE layout = ");
+            // The join hides what a deleted layout has left to be swept.
+            let mut statement =
+                QueryBuilder::new("SELECT history.* FROM history JOIN layouts ON id = layout WHERE layout = ");
             statement
                 .push_bind(layout)
                 .push(" AND topic = ")
@@ -64,8 +67,11 @@ impl Store {
     }
 
     pub(crate) async fn saved_document(&self, layout: &str, id: &str) -> Result<Option<String>, Error> {
-        let found = query_scalar("SELECT document FROM save_points WHERE layout = $1 AND id = $2");
-        Ok(found.bind(layout).bind(id).fetch_optional(&self.readers).await?)
+        let sql = "SELECT definition FROM document_parts
+                   WHERE generation = (SELECT generation FROM save_points WHERE layout = $1 AND id = $2) ORDER BY id";
+        let parts = query_scalar::<_, String>(sql).bind(layout).bind(id).fetch(&self.readers);
+        let document: String = parts.try_fold(String::new(), async |document, part| Ok(document + &part)).await?;
+        Ok(Some(document).filter(|document| !document.is_empty()))
     }
 }
 
@@ -76,10 +82,16 @@ pub(super) async fn read(db: &mut SqliteConnection, layout: &str) -> sqlx::Resul
     Ok((SavePoints::new(named.fetch_all(&mut *db).await?), last.fetch_one(db).await?))
 }
 
-pub(super) async fn write(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
+/// `copies` has the generation of each entry's save point, by the entry's number.
+pub(super) async fn write(
+    db: &mut SqliteConnection,
+    layout: &str,
+    entries: &[Entry],
+    copies: &BTreeMap<u64, Generation>,
+) -> sqlx::Result<()> {
     let now = auth::unix_time() as i64;
     let table = "history (layout, sequence, unix_time, tick, member, name, topic, words, action)";
-    insert(db, table, "", entries, |mut row, Entry { sequence, tick, member, action, text, .. }| {
+    insert(db, table, entries, |mut row, Entry { sequence, tick, member, action, text, .. }| {
         row.push_bind(layout).push_bind(*sequence as i64).push_bind(now).push_bind(*tick as i64);
         row.push_bind(&member.id).push_bind(&member.name).push_bind(action.topic() as i64);
         row.push_bind(text).push_bind(abridged(action));
@@ -87,7 +99,7 @@ pub(super) async fn write(db: &mut SqliteConnection, layout: &str, entries: &[En
     .await?;
     for entry in entries {
         if let Some(copy) = &entry.copy {
-            save(db, layout, entry, copy, now).await?;
+            save(db, layout, entry, copy, copies[&entry.sequence], now).await?;
         }
         if let Action::DeleteSavePoint { point } = &entry.action {
             query("DELETE FROM save_points WHERE layout = $1 AND id = $2")
@@ -125,13 +137,19 @@ async fn trim(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sql
     Ok(())
 }
 
-async fn save(db: &mut SqliteConnection, layout: &str, entry: &Entry, copy: &SavedCopy, now: i64) -> sqlx::Result<()> {
-    let document = block_in_place(|| json(&copy.snapshot.document()));
+async fn save(
+    db: &mut SqliteConnection,
+    layout: &str,
+    entry: &Entry,
+    copy: &SavedCopy,
+    document: Generation,
+    now: i64,
+) -> sqlx::Result<()> {
     let id = copy.id.clone().unwrap_or_else(auth::new_id);
-    let sql = "INSERT INTO save_points (layout, id, sequence, name, unix_time, author_name, automatic, document)
+    let sql = "INSERT INTO save_points (layout, id, sequence, name, unix_time, author_name, automatic, generation)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
     let add = query(sql).bind(layout).bind(id).bind(entry.sequence as i64).bind(&copy.name).bind(now);
-    add.bind(&entry.member.name).bind(copy.id.is_none()).bind(document).execute(&mut *db).await?;
+    add.bind(&entry.member.name).bind(copy.id.is_none()).bind(document.0).execute(&mut *db).await?;
 
     let sql = "DELETE FROM save_points WHERE layout = $1 AND automatic AND sequence <= (
                    SELECT sequence FROM save_points WHERE layout = $1 AND automatic ORDER BY sequence DESC LIMIT 1 OFFSET $2)";

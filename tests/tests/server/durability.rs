@@ -126,14 +126,15 @@ async fn a_damaged_layout_is_reported_and_left_alone_until_its_owner_replaces_it
     let (layout, other) = (fork(&server).await, circle(&server).await);
     let (_, owner) = layout.member("Owner", "owner").await;
     server.kill();
-    execute(&server, "UPDATE pieces SET definition = '{oops' WHERE obj_id = 'branch'").await;
+    execute(&server, "UPDATE pieces SET definition = '{oops' WHERE id = 'branch'").await;
     server.start_again().await;
 
     other.command(throttle(5.0)).await;
     assert_eq!(owner.attempt(toggle()).await.refusal(), (409, "layout_damaged"));
     assert!(owner.get("").await["fault"]["detail"].as_str().unwrap().contains("branch"));
     owner.member("Guest", "viewer").await;
-    let pieces = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM pieces WHERE layout = 'fork'");
+    let pieces = "SELECT COUNT(*) FROM pieces JOIN layouts USING (generation) WHERE layouts.id = 'fork'";
+    let pieces = sqlx::query_scalar::<_, i64>(pieces);
     assert_eq!(pieces.fetch_one(&mut database(&server).await).await.unwrap(), 4);
 
     assert_eq!(owner.request(Method::PUT, "?replace=true", Some(&Plan::fork().document(&[]))).await.status, 200);

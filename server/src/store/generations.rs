@@ -1,0 +1,64 @@
+//! A generation is the rows of one world or one save point. It is written under a lease while nothing refers to it, then
+//! adopted, and at last discarded. A discarded one never comes back, so it can be swept at leisure, by any process.
+
+use std::io;
+
+use sqlx::{SqliteConnection, query};
+
+use super::{Error, statements::Statement};
+use crate::auth;
+
+/// Every slice renews it, so only a writer that has died or stalled loses it.
+const LEASE_SECONDS: i64 = 300;
+
+#[derive(Clone, Copy)]
+pub(super) struct Generation(pub(super) i64);
+
+impl Generation {
+    /// Random, so that none is used twice, whoever makes them.
+    pub(super) fn new() -> io::Result<Self> {
+        Ok(Self(getrandom::u64().map_err(|error| io::Error::other(error.to_string()))? as i64))
+    }
+
+    pub(super) fn begin(self, layout: &str) -> Statement {
+        let sql = "INSERT INTO generations (id, layout, expires) VALUES ($1, $2, $3)";
+        Statement::once(sql).bind(self.0).bind(layout).bind(end_of_lease())
+    }
+
+    pub(super) async fn renew(self, db: &mut SqliteConnection) -> Result<(), Error> {
+        self.set_expiry(db, Some(end_of_lease())).await
+    }
+
+    /// Goes in the transaction that makes something refer to it.
+    pub(super) async fn adopt(self, db: &mut SqliteConnection) -> Result<(), Error> {
+        self.set_expiry(db, None).await
+    }
+
+    /// Does nothing to one that has been adopted after all.
+    pub(super) fn abandon(self) -> Statement {
+        Statement::once("UPDATE generations SET expires = 0 WHERE id = $1 AND expires > 0").bind(self.0)
+    }
+
+    /// An update and not a read, so that it takes its turn with a sweeper's [`discard_expired`].
+    async fn set_expiry(self, db: &mut SqliteConnection, expires: Option<i64>) -> Result<(), Error> {
+        let update = query("UPDATE generations SET expires = $2 WHERE id = $1 AND expires > 0");
+        let is_held = update.bind(self.0).bind(expires).execute(db).await?.rows_affected() == 1;
+        is_held.then_some(()).ok_or(Error::Expired)
+    }
+}
+
+pub(super) fn discard_expired(now: i64) -> Statement {
+    Statement::once("UPDATE generations SET expires = 0 WHERE expires > 0 AND expires < $1").bind(now)
+}
+
+/// Goes in the transaction that makes a layout or a save point let go of one.
+pub(super) async fn discard_unused(db: &mut SqliteConnection, layout: &str) -> sqlx::Result<()> {
+    let sql = "UPDATE generations SET expires = 0 WHERE layout = $1 AND expires IS NULL AND id NOT IN (
+                   SELECT generation FROM layouts WHERE id = $1
+                   UNION ALL SELECT generation FROM save_points WHERE layout = $1)";
+    query(sql).bind(layout).execute(db).await.map(drop)
+}
+
+fn end_of_lease() -> i64 {
+    auth::unix_time() as i64 + LEASE_SECONDS
+}

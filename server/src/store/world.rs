@@ -1,0 +1,185 @@
+//! How a world lies in the rows of its generation: the statements that store its changes, and those that read it back.
+
+use std::iter;
+
+use highball_protocol::{Look, document::Piece, scenery::Scenery};
+use highball_sim::{
+    CarRecord, Changes, Driver, Header, Link, Micrometres, Motion, RoadChanges, SavedRoads, SavedWorld, Speed,
+    TrainRecord,
+};
+use serde::de::DeserializeOwned;
+use sqlx::{AssertSqlSafe, Row as _, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
+
+use super::{
+    generations::Generation,
+    statements::{CAR_MOTIONS, CARS, FIELDS, MOTIONS, PIECES, ROADS, Row, SCENERY, Statement, TRAINS, Table},
+};
+
+/// Nothing is serialised until its statement is asked for. A world that is new must be given an empty generation.
+pub(super) fn statements(generation: Generation, changes: &Changes) -> impl Iterator<Item = Statement> {
+    let whole = changes.track.iter();
+    let pieces = whole.clone().flat_map(|track| track.definitions()).map(|piece| piece_row(&piece));
+    let scenery = whole.flat_map(|track| track.scenery()).map(scenery_row);
+    let trains = changes.placed.iter().map(|consist| consist.definition()).map(|train| Row::new(&train.id, &train));
+    PIECES
+        .put(generation, pieces)
+        .chain(SCENERY.put(generation, scenery))
+        .chain(PIECES.delete(generation, &changes.lifted))
+        .chain(PIECES.put(generation, changes.pieces.iter().map(piece_row)))
+        .chain(SCENERY.delete(generation, &changes.swept))
+        .chain(SCENERY.put(generation, changes.planted.iter().map(scenery_row)))
+        .chain(TRAINS.delete(generation, &changes.removed))
+        .chain(MOTIONS.delete(generation, &changes.removed))
+        .chain(TRAINS.put(generation, trains))
+        .chain(MOTIONS.put(generation, by_id(&changes.moved, |train| &train.id).map(motion_row)))
+        .chain(road_statements(generation, &changes.roads))
+        .chain(FIELDS.put(generation, iter::once(changes).flat_map(field_rows)))
+}
+
+fn road_statements(generation: Generation, changes: &RoadChanges) -> impl Iterator<Item = Statement> {
+    let roads = changes.laid.iter().map(|road| Row::new(&road.definition().obj_id, road.definition()));
+    let cars = changes.placed.iter().map(|model| Row::new(&model.definition().id, model.definition()));
+    ROADS
+        .delete(generation, &changes.lifted)
+        .chain(ROADS.put(generation, roads))
+        .chain(CARS.delete(generation, &changes.removed))
+        .chain(CAR_MOTIONS.delete(generation, &changes.removed))
+        .chain(CARS.put(generation, cars))
+        .chain(CAR_MOTIONS.put(generation, by_id(&changes.moved, |car| &car.id).map(car_motion_row)))
+}
+
+/// Rows are found more quickly in the order of their index.
+fn by_id<T>(records: &[T], id: fn(&T) -> &String) -> impl Iterator<Item = &T> {
+    let mut records = Vec::from_iter(records);
+    records.sort_by(|one, other| id(one).cmp(id(other)));
+    records.into_iter()
+}
+
+fn piece_row((ordinal, piece): &(u64, Piece)) -> Row {
+    Row { ordinal: Some(*ordinal as i64), ..Row::new(piece.obj_id(), piece) }
+}
+
+fn scenery_row(scenery: &Scenery) -> Row {
+    Row::new(&scenery.id, scenery)
+}
+
+fn field_rows(changes: &Changes) -> impl Iterator<Item = Row> {
+    let changed = [
+        changes.backdrop.as_deref().map(|backdrop| Row::new("backdrop", backdrop)),
+        changes.stock.as_ref().map(|stock| Row::new("stock", stock)),
+        changes.spots.as_ref().map(|spots| Row::new("spots", spots)),
+        changes.switch_list.as_ref().map(|list| Row::new("switchList", list)),
+        changes.roads.races.as_ref().map(|races| Row::new("races", races)),
+    ];
+    changed.into_iter().flatten()
+}
+
+/// One value and not a column for each part, since binding and updating columns is most of what a checkpoint costs.
+fn motion_row(TrainRecord { id, edge, ess, is_a_to_b, motion, driver }: &TrainRecord) -> Row {
+    let (Motion { throttle, rolling, outstanding, by_hand }, driver) = (motion, driver.as_ref().map(stored_driver));
+    Row::new(id, &(edge, ess.0, is_a_to_b, throttle.0, rolling.0, outstanding.0, by_hand.0, driver))
+}
+
+fn train_record(id: &str, json: &str) -> sqlx::Result<TrainRecord> {
+    let (edge, ess, is_a_to_b, throttle, rolling, outstanding, by_hand, driven_by) = parse(id, json)?;
+    let motion = Motion {
+        throttle: Speed(throttle),
+        rolling: Speed(rolling),
+        outstanding: Micrometres(outstanding),
+        by_hand: Speed(by_hand),
+    };
+    Ok(TrainRecord { id: id.to_owned(), edge, ess: Micrometres(ess), is_a_to_b, motion, driver: driver(driven_by) })
+}
+
+fn car_motion_row(CarRecord { id, road, driver, motion }: &CarRecord) -> Row {
+    Row::new(id, &(road, motion, driver.as_ref().map(stored_driver)))
+}
+
+fn car_record(id: &str, json: &str) -> sqlx::Result<CarRecord> {
+    let (road, motion, driven_by) = parse(id, json)?;
+    Ok(CarRecord { id: id.to_owned(), road, driver: driver(driven_by), motion })
+}
+
+fn stored_driver(Driver { member, name, link }: &Driver) -> (&str, &str, Option<u64>) {
+    (member, name, link.map(|link| link.0))
+}
+
+fn driver(stored: Option<(String, String, Option<u64>)>) -> Option<Driver> {
+    stored.map(|(member, name, link)| Driver { member, name, link: link.map(Link) })
+}
+
+pub(super) async fn read(db: &mut SqliteConnection, layout: &str) -> sqlx::Result<SavedWorld> {
+    let layout = query("SELECT * FROM layouts WHERE id = $1").bind(layout).fetch_one(&mut *db).await?;
+    let generation = Generation(layout.try_get("generation")?);
+    let laid = query_scalar("SELECT COALESCE(MAX(ordinal) + 1, 0) FROM pieces WHERE generation = $1");
+    Ok(SavedWorld {
+        header: header(&layout)?,
+        pieces: definitions(db, generation, PIECES, "ordinal").await?,
+        laid: laid.bind(generation.0).fetch_one(&mut *db).await?,
+        scenery: definitions(db, generation, SCENERY, "id").await?,
+        backdrop: field(db, generation, "backdrop").await?,
+        trains: movers(db, generation, [TRAINS, MOTIONS], train_record).await?,
+        stock: field(db, generation, "stock").await?,
+        spots: field(db, generation, "spots").await?,
+        switch_list: field(db, generation, "switchList").await?,
+        roads: SavedRoads {
+            roads: definitions(db, generation, ROADS, "id").await?,
+            cars: movers(db, generation, [CARS, CAR_MOTIONS], car_record).await?,
+            races: field(db, generation, "races").await?,
+        },
+    })
+}
+
+fn header(row: &SqliteRow) -> sqlx::Result<Header> {
+    Ok(Header {
+        name: row.try_get("name")?,
+        tick_rate: row.try_get("tick_rate")?,
+        look: row.try_get::<&str, _>("look")?.parse::<Look>().map_err(|error| sqlx::Error::Decode(error.into()))?,
+        tick: row.try_get("tick")?,
+        paused: row.try_get("paused")?,
+    })
+}
+
+async fn definitions<T: DeserializeOwned + Send + Unpin>(
+    db: &mut SqliteConnection,
+    generation: Generation,
+    table: Table,
+    order: &'static str,
+) -> sqlx::Result<Vec<T>> {
+    let sql = format!("SELECT id, definition FROM {} WHERE generation = $1 ORDER BY {order}", table.name);
+    query(AssertSqlSafe(sql)).bind(generation.0).try_map(|row| definition(&row)).fetch_all(db).await
+}
+
+async fn movers<T: DeserializeOwned + Send + Unpin, R: Send + Unpin>(
+    db: &mut SqliteConnection,
+    generation: Generation,
+    tables: [Table; 2],
+    record: fn(&str, &str) -> sqlx::Result<R>,
+) -> sqlx::Result<Vec<(T, R)>> {
+    let [movers, motions] = tables.map(|table| table.name);
+    // An outer join, so that one without its motion is an error and does not vanish.
+    let sql = format!(
+        "SELECT id, {movers}.definition, COALESCE({motions}.definition, '') AS motion
+         FROM {movers} LEFT JOIN {motions} USING (generation, id) WHERE generation = $1 ORDER BY id"
+    );
+    let mover = |row: SqliteRow| Ok((definition(&row)?, record(row.try_get("id")?, row.try_get("motion")?)?));
+    query(AssertSqlSafe(sql)).bind(generation.0).try_map(mover).fetch_all(db).await
+}
+
+async fn field<T: DeserializeOwned + Default>(
+    db: &mut SqliteConnection,
+    generation: Generation,
+    name: &str,
+) -> sqlx::Result<T> {
+    let found = query_scalar("SELECT definition FROM fields WHERE generation = $1 AND id = $2");
+    let found = found.bind(generation.0).bind(name).fetch_optional(db).await?;
+    found.map_or_else(|| Ok(T::default()), |json: String| parse(name, &json))
+}
+
+fn definition<T: DeserializeOwned>(row: &SqliteRow) -> sqlx::Result<T> {
+    parse(row.try_get("id")?, row.try_get("definition")?)
+}
+
+fn parse<T: DeserializeOwned>(name: &str, json: &str) -> sqlx::Result<T> {
+    serde_json::from_str(json).map_err(|error| sqlx::Error::Decode(format!("{name}: {error}").into()))
+}

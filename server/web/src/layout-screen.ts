@@ -32,6 +32,7 @@ import { Pointer } from "./state/pointer";
 import { changesTrains } from "./state/railway";
 import { Wheel } from "./state/wheel";
 import { capitalized, trainName } from "./state/words";
+import { watchWhatIsShown } from "./watching";
 
 export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: AbortSignal): HTMLElement {
   const banner = el("div", { className: "banner", role: "status" });
@@ -72,7 +73,7 @@ export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: A
     work.card,
     ...raceBoard(session, wheel),
     banner,
-    box("advices", ...advice(workshop), prompt(pointer)),
+    box("advices", watchWhatIsShown(session, stage, controls, wheel), ...advice(workshop), prompt(pointer)),
     people.drawer,
   );
   const bar = topBar(workshop, controls, wheel, go, [work.opener, people.opener]);

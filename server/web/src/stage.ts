@@ -1,6 +1,7 @@
 // Where the railway is shown: the 3D scene and the map, which of them is in front, and the loop that draws both.
 
 import type { Workshop } from "./building/workshop";
+import type { Sight } from "./map/extent";
 import { DispatchMap } from "./map/map";
 import { Motion } from "./motion/motion";
 import type { Vector } from "./motion/vector";
@@ -89,6 +90,11 @@ export class Stage {
       this.#scene?.setCamera(view);
     }
     this.onView();
+  }
+
+  /** Of the view in front. The small map always shows the whole layout, so it has no say. */
+  sight(): Sight | undefined {
+    return (this.map.enlarged ? this.map : this.#scene)?.sight();
   }
 
   keepInSight(positions: Vector[]): void {

@@ -1,5 +1,6 @@
 // The rectangles that parts of the track take up, seen from above.
 
+import type { Vector } from "../motion/vector";
 import type { EdgeGeometry, Scenery, Track } from "../protocol";
 import { difference, edgesOf, switchesOf } from "../state/track-index";
 
@@ -16,6 +17,12 @@ const NOWHERE: Extent = { west: Infinity, north: Infinity, east: -Infinity, sout
 const SCENERY_REACH = 11;
 
 const measured = new WeakMap<EdgeGeometry, Extent & { low: number; high: number }>();
+
+/** The ground that a view shows, and the place in it that matters most. */
+export interface Sight {
+  extent: Extent;
+  middle: Vector;
+}
 
 export function around([x = 0, , z = 0]: readonly number[], reach = 0): Extent {
   return { west: x - reach, north: z - reach, east: x + reach, south: z + reach };
@@ -34,6 +41,16 @@ export function union(extents: Iterable<Extent>): Extent {
     whole.south = Math.max(whole.south, south);
   }
   return whole;
+}
+
+export function intersection(one: Extent, other: Extent): Extent {
+  if (!overlap(one, other)) return NOWHERE;
+  return {
+    west: Math.max(one.west, other.west),
+    north: Math.max(one.north, other.north),
+    east: Math.min(one.east, other.east),
+    south: Math.min(one.south, other.south),
+  };
 }
 
 /** Of points that are `[x, z]`. */

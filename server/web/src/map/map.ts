@@ -26,6 +26,7 @@ import {
   extentOf,
   isEmpty,
   overlap,
+  type Sight,
   sceneryExtent,
   union,
   widened,
@@ -124,6 +125,11 @@ export class DispatchMap {
   set enlarged(enlarged: boolean) {
     this.element.classList.toggle("enlarged", enlarged);
     this.#refit();
+  }
+
+  sight(): Sight {
+    const { width, height } = this.#viewport;
+    return { extent: this.#viewport.sight(), middle: this.#viewport.groundUnder({ x: width / 2, y: height / 2 }, 0) };
   }
 
   /** Where a switch's knob is in the window. */

@@ -63,6 +63,12 @@ export class CarMotion {
     for (const car of cars) this.put(car, tickRate);
   }
 
+  /** Those that it has already run on. */
+  match(cars: ReadonlyMap<string, CarState>, tickRate: number): void {
+    for (const id of this.#byId.keys()) if (!cars.has(id)) this.remove(id);
+    for (const car of cars.values()) this.put(car, tickRate);
+  }
+
   /** A car that keeps its handle runs on. With a new one it has been moved, and appears there. */
   put(car: CarState, tickRate: number): void {
     const known = this.#byHandle.get(car.handle);

@@ -95,6 +95,9 @@ export class Motion {
         this.#bridges.clear();
         this.#cars.restart(this.#railway.traffic.cars.values(), this.#railway.tickRate);
         break;
+      case "cameAndWent":
+        this.#cars.match(this.#railway.traffic.cars, this.#railway.tickRate);
+        break;
       case "carChanged":
         this.#cars.put(change.car, this.#railway.tickRate);
         break;

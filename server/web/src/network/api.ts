@@ -27,6 +27,7 @@ import type {
   State,
   Stock,
   Track,
+  TrainState,
 } from "../protocol";
 
 export const API_ROOT = "/api/v1";
@@ -140,6 +141,10 @@ export class Api {
 
   warnings(layout: string): Promise<Problem[]> {
     return this.#json("GET", `${layoutPath(layout)}/warnings`);
+  }
+
+  train(layout: string, id: string): Promise<TrainState> {
+    return this.#json("GET", `${layoutPath(layout)}/trains/${encodeURIComponent(id)}`);
   }
 
   state(layout: string): Promise<State> {

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { NO_AREA } from "./area";
 import { Connection } from "./connection";
 
 class FakeSocket {
@@ -6,7 +7,7 @@ class FakeSocket {
   sent: { type: string; id?: string }[] = [];
   closedWith: number | undefined;
   onopen?: () => void;
-  onmessage?: (event: { data: string }) => void;
+  onmessage?: (event: { data: string | ArrayBuffer }) => void;
   onclose?: (event: { code: number }) => void;
 
   constructor() {
@@ -34,7 +35,10 @@ function welcome(trains: object[] = []): FakeSocket {
 
 function connect() {
   const statuses: string[] = [];
-  const connection = new Connection("ws://club", "secret", { onNews() {}, onStatus: ({ is }) => statuses.push(is) });
+  const connection = new Connection("ws://club", "secret", null, {
+    onNews() {},
+    onStatus: ({ is }) => statuses.push(is),
+  });
   return { connection, statuses, socket: welcome() };
 }
 
@@ -112,4 +116,30 @@ test("a stop given in a short break is sent after it, and a train that the serve
     { type: "stop", train: "express" },
     { type: "throttle", train: "goods", speed: 0 },
   ]);
+});
+
+test("a frame that cannot be read brings a new socket, without the code that would free the trains", () => {
+  const { socket, statuses } = connect();
+  vi.spyOn(console, "warn").mockImplementationOnce(() => {});
+  socket.onmessage?.({ data: Uint8Array.of(0, 1, 7, 0, 0).buffer });
+  vi.advanceTimersByTime(1000);
+  expect(socket.closedWith).toBe(4000);
+  expect(welcome()).not.toBe(socket);
+  expect(statuses).toEqual(["live", "lost", "live"]);
+});
+
+test("a new socket asks for the last area that was accepted, or for none if that has filled up", () => {
+  const { connection, socket } = connect();
+  for (const size of [10, 9000]) void connection.send({ type: "setArea", area: [0, 0, size, size] });
+  socket.say({ type: "reply", id: socket.sent[1]?.id, ok: true });
+  socket.say({ type: "reply", id: socket.sent[2]?.id, ok: false, code: "area_required" });
+  socket.onclose?.({ code: 1006 });
+  vi.advanceTimersByTime(1000);
+  const second = welcome();
+  expect(second.sent).toMatchObject([{ frames: "packed", area: [0, 0, 10, 10] }]);
+
+  second.say({ type: "goodbye", code: "area_required", detail: "too many axles" });
+  second.onclose?.({ code: 1008 });
+  vi.advanceTimersByTime(1000);
+  expect(welcome().sent).toMatchObject([{ area: NO_AREA }]);
 });

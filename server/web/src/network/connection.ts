@@ -1,7 +1,8 @@
 // One layout's WebSocket, kept alive: it notices silence, reconnects by itself, and matches replies to commands.
 
 import type { ClientMessage, Command, Problem, ServerMessage, Welcome } from "../protocol";
-import { decodeFrame } from "./frames";
+import { type Area, NO_AREA } from "./area";
+import { BadFrame, Unpacker } from "./packed";
 
 /** `ended` is final: the server will not have this member back. */
 export type Status = { is: "connecting" | "live" | "lost" } | { is: "ended"; why: Problem };
@@ -20,7 +21,10 @@ const SILENT_SECONDS = { probe: 4, dead: 9, deadBeforeWelcome: 30 };
 /** A command that is older than this would surprise its sender by happening. */
 const RESEND_WITHIN_MS = 10_000;
 /** Most would be stale; and the server has braked the train or car, which must not set off by itself. */
-const NEVER_RESENT = new Set<Command["type"]>(["chat", "horn", "jump", "point", "steer", "throttle"]);
+const NEVER_RESENT = new Set<Command["type"]>(["chat", "horn", "jump", "point", "setArea", "steer", "throttle"]);
+
+/** A busy phone may be late with its hello, and an area may fill up. Neither is a reason to stay away. */
+const PASSING = new Set(["timeout", "area_required"]);
 
 const OFFLINE = { code: "unavailable", detail: "there is no connection just now" };
 const UNANSWERED = { code: "unavailable", detail: "the connection was lost before the server answered" };
@@ -41,6 +45,7 @@ export class Connection {
   readonly #heartbeat = setInterval(() => this.#beat(), 1000);
   /** The trains whose throttle this page has set. */
   readonly #throttled = new Set<string>();
+  #area: Area;
   #sent = 0;
   #socket: WebSocket | undefined;
   #live = false;
@@ -49,11 +54,17 @@ export class Connection {
   #retry: ReturnType<typeof setTimeout> | undefined;
   #goodbye: Problem | undefined;
 
-  constructor(url: string, token: string | undefined, listener: Listener) {
+  constructor(url: string, token: string | undefined, area: Area, listener: Listener) {
     this.#url = url;
     this.#token = token;
+    this.#area = area;
     this.#listener = listener;
     this.#open();
+  }
+
+  /** The last that the server accepted, which each new socket asks for again. */
+  get area(): Area {
+    return this.#area;
   }
 
   /** Resolves to the refusal, or to nothing if the command was accepted. */
@@ -83,18 +94,27 @@ export class Connection {
     this.#hangUp(CLOSE.silent);
     const socket = new WebSocket(this.#url);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.#write({ type: "hello", token: this.#token, frames: "bincode", axles: false });
-    socket.onmessage = ({ data }) => this.#receive(data);
+    const unpacker = new Unpacker();
+    socket.onopen = () =>
+      this.#write({ type: "hello", token: this.#token, frames: "packed", axles: false, area: this.#area });
+    socket.onmessage = ({ data }) => {
+      try {
+        this.#receive(typeof data === "string" ? JSON.parse(data) : { type: "frame", ...unpacker.unpack(data) });
+      } catch (error) {
+        if (!(error instanceof BadFrame)) throw error;
+        // Each frame builds on the last, so only a new socket's keyframe mends this.
+        console.warn(error);
+        this.#closed(CLOSE.silent);
+      }
+    };
     socket.onclose = ({ code }) => this.#closed(code);
     this.#socket = socket;
     this.#silentSeconds = 0;
     this.#goodbye = undefined;
   }
 
-  #receive(data: string | ArrayBuffer): void {
+  #receive(message: ServerMessage): void {
     this.#silentSeconds = 0;
-    const message: ServerMessage =
-      typeof data === "string" ? JSON.parse(data) : { type: "frame", ...decodeFrame(data) };
     if (message.type === "reply") {
       this.#settle(message.id ?? "", "code" in message ? message : undefined);
     } else if (message.type === "goodbye") {
@@ -132,8 +152,8 @@ export class Connection {
 
   #closed(code: number): void {
     const why = this.#goodbye;
-    // A busy phone may be late with its hello, which is no reason to stay away.
-    if (code === CLOSE.refused && why && why.code !== "timeout") {
+    if (why?.code === "area_required") this.#area = NO_AREA;
+    if (code === CLOSE.refused && why && !PASSING.has(why.code)) {
       this.close();
       this.#listener.onStatus({ is: "ended", why });
       return;
@@ -161,7 +181,9 @@ export class Connection {
   }
 
   #settle(id: string, refusal: Problem | undefined): void {
-    this.#pending.get(id)?.settle(refusal);
+    const pending = this.#pending.get(id);
+    if (!refusal && pending?.command.type === "setArea") this.#area = pending.command.area ?? null;
+    pending?.settle(refusal);
     this.#pending.delete(id);
   }
 

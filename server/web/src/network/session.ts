@@ -1,14 +1,17 @@
 // A stay on one layout: keeps a Railway up to date from the socket and REST, and carries commands the other way.
 
 import type { Command, LayoutSummary, Problem } from "../protocol";
-import { Railway } from "../state/railway";
+import { type AreaEvent, isAreaEvent, Railway } from "../state/railway";
 import { nextState } from "../state/routes";
 import { refusalInWords } from "../state/words";
 import { API_ROOT, type Api, layoutPath } from "./api";
+import { type Area, NO_AREA, WATCHED_WHOLE } from "./area";
 import { Connection, type News, type Status } from "./connection";
 import { followRoads } from "./road-fetcher";
 
 const REFETCH_MS = 2000;
+/** How long trains and cars that enter or leave the area wait for others, if no other news comes. */
+const GATHER_MS = 100;
 
 export interface SessionHooks {
   onStatus(status: Status): void;
@@ -25,6 +28,8 @@ export class Session {
 
   readonly #connection: Connection;
   readonly #hooks: SessionHooks;
+  /** A new area brings them by the thousand, and lists must not be made again for each. */
+  readonly #areaEvents: AreaEvent[] = [];
   #welcomes = 0;
   /** Settles when a request for a new token has been answered. */
   #renewal: Promise<unknown> | undefined;
@@ -37,7 +42,7 @@ export class Session {
     this.#hooks = hooks;
 
     const url = `${location.origin.replace("http", "ws")}${API_ROOT}${layoutPath(this.layout)}/ws`;
-    this.#connection = new Connection(url, api.token, {
+    this.#connection = new Connection(url, api.token, this.isSmall ? null : NO_AREA, {
       onNews: (news) => this.#hear(news),
       onStatus: (status) => this.#report(status),
     });
@@ -51,6 +56,16 @@ export class Session {
 
   get title(): string {
     return this.summary.name ?? this.layout;
+  }
+
+  /** Whether the layout should be watched whole. */
+  get isSmall(): boolean {
+    return this.summary.axles <= WATCHED_WHOLE;
+  }
+
+  /** Unless it is null, the railway has only some of the layout's trains and cars. */
+  get area(): Area {
+    return this.#connection.area;
   }
 
   /** Resolves to the refusal, which is not shown, or to nothing if the command was accepted. */
@@ -86,6 +101,11 @@ export class Session {
   }
 
   #hear(news: News): void {
+    if (isAreaEvent(news)) {
+      if (this.#areaEvents.push(news) === 1) setTimeout(() => this.#applyAreaEvents(), GATHER_MS);
+      return;
+    }
+    this.#applyAreaEvents();
     if (news.type === "welcome") {
       this.railway.welcome(news);
       void this.#fetchTrack(++this.#welcomes);
@@ -94,6 +114,10 @@ export class Session {
     } else {
       this.railway.applyEvent(news);
     }
+  }
+
+  #applyAreaEvents(): void {
+    if (this.#areaEvents.length > 0) this.railway.applyAreaEvents(this.#areaEvents.splice(0));
   }
 
   /** Any welcome may follow a replacement of the layout. Tries until it has the track, or a newer welcome takes over. */

@@ -145,7 +145,8 @@ function askHeight({ builder }: Workshop, { objId: node, position: [, present = 
 
 function askToClear({ session, builder }: Workshop): void {
   const counts = { train: session.railway.trains.size, car: session.railway.traffic.cars.size };
-  const movers = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
+  const known = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
+  const movers = session.area ? ["all trains", "cars"] : known;
   const clear = async () =>
     (await builder.edit({ type: "clear", trains: movers.length > 0 })) && toast("Cleared. Undo brings it back.");
   const trains = movers.length > 0 ? `, with ${movers.join(" and ")}` : "";

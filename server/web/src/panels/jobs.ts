@@ -55,7 +55,7 @@ export function jobs(session: Session): { card: HTMLElement; opener: HTMLElement
   }
 
   railway.subscribe(({ type }) => {
-    if (type !== "jobsChanged" && type !== "me" && type !== "trainChanged") return;
+    if (!["jobsChanged", "me", "trainChanged", "cameAndWent"].includes(type)) return;
     const list = railway.switchList;
     const justFinished = type === "jobsChanged" && list?.finished && !shown?.finished;
     if (list && (list.seed !== shown?.seed || justFinished)) setOpen(true);

@@ -43,7 +43,7 @@ export function openRoads(session: Session, wheel: Wheel, pointer: Pointer): voi
   const add = may(me, "dispatcher") && button("Add a car", () => openNewCar(session, wheel, pointer));
   const dialog = openDialog(
     "Roads and cars",
-    section("Cars", search, cars, more, add),
+    section(session.area ? "Cars in view" : "Cars", search, cars, more, add),
     section("Roads", roads, may(me, "builder") && kartTrackButton(session)),
   );
   let racing = "";
@@ -54,7 +54,7 @@ export function openRoads(session: Session, wheel: Wheel, pointer: Pointer): voi
     if (now !== racing) showRoads();
     racing = now;
   });
-  keepShowing(dialog, railway, ["carChanged", "carRemoved"], showCars);
+  keepShowing(dialog, railway, ["carChanged", "carRemoved", "cameAndWent"], showCars);
   keepShowing(dialog, railway, ["carLapped", "memberChanged"], () => {
     for (const [car, element] of rows) setText(element.querySelector("small") ?? element, carInWords(car, me?.id));
   });
@@ -105,8 +105,10 @@ function openNewRace(session: Session, road: RoadGraph): void {
     const cars = own.length > MOST_RACERS ? racers.map(({ id }) => id) : undefined;
     if (await session.order({ type: "startRace", road: road.objId, laps: laps.valueAsNumber, cars })) closeDialogs();
   };
-  const about = racers.length
-    ? `${counted(racers.length, "car")} will line up behind the start, and go after three seconds.`
+  // The road may have cars that are out of view.
+  const who = session.area && own.length <= MOST_RACERS ? "Its cars" : racers.length && counted(racers.length, "car");
+  const about = who
+    ? `${who} will line up behind the start, and go after three seconds.`
     : "This road has no cars yet. Add some first.";
   openDialog(
     `Race on ${roadName(road)}`,

@@ -37,11 +37,13 @@ export function trainPicker(session: Session, controls: Controls, pointer: Point
     cuts.value = "";
     const dispatches = may(railway.me, "dispatcher");
     const addFirst = () => session.order(suitableTrain(trains));
-    const add = dispatches && chips.size === 0 && button("Add a train", addFirst, "primary");
-    if (trains.length > 0) {
+    const isWhole = session.area === null;
+    const add = dispatches && isWhole && chips.size === 0 && button("Add a train", addFirst, "primary");
+    if (trains.length > 0 || !isWhole) {
+      const none = trains.length === 0 && hint("No trains are in view.");
       const more =
         dispatches && iconButton("plus", "Add or remove trains", () => openTrains(session, controls, pointer), "bare");
-      fill(picker, ...chips.values(), add, options.length > 0 && cuts, more);
+      fill(picker, none, ...chips.values(), add, options.length > 0 && cuts, more);
     } else {
       fill(picker, hint("There are no trains here yet."), add);
     }

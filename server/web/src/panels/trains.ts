@@ -55,13 +55,13 @@ export function openTrains(session: Session, controls: Controls, pointer: Pointe
     "Trains",
     section("Add a train", box("choices", ...offers)),
     el("details", {}, el("summary", {}, "Make up your own"), box("stack", element, roster)),
-    section("On the track", list),
+    section(session.area ? "In view" : "On the track", list),
   );
   const { api, layout, railway } = session;
   keepShowing(dialog, railway, ["stockChanged"], () =>
     attempt(async () => fill(shelf, ...(await api.stock(layout)).map(offer))),
   );
-  keepShowing(dialog, railway, ["trainPlaced", "trainRemoved", "coupled", "uncoupled"], () =>
+  keepShowing(dialog, railway, ["trainPlaced", "trainRemoved", "coupled", "uncoupled", "cameAndWent"], () =>
     fill(list, ...trainRows(session)),
   );
 }

@@ -1,5 +1,6 @@
 // The layout in 3D. It keeps up with the railway by itself, and draws only when the picture would differ.
 
+import type { Sight } from "../map/extent";
 import type { CarPose } from "../motion/cars";
 import { Barriers } from "./roads/barriers";
 import { Cars } from "./roads/cars";
@@ -161,6 +162,11 @@ export class Scene {
     this.#matchTrack();
     const points = positions.map((position) => new Vector3(...position));
     if (this.#layout) this.#rig.keepInSight(points, this.#layout.plan, this.#playful);
+  }
+
+  /** Nothing until the layout has been drawn. */
+  sight(): Sight | undefined {
+    return this.#layout && this.#rig.lens.sight();
   }
 
   setPlayful(playful: boolean): void {

@@ -38,6 +38,8 @@ export function playSounds(railway: Railway, controls: Controls, signal: AbortSi
     if (change.type === "frame") framedAt = now;
     if (change.type === "jobsChanged" && change.switchList?.finished && audio?.state === "running") voices?.fanfare();
     if (!["horn", "switchChanged", "coupled", "uncoupled"].includes(change.type)) return;
+    // It is too far off to be seen.
+    if (change.type === "horn" && !railway.trains.has(change.train)) return;
     if (audio?.state !== "running" || now - soundedAt < QUIET_MS) return;
     soundedAt = now;
     if (change.type === "switchChanged") voices?.clunk();

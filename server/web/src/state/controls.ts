@@ -17,6 +17,8 @@ export class Controls {
   readonly #order: Order;
   readonly #listeners = new Set<() => void>();
   #picked: string | undefined;
+  /** A train that the member has been given, for as long as it is outside the area. */
+  #awaited: string | undefined;
   #engine: VehicleState | undefined;
   #reversed = false;
   #shunting = false;
@@ -70,6 +72,7 @@ export class Controls {
 
   pick(id: string | undefined): void {
     if (id !== this.#picked) this.#reversed = false;
+    if (id === this.#awaited) this.#awaited = undefined;
     this.#picked = id;
     this.#board();
     this.#matchTrain();
@@ -143,8 +146,10 @@ export class Controls {
     if (change.type === "allStopped" || (change.type === "coupled" && change.train === this.train)) {
       this.#wish = undefined;
     }
+    if (change.type === "driverChanged" && change.train === this.#awaited) this.#awaited = undefined;
     const given = change.type === "driverChanged" && change.driver === this.#railway.me?.id;
-    if (given && this.train?.driver !== change.driver) this.pick(change.train);
+    if (given && this.train?.driver !== change.driver) this.#awaited = change.train;
+    if (this.#awaited !== undefined && this.#railway.trains.has(this.#awaited)) this.pick(this.#awaited);
     // A plan's wagons may have stood waiting for an engine.
     const isIdle =
       !this.train ||

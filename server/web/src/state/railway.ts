@@ -20,8 +20,23 @@ import { Stopwatch } from "./stopwatch";
 import { edited, pieceOf, switchOf } from "./track-index";
 import { Traffic } from "./traffic";
 
-/** What has just happened to the railway. `me` follows whatever may have changed this page's own name or role. */
-export type Change = Event | { type: "welcome" | "me" | "track" | "roads" | "layers" } | ({ type: "frame" } & Frame);
+const AREA_EVENTS = ["trainEntered", "trainLeft", "carEntered", "carLeft"] as const;
+
+/** A train or car has entered or left the part of the layout that this page watches. */
+export type AreaEvent = Extract<Event, { type: (typeof AREA_EVENTS)[number] }>;
+
+export function isAreaEvent(news: { type: string }): news is AreaEvent {
+  return AREA_EVENTS.some((type) => type === news.type);
+}
+
+/**
+ * What has just happened to the railway. `me` follows whatever may have changed this page's own name or role, and
+ * `cameAndWent` stands for any number of area events.
+ */
+export type Change =
+  | Exclude<Event, AreaEvent>
+  | { type: "welcome" | "me" | "track" | "roads" | "layers" | "cameAndWent" }
+  | ({ type: "frame" } & Frame);
 
 /** Whether the same vehicles now stand in other trains. */
 export function regroups({ type }: Change): boolean {
@@ -30,7 +45,7 @@ export function regroups({ type }: Change): boolean {
 
 /** Whether the list of trains, or what one of them is made of, may be different. */
 export function changesTrains(change: Change): boolean {
-  return regroups(change) || ["welcome", "trainPlaced", "trainRemoved"].includes(change.type);
+  return regroups(change) || ["welcome", "trainPlaced", "trainRemoved", "cameAndWent"].includes(change.type);
 }
 
 /** Whether `track` is now another object: it has been fetched, or edited. */
@@ -73,7 +88,7 @@ export class Railway {
   #missed: TrackChange[] | undefined;
   readonly #listeners = new Set<(change: Change) => void>();
 
-  /** By id. Frames keep `speed` up to date, but not the vehicles' transformations. */
+  /** By id; of a large layout, only those in the area. Frames keep `speed` up to date, but not the vehicles' transformations. */
   get trains(): ReadonlyMap<string, TrainState> {
     return this.#trains;
   }
@@ -175,7 +190,16 @@ export class Railway {
     this.#announce({ ...frame, type: "frame" });
   }
 
-  applyEvent(event: Event): void {
+  applyAreaEvents(events: AreaEvent[]): void {
+    for (const event of events) {
+      if (event.type === "trainEntered") this.#putTrain(event.train);
+      else if (event.type === "trainLeft") this.#removeTrain(event.train);
+      else this.traffic.applyEvent(event);
+    }
+    this.#announce({ type: "cameAndWent" });
+  }
+
+  applyEvent(event: Exclude<Event, AreaEvent>): void {
     this.traffic.applyEvent(event);
     switch (event.type) {
       case "switchChanged":

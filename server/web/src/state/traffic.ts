@@ -63,11 +63,13 @@ export class Traffic {
 
   applyEvent(event: Event): void {
     switch (event.type) {
+      case "carEntered":
       case "carChanged":
         this.#forgetHandle(event.car.id);
         this.#cars.set(event.car.id, event.car);
         this.#byHandle.set(event.car.handle, event.car);
         break;
+      case "carLeft":
       case "carRemoved":
         this.#forgetHandle(event.car);
         this.#cars.delete(event.car);

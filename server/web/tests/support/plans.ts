@@ -190,3 +190,27 @@ export const KART_TRACK = {
   <edge from="3" to="4"/>
 </graph>`,
 };
+
+/**
+ * Too large to watch whole, with 53,760 axles. Twelve yards lie 4 km apart along x, each with one train, from Yard 0
+ * to Yard 11, and a car beside it.
+ */
+export function vastPlan() {
+  const yards = Array.from({ length: 12 }, (_, yard) => yard);
+  const axles = Array.from({ length: 64 }, (_, index) => ({ offset: 0.5 + index / 10 }));
+  const pieces = yards.map((yard) => {
+    return { objId: `y${yard}`, type: "section", vectorA: [yard * 4000, 0, 0], vectorB: [yard * 4000 + 800, 0, 0] };
+  });
+  const trains = yards.map((yard) => ({
+    id: `t${yard}`,
+    name: `Yard ${yard}`,
+    edge: `y${yard}`,
+    ess: 660,
+    maxSpeed: 0.5,
+    vehicles: Array.from({ length: 70 }, (_, index) => {
+      return { id: `t${yard}-${index}`, stock: index === 0 ? "shunter" : "boxcar", length: 7.5, axles };
+    }),
+  }));
+  const cars = yards.map((yard) => ({ id: `c${yard}`, name: `Van ${yard}`, position: [yard * 4000 + 400, 0, 30] }));
+  return { version: 1, pieces, trains, cars };
+}

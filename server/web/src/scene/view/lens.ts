@@ -2,10 +2,13 @@
 // shifted to put the focus at its origin; the camera that three.js uses lives in that shifted world.
 
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, Sphere, Vector2, Vector3 } from "three";
+import { around, type Sight, union } from "../../map/extent";
 import type { Point, Projection } from "../../overlay/surface";
 import type { Viewpoint } from "../kit/viewpoint";
 
 export const UPRIGHT = new Vector3(0, 1, 0);
+/** In metres: how far the trains are wanted, however near the focus is. */
+const LEAST_SIGHT = 1000;
 
 export class Lens implements Viewpoint {
   readonly camera = new PerspectiveCamera();
@@ -53,12 +56,28 @@ export class Lens implements Viewpoint {
     return Math.abs(z) <= 1 ? new Vector2((1 + x) / 2, (1 - y) / 2).multiply(this.size) : undefined;
   }
 
+  /** Towards the horizon it ends where a train would be a speck beside what is in focus. */
+  sight(): Sight {
+    const { eye, focus, size } = this;
+    const reach = Math.max(LEAST_SIGHT, 3 * eye.distanceTo(focus));
+    const pixels = [0, 0.5, 1].flatMap((x) => [0, 0.5, 1].map((y) => ({ x: x * size.x, y: y * size.y })));
+    const ends = pixels.map(
+      (pixel) => this.pointUnder(pixel, focus.y, reach) ?? this.#rayThrough(pixel).multiplyScalar(reach).add(eye),
+    );
+    return { extent: union([focus, ...ends].map((end) => around(end.toArray()))), middle: focus.toArray() };
+  }
+
   /** Where the ray through a pixel meets a level, unless that is further off than `reach`. */
-  pointUnder({ x, y }: Point, level = this.focus.y, reach = 3 * this.camera.position.length()): Vector3 | undefined {
-    const { camera, size } = this;
-    const ray = new Vector3((2 * x) / size.x - 1, 1 - (2 * y) / size.y, 0).unproject(camera).sub(camera.position);
-    const length = (level - this.eye.y) / ray.normalize().y;
+  pointUnder(pixel: Point, level = this.focus.y, reach = 3 * this.camera.position.length()): Vector3 | undefined {
+    const ray = this.#rayThrough(pixel);
+    const length = (level - this.eye.y) / ray.y;
     return length > 0 && length < reach ? ray.multiplyScalar(length).add(this.eye) : undefined;
+  }
+
+  #rayThrough({ x, y }: Point): Vector3 {
+    const { camera, size } = this;
+    const point = new Vector3((2 * x) / size.x - 1, 1 - (2 * y) / size.y, 0).unproject(camera);
+    return point.sub(camera.position).normalize();
   }
 }
 

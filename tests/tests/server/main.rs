@@ -3,12 +3,14 @@
 
 mod access;
 mod addresses;
+mod areas;
 mod bad_input;
 mod building;
 mod descriptions;
 mod durability;
 mod export;
 mod guests;
+mod large_writes;
 mod members;
 mod page;
 mod past;

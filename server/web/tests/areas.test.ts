@@ -86,7 +86,7 @@ test("a driver keeps their train wherever they look, across a restart, and finds
 
   await button(page, "Release").click();
   await expect.poll(() => listed(page)).toEqual([4]);
-  await server.call("POST", "/layouts/vast/commands", { type: "handOver", train: "t7", to: ann.member.id });
+  await server.call("POST", "/layouts/vast/commands", { type: "handOver", train: "t7", to: ann.id });
   await expect.poll(picked).toMatch(/Yard 7\s*you/);
 });
 

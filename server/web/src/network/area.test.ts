@@ -17,10 +17,10 @@ function watching(widest: number, area: Area = NO_AREA) {
   };
   const chooser = new AreaChooser(line);
   /** Gives how many commands it took. */
-  const look = async (x: number, reach: number, more: Partial<Wish> = {}) => {
+  const look = async (x: number, reach: number, more: Partial<Wish> = {}, beats = 30) => {
     const middle: Vector = [x, 0, 0];
     line.asked = 0;
-    for (let beat = 0; beat < 30; beat++) {
+    for (let beat = 0; beat < beats; beat++) {
       await chooser.pursue({ isWhole: false, sight: { extent: around(middle, reach), middle }, held: [], ...more });
     }
     return line.asked;
@@ -50,6 +50,15 @@ test("too wide a view is narrowed about its middle, which it then follows", asyn
   expect([has(0), has(1500)]).toEqual([false, true]);
   await look(1500, 300);
   expect(chooser.isNarrowed).toBe(false);
+});
+
+test("a view that is zoomed in is shown whole, even by a little or in the middle of a search", async () => {
+  for (const beats of [1, 30]) {
+    const { chooser, look } = watching(2000);
+    await look(0, 1000, {}, beats);
+    await look(0, 700);
+    expect(chooser.isNarrowed).toBe(false);
+  }
 });
 
 test("what the member drives is kept, at the cost of the view if need be", async () => {

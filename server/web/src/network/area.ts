@@ -54,8 +54,8 @@ interface Choice {
 
 export class AreaChooser {
   readonly #line: Line;
-  /** How many choices have been refused in the search that is going on. */
-  #refused = 0;
+  /** With the choices that are left. It keeps to one wish, since a refusal says nothing about another. */
+  #search: { wish: Wish; choices: Choice[] } | undefined;
   #asking = false;
   #settled: (Choice & { wish: Wish }) | undefined;
 
@@ -72,18 +72,20 @@ export class AreaChooser {
   async pursue(wish: Wish): Promise<void> {
     if (this.#asking) return;
     if (wish.isWhole && this.#line.area === null) {
-      [this.#refused, this.#settled] = [0, undefined];
+      this.#search = this.#settled = undefined;
       return;
     }
-    if (this.#refused === 0 && this.#serves(wish)) return;
-    const choice = choicesFor(wish)[this.#refused];
+    if (!this.#search && this.#serves(wish)) return;
+    this.#search ??= { wish, choices: choicesFor(wish) };
+    const search = this.#search;
+    const [choice] = search.choices;
     this.#asking = true;
     const refusal = choice && (await this.#line.send({ type: "setArea", area: choice.area }));
     this.#asking = false;
-    if (refusal && !PASSING.has(refusal.code)) this.#refused++;
+    if (refusal && !PASSING.has(refusal.code)) search.choices.shift();
     if (refusal) return;
-    this.#refused = 0;
-    this.#settled = { ...(choice ?? { area: this.#line.area, isNarrowed: true }), wish };
+    this.#search = undefined;
+    this.#settled = { ...(choice ?? { area: this.#line.area, isNarrowed: true }), wish: search.wish };
   }
 
   #serves(wish: Wish): boolean {
@@ -95,6 +97,7 @@ export class AreaChooser {
     if (!contains(padded(before), now) || diagonal(padded(before)) > WASTEFUL * diagonal(padded(now))) return false;
     if (!isNarrowed) return true;
     // A narrowed area is much smaller than the sight, so it has to follow smaller moves.
+    if (!contains(padded(now), before)) return false;
     const [from, to] = [placesOf(old), placesOf(wish)];
     const stays = (place: Vector, index: number) => contains(around(from[index] ?? [], MARGIN.least), around(place));
     return from.length === to.length && to.every(stays);

@@ -54,8 +54,3 @@ impl Error {
         matches!(self, Self::Connection(_)) || matches!(self.code(), Some(Code::Unavailable | Code::RateLimited))
     }
 }
-
-/// The innermost reason, such as "Connection refused". The layers around it only say that a request failed.
-pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
-}

@@ -1,29 +1,23 @@
 //! HTTP as the rest of the library needs it: addresses, TLS, the server's errors, and retries.
 
 use std::{
-    net::IpAddr,
     sync::{
-        Arc, PoisonError, RwLock,
+        PoisonError, RwLock,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
 };
 
 use highball_protocol::{Code, ErrorBody, MemberToken};
-use reqwest::{Method, RequestBuilder, Response, StatusCode, Url, header::RETRY_AFTER, redirect::Policy};
-use rustls_platform_verifier::BuilderVerifierExt;
+use reqwest::{Method, RequestBuilder, Response, StatusCode, Url, header::RETRY_AFTER};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::sync::Mutex;
 
 use crate::{
     Error,
-    error::root_cause,
     retry::{Backoff, Expiry, PATIENCE},
+    transport::{self, root_cause},
 };
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-/// Long enough for the largest `step`.
-pub(crate) const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// When a request that failed in passing is sent again.
 #[derive(Clone, Copy)]
@@ -59,16 +53,7 @@ impl Http {
             return Err(Error::Invalid("a token is one or more printable ASCII characters".into()));
         }
         let base = parse_address(server)?;
-        let tls = tls(&base).map_err(|error| Error::Connection(format!("cannot set up TLS: {error}")))?;
-        let builder = reqwest::Client::builder()
-            .tls_backend_preconfigured(tls)
-            .user_agent(concat!("highball-client/", env!("CARGO_PKG_VERSION")))
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(ANSWER_TIMEOUT)
-            // A socket's hello carries the token, and must not follow a redirect to another host.
-            .redirect(Policy::none());
-        let builder = if is_loopback(&base) { builder.no_proxy() } else { builder };
-        let client = builder.build().map_err(|error| Error::Connection(root_cause(&error)))?;
+        let client = transport::client(&base).map_err(Error::Connection)?;
         let token = RwLock::new(token.unwrap_or_default().to_owned());
         Ok(Self { client, base, token, rotation: Mutex::new(()), has_answered: AtomicBool::new(false) })
     }
@@ -203,24 +188,6 @@ fn parse_address(server: &str) -> Result<Url, Error> {
     };
     let invalid = || Error::Invalid("a server's address looks like http://host:8080 or https://host".into());
     Url::parse(&whole).ok().filter(is_plain).ok_or_else(invalid)
-}
-
-fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
-}
-
-/// Names its provider, because the process-wide default belongs to the program that uses this library.
-fn tls(server: &Url) -> Result<rustls::ClientConfig, rustls::Error> {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let builder = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
-    // Plain HTTP has to work on a machine with no certificates at all.
-    let builder = match server.scheme() {
-        "https" => builder.with_platform_verifier()?,
-        _ => builder.with_root_certificates(rustls::RootCertStore::empty()),
-    };
-    Ok(builder.with_no_client_auth())
 }
 
 #[cfg(test)]

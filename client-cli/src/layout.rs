@@ -19,6 +19,7 @@ use crate::{
     Client, Error, Session, Upload,
     http::{Http, Repeat, parse},
     retry::{Expiry, PATIENCE},
+    session::View,
 };
 
 /// One layout on a server, from [`Client::layout`]. It holds no state: each method asks the server.
@@ -40,7 +41,13 @@ impl Layout {
 
     /// Opens a live session. If this first connection fails, it is not tried again.
     pub async fn join(&self, frames: FrameFormat) -> Result<Session, Error> {
-        Session::open(self.clone(), frames).await
+        Session::open(self.clone(), View { frames, area: None }).await
+    }
+
+    /// The same, for only the trains and cars in or near `[min x, min z, max x, max z]`. A layout that is too large to
+    /// watch whole needs this. Send [`Command::SetArea`] to change the area.
+    pub async fn join_area(&self, frames: FrameFormat, area: [f64; 4]) -> Result<Session, Error> {
+        Session::open(self.clone(), View { frames, area: Some(area) }).await
     }
 
     /// Its title, its size and whether it is running.
@@ -71,9 +78,14 @@ impl Layout {
         self.get(&["state"], None).await
     }
 
-    /// The same without axles, which suits a layout of any size.
+    /// The same without axles, which suits a far larger layout.
     pub async fn state_without_axles(&self) -> Result<State, Error> {
         self.get(&["state"], Some("axles=false")).await
+    }
+
+    /// The state with axles, but only the trains and cars in or near `[min x, min z, max x, max z]`.
+    pub async fn state_in_area(&self, [min_x, min_z, max_x, max_z]: [f64; 4]) -> Result<State, Error> {
+        self.get(&["state"], Some(&format!("area={min_x},{min_z},{max_x},{max_z}"))).await
     }
 
     /// The nodes, edges and switches, in the order in which they were laid; and the scenery.

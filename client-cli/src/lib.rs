@@ -10,7 +10,7 @@
 //!
 //! async fn drive(token: &str) -> Result<(), Error> {
 //!     let client = Client::new("http://127.0.0.1:8080", token)?;
-//!     let mut session = client.layout("timesaver").join(FrameFormat::Bincode).await?;
+//!     let mut session = client.layout("timesaver").join(FrameFormat::Packed).await?;
 //!     session.send(Command::Throttle { train: "goods".into(), speed: 5.0 }).await?;
 //!
 //!     let mut mirror = Mirror::default();
@@ -31,6 +31,7 @@ mod layout;
 mod mirror;
 mod retry;
 mod session;
+mod transport;
 mod upload;
 
 pub use client::Client;

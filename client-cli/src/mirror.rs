@@ -19,6 +19,8 @@ use crate::Update;
 /// Positions are in [`axles`](Self::axles). A train's `vehicles` say what it is made of: they have no axles or bogies
 /// here, and their `transformation` does not follow the train. Speeds and positions need a session with frames.
 ///
+/// If the session has an area, it holds only the trains and cars that are in or near that.
+///
 /// It holds no track. Fetch that after each welcome, and apply each [`Event::TrackChanged`] to it. Of roads it holds
 /// only the objIds: fetch one after its [`Event::RoadChanged`].
 #[derive(Clone, Debug)]
@@ -208,7 +210,10 @@ impl Mirror {
             // What is added, and what becomes of spots, follow as events of their own.
             Event::TrackChanged { change, .. } => change.removed.iter().for_each(|piece| forget_piece(state, piece)),
 
-            Event::TrainPlaced { train } => self.insert(TrainState::clone(train), Vec::new()),
+            Event::TrainPlaced { train } | Event::TrainEntered { train } => {
+                self.insert(TrainState::clone(train), Vec::new())
+            }
+            Event::TrainLeft { train } => _ = self.remove(train),
             Event::TrainRemoved { train } => {
                 self.end_moves(&[train]);
                 self.remove(train);

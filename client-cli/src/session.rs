@@ -38,6 +38,13 @@ pub enum Update {
     Disconnected(Error),
 }
 
+/// What a socket's hello asks for.
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    pub(crate) frames: FrameFormat,
+    pub(crate) area: Option<[f64; 4]>,
+}
+
 /// A live connection to a layout, from [`Layout::join`]. It reconnects by itself for as long as there is hope.
 ///
 /// It stays connected while you are slow to read, by merging frames. With about 10,000 events unread it disconnects,
@@ -52,20 +59,20 @@ pub struct Session {
 }
 
 impl Session {
-    pub(crate) async fn open(layout: Layout, frames: FrameFormat) -> Result<Self, Error> {
+    pub(crate) async fn open(layout: Layout, view: View) -> Result<Self, Error> {
         let token = layout.http().token();
-        let (socket, welcome) = Socket::open(&layout, frames).await.map_err(|loss| loss.error)?;
+        let (socket, welcome) = Socket::open(&layout, view).await.map_err(|loss| loss.error)?;
         let (client, inbox) = (layout.client.clone(), Arc::new(Inbox::default()));
         let (orders, receiver) = mpsc::unbounded_channel();
         inbox.push(Update::Welcome(welcome));
         let link =
-            AbortOnDropHandle::new(tokio::spawn(Link::new(layout, frames, inbox.clone(), receiver).run(socket, token)));
+            AbortOnDropHandle::new(tokio::spawn(Link::new(layout, view, inbox.clone(), receiver).run(socket, token)));
         Ok(Self { client, inbox, orders, room: Arc::new(Semaphore::new(UNANSWERED_COMMANDS)), link })
     }
 
     /// Waits for the next update. It is safe to cancel, so it suits `select!`.
     ///
-    /// An error is final: the token is no longer good, or the layout is gone.
+    /// An error is final: the token is no longer good, the layout is gone, or it has come to need a smaller area.
     pub async fn next(&mut self) -> Result<Update, Error> {
         self.inbox.pop().await
     }
@@ -74,8 +81,10 @@ impl Session {
     ///
     /// An unanswered command is sent again with the same id, also over a new connection, so it acts at most once.
     /// Commands for one train or switch act in the order given. After 30 s a command is no longer sent and ends in
-    /// [`Error::Unanswered`]; for one that sets anything moving, after 5 s. So does a [`Command::Point`] that is still
-    /// waiting when a newer one is given.
+    /// [`Error::Unanswered`]; for one that sets anything moving, after 5 s. So does a [`Command::Point`] or a
+    /// [`Command::SetArea`] that is still waiting when a newer one is given.
+    ///
+    /// An area that the server has accepted holds for later connections too.
     ///
     /// A throttle set this way goes to 0 when the connection is lost or closed, unless the train was released first.
     pub fn send(&self, command: Command) -> impl Future<Output = Result<Reply, Error>> + Send + use<> {

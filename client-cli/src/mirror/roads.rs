@@ -46,8 +46,8 @@ impl Mirror {
                 }
             }
             Event::RoadRemoved { road } => state.roads.retain(|other| other != road),
-            Event::CarChanged { car } => self.insert_car(CarState::clone(car)),
-            Event::CarRemoved { car } => self.remove_car(car),
+            Event::CarChanged { car } | Event::CarEntered { car } => self.insert_car(CarState::clone(car)),
+            Event::CarRemoved { car } | Event::CarLeft { car } => self.remove_car(car),
             Event::CarLapped { car, laps } => {
                 if let Ok(place) = self.place_of_car(car) {
                     self.state.cars[place].laps = *laps;

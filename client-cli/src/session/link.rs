@@ -2,11 +2,11 @@
 
 use std::{pin::pin, sync::Arc};
 
-use highball_protocol::{Code, FrameFormat, ServerMessage};
-use tokio::{select, sync::mpsc, time::sleep};
+use highball_protocol::{Code, Command, ServerMessage};
+use tokio::{select, sync::mpsc, task::yield_now, time::sleep};
 
 use super::{
-    Update,
+    Update, View,
     inbox::Inbox,
     outbox::{Order, Outbox},
     socket::{Loss, Socket},
@@ -15,19 +15,14 @@ use crate::{Error, Layout, retry::Backoff};
 
 pub(super) struct Link {
     layout: Layout,
-    frames: FrameFormat,
+    view: View,
     inbox: Arc<Inbox>,
     outbox: Outbox,
 }
 
 impl Link {
-    pub(super) fn new(
-        layout: Layout,
-        frames: FrameFormat,
-        inbox: Arc<Inbox>,
-        orders: mpsc::UnboundedReceiver<Order>,
-    ) -> Self {
-        Self { layout, frames, inbox, outbox: Outbox::new(orders) }
+    pub(super) fn new(layout: Layout, view: View, inbox: Arc<Inbox>, orders: mpsc::UnboundedReceiver<Order>) -> Self {
+        Self { layout, view, inbox, outbox: Outbox::new(orders) }
     }
 
     /// `token` is the one that the socket was opened with.
@@ -47,7 +42,7 @@ impl Link {
                 Err(loss) => self.inbox.push(Update::Disconnected(loss.error)),
             }
             self.outbox.connection_lost();
-            let mut reconnecting = pin!(reconnect(&self.layout, self.frames, &self.inbox));
+            let mut reconnecting = pin!(reconnect(&self.layout, self.view, &self.inbox));
             (socket, token) = loop {
                 if self.outbox.is_finished() {
                     return Ok(());
@@ -72,6 +67,8 @@ impl Link {
             if self.inbox.is_full() {
                 return Err(Loss::passing("too many updates were left unread"));
             }
+            // A backlog of packed frames is few bytes and much work, and would starve the runtime's timers and sockets.
+            yield_now().await;
         }
         socket.close().await;
         Ok(())
@@ -82,7 +79,11 @@ impl Link {
             ServerMessage::Welcome(welcome) => self.inbox.push(Update::Welcome(welcome)),
             ServerMessage::Event(event) => self.inbox.push(Update::Event(event)),
             ServerMessage::Frame(frame) => self.inbox.push(Update::Frame(frame)),
-            ServerMessage::Reply(reply) => self.outbox.answer(reply),
+            ServerMessage::Reply(reply) => {
+                if let Some(Command::SetArea { area }) = self.outbox.answer(reply) {
+                    self.view.area = area;
+                }
+            }
             _ => {}
         }
     }
@@ -93,7 +94,7 @@ async fn is_final(loss: &Loss, layout: &Layout, token: &str) -> bool {
     loss.is_final && !(loss.error.code() == Some(&Code::Unauthorized) && layout.http().has_replaced(token).await)
 }
 
-async fn reconnect(layout: &Layout, frames: FrameFormat, inbox: &Inbox) -> Result<(Socket, String), Error> {
+async fn reconnect(layout: &Layout, view: View, inbox: &Inbox) -> Result<(Socket, String), Error> {
     let mut backoff = Backoff::new();
     loop {
         sleep(backoff.next_wait()).await;
@@ -101,7 +102,7 @@ async fn reconnect(layout: &Layout, frames: FrameFormat, inbox: &Inbox) -> Resul
             continue;
         }
         let token = layout.http().token();
-        match Socket::open(layout, frames).await {
+        match Socket::open(layout, view).await {
             Ok((socket, welcome)) => {
                 inbox.push(Update::Welcome(welcome));
                 return Ok((socket, token));

@@ -1,8 +1,8 @@
 //! Commands that have no answer yet.
 //!
 //! They go out in order, and only one at a time for each train, car or switch. Otherwise a throttle that had to be repeated
-//! could undo the stop that was sent after it. What is only for show has low rates of its own, so it may wait long, and
-//! does so in lanes where it holds up no stop.
+//! could undo the stop that was sent after it. Areas, and what is only for show, have low rates of their own, so they may
+//! wait long, and do so in lanes where they hold up no stop.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -13,7 +13,7 @@ use tokio::{
     time::sleep,
 };
 
-use crate::{Error, http::ANSWER_TIMEOUT, retry::Expiry};
+use crate::{Error, retry::Expiry, transport::ANSWER_TIMEOUT};
 
 /// The pause after the server has said that it is busy.
 const BUSY_WAIT: Duration = Duration::from_millis(250);
@@ -26,9 +26,10 @@ enum Lane {
     Railway,
     Show,
     Cursor,
+    Area,
 }
 
-const LANES: [Lane; 3] = [Lane::Railway, Lane::Show, Lane::Cursor];
+const LANES: [Lane; 4] = [Lane::Railway, Lane::Show, Lane::Cursor, Lane::Area];
 
 /// A command, and the way back to whoever gave it.
 pub(super) struct Order {
@@ -76,6 +77,7 @@ impl Order {
         match self.request.command {
             Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. } => Lane::Show,
             Command::Point { .. } => Lane::Cursor,
+            Command::SetArea { .. } => Lane::Area,
             _ => Lane::Railway,
         }
     }
@@ -88,9 +90,10 @@ impl Order {
         self.subject().zip(earlier.subject()).is_none_or(|(one, other)| one == other)
     }
 
-    fn finish(self, outcome: Outcome) {
+    fn finish(self, outcome: Outcome) -> Command {
         // Nobody has to be listening.
         let _ = self.outcome.send(outcome);
+        self.request.command
     }
 }
 
@@ -141,18 +144,20 @@ impl Outbox {
         (!is_held && self.busy_until[lane as usize].is_none()).then_some(place)
     }
 
-    pub(super) fn answer(&mut self, reply: Reply) {
-        let Some(place) = self.orders.iter().position(|order| order.request.id == reply.id) else { return };
-        let Some(mut order) = self.orders.remove(place) else { return };
+    /// Gives the command back if it was carried out.
+    pub(super) fn answer(&mut self, reply: Reply) -> Option<Command> {
+        let place = self.orders.iter().position(|order| order.request.id == reply.id)?;
+        let mut order = self.orders.remove(place)?;
         match reply.problem.clone().map(Error::refused) {
             Some(error) if error.is_passing() => {
                 order.answer_by = None;
                 self.busy_until[order.lane() as usize] = Some(Expiry::after(BUSY_WAIT));
                 self.orders.insert(place, order);
             }
-            Some(error) => order.finish(Err(error)),
-            None => order.finish(Ok(reply)),
+            Some(error) => _ = order.finish(Err(error)),
+            None => return Some(order.finish(Ok(reply))),
         }
+        None
     }
 
     pub(super) fn connection_lost(&mut self) {
@@ -162,16 +167,18 @@ impl Outbox {
     pub(super) fn fail_all(&mut self, error: &Error) {
         self.incoming.close();
         let unseen = std::iter::from_fn(|| self.incoming.try_recv().ok());
-        self.orders.drain(..).chain(unseen).for_each(|order| order.finish(Err(error.clone())));
+        self.orders.drain(..).chain(unseen).for_each(|order| _ = order.finish(Err(error.clone())));
     }
 
     /// An order that is dropped ends in `Error::Unanswered`.
     fn expire(&mut self) {
-        // Only the newest cursor matters, and a backlog of them would leave no room for a stop.
-        let mut cursors = self.orders.iter().filter(|order| order.lane() == Lane::Cursor).count();
+        // Only the newest cursor or area matters, and a backlog of them would leave no room for a stop.
+        let mut later = LANES.map(|lane| self.orders.iter().filter(|order| order.lane() == lane).count());
         self.orders.retain(|order| {
-            cursors -= usize::from(order.lane() == Lane::Cursor);
-            let is_outdated = order.lane() == Lane::Cursor && order.answer_by.is_none() && cursors > 0;
+            let lane = order.lane();
+            later[lane as usize] -= 1;
+            let is_outdated =
+                matches!(lane, Lane::Cursor | Lane::Area) && order.answer_by.is_none() && later[lane as usize] > 0;
             !is_outdated && !order.expiry().has_passed()
         });
         self.busy_until.iter_mut().for_each(|until| _ = until.take_if(|expiry| expiry.has_passed()));
@@ -241,6 +248,20 @@ mod tests {
         assert!(sent(&mut outbox).is_empty());
         outbox.answer(Reply::new(Some("first".into()), Ok(1)));
         assert_eq!(sent(&mut outbox), ["third"]);
+    }
+
+    #[test]
+    fn an_area_that_is_over_its_rate_holds_up_no_stop_and_gives_way_to_a_newer_one() {
+        let area = |side| Command::SetArea { area: Some([0.0, 0.0, side, side]) };
+        let mut outbox = outbox([("first", area(1.0))]);
+        assert_eq!(sent(&mut outbox), ["first"]);
+        assert_eq!(outbox.answer(Reply::new(Some("first".into()), Err(Problem::new(Code::RateLimited, "")))), None);
+        give(&mut outbox, "second", area(2.0));
+        give(&mut outbox, "stop", Command::Stop { train: "a".into() });
+        assert_eq!(sent(&mut outbox), ["stop"]);
+        outbox.busy_until.fill(None);
+        assert_eq!(sent(&mut outbox), ["second"]);
+        assert_eq!(outbox.answer(Reply::new(Some("second".into()), Ok(1))), Some(area(2.0)));
     }
 
     #[test]

@@ -3,25 +3,23 @@
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use highball_protocol::{Frame, FrameFormat, Hello, Problem, ServerMessage, Welcome};
-use reqwest::{Method, StatusCode, Upgraded, header};
+use highball_protocol::{Frame, FrameFormat, Hello, Problem, ServerMessage, Unpacker, Welcome};
+use reqwest::{Method, StatusCode, Upgraded};
 use serde::Serialize;
 use tokio::time::{Instant, timeout, timeout_at};
-use tokio_tungstenite::{
-    WebSocketStream,
-    tungstenite::{
-        Message,
-        handshake::client::generate_key,
-        protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
-    },
+use tokio_tungstenite::tungstenite::{
+    Message,
+    protocol::{CloseFrame, frame::coding::CloseCode},
 };
 
-use crate::{Error, Layout, error::root_cause};
+use super::View;
+use crate::{
+    Error, Layout,
+    transport::{self, WebSocket, root_cause},
+};
 
 /// Three of the server's pings.
 const SILENCE: Duration = Duration::from_secs(12);
-const MESSAGE_BYTES: usize = 256 << 20;
-/// The buffer is zeroed at every read, so the default of 128 KiB costs more than most messages do.
 const READ_BUFFER_BYTES: usize = 16 << 10;
 
 /// The end of a socket.
@@ -55,24 +53,23 @@ impl Loss {
 }
 
 pub(super) struct Socket {
-    stream: WebSocketStream<Upgraded>,
+    stream: WebSocket,
+    /// If its frames are packed. They build on each other, so they are decoded here, before any is merged.
+    unpacker: Option<Unpacker>,
     last_heard: Instant,
     goodbye: Option<Problem>,
 }
 
 impl Socket {
     /// Connects, says hello, and waits for the welcome.
-    pub(super) async fn open(layout: &Layout, frames: FrameFormat) -> Result<(Self, Welcome), Loss> {
+    pub(super) async fn open(layout: &Layout, View { frames, area }: View) -> Result<(Self, Welcome), Loss> {
         let upgraded = timeout(SILENCE, upgrade(layout)).await.map_err(|_| Loss::silence())??;
-        let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BUFFER_BYTES)
-            .max_message_size(Some(MESSAGE_BYTES))
-            .max_frame_size(Some(MESSAGE_BYTES));
-        let stream = WebSocketStream::from_raw_socket(upgraded, Role::Client, Some(config)).await;
-        let mut socket = Self { stream, last_heard: Instant::now(), goodbye: None };
+        let stream = transport::web_socket(upgraded, READ_BUFFER_BYTES).await;
+        let unpacker = (frames == FrameFormat::Packed).then(Unpacker::default);
+        let mut socket = Self { stream, unpacker, last_heard: Instant::now(), goodbye: None };
 
         let mut hello = Hello::new(layout.http().token(), frames);
-        hello.axles = frames != FrameFormat::None;
+        (hello.axles, hello.area) = (frames != FrameFormat::None, area);
         socket.send(&hello).await?;
         loop {
             if let ServerMessage::Welcome(welcome) = socket.receive().await? {
@@ -98,7 +95,11 @@ impl Socket {
                     message => return Ok(message),
                 },
                 Message::Binary(bytes) => {
-                    return Frame::from_bincode(&bytes).map(ServerMessage::Frame).map_err(Loss::unreadable);
+                    let frame = match &mut self.unpacker {
+                        Some(unpacker) => unpacker.read(&bytes),
+                        None => Frame::from_bincode(&bytes),
+                    };
+                    return frame.map(ServerMessage::Frame).map_err(Loss::unreadable);
                 }
                 Message::Close(frame) => return Err(self.closed(frame)),
                 Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => {}
@@ -123,13 +124,9 @@ impl Socket {
     }
 }
 
-/// The handshake goes through the REST client, so that both have the same TLS, proxy and errors.
 async fn upgrade(layout: &Layout) -> Result<Upgraded, Loss> {
-    let request = (layout.http().request(Method::GET, &layout.url(&["ws"]).map_err(Loss::of_handshake)?))
-        .header(header::CONNECTION, "Upgrade")
-        .header(header::UPGRADE, "websocket")
-        .header(header::SEC_WEBSOCKET_VERSION, "13")
-        .header(header::SEC_WEBSOCKET_KEY, generate_key());
+    let url = layout.url(&["ws"]).map_err(Loss::of_handshake)?;
+    let request = transport::handshake(layout.http().request(Method::GET, &url));
     let response = layout.http().send_once(request).await.map_err(Loss::of_handshake)?;
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
         return Err(Loss::of_handshake(Error::unreadable("it is not a WebSocket")));

@@ -1,6 +1,7 @@
 //! The client library against a real server, which is killed, and over a line that fails.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod areas;
 mod building;
 mod club;
 mod roads;
@@ -137,8 +138,11 @@ async fn switch_state(layout: &Layout) -> u32 {
 async fn a_mirror_agrees_with_the_server() {
     let server = Server::start().await;
     let layout = railway(&server, Plan::fork(), "s1").await;
-    let mut viewers =
-        [Viewer::join(&layout, FrameFormat::Json).await, Viewer::join(&layout, FrameFormat::Bincode).await];
+    let mut viewers = [
+        Viewer::join(&layout, FrameFormat::Json).await,
+        Viewer::join(&layout, FrameFormat::Bincode).await,
+        Viewer::join(&layout, FrameFormat::Packed).await,
+    ];
 
     let [b, gone] = [("b", "main"), ("gone", "branch")].map(|(id, edge)| train(id, edge, 60.0, 1));
     let [b, gone] = [b, gone].map(|train| serde_json::from_value::<document::Train>(train).unwrap());

@@ -1,7 +1,9 @@
 //! The `highball` command against a real server, as people and scripts use it.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod areas;
 mod basics;
+mod bench;
 mod building;
 mod files;
 mod members;

@@ -1,5 +1,6 @@
 //! The command line. These comments are also the text of `--help`.
 
+mod bench;
 mod building;
 mod files;
 mod layouts;
@@ -16,7 +17,7 @@ use clap::{
 };
 use highball_client::protocol::{Look, Vector};
 
-pub(crate) use self::{building::*, files::*, layouts::*, people::*, roads::*, track::*, trains::*};
+pub(crate) use self::{bench::*, building::*, files::*, layouts::*, people::*, roads::*, track::*, trains::*};
 
 /// Build, drive and manage model railways on a Highball server.
 #[derive(Parser)]
@@ -76,6 +77,11 @@ pub(crate) enum Action {
     Check(Check),
     /// Turn a plan, a module or a document into a document, an X3D scene, an SVG plan or an XTrackCAD plan, with no server
     Convert(Convert),
+    /// Put a server under load, and measure how well it keeps up
+    ///
+    /// With a LAYOUT it only watches that. Without one it needs the administrator's token: it makes a layout of its own,
+    /// and deletes that afterwards.
+    Bench(Bench),
     #[command(flatten)]
     Remote(Remote),
     /// Print a completion script for a shell
@@ -200,6 +206,9 @@ pub(crate) enum Remote {
         /// Leave the axles out
         #[arg(long)]
         no_axles: bool,
+        /// Only the trains and cars in or near this rectangle
+        #[arg(long, value_name = AREA, value_parser = area, allow_hyphen_values = true, conflicts_with = "no_axles")]
+        area: Option<[f64; 4]>,
     },
     /// Stop a layout's clock
     Pause { layout: String },
@@ -230,6 +239,15 @@ where
 /// Rust would also read `inf` and `NaN`, which JSON cannot carry.
 fn number(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("not a number")
+}
+
+const AREA: &str = "MINX,MINZ,MAXX,MAXZ";
+
+fn area(text: &str) -> Result<[f64; 4], &'static str> {
+    match text.split(',').map(|part| number(part.trim())).collect::<Result<Vec<_>, _>>().as_deref() {
+        Ok(&[min_x, min_z, max_x, max_z]) if min_x <= max_x && min_z <= max_z => Ok([min_x, min_z, max_x, max_z]),
+        _ => Err("an area is the least X and Z, then the greatest, in metres, such as -500,-500,500,500"),
+    }
 }
 
 fn point(text: &str) -> Result<Vector, &'static str> {

@@ -1,8 +1,10 @@
 //! `highball drive`: a cab in the terminal.
 //!
 //! `keys` turns input into actions and `controls` carries them out on the `model`; `news` keeps that up with the session.
-//! In building mode, `building` carries them out on the `builder`. `screen` draws the model. Only this module and `terminal` do any I/O.
+//! In building mode, `building` carries them out on the `builder`. `screen` draws the model. `area` chooses
+//! what to watch of a layout that is too large to watch whole. Only this module and `terminal` do any I/O.
 
+mod area;
 mod backdrop;
 mod builder;
 mod building;
@@ -37,12 +39,12 @@ use anyhow::{Context, Result, ensure};
 use crossterm::event::EventStream;
 use futures_util::{
     FutureExt, StreamExt,
-    future::{Fuse, FusedFuture},
+    future::{self, Fuse, FusedFuture},
     stream::FuturesUnordered,
 };
 use highball_client::{
-    Client, Layout, Session, Update,
-    protocol::{Command, Event, FrameFormat, backdrop::Backdrop, building::Shape, track::Track},
+    Client, Error, Layout, Session, Update,
+    protocol::{Code, Command, Event, FrameFormat, backdrop::Backdrop, building::Shape, track::Track},
 };
 use tokio::{
     select,
@@ -50,8 +52,11 @@ use tokio::{
 };
 
 use self::{builder::Ghost, keys::Action, model::Cab, roads::Roads, terminal::Terminal};
+use crate::signals::ending_signal;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(40);
+/// Half of the rate that a member may use, which leaves room for a browser beside the cab.
+const AREA_INTERVAL: Duration = Duration::from_millis(500);
 const REFETCH_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) async fn drive(client: &Client, layout: String, train: Option<String>) -> Result<()> {
@@ -62,8 +67,11 @@ pub(crate) async fn drive(client: &Client, layout: String, train: Option<String>
         // A misspelt train is better reported before the screen is taken.
         layout.train(train).await?;
     }
-    let mut session = layout.join(FrameFormat::Bincode).await?;
     let mut cab = Cab::new(layout.id(), train);
+    let mut session = match layout.join(FrameFormat::Packed).await {
+        Err(error) if needs_area(&error) => join_part(client, &layout, &mut cab).await?,
+        joined => joined?,
+    };
     let outcome = run(client, &layout, &mut session, &mut cab).await;
     if cab.cursor.is_some() {
         // It would stay for as long as the member has another socket open.
@@ -73,14 +81,32 @@ pub(crate) async fn drive(client: &Client, layout: String, train: Option<String>
     outcome
 }
 
+fn needs_area(error: &Error) -> bool {
+    error.code() == Some(&Code::AreaRequired)
+}
+
+/// Joins a layout that is too large to watch whole, where the train to drive is.
+async fn join_part(client: &Client, layout: &Layout, cab: &mut Cab) -> Result<Session> {
+    // On a vast layout even the list is refused. Then the map chooses the area, and the area the train.
+    let train = match &cab.picked_train {
+        Some(train) => layout.train(train).await.ok(),
+        None => {
+            let (me, trains) = (client.identity().await.ok(), layout.trains().await.unwrap_or_default());
+            model::best_train(trains.iter(), me.as_ref().map(|me| &me.member)).cloned()
+        }
+    };
+    Ok(layout.join_area(FrameFormat::Packed, cab.watch_part(train.as_ref())).await?)
+}
+
 async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut Cab) -> Result<()> {
-    let mut ended = pin!(terminal::ending_signal().context("cannot listen for signals")?);
+    let mut ended = pin!(ending_signal().context("cannot listen for signals")?);
     let mut terminal = Terminal::take().context("cannot set up the terminal")?;
     let mut input = EventStream::new();
     let mut outcomes = FuturesUnordered::new();
     let mut fetching = pin!(Fuse::terminated());
     let mut fetching_roads = pin!(Fuse::terminated());
     let (mut previewing, mut previewed) = (pin!(Fuse::terminated()), None);
+    let mut moving_area = pin!(Fuse::terminated());
     let (mut changed, mut next_redraw) = (true, Instant::now());
     loop {
         let until_next_second = cab.job_clock.until_next_second();
@@ -92,6 +118,10 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
                 cab.survey();
                 terminal.draw(|frame| screen::draw(frame, cab)).context("cannot draw")?;
                 (changed, next_redraw) = (false, Instant::now() + REDRAW_INTERVAL);
+                if moving_area.is_terminated() && let Some(area) = cab.next_area() {
+                    let answer = session.send(Command::SetArea { area: Some(area) });
+                    moving_area.set(future::join(answer, sleep(AREA_INTERVAL)).fuse());
+                }
                 continue;
             }
             () = sleep(until_next_second.unwrap_or_default()), if until_next_second.is_some() => {}
@@ -107,8 +137,17 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
                     builder.ghost = ghost;
                 }
             }
+            (outcome, ()) = &mut moving_area, if !moving_area.is_terminated() => cab.area_answered(outcome),
             update = session.next() => {
-                let update = update?;
+                let update = match update {
+                    // The layout has grown, or trains have crowded into the area.
+                    Err(error) if needs_area(&error) => {
+                        moving_area.set(Fuse::terminated());
+                        *session = join_part(client, layout, cab).await?;
+                        Update::Disconnected(error)
+                    }
+                    update => update?,
+                };
                 if let Update::Welcome(_) = update {
                     fetching.set(fetch_track(client, layout).fuse());
                 }

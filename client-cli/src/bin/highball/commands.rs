@@ -38,7 +38,7 @@ use highball_client::{
 
 use crate::{
     args::{Action, Args, Remote},
-    cab,
+    bench, cab,
     credentials::Given,
     input,
     output::{self, Output, json_line, line},
@@ -53,6 +53,11 @@ pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
         Action::Check(options) => check::check(&options, output),
         Action::Convert(options) => files::convert(&options, output),
         Action::Completions { shell } => completions(shell),
+        Action::Bench(options) => {
+            let given = Given::new(args.server, args.token);
+            let token = if args.visitor { None } else { Some(given.token_to_use()?) };
+            bench::run(&given.server()?, token, &options, output).await
+        }
         Action::Remote(action) if args.visitor => {
             remote(action, &Client::visitor(&Given::new(args.server, None).server()?)?, output).await
         }
@@ -102,7 +107,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Stock => roster::print(&client.stock().await?, output),
         Remote::Track { layout, geometry } => track::list(&client.layout(layout), geometry, output).await,
         Remote::Edge(options) => track::edge(client, &options, output).await,
-        Remote::State { layout, no_axles } => layout::state(&client.layout(layout), no_axles, output).await,
+        Remote::State { layout, no_axles, area } => layout::state(&client.layout(layout), no_axles, area, output).await,
         Remote::Pause { layout } => carry_out(&client.layout(layout), Command::Pause {}, "Paused.", output).await,
         Remote::Resume { layout } => carry_out(&client.layout(layout), Command::Resume {}, "Running.", output).await,
         Remote::Step { layout, ticks } => {

@@ -38,15 +38,20 @@ impl Given {
     }
 
     pub(crate) fn client(&self) -> Result<Client> {
+        Ok(Client::new(&self.server()?, &self.token_to_use()?)?)
+    }
+
+    /// The one given, or else the one remembered for the server.
+    pub(crate) fn token_to_use(&self) -> Result<String> {
         let server = self.server()?;
         if let Some(token) = self.token() {
-            return Ok(Client::new(&server, token)?);
+            return Ok(token.to_owned());
         }
         if let Some(login) = Login::load()? {
             // A remembered token must go to no server but its own. Making a client sends nothing.
             let client = Client::new(&server, &login.token)?;
             if client.server() == login.server {
-                return Ok(client);
+                return Ok(login.token);
             }
         }
         bail!("you are not logged in to {server}: run `highball login {server}`, or give --token")

@@ -1,6 +1,7 @@
 //! The `highball` command: layouts, track, trains, roads and members from a shell, and a cab to drive and build from.
 
 mod args;
+mod bench;
 mod building;
 mod cab;
 mod commands;
@@ -12,6 +13,7 @@ mod output;
 mod report;
 mod road_files;
 mod shunting;
+mod signals;
 mod words;
 
 use std::process::ExitCode;

@@ -15,10 +15,10 @@ use crate::{
     words::count,
 };
 
-/// What a dry run has found. It is told like the refusal itself.
+/// What a dry run has found, or a bare socket was told. It is told like any refusal.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct WouldBeRefused(pub(crate) Problem);
+pub(crate) struct Refusal(pub(crate) Problem);
 
 pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
     if error.is::<PipeClosed>() {
@@ -31,7 +31,7 @@ pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
     let cause = error.downcast_ref::<Error>();
     let problem = match cause {
         Some(Error::Refused { problem, .. }) => Some(&**problem),
-        _ => error.downcast_ref().map(|WouldBeRefused(problem)| problem),
+        _ => error.downcast_ref().map(|Refusal(problem)| problem),
     };
     if output.is_json() {
         note(as_json(error, cause, problem));
@@ -89,6 +89,7 @@ fn hint(cause: Option<&Error>, problem: Option<&Problem>) -> Option<&'static str
         Code::UnknownCar => "`highball car list LAYOUT` shows the cars",
         Code::CarInUse => "its driver or a dispatcher can run `highball car park`",
         Code::OffRoad => "`highball car steer` brings it nearer",
+        Code::AreaRequired => "`watch` and `state` take an --area, and `bench` an --area-size",
         Code::NotPaused => "`highball pause LAYOUT` pauses it",
         _ => return None,
     })

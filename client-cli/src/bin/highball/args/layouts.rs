@@ -3,15 +3,18 @@
 use clap::Subcommand;
 use highball_client::protocol::FrameFormat;
 
-use super::{Destination, number, one_of};
+use super::{AREA, Destination, area, number, one_of};
 
 #[derive(clap::Args)]
 pub(crate) struct Watch {
     pub(crate) layout: String,
     /// How frames travel from the server
-    #[arg(long, env = "HIGHBALL_FRAMES", default_value = "bincode")]
-    #[arg(value_parser = one_of::<FrameFormat>(&["json", "bincode", "none"]))]
+    #[arg(long, env = "HIGHBALL_FRAMES", default_value = "packed")]
+    #[arg(value_parser = one_of::<FrameFormat>(&["json", "bincode", "packed", "none"]))]
     pub(crate) frames: FrameFormat,
+    /// Only the trains and cars in or near this rectangle
+    #[arg(long, env = "HIGHBALL_AREA", value_name = AREA, value_parser = area, allow_hyphen_values = true)]
+    pub(crate) area: Option<[f64; 4]>,
     /// With --json, print welcomes and events too
     #[arg(long)]
     pub(crate) events: bool,

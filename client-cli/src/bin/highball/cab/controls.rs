@@ -112,7 +112,9 @@ impl Cab {
     }
 
     fn place_train(&mut self) -> Outcome {
-        self.order(Command::PlaceSuitableTrain { train: Some(free_train_id(&self.mirror.state().trains)) })
+        // Only the server knows which ids are taken outside an area.
+        let train = self.area.is_none().then(|| free_train_id(&self.mirror.state().trains));
+        self.order(Command::PlaceSuitableTrain { train })
     }
 
     fn drive(&mut self, drive: Drive) -> Outcome {

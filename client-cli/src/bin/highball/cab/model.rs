@@ -10,6 +10,7 @@ use highball_client::{
 use ratatui::layout::Rect;
 
 use super::{
+    area::Area,
     backdrop::Backdrop,
     builder::Builder,
     camera::Camera,
@@ -20,7 +21,7 @@ use super::{
     route::{End, Route},
     track::LiveTrack,
 };
-use crate::{output::printable, words::switch_name};
+use crate::{output::printable, shunting::has_engine, words::switch_name};
 
 const LOCKED: &str = "⊘";
 
@@ -41,6 +42,8 @@ pub(super) struct Cab {
     /// Where the others see this member building.
     pub(super) cursor: Option<DVec3>,
     pub(super) camera: Camera,
+    /// Set if the layout is too large to watch whole.
+    pub(super) area: Option<Area>,
     pub(super) picked_train: Option<String>,
     /// An objId, so that it outlives the plan.
     pub(super) picked_switch: Option<String>,
@@ -89,6 +92,18 @@ pub(super) enum Target {
     End(String),
 }
 
+/// One's own, or else a free one with an engine.
+pub(super) fn best_train<'a>(
+    trains: impl Iterator<Item = &'a TrainState>,
+    me: Option<&Member>,
+) -> Option<&'a TrainState> {
+    trains.min_by_key(|train| (!drives(me, train), !has_engine(train), train.driver.is_some()))
+}
+
+fn drives(member: Option<&Member>, train: &TrainState) -> bool {
+    member.is_some_and(|member| train.driver.as_ref() == Some(&member.id))
+}
+
 impl Cab {
     pub(super) fn new(layout: &str, train: Option<String>) -> Self {
         Self { layout: layout.to_owned(), picked_train: train, ..Self::default() }
@@ -103,7 +118,7 @@ impl Cab {
     }
 
     pub(super) fn is_mine(&self, train: &TrainState) -> bool {
-        self.mirror.member().is_some_and(|me| train.driver.as_ref() == Some(&me.id))
+        drives(self.mirror.member(), train)
     }
 
     pub(super) fn lever(&self, train: &TrainState) -> Lever {

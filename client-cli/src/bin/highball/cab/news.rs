@@ -5,13 +5,12 @@ use highball_client::{
     protocol::{
         Code, Command, Event, Reply, Role,
         building::{Connection, Extension},
-        state::TrainState,
     },
 };
 
 use super::{
     lever::Lever,
-    model::{Cab, Notice},
+    model::{Cab, Notice, best_train},
     palette::explain,
 };
 use crate::{shunting::has_engine, words};
@@ -40,17 +39,11 @@ impl Cab {
         }
         self.job_clock.follow(update, self.mirror.state());
         if self.train().is_none() {
-            self.picked_train = self.best_train();
+            self.picked_train = best_train(self.mirror.trains(), self.mirror.member()).map(|train| train.id.clone());
         }
         if let Some(train) = self.picked_train.as_ref().and_then(|id| self.mirror.train(id)) {
             self.levers.entry(train.id.clone()).or_default().follow(train);
         }
-    }
-
-    /// One's own, or else a free one with an engine.
-    fn best_train(&self) -> Option<String> {
-        let drawbacks = |train: &&TrainState| (!self.is_mine(train), !has_engine(train), train.driver.is_some());
-        self.mirror.trains().min_by_key(drawbacks).map(|train| train.id.clone())
     }
 
     /// The mirror is still as it was before the event.
@@ -164,6 +157,9 @@ impl Cab {
             Command::PlaceSuitableTrain { train: Some(train) } if self.builder.is_some() => {
                 format!("Placed {train}. b goes back to driving.")
             }
+            Command::PlaceSuitableTrain { train: None } => {
+                "Placed a train where there was room, perhaps off the map.".into()
+            }
             Command::Stop { train } => format!("Stopped {train}."),
             Command::Release { train } => format!("You have given {train} up; anybody may drive it."),
             Command::HandOver { train, .. } => match self.mirror.train(train)? {
@@ -202,7 +198,10 @@ impl Cab {
 
 #[cfg(test)]
 mod tests {
-    use highball_client::protocol::{ChatLine, Handle, Member, Welcome, state::State};
+    use highball_client::protocol::{
+        ChatLine, Handle, Member, Welcome,
+        state::{State, TrainState},
+    };
 
     use super::{
         super::keys::{Action, Drive},

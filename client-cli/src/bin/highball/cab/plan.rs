@@ -121,6 +121,10 @@ impl Bounds {
         Self { min: point - reach, max: point + reach }
     }
 
+    pub(super) fn holds(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+
     pub(super) fn touches(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

@@ -113,7 +113,9 @@ fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
     let across = bounds.max.x - bounds.min.x;
     let view = if across > 0.0 { format!(" {view}, {across:.0} m across ") } else { String::new() };
     let layers = if cab.backdrop.hides_layers() { " y: more layers," } else { "" };
-    let right = Line::from_iter([layers.into(), view.into(), status]);
+    let is_partial = cab.area.as_ref().is_some_and(|area| area.hides_some_of(&bounds));
+    let trains = if is_partial { " not all trains," } else { "" };
+    let right = Line::from_iter([layers.into(), trains.into(), view.into(), status]);
     frame.buffer_mut().set_style(area, Style::new().reversed());
     frame.render_widget(left, area);
     frame.render_widget(right.right_aligned(), area);
@@ -160,6 +162,9 @@ fn advice(cab: &Cab) -> (String, Color) {
         _ => {}
     }
     let Some(train) = cab.train() else {
+        if cab.area.is_some() {
+            return ("No trains here. w a s d move the map.".into(), Color::Reset);
+        }
         let way_out = if cab.has_role(Role::Dispatcher) { "T places one" } else { "A dispatcher can place one" };
         return (format!("No trains. {way_out}."), Color::Reset);
     };

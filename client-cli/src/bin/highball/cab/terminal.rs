@@ -33,21 +33,3 @@ fn give_back() {
     let _ = execute!(stdout(), DisableMouseCapture);
     let _ = ratatui::try_restore();
 }
-
-/// Catches the signals that would end the process with the terminal still raw.
-#[cfg(unix)]
-pub(super) fn ending_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let kinds = [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup(), SignalKind::quit()];
-    let mut signals = kinds.into_iter().map(signal).collect::<io::Result<Vec<_>>>()?;
-    Ok(async move {
-        futures_util::future::select_all(signals.iter_mut().map(|signal| Box::pin(signal.recv()))).await;
-    })
-}
-
-/// Elsewhere Ctrl-C arrives as a key, and nothing else can be caught.
-#[cfg(not(unix))]
-pub(super) fn ending_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(std::future::pending())
-}

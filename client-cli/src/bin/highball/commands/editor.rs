@@ -14,7 +14,7 @@ use crate::{
     args::Trial,
     building::{Summary, forecast},
     output::{Output, line},
-    report::WouldBeRefused,
+    report::Refusal,
     words::{count, some_of},
 };
 
@@ -67,7 +67,7 @@ impl Editor {
                 let preview = self.layout.preview(&command).await?;
                 preview
                     .problem
-                    .map_or(Ok(Some(preview.change)), |problem| Err(WouldBeRefused(problem)))
+                    .map_or(Ok(Some(preview.change)), |problem| Err(Refusal(problem)))
                     .map(|change| (change, Vec::new()))?
             }
         };

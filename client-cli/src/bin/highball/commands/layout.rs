@@ -81,8 +81,12 @@ pub(super) async fn show(layout: &Layout, output: Output) -> Result<()> {
     Ok(())
 }
 
-pub(super) async fn state(layout: &Layout, no_axles: bool, output: Output) -> Result<()> {
-    let state = if no_axles { layout.state_without_axles().await? } else { layout.state().await? };
+pub(super) async fn state(layout: &Layout, no_axles: bool, area: Option<[f64; 4]>, output: Output) -> Result<()> {
+    let state = match area {
+        Some(area) => layout.state_in_area(area).await?,
+        None if no_axles => layout.state_without_axles().await?,
+        None => layout.state().await?,
+    };
     output.result(&state, || json_text(&serde_json::to_string_pretty(&state)?))
 }
 

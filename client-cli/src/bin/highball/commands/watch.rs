@@ -26,8 +26,11 @@ const SPEED_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) async fn watch(client: &Client, options: &Watch, output: Output) -> Result<()> {
     let layout = client.layout(&options.layout);
-    let mut session = layout.join(options.frames).await?;
-    let mut log = Log::new(layout);
+    let mut session = match options.area {
+        Some(area) => layout.join_area(options.frames, area).await?,
+        None => layout.join(options.frames).await?,
+    };
+    let mut log = Log::new(layout, options.area.is_some());
     loop {
         let update = session.next().await?;
         if output.is_json() {
@@ -51,6 +54,7 @@ fn print_json(update: &Update, events: bool) -> Result<()> {
 
 struct Log {
     layout: Layout,
+    has_area: bool,
     mirror: Mirror,
     started: Instant,
     state_names: HashMap<String, Vec<String>>,
@@ -59,9 +63,10 @@ struct Log {
 }
 
 impl Log {
-    fn new(layout: Layout) -> Self {
+    fn new(layout: Layout, has_area: bool) -> Self {
         Self {
             layout,
+            has_area,
             mirror: Mirror::default(),
             started: Instant::now(),
             state_names: HashMap::new(),
@@ -90,7 +95,8 @@ impl Log {
         let (trains, switches) = (count(state.trains.len(), "train"), count(state.switches.len(), "switch"));
         let clock = if state.paused { "paused" } else { "running" };
         let cars = if state.cars.is_empty() { String::new() } else { format!("{}, ", count(state.cars.len(), "car")) };
-        self.say(format_args!("watching {}: {trains}, {switches}, {cars}{clock}", self.layout.id()))
+        let part = if self.has_area { "an area of " } else { "" };
+        self.say(format_args!("watching {part}{}: {trains}, {switches}, {cars}{clock}", self.layout.id()))
     }
 
     /// The mirror is still as it was before the event.
@@ -112,6 +118,13 @@ impl Log {
                 format!("{} is placed, with {}", train.id, count(train.vehicles.len(), "vehicle"))
             }
             Event::TrainRemoved { train } => format!("{train} is removed"),
+            Event::TrainEntered { train } => format!("{} enters the area", train.id),
+            Event::CarEntered { car } => format!("{} enters the area", car.id),
+            Event::TrainLeft { train: id } | Event::CarLeft { car: id } => format!("{id} is outside the area"),
+            // It may be new, or only unknown here.
+            Event::CarChanged { car } if self.has_area && self.mirror.car(&car.id).is_none() => {
+                format!("{} {}", car.id, words::car_doing(car))
+            }
             Event::Coupled { train, absorbed } => format!("{} is coupled to {absorbed}", train.id),
             Event::Uncoupled { train, new_train } => {
                 format!("{} leaves {} as {}", train.id, words::consist(new_train), new_train.id)

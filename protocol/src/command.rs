@@ -12,6 +12,7 @@ use crate::{
     limits,
     roads::{Car, Road},
     scenery::Scenery,
+    signalling::{Clock, Signal, SignalRule, Stop, TrackPoint},
 };
 
 tagged! {
@@ -32,7 +33,7 @@ tagged! {
             /// Metres a second; negative is backwards. Beyond the train's top speed it means top speed.
             speed: f64,
         },
-        /// Stops any train at once, whoever drives it.
+        /// Stops any train at once, whoever drives it, and suspends its autopilot.
         Stop {
             /// The train's id.
             train: String,
@@ -88,6 +89,76 @@ tagged! {
             switch: String,
             /// False unlocks it.
             locked: bool,
+        },
+        /// Has a train drive itself to each stop in turn. `throttle`, `deltaEss` and `stop` suspend that.
+        Autopilot {
+            /// The train's id.
+            train: String,
+            /// In order.
+            stops: Vec<Stop>,
+            /// True starts again after the last.
+            repeat: Option<bool>,
+            /// False keeps it to running forwards.
+            reverse: Option<bool>,
+            /// The minutes of the fast clock after which its departure times come round again; a day by default.
+            every: Option<f64>,
+        },
+        /// Gives a train up, to go on with its schedule; or to start that again if it has finished.
+        ResumeAutopilot {
+            /// The train's id.
+            train: String,
+        },
+        /// Takes a train's schedule away. It brakes.
+        CancelAutopilot {
+            /// The train's id.
+            train: String,
+        },
+        /// Finds a way with no reversing, and sets and locks its switches for the next train that comes.
+        SetRoute {
+            /// An id for it; without it, the server chooses.
+            route: Option<String>,
+            /// The id of the train at one of whose ends it starts.
+            train: Option<String>,
+            /// Where it starts, in place of `train`.
+            from: Option<TrackPoint>,
+            /// Where it ends.
+            to: TrackPoint,
+        },
+        /// Frees a route, but for what a moving train could not stop short of.
+        CancelRoute {
+            /// The route's id.
+            route: String,
+        },
+        /// Chooses what happens to a member's train that passes a red signal.
+        SetSignalRule {
+            /// `tell` or `brake`.
+            rule: SignalRule,
+        },
+        /// Sets the fast clock.
+        SetClock {
+            /// Null takes the clock away.
+            clock: Option<Clock>,
+        },
+        /// Puts a signal up, or moves the one with its id.
+        PlaceSignal {
+            /// The signal.
+            signal: Signal,
+        },
+        /// Takes one down.
+        RemoveSignal {
+            /// The signal's id.
+            signal: String,
+        },
+        /// Puts signals before every junction and along the open line, wherever there are none.
+        PlaceSignals {},
+        /// Takes them all down.
+        RemoveSignals {},
+        /// Limits the speed over one piece.
+        SetSpeedLimit {
+            /// The piece's objId.
+            piece: String,
+            /// In m/s; null lifts the limit.
+            speed: Option<f64>,
         },
         /// Puts a train on the track.
         PlaceTrain {

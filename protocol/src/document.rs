@@ -20,6 +20,7 @@ use crate::{
     json::is_default,
     roads::{Car, Road},
     scenery::Scenery,
+    signalling::{Clock, Signal, SignalRule},
 };
 
 /// The version of the document format that this release writes.
@@ -66,6 +67,18 @@ pub struct Document {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scenery: Vec<Scenery>,
+    /// The signals.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub signals: Vec<Signal>,
+    /// What happens to a member's train that passes a red one; `tell` by default.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub signal_rule: SignalRule,
+    /// The fast clock.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<Clock>,
     /// The roads.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -8,6 +8,7 @@ use crate::{
     building::TrackChange,
     jobs::{Spot, SwitchList},
     roads::{CarState, LevelCrossing, Race},
+    signalling::{Aspect, AutopilotState, ClockState, Route, SignalRule, SignalState},
     state::{Blockage, TrainState},
 };
 
@@ -116,12 +117,69 @@ pub enum Event {
         /// The train's id.
         train: String,
     },
+    /// A train has a new schedule or none, has come to a stop or left one, or waits for something else.
+    AutopilotChanged {
+        /// The train's id.
+        train: String,
+        /// As it is now, or null.
+        autopilot: Option<Box<AutopilotState>>,
+    },
+    /// A route was set or cancelled, a train has entered it, or some of it has been freed.
+    RouteChanged {
+        /// As it is now.
+        route: Route,
+    },
+    /// All of a route is free.
+    RouteEnded {
+        /// The route's id.
+        route: String,
+    },
+    /// An edit has put signals up, moved them, or taken them down.
+    SignalsChanged {
+        /// Each replaces any with its id.
+        placed: Vec<SignalState>,
+        /// Their ids.
+        removed: Vec<String>,
+    },
+    /// A signal shows something else.
+    AspectChanged {
+        /// The signal's id.
+        signal: String,
+        /// What it shows.
+        aspect: Aspect,
+    },
+    /// A member's train has passed a red signal.
+    SignalPassed {
+        /// The train's id.
+        train: String,
+        /// The signal's id.
+        signal: String,
+        /// Whether it is being braked for that.
+        braked: bool,
+    },
+    /// A dispatcher chose what happens at a red signal.
+    SignalRuleChanged {
+        /// The rule.
+        rule: SignalRule,
+    },
+    /// A piece has another speed limit.
+    SpeedLimitChanged {
+        /// The piece's objId.
+        piece: String,
+        /// In m/s, or null.
+        speed: Option<f64>,
+    },
+    /// The fast clock was set.
+    ClockChanged {
+        /// Null if there is none any more.
+        clock: Option<ClockState>,
+    },
     /// The layout's clock was stopped or started.
     PauseChanged {
         /// Whether it is stopped.
         paused: bool,
     },
-    /// A builder changed the track or the scenery. The state, name, look and lock of each new piece follow as events.
+    /// A builder changed the track or the scenery. The settings of each new piece follow as events.
     /// A very large edit comes as a new welcome instead.
     TrackChanged {
         /// The builder's member id.

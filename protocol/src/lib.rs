@@ -17,6 +17,7 @@ pub mod json;
 pub mod limits;
 pub mod roads;
 pub mod scenery;
+pub mod signalling;
 pub mod state;
 pub mod track;
 

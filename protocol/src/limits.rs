@@ -92,6 +92,19 @@ pub const ACCELERATION: RangeInclusive<f64> = 0.01..=1_000.0;
 pub const OUTSTANDING_DELTA_ESS: f64 = 10_000.0;
 pub const STEP_TICKS: u32 = 100_000;
 
+// Signalling
+
+pub const SIGNALS: usize = 20_000;
+pub const ROUTES: usize = 1_000;
+pub const PILOTED_TRAINS: usize = 5_000;
+pub const STOPS: usize = 100;
+/// Edges, in either direction, that one path search may visit; and that all those may which try out one schedule.
+pub const SEARCH_WORK: usize = 50_000;
+pub const SCHEDULE_WORK: usize = 500_000;
+/// A longer circle of trains that wait for each other is not recognised.
+pub const DEADLOCK_TRAINS: usize = 64;
+pub const CLOCK_RATE: RangeInclusive<f64> = 0.0..=1_440.0;
+
 // Roads and cars
 
 pub const ROADS: usize = 200;

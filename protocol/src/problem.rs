@@ -18,7 +18,7 @@ pub enum Code {
     Forbidden,
     /// The page's origin is not allowed to connect.
     ForbiddenOrigin,
-    /// There is no such route.
+    /// The API has no such route.
     NotFound,
     /// The route does not take this method.
     MethodNotAllowed,
@@ -145,6 +145,18 @@ pub enum Code {
     SwitchOccupied,
     /// A dispatcher has locked the switch.
     SwitchLocked,
+    /// The switch is reserved for a route, or for a train that drives itself.
+    SwitchReserved,
+    /// No track leads there that the train could take.
+    NoWay,
+    /// A train or another route is in the way of the route.
+    RouteConflict,
+    /// There is no such route.
+    UnknownRoute,
+    /// There is no such signal.
+    UnknownSignal,
+    /// The train has no schedule.
+    NoSchedule,
     /// No other train touches that end.
     NothingToCouple,
     /// The train has no such vehicle.

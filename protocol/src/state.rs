@@ -12,6 +12,7 @@ use crate::{
     jobs::{Spot, SwitchList},
     json,
     roads::{CarState, LevelCrossing, Race},
+    signalling::{AutopilotState, ClockState, Route, SignalAhead, SignalRule, SignalState},
 };
 
 /// Everything on a layout that can change without an edit.
@@ -38,6 +39,21 @@ pub struct State {
     /// The objIds of the switches that are locked.
     #[new(default)]
     pub locked: BTreeSet<String>,
+    /// The pieces that have a speed limit, by objId; in m/s.
+    #[new(default)]
+    pub speed_limits: BTreeMap<String, f64>,
+    /// In the order of their ids.
+    #[new(default)]
+    pub signals: Vec<SignalState>,
+    /// What happens to a member's train that passes a red one.
+    #[new(default)]
+    pub signal_rule: SignalRule,
+    /// In the order of their ids.
+    #[new(default)]
+    pub routes: Vec<Route>,
+    /// The fast clock, or null.
+    #[new(default)]
+    pub clock: Option<ClockState>,
     /// The named tracks, in the order of their ids.
     #[new(default)]
     pub spots: Vec<Spot>,
@@ -91,6 +107,10 @@ pub struct TrainState {
     /// What stopped it, or null.
     #[new(default)]
     pub blocked: Option<Blockage>,
+    /// Its schedule, if it has one.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub autopilot: Option<Box<AutopilotState>>,
     /// From the train's front to its rear.
     pub vehicles: Vec<VehicleState>,
 }
@@ -266,6 +286,9 @@ pub struct SwitchStatus {
     /// Whether a dispatcher has locked it.
     #[new(default)]
     pub locked: bool,
+    /// The id of the route or the train for which it is reserved, or null.
+    #[new(default)]
+    pub reserved_for: Option<String>,
 }
 
 /// The next few switches beyond each end of a train, nearest first, as the track lies now; and what it could couple to.
@@ -284,6 +307,15 @@ pub struct Ahead {
     /// The id of the train that touches its rear buffer, or null.
     #[new(default)]
     pub touching_rear: Option<String>,
+    /// The next signal going forwards, or null.
+    #[new(default)]
+    pub signal_front: Option<SignalAhead>,
+    /// The next signal going backwards, or null.
+    #[new(default)]
+    pub signal_rear: Option<SignalAhead>,
+    /// The least speed limit under it, in m/s, or null.
+    #[new(default)]
+    pub speed_limit: Option<f64>,
 }
 
 /// A switch that a train would come to.

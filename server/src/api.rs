@@ -15,6 +15,7 @@ mod past;
 mod railway;
 mod roads;
 mod service;
+mod signalling;
 mod track;
 
 use std::sync::Arc;
@@ -61,6 +62,9 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(railway::look_ahead))
         .routes(routes!(railway::list_switches))
         .routes(routes!(railway::get_switch, railway::set_switch))
+        .routes(routes!(signalling::list_signals))
+        .routes(routes!(signalling::list_routes))
+        .routes(routes!(signalling::get_clock))
         .routes(routes!(roads::list_roads))
         .routes(routes!(roads::get_road, roads::put_road, roads::delete_road))
         .routes(routes!(roads::get_standings))

@@ -11,7 +11,7 @@ pub(crate) const DEMO_ID: &str = "demo";
 type Example = fn() -> anyhow::Result<World>;
 
 const EXAMPLES: [(&str, Example); 4] = [
-    (DEMO_ID, || read(include_bytes!("../layouts/demo.json"))),
+    (DEMO_ID, demo),
     ("inglenook", puzzle),
     ("coaster", || read(include_bytes!("../layouts/coaster.json"))),
     ("pieces", pieces),
@@ -36,6 +36,19 @@ fn give(world: &mut World, command: Command) -> Result<(), Problem> {
     world.apply(&Actor { member: auth::administrator(), link: None }, &command)
 }
 
+/// By way of its document, so that what was done to it is nobody's edit to undo.
+fn finished(world: &World, name: Option<&str>) -> anyhow::Result<World> {
+    let mut document = world.snapshot().document();
+    document.name = name.map(str::to_owned).or(document.name);
+    World::new(document, false).map_err(faulty)
+}
+
+fn demo() -> anyhow::Result<World> {
+    let mut world = read(include_bytes!("../layouts/demo.json"))?;
+    give(&mut world, Command::PlaceSignals {})?;
+    finished(&world, None)
+}
+
 fn puzzle() -> anyhow::Result<World> {
     let (mut world, seed) = (read(include_bytes!("../layouts/inglenook.json"))?, getrandom::u32()? % 1_000_000);
     give(&mut world, Command::DealJobs { seed: Some(seed), kind: Some(JobKind::MakeUp), count: None })?;
@@ -58,15 +71,13 @@ fn pieces() -> anyhow::Result<World> {
         }
         row += across().fold(0.0, f64::max);
     }
-    // By way of its document, so that these are nobody's edits to undo.
-    let mut document = world.snapshot().document();
-    document.name = Some("Every piece".to_owned());
-    World::new(document, false).map_err(faulty)
+    finished(&world, Some("Every piece"))
 }
 
 #[cfg(test)]
 mod tests {
     use highball_protocol::Event;
+    use highball_sim::Detail;
 
     use super::EXAMPLES;
 
@@ -82,8 +93,12 @@ mod tests {
         for (id, example) in EXAMPLES.into_iter().filter(|(id, _)| ["demo", "coaster"].contains(id)) {
             let mut world = example().unwrap();
             world.advance(30 * 3600);
-            let is_traffic = |event: &Event| matches!(event, Event::BarriersChanged { .. } | Event::CarLapped { .. });
-            assert_eq!(world.drain_events().filter(|event| !is_traffic(event)).collect::<Vec<_>>(), [], "{id}");
+            assert_eq!(world.drain_events().find(|event| matches!(event, Event::TrainBlocked { .. })), None, "{id}");
+            for autopilot in
+                world.snapshot().state(Detail::Vehicles).trains.into_iter().filter_map(|train| train.autopilot)
+            {
+                assert!(autopilot.arrivals >= 24 && autopilot.late.is_some_and(|late| late < 300.0), "{autopilot:?}");
+            }
             let cars = world.snapshot().cars();
             assert!(cars.iter().all(|car| !car.self_driving || car.laps > 20), "{cars:?}");
             assert!(world.is_moving(), "{id}");

@@ -61,7 +61,7 @@ fn transformations(criterion: &mut Criterion) {
             world.advance(1);
             for (&id, packer) in trains.iter().zip(&mut packers) {
                 world.fill(id, Some(Kernel::best()), &mut mover);
-                packer.step(&mut mover);
+                packer.step(&mover);
                 records.push_packed(packer, false);
             }
             records

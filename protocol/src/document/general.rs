@@ -30,6 +30,10 @@ pub struct Turnout {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub tunnel: bool,
+    /// In m/s.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_limit: Option<f64>,
     /// Where both edges start.
     pub vector_a: [f64; 3],
     /// Where the straight ends.
@@ -84,6 +88,10 @@ pub struct General {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub tunnel: bool,
+    /// In m/s.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_limit: Option<f64>,
     /// What it is, for people: a maker and a part number, say.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]

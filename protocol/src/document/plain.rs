@@ -33,6 +33,10 @@ macro_rules! plain_piece {
             #[new(default)]
             #[serde(default, skip_serializing_if = "is_default")]
             pub tunnel: bool,
+            /// In m/s.
+            #[new(default)]
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub speed_limit: Option<f64>,
             $($geometry)*
             /// The wanted distance between the points that clients draw from.
             #[new(default)]

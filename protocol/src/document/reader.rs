@@ -11,6 +11,7 @@ use crate::{
     limits,
     roads::{Car, Road},
     scenery::Scenery,
+    signalling::{Clock, Signal, SignalRule},
 };
 
 #[derive(Deserialize)]
@@ -36,6 +37,11 @@ struct Outline<'a> {
     roads: Vec<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::CARS }>")]
     cars: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::SIGNALS }>")]
+    signals: Vec<&'a RawValue>,
+    #[serde(default)]
+    signal_rule: SignalRule,
+    clock: Option<Clock>,
     #[serde(borrow)]
     switch_list: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -62,12 +68,13 @@ impl Document {
         let scenery = SCENERY.read(text, &outline.scenery, &mut problems);
         let roads = ROADS.read(text, &outline.roads, &mut problems);
         let cars = CARS.read(text, &outline.cars, &mut problems);
+        let signals = SIGNALS.read(text, &outline.signals, &mut problems);
         let switch_list = read_field(text, "switchList", outline.switch_list, &mut problems);
         let backdrop = read_field(text, "backdrop", outline.backdrop, &mut problems).unwrap_or_default();
         if !problems.is_empty() {
             return Err(problems);
         }
-        let Outline { version, name, tick_rate, look, .. } = outline;
+        let Outline { version, name, tick_rate, look, signal_rule, clock, .. } = outline;
         Ok(Self {
             version,
             name,
@@ -78,6 +85,9 @@ impl Document {
             stock,
             spots,
             scenery,
+            signals,
+            signal_rule,
+            clock,
             roads,
             cars,
             backdrop,
@@ -106,6 +116,7 @@ const SPOTS: List<Spot> = List::new("spots", "id", |text| json::read_strictly(te
 const SCENERY: List<Scenery> = List::new("scenery", "id", |text| json::read_strictly(text));
 const ROADS: List<Road> =
     List { item_bytes: limits::ROAD_BYTES, ..List::new("roads", "objId", |text| json::read(text)) };
+const SIGNALS: List<Signal> = List::new("signals", "id", |text| json::read(text));
 const CARS: List<Car> = List::new("cars", "id", |text| json::read(text));
 
 /// Reads an object that is a slice of `text`.

@@ -3,7 +3,10 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::json::{is_default, yes};
+use crate::{
+    json::{is_default, yes},
+    signalling::Schedule,
+};
 
 /// Vehicles, coupled, with their front buffer at `edge` and `ess`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
@@ -54,6 +57,10 @@ pub struct Train {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub throttle: f64,
+    /// A schedule by which it drives itself.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub autopilot: Option<Schedule>,
     /// Front first.
     pub vehicles: Vec<Vehicle>,
 }

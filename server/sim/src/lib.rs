@@ -26,4 +26,7 @@ pub use stock::built_in_stock;
 pub use track::Track;
 pub use train::{Consist, Driver, Link, Motion};
 pub use units::{Micrometres, Speed};
-pub use world::{Actor, Changes, Detail, Extent, Header, MoverId, Parked, SavedWorld, Snapshot, TrainRecord, World};
+pub use world::{
+    Actor, Changes, Detail, Duty, Extent, Header, MoverId, Parked, SavedSignalling, SavedWorld, SignallingChanges,
+    Snapshot, TrainRecord, World,
+};

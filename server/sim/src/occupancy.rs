@@ -49,6 +49,11 @@ impl Occupancy {
         (part.low < zone.high).then_some(train)
     }
 
+    /// Every part that overlaps a zone.
+    pub(crate) fn over(&self, edge: EdgeId, zone: Interval) -> impl Iterator<Item = &(Interval, TrainId)> {
+        self.on(edge)[self.after(edge, zone.low)..].iter().take_while(move |(part, _)| part.low < zone.high)
+    }
+
     /// The nearest train ahead on this edge, and how far off it is.
     pub(crate) fn ahead(&self, from: Place) -> Option<(Micrometres, TrainId)> {
         let parts = self.on(from.edge);

@@ -34,6 +34,7 @@ pub(crate) use survey::Crossing;
 
 use crate::{
     geometry::{Curve, Sample},
+    train::{End, Leg},
     units::{Interval, Micrometres},
 };
 
@@ -143,7 +144,7 @@ pub(crate) struct Foul {
 }
 
 /// A point on the track, and a direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     pub(crate) edge: EdgeId,
     pub(crate) ess: Micrometres,
@@ -345,6 +346,20 @@ impl Track {
     /// How far from straight a train's way would be through two nodes.
     pub(crate) fn kink(&self, one: NodeId, other: NodeId) -> Option<f64> {
         Some(self.outlook(one)?.along.angle_between(-self.outlook(other)?.along))
+    }
+
+    /// The beginnings of the edges that join the end that a place faces, open or not.
+    pub(crate) fn exits(&self, place: Place) -> &[Place] {
+        self[self.node_ahead(place).0].neighbour.map_or(&[], |node| &self[node].exits)
+    }
+
+    /// From a place to the end that it faces.
+    pub(crate) fn rest_of_edge(&self, place: Place) -> Leg {
+        Leg::from(place, End::Front, self.node_ahead(place).1)
+    }
+
+    pub(crate) fn whole(&self, edge: EdgeId) -> Interval {
+        Interval { low: Micrometres::ZERO, high: self[edge].length }
     }
 
     /// The node that a place faces, and how far off it is.

@@ -17,13 +17,14 @@ use highball_protocol::{Handle, state::Blockage};
 pub use motion::Motion;
 
 use crate::{
+    Duty,
     roads::CarId,
     track::{EdgeId, NodeId, PieceId, Place},
     units::{Interval, Micrometres, Speed},
 };
 
 /// A train's slot in its world. A slot is used again, so ties are settled by the train's own id and never by this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TrainId(pub(crate) usize);
 
 #[derive(Clone)]
@@ -34,6 +35,7 @@ pub(crate) struct Train {
     pub(crate) legs: VecDeque<Leg>,
     pub(crate) motion: Motion,
     pub(crate) driver: Option<Driver>,
+    pub(crate) duty: Option<Box<Duty>>,
     /// What last stopped it, and the same in words.
     pub(crate) blocked: Option<(Block, Box<Blockage>)>,
 }
@@ -68,7 +70,7 @@ pub(crate) enum Block {
 }
 
 /// The part of one edge that lies under a train.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Leg {
     pub(crate) edge: EdgeId,
     pub(crate) part: Interval,
@@ -81,6 +83,24 @@ impl Leg {
     pub(crate) fn from(place: Place, end: End, distance: Micrometres) -> Self {
         let is_a_to_b = place.is_a_to_b == (end == End::Front);
         Self { edge: place.edge, part: Interval::point(place.ess), is_a_to_b }.grown(end, distance)
+    }
+
+    pub(crate) fn length(self) -> Micrometres {
+        self.part.length()
+    }
+
+    pub(crate) fn reversed(self) -> Self {
+        Self { is_a_to_b: !self.is_a_to_b, ..self }
+    }
+
+    /// No more than so much of it, from its rear.
+    pub(crate) fn first(self, length: Micrometres) -> Self {
+        self.grown(End::Front, (length - self.length()).min(Micrometres::ZERO))
+    }
+
+    /// From its rear to some of its edge; zero if that begins behind.
+    pub(crate) fn distance_to(self, part: Interval) -> Micrometres {
+        part.distance_from(self.tip(End::Rear).ess, self.is_a_to_b).unwrap_or_default()
     }
 
     /// One end, facing outwards.

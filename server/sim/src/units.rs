@@ -7,7 +7,7 @@ const MICRO: f64 = 1e6;
 macro_rules! quantity {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub i64);
 
         impl $name {
@@ -81,6 +81,10 @@ impl Speed {
 }
 
 impl Micrometres {
+    pub(crate) const fn metres(metres: i64) -> Self {
+        Self(metres * MICRO as i64)
+    }
+
     /// The speed that covers this distance in one tick.
     pub(crate) fn each_tick(self, tick_rate: u32) -> Speed {
         Speed(self.0 * i64::from(tick_rate))
@@ -88,7 +92,7 @@ impl Micrometres {
 }
 
 /// The part of an edge between two values of ess. Intervals that only touch do not overlap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Interval {
     pub(crate) low: Micrometres,
     pub(crate) high: Micrometres,
@@ -101,6 +105,10 @@ impl Interval {
 
     pub(crate) fn length(self) -> Micrometres {
         self.high - self.low
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.low < other.high && other.low < self.high
     }
 
     /// Both as one, if they overlap or touch.

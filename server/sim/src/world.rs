@@ -16,6 +16,7 @@ mod placing;
 mod roster;
 mod saving;
 mod showing;
+mod signalling;
 mod siting;
 mod spots;
 mod stepping;
@@ -27,6 +28,7 @@ mod way;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
+    mem,
     sync::Arc,
 };
 
@@ -35,6 +37,8 @@ use jobs::Jobs;
 pub use movers::{Extent, MoverId};
 use saving::Unsaved;
 pub use saving::{Changes, SavedWorld, TrainRecord};
+use signalling::Signalling;
+pub use signalling::{Duty, SavedSignalling, SignallingChanges};
 use slab::Slab;
 use spots::Spots;
 pub use stocking::Parked;
@@ -91,6 +95,7 @@ pub struct World {
     spots: Spots,
     jobs: Option<Jobs>,
     steps: Steps,
+    signalling: Signalling,
     roadway: Roadway,
     crossings: Crossings,
 
@@ -129,32 +134,35 @@ impl World {
         Self::build(document, paused, Heed::Buffers)
     }
 
-    fn build(document: Document, paused: bool, heed: Heed) -> Result<Self, Vec<Problem>> {
+    fn build(mut document: Document, paused: bool, heed: Heed) -> Result<Self, Vec<Problem>> {
         let mut problems = Problems::default();
         problems.note(document.name.as_deref().map_or(Ok(()), check_name).within("name"));
         problems.note(check::look(Some(document.look)));
         let (least, most) = limits::TICK_RATE.into_inner();
         problems.note(check::in_range("tickRate", document.tick_rate.into(), least.into()..=most.into()));
-        let mut track = Track::build(document.pieces, &mut problems);
+        let mut track = Track::build(mem::take(&mut document.pieces), &mut problems);
         let track_is_whole = problems.is_empty();
         problems.each("scenery", &document.scenery, |scenery| (&scenery.id, track.add_scenery(scenery)));
 
         let header =
-            Header { name: document.name, tick_rate: document.tick_rate, look: document.look, tick: 0, paused };
+            Header { name: document.name.take(), tick_rate: document.tick_rate, look: document.look, tick: 0, paused };
         let mut world = Self::without_trains(header, track);
         problems.note(backdrop::check(&document.backdrop).within("backdrop"));
-        world.backdrop = Arc::new(document.backdrop);
+        world.backdrop = Arc::new(mem::take(&mut document.backdrop));
         problems.each("stock", &document.stock, |stock| (&stock.id, world.add_stock(stock)));
         if track_is_whole {
             problems.each("spots", &document.spots, |spot| (&spot.id, world.add_spot(spot)));
         }
-        for (index, train) in document.trains.into_iter().enumerate() {
+        for (index, train) in mem::take(&mut document.trains).into_iter().enumerate() {
             // On broken track, that a train finds no place to stand says nothing new.
             if let Err(problem) = world.place_as_written(&train, heed)
                 && (track_is_whole || !matches!(problem.code, Code::NoRoom | Code::UnknownEdge))
             {
                 problems.push(problem.within(format_args!("trains[{index}]")).about(&train.id));
             }
+        }
+        if track_is_whole {
+            world.set_up_signalling(&document, &mut problems);
         }
         let others = problems.len();
         world.set_roads(Network::build(&document.roads, &mut problems));
@@ -180,6 +188,7 @@ impl World {
             steps: Steps::default(),
             roster: Roster::default(),
             spots: Spots::default(),
+            signalling: Signalling::default(),
             roadway: Roadway::default(),
             crossings: Crossings::default(),
             jobs: None,
@@ -237,6 +246,7 @@ impl World {
             Command::RemoveSpot { spot } => self.remove_spot(spot),
             Command::DealJobs { seed, kind, count } => self.deal_jobs(actor, *seed, *kind, *count),
             Command::ClearJobs {} => self.clear_jobs(),
+            Command::SetSpeedLimit { piece, speed } => self.set_speed_limit(piece, *speed),
             Command::SetLook { look, piece } => self.set_look(*look, piece.as_deref()),
             Command::Undo {} => self.undo(actor),
             Command::Redo {} => self.redo(actor),
@@ -251,10 +261,15 @@ impl World {
             Command::Pause {} => self.set_paused(true),
             Command::Resume {} => self.set_paused(false),
             Command::Step { ticks } => self.owe_ticks(*ticks),
-            other => self.motor(actor, other).unwrap_or_else(|| self.edit(actor, other)),
+            other => self
+                .motor(actor, other)
+                .or_else(|| self.signal(actor, other))
+                .unwrap_or_else(|| self.edit(actor, other)),
         }?;
         self.settled = false;
         self.work_barriers();
+        self.stir_signalling();
+        self.refresh_aspects();
         self.review_jobs();
         Ok(())
     }
@@ -305,7 +320,7 @@ impl World {
 
     /// Whether, since the last call, an edit has changed more than its events say, so that clients need the whole state.
     pub fn take_transformed(&mut self) -> bool {
-        std::mem::take(&mut self.is_transformed)
+        mem::take(&mut self.is_transformed)
     }
 
     fn find_train(&self, id: &str) -> Result<TrainId, Problem> {

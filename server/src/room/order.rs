@@ -72,6 +72,9 @@ impl Order {
             PlaceTrain { .. } | RemoveTrain { .. } | SetStock { .. } | RemoveStock { .. } => Role::Dispatcher,
             Steer { .. } | ParkCar { .. } | SelfDrive { .. } => Role::Driver,
             PlaceSuitableTrain { .. } | PlaceCar { .. } | RemoveCar { .. } => Role::Dispatcher,
+            ResumeAutopilot { .. } => Role::Driver,
+            Autopilot { .. } | CancelAutopilot { .. } | SetRoute { .. } | CancelRoute { .. } => Role::Dispatcher,
+            SetSignalRule { .. } | SetClock { .. } => Role::Dispatcher,
             StartRace { .. } | EndRace { .. } => Role::Dispatcher,
             NamePiece { .. } | SetSpot { .. } | RemoveSpot { .. } | ClearJobs {} => Role::Dispatcher,
             LockSwitch { .. } | StopAll {} => Role::Dispatcher,
@@ -79,13 +82,17 @@ impl Order {
             Extend(_) | AddPiece { .. } | Connect(_) | InsertTurnout(_) | SetHeight { .. } => Role::Builder,
             RemovePiece { .. } | Clear { .. } | PlaceScenery { .. } | RemoveScenery { .. } => Role::Builder,
             SetLook { .. } | Undo {} | Redo {} | Point { .. } | BridgeCrossings {} => Role::Builder,
-            SetRoad { .. } | RemoveRoad { .. } => Role::Builder,
+            PlaceSignal { .. } | RemoveSignal { .. } | PlaceSignals {} | RemoveSignals {} => Role::Builder,
+            SetRoad { .. } | RemoveRoad { .. } | SetSpeedLimit { .. } => Role::Builder,
             _ => Role::Owner,
         }
     }
 
     pub(super) fn is_for_watching(&self) -> bool {
-        matches!(self, Self::Command(Request { command: Command::Ping {} | Command::SetArea { .. }, .. }))
+        match self {
+            Self::Command(request) => matches!(request.command, Command::Ping {} | Command::SetArea { .. }),
+            other => matches!(other, Self::Unreadable(_)),
+        }
     }
 
     pub(super) fn command_id(&self) -> Option<&str> {
@@ -197,6 +204,7 @@ impl Topic {
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Some(Self::Driving),
             Toggle { .. } | SetSwitch { .. } | Step { .. } => Some(Self::Driving),
             Steer { .. } | ParkCar { .. } | SelfDrive { .. } => Some(Self::Driving),
+            SetRoute { .. } | CancelRoute { .. } | ResumeAutopilot { .. } => Some(Self::Driving),
             _ => Some(Self::Railway),
         }
     }

@@ -4,8 +4,8 @@ use std::iter;
 
 use highball_protocol::{Look, document::Piece, scenery::Scenery};
 use highball_sim::{
-    CarRecord, Changes, Driver, Header, Link, Micrometres, Motion, RoadChanges, SavedRoads, SavedWorld, Speed,
-    TrainRecord,
+    CarRecord, Changes, Driver, Header, Link, Micrometres, Motion, RoadChanges, SavedRoads, SavedSignalling,
+    SavedWorld, Speed, TrainRecord,
 };
 use serde::de::DeserializeOwned;
 use sqlx::{AssertSqlSafe, Row as _, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
@@ -70,25 +70,37 @@ fn field_rows(changes: &Changes) -> impl Iterator<Item = Row> {
         changes.spots.as_ref().map(|spots| Row::new("spots", spots)),
         changes.switch_list.as_ref().map(|list| Row::new("switchList", list)),
         changes.roads.races.as_ref().map(|races| Row::new("races", races)),
+        changes.signalling.signals.as_ref().map(|signals| Row::new("signals", signals)),
+        changes.signalling.routes.as_ref().map(|routes| Row::new("routes", routes)),
+        changes.signalling.rule.as_ref().map(|rule| Row::new("signalRule", rule)),
+        changes.signalling.clock.as_ref().map(|clock| Row::new("clock", clock)),
     ];
     changed.into_iter().flatten()
 }
 
 /// One value and not a column for each part, since binding and updating columns is most of what a checkpoint costs.
-fn motion_row(TrainRecord { id, edge, ess, is_a_to_b, motion, driver }: &TrainRecord) -> Row {
+fn motion_row(TrainRecord { id, edge, ess, is_a_to_b, motion, driver, duty }: &TrainRecord) -> Row {
     let (Motion { throttle, rolling, outstanding, by_hand }, driver) = (motion, driver.as_ref().map(stored_driver));
-    Row::new(id, &(edge, ess.0, is_a_to_b, throttle.0, rolling.0, outstanding.0, by_hand.0, driver))
+    Row::new(id, &(edge, ess.0, is_a_to_b, throttle.0, rolling.0, outstanding.0, by_hand.0, driver, duty))
 }
 
 fn train_record(id: &str, json: &str) -> sqlx::Result<TrainRecord> {
-    let (edge, ess, is_a_to_b, throttle, rolling, outstanding, by_hand, driven_by) = parse(id, json)?;
+    let (edge, ess, is_a_to_b, throttle, rolling, outstanding, by_hand, driven_by, duty) = parse(id, json)?;
     let motion = Motion {
         throttle: Speed(throttle),
         rolling: Speed(rolling),
         outstanding: Micrometres(outstanding),
         by_hand: Speed(by_hand),
     };
-    Ok(TrainRecord { id: id.to_owned(), edge, ess: Micrometres(ess), is_a_to_b, motion, driver: driver(driven_by) })
+    Ok(TrainRecord {
+        id: id.to_owned(),
+        edge,
+        ess: Micrometres(ess),
+        is_a_to_b,
+        motion,
+        driver: driver(driven_by),
+        duty,
+    })
 }
 
 fn car_motion_row(CarRecord { id, road, driver, motion }: &CarRecord) -> Row {
@@ -122,6 +134,12 @@ pub(super) async fn read(db: &mut SqliteConnection, layout: &str) -> sqlx::Resul
         stock: field(db, generation, "stock").await?,
         spots: field(db, generation, "spots").await?,
         switch_list: field(db, generation, "switchList").await?,
+        signalling: SavedSignalling {
+            signals: field(db, generation, "signals").await?,
+            routes: field(db, generation, "routes").await?,
+            rule: field(db, generation, "signalRule").await?,
+            clock: field(db, generation, "clock").await?,
+        },
         roads: SavedRoads {
             roads: definitions(db, generation, ROADS, "id").await?,
             cars: movers(db, generation, [CARS, CAR_MOTIONS], car_record).await?,

@@ -63,6 +63,8 @@ impl Outbox {
     pub(super) fn new(stream: TcpStream) -> Self {
         #[cfg(target_os = "linux")]
         let _ = socket2::SockRef::from(&stream).set_tcp_notsent_lowat(UNSENT_BYTES_IN_KERNEL);
+        #[cfg(target_os = "linux")]
+        retransmit_every_second(&stream);
         Self { stream, queue: Mutex::default(), changed: Notify::new() }
     }
 
@@ -145,6 +147,18 @@ impl Outbox {
             self.queue().write_to(&self.stream);
         }
     }
+}
+
+/// Otherwise the kernel doubles its wait each time, and a viewer whose network was gone for five seconds sees nothing for
+/// three more. Linux has the option from 6.15, and older ones refuse it.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "no library sets this option yet")]
+fn retransmit_every_second(stream: &TcpStream) {
+    const TCP_RTO_MAX_MS: libc::c_int = 44;
+    let (socket, milliseconds): (_, libc::c_int) = (std::os::fd::AsRawFd::as_raw_fd(stream), 1_000);
+    let (value, length) = ((&raw const milliseconds).cast(), size_of_val(&milliseconds) as libc::socklen_t);
+    // SAFETY: the socket is open, and the kernel only reads that one integer, during the call.
+    unsafe { libc::setsockopt(socket, libc::IPPROTO_TCP, TCP_RTO_MAX_MS, value, length) };
 }
 
 impl Queue {

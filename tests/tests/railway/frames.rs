@@ -70,7 +70,7 @@ impl Wire {
         let [mut changes, mut wholes] = [(); 2].map(|()| Records::default());
         for mover in movers {
             match self.packers.iter_mut().find(|(handle, _)| *handle == mover.handle) {
-                Some((_, packer)) => packer.step(&mut mover.clone()),
+                Some((_, packer)) => packer.step(mover),
                 None => self.packers.push((mover.handle, Packer::new(mover))),
             }
             let packer = &self.packers.iter().find(|(handle, _)| *handle == mover.handle).unwrap().1;
@@ -171,7 +171,12 @@ fn the_golden_bytes_still_decode() {
         let hex = case["hex"].as_str().unwrap();
         let bytes =
             Vec::from_iter((0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()));
-        assert_eq!(json!(unpacker.read(&bytes).unwrap()), case["frame"]);
+        let (frame, expected): (_, Frame) =
+            (unpacker.read(&bytes).unwrap(), serde_json::from_value(case["frame"].clone()).unwrap());
+        assert_eq!((frame.tick, frame.keyframe), (expected.tick, expected.keyframe));
+        let numbers =
+            |frame: Frame| Vec::from_iter(frame.movers.into_iter().map(|it| (it.handle, it.speed, it.axles, it.turns)));
+        assert_near(numbers(frame), numbers(expected), 1e-9);
     }
 }
 

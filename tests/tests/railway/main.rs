@@ -21,6 +21,7 @@ mod roads;
 mod roster;
 mod shelf;
 mod shunting;
+mod signalling;
 mod switches;
 mod undoing;
 

@@ -8,7 +8,9 @@ use highball_protocol::{
     roads::{Car, Race, Road},
     scenery::Scenery,
 };
-use highball_sim::{CarRecord, Changes, RoadChanges, SavedRoads, SavedWorld, TrainRecord, World};
+use highball_sim::{
+    CarRecord, Changes, RoadChanges, SavedRoads, SavedSignalling, SavedWorld, SignallingChanges, TrainRecord, World,
+};
 
 #[derive(Default)]
 pub(crate) struct Shelf {
@@ -22,6 +24,7 @@ pub(crate) struct Shelf {
     cars: BTreeMap<String, Car>,
     car_records: BTreeMap<String, CarRecord>,
     races: Vec<Race>,
+    signalling: SavedSignalling,
 }
 
 impl Shelf {
@@ -47,6 +50,7 @@ impl Shelf {
         self.records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
         let saved = SavedWorld {
             header: changes.header,
+            signalling: self.reload_signalling(changes.signalling),
             roads: self.reload_roads(changes.roads),
             pieces: self.pieces.iter().map(|(_, piece)| piece.clone()).collect(),
             laid: self.pieces.last().map_or(0, |(ordinal, _)| ordinal + 1),
@@ -58,6 +62,17 @@ impl Shelf {
             trains: self.definitions.iter().map(|(id, train)| (train.clone(), self.records[id].clone())).collect(),
         };
         World::restore(saved).unwrap()
+    }
+
+    fn reload_signalling(
+        &mut self,
+        SignallingChanges { signals, routes, rule, clock }: SignallingChanges,
+    ) -> SavedSignalling {
+        let old = std::mem::take(&mut self.signalling);
+        let (signals, routes) = (signals.unwrap_or(old.signals), routes.unwrap_or(old.routes));
+        self.signalling =
+            SavedSignalling { signals, routes, rule: rule.unwrap_or(old.rule), clock: clock.unwrap_or(old.clock) };
+        self.signalling.clone()
     }
 
     fn reload_roads(&mut self, changes: RoadChanges) -> SavedRoads {

@@ -169,4 +169,9 @@ async fn a_layout_too_large_to_watch_whole_can_be_watched_in_part() {
     let mut viewer = Viewer::join(&layout, "packed", around(7_000.0)).await;
     assert_eq!(viewer.order(json!({ "type": "setArea", "area": null })).await["code"], "area_required");
     assert_eq!(viewer.sees().await, "t6");
+
+    layout.request(Method::PUT, "/access", Some(&json!({ "open": true }))).await;
+    let mut visitor = Socket::open(&layout.socket_url()).await;
+    visitor.send(json!({ "type": "hello", "area": around(0.0) })).await;
+    assert_eq!(visitor.command(json!({ "type": "setArea", "area": null })).await["code"], "area_required");
 }

@@ -16,7 +16,9 @@ fn in_docs(file: &str) -> std::path::PathBuf {
 }
 
 fn manuals_examples() -> Vec<String> {
-    let manual = ["layout-document.md", "roads.md"].map(|page| fs::read_to_string(in_docs(page)).unwrap()).concat();
+    let manual = ["layout-document.md", "roads.md", "signalling.md"]
+        .map(|page| fs::read_to_string(in_docs(page)).unwrap())
+        .concat();
     manual.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect()
 }
 
@@ -77,7 +79,7 @@ async fn every_get_route_answers_as_described() {
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 36);
+    assert_eq!(checked, 39);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -127,6 +129,17 @@ async fn every_kind_of_message_fits_the_schema() {
         json!({ "type": "setArea", "area": [5_000, 0, 5_001, 1] }),
         json!({ "type": "setArea", "area": null }),
         json!({ "type": "removeRoad", "road": "r" }),
+        json!({ "type": "setClock", "clock": { "time": "08:30", "rate": 4 } }),
+        json!({ "type": "setSignalRule", "rule": "brake" }),
+        json!({ "type": "setSpeedLimit", "piece": "s1", "speed": 5 }),
+        json!({ "type": "setRoute", "route": "r", "from": { "edge": "branch", "ess": 80 }, "to": { "edge": "branch" } }),
+        json!({ "type": "placeSignal", "signal": { "edge": "branch", "ess": 40 } }),
+        json!({ "type": "placeSignal", "signal": { "edge": "branch", "ess": 20, "isAtoB": false } }),
+        json!({ "type": "placeTrain", "train": train("d", "branch", 39.0, 1) }),
+        json!({ "type": "deltaEss", "train": "d", "deltaEss": 2 }),
+        json!({ "type": "step", "ticks": 30 }),
+        json!({ "type": "cancelRoute", "route": "r" }),
+        json!({ "type": "autopilot", "train": "d", "stops": [{ "edge": "branch", "departure": "09:00" }] }),
         json!({ "type": "resume" }),
     ] {
         from_client.validate(&command).unwrap();
@@ -153,7 +166,7 @@ async fn every_kind_of_message_fits_the_schema() {
 async fn the_manuals_example_documents_load_without_a_warning() {
     let server = Server::start().await;
     let examples = manuals_examples();
-    assert_eq!(examples.len(), 4);
+    assert_eq!(examples.len(), 5);
     for (index, example) in examples.into_iter().enumerate() {
         let answer = Answer::to(server.at(&format!("example-{index}")).prepare(Method::PUT, "").body(example)).await;
         assert_eq!(answer.body, json!({ "warnings": [] }));

@@ -16,6 +16,7 @@ mod page;
 mod past;
 mod rest;
 mod roads;
+mod signalling;
 mod slow_clients;
 mod sockets;
 mod starting;

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::ODOMETER_UNITS;
 use crate::Transformation;
@@ -10,27 +10,30 @@ use crate::Transformation;
 /// So many make 1 in the translation, forward, up, the drift and the spin.
 const UNITS: [f64; 5] = [4_096.0, 8_192.0, 8_192.0, 65_536.0, 2_097_152.0];
 /// A drift or a spin beyond this, for each metre, was a jump.
-const WILDEST: f64 = 16.0;
+const WILDEST: f64 = 8.0;
 
 /// As it is sent: five vectors, and the odometer's reading.
 pub(super) type Numbers = [i64; 16];
 
-/// The numbers, with all that does not depend on the distance worked out once.
-#[derive(Clone, Copy, Default)]
+/// The same in their units. Single precision holds all but the translation exactly, and this is read for every axle that
+/// is watched in every tick, from memory that has left the cache since the last.
+#[derive(Clone, Copy)]
 pub(super) struct Course {
     mark: i64,
-    spin_squared: f64,
     translation: DVec3,
-    /// The drift, forward and up: each as it is, crossed with the spin, and crossed with it again.
-    series: [[DVec3; 3]; 3],
+    /// Forward, up, the drift and the spin.
+    vectors: [Vec3; 4],
 }
 
 impl Course {
     pub(super) fn new(numbers: &Numbers) -> Self {
         let vector = |index: usize| DVec3::from(array::from_fn(|axis| numbers[3 * index + axis] as f64)) / UNITS[index];
-        let [translation, forward, up, drift, spin] = array::from_fn(vector);
-        let series = [drift, forward, up].map(|it| [it, spin.cross(it), spin.cross(spin.cross(it))]);
-        Self { mark: numbers[15], spin_squared: spin.length_squared(), translation, series }
+        Self { mark: numbers[15], translation: vector(0), vectors: array::from_fn(|index| vector(index + 1).as_vec3()) }
+    }
+
+    pub(super) fn numbers(&self) -> Numbers {
+        let [forward, up, drift, spin] = self.vectors.map(|vector| vector.as_dvec3());
+        rounded([self.translation, forward, up, drift, spin], self.mark)
     }
 
     /// The translation, and forward and up before they are made unit vectors. Series stand in for sine and cosine: they
@@ -38,15 +41,18 @@ impl Course {
     #[inline]
     pub(super) fn at(&self, odometer: i64) -> [DVec3; 3] {
         let s = odometer.wrapping_sub(self.mark) as f64 * (1.0 / ODOMETER_UNITS);
-        let x = self.spin_squared * s * s;
+        let [forward, up, drift, spin] = self.vectors.map(|vector| vector.as_dvec3());
+        let (turn, x) = (spin * s, spin.length_squared() * s * s);
         let b = 0.5 - x * (1.0 / 24.0 - x * (1.0 / 720.0 - x * (1.0 / 40_320.0)));
         let c = 1.0 / 6.0 - x * (1.0 / 120.0 - x * (1.0 / 5_040.0 - x * (1.0 / 362_880.0)));
-        let ([drift, forward, up], once, twice) = (&self.series, s * (1.0 - x * c), s * s * b);
-        [
-            self.translation + drift[0] * s + drift[1] * twice + drift[2] * (s * s * s * c),
-            forward[0] + forward[1] * once + forward[2] * twice,
-            up[0] + up[1] * once + up[2] * twice,
-        ]
+        let turned =
+            |vector: DVec3, once: f64, twice: f64| vector + turn.cross(vector * once + turn.cross(vector) * twice);
+        [self.translation + turned(drift, b, c) * s, turned(forward, 1.0 - x * c, b), turned(up, 1.0 - x * c, b)]
+    }
+
+    /// Where it began, and the metres travelled since.
+    pub(super) fn origin(&self, odometer: i64) -> Option<(Transformation, f64)> {
+        Some((self.transformation(self.mark)?, (odometer - self.mark) as f64 / ODOMETER_UNITS))
     }
 
     /// Nothing if the numbers make no sense.
@@ -67,11 +73,14 @@ pub(super) fn fit(before: &Transformation, now: &Transformation, travel: f64, od
     let turn = axis.normalize_or_zero() * libm::atan2(axis.length(), trace - 1.0);
     // The chord lags the direction of travel by half the turn, and is a little shorter than the arc.
     let chord = is_at - was_at;
-    let motion = [chord + turn.cross(chord) / 2.0 + turn.cross(turn.cross(chord)) / 12.0, turn].map(|it| it / travel);
+    let shortfall = 1.0 / 12.0 + turn.length_squared() * (1.0 / 720.0 + turn.length_squared() / 30_240.0);
+    let motion =
+        [chord + turn.cross(chord) / 2.0 + turn.cross(turn.cross(chord)) * shortfall, turn].map(|it| it / travel);
     let [drift, spin] = if motion.iter().all(|it| it.length() <= WILDEST) { motion } else { [DVec3::ZERO; 2] };
 
-    let vectors = [is_at, is[0], is[1], drift, spin];
-    array::from_fn(|index| {
-        vectors.get(index / 3).map_or(odometer, |it| (it[index % 3] * UNITS[index / 3]).round() as i64)
-    })
+    rounded([is_at, is[0], is[1], drift, spin], odometer)
+}
+
+fn rounded(vectors: [DVec3; 5], mark: i64) -> Numbers {
+    array::from_fn(|index| vectors.get(index / 3).map_or(mark, |it| (it[index % 3] * UNITS[index / 3]).round() as i64))
 }

@@ -1,5 +1,7 @@
 //! Follows one mover as its clients do, and says what they need to be told to stay within the tolerance.
 
+use std::mem;
+
 use glam::DVec3;
 
 use super::{
@@ -18,13 +20,14 @@ pub struct Packer {
     speed: f32,
     odometer: i64,
     stride: i64,
-    numbers: Vec<Numbers>,
     courses: Vec<Course>,
     turns: Vec<u8>,
 
-    /// The truth at the last step, from which new courses are fitted.
-    axles: Vec<Transformation>,
+    /// Where its last axle truly was, and how far that has come.
+    tail: DVec3,
     travelled: f64,
+    /// The truth about each axle that got a course in the last step, by its index.
+    corrected: Vec<(usize, Transformation)>,
     /// The last step's record, from its flags on and without its turns. Empty before the first.
     change: Vec<u8>,
     /// Scratch space.
@@ -33,17 +36,16 @@ pub struct Packer {
 
 impl Packer {
     pub fn new(mover: &Mover) -> Self {
-        let numbers = Vec::from_iter(mover.axles.iter().map(|axle| course::fit(axle, axle, 1.0, 0)));
         let mut packer = Self {
             handle: mover.handle,
             speed: mover.speed as f32,
             odometer: 0,
             stride: 0,
-            courses: numbers.iter().map(Course::new).collect(),
-            numbers,
+            courses: mover.axles.iter().map(|axle| Course::new(&course::fit(axle, axle, 1.0, 0))).collect(),
             turns: Vec::new(),
-            axles: mover.axles.clone(),
+            tail: tail(mover),
             travelled: 0.0,
+            corrected: mover.axles.iter().copied().enumerate().collect(),
             change: Vec::new(),
             corrections: Vec::new(),
         };
@@ -51,25 +53,32 @@ impl Packer {
         packer
     }
 
-    /// Moves on to the same mover's next frame. It takes the axles, and leaves the mover its old ones, to save a copy.
-    pub fn step(&mut self, mover: &mut Mover) {
-        let travel = self.travel(mover);
+    /// Moves on to the same mover's next frame.
+    pub fn step(&mut self, mover: &Mover) {
+        // A mover that has just stopped went on as before.
+        let way = if mover.speed == 0.0 { self.speed.into() } else { mover.speed };
+        let travel = mem::replace(&mut self.tail, tail(mover)).distance(self.tail).copysign(way);
         self.travelled += travel;
         let odometer = (self.travelled * ODOMETER_UNITS).round() as i64;
         let (stride, speed) = (odometer - self.odometer, mover.speed as f32);
 
-        let (mut count, mut next) = (0_usize, 0);
+        let (earlier, mut next) = (mem::take(&mut self.corrected), 0);
         self.corrections.clear();
         for (index, (course, axle)) in self.courses.iter_mut().zip(&mover.axles).enumerate() {
             if has_strayed(course.at(odometer), axle) {
-                let numbers = course::fit(&self.axles[index], axle, travel, odometer);
+                // Most often it has only gone far. If it has come onto another arc, it strays again at once.
+                let last =
+                    earlier.binary_search_by_key(&index, |(index, _)| *index).ok().map(|at| (earlier[at].1, travel));
+                let (before, travel) = last.or_else(|| course.origin(odometer)).unwrap_or((*axle, travel));
+                let numbers = course::fit(&before, axle, travel, odometer);
                 append(&mut self.corrections, index - next);
-                append_course(&mut self.corrections, &self.numbers[index], &numbers);
-                (*course, self.numbers[index]) = (Course::new(&numbers), numbers);
-                (count, next) = (count + 1, index + 1);
+                append_course(&mut self.corrections, &course.numbers(), &numbers);
+                (*course, next) = (Course::new(&numbers), index + 1);
+                self.corrected.push((index, *axle));
             }
         }
 
+        let count = self.corrected.len();
         self.change.clear();
         self.change.push(flag(SPEED, speed != self.speed) | flag(COURSES, count > 0));
         self.change.extend(speed.to_le_bytes().into_iter().filter(|_| speed != self.speed));
@@ -80,14 +89,6 @@ impl Packer {
         }
         (self.odometer, self.stride, self.speed) = (odometer, stride, speed);
         self.set_turns(&mover.turns);
-        std::mem::swap(&mut self.axles, &mut mover.axles);
-    }
-
-    /// By its last axle, which for a car is the one that is not steered. A mover that has just stopped went on as before.
-    fn travel(&self, mover: &Mover) -> f64 {
-        let Some((before, now)) = self.axles.last().zip(mover.axles.last()) else { return 0.0 };
-        let way = if mover.speed == 0.0 { self.speed.into() } else { mover.speed };
-        DVec3::from(now.translation()).distance(before.translation().into()).copysign(way)
     }
 
     fn set_turns(&mut self, turns: &[f64]) {
@@ -106,15 +107,22 @@ impl Packer {
             bytes.extend(self.speed.to_le_bytes());
             append(bytes, self.odometer);
             append(bytes, self.stride);
-            append(bytes, self.numbers.len());
-            let before = [&[0; 16]].into_iter().chain(&self.numbers);
-            before.zip(&self.numbers).for_each(|(before, numbers)| append_course(bytes, before, numbers));
+            append(bytes, self.courses.len());
+            let mut before = [0; 16];
+            for numbers in self.courses.iter().map(Course::numbers) {
+                append_course(bytes, &mem::replace(&mut before, numbers), &numbers);
+            }
         } else {
             bytes.extend_from_slice(&self.change);
         }
         bytes[flags] |= flag(TURNS, !self.turns.is_empty());
         bytes.extend_from_slice(&self.turns);
     }
+}
+
+/// The odometer goes by the last axle, which for a car is the one that is not steered.
+fn tail(mover: &Mover) -> DVec3 {
+    mover.axles.last().map_or(DVec3::ZERO, |axle| axle.translation().into())
 }
 
 fn flag(bit: u8, is_set: bool) -> u8 {

@@ -158,6 +158,10 @@ impl Car {
         self.model.definition.name.as_deref().unwrap_or(self.id())
     }
 
+    pub(crate) fn is_standing(&self) -> bool {
+        self.motion.actual.speed == 0.0
+    }
+
     fn axles(&self) -> [Transformation; 2] {
         let (CarMotion { position, actual, .. }, forward) = (self.motion, self.motion.forward(self.body.along));
         let up = self.motion.up.reject_from_normalized(forward).normalize_or(DVec3::Y);

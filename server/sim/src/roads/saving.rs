@@ -21,8 +21,6 @@ pub struct CarRecord {
 
 /// Apply its fields in order.
 pub struct RoadChanges {
-    /// Whether it replaces all roads and cars.
-    pub is_whole: bool,
     /// The ids of roads that have gone or changed.
     pub lifted: Vec<String>,
     pub laid: Vec<Arc<Road>>,
@@ -77,7 +75,6 @@ impl Roadway {
             CarRecord { id: car.id().to_owned(), road, driver: car.driver.clone(), motion: car.motion }
         };
         RoadChanges {
-            is_whole,
             laid: self.network.roads.iter().filter(|road| is_whole || lifted.contains(road.id())).cloned().collect(),
             lifted: lifted.into_iter().collect(),
             races: mem::take(&mut self.unsaved.races).then(|| self.races.values().cloned().collect()),

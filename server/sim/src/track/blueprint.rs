@@ -52,6 +52,7 @@ impl Blueprint {
         check::look(settings.look)?;
         settings.name.as_deref().map_or(Ok(()), check_name).within("name")?;
         settings.layer.as_deref().map_or(Ok(()), check_name).within("layer")?;
+        settings.speed_limit.map(|limit| check::in_range("speedLimit", limit, limits::SPEED)).transpose()?;
         macro_rules! from_spans {
             ($piece:ident, $spans:expr) => {
                 Curve::new($spans?, $piece.track_element_length)

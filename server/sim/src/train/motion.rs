@@ -26,10 +26,10 @@ impl Motion {
     }
 
     /// Advances by a tick, and gives the tick's deltaEss. Power and hand together keep within the top speed.
-    pub(crate) fn advance(&mut self, handling: Handling, tick_rate: u32) -> Micrometres {
-        let is_slowing = (self.throttle - self.rolling).0.signum() * self.rolling.0.signum() < 0;
-        let is_reversing = self.throttle.0.signum() * self.rolling.0.signum() < 0;
-        let goal = if is_reversing { Speed::ZERO } else { self.throttle };
+    pub(crate) fn advance_towards(&mut self, wanted: Speed, handling: Handling, tick_rate: u32) -> Micrometres {
+        let is_slowing = (wanted - self.rolling).0.signum() * self.rolling.0.signum() < 0;
+        let is_reversing = wanted.0.signum() * self.rolling.0.signum() < 0;
+        let goal = if is_reversing { Speed::ZERO } else { wanted };
         let per_second = if is_slowing { handling.braking } else { handling.acceleration };
         let change = Speed(per_second.0 / i64::from(tick_rate));
         self.rolling += (goal - self.rolling).clamp(-change, change);

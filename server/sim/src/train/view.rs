@@ -62,6 +62,7 @@ impl Train {
         state.throttle = self.motion.throttle.si();
         state.driver = self.driver.as_ref().map(|driver| driver.member.clone());
         state.driver_name = self.driver.as_ref().map(|driver| driver.name.clone());
+        state.autopilot = self.duty.as_ref().map(|duty| Box::new(duty.state()));
         state.blocked = self.blocked.as_ref().map(|(_, blockage)| (**blockage).clone());
         state
     }
@@ -72,6 +73,7 @@ impl Train {
         train.edge = Some(track[front.edge].obj_id.clone());
         train.ess = Some(front.ess.si());
         train.is_a_to_b = front.is_a_to_b;
+        train.autopilot = self.duty.as_ref().map(|duty| duty.definition());
         if self.driver.as_ref().is_none_or(|driver| driver.link.is_none()) {
             train.throttle = self.motion.throttle.si();
         }

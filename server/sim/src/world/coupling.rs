@@ -45,7 +45,7 @@ impl World {
 
         let [kept, absorbed] = [id, other].map(|id| self.take_up(id));
         let id = self.put_back(consist, front, Motion::default());
-        self.trains[id.0].driver = kept.driver.or(absorbed.driver);
+        (self.trains[id.0].driver, self.trains[id.0].duty) = (kept.driver.or(absorbed.driver), kept.duty);
         let train = self.introduce(id);
         self.events.push(Event::Coupled { train, absorbed: absorbed.consist.id.clone() });
         Ok(())
@@ -76,7 +76,7 @@ impl World {
         });
         ids.rotate_left(usize::from(leave == End::Front));
 
-        self.trains[ids[0].0].driver = whole.driver;
+        (self.trains[ids[0].0].driver, self.trains[ids[0].0].duty) = (whole.driver, whole.duty);
         let [train, new_train] = ids.map(|id| self.introduce(id));
         self.events.push(Event::Uncoupled { train, new_train });
         Ok(())

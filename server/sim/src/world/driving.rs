@@ -21,6 +21,7 @@ impl World {
             let detail = format!("{train} would have {} m still to go, and the limit is {MOST} m", outstanding.si());
             return Err(Problem::new(Code::OutOfRange, detail).within("deltaEss"));
         }
+        self.suspend_autopilot(id);
         self.trains[id.0].motion.outstanding = outstanding;
         // A push leaves the throttle tied to whichever connection set it.
         if self.trains[id.0].driver.is_none() {
@@ -35,6 +36,7 @@ impl World {
         let id = self.available_to(actor, train)?;
         let most = *limits::SPEED.end();
         let throttle = self.trains[id.0].consist.throttle(check::in_range("speed", speed, -most..=most)?)?;
+        self.suspend_autopilot(id);
         self.set_driver(id, Some(actor));
         self.set_throttle(id, throttle);
         Ok(())
@@ -46,7 +48,8 @@ impl World {
     }
 
     pub(super) fn stop_all(&mut self, actor: &Actor) -> Result<(), Problem> {
-        self.active.clone().into_iter().for_each(|id| self.halt(id));
+        let is_going = |id: &TrainId| !self.trains[id.0].motion.is_at_rest() || self.trains[id.0].duty.is_some();
+        Vec::from_iter(self.train_ids.values().copied().filter(is_going)).into_iter().for_each(|id| self.halt(id));
         self.events.push(Event::AllStopped { by: actor.member.name.clone() });
         Ok(())
     }
@@ -56,6 +59,7 @@ impl World {
         if mem::take::<Motion>(&mut self.trains[id.0].motion).speed() != Speed::ZERO {
             self.unshown.moved.mark(id.0);
         }
+        self.suspend_autopilot(id);
     }
 
     pub(super) fn release(&mut self, actor: &Actor, train: &str) -> Result<(), Problem> {
@@ -73,6 +77,7 @@ impl World {
                 format!("{} is a {}, and cannot drive", to.member.name, to.member.role),
             ));
         }
+        self.suspend_autopilot(id);
         self.set_driver(id, Some(to));
         if to.link.is_none() && to.member.id != actor.member.id {
             self.set_link(id, Link::LOST);
@@ -168,7 +173,7 @@ impl World {
         Err(Problem::new(Code::TrainInUse, format!("{} is driving {}{away}", other.name, train.consist.label())))
     }
 
-    fn set_driver(&mut self, id: TrainId, actor: Option<&Actor>) {
+    pub(super) fn set_driver(&mut self, id: TrainId, actor: Option<&Actor>) {
         let (member, name) = actor.map(|actor| (actor.member.id.clone(), actor.member.name.clone())).unzip();
         let train = &mut self.trains[id.0];
         if train.driver.as_ref().map(|driver| (&driver.member, &driver.name)) != member.as_ref().zip(name.as_ref()) {
@@ -178,7 +183,7 @@ impl World {
         self.unsaved.moved.mark(id.0);
     }
 
-    fn set_throttle(&mut self, id: TrainId, throttle: Speed) {
+    pub(super) fn set_throttle(&mut self, id: TrainId, throttle: Speed) {
         let train = &mut self.trains[id.0];
         if mem::replace(&mut train.motion.throttle, throttle) != throttle {
             self.events.push(Event::ThrottleChanged { train: train.id().to_owned(), throttle: throttle.si() });

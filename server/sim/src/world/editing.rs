@@ -8,7 +8,7 @@ use std::{
 
 use highball_protocol::{Code, Command, Event, Problem, building::Preview, document, limits};
 
-use super::{Actor, World, spots::Sites, undoing::Step, way::Heed};
+use super::{Actor, World, signalling::Resignalling, spots::Sites, undoing::Step, way::Heed};
 use crate::{
     building::{Draft, Revision},
     check::{self, Within},
@@ -25,6 +25,7 @@ pub(super) struct Cargo {
     pub(super) trains: Vec<document::Train>,
     pub(super) sites: Sites,
     pub(super) roads: Vec<Repaving>,
+    pub(super) signals: Resignalling,
 }
 
 impl World {
@@ -41,7 +42,10 @@ impl World {
             }
             Command::SetRoad { road } => cargo.roads.push(roads.laying(road)?),
             Command::RemoveRoad { road } => cargo.roads.push(roads.lifting(road).within("road")?),
-            command => draft.plan(command)?,
+            command => match self.plan_signals(command) {
+                Some(signals) => cargo.signals = signals?,
+                None => draft.plan(command)?,
+            },
         }
         if let Command::Clear { trains } = command {
             cargo.lifts.extend(self.train_ids.keys().filter(|_| *trains == Some(true)).cloned());
@@ -69,25 +73,29 @@ impl World {
     /// Gives the step that takes it back.
     pub(super) fn carry_out(&mut self, actor: &Actor, revision: Revision, cargo: &Cargo) -> Result<Step, Problem> {
         let riders = self.vet(&revision, cargo)?;
+        self.vet_signals(&cargo.signals)?;
         let network = (!cargo.roads.is_empty()).then(|| self.roadway.network().after(&cargo.roads)).transpose()?;
         let edges = |track: &Track, pieces: &BTreeMap<u64, PieceId>| {
             Vec::from_iter(pieces.values().flat_map(|&piece| &track[piece].edges).copied())
         };
         let (lifted, laid) = (edges(&self.track, &revision.lifted), edges(&revision.track, &revision.laid));
         let (back, earlier_events) = (self.cargo_lost(&revision, &riders, cargo), self.events.len());
-        let is_large = revision.size() + vehicles(&back.trains) + vehicles(&cargo.trains) > limits::EDIT_EVENT_SIZE;
+        let is_large = revision.size() + vehicles(&back.trains) + vehicles(&cargo.trains) + cargo.signals.size()
+            > limits::EDIT_EVENT_SIZE;
         let heirs = self.heirs(&revision, &back.sites, cargo);
         let mut way_back = Step::undoing(&revision, &self.track, &self.switches, back);
 
         for train in self.take_up_all(riders) {
             self.events.push(Event::TrainRemoved { train: train.id().to_owned() });
         }
-        if !is_large && (network.is_none() || revision.size() > 0) {
+        if !is_large && (network.is_none() && cargo.signals.size() == 0 || revision.size() > 0) {
             self.announce(actor, &revision);
         }
         let old = self.adopt(revision);
         self.revise_spots(&old, &way_back.cargo.sites, heirs);
-        way_back.add_roads(self.repave(network.map(|network| (network, &cargo.roads[..])), &lifted, &laid));
+        let signals = self.resignal(&old, &lifted, &laid, &cargo.signals);
+        self.revise_reservations(&lifted);
+        way_back.add(signals, self.repave(network.map(|network| (network, &cargo.roads[..])), &lifted, &laid));
         for train in &cargo.trains {
             let id = self.place_as_written(train, Heed::Buffers).expect("it has stood on this very track");
             let train = self.introduce(id);
@@ -142,11 +150,14 @@ impl World {
     /// What has to come back with the track that an edit lifts. Trains come back standing.
     fn cargo_lost(&self, revision: &Revision, riders: &[TrainId], cargo: &Cargo) -> Cargo {
         let mut trains = Vec::from_iter(riders.iter().map(|id| self.trains[id.0].definition(&self.track)));
-        trains.iter_mut().for_each(|train| train.throttle = 0.0);
+        for train in &mut trains {
+            train.throttle = 0.0;
+            train.autopilot.iter_mut().for_each(|schedule| schedule.suspended = true);
+        }
         let edges = revision.lifted.values().flat_map(|&piece| &self.track[piece].edges);
         let sites = edges.filter_map(|&edge| Some((self.spots.shared(edge)?, edge)));
         let sites = sites.map(|(spot, edge)| (self.track[edge].obj_id.clone(), spot)).collect();
-        Cargo { lifts: cargo.trains.iter().map(|train| train.id.clone()).collect(), trains, sites, roads: Vec::new() }
+        Cargo { lifts: cargo.trains.iter().map(|train| train.id.clone()).collect(), trains, sites, ..Cargo::default() }
     }
 
     /// A new edge is in the spot of the one that it was cut from or replaces, or that it was in before it was lifted.
@@ -163,11 +174,12 @@ impl World {
         let change = Box::new(revision.describe(&self.track));
         self.events.push(Event::TrackChanged { by: actor.member.id.clone(), change });
         for piece in revision.laid.values().map(|&piece| &revision.track[piece]) {
-            let (document::Settings { name, look, state, locked, .. }, id) =
+            let (document::Settings { name, look, state, locked, speed_limit, .. }, id) =
                 (&piece.settings, || piece.obj_id().to_owned());
             let events = [
                 piece.has_switch().then(|| Event::SwitchChanged { switch: piece.switch_id(), actual_state: *state }),
                 locked.then(|| Event::LockChanged { switch: piece.switch_id(), locked: true }),
+                speed_limit.is_some().then(|| Event::SpeedLimitChanged { piece: id(), speed: *speed_limit }),
                 name.is_some().then(|| Event::PieceNamed { piece: id(), name: name.clone() }),
                 look.is_some().then(|| Event::LookChanged { look: *look, piece: Some(id()) }),
             ];

@@ -38,6 +38,7 @@ impl World {
                 let (was, is_alike) = (&piece.settings, self.track[new].state_names == piece.state_names);
                 let settings = &mut self.track[new].settings;
                 (settings.name, settings.look) = (was.name.clone().or(settings.name.take()), was.look);
+                settings.speed_limit = was.speed_limit;
                 if is_alike {
                     (settings.state, settings.locked, self.switches[new.slot()]) = (was.state, was.locked, was.state);
                 }
@@ -65,7 +66,20 @@ impl World {
             spot.edges = spot.edges.iter().filter_map(|edge| heir(self, edge)).collect();
             tally.note("spots", &spot.name, self.set_spot(&spot, false).is_ok());
         }
+        let mut signalling = Document::new(Vec::new());
+        (signalling.signal_rule, signalling.clock) = (old.signal_rule, old.clock);
+        for mut signal in old.signals {
+            signal.edge = heir(self, &signal.edge).unwrap_or_default();
+            let fits =
+                self.track.find_edge(&signal.edge).is_ok_and(|edge| self.track[edge].check_ess(signal.ess).is_ok());
+            tally.note("signals", &signal.id, fits);
+            signalling.signals.extend(fits.then_some(signal));
+        }
+        self.set_up_signalling(&signalling, &mut Problems::default());
         for mut train in old.trains {
+            for stop in train.autopilot.iter_mut().flat_map(|schedule| &mut schedule.stops) {
+                stop.edge = heir(self, &stop.edge).unwrap_or(stop.edge.clone());
+            }
             train.edge = train.edge.and_then(|edge| heir(self, &edge));
             let room = train.edge.as_ref().and_then(|edge| self.track.find_edge(edge).ok());
             train.ess = train.ess.zip(room).map(|(ess, edge)| ess.min(self.track[edge].length.si()));

@@ -1,6 +1,6 @@
-//! What members set on single pieces: names, looks and locks.
+//! What members set on single pieces: names, looks, locks and speed limits.
 
-use highball_protocol::{Event, Look, Problem, document::Settings};
+use highball_protocol::{Event, Look, Problem, document::Settings, limits};
 
 use super::World;
 use crate::{
@@ -30,6 +30,13 @@ impl World {
     pub(super) fn lock_switch(&mut self, switch: &str, locked: bool) -> Result<(), Problem> {
         self.mark(self.track.find_switch(switch)?, |settings| settings.locked = locked);
         self.events.push(Event::LockChanged { switch: switch.to_owned(), locked });
+        Ok(())
+    }
+
+    pub(super) fn set_speed_limit(&mut self, piece: &str, speed: Option<f64>) -> Result<(), Problem> {
+        speed.map(|speed| check::in_range("speed", speed, limits::SPEED)).transpose()?;
+        self.mark(self.track.find_piece(piece).within("piece")?, |settings| settings.speed_limit = speed);
+        self.events.push(Event::SpeedLimitChanged { piece: piece.to_owned(), speed });
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use std::{
 
 use highball_protocol::{Code, Event, Problem, document, limits, state::TrainState};
 
-use super::{Detail, World, way::Heed};
+use super::{Detail, Duty, World, way::Heed};
 use crate::{
     check::{self, Within},
     track::Place,
@@ -18,7 +18,7 @@ use crate::{
 impl World {
     /// The `placeTrain` command, which may leave the place to the server.
     pub(super) fn place(&mut self, train: &document::Train) -> Result<(), Problem> {
-        let (consist, motion) = self.admit(train)?;
+        let (consist, motion, duty) = self.admit(train)?;
         let front = match (train.ess, train.around) {
             (Some(_), _) => self.written_place(train)?,
             (None, Some(middle)) => self.room_around(&consist, self.place_on_edge(train, middle)?),
@@ -28,6 +28,7 @@ impl World {
             }
         };
         let id = self.put(consist, front, motion, Heed::Everything)?;
+        self.resume_duty(id, duty);
         let train = self.introduce(id);
         self.events.push(Event::TrainPlaced { train });
         Ok(())
@@ -35,8 +36,8 @@ impl World {
 
     /// A train of a document, which has to say where it stands.
     pub(super) fn place_as_written(&mut self, train: &document::Train, heed: Heed) -> Result<TrainId, Problem> {
-        let (consist, motion) = self.admit(train)?;
-        self.put(consist, self.written_place(train)?, motion, heed)
+        let (consist, motion, duty) = self.admit(train)?;
+        self.put(consist, self.written_place(train)?, motion, heed).inspect(|&id| self.resume_duty(id, duty))
     }
 
     pub(super) fn remove(&mut self, name: &str) -> Result<(), Problem> {
@@ -60,6 +61,7 @@ impl World {
     pub(super) fn take_up_all(&mut self, ids: impl IntoIterator<Item = TrainId>) -> Vec<Train> {
         let mut trains = Vec::new();
         for id in ids {
+            self.strike_off(id);
             let train = self.trains.remove(id.0);
             self.lift(&train.legs);
             self.train_ids.remove(train.id());
@@ -95,7 +97,7 @@ impl World {
     }
 
     /// Checks everything about a new train but its place.
-    pub(super) fn admit(&self, train: &document::Train) -> Result<(Consist, Motion), Problem> {
+    pub(super) fn admit(&self, train: &document::Train) -> Result<(Consist, Motion, Option<Box<Duty>>), Problem> {
         let consist = Consist::new(train, &self.roster)?;
         let taken = |what, id| check::taken(what, id).within("id");
         if self.train_ids.contains_key(&train.id) {
@@ -115,7 +117,11 @@ impl World {
         if train.throttle != 0.0 {
             motion.throttle = consist.throttle(train.throttle).within("throttle")?;
         }
-        Ok((consist, motion))
+        let duty = train.autopilot.as_ref().map(|schedule| self.admit_duty(schedule)).transpose()?;
+        if duty.as_ref().is_some_and(|duty| duty.is_active()) {
+            consist.throttle(0.0).within("autopilot")?;
+        }
+        Ok((consist, motion, duty))
     }
 
     fn written_place(&self, train: &document::Train) -> Result<Place, Problem> {
@@ -145,7 +151,15 @@ impl World {
         self.vehicle_ids.extend(consist.vehicles.iter().map(|vehicle| (vehicle.id.clone(), id)));
         self.axles += consist.axles.len();
         let handle = self.handles.next();
-        self.trains.insert(Train { consist: Arc::new(consist), handle, legs, motion, driver: None, blocked: None });
+        self.trains.insert(Train {
+            consist: Arc::new(consist),
+            handle,
+            legs,
+            motion,
+            driver: None,
+            duty: None,
+            blocked: None,
+        });
         self.unsaved.placed.mark(id.0);
         self.unsaved.moved.mark(id.0);
         self.doubt_jobs();

@@ -11,7 +11,7 @@ use highball_protocol::{
     scenery::Scenery,
 };
 
-use super::{Header, World, jobs::Jobs, way::Heed};
+use super::{Duty, Header, SavedSignalling, SignallingChanges, World, jobs::Jobs, way::Heed};
 use crate::{
     marks::Marks,
     roads::{RoadChanges, SavedRoads},
@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Where one train is and how it moves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TrainRecord {
     pub id: String,
     /// With `ess` and `is_a_to_b`, the place of the front buffer.
@@ -30,6 +30,7 @@ pub struct TrainRecord {
     pub is_a_to_b: bool,
     pub motion: Motion,
     pub driver: Option<Driver>,
+    pub duty: Option<Box<Duty>>,
 }
 
 /// The difference between two consistent states of a world. Apply its fields in order.
@@ -56,6 +57,7 @@ pub struct Changes {
     /// Every placed train is here too.
     pub moved: Vec<TrainRecord>,
     pub roads: RoadChanges,
+    pub signalling: SignallingChanges,
 }
 
 /// A world as a store gives it back.
@@ -72,6 +74,7 @@ pub struct SavedWorld {
     pub switch_list: Option<SwitchList>,
     pub trains: Vec<(document::Train, TrainRecord)>,
     pub roads: SavedRoads,
+    pub signalling: SavedSignalling,
 }
 
 #[derive(Default)]
@@ -106,11 +109,11 @@ impl World {
         let Unsaved { track, removed, lifted, scenery, stock, spots, jobs, pieces, moved, .. } = &self.unsaved;
         let are_empty =
             removed.is_empty() && lifted.is_empty() && scenery.is_empty() && pieces.is_empty() && moved.is_empty();
-        *track || *stock || *spots || *jobs || !are_empty || self.roadway.has_changes()
+        *track || *stock || *spots || *jobs || !are_empty || self.roadway.has_changes() || self.has_signalling_changes()
     }
 
     pub fn take_changes(&mut self) -> Changes {
-        let roads = self.roadway.take_changes();
+        let (roads, signalling) = (self.roadway.take_changes(), self.take_signalling_changes());
         let piece = |slot: usize| {
             let piece = &self.track[PieceId::at(slot)];
             (piece.ordinal, piece.in_state(self.switches[slot]))
@@ -128,6 +131,7 @@ impl World {
                 is_a_to_b: front.is_a_to_b,
                 motion: train.motion,
                 driver: train.driver.clone(),
+                duty: train.duty.clone(),
             }
         };
         Changes {
@@ -145,6 +149,7 @@ impl World {
             placed: self.unsaved.placed.drain().map(|slot| self.trains[slot].consist.clone()).collect(),
             moved: self.unsaved.moved.drain().map(record).collect(),
             roads,
+            signalling,
         }
     }
 
@@ -163,6 +168,7 @@ impl World {
         }
         saved.switch_list.map_or(Ok(()), |list| world.resume_jobs(list)).map_err(|problem| vec![problem])?;
         world.on_roads(|roads, handles, rails| roads.restore(cars, races, handles, rails)).map_err(|it| vec![it])?;
+        world.restore_signalling(saved.signalling)?;
         world.work_barriers();
         world.unsaved = Unsaved::default();
         Ok(world)
@@ -179,6 +185,8 @@ impl World {
             (*link, record.motion.throttle) = (Link::LOST, Default::default());
         }
         (train.motion, train.driver) = (record.motion, record.driver);
+        record.duty.iter().try_for_each(|duty| duty.check())?;
+        self.resume_duty(id, record.duty);
         if !record.motion.is_at_rest() {
             self.wake(id);
         }

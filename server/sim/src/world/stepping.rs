@@ -21,7 +21,7 @@ const HOPS_PER_TURN: usize = 16_384;
 impl World {
     /// Whether another tick could change anything.
     pub fn is_moving(&self) -> bool {
-        !self.settled && !self.active.is_empty() || self.roadway.is_moving()
+        !self.settled && !self.active.is_empty() || self.roadway.is_moving() || self.signalling.is_restless()
     }
 
     /// Lets time pass. Ticks in which nothing can move cost nothing.
@@ -75,6 +75,7 @@ impl World {
     }
 
     fn step(&mut self) {
+        self.step_signalling();
         self.settled = true;
         let mut active = mem::take(&mut self.active);
         let were_active = active.len();
@@ -86,6 +87,9 @@ impl World {
             self.doubt_jobs();
         }
         self.active = active;
+        if !self.settled {
+            self.stir_signalling();
+        }
         if were_active > 0 {
             self.work_barriers();
         }
@@ -95,10 +99,16 @@ impl World {
     }
 
     fn step_train(&mut self, id: TrainId) {
-        let (train, tick_rate) = (&mut self.trains[id.0], self.header.tick_rate);
+        let (tick_rate, throttle) = (self.header.tick_rate, self.permitted_throttle(&self.trains[id.0]));
+        let (pilot, train) = self.pilot_and_train(id);
         let before = train.motion;
-        let delta_ess = train.motion.advance(train.consist.handling, tick_rate);
+        let delta_ess = match pilot {
+            Some(pilot) => pilot.drive(train, tick_rate),
+            None => train.motion.advance_towards(throttle, train.consist.handling, tick_rate),
+        };
+        let from = train.tip(leading_end(delta_ess));
         let (moved, block) = self.roll(id, delta_ess);
+        self.note_passage(id, from, moved);
 
         let motion = &mut self.trains[id.0].motion;
         match block {

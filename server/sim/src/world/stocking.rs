@@ -63,7 +63,7 @@ impl World {
     fn park_at(&mut self, train: &Train, [point, ahead]: [[f64; 2]; 2]) -> Result<(), Problem> {
         let mut refusal = Problem::new(Code::NoRoom, "there is no track where it is drawn");
         for front in self.places_near(point, ahead) {
-            let (consist, motion) = self.admit(train)?;
+            let (consist, motion, _) = self.admit(train)?;
             self.line_up(front, consist.length);
             match self.put(consist, front, motion, Heed::Everything) {
                 Ok(_) => return Ok(()),

@@ -26,6 +26,11 @@ impl World {
         if self.track[piece].settings.locked {
             return Err(Problem::new(Code::SwitchLocked, format!("{label} is locked; a dispatcher can unlock it")));
         }
+        if let Some((id, owner)) =
+            self.reserved_for(piece).filter(|_| self.holder(piece).is_none() || self.track[piece].is_turntable())
+        {
+            return Err(Problem::new(Code::SwitchReserved, format!("{label} is reserved for {owner}")).about(id));
+        }
         if self.track[piece].is_turntable() {
             self.carry(piece, state)?;
         } else if let Some(train) = self.holder(piece) {
@@ -57,7 +62,7 @@ impl World {
             let (name, leg) = (train.consist.label(), carried(train.legs[0]));
             let detail = if train.legs.len() > 1 || leg.part.low < Micrometres::ZERO || leg.part.high > length {
                 format!("{name} is standing only partly on {label}")
-            } else if !train.motion.is_at_rest() {
+            } else if !train.motion.is_at_rest() || train.duty.as_ref().is_some_and(|duty| duty.is_active()) {
                 format!("{name} has to stop before {label} can turn")
             } else if let Some(block) = self.fouled(leg) {
                 self.describe(block).detail

@@ -13,6 +13,7 @@ use highball_protocol::{
 use super::{
     Actor, World,
     editing::{Cargo, vehicles},
+    signalling::Resignalling,
 };
 use crate::{
     building::{Revision, Tolerated},
@@ -53,9 +54,9 @@ impl Step {
         }
     }
 
-    pub(super) fn add_roads(&mut self, roads: Vec<Repaving>) {
-        self.size += roads.iter().map(Repaving::size).sum::<usize>();
-        self.cargo.roads = roads;
+    pub(super) fn add(&mut self, signals: Resignalling, roads: Vec<Repaving>) {
+        self.size += signals.size() + roads.iter().map(Repaving::size).sum::<usize>();
+        (self.cargo.signals, self.cargo.roads) = (signals, roads);
     }
 
     /// Whether others have left it anything to do.

@@ -11,7 +11,7 @@ use highball_protocol::{
     state::{State, SwitchStatus, TrainState},
 };
 
-use super::{Header, World};
+use super::{Header, World, signalling};
 use crate::{
     roads::{self, CarId},
     stock::Roster,
@@ -36,6 +36,7 @@ pub struct Snapshot {
     spots: Vec<Arc<Spot>>,
     switch_list: Option<SwitchList>,
     trains: Vec<Train>,
+    signalling: signalling::Snapshot,
     roads: roads::Snapshot,
     crossings: Vec<LevelCrossing>,
 }
@@ -52,11 +53,13 @@ impl Snapshot {
         for (_, piece) in self.track.pieces() {
             state.piece_looks.extend(piece.settings.look.map(|look| (piece.obj_id().to_owned(), look)));
             state.piece_names.extend(piece.settings.name.clone().map(|name| (piece.obj_id().to_owned(), name)));
+            state.speed_limits.extend(piece.settings.speed_limit.map(|limit| (piece.obj_id().to_owned(), limit)));
             state.locked.extend(piece.settings.locked.then(|| piece.switch_id()));
         }
         (state.spots, state.switch_list) = (self.spots(), self.switch_list.clone());
         (state.look, state.crossings) = (self.header.look, self.crossings.clone());
         self.roads.add_to_state(&mut state);
+        self.signalling.add_to_state(&mut state);
         state
     }
 
@@ -76,6 +79,7 @@ impl Snapshot {
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
         document.trains = self.trains.iter().map(|train| train.definition(&self.track)).collect();
         self.roads.add_to_document(&mut document);
+        self.signalling.add_to_document(&mut document);
         document
     }
 
@@ -104,6 +108,7 @@ impl World {
             spots: self.spots.by_id.values().cloned().collect(),
             switch_list: self.switch_list(),
             trains: trains.map(|id| self.trains[id.0].clone()).collect(),
+            signalling: self.signalling_snapshot(),
             roads: self.roadway.snapshot(cars),
             crossings: self.level_crossings(),
         }
@@ -137,6 +142,7 @@ impl World {
         let mut status =
             SwitchStatus::new(piece.switch_id(), self.switches[id.slot()], piece.state_names.clone(), holder);
         (status.name, status.locked) = (piece.settings.name.clone(), piece.settings.locked);
+        status.reserved_for = self.reserved_for(id).map(|(owner, _)| owner.to_owned());
         status
     }
 }

@@ -75,7 +75,12 @@ impl World {
         // Trailing: the switch gives way if just one state lets the train in, and nothing holds it.
         let piece = &self.track[node.piece];
         match node.exits[..] {
-            [exit] if self.holder(node.piece).is_none() && !piece.settings.locked && !piece.is_turntable() => {
+            [exit]
+                if self.holder(node.piece).is_none()
+                    && !self.is_reserved(node.piece)
+                    && !piece.settings.locked
+                    && !piece.is_turntable() =>
+            {
                 match self.track[exit.edge].open_in[..] {
                     [state] => Ok((exit, Some((node.piece, state)))),
                     _ => Err(Block::Switch(node.piece)),
@@ -122,6 +127,7 @@ impl World {
                 let how = if self.track[piece].settings.locked { "locked" } else { "set" };
                 let held =
                     self.holder(piece).map(|train| format!(", and {} is standing on it", consist(train).label()));
+                let held = held.or_else(|| Some(format!(", and reserved for {}", self.reserved_for(piece)?.1)));
                 let detail = format!("{} is {how} the other way{}", self.switch_label(piece), held.unwrap_or_default());
                 Blockage::new(Obstacle::Switch, self.track[piece].switch_id(), detail)
             }
@@ -135,6 +141,9 @@ impl World {
         let mut ahead = Ahead::new(front, rear);
         [ahead.touching_front, ahead.touching_rear] =
             [End::Front, End::Rear].map(|end| Some(self.trains[self.touching(id, end)?.0.0].id().to_owned()));
+        [ahead.signal_front, ahead.signal_rear] =
+            [End::Front, End::Rear].map(|end| self.signal_ahead(self.trains[id.0].tip(end)));
+        ahead.speed_limit = self.speed_limit(&self.trains[id.0]);
         Ok(ahead)
     }
 

@@ -1,0 +1,139 @@
+//! Schedules, and how a train is getting on with its own.
+
+use derive_new::new;
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use crate::json::{is_default, yes};
+
+/// Where a train that drives itself is to go.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Schedule {
+    /// In order.
+    pub stops: Vec<Stop>,
+    /// Whether it starts again after the last.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeat: bool,
+    /// False keeps it to running forwards.
+    #[new(value = "true")]
+    #[serde(default = "yes")]
+    pub reverse: bool,
+    /// The minutes of the fast clock after which its departure times come round again; a day by default.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub every: Option<f64>,
+    /// The stop that it goes to first, counted from 0.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub next: u32,
+    /// True leaves it waiting for `resumeAutopilot`.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suspended: bool,
+}
+
+/// One stop of a schedule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stop {
+    /// An edge's objId. The train may come from either side.
+    #[new(into)]
+    pub edge: String,
+    /// Where its leading buffer stops. By default the train is in the middle of the edge, or as far along it as it can be.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ess: Option<f64>,
+    /// The real seconds for which it stands, at least.
+    #[new(default)]
+    #[serde(default)]
+    pub dwell: f64,
+    /// It does not leave before the fast clock says this, written as `08:30`.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub departure: Option<String>,
+}
+
+/// A stop in a state. Unlike the one in a command, it may have fields that a client does not know.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct StopState {
+    /// An edge's objId.
+    pub edge: String,
+    /// Where the leading buffer stops, or null.
+    pub ess: Option<f64>,
+    /// In real seconds.
+    pub dwell: f64,
+    /// As `08:30`, or null.
+    pub departure: Option<String>,
+}
+
+impl From<Stop> for StopState {
+    fn from(Stop { edge, ess, dwell, departure }: Stop) -> Self {
+        Self { edge, ess, dwell, departure }
+    }
+}
+
+/// A train's schedule, and how it is getting on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct AutopilotState {
+    /// In order.
+    pub stops: Vec<StopState>,
+    /// Whether it starts again after the last.
+    pub repeat: bool,
+    /// Whether it may run backwards.
+    pub reverse: bool,
+    /// The minutes after which its departure times come round again, or null for a day.
+    pub every: Option<f64>,
+    /// The stop that it is going to or dwelling at, counted from 0.
+    pub next: u32,
+    /// How many times it has come to a stop of its schedule.
+    pub arrivals: u64,
+    /// What it is doing.
+    pub status: AutopilotStatus,
+    /// While it is waiting or deadlocked, the id of the train, route, switch or car in its way; or null.
+    #[new(default)]
+    pub waits_for: Option<String>,
+    /// Why it is waiting or deadlocked, in words; or null.
+    #[new(default)]
+    pub detail: Option<String>,
+    /// While it dwells at a stop with a departure time, what the fast clock will read then; or null.
+    #[new(default)]
+    pub due: Option<f64>,
+    /// By how many of the fast clock's seconds it missed its last departure time; null if it has had none.
+    #[new(default)]
+    pub late: Option<f64>,
+}
+
+/// What a train with a schedule is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum AutopilotStatus {
+    /// On its way.
+    Running,
+    /// At a stop.
+    Dwelling,
+    /// Standing until its way is clear.
+    Waiting,
+    /// It and others wait for each other, and none can make way.
+    Deadlocked,
+    /// Somebody has stopped it or taken it over.
+    Suspended,
+    /// It has been to its last stop.
+    Finished,
+    /// One from a later release.
+    #[serde(other, skip_serializing)]
+    Unknown,
+}

@@ -1,0 +1,147 @@
+//! Where a train may wait. This is what keeps trains from deadlock, whatever signals there are.
+//!
+//! A train may stand where all whom it holds up are following it, since they get on when it does. With trains coming the
+//! other way, it must leave them a way round that no train of its own direction is waiting on, or be in a dead end. So
+//! nobody waits on a single line, and a loop never fills with trains of one direction.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{
+    claims::Owner,
+    way::{Body, Halt, Step},
+};
+use crate::{
+    track::{EdgeId, Place},
+    train::{End, Leg, TrainId},
+    units::{Interval, Micrometres},
+    world::World,
+};
+
+/// How far it looks for trains that come the other way. Track that is free of them for longer is a double line.
+const OUTLOOK: Micrometres = Micrometres::metres(3_000);
+/// Edges that one walk looks at.
+const WALK: usize = 256;
+
+type Owners = SmallVec<[Owner; 8]>;
+
+fn add(owners: &mut Owners, more: impl Iterator<Item = Owner>) {
+    for owner in more {
+        if !owners.contains(&owner) {
+            owners.push(owner);
+        }
+    }
+}
+
+impl World {
+    /// `body` faces the way that it will leave, and `onward` is that way.
+    pub(super) fn can_wait(&self, id: TrainId, body: &Body, onward: impl Iterator<Item = Step>) -> bool {
+        let (plans, is_other) = (&self.signalling.plans, |owner: &Owner| *owner != Owner::Train(id));
+        let follows = |owner: Owner| body.legs().any(|leg| plans.along(leg).any(|other| other == owner));
+        let beside = SmallVec::<[_; 8]>::from_iter(
+            body.legs().flat_map(|leg| self.beside(leg)).map(|(_, edge, part)| (edge, part)),
+        );
+        let mut crossing = beside
+            .iter()
+            .flat_map(|&(edge, part)| plans.over(edge, part))
+            .map(|(_, owner)| owner)
+            .filter(is_other)
+            .peekable();
+        let is_clear_of_junctions = crossing.peek().is_none();
+        if !crossing.all(follows) {
+            return false;
+        }
+
+        let mut opposers = Owners::new();
+        add(&mut opposers, body.legs().flat_map(|leg| plans.along(leg.reversed())).filter(is_other));
+        let (mut come, mut is_past_junction, mut exit) = (Micrometres::ZERO, false, None);
+        for Step { leg, halt } in onward.take(WALK) {
+            let is_plain = self.track.piece_of(leg.edge).is_plain();
+            is_past_junction |= !is_plain;
+            if !is_past_junction && self.signalling.berths.along(leg.reversed()).any(|owner| is_other(&owner)) {
+                return false;
+            }
+            add(&mut opposers, plans.along(leg.reversed()).filter(is_other));
+            if is_past_junction && is_plain && !opposers.is_empty() {
+                exit = Some(leg.tip(End::Rear));
+                break;
+            }
+            come += leg.length();
+            if halt == Some(Halt::Turn) || come > OUTLOOK {
+                break;
+            }
+        }
+        if opposers.is_empty() || is_clear_of_junctions && self.is_dead_end(body.tail()) {
+            return true;
+        }
+        let taken = Vec::from_iter(body.legs().map(|leg| (leg.edge, leg.part)).chain(beside.iter().copied()));
+        let abreast = come + self.trains[id.0].consist.length;
+        exit.is_some_and(|exit| self.can_pass(id, opposers, exit, abreast, &taken))
+    }
+
+    /// Whether there is only plain track between a place and a buffer stop.
+    fn is_dead_end(&self, mut place: Place) -> bool {
+        for _ in 0..WALK {
+            match *self.track.exits(place) {
+                [] => return true,
+                [exit] if self.track.piece_of(exit.edge).is_plain() => place = exit,
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// Whether each of some trains, coming from a place, could get by what is `taken` and back onto its own way.
+    fn can_pass(
+        &self,
+        id: TrainId,
+        mut trains: Owners,
+        from: Place,
+        abreast: Micrometres,
+        taken: &[(EdgeId, Interval)],
+    ) -> bool {
+        let is_shut = |leg: Leg| {
+            taken.iter().any(|&(edge, part)| edge == leg.edge && part.overlaps(leg.part))
+                || !self.is_open(leg.edge) && !self.can_open(leg.edge)
+                || self.signalling.berths.along(leg.reversed()).any(|owner| owner != Owner::Train(id))
+                || self.occupancy.over(leg.edge, leg.part).any(|&(_, train)| self.is_parked(train))
+        };
+        let mut waiting = VecDeque::from_iter(self.track.exits(from).iter().map(|&exit| (exit, Micrometres::ZERO)));
+        let mut seen = FxHashSet::default();
+        while let Some((place, come)) = waiting.pop_front().filter(|_| seen.len() < WALK && !trains.is_empty()) {
+            let leg = self.track.rest_of_edge(place);
+            if !seen.insert(place) || is_shut(leg) {
+                continue;
+            }
+            // Another train may be waiting anywhere in a loop, so it has to be free to its far end.
+            let (come, exits) = (come + leg.length(), self.track.exits(place));
+            let ends_section = !matches!(exits, [exit] if self.track.piece_of(exit.edge).is_plain());
+            if exits.is_empty() || ends_section && come >= abreast {
+                trains.retain(|train| !self.signalling.plans.along(leg).any(|owner| owner == *train));
+            }
+            waiting.extend(exits.iter().map(|&exit| (exit, come)));
+        }
+        trains.is_empty()
+    }
+
+    /// How far along a leg a train has to stop to be clear of each junction that it comes to, there or just beyond.
+    pub(super) fn clearing_points(&self, leg: Leg) -> impl Iterator<Item = Micrometres> {
+        let is_fouled = |edge: EdgeId, ess: Micrometres| {
+            self.track.piece_of(edge).has_switch()
+                || self.track[edge].fouls.iter().any(|foul| foul.zone.low <= ess && ess <= foul.zone.high)
+        };
+        let (end, fouls) = (leg.tip(End::Front), &self.track[leg.edge].fouls);
+        let exits = self.track.exits(end);
+        let is_at_junction = self.track.node_ahead(end).1 == Micrometres::ZERO
+            && (exits.is_empty() || exits.iter().any(|exit| is_fouled(exit.edge, exit.ess)));
+        let entries =
+            fouls.iter().filter(move |foul| foul.zone.overlaps(leg.part)).map(move |foul| leg.distance_to(foul.zone));
+        let is_clear_before = move |&distance: &Micrometres| {
+            distance > Micrometres::ZERO
+                && !is_fouled(leg.edge, leg.first(distance - Micrometres(1)).tip(End::Front).ess)
+        };
+        entries.chain(is_at_junction.then_some(leg.length())).filter(is_clear_before)
+    }
+}

@@ -5,6 +5,9 @@ export type AnySchema =
   | Access
   | Ahead
   | Arc
+  | Aspect
+  | AutopilotState
+  | AutopilotStatus
   | Axle
   | AxleState
   | Backdrop
@@ -15,6 +18,8 @@ export type AnySchema =
   | CarLook
   | CarState
   | ChatLine
+  | Clock
+  | ClockState
   | Command
   | Connection
   | Document
@@ -78,17 +83,26 @@ export type AnySchema =
   | RoadPlace
   | RoadUpload
   | Role
+  | Route
+  | RoutePart
   | SavePoint
   | Scenery
   | SceneryKind
+  | Schedule
   | Section
   | Shape
   | Side
+  | Signal
+  | SignalAhead
+  | SignalRule
+  | SignalState
   | Spot
   | SpotKind
   | Standing
   | State
   | Stock
+  | Stop
+  | StopState
   | Switch
   | SwitchAhead
   | SwitchList
@@ -97,6 +111,7 @@ export type AnySchema =
   | SwitchStatus
   | Track
   | TrackChange
+  | TrackPoint
   | Train
   | TrainState
   | Transformation
@@ -113,6 +128,14 @@ export type AnySchema =
   | Mover
   | ServerMessage
   | Welcome;
+/**
+ * What a signal shows.
+ */
+export type Aspect = "red" | "yellow" | "green";
+/**
+ * What a train with a schedule is doing.
+ */
+export type AutopilotStatus = "running" | "dwelling" | "waiting" | "deadlocked" | "suspended" | "finished";
 /**
  * SrrTransformation: translation, then the unit vectors forward, up and right.
  *
@@ -243,6 +266,99 @@ export type Command =
        */
       switch: string;
       type: "lockSwitch";
+    }
+  | {
+      /**
+       * The minutes of the fast clock after which its departure times come round again; a day by default.
+       */
+      every?: number | null;
+      /**
+       * True starts again after the last.
+       */
+      repeat?: boolean | null;
+      /**
+       * False keeps it to running forwards.
+       */
+      reverse?: boolean | null;
+      /**
+       * In order.
+       */
+      stops: Stop[];
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "autopilot";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "resumeAutopilot";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "cancelAutopilot";
+    }
+  | {
+      from?: TrackPoint | null;
+      /**
+       * An id for it; without it, the server chooses.
+       */
+      route?: string | null;
+      to: TrackPoint;
+      /**
+       * The id of the train at one of whose ends it starts.
+       */
+      train?: string | null;
+      type: "setRoute";
+    }
+  | {
+      /**
+       * The route's id.
+       */
+      route: string;
+      type: "cancelRoute";
+    }
+  | {
+      rule: SignalRule;
+      type: "setSignalRule";
+    }
+  | {
+      clock?: Clock | null;
+      type: "setClock";
+    }
+  | {
+      signal: Signal;
+      type: "placeSignal";
+    }
+  | {
+      /**
+       * The signal's id.
+       */
+      signal: string;
+      type: "removeSignal";
+    }
+  | {
+      type: "placeSignals";
+    }
+  | {
+      type: "removeSignals";
+    }
+  | {
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      /**
+       * In m/s; null lifts the limit.
+       */
+      speed?: number | null;
+      type: "setSpeedLimit";
     }
   | {
       train: Train;
@@ -512,6 +628,10 @@ export type Command =
  * One end of a train.
  */
 export type End = "front" | "rear";
+/**
+ * What happens to a member's train that passes a red signal.
+ */
+export type SignalRule = "tell" | "brake";
 /**
  * What a spot is for.
  */
@@ -788,6 +908,78 @@ export type Event =
       type: "trainUnblocked";
     }
   | {
+      autopilot?: AutopilotState | null;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "autopilotChanged";
+    }
+  | {
+      route: Route;
+      type: "routeChanged";
+    }
+  | {
+      /**
+       * The route's id.
+       */
+      route: string;
+      type: "routeEnded";
+    }
+  | {
+      /**
+       * Each replaces any with its id.
+       */
+      placed: SignalState[];
+      /**
+       * Their ids.
+       */
+      removed: string[];
+      type: "signalsChanged";
+    }
+  | {
+      aspect: Aspect;
+      /**
+       * The signal's id.
+       */
+      signal: string;
+      type: "aspectChanged";
+    }
+  | {
+      /**
+       * Whether it is being braked for that.
+       */
+      braked: boolean;
+      /**
+       * The signal's id.
+       */
+      signal: string;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "signalPassed";
+    }
+  | {
+      rule: SignalRule;
+      type: "signalRuleChanged";
+    }
+  | {
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      /**
+       * In m/s, or null.
+       */
+      speed?: number | null;
+      type: "speedLimitChanged";
+    }
+  | {
+      clock?: ClockState | null;
+      type: "clockChanged";
+    }
+  | {
       /**
        * Whether it is stopped.
        */
@@ -1008,6 +1200,12 @@ export interface Ahead {
    * Going backwards.
    */
   rear: SwitchAhead[];
+  signalFront?: SignalAhead | null;
+  signalRear?: SignalAhead | null;
+  /**
+   * The least speed limit under it, in m/s, or null.
+   */
+  speedLimit?: number | null;
   /**
    * The id of the train that touches its front buffer, or null.
    */
@@ -1035,6 +1233,20 @@ export interface SwitchAhead {
   switch: string;
 }
 /**
+ * The next signal that a train would come to.
+ */
+export interface SignalAhead {
+  aspect: Aspect;
+  /**
+   * From the train's buffer.
+   */
+  distance: number;
+  /**
+   * Its id.
+   */
+  signal: string;
+}
+/**
  * One link of a chain: an ABI arc or straight that starts where the one before it ends.
  */
 export interface Arc {
@@ -1054,6 +1266,73 @@ export interface Arc {
    * A point on the way; without it the link is straight.
    */
   vectorI?: number[] | null;
+}
+/**
+ * A train's schedule, and how it is getting on.
+ */
+export interface AutopilotState {
+  /**
+   * How many times it has come to a stop of its schedule.
+   */
+  arrivals: number;
+  /**
+   * Why it is waiting or deadlocked, in words; or null.
+   */
+  detail?: string | null;
+  /**
+   * While it dwells at a stop with a departure time, what the fast clock will read then; or null.
+   */
+  due?: number | null;
+  /**
+   * The minutes after which its departure times come round again, or null for a day.
+   */
+  every?: number | null;
+  /**
+   * By how many of the fast clock's seconds it missed its last departure time; null if it has had none.
+   */
+  late?: number | null;
+  /**
+   * The stop that it is going to or dwelling at, counted from 0.
+   */
+  next: number;
+  /**
+   * Whether it starts again after the last.
+   */
+  repeat: boolean;
+  /**
+   * Whether it may run backwards.
+   */
+  reverse: boolean;
+  status: AutopilotStatus;
+  /**
+   * In order.
+   */
+  stops: StopState[];
+  /**
+   * While it is waiting or deadlocked, the id of the train, route, switch or car in its way; or null.
+   */
+  waitsFor?: string | null;
+}
+/**
+ * A stop in a state. Unlike the one in a command, it may have fields that a client does not know.
+ */
+export interface StopState {
+  /**
+   * As `08:30`, or null.
+   */
+  departure?: string | null;
+  /**
+   * In real seconds.
+   */
+  dwell: number;
+  /**
+   * An edge's objId.
+   */
+  edge: string;
+  /**
+   * Where the leading buffer stops, or null.
+   */
+  ess?: number | null;
 }
 /**
  * One wheelset of a vehicle.
@@ -1382,6 +1661,95 @@ export interface ChatLine {
   text: string;
 }
 /**
+ * How a clock is set.
+ */
+export interface Clock {
+  /**
+   * Its seconds for each real one; 0 stops it. By default it keeps its rate, or has 1.
+   */
+  rate?: number | null;
+  /**
+   * As `08:30` or `08:30:15`. By default it goes on from its present time, or starts at noon.
+   */
+  time?: string | null;
+}
+/**
+ * A running clock. It goes by ticks, so it stands while the layout is paused.
+ */
+export interface ClockState {
+  /**
+   * Its seconds for each real one.
+   */
+  rate: number;
+  /**
+   * What it read at `tick`, from midnight of its first day.
+   */
+  seconds: number;
+  /**
+   * When it was set.
+   */
+  tick: number;
+}
+/**
+ * One stop of a schedule.
+ */
+export interface Stop {
+  /**
+   * It does not leave before the fast clock says this, written as `08:30`.
+   */
+  departure?: string | null;
+  /**
+   * The real seconds for which it stands, at least.
+   */
+  dwell?: number;
+  /**
+   * An edge's objId. The train may come from either side.
+   */
+  edge: string;
+  /**
+   * Where its leading buffer stops. By default the train is in the middle of the edge, or as far along it as it can be.
+   */
+  ess?: number | null;
+}
+/**
+ * Where a route starts or ends.
+ */
+export interface TrackPoint {
+  /**
+   * An edge's objId.
+   */
+  edge: string;
+  /**
+   * By default its middle.
+   */
+  ess?: number | null;
+  /**
+   * Whether the route runs towards node B there; by default either way will do.
+   */
+  isAtoB?: boolean | null;
+}
+/**
+ * A signal, for trains that pass it in one direction.
+ */
+export interface Signal {
+  /**
+   * The edge beside which it stands.
+   */
+  edge: string;
+  /**
+   * Its distance from that edge's node A.
+   */
+  ess: number;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`. `placeSignal` may leave it out, and the server chooses.
+   */
+  id?: string;
+  /**
+   * Whether it is for trains that run towards node B; true by default.
+   */
+  isAtoB?: boolean;
+}
+/**
  * Vehicles, coupled, with their front buffer at `edge` and `ess`.
  */
 export interface Train {
@@ -1393,6 +1761,7 @@ export interface Train {
    * For `placeTrain`, in place of `ess`: the train's middle goes as near to this ess as there is room.
    */
   around?: number | null;
+  autopilot?: Schedule | null;
   /**
    * In m/s²; by default 8, or 1 with `momentum`.
    */
@@ -1433,6 +1802,35 @@ export interface Train {
    * Front first.
    */
   vehicles: Vehicle[];
+}
+/**
+ * Where a train that drives itself is to go.
+ */
+export interface Schedule {
+  /**
+   * The minutes of the fast clock after which its departure times come round again; a day by default.
+   */
+  every?: number | null;
+  /**
+   * The stop that it goes to first, counted from 0.
+   */
+  next?: number;
+  /**
+   * Whether it starts again after the last.
+   */
+  repeat?: boolean;
+  /**
+   * False keeps it to running forwards.
+   */
+  reverse?: boolean;
+  /**
+   * In order.
+   */
+  stops: Stop[];
+  /**
+   * True leaves it waiting for `resumeAutopilot`.
+   */
+  suspended?: boolean;
 }
 /**
  * An engine, a coach or a wagon. It needs either `stock`, or `length` and `axles`.
@@ -1699,6 +2097,10 @@ export interface Section {
    */
   objId: string;
   /**
+   * In m/s.
+   */
+  speedLimit?: number | null;
+  /**
    * The wanted distance between the points that clients draw from.
    */
   trackElementLength?: number | null;
@@ -1765,6 +2167,10 @@ export interface Helix {
    */
   rise?: number;
   /**
+   * In m/s.
+   */
+  speedLimit?: number | null;
+  /**
    * The wanted distance between the points that clients draw from.
    */
   trackElementLength?: number | null;
@@ -1814,6 +2220,10 @@ export interface Easement {
    * 1 to 64 of `A-Z a-z 0-9 _ -`.
    */
   objId: string;
+  /**
+   * In m/s.
+   */
+  speedLimit?: number | null;
   /**
    * The wanted distance between the points that clients draw from.
    */
@@ -1865,6 +2275,10 @@ export interface Path {
    */
   sections: PathSection[];
   /**
+   * In m/s.
+   */
+  speedLimit?: number | null;
+  /**
    * The wanted distance between the points that clients draw from.
    */
   trackElementLength?: number | null;
@@ -1910,6 +2324,10 @@ export interface Turnout {
    * 1 to 64 of `A-Z a-z 0-9 _ -`.
    */
   objId: string;
+  /**
+   * In m/s.
+   */
+  speedLimit?: number | null;
   /**
    * 0 for the straight, 1 for the curve.
    */
@@ -1960,6 +2378,10 @@ export interface General {
    * 1 to 64 of `A-Z a-z 0-9 _ -`.
    */
   objId: string;
+  /**
+   * In m/s.
+   */
+  speedLimit?: number | null;
   /**
    * The present state, from 0.
    */
@@ -2206,6 +2628,7 @@ export interface Document {
    * The road vehicles.
    */
   cars?: Car[];
+  clock?: Clock | null;
   look?: Look;
   /**
    * A title for people.
@@ -2223,6 +2646,11 @@ export interface Document {
    * Trees, houses and platforms.
    */
   scenery?: Scenery[];
+  signalRule?: SignalRule;
+  /**
+   * The signals.
+   */
+  signals?: Signal[];
   /**
    * The named tracks.
    */
@@ -2934,6 +3362,44 @@ export interface RoadPlace {
   onRoad: boolean;
 }
 /**
+ * Track that is set and locked for the next train that comes.
+ */
+export interface Route {
+  /**
+   * Whether it is held only until a moving train has stopped or passed.
+   */
+  cancelled: boolean;
+  /**
+   * Its id.
+   */
+  id: string;
+  /**
+   * What it still holds, in order.
+   */
+  parts: RoutePart[];
+  /**
+   * The id of the train that has entered it, or null.
+   */
+  train?: string | null;
+}
+/**
+ * Some of one edge.
+ */
+export interface RoutePart {
+  /**
+   * Its objId.
+   */
+  edge: string;
+  /**
+   * The ess at which a train comes.
+   */
+  from: number;
+  /**
+   * The ess at which it goes.
+   */
+  to: number;
+}
+/**
  * A copy of a whole layout, which it can be put back to.
  */
 export interface SavePoint {
@@ -2986,6 +3452,36 @@ export interface Shape {
   };
 }
 /**
+ * A signal, and what it shows.
+ */
+export interface SignalState {
+  aspect: Aspect;
+  /**
+   * The edge beside which it stands.
+   */
+  edge: string;
+  /**
+   * Its distance from that edge's node A.
+   */
+  ess: number;
+  /**
+   * The unit vector along which its trains run.
+   */
+  forward: number[];
+  /**
+   * Its id.
+   */
+  id: string;
+  /**
+   * Whether it is for trains that run towards node B.
+   */
+  isAtoB: boolean;
+  /**
+   * On the centre line.
+   */
+  position: number[];
+}
+/**
  * Everything on a layout that can change without an edit.
  */
 export interface State {
@@ -2993,6 +3489,7 @@ export interface State {
    * In the order of their ids.
    */
   cars: CarState[];
+  clock?: ClockState | null;
   /**
    * Where roads cross track on the level.
    */
@@ -3027,6 +3524,21 @@ export interface State {
    */
   roads: string[];
   /**
+   * In the order of their ids.
+   */
+  routes: Route[];
+  signalRule: SignalRule;
+  /**
+   * In the order of their ids.
+   */
+  signals: SignalState[];
+  /**
+   * The pieces that have a speed limit, by objId; in m/s.
+   */
+  speedLimits: {
+    [k: string]: number;
+  };
+  /**
    * The named tracks, in the order of their ids.
    */
   spots: Spot[];
@@ -3050,6 +3562,7 @@ export interface State {
  * One train.
  */
 export interface TrainState {
+  autopilot?: AutopilotState | null;
   blocked?: Blockage | null;
   /**
    * The id of the member who drives it, or null.
@@ -3234,6 +3747,10 @@ export interface SwitchStatus {
    * Its objId.
    */
   objId: string;
+  /**
+   * The id of the route or the train for which it is reserved, or null.
+   */
+  reservedFor?: string | null;
   /**
    * The name of each state.
    */

@@ -14,7 +14,9 @@ import { cab } from "./panels/cab";
 import { carDesk } from "./panels/car-desk";
 import { company } from "./panels/company";
 import { closeDialogs } from "./panels/dialog";
+import { dispatch } from "./panels/dispatch";
 import { box, el } from "./panels/dom";
+import { clockFace } from "./panels/fast-clock";
 import { jobs } from "./panels/jobs";
 import { listenForKeys } from "./panels/keys";
 import { Palette } from "./panels/palette";
@@ -65,13 +67,15 @@ export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: A
   stayAwakeWhileDriving(session);
   tellNews(session, pointer);
 
-  const [people, work] = [company(session), jobs(session)];
+  const [people, work, office] = [company(session), jobs(session), dispatch(session, pointer)];
   const middle = box(
     "middle",
     viewChooser(stage),
     stage.map.element,
     work.card,
     ...raceBoard(session, wheel),
+    clockFace(session),
+    office.card,
     banner,
     box("advices", watchWhatIsShown(session, stage, controls, wheel), ...advice(workshop), prompt(pointer)),
     people.drawer,
@@ -79,7 +83,7 @@ export function layoutScreen(api: Api, summary: LayoutSummary, go: Go, signal: A
   const bar = topBar(workshop, controls, wheel, go, [work.opener, people.opener]);
   const toy = toyBox(workshop, controls, go);
   const desks = [
-    cab(session, controls, wheel, lookout, pointer),
+    cab(session, controls, wheel, lookout, pointer, office.opener),
     carDesk(session, wheel, pointer),
     bench(workshop, palette),
     toy.pad,
@@ -98,6 +102,9 @@ function tellNews({ railway }: Session, pointer: Pointer): void {
   railway.subscribe((change) => {
     const { me, trains } = railway;
     if (change.type === "allStopped") toast(`${change.by} stopped every train`);
+    if (change.type === "signalPassed" && driven.includes(change.train)) {
+      toast(`You passed a red signal${change.braked ? ", and your train was braked" : ""}`, "refusal");
+    }
     if (change.type === "driverChanged" && change.driver && change.driver !== me?.id) {
       const train = driven.includes(change.train) && trains.get(change.train);
       if (train) toast(`${change.driverName} now drives ${trainName(train)}`);

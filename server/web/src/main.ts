@@ -6,6 +6,7 @@ import "./styles/layout.css";
 import "./styles/cab.css";
 import "./styles/shunting.css";
 import "./styles/roads.css";
+import "./styles/dispatch.css";
 import "./styles/building.css";
 import "./styles/toy.css";
 import { layoutScreen } from "./layout-screen";

@@ -45,6 +45,7 @@ import {
   type Target,
 } from "./painting";
 import { paintBarriers, paintCars, paintRoads, roadExtent } from "./roads";
+import { paintRoutes, paintSignals } from "./signals";
 import { Viewport } from "./viewport";
 
 /** In pixels. `reach` is how near a tap must be. */
@@ -189,6 +190,8 @@ export class DispatchMap {
     for (const table of this.#painted ? turntablesOf(this.#painted).values() : []) {
       if (this.#railway.shows(table)) paintBridge(easel, table, bridges.get(table.objId) ?? 0);
     }
+    paintRoutes(easel, this.#railway);
+    if (this.enlarged) paintSignals(easel, this.#railway);
     const ahead = this.#switches.find(({ id }) => id === this.#highlighted);
     if (ahead) paintRing(easel, ahead);
 

@@ -1,6 +1,6 @@
-// Keeps asking the server which switches lie ahead of the picked train, and which trains touch it.
+// Keeps asking the server which switches and signals lie ahead of the picked train, and which trains touch it.
 
-import type { Ahead, SwitchAhead, TrainState } from "../protocol";
+import type { Ahead, SignalAhead, SwitchAhead, TrainState } from "../protocol";
 import type { Controls } from "../state/controls";
 import { type Coupling, couplingsOf, type Neighbours } from "../state/couplings";
 import { type Change, changesTrack, changesTrains } from "../state/railway";
@@ -9,6 +9,7 @@ import { hasEngine } from "../state/vehicles";
 import type { Session } from "./session";
 
 const INTERVAL_MS = 300;
+const ALTERATIONS = ["switchChanged", "trainBlocked", "signalsChanged", "speedLimitChanged"];
 
 export class Lookout {
   readonly #listeners = new Set<() => void>();
@@ -53,13 +54,28 @@ export class Lookout {
 
   /** The next switch that chooses the train's way, or failing that the next that it will trail through. */
   get next(): SwitchAhead | undefined {
-    if (!this.#known || this.#known.train.id !== this.#controls.train?.id) return undefined;
-    const switches = this.#controls.reversed ? this.#known.ahead.rear : this.#known.ahead.front;
-    return switches.find(({ facing }) => facing) ?? switches[0];
+    const switches = this.#controls.reversed ? this.#ahead?.rear : this.#ahead?.front;
+    return switches?.find(({ facing }) => facing) ?? switches?.[0];
+  }
+
+  /** The next in the way that the train is moving, or would move. */
+  get signal(): SignalAhead | undefined {
+    const { train, reversed } = this.#controls;
+    const backwards = train?.speed ? train.speed < 0 : reversed;
+    return (backwards ? this.#ahead?.signalRear : this.#ahead?.signalFront) ?? undefined;
+  }
+
+  /** Under the train, in m/s. */
+  get speedLimit(): number | undefined {
+    return this.#ahead?.speedLimit ?? undefined;
   }
 
   throwNext(): void {
     if (this.next) this.#session.throwSwitch(this.next.switch);
+  }
+
+  get #ahead(): Ahead | undefined {
+    return this.#known?.train.id === this.#controls.train?.id ? this.#known?.ahead : undefined;
   }
 
   get #neighbours(): Neighbours {
@@ -71,7 +87,7 @@ export class Lookout {
 
   #mayAlter(change: Change): boolean {
     if (change.type !== "frame") {
-      return changesTrains(change) || changesTrack(change) || ["switchChanged", "trainBlocked"].includes(change.type);
+      return changesTrains(change) || changesTrack(change) || ALTERATIONS.includes(change.type);
     }
     // Any train that comes to rest may have done so against this one.
     const watched = [this.#controls.train, ...Object.values(this.#neighbours)].map((train) => train?.handle);

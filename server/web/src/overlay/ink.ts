@@ -1,6 +1,6 @@
 // The colours of the map, and of what is written over the map and the scene.
 
-import type { SpotKind } from "../protocol";
+import type { Aspect, SpotKind } from "../protocol";
 
 export const INK = {
   board: "#14201c",
@@ -17,7 +17,10 @@ export const INK = {
   end: "#5fd0ff",
   ghost: "#dff6ff",
   refused: "#ff3b30",
+  route: "#4fe3d0",
 };
+
+export const ASPECT_INK: Record<Aspect, string> = { red: "#ff3b30", yellow: "#ffc61a", green: "#2fe673" };
 
 const SPOT_COLOURS: Partial<Record<SpotKind, string>> = { industry: "#e0a86b", platform: "#c9a6f0" };
 

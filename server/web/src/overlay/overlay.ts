@@ -14,9 +14,19 @@ import type { Wheel } from "../state/wheel";
 import { aimAt } from "./aim";
 import { blockerTags, type Pinning, spotTags, vehicleBoxes, vehicleTags } from "./captions";
 import { INK } from "./ink";
+import { limitTags } from "./limits";
 import { distance, type Point, type Projection, placeOn } from "./surface";
 import { paintTags, type Tag } from "./tags";
-import { cursorTags, paintCursor, paintGhost, paintJoints, paintOpenEnds, paintSketch, paintTarget } from "./works";
+import {
+  cursorTags,
+  paintCursor,
+  paintGhost,
+  paintJoints,
+  paintOpenEnds,
+  paintPins,
+  paintSketch,
+  paintTarget,
+} from "./works";
 
 /** In pixels: a coupling's radius, and how far apart two must be for a tap to tell them apart. */
 const RADIUS = 7;
@@ -67,7 +77,8 @@ export class Overlay {
     this.#cursors = cursorTags(railway, view);
     this.#paintWorks(brush);
     this.#couplings = pointer.tool ? [] : this.#findCouplings(poses);
-    const tags = [...this.#cursors, ...this.#names(poses, own)];
+    const pins = paintPins(brush, view, pointer.tool?.pins?.() ?? []);
+    const tags = [...this.#cursors, ...pins, ...this.#names(poses, own)];
     const square = ({ x, y }: Point) => ({ x, y, width: 2 * RADIUS, height: 2 * RADIUS });
     const busy = [...vehicleBoxes(poses, view), ...knobs.map(square)];
     paintTags(brush, view, tags, { taken: this.#couplings.map(square), busy });
@@ -128,9 +139,16 @@ export class Overlay {
   /** A spot's name lies beyond its buffer stop, just where a builder works. Toy mode has nothing to read. */
   #names(poses: ReadonlyMap<string, TrainPose>, own: Tag[]): Tag[] {
     const [{ railway, controls, builder }, view] = [this.#workings, this.#view];
-    if (builder.mode !== "drive") return builder.mode === "build" ? own : [];
+    if (builder.mode !== "drive") return builder.mode === "build" ? [...own, ...limitTags(railway, view)] : [];
     const { listed, others } = vehicleTags(railway, poses, view, this.#pinning);
-    return [...listed, ...blockerTags(controls.train, poses, view), ...others, ...spotTags(railway, view), ...own];
+    return [
+      ...listed,
+      ...blockerTags(controls.train, poses, view),
+      ...others,
+      ...spotTags(railway, view),
+      ...own,
+      ...limitTags(railway, view),
+    ];
   }
 
   #paintWorks(brush: CanvasRenderingContext2D): void {

@@ -6,7 +6,7 @@ import { bearingOf } from "../building/sites";
 import { add, addScaled, cross, normalize, subtract, type Vector } from "../motion/vector";
 import type { Edge, Node } from "../protocol";
 import { choose, hashText } from "../scene/kit/noise";
-import type { Sketch, Target } from "../state/pointer";
+import type { Pin, Sketch, Target } from "../state/pointer";
 import type { Railway } from "../state/railway";
 import { bufferStops } from "../state/track-index";
 import { INK } from "./ink";
@@ -127,6 +127,15 @@ export function paintSketch(brush: Brush, view: Projection, { points, bands }: S
 
 export function paintTarget(brush: Brush, view: Projection, { position, arrow }: Target): void {
   paintMark(brush, view, position, arrow, INK.text, false);
+}
+
+/** Returns the tags of those that have a text. */
+export function paintPins(brush: Brush, view: Projection, pins: Pin[]): Tag[] {
+  return pins.flatMap(({ position, arrow, text }) => {
+    paintMark(brush, view, position, arrow, INK.route, false);
+    const at = view.project(position);
+    return at && text ? [{ at, text, colour: INK.route, rows: [-1.2, 1.2, -2.2, 2.2] }] : [];
+  });
 }
 
 function paintMark(

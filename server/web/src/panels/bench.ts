@@ -1,5 +1,6 @@
 // The full builder's panel, which takes the cab's place.
 
+import { limiting, signalling } from "../building/signal-tools";
 import { nodeOf } from "../building/sites";
 import { branching, joining, planting, raising, removing } from "../building/tools";
 import type { Workshop } from "../building/workshop";
@@ -13,6 +14,7 @@ import type { IconName } from "./icons";
 import { openNewRoad } from "./new-road";
 import type { Palette } from "./palette";
 import { inDegrees, inMetres, sizeField, sizeInput } from "./sizes";
+import { askSpeedLimit } from "./speed-limit";
 import { attempt, toast } from "./toasts";
 
 export const SCENERY = ["tree", "house", "platform"] as const satisfies SceneryKind[];
@@ -48,6 +50,8 @@ export function bench(workshop: Workshop, palette: Palette): HTMLElement {
     tool("join", () => joining(railway, builder)),
     tool("turnout", () => branching(builder)),
     tool("height", () => raising(railway, (joint) => askHeight(workshop, joint))),
+    tool("signal", () => signalling(railway, builder)),
+    tool("limit", () => limiting(railway, (piece) => askSpeedLimit(session, piece))),
     liftButton(workshop),
     action("road", "Road", "Road", () => openNewRoad(workshop)),
     tool("rubber", () => removing(railway, builder)),

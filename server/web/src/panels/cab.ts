@@ -9,6 +9,7 @@ import { playful } from "../state/preferences";
 import type { Railway } from "../state/railway";
 import { may } from "../state/roles";
 import { routeNames } from "../state/routes";
+import { drivesItself } from "../state/signalling";
 import { hasEngine } from "../state/vehicles";
 import type { Wheel } from "../state/wheel";
 import { blockageInWords, kilometresAnHour } from "../state/words";
@@ -16,6 +17,7 @@ import { consist } from "./consist";
 import { box, button, el, iconButton, setAttribute, setText } from "./dom";
 import { openHandOver } from "./hand-over";
 import { icon } from "./icons";
+import { lineside } from "./lineside";
 import { openRoads } from "./roads";
 import { trainPicker } from "./train-picker";
 
@@ -31,6 +33,7 @@ export function cab(
   wheel: Wheel,
   lookout: Lookout,
   pointer: Pointer,
+  dispatchOpener: HTMLElement,
 ): HTMLElement {
   const { railway } = session;
   const instruments = [
@@ -45,8 +48,15 @@ export function cab(
   const stopAll = button("Stop all", () => session.order({ type: "stopAll" }), "stop-all");
   stopAll.title = "Stop every train at once";
   const cars = iconButton("car", "Cars", () => openRoads(session, wheel, pointer), "cars bare");
-  const trains = box("trains", trainPicker(session, controls, pointer), cars, stopAll);
-  const panel = el("section", { className: "cab panel", ariaLabel: "Cab" }, trains, consist(controls, lookout), desk);
+  const trains = box("trains", trainPicker(session, controls, pointer), cars, dispatchOpener, stopAll);
+  const panel = el(
+    "section",
+    { className: "cab panel", ariaLabel: "Cab" },
+    trains,
+    consist(controls, lookout),
+    lineside(session, controls, lookout),
+    desk,
+  );
 
   function show() {
     const { train } = controls;
@@ -76,6 +86,7 @@ function speedometer(railway: Railway): Instrument {
 }
 
 function whoDrives({ me }: Railway, train: TrainState): string {
+  if (drivesItself(train)) return may(me, "driver") ? "Drives itself: slide to take over" : "Drives itself";
   if (train.driver) return train.driver === me?.id ? "You are driving" : `${train.driverName} is driving`;
   if (!may(me, "driver")) return "You are watching";
   return hasEngine(train) ? "Slide to drive" : "No engine: nudge it along";

@@ -6,6 +6,7 @@ import type { Controls } from "../state/controls";
 import type { Pointer } from "../state/pointer";
 import { changesTrains } from "../state/railway";
 import { may } from "../state/roles";
+import { drivesItself } from "../state/signalling";
 import { hasEngine, trainColour } from "../state/vehicles";
 import { counted, trainName } from "../state/words";
 import { button, el, fill, hint, iconButton, setAttribute, setText } from "./dom";
@@ -26,6 +27,7 @@ export function trainPicker(session: Session, controls: Controls, pointer: Point
   }
 
   function driverOf(train: TrainState | undefined): string {
+    if (train && drivesItself(train)) return "auto";
     return train?.driver === railway.me?.id ? "you" : (train?.driverName ?? "");
   }
 
@@ -63,7 +65,7 @@ export function trainPicker(session: Session, controls: Controls, pointer: Point
 
   railway.subscribe((change) => {
     if (changesTrains(change) || change.type === "me" || change.type === "memberChanged") build();
-    if (change.type !== "driverChanged") return;
+    if (change.type !== "driverChanged" && change.type !== "autopilotChanged") return;
     const remark = chips.get(change.train)?.lastElementChild;
     if (remark) setText(remark, driverOf(railway.trains.get(change.train)));
   });

@@ -16,6 +16,7 @@ import type { Change, Railway } from "../state/railway";
 import { discard } from "./kit/discard";
 import { Daylight } from "./land/daylight";
 import { Layout } from "./layout";
+import { Signals } from "./signals/signals";
 import { Fleet } from "./trains/fleet";
 import { type Gestures, listen } from "./view/gestures";
 import { projectionOf } from "./view/lens";
@@ -54,6 +55,7 @@ export class Scene {
   readonly #fleet = new Fleet();
   readonly #cars = new Cars();
   readonly #barriers = new Barriers();
+  readonly #signals = new Signals();
   readonly #rig = new Rig();
   readonly #quality = new Quality();
   readonly #listening = new AbortController();
@@ -79,7 +81,7 @@ export class Scene {
     this.#renderer = renderer;
     this.#railway = railway;
     renderer.shadowMap.enabled = true;
-    this.#world.add(this.#daylight, this.#fleet, this.#cars, this.#barriers);
+    this.#world.add(this.#daylight, this.#fleet, this.#cars, this.#barriers, this.#signals);
     const { signal } = this.#listening;
     listen(renderer.domElement, this.#gestures(workings), signal);
     renderer.domElement.addEventListener("webglcontextrestored", () => this.#invalidate(), { signal });
@@ -113,6 +115,7 @@ export class Scene {
     const selected = this.#fleet.actors.get(this.#selected ?? "")?.cars.find(({ id }) => id === this.#engine);
     const mount = this.#cars.mount(this.#car ?? "") ?? selected;
     const cameraMoved = this.#rig.advance(seconds, this.#mode, mount, this.#layout, this.#playful);
+    if (this.#daylight.setTime(this.#railway.signalling.clock.seconds)) this.#invalidate();
     const moved = trainsMoved || switchesMoved || carsMoved || barriersMoved || cameraMoved;
     this.#stillMs = moved ? 0 : this.#stillMs + elapsedMs;
     if (!moved && !this.#stale) {
@@ -128,6 +131,7 @@ export class Scene {
     this.#fleet.draw(lens, mode === "orbit" ? marked?.centre : undefined);
     this.#cars.draw(lens);
     this.#barriers.draw(lens);
+    this.#signals.draw(lens, this.#railway);
     this.#renderer.render(this.#world, lens.camera);
     this.#paintOverlay(poses);
     this.#stale = false;
@@ -240,6 +244,11 @@ export class Scene {
       case "welcome":
         // The track that follows a welcome is laid afresh, in its looks.
         trackwork?.matchSpots();
+        break;
+      case "signalsChanged":
+      case "aspectChanged":
+      case "routeChanged":
+      case "routeEnded":
         break;
       case "layers":
         this.#layout?.matchLayers();

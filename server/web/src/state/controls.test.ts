@@ -75,3 +75,17 @@ test("the controls follow a throttle that was set elsewhere", () => {
   railway.applyEvent({ type: "throttleChanged", train: "goods", throttle: -12 });
   expect([controls.reversed, controls.shunting, controls.throttle]).toEqual([true, false, 12]);
 });
+
+test("a newcomer is given a train that drives itself only if there is no other", () => {
+  const timetabled = train("express", { autopilot: { status: "dwelling" } as TrainState["autopilot"] });
+  expect(cab([timetabled, train("goods", { throttle: 9 })]).controls.train?.id).toBe("goods");
+  expect(cab([train("taken", { driver: "other" }), timetabled]).controls.train?.id).toBe("express");
+});
+
+test("a train that drives itself backwards is taken over backwards", () => {
+  const { controls, orders } = cab([
+    train("local", { speed: -5, autopilot: { status: "running" } as TrainState["autopilot"] }),
+  ]);
+  controls.setThrottle(3);
+  expect(orders()).toEqual([-3]);
+});

@@ -2,6 +2,7 @@
 
 import type { Command, TrainState, VehicleState } from "../protocol";
 import { type Change, changesTrains, type Railway, regroups } from "./railway";
+import { drivesItself } from "./signalling";
 import { hasEngine, leadOf } from "./vehicles";
 
 /** The top of the throttle's fine range, in m/s. */
@@ -113,10 +114,10 @@ export class Controls {
     void this.#order({ type: "deltaEss", train: this.#picked, deltaEss: direction * this.nudgeMetres });
   }
 
-  act(type: "stop" | "horn" | "jump" | "release"): void {
+  act(type: "stop" | "horn" | "jump" | "release" | "resumeAutopilot"): void {
     if (this.#picked === undefined) return;
     // A throttle that is still waiting its turn would start the train again, or take it back.
-    if (type === "stop" || type === "release") this.#wish = undefined;
+    if (type !== "horn" && type !== "jump") this.#wish = undefined;
     void this.#order({ type, train: this.#picked });
     this.#announce();
   }
@@ -156,6 +157,8 @@ export class Controls {
       (change.type === "trainPlaced" && !hasEngine(this.train) && !this.train.driver && hasEngine(change.train));
     if (isIdle) this.pick(this.#likeliestTrain()?.id);
     if (change.type === "welcome" || change.type === "throttleChanged") this.#matchTrain();
+    // Whoever takes over a train that drives itself goes on the way that it was going.
+    if (this.train?.speed && drivesItself(this.train) && !this.#wish) this.#reversed = this.train.speed < 0;
     this.#announce();
   }
 
@@ -188,8 +191,11 @@ export class Controls {
   #likeliestTrain(): TrainState | undefined {
     const trains = [...this.#railway.trains.values()];
     const free = trains.filter((train) => !train.driver && hasEngine(train));
+    const idle = free.filter((train) => !drivesItself(train));
     const own = trains.find((train) => train.driver === this.#railway.me?.id);
-    return own ?? free.find((train) => train.throttle === 0) ?? free[0] ?? trains.find(hasEngine) ?? trains[0];
+    return (
+      own ?? idle.find((train) => train.throttle === 0) ?? idle[0] ?? free[0] ?? trains.find(hasEngine) ?? trains[0]
+    );
   }
 
   #announce(): void {

@@ -49,6 +49,13 @@ export interface Sketch {
   bands: { line: Vector[]; width: number }[];
 }
 
+/** A place that a tool has been given. */
+export interface Pin {
+  position: Vector;
+  arrow?: Vector;
+  text?: string;
+}
+
 export interface Drag {
   moveTo(aim: Aim): void;
   end(): void;
@@ -66,6 +73,7 @@ export interface Tool {
   edit?: Command;
   /** What it has drawn so far, with the place that the pointer is on. */
   sketch?(next: Vector | undefined): Sketch;
+  pins?(): Pin[];
   find(aim: Aim): Target | undefined;
   /** A press that it takes does not move the view. */
   grab?(aim: Aim): Drag | undefined;

@@ -16,6 +16,7 @@ import type {
   Welcome,
 } from "../protocol";
 import type { Shows } from "./drawing";
+import { Signalling } from "./signalling";
 import { Stopwatch } from "./stopwatch";
 import { edited, pieceOf, switchOf } from "./track-index";
 import { Traffic } from "./traffic";
@@ -71,6 +72,7 @@ export class Railway {
   /** Of the switch list. */
   readonly stopwatch = new Stopwatch();
   readonly traffic = new Traffic();
+  readonly signalling = new Signalling();
 
   #trains = new Map<string, TrainState>();
   #byHandle = new Map<number, TrainState>();
@@ -160,6 +162,7 @@ export class Railway {
     this.#cursors = new Map();
     this.#missed = [];
     this.traffic.welcome(state, tickRate);
+    this.signalling.welcome(state, tickRate);
     this.#setJobs(state.switchList ?? undefined);
     this.#announce({ type: "welcome" });
     this.#announce({ type: "me" });
@@ -183,6 +186,7 @@ export class Railway {
 
   applyFrame(frame: Frame): void {
     this.traffic.applyFrame(frame);
+    this.signalling.clock.observe(frame.tick);
     for (const { handle, speed } of frame.movers) {
       const train = this.#byHandle.get(handle);
       if (train) train.speed = speed;
@@ -201,6 +205,7 @@ export class Railway {
 
   applyEvent(event: Exclude<Event, AreaEvent>): void {
     this.traffic.applyEvent(event);
+    this.signalling.applyEvent(event);
     switch (event.type) {
       case "switchChanged":
         this.#switches.set(event.switch, event.actualState);
@@ -229,6 +234,9 @@ export class Railway {
         break;
       case "driverChanged":
         this.#changeTrain(event.train, { driver: event.driver, driverName: event.driverName });
+        break;
+      case "autopilotChanged":
+        this.#changeTrain(event.train, { autopilot: event.autopilot });
         break;
       case "trainBlocked":
         this.#changeTrain(event.train, { blocked: event.blocked });

@@ -2,7 +2,7 @@
 
 import {
   BackSide,
-  Color,
+  type Color,
   DirectionalLight,
   Float32BufferAttribute,
   Group,
@@ -19,26 +19,35 @@ import { Batch } from "../kit/batch";
 import { Model } from "../kit/model";
 import { randomStream } from "../kit/noise";
 import type { Viewpoint } from "../kit/viewpoint";
+import { type Light, lightAt } from "./hours";
 
-const ZENITH = new Color(0x4f9be0);
-const HORIZON = new Color(0xdcecf2);
-const NADIR = new Color(0x7fa3b8);
 const CLOUDS = 16;
 const CLOUD_DISTANCE = 4000;
-const TO_SUN = new Vector3(-0.68, 0.66, 0.3).normalize();
+/** In the fast clock's seconds. The light changes in such steps, so that a still picture is seldom drawn again. */
+const TIME_STEP = 30;
 
 export class Daylight extends Group {
-  readonly #sun = new DirectionalLight(0xfff1d8, 2.6);
+  readonly #sun = new DirectionalLight();
+  readonly #ambience = new HemisphereLight();
   readonly #sky = skyDome();
-  readonly #clouds = clouds();
+  readonly #clouds = new Batch(cloud(), { surface: "glowing", castsShadow: false });
   readonly #sunward = new Quaternion();
+  readonly #toSun = new Vector3();
+  #time: number | undefined;
 
   constructor() {
     super();
-    this.add(new HemisphereLight(0xd4e6ff, 0xb0a88c, 1.65), this.#sun, this.#sun.target, this.#sky, this.#clouds);
-    const { shadow } = this.#sun;
-    shadow.camera.lookAt(TO_SUN.clone().negate());
-    this.#sunward.copy(shadow.camera.quaternion);
+    this.add(this.#ambience, this.#sun, this.#sun.target, this.#sky, this.#clouds);
+    this.#shine(lightAt(undefined));
+  }
+
+  /** Takes the fast clock's seconds, if there is one. Says whether the light has changed. */
+  setTime(seconds: number | undefined): boolean {
+    const time = seconds && Math.round(seconds / TIME_STEP) * TIME_STEP;
+    if (time === this.#time) return false;
+    this.#time = time;
+    this.#shine(lightAt(time));
+    return true;
   }
 
   /** The side of the shadow map in texels; 0 for no shadows. */
@@ -64,7 +73,7 @@ export class Daylight extends Group {
     const texel = (2 * half) / shadow.mapSize.x;
     target.position.copy(focus).applyQuaternion(this.#sunward.clone().invert());
     target.position.divideScalar(texel).round().multiplyScalar(texel).applyQuaternion(this.#sunward);
-    position.copy(target.position).addScaledVector(TO_SUN, 2 * half);
+    position.copy(target.position).addScaledVector(this.#toSun, 2 * half);
     Object.assign(shadow.camera, { left: -half, right: half, top: half, bottom: -half, near: 0, far: 4 * half });
     shadow.camera.updateProjectionMatrix();
     shadow.normalBias = texel;
@@ -74,38 +83,56 @@ export class Daylight extends Group {
   freeShadows(): void {
     this.#sun.shadow.dispose();
   }
+
+  #shine(light: Light): void {
+    this.#sun.color.copy(light.beam);
+    this.#sun.intensity = light.direct;
+    this.#ambience.color.copy(light.sky);
+    this.#ambience.groundColor.copy(light.ground);
+    this.#ambience.intensity = light.ambient;
+    this.#toSun.copy(light.towards);
+    this.#sunward.setFromRotationMatrix(new Matrix4().lookAt(light.towards, new Vector3(), this.up));
+    paintSky(this.#sky, light);
+    placeClouds(this.#clouds, light.cloud);
+  }
+}
+
+function cloud(): Model {
+  return new Model()
+    .ball({ livery: 0.86 }, [0, 0, 0], [2.6, 0.3, 1])
+    .ball({ livery: 1 }, [0.2, 0.45, 0], [1.1, 0.7, 1])
+    .ball({ livery: 0.96 }, [-1.1, 0.25, 0], [0.9, 0.42, 0.9])
+    .ball({ livery: 0.96 }, [1.35, 0.2, 0], [0.8, 0.36, 0.9]);
 }
 
 /** A ring of them, low over the horizon. */
-function clouds(): Batch {
-  const model = new Model()
-    .ball(0xe6eff8, [0, 0, 0], [2.6, 0.3, 1])
-    .ball(0xffffff, [0.2, 0.45, 0], [1.1, 0.7, 1])
-    .ball(0xf8fbff, [-1.1, 0.25, 0], [0.9, 0.42, 0.9])
-    .ball(0xf8fbff, [1.35, 0.2, 0], [0.8, 0.36, 0.9]);
-  const batch = new Batch(model, { surface: "glowing", castsShadow: false });
+function placeClouds(batch: Batch, colour: Color): void {
+  batch.restart(new Vector3());
   const random = randomStream(3);
   for (let index = 0; index < CLOUDS; index++) {
     const bearing = (2 * Math.PI * (index + 0.7 * random())) / CLOUDS;
     const place = new Vector3().setFromSphericalCoords(CLOUD_DISTANCE, 1.5 - 0.24 * random(), bearing);
     const size = new Vector3().setScalar(CLOUD_DISTANCE * (0.022 + 0.025 * random()));
-    batch.place(new Matrix4().makeRotationY(bearing).scale(size).setPosition(place));
+    batch.place(new Matrix4().makeRotationY(bearing).scale(size).setPosition(place), colour);
   }
-  return batch;
 }
 
 function skyDome(): Mesh {
   const geometry = new SphereGeometry(1, 16, 32);
-  const positions = geometry.getAttribute("position");
-  const colours = Array.from({ length: positions.count }, (_, index) => {
-    const height = positions.getY(index);
-    return HORIZON.clone()
-      .lerp(height > 0 ? ZENITH : NADIR, 1 - (1 - Math.abs(height)) ** (height > 0 ? 5 : 2))
-      .toArray();
-  });
-  geometry.setAttribute("color", new Float32BufferAttribute(colours.flat(), 3));
+  geometry.setAttribute("color", new Float32BufferAttribute(3 * geometry.getAttribute("position").count, 3));
   const material = new MeshBasicMaterial({ vertexColors: true, side: BackSide, depthTest: false, depthWrite: false });
   const dome = new Mesh(geometry, material);
   dome.renderOrder = -1;
   return dome;
+}
+
+function paintSky({ geometry }: Mesh, { zenith, horizon, nadir }: Light): void {
+  const [positions, colours] = [geometry.getAttribute("position"), geometry.getAttribute("color")];
+  for (let index = 0; index < positions.count; index++) {
+    const height = positions.getY(index);
+    const share = 1 - (1 - Math.abs(height)) ** (height > 0 ? 5 : 2);
+    const { r, g, b } = horizon.clone().lerp(height > 0 ? zenith : nadir, share);
+    colours.setXYZ(index, r, g, b);
+  }
+  colours.needsUpdate = true;
 }

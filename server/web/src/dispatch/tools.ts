@@ -1,0 +1,105 @@
+// A dispatcher's tools for the pointer: setting a route, and choosing a schedule's stops.
+
+import { addScaled, type Vector } from "../motion/vector";
+import { placeOn, vectorOf } from "../overlay/surface";
+import type { Stop, TrackPoint } from "../protocol";
+import type { Order } from "../state/controls";
+import type { Aim, Pin, Tool } from "../state/pointer";
+import type { Railway } from "../state/railway";
+import { LAMP_HEIGHT, type Signal, shownSignals } from "../state/signalling";
+import { edgesOf } from "../state/track-index";
+import { trainName } from "../state/words";
+import { placeName } from "./words";
+
+/** Where a route starts or ends. */
+interface Terminus {
+  name: string;
+  position: Vector;
+  arrow?: Vector;
+}
+type Start = Terminus & { field: { train: string } | { from: TrackPoint } };
+
+/** A signal is within reach of its track, so it is meant only if its mast or its lamps are the nearer. */
+export function signalUnder(railway: Railway, aim: Aim): Signal | undefined {
+  const parts = shownSignals(railway).flatMap((signal) =>
+    [0, LAMP_HEIGHT].map((height) => ({ position: addScaled(signal.foot, [0, 1, 0], height), signal })),
+  );
+  const place = aim.track();
+  const found = aim.nearest([...parts, ...(place ? [place] : [])]);
+  return found && "signal" in found ? found.signal : undefined;
+}
+
+function pointUnder(railway: Railway, aim: Aim): (Terminus & { point: TrackPoint }) | undefined {
+  const signal = signalUnder(railway, aim);
+  if (signal) {
+    const { edge, ess, isAtoB, position, forward } = signal;
+    return { name: "the signal", position: vectorOf(position), arrow: vectorOf(forward), point: { edge, ess, isAtoB } };
+  }
+  const place = aim.track();
+  if (!place) return undefined;
+  const { edge, ess, position } = place;
+  return { name: placeName(railway, edge), position, point: { edge, ess } };
+}
+
+function startUnder(railway: Railway, aim: Aim): Start | undefined {
+  const [found, vehicle] = [pointUnder(railway, aim), aim.vehicle()];
+  const [train, position] = [railway.trains.get(vehicle?.train ?? ""), vehicle?.locate()?.pose.body[0]];
+  if (train && position && !found?.arrow) return { name: trainName(train), position, field: { train: train.id } };
+  return found && { ...found, field: { from: found.point } };
+}
+
+/** After a refusal the start stays, so that another goal can be tried. */
+export function routing(railway: Railway, order: Order): Tool {
+  let start: Start | undefined;
+  const startAt = (chosen: Start | undefined) => async () => {
+    start = chosen;
+    return false;
+  };
+  const options = { "Another start": startAt(undefined) };
+  return {
+    get prompt() {
+      return start ? `From ${start.name}: point at the goal` : "Point at a train, a signal or track to start from";
+    },
+    get options() {
+      return start && options;
+    },
+    pins: () => (start ? [{ position: start.position, text: "Start" }] : []),
+    find(aim) {
+      if (!start) {
+        const found = startUnder(railway, aim);
+        return found && { position: found.position, arrow: found.arrow, use: startAt(found) };
+      }
+      const [goal, { field }] = [pointUnder(railway, aim), start];
+      return goal && { ...goal, use: () => order({ type: "setRoute", ...field, to: goal.point }) };
+    },
+  };
+}
+
+/** A stop is a whole edge, so that the train stands in its middle from whichever side it comes. */
+export function stopping(railway: Railway, stops: readonly Stop[], add: (edge: string) => void): Tool {
+  const middleOf = (objId: string) => {
+    const edge = railway.track && edgesOf(railway.track).get(objId);
+    return edge && placeOn(edge, edge.length / 2).position;
+  };
+  return {
+    repeats: true,
+    get prompt() {
+      return `Point at the track for stop ${stops.length + 1}`;
+    },
+    pins: () =>
+      stops.flatMap(({ edge }, index): Pin[] => {
+        const position = middleOf(edge);
+        return position ? [{ position, text: `Stop ${index + 1}` }] : [];
+      }),
+    find(aim) {
+      const edge = aim.track()?.edge;
+      const position = edge && middleOf(edge);
+      if (!position) return undefined;
+      const use = async () => {
+        add(edge);
+        return true;
+      };
+      return { position, use };
+    },
+  };
+}

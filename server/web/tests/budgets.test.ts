@@ -24,11 +24,14 @@ function countDrawCalls(): void {
   });
 }
 
-test("1,000 pieces, 500 vehicles, 2,000 cars and a drawing of 200,000 points draw in under 100 calls", async ({
+test("1,000 pieces, their signals, 500 vehicles, 2,000 cars and a drawing of 200,000 points draw in under 100 calls", async ({
   server,
   visit,
 }) => {
   await server.call("PUT", "/layouts/large", { ...largePlan(), ...busyRoads() });
+  await server.call("POST", "/layouts/large/commands", { type: "placeSignals" });
+  const { signals } = await server.state("large");
+  expect(signals.length).toBeGreaterThan(100);
   const viewport = { width: 480, height: 480 };
   const page = await visit(server.adminLink("large"), { webgl: true, viewport, prepare: countDrawCalls });
   const counted = (name: string) => page.evaluate((name) => Number(document.body.dataset[name] ?? 0), name);
@@ -40,7 +43,7 @@ test("1,000 pieces, 500 vehicles, 2,000 cars and a drawing of 200,000 points dra
   }
 
   const calls = await counted("most");
-  console.info(`${calls} draw calls`);
+  console.info(`${calls} draw calls, with ${signals.length} signals`);
   expect(calls).toBeGreaterThan(10);
   expect(calls).toBeLessThan(100);
 });

@@ -44,8 +44,8 @@ test("a dispatcher sets a route on the map, is told what is in the way, and canc
 
   const metres = async () => Number((await page.getByText(/^route1 · /).innerText()).match(/(\d+) m/)?.[1]);
   const whole = await metres();
-  await order({ type: "deltaEss", train: "local", deltaEss: 50 });
-  await expect.poll(metres).toBeLessThan(whole - 10);
+  await order({ type: "deltaEss", train: "local", deltaEss: 108 });
+  await expect.poll(metres).toBeLessThan(whole - 70);
   await sees(page, /route1 · \d+ m · Local/);
   await button(page, "Cancel").click();
   await expect.poll(async () => (await state()).routes).toEqual([]);

@@ -31,7 +31,7 @@ export function signalling(railway: Railway, builder: Builder): Tool {
     name: "Signal",
     repeats: true,
     get prompt() {
-      return chosen() ? "This signal, or point at another place" : "Point at the track for a signal, or at a signal";
+      return chosen() ? "This signal, or point again" : "Point at track or a signal";
     },
     get options() {
       return chosen() ? forOne : forLayout;

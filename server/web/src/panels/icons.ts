@@ -54,7 +54,7 @@ const PATHS = {
   steerRight: "M9 5l7 7-7 7",
   go: "M6 12l6-6 6 6M6 18l6-6 6 6",
   brake: "M6 9l6 6 6-6M6 19h12",
-  signal: "M8 6a4 4 0 0 1 8 0v6a4 4 0 0 1-8 0zM12 6.5h.01M12 11.5h.01M12 16v6M9 22h6",
+  signal: "M7 22V3M3 22h8M7 6l13-3 1 4.5L7 10.5M16 4l1 4.3",
   limit: "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 13l3.5-4.5M8 16h8",
   upload: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5",
 };

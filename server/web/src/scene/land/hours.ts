@@ -18,9 +18,9 @@ export interface Light extends Record<(typeof TINTS)[number], Color> {
 const [DAY, DUSK, NIGHT]: [Palette, Palette, Palette] = [
   { zenith: 0x4f9be0, horizon: 0xdcecf2, nadir: 0x7fa3b8, cloud: 0xffffff, sky: 0xd4e6ff, ground: 0xb0a88c, beam: 0xfff1d8, ambient: 1.65 },
   { zenith: 0x4a62a8, horizon: 0xffb37a, nadir: 0x6a6488, cloud: 0xffc2a8, sky: 0xe6c8d0, ground: 0x9a8070, beam: 0xffa860, ambient: 1.4 },
-  { zenith: 0x070d24, horizon: 0x24345c, nadir: 0x111a30, cloud: 0x3a486e, sky: 0x8496e0, ground: 0x485070, beam: 0xa8bcff, ambient: 0.95 },
+  { zenith: 0x070d24, horizon: 0x24345c, nadir: 0x111a30, cloud: 0x3a486e, sky: 0x8ca2ec, ground: 0x505a80, beam: 0xb0c4ff, ambient: 1.15 },
 ];
-const [SUNLIGHT, MOONLIGHT] = [2.6, 0.75];
+const [SUNLIGHT, MOONLIGHT] = [2.6, 1];
 /** Where the sun stands on a layout with no clock, and the moon on one with. */
 const FIXED = new Vector3(-0.68, 0.66, 0.3).normalize();
 /** A lower sun would throw shadows beyond their map. */

@@ -3,6 +3,7 @@
 mod past;
 mod people;
 mod roads;
+mod signalling;
 
 use highball_protocol::{
     Command, FrameFormat, LayoutSaved, LayoutSummary, Problem, Reply, Request, Stock,

@@ -1,6 +1,7 @@
 //! A local copy of a layout's state, kept up to date from a session.
 
 mod roads;
+mod signalling;
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -81,8 +82,8 @@ impl Mirror {
         &self.cursors
     }
 
-    /// The whole state, with locks, names, spots, jobs, level crossings and races. A switch list's `seconds` and a
-    /// race's `progress` are those of its last change.
+    /// The whole state, with locks, names, spots, jobs, signals, routes, the fast clock, level crossings and races. A
+    /// switch list's `seconds` and a race's `progress` are those of its last change.
     pub fn state(&self) -> &State {
         &self.state
     }
@@ -92,7 +93,7 @@ impl Mirror {
         self.state.tick
     }
 
-    /// Whether the layout's clock is stopped.
+    /// Whether the layout is paused.
     pub fn is_paused(&self) -> bool {
         self.state.paused
     }
@@ -247,7 +248,10 @@ impl Mirror {
                 self.cursors.remove(member);
             }
             Event::CursorMoved { member, position } => set(&mut self.cursors, member, *position),
-            _ => self.apply_road_event(event),
+            _ => {
+                self.apply_road_event(event);
+                self.apply_signalling_event(event);
+            }
         }
     }
 
@@ -272,6 +276,7 @@ fn forget_piece(state: &mut State, piece: &str) {
     state.locked.remove(&switch);
     state.piece_names.remove(piece);
     state.piece_looks.remove(piece);
+    state.speed_limits.remove(piece);
 }
 
 fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {

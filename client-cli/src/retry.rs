@@ -45,6 +45,8 @@ impl Expiry {
         Self::after(match command {
             Command::Throttle { speed, .. } | Command::Steer { speed, .. } if *speed != 0.0 => PATIENCE_TO_MOVE,
             Command::DeltaEss { .. }
+            | Command::Autopilot { .. }
+            | Command::ResumeAutopilot { .. }
             | Command::Resume {}
             | Command::Horn { .. }
             | Command::Jump { .. }

@@ -59,6 +59,9 @@ impl Order {
             | Command::Stop { train }
             | Command::Release { train }
             | Command::HandOver { train, .. }
+            | Command::Autopilot { train, .. }
+            | Command::ResumeAutopilot { train }
+            | Command::CancelAutopilot { train }
             | Command::RemoveTrain { train } => Some(train),
             Command::PlaceTrain { train } => Some(&train.id),
             Command::Steer { car, .. }
@@ -224,6 +227,19 @@ mod tests {
 
         outbox.answer(Reply::new(Some("go".into()), Ok(1)));
         assert_eq!(sent(&mut outbox), ["stop"]);
+    }
+
+    #[test]
+    fn a_schedule_keeps_its_place_among_its_own_trains_commands_and_soon_goes_stale() {
+        let train = || "a".to_owned();
+        let start = Command::Autopilot { train: train(), stops: Vec::new(), repeat: None, reverse: None, every: None };
+        let (resume, cancel) =
+            (Command::ResumeAutopilot { train: train() }, Command::CancelAutopilot { train: train() });
+        for (command, sets_moving) in [(start, true), (resume, true), (cancel, false)] {
+            assert_eq!(Expiry::of(&command).left() <= Duration::from_secs(5), sets_moving);
+            let mut outbox = outbox([("it", command), ("other", go("b")), ("stop", Command::Stop { train: train() })]);
+            assert_eq!(sent(&mut outbox), ["it", "other"]);
+        }
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod driving;
 mod plans;
 mod roads;
 mod shunting;
+mod signalling;
 
 use std::{
     io::{Read, Write},

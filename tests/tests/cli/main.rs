@@ -10,6 +10,7 @@ mod members;
 mod past;
 mod roads;
 mod shunting;
+mod signalling;
 
 use std::{
     fs,

@@ -5,6 +5,7 @@ mod areas;
 mod building;
 mod club;
 mod roads;
+mod signalling;
 
 use std::{
     sync::{

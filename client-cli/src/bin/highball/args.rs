@@ -6,6 +6,7 @@ mod files;
 mod layouts;
 mod people;
 mod roads;
+mod signalling;
 mod track;
 mod trains;
 
@@ -17,7 +18,9 @@ use clap::{
 };
 use highball_client::protocol::{Look, Vector};
 
-pub(crate) use self::{bench::*, building::*, files::*, layouts::*, people::*, roads::*, track::*, trains::*};
+pub(crate) use self::{
+    bench::*, building::*, files::*, layouts::*, people::*, roads::*, signalling::*, track::*, trains::*,
+};
 
 /// Build, drive and manage model railways on a Highball server.
 #[derive(Parser)]
@@ -106,7 +109,7 @@ pub(crate) enum Remote {
     Watch(Watch),
     /// List the layouts
     List,
-    /// Show a layout with its trains, switches, roads and cars
+    /// Show a layout with its trains, switches, schedules, routes, roads and cars
     Show { layout: String },
     /// Make a layout from an XTrackCAD plan, an SrrTrains X3D module or a layout document
     Import(Import),
@@ -142,6 +145,20 @@ pub(crate) enum Remote {
     /// List, throw, name and lock switches
     #[command(subcommand)]
     Switch(SwitchAction),
+    /// Have trains drive themselves, to a list of stops or a timetable
+    #[command(subcommand)]
+    Autopilot(AutopilotAction),
+    /// Set, list and cancel routes, which set and lock the switches for a train
+    #[command(subcommand)]
+    Route(RouteAction),
+    /// List, place and remove signals
+    #[command(subcommand)]
+    Signal(SignalAction),
+    /// List, set and lift speed limits on track
+    #[command(subcommand)]
+    SpeedLimit(SpeedLimitAction),
+    /// Read or set the fast clock, which timetables go by
+    Clock(ClockOptions),
     /// Name tracks as industries, yard tracks and platforms
     #[command(subcommand)]
     Spot(SpotAction),
@@ -200,7 +217,7 @@ pub(crate) enum Remote {
     },
     /// Show an edge's shape, or how an axle would lie on it
     Edge(Edge),
-    /// Print every switch, train, car and axle as JSON
+    /// Print every switch, signal, route, train, car and axle as JSON
     State {
         layout: String,
         /// Leave the axles out
@@ -210,9 +227,9 @@ pub(crate) enum Remote {
         #[arg(long, value_name = AREA, value_parser = area, allow_hyphen_values = true, conflicts_with = "no_axles")]
         area: Option<[f64; 4]>,
     },
-    /// Stop a layout's clock
+    /// Freeze a layout, with its trains, cars and fast clock
     Pause { layout: String },
-    /// Start a layout's clock
+    /// Let a paused layout run on
     Resume { layout: String },
     /// Run a paused layout for some ticks
     Step {

@@ -21,7 +21,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::select;
 
 use self::{results::Results, stage::Stage, throwaway::Throwaway, wire::Server};
-use crate::{args::Bench, output::Output, signals::ending_signal};
+use crate::{args::Bench, output::Output, termination::ending_signal};
 
 pub(crate) async fn run(server: &str, token: Option<String>, options: &Bench, output: Output) -> Result<()> {
     ensure!(options.drivers <= options.clients, "--drivers are among the --clients, so there cannot be more of them");

@@ -11,10 +11,12 @@ mod building;
 mod camera;
 mod controls;
 mod coupling;
+mod fast_clock;
 mod jobs;
 mod keys;
 mod labels;
 mod lever;
+mod lookout;
 mod map;
 mod model;
 mod news;
@@ -52,7 +54,7 @@ use tokio::{
 };
 
 use self::{builder::Ghost, keys::Action, model::Cab, roads::Roads, terminal::Terminal};
-use crate::signals::ending_signal;
+use crate::termination::ending_signal;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(40);
 /// Half of the rate that a member may use, which leaves room for a browser beside the cab.
@@ -109,7 +111,8 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
     let mut moving_area = pin!(Fuse::terminated());
     let (mut changed, mut next_redraw) = (true, Instant::now());
     loop {
-        let until_next_second = cab.job_clock.until_next_second();
+        let until_a_clock_moves =
+            cab.job_clock.until_next_second().into_iter().chain(cab.fast_clock.until_next_minute()).min();
         // Updates come before outcomes, so that a command's effect is known by the time that it is answered.
         select! {
             biased;
@@ -124,7 +127,7 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
                 }
                 continue;
             }
-            () = sleep(until_next_second.unwrap_or_default()), if until_next_second.is_some() => {}
+            () = sleep(until_a_clock_moves.unwrap_or_default()), if until_a_clock_moves.is_some() => {}
             event = input.next() => match keys::action(&event.context("the terminal is gone")??, cab) {
                 Some(Action::Quit) => return Ok(()),
                 Some(action) => cab.act(action),

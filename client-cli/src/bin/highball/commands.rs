@@ -1,9 +1,11 @@
 //! What each command does.
 
+mod autopilot;
 mod ban;
 mod build;
 mod car;
 mod check;
+mod clock;
 mod company;
 mod editor;
 mod files;
@@ -17,9 +19,12 @@ mod member;
 mod race;
 mod road;
 mod roster;
+mod route;
 mod save_point;
 mod scenery;
 mod shunt;
+mod signal;
+mod speed_limit;
 mod spot;
 mod switch;
 mod track;
@@ -87,6 +92,11 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
             carry_out(&client.layout(layout), Command::StopAll {}, "Stopped every train.", output).await
         }
         Remote::Roster(action) => roster::run(action, client, output).await,
+        Remote::Autopilot(action) => autopilot::run(action, client, output).await,
+        Remote::Route(action) => route::run(action, client, output).await,
+        Remote::Signal(action) => signal::run(action, client, output).await,
+        Remote::SpeedLimit(action) => speed_limit::run(action, client, output).await,
+        Remote::Clock(options) => clock::run(options, client, output).await,
         Remote::Spot(action) => spot::run(action, client, output).await,
         Remote::Jobs(action) => jobs::run(action, client, output).await,
         Remote::Road(action) => road::run(action, client, output).await,

@@ -9,7 +9,7 @@ use highball_client::{
         history::SavePoint,
         jobs::Spot,
         roads::{CarState, RoadGraph},
-        state::{SwitchStatus, TrainState, VehicleState},
+        state::{State, SwitchStatus, TrainState, VehicleState},
     },
 };
 
@@ -29,6 +29,12 @@ pub(crate) trait Named {
 pub(crate) struct Aliases {
     pub(crate) member: String,
     pub(crate) names: Vec<String>,
+}
+
+/// A piece of track.
+pub(crate) struct Piece {
+    pub(crate) id: String,
+    pub(crate) name: Option<String>,
 }
 
 macro_rules! named {
@@ -55,6 +61,7 @@ named! {
     Aliases, "member", "history LAYOUT", |it| &it.member, it.names.clone();
     Shape, "shape", "build shapes", |it| &it.id, [it.id.clone()];
     Ban, "banned member", "ban list LAYOUT", |it| &it.member, [it.name.clone()];
+    Piece, "piece", "track LAYOUT", |it| &it.id, it.name.clone();
     Spot, "spot", "spot list LAYOUT", |it| &it.id, [it.name.clone()];
     Stock, "type", "roster list LAYOUT", |it| &it.id, [it.description.clone()];
     SavePoint, "save point", "savepoint list LAYOUT", |it| &it.id, [it.name.clone()];
@@ -84,6 +91,11 @@ pub(crate) fn one<T: Named>(all: Vec<T>, wanted: &str) -> Result<T> {
         Some(found) => Ok(found),
         None => bail!("there is no {} {wanted} (`highball {}` shows them)", T::NOUN, T::LISTED_BY),
     }
+}
+
+/// A state for its names, spots, limits and rule. Its area has no size, so that a vast layout does not refuse it.
+pub(crate) async fn settings(layout: &Layout) -> Result<State, Error> {
+    layout.state_in_area([0.0; 4]).await
 }
 
 /// With its axles. The list of trains can be long, so it is fetched only for a name.

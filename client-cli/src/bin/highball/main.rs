@@ -10,10 +10,12 @@ mod find;
 mod findings;
 mod input;
 mod output;
+mod places;
 mod report;
 mod road_files;
+mod schedules;
 mod shunting;
-mod signals;
+mod termination;
 mod words;
 
 use std::process::ExitCode;

@@ -12,6 +12,7 @@ use highball_client::{
         Vector,
         jobs::{JobKind, SwitchList},
         roads::CarState,
+        signalling::{Route, SignalRule, SignalState},
         state::{TrainState, VehicleState},
     },
 };
@@ -49,6 +50,33 @@ pub(crate) fn car_doing(car: &CarState) -> String {
         (None, Some(road)) if car.self_driving => format!("drives itself on {road}"),
         (None, _) => "has no driver".into(),
     }
+}
+
+/// "from s1 to main".
+pub(crate) fn route_ends(route: &Route) -> String {
+    let [from, to] = [route.parts.first(), route.parts.last()].map(|part| part.map_or("-", |part| &part.edge));
+    format!("from {from} to {to}")
+}
+
+/// "put up: a, b; taken down: c", to follow "signals"; none if nothing was.
+pub(crate) fn signal_edit(placed: &[SignalState], removed: &[String]) -> Option<String> {
+    let placed = Vec::from_iter(placed.iter().map(|signal| signal.id.clone()));
+    let done = [("put up", &placed[..]), ("taken down", removed)].into_iter().filter(|(_, ids)| !ids.is_empty());
+    done.map(|(verb, ids)| format!("{verb}: {}", some_of(ids))).reduce(|one, other| format!("{one}; {other}"))
+}
+
+/// Its name, and what it means.
+pub(crate) fn signal_rule(rule: SignalRule) -> String {
+    match rule {
+        SignalRule::Tell => "tell: a driver who passes a red signal is told".into(),
+        SignalRule::Brake => "brake: a train that passes a red signal is braked, and speed limits are enforced".into(),
+        _ => rule.to_string(),
+    }
+}
+
+/// To follow a piece's id.
+pub(crate) fn speed_limit(limit: Option<f64>) -> String {
+    limit.map_or("has no speed limit".into(), |limit| format!("is limited to {}", speed(limit)))
 }
 
 /// `#b03020` for `b03020`, since a shell takes a bare # for a comment.

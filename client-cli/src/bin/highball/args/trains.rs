@@ -54,7 +54,7 @@ pub(crate) enum TrainAction {
     },
     /// Part a train behind one of its vehicles
     Uncouple(Uncouple),
-    /// List the switches that each end of a train would come to, and the trains that touch it
+    /// List the switches and the signal that each end of a train would come to, and the trains that touch it
     Ahead(WhichTrain),
     /// Sound a train's horn in every browser
     Horn(WhichTrain),

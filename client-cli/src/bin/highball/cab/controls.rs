@@ -11,7 +11,7 @@ use super::{
     plan::on_map,
     turntable,
 };
-use crate::{shunting::free_train_id, words::switch_name};
+use crate::{schedules::drives_itself, shunting::free_train_id, words::switch_name};
 
 /// Why an action came to nothing, for the driver to read.
 pub(super) type Outcome<T = ()> = Result<T, &'static str>;
@@ -136,6 +136,15 @@ impl Cab {
                 self.nudging = true;
                 self.outgoing.push(Command::DeltaEss { train, delta_ess });
             }
+            Drive::ResumeSchedule => {
+                state
+                    .autopilot
+                    .as_ref()
+                    .ok_or("This train has no schedule. `highball autopilot start` gives it one.")?;
+                // A setting sent after this would suspend the schedule again.
+                lever.withdraw();
+                self.outgoing.push(Command::ResumeAutopilot { train });
+            }
             Drive::Release => {
                 self.flush_lever(&train);
                 self.outgoing.push(Command::Release { train });
@@ -173,7 +182,7 @@ impl Cab {
         let percent = (part.clamp(0.0, 1.0) * 100.0).round();
         let speed = if backwards { 0.0 - percent } else { percent } * train.max_speed / 100.0;
         lever.set_backwards(backwards);
-        if speed != lever.throttle(train) {
+        if speed != lever.throttle(train) || drives_itself(train) {
             self.outgoing.extend(lever.set(speed).map(|speed| Command::Throttle { train: train.id.clone(), speed }));
         }
     }

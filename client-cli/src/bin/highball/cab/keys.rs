@@ -62,6 +62,7 @@ pub(super) enum Drive {
     /// By this many metres.
     Nudge(f64),
     Release,
+    ResumeSchedule,
 }
 
 /// What is done in building mode.
@@ -184,6 +185,7 @@ const HELP: Help = &[
     ("c", "Couple to the train that touches either end"),
     ("[ ]  u", "Choose a coupling; uncouple there"),
     ("g  o", "Give the train up, still running; hand it over"),
+    ("A", "Autopilot: send the train on with its schedule"),
     ("Tab", "Next train (Shift Tab: previous)"),
     ("n", "Throw the next switch ahead of the train"),
     ("← →", "Pick a switch"),
@@ -234,6 +236,7 @@ fn driving_key(key: &KeyEvent) -> Option<Drive> {
         KeyCode::Char('>') => Drive::Nudge(10.0),
         KeyCode::Char('<') => Drive::Nudge(-10.0),
         KeyCode::Char('g') => Drive::Release,
+        KeyCode::Char('A') => Drive::ResumeSchedule,
         KeyCode::Char(digit) => Drive::ThrottleTo(f64::from(digit.to_digit(10)?) / 10.0),
         _ => return None,
     })

@@ -1,10 +1,10 @@
-//! What is written on the map: each train's arrow, wagons' numbers, fouling points, closed crossings, scenery,
+//! What is written on the map: each train's arrow, wagons' numbers, fouling points, signals, closed crossings, scenery,
 //! builders, names, and the text of an imported plan.
 
 use std::f64::consts::TAU;
 
 use glam::DVec2;
-use highball_client::protocol::{scenery::SceneryKind, state::TrainState};
+use highball_client::protocol::{scenery::SceneryKind, signalling::SignalState, state::TrainState};
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
@@ -14,6 +14,7 @@ use ratatui::{
 };
 
 use super::{
+    lookout::lamp,
     map::{BARRIER, DIM, GHOST, OUTLINE, PICKED_SWITCH, ROUTE, SPOT, SWITCH, car_colour, train_colour, vehicles},
     model::{Cab, Target},
     plan::{Plan, Switch, on_map},
@@ -56,6 +57,7 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
     let closed = cab.mirror.state().crossings.iter().filter(|crossing| crossing.closed);
     let closed = closed.filter_map(|crossing| cab.camera.cell_at(on_map(crossing.position).truncate()));
     closed.for_each(|cell| sheet.mark(cell, CLOSED_CROSSING.fg(BARRIER).bold()));
+    sheet.mark_signals(cab, plan, room);
     sheet.mark_scenery(cab, plan);
     sheet.mark_builders(cab, plan, room);
 
@@ -116,6 +118,23 @@ impl Sheet<'_> {
     fn mark(&mut self, cell: Position, mark: Span) {
         if self.track_under(only(cell)).is_some() {
             mark.render(only(cell), self.buffer);
+        }
+    }
+
+    /// Each stands to the right of the trains that it is for. Of too many, only the picked train's next is shown.
+    fn mark_signals(&mut self, cab: &Cab, plan: &Plan, room: usize) {
+        let is_next = |signal: &SignalState| cab.lookout.signal.as_ref().is_some_and(|next| next.signal == signal.id);
+        let in_view = cab.mirror.state().signals.iter().filter_map(|signal| {
+            let right = -on_map(signal.forward).truncate().normalize_or_zero().perp();
+            let cell = cab.camera.cell_at(on_map(signal.position).truncate() + right * cab.camera.cell_size())?;
+            (is_next(signal) || cab.backdrop.shows(plan.edge(&signal.edge)?.layer.as_deref())).then_some((signal, cell))
+        });
+        let mut in_view = Vec::from_iter(in_view);
+        let has_room = in_view.len() <= room;
+        in_view.sort_by_key(|(signal, _)| !is_next(signal));
+        for (signal, cell) in in_view.into_iter().filter(|(signal, _)| has_room || is_next(signal)) {
+            let (mark, colour) = lamp(signal.aspect);
+            self.mark(cell, mark.fg(colour));
         }
     }
 

@@ -4,6 +4,8 @@
 
 use highball_client::protocol::state::TrainState;
 
+use crate::schedules::drives_itself;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lever {
     /// The reverser, which matters while the throttle is 0.
@@ -26,7 +28,9 @@ impl Lever {
 
     /// Keeps the reverser the way that the train is going, whoever set it going.
     pub(super) fn follow(&mut self, train: &TrainState) {
-        self.backwards = self.is_backwards(train);
+        // A train that drives itself moves with its throttle at 0.
+        let is_piloted = drives_itself(train) && train.speed != 0.0;
+        self.backwards = if is_piloted { train.speed < 0.0 } else { self.is_backwards(train) };
     }
 
     pub(super) fn set_backwards(&mut self, backwards: bool) {

@@ -31,6 +31,8 @@ pub(super) const SWITCH: Color = Color::Cyan;
 pub(super) const PICKED_SWITCH: Color = Color::Yellow;
 pub(super) const ROUTE: Color = Color::Green;
 pub(super) const SPOT: Color = Color::Blue;
+/// Track that a dispatcher has set for a train.
+const SET_ROUTE: Color = Color::Magenta;
 pub(super) const GHOST: Color = Color::LightYellow;
 /// A brown, from the 256 colours.
 pub(super) const OUTLINE: Color = Color::Indexed(137);
@@ -129,6 +131,11 @@ fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     }
     pen.line(flat(&cab.route.first), ROUTE);
     cab.route.edges.iter().filter_map(|&edge| plan.edges.get(edge)).for_each(|edge| pen.edge(edge, ROUTE));
+    for part in cab.mirror.state().routes.iter().flat_map(|route| &route.parts) {
+        if let Some(edge) = plan.edge(&part.edge).filter(|edge| edge.bounds.touches(&view)) {
+            pen.line(flat(&edge.between(part.from, part.to)), SET_ROUTE);
+        }
+    }
 
     if let Some(picked) = cab.picked_switch_place() {
         let routes = with(Access::Open).filter(|edge| edge.switch == Some(picked));

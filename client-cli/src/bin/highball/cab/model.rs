@@ -14,14 +14,21 @@ use super::{
     backdrop::Backdrop,
     builder::Builder,
     camera::Camera,
+    fast_clock::FastClock,
     jobs::JobClock,
     lever::Lever,
+    lookout::Lookout,
     plan::{Plan, Switch},
     roads::Roads,
     route::{End, Route},
     track::LiveTrack,
 };
-use crate::{output::printable, shunting::has_engine, words::switch_name};
+use crate::{
+    output::printable,
+    schedules::drives_itself,
+    shunting::has_engine,
+    words::{self, switch_name},
+};
 
 const LOCKED: &str = "⊘";
 
@@ -56,6 +63,8 @@ pub(super) struct Cab {
     pub(super) nudging: bool,
     /// Where the picked train is heading, as last surveyed.
     pub(super) route: Route,
+    pub(super) lookout: Lookout,
+    pub(super) fast_clock: FastClock,
     pub(super) job_clock: JobClock,
     pub(super) hides_jobs: bool,
     pub(super) notice: Option<Notice>,
@@ -92,12 +101,12 @@ pub(super) enum Target {
     End(String),
 }
 
-/// One's own, or else a free one with an engine.
+/// One's own, or else one with an engine that nobody drives and that does not drive itself.
 pub(super) fn best_train<'a>(
     trains: impl Iterator<Item = &'a TrainState>,
     me: Option<&Member>,
 ) -> Option<&'a TrainState> {
-    trains.min_by_key(|train| (!drives(me, train), !has_engine(train), train.driver.is_some()))
+    trains.min_by_key(|train| (!drives(me, train), !has_engine(train), train.driver.is_some(), drives_itself(train)))
 }
 
 fn drives(member: Option<&Member>, train: &TrainState) -> bool {
@@ -159,6 +168,12 @@ impl Cab {
         }
         let start = self.plan.as_ref().zip(self.leading_end());
         self.route = start.and_then(|(plan, end)| Route::ahead(plan, &end)).unwrap_or_default();
+        self.lookout = match (&self.plan, self.route.start, self.train()) {
+            (Some(plan), Some(start), Some(train)) => {
+                Lookout::new(plan, self.mirror.state(), start, words::length(train))
+            }
+            _ => Lookout::default(),
+        };
     }
 
     /// The end of the picked train that goes first, as its reverser stands.

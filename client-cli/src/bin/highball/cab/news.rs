@@ -5,6 +5,7 @@ use highball_client::{
     protocol::{
         Code, Command, Event, Reply, Role,
         building::{Connection, Extension},
+        signalling::AutopilotStatus,
     },
 };
 
@@ -13,7 +14,7 @@ use super::{
     model::{Cab, Notice, best_train},
     palette::explain,
 };
-use crate::{shunting::has_engine, words};
+use crate::{schedules::drives_itself, shunting::has_engine, words};
 
 impl Cab {
     pub(super) fn update(&mut self, update: &Update) {
@@ -38,6 +39,7 @@ impl Cab {
             (self.builder, self.cursor) = (None, None);
         }
         self.job_clock.follow(update, self.mirror.state());
+        self.fast_clock.follow(update, &self.mirror);
         if self.train().is_none() {
             self.picked_train = best_train(self.mirror.trains(), self.mirror.member()).map(|train| train.id.clone());
         }
@@ -53,6 +55,24 @@ impl Cab {
         match event {
             // The blockage is shown when there is no notice.
             Event::TrainBlocked { train, .. } if is_picked(train) => self.notice = None,
+            // So is what a train does by itself.
+            Event::AutopilotChanged { train, autopilot: Some(autopilot) } if is_picked(train) => {
+                let was_driving = self.train().is_some_and(drives_itself);
+                if was_driving && autopilot.status == AutopilotStatus::Suspended {
+                    self.tell(format!("The schedule of {train} is suspended. A resumes it."));
+                } else if !was_driving {
+                    self.notice.take_if(|notice| matches!(notice, Notice::News(_)));
+                }
+            }
+            Event::SignalPassed { train, signal, braked }
+                if is_picked(train) || self.mirror.train(train).is_some_and(|it| self.is_mine(it)) =>
+            {
+                if *braked {
+                    self.levers.entry(train.clone()).and_modify(Lever::withdraw);
+                }
+                let outcome = if *braked { ", and is being braked" } else { "" };
+                self.warn(format!("{train} has passed the red signal {signal}{outcome}."));
+            }
             Event::Chat(said) => self.tell(format!("{}: {}", said.name, said.text)),
             Event::TrainRemoved { train } => {
                 self.levers.remove(train);

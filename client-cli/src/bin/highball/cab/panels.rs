@@ -4,16 +4,17 @@ use highball_client::protocol::state::{Obstacle, TrainState};
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect},
-    style::{Style, Stylize},
+    style::{Color, Style, Stylize},
     text::{Line, Span},
     widgets::{Block, Borders, Paragraph, Row, Table, Widget},
 };
 
 use super::{
+    lookout::lamp,
     map::{DIM, PICKED_SWITCH, ROUTE, SWITCH, train_colour},
     model::{Cab, Target},
 };
-use crate::{output::printable, words};
+use crate::{output::printable, schedules::drives_itself, words};
 
 const NAME_CELLS: usize = 10;
 const GAUGE_CELLS: usize = 10;
@@ -46,12 +47,16 @@ fn instruments<'a>(cab: &Cab, train: &TrainState, width: usize) -> Paragraph<'a>
     let row = |name: &str, value: Vec<Span<'a>>| {
         Line::from_iter([format!("{name:<NAME_CELLS$}").into()].into_iter().chain(value))
     };
-    let lines = vec![
-        row("Throttle", gauge.into_iter().chain([format!(" {:.0}%", part * 100.0).into()]).collect()),
+    let throttle = gauge.into_iter().chain([format!(" {:.0}%", part * 100.0).into()]);
+    let mut lines = vec![
+        row("Throttle", if drives_itself(train) { vec!["autopilot".fg(colour)] } else { throttle.collect() }),
         row("Direction", vec![direction]),
-        row("Speed", vec![kilometres_an_hour(train).into(), blocked.red()]),
+        row("Speed", vec![kilometres_an_hour(train).into(), blocked.red(), speed_limit(cab, train)]),
         row("Ahead", vec![ahead(cab, train, width.saturating_sub(NAME_CELLS))]),
     ];
+    if !cab.mirror.state().signals.is_empty() {
+        lines.push(row("Signal", vec![next_signal(cab)]));
+    }
     Paragraph::new(lines).block(panel(format!("{} ", printable(&train.id)).fg(colour).into()))
 }
 
@@ -73,6 +78,19 @@ fn ahead(cab: &Cab, train: &TrainState, room: usize) -> Span<'static> {
     }
 }
 
+fn next_signal(cab: &Cab) -> Span<'static> {
+    let Some(next) = &cab.lookout.signal else { return "none ahead".into() };
+    let (mark, colour) = lamp(next.aspect);
+    format!("{mark} {} in {:.0} m", next.aspect, next.distance).fg(colour)
+}
+
+/// Red while the train is faster.
+fn speed_limit(cab: &Cab, train: &TrainState) -> Span<'static> {
+    let Some(limit) = cab.lookout.speed_limit else { return Span::default() };
+    let [speed, limit] = [train.speed.abs(), limit].map(|speed| (speed * 3.6).round());
+    format!(" limit {limit}").fg(if speed > limit { Color::LightRed } else { Color::Reset })
+}
+
 fn kilometres_an_hour(train: &TrainState) -> String {
     format!("{:.0} km/h", train.speed.abs() * 3.6)
 }
@@ -85,6 +103,8 @@ fn trains(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
     List { title: "Trains", items: &trains, focus: picked, widths: &widths }.draw(area, buffer, |train, is_picked| {
         let driver = if cab.is_mine(train) {
             "you".bold()
+        } else if drives_itself(train) {
+            "auto".into()
         } else {
             words::driver(train).map_or("free".fg(DIM), |name| printable(name).into())
         };

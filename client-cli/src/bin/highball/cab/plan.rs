@@ -226,6 +226,20 @@ impl Plan {
 }
 
 impl Edge {
+    /// The points between two distances from node A, which may be in either order.
+    pub(super) fn between(&self, one: f64, other: f64) -> Vec<DVec3> {
+        let (mut points, mut start) = (Vec::new(), 0.0);
+        for [from, to] in self.points.array_windows() {
+            let length = from.distance(*to);
+            let [near, far] = [one.min(other), one.max(other)].map(|ess| ((ess - start) / length).clamp(0.0, 1.0));
+            if near < far {
+                points.extend([near, far].map(|part| from.lerp(*to, part)));
+            }
+            start += length;
+        }
+        points
+    }
+
     fn new(edge: &track::Edge, nodes: [usize; 2], track: &Track) -> Self {
         let ends = nodes.map(|node| track.nodes[node].position);
         let samples = edge.geometry.as_ref().map(|geometry| geometry.track_coordinates.as_slice());

@@ -71,6 +71,8 @@ pub(super) struct Route {
     pub(super) turntable: Option<usize>,
     /// The distance to the end of the track, if the route gets there.
     pub(super) end_of_track: Option<f64>,
+    /// The way that this end of the train is on, and the distance from its buffer to the far end of that.
+    pub(super) start: Option<(Way, f64)>,
 }
 
 impl Route {
@@ -78,7 +80,8 @@ impl Route {
         let (start, first) = locate(plan, end)?;
         let mut distance = first.array_windows().map(|[from, to]| from.distance(*to)).sum::<f64>() - end.overhang;
         let turntable = plan.edges[start.edge].switch.filter(|&place| plan.switches[place].is_turntable);
-        let (mut route, mut way) = (Self { first, turntable, ..Self::default() }, start);
+        let (mut route, mut way) =
+            (Self { first, turntable, start: Some((start, distance)), ..Self::default() }, start);
         while route.edges.len() < LONGEST_ROUTE {
             let ways_on = plan.after(way);
             let Some(any) = ways_on.first() else {

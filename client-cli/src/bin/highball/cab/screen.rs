@@ -23,7 +23,12 @@ use super::{
     plan::{Bounds, Plan},
     strip,
 };
-use crate::{output::printable, shunting::has_engine, words};
+use crate::{
+    output::printable,
+    schedules::{doing, drives_itself, time_of_day},
+    shunting::has_engine,
+    words,
+};
 
 const SMALLEST: (u16, u16) = (40, 14);
 /// Metres round the builder that the whole view takes in, so that it holds still as usual shapes are tried.
@@ -36,7 +41,8 @@ pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
         let plea = Paragraph::new("The cab needs a larger window. Space stops the train, q quits.");
         return frame.render_widget(plea.wrap(Wrap { trim: true }), screen);
     }
-    let [line, panel_rows] = [1, (screen.height / 6).clamp(5, 9)].map(Constraint::Length);
+    let least_rows = 5 + u16::from(!cab.mirror.state().signals.is_empty());
+    let [line, panel_rows] = [1, (screen.height / 6).clamp(least_rows, 9)].map(Constraint::Length);
     let is_driving = cab.builder.is_none();
     let band = Band::new(cab, screen).filter(|_| is_driving);
     let vehicle_rows = Constraint::Length(is_driving.into());
@@ -97,7 +103,9 @@ fn whole_view(cab: &Cab, plan: &Plan) -> Bounds {
 fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
     let me = cab.mirror.member().map(|member| format!("  {} ({})", member.name, member.role)).unwrap_or_default();
     let mode = if cab.builder.is_some() { "  BUILDING" } else { "" };
-    let left = Line::from_iter([printable(&format!(" {}", cab.layout)).bold(), printable(&me).into(), mode.bold()]);
+    let time = cab.fast_clock.seconds().map(|seconds| format!("  {}", time_of_day(seconds))).unwrap_or_default();
+    let left =
+        Line::from_iter([printable(&format!(" {}{time}", cab.layout)).bold(), printable(&me).into(), mode.bold()]);
     let view = match cab.camera.mode {
         Mode::Fit => "whole layout",
         Mode::Follow => "following",
@@ -169,11 +177,17 @@ fn advice(cab: &Cab) -> (String, Color) {
         return (format!("No trains. {way_out}."), Color::Reset);
     };
     let (id, driver) = (&train.id, words::driver(train).filter(|_| !cab.is_mine(train)));
+    let schedule =
+        train.autopilot.as_deref().map(|autopilot| format!("{id} {}.", doing(cab.mirror.state(), autopilot)));
     match (driver, &train.blocked) {
         _ if cab.mirror.is_paused() => ("The layout is paused. A dispatcher resumes it with p.".into(), Color::Yellow),
         (Some(driver), _) => {
             let way_out = if cab.has_role(Role::Dispatcher) { "t takes it" } else { "Tab picks another train" };
             (format!("{driver} is driving {id}. {way_out}."), Color::Reset)
+        }
+        _ if drives_itself(train) => {
+            let way_out = if cab.has_role(Role::Driver) { " ↑ takes it over." } else { "" };
+            (schedule.unwrap_or_default() + way_out, Color::Reset)
         }
         _ if !cab.has_role(Role::Driver) => ("You are watching. An owner can make you a driver.".into(), Color::Reset),
         (None, Some(blockage)) => (blocked(blockage), Color::Yellow),
@@ -181,6 +195,7 @@ fn advice(cab: &Cab) -> (String, Color) {
         _ if cab.mirror.state().switch_list.as_ref().is_some_and(|list| list.finished) => {
             ("Every job is done. N deals a new list.".into(), Color::LightGreen)
         }
+        _ if schedule.is_some() => (schedule.unwrap_or_default() + " A sends it on.", Color::Reset),
         (None, None) if train.driver.is_none() => (format!("{id} is free. Press ↑ to drive it."), Color::Reset),
         (None, None) => (String::new(), Color::Reset),
     }

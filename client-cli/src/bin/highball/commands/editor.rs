@@ -15,7 +15,7 @@ use crate::{
     building::{Summary, forecast},
     output::{Output, line},
     report::Refusal,
-    words::{count, some_of},
+    words::{count, signal_edit, some_of},
 };
 
 pub(super) struct Editor {
@@ -58,7 +58,7 @@ pub(super) async fn edit_with(
 
 impl Editor {
     pub(super) async fn make(&mut self, command: Command) -> Result<Option<TrackChange>> {
-        let (change, roads) = match &self.session {
+        let (change, others) = match &self.session {
             Some(session) => {
                 session.send(command).await?;
                 self.own_change()
@@ -77,29 +77,32 @@ impl Editor {
                 Some(_) => summary.as_ref().map(Summary::sentence),
                 None => change.as_ref().map(forecast),
             };
-            let is_only_roads = !roads.is_empty() && summary.as_ref().is_none_or(Summary::is_empty);
-            let track = (!is_only_roads).then(|| words.unwrap_or_else(|| "Done.".into()));
-            track.iter().chain(&roads).try_for_each(line)?;
+            let is_only_others = !others.is_empty() && summary.as_ref().is_none_or(Summary::is_empty);
+            let track = (!is_only_others).then(|| words.unwrap_or_else(|| "Done.".into()));
+            track.iter().chain(&others).try_for_each(line)?;
         }
         self.made.push(summary);
         Ok(change)
     }
 
-    /// A command's events come before its reply, so they are all here to be read. Each road gets a sentence.
+    /// A command's events come before its reply, so they are all here to be read. Roads and signals get sentences of their own.
     fn own_change(&mut self) -> (Option<TrackChange>, Vec<String>) {
-        let (mut own, mut roads) = (None, Vec::new());
+        let (mut own, mut others) = (None, Vec::new());
         while let Some(Ok(update)) = self.session.as_mut().and_then(|session| session.next().now_or_never()) {
             match update {
                 Update::Welcome(welcome) => self.me = Some(welcome.member.id),
                 Update::Event(Event::TrackChanged { by, change }) if self.me.as_ref() == Some(&by) => {
                     own = Some(*change)
                 }
-                Update::Event(Event::RoadChanged { road }) => roads.push(format!("Laid the road {road}.")),
-                Update::Event(Event::RoadRemoved { road }) => roads.push(format!("Lifted the road {road}.")),
+                Update::Event(Event::RoadChanged { road }) => others.push(format!("Laid the road {road}.")),
+                Update::Event(Event::RoadRemoved { road }) => others.push(format!("Lifted the road {road}.")),
+                Update::Event(Event::SignalsChanged { placed, removed }) => {
+                    others.extend(signal_edit(&placed, &removed).map(|edit| format!("Signals {edit}.")))
+                }
                 _ => {}
             }
         }
-        (own, roads)
+        (own, others)
     }
 
     fn show_way_on(&self) -> Result<()> {

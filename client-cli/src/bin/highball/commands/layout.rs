@@ -8,12 +8,12 @@ use std::{
 use anyhow::{Result, ensure};
 use highball_client::{
     Client, Error, Layout, Upload,
-    protocol::{LayoutSaved, LayoutSummary},
+    protocol::{LayoutSaved, LayoutSummary, state::State},
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
-use super::{car, files, road, switch, track, train};
+use super::{autopilot, car, clock, files, road, route, switch, track, train};
 use crate::{
     args::Import,
     findings::{FileRefused, file_name, is_fault, note_warnings},
@@ -55,7 +55,7 @@ pub(super) async fn show(layout: &Layout, output: Output) -> Result<()> {
         ("Layout", summary.id.clone()),
         ("Name", summary.name.clone().unwrap_or_else(|| "-".into())),
         ("Status", status(&summary)),
-        ("Clock", format!("{} ticks a second", summary.tick_rate)),
+        ("Ticks", format!("{} a second", summary.tick_rate)),
         (
             "Size",
             [(summary.pieces, "piece"), (summary.trains, "train"), (summary.axles, "axle")]
@@ -71,12 +71,36 @@ pub(super) async fn show(layout: &Layout, output: Output) -> Result<()> {
         line("")?;
         switch::list(layout, output).await?;
         let state = layout.state_without_axles().await?;
+        show_signalling(layout, &state, output).await?;
         if !state.roads.is_empty() || !state.cars.is_empty() {
             line("")?;
             road::list(layout, output).await?;
             line("")?;
             car::list(layout, output).await?;
         }
+    }
+    Ok(())
+}
+
+/// Only what the layout has.
+async fn show_signalling(layout: &Layout, state: &State, output: Output) -> Result<()> {
+    let signals = format!("{}, with the rule {}", state.signals.len(), state.signal_rule);
+    let facts = [
+        layout.clock().await?.map(|it| ("Fast clock", clock::reading(&it))),
+        (!state.signals.is_empty()).then_some(("Signals", signals)),
+        (!state.speed_limits.is_empty()).then(|| ("Speed limits", count(state.speed_limits.len(), "piece"))),
+    ];
+    if facts.iter().any(Option::is_some) {
+        line("")?;
+        fields(facts.into_iter().flatten())?;
+    }
+    if state.trains.iter().any(|train| train.autopilot.is_some()) {
+        line("")?;
+        autopilot::list(layout, output).await?;
+    }
+    if !state.routes.is_empty() {
+        line("")?;
+        route::list(layout, output).await?;
     }
     Ok(())
 }

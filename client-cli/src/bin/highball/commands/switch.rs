@@ -52,7 +52,7 @@ pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
         [
             switch_name(&switch.obj_id).to_owned(),
             state_name(&switch.state_names, switch.actual_state),
-            or_dash(switch.held_by.as_deref()),
+            or_dash(switch.held_by.as_deref().or(switch.reserved_for.as_deref())),
             choices(switch),
             yes_or_no(switch.locked),
             or_dash(switch.name.as_deref()),

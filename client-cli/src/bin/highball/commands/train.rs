@@ -6,6 +6,7 @@ use highball_client::{
     protocol::{
         Command,
         document::Train,
+        signalling::SignalAhead,
         state::{TrainState, VehicleState},
     },
 };
@@ -15,6 +16,7 @@ use crate::{
     args::{Particulars, Place, TrainAction, WhichTrain},
     find,
     output::{Output, fields, line, table},
+    schedules::drives_itself,
     shunting::{free_train_id, make_up},
     words::{self, metres, or_dash, speed, yes_or_no},
 };
@@ -127,6 +129,11 @@ async fn ahead(layout: &Layout, train: &str, output: Output) -> Result<()> {
     });
     output.result(&ahead, || {
         table(["END", "SWITCH", "DISTANCE", "FACING"], rows, "No switch lies either way.")?;
+        for (end, signal) in [("front", &ahead.signal_front), ("rear", &ahead.signal_rear)] {
+            let Some(SignalAhead { signal, distance, aspect, .. }) = signal else { continue };
+            line(format_args!("The signal {signal}, {} from its {end}, shows {aspect}.", metres(*distance)))?;
+        }
+        ahead.speed_limit.map_or(Ok(()), |limit| line(format_args!("The speed limit is {}.", speed(limit))))?;
         shunt::touching(&ahead).try_for_each(|(end, other)| line(format_args!("Its {end} touches {other}.")))
     })
 }
@@ -161,7 +168,7 @@ fn fit_out(mut train: Train, options: &Particulars) -> Train {
 }
 
 fn driver(train: &TrainState) -> String {
-    or_dash(words::driver(train))
+    or_dash(words::driver(train).or(drives_itself(train).then_some("autopilot")))
 }
 
 fn blocked(train: &TrainState) -> String {

@@ -1,6 +1,7 @@
 //! `watch`: a layout's news, as JSON lines or as a log for people.
 
 mod roads;
+mod signalling;
 
 use std::{
     collections::HashMap,
@@ -165,7 +166,7 @@ impl Log {
             },
             Event::Horn { train } => format!("{train} sounds its horn"),
             Event::Jump { train } => format!("{train} jumps"),
-            _ => return roads::describe(&self.mirror, event),
+            _ => return roads::describe(&self.mirror, event).or_else(|| signalling::describe(&self.mirror, event)),
         })
     }
 

@@ -1,4 +1,4 @@
-//! The signals that would end the process before it has tidied up.
+//! The Unix signals, such as Ctrl-C, that would end the process before it has tidied up.
 
 use std::io;
 

@@ -1,0 +1,39 @@
+//! `clock`: the time of day on a layout.
+
+use anyhow::Result;
+use highball_client::{
+    Client, Layout,
+    protocol::{Command, signalling::Clock},
+};
+
+use super::{carry_out, carry_out_and};
+use crate::{
+    args::{ClockAction, ClockOptions},
+    output::{Output, line},
+    schedules::clock_rate,
+};
+
+pub(super) async fn run(options: ClockOptions, client: &Client, output: Output) -> Result<()> {
+    match options.action {
+        None => show(&client.layout(options.layout.unwrap_or_default()), output).await,
+        Some(ClockAction::Set { layout, time, rate }) => {
+            let (layout, clock) = (client.layout(layout), Some(Clock::new(time, rate)));
+            carry_out_and(&layout, Command::SetClock { clock }, async || show(&layout, output).await, output).await
+        }
+        Some(ClockAction::Off { layout }) => {
+            carry_out(&client.layout(layout), Command::SetClock { clock: None }, "Took the clock away.", output).await
+        }
+    }
+}
+
+async fn show(layout: &Layout, output: Output) -> Result<()> {
+    let clock = layout.clock().await?;
+    output.result(&clock, || match &clock {
+        Some(clock) => line(format_args!("{}.", reading(clock))),
+        None => line(format_args!("No fast clock. `highball clock set {} 08:00 --rate 6` starts one.", layout.id())),
+    })
+}
+
+pub(super) fn reading(Clock { time, rate, .. }: &Clock) -> String {
+    time.iter().cloned().chain(rate.map(clock_rate)).collect::<Vec<_>>().join(", ")
+}

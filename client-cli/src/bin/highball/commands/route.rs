@@ -1,0 +1,71 @@
+//! `route`: track that is set and locked for the next train that comes.
+
+use anyhow::Result;
+use highball_client::{
+    Client, Layout,
+    protocol::{
+        Command,
+        signalling::{Route, TrackPoint},
+    },
+};
+
+use super::carry_out_and;
+use crate::{
+    args::{RouteAction, SetRoute, TypedPoint},
+    find,
+    output::{Output, line, table},
+    places::Places,
+    words::{metres, or_dash, route_ends},
+};
+
+pub(super) async fn run(action: RouteAction, client: &Client, output: Output) -> Result<()> {
+    match action {
+        RouteAction::List { layout } => list(&client.layout(layout), output).await,
+        RouteAction::Set(options) => set(&client.layout(&options.layout), &options, output).await,
+        RouteAction::Cancel { layout, route } => {
+            let layout = client.layout(layout);
+            let tell = async || {
+                let is_held = layout.routes().await?.iter().any(|it| it.id == route);
+                let rest = if is_held { " Some of it is held until a moving train has stopped or passed." } else { "" };
+                line(format_args!("Cancelled {route}.{rest}"))
+            };
+            carry_out_and(&layout, Command::CancelRoute { route: route.clone() }, tell, output).await
+        }
+    }
+}
+
+pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
+    let routes = layout.routes().await?;
+    let row = |route: &Route| {
+        let status = if route.cancelled { "cancelled" } else { "set" };
+        [route.id.clone(), status.into(), or_dash(route.train.as_deref()), length(route), route_ends(route)]
+    };
+    let if_empty = format!("No routes. `highball route set {} TO --train TRAIN` sets one.", layout.id());
+    output.result(&routes, || table(["ROUTE", "STATUS", "TRAIN", "LENGTH", "WAY"], routes.iter().map(row), &if_empty))
+}
+
+async fn set(layout: &Layout, options: &SetRoute, output: Output) -> Result<()> {
+    let (places, before) = (Places::of(layout).await?, layout.routes().await?);
+    let point = |typed: &TypedPoint| -> Result<_> {
+        let mut point = TrackPoint::new(places.edge(&typed.place)?);
+        (point.ess, point.is_a_to_b) = (typed.ess, typed.is_a_to_b);
+        Ok(point)
+    };
+    let train = match &options.train {
+        Some(train) => Some(find::train(layout, train).await?.id),
+        None => None,
+    };
+    let (from, to) = (options.from.as_ref().map(point).transpose()?, point(&options.to)?);
+    let tell = async || {
+        // A reply does not say which id the server chose.
+        match layout.routes().await?.iter().find(|route| before.iter().all(|old| old.id != route.id)) {
+            Some(route) => line(format_args!("Set {}, {}: {}.", route.id, route_ends(route), length(route))),
+            None => line("Set the route."),
+        }
+    };
+    carry_out_and(layout, Command::SetRoute { route: options.id.clone(), train, from, to }, tell, output).await
+}
+
+fn length(route: &Route) -> String {
+    metres(route.parts.iter().map(|part| (part.to - part.from).abs()).sum())
+}

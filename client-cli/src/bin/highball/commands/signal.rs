@@ -1,0 +1,80 @@
+//! `signal`: where signals stand, what they show, and what comes of passing a red one.
+
+use anyhow::Result;
+use highball_client::{
+    Client, Layout,
+    protocol::{
+        Command,
+        signalling::{Signal, SignalState},
+    },
+};
+
+use super::{carry_out, carry_out_and};
+use crate::{
+    args::{PlaceSignal, SignalAction},
+    find,
+    output::{Output, line, table},
+    places::Places,
+    words::{count, free_id, metres, signal_rule},
+};
+
+pub(super) async fn run(action: SignalAction, client: &Client, output: Output) -> Result<()> {
+    match action {
+        SignalAction::List { layout } => list(&client.layout(layout), output).await,
+        SignalAction::Place(options) => place(&client.layout(&options.layout), &options, output).await,
+        SignalAction::Auto { layout } => place_all(&client.layout(layout), output).await,
+        SignalAction::Remove { layout, signal: Some(signal), .. } => {
+            let done = format!("Took down {signal}.");
+            carry_out(&client.layout(layout), Command::RemoveSignal { signal }, done, output).await
+        }
+        SignalAction::Remove { layout, signal: None, .. } => {
+            carry_out(&client.layout(layout), Command::RemoveSignals {}, "Took down every signal.", output).await
+        }
+        SignalAction::Rule { layout, rule: Some(rule) } => {
+            let done = format!("The rule is {}.", signal_rule(rule));
+            carry_out(&client.layout(layout), Command::SetSignalRule { rule }, done, output).await
+        }
+        SignalAction::Rule { layout, rule: None } => {
+            let rule = find::settings(&client.layout(layout)).await?.signal_rule;
+            output.result(&rule, || line(format_args!("The rule is {}.", signal_rule(rule))))
+        }
+    }
+}
+
+async fn list(layout: &Layout, output: Output) -> Result<()> {
+    let signals = layout.signals().await?;
+    let row = |it: &SignalState| {
+        [it.id.clone(), it.aspect.to_string(), it.edge.clone(), metres(it.ess), towards(it.is_a_to_b).into()]
+    };
+    let if_empty = format!("No signals. `highball signal auto {}` places them all.", layout.id());
+    output.result(&signals, || table(["SIGNAL", "ASPECT", "EDGE", "AT", "TOWARDS"], signals.iter().map(row), &if_empty))
+}
+
+async fn place(layout: &Layout, options: &PlaceSignal, output: Output) -> Result<()> {
+    let edge = Places::of(layout).await?.edge(&options.place)?;
+    let id = match &options.id {
+        Some(id) => id.clone(),
+        None => free_id("sig", layout.signals().await?.iter().map(|signal| &signal.id)),
+    };
+    let (at, node) = (metres(options.ess), towards(!options.reversed));
+    let done = format!("{id} stands on {edge} at {at}, for trains that run towards node {node}.");
+    let signal = Signal::new(id, edge, options.ess, !options.reversed);
+    carry_out(layout, Command::PlaceSignal { signal }, done, output).await
+}
+
+async fn place_all(layout: &Layout, output: Output) -> Result<()> {
+    let before = layout.signals().await?.len();
+    let tell = async || match layout.signals().await?.len().saturating_sub(before) {
+        0 => line("Found no place that needs a signal."),
+        new => line(format_args!(
+            "Placed {}. `highball build undo {}` takes that back.",
+            count(new, "signal"),
+            layout.id()
+        )),
+    };
+    carry_out_and(layout, Command::PlaceSignals {}, tell, output).await
+}
+
+fn towards(is_a_to_b: bool) -> &'static str {
+    if is_a_to_b { "B" } else { "A" }
+}

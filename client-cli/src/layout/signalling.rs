@@ -1,0 +1,22 @@
+//! What a layout has of signals, routes and the fast clock. Commands change them.
+
+use highball_protocol::signalling::{Clock, Route, SignalState};
+
+use crate::{Error, Layout};
+
+impl Layout {
+    /// Every signal with its aspect, in the order of their ids.
+    pub async fn signals(&self) -> Result<Vec<SignalState>, Error> {
+        self.get(&["signals"], None).await
+    }
+
+    /// The routes that are set, in the order of their ids.
+    pub async fn routes(&self) -> Result<Vec<Route>, Error> {
+        self.get(&["routes"], None).await
+    }
+
+    /// What the fast clock reads, and its rate, if the layout has one.
+    pub async fn clock(&self) -> Result<Option<Clock>, Error> {
+        self.get(&["clock"], None).await
+    }
+}

@@ -43,7 +43,7 @@ pub fn export(snapshot: &Snapshot, format: Export, scale: Option<&str>) -> Resul
         Export::Document => json::write(&snapshot.document()).map(plain),
         Export::X3d => {
             let subject = Subject::new(snapshot, true, scale);
-            Ok(Exported { text: x3d::write(&subject)?, warnings: subject.roads_left_out().collect() })
+            Ok(Exported { text: x3d::write(&subject)?, warnings: subject.left_out().collect() })
         }
         Export::Svg => svg::write(&Subject::new(snapshot, false, scale)).map(plain),
         Export::XTrackCad => xtrackcad::write(&Subject::new(snapshot, false, scale)),

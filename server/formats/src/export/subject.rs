@@ -71,9 +71,17 @@ impl<'a> Subject<'a> {
         self.document.backdrop.layers.iter().filter(|layer| layer.hidden).map(|layer| layer.name.as_str()).collect()
     }
 
-    /// The warnings of a format that holds no roads.
-    pub(super) fn roads_left_out(&self) -> impl Iterator<Item = Problem> + use<> {
-        let counts = [("roads", self.document.roads.len()), ("road vehicles", self.document.cars.len())];
+    /// The warnings of a format that holds no roads and no signalling.
+    pub(super) fn left_out(&self) -> impl Iterator<Item = Problem> + use<> {
+        let document = &self.document;
+        let counts = [
+            ("roads", document.roads.len()),
+            ("road vehicles", document.cars.len()),
+            ("signals", document.signals.len()),
+            ("schedules", document.trains.iter().filter(|train| train.autopilot.is_some()).count()),
+            ("speed limits", self.pieces().filter(|piece| piece.settings.speed_limit.is_some()).count()),
+            ("fast clocks", document.clock.iter().count()),
+        ];
         let counts = counts.into_iter().filter(|(_, count)| *count > 0);
         counts.map(|(what, count)| Problem::new(Code::LeftOut, format!("{what} that are left out: {count}")))
     }

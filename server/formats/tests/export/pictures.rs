@@ -7,7 +7,7 @@ use highball_protocol::Code;
 use quick_xml::{Reader, escape::unescape, events::Event};
 use serde_json::json;
 
-use crate::{AWKWARD, example, open, real_plans, ring_road, shapes, text, valley};
+use crate::{AWKWARD, command, example, open, real_plans, ring_road, shapes, text, valley};
 
 #[derive(Debug)]
 struct Element {
@@ -120,5 +120,18 @@ fn formats_with_no_roads_say_so() {
         let warnings = export(&ring_road().snapshot(), format, None).unwrap().warnings;
         let details = Vec::from_iter(warnings.iter().map(|warning| warning.detail.as_str()));
         assert_eq!(details, ["roads that are left out: 1", "road vehicles that are left out: 1"]);
+    }
+}
+
+#[test]
+fn formats_with_no_signalling_say_so() {
+    let mut world = example("demo");
+    command(&mut world, json!({ "type": "placeSignal", "signal": { "edge": "platform", "ess": 5 } }));
+    for format in [Export::X3d, Export::XTrackCad] {
+        let warnings = export(&world.snapshot(), format, None).unwrap().warnings;
+        for (what, count) in [("signals", 1), ("schedules", 2), ("speed limits", 1), ("fast clocks", 1)] {
+            let detail = format!("{what} that are left out: {count}");
+            assert!(warnings.iter().any(|warning| warning.detail == detail), "{detail} is not in {warnings:?}");
+        }
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn list(subject: &Subject, pieces: &[Drawn], scale: &Scale, spare_lay
     ];
     let counts = counts.into_iter().filter(|(_, _, count)| *count > 0);
     let mut warnings = Vec::from_iter(counts.map(|(code, what, count)| Problem::new(code, format!("{what}: {count}"))));
-    warnings.extend(subject.roads_left_out());
+    warnings.extend(subject.left_out());
     if subject.scale.is_none() && document.backdrop.scale.is_some() {
         let detail = format!("the backdrop's scale is not known, so the plan is in {}", scale.name);
         warnings.push(Problem::new(Code::Adjusted, detail));

@@ -60,6 +60,8 @@ async fn a_newcomer_builds_an_oval_with_a_siding_from_nothing_and_drives_into_it
     cab.shows("Open ends (0)").await;
     cab.shows("Laid ").await;
     cab.press(UP);
+    // The same advice follows "Laid", and a key typed ahead of the refusal would be dropped.
+    eventually("the key is refused", async || !cab.text().contains("Laid ")).await;
     cab.shows("a piece for a turnout").await;
     cab.press(".");
     cab.shows("A turnout to the left in").await;

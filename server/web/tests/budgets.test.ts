@@ -28,10 +28,11 @@ test("1,000 pieces, their signals, 500 vehicles, 2,000 cars and a drawing of 200
   server,
   visit,
 }) => {
-  await server.call("PUT", "/layouts/large", { ...largePlan(), ...busyRoads() });
-  await server.call("POST", "/layouts/large/commands", { type: "placeSignals" });
-  const { signals } = await server.state("large");
-  expect(signals.length).toBeGreaterThan(100);
+  const plan = largePlan();
+  const signals = plan.pieces
+    .filter(({ type }) => type === "section")
+    .flatMap(({ objId: edge }) => [true, false].map((isAtoB) => ({ id: `${edge}-${isAtoB}`, edge, ess: 1, isAtoB })));
+  await server.call("PUT", "/layouts/large", { ...plan, ...busyRoads(), signals });
   const viewport = { width: 480, height: 480 };
   const page = await visit(server.adminLink("large"), { webgl: true, viewport, prepare: countDrawCalls });
   const counted = (name: string) => page.evaluate((name) => Number(document.body.dataset[name] ?? 0), name);

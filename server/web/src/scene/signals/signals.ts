@@ -14,6 +14,8 @@ import { IRON } from "../trains/parts";
 
 /** In metres a pixel. Beyond it a signal is too small to see. */
 const DETAIL = 1.5;
+/** Beyond it only the lamp shows. */
+const MAST_DETAIL = 0.5;
 const LAMP_RADIUS = 0.22;
 /** A far lamp is drawn this large, as a real one seems, so that it can be read in time. */
 const LEAST_LAMP_PIXELS = 2.6;
@@ -69,7 +71,7 @@ export class Signals extends Group {
       place.fromArray(foot);
       if (!isSeen(LAMP_HEIGHT + 2)) continue;
       const stance = standing(place, headingOf(forward));
-      this.#masts.place(stance);
+      if (view.metresPerPixel(place) < MAST_DETAIL) this.#masts.place(stance);
       const { height, colour } = LAMPS[aspect] ?? LAMPS.red;
       const size = Math.max(LAMP_RADIUS, LEAST_LAMP_PIXELS * view.metresPerPixel(place));
       this.#lamps.place(stance.multiply(step.makeScale(size, size, size).setPosition(-0.03, height, 0)), colour);

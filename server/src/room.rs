@@ -17,11 +17,15 @@ mod telling;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeMap, mem, time::Instant};
+use std::{
+    collections::BTreeMap,
+    mem,
+    time::{Duration, Instant},
+};
 
 use absences::Absences;
 use clock::Clock;
-use highball_protocol::{Code, Member, Problem, Request, document::Document};
+use highball_protocol::{Code, Member, Problem, Request, document::Document, limits};
 use highball_sim::{Changes, Link, SavedWorld, World};
 pub(crate) use invitations::{Invitations, unknown_invitation};
 use ledger::Ledger;
@@ -147,6 +151,19 @@ impl<T> Room<T> {
         self.fault.as_ref().is_some_and(|fault| fault.code == Code::UnknownLayout)
     }
 
+    /// In place of [`Self::handle_time`] while nobody is watching: it runs all the ticks that are due at once, and what they
+    /// change is as old as the tick before the first.
+    pub(crate) fn handle_time_unwatched(&mut self, now: Instant) {
+        if let Some(first) = self.next_tick(now).filter(|&first| first <= now) {
+            let tick = Duration::from_secs(1) / self.world.header().tick_rate;
+            self.world.advance(self.clock.take_batch(now));
+            if self.world.has_changes() {
+                self.ledger.note_change(now - (now - first + tick).min(limits::CHECKPOINT_INTERVAL));
+            }
+        }
+        self.handle_time(now);
+    }
+
     /// Call this before handling anything else that happens at `now`. Says whether a tick was run; when several are
     /// due, it runs one, so that each gets its frame.
     pub(crate) fn handle_time(&mut self, now: Instant) -> bool {
@@ -222,10 +239,12 @@ impl<T> Room<T> {
         runs.then(|| self.clock.next())
     }
 
-    /// When to call [`Self::handle_time`] if nothing else happens. An idle room needs no calls.
-    pub(crate) fn poll_timeout(&self, now: Instant) -> Option<Instant> {
-        let stepping = self.is_stepping().then_some(now);
-        [stepping, self.next_tick(now), self.ledger.next_checkpoint(), self.absences.next()].into_iter().flatten().min()
+    /// When to call [`Self::handle_time`] if nothing else happens, and ticks can wait until some time. An idle room needs no
+    /// calls.
+    pub(crate) fn poll_timeout(&self, now: Instant, ticks_from: Instant) -> Option<Instant> {
+        let (stepping, tick) =
+            (self.is_stepping().then_some(now), self.next_tick(now).map(|tick| tick.max(ticks_from)));
+        [stepping, tick, self.ledger.next_checkpoint(), self.absences.next()].into_iter().flatten().min()
     }
 
     /// Ends the room. Those who are still waiting cannot be told whether their orders were stored.

@@ -5,7 +5,7 @@ use std::{
     future::pending,
     panic::AssertUnwindSafe,
     pin::pin,
-    sync::atomic::Ordering,
+    sync::{LazyLock, atomic::Ordering},
     time::{Duration, Instant},
 };
 
@@ -162,7 +162,7 @@ impl Task {
             }
             is_slow = now.elapsed() > SLOW_TURN;
 
-            let timeout = room.poll_timeout(now);
+            let timeout = room.poll_timeout(now, if self.audience.len() > 0 { now } else { next_batch(now) });
             tokio::select! {
                 biased;
                 () = &mut stopping => return self.save_and_stop(room).await,
@@ -176,13 +176,16 @@ impl Task {
     fn turn(&mut self, room: &mut Room<Ticket>, now: Instant, first: Option<Message>) {
         // A step that has just ended gets its commit and its frame before the next can begin.
         let (was_stepping, due) = (room.is_stepping(), room.next_tick(now));
-        let ticked = room.handle_time(now);
+        let ticked = self.audience.len() > 0 && room.handle_time(now);
+        if self.audience.len() == 0 {
+            room.handle_time_unwatched(now);
+        }
         if !was_stepping {
             self.handle_waiting(room, now, first);
         }
         self.start_commit(room, now, false);
         // While the layout ticks, everything for a socket waits for the tick and goes in one write.
-        self.deliver(room, ticked || room.next_tick(now).is_none());
+        self.deliver(room, ticked || self.audience.len() == 0 || room.next_tick(now).is_none());
         if ticked {
             metrics::histogram!(telemetry::TICK_SECONDS).record(now.elapsed());
             metrics::histogram!(telemetry::TICK_LATENESS).record(due.map(|due| now - due).unwrap_or_default());
@@ -299,6 +302,15 @@ impl Task {
         self.deliver(room, true);
         Ok(End::Stopping)
     }
+}
+
+/// Waking costs more than a small layout's tick, so one that nobody watches wakes only to be saved, and whenever it is asked
+/// something. All those wake together, and so share one flush to disk.
+fn next_batch(now: Instant) -> Instant {
+    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let interval = limits::CHECKPOINT_INTERVAL;
+    now + interval
+        - Duration::from_nanos((now.saturating_duration_since(*ORIGIN).as_nanos() % interval.as_nanos()) as u64)
 }
 
 async fn or_never<F: Future>(future: Option<F>) -> F::Output {

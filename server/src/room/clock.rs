@@ -36,6 +36,12 @@ impl Clock {
         due > 0
     }
 
+    /// Takes every tick that is due, and says how many to run: no more than a checkpoint's worth, and a few to catch up.
+    pub(super) fn take_batch(&mut self, now: Instant) -> u64 {
+        let most = limits::CHECKPOINT_INTERVAL.as_nanos() * u128::from(self.tick_rate) / NANOS_PER_SECOND;
+        self.take_all(now).min(most as u64 + limits::CATCH_UP_TICKS)
+    }
+
     fn due(&self, now: Instant) -> u64 {
         let elapsed = (now - self.origin).as_nanos() * u128::from(self.tick_rate) / NANOS_PER_SECOND;
         (elapsed as u64).saturating_sub(self.taken)

@@ -63,7 +63,7 @@ impl Bench {
     /// Wakes the room whenever it asks, and gives the number of commits that it started.
     fn wait(&mut self, millis: u64, store_answers: bool) -> usize {
         let (end, mut commits) = (self.now + Duration::from_millis(millis), 0);
-        while let Some(timeout) = self.room.poll_timeout(self.now).filter(|&timeout| timeout <= end) {
+        while let Some(timeout) = self.room.poll_timeout(self.now, self.now).filter(|&timeout| timeout <= end) {
             self.now = self.now.max(timeout);
             self.room.handle_time(self.now);
             commits += usize::from(self.commit().is_some());
@@ -101,7 +101,7 @@ fn answers_wait_for_their_commit_and_keep_their_order() {
 #[test]
 fn an_idle_room_asks_for_no_time_but_its_clock_runs() {
     let mut bench = Bench::new();
-    assert_eq!(bench.room.poll_timeout(bench.now), None);
+    assert_eq!(bench.room.poll_timeout(bench.now, bench.now), None);
     assert_eq!((bench.wait(3_600_000, true), bench.tick()), (0, 108_000));
 
     bench.command(r#"{ "type": "pause" }"#, "pause");
@@ -209,7 +209,7 @@ fn a_lost_drivers_train_is_kept_for_two_minutes_from_their_last_visit() {
     bench.room.handle_lost_link(bench.now, Link(2));
     bench.wait(119_000, true);
     assert_eq!(
-        (has_driver(&bench), bench.room.poll_timeout(bench.now)),
+        (has_driver(&bench), bench.room.poll_timeout(bench.now, bench.now)),
         (true, Some(bench.now + Duration::from_secs(1)))
     );
     bench.wait(1_000, true);
@@ -254,4 +254,23 @@ fn the_layout_is_copied_before_a_members_first_accepted_change_in_each_half_hour
     assert_eq!(copies_after(0, THROTTLE), [0.0]);
     assert!(copies_after(29, THROTTLE).is_empty());
     assert_eq!(copies_after(1, stop), [5.0]);
+}
+
+#[test]
+fn a_layout_that_nobody_watches_runs_in_batches_to_the_same_state_and_is_saved_after_each() {
+    let [mut watched, mut unwatched] = [(); 2].map(|()| Bench::new());
+    for bench in [&mut watched, &mut unwatched] {
+        bench.command(THROTTLE, "go");
+        bench.store();
+    }
+    for _ in 0..10 {
+        watched.wait(limits::CHECKPOINT_INTERVAL.as_millis() as u64, true);
+        let next = unwatched.now + limits::CHECKPOINT_INTERVAL;
+        assert_eq!(unwatched.room.poll_timeout(unwatched.now, next), Some(next));
+        unwatched.now = next;
+        unwatched.room.handle_time_unwatched(next);
+        assert_eq!(unwatched.store().changes.unwrap().moved.len(), 1);
+    }
+    let state = |bench: &Bench| bench.room.world().unwrap().snapshot().state(highball_sim::Detail::Axles);
+    assert_eq!((state(&unwatched).tick, state(&unwatched)), (120, state(&watched)));
 }

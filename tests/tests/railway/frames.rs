@@ -111,10 +111,12 @@ impl Wire {
 
 #[test]
 fn kernels_agree_and_packing_holds_on_the_examples() {
-    for (file, most_bytes) in [("demo", 1.5), ("coaster", 12.0)] {
+    for (file, of_cars, most_bytes) in [("demo", false, 1.2), ("demo", true, 8.0), ("coaster", false, 12.0)] {
         let (mut railway, mut wire) = (example(file), Wire::default());
-        for _ in 0..1_000 {
-            wire.follow(&mut railway, 3, 1);
+        let cars = Vec::from_iter(railway.world.snapshot().cars().into_iter().map(|car| car.handle));
+        for _ in 0..3_000 {
+            railway.step(1);
+            wire.send(&Vec::from_iter(railway.frame().into_iter().filter(|it| cars.contains(&it.handle) == of_cars)));
             railway.assert_kernels_agree(1e-11);
         }
         assert!(wire.bytes_an_axle() < most_bytes, "{file}: {}", wire.bytes_an_axle());

@@ -31,17 +31,23 @@ impl Course {
         Self { mark: numbers[15], translation: vector(0), vectors: array::from_fn(|index| vector(index + 1).as_vec3()) }
     }
 
+    #[inline(always)]
+    fn vectors(&self) -> [DVec3; 4] {
+        let [forward, up, drift, spin] = self.vectors;
+        [forward.as_dvec3(), up.as_dvec3(), drift.as_dvec3(), spin.as_dvec3()]
+    }
+
     pub(super) fn numbers(&self) -> Numbers {
-        let [forward, up, drift, spin] = self.vectors.map(|vector| vector.as_dvec3());
+        let [forward, up, drift, spin] = self.vectors();
         rounded([self.translation, forward, up, drift, spin], self.mark)
     }
 
     /// The translation, and forward and up before they are made unit vectors. Series stand in for sine and cosine: they
     /// are far quicker, and good for a radian, after which the axle is simply given a new course.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(&self, odometer: i64) -> [DVec3; 3] {
         let s = odometer.wrapping_sub(self.mark) as f64 * (1.0 / ODOMETER_UNITS);
-        let [forward, up, drift, spin] = self.vectors.map(|vector| vector.as_dvec3());
+        let [forward, up, drift, spin] = self.vectors();
         let (turn, x) = (spin * s, spin.length_squared() * s * s);
         let b = 0.5 - x * (1.0 / 24.0 - x * (1.0 / 720.0 - x * (1.0 / 40_320.0)));
         let c = 1.0 / 6.0 - x * (1.0 / 120.0 - x * (1.0 / 5_040.0 - x * (1.0 / 362_880.0)));

@@ -209,3 +209,15 @@ fn uncoupling_suspends_a_schedule_and_keeps_it() {
     railway.step(30 * 120);
     railway.assert_finished("a", "east");
 }
+
+#[test]
+fn a_train_that_is_running_the_wrong_way_stops_first() {
+    for reverse in [true, false] {
+        let mut railway = Railway::new(&single_line(&[]), &[heavy("a", "last", 300.0)]);
+        railway.throttle("a", -10.0);
+        railway.step(30 * 20);
+        railway.command(schedule("a", &["east"], json!({ "reverse": reverse })));
+        railway.ride_to_the_end("a", 30.0);
+        railway.assert_finished("a", "east");
+    }
+}

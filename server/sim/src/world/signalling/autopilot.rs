@@ -105,6 +105,9 @@ impl World {
     fn try_out(&self, id: TrainId, duty: &Duty) -> Result<(), Problem> {
         let (mut body, way) = (Body::of(&self.trains[id.0], self.leading_end(id, duty)), self.way_to_a_stand(id, duty));
         way.0.iter().for_each(|&step| body.follow(step));
+        if self.is_backing(id, duty) {
+            body.turn();
+        }
         let (mut plan, mut work) = (Plan { way: Way::default(), body, stands: true }, limits::SCHEDULE_WORK as i64);
         let stops = std::iter::successors(Some(duty.next), |&index| duty.after(index));
         for (count, index) in stops.take(2 * duty.schedule.stops.len()).enumerate() {
@@ -121,6 +124,11 @@ impl World {
             }
         }
         Ok(())
+    }
+
+    /// Whether it runs the way that its schedule forbids.
+    fn is_backing(&self, id: TrainId, duty: &Duty) -> bool {
+        !duty.schedule.reverse && self.leading_end(id, duty) == End::Rear
     }
 
     fn leading_end(&self, id: TrainId, duty: &Duty) -> End {
@@ -148,7 +156,9 @@ impl World {
             return way;
         }
         for leg in self.open_track(head, braking_distance(train, train.motion.rolling.si())) {
-            let mark = self.mark_ahead(id, stop, leg.tip(End::Rear).turned()).filter(|&mark| mark <= leg.length());
+            let mark = self
+                .mark_ahead(id, stop, leg.tip(End::Rear).turned())
+                .filter(|&mark| mark <= leg.length() && !self.is_backing(id, duty));
             way.0.push_back(mark.map_or(leg, |mark| leg.first(mark)).into());
             if mark.is_some() {
                 way.halt(head, halt);

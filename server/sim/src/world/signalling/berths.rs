@@ -106,7 +106,7 @@ impl World {
             taken.iter().any(|&(edge, part)| edge == leg.edge && part.overlaps(leg.part))
                 || !self.is_open(leg.edge) && !self.can_open(leg.edge)
                 || self.signalling.berths.along(leg.reversed()).any(|owner| owner != Owner::Train(id))
-                || self.occupancy.over(leg.edge, leg.part).any(|&(_, train)| self.is_parked(train))
+                || self.occupancy.over(leg.edge, leg.part).any(|&(_, train)| train != id && self.is_parked(train))
         };
         let mut waiting = VecDeque::from_iter(self.track.exits(from).iter().map(|&exit| (exit, Micrometres::ZERO)));
         let mut seen = FxHashSet::default();

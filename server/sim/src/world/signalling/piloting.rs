@@ -107,6 +107,9 @@ impl World {
         let mut finished = Vec::new();
         for index in (0..count).map(|index| (index + tick as usize) % count) {
             let id = self.signalling.piloted[index];
+            if self.pilot(id).is_some_and(|pilot| pilot.next_look <= tick && self.has_strayed(id, pilot)) {
+                self.engage(id);
+            }
             let Some(mut pilot) = self.signalling.pilots[id.0].take_if(|pilot| pilot.next_look <= tick) else {
                 continue;
             };
@@ -117,6 +120,15 @@ impl World {
         }
         finished.into_iter().for_each(|id| self.dismiss_pilot(id));
         self.hops += count / self.look_period() as usize;
+    }
+
+    /// A train that was given its schedule at speed may have run over a switch that lay the other way.
+    fn has_strayed(&self, id: TrainId, pilot: &Pilot) -> bool {
+        let head = self.trains[id.0].tip(pilot.leading);
+        let next = pilot.way.0.front().filter(|step| step.leg.length() > Micrometres::ZERO);
+        let is_at_end = self.track.node_ahead(head).1 == Micrometres::ZERO;
+        let is_next = |start| start == head || is_at_end && self.track.exits(head).contains(&start);
+        next.is_some_and(|step| !is_next(step.leg.tip(End::Rear).turned()))
     }
 
     fn look(&mut self, id: TrainId, pilot: &mut Pilot) {
@@ -162,7 +174,13 @@ impl World {
 
     /// Gives what is wrong, if it has no way to go.
     fn keep_planned(&mut self, id: TrainId, pilot: &mut Pilot, is_standing: bool) -> Option<(Option<String>, String)> {
-        if self.signalling.search_work <= 0 && (pilot.needs_plan || pilot.needs_more_plan) {
+        if pilot.leading == End::Rear && !self.duty(id).schedule.reverse {
+            // It was running backwards when it was told not to.
+            if is_standing {
+                *pilot = Pilot::new(Way::default(), End::Front, pilot.next_look);
+                self.hold(id, pilot, Micrometres::ZERO, &Body::of(&self.trains[id.0], End::Front));
+            }
+        } else if self.signalling.search_work <= 0 && (pilot.needs_plan || pilot.needs_more_plan) {
             self.stir_signalling();
         } else if pilot.needs_plan && self.header.tick >= pilot.next_detour {
             match self.replan(id, pilot, Tolls::None) {
@@ -191,13 +209,14 @@ impl World {
     }
 
     /// Whether a moving train's plan is no longer than stopping and setting back would be.
-    fn is_direct(&self, id: TrainId, pilot: &Pilot, plan: &Plan) -> bool {
+    fn is_direct(&mut self, id: TrainId, pilot: &Pilot, plan: &Plan) -> bool {
         let (mut body, duty) = (Body::of(&self.trains[id.0], pilot.leading), self.duty(id));
         pilot.way.legs(pilot.reserved).for_each(|leg| body.advance(leg));
         let mut other = Plan { way: Way::default(), body, stands: true };
-        self.plan_to(id, duty, duty.next, &mut other, Tolls::None, &mut 0).is_err()
-            || other.way.halt_within(Micrometres::ZERO).is_none()
-            || plan.way.to_stop() <= other.way.to_stop()
+        let mut work = self.signalling.search_work;
+        let has_other = self.plan_to(id, duty, duty.next, &mut other, Tolls::None, &mut work).is_ok();
+        self.signalling.search_work = work;
+        !has_other || other.way.halt_within(Micrometres::ZERO).is_none() || plan.way.to_stop() <= other.way.to_stop()
     }
 
     /// For a standing train: arrives, dwells, departs and changes ends. Says whether it is to go on.
@@ -270,7 +289,9 @@ impl World {
         for (index, leg) in legs.iter().enumerate() {
             let piece = self.track[leg.edge].piece;
             let is_next_passage = || legs[..index].iter().all(|before| self.track[before.edge].piece != piece);
-            if !self.is_open(leg.edge) && self.can_open(leg.edge) && self.holder(piece).is_none() && is_next_passage() {
+            let is_free =
+                || self.holder(piece).is_none() && self.hindrance(*leg, |it| it != Owner::Train(id)).is_none();
+            if !self.is_open(leg.edge) && self.can_open(leg.edge) && is_free() && is_next_passage() {
                 self.open_for(&legs[index..]);
             }
         }

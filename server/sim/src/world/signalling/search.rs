@@ -79,7 +79,9 @@ impl World {
         let cost = |leg: Leg| Some((leg.length() + (search.toll)(leg)?).0);
         let place = match node {
             Node::Origin => {
-                return (0..search.starts.len()).map(|start| (Node::Start(start), TURN_COST.0 * start as i64)).collect();
+                return (0..search.starts.len())
+                    .map(|start| (Node::Start(start), TURN_COST.0 * start as i64))
+                    .collect();
             }
             Node::Goal(_) => return next,
             Node::Turning(place) => {

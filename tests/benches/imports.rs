@@ -5,6 +5,10 @@ use std::fmt::Write;
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 
+/// The server's, since allocating is a good part of an import.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const PIECES_PER_LINE: usize = 100;
 
 /// Lines of straights that climb, with a small gap at every joint.

@@ -1,6 +1,5 @@
 //! The server's CPU time for each frame delivered, beside a bare loop that writes as many bytes to as many sockets.
 //! Linux only, since it reads the scheduler's clocks.
-#![allow(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 
 use std::{
     fs,
@@ -91,16 +90,13 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
-#[tokio::main]
-async fn main() {
-    rlimit::increase_nofile_limit(4 * CLIENTS as u64).unwrap();
+/// Microseconds for Highball and for the bare loop, and their ratio within a round: each the median of the rounds.
+pub(crate) async fn measure() -> [f64; 3] {
     let server = Server::start().await;
     let running = with(train("a", "r0", 30.0, 20), json!({ "throttle": 20 }));
     server.layout("ring", &Plan::circle(200.0).document(&[running])).await.command(json!({ "type": "resume" })).await;
 
     let rounds: Vec<_> = (0..ROUNDS).map(|_| (highball(&server), bare_loop())).collect();
-    println!("CPU for each frame of {FRAME_BYTES} bytes, to {CLIENTS} clients at 30 Hz; the median of {ROUNDS} rounds");
-    println!("  Highball   {:.2} µs", median(rounds.iter().map(|round| round.0)) * 1e6);
-    println!("  bare loop  {:.2} µs", median(rounds.iter().map(|round| round.1)) * 1e6);
-    println!("  ratio      {:.2}", median(rounds.iter().map(|round| round.0 / round.1)));
+    let of_rounds = |figure: fn(&(f64, f64)) -> f64| median(rounds.iter().map(figure));
+    [of_rounds(|round| round.0 * 1e6), of_rounds(|round| round.1 * 1e6), of_rounds(|round| round.0 / round.1)]
 }

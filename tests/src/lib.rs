@@ -18,10 +18,11 @@ pub use socket::{Received, Socket};
 /// Long enough for a busy machine; a test that passes never waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
-/// One of the workspace's programs, from the same profile as the running test.
+/// One of the workspace's programs, from the folder `HIGHBALL_TEST_PROGRAMS`, or else from the same profile as the running test.
 pub fn program(name: &str) -> PathBuf {
-    let test = env::current_exe().unwrap();
-    let path = test.ancestors().nth(2).unwrap().join(name).with_extension(env::consts::EXE_EXTENSION);
+    let built = || env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
+    let folder = env::var_os("HIGHBALL_TEST_PROGRAMS").map_or_else(built, PathBuf::from);
+    let path = folder.join(name).with_extension(env::consts::EXE_EXTENSION);
     assert!(path.exists(), "{} is missing: run `cargo build --workspace` first, or `tests/run`", path.display());
     path
 }

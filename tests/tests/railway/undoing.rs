@@ -36,6 +36,22 @@ fn line() -> Railway {
 }
 
 #[test]
+fn a_removed_members_steps_are_forgotten() {
+    let mut railway = line();
+    railway.add("one", "s1.B", "a0");
+    railway.add("one", "a0.B", "a1");
+    railway.undo("one").unwrap();
+    railway.add("two", "s1.A", "b0");
+    railway.world.lose_member(&actor("one", Role::Builder).member.id);
+    assert_eq!(
+        [railway.undo("one"), railway.redo("one")].map(|it| it.unwrap_err().code),
+        [const { Code::NothingToUndo }; 2]
+    );
+    railway.undo("two").unwrap();
+    assert_eq!(railway.pieces(), "s1 a0");
+}
+
+#[test]
 fn mine_takes_back_my_last_edit_and_leaves_yours() {
     let mut railway = line();
     railway.add("one", "s1.B", "a0");

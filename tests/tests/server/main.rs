@@ -18,11 +18,12 @@ mod rest;
 mod roads;
 mod signalling;
 mod slow_clients;
+mod soak;
 mod sockets;
 mod starting;
 
 use highball_tests::{
-    Answer, Layout, Server,
+    ADMIN, Answer, Layout, Server,
     track::{Plan, train},
 };
 use reqwest::Method;
@@ -60,6 +61,13 @@ fn acceptance(server: &Server, secret: &Value, name: &str) -> reqwest::RequestBu
 
 async fn accept(server: &Server, secret: &Value, name: &str) -> Answer {
     Answer::to(acceptance(server, secret, name)).await
+}
+
+/// The sum of the samples whose names start so; 0 if there are none.
+async fn metric(server: &Server, name: &str) -> f64 {
+    let metrics = Answer::to(server.request(Method::GET, "/metrics").bearer_auth(ADMIN)).await.body;
+    let samples = metrics.as_str().unwrap().lines().filter(|line| line.starts_with(name));
+    samples.map(|line| line.rsplit_once(' ').unwrap().1.parse::<f64>().unwrap()).sum()
 }
 
 async fn database(server: &Server) -> SqliteConnection {

@@ -150,6 +150,13 @@ impl Steps {
         }
     }
 
+    pub(super) fn forget(&mut self, member: &str) {
+        for pile in [Pile::Undo, Pile::Redo] {
+            self.cut(member, pile, 0);
+            self.piles.remove(&(member.to_owned(), pile));
+        }
+    }
+
     /// Forgets all but the oldest steps of a pile.
     fn cut(&mut self, member: &str, pile: Pile, kept: usize) {
         if let Some(steps) = self.piles.get_mut(&(member.to_owned(), pile)) {

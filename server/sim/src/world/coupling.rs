@@ -63,6 +63,7 @@ impl World {
         check::at_most(self.trains.len() + 1, limits::TRAINS, "trains on a layout")?;
         let [kept, left] = self.part(&self.trains[id.0].consist, after, new_id, leave)?;
 
+        let routes = self.set_routes_aside(id);
         let whole = self.take_up(id);
         let throttle = if kept.is_powered() { whole.motion.throttle } else { Speed::ZERO };
         let mut parts = [(kept, Motion { throttle, ..whole.motion }), (left, Motion::default())];
@@ -79,6 +80,7 @@ impl World {
         (self.trains[ids[0].0].driver, self.trains[ids[0].0].duty) = (whole.driver, whole.duty);
         let [train, new_train] = ids.map(|id| self.introduce(id));
         self.events.push(Event::Uncoupled { train, new_train });
+        self.hand_on_routes(routes, ids[0]);
         Ok(())
     }
 

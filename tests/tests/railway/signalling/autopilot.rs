@@ -101,6 +101,32 @@ fn one_stop_on_a_ring_is_a_lap() {
 }
 
 #[test]
+fn a_lap_is_counted_only_when_it_has_been_run() {
+    for ess in [0, 40] {
+        let mut railway = Railway::new(&Plan::circle(100.0), &[train("a", "r0", 30.0, 1)]);
+        railway.command(schedule("a", &[], json!({ "stops": [{ "edge": "r1", "ess": ess }], "repeat": true })));
+        railway.step(30 * 300);
+        assert!((5..15).contains(&railway.autopilot("a").arrivals), "{}", railway.doings());
+    }
+    let mut railway = Railway::new(&Plan::circle(100.0), &[train("a", "r0", 30.0, 1), train("b", "r0", 55.0, 1)]);
+    railway.command(schedule("a", &[], json!({ "stops": [{ "edge": "r0", "ess": 30 }], "repeat": true })));
+    railway.step(30 * 300);
+    assert_eq!((railway.autopilot("a").arrivals, railway.autopilot("a").status), (1, AutopilotStatus::Waiting));
+}
+
+#[test]
+fn a_lap_keeps_its_direction_over_a_restart() {
+    let mut railway = Railway::new(&Plan::circle(100.0), &[train("a", "r1", 30.0, 1)]);
+    railway.command(schedule("a", &[], json!({ "stops": [{ "edge": "r0", "dwell": 60 }], "repeat": true })));
+    railway.step(30 * 50);
+    let mut railway = Railway { world: Shelf::default().reload(railway.world.take_changes()) };
+    while railway.train("a").speed == 0.0 {
+        railway.step(30);
+    }
+    assert!(railway.train("a").speed < 0.0);
+}
+
+#[test]
 fn it_says_what_it_waits_for_and_costs_nothing_meanwhile() {
     let mut railway = Railway::new(&single_line(&[]), &[train("a", "west", 30.0, 1), train("b", "last", 200.0, 1)]);
     railway.send("a", &["east"]);

@@ -121,3 +121,43 @@ fn a_train_that_drives_itself_waits_for_a_route() {
     railway.step(30 * 60);
     railway.assert_finished("a", "east");
 }
+
+#[test]
+fn a_train_that_is_given_a_schedule_does_not_wait_for_its_own_route() {
+    let own = json!({ "type": "setRoute", "train": "a", "to": { "edge": "east" } });
+    for head_start in [0.0, 50.0] {
+        let mut railway = Railway::new(&single_line(&[150.0]), &[train("a", "west", 100.0, 1)]);
+        railway.command(own.clone());
+        railway.push("a", head_start);
+        railway.send("a", &["east"]);
+        assert_eq!(railway.refusal(own.clone()), Code::RouteConflict);
+        railway.step(30 * 180);
+        railway.assert_finished("a", "east");
+    }
+}
+
+#[test]
+fn a_route_stays_with_a_train_that_slips_its_coaches() {
+    let mut railway = Railway::new(&single_line(&[150.0]), &[train("a", "l0", 300.0, 2)]);
+    railway.command(json!({ "type": "setRoute", "train": "a", "to": { "edge": "last" } }));
+    railway.throttle("a", 10.0);
+    railway.step(30 * 6);
+    railway.uncouple("a", "a1", "cut");
+    assert_eq!(railway.toggle("p0W").unwrap_err().code, Code::SwitchReserved);
+    railway.step(30 * 60);
+    assert_eq!(railway.held(), "");
+}
+
+#[test]
+fn a_long_route_is_not_sent_again_for_every_piece() {
+    let (mut plan, mut end) = (Plan::default(), End::default());
+    for index in 0..1_000 {
+        end = plan.straight(&format!("s{index}"), &end, 5.0);
+    }
+    let mut railway = Railway::new(&plan, &[train("a", "s5", 1.0, 1)]);
+    railway.command(json!({ "type": "setRoute", "train": "a", "to": { "edge": "s999" } }));
+    railway.push("a", 4_970.0);
+    let parts = |event| if let Event::RouteChanged { route } = event { route.parts.len() } else { 0 };
+    assert!((1_000..40_000).contains(&railway.events().into_iter().map(parts).sum::<usize>()));
+    assert_eq!(railway.held(), "");
+}

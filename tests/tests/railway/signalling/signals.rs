@@ -140,3 +140,27 @@ fn a_signal_stays_when_its_track_is_cut_and_comes_back_with_track_that_was_lifte
         assert_near(places(&railway), &before, 1e-5);
     }
 }
+
+#[test]
+fn taking_over_a_train_does_not_put_its_signal_back() {
+    let mut railway = Railway::new(&single_line(&[150.0]), &[train("a", "west", 30.0, 1)]);
+    railway.command(json!({ "type": "placeSignal", "signal": { "edge": "l0", "ess": 390 } }));
+    railway.send("a", &["east"]);
+    while railway.xs("a")[0] < 620.0 {
+        railway.step(1);
+    }
+    railway.throttle("a", 15.0);
+    railway.step(30 * 3);
+    assert!(railway.xs("a")[0] > 650.0);
+    assert!(!railway.events().iter().any(|event| matches!(event, Event::SignalPassed { .. })));
+}
+
+#[test]
+fn many_signals_show_their_aspects_at_once_while_nothing_runs() {
+    let mut railway = Railway::new(&Plan::line(90_000.0), &[]);
+    let reds = |railway: &Railway| railway.world.signals().iter().filter(|it| it.aspect == Aspect::Red).count();
+    railway.command(json!({ "type": "placeSignals" }));
+    assert_eq!((railway.world.signals().len(), reds(&railway)), (448, 0));
+    railway.command(json!({ "type": "placeTrain", "train": train("a", "s1", 45_100.0, 1) }));
+    assert_eq!(reds(&railway), 2);
+}

@@ -56,6 +56,45 @@ fn a_train_waits_for_its_time_and_says_how_late_it_runs() {
 }
 
 #[test]
+fn two_stops_may_share_a_time() {
+    let on = |time: &str, late: f64| (time.to_owned(), late);
+    assert_eq!(departures("08:00", "08:00"), [on("08:00", 0.0), on("08:05", 5.0), on("09:00", 0.0), on("09:05", 5.0)]);
+}
+
+/// It stands at its first stop.
+fn timetabled(time: &str, departure: &str, every: Option<u32>) -> Railway {
+    let mut railway = Railway::new(&single_line(&[]), &[train("a", "west", 140.0, 1)]);
+    railway.command(json!({ "type": "setClock", "clock": { "time": time, "rate": 60 } }));
+    let stops = json!([{ "edge": "west", "departure": departure }, { "edge": "east" }]);
+    railway.command(json!({ "type": "autopilot", "train": "a", "stops": stops, "every": every }));
+    railway.step(30);
+    railway
+}
+
+#[test]
+fn the_first_departure_is_the_next_unless_one_has_just_been_missed() {
+    let due = |time, departure, every| timetabled(time, departure, every).autopilot("a").due.map(|due| due / 3_600.0);
+    assert_eq!(due("06:00", "19:00", None), Some(19.0));
+    assert_eq!(due("07:50", "08:00", Some(15)), Some(8.0));
+    assert_eq!(due("08:20", "08:00", None), None);
+}
+
+#[test]
+fn a_train_that_is_resumed_still_waits_for_its_time_unless_it_was_driven_off() {
+    for (distance, status) in [(5.0, AutopilotStatus::Dwelling), (300.0, AutopilotStatus::Running)] {
+        let mut railway = timetabled("07:00", "09:00", None);
+        railway.command(json!({ "type": "stopAll" }));
+        railway.command(json!({ "type": "deltaEss", "train": "a", "deltaEss": distance }));
+        railway.step(30 * 20);
+        railway.command(json!({ "type": "resumeAutopilot", "train": "a" }));
+        railway.step(30 * 5);
+        assert_eq!(railway.autopilot("a").status, status);
+        railway.step(30 * 300);
+        railway.assert_finished("a", "east");
+    }
+}
+
+#[test]
 fn the_demo_keeps_running_while_a_visitor_shunts_out_onto_the_main_line() {
     let mut railway =
         Railway::load(&serde_json::from_str(include_str!("../../../../server/layouts/demo.json")).unwrap()).unwrap();

@@ -12,18 +12,21 @@ use crate::{
 
 /// A train that drives itself and has its berth this near before a signal is waiting at it.
 const APPROACH: Micrometres = Micrometres::metres(10);
-/// Up to so many signals are all looked at after a command, which matters on a paused layout.
+/// Up to so many signals are all looked at after a command. More wait for their turn, unless none is coming.
 const AT_ONCE: usize = 256;
 
 impl World {
     /// Each signal has its turn a few times a second.
     pub(super) fn sweep_aspects(&mut self) {
-        let period = self.look_period() as usize;
-        self.update_aspects((self.header.tick as usize % period..self.signalling.signals.len()).step_by(period));
+        let (period, count) = (self.look_period() as usize, self.signalling.signals.len());
+        // Signals with neighbouring ids tend to share track, so a run of them stays in the cache.
+        let turn = self.header.tick as usize % period;
+        self.update_aspects(turn * count / period..(turn + 1) * count / period);
     }
 
     pub(in crate::world) fn refresh_aspects(&mut self) {
-        if (1..=AT_ONCE).contains(&self.signalling.signals.len()) {
+        let signals = &self.signalling.signals;
+        if signals.len() <= AT_ONCE || signals.has_unlit || self.header.paused {
             self.update_all_aspects();
         }
     }
@@ -31,6 +34,7 @@ impl World {
     /// Twice, since a signal goes by the next one.
     pub(super) fn update_all_aspects(&mut self) {
         let count = self.signalling.signals.len();
+        self.signalling.signals.has_unlit = false;
         self.update_aspects((0..count).chain(0..count));
     }
 
@@ -51,7 +55,7 @@ impl World {
         let behind = || self.open_track(at.turned(), APPROACH).map(Leg::reversed);
         let comes = |owner: Owner| behind().any(|leg| signalling.braking.along(leg).any(|other| other == owner));
         match holder {
-            Some(Owner::Route(route)) if signalling.routes[route].is_cancelled => return Aspect::Red,
+            Some(Owner::Route(route)) if signalling.routes[route].is_withdrawn() => return Aspect::Red,
             None if behind().any(|leg| signalling.berths.along(leg).next().is_some()) => return Aspect::Red,
             _ => {}
         }

@@ -73,7 +73,12 @@ impl World {
             AutopilotStatus::Suspended => {}
             _ => return Ok(()),
         }
-        duty.status = AutopilotStatus::Running;
+        let train = &self.trains[id.0];
+        let is_at_stop = train.legs.iter().any(|leg| self.track[leg.edge].obj_id == duty.stop(duty.next).edge);
+        if duty.dwells_until.is_some() && !(is_at_stop && train.motion.is_at_rest()) {
+            duty.leave_stop();
+        }
+        duty.status = if duty.dwells_until.is_some() { AutopilotStatus::Dwelling } else { AutopilotStatus::Running };
         self.start_duty(id, duty)
     }
 
@@ -91,6 +96,7 @@ impl World {
         let count = self.signalling.piloted.len() + usize::from(self.pilot(id).is_none());
         check::at_most(count, limits::PILOTED_TRAINS, "trains that drive themselves")?;
         self.try_out(id, &duty)?;
+        self.end_routes_of(id);
         self.set_driver(id, None);
         self.set_throttle(id, Speed::ZERO);
         let train = &mut self.trains[id.0];
@@ -133,14 +139,10 @@ impl World {
 
     fn leading_end(&self, id: TrainId, duty: &Duty) -> End {
         let rolling = self.trains[id.0].motion.rolling;
-        let was = self.pilot(id).map(|pilot| pilot.leading).filter(|_| duty.schedule.reverse);
-        if rolling == Speed::ZERO {
-            was.unwrap_or(End::Front)
-        } else if rolling > Speed::ZERO {
-            End::Front
-        } else {
-            End::Rear
-        }
+        let was_backwards = self.pilot(id).map_or(duty.is_backwards, |pilot| pilot.leading == End::Rear);
+        let is_backwards =
+            if rolling == Speed::ZERO { was_backwards && duty.schedule.reverse } else { rolling < Speed::ZERO };
+        if is_backwards { End::Rear } else { End::Front }
     }
 
     /// The open track in which it can stop, or less if it would come to its next stop in that. A train that stands on
@@ -214,10 +216,8 @@ impl World {
         self.signalling.piloted.retain(|&other| other != id);
         self.forget_claims(id);
         if !self.trains[id.0].motion.is_at_rest() {
-            self.keep_for_braking(
-                id,
-                pilot.way.legs(pilot.way.halt_within(pilot.reserved).unwrap_or(pilot.reserved)).collect(),
-            );
+            let ahead = pilot.way.legs(pilot.way.halt_within(pilot.reserved).unwrap_or(pilot.reserved));
+            self.keep_for_braking(id, pilot.leading, ahead);
         }
     }
 

@@ -121,7 +121,9 @@ impl World {
             if exits.is_empty() || ends_section && come >= abreast {
                 trains.retain(|train| !self.signalling.plans.along(leg).any(|owner| owner == *train));
             }
-            waiting.extend(exits.iter().map(|&exit| (exit, come)));
+            if !ends_section || come < abreast + OUTLOOK {
+                waiting.extend(exits.iter().map(|&exit| (exit, come)));
+            }
         }
         trains.is_empty()
     }

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::clock::{DAY, time_of_day};
 use crate::check::{self, Within};
 
+/// The share of a timetable's period by which a train may be late for its first departure, and still take that one.
+const GRACE: f64 = 1.0 / 12.0;
+
 /// Its JSON is stored, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,8 +28,10 @@ pub struct Duty {
     /// The fast clock's reading at its present or last departure time.
     pub(super) due: Option<f64>,
     pub(super) late: Option<f64>,
-    /// Whether that time has come, and it has yet to move.
+    /// Whether its time at a stop is up, and it has yet to move.
     pub(super) is_departing: bool,
+    /// Whether its rear leads.
+    pub(super) is_backwards: bool,
     /// The id of what it waits for, and the same in words.
     #[serde(skip)]
     pub(super) waiting: Option<(Option<String>, String)>,
@@ -46,7 +51,7 @@ impl Duty {
         })?;
         schedule.every.map(|every| check::in_range("every", every, 1.0..=DAY / 60.0)).transpose()?;
         let status = if schedule.suspended { AutopilotStatus::Suspended } else { AutopilotStatus::Running };
-        let (dwells_until, due, late, is_departing, waiting) = Default::default();
+        let (dwells_until, due, late, is_departing, is_backwards, waiting) = Default::default();
         Ok(Self {
             schedule: Arc::new(schedule.clone()),
             next: schedule.next,
@@ -56,6 +61,7 @@ impl Duty {
             due,
             late,
             is_departing,
+            is_backwards,
             waiting,
         })
     }
@@ -65,8 +71,6 @@ impl Duty {
     }
 
     pub(super) fn suspend(&mut self) {
-        // Having been at a stop, it has done with that.
-        self.next = self.dwells_until.take().and_then(|_| self.after(self.next)).unwrap_or(self.next);
         (self.status, self.waiting, self.is_departing) = (AutopilotStatus::Suspended, None, false);
     }
 
@@ -84,12 +88,23 @@ impl Duty {
         (index + 1 < count || self.schedule.repeat).then_some((index + 1) % count)
     }
 
+    pub(super) fn previous_stop(&self) -> &Stop {
+        self.stop(self.next.checked_sub(1).unwrap_or(self.schedule.stops.len() as u32 - 1))
+    }
+
+    pub(super) fn leave_stop(&mut self) {
+        (self.next, self.dwells_until) = (self.after(self.next).unwrap_or(self.next), None);
+    }
+
     /// When it is to leave the stop that it has come to: at the first time after its last departure, unless it has missed
-    /// a whole round. With no last departure it is whichever time is nearest.
+    /// a whole round. Within a round, two stops may share a time.
     pub(super) fn departure(&self, now: f64) -> Option<f64> {
-        let time = time_of_day(self.stop(self.next).departure.as_deref()?).ok()?;
+        let time_at = |stop: &Stop| time_of_day(stop.departure.as_deref()?).ok();
+        let time = time_at(self.stop(self.next))?;
+        let is_shared = self.schedule.stops[..self.next as usize].iter().rev().find_map(time_at) == Some(time);
         let period = self.schedule.every.map_or(DAY, |minutes| 60.0 * minutes);
-        let after = self.due.map_or(now - period / 2.0, |last| last.max(now - period));
+        let last = self.due.map(|last| if is_shared { last - 1.0 } else { last });
+        let after = last.map_or(now - GRACE * period, |last| last.max(now - period));
         Some(time + (((after - time) / period + 1e-9).floor() + 1.0) * period)
     }
 

@@ -34,6 +34,13 @@ impl World {
         legs.filter(|leg| leg.length() > Micrometres::ZERO).take(EDGES)
     }
 
+    /// Whether a leg goes on from a place, over a joint or not.
+    pub(super) fn begins_at(&self, leg: Leg, place: Place) -> bool {
+        let start = leg.tip(End::Rear).turned();
+        start == place
+            || self.track.node_ahead(place).1 == Micrometres::ZERO && self.track.exits(place).contains(&start)
+    }
+
     /// The track in which a train could stop.
     pub(super) fn braking_track(&self, train: &Train) -> impl Iterator<Item = Leg> {
         let speed = train.motion.speed().si();

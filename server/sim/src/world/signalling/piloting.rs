@@ -115,6 +115,7 @@ impl World {
             };
             pilot.next_look = tick + self.look_period();
             self.look(id, &mut pilot);
+            self.trains[id.0].duty.iter_mut().for_each(|duty| duty.is_backwards = pilot.leading == End::Rear);
             self.signalling.pilots[id.0] = Some(pilot);
             finished.extend((!self.duty(id).is_active()).then_some(id));
         }
@@ -126,9 +127,7 @@ impl World {
     fn has_strayed(&self, id: TrainId, pilot: &Pilot) -> bool {
         let head = self.trains[id.0].tip(pilot.leading);
         let next = pilot.way.0.front().filter(|step| step.leg.length() > Micrometres::ZERO);
-        let is_at_end = self.track.node_ahead(head).1 == Micrometres::ZERO;
-        let is_next = |start| start == head || is_at_end && self.track.exits(head).contains(&start);
-        next.is_some_and(|step| !is_next(step.leg.tip(End::Rear).turned()))
+        next.is_some_and(|step| !self.begins_at(step.leg, head))
     }
 
     fn look(&mut self, id: TrainId, pilot: &mut Pilot) {
@@ -160,11 +159,7 @@ impl World {
                 pilot.patience.relieve();
             }
             self.report(id, AutopilotStatus::Running, None);
-            if let Some((due, now)) = self.duty(id).due.zip(self.fast_time()).filter(|_| self.duty(id).is_departing) {
-                self.change_duty(id, |duty| {
-                    (duty.late, duty.is_departing) = (Some((now - due).max(0.0).floor()), false)
-                });
-            }
+            self.note_departure(id);
             self.wake(id);
             self.stir_signalling();
         } else {
@@ -271,13 +266,21 @@ impl World {
             });
         } else if is_over {
             self.change_duty(id, |duty| {
-                (duty.next, duty.dwells_until, duty.status) =
-                    (after.unwrap_or(duty.next), None, AutopilotStatus::Running);
-                duty.is_departing = due.is_some();
+                duty.leave_stop();
+                (duty.status, duty.is_departing) = (AutopilotStatus::Running, true);
             });
         }
         self.stir_signalling();
         is_over
+    }
+
+    fn note_departure(&mut self, id: TrainId) {
+        let duty = self.duty(id);
+        if duty.is_departing {
+            let times = duty.previous_stop().departure.as_ref().and(duty.due).zip(self.fast_time());
+            let late = times.map(|(due, now)| (now - due).max(0.0).floor());
+            self.change_duty(id, |duty| (duty.late, duty.is_departing) = (late.or(duty.late), false));
+        }
     }
 
     /// Sets each reserved switch for the train's next passage over it, once nothing stands on it.

@@ -51,8 +51,11 @@ impl World {
         let centred = Micrometres((length + self.trains[id.0].consist.length).0 / 2)
             .min(length - SHORT_OF_END)
             .max(Micrometres(length.0 / 2));
-        let ess = stop.ess.map(|ess| self.track[edge].check_ess(ess)).transpose()?.map(Micrometres::from_si);
-        Ok((edge, ess.map_or([centred, length - centred], |ess| [ess.min(length); 2])))
+        let named = |problem: Problem| Problem::new(problem.code, format!("a stop's {}", problem.detail)).within("ess");
+        let ess = stop.ess.map(|ess| self.track[edge].check_ess(ess).map_err(named)).transpose()?;
+        // A train has to come onto the edge to be at its stop.
+        let marks = |ess: Micrometres| [ess.max(Micrometres(1)).min(length), ess.min(length - Micrometres(1))];
+        Ok((edge, ess.map(Micrometres::from_si).map_or([centred, length - centred], marks)))
     }
 
     /// How far along the rest of an edge a stop's mark is.
@@ -97,8 +100,12 @@ impl World {
         let place = |problem: Problem| problem.within(format_args!("stops[{index}]"));
         let (train, stop) = (&self.trains[id.0], duty.stop(index));
         let (edge, marks) = self.marks(id, stop).map_err(place)?;
-        let last = plan.way.0.back().and_then(|step| step.halt);
-        let is_lap = matches!(last, Some(Halt::Stop(last)) if (&duty.stop(last).edge, duty.stop(last).ess) == (&stop.edge, stop.ess));
+        let stands_at = match plan.way.0.back().map(|step| step.halt) {
+            Some(Some(Halt::Stop(last))) => Some(duty.stop(last)),
+            None if duty.is_departing => Some(duty.previous_stop()),
+            _ => None,
+        };
+        let is_lap = stands_at.is_some_and(|last| (&last.edge, last.ess) == (&stop.edge, stop.ess));
 
         let ends = [plan.body.head(), plan.body.tail()];
         let (half, may_turn) = (self.track[edge].length.si() / 2.0, duty.schedule.reverse && !is_lap);

@@ -7,7 +7,13 @@ use highball_protocol::{
     signalling::{self as wire, RoutePart, TrackPoint},
 };
 
-use super::{claims::Owner, planning::QUEUE_TOLL, reserving::Hindrance, search::Search, way::Way};
+use super::{
+    claims::Owner,
+    planning::QUEUE_TOLL,
+    reserving::Hindrance,
+    search::Search,
+    way::{Body, Way},
+};
 use crate::{
     check::{self, Within, check_id},
     track::Place,
@@ -18,13 +24,23 @@ use crate::{
 
 /// A dispatcher would rather have a free way that is this many queues longer.
 const CONFLICT: i64 = 100;
+/// Each change sends and stores a whole route, so plain track is freed in steps of at least one in so many of its legs.
+const STEPS: usize = 32;
 
-pub(super) struct Route {
+#[derive(Clone)]
+pub(in crate::world) struct Route {
     pub(super) id: String,
     /// Never empty.
     legs: VecDeque<Leg>,
     user: Option<TrainId>,
-    pub(super) is_cancelled: bool,
+    is_cancelled: bool,
+}
+
+impl Route {
+    /// Whether its signals are put back. A train that is on it already keeps what it cannot stop short of.
+    pub(super) fn is_withdrawn(&self) -> bool {
+        self.is_cancelled && self.user.is_none()
+    }
 }
 
 impl World {
@@ -43,10 +59,7 @@ impl World {
         };
         let (id, goals) = (id.within("route")?, self.places(to).within("to")?);
         let starts = match (train, from) {
-            (Some(train), None) => [End::Front, End::Rear]
-                .map(|end| self.find_train(train).map(|id| self.trains[id.0].tip(end)))
-                .into_iter()
-                .collect(),
+            (Some(train), None) => self.ends_of(train),
             (None, Some(from)) => self.places(from).within("from"),
             _ => Err(Problem::new(Code::BadField, "a route starts at a `train`, or at `from`")),
         }?;
@@ -60,6 +73,15 @@ impl World {
         }
         self.add_route(Route { id, legs: legs.into(), user: None, is_cancelled: false });
         Ok(())
+    }
+
+    fn ends_of(&self, train: &str) -> Result<Vec<Place>, Problem> {
+        let id = self.find_train(train)?;
+        if self.pilot(id).is_some() {
+            let detail = format!("{} drives itself, and sets its own routes", self.trains[id.0].consist.label());
+            return Err(Problem::new(Code::RouteConflict, detail).about(train));
+        }
+        Ok([End::Front, End::Rear].map(|end| self.trains[id.0].tip(end)).into())
     }
 
     fn unused_route_id(&self) -> String {
@@ -155,11 +177,12 @@ impl World {
     }
 
     /// For a train whose pilot has gone while it moves.
-    pub(super) fn keep_for_braking(&mut self, train: TrainId, legs: VecDeque<Leg>) {
+    pub(super) fn keep_for_braking(&mut self, train: TrainId, leading: End, ahead: impl Iterator<Item = Leg>) {
         let needed = self.braking_track(&self.trains[train.0]).count();
-        let legs = VecDeque::from_iter(legs.into_iter().take(needed));
+        let mut legs = VecDeque::from_iter(ahead.take(needed));
         if legs.iter().any(|leg| self.track.piece_of(leg.edge).has_switch()) {
-            self.add_route(Route { id: self.unused_route_id(), legs, user: None, is_cancelled: true });
+            Body::of(&self.trains[train.0], leading).legs().take(1).for_each(|under| legs.push_front(under));
+            self.add_route(Route { id: self.unused_route_id(), legs, user: Some(train), is_cancelled: true });
             self.claim_braking_distances();
         }
     }
@@ -180,6 +203,9 @@ impl World {
             let is_done = user.is_some() && route.legs.back().is_some_and(is_under);
             let first =
                 if user.is_none() { Some(0) } else { route.legs.iter().position(is_under).filter(|_| !is_done) };
+            let is_plain = |leg: &Leg| self.track.piece_of(leg.edge).is_plain();
+            let can_wait = |first: usize| first < route.legs.len() / STEPS && route.legs.range(..first).all(is_plain);
+            let first = first.map(|first| if can_wait(first) { 0 } else { first });
             let end = if route.is_cancelled { self.legs_needed(slot) } else { route.legs.len() };
             let is_news = std::mem::replace(&mut self.signalling.routes[slot].user, user) != user;
             self.keep_route(slot, first.unwrap_or(end)..end, is_news);
@@ -208,12 +234,32 @@ impl World {
         self.stir_signalling();
     }
 
+    /// The slots of those that it is on, or that start at one of its buffers.
+    fn routes_of(&self, train: TrainId) -> Vec<usize> {
+        let tips = [End::Front, End::Rear].map(|end| self.trains[train.0].tip(end));
+        let is_its = |route: &Route| match route.user {
+            Some(user) => user == train,
+            None => tips.iter().any(|&tip| self.begins_at(route.legs[0], tip)),
+        };
+        self.signalling.route_ids.values().copied().filter(|&slot| is_its(&self.signalling.routes[slot])).collect()
+    }
+
     pub(super) fn end_routes_of(&mut self, train: TrainId) {
-        for slot in Vec::from_iter(self.signalling.route_ids.values().copied()) {
-            if self.signalling.routes[slot].user == Some(train) {
-                self.keep_route(slot, 0..0, true);
-            }
-        }
+        self.routes_of(train).into_iter().for_each(|slot| self.keep_route(slot, 0..0, true));
+    }
+
+    /// Call before a train is taken up to be formed anew, and then give what it gives to [`Self::hand_on_routes`].
+    pub(in crate::world) fn set_routes_aside(&mut self, train: TrainId) -> Vec<Route> {
+        self.suspend_autopilot(train);
+        let slots = self.routes_of(train);
+        let routes = Vec::from_iter(slots.iter().map(|&slot| self.signalling.routes[slot].clone()));
+        self.end_routes_of(train);
+        routes
+    }
+
+    pub(in crate::world) fn hand_on_routes(&mut self, routes: Vec<Route>, train: TrainId) {
+        routes.into_iter().for_each(|route| self.add_route(Route { user: route.user.and(Some(train)), ..route }));
+        self.claim_braking_distances();
     }
 
     /// Each route ends short of the first track that an edit has lifted.

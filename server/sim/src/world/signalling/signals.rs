@@ -38,7 +38,15 @@ pub(super) struct Post {
 pub(super) struct Signals {
     /// In the order of their ids.
     pub(super) posts: Vec<Post>,
+    /// In the order of their [`rank`].
     by_edge: FxHashMap<EdgeId, SmallVec<[usize; 2]>>,
+    /// Whether some are new, and have yet to be given their aspect.
+    pub(super) has_unlit: bool,
+}
+
+/// Orders the places on an edge by their direction, and then as a train comes to them.
+fn rank(place: Place) -> (bool, Micrometres) {
+    (place.is_a_to_b, if place.is_a_to_b { place.ess } else { -place.ess })
 }
 
 impl Signals {
@@ -57,12 +65,11 @@ impl Signals {
     /// Those that a train passes in running over a leg, in order, each with how far into it. One that stands at the
     /// leg's very end has yet to be passed.
     pub(super) fn along(&self, leg: Leg) -> impl Iterator<Item = (Micrometres, &Post)> {
-        let posts = self.by_edge.get(&leg.edge).into_iter().flatten().map(|&index| &self.posts[index]);
-        let start = leg.tip(End::Rear).ess;
-        let facing = posts.filter(move |post| post.place.is_a_to_b == leg.is_a_to_b);
-        let measured =
-            facing.map(move |post| (if leg.is_a_to_b { post.place.ess - start } else { start - post.place.ess }, post));
-        measured.filter(move |(into, _)| (Micrometres::ZERO..leg.length()).contains(into))
+        let indices = self.by_edge.get(&leg.edge).map_or(&[][..], SmallVec::as_slice);
+        let (start, end) = (rank(leg.tip(End::Rear).turned()), rank(leg.tip(End::Front)));
+        let ahead = &indices[indices.partition_point(|&index| rank(self.posts[index].place) < start)..];
+        let posts = ahead.iter().map(|&index| &self.posts[index]).take_while(move |post| rank(post.place) < end);
+        posts.map(move |post| (rank(post.place).1 - start.1, post))
     }
 
     fn index(&mut self) {
@@ -72,9 +79,8 @@ impl Signals {
             .iter()
             .enumerate()
             .for_each(|(index, post)| self.by_edge.entry(post.place.edge).or_default().push(index));
-        let order =
-            |&index: &usize| Some(self.posts[index].place).map(|at| if at.is_a_to_b { at.ess } else { -at.ess });
-        self.by_edge.values_mut().for_each(|indices| indices.sort_by_key(order));
+        self.by_edge.values_mut().for_each(|indices| indices.sort_by_key(|&index| rank(self.posts[index].place)));
+        self.has_unlit = true;
     }
 }
 

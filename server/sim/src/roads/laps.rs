@@ -34,7 +34,8 @@ impl Laps {
     pub(super) fn follow(&mut self, road: &Road, position: DVec3) {
         let (lap, slack) = (road.graph.lap, slack(road));
         let is_on_road = road.surface.under(position).is_some();
-        let mut around = road.graph.around(position).take(EDGES_TRIED).peekable();
+        let reach = if is_on_road { f64::INFINITY } else { VERGE };
+        let mut around = road.graph.around(position, reach).take(EDGES_TRIED).peekable();
         let nearest = around.peek().map_or(0.0, |found| found.offset);
         let farthest = VERGE.min(lap / 25.0) + if is_on_road { nearest } else { 0.0 };
         let is_next = |[low, high]: [f64; 2]| (self.progress - low + slack).rem_euclid(lap) <= high - low + 2.0 * slack;

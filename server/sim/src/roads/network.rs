@@ -113,7 +113,7 @@ impl Network {
     /// The nearest road within reach, and its nearest point.
     pub(super) fn nearest(&self, position: DVec3, reach: f64) -> Option<(RoadId, DVec3)> {
         let roads = self.ids().filter(|&road| self[road].lanes.envelope().intersects(&square(position, reach)));
-        let found = roads.filter_map(|road| Some((road, self[road].graph.around(position).next()?)));
+        let found = roads.filter_map(|road| Some((road, self[road].graph.around(position, reach).next()?)));
         let (road, found) = found.min_by(|one, other| one.1.offset.total_cmp(&other.1.offset))?;
         (found.offset <= reach).then_some((road, found.point))
     }

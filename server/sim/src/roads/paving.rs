@@ -112,9 +112,9 @@ impl Roadway {
         way_back
     }
 
-    /// A car whose id has been taken meanwhile stays away.
+    /// A car whose id or place has been taken meanwhile stays away.
     pub(crate) fn bring_back(&mut self, changes: &[Repaving], handles: &mut Handles, rails: &mut impl Rails) {
-        changes.iter().for_each(|change| self.place_all(&change.cars, handles, rails, &mut Problems::default()));
+        changes.iter().flat_map(|change| &change.cars).for_each(|car| drop(self.place(car, handles, rails)));
     }
 
     /// Works the junctions out afresh, with the waypoints that are near each stretch of rails. Gives the level crossings.

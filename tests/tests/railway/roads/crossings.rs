@@ -127,3 +127,13 @@ proptest! {
         prop_assert!(railway.cars().iter().all(|car| car.laps > 3), "{:?}", railway.cars());
     }
 }
+
+#[test]
+fn undo_brings_no_car_back_into_a_train() {
+    let mut railway = crossing();
+    railway.command(json!({ "type": "placeCar", "car": { "id": "c", "road": "r", "position": [500, 0, 0] } }));
+    railway.command(json!({ "type": "removeRoad", "road": "r" }));
+    railway.push("t", 410.0);
+    railway.command(json!({ "type": "undo" }));
+    assert_eq!((railway.world.roads().len(), railway.cars().len()), (1, 0));
+}

@@ -2,9 +2,14 @@
 //!
 //! Invariants: every node is reached from node 0 and has a successor, and every cycle passes through node 0.
 
-use glam::DVec3;
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Code, Problem, limits};
-use rstar::{AABB, PointDistance, RTree, RTreeObject};
+use rstar::{
+    RTree,
+    primitives::{GeomWithData, Line},
+};
 use smallvec::SmallVec;
 
 use crate::check::{self, Within};
@@ -16,7 +21,9 @@ pub(in crate::roads) struct Graph {
     pub(super) nodes: Vec<Node>,
     /// The length of the longest lap.
     pub(in crate::roads) lap: f64,
-    edges: RTree<Edge>,
+    edges: Vec<Edge>,
+    /// In plan: a tree that split them by height too would have boxes that all overlap.
+    index: RTree<GeomWithData<Line<[f64; 2]>, usize>>,
 }
 
 pub(super) struct Node {
@@ -47,20 +54,6 @@ impl Edge {
         let share = ((to - from).dot(end - from) / from.distance_squared(end).max(1e-18)).clamp(0.0, 1.0);
         let point = from.lerp(end, share);
         Closest { point, offset: point.distance(to), distance: low + (high - low) * share, between: self.distances }
-    }
-}
-
-impl RTreeObject for Edge {
-    type Envelope = AABB<[f64; 3]>;
-
-    fn envelope(&self) -> Self::Envelope {
-        AABB::from_corners(self.ends[0].into(), self.ends[1].into())
-    }
-}
-
-impl PointDistance for Edge {
-    fn distance_2(&self, point: &[f64; 3]) -> f64 {
-        self.closest((*point).into()).point.distance_squared((*point).into())
     }
 }
 
@@ -103,17 +96,33 @@ impl Graph {
                 distances: [start.distance, if to == 0 { lap } else { end.distance }],
             }
         };
-        Ok(Self { edges: RTree::bulk_load(edges.iter().map(edge).collect()), nodes, lap })
+        let edges = Vec::from_iter(edges.iter().map(edge));
+        let entry = |(index, Edge { ends: [from, to], .. }): (usize, &Edge)| {
+            GeomWithData::new(Line::new(from.xz().into(), to.xz().into()), index)
+        };
+        Ok(Self { index: RTree::bulk_load(edges.iter().enumerate().map(entry).collect()), edges, nodes, lap })
     }
 
-    /// For each edge, the nearest first.
-    pub(in crate::roads) fn around(&self, point: DVec3) -> impl Iterator<Item = Closest> {
-        self.edges.nearest_neighbor_iter(point.into()).map(move |edge| edge.closest(point))
+    /// For each edge that is within reach in plan, the nearest first.
+    pub(in crate::roads) fn around(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Closest> {
+        let in_plan = self.index.nearest_neighbor_iter_with_distance_2(point.xz().into());
+        let mut in_plan = in_plan.take_while(move |&(_, square)| square <= reach * reach).peekable();
+        // By the bits of their offsets, which sort as the numbers do. No edge is nearer than it is in plan.
+        let mut found = BinaryHeap::new();
+        std::iter::from_fn(move || {
+            loop {
+                let nearest = found.peek().map_or(f64::INFINITY, |&Reverse((bits, _))| f64::from_bits(bits));
+                let Some((entry, _)) = in_plan.next_if(|&(_, square)| square < nearest * nearest) else { break };
+                found.push(Reverse((self.edges[entry.data].closest(point).offset.to_bits(), entry.data)));
+            }
+            found.pop().map(|Reverse((_, index))| self.edges[index].closest(point))
+        })
     }
 
     /// The closest point of any edge. Among equals, it is the one nearest round the lap to `previous`, or the earliest.
     pub(in crate::roads) fn locate(&self, point: DVec3, previous: Option<f64>) -> Closest {
-        let mut around = self.around(point).map(|found| Closest { distance: found.distance % self.lap, ..found });
+        let mut around =
+            self.around(point, f64::INFINITY).map(|found| Closest { distance: found.distance % self.lap, ..found });
         let nearest = around.next().expect("every node has an edge");
         let cost = |found: &Closest| previous.map_or(found.distance, |from| self.way(from, found.distance).abs());
         let equals = around.take_while(|found| found.offset <= nearest.offset + TIE);

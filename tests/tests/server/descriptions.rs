@@ -135,6 +135,7 @@ async fn every_kind_of_message_fits_the_schema() {
         json!({ "type": "setRoute", "route": "r", "from": { "edge": "branch", "ess": 80 }, "to": { "edge": "branch" } }),
         json!({ "type": "placeSignal", "signal": { "edge": "branch", "ess": 40 } }),
         json!({ "type": "placeSignal", "signal": { "edge": "branch", "ess": 20, "isAtoB": false } }),
+        json!({ "type": "placeSignal", "signal": { "edge": "branch", "ess": 85 } }),
         json!({ "type": "placeTrain", "train": train("d", "branch", 39.0, 1) }),
         json!({ "type": "deltaEss", "train": "d", "deltaEss": 2 }),
         json!({ "type": "step", "ticks": 30 }),

@@ -54,7 +54,7 @@ async fn trains_and_switches_have_routes_of_their_own() {
     let layout = fork(&server).await;
     assert_eq!(layout.request(Method::PUT, "/switches/t1.Switch", Some(&json!({ "state": 1 }))).await.status, 200);
     assert_eq!(layout.request(Method::POST, "/trains", Some(&train("b", "t1.1", 20.0, 1))).await.status, 201);
-    let held = json!({ "objId": "t1.Switch", "actualState": 1, "stateNames": ["straight", "curve"], "heldBy": "b", "name": null, "locked": false });
+    let held = json!({ "objId": "t1.Switch", "actualState": 1, "stateNames": ["straight", "curve"], "heldBy": "b", "reservedFor": null, "name": null, "locked": false });
     assert_eq!(layout.get("/switches").await, json!([held]));
     assert_eq!(layout.attempt(toggle()).await.refusal(), (409, "switch_occupied"));
 

@@ -23,7 +23,7 @@ async fn the_first_start_makes_the_demo_and_shows_the_token_once() {
     demo.token = server.output().split_once("--token ").unwrap().1.lines().next().unwrap().to_owned();
     assert!(server.output().contains(&format!("{}/#layout=demo&token={}", server.url, demo.token)));
     let trains = demo.get("/trains").await;
-    assert_eq!([&trains[0]["throttle"], &trains[1]["throttle"]], [15.0, 0.0]);
+    assert_eq!([&trains[0]["autopilot"]["repeat"], &trains[1]["autopilot"]], [&Value::Bool(true), &Value::Null]);
     assert_eq!(demo.request(Method::DELETE, "", None).await.status, 204);
 
     server.restart().await;

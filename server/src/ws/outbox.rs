@@ -15,9 +15,6 @@ use tokio::{net::TcpStream, sync::Notify};
 
 use super::{Goodbye, encode};
 
-/// Without this the kernel would queue many seconds of frames for a slow client, where they cannot be skipped.
-#[cfg(target_os = "linux")]
-const UNSENT_BYTES_IN_KERNEL: u32 = 16 << 10;
 /// What a queued part costs beyond its bytes, which for a pong are only two.
 const BYTES_PER_PART: usize = 96;
 const PARTS_PER_WRITE: usize = 8;
@@ -61,8 +58,7 @@ pub(super) enum Report {
 
 impl Outbox {
     pub(super) fn new(stream: TcpStream) -> Self {
-        #[cfg(target_os = "linux")]
-        let _ = socket2::SockRef::from(&stream).set_tcp_notsent_lowat(UNSENT_BYTES_IN_KERNEL);
+        let _ = keep_kernels_queue_short(&stream);
         #[cfg(target_os = "linux")]
         retransmit_every_second(&stream);
         Self { stream, queue: Mutex::default(), changed: Notify::new() }
@@ -147,6 +143,18 @@ impl Outbox {
             self.queue().write_to(&self.stream);
         }
     }
+}
+
+/// Otherwise it would hold many seconds of frames for a slow client, where they cannot be skipped.
+#[cfg(target_os = "linux")]
+fn keep_kernels_queue_short(stream: &TcpStream) -> io::Result<()> {
+    socket2::SockRef::from(stream).set_tcp_notsent_lowat(16 << 10)
+}
+
+/// This also counts what is on its way, so it has to be larger: it allows 10 Mbit/s over a round trip of 100 ms.
+#[cfg(not(target_os = "linux"))]
+fn keep_kernels_queue_short(stream: &TcpStream) -> io::Result<()> {
+    socket2::SockRef::from(stream).set_send_buffer_size(128 << 10)
 }
 
 /// Otherwise the kernel doubles its wait each time, and a viewer whose network was gone for five seconds sees nothing for

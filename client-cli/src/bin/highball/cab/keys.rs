@@ -204,9 +204,7 @@ pub(super) fn action(event: &Event, cab: &Cab) -> Option<Action> {
     let overlay = cab.overlay.as_ref();
     match event {
         Event::Key(key) if key.is_release() => None,
-        Event::Key(key) if key.modifiers.contains(KeyModifiers::CONTROL) => {
-            matches!(key.code, KeyCode::Char('c' | 'd')).then_some(Action::Quit)
-        }
+        Event::Key(key) if is_control(key) => matches!(key.code, KeyCode::Char('c' | 'd')).then_some(Action::Quit),
         Event::Key(key) => match overlay {
             // Nothing may get in the way of an emergency.
             _ if key.code == KeyCode::Char(' ') => Some(Action::Drive(Drive::Stop)),
@@ -221,6 +219,11 @@ pub(super) fn action(event: &Event, cab: &Cab) -> Option<Action> {
         Event::Resize(..) => Some(Action::Redraw),
         _ => None,
     }
+}
+
+/// Windows reports AltGr as Control with Alt, and many keyboards need it for `[` and `]`.
+fn is_control(key: &KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT)
 }
 
 fn driving_key(key: &KeyEvent) -> Option<Drive> {
@@ -351,4 +354,15 @@ fn mouse_action(mouse: &MouseEvent, is_building: bool) -> Option<Action> {
         MouseEventKind::ScrollDown => Action::View(View::Zoom(1.0 / ZOOM.sqrt(), Some(cell))),
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{KeyCode, KeyEvent, KeyModifiers, is_control};
+
+    #[test]
+    fn altgr_on_windows_is_not_control() {
+        assert!(is_control(&KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL)));
+        assert!(!is_control(&KeyEvent::new(KeyCode::Char('['), KeyModifiers::CONTROL | KeyModifiers::ALT)));
+    }
 }

@@ -8,14 +8,22 @@ COPY --from=node:22-bookworm /usr/local /opt/node
 ENV PATH=/opt/node/bin:$PATH
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked -p highball-server -p highball-client
+# The build only warns if it could not make the page, so look for it.
+RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/src/target \
+    cargo build --release --locked -p highball-server -p highball-client \
+    && grep -q /assets/index- target/release/highball-server \
+    && install -s target/release/highball-server target/release/highball /usr/local/bin/
 
 FROM debian:bookworm-slim
-RUN useradd --system --uid 10001 --create-home --home-dir /var/lib/highball highball
-COPY --from=build /src/target/release/highball-server /src/target/release/highball /usr/local/bin/
-USER highball
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates curl \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --create-home --home-dir /var/lib/highball highball
+COPY --from=build /usr/local/bin/highball-server /usr/local/bin/highball /usr/local/bin/
+USER 10001
 WORKDIR /var/lib/highball
 VOLUME /var/lib/highball
 ENV HIGHBALL_LISTEN=0.0.0.0:8080
 EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["curl", "-fsS", "http://127.0.0.1:8080/readyz"]
 ENTRYPOINT ["highball-server"]

@@ -1,4 +1,5 @@
-//! Builds the browser client and lists its files for the server to embed. If it cannot be built, the server still is.
+//! Builds the browser client, unless this is a package that brings it, and lists its files for the server to embed. If it
+//! cannot be built, the server still is.
 
 use std::{
     env,
@@ -22,13 +23,20 @@ const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);
     SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed=web/{source}"));
-    let files = build_page(&out.join("web")).and_then(|built| list_files(&built, &out)).unwrap_or_else(|error| {
+    let page = packaged_page().map_or_else(|| build_page(&out.join("web")), Ok);
+    let files = page.and_then(|built| list_files(&built, &out)).unwrap_or_else(|error| {
         println!("cargo::warning=building without the browser client, which needs Node.js 20.19 or later and npm");
         error.to_string().lines().take(20).for_each(|line| println!("cargo::warning={line}"));
         try_again_later();
         String::new()
     });
     Ok(fs::write(out.join("page.rs"), format!("&[{files}]"))?)
+}
+
+/// Only a package has `Cargo.toml.orig`. In a checkout, `web/dist` may be left over from older sources.
+fn packaged_page() -> Option<PathBuf> {
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR")?);
+    Some(package.join("web/dist")).filter(|page| page.is_dir() && package.join("Cargo.toml.orig").exists())
 }
 
 /// Without npm, that is once something has been installed. After any other failure it is at the next build.

@@ -1,6 +1,9 @@
 //! Logs, and the names and meanings of the Prometheus metrics.
 
-use std::io::{IsTerminal, stderr};
+use std::{
+    io::{IsTerminal, stderr},
+    time::SystemTime,
+};
 
 use anyhow::Context;
 use metrics::{describe_counter, describe_gauge, describe_histogram};
@@ -19,6 +22,9 @@ pub(crate) const RELOADS: &str = "highball_layout_reloads_total";
 pub(crate) const TICK_SECONDS: &str = "highball_tick_seconds";
 pub(crate) const TICK_LATENESS: &str = "highball_tick_lateness_seconds";
 pub(crate) const COMMIT_SECONDS: &str = "highball_commit_seconds";
+
+/// The usual name, so that stock dashboards find it.
+const STARTED: &str = "process_start_time_seconds";
 
 const BUCKETS_IN_SECONDS: &[f64] = &[0.0001, 0.0003, 0.001, 0.003, 0.01, 0.033, 0.1, 0.3, 1.0, 3.0];
 
@@ -48,7 +54,21 @@ pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
     describe_histogram!(TICK_SECONDS, "Time to step a layout and send its frame");
     describe_histogram!(TICK_LATENESS, "Time from when a tick was due to when it began");
     describe_histogram!(COMMIT_SECONDS, "Time for one database transaction");
+    start_series();
     Ok(handle)
+}
+
+/// Prometheus sees no increase in a series that first appears with 1, so an alert would miss the first failure.
+fn start_series() {
+    for name in [FRAMES_SENT, FRAMES_MISSED, RELOADS] {
+        metrics::counter!(name).increment(0);
+    }
+    for name in [TICK_SECONDS, TICK_LATENESS, COMMIT_SECONDS] {
+        let _ = metrics::histogram!(name);
+    }
+    metrics::gauge!(SOCKETS).set(0);
+    describe_gauge!(STARTED, "When this process started, in Unix time");
+    metrics::gauge!(STARTED).set(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
 }
 
 /// The usual two figures for a process, as text. The `metrics` crate's counters are whole numbers, which CPU time is not.

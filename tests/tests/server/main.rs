@@ -6,6 +6,7 @@ mod addresses;
 mod areas;
 mod bad_input;
 mod building;
+mod deployment;
 mod descriptions;
 mod durability;
 mod export;

@@ -151,6 +151,7 @@ fn a_driver_is_told_of_the_switches_beyond_each_end() {
     let expected = json!({
         "front": [{ "switch": "pE.Switch", "distance": 60.0, "facing": false }, { "switch": "t.Switch", "distance": 100.0, "facing": true }],
         "touchingFront": null, "touchingRear": null, "rear": [{ "switch": "pW.Switch", "distance": 18.0, "facing": false }],
+        "signalFront": null, "signalRear": null, "speedLimit": null,
     });
     assert_eq!(json!(railway.world.switches_ahead("a").unwrap()), expected);
 

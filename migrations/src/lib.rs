@@ -1,18 +1,45 @@
 //! The database's schema, embedded so that an installed server needs no files. Internal to Highball.
 //!
 //! Migrations go forward only, and one that has been released is never edited: a database keeps each one's checksum.
+//! Each number gives the same tables and columns in both databases, of text and 64-bit integers only, so that rows can
+//! be copied from one to the other.
 
 use sqlx::{
     SqlSafeStr,
     migrate::{Migration, MigrationType, Migrator},
 };
 
-const SQLITE: &[(i64, &str, &str)] = &[(1, "railway", include_str!("../sqlite/0001_railway.sql"))];
+struct Step {
+    name: &'static str,
+    sqlite: &'static str,
+    postgres: &'static str,
+}
+
+macro_rules! step {
+    ($name:literal) => {
+        Step {
+            name: $name,
+            sqlite: include_str!(concat!("../sqlite/", $name, ".sql")),
+            postgres: include_str!(concat!("../postgres/", $name, ".sql")),
+        }
+    };
+}
+
+const STEPS: &[Step] = &[step!("0001_railway")];
 
 /// Brings a SQLite database up to date.
 pub fn sqlite() -> Migrator {
-    let migration = |&(version, name, sql): &(i64, &'static str, &'static str)| {
-        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+    migrator(|step| step.sqlite)
+}
+
+/// Brings a PostgreSQL database up to date.
+pub fn postgres() -> Migrator {
+    migrator(|step| step.postgres)
+}
+
+fn migrator(sql: fn(&Step) -> &'static str) -> Migrator {
+    let migration = |(version, step): (i64, &Step)| {
+        Migration::new(version, step.name.into(), MigrationType::Simple, sql(step).into_sql_str(), false)
     };
-    Migrator::with_migrations(SQLITE.iter().map(migration).collect())
+    Migrator::with_migrations((1..).zip(STEPS).map(migration).collect())
 }

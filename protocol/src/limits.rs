@@ -267,3 +267,10 @@ pub const UNSAVED_AGE: Duration = Duration::from_secs(1);
 /// Ticks that a late layout makes up for; the rest of the time is lost.
 pub const CATCH_UP_TICKS: u64 = 5;
 pub const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(8);
+/// A statement to which PostgreSQL says nothing for this long has failed.
+pub const DATABASE_SILENCE: Duration = Duration::from_secs(10);
+/// A node that has not been heard from for this long loses its layouts.
+pub const LEASE: Duration = Duration::from_secs(3);
+pub const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(500);
+/// A node with more than its share of layouts gives up those that nobody has watched or asked anything for this long.
+pub const QUIET_BEFORE_MOVE: Duration = Duration::from_secs(10);

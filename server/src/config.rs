@@ -21,7 +21,7 @@ pub struct Config {
     #[arg(long, env = "HIGHBALL_PUBLIC_URL", value_name = "ORIGIN", value_parser = origins::parse)]
     pub(crate) public_url: Option<String>,
 
-    /// Where layouts and members are kept; the file is made if it is missing
+    /// Where layouts and members are kept: a SQLite file, made if it is missing, or postgres://user:password@host/name
     #[arg(long, env = "HIGHBALL_DATABASE", default_value = "sqlite://highball.db", value_name = "URL")]
     #[arg(hide_env_values = true)]
     pub(crate) database: String,

@@ -27,7 +27,13 @@ use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::{sync::Semaphore, time::timeout};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{address::Proxies, auth::Gate, layouts::Layouts, origins::Origins, store::Store};
+use crate::{
+    address::Proxies,
+    auth::Gate,
+    layouts::Layouts,
+    origins::Origins,
+    store::{Database, Store},
+};
 
 /// Imports and large replies are worked out on these, beside the threads that tick.
 const BACKGROUND_THREADS: usize = 8;
@@ -66,7 +72,7 @@ async fn serve(config: Config) -> anyhow::Result<()> {
     let listener = listener::bind(config.listen()).await?;
     let origins = Origins::new(&config, listener.local_addr()?)?;
     let metrics = telemetry::start_metrics()?;
-    let store = Store::open(&config.database).await?;
+    let store = Store::open(&Database::parse(&config.database, "--database")?).await?;
     let layouts = Layouts::start(store.clone(), stopping.clone()).await.context("cannot list the layouts")?;
     let admin = first_run::prepare(&config, &store, &layouts, &origins, listener.local_addr()?).await?;
 

@@ -1,10 +1,12 @@
-//! The database. One thread does all the writing; reads go beside it, which WAL allows.
+//! The database, SQLite or PostgreSQL. One thread does all of a node's writing, and reads go beside it.
 
+mod connection;
 mod generations;
 mod members;
 mod open;
 mod past;
 mod read;
+mod sql;
 mod staging;
 mod statements;
 mod sweeping;
@@ -14,10 +16,11 @@ mod writer;
 
 use std::{fs::File, io, sync::Arc};
 
+use connection::{Connection, Pool};
 use futures_util::FutureExt;
 use highball_protocol::{Code, Problem};
+pub(crate) use open::Database;
 pub(crate) use past::Page;
-use sqlx::SqlitePool;
 use staging::Staged;
 use tokio::sync::{Notify, Semaphore};
 use write::Write;
@@ -32,6 +35,8 @@ const CONCURRENT_LOADS: usize = 2;
 pub(crate) enum Error {
     #[error("{0}")]
     Database(sqlx::Error),
+    #[error("cannot reach the database: {0}")]
+    Away(String),
     #[error("the database has been closed")]
     Closed,
     #[error("a large write stalled for so long that it was given up")]
@@ -42,7 +47,10 @@ pub(crate) enum Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        Self::Database(error)
+        match error {
+            sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut => Self::Away(error.to_string()),
+            error => Self::Database(error),
+        }
     }
 }
 
@@ -56,31 +64,43 @@ impl From<Error> for Problem {
 
 #[derive(Clone)]
 pub(crate) struct Store {
-    readers: SqlitePool,
+    readers: Pool,
     loads: Arc<Semaphore>,
     writer: Writer,
     /// Wakes the sweeper.
     litter: Arc<Notify>,
-    _lock: Arc<File>,
+    _lock: Arc<Option<File>>,
 }
 
 impl Store {
     /// Opens the database, making it or bringing it up to date if need be.
-    pub(crate) async fn open(url: &str) -> anyhow::Result<Self> {
-        let (lock, connection, readers) = open::sqlite(url).await?;
+    pub(crate) async fn open(database: &Database) -> anyhow::Result<Self> {
+        let opened = async {
+            let (lock, writer) = (database.lock()?, database.writer());
+            database.knock().await?;
+            let mut connection = writer.connect().await.map_err(open::plain)?;
+            open::migrate(&mut connection).await?;
+            anyhow::Ok((lock, Writer::start(writer, connection)?))
+        };
+        let (lock, writer) = opened.await.map_err(|error| error.context(format!("cannot open {database}")))?;
+        let is_alone = lock.is_some();
         let store = Self {
-            readers,
+            readers: database.readers(),
             loads: Arc::new(Semaphore::new(CONCURRENT_LOADS)),
-            writer: Writer::start(connection)?,
+            writer,
             litter: Arc::default(),
             _lock: Arc::new(lock),
         };
         // The lock shows that no other process is writing, so no lease has to be waited out.
-        if let Err(error) = store.discard_expired(i64::MAX).await {
+        if is_alone && let Err(error) = store.discard_expired(i64::MAX).await {
             tracing::warn!(%error, "cannot discard unfinished writes yet");
         }
         tokio::spawn(store.clone().keep_sweeping());
         Ok(store)
+    }
+
+    async fn reader(&self) -> Result<Connection, Error> {
+        Ok(self.readers.connect().await?)
     }
 
     /// The commit starts at once. After an error it may or may not have been stored.

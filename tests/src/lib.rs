@@ -1,6 +1,7 @@
 //! What Highball's tests and benchmarks share: a real server process, a bare socket to it, and track to put on it.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod database;
 mod server;
 mod socket;
 pub mod track;
@@ -11,6 +12,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use database::{Database, Postgres};
 use serde_json::Value;
 pub use server::{ADMIN, Answer, Layout, Server};
 pub use socket::{Received, Socket};

@@ -10,7 +10,7 @@ use reqwest::{Method, RequestBuilder, header::HeaderMap};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{Socket, eventually, program};
+use crate::{Database, Socket, eventually, program};
 
 /// The administrator's token.
 pub const ADMIN: &str = "administrator-of-the-tests";
@@ -19,6 +19,8 @@ pub const ADMIN: &str = "administrator-of-the-tests";
 pub struct Server {
     /// Such as `http://127.0.0.1:41234`. It stays the same across restarts.
     pub url: String,
+    /// The file in its folder, or a PostgreSQL database.
+    pub store: Database,
     command: Command,
     process: Option<Child>,
     folder: TempDir,
@@ -34,20 +36,38 @@ pub struct Answer {
 }
 
 impl Server {
-    /// With no layouts, and [`ADMIN`] as the administrator's token.
+    /// With no layouts, and [`ADMIN`] as the administrator's token. It is on SQLite, unless `TEST_POSTGRES` is set.
     pub async fn start() -> Self {
         Self::start_with(|command| command.arg("--no-demo")).await
     }
 
     /// With the demo layout, unless `adjust` says otherwise.
     pub async fn start_with(adjust: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        Self::launch(Database::from_environment().await, adjust).await
+    }
+
+    /// With no layouts, for a test of the file itself.
+    pub async fn start_on_sqlite() -> Self {
+        Self::launch(None, |command| command.arg("--no-demo")).await
+    }
+
+    /// With no demo, on a database that other servers may share.
+    pub async fn start_on(database: &Database) -> Self {
+        Self::launch(Some(database.clone()), |command| command.arg("--no-demo")).await
+    }
+
+    /// Without a database, it is on a SQLite file in its folder.
+    pub async fn launch(database: Option<Database>, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         #[allow(deprecated, reason = "reqwest needs a provider even for plain HTTP, and this is the one that is built")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let folder = tempfile::tempdir().unwrap();
         let mut command = Self::command_in(folder.path());
+        command.envs(database.as_ref().map(|database| ("HIGHBALL_DATABASE", &database.url)));
+        let in_folder = || Database { url: format!("sqlite://{}", folder.path().join("highball.db").display()) };
+        let store = database.unwrap_or_else(in_folder);
         adjust(&mut command);
         let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
-        let mut server = Self { url: String::new(), command, process: None, folder, http };
+        let mut server = Self { url: String::new(), store, command, process: None, folder, http };
         server.start_again().await;
         server
     }
@@ -96,11 +116,16 @@ impl Server {
 
     /// SIGTERM.
     pub async fn terminate(&mut self) -> ExitStatus {
-        let signal = format!("kill -TERM {}", self.pid());
-        assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+        self.signal("TERM");
         let process = self.process.as_mut().unwrap();
         eventually("the server has ended", async || process.try_wait().unwrap().is_some()).await;
         self.process.take().unwrap().wait().unwrap()
+    }
+
+    /// Such as `STOP` or `CONT`.
+    pub fn signal(&self, name: &str) {
+        let signal = format!("kill -{name} {}", self.pid());
+        assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
     }
 
     pub fn pid(&self) -> u32 {
@@ -116,6 +141,7 @@ impl Server {
         self.folder.path()
     }
 
+    /// The SQLite file.
     pub fn database(&self) -> PathBuf {
         self.folder().join("highball.db")
     }
@@ -125,7 +151,7 @@ impl Server {
         fs::read_to_string(self.folder().join("output")).unwrap_or_default()
     }
 
-    /// Searches the database and the log.
+    /// Searches the SQLite file and the log.
     pub fn assert_nowhere_on_disk(&self, secret: &str) {
         for file in self.folder().read_dir().unwrap().map(|entry| entry.unwrap().path()) {
             let holds_it = String::from_utf8_lossy(&fs::read(&file).unwrap()).contains(secret);

@@ -3,9 +3,11 @@
 
 use std::io;
 
-use sqlx::{SqliteConnection, query};
-
-use super::{Error, statements::Statement};
+use super::{
+    Error,
+    connection::Connection,
+    sql::{Statement, sql},
+};
 use crate::auth;
 
 /// Every slice renews it, so only a writer that has died or stalled loses it.
@@ -21,42 +23,42 @@ impl Generation {
     }
 
     pub(super) fn begin(self, layout: &str) -> Statement {
-        let sql = "INSERT INTO generations (id, layout, expires) VALUES ($1, $2, $3)";
-        Statement::once(sql).bind(self.0).bind(layout).bind(end_of_lease())
+        let text = "INSERT INTO generations (id, layout, expires) VALUES ($1, $2, $3)";
+        sql(text).bind(self.0).bind(layout).bind(end_of_lease())
     }
 
-    pub(super) async fn renew(self, db: &mut SqliteConnection) -> Result<(), Error> {
+    pub(super) async fn renew(self, db: &mut Connection) -> Result<(), Error> {
         self.set_expiry(db, Some(end_of_lease())).await
     }
 
     /// Goes in the transaction that makes something refer to it.
-    pub(super) async fn adopt(self, db: &mut SqliteConnection) -> Result<(), Error> {
+    pub(super) async fn adopt(self, db: &mut Connection) -> Result<(), Error> {
         self.set_expiry(db, None).await
     }
 
     /// Does nothing to one that has been adopted after all.
     pub(super) fn abandon(self) -> Statement {
-        Statement::once("UPDATE generations SET expires = 0 WHERE id = $1 AND expires > 0").bind(self.0)
+        sql("UPDATE generations SET expires = 0 WHERE id = $1 AND expires > 0").bind(self.0)
     }
 
     /// An update and not a read, so that it takes its turn with a sweeper's [`discard_expired`].
-    async fn set_expiry(self, db: &mut SqliteConnection, expires: Option<i64>) -> Result<(), Error> {
-        let update = query("UPDATE generations SET expires = $2 WHERE id = $1 AND expires > 0");
-        let is_held = update.bind(self.0).bind(expires).execute(db).await?.rows_affected() == 1;
+    async fn set_expiry(self, db: &mut Connection, expires: Option<i64>) -> Result<(), Error> {
+        let update = sql("UPDATE generations SET expires = $2 WHERE id = $1 AND expires > 0");
+        let is_held = update.bind(self.0).bind(expires).execute(db).await? == 1;
         is_held.then_some(()).ok_or(Error::Expired)
     }
 }
 
 pub(super) fn discard_expired(now: i64) -> Statement {
-    Statement::once("UPDATE generations SET expires = 0 WHERE expires > 0 AND expires < $1").bind(now)
+    sql("UPDATE generations SET expires = 0 WHERE expires > 0 AND expires < $1").bind(now)
 }
 
 /// Goes in the transaction that makes a layout or a save point let go of one.
-pub(super) async fn discard_unused(db: &mut SqliteConnection, layout: &str) -> sqlx::Result<()> {
-    let sql = "UPDATE generations SET expires = 0 WHERE layout = $1 AND expires IS NULL AND id NOT IN (
+pub(super) async fn discard_unused(db: &mut Connection, layout: &str) -> sqlx::Result<()> {
+    let text = "UPDATE generations SET expires = 0 WHERE layout = $1 AND expires IS NULL AND id NOT IN (
                    SELECT generation FROM layouts WHERE id = $1
                    UNION ALL SELECT generation FROM save_points WHERE layout = $1)";
-    query(sql).bind(layout).execute(db).await.map(drop)
+    sql(text).bind(layout).execute(db).await.map(drop)
 }
 
 fn end_of_lease() -> i64 {

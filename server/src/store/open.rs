@@ -1,71 +1,181 @@
-//! Opens a SQLite file, or says in one line why not.
+//! Opens a SQLite file or a PostgreSQL database, or says in one line why not. No message quotes the URL, which may hold
+//! a password.
 
 use std::{
+    fmt,
     fs::{File, TryLockError},
     path::Path,
     str::FromStr,
     time::Duration,
 };
 
-use anyhow::{anyhow, bail};
+use anyhow::{anyhow, bail, ensure};
+use highball_protocol::limits;
 use sqlx::{
-    ConnectOptions, SqliteConnection, SqlitePool,
+    AssertSqlSafe, ConnectOptions, Connection as _,
     migrate::MigrateError,
-    sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous},
+    pool::PoolOptions,
+    postgres::PgConnectOptions,
+    sqlite::{SqliteConnectOptions, SqliteSynchronous},
+};
+use tokio::time::timeout;
+
+use super::{
+    connection::{Connection, Link, Pool},
+    sql::sql,
 };
 
-const READERS: u32 = 4;
-/// How long to wait for another program, such as a backup, to let go of the file.
+const SQLITE_READERS: u32 = 4;
+const POSTGRES_READERS: u32 = 8;
+/// How long to wait for a connection, or for another program to let go of the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// Enough for the motions of the most trains and cars, so that a checkpoint reads nothing and writes each page once.
 const WRITER_CACHE_KIB: i32 = 16 * 1024;
 /// Every table has a statement for each power of two of rows.
 const WRITER_STATEMENTS: usize = 256;
+/// A connection that has been idle for longer is tried before it is used.
+const TRUSTED_IDLENESS: Duration = Duration::from_secs(1);
+/// A snapshot that is left open locks no rows, but keeps PostgreSQL from freeing dead ones.
+const IDLE_SNAPSHOT: Duration = Duration::from_secs(60);
 
-/// Gives the process lock, the one connection that writes, and those that read.
-pub(super) async fn sqlite(url: &str) -> anyhow::Result<(File, SqliteConnection, SqlitePool)> {
-    // The URL is not quoted: another database's may hold a password.
-    if !url.starts_with("sqlite:") || url.contains(":memory:") || url.contains("mode=memory") {
-        bail!("--database takes a SQLite file, as in sqlite://highball.db; this release has no other kind of database");
+/// Where a database is.
+pub(crate) enum Database {
+    Sqlite(Box<SqliteConnectOptions>),
+    Postgres(Box<PgConnectOptions>),
+}
+
+impl Database {
+    /// `flag` is where the URL came from.
+    pub(crate) fn parse(url: &str, flag: &str) -> anyhow::Result<Self> {
+        if url.starts_with("postgres://") || url.starts_with("postgresql://") {
+            // Such a password would be taken for a host, a port or a database's name, and those are shown.
+            let after_host = url.splitn(3, '/').last().and_then(|rest| rest.split_once(['/', '?', '#']));
+            let options =
+                PgConnectOptions::from_str(url).ok().filter(|_| after_host.is_none_or(|it| !it.1.contains('@')));
+            let form = "postgres://user:password@host:5432/name, with any of /?#@% in a password percent-encoded";
+            return options.map(|it| Self::Postgres(it.into())).ok_or_else(|| anyhow!("{flag} must be like {form}"));
+        }
+        if !url.starts_with("sqlite:") || url.contains(":memory:") || url.contains("mode=memory") {
+            bail!("{flag} takes a file, as in sqlite://highball.db, or postgres://user:password@host/name");
+        }
+        let options = SqliteConnectOptions::from_str(url).map_err(|error| anyhow!("cannot read {flag}: {error}"))?;
+        let path = options.get_filename();
+        ensure!(path.file_name().is_some() && !path.is_dir(), "{flag} must name a file, as in sqlite://highball.db");
+        Ok(Self::Sqlite(options.into()))
     }
-    let options = SqliteConnectOptions::from_str(url).map_err(|error| anyhow!("cannot read --database: {error}"))?;
+
+    /// Keeps other processes from writing a SQLite file. The lock is on a file of its own: closing any other handle on
+    /// the database would drop SQLite's own locks.
+    pub(super) fn lock(&self) -> anyhow::Result<Option<File>> {
+        let Some(database) = self.file() else { return Ok(None) };
+        let mut path = database.canonicalize().unwrap_or_else(|_| database.to_owned()).into_os_string();
+        path.push(".lock");
+        let file = File::options().create(true).append(true).open(path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => bail!("another highball-server is using it"),
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+
+    pub(super) fn file(&self) -> Option<&Path> {
+        if let Self::Sqlite(options) = self { Some(options.get_filename()) } else { None }
+    }
+
+    /// A pool takes a refusal for a passing trouble, and would say only that its time ran out.
+    pub(super) async fn knock(&self) -> anyhow::Result<()> {
+        let Self::Postgres(options) = self else { return Ok(()) };
+        let mut db = timeout(BUSY_TIMEOUT, options.connect())
+            .await
+            .map_err(|_| anyhow!("it does not answer"))?
+            .map_err(plain)?;
+        let encoding: String = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut db).await.map_err(plain)?;
+        ensure!(encoding == "UTF8", "its encoding is {encoding}, which cannot hold every name; make one with UTF8");
+        db.close().await.map_err(plain)
+    }
+
+    /// Of one connection.
+    pub(super) fn writer(&self) -> Pool {
+        match self {
+            Self::Sqlite(options) => {
+                let options = options.clone().create_if_missing(true).statement_cache_capacity(WRITER_STATEMENTS);
+                // A statement of many rows keeps a journal of its own, which would otherwise spill into a temporary file.
+                sqlite(options.pragma("cache_size", (-WRITER_CACHE_KIB).to_string()).pragma("temp_store", "MEMORY"), 1)
+            }
+            Self::Postgres(options) => {
+                postgres(options.clone().statement_cache_capacity(WRITER_STATEMENTS), 1, limits::LEASE)
+            }
+        }
+    }
+
+    pub(super) fn readers(&self) -> Pool {
+        match self {
+            Self::Sqlite(options) => sqlite(options.clone().read_only(true), SQLITE_READERS),
+            Self::Postgres(options) => postgres((**options).clone(), POSTGRES_READERS, IDLE_SNAPSHOT),
+        }
+    }
+}
+
+impl fmt::Display for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(options) => options.get_filename().display().fmt(f),
+            Self::Postgres(options) => {
+                let name = options.get_database().unwrap_or(options.get_username());
+                write!(f, "the PostgreSQL database {name} at {}:{}", options.get_host(), options.get_port())
+            }
+        }
+    }
+}
+
+fn sqlite(options: SqliteConnectOptions, connections: u32) -> Pool {
     let options = options.synchronous(SqliteSynchronous::Full).busy_timeout(BUSY_TIMEOUT).foreign_keys(true);
-    let path = options.get_filename().to_owned();
-    if path.file_name().is_none() || path.is_dir() {
-        bail!("--database must name a file, as in sqlite://highball.db");
-    }
-    let opened = async {
-        let lock = lock(&path)?;
-        let writer = options.clone().create_if_missing(true).statement_cache_capacity(WRITER_STATEMENTS);
-        // A statement of many rows keeps a journal of its own, which would otherwise spill into a temporary file.
-        let writer = writer.pragma("cache_size", (-WRITER_CACHE_KIB).to_string()).pragma("temp_store", "MEMORY");
-        let mut writer = writer.connect().await.map_err(plain)?;
-        migrate(&mut writer).await?;
-        let readers = SqlitePoolOptions::new().max_connections(READERS).acquire_timeout(BUSY_TIMEOUT);
-        anyhow::Ok((lock, writer, readers.test_before_acquire(false).connect_lazy_with(options.read_only(true))))
+    Pool::Sqlite(pool(connections).connect_lazy_with(options))
+}
+
+/// PostgreSQL ends a transaction that has been idle for `patience`, and so frees the rows that a frozen node has locked.
+fn postgres(options: PgConnectOptions, connections: u32, patience: Duration) -> Pool {
+    // Every statement has its index. A plan that was made while a table was small would read all of it when it is large,
+    // and the cost that is put on that must not set off the compiler.
+    let settings = format!(
+        "SET idle_in_transaction_session_timeout = {}; SET synchronous_commit = on; SET enable_seqscan = off; SET jit = off",
+        patience.as_millis()
+    );
+    let pool = pool(connections)
+        .after_connect(move |db, _| {
+            let settings = AssertSqlSafe(settings.clone());
+            Box::pin(async move { sqlx::Executor::execute(db, settings).await.map(drop) })
+        })
+        .before_acquire(|db: &mut sqlx::PgConnection, about| {
+            Box::pin(async move { Ok(about.idle_for < TRUSTED_IDLENESS || db.ping().await.map(|()| true)?) })
+        });
+    let name = options.get_application_name().unwrap_or("highball").to_owned();
+    Pool::Postgres(pool.connect_lazy_with(options.application_name(&name)))
+}
+
+fn pool<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
+    PoolOptions::new().max_connections(connections).acquire_timeout(BUSY_TIMEOUT).test_before_acquire(false)
+}
+
+pub(super) async fn tables(db: &mut Connection) -> sqlx::Result<Vec<String>> {
+    let tables = match db.is_postgres() {
+        true => "SELECT CAST(tablename AS TEXT) AS name FROM pg_tables WHERE schemaname = current_schema()",
+        false => "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
     };
-    opened.await.map_err(|error| error.context(format!("cannot open {}", path.display())))
+    sql(tables).all(db, |row| row.get("name")).await
 }
 
-/// The lock is on a file of its own: closing any other handle on the database would drop SQLite's own locks.
-fn lock(database: &Path) -> anyhow::Result<File> {
-    let mut path = database.canonicalize().unwrap_or_else(|_| database.to_owned()).into_os_string();
-    path.push(".lock");
-    let file = File::options().create(true).append(true).open(path)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => bail!("another highball-server is using it"),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
-}
-
-async fn migrate(connection: &mut SqliteConnection) -> anyhow::Result<()> {
-    let tables = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table'");
-    let tables: Vec<String> = tables.fetch_all(&mut *connection).await.map_err(plain)?;
+/// Nodes that start together take turns, under a lock of sqlx's.
+pub(super) async fn migrate(db: &mut Connection) -> anyhow::Result<()> {
+    let tables = tables(db).await.map_err(plain)?;
     if !tables.is_empty() && !tables.iter().any(|table| table == "_sqlx_migrations") {
         bail!("it belongs to some other program");
     }
-    highball_migrations::sqlite().run(&mut *connection).await.map_err(|error| match error {
+    let migrated = match db.link() {
+        Link::Sqlite(db) => highball_migrations::sqlite().run_direct(None, &mut **db, false).await,
+        Link::Postgres(db) => highball_migrations::postgres().run_direct(None, &mut **db, false).await,
+    };
+    migrated.map_err(|error| match error {
         MigrateError::VersionMissing(version) => {
             anyhow!("a newer Highball has written it (schema {version}); upgrade this server")
         }
@@ -73,11 +183,13 @@ async fn migrate(connection: &mut SqliteConnection) -> anyhow::Result<()> {
         error => anyhow!("{error}"),
     })?;
     // Only now, so that a file that was refused is left as it was.
-    sqlx::query("PRAGMA journal_mode = WAL").execute(connection).await.map_err(plain)?;
+    if !db.is_postgres() {
+        sql("PRAGMA journal_mode = WAL").execute(db).await.map_err(plain)?;
+    }
     Ok(())
 }
 
 /// sqlx's errors repeat themselves down their chain of causes.
-fn plain(error: sqlx::Error) -> anyhow::Error {
+pub(super) fn plain(error: sqlx::Error) -> anyhow::Error {
     anyhow!("{}", error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().to_owned()))
 }

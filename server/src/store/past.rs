@@ -2,17 +2,17 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, ops::RangeInclusive};
 
-use futures_util::TryStreamExt;
 use highball_protocol::{
     history::{History, HistoryEntry, SavePoint},
     limits,
 };
 use serde_json::json;
-use sqlx::{QueryBuilder, Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
 
 use super::{
     Error, Store,
+    connection::Connection,
     generations::Generation,
+    sql::{Row, sql, values},
     statements::{insert, json},
 };
 use crate::{
@@ -34,23 +34,18 @@ pub(crate) struct Page {
 impl Store {
     pub(crate) async fn history(&self, layout: &str, page: Page) -> Result<History, Error> {
         let before = page.before.and_then(|before| i64::try_from(before).ok()).unwrap_or(i64::MAX);
-        let mut entries = Vec::new();
+        let (mut db, mut entries) = (self.reader().await?, Vec::new());
         // One topic at a time, so that each statement reads no more of its index than it gives.
         for topic in *page.topics.start() as i64..=*page.topics.end() as i64 {
             // The join hides what a deleted layout has left to be swept.
             let mut statement =
-                QueryBuilder::new("SELECT history.* FROM history JOIN layouts ON id = layout WHERE layout = ");
-            statement
-                .push_bind(layout)
-                .push(" AND topic = ")
-                .push_bind(topic)
-                .push(" AND sequence < ")
-                .push_bind(before);
+                sql("SELECT history.* FROM history JOIN layouts ON id = layout").push(" WHERE layout = ", layout);
+            statement = statement.push(" AND topic = ", topic).push(" AND sequence < ", before);
             if let Some(member) = &page.member {
-                statement.push(" AND member = ").push_bind(member);
+                statement = statement.push(" AND member = ", member);
             }
-            statement.push(" ORDER BY sequence DESC LIMIT ").push_bind(i64::from(page.length) + 1);
-            entries.extend(statement.build().try_map(|row| entry(&row)).fetch_all(&self.readers).await?);
+            statement = statement.push(" ORDER BY sequence DESC LIMIT ", i64::from(page.length) + 1);
+            entries.extend(statement.all(&mut db, entry).await?);
         }
         entries.sort_by_key(|entry| Reverse(entry.sequence));
         let has_more = entries.len() > page.length as usize;
@@ -61,40 +56,42 @@ impl Store {
 
     /// Newest first.
     pub(crate) async fn save_points(&self, layout: &str) -> Result<Vec<SavePoint>, Error> {
-        let sql = "SELECT id, name, unix_time, author_name, automatic FROM save_points WHERE layout = $1
+        let text = "SELECT id, name, unix_time, author_name, automatic FROM save_points WHERE layout = $1
                    ORDER BY sequence DESC";
-        Ok(query(sql).bind(layout).try_map(|row| save_point(&row)).fetch_all(&self.readers).await?)
+        Ok(sql(text).bind(layout).all(&mut self.reader().await?, save_point).await?)
     }
 
     pub(crate) async fn saved_document(&self, layout: &str, id: &str) -> Result<Option<String>, Error> {
-        let sql = "SELECT definition FROM document_parts
+        let text = "SELECT definition FROM document_parts
                    WHERE generation = (SELECT generation FROM save_points WHERE layout = $1 AND id = $2) ORDER BY id";
-        let parts = query_scalar::<_, String>(sql).bind(layout).bind(id).fetch(&self.readers);
-        let document: String = parts.try_fold(String::new(), async |document, part| Ok(document + &part)).await?;
+        let (mut db, mut document) = (self.reader().await?, String::new());
+        let mut parts = db.fetch(sql(text).bind(layout).bind(id));
+        while let Some(part) = parts.next().await? {
+            document.push_str(part.get("definition")?);
+        }
         Ok(Some(document).filter(|document| !document.is_empty()))
     }
 }
 
 /// The named save points, and the number of the last entry.
-pub(super) async fn read(db: &mut SqliteConnection, layout: &str) -> sqlx::Result<(SavePoints, u64)> {
-    let named = query_scalar("SELECT id FROM save_points WHERE layout = $1 AND NOT automatic").bind(layout);
-    let last = query_scalar("SELECT COALESCE(MAX(sequence), 0) FROM history WHERE layout = $1").bind(layout);
-    Ok((SavePoints::new(named.fetch_all(&mut *db).await?), last.fetch_one(db).await?))
+pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<(SavePoints, u64)> {
+    let named = sql("SELECT id FROM save_points WHERE layout = $1 AND automatic = 0").bind(layout);
+    let last = sql("SELECT COALESCE(MAX(sequence), 0) AS last FROM history WHERE layout = $1").bind(layout);
+    Ok((SavePoints::new(named.all(db, |row| row.get("id")).await?), last.one(db, |row| row.number("last")).await?))
 }
 
 /// `copies` has the generation of each entry's save point, by the entry's number.
 pub(super) async fn write(
-    db: &mut SqliteConnection,
+    db: &mut Connection,
     layout: &str,
     entries: &[Entry],
     copies: &BTreeMap<u64, Generation>,
 ) -> sqlx::Result<()> {
     let now = auth::unix_time() as i64;
     let table = "history (layout, sequence, unix_time, tick, member, name, topic, words, action)";
-    insert(db, table, entries, |mut row, Entry { sequence, tick, member, action, text, .. }| {
-        row.push_bind(layout).push_bind(*sequence as i64).push_bind(now).push_bind(*tick as i64);
-        row.push_bind(&member.id).push_bind(&member.name).push_bind(action.topic() as i64);
-        row.push_bind(text).push_bind(abridged(action));
+    insert(db, table, entries, |Entry { sequence, tick, member, action, text, .. }| {
+        let (sequence, tick, topic) = (*sequence as i64, *tick as i64, action.topic() as i64);
+        values![layout, sequence, now, tick, &member.id, &member.name, topic, text, abridged(action)]
     })
     .await?;
     for entry in entries {
@@ -102,10 +99,10 @@ pub(super) async fn write(
             save(db, layout, entry, copy, copies[&entry.sequence], now).await?;
         }
         if let Action::DeleteSavePoint { point } = &entry.action {
-            query("DELETE FROM save_points WHERE layout = $1 AND id = $2")
+            sql("DELETE FROM save_points WHERE layout = $1 AND id = $2")
                 .bind(layout)
                 .bind(&point.id)
-                .execute(&mut *db)
+                .execute(db)
                 .await?;
         }
     }
@@ -118,27 +115,27 @@ fn abridged(action: &Action) -> String {
         .unwrap_or_else(|| json(&json!({ "type": json!(action)["type"] })))
 }
 
-async fn trim(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
+async fn trim(db: &mut Connection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
     for Entry { member, action, .. } in entries.iter().filter(|entry| entry.trims) {
-        let sql = "DELETE FROM history WHERE layout = $1 AND member = $2 AND topic = $3 AND sequence <= (
+        let text = "DELETE FROM history WHERE layout = $1 AND member = $2 AND topic = $3 AND sequence <= (
                        SELECT sequence FROM history WHERE layout = $1 AND member = $2 AND topic = $3
                        ORDER BY sequence DESC LIMIT 1 OFFSET $4)";
         let kept = i64::from(limits::HISTORY_ENTRIES_PER_MEMBER);
-        query(sql).bind(layout).bind(&member.id).bind(action.topic() as i64).bind(kept).execute(&mut *db).await?;
+        sql(text).bind(layout).bind(&member.id).bind(action.topic() as i64).bind(kept).execute(db).await?;
     }
     if entries.iter().any(|entry| entry.sequence % TRIM_LAYOUT_EVERY == 0) {
-        let sql = "DELETE FROM history WHERE layout = $1 AND topic = $2 AND sequence <= (
+        let text = "DELETE FROM history WHERE layout = $1 AND topic = $2 AND sequence <= (
                        SELECT sequence FROM history WHERE layout = $1 AND topic = $2
                        ORDER BY sequence DESC LIMIT 1 OFFSET $3)";
         for topic in Topic::Driving as i64..=Topic::Members as i64 {
-            query(sql).bind(layout).bind(topic).bind(i64::from(limits::HISTORY_ENTRIES)).execute(&mut *db).await?;
+            sql(text).bind(layout).bind(topic).bind(i64::from(limits::HISTORY_ENTRIES)).execute(db).await?;
         }
     }
     Ok(())
 }
 
 async fn save(
-    db: &mut SqliteConnection,
+    db: &mut Connection,
     layout: &str,
     entry: &Entry,
     copy: &SavedCopy,
@@ -146,31 +143,23 @@ async fn save(
     now: i64,
 ) -> sqlx::Result<()> {
     let id = copy.id.clone().unwrap_or_else(auth::new_id);
-    let sql = "INSERT INTO save_points (layout, id, sequence, name, unix_time, author_name, automatic, generation)
+    let text = "INSERT INTO save_points (layout, id, sequence, name, unix_time, author_name, automatic, generation)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
-    let add = query(sql).bind(layout).bind(id).bind(entry.sequence as i64).bind(&copy.name).bind(now);
-    add.bind(&entry.member.name).bind(copy.id.is_none()).bind(document.0).execute(&mut *db).await?;
+    let add = sql(text).bind(layout).bind(id).bind(entry.sequence as i64).bind(&copy.name).bind(now);
+    add.bind(&entry.member.name).bind(copy.id.is_none()).bind(document.0).execute(db).await?;
 
-    let sql = "DELETE FROM save_points WHERE layout = $1 AND automatic AND sequence <= (
-                   SELECT sequence FROM save_points WHERE layout = $1 AND automatic ORDER BY sequence DESC LIMIT 1 OFFSET $2)";
-    query(sql).bind(layout).bind(i64::from(limits::AUTOMATIC_SAVE_POINTS)).execute(db).await.map(drop)
+    let text = "DELETE FROM save_points WHERE layout = $1 AND automatic = 1 AND sequence <= (
+                   SELECT sequence FROM save_points WHERE layout = $1 AND automatic = 1 ORDER BY sequence DESC LIMIT 1 OFFSET $2)";
+    sql(text).bind(layout).bind(i64::from(limits::AUTOMATIC_SAVE_POINTS)).execute(db).await.map(drop)
 }
 
-fn entry(row: &SqliteRow) -> sqlx::Result<HistoryEntry> {
-    let (sequence, time, tick) = (row.try_get("sequence")?, row.try_get("unix_time")?, row.try_get("tick")?);
-    let action = serde_json::from_str(row.try_get("action")?).unwrap_or_else(|_| json!({}));
-    Ok(HistoryEntry::new(
-        sequence,
-        time,
-        tick,
-        row.try_get("member")?,
-        row.try_get("name")?,
-        row.try_get("words")?,
-        action,
-    ))
+fn entry(row: &Row) -> sqlx::Result<HistoryEntry> {
+    let (sequence, time, tick) = (row.number("sequence")?, row.number("unix_time")?, row.number("tick")?);
+    let action = serde_json::from_str(row.get("action")?).unwrap_or_else(|_| json!({}));
+    Ok(HistoryEntry::new(sequence, time, tick, row.get("member")?, row.get("name")?, row.get("words")?, action))
 }
 
-fn save_point(row: &SqliteRow) -> sqlx::Result<SavePoint> {
-    let (id, name, time) = (row.try_get("id")?, row.try_get("name")?, row.try_get("unix_time")?);
-    Ok(SavePoint::new(id, name, time, row.try_get("author_name")?, row.try_get("automatic")?))
+fn save_point(row: &Row) -> sqlx::Result<SavePoint> {
+    let (id, name, time) = (row.get("id")?, row.get("name")?, row.number("unix_time")?);
+    Ok(SavePoint::new(id, name, time, row.get("author_name")?, row.flag("automatic")?))
 }

@@ -1,56 +1,69 @@
 //! The statements that read layouts and settings.
 
 use highball_protocol::{Code, Problem};
-use sqlx::{Row, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
 
-use super::{Error, Store, members, past, world};
+use super::{
+    Error, Store,
+    connection::Connection,
+    members, past,
+    sql::{Row, sql},
+    world,
+};
 use crate::room::{Receipt, Receipts, Saved};
 
 impl Store {
     pub(crate) async fn setting(&self, name: &str) -> Result<Option<String>, Error> {
-        Ok(query_scalar("SELECT value FROM settings WHERE name = $1").bind(name).fetch_optional(&self.readers).await?)
+        let found = sql("SELECT value FROM settings WHERE name = $1").bind(name);
+        Ok(found.optional(&mut self.reader().await?, |row| row.get("value")).await?)
     }
 
     pub(crate) async fn ping(&self) -> Result<(), Error> {
-        Ok(query("SELECT 1 FROM settings").fetch_optional(&self.readers).await.map(drop)?)
+        Ok(sql("SELECT 1 FROM settings LIMIT 1").finds_any(&mut self.reader().await?).await.map(drop)?)
     }
 
     pub(crate) async fn layout_ids(&self) -> Result<Vec<String>, Error> {
-        Ok(query_scalar("SELECT id FROM layouts").fetch_all(&self.readers).await?)
+        Ok(sql("SELECT id FROM layouts").all(&mut self.reader().await?, |row| row.get("id")).await?)
     }
 
     /// Everything about one layout, as of one commit.
     pub(crate) async fn load(&self, id: &str) -> Result<Option<Saved>, Error> {
         let _turn = self.loads.acquire().await;
-        let db = &mut *self.readers.begin().await?;
-        let world = match world::read(db, id).await {
-            Ok(world) => Ok(world),
-            Err(sqlx::Error::RowNotFound) => return Ok(None),
-            Err(error @ (sqlx::Error::Decode(_) | sqlx::Error::ColumnDecode { .. })) => {
-                Err(Problem::new(Code::LayoutDamaged, error.to_string()))
-            }
-            Err(error) => return Err(error.into()),
-        };
-        let receipts = rows(db, "SELECT * FROM receipts WHERE layout = $1 ORDER BY sequence", id, receipt).await?;
-        let (members, (save_points, sequence)) = (members::read(db, id).await?, past::read(db, id).await?);
-        Ok(Some(Saved { world, members, receipts: Receipts::new(receipts), save_points, sequence }))
+        let mut db = self.reader().await?;
+        db.begin_reading().await?;
+        let saved = saved(&mut db, id).await?;
+        db.roll_back().await;
+        Ok(saved)
     }
 }
 
-pub(super) async fn rows<T: Send + Unpin>(
-    db: &mut SqliteConnection,
-    sql: &'static str,
-    layout: &str,
-    decode: fn(&SqliteRow) -> sqlx::Result<T>,
-) -> sqlx::Result<Vec<T>> {
-    query(sql).bind(layout).try_map(|row| decode(&row)).fetch_all(db).await
+async fn saved(db: &mut Connection, id: &str) -> Result<Option<Saved>, Error> {
+    let world = match world::read(db, id).await {
+        Ok(world) => Ok(world),
+        Err(sqlx::Error::RowNotFound) => return Ok(None),
+        Err(error @ (sqlx::Error::Decode(_) | sqlx::Error::ColumnDecode { .. })) => {
+            Err(Problem::new(Code::LayoutDamaged, error.to_string()))
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let receipts = rows(db, "SELECT * FROM receipts WHERE layout = $1 ORDER BY sequence", id, receipt).await?;
+    let (members, (save_points, sequence)) = (members::read(db, id).await?, past::read(db, id).await?);
+    Ok(Some(Saved { world, members, receipts: Receipts::new(receipts), save_points, sequence }))
 }
 
-fn receipt(row: &SqliteRow) -> sqlx::Result<Receipt> {
+pub(super) async fn rows<T>(
+    db: &mut Connection,
+    text: &'static str,
+    layout: &str,
+    decode: fn(&Row) -> sqlx::Result<T>,
+) -> sqlx::Result<Vec<T>> {
+    sql(text).bind(layout).all(db, decode).await
+}
+
+fn receipt(row: &Row) -> sqlx::Result<Receipt> {
     Ok(Receipt {
-        member: row.try_get("member")?,
-        command_id: row.try_get("command_id")?,
-        sequence: row.try_get("sequence")?,
-        tick: row.try_get("tick")?,
+        member: row.get("member")?,
+        command_id: row.get("command_id")?,
+        sequence: row.number("sequence")?,
+        tick: row.number("tick")?,
     })
 }

@@ -4,13 +4,13 @@
 use std::{collections::BTreeMap, io, iter, mem, thread};
 
 use highball_sim::{Changes, Snapshot};
-use sqlx::query_scalar;
 use tokio::{runtime::Handle, sync::oneshot};
 
 use super::{
     Error, Store,
     generations::Generation,
-    statements::{BYTES_PER_STATEMENT, DOCUMENT_PARTS, Row, Statement, TABLES},
+    sql::{Statement, sql},
+    statements::{BYTES_PER_STATEMENT, DOCUMENT_PARTS, Row, TABLES},
     sweeping, world,
     write::{self, Write},
 };
@@ -117,12 +117,16 @@ impl Stage {
             // A new layout must not inherit the past of a deleted one with its id.
             batch.statements.extend(sweeping::past_if_deleted(&self.layout));
         } else {
-            let present = query_scalar("SELECT generation FROM layouts WHERE id = $1").bind(&self.layout);
-            let present = Generation(self.runtime.block_on(present.fetch_one(&self.store.readers))?);
+            let present = self.runtime.block_on(self.present_world())?;
             batch.statements.extend(TABLES.map(|table| table.copy(present, generation)));
         }
         world::statements(generation, changes).try_for_each(|statement| batch.push(statement))?;
         batch.flush()
+    }
+
+    async fn present_world(&self) -> Result<Generation, Error> {
+        let present = sql("SELECT generation FROM layouts WHERE id = $1").bind(&self.layout);
+        Ok(Generation(present.one(&mut self.store.reader().await?, |row| row.get("generation")).await?))
     }
 
     /// The JSON is stored as it comes, so it is never whole in memory.
@@ -152,7 +156,7 @@ impl<'a> Batch<'a> {
     }
 
     fn push(&mut self, statement: Statement) -> Result<(), Error> {
-        self.bytes += statement.bytes;
+        self.bytes += statement.bytes();
         self.statements.push(statement);
         if self.bytes >= BATCH_BYTES { self.flush() } else { Ok(()) }
     }

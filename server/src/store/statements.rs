@@ -3,55 +3,16 @@
 use std::{collections::VecDeque, iter};
 
 use serde::Serialize;
-use sqlx::{
-    Arguments, AssertSqlSafe, Encode, QueryBuilder, Sqlite, SqliteConnection, Type, query_builder::Separated,
-    query_with, sqlite::SqliteArguments,
+
+use super::{
+    connection::Connection,
+    generations::Generation,
+    sql::{Statement, Value, sql, values},
 };
 
-use super::generations::Generation;
-
-/// Each statement is a round trip to SQLite's thread, so rows go in groups. Larger ones than this gain nothing.
+/// Each statement is a round trip to the database, so rows go in groups. Larger ones than this gain nothing.
 const ROWS_PER_STATEMENT: usize = 256;
 pub(super) const BYTES_PER_STATEMENT: usize = 128 * 1024;
-
-pub(super) struct Statement {
-    sql: String,
-    arguments: SqliteArguments,
-    repeats: bool,
-    /// Of the text that it carries.
-    pub(super) bytes: usize,
-}
-
-impl Statement {
-    pub(super) fn once(sql: impl Into<String>) -> Self {
-        Self { sql: sql.into(), arguments: SqliteArguments::default(), repeats: false, bytes: 0 }
-    }
-
-    /// One that is run until it changes no more rows.
-    pub(super) fn repeated(sql: String) -> Self {
-        Self { repeats: true, ..Self::once(sql) }
-    }
-
-    pub(super) fn bind<'a>(mut self, value: impl Encode<'a, Sqlite> + Type<Sqlite>) -> Self {
-        self.arguments.add(value).expect("text and signed integers can always be encoded");
-        self
-    }
-
-    /// Adds a parameter at the end, in the form that the database binds fastest.
-    fn push<'a>(self, before: &str, value: impl Encode<'a, Sqlite> + Type<Sqlite>) -> Self {
-        let mut statement = self.bind(value);
-        statement.sql.push_str(before);
-        statement.arguments.format_placeholder(&mut statement.sql).expect("a string takes any text");
-        statement
-    }
-
-    /// Says whether it is finished.
-    pub(super) async fn execute(&mut self, db: &mut SqliteConnection) -> sqlx::Result<bool> {
-        let arguments = if self.repeats { self.arguments.clone() } else { std::mem::take(&mut self.arguments) };
-        let changed = query_with(AssertSqlSafe(self.sql.as_str()), arguments).execute(db).await?.rows_affected();
-        Ok(!self.repeats || changed == 0)
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Table {
@@ -91,7 +52,7 @@ impl Table {
         Self { name, columns: "id, definition", rows_at_once }
     }
 
-    /// Adds or replaces rows. It takes them only as they are needed, so few are in memory at once.
+    /// Adds or replaces rows, whose ids must differ. It takes them only as they are needed, so few are in memory at once.
     pub(super) fn put(
         self,
         generation: Generation,
@@ -105,60 +66,56 @@ impl Table {
                 waiting.push_back(row);
             }
             let count = group_size(waiting.len())?;
-            let mut statement = Statement::once(format!("INSERT INTO {} (generation, {})", self.name, self.columns));
-            for (index, Row { id, definition, ordinal }) in waiting.drain(..count).enumerate() {
-                statement.bytes += definition.len();
-                statement = statement.push(if index == 0 { " VALUES (" } else { "), (" }, generation.0);
-                statement = statement.push(", ", id).push(", ", definition);
-                statement = ordinal.into_iter().fold(statement, |statement, ordinal| statement.push(", ", ordinal));
-            }
-            statement.sql.push_str(") ON CONFLICT (generation, id) DO UPDATE SET definition = excluded.definition");
-            bytes -= statement.bytes;
-            Some(statement)
+            let group = waiting.drain(..count).map(|Row { id, definition, ordinal }| {
+                bytes -= definition.len();
+                values![generation.0, id, definition].into_iter().chain(ordinal.map(Value::from))
+            });
+            let statement = sql(format!("INSERT INTO {} (generation, {})", self.name, self.columns)).values(group);
+            Some(statement.then(" ON CONFLICT (generation, id) DO UPDATE SET definition = excluded.definition"))
         })
     }
 
     pub(super) fn delete(self, generation: Generation, ids: &[String]) -> impl Iterator<Item = Statement> {
         groups(ids, self.rows_at_once).map(move |ids| {
-            let mut statement = Statement::once(format!("DELETE FROM {}", self.name));
+            let mut statement = sql(format!("DELETE FROM {}", self.name));
             statement = statement.push(" WHERE generation = ", generation.0);
             for (index, id) in ids.iter().enumerate() {
-                statement.bytes += id.len();
                 statement = statement.push(if index == 0 { " AND id IN (" } else { ", " }, id);
             }
-            statement.sql.push(')');
-            statement
+            statement.then(")")
         })
     }
 
     /// The source must not change meanwhile.
     pub(super) fn copy(self, from: Generation, to: Generation) -> Statement {
         let Self { name, columns, rows_at_once } = self;
-        let sql = format!(
+        let text = format!(
             "INSERT INTO {name} (generation, {columns}) SELECT $2, {columns} FROM {name}
              WHERE generation = $1 AND id > (SELECT COALESCE(MAX(id), '') FROM {name} WHERE generation = $2)
              ORDER BY id LIMIT {rows_at_once}"
         );
-        Statement::repeated(sql).bind(from.0).bind(to.0)
+        sql(text).bind(from.0).bind(to.0).repeated()
     }
 
     pub(super) fn sweep(self, generation: Generation) -> Statement {
         let Self { name, rows_at_once, .. } = self;
-        let some = format!("SELECT id FROM {name} WHERE generation = $1 LIMIT {rows_at_once}");
-        Statement::repeated(format!("DELETE FROM {name} WHERE generation = $1 AND id IN ({some})")).bind(generation.0)
+        let some = format!("SELECT id FROM {name} WHERE generation = $1 ORDER BY id LIMIT {rows_at_once}");
+        let text =
+            format!("DELETE FROM {name} WHERE generation = $1 AND id <= (SELECT MAX(id) FROM ({some}) AS batch)");
+        sql(text).bind(generation.0).repeated()
     }
 }
 
 /// Adds rows that belong to no generation.
-pub(super) async fn insert<T>(
-    db: &mut SqliteConnection,
+pub(super) async fn insert<T, const COLUMNS: usize>(
+    db: &mut Connection,
     table: &'static str,
     items: &[T],
-    bind: impl Fn(Separated<'_, Sqlite, &'static str>, &T),
+    row: impl Fn(&T) -> [Value; COLUMNS],
 ) -> sqlx::Result<()> {
     for group in groups(items, ROWS_PER_STATEMENT) {
-        let mut statement = QueryBuilder::new(format!("INSERT INTO {table} "));
-        statement.push_values(group, &bind).build().execute(&mut *db).await?;
+        let statement = sql(format!("INSERT INTO {table}")).values(group.iter().map(&row));
+        statement.execute(db).await?;
     }
     Ok(())
 }

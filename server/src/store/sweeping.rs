@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use sqlx::{query, query_as};
 use tokio::time::timeout;
 
 use super::{
     Error, Store,
     generations::{self, Generation},
-    statements::{Statement, TABLES},
+    sql::{Row, Statement, sql},
+    statements::TABLES,
 };
 use crate::auth;
 
@@ -31,22 +31,24 @@ impl Store {
 
     /// Discards the generations whose leases end before `now`. It looks first, so that an idle server writes nothing.
     pub(super) async fn discard_expired(&self, now: i64) -> Result<(), Error> {
-        let any = query("SELECT 1 FROM generations WHERE expires > 0 AND expires < $1 LIMIT 1").bind(now);
-        let any = any.fetch_optional(&self.readers).await?;
-        self.writer.in_slices(None, Vec::from_iter(any.map(|_| generations::discard_expired(now)))).await
+        let any = sql("SELECT 1 FROM generations WHERE expires > 0 AND expires < $1 LIMIT 1").bind(now);
+        let any = any.finds_any(&mut self.reader().await?).await?;
+        self.writer.in_slices(None, Vec::from_iter(any.then(|| generations::discard_expired(now)))).await
     }
 
     /// Says whether it found anything.
     async fn sweep(&self) -> Result<bool, Error> {
         self.discard_expired(auth::unix_time() as i64).await?;
-        let discarded = query_as("SELECT id, layout FROM generations WHERE expires = 0 LIMIT $1");
-        let discarded: Vec<(i64, String)> = discarded.bind(GENERATIONS_AT_ONCE).fetch_all(&self.readers).await?;
+        let discarded = sql("SELECT id, layout FROM generations WHERE expires = 0 LIMIT $1");
+        let decode = |row: &Row| Ok((row.get("id")?, row.get("layout")?));
+        let discarded: Vec<(i64, String)> =
+            discarded.bind(GENERATIONS_AT_ONCE).all(&mut self.reader().await?, decode).await?;
         let mut statements = Vec::new();
         for (id, layout) in &discarded {
             statements.extend(TABLES.map(|table| table.sweep(Generation(*id))));
             statements.extend(past_if_deleted(layout));
             // Last, so that a sweep that is cut short is taken up again.
-            statements.push(Statement::once("DELETE FROM generations WHERE id = $1").bind(id));
+            statements.push(sql("DELETE FROM generations WHERE id = $1").bind(id));
         }
         self.writer.in_slices(None, statements).await.map(|()| !discarded.is_empty())
     }
@@ -55,10 +57,11 @@ impl Store {
 /// These do nothing while there is a layout with this id.
 pub(super) fn past_if_deleted(layout: &str) -> [Statement; 2] {
     ["history", "receipts"].map(|table| {
-        let sql = format!(
+        let text = format!(
             "DELETE FROM {table} WHERE layout = $1 AND NOT EXISTS (SELECT 1 FROM layouts WHERE id = $1)
-             AND sequence IN (SELECT sequence FROM {table} WHERE layout = $1 LIMIT {LINES_AT_ONCE})"
+             AND sequence <= (SELECT MAX(sequence) FROM (
+                 SELECT sequence FROM {table} WHERE layout = $1 ORDER BY sequence LIMIT {LINES_AT_ONCE}) AS batch)"
         );
-        Statement::repeated(sql).bind(layout)
+        sql(text).bind(layout).repeated()
     })
 }

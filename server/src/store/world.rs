@@ -8,11 +8,12 @@ use highball_sim::{
     SavedWorld, Speed, TrainRecord,
 };
 use serde::de::DeserializeOwned;
-use sqlx::{AssertSqlSafe, Row as _, SqliteConnection, query, query_scalar, sqlite::SqliteRow};
 
 use super::{
+    connection::Connection,
     generations::Generation,
-    statements::{CAR_MOTIONS, CARS, FIELDS, MOTIONS, PIECES, ROADS, Row, SCENERY, Statement, TRAINS, Table},
+    sql::{self, Statement, sql},
+    statements::{CAR_MOTIONS, CARS, FIELDS, MOTIONS, PIECES, ROADS, Row, SCENERY, TRAINS, Table},
 };
 
 /// Nothing is serialised until its statement is asked for. A world that is new must be given an empty generation.
@@ -120,14 +121,14 @@ fn driver(stored: Option<(String, String, Option<u64>)>) -> Option<Driver> {
     stored.map(|(member, name, link)| Driver { member, name, link: link.map(Link) })
 }
 
-pub(super) async fn read(db: &mut SqliteConnection, layout: &str) -> sqlx::Result<SavedWorld> {
-    let layout = query("SELECT * FROM layouts WHERE id = $1").bind(layout).fetch_one(&mut *db).await?;
-    let generation = Generation(layout.try_get("generation")?);
-    let laid = query_scalar("SELECT COALESCE(MAX(ordinal) + 1, 0) FROM pieces WHERE generation = $1");
+pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<SavedWorld> {
+    let layout = sql("SELECT * FROM layouts WHERE id = $1").bind(layout);
+    let (header, generation) = layout.one(db, |row| Ok((header(row)?, Generation(row.get("generation")?)))).await?;
+    let laid = sql("SELECT COALESCE(MAX(ordinal) + 1, 0) AS laid FROM pieces WHERE generation = $1");
     Ok(SavedWorld {
-        header: header(&layout)?,
+        header,
         pieces: definitions(db, generation, PIECES, "ordinal").await?,
-        laid: laid.bind(generation.0).fetch_one(&mut *db).await?,
+        laid: laid.bind(generation.0).one(db, |row| row.number("laid")).await?,
         scenery: definitions(db, generation, SCENERY, "id").await?,
         backdrop: field(db, generation, "backdrop").await?,
         trains: movers(db, generation, [TRAINS, MOTIONS], train_record).await?,
@@ -148,54 +149,54 @@ pub(super) async fn read(db: &mut SqliteConnection, layout: &str) -> sqlx::Resul
     })
 }
 
-fn header(row: &SqliteRow) -> sqlx::Result<Header> {
+fn header(row: &sql::Row) -> sqlx::Result<Header> {
     Ok(Header {
-        name: row.try_get("name")?,
-        tick_rate: row.try_get("tick_rate")?,
-        look: row.try_get::<&str, _>("look")?.parse::<Look>().map_err(|error| sqlx::Error::Decode(error.into()))?,
-        tick: row.try_get("tick")?,
-        paused: row.try_get("paused")?,
+        name: row.get("name")?,
+        tick_rate: row.number("tick_rate")?,
+        look: row.get::<&str>("look")?.parse::<Look>().map_err(|error| sqlx::Error::Decode(error.into()))?,
+        tick: row.number("tick")?,
+        paused: row.flag("paused")?,
     })
 }
 
-async fn definitions<T: DeserializeOwned + Send + Unpin>(
-    db: &mut SqliteConnection,
+async fn definitions<T: DeserializeOwned>(
+    db: &mut Connection,
     generation: Generation,
     table: Table,
     order: &'static str,
 ) -> sqlx::Result<Vec<T>> {
-    let sql = format!("SELECT id, definition FROM {} WHERE generation = $1 ORDER BY {order}", table.name);
-    query(AssertSqlSafe(sql)).bind(generation.0).try_map(|row| definition(&row)).fetch_all(db).await
+    let text = format!("SELECT id, definition FROM {} WHERE generation = $1 ORDER BY {order}", table.name);
+    sql(text).bind(generation.0).all(db, definition).await
 }
 
-async fn movers<T: DeserializeOwned + Send + Unpin, R: Send + Unpin>(
-    db: &mut SqliteConnection,
+async fn movers<T: DeserializeOwned, R>(
+    db: &mut Connection,
     generation: Generation,
     tables: [Table; 2],
     record: fn(&str, &str) -> sqlx::Result<R>,
 ) -> sqlx::Result<Vec<(T, R)>> {
     let [movers, motions] = tables.map(|table| table.name);
     // An outer join, so that one without its motion is an error and does not vanish.
-    let sql = format!(
+    let text = format!(
         "SELECT id, {movers}.definition, COALESCE({motions}.definition, '') AS motion
          FROM {movers} LEFT JOIN {motions} USING (generation, id) WHERE generation = $1 ORDER BY id"
     );
-    let mover = |row: SqliteRow| Ok((definition(&row)?, record(row.try_get("id")?, row.try_get("motion")?)?));
-    query(AssertSqlSafe(sql)).bind(generation.0).try_map(mover).fetch_all(db).await
+    let mover = |row: &sql::Row| Ok((definition(row)?, record(row.get("id")?, row.get("motion")?)?));
+    sql(text).bind(generation.0).all(db, mover).await
 }
 
 async fn field<T: DeserializeOwned + Default>(
-    db: &mut SqliteConnection,
+    db: &mut Connection,
     generation: Generation,
     name: &str,
 ) -> sqlx::Result<T> {
-    let found = query_scalar("SELECT definition FROM fields WHERE generation = $1 AND id = $2");
-    let found = found.bind(generation.0).bind(name).fetch_optional(db).await?;
-    found.map_or_else(|| Ok(T::default()), |json: String| parse(name, &json))
+    let found = sql("SELECT definition FROM fields WHERE generation = $1 AND id = $2");
+    let found = found.bind(generation.0).bind(name).optional(db, |row| parse(name, row.get("definition")?)).await?;
+    Ok(found.unwrap_or_default())
 }
 
-fn definition<T: DeserializeOwned>(row: &SqliteRow) -> sqlx::Result<T> {
-    parse(row.try_get("id")?, row.try_get("definition")?)
+fn definition<T: DeserializeOwned>(row: &sql::Row) -> sqlx::Result<T> {
+    parse(row.get("id")?, row.get("definition")?)
 }
 
 fn parse<T: DeserializeOwned>(name: &str, json: &str) -> sqlx::Result<T> {

@@ -1,12 +1,13 @@
 //! The statements that store a commit. The caller supplies the transaction.
 
 use highball_sim::Changes;
-use sqlx::{SqliteConnection, query, query_scalar};
 
 use super::{
     Error,
+    connection::Connection,
     generations::{self, Generation},
     members, past,
+    sql::{sql, values},
     staging::Staged,
     statements::insert,
     world,
@@ -20,7 +21,7 @@ pub(super) enum Write {
 }
 
 impl Write {
-    pub(super) async fn execute(&self, db: &mut SqliteConnection) -> Result<(), Error> {
+    pub(super) async fn execute(&self, db: &mut Connection) -> Result<(), Error> {
         match self {
             Self::Layout { id, commit, staged } => layout(db, id, commit, staged).await,
             Self::Setting { name, value } => Ok(setting(db, name, value).await?),
@@ -37,14 +38,14 @@ pub(super) fn discards(commit: &Commit) -> bool {
     commit.entries.iter().any(|entry| matches!(entry.action, Action::DeleteLayout | Action::DeleteSavePoint { .. }))
 }
 
-async fn setting(db: &mut SqliteConnection, name: &str, value: &str) -> sqlx::Result<()> {
-    let sql = "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2";
-    query(sql).bind(name).bind(value).execute(db).await.map(drop)
+async fn setting(db: &mut Connection, name: &str, value: &str) -> sqlx::Result<()> {
+    let text = "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2";
+    sql(text).bind(name).bind(value).execute(db).await.map(drop)
 }
 
-async fn layout(db: &mut SqliteConnection, layout: &str, commit: &Commit, staged: &Staged) -> Result<(), Error> {
+async fn layout(db: &mut Connection, layout: &str, commit: &Commit, staged: &Staged) -> Result<(), Error> {
     if deletes_layout(commit) {
-        query("DELETE FROM layouts WHERE id = $1").bind(layout).execute(&mut *db).await?;
+        sql("DELETE FROM layouts WHERE id = $1").bind(layout).execute(db).await?;
         return Ok(generations::discard_unused(db, layout).await?);
     }
     for generation in staged.generations() {
@@ -66,38 +67,37 @@ async fn layout(db: &mut SqliteConnection, layout: &str, commit: &Commit, staged
     Ok(())
 }
 
-async fn switch_world(db: &mut SqliteConnection, id: &str, changes: &Changes, to: Generation) -> sqlx::Result<()> {
-    let sql = "INSERT INTO layouts (id, name, tick_rate, tick, paused, look, generation)
+async fn switch_world(db: &mut Connection, id: &str, changes: &Changes, to: Generation) -> sqlx::Result<()> {
+    let text = "INSERT INTO layouts (id, name, tick_rate, tick, paused, look, generation)
                VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO UPDATE
                SET name = $2, tick_rate = $3, tick = $4, paused = $5, look = $6, generation = $7";
     let header = &changes.header;
-    let statement = query(sql).bind(id).bind(&header.name).bind(i64::from(header.tick_rate)).bind(header.tick as i64);
+    let statement = sql(text).bind(id).bind(&header.name).bind(i64::from(header.tick_rate)).bind(header.tick as i64);
     statement.bind(header.paused).bind(header.look.to_string()).bind(to.0).execute(db).await.map(drop)
 }
 
-async fn change_world(db: &mut SqliteConnection, id: &str, changes: &Changes) -> sqlx::Result<()> {
-    let sql = "UPDATE layouts SET name = $2, tick_rate = $3, tick = $4, paused = $5, look = $6 WHERE id = $1
+async fn change_world(db: &mut Connection, id: &str, changes: &Changes) -> sqlx::Result<()> {
+    let text = "UPDATE layouts SET name = $2, tick_rate = $3, tick = $4, paused = $5, look = $6 WHERE id = $1
                RETURNING generation";
     let header = &changes.header;
-    let statement = query_scalar(sql).bind(id).bind(&header.name).bind(i64::from(header.tick_rate));
+    let statement = sql(text).bind(id).bind(&header.name).bind(i64::from(header.tick_rate));
     let statement = statement.bind(header.tick as i64).bind(header.paused).bind(header.look.to_string());
-    let generation = Generation(statement.fetch_one(&mut *db).await?);
-    for mut statement in world::statements(generation, changes) {
+    let generation = Generation(statement.one(db, |row| row.get("generation")).await?);
+    for statement in world::statements(generation, changes) {
         statement.execute(db).await?;
     }
     Ok(())
 }
 
-async fn receipts(db: &mut SqliteConnection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
+async fn receipts(db: &mut Connection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
     let with_ids: Vec<_> = entries.iter().filter_map(|entry| Some((entry, entry.action.command_id()?))).collect();
-    insert(db, "receipts (layout, sequence, member, command_id, tick)", &with_ids, |mut row, (entry, id)| {
-        row.push_bind(layout).push_bind(entry.sequence as i64).push_bind(&entry.member.id);
-        row.push_bind(id).push_bind(entry.tick as i64);
+    insert(db, "receipts (layout, sequence, member, command_id, tick)", &with_ids, |(entry, id)| {
+        values![layout, entry.sequence as i64, &entry.member.id, *id, entry.tick as i64]
     })
     .await?;
     for sequence in entries.iter().filter_map(|entry| entry.forgets) {
-        let sql = "DELETE FROM receipts WHERE layout = $1 AND sequence = $2";
-        query(sql).bind(layout).bind(sequence as i64).execute(&mut *db).await?;
+        let text = "DELETE FROM receipts WHERE layout = $1 AND sequence = $2";
+        sql(text).bind(layout).bind(sequence as i64).execute(db).await?;
     }
     Ok(())
 }

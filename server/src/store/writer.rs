@@ -8,13 +8,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sqlx::{Connection, SqliteConnection, query};
 use tokio::{
     runtime::Handle,
     sync::{Mutex, mpsc, oneshot},
 };
 
-use super::{Error, generations::Generation, statements::Statement, write::Write};
+use super::{
+    Error,
+    connection::{Connection, Pool},
+    generations::Generation,
+    sql::Statement,
+    write::Write,
+};
 use crate::telemetry;
 
 const WRITES_PER_TRANSACTION: usize = 256;
@@ -43,9 +48,10 @@ struct Slice {
 
 impl Writer {
     /// It has a thread of its own because it serialises what it writes, which must not delay a tick.
-    pub(super) fn start(connection: SqliteConnection) -> io::Result<Self> {
+    pub(super) fn start(pool: Pool, connection: Connection) -> io::Result<Self> {
         let ((jobs, queue), runtime) = (mpsc::unbounded_channel(), Handle::current());
-        thread::Builder::new().name("store-writer".into()).spawn(move || runtime.block_on(run(connection, queue)))?;
+        let line = Line { pool, connection: Some(connection) };
+        thread::Builder::new().name("store-writer".into()).spawn(move || runtime.block_on(run(line, queue)))?;
         Ok(Self { jobs, slice_turn: Arc::default() })
     }
 
@@ -73,7 +79,7 @@ impl Writer {
     }
 }
 
-async fn run(mut connection: SqliteConnection, mut queue: mpsc::UnboundedReceiver<Job>) {
+async fn run(mut line: Line, mut queue: mpsc::UnboundedReceiver<Job>) {
     let (mut jobs, mut is_open) = (Vec::new(), true);
     while is_open && queue.recv_many(&mut jobs, WRITES_PER_TRANSACTION).await > 0 {
         let (mut writes, mut slices) = (Vec::new(), Vec::new());
@@ -84,37 +90,23 @@ async fn run(mut connection: SqliteConnection, mut queue: mpsc::UnboundedReceive
                 Job::Close => is_open = false,
             }
         }
-        write_together(&mut connection, writes).await;
+        line.write_together(writes).await;
         for (slice, done) in slices {
-            let _ = done.send(transact(&mut connection, async |db| slice.execute(db).await).await);
+            let _ = done.send(line.transact(async |db| slice.execute(db).await).await);
         }
     }
-    let _ = connection.close().await;
-}
-
-/// Writes that are waiting share a transaction, and so one flush to disk.
-async fn write_together(db: &mut SqliteConnection, writes: Vec<(Write, oneshot::Sender<Result<(), Error>>)>) {
-    let all = async |db: &mut SqliteConnection| {
-        for (write, _) in &writes {
-            write.execute(db).await?;
-        }
-        Ok(())
-    };
-    let went_together = writes.len() > 1 && transact(db, all).await.is_ok();
-    // After a failure each goes by itself, so that one layout's trouble stays its own.
-    for (write, done) in writes {
-        let _ = done.send(if went_together { Ok(()) } else { transact(db, async |db| write.execute(db).await).await });
-    }
+    line.connection = None;
+    line.pool.close().await;
 }
 
 impl Slice {
-    async fn execute(mut self, db: &mut SqliteConnection) -> Result<VecDeque<Statement>, Error> {
+    async fn execute(mut self, db: &mut Connection) -> Result<VecDeque<Statement>, Error> {
         if let Some(generation) = self.lease {
             generation.renew(db).await?;
         }
         let started = Instant::now();
         while let Some(statement) = self.statements.front_mut() {
-            if statement.execute(db).await? {
+            if statement.advance(db).await? {
                 self.statements.pop_front();
             }
             if started.elapsed() >= SLICE_TIME {
@@ -125,23 +117,66 @@ impl Slice {
     }
 }
 
-async fn transact<T>(
-    db: &mut SqliteConnection,
-    work: impl AsyncFnOnce(&mut SqliteConnection) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let started = Instant::now();
-    let result = async {
-        query("BEGIN IMMEDIATE").execute(&mut *db).await?;
-        let value = work(db).await?;
-        query("COMMIT").execute(&mut *db).await?;
-        Ok(value)
+/// The writer's connection, which is made again after it has failed.
+struct Line {
+    pool: Pool,
+    connection: Option<Connection>,
+}
+
+impl Line {
+    /// Writes that are waiting share a transaction, and so one flush to disk.
+    async fn write_together(&mut self, writes: Vec<(Write, oneshot::Sender<Result<(), Error>>)>) {
+        let all = async |db: &mut Connection| {
+            for (write, _) in &writes {
+                write.execute(db).await?;
+            }
+            Ok(())
+        };
+        let together = if writes.len() > 1 { Some(self.transact(all).await) } else { None };
+        let mut is_away = matches!(together, Some(Err(Error::Away(_))));
+        // After a refusal each goes by itself, so that one layout's trouble stays its own.
+        for (write, done) in writes {
+            let result = match together {
+                Some(Ok(())) => Ok(()),
+                _ if is_away => Err(Error::Away("it has just failed another write".into())),
+                _ => self.transact(async |db| write.execute(db).await).await,
+            };
+            is_away = matches!(result, Err(Error::Away(_)));
+            let _ = done.send(result);
+        }
     }
-    .await;
-    // On a full disk SQLite rolls back by itself. sqlx's transaction guard would then lose count and refuse every later
-    // BEGIN, so the statements are sent by hand, and this one is allowed to fail.
-    if result.is_err() {
-        let _ = query("ROLLBACK").execute(db).await;
+
+    async fn transact<T>(&mut self, work: impl AsyncFnOnce(&mut Connection) -> Result<T, Error>) -> Result<T, Error> {
+        let started = Instant::now();
+        let mut db = self.begin().await?;
+        let result = async {
+            let value = work(&mut db).await?;
+            db.commit().await?;
+            Ok(value)
+        }
+        .await;
+        if result.is_err() {
+            db.roll_back().await;
+        }
+        self.connection = Some(db).filter(Connection::is_sound);
+        metrics::histogram!(telemetry::COMMIT_SECONDS).record(started.elapsed());
+        result
     }
-    metrics::histogram!(telemetry::COMMIT_SECONDS).record(started.elapsed());
-    result
+
+    /// A connection that broke while it was idle costs no commit.
+    async fn begin(&mut self) -> Result<Connection, Error> {
+        loop {
+            let is_new = self.connection.is_none();
+            let mut db = match self.connection.take() {
+                Some(db) => db,
+                None => self.pool.connect().await.map_err(|error| Error::Away(error.to_string()))?,
+            };
+            let Err(error) = db.begin_writing().await else { return Ok(db) };
+            db.roll_back().await;
+            self.connection = Some(db).filter(Connection::is_sound);
+            if is_new || self.connection.is_some() {
+                return Err(error.into());
+            }
+        }
+    }
 }

@@ -9,7 +9,7 @@ use highball_tests::{
 use reqwest::Method;
 use serde_json::json;
 
-use crate::{circle, database, execute, fork, throttle, toggle};
+use crate::{circle, fork, throttle, toggle};
 
 #[tokio::test]
 async fn everything_comes_back_after_a_kill() {
@@ -94,7 +94,7 @@ async fn sigterm_says_goodbye_and_rewinds_nothing() {
     assert_eq!((exit.success(), closing.0), (true, Some(1001)));
 
     let last_frame = socket.seen.iter().rfind(|message| message["type"] == "frame").unwrap();
-    execute(&server, "UPDATE layouts SET paused = 1").await;
+    server.store.execute("UPDATE layouts SET paused = 1").await;
     server.start_again().await;
     assert_eq!(
         layout.train("a").await["vehicles"][0]["axles"][0]["transformation"],
@@ -107,15 +107,13 @@ async fn a_failed_commit_takes_its_own_layout_back_and_no_other() {
     let server = Server::start().await;
     let (layout, other) = (fork(&server).await, circle(&server).await);
     let (mut socket, _) = layout.join("none").await;
-    // ROLLBACK ends the whole transaction from inside, as a full disk does.
-    execute(&server, "CREATE TRIGGER fail BEFORE UPDATE ON pieces BEGIN SELECT RAISE(ROLLBACK, 'disk full'); END")
-        .await;
+    server.store.fail("BEFORE UPDATE ON pieces").await;
     let once = with(toggle(), json!({ "id": "once" }));
     assert_eq!(socket.command(once.clone()).await["code"], "unavailable");
     other.command(throttle(5.0)).await;
     assert_eq!(socket.expect("welcome").await["state"]["switches"]["t1.Switch"], 0);
 
-    execute(&server, "DROP TRIGGER fail").await;
+    server.store.drop_trigger().await;
     assert_eq!(socket.command(once).await["ok"], true);
     assert_eq!(layout.get("/state").await["switches"]["t1.Switch"], 1);
 }
@@ -126,7 +124,7 @@ async fn a_damaged_layout_is_reported_and_left_alone_until_its_owner_replaces_it
     let (layout, other) = (fork(&server).await, circle(&server).await);
     let (_, owner) = layout.member("Owner", "owner").await;
     server.kill();
-    execute(&server, "UPDATE pieces SET definition = '{oops' WHERE id = 'branch'").await;
+    server.store.execute("UPDATE pieces SET definition = '{oops' WHERE id = 'branch'").await;
     server.start_again().await;
 
     other.command(throttle(5.0)).await;
@@ -134,8 +132,7 @@ async fn a_damaged_layout_is_reported_and_left_alone_until_its_owner_replaces_it
     assert!(owner.get("").await["fault"]["detail"].as_str().unwrap().contains("branch"));
     owner.member("Guest", "viewer").await;
     let pieces = "SELECT COUNT(*) FROM pieces JOIN layouts USING (generation) WHERE layouts.id = 'fork'";
-    let pieces = sqlx::query_scalar::<_, i64>(pieces);
-    assert_eq!(pieces.fetch_one(&mut database(&server).await).await.unwrap(), 4);
+    assert_eq!(server.store.number(pieces).await, 4);
 
     assert_eq!(owner.request(Method::PUT, "?replace=true", Some(&Plan::fork().document(&[]))).await.status, 200);
     owner.command(toggle()).await;
@@ -184,4 +181,20 @@ async fn a_plans_backdrop_and_layers_survive_a_kill_and_its_revision_keeps_names
     assert_eq!(layout.get("/state").await["pieceNames"], json!({ "x1": "Long Road" }));
     upload("?replace=true&afresh=true").await;
     assert_eq!(layout.get("/state").await["pieceNames"], json!({}));
+}
+
+#[tokio::test]
+async fn odd_text_fails_no_statement_and_ids_keep_the_order_of_their_bytes() {
+    let mut server = Server::start().await;
+    let ids = ["B", "Z-1", "_x", "a", "a-b", "aa"];
+    let trains = (1..).zip(ids).map(|(place, id)| train(id, "s1", 50.0 * f64::from(place), 1));
+    let layout = server.layout("line", &Plan::line(500.0).document(&Vec::from_iter(trains))).await;
+    layout.member("Zoë 列車 🚂 'x' \\ ?", "driver").await;
+    assert_eq!(Answer::to(server.request(Method::GET, "/api/v1/layouts/a%00b")).await.refusal(), (401, "unauthorized"));
+    assert_eq!(layout.request(Method::GET, "/savepoints/%00/document", None).await.refusal().0, 404);
+
+    let before = [layout.get("/document").await, layout.get("/members").await];
+    server.restart().await;
+    assert_eq!([layout.get("/document").await, layout.get("/members").await], before);
+    assert_eq!(server.store.number("SELECT COUNT(*) FROM trains WHERE id < 'a'").await, 3);
 }

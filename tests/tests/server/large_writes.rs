@@ -7,7 +7,7 @@ use highball_tests::{
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{circle, database, execute, fork, throttle, toggle};
+use crate::{circle, fork, throttle, toggle};
 
 const RINGS: i64 = 1_100;
 const PIECES: i64 = 8 * RINGS;
@@ -27,10 +27,6 @@ fn large() -> Value {
     plan.document(&trains)
 }
 
-async fn count(server: &Server, sql: &'static str) -> i64 {
-    sqlx::query_scalar(sql).fetch_one(&mut database(server).await).await.unwrap()
-}
-
 async fn replace(layout: &Layout, document: &Value) -> reqwest::Result<Answer> {
     Answer::try_to(layout.prepare(Method::PUT, "?replace=true&paused=true").json(document)).await
 }
@@ -41,22 +37,21 @@ async fn all_is_swept(server: &Server) {
             SELECT id AS generation FROM generations UNION ALL SELECT generation FROM pieces
             UNION ALL SELECT generation FROM trains UNION ALL SELECT generation FROM motions
             UNION ALL SELECT generation FROM fields UNION ALL SELECT generation FROM document_parts
-        ) WHERE generation NOT IN used";
-    eventually("all litter is swept", async || count(server, litter).await == 0).await;
+        ) AS everything WHERE generation NOT IN (SELECT generation FROM used)";
+    eventually("all litter is swept", async || server.store.number(litter).await == 0).await;
 }
 
 /// Makes the database note how many rows of large things it holds whenever it stores a command of `circle`.
 async fn witness(server: &Server) {
-    let sql = "CREATE TABLE seen (pieces, parts);
-        CREATE TRIGGER witness AFTER INSERT ON history WHEN new.layout = 'circle' BEGIN
-            INSERT INTO seen VALUES ((SELECT COUNT(*) FROM pieces), (SELECT COUNT(*) FROM document_parts));
-        END";
-    execute(server, sql).await;
+    server.store.execute("CREATE TABLE seen (pieces BIGINT, parts BIGINT)").await;
+    let note = "INSERT INTO seen SELECT (SELECT COUNT(*) FROM pieces), (SELECT COUNT(*) FROM document_parts)
+                WHERE new.layout = 'circle'";
+    server.store.trigger("AFTER INSERT ON history", note).await;
 }
 
 /// Gives commands, all of which must be accepted, until the work is done.
 async fn drive_during<T>(server: &Server, other: &Layout, work: impl Future<Output = T>) -> T {
-    execute(server, "DELETE FROM seen").await;
+    server.store.execute("DELETE FROM seen").await;
     let drive = async {
         loop {
             other.command(throttle(5.0)).await;
@@ -74,13 +69,13 @@ async fn another_layouts_commands_are_stored_in_between() {
     let other = circle(&server).await;
     witness(&server).await;
     // Three different counts mean that one lies between the first and the last: the work was under way.
-    let steps_of_pieces = async || count(&server, "SELECT COUNT(DISTINCT pieces) FROM seen").await;
+    let steps_of_pieces = async || server.store.number("SELECT COUNT(DISTINCT pieces) FROM seen").await;
 
     let layout = drive_during(&server, &other, server.layout("large", &document)).await;
     assert!(steps_of_pieces().await >= 3);
 
     drive_during(&server, &other, layout.create("/savepoints", json!({ "name": "Whole" }))).await;
-    assert!(count(&server, "SELECT COUNT(DISTINCT parts) FROM seen").await >= 3);
+    assert!(server.store.number("SELECT COUNT(DISTINCT parts) FROM seen").await >= 3);
 
     let delete = async {
         assert_eq!(layout.request(Method::DELETE, "", None).await.status, 204);
@@ -88,12 +83,12 @@ async fn another_layouts_commands_are_stored_in_between() {
     };
     drive_during(&server, &other, delete).await;
     assert!(steps_of_pieces().await >= 3);
-    assert_eq!(count(&server, "SELECT COUNT(*) FROM history WHERE layout = 'large'").await, 0);
+    assert_eq!(server.store.number("SELECT COUNT(*) FROM history WHERE layout = 'large'").await, 0);
 }
 
 #[tokio::test]
 async fn a_kill_in_mid_replacement_leaves_the_old_layout_and_one_after_it_the_new() {
-    let (mut server, document) = (Server::start().await, large());
+    let (mut server, document) = (Server::start_on_sqlite().await, large());
     let layout = fork(&server).await;
     layout.command(toggle()).await;
     let everything =
@@ -101,16 +96,16 @@ async fn a_kill_in_mid_replacement_leaves_the_old_layout_and_one_after_it_the_ne
     let before = everything().await;
 
     // The last rows take for ever, so the kill cannot come too late.
-    let stall =
-        "CREATE VIEW endless AS WITH RECURSIVE ones (n) AS (SELECT 1 UNION ALL SELECT n FROM ones) SELECT n FROM ones;
-                 CREATE TRIGGER stall BEFORE INSERT ON fields BEGIN SELECT COUNT(*) FROM endless; END";
-    execute(&server, stall).await;
+    let endless =
+        "CREATE VIEW endless AS WITH RECURSIVE ones (n) AS (SELECT 1 UNION ALL SELECT n FROM ones) SELECT n FROM ones";
+    server.store.execute(endless).await;
+    server.store.trigger("BEFORE INSERT ON fields", "SELECT COUNT(*) FROM endless").await;
     let (answer, ()) = tokio::join!(replace(&layout, &document), async {
-        eventually("some track is written", async || count(&server, UNFINISHED_PIECES).await > 0).await;
+        eventually("some track is written", async || server.store.number(UNFINISHED_PIECES).await > 0).await;
         server.kill();
     });
     assert!(answer.is_err());
-    execute(&server, "DROP TRIGGER stall").await;
+    server.store.drop_trigger().await;
     server.start_again().await;
     assert_eq!(everything().await, before);
     all_is_swept(&server).await;
@@ -120,7 +115,7 @@ async fn a_kill_in_mid_replacement_leaves_the_old_layout_and_one_after_it_the_ne
     server.restart().await;
     assert!(everything().await == after);
     all_is_swept(&server).await;
-    assert_eq!(count(&server, "SELECT COUNT(*) FROM pieces").await, PIECES);
+    assert_eq!(server.store.number("SELECT COUNT(*) FROM pieces").await, PIECES);
 }
 
 #[tokio::test]
@@ -128,18 +123,20 @@ async fn a_replacement_that_fails_or_loses_its_lease_changes_nothing() {
     let server = Server::start().await;
     let layout = fork(&server).await;
     let before = layout.get("/document").await;
-    for fault in [
-        "CREATE TRIGGER fault BEFORE INSERT ON fields BEGIN SELECT RAISE(ROLLBACK, 'disk full'); END",
-        "CREATE TRIGGER fault BEFORE INSERT ON history BEGIN SELECT RAISE(ROLLBACK, 'disk full'); END",
-        // As another process's sweeper would.
-        "CREATE TRIGGER fault BEFORE INSERT ON fields BEGIN UPDATE generations SET expires = 0 WHERE expires > 0; END",
-    ] {
-        execute(&server, fault).await;
+    for fault in 0..3 {
+        match fault {
+            0 => server.store.fail("BEFORE INSERT ON fields").await,
+            1 => server.store.fail("BEFORE INSERT ON history").await,
+            _ => {
+                let as_a_sweeper_would = "UPDATE generations SET expires = 0 WHERE expires > 0";
+                server.store.trigger("BEFORE INSERT ON fields", as_a_sweeper_would).await;
+            }
+        }
         let answer = replace(&layout, &Plan::circle(100.0).document(&[])).await.unwrap();
         assert_eq!(answer.refusal(), (503, "unavailable"));
         eventually("it is back", async || layout.request(Method::GET, "/document", None).await.body == before).await;
         all_is_swept(&server).await;
-        execute(&server, "DROP TRIGGER fault").await;
+        server.store.drop_trigger().await;
     }
 }
 
@@ -147,12 +144,13 @@ async fn a_replacement_that_fails_or_loses_its_lease_changes_nothing() {
 async fn a_sweep_spares_what_is_still_being_written() {
     let server = Server::start().await;
     let layout = fork(&server).await;
-    let others_work = "INSERT INTO generations VALUES (1, 'alive', unixepoch() + 3600), (2, 'dead', unixepoch() - 1);
+    let others_work = "INSERT INTO generations VALUES (1, 'alive', 9999999999), (2, 'dead', 1);
                        INSERT INTO pieces VALUES (1, 's1', 0, '{}'), (2, 's1', 0, '{}')";
-    execute(&server, others_work).await;
+    server.store.execute(others_work).await;
     layout.request(Method::DELETE, "", None).await;
-    eventually("one generation is left", async || count(&server, "SELECT COUNT(*) FROM generations").await == 1).await;
-    assert_eq!(count(&server, "SELECT SUM(generation) FROM pieces").await, 1);
+    eventually("one generation is left", async || server.store.number("SELECT COUNT(*) FROM generations").await == 1)
+        .await;
+    assert_eq!(server.store.number("SELECT SUM(generation) FROM pieces").await, 1);
 }
 
 #[tokio::test]
@@ -161,13 +159,12 @@ async fn a_new_layout_inherits_nothing_from_a_deleted_one_that_is_not_yet_swept(
     let layout = fork(&server).await;
     let once = with(toggle(), json!({ "id": "once" }));
     layout.command(once.clone()).await;
-    execute(&server, "CREATE TRIGGER keep BEFORE DELETE ON pieces BEGIN SELECT RAISE(ROLLBACK, 'disk full'); END")
-        .await;
+    server.store.fail("BEFORE DELETE ON pieces").await;
     assert_eq!(layout.request(Method::DELETE, "", None).await.status, 204);
     fork(&server).await;
-    assert_eq!(count(&server, DISCARDED_PIECES).await, 4);
+    assert_eq!(server.store.number(DISCARDED_PIECES).await, 4);
 
-    execute(&server, "DROP TRIGGER keep").await;
+    server.store.drop_trigger().await;
     server.restart().await;
     all_is_swept(&server).await;
     assert_eq!(layout.get("/history").await["entries"].as_array().unwrap().len(), 1);
@@ -183,7 +180,7 @@ async fn large_edits_and_save_points_survive_a_kill() {
         (layout.get("/document").await, layout.create("/savepoints", json!({ "name": "Whole" })).await);
     let (point, clear) =
         (format!("/savepoints/{}", point["id"].as_str().unwrap()), json!({ "type": "clear", "trains": true }));
-    let generation = async |server: &Server| count(server, "SELECT generation FROM layouts").await;
+    let generation = async |server: &Server| server.store.number("SELECT generation FROM layouts").await;
     let first = generation(&server).await;
 
     // Only a copy of the world can bring this through an edit that does not touch it.

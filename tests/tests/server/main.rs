@@ -1,4 +1,4 @@
-//! The server as a real process, over real sockets, on a real SQLite file.
+//! The server as a real process, over real sockets, on a real SQLite file or, with `TEST_POSTGRES`, on PostgreSQL.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod access;
@@ -29,7 +29,6 @@ use highball_tests::{
 };
 use reqwest::Method;
 use serde_json::{Value, json};
-use sqlx::{ConnectOptions, SqliteConnection, sqlite::SqliteConnectOptions};
 
 /// The paused layout `fork`, with the train `a` on its first straight.
 async fn fork(server: &Server) -> Layout {
@@ -69,12 +68,4 @@ async fn metric(server: &Server, name: &str) -> f64 {
     let metrics = Answer::to(server.request(Method::GET, "/metrics").bearer_auth(ADMIN)).await.body;
     let samples = metrics.as_str().unwrap().lines().filter(|line| line.starts_with(name));
     samples.map(|line| line.rsplit_once(' ').unwrap().1.parse::<f64>().unwrap()).sum()
-}
-
-async fn database(server: &Server) -> SqliteConnection {
-    SqliteConnectOptions::new().filename(server.database()).connect().await.unwrap()
-}
-
-async fn execute(server: &Server, sql: &'static str) {
-    sqlx::raw_sql(sql).execute(&mut database(server).await).await.unwrap();
 }

@@ -5,7 +5,7 @@ use highball_tests::{Answer, Layout, Server, track::Plan};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{database, execute, fork, throttle, toggle};
+use crate::{fork, throttle, toggle};
 
 /// Oldest first, as sentences.
 fn story(page: &Value) -> Vec<String> {
@@ -66,7 +66,7 @@ async fn a_named_save_point_outlasts_automatic_ones_a_replacement_and_damage() {
     assert_eq!(layout.get(&format!("{route}/document")).await, before);
 
     server.kill();
-    execute(&server, "UPDATE pieces SET definition = 'rubbish'").await;
+    server.store.execute("UPDATE pieces SET definition = 'rubbish'").await;
     server.start_again().await;
     restore(&layout, &point).await;
     assert_eq!(layout.get("/document").await, before);
@@ -84,9 +84,10 @@ async fn the_history_is_paged_and_bounded_and_nobodys_flood_pushes_out_other_lin
     let layout = fork(&server).await;
     layout.member("Guest", "driver").await.1.command(toggle()).await;
     server.kill();
-    let an_earlier_flood = "WITH RECURSIVE numbers (n) AS (SELECT 10 UNION ALL SELECT n + 1 FROM numbers LIMIT 20000)
+    let an_earlier_flood =
+        "WITH RECURSIVE numbers (n) AS (SELECT 10 UNION ALL SELECT n + 1 FROM numbers WHERE n < 20009)
         INSERT INTO history SELECT 'fork', n, 0, 0, 'admin', 'Administrator', 0, 'stopped a', '{}' FROM numbers";
-    execute(&server, an_earlier_flood).await;
+    server.store.execute(an_earlier_flood).await;
     server.start_again().await;
     let (mut socket, _) = layout.join("none").await;
     for batch in 0..6 {
@@ -109,8 +110,7 @@ async fn the_history_is_paged_and_bounded_and_nobodys_flood_pushes_out_other_lin
         ["Administrator uploaded the layout", "Administrator added Guest as driver", "Guest threw t1.Switch"]
     );
     assert!((20_003..20_600).contains(&all.len()), "{}", all.len());
-    let receipts = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM receipts");
-    assert_eq!(receipts.fetch_one(&mut database(&server).await).await.unwrap(), 1_000);
+    assert_eq!(server.store.number("SELECT COUNT(*) FROM receipts").await, 1_000);
     assert_eq!(layout.request(Method::GET, "/history?limit=0", None).await.refusal(), (422, "out_of_range"));
 }
 

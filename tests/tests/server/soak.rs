@@ -38,7 +38,7 @@ struct Club {
 
 impl Club {
     async fn open() -> Self {
-        let server = Server::start_with(|command| command).await;
+        let server = Server::launch(None, |command| command).await;
         let mut plan = Plan::fork();
         plan.ring("r", &End::at(0.0, 1_000.0, 0.0), 200.0);
         plan.ring("q", &End::at(0.0, 2_000.0, 0.0), 200.0);

@@ -2,11 +2,9 @@
 
 use std::{fs, process::Command};
 
-use highball_tests::{Answer, Server};
+use highball_tests::{Answer, Database, Postgres, Server};
 use reqwest::Method;
 use serde_json::Value;
-
-use crate::execute;
 
 /// The one line that a failed start prints.
 fn complaint(command: &mut Command) -> String {
@@ -42,7 +40,7 @@ async fn logs_can_be_json() {
 
 #[tokio::test]
 async fn a_start_that_cannot_work_says_why_in_one_line() {
-    let mut server = Server::start().await;
+    let mut server = Server::start_on_sqlite().await;
     let folder = server.folder().to_owned();
     let another = || Server::command_in(&folder);
     assert_eq!(
@@ -52,7 +50,6 @@ async fn a_start_that_cannot_work_says_why_in_one_line() {
     assert!(complaint(another().args(["--listen", server.address()])).contains("is already in use"));
     assert!(complaint(another().args(["--listen", "8080"])).contains("HOST:PORT"));
     assert!(complaint(another().args(["--database", "sqlite://no/such/folder.db"])).contains("no/such/folder.db"));
-    assert!(!complaint(another().args(["--database", "postgres://club:secret@localhost/club"])).contains("secret"));
     assert!(
         complaint(another().args(["--database", "sqlite://new.db"]).env("HIGHBALL_ADMIN_TOKEN", "short"))
             .contains("16")
@@ -66,8 +63,35 @@ async fn a_start_that_cannot_work_says_why_in_one_line() {
     assert!(complaint(another().args(["--database", "sqlite://notes.db"])).ends_with("file is not a database"));
 
     server.kill();
-    execute(&server, "INSERT INTO _sqlx_migrations VALUES (999, 'later', 0, true, x'00', 0)").await;
+    server.store.execute("INSERT INTO _sqlx_migrations VALUES (999, 'later', 0, true, x'00', 0)").await;
     assert!(complaint(&mut another()).contains("a newer Highball has written it"));
-    execute(&server, "DROP TABLE _sqlx_migrations").await;
+    server.store.execute("DROP TABLE _sqlx_migrations").await;
     assert!(complaint(&mut another()).ends_with("it belongs to some other program"));
+}
+
+#[tokio::test]
+async fn a_postgresql_that_will_not_do_is_named_without_its_password() {
+    let (postgres, folder) = (Postgres::start(), tempfile::tempdir().unwrap());
+    let database = postgres.database().await;
+    let with_password = |url: &str, password: &str| url.replace("highball@", &format!("highball:{password}@"));
+    let refusal = |url: &str, password: &str| {
+        let said = complaint(Server::command_in(folder.path()).args(["--database", &with_password(url, password)]));
+        assert!(!said.contains("secret"), "{said}");
+        said
+    };
+    let beside = |name: &str| format!("{}/{name}", database.url.rsplit_once('/').unwrap().0);
+    assert!(refusal(&beside("missing"), "secret").ends_with("database \"missing\" does not exist"));
+    for password in ["1/secret", "secret/1", "secret#", "1?secret"] {
+        assert!(refusal(&database.url, password).contains("percent-encoded"));
+    }
+    database.execute("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0").await;
+    assert!(refusal(&beside("latin"), "secret").contains("its encoding is LATIN1"));
+    database.execute("CREATE TABLE accounts (id INT)").await;
+    assert!(refusal(&database.url, "secret").ends_with("it belongs to some other program"));
+
+    let sound = Database { url: with_password(&postgres.database().await.url, "secret") + "?pasword=secret" };
+    let server = Server::launch(Some(sound), |command| command.env("HIGHBALL_LOG", "trace")).await;
+    server.assert_nowhere_on_disk("secret");
+    postgres.stop();
+    assert!(refusal(&database.url, "secret").contains("cannot open the PostgreSQL database test_"));
 }

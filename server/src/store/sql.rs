@@ -1,0 +1,218 @@
+//! Statements and rows that are the same for SQLite and PostgreSQL. Every value is text, a 64-bit integer or null.
+
+use std::{borrow::Cow, fmt::Write, mem};
+
+use sqlx::{
+    Arguments, AssertSqlSafe, Decode, Encode, Postgres, Row as _, Sqlite, Type, postgres::PgRow, query::Query,
+    sqlite::SqliteRow,
+};
+
+use super::connection::Connection;
+
+/// A null has a type too, since PostgreSQL prepares a statement for the types of its first values.
+#[derive(Clone)]
+pub(super) enum Value {
+    Integer(Option<i64>),
+    Text(Option<String>),
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Integer(Some(number))
+    }
+}
+
+impl From<Option<i64>> for Value {
+    fn from(number: Option<i64>) -> Self {
+        Self::Integer(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        i64::from(flag).into()
+    }
+}
+
+/// PostgreSQL refuses a NUL. No name has one and JSON escapes it, but a stranger can ask for an id that does.
+impl From<Option<String>> for Value {
+    fn from(text: Option<String>) -> Self {
+        Self::Text(text.map(|text| if text.contains('\0') { text.replace('\0', "\u{fffd}") } else { text }))
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Some(text).into()
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl<T: Clone + Into<Value>> From<&T> for Value {
+    fn from(value: &T) -> Self {
+        value.clone().into()
+    }
+}
+
+/// One row's values.
+macro_rules! values {
+    ($($value:expr),*) => { [$(crate::store::sql::Value::from($value)),*] };
+}
+pub(super) use values;
+
+/// Its parameters are either all `$1`, `$2` and so on, or all made by [`Statement::push`].
+#[derive(Clone, Default)]
+pub(super) struct Statement {
+    text: Cow<'static, str>,
+    values: Vec<Value>,
+    repeats: bool,
+}
+
+/// Nothing that a client sent may be in the text.
+pub(super) fn sql(text: impl Into<Cow<'static, str>>) -> Statement {
+    Statement { text: text.into(), ..Statement::default() }
+}
+
+impl Statement {
+    pub(super) fn bind(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+
+    pub(super) fn then(mut self, text: &str) -> Self {
+        self.text.to_mut().push_str(text);
+        self
+    }
+
+    /// Adds a parameter at the end. It has no number, since SQLite searches through all those that have.
+    pub(super) fn push(self, before: &str, value: impl Into<Value>) -> Self {
+        self.then(before).then("?").bind(value)
+    }
+
+    /// Adds ` VALUES` and the rows, of which there must be some.
+    pub(super) fn values<R: IntoIterator<Item = Value>>(mut self, rows: impl IntoIterator<Item = R>) -> Self {
+        let mut opening = " VALUES (";
+        for row in rows {
+            let mut before = mem::replace(&mut opening, "), (");
+            for value in row {
+                self = self.push(mem::replace(&mut before, ", "), value);
+            }
+        }
+        self.then(")")
+    }
+
+    /// Makes [`Self::advance`] run it until it changes no more rows.
+    pub(super) fn repeated(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+
+    /// Of the text that it carries.
+    pub(super) fn bytes(&self) -> usize {
+        self.values.iter().map(|value| if let Value::Text(Some(text)) = value { text.len() } else { 0 }).sum()
+    }
+
+    /// Runs it once, and says whether it is finished.
+    pub(super) async fn advance(&mut self, db: &mut Connection) -> sqlx::Result<bool> {
+        if self.repeats {
+            Ok(self.clone().execute(db).await? == 0)
+        } else {
+            mem::take(self).execute(db).await.map(|_| true)
+        }
+    }
+
+    /// Gives the number of rows that it changed.
+    pub(super) async fn execute(self, db: &mut Connection) -> sqlx::Result<u64> {
+        db.execute(self).await
+    }
+
+    pub(super) async fn all<T>(
+        self,
+        db: &mut Connection,
+        decode: impl Fn(&Row) -> sqlx::Result<T>,
+    ) -> sqlx::Result<Vec<T>> {
+        let (mut rows, mut all) = (db.fetch(self), Vec::new());
+        while let Some(row) = rows.next().await? {
+            all.push(decode(&row)?);
+        }
+        Ok(all)
+    }
+
+    /// For a statement that gives one row at most.
+    pub(super) async fn optional<T>(
+        self,
+        db: &mut Connection,
+        decode: impl Fn(&Row) -> sqlx::Result<T>,
+    ) -> sqlx::Result<Option<T>> {
+        Ok(self.all(db, decode).await?.pop())
+    }
+
+    pub(super) async fn one<T>(self, db: &mut Connection, decode: impl Fn(&Row) -> sqlx::Result<T>) -> sqlx::Result<T> {
+        self.optional(db, decode).await?.ok_or(sqlx::Error::RowNotFound)
+    }
+
+    pub(super) async fn finds_any(self, db: &mut Connection) -> sqlx::Result<bool> {
+        Ok(self.optional(db, |_| Ok(())).await?.is_some())
+    }
+
+    pub(super) fn for_sqlite(self) -> Query<'static, Sqlite, sqlx::sqlite::SqliteArguments> {
+        sqlx::query_with(AssertSqlSafe(self.text), arguments(self.values))
+    }
+
+    pub(super) fn for_postgres(self) -> Query<'static, Postgres, sqlx::postgres::PgArguments> {
+        let mut parts = self.text.split('?');
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for (number, part) in (1..).zip(parts) {
+            write!(text, "${number}{part}").expect("a string takes any text");
+        }
+        sqlx::query_with(AssertSqlSafe(text), arguments(self.values))
+    }
+}
+
+fn arguments<A: Arguments>(values: Vec<Value>) -> A
+where
+    Option<i64>: Encode<'static, A::Database> + Type<A::Database>,
+    Option<String>: Encode<'static, A::Database> + Type<A::Database>,
+{
+    let mut arguments = A::default();
+    arguments.reserve(values.len(), 0);
+    for value in values {
+        match value {
+            Value::Integer(number) => arguments.add(number),
+            Value::Text(text) => arguments.add(text),
+        }
+        .expect("integers, and text of the sizes that are stored, can always be encoded");
+    }
+    arguments
+}
+
+pub(super) enum Row {
+    Sqlite(SqliteRow),
+    Postgres(PgRow),
+}
+
+impl Row {
+    /// As `i64`, `&str` or `String`, or an option of one.
+    pub(super) fn get<'r, T>(&'r self, column: &str) -> sqlx::Result<T>
+    where
+        T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres>,
+    {
+        match self {
+            Self::Sqlite(row) => row.try_get(column),
+            Self::Postgres(row) => row.try_get(column),
+        }
+    }
+
+    pub(super) fn number<T: TryFrom<i64>>(&self, column: &str) -> sqlx::Result<T> {
+        let number: i64 = self.get(column)?;
+        T::try_from(number).map_err(|_| sqlx::Error::Decode(format!("{column} cannot be {number}").into()))
+    }
+
+    pub(super) fn flag(&self, column: &str) -> sqlx::Result<bool> {
+        Ok(self.get::<i64>(column)? != 0)
+    }
+}

@@ -79,6 +79,12 @@ impl Client {
         self.http().get(self.http().url(["layouts"])?).await
     }
 
+    /// Writes the server's whole database, as a SQLite file, and gives its length. It needs the administrator, and is not
+    /// repeated: after an error, what was written is of no use.
+    pub async fn backup(&self, to: &mut impl std::io::Write) -> Result<u64, Error> {
+        self.http().download(self.http().url(["backup"])?, to).await
+    }
+
     /// The layout with this id, which need not exist yet.
     pub fn layout(&self, id: impl Into<String>) -> Layout {
         Layout::new(self.clone(), id.into())

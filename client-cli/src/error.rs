@@ -30,6 +30,9 @@ pub enum Error {
     /// Too many of the session's commands await their replies. This one was not sent.
     #[error("too many commands are waiting for the server")]
     Backlog,
+    /// What was being downloaded could not be written.
+    #[error("cannot write the download: {0}")]
+    Unwritable(String),
 }
 
 impl Error {

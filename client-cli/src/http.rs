@@ -1,6 +1,7 @@
 //! HTTP as the rest of the library needs it: addresses, TLS, the server's errors, and retries.
 
 use std::{
+    io::Write,
     sync::{
         PoisonError, RwLock,
         atomic::{AtomicBool, Ordering},
@@ -18,6 +19,8 @@ use crate::{
     retry::{Backoff, Expiry, PATIENCE},
     transport::{self, root_cause},
 };
+
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(6 * 3600);
 
 /// When a request that failed in passing is sent again.
 #[derive(Clone, Copy)]
@@ -144,6 +147,17 @@ impl Http {
     /// One attempt, whose answer is left unread.
     pub(crate) async fn send_once(&self, request: RequestBuilder) -> Result<Response, Error> {
         self.attempt(request).await.map_err(|failure| failure.error)
+    }
+
+    /// One attempt, for a body of any size. Gives its length.
+    pub(crate) async fn download(&self, url: Url, to: &mut impl Write) -> Result<u64, Error> {
+        let mut response = self.send_once(self.request(Method::GET, &url).timeout(DOWNLOAD_TIMEOUT)).await?;
+        let mut bytes = 0;
+        while let Some(chunk) = response.chunk().await.map_err(|error| self.broken(&error).error)? {
+            to.write_all(&chunk).map_err(|error| Error::Unwritable(error.to_string()))?;
+            bytes += chunk.len() as u64;
+        }
+        Ok(bytes)
     }
 
     async fn fetch(&self, request: RequestBuilder) -> Result<Vec<u8>, Failure> {

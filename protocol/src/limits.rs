@@ -245,6 +245,8 @@ pub const PINGS_BEFORE_HELLO: usize = 8;
 pub const ROOM_QUEUE: usize = 1_024;
 /// For the administrator, and as many again for all owners together, at one for each layout.
 pub const CONCURRENT_UPLOADS: usize = 4;
+/// Downloads from one node, each of which has a whole copy in the temporary folder.
+pub const CONCURRENT_BACKUPS: usize = 1;
 
 // Time
 
@@ -274,3 +276,5 @@ pub const LEASE: Duration = Duration::from_secs(3);
 pub const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(500);
 /// A node with more than its share of layouts gives up those that nobody has watched or asked anything for this long.
 pub const QUIET_BEFORE_MOVE: Duration = Duration::from_secs(10);
+/// How often a node looks whether another has replaced the administrator's token, and how long it waits for the answer.
+pub const ADMIN_TOKEN_INTERVAL: Duration = Duration::from_secs(1);

@@ -1,11 +1,13 @@
 //! The REST API. Handlers authenticate, bound and decode, and hold no railway logic. Each is registered once, which
 //! gives both its route and its OpenAPI description.
 
+mod backup;
 mod bans;
 mod description;
 mod error;
 mod export;
 mod extract;
+mod forwarding;
 mod invitations;
 mod jobs;
 mod layouts;
@@ -42,6 +44,7 @@ fn routes() -> OpenApiRouter<Arc<App>> {
     let version_1 = OpenApiRouter::new()
         .routes(routes!(members::identify))
         .routes(routes!(members::replace_own_token))
+        .routes(routes!(backup::get_backup))
         .routes(routes!(jobs::list_stock))
         .routes(routes!(layouts::list_layouts))
         .routes(routes!(layouts::get_layout, layouts::put_layout, layouts::delete_layout))
@@ -121,6 +124,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .method_not_allowed_fallback(async move || {
             refuse(Code::MethodNotAllowed, "this route does not take that method")
         })
+        .layer(middleware::from_fn_with_state(app.clone(), forwarding::to_owner))
         .layer(CatchPanicLayer::custom(move |_| ApiError::from(extract::internal()).into_response()))
         .layer(middleware::from_fn(observe))
         .layer(cors)

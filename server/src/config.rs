@@ -3,12 +3,15 @@
 use clap::{Parser, ValueEnum, builder::BoolishValueParser};
 use ipnet::IpNet;
 
-use crate::{address, examples::DEMO_ID, origins};
+use crate::{address, cluster, examples::DEMO_ID, origins, upkeep::Upkeep};
 
 /// A server for a shared model railway.
 #[derive(Parser)]
 #[command(name = "highball-server", version, after_help = AFTER_HELP)]
 pub struct Config {
+    #[command(subcommand)]
+    pub(crate) upkeep: Option<Upkeep>,
+
     /// The address to listen on [default: 127.0.0.1:8080, or 0.0.0.0:8080 with --share]
     #[arg(long, env = "HIGHBALL_LISTEN", value_name = "HOST:PORT")]
     listen: Option<String>,
@@ -23,8 +26,12 @@ pub struct Config {
 
     /// Where layouts and members are kept: a SQLite file, made if it is missing, or postgres://user:password@host/name
     #[arg(long, env = "HIGHBALL_DATABASE", default_value = "sqlite://highball.db", value_name = "URL")]
-    #[arg(hide_env_values = true)]
+    #[arg(hide_env_values = true, global = true)]
     pub(crate) database: String,
+
+    /// Where other nodes on the same PostgreSQL database reach this one [default: its --listen]
+    #[arg(long, env = "HIGHBALL_ADVERTISE", value_name = "http://HOST:PORT", value_parser = cluster::parse_advertised)]
+    pub(crate) advertise: Option<String>,
 
     /// Another origin whose pages may connect, such as https://club.example; repeat it, or separate with commas
     #[arg(long, env = "HIGHBALL_ALLOW_ORIGIN", value_delimiter = ',', value_name = "ORIGIN", value_parser = origins::parse)]

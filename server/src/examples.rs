@@ -4,7 +4,10 @@ use anyhow::anyhow;
 use highball_protocol::{Command, Problem, building::Extension, document::Document, jobs::JobKind};
 use highball_sim::{Actor, World};
 
-use crate::{auth, layouts::Layouts};
+use crate::{
+    auth,
+    layouts::{Layouts, Place},
+};
 
 pub(crate) const DEMO_ID: &str = "demo";
 
@@ -18,8 +21,10 @@ const EXAMPLES: [(&str, Example); 4] = [
 ];
 
 pub(crate) async fn make(layouts: &Layouts) -> anyhow::Result<()> {
-    for (id, example) in EXAMPLES.into_iter().filter(|(id, _)| layouts.find(id).is_err()) {
-        layouts.create(id, example()?).await?;
+    for (id, example) in EXAMPLES {
+        if matches!(layouts.locate(id).await?, Place::Nowhere) {
+            layouts.create(id, example()?).await?;
+        }
     }
     Ok(())
 }

@@ -49,7 +49,7 @@ pub(crate) async fn prepare(
         None => String::new(),
     };
     let server = config.public_url.clone().unwrap_or_else(|| format!("http://{}", from_this_machine(address)));
-    let demo = layouts.find(DEMO_ID).is_ok().then_some(DEMO_ID);
+    let demo = store.owner(DEMO_ID).await?.is_some().then_some(DEMO_ID);
     let print = |token| write!(std::io::stdout(), "{}{guests}", how_to_join(address, &server, demo, token));
 
     let kept = store.setting(AdminToken::SETTING).await?.and_then(|hash| hash.parse().ok());
@@ -71,7 +71,7 @@ async fn share(layouts: &Layouts, layout: &str, server: &str) -> anyhow::Result<
     let mut wanted = NewInvitation::new(Role::Driver);
     wanted.expires_in = Some(SHARE_SECONDS);
     let (order, invitation) = links::invitation(server, layout, auth::ADMIN_ID, &wanted)?;
-    layouts.find(layout)?.order(&Author::server(), order).await?;
+    layouts.find(layout).await?.order(&Author::server(), order).await?;
     // Light on dark, as most terminals are. Phones read it either way.
     let code = QrCode::with_error_correction_level(&invitation.link, EcLevel::L)?;
     let code = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();

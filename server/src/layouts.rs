@@ -1,4 +1,4 @@
-//! The registry of running layouts, and the handle through which requests reach one.
+//! The registry of the layouts that this node runs, and the handle through which requests reach one.
 
 mod area;
 mod audience;
@@ -6,21 +6,28 @@ mod chart;
 mod company;
 mod load;
 mod news;
+mod placing;
 mod task;
+mod term;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    sync::{
+        Arc, RwLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Instant,
 };
 
 pub(crate) use area::Area;
 pub(crate) use audience::Client;
 use company::Company;
-use dashmap::{DashMap, Entry};
+use dashmap::DashMap;
 use highball_protocol::{Code, LayoutSummary, Problem, limits};
 use highball_sim::{Link, World};
 pub(crate) use load::Load;
-use task::Task;
+pub(crate) use placing::Place;
+use term::Stay;
+pub(crate) use term::Term;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -33,6 +40,7 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct Layouts {
     running: Arc<DashMap<String, Layout>>,
+    term: Arc<RwLock<Arc<Term>>>,
     store: Store,
     tasks: TaskTracker,
     stopping: CancellationToken,
@@ -43,6 +51,7 @@ pub(crate) struct Layouts {
 #[derive(Clone)]
 pub(crate) struct Layout {
     inbox: mpsc::Sender<Message>,
+    stay: Arc<Stay>,
     /// Has one permit, so that one layout's owners cannot hold up everybody's uploads.
     pub(crate) upload: Arc<Semaphore>,
 }
@@ -94,27 +103,24 @@ pub(crate) fn unavailable() -> Problem {
 }
 
 impl Layouts {
-    /// Starts every stored layout. Requests for one wait until it has loaded.
+    /// A node that has the database to itself starts every stored layout. In a cluster, the heartbeat starts them.
     pub(crate) async fn start(store: Store, stopping: CancellationToken) -> Result<Self, store::Error> {
-        let layouts =
-            Self { running: Arc::default(), store, tasks: TaskTracker::new(), stopping, left_unsaved: Arc::default() };
-        for id in layouts.store.layout_ids().await? {
-            let (inbox, messages) = mpsc::channel(limits::ROOM_QUEUE);
-            layouts.running.insert(id.clone(), Layout::new(inbox));
-            layouts.spawn(id, messages, None);
+        let term = Term::new(None, Instant::now(), &stopping);
+        let layouts = Self {
+            running: Arc::default(),
+            term: Arc::new(term.clone().into()),
+            store,
+            tasks: TaskTracker::new(),
+            stopping,
+            left_unsaved: Arc::default(),
+        };
+        if !layouts.store.is_shared() {
+            layouts.store.layout_ids().await?.iter().for_each(|id| drop(layouts.run(id, &term)));
         }
         Ok(layouts)
     }
 
-    pub(crate) fn find(&self, id: &str) -> Result<Layout, Problem> {
-        let missing = || Problem::new(Code::UnknownLayout, format!("there is no layout \"{id}\""));
-        self.running.get(id).map(|layout| layout.clone()).ok_or_else(missing)
-    }
-
-    pub(crate) fn ids(&self) -> Vec<String> {
-        self.running.iter().map(|entry| entry.key().clone()).collect()
-    }
-
+    /// Of those that this node runs.
     pub(crate) fn count(&self) -> usize {
         self.running.len()
     }
@@ -122,20 +128,16 @@ impl Layouts {
     /// Returns when the new layout is stored.
     pub(crate) async fn create(&self, id: &str, world: World) -> Outcome {
         if self.count() >= limits::LAYOUTS {
-            return Err(Problem::new(Code::TooMany, format!("a server may hold at most {} layouts", limits::LAYOUTS)));
-        }
-        let (inbox, messages) = mpsc::channel(limits::ROOM_QUEUE);
-        match self.running.entry(id.to_owned()) {
-            Entry::Occupied(_) => return Err(exists(id)),
-            Entry::Vacant(entry) => drop(entry.insert(Layout::new(inbox))),
+            return Err(Problem::new(Code::TooMany, format!("a node may hold at most {} layouts", limits::LAYOUTS)));
         }
         let (first, outcome) = order_message(Author::server(), Order::Replace(Box::new(world)));
-        self.spawn(id.to_owned(), messages, Some(first));
-        outcome.await.map_err(|_| unavailable())?
-    }
-
-    fn spawn(&self, id: String, messages: mpsc::Receiver<Message>, creation: Option<Message>) {
-        self.tasks.spawn(Task::new(id, self.clone(), messages).run(creation));
+        if !matches!(self.locate(id).await?, Place::Nowhere) || self.spawn(id, &self.term(), Some(first)).is_err() {
+            return Err(exists(id));
+        }
+        let outcome = outcome.await.map_err(|_| unavailable())?;
+        // Another node may have been quicker.
+        let is_anothers = |owner: Option<store::Node>| owner.is_some_and(|owner| Some(owner.id) != self.term().node);
+        if outcome.is_err() && self.store.owner(id).await?.is_some_and(is_anothers) { Err(exists(id)) } else { outcome }
     }
 
     /// Waits for every layout to end, once the server is stopping. Says whether all were saved.
@@ -156,8 +158,9 @@ fn order_message(author: Author, order: Order) -> (Message, oneshot::Receiver<Ou
 }
 
 impl Layout {
-    fn new(inbox: mpsc::Sender<Message>) -> Self {
-        Self { inbox, upload: Arc::new(Semaphore::new(1)) }
+    fn new(stay: Arc<Stay>) -> (Self, mpsc::Receiver<Message>) {
+        let (inbox, messages) = mpsc::channel(limits::ROOM_QUEUE);
+        (Self { inbox, stay, upload: Arc::new(Semaphore::new(1)) }, messages)
     }
 
     /// Gives up if the queue stays full.

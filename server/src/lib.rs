@@ -6,6 +6,7 @@
 mod address;
 mod api;
 mod auth;
+mod cluster;
 mod config;
 mod examples;
 mod first_run;
@@ -16,6 +17,7 @@ mod origins;
 mod room;
 mod store;
 mod telemetry;
+mod upkeep;
 mod ws;
 
 use std::{sync::Arc, time::Duration};
@@ -30,6 +32,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     address::Proxies,
     auth::Gate,
+    cluster::Cluster,
     layouts::Layouts,
     origins::Origins,
     store::{Database, Store},
@@ -43,6 +46,8 @@ const HOUSEKEEPING_INTERVAL: Duration = Duration::from_secs(15);
 
 /// What every request can reach.
 pub(crate) struct App {
+    /// None on SQLite.
+    cluster: Option<Arc<Cluster>>,
     gate: Gate,
     layouts: Layouts,
     store: Store,
@@ -50,33 +55,44 @@ pub(crate) struct App {
     proxies: Proxies,
     admin_uploads: Arc<Semaphore>,
     owner_uploads: Arc<Semaphore>,
+    backups: Arc<Semaphore>,
     metrics: PrometheusHandle,
     connections: TaskTracker,
     stopping: CancellationToken,
 }
 
-/// Serves until SIGTERM or Ctrl-C.
+/// Serves until SIGTERM or Ctrl-C, or carries out a subcommand.
 pub fn run(config: Config) -> anyhow::Result<()> {
     telemetry::start_logs(&config)?;
+    let database = Database::parse(&config.database, "--database")?;
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime = runtime.enable_all().max_blocking_threads(BACKGROUND_THREADS).build()?;
-    let served = runtime.block_on(serve(config));
+    let served = match &config.upkeep {
+        Some(upkeep) => runtime.block_on(upkeep.run(&database)),
+        None => runtime.block_on(serve(config, database)),
+    };
     runtime.shutdown_background();
     served
 }
 
-async fn serve(config: Config) -> anyhow::Result<()> {
+async fn serve(config: Config, database: Database) -> anyhow::Result<()> {
     let stopping = CancellationToken::new();
     cancel_on_signal(stopping.clone()).context("cannot listen for signals")?;
     // The port comes first: a start that fails must not use up the one showing of the administrator's token.
     let listener = listener::bind(config.listen()).await?;
     let origins = Origins::new(&config, listener.local_addr()?)?;
     let metrics = telemetry::start_metrics()?;
-    let store = Store::open(&Database::parse(&config.database, "--database")?).await?;
+    let store = Store::open(&database).await?;
     let layouts = Layouts::start(store.clone(), stopping.clone()).await.context("cannot list the layouts")?;
-    let admin = first_run::prepare(&config, &store, &layouts, &origins, listener.local_addr()?).await?;
+    let (advertised, listening) = (config.advertise.as_deref(), listener.local_addr()?);
+    let cluster = match store.is_shared() {
+        true => Some(Cluster::join(advertised, listening, &store, &layouts, &stopping).await?),
+        false => None,
+    };
+    let admin = store.in_turn(first_run::prepare(&config, &store, &layouts, &origins, listening)).await??;
 
     let app = Arc::new(App {
+        cluster,
         gate: Gate::new(admin, store.clone()),
         layouts,
         store,
@@ -84,20 +100,35 @@ async fn serve(config: Config) -> anyhow::Result<()> {
         proxies: Proxies(config.trusted_proxy),
         admin_uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
         owner_uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
+        backups: Arc::new(Semaphore::new(limits::CONCURRENT_BACKUPS)),
         metrics,
         connections: TaskTracker::new(),
         stopping,
     });
     tokio::spawn(keep_house(app.clone()));
+    tokio::spawn(follow_admin_token(app.clone()));
     tracing::info!(address = %listener.local_addr()?, "listening");
     listener::serve(listener, api::router(app.clone()), &app).await;
 
     tracing::info!("stopping");
     let saved = timeout(limits::SHUTDOWN_TIMEOUT, app.layouts.stopped()).await;
     app.connections.close();
-    let _ = timeout(FAREWELL, async { tokio::join!(app.connections.wait(), app.store.close()) }).await;
+    let leave = async {
+        if let Some(cluster) = &app.cluster {
+            cluster.leave().await;
+        }
+        app.store.close().await;
+    };
+    let _ = timeout(FAREWELL, async { tokio::join!(app.connections.wait(), leave) }).await;
     anyhow::ensure!(saved == Ok(true), "stopped without saving the last moments; what was acknowledged is safe");
     Ok(())
+}
+
+/// Another node may replace it, and its sockets here must close too.
+async fn follow_admin_token(app: Arc<App>) {
+    while app.gate.refresh_admin().await {
+        tokio::time::sleep(limits::ADMIN_TOKEN_INTERVAL).await;
+    }
 }
 
 async fn keep_house(app: Arc<App>) {

@@ -50,12 +50,20 @@ impl Seat {
     }
 
     pub(crate) fn address(&self, app: &App, request: &HeaderMap) -> Address {
-        app.proxies.client(self.peer, request)
+        let passed_on = app.cluster.as_ref().and_then(|cluster| cluster.passed_on(request).ok()?);
+        passed_on.unwrap_or_else(|| app.proxies.client(self.peer, request))
     }
 
     /// The administrator's connections stop counting against their address.
     pub(crate) fn note(&self, caller: &Caller) {
-        self.of_address.lock().unwrap_or_else(PoisonError::into_inner).take_if(|_| caller.is_administrator());
+        if caller.is_administrator() {
+            self.exempt();
+        }
+    }
+
+    /// So do another node's.
+    pub(crate) fn exempt(&self) {
+        self.of_address.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 }
 

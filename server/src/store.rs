@@ -1,8 +1,10 @@
 //! The database, SQLite or PostgreSQL. One thread does all of a node's writing, and reads go beside it.
 
 mod connection;
+mod copying;
 mod generations;
 mod members;
+mod nodes;
 mod open;
 mod past;
 mod read;
@@ -14,11 +16,17 @@ mod world;
 mod write;
 mod writer;
 
-use std::{fs::File, io, sync::Arc};
+use std::{
+    fs::File,
+    io,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 use connection::{Connection, Pool};
 use futures_util::FutureExt;
 use highball_protocol::{Code, Problem};
+pub(crate) use nodes::{Node, NodeId, Roll};
 pub(crate) use open::Database;
 pub(crate) use past::Page;
 use staging::Staged;
@@ -30,6 +38,8 @@ use crate::room::Commit;
 
 /// Layouts that are loaded at once. The other readers stay free for looking up tokens.
 const CONCURRENT_LOADS: usize = 2;
+/// How often to ask whether another node has had its turn.
+const TURN_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -37,6 +47,8 @@ pub(crate) enum Error {
     Database(sqlx::Error),
     #[error("cannot reach the database: {0}")]
     Away(String),
+    #[error("the layout is no longer this node's")]
+    NotOwner,
     #[error("the database has been closed")]
     Closed,
     #[error("a large write stalled for so long that it was given up")]
@@ -64,12 +76,16 @@ impl From<Error> for Problem {
 
 #[derive(Clone)]
 pub(crate) struct Store {
+    database: Arc<Database>,
     readers: Pool,
     loads: Arc<Semaphore>,
     writer: Writer,
     /// Wakes the sweeper.
     litter: Arc<Notify>,
-    _lock: Arc<Option<File>>,
+    sweeps: Arc<AtomicBool>,
+    heart: Pool,
+    /// Only a SQLite file has one.
+    lock: Arc<Option<File>>,
 }
 
 impl Store {
@@ -79,17 +95,24 @@ impl Store {
             let (lock, writer) = (database.lock()?, database.writer());
             database.knock().await?;
             let mut connection = writer.connect().await.map_err(open::plain)?;
-            open::migrate(&mut connection).await?;
+            open::migrate(&mut connection, None).await?;
+            // Only now, so that a file that was refused is left as it was.
+            if !connection.is_postgres() {
+                sql::sql("PRAGMA journal_mode = WAL").execute(&mut connection).await.map_err(open::plain)?;
+            }
             anyhow::Ok((lock, Writer::start(writer, connection)?))
         };
         let (lock, writer) = opened.await.map_err(|error| error.context(format!("cannot open {database}")))?;
         let is_alone = lock.is_some();
         let store = Self {
+            database: database.clone().into(),
             readers: database.readers(),
             loads: Arc::new(Semaphore::new(CONCURRENT_LOADS)),
             writer,
             litter: Arc::default(),
-            _lock: Arc::new(lock),
+            sweeps: Arc::new(is_alone.into()),
+            heart: database.heart(),
+            lock: Arc::new(lock),
         };
         // The lock shows that no other process is writing, so no lease has to be waited out.
         if is_alone && let Err(error) = store.discard_expired(i64::MAX).await {
@@ -103,13 +126,20 @@ impl Store {
         Ok(self.readers.connect().await?)
     }
 
-    /// The commit starts at once. After an error it may or may not have been stored.
-    pub(crate) fn commit(&self, id: &str, commit: Commit) -> impl Future<Output = Result<(), Error>> + use<> {
+    /// The commit starts at once, and fails unless `node` owns the layout. After an error it may or may not have been stored.
+    pub(crate) fn commit(
+        &self,
+        id: &str,
+        node: Option<NodeId>,
+        commit: Commit,
+    ) -> impl Future<Output = Result<(), Error>> + use<> {
         let (id, litter) = (id.to_owned(), write::discards(&commit).then(|| self.litter.clone()));
         let stored = if staging::is_needed(&commit) {
-            self.commit_in_stages(id, commit).left_future()
+            self.commit_in_stages(id, node, commit).left_future()
         } else {
-            self.writer.write(Write::Layout { id, commit: Box::new(commit), staged: Staged::default() }).right_future()
+            self.writer
+                .write(Write::Layout { id, node, commit: Box::new(commit), staged: Staged::default() })
+                .right_future()
         };
         stored.inspect(|_| litter.into_iter().for_each(|litter| litter.notify_one()))
     }
@@ -118,9 +148,22 @@ impl Store {
         self.writer.write(Write::Setting { name, value: value.to_owned() }).await
     }
 
+    /// Keeps other nodes from doing the same at the same time.
+    pub(crate) async fn in_turn<T>(&self, work: impl Future<Output = T>) -> Result<T, Error> {
+        let mut db = self.reader().await?;
+        db.begin_reading().await?;
+        while self.is_shared() && !sql::sql("SELECT 1 WHERE pg_try_advisory_xact_lock(1)").finds_any(&mut db).await? {
+            tokio::time::sleep(TURN_INTERVAL).await;
+        }
+        let done = work.await;
+        db.roll_back().await;
+        Ok(done)
+    }
+
     /// The last connection to close folds the write-ahead log back into the one file.
     pub(crate) async fn close(&self) {
         self.readers.close().await;
+        self.heart.close().await;
         self.writer.close().await;
     }
 }

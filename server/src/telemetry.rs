@@ -19,6 +19,12 @@ pub(crate) const COMMANDS: &str = "highball_commands_total";
 pub(crate) const FRAMES_SENT: &str = "highball_frames_sent_total";
 pub(crate) const FRAMES_MISSED: &str = "highball_frames_missed_total";
 pub(crate) const RELOADS: &str = "highball_layout_reloads_total";
+pub(crate) const DATABASE_UP: &str = "highball_database_up";
+pub(crate) const COMMIT_FAILURES: &str = "highball_commit_failures_total";
+pub(crate) const NODES: &str = "highball_nodes";
+pub(crate) const TAKEOVERS: &str = "highball_takeovers_total";
+pub(crate) const LEASES_LOST: &str = "highball_leases_lost_total";
+pub(crate) const RELAY_FAILURES: &str = "highball_relay_failures_total";
 pub(crate) const TICK_SECONDS: &str = "highball_tick_seconds";
 pub(crate) const TICK_LATENESS: &str = "highball_tick_lateness_seconds";
 pub(crate) const COMMIT_SECONDS: &str = "highball_commit_seconds";
@@ -44,13 +50,19 @@ pub(crate) fn start_logs(config: &Config) -> anyhow::Result<()> {
 pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
     let recorder = PrometheusBuilder::new().set_buckets(BUCKETS_IN_SECONDS)?;
     let handle = recorder.install_recorder().context("cannot start the metrics")?;
-    describe_gauge!(LAYOUTS, "Layouts on this server");
+    describe_gauge!(LAYOUTS, "Layouts that this node runs");
     describe_gauge!(SOCKETS, "Open WebSockets");
     describe_counter!(REQUESTS, "HTTP requests, by route and status");
     describe_counter!(COMMANDS, "Commands and other changes, by outcome");
     describe_counter!(FRAMES_SENT, "Frames handed to sockets");
     describe_counter!(FRAMES_MISSED, "Frames that slow clients were not sent");
     describe_counter!(RELOADS, "Layouts reloaded after a failed commit or a panic");
+    describe_gauge!(DATABASE_UP, "1 if the database answers, and this node's lease holds");
+    describe_gauge!(NODES, "Nodes on the same PostgreSQL database, with this one");
+    describe_counter!(COMMIT_FAILURES, "Commits that failed, or whose answer was lost");
+    describe_counter!(TAKEOVERS, "Layouts that this node took when they had no owner");
+    describe_counter!(LEASES_LOST, "Times that other nodes took this one for dead");
+    describe_counter!(RELAY_FAILURES, "Requests that could not be passed to their layout's owner");
     describe_histogram!(TICK_SECONDS, "Time to step a layout and send its frame");
     describe_histogram!(TICK_LATENESS, "Time from when a tick was due to when it began");
     describe_histogram!(COMMIT_SECONDS, "Time for one database transaction");
@@ -60,13 +72,14 @@ pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
 
 /// Prometheus sees no increase in a series that first appears with 1, so an alert would miss the first failure.
 fn start_series() {
-    for name in [FRAMES_SENT, FRAMES_MISSED, RELOADS] {
+    for name in [FRAMES_SENT, FRAMES_MISSED, RELOADS, COMMIT_FAILURES, TAKEOVERS, LEASES_LOST, RELAY_FAILURES] {
         metrics::counter!(name).increment(0);
     }
     for name in [TICK_SECONDS, TICK_LATENESS, COMMIT_SECONDS] {
         let _ = metrics::histogram!(name);
     }
     metrics::gauge!(SOCKETS).set(0);
+    metrics::gauge!(NODES).set(1);
     describe_gauge!(STARTED, "When this process started, in Unix time");
     metrics::gauge!(STARTED).set(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
 }

@@ -14,7 +14,7 @@ use axum::{
 };
 use highball_protocol::{Code, Problem};
 use hyper_util::rt::TokioIo;
-pub(crate) use outbox::{Outbox, Part};
+pub(crate) use outbox::{Outbox, Part, tune};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::{
     handshake::server::create_response_with_body, protocol::frame::coding::CloseCode,

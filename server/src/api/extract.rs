@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use axum::{
     body::{Body, HttpBody},
     extract::FromRequestParts,
-    http::{Method, header, request::Parts},
+    http::{HeaderMap, Method, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
@@ -76,17 +76,16 @@ impl FromRequestParts<Arc<App>> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
         let address = Address::from_request_parts(parts, app).await?;
-        let credentials =
-            parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-        match credentials {
-            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-                let caller = app.gate.admit(token.trim(), address).await?;
-                seat(parts)?.note(&caller);
-                Ok(caller)
-            }
-            _ => Err(Problem::new(Code::Unauthorized, "send a token, as `Authorization: Bearer TOKEN`").into()),
-        }
+        let missing = || Problem::new(Code::Unauthorized, "send a token, as `Authorization: Bearer TOKEN`");
+        let caller = app.gate.admit(bearer_token(&parts.headers).ok_or_else(missing)?, address).await?;
+        seat(parts)?.note(&caller);
+        Ok(caller)
     }
+}
+
+pub(super) fn bearer_token(request: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = request.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 /// A caller at a layout to which they belong, or a visitor to an open one; so at least a viewer of it.
@@ -104,13 +103,13 @@ impl FromRequestParts<Arc<App>> for Visit {
         let caller = if parts.method == Method::GET && !parts.headers.contains_key(header::AUTHORIZATION) {
             let visitor = app.gate.admit_visitor(&id, Address::from_request_parts(parts, app).await?).await?;
             let author = visitor.author.clone();
-            app.layouts.find(&id)?.read(move |view| view.room.members().admit(&author)).await?;
+            app.layouts.find(&id).await?.read(move |view| view.room.members().admit(&author)).await?;
             visitor
         } else {
             Caller::from_request_parts(parts, app).await?
         };
         caller.require_layout(&id)?;
-        Ok(Self { caller, layout: app.layouts.find(&id)?, id })
+        Ok(Self { caller, layout: app.layouts.find(&id).await?, id })
     }
 }
 

@@ -88,7 +88,8 @@ pub(super) async fn preview_invitation(
     let (layout, invitation) = app.gate.admit_guest(&query.secret, address).await?;
     let name = app
         .layouts
-        .find(&layout)?
+        .find(&layout)
+        .await?
         .read(move |view| view.room.members().admit_stranger(Some(address)).map(|()| view.summary().name))
         .await?;
     Ok(Json(InvitationPreview::new(layout, name, invitation.role)))
@@ -108,7 +109,8 @@ pub(super) async fn accept_invitation(
     let member = Member::new(id.clone(), guest.name.trim().to_owned(), invitation.role);
     let order = Order::Accept { invitation: invitation.id, member, token: TokenHash::of(&token) };
     app.layouts
-        .find(&layout)?
+        .find(&layout)
+        .await?
         .order(&Author { member: id.clone(), token: None, address: Some(address), replaced: None }, order)
         .await?;
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))

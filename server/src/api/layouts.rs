@@ -1,6 +1,6 @@
 //! Listing, uploading, exporting and deleting whole layouts.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use axum::{
     Json,
@@ -25,8 +25,9 @@ use super::{
 };
 use crate::{
     App,
+    address::Address,
     auth::{self, Author, Caller, Permits},
-    layouts::{self, Layout},
+    layouts::{self, Layout, Place},
     links,
     room::Order,
 };
@@ -39,19 +40,37 @@ use crate::{
 pub(super) async fn list_layouts(
     State(app): State<Arc<App>>,
     caller: Caller,
+    address: Address,
     headers: HeaderMap,
-) -> Json<Vec<LayoutSummary>> {
-    let mut ids = caller.identity.layout.map_or_else(|| app.layouts.ids(), |own| vec![own]);
+) -> ApiResult<Json<Vec<LayoutSummary>>> {
+    let mut ids = match caller.identity.layout {
+        Some(own) => vec![own],
+        None => app.store.layout_ids().await.map_err(Problem::from)?,
+    };
     ids.sort();
+    // Each node describes those that it runs, and the one that was asked puts the list together.
+    let (mut theirs, mut is_whole) = (HashMap::new(), true);
+    if let Some(cluster) = &app.cluster {
+        is_whole = cluster.passed_on(&headers)?.is_none();
+        if is_whole && ids.iter().any(|id| app.layouts.here(id).is_none()) {
+            let lists: Vec<Vec<LayoutSummary>> = cluster.gather(&app, address, "/api/v1/layouts", &headers).await?;
+            theirs.extend(lists.into_iter().flatten().map(|summary| (summary.id.clone(), summary)));
+        }
+    }
     let mut summaries = Vec::new();
-    for (layout, id) in ids.into_iter().filter_map(|id| Some((app.layouts.find(&id).ok()?, id))) {
-        summaries.push(layout.read(|view| Ok(view.summary())).await.unwrap_or_else(|fault| {
+    for id in ids {
+        let summary = match app.layouts.here(&id) {
+            Some(layout) => layout.read(|view| Ok(view.summary())).await,
+            None if is_whole => theirs.remove(&id).ok_or_else(layouts::unavailable),
+            None => continue,
+        };
+        summaries.push(summary.unwrap_or_else(|fault| {
             let mut summary = LayoutSummary::default();
             (summary.id, summary.fault) = (id, Some(fault));
             summary
         }));
     }
-    Json(summaries.into_iter().map(|summary| with_link(summary, &app, &headers)).collect())
+    Ok(Json(summaries.into_iter().map(|summary| with_link(summary, &app, &headers)).collect()))
 }
 
 fn with_link(mut summary: LayoutSummary, app: &App, request: &HeaderMap) -> LayoutSummary {
@@ -152,7 +171,11 @@ impl Upload {
         options: UploadOptions,
         announced: Result<(), Problem>,
     ) -> ApiResult<Self> {
-        let replaces = app.layouts.find(&id).ok().filter(|_| caller.require_layout(&id).is_ok());
+        let replaces = match app.layouts.locate(&id).await? {
+            Place::Here(layout) => Some(layout).filter(|_| caller.require_layout(&id).is_ok()),
+            Place::Elsewhere(_) => return Err(layouts::unavailable().into()),
+            Place::Nowhere => None,
+        };
         if replaces.is_none() {
             caller.require_administrator("create a layout")?;
         }
@@ -188,13 +211,16 @@ impl Upload {
 
 /// Building a world takes much memory, so only a few are built at once.
 pub(super) async fn turn_to_build(app: &App, caller: &Caller, replaces: Option<&Layout>) -> Result<Permits, Problem> {
+    const UPLOADS: &str = "other uploads";
     Ok(match replaces.filter(|_| !caller.is_administrator()) {
-        Some(layout) => vec![wait_for_turn(&layout.upload).await?, wait_for_turn(&app.owner_uploads).await?],
-        None => vec![wait_for_turn(&app.admin_uploads).await?],
+        Some(layout) => {
+            vec![wait_for_turn(&layout.upload, UPLOADS).await?, wait_for_turn(&app.owner_uploads, UPLOADS).await?]
+        }
+        None => vec![wait_for_turn(&app.admin_uploads, UPLOADS).await?],
     })
 }
 
-async fn wait_for_turn(uploads: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, Problem> {
-    let turn = timeout(limits::QUEUE_TIMEOUT, uploads.clone().acquire_owned()).await.ok().and_then(Result::ok);
-    turn.ok_or_else(|| Problem::new(Code::Unavailable, "the server is busy with other uploads; try again"))
+pub(super) async fn wait_for_turn(turns: &Arc<Semaphore>, others: &str) -> Result<OwnedSemaphorePermit, Problem> {
+    let turn = timeout(limits::QUEUE_TIMEOUT, turns.clone().acquire_owned()).await.ok().and_then(Result::ok);
+    turn.ok_or_else(|| Problem::new(Code::Unavailable, format!("the server is busy with {others}; try again")))
 }

@@ -81,7 +81,7 @@ pub(super) async fn replace_token(visit: Visit, Path(path): Path<MemberPath>) ->
 pub(super) async fn replace_own_token(State(app): State<Arc<App>>, caller: Caller) -> ApiResult<Json<MemberToken>> {
     let id = caller.member().id.clone();
     if let Some(layout) = &caller.identity.layout {
-        return new_token(&app.layouts.find(layout)?, &caller, id).await;
+        return new_token(&app.layouts.find(layout).await?, &caller, id).await;
     }
     // On a task of its own, so that a caller who hangs up cannot leave the store and the gate with different tokens.
     let token =

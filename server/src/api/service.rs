@@ -1,9 +1,10 @@
 //! What a host's monitoring asks.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use axum::{extract::State, http::header, response::IntoResponse};
-use highball_protocol::{Code, Problem};
+use highball_protocol::{Code, Problem, limits};
+use tokio::time::timeout;
 
 use super::ApiResult;
 use crate::{App, auth::Caller, telemetry};
@@ -24,8 +25,14 @@ pub(super) async fn readiness(State(app): State<Arc<App>>) -> ApiResult<&'static
     if app.stopping.is_cancelled() {
         return Err(Problem::new(Code::Unavailable, "the server is stopping").into());
     }
-    app.store.ping().await.map_err(Problem::from)?;
+    if !has_database(&app).await {
+        return Err(Problem::new(Code::Unavailable, "the database is not answering").into());
+    }
     Ok("ready\n")
+}
+
+async fn has_database(app: &App) -> bool {
+    app.layouts.term().holds(Instant::now()) && matches!(timeout(limits::LEASE, app.store.ping()).await, Ok(Ok(())))
 }
 
 /// Get Prometheus metrics
@@ -35,6 +42,8 @@ pub(super) async fn readiness(State(app): State<Arc<App>>) -> ApiResult<&'static
     responses((status = 200, description = "In Prometheus's text format", body = String)))]
 pub(super) async fn metrics(State(app): State<Arc<App>>, caller: Caller) -> ApiResult<impl IntoResponse> {
     caller.require_administrator("read the metrics")?;
+    let is_up = has_database(&app).await;
+    metrics::gauge!(telemetry::DATABASE_UP).set(u8::from(is_up));
     metrics::gauge!(telemetry::LAYOUTS).set(app.layouts.count() as f64);
     Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], app.metrics.render() + &telemetry::process_metrics()))
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use highball_protocol::{Code, Identity, Problem, invitation::Invitation};
+use highball_protocol::{Code, Identity, Problem, invitation::Invitation, limits};
 use tokio::sync::{OwnedSemaphorePermit, RwLock};
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -44,18 +45,47 @@ impl Gate {
     /// Counts as one request.
     pub(crate) async fn admit(&self, token: &str, address: Address) -> Result<Caller, Problem> {
         let hash = TokenHash::of(token);
-        let replaced =
-            Some(self.admin.read().await).filter(|admin| admin.hash == hash).map(|admin| admin.replaced.child_token());
-        let unknown = || Problem::new(Code::Unauthorized, "this token is unknown, or its member has been removed");
-        let identity = match replaced {
-            Some(_) => Identity::new(administrator(), None),
-            None => self.store.identify(hash).await?.ok_or_else(unknown)?,
+        let member = if self.admin.read().await.hash == hash { None } else { self.store.identify(hash).await? };
+        let (identity, replaced) = match member {
+            Some(member) => (member, None),
+            None => (Identity::new(administrator(), None), Some(self.admit_admin(hash).await?)),
         };
         let holders = |layout| [Holder::Member(identity.member.id.clone()), Holder::MembersAt { layout, address }];
         let holders = identity.layout.clone().map(holders).into_iter().flatten();
         let mut caller = self.charge(identity, Some(hash), address, holders)?;
         caller.author.replaced = replaced;
         Ok(caller)
+    }
+
+    /// Gives what will be cancelled when the token is replaced.
+    async fn admit_admin(&self, hash: TokenHash) -> Result<CancellationToken, Problem> {
+        self.refresh_admin().await;
+        let unknown = || Problem::new(Code::Unauthorized, "this token is unknown, or its member has been removed");
+        let admin = Some(self.admin.read().await).filter(|admin| admin.hash == hash);
+        admin.map(|admin| admin.replaced.child_token()).ok_or_else(unknown)
+    }
+
+    /// Takes up the administrator's token if another node has replaced it, and says whether one ever could. While the
+    /// database is away the last one stands, so that the metrics can still be read.
+    pub(crate) async fn refresh_admin(&self) -> bool {
+        if !self.store.is_shared() || self.admin.read().await.is_fixed {
+            return false;
+        }
+        let stored = async || {
+            let setting = timeout(limits::ADMIN_TOKEN_INTERVAL, self.store.setting(AdminToken::SETTING)).await;
+            setting.ok()?.ok()??.parse::<TokenHash>().ok()
+        };
+        if let Some(hash) = stored().await
+            && hash != self.admin.read().await.hash
+        {
+            // Read again under the lock, since this node may have been replacing it.
+            let mut admin = self.admin.write().await;
+            if let Some(hash) = stored().await.filter(|hash| *hash != admin.hash) {
+                admin.replaced.cancel();
+                *admin = AdminToken::new(hash, false);
+            }
+        }
+        true
     }
 
     /// All of a layout's visitors share one allowance. A layout that is closed and one that is missing look the same.

@@ -5,7 +5,7 @@ use std::{
     future::pending,
     panic::AssertUnwindSafe,
     pin::pin,
-    sync::{LazyLock, atomic::Ordering},
+    sync::{Arc, LazyLock, atomic::Ordering},
     time::{Duration, Instant},
 };
 
@@ -19,7 +19,7 @@ use tokio::{
 };
 use tracing::Instrument;
 
-use super::{Area, Layouts, Message, Ticket, View, audience::Audience, unavailable};
+use super::{Area, Layouts, Message, Stay, Ticket, View, audience::Audience, unavailable};
 use crate::{
     room::{self, Order, Outcome, Room},
     store, telemetry,
@@ -38,6 +38,7 @@ const LARGE: usize = 10_000;
 pub(super) struct Task {
     id: String,
     layouts: Layouts,
+    stay: Arc<Stay>,
     messages: mpsc::Receiver<Message>,
     audience: Audience,
     commit: Option<BoxFuture<'static, Result<(), store::Error>>>,
@@ -46,12 +47,13 @@ pub(super) struct Task {
 /// Why the task is over.
 enum End {
     Deleted,
-    Stopping,
+    /// The server is stopping, or the layout is for another node.
+    Leaving,
 }
 
 impl Task {
-    pub(super) fn new(id: String, layouts: Layouts, messages: mpsc::Receiver<Message>) -> Self {
-        Self { id, layouts, messages, audience: Audience::default(), commit: None }
+    pub(super) fn new(id: String, layouts: Layouts, stay: Arc<Stay>, messages: mpsc::Receiver<Message>) -> Self {
+        Self { id, layouts, stay, messages, audience: Audience::default(), commit: None }
     }
 
     /// A new layout comes with the order that gives it its world; any other is loaded.
@@ -59,9 +61,19 @@ impl Task {
         let span = tracing::error_span!("layout", id = %self.id);
         let goodbye = match self.run_rooms(creation).instrument(span).await {
             End::Deleted => Goodbye::refused(Problem::new(Code::UnknownLayout, "the layout has been deleted")),
-            End::Stopping => Goodbye::stopping(),
+            End::Leaving if self.layouts.stopping.is_cancelled() => Goodbye::stopping(),
+            End::Leaving => Goodbye::refused(unavailable()),
         };
         self.audience.dismiss_all(&goodbye);
+        // A node that stops frees all its layouts at once, and until then they are unavailable and not unknown.
+        if !self.layouts.stopping.is_cancelled() {
+            self.messages.close();
+            if self.stay.leave.is_cancelled() {
+                // If this fails, the heartbeat starts the layout here again.
+                let _ = self.layouts.store.hand_over(&self.id, self.stay.term.node, None).await;
+            }
+            self.unregister();
+        }
     }
 
     async fn run_rooms(&mut self, mut creation: Option<Message>) -> End {
@@ -83,7 +95,8 @@ impl Task {
             room.abandon().for_each(|ticket| self.answer(ticket, Err(unavailable())));
             match served {
                 Ok(Ok(end)) => return end,
-                Ok(Err(error)) => tracing::error!(%error, "a commit failed; going back to the last one"),
+                Ok(Err(store::Error::NotOwner)) => return End::Leaving,
+                Ok(Err(error)) => tracing::error!(%error, "cannot commit; going back to the last commit"),
                 Err(_) => tracing::error!("the layout hit a fault; going back to its last commit"),
             }
             metrics::counter!(telemetry::RELOADS).increment(1);
@@ -92,7 +105,7 @@ impl Task {
                 let _ = commit.await;
             }
             if let Err(end) = self.refuse_for(RELOAD_PAUSE).await {
-                self.layouts.left_unsaved.store(true, Ordering::Relaxed);
+                self.layouts.left_unsaved.fetch_or(self.layouts.stopping.is_cancelled(), Ordering::Relaxed);
                 return end;
             }
         }
@@ -100,7 +113,8 @@ impl Task {
 
     async fn load(&mut self) -> Result<Room<Ticket>, End> {
         loop {
-            match self.layouts.store.load(&self.id).await {
+            let (store, node) = (&self.layouts.store, self.stay.term.node);
+            match store.load_as(&self.id, node).await {
                 Ok(Some(saved)) => {
                     // If building it panics, the hook has logged why.
                     if let Ok(room) = spawn_blocking(|| Room::restore(saved, Instant::now())).await {
@@ -109,6 +123,7 @@ impl Task {
                     }
                 }
                 Ok(None) => return Err(self.unregister()),
+                Err(store::Error::NotOwner) => return Err(End::Leaving),
                 Err(error) => tracing::error!(%error, "cannot read the layout; trying again"),
             }
             self.refuse_for(4 * RELOAD_PAUSE).await?;
@@ -116,7 +131,7 @@ impl Task {
     }
 
     fn unregister(&self) -> End {
-        self.layouts.running.remove(&self.id);
+        self.layouts.running.remove_if(&self.id, |_, layout| Arc::ptr_eq(&layout.stay, &self.stay));
         End::Deleted
     }
 
@@ -127,21 +142,24 @@ impl Task {
             self.audience.send_replies();
             tokio::select! {
                 biased;
-                () = self.layouts.stopping.cancelled() => return Err(End::Stopping),
+                () = self.stay.leave.cancelled() => return Err(End::Leaving),
                 () = &mut over => return Ok(()),
-                Some(message) = self.messages.recv() => match message {
-                    Message::Order { ticket, .. } => self.answer(ticket, Err(unavailable())),
-                    Message::Join(_, client) => client.outbox.close(&Goodbye::refused(unavailable())),
-                    Message::Leave { link, .. } => drop(self.audience.leave(link)),
-                    Message::Read(_) | Message::Drained | Message::Silent(_) | Message::Heard(_) => {}
-                },
+                Some(message) = self.messages.recv() => self.refuse(message),
             }
         }
     }
 
+    fn refuse(&mut self, message: Message) {
+        match message {
+            Message::Order { ticket, .. } => self.answer(ticket, Err(unavailable())),
+            Message::Join(_, client) => client.outbox.close(&Goodbye::refused(unavailable())),
+            Message::Leave { link, .. } => drop(self.audience.leave(link)),
+            Message::Read(_) | Message::Drained | Message::Silent(_) | Message::Heard(_) => {}
+        }
+    }
+
     async fn serve(&mut self, room: &mut Room<Ticket>) -> Result<End, store::Error> {
-        let stopping = self.layouts.stopping.clone();
-        let mut stopping = pin!(stopping.cancelled());
+        let mut leave = pin!(self.stay.leave.clone().cancelled_owned());
         let (mut first, mut is_slow) = (None, false);
         loop {
             if room.is_deleted() {
@@ -152,6 +170,10 @@ impl Task {
             }
             // Before a turn that may be slow, this thread's other tasks are handed to another.
             let (now, message) = (Instant::now(), first.take());
+            if !self.stay.term.holds(now) {
+                message.into_iter().for_each(|message| self.refuse(message));
+                return Err(store::Error::Away("this node's lease has run out".into()));
+            }
             if is_slow
                 || room.is_stepping()
                 || room.world().is_ok_and(|world| world.track().len() + world.vehicles() + world.cars() > LARGE)
@@ -165,7 +187,7 @@ impl Task {
             let timeout = room.poll_timeout(now, if self.audience.len() > 0 { now } else { next_batch(now) });
             tokio::select! {
                 biased;
-                () = &mut stopping => return self.save_and_stop(room).await,
+                () = &mut leave => return self.save_and_stop(room).await,
                 committed = or_never(self.commit.as_mut()) => self.land(room, committed)?,
                 () = or_never(timeout.map(wait_until)) => {}
                 Some(message) = self.messages.recv(), if !room.is_stepping() => first = Some(message),
@@ -257,12 +279,15 @@ impl Task {
 
     fn start_commit(&mut self, room: &mut Room<Ticket>, now: Instant, everything: bool) {
         if let Some(commit) = room.poll_commit(now, everything) {
-            self.commit = Some(self.layouts.store.commit(&self.id, commit).boxed());
+            self.commit = Some(self.layouts.store.commit(&self.id, self.stay.term.node, commit).boxed());
         }
     }
 
     fn land(&mut self, room: &mut Room<Ticket>, committed: Result<(), store::Error>) -> Result<(), store::Error> {
         self.commit = None;
+        if committed.is_err() {
+            metrics::counter!(telemetry::COMMIT_FAILURES).increment(1);
+        }
         committed.map(|()| room.handle_committed())
     }
 
@@ -300,7 +325,7 @@ impl Task {
             self.land(room, committed)?;
         }
         self.deliver(room, true);
-        Ok(End::Stopping)
+        Ok(End::Leaving)
     }
 }
 

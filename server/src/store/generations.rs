@@ -53,6 +53,11 @@ pub(super) fn discard_expired(now: i64) -> Statement {
     sql("UPDATE generations SET expires = 0 WHERE expires > 0 AND expires < $1").bind(now)
 }
 
+/// For a layout's owner while it has no commit under way: whatever is unfinished then was a former owner's.
+pub(super) fn discard_unfinished(layout: &str) -> Statement {
+    sql("UPDATE generations SET expires = 0 WHERE layout = $1 AND expires > 0").bind(layout)
+}
+
 /// Goes in the transaction that makes a layout or a save point let go of one.
 pub(super) async fn discard_unused(db: &mut Connection, layout: &str) -> sqlx::Result<()> {
     let text = "UPDATE generations SET expires = 0 WHERE layout = $1 AND expires IS NULL AND id NOT IN (

@@ -25,6 +25,8 @@ use super::{
     sql::sql,
 };
 
+pub(super) const MIGRATIONS: &str = "_sqlx_migrations";
+
 const SQLITE_READERS: u32 = 4;
 const POSTGRES_READERS: u32 = 8;
 /// How long to wait for a connection, or for another program to let go of the file.
@@ -39,6 +41,7 @@ const TRUSTED_IDLENESS: Duration = Duration::from_secs(1);
 const IDLE_SNAPSHOT: Duration = Duration::from_secs(60);
 
 /// Where a database is.
+#[derive(Clone)]
 pub(crate) enum Database {
     Sqlite(Box<SqliteConnectOptions>),
     Postgres(Box<PgConnectOptions>),
@@ -62,6 +65,10 @@ impl Database {
         let path = options.get_filename();
         ensure!(path.file_name().is_some() && !path.is_dir(), "{flag} must name a file, as in sqlite://highball.db");
         Ok(Self::Sqlite(options.into()))
+    }
+
+    pub(crate) fn in_file(path: &Path) -> Self {
+        Self::Sqlite(SqliteConnectOptions::new().filename(path).into())
     }
 
     /// Keeps other processes from writing a SQLite file. The lock is on a file of its own: closing any other handle on
@@ -96,6 +103,15 @@ impl Database {
 
     /// Of one connection.
     pub(super) fn writer(&self) -> Pool {
+        self.writer_with(limits::LEASE)
+    }
+
+    /// The same for a copy, which is in nobody's way while it waits for its source.
+    pub(super) fn filler(&self) -> Pool {
+        self.writer_with(IDLE_SNAPSHOT)
+    }
+
+    fn writer_with(&self, patience: Duration) -> Pool {
         match self {
             Self::Sqlite(options) => {
                 let options = options.clone().create_if_missing(true).statement_cache_capacity(WRITER_STATEMENTS);
@@ -103,15 +119,24 @@ impl Database {
                 sqlite(options.pragma("cache_size", (-WRITER_CACHE_KIB).to_string()).pragma("temp_store", "MEMORY"), 1)
             }
             Self::Postgres(options) => {
-                postgres(options.clone().statement_cache_capacity(WRITER_STATEMENTS), 1, limits::LEASE)
+                postgres(options.clone().statement_cache_capacity(WRITER_STATEMENTS), 1, patience, "on")
             }
+        }
+    }
+
+    /// Of one connection, for heartbeats. A slow disk must not cost a lease, so they wait for none; the next commit flushes
+    /// all that it rests on.
+    pub(super) fn heart(&self) -> Pool {
+        match self {
+            Self::Sqlite(_) => self.writer(),
+            Self::Postgres(options) => postgres((**options).clone(), 1, limits::LEASE, "off"),
         }
     }
 
     pub(super) fn readers(&self) -> Pool {
         match self {
             Self::Sqlite(options) => sqlite(options.clone().read_only(true), SQLITE_READERS),
-            Self::Postgres(options) => postgres((**options).clone(), POSTGRES_READERS, IDLE_SNAPSHOT),
+            Self::Postgres(options) => postgres((**options).clone(), POSTGRES_READERS, IDLE_SNAPSHOT, "on"),
         }
     }
 }
@@ -134,11 +159,11 @@ fn sqlite(options: SqliteConnectOptions, connections: u32) -> Pool {
 }
 
 /// PostgreSQL ends a transaction that has been idle for `patience`, and so frees the rows that a frozen node has locked.
-fn postgres(options: PgConnectOptions, connections: u32, patience: Duration) -> Pool {
+fn postgres(options: PgConnectOptions, connections: u32, patience: Duration, flushes: &str) -> Pool {
     // Every statement has its index. A plan that was made while a table was small would read all of it when it is large,
     // and the cost that is put on that must not set off the compiler.
     let settings = format!(
-        "SET idle_in_transaction_session_timeout = {}; SET synchronous_commit = on; SET enable_seqscan = off; SET jit = off",
+        "SET idle_in_transaction_session_timeout = {}; SET synchronous_commit = {flushes}; SET enable_seqscan = off; SET jit = off",
         patience.as_millis()
     );
     let pool = pool(connections)
@@ -166,14 +191,14 @@ pub(super) async fn tables(db: &mut Connection) -> sqlx::Result<Vec<String>> {
 }
 
 /// Nodes that start together take turns, under a lock of sqlx's.
-pub(super) async fn migrate(db: &mut Connection) -> anyhow::Result<()> {
+pub(super) async fn migrate(db: &mut Connection, up_to: Option<i64>) -> anyhow::Result<()> {
     let tables = tables(db).await.map_err(plain)?;
-    if !tables.is_empty() && !tables.iter().any(|table| table == "_sqlx_migrations") {
+    if !tables.is_empty() && !tables.iter().any(|table| table == MIGRATIONS) {
         bail!("it belongs to some other program");
     }
     let migrated = match db.link() {
-        Link::Sqlite(db) => highball_migrations::sqlite().run_direct(None, &mut **db, false).await,
-        Link::Postgres(db) => highball_migrations::postgres().run_direct(None, &mut **db, false).await,
+        Link::Sqlite(db) => highball_migrations::sqlite().run_direct(up_to, &mut **db, false).await,
+        Link::Postgres(db) => highball_migrations::postgres().run_direct(up_to, &mut **db, false).await,
     };
     migrated.map_err(|error| match error {
         MigrateError::VersionMissing(version) => {
@@ -181,12 +206,7 @@ pub(super) async fn migrate(db: &mut Connection) -> anyhow::Result<()> {
         }
         MigrateError::VersionMismatch(_) => anyhow!("its schema is not one that Highball has released"),
         error => anyhow!("{error}"),
-    })?;
-    // Only now, so that a file that was refused is left as it was.
-    if !db.is_postgres() {
-        sql("PRAGMA journal_mode = WAL").execute(db).await.map_err(plain)?;
-    }
-    Ok(())
+    })
 }
 
 /// sqlx's errors repeat themselves down their chain of causes.

@@ -3,11 +3,12 @@
 use highball_protocol::{Code, Problem};
 
 use super::{
-    Error, Store,
+    Error, NodeId, Store,
     connection::Connection,
     members, past,
     sql::{Row, sql},
     world,
+    write::Write,
 };
 use crate::room::{Receipt, Receipts, Saved};
 
@@ -23,6 +24,15 @@ impl Store {
 
     pub(crate) async fn layout_ids(&self) -> Result<Vec<String>, Error> {
         Ok(sql("SELECT id FROM layouts").all(&mut self.reader().await?, |row| row.get("id")).await?)
+    }
+
+    /// For the node that is to run the layout. It fails unless that owns it, and first waits out any commit whose answer was
+    /// lost, which could otherwise land after the load.
+    pub(crate) async fn load_as(&self, id: &str, node: Option<NodeId>) -> Result<Option<Saved>, Error> {
+        if let Some(node) = node {
+            self.writer.write(Write::Confirm { id: id.to_owned(), node }).await?;
+        }
+        self.load(id).await
     }
 
     /// Everything about one layout, as of one commit.

@@ -3,8 +3,8 @@
 use std::{borrow::Cow, fmt::Write, mem};
 
 use sqlx::{
-    Arguments, AssertSqlSafe, Decode, Encode, Postgres, Row as _, Sqlite, Type, postgres::PgRow, query::Query,
-    sqlite::SqliteRow,
+    Arguments, AssertSqlSafe, Column, Decode, Encode, Postgres, Row as _, Sqlite, Type, TypeInfo, postgres::PgRow,
+    query::Query, sqlite::SqliteRow,
 };
 
 use super::connection::Connection;
@@ -14,6 +14,13 @@ use super::connection::Connection;
 pub(super) enum Value {
     Integer(Option<i64>),
     Text(Option<String>),
+}
+
+impl Value {
+    /// Of its text.
+    pub(super) fn bytes(&self) -> usize {
+        if let Self::Text(Some(text)) = self { text.len() } else { 0 }
+    }
 }
 
 impl From<i64> for Value {
@@ -113,7 +120,7 @@ impl Statement {
 
     /// Of the text that it carries.
     pub(super) fn bytes(&self) -> usize {
-        self.values.iter().map(|value| if let Value::Text(Some(text)) = value { text.len() } else { 0 }).sum()
+        self.values.iter().map(Value::bytes).sum()
     }
 
     /// Runs it once, and says whether it is finished.
@@ -207,6 +214,19 @@ impl Row {
         }
     }
 
+    /// Every column's name and value. Text that has been damaged in a file is mended, so that it stops no backup.
+    pub(super) fn cells(&self) -> sqlx::Result<Vec<(&str, Value)>> {
+        match self {
+            Self::Sqlite(row) => cells(
+                row.columns(),
+                "INTEGER",
+                |at| row.try_get(at),
+                |at| Ok(row.try_get::<Option<&[u8]>, _>(at)?.map(|text| String::from_utf8_lossy(text).into_owned())),
+            ),
+            Self::Postgres(row) => cells(row.columns(), "INT8", |at| row.try_get(at), |at| row.try_get(at)),
+        }
+    }
+
     pub(super) fn number<T: TryFrom<i64>>(&self, column: &str) -> sqlx::Result<T> {
         let number: i64 = self.get(column)?;
         T::try_from(number).map_err(|_| sqlx::Error::Decode(format!("{column} cannot be {number}").into()))
@@ -215,4 +235,18 @@ impl Row {
     pub(super) fn flag(&self, column: &str) -> sqlx::Result<bool> {
         Ok(self.get::<i64>(column)? != 0)
     }
+}
+
+fn cells<'r>(
+    columns: &'r [impl Column],
+    integer_type: &str,
+    integer: impl Fn(usize) -> sqlx::Result<Option<i64>>,
+    text: impl Fn(usize) -> sqlx::Result<Option<String>>,
+) -> sqlx::Result<Vec<(&'r str, Value)>> {
+    let mut cells = Vec::with_capacity(columns.len());
+    for (at, column) in columns.iter().enumerate() {
+        let value = if column.type_info().name() == integer_type { integer(at)?.into() } else { text(at)?.into() };
+        cells.push((column.name(), value));
+    }
+    Ok(cells)
 }

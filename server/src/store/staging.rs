@@ -7,7 +7,7 @@ use highball_sim::{Changes, Snapshot};
 use tokio::{runtime::Handle, sync::oneshot};
 
 use super::{
-    Error, Store,
+    Error, NodeId, Store,
     generations::Generation,
     sql::{Statement, sql},
     statements::{BYTES_PER_STATEMENT, DOCUMENT_PARTS, Row, TABLES},
@@ -62,9 +62,11 @@ impl Store {
     pub(super) fn commit_in_stages(
         &self,
         id: String,
+        node: Option<NodeId>,
         commit: Commit,
     ) -> impl Future<Output = Result<(), Error>> + use<> {
-        let stage = Stage { store: self.clone(), runtime: Handle::current(), layout: id, staged: Staged::default() };
+        let stage =
+            Stage { store: self.clone(), runtime: Handle::current(), layout: id, node, staged: Staged::default() };
         let (done, result) = oneshot::channel();
         let started = thread::Builder::new().name("store-stage".into()).spawn(|| drop(done.send(stage.run(commit))));
         async { started.map(|_| result)?.await.unwrap_or(Err(Error::Closed)) }
@@ -75,6 +77,7 @@ struct Stage {
     store: Store,
     runtime: Handle,
     layout: String,
+    node: Option<NodeId>,
     staged: Staged,
 }
 
@@ -102,7 +105,12 @@ impl Stage {
             self.staged.world = Some(generation);
             self.world(generation, changes)?;
         }
-        let write = Write::Layout { id: self.layout.clone(), commit: Box::new(commit), staged: self.staged.clone() };
+        let write = Write::Layout {
+            id: self.layout.clone(),
+            node: self.node,
+            commit: Box::new(commit),
+            staged: self.staged.clone(),
+        };
         self.runtime.block_on(self.store.writer.write(write))
     }
 
@@ -115,7 +123,7 @@ impl Stage {
         let mut batch = Batch::new(self, generation);
         if changes.track.is_some() {
             // A new layout must not inherit the past of a deleted one with its id.
-            batch.statements.extend(sweeping::past_if_deleted(&self.layout));
+            batch.statements.extend(sweeping::past_if_deleted(&self.layout, sweeping::LINES_AT_ONCE));
         } else {
             let present = self.runtime.block_on(self.present_world())?;
             batch.statements.extend(TABLES.map(|table| table.copy(present, generation)));

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// Each statement is a round trip to the database, so rows go in groups. Larger ones than this gain nothing.
-const ROWS_PER_STATEMENT: usize = 256;
+pub(super) const ROWS_PER_STATEMENT: usize = 256;
 pub(super) const BYTES_PER_STATEMENT: usize = 128 * 1024;
 
 #[derive(Clone, Copy)]

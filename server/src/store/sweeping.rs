@@ -1,6 +1,6 @@
 //! Deletes, in slices, what nothing refers to any more: discarded generations, and the past of deleted layouts.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use tokio::time::timeout;
 
@@ -15,7 +15,7 @@ use crate::auth;
 /// How often to look for leases that have run out, and to try again after a failure.
 const INTERVAL: Duration = Duration::from_secs(60);
 const GENERATIONS_AT_ONCE: i64 = 64;
-const LINES_AT_ONCE: usize = 256;
+pub(super) const LINES_AT_ONCE: i64 = 256;
 
 impl Store {
     pub(super) async fn keep_sweeping(self) {
@@ -38,6 +38,9 @@ impl Store {
 
     /// Says whether it found anything.
     async fn sweep(&self) -> Result<bool, Error> {
+        if !self.sweeps.load(Ordering::Relaxed) {
+            return Ok(false);
+        }
         self.discard_expired(auth::unix_time() as i64).await?;
         let discarded = sql("SELECT id, layout FROM generations WHERE expires = 0 LIMIT $1");
         let decode = |row: &Row| Ok((row.get("id")?, row.get("layout")?));
@@ -46,7 +49,7 @@ impl Store {
         let mut statements = Vec::new();
         for (id, layout) in &discarded {
             statements.extend(TABLES.map(|table| table.sweep(Generation(*id))));
-            statements.extend(past_if_deleted(layout));
+            statements.extend(past_if_deleted(layout, LINES_AT_ONCE));
             // Last, so that a sweep that is cut short is taken up again.
             statements.push(sql("DELETE FROM generations WHERE id = $1").bind(id));
         }
@@ -55,12 +58,12 @@ impl Store {
 }
 
 /// These do nothing while there is a layout with this id.
-pub(super) fn past_if_deleted(layout: &str) -> [Statement; 2] {
+pub(super) fn past_if_deleted(layout: &str, at_once: i64) -> [Statement; 2] {
     ["history", "receipts"].map(|table| {
         let text = format!(
             "DELETE FROM {table} WHERE layout = $1 AND NOT EXISTS (SELECT 1 FROM layouts WHERE id = $1)
              AND sequence <= (SELECT MAX(sequence) FROM (
-                 SELECT sequence FROM {table} WHERE layout = $1 ORDER BY sequence LIMIT {LINES_AT_ONCE}) AS batch)"
+                 SELECT sequence FROM {table} WHERE layout = $1 ORDER BY sequence LIMIT {at_once}) AS batch)"
         );
         sql(text).bind(layout).repeated()
     })

@@ -1,29 +1,41 @@
 //! The statements that store a commit. The caller supplies the transaction.
+//!
+//! Each commit changes its layout's row on the condition that its node owns it. That is the fence: a change of owner needs the
+//! same row, so it comes wholly before the commit, which then fails, or wholly after.
 
-use highball_sim::Changes;
+use highball_sim::{Changes, Header};
 
 use super::{
-    Error,
+    Error, NodeId,
     connection::Connection,
     generations::{self, Generation},
-    members, past,
-    sql::{sql, values},
+    members,
+    nodes::set_owner,
+    past,
+    sql::{Statement, sql, values},
     staging::Staged,
     statements::insert,
-    world,
+    sweeping, world,
 };
 use crate::room::{Action, Commit, Entry};
 
 /// Something small that is stored whole or not at all.
 pub(super) enum Write {
-    Layout { id: String, commit: Box<Commit>, staged: Staged },
+    Layout { id: String, node: Option<NodeId>, commit: Box<Commit>, staged: Staged },
+    Owner { id: String, from: Option<NodeId>, to: Option<NodeId> },
+    Confirm { id: String, node: NodeId },
     Setting { name: &'static str, value: String },
 }
 
 impl Write {
     pub(super) async fn execute(&self, db: &mut Connection) -> Result<(), Error> {
         match self {
-            Self::Layout { id, commit, staged } => layout(db, id, commit, staged).await,
+            Self::Layout { id, node, commit, staged } => layout(db, id, *node, commit, staged).await,
+            Self::Owner { id, from, to } => Ok(set_owner(db, id, *from, *to).await.map(drop)?),
+            Self::Confirm { id, node } => {
+                fence(set_owner(db, id, Some(*node), Some(*node)).await?)?;
+                Ok(generations::discard_unfinished(id).execute(db).await.map(drop)?)
+            }
             Self::Setting { name, value } => Ok(setting(db, name, value).await?),
         }
     }
@@ -43,18 +55,25 @@ async fn setting(db: &mut Connection, name: &str, value: &str) -> sqlx::Result<(
     sql(text).bind(name).bind(value).execute(db).await.map(drop)
 }
 
-async fn layout(db: &mut Connection, layout: &str, commit: &Commit, staged: &Staged) -> Result<(), Error> {
+async fn layout(
+    db: &mut Connection,
+    layout: &str,
+    node: Option<NodeId>,
+    commit: &Commit,
+    staged: &Staged,
+) -> Result<(), Error> {
     if deletes_layout(commit) {
-        sql("DELETE FROM layouts WHERE id = $1").bind(layout).execute(db).await?;
+        let delete = sql("DELETE FROM layouts WHERE id = $1 AND node IS NOT DISTINCT FROM $2");
+        fence(delete.bind(layout).bind(node).execute(db).await? == 1)?;
         return Ok(generations::discard_unused(db, layout).await?);
+    }
+    match (&commit.changes, staged.world) {
+        (Some(changes), Some(generation)) => switch_world(db, layout, node, changes, generation).await?,
+        (Some(changes), None) => change_world(db, layout, node, changes).await?,
+        (None, _) => fence(set_owner(db, layout, node, node).await?)?,
     }
     for generation in staged.generations() {
         generation.adopt(db).await?;
-    }
-    match (&commit.changes, staged.world) {
-        (Some(changes), Some(generation)) => switch_world(db, layout, changes, generation).await?,
-        (Some(changes), None) => change_world(db, layout, changes).await?,
-        (None, _) => {}
     }
     past::write(db, layout, &commit.entries, &staged.copies).await?;
     receipts(db, layout, &commit.entries).await?;
@@ -67,22 +86,39 @@ async fn layout(db: &mut Connection, layout: &str, commit: &Commit, staged: &Sta
     Ok(())
 }
 
-async fn switch_world(db: &mut Connection, id: &str, changes: &Changes, to: Generation) -> sqlx::Result<()> {
-    let text = "INSERT INTO layouts (id, name, tick_rate, tick, paused, look, generation)
-               VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO UPDATE
-               SET name = $2, tick_rate = $3, tick = $4, paused = $5, look = $6, generation = $7";
-    let header = &changes.header;
-    let statement = sql(text).bind(id).bind(&header.name).bind(i64::from(header.tick_rate)).bind(header.tick as i64);
-    statement.bind(header.paused).bind(header.look.to_string()).bind(to.0).execute(db).await.map(drop)
+fn fence(is_owner: bool) -> Result<(), Error> {
+    is_owner.then_some(()).ok_or(Error::NotOwner)
 }
 
-async fn change_world(db: &mut Connection, id: &str, changes: &Changes) -> sqlx::Result<()> {
-    let text = "UPDATE layouts SET name = $2, tick_rate = $3, tick = $4, paused = $5, look = $6 WHERE id = $1
-               RETURNING generation";
-    let header = &changes.header;
-    let statement = sql(text).bind(id).bind(&header.name).bind(i64::from(header.tick_rate));
-    let statement = statement.bind(header.tick as i64).bind(header.paused).bind(header.look.to_string());
-    let generation = Generation(statement.one(db, |row| row.get("generation")).await?);
+/// With the layout's id, its node and its header as the first seven values.
+fn about(text: &'static str, id: &str, node: Option<NodeId>, header: &Header) -> Statement {
+    let statement = sql(text).bind(id).bind(node).bind(&header.name).bind(i64::from(header.tick_rate));
+    statement.bind(header.tick as i64).bind(header.paused).bind(header.look.to_string())
+}
+
+async fn switch_world(
+    db: &mut Connection,
+    id: &str,
+    node: Option<NodeId>,
+    changes: &Changes,
+    to: Generation,
+) -> Result<(), Error> {
+    // The stage has done this, unless it met another node's sweeper and took that one's work for finished.
+    for statement in sweeping::past_if_deleted(id, i64::MAX) {
+        statement.execute(db).await?;
+    }
+    let text = "INSERT INTO layouts (id, node, name, tick_rate, tick, paused, look, generation)
+                VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE
+                SET name = $3, tick_rate = $4, tick = $5, paused = $6, look = $7, generation = $8
+                WHERE layouts.node IS NOT DISTINCT FROM $2";
+    fence(about(text, id, node, &changes.header).bind(to.0).execute(db).await? == 1)
+}
+
+async fn change_world(db: &mut Connection, id: &str, node: Option<NodeId>, changes: &Changes) -> Result<(), Error> {
+    let text = "UPDATE layouts SET name = $3, tick_rate = $4, tick = $5, paused = $6, look = $7
+                WHERE id = $1 AND node IS NOT DISTINCT FROM $2 RETURNING generation";
+    let generation = about(text, id, node, &changes.header).optional(db, |row| row.get("generation")).await?;
+    let generation = Generation(generation.ok_or(Error::NotOwner)?);
     for statement in world::statements(generation, changes) {
         statement.execute(db).await?;
     }

@@ -58,9 +58,7 @@ pub(super) enum Report {
 
 impl Outbox {
     pub(super) fn new(stream: TcpStream) -> Self {
-        let _ = keep_kernels_queue_short(&stream);
-        #[cfg(target_os = "linux")]
-        retransmit_every_second(&stream);
+        tune(&stream);
         Self { stream, queue: Mutex::default(), changed: Notify::new() }
     }
 
@@ -143,6 +141,13 @@ impl Outbox {
             self.queue().write_to(&self.stream);
         }
     }
+}
+
+/// Sets up a connection that carries frames to a client.
+pub(crate) fn tune(stream: &TcpStream) {
+    let _ = keep_kernels_queue_short(stream);
+    #[cfg(target_os = "linux")]
+    retransmit_every_second(stream);
 }
 
 /// Otherwise it would hold many seconds of frames for a slow client, where they cannot be skipped.

@@ -4,8 +4,10 @@
 mod access;
 mod addresses;
 mod areas;
+mod backups;
 mod bad_input;
 mod building;
+mod cluster;
 mod deployment;
 mod descriptions;
 mod durability;

@@ -98,6 +98,8 @@ pub(crate) enum Remote {
     Whoami,
     /// Replace your token with a new one; the old one stops working at once
     RotateToken,
+    /// Download the server's whole database, for `highball-server restore`; for the administrator
+    Backup { file: std::path::PathBuf },
     /// Drive, shunt, throw switches and lay track on a live map
     Drive {
         layout: String,

@@ -1,6 +1,7 @@
 //! What each command does.
 
 mod autopilot;
+mod backup;
 mod ban;
 mod build;
 mod car;
@@ -74,6 +75,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
     match action {
         Remote::Whoami => login::whoami(client, output).await,
         Remote::RotateToken => login::rotate_token(client, output).await,
+        Remote::Backup { file } => backup::download(client, &file, output).await,
         Remote::Drive { layout, train } => cab::drive(client, layout, train).await,
         Remote::Watch(options) => watch::watch(client, &options, output).await,
         Remote::List => layout::list(client, output).await,

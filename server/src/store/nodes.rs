@@ -1,0 +1,149 @@
+//! The statements for nodes, and for which of them owns each layout.
+
+use std::{io, sync::atomic::Ordering};
+
+use super::{
+    Error, Store,
+    connection::Connection,
+    sql::{Row, Value, sql},
+    write::Write,
+};
+
+/// Never used twice: a node that has lost its lease comes back under another, so nothing that it began can be stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct NodeId(i64);
+
+impl From<Option<NodeId>> for Value {
+    fn from(node: Option<NodeId>) -> Self {
+        node.map(|node| node.0).into()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub(crate) id: NodeId,
+    /// Such as `http://10.0.0.1:8080`.
+    pub(crate) address: String,
+    pub(crate) secret: String,
+    pub(crate) beats: i64,
+}
+
+impl Store {
+    /// Whether other nodes may be using the database.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.lock.is_none()
+    }
+
+    /// Gives nothing for a layout that does not exist, and no node for one that has no owner.
+    pub(crate) async fn owner(&self, layout: &str) -> Result<Option<Option<Node>>, Error> {
+        let found = sql("SELECT nodes.* FROM layouts LEFT JOIN nodes ON nodes.id = node WHERE layouts.id = $1");
+        let owner = |row: &Row| row.get::<Option<i64>>("id")?.map(|_| node(row)).transpose();
+        Ok(found.bind(layout).optional(&mut self.reader().await?, owner).await?)
+    }
+
+    pub(crate) async fn nodes(&self) -> Result<Vec<Node>, Error> {
+        Ok(nodes(&mut self.reader().await?).await?)
+    }
+
+    /// Does nothing unless the owner is `from`.
+    pub(crate) async fn hand_over(&self, layout: &str, from: Option<NodeId>, to: Option<NodeId>) -> Result<(), Error> {
+        self.writer.write(Write::Owner { id: layout.to_owned(), from, to }).await
+    }
+
+    /// One node sweeps for all.
+    pub(crate) fn set_sweeping(&self, sweeps: bool) {
+        if !self.sweeps.swap(sweeps, Ordering::Relaxed) && sweeps {
+            self.litter.notify_one();
+        }
+    }
+
+    /// It has a connection to itself, so that no load or commit can hold up a heartbeat.
+    pub(crate) async fn roll(&self) -> Result<Roll, Error> {
+        Ok(Roll(self.heart.connect().await?))
+    }
+}
+
+/// The list of nodes.
+pub(crate) struct Roll(Connection);
+
+/// How the layouts are spread.
+pub(crate) struct Census {
+    pub(crate) layouts: usize,
+    pub(crate) own: Vec<String>,
+}
+
+impl Roll {
+    pub(crate) async fn join(&mut self, address: &str, secret: &str) -> Result<NodeId, Error> {
+        let id = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))? as i64;
+        let add = sql("INSERT INTO nodes (id, address, secret, beats) VALUES ($1, $2, $3, 0)");
+        add.bind(id).bind(address).bind(secret).execute(&mut self.0).await?;
+        Ok(NodeId(id))
+    }
+
+    /// Says whether the node still has its lease.
+    pub(crate) async fn beat(&mut self, node: NodeId) -> Result<bool, Error> {
+        Ok(sql("UPDATE nodes SET beats = beats + 1 WHERE id = $1").bind(node.0).execute(&mut self.0).await? == 1)
+    }
+
+    /// In the order of their ids.
+    pub(crate) async fn nodes(&mut self) -> Result<Vec<Node>, Error> {
+        Ok(nodes(&mut self.0).await?)
+    }
+
+    /// Frees a node's layouts, unless it has been heard from since. It waits for any commit of theirs that is under way.
+    pub(crate) async fn evict(&mut self, node: &Node) -> Result<bool, Error> {
+        let evict = sql("DELETE FROM nodes WHERE id = $1 AND beats = $2").bind(node.id.0).bind(node.beats);
+        Ok(evict.execute(&mut self.0).await? == 1)
+    }
+
+    /// Frees the layouts of every node at an address.
+    pub(crate) async fn evict_at(&mut self, address: &str) -> Result<(), Error> {
+        Ok(sql("DELETE FROM nodes WHERE address = $1").bind(address).execute(&mut self.0).await.map(drop)?)
+    }
+
+    pub(crate) async fn leave(&mut self, node: NodeId) -> Result<(), Error> {
+        Ok(sql("DELETE FROM nodes WHERE id = $1").bind(node.0).execute(&mut self.0).await.map(drop)?)
+    }
+
+    pub(crate) async fn has_orphans(&mut self) -> Result<bool, Error> {
+        Ok(sql("SELECT 1 FROM layouts WHERE node IS NULL LIMIT 1").finds_any(&mut self.0).await?)
+    }
+
+    pub(crate) async fn census(&mut self, node: NodeId) -> Result<Census, Error> {
+        let layouts =
+            sql("SELECT COUNT(*) AS layouts FROM layouts").one(&mut self.0, |row| row.number("layouts")).await?;
+        let own = sql("SELECT id FROM layouts WHERE node = $1").bind(node.0);
+        Ok(Census { layouts, own: own.all(&mut self.0, |row| row.get("id")).await? })
+    }
+
+    /// Takes layouts that have no owner, and gives their ids.
+    pub(crate) async fn adopt(&mut self, node: NodeId, most: usize) -> Result<Vec<String>, Error> {
+        let text = "UPDATE layouts SET node = $1 WHERE id = ANY (ARRAY (
+                        SELECT id FROM layouts WHERE node IS NULL LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED)) RETURNING id";
+        Ok(sql(text).bind(node.0).bind(most as i64).all(&mut self.0, |row| row.get("id")).await?)
+    }
+}
+
+/// Says whether the owner was `from`. The row stays locked until the transaction ends, which is what fences.
+pub(super) async fn set_owner(
+    db: &mut Connection,
+    layout: &str,
+    from: Option<NodeId>,
+    to: Option<NodeId>,
+) -> sqlx::Result<bool> {
+    let update = sql("UPDATE layouts SET node = $3 WHERE id = $1 AND node IS NOT DISTINCT FROM $2");
+    Ok(update.bind(layout).bind(from).bind(to).execute(db).await? == 1)
+}
+
+async fn nodes(db: &mut Connection) -> sqlx::Result<Vec<Node>> {
+    sql("SELECT * FROM nodes ORDER BY id").all(db, node).await
+}
+
+fn node(row: &Row) -> sqlx::Result<Node> {
+    Ok(Node {
+        id: NodeId(row.get("id")?),
+        address: row.get("address")?,
+        secret: row.get("secret")?,
+        beats: row.get("beats")?,
+    })
+}

@@ -37,11 +37,15 @@ use crate::{
     store::{self, Store},
 };
 
+/// After a start or a takeover there are many layouts to load. One that somebody asks for waits behind only so many others.
+const UNASKED_LOADS: usize = 4;
+
 #[derive(Clone)]
 pub(crate) struct Layouts {
     running: Arc<DashMap<String, Layout>>,
     term: Arc<RwLock<Arc<Term>>>,
     store: Store,
+    unasked_loads: Arc<Semaphore>,
     tasks: TaskTracker,
     stopping: CancellationToken,
     left_unsaved: Arc<AtomicBool>,
@@ -110,6 +114,7 @@ impl Layouts {
             running: Arc::default(),
             term: Arc::new(term.clone().into()),
             store,
+            unasked_loads: Arc::new(Semaphore::new(UNASKED_LOADS)),
             tasks: TaskTracker::new(),
             stopping,
             left_unsaved: Arc::default(),
@@ -122,7 +127,8 @@ impl Layouts {
 
     /// Of those that this node runs.
     pub(crate) fn count(&self) -> usize {
-        self.running.len()
+        let node = self.term().node;
+        self.running.iter().filter(|layout| layout.stay.term.node == node).count()
     }
 
     /// Returns when the new layout is stored.

@@ -18,6 +18,13 @@ pub(crate) enum Place {
     Nowhere,
 }
 
+impl Place {
+    fn asked(layout: Layout) -> Self {
+        layout.stay.note_request();
+        Self::Here(layout)
+    }
+}
+
 impl Layouts {
     pub(crate) fn term(&self) -> Arc<Term> {
         self.term.read().unwrap_or_else(PoisonError::into_inner).clone()
@@ -34,8 +41,7 @@ impl Layouts {
         if !term.holds(Instant::now()) {
             return Err(Problem::new(Code::Unavailable, "this node has lost touch with the database; try again"));
         } else if let Some(layout) = self.here(id) {
-            layout.stay.note_request();
-            return Ok(Place::Here(layout));
+            return Ok(Place::asked(layout));
         } else if term.node.is_none() {
             return Ok(Place::Nowhere);
         }
@@ -47,7 +53,7 @@ impl Layouts {
         match owner {
             None => Ok(Place::Nowhere),
             Some(None) => Err(unavailable()),
-            Some(Some(node)) if Some(node.id) == term.node => Ok(Place::Here(self.run(id, &term))),
+            Some(Some(node)) if Some(node.id) == term.node => Ok(Place::asked(self.run(id, &term))),
             Some(Some(node)) => Ok(Place::Elsewhere(node)),
         }
     }

@@ -113,8 +113,15 @@ impl Task {
 
     async fn load(&mut self) -> Result<Room<Ticket>, End> {
         loop {
-            let (store, node) = (&self.layouts.store, self.stay.term.node);
-            match store.load_as(&self.id, node).await {
+            let turn = tokio::select! {
+                biased;
+                () = self.stay.leave.cancelled() => return Err(End::Leaving),
+                () = self.stay.asked.notified() => None,
+                turn = self.layouts.unasked_loads.acquire() => turn.ok(),
+            };
+            let saved = self.layouts.store.load_as(&self.id, self.stay.term.node).await;
+            drop(turn);
+            match saved {
                 Ok(Some(saved)) => {
                     // If building it panics, the hook has logged why.
                     if let Ok(room) = spawn_blocking(|| Room::restore(saved, Instant::now())).await {

@@ -6,6 +6,7 @@ use std::{
 };
 
 use highball_protocol::limits;
+use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::store::NodeId;
@@ -44,15 +45,22 @@ pub(super) struct Stay {
     /// Tells its task to save and go: the server is stopping, the term has ended, or another node should have it.
     pub(super) leave: CancellationToken,
     last_asked: Mutex<Instant>,
+    pub(super) asked: Notify,
 }
 
 impl Stay {
     pub(super) fn new(term: Arc<Term>) -> Arc<Self> {
-        Arc::new(Self { leave: term.ended.child_token(), term, last_asked: Mutex::new(Instant::now()) })
+        Arc::new(Self {
+            leave: term.ended.child_token(),
+            term,
+            last_asked: Mutex::new(Instant::now()),
+            asked: Notify::new(),
+        })
     }
 
     pub(super) fn note_request(&self) {
         *self.last_asked.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        self.asked.notify_one();
     }
 
     pub(super) fn is_quiet(&self) -> bool {

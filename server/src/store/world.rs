@@ -1,6 +1,6 @@
 //! How a world lies in the rows of its generation: the statements that store its changes, and those that read it back.
 
-use std::iter;
+use std::{collections::HashMap, iter};
 
 use highball_protocol::{Look, document::Piece, scenery::Scenery};
 use highball_sim::{
@@ -125,26 +125,28 @@ pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<Save
     let layout = sql("SELECT * FROM layouts WHERE id = $1").bind(layout);
     let (header, generation) = layout.one(db, |row| Ok((header(row)?, Generation(row.get("generation")?)))).await?;
     let laid = sql("SELECT COALESCE(MAX(ordinal) + 1, 0) AS laid FROM pieces WHERE generation = $1");
+    let fields = sql("SELECT id, definition FROM fields WHERE generation = $1").bind(generation.0);
+    let fields = HashMap::from_iter(fields.all(db, |row| Ok((row.get("id")?, row.get("definition")?))).await?);
     Ok(SavedWorld {
         header,
         pieces: definitions(db, generation, PIECES, "ordinal").await?,
         laid: laid.bind(generation.0).one(db, |row| row.number("laid")).await?,
         scenery: definitions(db, generation, SCENERY, "id").await?,
-        backdrop: field(db, generation, "backdrop").await?,
+        backdrop: field(&fields, "backdrop")?,
         trains: movers(db, generation, [TRAINS, MOTIONS], train_record).await?,
-        stock: field(db, generation, "stock").await?,
-        spots: field(db, generation, "spots").await?,
-        switch_list: field(db, generation, "switchList").await?,
+        stock: field(&fields, "stock")?,
+        spots: field(&fields, "spots")?,
+        switch_list: field(&fields, "switchList")?,
         signalling: SavedSignalling {
-            signals: field(db, generation, "signals").await?,
-            routes: field(db, generation, "routes").await?,
-            rule: field(db, generation, "signalRule").await?,
-            clock: field(db, generation, "clock").await?,
+            signals: field(&fields, "signals")?,
+            routes: field(&fields, "routes")?,
+            rule: field(&fields, "signalRule")?,
+            clock: field(&fields, "clock")?,
         },
         roads: SavedRoads {
             roads: definitions(db, generation, ROADS, "id").await?,
             cars: movers(db, generation, [CARS, CAR_MOTIONS], car_record).await?,
-            races: field(db, generation, "races").await?,
+            races: field(&fields, "races")?,
         },
     })
 }
@@ -185,14 +187,8 @@ async fn movers<T: DeserializeOwned, R>(
     sql(text).bind(generation.0).all(db, mover).await
 }
 
-async fn field<T: DeserializeOwned + Default>(
-    db: &mut Connection,
-    generation: Generation,
-    name: &str,
-) -> sqlx::Result<T> {
-    let found = sql("SELECT definition FROM fields WHERE generation = $1 AND id = $2");
-    let found = found.bind(generation.0).bind(name).optional(db, |row| parse(name, row.get("definition")?)).await?;
-    Ok(found.unwrap_or_default())
+fn field<T: DeserializeOwned + Default>(fields: &HashMap<String, String>, name: &str) -> sqlx::Result<T> {
+    fields.get(name).map_or_else(|| Ok(T::default()), |json| parse(name, json))
 }
 
 fn definition<T: DeserializeOwned>(row: &sql::Row) -> sqlx::Result<T> {

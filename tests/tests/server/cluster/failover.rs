@@ -10,7 +10,7 @@ use highball_client::{
     Client, Update,
     protocol::{Command, FrameFormat},
 };
-use highball_tests::{ADMIN, Answer, PATIENCE, Server, eventually};
+use highball_tests::{ADMIN, Answer, PATIENCE, Postgres, Server, eventually, track::Plan};
 use reqwest::Method;
 use serde_json::json;
 use tokio::time::{sleep, timeout};
@@ -125,6 +125,28 @@ async fn every_kind_of_commit_is_fenced() {
         insist(&lines[0], json!({ "type": "ping" })).await;
         assert_eq!(lines[0].get("/history").await, history);
     }
+}
+
+#[tokio::test]
+async fn a_layout_that_is_asked_for_is_loaded_before_the_rest() {
+    const LAYOUTS: i64 = 60;
+    let postgres = Postgres::start();
+    let database = postgres.database().await;
+    let mut node = Server::start_on(&database).await;
+    let empty = Plan::line(9.0).document(&[]);
+    for number in 0..LAYOUTS {
+        node.layout(&format!("l{number}"), &empty).await;
+    }
+    node.kill();
+    // A load begins by updating its row, and leaving the owner as it is.
+    database.execute("CREATE TABLE loads (slept TEXT)").await;
+    let slowly = "INSERT INTO loads SELECT pg_sleep(0.1)::text WHERE new.node = old.node";
+    database.trigger("BEFORE UPDATE ON layouts", slowly).await;
+    node.start_again().await;
+    // Whichever way the rest are taken, one of these is late among them.
+    let [first, last] = [0, LAYOUTS - 1].map(|number| node.at(&format!("l{number}")));
+    tokio::join!(first.get(""), last.get(""));
+    assert!(database.number("SELECT COUNT(*) FROM loads").await < LAYOUTS / 2);
 }
 
 #[tokio::test]

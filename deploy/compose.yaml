@@ -14,7 +14,6 @@ x-node: &node
   # Time to save its layouts and hand them over.
   stop_grace_period: 15s
   read_only: true
-  tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   ulimits:
@@ -27,6 +26,8 @@ x-settings: &settings
   HIGHBALL_DATABASE: postgres://highball:${DATABASE_PASSWORD:?put random letters and digits in .env}@postgres/highball
   HIGHBALL_PUBLIC_URL: https://${DOMAIN:?put the name of this host in .env}
   HIGHBALL_TRUSTED_PROXY: &subnet 10.213.0.0/24
+  # A backup is put together here. It is the image's volume, and the only place that a node can write to.
+  TMPDIR: /var/lib/highball
 
 services:
   postgres:

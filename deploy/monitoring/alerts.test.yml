@@ -124,3 +124,51 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad}
             exp_annotations: {summary: "Over 80% of the server's connections are taken."}
+
+  - name: a database that is gone, and one that only restarts
+    interval: 1m
+    input_series:
+      - {series: 'highball_database_up{instance="bad"}', values: 1 1 0x3}
+      - {series: 'highball_database_up{instance="good"}', values: 1x4 0}
+    alert_rule_test:
+      - alertname: HighballDatabaseAway
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: bad}
+            exp_annotations: {summary: "The server cannot reach its database."}
+
+  - name: commits that fail on and on, and a burst of them
+    interval: 1m
+    input_series:
+      - {series: 'highball_commit_failures_total{instance="bad"}', values: 0+5x10}
+      - {series: 'highball_commit_failures_total{instance="good"}', values: 0x8 50 50}
+    alert_rule_test:
+      - alertname: HighballCommitsFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: bad}
+            exp_annotations: {summary: "Commits keep failing, as on a full disk."}
+
+  - name: an eviction just now, and one long ago
+    interval: 1m
+    input_series:
+      - {series: 'highball_leases_lost_total{instance="bad"}', values: 0x25 1x5}
+      - {series: 'highball_leases_lost_total{instance="good"}', values: 0 1x30}
+    alert_rule_test:
+      - alertname: HighballNodeEvicted
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: bad}
+            exp_annotations: {summary: "The other nodes took this one for dead."}
+
+  - name: nodes that are kept apart, and a takeover
+    interval: 1m
+    input_series:
+      - {series: 'highball_relay_failures_total{instance="bad"}', values: 0+5x10}
+      - {series: 'highball_relay_failures_total{instance="good"}', values: 0x8 50 50}
+    alert_rule_test:
+      - alertname: HighballRelaysFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: bad}
+            exp_annotations: {summary: "This node cannot reach another."}

@@ -13,6 +13,18 @@ groups:
         labels: {severity: critical}
         annotations: {summary: "The server keeps restarting."}
 
+      - alert: HighballDatabaseAway
+        expr: highball_database_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "The server cannot reach its database."}
+
+      - alert: HighballCommitsFailing
+        expr: increase(highball_commit_failures_total[2m]) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "Commits keep failing, as on a full disk."}
+
       - alert: HighballLayoutReloaded
         expr: increase(highball_layout_reloads_total[15m]) > 0
         labels: {severity: warning}
@@ -53,3 +65,14 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "Over 80% of the server's connections are taken."}
+
+      - alert: HighballNodeEvicted
+        expr: increase(highball_leases_lost_total[15m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "The other nodes took this one for dead."}
+
+      - alert: HighballRelaysFailing
+        expr: increase(highball_relay_failures_total[2m]) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "This node cannot reach another."}

@@ -1,4 +1,4 @@
-use std::process::ExitCode;
+use std::{process::ExitCode, thread};
 
 use clap::Parser;
 
@@ -6,7 +6,15 @@ use clap::Parser;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// What Linux and macOS give the main thread. Windows gives it 1 MiB, which a debug build overflows.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> ExitCode {
+    let thread = thread::Builder::new().name("main".to_owned()).stack_size(STACK_BYTES).spawn(run);
+    thread.map_or_else(|_| run(), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}
+
+fn run() -> ExitCode {
     match highball_server::run(highball_server::Config::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

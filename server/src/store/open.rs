@@ -77,7 +77,8 @@ impl Database {
         let Some(database) = self.file() else { return Ok(None) };
         let mut path = database.canonicalize().unwrap_or_else(|_| database.to_owned()).into_os_string();
         path.push(".lock");
-        let file = File::options().create(true).append(true).open(path)?;
+        // Windows will not lock a file that is open only for appending.
+        let file = File::options().create(true).read(true).append(true).open(path)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => bail!("another highball-server is using it"),
@@ -155,7 +156,8 @@ impl fmt::Display for Database {
 
 fn sqlite(options: SqliteConnectOptions, connections: u32) -> Pool {
     let options = options.synchronous(SqliteSynchronous::Full).busy_timeout(BUSY_TIMEOUT).foreign_keys(true);
-    Pool::Sqlite(pool(connections).connect_lazy_with(options))
+    // On macOS a plain fsync leaves a commit in the drive's cache. Elsewhere this changes nothing.
+    Pool::Sqlite(pool(connections).connect_lazy_with(options.pragma("fullfsync", "ON")))
 }
 
 /// PostgreSQL ends a transaction that has been idle for `patience`, and so frees the rows that a frozen node has locked.

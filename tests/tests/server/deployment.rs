@@ -58,7 +58,7 @@ fn every_variable_that_is_set_is_a_setting() {
     let help = Server::command_in(&path(".")).arg("--help").output().unwrap();
     let help = String::from_utf8(help.stdout).unwrap();
     let settings = names(&help, &["HIGHBALL_"]);
-    for file in ["deploy/Dockerfile", "deploy/debian/postinst"] {
+    for file in ["deploy/Dockerfile", "deploy/compose.yaml", "deploy/debian/postinst"] {
         let text = read(file);
         let unknown: Vec<_> = names(&text, &["HIGHBALL_"]).into_iter().filter(|it| !settings.contains(it)).collect();
         assert!(unknown.is_empty(), "{file} sets {unknown:?}, which the server does not read");

@@ -24,6 +24,7 @@ mod slow_clients;
 mod soak;
 mod sockets;
 mod starting;
+mod systems;
 
 use highball_tests::{
     ADMIN, Answer, Layout, Server,

@@ -18,13 +18,21 @@ mod shunting;
 mod termination;
 mod words;
 
-use std::process::ExitCode;
+use std::{process::ExitCode, thread};
 
 use crate::{args::Args, output::Output};
 
+/// What Linux and macOS give the main thread. Windows gives it 1 MiB, which a debug build overflows.
+const STACK_BYTES: usize = 8 << 20;
+
+fn main() -> ExitCode {
+    let thread = thread::Builder::new().name("main".to_owned()).stack_size(STACK_BYTES).spawn(run);
+    thread.map_or_else(|_| run(), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}
+
 // Sessions run on the worker, so they answer pings even while this thread is stuck writing to a full pipe.
 #[tokio::main(worker_threads = 1)]
-async fn main() -> ExitCode {
+async fn run() -> ExitCode {
     let args = Args::read();
     let output = Output::new(args.json);
     match commands::run(args, output).await {

@@ -50,6 +50,18 @@ tests:
             exp_annotations: {summary: "A layout went back to its last commit."}
       - {alertname: HighballLayoutReloaded, eval_time: 30m, exp_alerts: []}
 
+  - name: a damaged layout, and one that is restored at once
+    interval: 1m
+    input_series:
+      - {series: 'highball_layouts_damaged{instance="bad"}', values: 0 1x5}
+      - {series: 'highball_layouts_damaged{instance="good"}', values: 0 0 0 1 0 0}
+    alert_rule_test:
+      - alertname: HighballLayoutDamaged
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: bad}
+            exp_annotations: {summary: "A layout cannot be loaded."}
+
   - name: failures among a proxy's health checks, and refusals
     interval: 1m
     input_series:

@@ -30,6 +30,12 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "A layout went back to its last commit."}
 
+      - alert: HighballLayoutDamaged
+        expr: highball_layouts_damaged > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "A layout cannot be loaded."}
+
       # A proxy asks for /readyz every second, which would drown a club's few requests.
       - alert: HighballRequestsFailing
         expr: |

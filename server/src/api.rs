@@ -4,6 +4,8 @@
 mod backup;
 mod bans;
 mod description;
+#[cfg(debug_assertions)]
+mod drill;
 mod error;
 mod export;
 mod extract;
@@ -104,6 +106,8 @@ fn routes() -> OpenApiRouter<Arc<App>> {
 
 pub(crate) fn router(app: Arc<App>) -> Router {
     let (router, paths) = routes().split_for_parts();
+    #[cfg(debug_assertions)]
+    let router = router.merge(drill::routes());
     // By default the page would send the description to a validator on the internet.
     let swagger = utoipa_swagger_ui::Config::default().validator_url("none");
     let cors = CorsLayer::new()

@@ -4,6 +4,7 @@ mod area;
 mod audience;
 mod chart;
 mod company;
+mod damage;
 mod load;
 mod news;
 mod placing;

@@ -140,6 +140,9 @@ async fn keep_house(app: Arc<App>) {
 }
 
 fn cancel_on_signal(stopping: CancellationToken) -> std::io::Result<()> {
+    // A write past `ulimit -f` then fails, as on a full disk, and does not end the process.
+    #[cfg(target_os = "linux")]
+    drop(tokio::signal::unix::signal(libc::SIGXFSZ.into())?);
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
     #[cfg(windows)]

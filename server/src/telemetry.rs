@@ -13,6 +13,7 @@ use tracing_subscriber::EnvFilter;
 use crate::config::{Config, LogFormat};
 
 pub(crate) const LAYOUTS: &str = "highball_layouts";
+pub(crate) const DAMAGED: &str = "highball_layouts_damaged";
 pub(crate) const SOCKETS: &str = "highball_sockets";
 pub(crate) const REQUESTS: &str = "highball_http_requests_total";
 pub(crate) const COMMANDS: &str = "highball_commands_total";
@@ -39,6 +40,8 @@ pub(crate) fn start_logs(config: &Config) -> anyhow::Result<()> {
     // Below these levels the libraries would log whole messages, and a hello holds a token.
     let filter = filter.add_directive("tungstenite=warn".parse()?).add_directive("sqlx=error".parse()?);
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).with_target(false);
+    // When the log cannot be written, as on a full disk, the complaint would go to the same place, and panic.
+    let logs = logs.log_internal_errors(false);
     match config.log_format {
         LogFormat::Text => logs.with_ansi(stderr().is_terminal()).init(),
         LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
@@ -51,6 +54,7 @@ pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
     let recorder = PrometheusBuilder::new().set_buckets(BUCKETS_IN_SECONDS)?;
     let handle = recorder.install_recorder().context("cannot start the metrics")?;
     describe_gauge!(LAYOUTS, "Layouts that this node runs");
+    describe_gauge!(DAMAGED, "Layouts that cannot be loaded from the database");
     describe_gauge!(SOCKETS, "Open WebSockets");
     describe_counter!(REQUESTS, "HTTP requests, by route and status");
     describe_counter!(COMMANDS, "Commands and other changes, by outcome");
@@ -78,6 +82,7 @@ fn start_series() {
     for name in [TICK_SECONDS, TICK_LATENESS, COMMIT_SECONDS] {
         let _ = metrics::histogram!(name);
     }
+    metrics::gauge!(DAMAGED).set(0);
     metrics::gauge!(SOCKETS).set(0);
     metrics::gauge!(NODES).set(1);
     describe_gauge!(STARTED, "When this process started, in Unix time");

@@ -3,7 +3,10 @@
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::{net::TcpStream, time::timeout};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async, tungstenite::Message};
+use tokio_tungstenite::{
+    MaybeTlsStream, WebSocketStream, connect_async,
+    tungstenite::{self, Message},
+};
 
 use crate::PATIENCE;
 
@@ -23,11 +26,19 @@ pub enum Received {
 
 impl Socket {
     pub async fn open(url: &str) -> Self {
-        Self { stream: connect_async(url).await.unwrap().0, seen: Vec::new() }
+        Self::try_to_open(url).await.unwrap()
+    }
+
+    pub async fn try_to_open(url: &str) -> tungstenite::Result<Self> {
+        Ok(Self { stream: connect_async(url).await?.0, seen: Vec::new() })
     }
 
     pub async fn send(&mut self, message: Value) {
-        self.stream.send(Message::text(message.to_string())).await.unwrap();
+        self.try_to_send(message).await.expect("the socket is closed");
+    }
+
+    pub async fn try_to_send(&mut self, message: Value) -> Option<()> {
+        self.stream.send(Message::text(message.to_string())).await.ok()
     }
 
     pub async fn receive(&mut self) -> Received {

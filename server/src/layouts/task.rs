@@ -19,7 +19,7 @@ use tokio::{
 };
 use tracing::Instrument;
 
-use super::{Area, Layouts, Message, Stay, Ticket, View, audience::Audience, unavailable};
+use super::{Area, Layouts, Message, Stay, Ticket, View, audience::Audience, damage::Damage, unavailable};
 use crate::{
     room::{self, Order, Outcome, Room},
     store, telemetry,
@@ -41,6 +41,7 @@ pub(super) struct Task {
     stay: Arc<Stay>,
     messages: mpsc::Receiver<Message>,
     audience: Audience,
+    damage: Option<Damage>,
     commit: Option<BoxFuture<'static, Result<(), store::Error>>>,
 }
 
@@ -53,7 +54,7 @@ enum End {
 
 impl Task {
     pub(super) fn new(id: String, layouts: Layouts, stay: Arc<Stay>, messages: mpsc::Receiver<Message>) -> Self {
-        Self { id, layouts, stay, messages, audience: Audience::default(), commit: None }
+        Self { id, layouts, stay, messages, audience: Audience::default(), damage: None, commit: None }
     }
 
     /// A new layout comes with the order that gives it its world; any other is loaded.
@@ -133,6 +134,7 @@ impl Task {
                 Err(store::Error::NotOwner) => return Err(End::Leaving),
                 Err(error) => tracing::error!(%error, "cannot read the layout; trying again"),
             }
+            self.damage.get_or_insert_with(Damage::new);
             self.refuse_for(4 * RELOAD_PAUSE).await?;
         }
     }
@@ -301,7 +303,10 @@ impl Task {
     fn deliver(&mut self, room: &mut Room<Ticket>, to_sockets: bool) {
         for notice in room.poll_notices() {
             match notice {
-                room::Notice::WorldReplaced => self.audience.welcome_again(),
+                room::Notice::WorldReplaced => {
+                    self.damage = room.world().is_err().then(Damage::new);
+                    self.audience.welcome_again();
+                }
                 room::Notice::MemberChanged(member) => self.audience.review(&member, room.members()),
             }
         }

@@ -9,7 +9,7 @@ use highball_tests::{
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{fork, throttle, toggle};
+use crate::{fetch, fork, throttle, toggle};
 
 fn in_docs(file: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(file)
@@ -20,10 +20,6 @@ fn manuals_examples() -> Vec<String> {
         .map(|page| fs::read_to_string(in_docs(page)).unwrap())
         .concat();
     manual.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect()
-}
-
-async fn fetch(server: &Server, path: &str) -> Value {
-    Answer::to(server.request(Method::GET, path)).await.body
 }
 
 /// A schema that refers to others in `root`.
@@ -84,15 +80,10 @@ async fn every_get_route_answers_as_described() {
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
 
-#[tokio::test]
-async fn every_kind_of_message_fits_the_schema() {
-    let server = Server::start().await;
-    let schema = fetch(&server, "/messages.schema.json").await;
-    let [from_client, from_server] =
-        ["Client", "Server"].map(|side| validator(&schema, &json!({ "$ref": format!("#/$defs/{side}Message") })));
-    let layout = fork(&server).await;
+/// Makes the server send every kind, and gives them. `sending` is shown each command.
+pub(crate) async fn every_kind_of_message(server: &Server, sending: impl Fn(&Value)) -> Vec<Value> {
+    let layout = fork(server).await;
     let (mut socket, _) = layout.join("json").await;
-    from_client.validate(&json!({ "type": "hello", "token": "secret" })).unwrap();
     for command in [
         with(toggle(), json!({ "id": "1" })),
         throttle(-9.0),
@@ -140,10 +131,12 @@ async fn every_kind_of_message_fits_the_schema() {
         json!({ "type": "deltaEss", "train": "d", "deltaEss": 2 }),
         json!({ "type": "step", "ticks": 30 }),
         json!({ "type": "cancelRoute", "route": "r" }),
+        json!({ "type": "placeSignal", "signal": { "edge": "main", "ess": 10 } }),
+        json!({ "type": "placeTrain", "train": train("e", "main", 60.0, 1) }),
         json!({ "type": "autopilot", "train": "d", "stops": [{ "edge": "branch", "departure": "09:00" }] }),
         json!({ "type": "resume" }),
     ] {
-        from_client.validate(&command).unwrap();
+        sending(&command);
         socket.command(command).await;
     }
     let (id, guest) = layout.member("Guest", "viewer").await;
@@ -153,9 +146,19 @@ async fn every_kind_of_message_fits_the_schema() {
     socket.expect("memberLeft").await;
     layout.request(Method::DELETE, "", None).await;
     socket.closing().await;
+    socket.seen
+}
 
-    socket.seen.iter().for_each(|message| from_server.validate(message).unwrap());
-    let kinds: BTreeSet<_> = socket.seen.iter().map(|message| message["type"].as_str().unwrap()).collect();
+#[tokio::test]
+async fn every_kind_of_message_fits_the_schema() {
+    let server = Server::start().await;
+    let schema = fetch(&server, "/messages.schema.json").await;
+    let [from_client, from_server] =
+        ["Client", "Server"].map(|side| validator(&schema, &json!({ "$ref": format!("#/$defs/{side}Message") })));
+    from_client.validate(&json!({ "type": "hello", "token": "secret" })).unwrap();
+    let seen = every_kind_of_message(&server, |command| from_client.validate(command).unwrap()).await;
+    seen.iter().for_each(|message| from_server.validate(message).unwrap());
+    let kinds: BTreeSet<_> = seen.iter().map(|message| message["type"].as_str().unwrap()).collect();
     assert_eq!(kinds.len(), 4 + schema["$defs"]["Event"]["oneOf"].as_array().unwrap().len(), "{kinds:?}");
     assert!(!from_client.is_valid(&json!({ "type": "toggle" })));
     assert!(

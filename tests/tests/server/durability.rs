@@ -1,7 +1,5 @@
 //! What was acknowledged is still there after a kill, a failed commit or a damaged neighbour.
 
-use std::time::Duration;
-
 use highball_tests::{
     Answer, Server, eventually,
     track::{Plan, train, with},
@@ -37,35 +35,6 @@ async fn everything_comes_back_after_a_kill() {
     assert_eq!(everything().await, before);
     assert_eq!(gone.attempt(toggle()).await.refusal(), (401, "unauthorized"));
     assert_eq!(deleted.request(Method::GET, "", None).await.refusal(), (404, "unknown_layout"));
-}
-
-/// Each command moves the train a metre, and the one in doubt is sent again, so the distance counts them.
-#[tokio::test]
-async fn kills_in_mid_command_lose_nothing_and_double_nothing() {
-    let mut server = Server::start().await;
-    let layout = server.layout("line", &Plan::line(20_000.0).document(&[train("a", "s1", 12.0, 1)])).await;
-    let nudge = |number: u32| json!({ "type": "deltaEss", "train": "a", "deltaEss": 1, "id": number.to_string() });
-    let mut sent = 0;
-    for round in 0..6 {
-        let send_until_killed = async {
-            loop {
-                sent += 1;
-                let Ok(answer) = Answer::try_to(layout.prepare(Method::POST, "/commands").json(&nudge(sent))).await
-                else {
-                    break;
-                };
-                assert_eq!(answer.status, 200);
-            }
-        };
-        tokio::join!(send_until_killed, async {
-            tokio::time::sleep(Duration::from_millis(50 + 37 * round)).await;
-            server.kill();
-        });
-        server.start_again().await;
-        layout.command(nudge(sent)).await;
-    }
-    layout.command(json!({ "type": "step", "ticks": sent })).await;
-    assert_eq!(layout.ess("a").await, 10.0 + f64::from(sent));
 }
 
 #[tokio::test]

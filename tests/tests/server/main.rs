@@ -12,13 +12,17 @@ mod deployment;
 mod descriptions;
 mod durability;
 mod export;
+mod faults;
+mod golden;
 mod guests;
+mod kills;
 mod large_writes;
 mod members;
 mod page;
 mod past;
 mod rest;
 mod roads;
+mod roles;
 mod signalling;
 mod slow_clients;
 mod soak;
@@ -64,6 +68,19 @@ fn acceptance(server: &Server, secret: &Value, name: &str) -> reqwest::RequestBu
 
 async fn accept(server: &Server, secret: &Value, name: &str) -> Answer {
     Answer::to(acceptance(server, secret, name)).await
+}
+
+/// With no token.
+async fn fetch(server: &Server, path: &str) -> Value {
+    Answer::to(server.request(Method::GET, path)).await.body
+}
+
+/// The `type` of each variant of an enum's schema.
+fn tags(schema: &Value) -> impl Iterator<Item = String> {
+    schema["oneOf"].as_array().unwrap().iter().map(|variant| {
+        let parts = variant["allOf"].as_array().into_iter().flatten();
+        parts.chain([variant]).find_map(|part| part["properties"]["type"]["enum"][0].as_str()).unwrap().to_owned()
+    })
 }
 
 /// The sum of the samples whose names start so; 0 if there are none.

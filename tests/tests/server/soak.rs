@@ -70,7 +70,7 @@ impl Club {
         let (mut socket, _) = guest.join(["json", "bincode", "packed", "none"][number as usize % 4]).await;
         carry_out(&mut socket, number, guests_commands(number)).await;
         // One says goodbye, one just hangs up, and one is still there when they are removed.
-        if number % 3 == 0 {
+        if number.is_multiple_of(3) {
             socket.stream.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })).await.unwrap();
         }
         let lingers = (number % 3 == 2).then_some(socket);
@@ -78,7 +78,7 @@ impl Club {
         drop(lingers);
 
         carry_out(&mut self.regular, number, regulars_commands(number)).await;
-        if number % 40 == 0 {
+        if number.is_multiple_of(40) {
             self.keep_house().await;
         }
     }
@@ -126,7 +126,7 @@ fn guests_commands(visit: u32) -> Vec<Value> {
     }
     commands.push(json!({ "type": "point", "position": [1, 0, 1] }));
     commands.push(json!({ "type": "setArea", "area": [visit % 1_000, 0, 2_000, 1_000] }));
-    commands.extend((visit % 2 == 0).then(|| json!({ "type": "chat", "text": format!("Hello from {visit}") })));
+    commands.extend(visit.is_multiple_of(2).then(|| json!({ "type": "chat", "text": format!("Hello from {visit}") })));
     commands
 }
 
@@ -182,7 +182,7 @@ async fn nothing_grows_once_the_history_is_full() {
     for visit in 1..=visits {
         pace.tick().await;
         club.visit(visit).await;
-        if visit % VISITS_PER_SAMPLE == 0 {
+        if visit.is_multiple_of(VISITS_PER_SAMPLE) {
             let sample @ [memory, files, database] = club.sample().await;
             let (seconds, cpu) = (started.elapsed().as_secs(), metric(&club.server, "process_cpu_seconds_total").await);
             println!("{visit:6}  {seconds:7}  {cpu:11.1}  {:9.1}  {files:5}  {:11.1}", memory / 1e6, database / 1e6);

@@ -220,5 +220,5 @@ fn lane_heading(road: &Road, model: &Model, route: Route) -> f64 {
     let from = road.lanes[route.waypoint].position.xz();
     let mut ahead =
         road.lanes.along(route).take(WAYPOINTS_TRIED).map(|(_, link)| road.lanes[link.to].position.xz() - from);
-    ahead.find(|run| run.length() >= model.chassis.wheelbase).map_or(0.0, heading_of)
+    ahead.find(|run| run.length() >= model.chassis.wheelbase).map(heading_of).map_or(0.0, wrapped)
 }

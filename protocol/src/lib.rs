@@ -15,6 +15,7 @@ pub mod jobs;
 pub mod json;
 #[doc(hidden)]
 pub mod limits;
+pub mod recording;
 pub mod roads;
 pub mod scenery;
 pub mod signalling;

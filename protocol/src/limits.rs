@@ -172,6 +172,10 @@ pub const AUTOMATIC_SAVE_POINTS: u32 = 20;
 pub const AUTOMATIC_SAVE_INTERVAL: Duration = Duration::from_secs(30 * 60);
 /// Pieces, scenery and vehicles together. Copying a larger layout would hold up the store's one writer.
 pub const AUTOMATIC_SAVE_SIZE: usize = 50_000;
+/// Of a layout's one recording, which is kept in memory. Its snapshot may take half.
+pub const RECORDING_BYTES: usize = 16 * MIB;
+/// Pieces, scenery and vehicles together. The layout stands still while it is rebuilt from its snapshot.
+pub const RECORDED_SIZE: usize = 20_000;
 
 // Allowances
 

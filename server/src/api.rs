@@ -17,6 +17,7 @@ mod members;
 mod page;
 mod past;
 mod railway;
+mod recording;
 mod roads;
 mod service;
 mod signalling;
@@ -85,6 +86,9 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(past::delete_save_point))
         .routes(routes!(past::get_saved_document))
         .routes(routes!(past::restore))
+        .routes(routes!(recording::get_recording, recording::start_recording, recording::delete_recording))
+        .routes(routes!(recording::stop_recording))
+        .routes(routes!(recording::download_recording))
         .routes(routes!(members::list_members, members::add_member))
         .routes(routes!(members::change_member, members::remove_member))
         .routes(routes!(members::replace_token))

@@ -1,16 +1,16 @@
 //! The server's flags, each of which has a `HIGHBALL_*` variable.
 
-use clap::{Parser, ValueEnum, builder::BoolishValueParser};
+use clap::{Parser, Subcommand, ValueEnum, builder::BoolishValueParser};
 use ipnet::IpNet;
 
-use crate::{address, cluster, examples::DEMO_ID, origins, upkeep::Upkeep};
+use crate::{address, cluster, examples::DEMO_ID, origins, recording::Replay, upkeep::Upkeep};
 
 /// A server for a shared model railway.
 #[derive(Parser)]
 #[command(name = "highball-server", version, after_help = AFTER_HELP)]
 pub struct Config {
     #[command(subcommand)]
-    pub(crate) upkeep: Option<Upkeep>,
+    pub(crate) tool: Option<Tool>,
 
     /// The address to listen on [default: 127.0.0.1:8080, or 0.0.0.0:8080 with --share]
     #[arg(long, env = "HIGHBALL_LISTEN", value_name = "HOST:PORT")]
@@ -52,6 +52,14 @@ pub struct Config {
     /// How to write the log, which goes to standard error
     #[arg(long, env = "HIGHBALL_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
     pub(crate) log_format: LogFormat,
+}
+
+/// What the program can do in place of serving.
+#[derive(Subcommand)]
+pub(crate) enum Tool {
+    #[command(flatten)]
+    Upkeep(Upkeep),
+    Replay(Replay),
 }
 
 const AFTER_HELP: &str = "HIGHBALL_ADMIN_TOKEN sets the administrator's token. Without it, the first start makes one \

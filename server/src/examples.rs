@@ -48,7 +48,7 @@ fn finished(world: &World, name: Option<&str>) -> anyhow::Result<World> {
     World::new(document, false).map_err(faulty)
 }
 
-fn demo() -> anyhow::Result<World> {
+pub(crate) fn demo() -> anyhow::Result<World> {
     let mut world = read(include_bytes!("../layouts/demo.json"))?;
     give(&mut world, Command::PlaceSignals {})?;
     finished(&world, None)

@@ -14,7 +14,10 @@ mod layouts;
 mod links;
 mod listener;
 mod origins;
+mod recording;
 mod room;
+#[cfg(test)]
+mod simulator;
 mod store;
 mod telemetry;
 mod upkeep;
@@ -33,6 +36,7 @@ use crate::{
     address::Proxies,
     auth::Gate,
     cluster::Cluster,
+    config::Tool,
     layouts::Layouts,
     origins::Origins,
     store::{Database, Store},
@@ -67,8 +71,9 @@ pub fn run(config: Config) -> anyhow::Result<()> {
     let database = Database::parse(&config.database, "--database")?;
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime = runtime.enable_all().max_blocking_threads(BACKGROUND_THREADS).build()?;
-    let served = match &config.upkeep {
-        Some(upkeep) => runtime.block_on(upkeep.run(&database)),
+    let served = match &config.tool {
+        Some(Tool::Upkeep(upkeep)) => runtime.block_on(upkeep.run(&database)),
+        Some(Tool::Replay(replay)) => replay.run(),
         None => runtime.block_on(serve(config, database)),
     };
     runtime.shutdown_background();

@@ -12,6 +12,7 @@ mod members;
 mod membership;
 mod order;
 mod receipts;
+mod recording;
 mod save_points;
 mod telling;
 #[cfg(test)]
@@ -34,7 +35,10 @@ pub(crate) use order::{Action, Entry, Order, Outcome, Topic};
 pub(crate) use receipts::{Receipt, Receipts};
 pub(crate) use save_points::{SavePoints, SavedCopy};
 
-use crate::auth::Author;
+use crate::{
+    auth::Author,
+    recording::{Input, Recorder},
+};
 
 /// A layout as the store gives it back.
 pub(crate) struct Saved {
@@ -70,6 +74,7 @@ pub(crate) struct Room<T> {
     /// A `step` command that is still running, with its member. Nothing else may be handled until it is done.
     stepping: Option<(T, Member, Request)>,
     notices: Vec<Notice>,
+    recorder: Option<Recorder>,
 }
 
 /// Something that concerns the connected clients and is no event of the railway.
@@ -122,6 +127,7 @@ impl<T> Room<T> {
             ledger,
             stepping: None,
             notices: vec![Notice::WorldReplaced],
+            recorder: None,
         }
     }
 
@@ -129,7 +135,7 @@ impl<T> Room<T> {
         self.fault.clone().map_or(Ok(&self.world), Err)
     }
 
-    /// For taking events and frames from.
+    /// For taking events and frames from. Any other change would be missing from a recording.
     pub(crate) fn world_mut(&mut self) -> Result<&mut World, Problem> {
         self.fault.clone().map_or(Ok(&mut self.world), Err)
     }
@@ -155,7 +161,8 @@ impl<T> Room<T> {
     /// change is as old as the tick before the first.
     pub(crate) fn handle_time_unwatched(&mut self, now: Instant) {
         if let Some(first) = self.next_tick(now).filter(|&first| first <= now) {
-            let tick = Duration::from_secs(1) / self.world.header().tick_rate;
+            // Rounded up as the clock's ticks are, or a whole interval's batch would be a nanosecond short of due.
+            let tick = Duration::from_nanos(1_000_000_000_u64.div_ceil(self.world.header().tick_rate.into()));
             self.world.advance(self.clock.take_batch(now));
             if self.world.has_changes() {
                 self.ledger.note_change(now - (now - first + tick).min(limits::CHECKPOINT_INTERVAL));
@@ -175,7 +182,7 @@ impl<T> Room<T> {
             let idle = self.clock.take_all(now);
             self.world.advance(if runs { idle } else { 0 });
         }
-        self.absences.expire(&mut self.world, now);
+        self.absences.expire(now).into_iter().for_each(|member| self.tell(Input::GiveUpOn(member)));
         if self.is_stepping() {
             self.world.pay_ticks();
             self.finish_step(now);
@@ -192,19 +199,19 @@ impl<T> Room<T> {
     pub(crate) fn handle_live_link(&mut self, member: &str, link: Link) {
         self.live_links.insert(link, member.to_owned());
         self.absences.end(member);
-        self.world.regain_link(member, link);
+        self.tell(Input::RegainLink(member.to_owned(), link));
     }
 
     /// A socket has broken or gone silent.
     pub(crate) fn handle_lost_link(&mut self, now: Instant, link: Link) {
         self.live_links.remove(&link);
-        self.world.lose_link(link);
+        self.tell(Input::LoseLink(link));
         self.absences.note(&self.world, now);
     }
 
     /// A socket has been closed on purpose.
     pub(crate) fn handle_ended_link(&mut self, link: Link) {
-        self.world.end_link(link);
+        self.tell(Input::EndLink(link));
     }
 
     /// The commit that [`Self::poll_commit`] last gave out is safe on disk.

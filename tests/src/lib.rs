@@ -3,7 +3,10 @@
 
 mod database;
 mod server;
+mod shelf;
 mod socket;
+pub mod stations;
+pub mod tangle;
 pub mod track;
 
 use std::{
@@ -15,6 +18,7 @@ use std::{
 pub use database::{Database, Postgres};
 use serde_json::Value;
 pub use server::{ADMIN, Answer, Layout, Server};
+pub use shelf::Shelf;
 pub use socket::{Received, Socket};
 
 /// Long enough for a busy machine; a test that passes never waits this long.

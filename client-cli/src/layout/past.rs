@@ -1,6 +1,9 @@
-//! The routes about a layout's past: its history and its save points.
+//! The routes about a layout's past: its history, its save points and its recording.
 
-use highball_protocol::history::{History, HistoryQuery, NewSavePoint, SavePoint};
+use highball_protocol::{
+    history::{History, HistoryQuery, NewSavePoint, SavePoint},
+    recording::Recording,
+};
 use reqwest::Method;
 
 use crate::{
@@ -39,5 +42,30 @@ impl Layout {
     /// Deletes the save point with this id.
     pub async fn delete_save_point(&self, save_point: &str) -> Result<(), Error> {
         self.remove(&["savepoints", save_point]).await
+    }
+
+    /// How far the recording has got, if there is one.
+    pub async fn recording(&self) -> Result<Option<Recording>, Error> {
+        self.get(&["recording"], None).await
+    }
+
+    /// Records all that happens from now on, in place of any earlier recording. Every session gets a new welcome.
+    pub async fn start_recording(&self) -> Result<(), Error> {
+        self.http().post_nothing(self.url(&["recording"])?).await.map(drop)
+    }
+
+    /// Ends the recording. The server keeps it until it is deleted or replaced, or the server stops.
+    pub async fn stop_recording(&self) -> Result<(), Error> {
+        self.http().post_nothing(self.url(&["recording", "stop"])?).await.map(drop)
+    }
+
+    /// All that has been recorded so far, as `highball-server replay` takes it.
+    pub async fn recording_file(&self) -> Result<String, Error> {
+        self.get_text(&["recording", "file"]).await
+    }
+
+    /// Throws the recording away, even if it is running.
+    pub async fn delete_recording(&self) -> Result<(), Error> {
+        self.remove(&["recording"]).await
     }
 }

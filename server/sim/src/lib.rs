@@ -28,5 +28,8 @@ pub use train::{Consist, Driver, Link, Motion};
 pub use units::{Micrometres, Speed};
 pub use world::{
     Actor, Changes, Detail, Duty, Extent, Header, MoverId, Parked, SavedSignalling, SavedWorld, SignallingChanges,
-    Snapshot, TrainRecord, World,
+    Snapshot, StateHash, TrainRecord, World,
 };
+
+/// Tells builds apart whose rules, or whose state hashes, may differ: the version, and a hash of this crate's source.
+pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("HIGHBALL_SOURCE_HASH"));

@@ -15,6 +15,7 @@ pub(crate) use consist::{Axle, Handling, Vehicle};
 pub(crate) use highball_protocol::End;
 use highball_protocol::{Handle, state::Blockage};
 pub use motion::Motion;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Duty,
@@ -41,7 +42,7 @@ pub(crate) struct Train {
 }
 
 /// The member who has a train.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Driver {
     pub member: String,
     pub name: String,
@@ -50,12 +51,12 @@ pub struct Driver {
 }
 
 /// One connection of one member, numbered from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Link(pub u64);
 
 impl Link {
     /// In place of a connection that has gone: the train is kept for its driver until they are back, or given up on.
-    pub(crate) const LOST: Self = Self(0);
+    pub const LOST: Self = Self(0);
 }
 
 /// What a train's buffer has come up against.

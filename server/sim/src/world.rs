@@ -7,7 +7,9 @@ mod coupling;
 mod dealing;
 mod driving;
 mod editing;
+mod hashing;
 mod inheriting;
+mod inspecting;
 mod jobs;
 mod marking;
 mod motoring;
@@ -32,11 +34,13 @@ use std::{
     sync::Arc,
 };
 
+pub use hashing::StateHash;
 use highball_protocol::{Code, Command, Event, Look, Member, Problem, backdrop::Backdrop, document::Document, limits};
 use jobs::Jobs;
 pub use movers::{Extent, MoverId};
 use saving::Unsaved;
 pub use saving::{Changes, SavedWorld, TrainRecord};
+use serde::{Deserialize, Serialize};
 use signalling::Signalling;
 pub use signalling::{Duty, SavedSignalling, SignallingChanges};
 use slab::Slab;
@@ -60,7 +64,7 @@ use crate::{
 };
 
 /// Who gives a command, and over which connection if it is a lasting one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Actor {
     pub member: Member,
     pub link: Option<Link>,
@@ -73,7 +77,7 @@ impl Actor {
 }
 
 /// What is true of the layout as a whole.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
     pub name: Option<String>,
     pub tick_rate: u32,
@@ -115,6 +119,8 @@ pub struct World {
     ticks_owed: u32,
     /// A measure of the work done, by which a `step` command is cut into turns.
     hops: usize,
+    /// Present while the rules are being checked: in how many ticks they have been.
+    inspected_ticks: Option<u64>,
 
     events: Vec<Event>,
     /// An edit was too large for events.
@@ -204,6 +210,7 @@ impl World {
             settled: false,
             ticks_owed: 0,
             hops: 0,
+            inspected_ticks: None,
             events: Vec::new(),
             is_transformed: false,
             unshown: Unshown::default(),
@@ -223,6 +230,14 @@ impl World {
 
     /// Carries out a command, or refuses it and changes nothing. The caller has checked the member's role.
     pub fn apply(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
+        let before = self.inspected_ticks.is_some().then(|| self.before_command(actor, command));
+        self.obey(actor, command)?;
+        before.inspect(|before| self.inspect_command(before, command));
+        Ok(())
+    }
+
+    /// A command that is not stored returns early, since it must not change how the world goes on.
+    fn obey(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
         match command {
             Command::DeltaEss { train, delta_ess } => self.push(actor, train, *delta_ess),
             Command::Throttle { train, speed } => self.throttle(actor, train, *speed),
@@ -251,9 +266,9 @@ impl World {
             Command::Undo {} => self.undo(actor),
             Command::Redo {} => self.redo(actor),
             Command::Point { position } => return self.point(actor, *position),
-            Command::Chat { text } => self.chat(actor, text),
-            Command::Horn { train } => self.show_off(actor, train, Event::Horn { train: train.clone() }),
-            Command::Jump { train } => self.show_off(actor, train, Event::Jump { train: train.clone() }),
+            Command::Chat { text } => return self.chat(actor, text),
+            Command::Horn { train } => return self.show_off(actor, train, Event::Horn { train: train.clone() }),
+            Command::Jump { train } => return self.show_off(actor, train, Event::Jump { train: train.clone() }),
             Command::Ping {} => return Ok(()),
             // The socket's own layout task sees to it.
             Command::SetArea { .. } if actor.link.is_some() => return Ok(()),

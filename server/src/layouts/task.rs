@@ -78,6 +78,7 @@ impl Task {
     }
 
     async fn run_rooms(&mut self, mut creation: Option<Message>) -> End {
+        let mut recording = None;
         loop {
             let mut room = match creation.take() {
                 Some(order) => {
@@ -90,9 +91,11 @@ impl Task {
                     Err(end) => return end,
                 },
             };
+            room.keep_recording(recording);
             self.audience.review_all(room.members());
             self.audience.links().for_each(|(member, link)| room.handle_live_link(member, link));
             let served = AssertUnwindSafe(self.serve(&mut room)).catch_unwind().await;
+            recording = room.rescue_recording();
             room.abandon().for_each(|ticket| self.answer(ticket, Err(unavailable())));
             match served {
                 Ok(Ok(end)) => return end,

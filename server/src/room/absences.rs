@@ -25,7 +25,8 @@ impl Absences {
         self.0.values().min().copied()
     }
 
-    pub(super) fn expire(&mut self, world: &mut World, now: Instant) {
-        self.0.extract_if(.., |_, deadline| *deadline <= now).for_each(|(member, _)| world.give_up_on(&member));
+    /// Gives the members who are not waited for any longer.
+    pub(super) fn expire(&mut self, now: Instant) -> Vec<String> {
+        self.0.extract_if(.., |_, deadline| *deadline <= now).map(|(member, _)| member).collect()
     }
 }

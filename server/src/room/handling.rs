@@ -9,7 +9,10 @@ use super::{
     Account, Action, Clock, Entry, Notice, Order, Receipt, Room, SavedCopy, empty_world, ledger, order::is_fleeting,
     save_points, unknown_layout,
 };
-use crate::auth::{self, Author};
+use crate::{
+    auth::{self, Author},
+    recording::Input,
+};
 
 impl<T> Room<T> {
     pub(crate) fn handle_order(&mut self, now: Instant, author: &Author, link: Option<Link>, order: Order, ticket: T) {
@@ -115,8 +118,11 @@ impl<T> Room<T> {
             }
             Order::Restore { point, world } => self.replace(now, *world, Action::Restore { point }),
             Order::Replace(world) => self.replace(now, *world, Action::ReplaceLayout),
+            Order::StartRecording => self.start_recording()?,
+            Order::StopRecording => self.stop_recording()?,
+            Order::DeleteRecording => self.delete_recording()?,
             Order::Delete => {
-                (self.world, self.fault) = (empty_world(), Some(unknown_layout()));
+                (self.world, self.fault, self.recorder) = (empty_world(), Some(unknown_layout()), None);
                 Action::DeleteLayout
             }
         })
@@ -124,16 +130,20 @@ impl<T> Room<T> {
 
     /// The world carries out every command itself, but knows no members to hand a train to.
     fn apply(&mut self, now: Instant, actor: &Actor, command: &Command) -> Result<(), Problem> {
-        let Command::HandOver { train, to } = command else { return self.world_mut()?.apply(actor, command) };
+        self.world()?;
+        let Command::HandOver { train, to } = command else {
+            return self.give(&Input::Command(actor.clone(), command));
+        };
         let member = self.members.find(to).map_err(|problem| problem.within("to"))?;
         let newest = self.live_links.iter().rev().find(|(_, member)| *member == to).map(|(&link, _)| link);
         let link = if *to == actor.member.id { actor.link } else { newest };
-        self.world_mut()?.hand_over(actor, train, &Actor { member, link })?;
+        self.give(&Input::HandOver { by: actor.clone(), train: train.clone(), to: Actor { member, link } })?;
         self.absences.note(&self.world, now);
         Ok(())
     }
 
     fn replace(&mut self, now: Instant, world: World, action: Action) -> Action {
+        self.recorder.iter_mut().for_each(|recorder| recorder.end(&self.world, "the layout was replaced"));
         self.clock = Clock::new(world.header().tick_rate, now);
         (self.world, self.fault) = (world, None);
         self.save_points.note_automatic(None);

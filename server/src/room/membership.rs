@@ -7,6 +7,7 @@ use super::{Account, Action, Banned, Notice, Room};
 use crate::{
     address::Address,
     auth::{self, TokenHash},
+    recording::Input,
 };
 
 fn has_room(count: usize, most: usize, what: &str) -> Result<(), Problem> {
@@ -34,7 +35,7 @@ impl<T> Room<T> {
         if member.role < Role::Owner {
             self.members.invitations.revoke_all_by(id);
         }
-        self.world.change_member(&member);
+        self.tell(Input::ChangeMember(member.clone()));
         self.notices.push(Notice::MemberChanged(id.to_owned()));
         Ok(Action::ChangeMember { member, before })
     }
@@ -51,7 +52,7 @@ impl<T> Room<T> {
         self.members.invitations.revoke_all_by(id);
         self.receipts.forget(id);
         self.ledger.forget(id);
-        self.world.lose_member(id);
+        self.tell(Input::LoseMember(id.to_owned()));
         self.notices.push(Notice::MemberChanged(id.to_owned()));
         Ok(account)
     }

@@ -48,6 +48,9 @@ pub(crate) enum Order {
     },
     /// Only the world is replaced: members, bans, invitations, openness, history and save points stay.
     Replace(Box<World>),
+    StartRecording,
+    StopRecording,
+    DeleteRecording,
     Delete,
 }
 
@@ -164,6 +167,9 @@ pub(crate) enum Action {
         point: SavePoint,
     },
     ReplaceLayout,
+    StartRecording,
+    StopRecording,
+    DeleteRecording,
     DeleteLayout,
     #[serde(untagged)]
     Command(Request),
@@ -176,6 +182,7 @@ impl Action {
             Self::Save { .. } | Self::DeleteSavePoint { .. } | Self::Restore { .. } | Self::ReplaceLayout => {
                 Topic::Railway
             }
+            Self::StartRecording | Self::StopRecording | Self::DeleteRecording => Topic::Railway,
             _ => Topic::Members,
         }
     }

@@ -28,6 +28,9 @@ impl Action {
             Self::DeleteSavePoint { point } => format!("deleted the save point \"{}\"", point.name),
             Self::Restore { point } => format!("restored the save point \"{}\"", point.name),
             Self::ReplaceLayout => "uploaded the layout".to_owned(),
+            Self::StartRecording => "started a recording".to_owned(),
+            Self::StopRecording => "stopped the recording".to_owned(),
+            Self::DeleteRecording => "deleted the recording".to_owned(),
             Self::DeleteLayout => "deleted the layout".to_owned(),
         }
     }

@@ -126,3 +126,20 @@ test("a save point is made, downloaded, restored and deleted", async ({ server, 
   const left = await server.call<SavePoint[]>("GET", "/layouts/yard/savepoints");
   expect(left.filter(({ automatic }) => !automatic)).toEqual([]);
 });
+
+test("a recording is started, stopped, downloaded and deleted", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("First", "owner"));
+  await sees(page, "Pilot");
+  await choose(page, "Recording");
+  await press(page, "Record");
+  await sees(page, "can no longer be undone");
+  await press(page, "Record");
+  await sees(page, "Recording now.");
+  await server.call("DELETE", "/layouts/yard/trains/shunter");
+  await press(page, "Stop");
+  await sees(page, "It ended because it was stopped.");
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
+  expect(await readFile(await download.path(), "utf8")).toContain('{"type":"removeTrain","train":"shunter"}');
+  await press(page, "Delete");
+  await sees(page, "There is no recording.");
+});

@@ -1,4 +1,4 @@
-//! The history and save points.
+//! The history, save points and recordings.
 
 use serde_json::json;
 
@@ -39,4 +39,20 @@ async fn a_save_point_is_made_exported_restored_and_deleted() {
 
     user.says("savepoint delete club Start").await;
     has(user.fails("savepoint restore club Start").await, "highball savepoint list");
+}
+
+#[tokio::test]
+async fn a_recording_is_started_stopped_saved_and_deleted() {
+    let (_server, user) = club().await;
+    has(user.fails("record save club club.recording").await, "no recording");
+    has(user.says("record start club").await, "Recording: 0 inputs");
+    user.says("switch toggle club t1").await;
+    has(user.says("record stop club").await, "Ended because it was stopped: 1 inputs");
+    has(user.says("record save club club.recording").await, "highball-server replay club.recording");
+
+    let mut replay = std::process::Command::new(highball_tests::program("highball-server"));
+    let said = replay.args(["replay", "club.recording"]).current_dir(&user.home).output().unwrap().stdout;
+    let hash = user.json("record show club").await["hash"].take();
+    has(String::from_utf8(said).unwrap(), &format!("{}, as recorded", hash.as_str().unwrap()));
+    has(user.says("record delete club").await, "No recording.");
 }

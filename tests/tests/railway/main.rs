@@ -9,6 +9,7 @@ mod drivers;
 mod fouling;
 mod frames;
 mod geometry;
+mod hashing;
 mod jobs;
 mod obstacles;
 mod paths;
@@ -19,7 +20,6 @@ mod random_edits;
 mod reshaping;
 mod roads;
 mod roster;
-mod shelf;
 mod shunting;
 mod signalling;
 mod switches;
@@ -35,7 +35,10 @@ use highball_protocol::{
     track::{Node, Track},
 };
 use highball_sim::{Actor, Detail, Kernel, MoverId, World};
-use highball_tests::track::{Plan, with};
+use highball_tests::{
+    Shelf,
+    track::{Plan, with},
+};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 

@@ -1,37 +1,23 @@
 //! Random play on random layouts. The invariants are checked from what clients see, not from the simulation's own books.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    f64::consts::FRAC_PI_2,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use highball_protocol::{
     state::{State, TrainState},
     track::Track,
 };
-use highball_tests::track::{End, Plan, with};
+use highball_tests::{
+    tangle::{Part, lay},
+    track::with,
+};
 use proptest::{collection::vec, prelude::*, strategy::ValueTree};
 use serde_json::{Value, json};
 
-use crate::{Railway, assert_nothing_moved, distance, poses, seeded, shelf::Shelf, state};
+use crate::{Railway, Shelf, assert_nothing_moved, distance, poses, seeded, state};
 
 const TRAINS: usize = 5;
 /// Vehicles have an axle at each buffer and at every such step between, so axles mark out all the track under them.
 const PITCH: f64 = 2.0;
-
-#[derive(Clone, Debug)]
-enum Part {
-    Straight(f64),
-    Backwards(f64),
-    Curve(f64, f64),
-    Crumbs,
-    Loop(f64),
-    Siding(f64),
-    /// A siding whose turnout ends before its legs are clear of each other.
-    Close,
-    /// A crossing whose far end curves round to its own side.
-    Knot,
-}
 
 #[derive(Clone, Debug)]
 enum Move {
@@ -85,46 +71,6 @@ fn a_move() -> impl Strategy<Value = Move> {
         1 => any::<u32>().prop_map(Move::Deal),
         5 => (1..40_u64).prop_map(Move::Wait),
     ]
-}
-
-fn lay(parts: &[Part], ends_in_a_loop: bool) -> Plan {
-    let mut plan = Plan::default();
-    let mut end = plan.straight("start", &End::default(), 60.0);
-    for (index, part) in parts.iter().enumerate() {
-        let name = format!("p{index}");
-        end = match *part {
-            Part::Straight(length) => plan.straight(&name, &end, length),
-            Part::Backwards(length) => {
-                let far = end.ahead(length);
-                let near = plan.straight(&name, &End::at(far.x, far.z, far.heading + 2.0 * FRAC_PI_2), length);
-                plan.join(&near, end.node.as_ref().unwrap());
-                far.named(format!("{name}.A"))
-            }
-            Part::Curve(radius, angle) => plan.curve(&name, &end, radius, angle),
-            Part::Crumbs => (0..12).fold(end, |end, crumb| plan.straight(&format!("{name}-{crumb}"), &end, 0.02)),
-            Part::Loop(length) => plan.passing_loop(&name, &end, length),
-            Part::Siding(length) => {
-                let [main, side] = plan.turnout(&name, &end, "Right");
-                plan.straight(&format!("{name}Siding"), &side, length);
-                main
-            }
-            Part::Close => {
-                let [main, side] = plan.short_turnout(&name, &end);
-                plan.straight(&format!("{name}Near"), &side, 12.0);
-                plan.straight(&format!("{name}Past"), &main, 12.0)
-            }
-            Part::Knot => {
-                let [ahead, right, _] = plan.crossing(&name, &end);
-                let round = plan.curve(&format!("{name}Round"), &ahead, 10.0, 3.0 * FRAC_PI_2);
-                plan.join(&round, &format!("{name}.D"));
-                right
-            }
-        };
-    }
-    if ends_in_a_loop {
-        plan.reversing_loop("balloon", &end);
-    }
-    plan
 }
 
 fn command(step: &Move, track: &Track, railway: &Railway) -> Option<Value> {

@@ -8,7 +8,7 @@ use highball_tests::track::{Plan, train, with};
 use proptest::{collection::vec, prelude::*, strategy::ValueTree, test_runner::TestRunner};
 use serde_json::{Value, json};
 
-use crate::{Railway, actor, assert_nothing_moved, distance, poses, seeded, shelf::Shelf, state};
+use crate::{Railway, Shelf, actor, assert_nothing_moved, distance, poses, seeded, state};
 
 /// Which kind of edit, and numbers from which its choices are made.
 type Roll = (u8, [u16; 4]);

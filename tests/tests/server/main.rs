@@ -20,6 +20,7 @@ mod large_writes;
 mod members;
 mod page;
 mod past;
+mod recording;
 mod rest;
 mod roads;
 mod roles;

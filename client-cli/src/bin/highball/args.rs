@@ -181,6 +181,9 @@ pub(crate) enum Remote {
     /// Keep copies of a layout, and go back to them
     #[command(subcommand)]
     Savepoint(SavePointAction),
+    /// Record all that happens on a layout, to replay it with no server
+    #[command(subcommand)]
+    Record(RecordAction),
     /// List, add, change and remove members
     #[command(subcommand)]
     Member(MemberAction),

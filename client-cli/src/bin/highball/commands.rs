@@ -18,6 +18,7 @@ mod layout;
 mod login;
 mod member;
 mod race;
+mod record;
 mod road;
 mod roster;
 mod route;
@@ -105,6 +106,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Car(action) => car::run(action, client, output).await,
         Remote::Race(action) => race::run(action, client, output).await,
         Remote::History(options) => history::show(&client.layout(&options.layout), &options, output).await,
+        Remote::Record(action) => record::run(action, client, output).await,
         Remote::Savepoint(action) => save_point::run(action, client, output).await,
         Remote::Ban(action) => ban::run(action, client, output).await,
         Remote::Member(action) => member::run(action, client, output).await,

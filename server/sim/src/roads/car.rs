@@ -142,7 +142,7 @@ pub(crate) struct Car {
     pub(super) model: Arc<Model>,
     pub(super) handle: Handle,
     pub(super) road: Option<RoadId>,
-    pub(super) driver: Option<Driver>,
+    pub(crate) driver: Option<Driver>,
     pub(super) motion: CarMotion,
     /// It follows from the model and the motion.
     pub(crate) body: Body,

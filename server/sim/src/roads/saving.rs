@@ -6,12 +6,13 @@ use highball_protocol::{
     Code, Problem, limits,
     roads::{self as wire, Race},
 };
+use serde::{Deserialize, Serialize};
 
-use super::{CarId, CarMotion, Model, Rails, Road, Roadway, placing::joining, road_name, traffic::Pilot};
+use super::{Car, CarId, CarMotion, Model, Network, Rails, Road, Roadway, placing::joining, road_name, traffic::Pilot};
 use crate::{Driver, check, handles::Handles, marks::Marks};
 
 /// Where one car is and how it moves.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CarRecord {
     pub id: String,
     pub road: Option<String>,
@@ -32,7 +33,7 @@ pub struct RoadChanges {
 }
 
 /// As a store gives them back.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct SavedRoads {
     pub roads: Vec<wire::Road>,
     pub cars: Vec<(wire::Car, CarRecord)>,
@@ -69,22 +70,28 @@ impl Roadway {
 
     pub(crate) fn take_changes(&mut self) -> RoadChanges {
         let (is_whole, lifted) = (mem::take(&mut self.unsaved.is_whole), mem::take(&mut self.unsaved.roads));
-        let record = |slot: usize| {
-            let car = &self.cars[slot];
-            let road = road_name(&self.network, car).map(str::to_owned);
-            CarRecord { id: car.id().to_owned(), road, driver: car.driver.clone(), motion: car.motion }
-        };
         RoadChanges {
             laid: self.network.roads.iter().filter(|road| is_whole || lifted.contains(road.id())).cloned().collect(),
             lifted: lifted.into_iter().collect(),
             races: mem::take(&mut self.unsaved.races).then(|| self.races.values().cloned().collect()),
             removed: mem::take(&mut self.unsaved.removed),
             placed: self.unsaved.placed.drain().map(|slot| self.cars[slot].model.clone()).collect(),
-            moved: self.unsaved.moved.drain().map(record).collect(),
+            moved: self.unsaved.moved.drain().map(|slot| record(&self.cars[slot], &self.network)).collect(),
         }
     }
 
-    /// Connections do not survive this, so a car that was driven over one brakes.
+    pub(crate) fn forget_changes(&mut self) {
+        self.unsaved = Unsaved::default();
+    }
+
+    pub(crate) fn saved(&self) -> SavedRoads {
+        SavedRoads {
+            roads: self.network.roads.iter().map(|road| road.definition().clone()).collect(),
+            cars: self.cars().map(|car| (car.model.definition().clone(), record(car, &self.network))).collect(),
+            races: self.races.values().cloned().collect(),
+        }
+    }
+
     pub(crate) fn restore(
         &mut self,
         cars: Vec<(wire::Car, CarRecord)>,
@@ -104,9 +111,6 @@ impl Roadway {
             self.cars[id.0].driver = driver;
         }
         self.races = races.into_iter().map(|race| (race.road.clone(), race)).collect();
-        self.unsaved = Unsaved::default();
-        self.lose_drivers(|driver| driver.link.is_some());
-        self.events.clear();
         Ok(())
     }
 
@@ -118,6 +122,11 @@ impl Roadway {
         }
         Pilot::new(joining(road, model, motion.position, Some(motion.heading)).0)
     }
+}
+
+fn record(car: &Car, network: &Network) -> CarRecord {
+    let road = road_name(network, car).map(str::to_owned);
+    CarRecord { id: car.id().to_owned(), road, driver: car.driver.clone(), motion: car.motion }
 }
 
 fn check_motion(motion: &CarMotion, model: &Model) -> Result<(), Problem> {

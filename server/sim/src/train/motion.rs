@@ -1,10 +1,12 @@
 //! How far a train wants to go in a tick. Whether it can is for the world to say.
 
+use serde::{Deserialize, Serialize};
+
 use super::Handling;
 use crate::units::{Micrometres, Speed};
 
 /// Everything about a train's movement but its place. Positive is forwards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Motion {
     /// The speed to reach and hold.
     pub throttle: Speed,

@@ -106,8 +106,12 @@ impl World {
 
     /// A connection has broken or gone silent: the trains that it drove brake to a stop, and are kept for their driver.
     pub fn lose_link(&mut self, link: Link) {
-        self.on_roads(|roads, _, _| roads.lose_drivers(|driver| driver.link == Some(link)));
-        for id in self.driven(|driver| driver.link == Some(link)) {
+        self.cut_off(|driver| driver.link == Some(link));
+    }
+
+    pub(super) fn cut_off(&mut self, is_lost: impl Fn(&Driver) -> bool) {
+        self.on_roads(|roads, _, _| roads.lose_drivers(&is_lost));
+        for id in self.driven(is_lost) {
             self.set_link(id, Link::LOST);
             self.set_throttle(id, Speed::ZERO);
         }

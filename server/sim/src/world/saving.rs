@@ -10,18 +10,19 @@ use highball_protocol::{
     limits,
     scenery::Scenery,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{Duty, Header, SavedSignalling, SignallingChanges, World, jobs::Jobs, way::Heed};
 use crate::{
     marks::Marks,
     roads::{RoadChanges, SavedRoads},
     track::{PieceId, Track},
-    train::{Consist, Driver, End, Link, Motion, TrainId},
+    train::{Consist, Driver, End, Motion, Train, TrainId},
     units::Micrometres,
 };
 
 /// Where one train is and how it moves.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrainRecord {
     pub id: String,
     /// With `ess` and `is_a_to_b`, the place of the front buffer.
@@ -61,6 +62,7 @@ pub struct Changes {
 }
 
 /// A world as a store gives it back.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SavedWorld {
     pub header: Header,
     /// In order.
@@ -121,19 +123,6 @@ impl World {
         let swept = Vec::from_iter(mem::take(&mut self.unsaved.scenery));
         // The time taken so far is stored with every tick that is.
         let jobs = mem::take(&mut self.unsaved.jobs) || self.jobs.as_ref().is_some_and(Jobs::is_being_worked);
-        let record = |slot: usize| {
-            let train = &self.trains[slot];
-            let front = train.tip(End::Front);
-            TrainRecord {
-                id: train.id().to_owned(),
-                edge: self.track[front.edge].obj_id.clone(),
-                ess: front.ess,
-                is_a_to_b: front.is_a_to_b,
-                motion: train.motion,
-                driver: train.driver.clone(),
-                duty: train.duty.clone(),
-            }
-        };
         Changes {
             header: self.header.clone(),
             backdrop: self.unsaved.track.then(|| self.backdrop.clone()),
@@ -147,14 +136,46 @@ impl World {
             switch_list: jobs.then(|| self.switch_list()),
             removed: mem::take(&mut self.unsaved.removed),
             placed: self.unsaved.placed.drain().map(|slot| self.trains[slot].consist.clone()).collect(),
-            moved: self.unsaved.moved.drain().map(record).collect(),
+            moved: self.unsaved.moved.drain().map(|slot| record(&self.trains[slot], &self.track)).collect(),
             roads,
             signalling,
         }
     }
 
+    /// What a store would give back if it had every change.
+    pub fn saved(&self) -> SavedWorld {
+        let piece = |id: PieceId| self.track[id].in_state(self.switches[id.slot()]);
+        let trains = self.train_ids.values().map(|id| &self.trains[id.0]);
+        SavedWorld {
+            header: self.header.clone(),
+            pieces: self.track.pieces_as_laid().into_iter().map(piece).collect(),
+            laid: self.track.laid,
+            scenery: self.track.scenery().cloned().collect(),
+            backdrop: Backdrop::clone(&self.backdrop),
+            stock: self.roster.definitions(),
+            spots: self.spots(),
+            switch_list: self.switch_list(),
+            trains: trains.map(|train| (train.consist.definition(), record(train, &self.track))).collect(),
+            roads: self.roadway.saved(),
+            signalling: self.saved_signalling(),
+        }
+    }
+
     /// Connections do not survive this, so a train that was driven over one brakes, and is kept for its driver.
     pub fn restore(saved: SavedWorld) -> Result<Self, Vec<Problem>> {
+        let mut world = Self::rebuild(saved)?;
+        world.unsaved = Unsaved::default();
+        world.roadway.forget_changes();
+        world.take_signalling_changes();
+        world.cut_off(|driver| driver.link.is_some());
+        world.work_barriers();
+        world.events.clear();
+        Ok(world)
+    }
+
+    /// A new world, all of which is yet to be stored, with the state hash and the connections of the one that was saved.
+    /// It need not go on like that one, since its trains plan afresh; but any two that are rebuilt alike go on alike.
+    pub fn rebuild(saved: SavedWorld) -> Result<Self, Vec<Problem>> {
         let mut document = Document::new(saved.pieces);
         (document.name, document.tick_rate) = (saved.header.name.clone(), saved.header.tick_rate);
         (document.stock, document.spots, document.scenery) = (saved.stock, saved.spots, saved.scenery);
@@ -170,19 +191,16 @@ impl World {
         world.on_roads(|roads, handles, rails| roads.restore(cars, races, handles, rails)).map_err(|it| vec![it])?;
         world.restore_signalling(saved.signalling)?;
         world.work_barriers();
-        world.unsaved = Unsaved::default();
+        world.events.clear();
         Ok(world)
     }
 
-    fn restore_train(&mut self, mut train: document::Train, mut record: TrainRecord) -> Result<(), Problem> {
+    fn restore_train(&mut self, mut train: document::Train, record: TrainRecord) -> Result<(), Problem> {
         (train.edge, train.ess, train.is_a_to_b) = (Some(record.edge), Some(record.ess.si()), record.is_a_to_b);
         let id = self.place_as_written(&train, Heed::Buffers)?;
         let train = &mut self.trains[id.0];
         if !record.motion.suits(train.consist.handling, Micrometres::from_si(limits::OUTSTANDING_DELTA_ESS)) {
             return Err(Problem::new(Code::OutOfRange, "the train's stored motion is beyond its limits"));
-        }
-        if let Some(Driver { link: Some(link), .. }) = &mut record.driver {
-            (*link, record.motion.throttle) = (Link::LOST, Default::default());
         }
         (train.motion, train.driver) = (record.motion, record.driver);
         record.duty.iter().try_for_each(|duty| duty.check())?;
@@ -191,5 +209,18 @@ impl World {
             self.wake(id);
         }
         Ok(())
+    }
+}
+
+fn record(train: &Train, track: &Track) -> TrainRecord {
+    let front = train.tip(End::Front);
+    TrainRecord {
+        id: train.id().to_owned(),
+        edge: track[front.edge].obj_id.clone(),
+        ess: front.ess,
+        is_a_to_b: front.is_a_to_b,
+        motion: train.motion,
+        driver: train.driver.clone(),
+        duty: train.duty.clone(),
     }
 }

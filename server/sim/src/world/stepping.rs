@@ -24,13 +24,14 @@ impl World {
         !self.settled && !self.active.is_empty() || self.roadway.is_moving() || self.signalling.is_restless()
     }
 
-    /// Lets time pass. Ticks in which nothing can move cost nothing.
+    /// Lets time pass, which works off a `step` command. Ticks in which nothing can move cost nothing.
     pub fn advance(&mut self, ticks: u64) {
         let end = self.header.tick + ticks;
         while self.header.tick < end && self.is_moving() {
-            self.step();
+            if self.inspected_ticks.is_some() { self.step_inspected() } else { self.step() }
         }
         self.header.tick = end;
+        self.ticks_owed = u64::from(self.ticks_owed).saturating_sub(ticks) as u32;
     }
 
     /// Whether a `step` command is still being worked off.
@@ -43,7 +44,6 @@ impl World {
         self.hops = 0;
         while self.owes_ticks() && self.hops < HOPS_PER_TURN {
             let ticks = if self.is_moving() { 1 } else { self.ticks_owed };
-            self.ticks_owed -= ticks;
             self.advance(ticks.into());
         }
     }
@@ -74,7 +74,7 @@ impl World {
         self.unsaved.moved.mark(id.0);
     }
 
-    fn step(&mut self) {
+    pub(super) fn step(&mut self) {
         self.step_signalling();
         self.settled = true;
         let mut active = mem::take(&mut self.active);

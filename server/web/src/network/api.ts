@@ -20,6 +20,7 @@ import type {
   NewBan,
   Preview,
   Problem,
+  Recording,
   RoadGraph,
   Role,
   SavePoint,
@@ -185,6 +186,26 @@ export class Api {
 
   async deleteSavePoint(layout: string, savePoint: string): Promise<void> {
     await this.#request("DELETE", `${layoutPath(layout)}/savepoints/${savePoint}`);
+  }
+
+  recording(layout: string): Promise<Recording | null> {
+    return this.#json("GET", `${layoutPath(layout)}/recording`);
+  }
+
+  async startRecording(layout: string): Promise<void> {
+    await this.#request("POST", `${layoutPath(layout)}/recording`);
+  }
+
+  async stopRecording(layout: string): Promise<void> {
+    await this.#request("POST", `${layoutPath(layout)}/recording/stop`);
+  }
+
+  async recordingFile(layout: string): Promise<Blob> {
+    return (await this.#request("GET", `${layoutPath(layout)}/recording/file`)).blob();
+  }
+
+  async deleteRecording(layout: string): Promise<void> {
+    await this.#request("DELETE", `${layoutPath(layout)}/recording`);
   }
 
   upload(layout: string, plan: Blob | object, replacing: Replacing = {}): Promise<LayoutSaved> {

@@ -16,6 +16,7 @@ import { openHistory } from "./history";
 import { openKeys } from "./keys";
 import { openLayers } from "./layers";
 import { askToRenewOwnToken, openMembers } from "./members";
+import { openRecording } from "./recording";
 import { openRoads } from "./roads";
 import { openRoster } from "./roster";
 import { openSavePoints } from "./save-points";
@@ -51,6 +52,7 @@ export function openMenu({ session, pointer, builder }: Workshop, controls: Cont
     entry("owner", "Members", () => openMembers(session, go)),
     !isVisitor(me) && entry("viewer", "History", () => openHistory(session)),
     !isVisitor(me) && entry("viewer", "Save points", () => openSavePoints(session)),
+    entry("owner", "Recording", () => openRecording(session)),
     entry("viewer", "Export", () => openExport(session)),
     entry("viewer", "Keys", () => openKeys(me)),
   ];

@@ -75,6 +75,7 @@ export type AnySchema =
   | Problem
   | Race
   | Rail
+  | Recording
   | Reply
   | Request
   | Road
@@ -3289,6 +3290,35 @@ export interface Standing {
    * Its time from the start of the race to the finish, or null.
    */
   seconds?: number | null;
+}
+/**
+ * How far a layout's recording has got.
+ */
+export interface Recording {
+  /**
+   * About the size of its file.
+   */
+  bytes: number;
+  /**
+   * Why it has ended, in words; null while it runs.
+   */
+  ended?: string | null;
+  /**
+   * The tick of its snapshot.
+   */
+  firstTick: number;
+  /**
+   * The state hash that a replay has to reach; null while it runs, or if a fault cut it short.
+   */
+  hash?: string | null;
+  /**
+   * How many commands, and changes to members and connections, it holds.
+   */
+  inputs: number;
+  /**
+   * The tick at which it ended, or else the present one.
+   */
+  lastTick: number;
 }
 /**
  * A road as the server has made it.

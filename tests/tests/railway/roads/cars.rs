@@ -8,7 +8,7 @@ use highball_tests::assert_near;
 use serde_json::json;
 
 use super::{overlap, ring};
-use crate::{Railway, actor, distance, shelf::Shelf};
+use crate::{Railway, Shelf, actor, distance};
 
 fn with_saloon() -> Railway {
     let mut railway = Railway::empty();

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{overlap, reference_road, ring};
-use crate::{Railway, distance, seeded, shelf::Shelf};
+use crate::{Railway, Shelf, distance, seeded};
 
 fn figure_of_eight(size: f64, rise: f64) -> Value {
     let angles = (0..16).map(|step| (f64::from(step) + 2.0) * std::f64::consts::TAU / 16.0);

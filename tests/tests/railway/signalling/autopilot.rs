@@ -8,7 +8,7 @@ use highball_tests::{
 use serde_json::json;
 
 use super::{schedule, single_line};
-use crate::{Railway, actor, shelf::Shelf};
+use crate::{Railway, Shelf, actor};
 
 fn heavy(id: &str, edge: &str, ess: f64) -> serde_json::Value {
     with(train(id, edge, ess, 2), json!({ "acceleration": 0.5, "braking": 1, "maxSpeed": 25 }))
@@ -246,4 +246,25 @@ fn a_train_that_is_running_the_wrong_way_stops_first() {
         railway.ride_to_the_end("a", 30.0);
         railway.assert_finished("a", "east");
     }
+}
+
+#[test]
+fn the_end_that_leads_is_stored_even_if_nothing_else_changes() {
+    let mut railway = Railway::new(&Plan::line(300.0), &[train("a", "s1", 30.0, 1)]);
+    railway.command(
+        json!({ "type": "autopilot", "train": "a", "stops": [{ "edge": "s1", "dwell": 600 }], "reverse": false }),
+    );
+    railway.step(3_000);
+    assert_eq!(railway.autopilot("a").status, AutopilotStatus::Dwelling);
+    // It has come in backwards, and so changes ends where it stands.
+    let (mut saved, mut shelf) = (railway.world.saved(), Shelf::default());
+    let backwards = with(json!(saved.trains[0].1.duty), json!({ "isBackwards": true }));
+    saved.trains[0].1.duty = serde_json::from_value(backwards).unwrap();
+    railway.world = highball_sim::World::rebuild(saved).unwrap();
+    shelf.store(railway.world.take_changes());
+
+    railway.step(30);
+    shelf.store(railway.world.take_changes());
+    assert_eq!(json!(shelf.load().trains[0].1.duty)["isBackwards"], false);
+    assert_eq!(shelf.load().state_hash(), railway.world.state_hash());
 }

@@ -5,7 +5,7 @@ use highball_tests::track::{End, Plan, facing_a, train, with};
 use serde_json::{Value, json};
 
 use super::single_line;
-use crate::{Railway, shelf::Shelf};
+use crate::{Railway, Shelf};
 
 fn route(id: &str, from: &str, to: &str) -> Value {
     json!({ "type": "setRoute", "route": id, "from": { "edge": from }, "to": { "edge": to } })

@@ -1,5 +1,7 @@
 //! Arguments about whole layouts, now and in the past.
 
+use std::path::PathBuf;
+
 use clap::Subcommand;
 use highball_client::protocol::FrameFormat;
 
@@ -76,4 +78,18 @@ pub(crate) struct WhichSavePoint {
     pub(crate) layout: String,
     /// Its id or name
     pub(crate) save_point: String,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum RecordAction {
+    /// Start from the layout as it is now, in place of any earlier recording; earlier edits can no longer be undone
+    Start { layout: String },
+    /// Show how far the recording has got
+    Show { layout: String },
+    /// End the recording; the server keeps it until it stops
+    Stop { layout: String },
+    /// Download all that has been recorded so far
+    Save { layout: String, file: PathBuf },
+    /// Throw the recording away
+    Delete { layout: String },
 }

@@ -115,7 +115,10 @@ impl World {
             };
             pilot.next_look = tick + self.look_period();
             self.look(id, &mut pilot);
-            self.trains[id.0].duty.iter_mut().for_each(|duty| duty.is_backwards = pilot.leading == End::Rear);
+            if self.duty(id).is_backwards != (pilot.leading == End::Rear) {
+                self.trains[id.0].duty.iter_mut().for_each(|duty| duty.is_backwards = !duty.is_backwards);
+                self.unsaved.moved.mark(id.0);
+            }
             self.signalling.pilots[id.0] = Some(pilot);
             finished.extend((!self.duty(id).is_active()).then_some(id));
         }

@@ -8,6 +8,7 @@ use highball_protocol::{
     signalling::{Clock, ClockState, Route, Signal, SignalRule, SignalState},
     state::State,
 };
+use serde::{Deserialize, Serialize};
 
 use super::reserving::Hindrance;
 use crate::{check::Problems, track::EdgeId, world::World};
@@ -28,7 +29,7 @@ pub struct SignallingChanges {
 }
 
 /// As a store gives it back.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct SavedSignalling {
     pub signals: Vec<Signal>,
     pub routes: Vec<Route>,
@@ -81,6 +82,11 @@ impl World {
         self.update_all_aspects();
     }
 
+    pub(in crate::world) fn saved_signalling(&self) -> SavedSignalling {
+        let (rule, clock) = (self.signalling.rule, self.signalling.clock);
+        SavedSignalling { signals: self.signal_definitions(), routes: self.routes(), rule, clock }
+    }
+
     pub(in crate::world) fn restore_signalling(&mut self, saved: SavedSignalling) -> Result<(), Vec<Problem>> {
         let mut problems = Problems::default();
         self.add_signals(&saved.signals, &mut problems);
@@ -88,7 +94,6 @@ impl World {
         saved.routes.into_iter().for_each(|route| _ = problems.note(self.restore_route(route)));
         self.claim_braking_distances();
         self.update_all_aspects();
-        self.signalling.unsaved = Unsaved::default();
         problems.or(())
     }
 

@@ -1,0 +1,42 @@
+//! All that a room can do to its world but let time pass. Rooms and replays both go through this, so they cannot differ.
+
+use highball_protocol::{Command, Member, Problem, Request};
+use highball_sim::{Actor, Link, World};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde_json::value::RawValue;
+
+/// A room lends its commands, and a replay owns them.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", bound(deserialize = "C: From<Command>"))]
+pub(crate) enum Input<C> {
+    Command(Actor, #[serde(deserialize_with = "as_sent")] C),
+    HandOver { by: Actor, train: String, to: Actor },
+    ChangeMember(Member),
+    LoseMember(String),
+    GiveUpOn(String),
+    RegainLink(String, Link),
+    LoseLink(Link),
+    EndLink(Link),
+}
+
+impl<C: std::borrow::Borrow<Command>> Input<C> {
+    /// Only a command can be refused.
+    pub(crate) fn give_to(&self, world: &mut World) -> Result<(), Problem> {
+        match self {
+            Self::Command(actor, command) => world.apply(actor, command.borrow())?,
+            Self::HandOver { by, train, to } => world.hand_over(by, train, to)?,
+            Self::ChangeMember(member) => world.change_member(member),
+            Self::LoseMember(member) => world.lose_member(member),
+            Self::GiveUpOn(member) => world.give_up_on(member),
+            Self::RegainLink(member, link) => world.regain_link(member, *link),
+            Self::LoseLink(link) => world.lose_link(*link),
+            Self::EndLink(link) => world.end_link(*link),
+        }
+        Ok(())
+    }
+}
+
+fn as_sent<'de, D: Deserializer<'de>, C: From<Command>>(json: D) -> Result<C, D::Error> {
+    let text = <&RawValue>::deserialize(json)?;
+    Request::from_json(text.get()).map(|request| request.command.into()).map_err(D::Error::custom)
+}

@@ -1,0 +1,89 @@
+//! Drives real rooms with random members, over a network and a store that fail. Everything follows from a seed.
+//!
+//! `run` stands in for a layout's task, `post` for the network and `storage` for the store. The world checks the railway's
+//! rules itself, in every tick and command; `books` checks what members were promised.
+
+mod books;
+mod commands;
+mod dice;
+mod layouts;
+mod orders;
+mod post;
+mod run;
+mod storage;
+
+use std::{
+    collections::BTreeMap,
+    env,
+    ops::Range,
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::Instant,
+};
+
+use run::Run;
+
+/// How often each thing has happened.
+#[derive(Debug, Default, PartialEq)]
+struct Tally(BTreeMap<String, u64>);
+
+impl Tally {
+    fn add(&mut self, what: &str, count: u64) {
+        match self.0.get_mut(what) {
+            Some(sum) => *sum += count,
+            None => drop(self.0.insert(what.to_owned(), count)),
+        }
+    }
+
+    fn of(&self, what: &str) -> u64 {
+        self.0.get(what).copied().unwrap_or(0)
+    }
+}
+
+fn number(variable: &str) -> Option<u64> {
+    env::var(variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} must be a whole number")))
+}
+
+/// Goes on after a seed that fails, so that a long run finds all that it can.
+fn simulate(seeds: Range<u64>, enough_ticks: u64) -> Tally {
+    let (mut tally, mut failures, start) = (Tally::default(), Vec::new(), Instant::now());
+    for seed in seeds {
+        let played = catch_unwind(AssertUnwindSafe(|| Run::new(seed, &mut tally).play()));
+        if played.is_err() {
+            eprintln!("To see that again: SIMULATOR_SEED={seed} SIMULATOR_TRACE=1 tests/run simulator::seeds");
+            failures.push(seed);
+        }
+        tally.add("seeds", 1);
+        if seed % 100 == 99 {
+            eprintln!("seed {seed}: {} ticks in {:.0?}", tally.of("ticks"), start.elapsed());
+        }
+        if tally.of("ticks") >= enough_ticks {
+            break;
+        }
+    }
+    eprintln!("In {:.0?}: {:?}", start.elapsed(), tally.0);
+    assert!(failures.is_empty(), "these seeds failed: {failures:?}");
+    tally
+}
+
+/// `SIMULATOR_SEED` runs that seed alone; with `SIMULATOR_TICKS`, seeds are run from there until so many ticks have been.
+#[test]
+fn seeds_keep_the_rules_and_lose_nothing() {
+    let tally = match (number("SIMULATOR_SEED"), number("SIMULATOR_TICKS")) {
+        (None, None) => simulate(0..run::SHORT_SEEDS, u64::MAX),
+        (seed, ticks) => return drop(simulate(seed.unwrap_or(0)..u64::MAX, ticks.unwrap_or(0))),
+    };
+    // The checks prove little about what never happened.
+    let faults = ["reloads", "reloads from SQLite", "failed commits", "crashes", "stored unknowingly", "replays"];
+    let others = ["repeats", "refusals", "refusals while the store was behind", "lost drivers"];
+    let wanted = commands::kinds().into_iter().chain(faults.into_iter().chain(others).map(str::to_owned));
+    assert_eq!(Vec::from_iter(wanted.filter(|what| tally.of(what) == 0)), [""; 0], "these never happened");
+}
+
+#[test]
+fn a_seed_always_goes_the_same_way() {
+    let [one, other] = [(); 2].map(|()| {
+        let mut tally = Tally::default();
+        (Run::new(1, &mut tally).play(), tally)
+    });
+    assert_eq!(one, other);
+}

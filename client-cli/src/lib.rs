@@ -25,6 +25,7 @@
 #![warn(missing_docs)]
 
 mod client;
+mod clubs;
 mod error;
 mod http;
 mod layout;

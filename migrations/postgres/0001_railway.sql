@@ -15,6 +15,15 @@ CREATE TABLE generations (
 CREATE INDEX generations_by_layout ON generations (layout);
 CREATE INDEX generations_by_expiry ON generations (expires) WHERE expires IS NOT NULL;
 
+CREATE TABLE clubs (
+    id          TEXT COLLATE "C" PRIMARY KEY,
+    token_hash  TEXT NOT NULL UNIQUE,
+    layouts     BIGINT NOT NULL,
+    pieces      BIGINT NOT NULL,
+    axles       BIGINT NOT NULL,
+    connections BIGINT NOT NULL
+);
+
 CREATE TABLE layouts (
     id         TEXT COLLATE "C" PRIMARY KEY,
     generation BIGINT NOT NULL UNIQUE REFERENCES generations,
@@ -23,8 +32,11 @@ CREATE TABLE layouts (
     tick       BIGINT NOT NULL,
     paused     BIGINT NOT NULL,
     look       TEXT NOT NULL,
+    club       TEXT COLLATE "C" REFERENCES clubs,
     is_open    BIGINT NOT NULL DEFAULT 0
 );
+
+CREATE INDEX layouts_by_club ON layouts (club) WHERE club IS NOT NULL;
 
 CREATE TABLE pieces (
     generation BIGINT NOT NULL,

@@ -14,6 +14,16 @@ CREATE TABLE generations (
 CREATE INDEX generations_by_layout ON generations (layout);
 CREATE INDEX generations_by_expiry ON generations (expires) WHERE expires IS NOT NULL;
 
+-- The numbers are its quota.
+CREATE TABLE clubs (
+    id          TEXT PRIMARY KEY,
+    token_hash  TEXT NOT NULL UNIQUE,
+    layouts     INTEGER NOT NULL,
+    pieces      INTEGER NOT NULL,
+    axles       INTEGER NOT NULL,
+    connections INTEGER NOT NULL
+) STRICT;
+
 CREATE TABLE layouts (
     id         TEXT PRIMARY KEY,
     generation INTEGER NOT NULL UNIQUE REFERENCES generations,
@@ -22,8 +32,11 @@ CREATE TABLE layouts (
     tick       INTEGER NOT NULL,
     paused     INTEGER NOT NULL,
     look       TEXT NOT NULL,
+    club       TEXT REFERENCES clubs,
     is_open    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+
+CREATE INDEX layouts_by_club ON layouts (club) WHERE club IS NOT NULL;
 
 -- The tables of a generation have one shape, and each definition is JSON. They have no foreign keys: nothing may delete
 -- them all at once.

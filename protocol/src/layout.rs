@@ -20,6 +20,9 @@ pub struct LayoutSummary {
     pub link: String,
     /// Whether its clock is stopped.
     pub paused: bool,
+    /// Whether it has been put away for want of watchers. Any request about it wakes it.
+    #[serde(default)]
+    pub asleep: bool,
     /// Whether anybody may watch it, with no token.
     pub open: bool,
     /// Ticks a second.

@@ -7,6 +7,7 @@
 
 pub mod backdrop;
 pub mod building;
+pub mod club;
 pub mod document;
 pub mod history;
 pub mod invitation;

@@ -142,6 +142,7 @@ pub const WAGONS_PER_DEAL: usize = 500;
 
 // Members
 
+pub const CLUBS: usize = 10_000;
 pub const LAYOUTS: usize = 10_000;
 pub const MEMBERS: usize = 10_000;
 pub const INVITATIONS: usize = 1_000;

@@ -30,7 +30,7 @@ pub enum Role {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Member {
-    /// Made by the server. The administrator's is `admin`, and all visitors to an open layout are `visitor`.
+    /// Made by the server. The administrator's is `admin`, a club's is `keeper`, and all visitors to an open layout are `visitor`.
     pub id: String,
     /// For people.
     pub name: String,
@@ -45,8 +45,12 @@ pub struct Member {
 pub struct Identity {
     /// The token's holder.
     pub member: Member,
-    /// The layout that the token is for; null for the administrator, who owns them all.
+    /// The layout that the token is for; null for the administrator, who owns them all, and for a club.
     pub layout: Option<String>,
+    /// For a club's token, that club.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub club: Option<String>,
 }
 
 /// A request to add a member.

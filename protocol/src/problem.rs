@@ -68,6 +68,10 @@ pub enum Code {
     OutOfRange,
     /// There are more of something than the limit allows.
     TooMany,
+    /// It would take a club past its quota.
+    OverQuota,
+    /// There is no such club.
+    UnknownClub,
     /// An id is used twice.
     DuplicateId,
     /// The layout has faults, which `problems` lists.

@@ -3,6 +3,8 @@
 
 mod backup;
 mod bans;
+mod club_archive;
+mod clubs;
 mod description;
 #[cfg(debug_assertions)]
 mod drill;
@@ -94,6 +96,10 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(members::replace_token))
         .routes(routes!(bans::list_bans, bans::ban))
         .routes(routes!(bans::lift_ban))
+        .routes(routes!(clubs::list_clubs))
+        .routes(routes!(clubs::get_club, clubs::put_club, clubs::erase_club))
+        .routes(routes!(clubs::replace_club_token))
+        .routes(routes!(clubs::export_club))
         .routes(routes!(members::list_present))
         .routes(routes!(members::list_chat))
         .routes(routes!(members::set_access))

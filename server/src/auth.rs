@@ -2,6 +2,7 @@
 
 mod allowance;
 mod caller;
+mod charter;
 mod gate;
 
 use std::{
@@ -11,16 +12,23 @@ use std::{
 };
 
 pub(crate) use caller::{Author, Caller, Permits};
+pub(crate) use charter::{Charter, Terms};
 pub(crate) use gate::{AdminToken, Gate};
 use highball_protocol::{Code, Member, Problem, Role};
 use sha2::{Digest, Sha256};
 
 /// No other member can have these ids, since theirs are hexadecimal.
 pub(crate) const ADMIN_ID: &str = "admin";
+pub(crate) const KEEPER_ID: &str = "keeper";
 pub(crate) const VISITOR_ID: &str = "visitor";
 
 pub(crate) fn administrator() -> Member {
     Member::new(ADMIN_ID.to_owned(), "Administrator".to_owned(), Role::Owner)
+}
+
+/// Whoever has the token of a layout's club.
+pub(crate) fn keeper() -> Member {
+    Member::new(KEEPER_ID.to_owned(), "Club keeper".to_owned(), Role::Owner)
 }
 
 /// Everybody who watches an open layout without a token.
@@ -67,7 +75,7 @@ fn random_hex<const BYTES: usize>() -> String {
 
 /// All that is kept of a token. Tokens are long and random, so a fast hash is enough, and the time that it takes to
 /// compare two hashes tells nothing about either token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TokenHash([u8; 32]);
 
 impl TokenHash {

@@ -1,5 +1,7 @@
 //! The server's flags, each of which has a `HIGHBALL_*` variable.
 
+use std::time::Duration;
+
 use clap::{Parser, Subcommand, ValueEnum, builder::BoolishValueParser};
 use ipnet::IpNet;
 
@@ -45,6 +47,10 @@ pub struct Config {
     #[arg(long, env = "HIGHBALL_NO_DEMO", value_parser = BoolishValueParser::new())]
     pub(crate) no_demo: bool,
 
+    /// Put a layout to sleep when nobody has watched it or asked about it for this long; its trains wait until somebody does
+    #[arg(long, env = "HIGHBALL_SLEEP_AFTER", value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    sleep_after: Option<u32>,
+
     /// What to log: a level, or a list such as warn,highball_server=debug
     #[arg(long, env = "HIGHBALL_LOG", default_value = "info", value_name = "FILTER")]
     pub(crate) log: String,
@@ -72,6 +78,10 @@ pub(crate) enum LogFormat {
 }
 
 impl Config {
+    pub(crate) fn sleep_after(&self) -> Option<Duration> {
+        self.sleep_after.map(|seconds| Duration::from_secs(seconds.into()))
+    }
+
     pub(crate) fn listen(&self) -> &str {
         self.listen.as_deref().unwrap_or(if self.share.is_some() { "0.0.0.0:8080" } else { "127.0.0.1:8080" })
     }

@@ -7,6 +7,7 @@ use highball_sim::{Actor, World};
 use crate::{
     auth,
     layouts::{Layouts, Place},
+    room::Order,
 };
 
 pub(crate) const DEMO_ID: &str = "demo";
@@ -23,7 +24,7 @@ const EXAMPLES: [(&str, Example); 4] = [
 pub(crate) async fn make(layouts: &Layouts) -> anyhow::Result<()> {
     for (id, example) in EXAMPLES {
         if matches!(layouts.locate(id).await?, Place::Nowhere) {
-            layouts.create(id, example()?).await?;
+            layouts.create(id, Order::Replace(Box::new(example()?))).await?;
         }
     }
     Ok(())

@@ -16,7 +16,7 @@ use std::{
         Arc, RwLock,
         atomic::{AtomicBool, Ordering},
     },
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 pub(crate) use area::Area;
@@ -50,6 +50,7 @@ pub(crate) struct Layouts {
     tasks: TaskTracker,
     stopping: CancellationToken,
     left_unsaved: Arc<AtomicBool>,
+    sleep_after: Option<Duration>,
 }
 
 /// The way into one layout's task.
@@ -68,6 +69,8 @@ pub(crate) enum Message {
         ticket: Ticket,
     },
     Read(Box<dyn FnOnce(&View) + Send>),
+    /// Unlike a read, it neither wakes a layout nor keeps it awake.
+    Summary(oneshot::Sender<LayoutSummary>),
     Join(Link, Box<Client>),
     /// The socket has taken all that was waiting for it, so it can have the keyframe or welcome that it missed.
     Drained,
@@ -109,7 +112,11 @@ pub(crate) fn unavailable() -> Problem {
 
 impl Layouts {
     /// A node that has the database to itself starts every stored layout. In a cluster, the heartbeat starts them.
-    pub(crate) async fn start(store: Store, stopping: CancellationToken) -> Result<Self, store::Error> {
+    pub(crate) async fn start(
+        store: Store,
+        stopping: CancellationToken,
+        sleep_after: Option<Duration>,
+    ) -> Result<Self, store::Error> {
         let term = Term::new(None, Instant::now(), &stopping);
         let layouts = Self {
             running: Arc::default(),
@@ -119,6 +126,7 @@ impl Layouts {
             tasks: TaskTracker::new(),
             stopping,
             left_unsaved: Arc::default(),
+            sleep_after,
         };
         if !layouts.store.is_shared() {
             layouts.store.layout_ids().await?.iter().for_each(|id| drop(layouts.run(id, &term)));
@@ -132,12 +140,12 @@ impl Layouts {
         self.running.iter().filter(|layout| layout.stay.term.node == node).count()
     }
 
-    /// Returns when the new layout is stored.
-    pub(crate) async fn create(&self, id: &str, world: World) -> Outcome {
+    /// `first` gives it its world. Returns when the new layout is stored.
+    pub(crate) async fn create(&self, id: &str, first: Order) -> Outcome {
         if self.count() >= limits::LAYOUTS {
             return Err(Problem::new(Code::TooMany, format!("a node may hold at most {} layouts", limits::LAYOUTS)));
         }
-        let (first, outcome) = order_message(Author::server(), Order::Replace(Box::new(world)));
+        let (first, outcome) = order_message(Author::server(), first);
         if !matches!(self.locate(id).await?, Place::Nowhere) || self.spawn(id, &self.term(), Some(first)).is_err() {
             return Err(exists(id));
         }
@@ -190,6 +198,12 @@ impl Layout {
         let (message, outcome) = order_message(author.clone(), order);
         self.send(message).await?;
         outcome.await.map_err(|_| unavailable())?
+    }
+
+    pub(crate) async fn summary(&self) -> Result<LayoutSummary, Problem> {
+        let (answer, summary) = oneshot::channel();
+        self.send(Message::Summary(answer)).await?;
+        summary.await.map_err(|_| unavailable())
     }
 
     /// `look` runs between two ticks, so it has to be quick: for anything large, take a snapshot.

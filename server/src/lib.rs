@@ -88,7 +88,9 @@ async fn serve(config: Config, database: Database) -> anyhow::Result<()> {
     let origins = Origins::new(&config, listener.local_addr()?)?;
     let metrics = telemetry::start_metrics()?;
     let store = Store::open(&database).await?;
-    let layouts = Layouts::start(store.clone(), stopping.clone()).await.context("cannot list the layouts")?;
+    let layouts = Layouts::start(store.clone(), stopping.clone(), config.sleep_after())
+        .await
+        .context("cannot list the layouts")?;
     let (advertised, listening) = (config.advertise.as_deref(), listener.local_addr()?);
     let cluster = match store.is_shared() {
         true => Some(Cluster::join(advertised, listening, &store, &layouts, &stopping).await?),
@@ -141,6 +143,7 @@ async fn keep_house(app: Arc<App>) {
         tokio::time::sleep(HOUSEKEEPING_INTERVAL).await;
         app.metrics.run_upkeep();
         app.gate.forget_idle_callers();
+        app.gate.review_clubs().await;
     }
 }
 

@@ -85,6 +85,10 @@ impl Recorder {
         self.ending.get_or_insert(Ending { tick: world.header().tick + 1, hash: None, reason });
     }
 
+    pub(crate) fn is_running(&self) -> bool {
+        self.ending.is_none()
+    }
+
     pub(crate) fn status(&self, world: &World) -> Recording {
         let ending = self.ending.as_ref();
         let last_tick = ending.map_or(world.header().tick, |ending| ending.tick);

@@ -1,5 +1,6 @@
 //! The database, SQLite or PostgreSQL. One thread does all of a node's writing, and reads go beside it.
 
+mod clubs;
 mod connection;
 mod copying;
 mod generations;
@@ -145,7 +146,8 @@ impl Store {
     }
 
     pub(crate) async fn set_setting(&self, name: &'static str, value: &str) -> Result<(), Error> {
-        self.writer.write(Write::Setting { name, value: value.to_owned() }).await
+        let text = "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2";
+        self.writer.write(Write::Alone(sql::sql(text).bind(name).bind(value))).await
     }
 
     /// Keeps other nodes from doing the same at the same time.

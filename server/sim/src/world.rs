@@ -15,6 +15,7 @@ mod marking;
 mod motoring;
 mod movers;
 mod placing;
+mod quota;
 mod roster;
 mod saving;
 mod showing;
@@ -35,7 +36,9 @@ use std::{
 };
 
 pub use hashing::StateHash;
-use highball_protocol::{Code, Command, Event, Look, Member, Problem, backdrop::Backdrop, document::Document, limits};
+use highball_protocol::{
+    Code, Command, Event, Look, Member, Problem, backdrop::Backdrop, club::Quota, document::Document, limits,
+};
 use jobs::Jobs;
 pub use movers::{Extent, MoverId};
 use saving::Unsaved;
@@ -125,6 +128,8 @@ pub struct World {
     events: Vec<Event>,
     /// An edit was too large for events.
     is_transformed: bool,
+    /// Of whoever's command is being applied.
+    quota: Option<Quota>,
     unshown: Unshown,
     unsaved: Unsaved,
 }
@@ -213,6 +218,7 @@ impl World {
             inspected_ticks: None,
             events: Vec::new(),
             is_transformed: false,
+            quota: None,
             unshown: Unshown::default(),
             unsaved: Unsaved::everything(),
         };

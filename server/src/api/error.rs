@@ -49,6 +49,7 @@ fn status(code: &Code) -> StatusCode {
         NotFound | UnknownLayout | UnknownMember | UnknownEdge | UnknownTrain | UnknownSwitch => StatusCode::NOT_FOUND,
         UnknownPiece | UnknownInvitation | UnknownVehicle | UnknownSpot | UnknownSavePoint => StatusCode::NOT_FOUND,
         UnknownScenery | UnknownRoad | UnknownCar | UnknownRoute | UnknownSignal => StatusCode::NOT_FOUND,
+        UnknownClub => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         Timeout => StatusCode::REQUEST_TIMEOUT,
         LayoutExists | LayoutDamaged | NoRoom | NoPower | TrainInUse | SwitchOccupied | NotPaused => {
@@ -56,7 +57,7 @@ fn status(code: &Code) -> StatusCode {
         }
         SwitchLocked | NothingToCouple | NothingToUncouple | StockInUse | NoJobs | TokenFixed => StatusCode::CONFLICT,
         NodeJoined | TrackCollision | TrackOccupied | NothingToUndo | EditConflict => StatusCode::CONFLICT,
-        CarInUse | OffRoad | NoRace => StatusCode::CONFLICT,
+        CarInUse | OffRoad | NoRace | OverQuota => StatusCode::CONFLICT,
         SwitchReserved | NoWay | RouteConflict | NoSchedule => StatusCode::CONFLICT,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         RateLimited => StatusCode::TOO_MANY_REQUESTS,

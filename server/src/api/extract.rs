@@ -100,7 +100,7 @@ impl FromRequestParts<Arc<App>> for Visit {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
         let Path(LayoutPath { id }) = Path::from_request_parts(parts, app).await?;
-        let caller = if parts.method == Method::GET && !parts.headers.contains_key(header::AUTHORIZATION) {
+        let mut caller = if parts.method == Method::GET && !parts.headers.contains_key(header::AUTHORIZATION) {
             let visitor = app.gate.admit_visitor(&id, Address::from_request_parts(parts, app).await?).await?;
             let author = visitor.author.clone();
             app.layouts.find(&id).await?.read(move |view| view.room.members().admit(&author)).await?;
@@ -108,7 +108,7 @@ impl FromRequestParts<Arc<App>> for Visit {
         } else {
             Caller::from_request_parts(parts, app).await?
         };
-        caller.require_layout(&id)?;
+        app.gate.enter(&mut caller, &id).await?;
         Ok(Self { caller, layout: app.layouts.find(&id).await?, id })
     }
 }

@@ -111,7 +111,7 @@ pub(super) async fn accept_invitation(
     app.layouts
         .find(&layout)
         .await?
-        .order(&Author { member: id.clone(), token: None, address: Some(address), replaced: None }, order)
+        .order(&Author { member: id.clone(), address: Some(address), ..Author::server() }, order)
         .await?;
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
 }

@@ -20,7 +20,7 @@ use tokio::{
 use utoipa::IntoParams;
 
 use super::{
-    ApiError, ApiResult,
+    ApiError, ApiResult, clubs,
     extract::{LayoutPath, Path, Query, Visit, check_announced_size, in_background, read_body},
 };
 use crate::{
@@ -34,7 +34,7 @@ use crate::{
 
 /// List layouts
 ///
-/// The administrator sees them all, and a member sees their own.
+/// The administrator sees them all, and a club or a member their own. It wakes none that is asleep.
 #[utoipa::path(get, path = "/layouts", tag = "layouts",
     responses((status = 200, description = "In the order of their ids", body = Vec<LayoutSummary>)))]
 pub(super) async fn list_layouts(
@@ -43,9 +43,10 @@ pub(super) async fn list_layouts(
     address: Address,
     headers: HeaderMap,
 ) -> ApiResult<Json<Vec<LayoutSummary>>> {
-    let mut ids = match caller.identity.layout {
-        Some(own) => vec![own],
-        None => app.store.layout_ids().await.map_err(Problem::from)?,
+    let mut ids = match (caller.identity.layout, caller.identity.club) {
+        (Some(own), _) => vec![own],
+        (_, Some(club)) => app.store.layouts_of(&club).await.map_err(Problem::from)?,
+        _ => app.store.layout_ids().await.map_err(Problem::from)?,
     };
     ids.sort();
     // Each node describes those that it runs, and the one that was asked puts the list together.
@@ -60,7 +61,7 @@ pub(super) async fn list_layouts(
     let mut summaries = Vec::new();
     for id in ids {
         let summary = match app.layouts.here(&id) {
-            Some(layout) => layout.read(|view| Ok(view.summary())).await,
+            Some(layout) => layout.summary().await,
             None if is_whole => theirs.remove(&id).ok_or_else(layouts::unavailable),
             None => continue,
         };
@@ -122,7 +123,7 @@ pub(super) struct UploadOptions {
 /// Create or replace a layout
 ///
 /// The body is a layout document, an XTrackCAD plan or an X3D module, recognised by its content. Creating needs the
-/// administrator, and replacing an owner.
+/// administrator or a club, and replacing an owner.
 #[utoipa::path(put, path = "/layouts/{id}", tag = "layouts", params(LayoutPath, UploadOptions),
     request_body(content((Document = "application/json"), (String = "application/octet-stream"))),
     responses(
@@ -157,6 +158,8 @@ fn is_chunk<T, E>(chunk: &Result<T, E>) -> std::future::Ready<bool> {
 struct Upload {
     id: String,
     author: Author,
+    /// The one that is creating it.
+    club: Option<String>,
     paused: bool,
     afresh: bool,
     replaces: Option<Layout>,
@@ -166,17 +169,21 @@ struct Upload {
 impl Upload {
     async fn admit(
         app: &App,
-        caller: Caller,
+        mut caller: Caller,
         id: String,
         options: UploadOptions,
         announced: Result<(), Problem>,
     ) -> ApiResult<Self> {
         let replaces = match app.layouts.locate(&id).await? {
-            Place::Here(layout) => Some(layout).filter(|_| caller.require_layout(&id).is_ok()),
+            Place::Here(layout) => match app.gate.enter(&mut caller, &id).await {
+                Err(problem) if problem.code != Code::Forbidden => return Err(problem.into()),
+                entered => entered.ok().map(|()| layout),
+            },
             Place::Elsewhere(_) => return Err(layouts::unavailable().into()),
             Place::Nowhere => None,
         };
-        if replaces.is_none() {
+        let club = caller.identity.club.clone().filter(|_| replaces.is_none());
+        if replaces.is_none() && club.is_none() {
             caller.require_administrator("create a layout")?;
         }
         auth::require(caller.member(), Role::Owner)?;
@@ -185,8 +192,13 @@ impl Upload {
             return Err(layouts::exists(&id).into());
         }
         announced?;
-        let turn = turn_to_build(app, &caller, replaces.as_ref()).await?;
-        Ok(Self { id, author: caller.author, paused: options.paused, afresh: options.afresh, replaces, turn })
+        let mut turn = Permits::new();
+        if let Some((club, charter)) = club.as_ref().zip(caller.author.charter.as_ref()) {
+            turn.push(wait_for_turn(&charter.founding, "another of this club's uploads").await?);
+            clubs::require_room_for_layout(app, club, charter.quota()).await?;
+        }
+        turn.extend(turn_to_build(app, &caller, replaces.as_ref()).await?);
+        Ok(Self { id, club, author: caller.author, paused: options.paused, afresh: options.afresh, replaces, turn })
     }
 
     async fn store(self, app: &App, file: Vec<u8>) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
@@ -198,11 +210,16 @@ impl Upload {
         // The turn goes with the work, which carries on even if the client hangs up.
         let (built, _turn) = in_background(move || (build(), self.turn)).await?;
         let (world, warnings) = built?;
+        self.author.quota().map_or(Ok(()), |quota| world.check_quota(quota))?;
         let summary = world.summary();
         self.author.require_current()?;
+        let order = match self.club {
+            Some(club) => Order::Found { world: Box::new(world), club },
+            None => Order::Replace(Box::new(world)),
+        };
         let status = match self.replaces {
-            Some(layout) => layout.order(&self.author, Order::Replace(Box::new(world))).await.map(|_| StatusCode::OK),
-            None => app.layouts.create(&self.id, world).await.map(|_| StatusCode::CREATED),
+            Some(layout) => layout.order(&self.author, order).await.map(|_| StatusCode::OK),
+            None => app.layouts.create(&self.id, order).await.map(|_| StatusCode::CREATED),
         }?;
         tracing::info!(layout = self.id, by = self.author.member, summary.pieces, summary.trains, "layout stored");
         Ok((status, Json(LayoutSaved::new(warnings))))
@@ -212,11 +229,12 @@ impl Upload {
 /// Building a world takes much memory, so only a few are built at once.
 pub(super) async fn turn_to_build(app: &App, caller: &Caller, replaces: Option<&Layout>) -> Result<Permits, Problem> {
     const UPLOADS: &str = "other uploads";
-    Ok(match replaces.filter(|_| !caller.is_administrator()) {
+    Ok(match replaces {
+        _ if caller.is_administrator() => vec![wait_for_turn(&app.admin_uploads, UPLOADS).await?],
         Some(layout) => {
             vec![wait_for_turn(&layout.upload, UPLOADS).await?, wait_for_turn(&app.owner_uploads, UPLOADS).await?]
         }
-        None => vec![wait_for_turn(&app.admin_uploads, UPLOADS).await?],
+        None => vec![wait_for_turn(&app.owner_uploads, UPLOADS).await?],
     })
 }
 

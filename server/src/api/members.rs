@@ -82,6 +82,8 @@ pub(super) async fn replace_own_token(State(app): State<Arc<App>>, caller: Calle
     let id = caller.member().id.clone();
     if let Some(layout) = &caller.identity.layout {
         return new_token(&app.layouts.find(layout).await?, &caller, id).await;
+    } else if let Some(club) = &caller.identity.club {
+        return Ok(Json(MemberToken::new(id, super::clubs::new_token(&app, club).await?)));
     }
     // On a task of its own, so that a caller who hangs up cannot leave the store and the gate with different tokens.
     let token =

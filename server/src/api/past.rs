@@ -131,7 +131,9 @@ pub(super) async fn restore(
         (json::read(&text).map_err(|problem| vec![problem]).and_then(|it| World::from_save_point(it, paused)), turn)
     };
     let (world, _turn) = in_background(build).await?;
-    visit.order(Order::Restore { point, world: Box::new(world?) }).await?;
+    let world = Box::new(world?);
+    visit.caller.author.quota().map_or(Ok(()), |quota| world.check_quota(quota))?;
+    visit.order(Order::Restore { point, world }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -22,6 +22,7 @@ const IDLE_SECONDS: u64 = 10 * 60;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Holder {
     Member(String),
+    Club(String),
     Visitors { layout: String },
     Guests { invitation: String },
     MembersAt { layout: String, address: Address },
@@ -53,6 +54,7 @@ impl Allowance {
     pub(super) fn new(holder: &Holder) -> Arc<Self> {
         let (who, limits) = match holder {
             Holder::Member(_) => ("a member", &limits::MEMBER),
+            Holder::Club(_) => ("a club's token", &limits::MEMBER),
             Holder::Visitors { .. } => ("a layout's visitors", &limits::VISITORS),
             Holder::Guests { .. } => ("an invitation's guests", &limits::MEMBER),
             Holder::MembersAt { .. } => ("one address", &limits::ADDRESS),

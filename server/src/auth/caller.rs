@@ -2,12 +2,12 @@
 
 use std::{future::pending, sync::Arc};
 
-use highball_protocol::{Code, Command, Identity, Member, Problem, limits};
+use highball_protocol::{Code, Command, Identity, Member, Problem, club::Quota, limits};
 use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    ADMIN_ID, TokenHash,
+    ADMIN_ID, Charter, TokenHash,
     allowance::{Allowance, Holder, Use},
     replaced_token,
 };
@@ -20,16 +20,22 @@ pub(crate) struct Author {
     pub(crate) token: Option<TokenHash>,
     /// The server itself has none.
     pub(crate) address: Option<Address>,
-    /// The administrator belongs to no one room that could know of their new token.
+    /// The administrator and a club's keeper belong to no one room that could know of their new token.
     pub(crate) replaced: Option<CancellationToken>,
+    /// Of the layout's club, or the keeper's. The administrator is bound by none.
+    pub(crate) charter: Option<Arc<Charter>>,
 }
 
 impl Author {
     pub(crate) fn server() -> Self {
-        Self { member: ADMIN_ID.to_owned(), token: None, address: None, replaced: None }
+        Self { member: ADMIN_ID.to_owned(), token: None, address: None, replaced: None, charter: None }
     }
 
-    /// Refuses an administrator whose token has been replaced since the gate let them in.
+    pub(crate) fn quota(&self) -> Option<Quota> {
+        self.charter.as_deref().map(Charter::quota)
+    }
+
+    /// Refuses an administrator or a keeper whose token has been replaced since the gate let them in.
     pub(crate) fn require_current(&self) -> Result<(), Problem> {
         if self.replaced.as_ref().is_some_and(CancellationToken::is_cancelled) { Err(replaced_token()) } else { Ok(()) }
     }
@@ -67,14 +73,9 @@ impl Caller {
         Err(Problem::new(Code::Forbidden, format!("only the administrator may {what}")))
     }
 
-    /// Says nothing of whether another layout exists.
-    pub(crate) fn require_layout(&self, id: &str) -> Result<(), Problem> {
-        match &self.identity.layout {
-            Some(own) if own != id => {
-                Err(Problem::new(Code::Forbidden, format!("this token is only for the layout {own}")))
-            }
-            _ => Ok(()),
-        }
+    /// Says nothing of whether another club exists.
+    pub(crate) fn require_club(&self, id: &str) -> Result<(), Problem> {
+        if self.identity.club.as_deref() == Some(id) { Ok(()) } else { self.require_administrator("see another club") }
     }
 
     pub(crate) fn count_request(&self) -> Result<(), Problem> {
@@ -113,7 +114,7 @@ impl Caller {
         }
     }
 
-    /// Resolves if the caller is the administrator, and their token is replaced.
+    /// Resolves if the caller is the administrator or a keeper, and their token is replaced.
     pub(crate) async fn replaced(&self) {
         match &self.author.replaced {
             Some(replaced) => replaced.cancelled().await,

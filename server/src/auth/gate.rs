@@ -9,9 +9,10 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Author, Caller, TokenHash, administrator,
+    Author, Caller, Terms, TokenHash, administrator,
     allowance::{Allowance, Holder, Use},
-    new_token, not_open, replaced_token, unix_time, visitor,
+    charter::Charters,
+    keeper, new_token, not_open, replaced_token, unix_time, visitor,
 };
 use crate::{address::Address, room::unknown_invitation, store::Store};
 
@@ -34,18 +35,26 @@ impl AdminToken {
 pub(crate) struct Gate {
     admin: RwLock<AdminToken>,
     store: Store,
+    charters: Charters,
     allowances: DashMap<Holder, Arc<Allowance>>,
 }
 
 impl Gate {
     pub(crate) fn new(admin: AdminToken, store: Store) -> Self {
-        Self { admin: RwLock::new(admin), store, allowances: DashMap::new() }
+        Self { admin: RwLock::new(admin), store, charters: Charters::default(), allowances: DashMap::new() }
     }
 
     /// Counts as one request.
     pub(crate) async fn admit(&self, token: &str, address: Address) -> Result<Caller, Problem> {
         let hash = TokenHash::of(token);
-        let member = if self.admin.read().await.hash == hash { None } else { self.store.identify(hash).await? };
+        let is_admin = self.admin.read().await.hash == hash;
+        let member = if is_admin { None } else { self.store.identify(hash).await? };
+        if !is_admin
+            && member.is_none()
+            && let Some(terms) = self.store.club_by_token(hash).await?
+        {
+            return self.admit_keeper(terms, address);
+        }
         let (identity, replaced) = match member {
             Some(member) => (member, None),
             None => (Identity::new(administrator(), None), Some(self.admit_admin(hash).await?)),
@@ -86,6 +95,50 @@ impl Gate {
             }
         }
         true
+    }
+
+    fn admit_keeper(&self, terms: Terms, address: Address) -> Result<Caller, Problem> {
+        let mut identity = Identity::new(keeper(), None);
+        identity.club = Some(terms.club.clone());
+        let mut caller = self.charge(identity, Some(terms.token), address, [Holder::Club(terms.club.clone())])?;
+        let charter = self.charters.get(terms);
+        (caller.author.replaced, caller.author.charter) = (Some(charter.replaced()), Some(charter));
+        Ok(caller)
+    }
+
+    /// Lets a caller on to a layout that is theirs, under its club's quota. Says nothing of whether another exists.
+    pub(crate) async fn enter(&self, caller: &mut Caller, layout: &str) -> Result<(), Problem> {
+        let only_for = |what: String| Err(Problem::new(Code::Forbidden, format!("this token is only for {what}")));
+        if caller.is_administrator() {
+            return Ok(());
+        } else if let Some(own) = caller.identity.layout.as_ref().filter(|&own| own != layout) {
+            return only_for(format!("the layout {own}"));
+        }
+        let terms = self.store.club_of(layout).await?;
+        if let Some(own) = caller.identity.club.as_ref().filter(|&own| terms.as_ref().is_none_or(|it| it.club != *own))
+        {
+            return only_for(format!("the layouts of the club {own}"));
+        }
+        caller.author.charter = terms.map(|terms| self.charters.get(terms));
+        Ok(())
+    }
+
+    /// Brings open sockets up to date with a club that has changed.
+    pub(crate) async fn review_club(&self, id: &str) -> Result<(), Problem> {
+        match self.store.club(id).await? {
+            Some(terms) => drop(self.charters.get(terms)),
+            None => self.charters.revoke(id),
+        }
+        Ok(())
+    }
+
+    /// Another node may have changed any of them.
+    pub(crate) async fn review_clubs(&self) {
+        for id in self.charters.in_use() {
+            if self.review_club(&id).await.is_err() {
+                break;
+            }
+        }
     }
 
     /// All of a layout's visitors share one allowance. A layout that is closed and one that is missing look the same.
@@ -137,7 +190,7 @@ impl Gate {
         address: Address,
         holders: impl IntoIterator<Item = Holder>,
     ) -> Result<Caller, Problem> {
-        let author = Author { member: identity.member.id.clone(), token, address: Some(address), replaced: None };
+        let author = Author { member: identity.member.id.clone(), token, address: Some(address), ..Author::server() };
         let allowances = holders.into_iter().map(|holder| self.allowance(holder)).collect();
         let caller = Caller { identity, author, allowances };
         caller.count_request().map(|()| caller)

@@ -86,6 +86,12 @@ impl Audience {
         self.clients.len()
     }
 
+    pub(super) fn require_seat(&self, client: &Client) -> Result<(), Problem> {
+        let most = client.author.quota().map(|quota| quota.connections).filter(|&most| self.len() >= most as usize);
+        let full = |most| Problem::new(Code::OverQuota, format!("this club may have {most} connections to a layout"));
+        most.map(full).map_or(Ok(()), Err)
+    }
+
     pub(super) fn join(&mut self, link: Link, client: Client) {
         self.company.arrive(&client.member, link);
         self.clients.insert(link, client);

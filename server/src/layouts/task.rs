@@ -10,7 +10,7 @@ use std::{
 };
 
 use futures_util::{FutureExt, future::BoxFuture};
-use highball_protocol::{Code, Command, Problem, Request, limits};
+use highball_protocol::{Code, Command, LayoutSummary, Problem, Request, limits};
 use highball_sim::Link;
 use tokio::{
     sync::mpsc,
@@ -43,6 +43,10 @@ pub(super) struct Task {
     audience: Audience,
     damage: Option<Damage>,
     commit: Option<BoxFuture<'static, Result<(), store::Error>>>,
+    /// When a socket was last open, or anything asked.
+    last_wanted: Instant,
+    /// What has woken it, for the next room.
+    waking: Option<Message>,
 }
 
 /// Why the task is over.
@@ -54,7 +58,17 @@ enum End {
 
 impl Task {
     pub(super) fn new(id: String, layouts: Layouts, stay: Arc<Stay>, messages: mpsc::Receiver<Message>) -> Self {
-        Self { id, layouts, stay, messages, audience: Audience::default(), damage: None, commit: None }
+        Self {
+            id,
+            layouts,
+            stay,
+            messages,
+            audience: Audience::default(),
+            damage: None,
+ commit: None,
+            last_wanted: Instant::now(),
+            waking: None,
+        }
     }
 
     /// A new layout comes with the order that gives it its world; any other is loaded.
@@ -95,10 +109,15 @@ impl Task {
             self.audience.review_all(room.members());
             self.audience.links().for_each(|(member, link)| room.handle_live_link(member, link));
             let served = AssertUnwindSafe(self.serve(&mut room)).catch_unwind().await;
+            let summary = matches!(served, Ok(Ok(None))).then(|| self.view(&room).summary());
             recording = room.rescue_recording();
             room.abandon().for_each(|ticket| self.answer(ticket, Err(unavailable())));
             match served {
-                Ok(Ok(end)) => return end,
+                Ok(Ok(Some(end))) => return end,
+                Ok(Ok(None)) => match self.sleep(summary.unwrap_or_default()).await {
+                    Ok(()) => continue,
+                    Err(end) => return end,
+                },
                 Ok(Err(store::Error::NotOwner)) => return End::Leaving,
                 Ok(Err(error)) => tracing::error!(%error, "cannot commit; going back to the last commit"),
                 Err(_) => tracing::error!("the layout hit a fault; going back to its last commit"),
@@ -142,6 +161,29 @@ impl Task {
         }
     }
 
+    /// With no room, until anything but its summary is wanted.
+    async fn sleep(&mut self, mut summary: LayoutSummary) -> Result<(), End> {
+        summary.asleep = true;
+        self.audience.welcome_again();
+        while self.waking.is_none() {
+            match self.stay.leave.run_until_cancelled(self.messages.recv()).await.flatten() {
+                Some(Message::Summary(answer)) => drop(answer.send(summary.clone())),
+                Some(message) => self.waking = Some(message),
+                None => return Err(End::Leaving),
+            }
+        }
+        Ok(())
+    }
+
+    fn bedtime(&self, room: &Room<Ticket>) -> Option<Instant> {
+        let is_busy = self.audience.len() > 0 || room.is_stepping() || room.is_recording();
+        self.layouts.sleep_after.filter(|_| !is_busy && room.world().is_ok()).map(|after| self.last_wanted + after)
+    }
+
+    fn view<'a>(&'a self, room: &'a Room<Ticket>) -> View<'a> {
+        View { room, company: &self.audience.company, id: &self.id, clients: self.audience.len() }
+    }
+
     fn unregister(&self) -> End {
         self.layouts.running.remove_if(&self.id, |_, layout| Arc::ptr_eq(&layout.stay, &self.stay));
         End::Deleted
@@ -150,6 +192,7 @@ impl Task {
     /// Answers everything with `unavailable` for a while. Sockets stay, and are welcomed again by the next room.
     async fn refuse_for(&mut self, pause: Duration) -> Result<(), End> {
         let mut over = pin!(tokio::time::sleep(pause));
+        self.waking.take().into_iter().for_each(|message| self.refuse(message));
         loop {
             self.audience.send_replies();
             tokio::select! {
@@ -166,19 +209,20 @@ impl Task {
             Message::Order { ticket, .. } => self.answer(ticket, Err(unavailable())),
             Message::Join(_, client) => client.outbox.close(&Goodbye::refused(unavailable())),
             Message::Leave { link, .. } => drop(self.audience.leave(link)),
-            Message::Read(_) | Message::Drained | Message::Silent(_) | Message::Heard(_) => {}
+            Message::Read(_) | Message::Summary(_) | Message::Drained | Message::Silent(_) | Message::Heard(_) => {}
         }
     }
 
-    async fn serve(&mut self, room: &mut Room<Ticket>) -> Result<End, store::Error> {
+    /// Gives no end if the layout is saved, and is to sleep.
+    async fn serve(&mut self, room: &mut Room<Ticket>) -> Result<Option<End>, store::Error> {
         let mut leave = pin!(self.stay.leave.clone().cancelled_owned());
-        let (mut first, mut is_slow) = (None, false);
+        let (mut first, mut is_slow) = (self.waking.take(), false);
         loop {
             if room.is_deleted() {
                 // Before the answer, so that whoever has it can use the id again.
                 let end = self.unregister();
                 self.deliver(room, true);
-                return Ok(end);
+                return Ok(Some(end));
             }
             // Before a turn that may be slow, this thread's other tasks are handed to another.
             let (now, message) = (Instant::now(), first.take());
@@ -196,10 +240,15 @@ impl Task {
             }
             is_slow = now.elapsed() > SLOW_TURN;
 
+            let bedtime = self.bedtime(room);
+            if bedtime.is_some_and(|bedtime| bedtime <= now) {
+                return self.save_everything(room).await.map(|()| None);
+            }
             let timeout = room.poll_timeout(now, if self.audience.len() > 0 { now } else { next_batch(now) });
+            let timeout = timeout.into_iter().chain(bedtime).min();
             tokio::select! {
                 biased;
-                () = &mut leave => return self.save_and_stop(room).await,
+                () = &mut leave => return self.save_everything(room).await.map(|()| Some(End::Leaving)),
                 committed = or_never(self.commit.as_mut()) => self.land(room, committed)?,
                 () = or_never(timeout.map(wait_until)) => {}
                 Some(message) = self.messages.recv(), if !room.is_stepping() => first = Some(message),
@@ -238,6 +287,9 @@ impl Task {
     }
 
     fn handle(&mut self, room: &mut Room<Ticket>, now: Instant, message: Message) {
+        if !matches!(message, Message::Summary(_)) {
+            self.last_wanted = now;
+        }
         match message {
             Message::Order { order, ticket } => {
                 let (author, mut order) = *order;
@@ -250,17 +302,18 @@ impl Task {
                 }
                 room.handle_order(now, &author, link, order, ticket);
             }
-            Message::Read(look) => {
-                look(&View { room, company: &self.audience.company, id: &self.id, clients: self.audience.len() });
-            }
-            Message::Join(link, mut client) => match room.handle_arrival(&client.author) {
-                Ok(member) => {
-                    client.member = member;
-                    self.audience.join(link, *client);
-                    self.hear(room, link);
+            Message::Read(look) => look(&self.view(room)),
+            Message::Summary(answer) => drop(answer.send(self.view(room).summary())),
+            Message::Join(link, mut client) => {
+                match self.audience.require_seat(&client).and_then(|()| room.handle_arrival(&client.author)) {
+                    Ok(member) => {
+                        client.member = member;
+                        self.audience.join(link, *client);
+                        self.hear(room, link);
+                    }
+                    Err(problem) => client.outbox.close(&Goodbye::refused(problem)),
                 }
-                Err(problem) => client.outbox.close(&Goodbye::refused(problem)),
-            },
+            }
             Message::Drained => {}
             Message::Heard(link) => self.hear(room, link),
             Message::Silent(link) => self.lose(room, now, link),
@@ -332,7 +385,7 @@ impl Task {
     }
 
     /// A `step` that is still running is dropped whole: it has not been acknowledged.
-    async fn save_and_stop(&mut self, room: &mut Room<Ticket>) -> Result<End, store::Error> {
+    async fn save_everything(&mut self, room: &mut Room<Ticket>) -> Result<(), store::Error> {
         loop {
             self.start_commit(room, Instant::now(), true);
             let Some(commit) = self.commit.as_mut() else { break };
@@ -340,7 +393,7 @@ impl Task {
             self.land(room, committed)?;
         }
         self.deliver(room, true);
-        Ok(End::Leaving)
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! All that a room can do to its world but let time pass. Rooms and replays both go through this, so they cannot differ.
 
-use highball_protocol::{Command, Member, Problem, Request};
+use highball_protocol::{Command, Member, Problem, Request, club::Quota};
 use highball_sim::{Actor, Link, World};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::value::RawValue;
@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "C: From<Command>"))]
 pub(crate) enum Input<C> {
-    Command(Actor, #[serde(deserialize_with = "as_sent")] C),
+    Command(Actor, Option<Quota>, #[serde(deserialize_with = "as_sent")] C),
     HandOver { by: Actor, train: String, to: Actor },
     ChangeMember(Member),
     LoseMember(String),
@@ -23,7 +23,7 @@ impl<C: std::borrow::Borrow<Command>> Input<C> {
     /// Only a command can be refused.
     pub(crate) fn give_to(&self, world: &mut World) -> Result<(), Problem> {
         match self {
-            Self::Command(actor, command) => world.apply(actor, command.borrow())?,
+            Self::Command(actor, quota, command) => world.apply_within(actor, command.borrow(), *quota)?,
             Self::HandOver { by, train, to } => world.hand_over(by, train, to)?,
             Self::ChangeMember(member) => world.change_member(member),
             Self::LoseMember(member) => world.lose_member(member),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use highball_protocol::{Code, Command, Member, Problem, Request};
+use highball_protocol::{Code, Command, Member, Problem, Request, club::Quota};
 use highball_sim::{Actor, Link, World};
 
 use super::{
@@ -41,7 +41,7 @@ impl<T> Room<T> {
 
     /// The role is checked here, in the order of events, so that a member who has just been removed can do nothing more.
     fn admit(&mut self, author: &Author, order: &Order) -> Result<Member, Problem> {
-        if self.is_vacant() && !(matches!(order, Order::Replace(_)) && self.ledger.is_settled()) {
+        if self.is_vacant() && !(matches!(order, Order::Replace(_) | Order::Found { .. }) && self.ledger.is_settled()) {
             return Err(unknown_layout());
         }
         if let Order::Accept { invitation, member, .. } = order {
@@ -81,7 +81,7 @@ impl<T> Room<T> {
     fn carry_out(&mut self, now: Instant, author: &Author, actor: &Actor, order: Order) -> Result<Action, Problem> {
         Ok(match order {
             Order::Command(request) => {
-                self.apply(now, actor, &request.command)?;
+                self.apply(now, actor, &request.command, author.quota())?;
                 self.notices.extend(self.world.take_transformed().then_some(Notice::WorldReplaced));
                 Action::Command(request)
             }
@@ -121,6 +121,7 @@ impl<T> Room<T> {
             Order::StartRecording => self.start_recording()?,
             Order::StopRecording => self.stop_recording()?,
             Order::DeleteRecording => self.delete_recording()?,
+            Order::Found { world, club } => self.replace(now, *world, Action::FoundLayout { club }),
             Order::Delete => {
                 (self.world, self.fault, self.recorder) = (empty_world(), Some(unknown_layout()), None);
                 Action::DeleteLayout
@@ -129,10 +130,10 @@ impl<T> Room<T> {
     }
 
     /// The world carries out every command itself, but knows no members to hand a train to.
-    fn apply(&mut self, now: Instant, actor: &Actor, command: &Command) -> Result<(), Problem> {
+    fn apply(&mut self, now: Instant, actor: &Actor, command: &Command, quota: Option<Quota>) -> Result<(), Problem> {
         self.world()?;
         let Command::HandOver { train, to } = command else {
-            return self.give(&Input::Command(actor.clone(), command));
+            return self.give(&Input::Command(actor.clone(), quota, command));
         };
         let member = self.members.find(to).map_err(|problem| problem.within("to"))?;
         let newest = self.live_links.iter().rev().find(|(_, member)| *member == to).map(|(&link, _)| link);

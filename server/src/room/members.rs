@@ -50,16 +50,17 @@ impl Members {
     }
 
     pub(crate) fn find(&self, id: &str) -> Result<Member, Problem> {
-        if id == auth::ADMIN_ID {
-            return Ok(auth::administrator());
+        match id {
+            auth::ADMIN_ID => Ok(auth::administrator()),
+            auth::KEEPER_ID => Ok(auth::keeper()),
+            _ => self.accounts.get(id).map(|account| account.member.clone()).ok_or_else(|| unknown_member(id)),
         }
-        self.accounts.get(id).map(|account| account.member.clone()).ok_or_else(|| unknown_member(id))
     }
 
     /// Who somebody is now, which may differ from when the gate let them in.
     pub(crate) fn admit(&self, author: &Author) -> Result<Member, Problem> {
         match (author.member.as_str(), self.accounts.get(&author.member)) {
-            (auth::ADMIN_ID, _) => author.require_current().map(|()| auth::administrator()),
+            (id @ (auth::ADMIN_ID | auth::KEEPER_ID), _) => author.require_current().and_then(|()| self.find(id)),
             (auth::VISITOR_ID, _) if self.is_open => self.admit_stranger(author.address).map(|()| auth::visitor()),
             (auth::VISITOR_ID, _) => Err(auth::not_open()),
             (_, Some(account)) if author.token == Some(account.token) => Ok(account.member.clone()),
@@ -90,7 +91,7 @@ impl Members {
 
     /// Guests choose their own names, so one that looks like another's gets a number, and nobody can pass for another.
     pub(super) fn unused_name(&self, wanted: &str) -> String {
-        let built_in = [auth::administrator(), auth::visitor()];
+        let built_in = [auth::administrator(), auth::keeper(), auth::visitor()];
         let members = self.accounts.values().map(|account| &account.member).chain(&built_in);
         let taken: HashSet<_> = members.map(|member| appearance(&member.name)).collect();
         let names = (1..).map(|number| if number == 1 { wanted.to_owned() } else { format!("{wanted} {number}") });

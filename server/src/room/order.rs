@@ -51,6 +51,11 @@ pub(crate) enum Order {
     StartRecording,
     StopRecording,
     DeleteRecording,
+    /// Gives a club's new layout its first world.
+    Found {
+        world: Box<World>,
+        club: String,
+    },
     Delete,
 }
 
@@ -170,6 +175,9 @@ pub(crate) enum Action {
     StartRecording,
     StopRecording,
     DeleteRecording,
+    FoundLayout {
+        club: String,
+    },
     DeleteLayout,
     #[serde(untagged)]
     Command(Request),
@@ -183,6 +191,7 @@ impl Action {
                 Topic::Railway
             }
             Self::StartRecording | Self::StopRecording | Self::DeleteRecording => Topic::Railway,
+            Self::FoundLayout { .. } => Topic::Railway,
             _ => Topic::Members,
         }
     }

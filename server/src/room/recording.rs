@@ -11,7 +11,7 @@ fn no_recording() -> Problem {
 
 impl<T> Room<T> {
     pub(super) fn give(&mut self, input: &Input<&Command>) -> Result<(), Problem> {
-        let counts = !matches!(input, Input::Command(_, command) if is_fleeting(command));
+        let counts = !matches!(input, Input::Command(.., command) if is_fleeting(command));
         if let Some(recorder) = self.recorder.as_mut().filter(|_| counts) {
             recorder.note(&self.world, input);
         }
@@ -42,6 +42,10 @@ impl<T> Room<T> {
 
     pub(crate) fn recording(&self) -> Option<Recording> {
         self.recorder.as_ref().map(|recorder| recorder.status(&self.world))
+    }
+
+    pub(crate) fn is_recording(&self) -> bool {
+        self.recorder.as_ref().is_some_and(Recorder::is_running)
     }
 
     pub(crate) fn recording_file(&self) -> Result<impl FnOnce() -> Vec<u8> + Send + use<T>, Problem> {

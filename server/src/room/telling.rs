@@ -31,6 +31,7 @@ impl Action {
             Self::StartRecording => "started a recording".to_owned(),
             Self::StopRecording => "stopped the recording".to_owned(),
             Self::DeleteRecording => "deleted the recording".to_owned(),
+            Self::FoundLayout { club } => format!("made the layout for the club {club}"),
             Self::DeleteLayout => "deleted the layout".to_owned(),
         }
     }

@@ -36,8 +36,7 @@ impl Bench {
     }
 
     fn order(&mut self, member: &str, order: Order, ticket: &'static str) {
-        let author =
-            Author { member: member.to_owned(), token: Some(TokenHash::of("secret")), address: None, replaced: None };
+        let author = Author { member: member.to_owned(), token: Some(TokenHash::of("secret")), ..Author::server() };
         self.room.handle_order(self.now, &author, None, order, ticket);
     }
 

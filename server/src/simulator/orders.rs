@@ -21,7 +21,7 @@ pub(super) fn new_member(dice: &mut Dice, role: Role) -> Order {
 /// With the token that they have now, which may be an old one by the time that their order arrives.
 pub(super) fn author(dice: &mut Dice, members: &Members, member: &str) -> Author {
     let (token, address) = (members.accounts.get(member).map(|it| it.token), format!("192.0.2.{}", dice.below(20)));
-    Author { member: member.to_owned(), token, address: address.parse().ok(), replaced: None }
+    Author { member: member.to_owned(), token, address: address.parse().ok(), ..Author::server() }
 }
 
 /// The administrator and the members who have at least a role.

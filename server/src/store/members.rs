@@ -90,6 +90,9 @@ pub(super) async fn write(db: &mut Connection, layout: &str, action: &Action) ->
             vec![prune, add.bind(secret.to_string()).bind(&invitation.author)]
         }
         Action::Revoke { invitation } => vec![revoke(invitation)],
+        Action::FoundLayout { club } => {
+            vec![about("UPDATE layouts SET club = (SELECT id FROM clubs WHERE id = $2) WHERE id = $1", club)]
+        }
         Action::SetOpen { open } => {
             vec![sql("UPDATE layouts SET is_open = $2 WHERE id = $1").bind(layout).bind(open)]
         }

@@ -24,7 +24,7 @@ pub(super) enum Write {
     Layout { id: String, node: Option<NodeId>, commit: Box<Commit>, staged: Staged },
     Owner { id: String, from: Option<NodeId>, to: Option<NodeId> },
     Confirm { id: String, node: NodeId },
-    Setting { name: &'static str, value: String },
+    Alone(Statement),
 }
 
 impl Write {
@@ -36,7 +36,7 @@ impl Write {
                 fence(set_owner(db, id, Some(*node), Some(*node)).await?)?;
                 Ok(generations::discard_unfinished(id).execute(db).await.map(drop)?)
             }
-            Self::Setting { name, value } => Ok(setting(db, name, value).await?),
+            Self::Alone(statement) => Ok(statement.clone().execute(db).await.map(drop)?),
         }
     }
 }
@@ -48,11 +48,6 @@ pub(super) fn deletes_layout(commit: &Commit) -> bool {
 /// Whether it leaves something to sweep even if it is not staged.
 pub(super) fn discards(commit: &Commit) -> bool {
     commit.entries.iter().any(|entry| matches!(entry.action, Action::DeleteLayout | Action::DeleteSavePoint { .. }))
-}
-
-async fn setting(db: &mut Connection, name: &str, value: &str) -> sqlx::Result<()> {
-    let text = "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2";
-    sql(text).bind(name).bind(value).execute(db).await.map(drop)
 }
 
 async fn layout(

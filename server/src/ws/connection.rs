@@ -84,8 +84,8 @@ async fn greet(app: &App, arrival: &Arrival, reader: &mut Reader, outbox: &Arc<O
         }?;
         arrival.seat.note(&caller);
         let permits = caller.socket_permits()?;
-        let caller = if is_visitor { caller.with_own_allowance() } else { caller };
-        caller.require_layout(layout_id)?;
+        let mut caller = if is_visitor { caller.with_own_allowance() } else { caller };
+        app.gate.enter(&mut caller, layout_id).await?;
         let (layout, link) = (app.layouts.find(layout_id).await?, Link(NEXT_LINK.fetch_add(1, Ordering::Relaxed)));
         let client = Client::new(outbox.clone(), &caller, &hello)?;
         layout.send(Message::Join(link, Box::new(client))).await?;

@@ -2,7 +2,6 @@
 //! Linux only, since it reads the scheduler's clocks.
 
 use std::{
-    fs,
     io::{Read, Write},
     net::{TcpListener, TcpStream},
     path::Path,
@@ -11,11 +10,13 @@ use std::{
 };
 
 use highball_tests::{
-    ADMIN, Server,
+    Layout, Server,
     track::{Plan, train, with},
 };
 use serde_json::json;
 use tokio_tungstenite::tungstenite::{self, Message};
+
+use crate::process::{self, thread_seconds};
 
 const CLIENTS: usize = 1_000;
 const ROUNDS: usize = 7;
@@ -24,17 +25,8 @@ const TICKS_PER_ROUND: u32 = 60;
 /// A bincode frame of one train with 40 axles, and its WebSocket header.
 const FRAME_BYTES: usize = 4 + 17 + 48 + 40 * 48;
 
-fn thread_seconds(thread: &Path) -> f64 {
-    let nanos = fs::read_to_string(thread.join("schedstat")).unwrap_or_default();
-    nanos.split(' ').next().unwrap().parse().unwrap_or(0.0) / 1e9
-}
-
-fn process_seconds(pid: u32) -> f64 {
-    fs::read_dir(format!("/proc/{pid}/task")).unwrap().map(|thread| thread_seconds(&thread.unwrap().path())).sum()
-}
-
 /// Gives the number of frames read. It polls: on loopback a writer would pay for waking a reader that waits.
-fn read_frames(clients: &[TcpStream], ticks: u32) -> f64 {
+pub(crate) fn read_frames(clients: &[TcpStream], ticks: u32) -> f64 {
     let (end, mut buffer, mut bytes) = (Instant::now() + TICK * ticks, vec![0; 1 << 18], 0);
     while Instant::now() < end {
         bytes += clients.iter().map(|mut client| client.read(&mut buffer).unwrap_or(0)).sum::<usize>();
@@ -43,21 +35,25 @@ fn read_frames(clients: &[TcpStream], ticks: u32) -> f64 {
     bytes as f64 / FRAME_BYTES as f64
 }
 
+/// A viewer that is only read from.
+pub(crate) fn join(server: &Server, layout: &Layout, frames: &str) -> TcpStream {
+    let stream = TcpStream::connect(server.address()).unwrap();
+    let (mut socket, _) = tungstenite::client(layout.socket_url().as_str(), stream).unwrap();
+    socket
+        .send(Message::text(json!({ "type": "hello", "token": layout.token, "frames": frames }).to_string()))
+        .unwrap();
+    socket.get_ref().set_nonblocking(true).unwrap();
+    socket.into_inner()
+}
+
 fn highball(server: &Server) -> f64 {
-    let (url, hello) =
-        (server.at("ring").socket_url(), json!({ "type": "hello", "token": ADMIN, "frames": "bincode" }));
-    let join = |_| {
-        let (mut socket, _) = tungstenite::client(url.as_str(), TcpStream::connect(server.address()).unwrap()).unwrap();
-        socket.send(Message::text(hello.to_string())).unwrap();
-        socket.get_ref().set_nonblocking(true).unwrap();
-        socket.into_inner()
-    };
-    let clients: Vec<_> = (0..CLIENTS).map(join).collect();
+    let ring = server.at("ring");
+    let clients: Vec<_> = (0..CLIENTS).map(|_| join(server, &ring, "bincode")).collect();
     read_frames(&clients, 15);
-    let before = process_seconds(server.pid());
+    let before = process::seconds(server.pid());
     let frames = read_frames(&clients, TICKS_PER_ROUND);
     assert!(frames > 0.9 * (CLIENTS as f64) * f64::from(TICKS_PER_ROUND), "only {frames} frames were delivered");
-    (process_seconds(server.pid()) - before) / frames
+    (process::seconds(server.pid()) - before) / frames
 }
 
 fn bare_loop() -> f64 {

@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 
 mod chart;
+mod clubs;
 mod fan_out;
+mod process;
 
 use std::{fs, path::Path, process::Command};
 
@@ -56,8 +58,6 @@ async fn crowd(arguments: &str) -> [f64; 7] {
     println!("{arguments}: {}", report["warnings"]);
 
     let number = |pointer: &str| report.pointer(pointer).and_then(Value::as_f64).unwrap();
-    let status = fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
-    let peak: f64 = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
     let bits = 8.0 * number("/bytesPerFrame") * number("/tickRate");
     let [delivered, cores] = ["/deliveredShare", "/serverCores"].map(|share| 100.0 * number(share));
     [
@@ -65,7 +65,7 @@ async fn crowd(arguments: &str) -> [f64; 7] {
         number("/latenessMs/p50"),
         number("/latenessMs/p99"),
         cores,
-        peak / 1024.0,
+        process::mebibytes(server.pid(), "VmHWM"),
         number("/bytesPerMovingAxle"),
         bits / 1e3,
     ]
@@ -82,6 +82,7 @@ async fn main() {
         crowds.push((name, crowd(arguments).await));
     }
     fill(&mut page, "Under load", crowds.iter().map(|(name, figures)| row(name, *figures)));
+    fill(&mut page, "Many clubs", clubs::measure().await.map(|(name, figures)| row(name, figures)));
     let [highball, bare, ratio] = fan_out::measure().await;
     fill(&mut page, "A frame, for each client", [vec![figure(highball), figure(bare), format!("{ratio:.2}")]]);
 

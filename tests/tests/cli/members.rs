@@ -84,3 +84,22 @@ async fn a_name_that_two_members_have_is_refused_with_their_ids() {
     lists_both("history club --member Ann").await;
     has(owner.says("member remove club Ann").await, "Removed ann");
 }
+
+#[tokio::test]
+async fn a_club_is_made_used_exported_and_erased() {
+    let ((server, admin), keeper) = (club().await, User::new());
+    let said = admin.says("club set north --layouts 1").await;
+    keeper.says(said.lines().last().unwrap().trim().strip_prefix("highball ").unwrap()).await;
+    has(keeper.says("whoami").await, "owner on the layouts of north");
+    keeper.says("build new yard").await;
+    assert_eq!(keeper.refusal("build new shed").await, "over_quota");
+    has(keeper.says("club list").await, "1 of 1");
+
+    let file = server.folder().join("north.zip");
+    keeper.says(&format!("club export north {}", file.display())).await;
+    assert!(std::fs::read(file).unwrap().starts_with(b"PK"));
+    has(admin.says("club rotate-token north").await, "--token hb_");
+    assert_eq!(keeper.refusal("list").await, "unauthorized");
+    admin.says("club erase north --yes").await;
+    assert_eq!(admin.refusal("show yard").await, "unknown_layout");
+}

@@ -149,3 +149,22 @@ async fn a_node_that_listens_everywhere_has_to_say_where_it_is_reached() {
         assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(complaint), "{output:?}");
     }
 }
+
+#[tokio::test]
+async fn a_club_is_listed_and_erased_from_any_node() {
+    let Pair { nodes, postgres: _running, .. } = Pair::start().await;
+    let made =
+        Answer::to(nodes[0].request(Method::PUT, "/api/v1/clubs/north").bearer_auth(ADMIN).json(&json!({}))).await;
+    let token = made.body["token"].as_str().unwrap();
+    for (node, id) in nodes.iter().zip(["n0", "n1"]) {
+        let mut layout = node.at(id);
+        layout.token = token.to_owned();
+        assert_eq!(layout.request(Method::PUT, "", Some(&Plan::line(50.0).document(&[]))).await.status, 201);
+    }
+    assert_eq!(list(&nodes[1], token).await.body.as_array().unwrap().len(), 2);
+    assert_eq!(
+        Answer::to(nodes[1].request(Method::DELETE, "/api/v1/clubs/north").bearer_auth(ADMIN)).await.status,
+        204
+    );
+    assert_eq!(list(&nodes[0], ADMIN).await.body.as_array().unwrap().len(), 1);
+}

@@ -7,6 +7,7 @@ mod areas;
 mod backups;
 mod bad_input;
 mod building;
+mod clubs;
 mod cluster;
 mod deployment;
 mod descriptions;

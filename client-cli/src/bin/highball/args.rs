@@ -2,6 +2,7 @@
 
 mod bench;
 mod building;
+mod clubs;
 mod files;
 mod layouts;
 mod people;
@@ -19,7 +20,7 @@ use clap::{
 use highball_client::protocol::{Look, Vector};
 
 pub(crate) use self::{
-    bench::*, building::*, files::*, layouts::*, people::*, roads::*, signalling::*, track::*, trains::*,
+    bench::*, building::*, clubs::*, files::*, layouts::*, people::*, roads::*, signalling::*, track::*, trains::*,
 };
 
 /// Build, drive and manage model railways on a Highball server.
@@ -187,6 +188,9 @@ pub(crate) enum Remote {
     /// List, add, change and remove members
     #[command(subcommand)]
     Member(MemberAction),
+    /// Let clubs make layouts of their own, within quotas
+    #[command(subcommand)]
+    Club(ClubAction),
     /// Keep former members out
     #[command(subcommand)]
     Ban(BanAction),

@@ -7,6 +7,7 @@ mod build;
 mod car;
 mod check;
 mod clock;
+mod club;
 mod company;
 mod editor;
 mod files;
@@ -108,6 +109,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::History(options) => history::show(&client.layout(&options.layout), &options, output).await,
         Remote::Record(action) => record::run(action, client, output).await,
         Remote::Savepoint(action) => save_point::run(action, client, output).await,
+        Remote::Club(action) => club::run(action, client, output).await,
         Remote::Ban(action) => ban::run(action, client, output).await,
         Remote::Member(action) => member::run(action, client, output).await,
         Remote::Invitation(action) => invitation::run(action, client, output).await,

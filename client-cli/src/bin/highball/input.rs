@@ -2,13 +2,15 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, IsTerminal, Read},
     path::Path,
 };
 
 use anyhow::{Result, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use highball_client::protocol::limits::DOCUMENT_BYTES;
+
+use crate::output::note;
 
 pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
     let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
@@ -32,4 +34,13 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
         _ => WINDOWS_1252,
     };
     guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub(crate) fn confirm_deletion(id: &str, contents: &str) -> Result<()> {
+    ensure!(io::stdin().is_terminal(), "there is nobody to ask: give --yes to delete {id}");
+    note(format_args!("Delete {id} for good, with {contents}? [y/N]"));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "{id} was not deleted");
+    Ok(())
 }

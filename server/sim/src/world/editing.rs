@@ -144,6 +144,7 @@ impl World {
         check::at_most(self.trains.len() + cargo.trains.len(), limits::TRAINS, "trains on a layout")?;
         check::at_most(self.vehicles() + vehicles(&cargo.trains), limits::VEHICLES, "vehicles on a layout")?;
         check::at_most(axles, limits::AXLES, "axles on a layout")?;
+        self.check_growth(revision.track.len(), axles)?;
         Ok(riders.into_values().collect())
     }
 

@@ -112,6 +112,7 @@ impl World {
         check::at_most(self.trains.len() + 1, limits::TRAINS, "trains on a layout")?;
         check::at_most(self.vehicle_ids.len() + own.len(), limits::VEHICLES, "vehicles on a layout")?;
         check::at_most(self.axles + consist.axles.len(), limits::AXLES, "axles on a layout")?;
+        self.check_growth(self.track.len(), self.axles + consist.axles.len())?;
 
         let mut motion = Motion::default();
         if train.throttle != 0.0 {

@@ -3,7 +3,7 @@
 import type { Identity, InvitationPreview, LayoutSummary } from "../protocol";
 import { may } from "../state/roles";
 import { Api, Refusal } from "./api";
-import { allTokens, forgetToken, keepToken, memberToken, tokensFor } from "./keyring";
+import { allTokens, CLUB_LAYOUTS, forgetToken, keepToken, memberToken, tokensFor } from "./keyring";
 import type { Link } from "./link";
 
 export type Admission =
@@ -34,7 +34,7 @@ export async function admit(link: Link): Promise<Admission> {
   layout = preview?.layout ?? layout;
   if (layout === undefined) return { to: "lobby", notice };
 
-  for (const token of tokensFor(layout)) holder ??= await identify(token);
+  for (const token of tokensFor(layout)) holder ??= await unlessForeign(await identify(token), layout);
   // A guest who follows an invitation again stays the same member, unless it offers more.
   if (link.invite && preview && !may(holder?.member, preview.role)) {
     return { to: "invitation", secret: link.invite, preview };
@@ -55,11 +55,16 @@ export async function knownLayouts(): Promise<LayoutSummary[]> {
 
 type Holder = Identity & { api: Api };
 
+/** A club's keeper may be a member of, or a visitor to, a layout that is not that club's. */
+async function unlessForeign(holder: Holder | undefined, layout: string): Promise<Holder | undefined> {
+  return holder?.club && !(await unlessRefused(holder.api.summary(layout))) ? undefined : holder;
+}
+
 /** An owner who tries a link that they made for somebody else must not lose their own token by it. */
-async function keepUnlessWeaker({ layout, member }: Holder, token: string): Promise<void> {
+async function keepUnlessWeaker({ layout, club, member }: Holder, token: string): Promise<void> {
   const kept = layout ? memberToken(layout) : undefined;
   const present = kept === undefined ? undefined : await identify(kept);
-  if (!present || may(member, present.member.role)) keepToken(layout, token);
+  if (!present || may(member, present.member.role)) keepToken(club ? CLUB_LAYOUTS : layout, token);
 }
 
 async function identify(token: string): Promise<Holder | undefined> {

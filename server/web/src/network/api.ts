@@ -4,6 +4,8 @@ import type {
   Ahead,
   Backdrop,
   Ban,
+  Club,
+  ClubSaved,
   Command,
   ErrorBody,
   History,
@@ -20,6 +22,7 @@ import type {
   NewBan,
   Preview,
   Problem,
+  QuotaChange,
   Recording,
   RoadGraph,
   Role,
@@ -250,6 +253,30 @@ export class Api {
 
   async liftBan(layout: string, member: string): Promise<void> {
     await this.#request("DELETE", `${layoutPath(layout)}/bans/${member}`);
+  }
+
+  clubs(): Promise<Club[]> {
+    return this.#json("GET", "/clubs");
+  }
+
+  club(id: string): Promise<Club> {
+    return this.#json("GET", `/clubs/${id}`);
+  }
+
+  setClub(id: string, change: QuotaChange): Promise<ClubSaved> {
+    return this.#json("PUT", `/clubs/${id}`, change);
+  }
+
+  renewClubToken(id: string): Promise<MemberToken> {
+    return this.#json("POST", `/clubs/${id}/token`);
+  }
+
+  async exportClub(id: string): Promise<Blob> {
+    return (await this.#request("GET", `/clubs/${id}/export`)).blob();
+  }
+
+  async eraseClub(id: string): Promise<void> {
+    await this.#request("DELETE", `/clubs/${id}`);
   }
 
   invitations(layout: string): Promise<Invitation[]> {

@@ -1,10 +1,11 @@
-// The tokens that this browser holds: one for each layout, and perhaps the administrator's.
+// The tokens that this browser holds: one for each layout, and perhaps the administrator's and a club's.
 
 import { recall, remember } from "../state/storage";
 
 const KEY = "tokens";
-/** No layout can have this id. */
+/** No layout can have these ids. */
 const EVERY_LAYOUT = "*";
+export const CLUB_LAYOUTS = "+";
 
 function read(): Map<string, string> {
   return new Map(new URLSearchParams(recall(KEY)));
@@ -31,6 +32,11 @@ export function administratorToken(): string | undefined {
   return read().get(EVERY_LAYOUT);
 }
 
+/** The stronger of those that create layouts. */
+export function founderToken(): string | undefined {
+  return administratorToken() ?? read().get(CLUB_LAYOUTS);
+}
+
 /** The one kept for a layout itself. */
 export function memberToken(layout: string): string | undefined {
   return read().get(layout);
@@ -38,7 +44,7 @@ export function memberToken(layout: string): string | undefined {
 
 /** The stronger first. */
 export function tokensFor(layout: string): string[] {
-  return [administratorToken(), memberToken(layout)].filter((token) => token !== undefined);
+  return [founderToken(), memberToken(layout)].filter((token) => token !== undefined);
 }
 
 export function allTokens(): string[] {

@@ -1,10 +1,12 @@
 // The list of layouts, with the ways to add to it: an empty one, a plan, or a link.
 
 import { knownLayouts } from "../network/admission";
+import { administratorToken } from "../network/keyring";
 import { type Go, parsePasted } from "../network/link";
 import type { Session } from "../network/session";
 import type { LayoutSummary } from "../protocol";
 import { counted } from "../state/words";
+import { clubsButton } from "./clubs";
 import { form } from "./dialog";
 import { box, el, field, fill } from "./dom";
 import { mayCreateLayouts, newLayoutButtons } from "./new-layout";
@@ -26,13 +28,14 @@ export function layoutList(go: Go, wanted: string | undefined, session?: Session
     list,
     mayCreateLayouts() && newLayoutButtons(go),
     mayUpload(session) && uploadButton(go, session),
+    mayCreateLayouts() && clubsButton(administratorToken() !== undefined),
     enter,
   );
 }
 
 function entry(layout: LayoutSummary, current: boolean, go: Go): HTMLElement {
-  const { id, name, pieces, trains, clients, fault } = layout;
-  const facts = [counted(pieces, "piece"), counted(trains, "train"), clients > 0 && `${clients} here`];
+  const { id, name, pieces, trains, clients, asleep, fault } = layout;
+  const facts = [counted(pieces, "piece"), counted(trains, "train"), clients > 0 && `${clients} here`, asleep && "asleep"];
   const remark = fault?.detail ?? facts.filter(Boolean).join(" · ");
   const about = box("about", el("strong", {}, name ?? id), el("small", {}, remark));
   return el("button", { disabled: current, onclick: () => go({ layout: id }) }, about);

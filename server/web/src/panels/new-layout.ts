@@ -3,7 +3,7 @@
 import type { Mode } from "../building/builder";
 import { rememberMode } from "../building/workshop";
 import { Api } from "../network/api";
-import { administratorToken } from "../network/keyring";
+import { founderToken } from "../network/keyring";
 import type { Go } from "../network/link";
 import { freeId, freeName } from "../state/words";
 import { form, openDialog } from "./dialog";
@@ -11,16 +11,18 @@ import { box, el, field, iconButton } from "./dom";
 import { attempt } from "./toasts";
 
 export function mayCreateLayouts(): boolean {
-  return administratorToken() !== undefined;
+  return founderToken() !== undefined;
 }
 
 /** The name is numbered if it is taken. */
 export async function createEmptyLayout(wanted: string, mode: Mode, go: Go): Promise<void> {
-  const api = new Api(administratorToken());
+  const api = new Api(founderToken());
   const layouts = await api.layouts();
   const name = freeName(wanted, new Set(layouts.map(({ name }) => name)));
+  const { club } = await api.me();
+  // A club cannot see which ids others have taken.
   const layout = freeId(
-    name,
+    club ? `${club} ${name}` : name,
     layouts.map(({ id }) => id),
   );
   await api.upload(layout, { version: 1, name, look: mode === "toy" ? "toy" : undefined, pieces: [] });

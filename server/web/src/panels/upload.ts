@@ -1,7 +1,7 @@
 // Turns a plan, dropped or chosen, into a new layout, or puts it in the place of the one on show.
 
 import { Api, Refusal, type Replacing } from "../network/api";
-import { administratorToken } from "../network/keyring";
+import { founderToken } from "../network/keyring";
 import type { Go } from "../network/link";
 import type { Session } from "../network/session";
 import { may } from "../state/roles";
@@ -21,7 +21,7 @@ const UNSUPPORTED = new Map([
 ]);
 
 export function mayUpload(session?: Session): boolean {
-  return administratorToken() !== undefined || may(session?.railway.me, "owner");
+  return founderToken() !== undefined || may(session?.railway.me, "owner");
 }
 
 export function acceptDrops(go: Go, signal: AbortSignal, session?: Session): void {
@@ -52,10 +52,10 @@ function receive(files: File[], go: Go, session: Session | undefined): Promise<v
 
 function offer(plan: File, go: Go, session: Session | undefined): void {
   if (!mayUpload(session)) {
-    toast("Only an owner or the administrator can upload a plan", "refusal");
+    toast("Only an owner, a club or the administrator can upload a plan", "refusal");
     return;
   }
-  const token = administratorToken();
+  const token = founderToken();
   closeDialogs();
   const program = UNSUPPORTED.get(plan.name.toLowerCase().match(/\.(\w+)$/)?.[1] ?? "");
   if (program) {

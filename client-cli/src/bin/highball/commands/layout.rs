@@ -1,11 +1,8 @@
 //! Whole layouts: `list`, `show`, `state`, `import` and `delete`.
 
-use std::{
-    io::{self, IsTerminal},
-    time::Duration,
-};
+use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use highball_client::{
     Client, Error, Layout, Upload,
     protocol::{LayoutSaved, LayoutSummary, state::State},
@@ -17,6 +14,7 @@ use super::{autopilot, car, clock, files, road, route, switch, track, train};
 use crate::{
     args::Import,
     findings::{FileRefused, file_name, is_fault, note_warnings},
+    input,
     output::{Output, fields, json_line, json_text, line, note, table},
     shunting::has_engine,
     words::count,
@@ -41,6 +39,7 @@ pub(super) async fn list(client: &Client, output: Output) -> Result<()> {
 fn status(layout: &LayoutSummary) -> String {
     match &layout.fault {
         Some(fault) => format!("not loaded: {fault}"),
+        None if layout.asleep => "asleep".into(),
         None if layout.paused => "paused".into(),
         None => "running".into(),
     }
@@ -159,18 +158,10 @@ async fn upload(layout: &Layout, file: Vec<u8>, options: &Import) -> Result<Layo
 
 pub(super) async fn delete(layout: &Layout, yes: bool, output: Output) -> Result<()> {
     if !yes {
-        confirm(&layout.summary().await?)?;
+        let LayoutSummary { id, pieces, trains, .. } = layout.summary().await?;
+        let contents = format!("{}, {} and its members", count(pieces, "piece"), count(trains, "train"));
+        input::confirm_deletion(&id, &contents)?;
     }
     layout.delete().await?;
     output.result(&json!({ "deleted": layout.id() }), || line(format_args!("Deleted {}.", layout.id())))
-}
-
-fn confirm(LayoutSummary { id, pieces, trains, .. }: &LayoutSummary) -> Result<()> {
-    ensure!(io::stdin().is_terminal(), "there is nobody to ask: give --yes to delete {id}");
-    let contents = format!("{}, {} and its members", count(*pieces, "piece"), count(*trains, "train"));
-    note(format_args!("Delete {id} for good, with {contents}? [y/N]"));
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "{id} was not deleted");
-    Ok(())
 }

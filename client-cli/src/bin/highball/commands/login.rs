@@ -92,7 +92,8 @@ pub(super) async fn whoami(client: &Client, output: Output) -> Result<()> {
     output.result(&identity, || line(describe(&identity, client)))
 }
 
-fn describe(Identity { member, layout, .. }: &Identity, client: &Client) -> String {
+fn describe(Identity { member, layout, club, .. }: &Identity, client: &Client) -> String {
+    let layout = layout.clone().or(club.as_ref().map(|club| format!("the layouts of {club}")));
     let layout = layout.as_deref().unwrap_or("every layout");
     format!("{}, {} on {layout} at {}", member.name, member.role, client.server())
 }

@@ -1,0 +1,72 @@
+//! `club`: groups that make layouts of their own.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use highball_client::{
+    Client,
+    protocol::club::{Club, Quota, QuotaChange},
+};
+use serde_json::json;
+
+use crate::{
+    args::ClubAction,
+    input,
+    output::{Output, line, table},
+    words::count,
+};
+
+pub(super) async fn run(action: ClubAction, client: &Client, output: Output) -> Result<()> {
+    match action {
+        ClubAction::List => {
+            let clubs = match client.identity().await?.club {
+                Some(own) => vec![client.club(&own).await?],
+                None => client.clubs().await?,
+            };
+            output.result(&clubs, || print(&clubs))
+        }
+        ClubAction::Set { club, layouts, pieces, axles, connections } => {
+            let mut change = QuotaChange::default();
+            (change.layouts, change.pieces, change.axles, change.connections) = (layouts, pieces, axles, connections);
+            let saved = client.set_club(&club, &change).await?;
+            output.result(&saved, || {
+                print(std::slice::from_ref(&saved.club))?;
+                saved.token.as_deref().map_or(Ok(()), |token| show_token(client, token))
+            })
+        }
+        ClubAction::RotateToken { club } => {
+            let new = client.rotate_club_token(&club).await?;
+            output.result(&new, || line("The old token no longer works.").and_then(|()| show_token(client, &new.token)))
+        }
+        ClubAction::Export { club, file } => {
+            let archive = client.export_club(&club).await?;
+            fs::write(&file, archive).with_context(|| format!("cannot write {}", file.display()))?;
+            output
+                .result(&json!({ "file": file.to_string_lossy() }), || line(format_args!("Wrote {}.", file.display())))
+        }
+        ClubAction::Erase { club, yes } => {
+            if !yes {
+                input::confirm_deletion(&club, &count(client.club(&club).await?.layouts.len(), "layout"))?;
+            }
+            client.erase_club(&club).await?;
+            output.result(&json!({ "erased": club }), || line(format_args!("Erased {club}.")))
+        }
+    }
+}
+
+fn print(clubs: &[Club]) -> Result<()> {
+    let row = |Club { id, quota: Quota { layouts: most, pieces, axles, connections, .. }, layouts, .. }: &Club| {
+        let used = format!("{} of {most}", layouts.len());
+        [id.clone(), used, pieces.to_string(), axles.to_string(), connections.to_string()]
+    };
+    let header = ["CLUB", "LAYOUTS", "PIECES EACH", "AXLES EACH", "CONNECTIONS EACH"];
+    table(header, clubs.iter().map(row), "No clubs. `highball club set CLUB` makes one.")
+}
+
+fn show_token(client: &Client, token: &str) -> Result<()> {
+    line("")?;
+    line("Give the club one of these. This is the one time that its token is shown:")?;
+    line("")?;
+    line(format_args!("    {}/#token={token}", client.server()))?;
+    line(format_args!("    highball login {} --token {token}", client.server()))
+}

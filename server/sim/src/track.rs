@@ -349,6 +349,7 @@ impl Track {
     }
 
     /// The beginnings of the edges that join the end that a place faces, open or not.
+    #[inline]
     pub(crate) fn exits(&self, place: Place) -> &[Place] {
         self[self.node_ahead(place).0].neighbour.map_or(&[], |node| &self[node].exits)
     }
@@ -363,6 +364,7 @@ impl Track {
     }
 
     /// The node that a place faces, and how far off it is.
+    #[inline]
     pub(crate) fn node_ahead(&self, place: Place) -> (NodeId, Micrometres) {
         let edge = &self[place.edge];
         if place.is_a_to_b { (edge.node_b, edge.length - place.ess) } else { (edge.node_a, place.ess) }

@@ -113,6 +113,7 @@ impl Lanes {
     }
 
     /// The link that a car takes, and its route from the end of that.
+    #[inline]
     pub(in crate::roads) fn onwards(&self, Route { waypoint, seed }: Route) -> (Link, Route) {
         let link = match self[waypoint].links[..] {
             [only] => only,

@@ -65,7 +65,7 @@ impl Task {
             messages,
             audience: Audience::default(),
             damage: None,
- commit: None,
+            commit: None,
             last_wanted: Instant::now(),
             waking: None,
         }

@@ -15,7 +15,7 @@ use crate::{
     args::Import,
     findings::{FileRefused, file_name, is_fault, note_warnings},
     input,
-    output::{Output, fields, json_line, json_text, line, note, table},
+    output::{Output, fields, json_line, json_text, line, table},
     shunting::has_engine,
     words::count,
 };

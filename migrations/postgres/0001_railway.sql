@@ -24,6 +24,13 @@ CREATE TABLE clubs (
     connections BIGINT NOT NULL
 );
 
+CREATE TABLE nodes (
+    id      BIGINT PRIMARY KEY,
+    address TEXT NOT NULL,
+    secret  TEXT NOT NULL,
+    beats   BIGINT NOT NULL
+);
+
 CREATE TABLE layouts (
     id         TEXT COLLATE "C" PRIMARY KEY,
     generation BIGINT NOT NULL UNIQUE REFERENCES generations,
@@ -33,9 +40,11 @@ CREATE TABLE layouts (
     paused     BIGINT NOT NULL,
     look       TEXT NOT NULL,
     club       TEXT COLLATE "C" REFERENCES clubs,
+    node       BIGINT REFERENCES nodes ON DELETE SET NULL,
     is_open    BIGINT NOT NULL DEFAULT 0
-);
+) WITH (fillfactor = 40);
 
+CREATE INDEX layouts_by_node ON layouts (node);
 CREATE INDEX layouts_by_club ON layouts (club) WHERE club IS NOT NULL;
 
 CREATE TABLE pieces (

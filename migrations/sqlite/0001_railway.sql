@@ -24,6 +24,17 @@ CREATE TABLE clubs (
     connections INTEGER NOT NULL
 ) STRICT;
 
+-- The servers that share the database. A SQLite file has one, under its lock, so there this is empty. A row is a node's
+-- lease on all its layouts: it counts `beats`, and another node deletes the row when the count has stood still for too long.
+-- The others pass requests to `address`, and show by `secret` that they can read this table.
+CREATE TABLE nodes (
+    id      INTEGER PRIMARY KEY,
+    address TEXT NOT NULL,
+    secret  TEXT NOT NULL,
+    beats   INTEGER NOT NULL
+) STRICT;
+
+-- `node` is the owner. Every commit updates its layout's row on the condition that this is its own node.
 CREATE TABLE layouts (
     id         TEXT PRIMARY KEY,
     generation INTEGER NOT NULL UNIQUE REFERENCES generations,
@@ -33,6 +44,7 @@ CREATE TABLE layouts (
     paused     INTEGER NOT NULL,
     look       TEXT NOT NULL,
     club       TEXT REFERENCES clubs,
+    node       INTEGER REFERENCES nodes ON DELETE SET NULL,
     is_open    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 

@@ -25,7 +25,7 @@ macro_rules! step {
     };
 }
 
-const STEPS: &[Step] = &[step!("0001_railway"), step!("0002_nodes")];
+const STEPS: &[Step] = &[step!("0001_railway")];
 
 /// Brings a SQLite database up to date.
 pub fn sqlite() -> Migrator {

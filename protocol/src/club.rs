@@ -21,7 +21,6 @@ pub struct Club {
 /// What a club may have. Lowering it takes nothing away, but what is over it cannot grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(default)]
 #[non_exhaustive]
 pub struct Quota {
     /// Layouts.

@@ -101,6 +101,7 @@ impl View<'_> {
     pub(crate) fn summary(&self) -> LayoutSummary {
         let mut summary = self.room.world().map(World::summary).unwrap_or_default();
         (summary.id, summary.clients, summary.fault) = (self.id.to_owned(), self.clients, self.room.world().err());
+        summary.paused |= summary.fault.is_some();
         summary.open = self.room.members().is_open;
         summary
     }

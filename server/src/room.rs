@@ -101,7 +101,7 @@ impl<T> Room<T> {
             let cause = causes.first().map(Problem::to_string).unwrap_or_default();
             Problem::new(
                 Code::LayoutDamaged,
-                format!("the stored layout cannot be loaded; replace or delete it: {cause}"),
+                format!("the stored layout cannot be loaded ({cause}); restore a save point, or replace or delete it"),
             )
         };
         let world = saved.world.map_err(|cause| vec![cause]).and_then(World::restore).map_err(damaged);

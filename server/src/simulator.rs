@@ -44,7 +44,7 @@ fn number(variable: &str) -> Option<u64> {
 }
 
 /// Goes on after a seed that fails, so that a long run finds all that it can.
-fn simulate(seeds: Range<u64>, enough_ticks: u64) -> Tally {
+fn simulate(seeds: Range<u64>, is_enough: impl Fn(&Tally) -> bool) -> Tally {
     let (mut tally, mut failures, start) = (Tally::default(), Vec::new(), Instant::now());
     for seed in seeds {
         let played = catch_unwind(AssertUnwindSafe(|| Run::new(seed, &mut tally).play()));
@@ -56,7 +56,7 @@ fn simulate(seeds: Range<u64>, enough_ticks: u64) -> Tally {
         if seed % 100 == 99 {
             eprintln!("seed {seed}: {} ticks in {:.0?}", tally.of("ticks"), start.elapsed());
         }
-        if tally.of("ticks") >= enough_ticks {
+        if is_enough(&tally) {
             break;
         }
     }
@@ -68,15 +68,21 @@ fn simulate(seeds: Range<u64>, enough_ticks: u64) -> Tally {
 /// `SIMULATOR_SEED` runs that seed alone; with `SIMULATOR_TICKS`, seeds are run from there until so many ticks have been.
 #[test]
 fn seeds_keep_the_rules_and_lose_nothing() {
-    let tally = match (number("SIMULATOR_SEED"), number("SIMULATOR_TICKS")) {
-        (None, None) => simulate(0..run::SHORT_SEEDS, u64::MAX),
-        (seed, ticks) => return drop(simulate(seed.unwrap_or(0)..u64::MAX, ticks.unwrap_or(0))),
-    };
-    // The checks prove little about what never happened.
+    let (seed, ticks) = (number("SIMULATOR_SEED"), number("SIMULATOR_TICKS"));
+    if seed.or(ticks).is_some() {
+        simulate(seed.unwrap_or(0)..u64::MAX, |tally| tally.of("ticks") >= ticks.unwrap_or(0));
+    } else {
+        let tally = simulate(0..run::SHORT_SEEDS, |tally| tally.of("seeds") >= 16 && unseen(tally).is_empty());
+        assert_eq!(unseen(&tally), [""; 0], "these never happened");
+    }
+}
+
+/// The checks prove little about what never happened.
+fn unseen(tally: &Tally) -> Vec<String> {
     let faults = ["reloads", "reloads from SQLite", "failed commits", "crashes", "stored unknowingly", "replays"];
     let others = ["repeats", "refusals", "refusals while the store was behind", "lost drivers"];
     let wanted = commands::kinds().into_iter().chain(faults.into_iter().chain(others).map(str::to_owned));
-    assert_eq!(Vec::from_iter(wanted.filter(|what| tally.of(what) == 0)), [""; 0], "these never happened");
+    wanted.filter(|what| tally.of(what) == 0).collect()
 }
 
 #[test]

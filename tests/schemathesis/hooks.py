@@ -36,6 +36,8 @@ def make_layout() -> dict[str, list[str]]:
     members = [call("POST", "/members", {"name": "Member", "role": "driver"})["id"] for _ in range(2)]
     call("POST", "/bans", {"member": members[0]})
     invitation = call("POST", "/invitations", {"role": "viewer"})
+    call("POST", "/recording")
+    admin.put(f"{os.environ['SERVER_URL']}/api/v1/clubs/north", json={}).raise_for_status()
     points = call("GET", "/savepoints") or [call("POST", "/savepoints", {"name": "Start"})]
     track = call("GET", "/track")
 
@@ -52,6 +54,7 @@ def make_layout() -> dict[str, list[str]]:
         "stock": ["milk", "shunter"],
         "scenery": ids(DOCUMENT["scenery"]),
         "shape": ["straight", "left", "right", "turntable"],
+        "club": ["north"],
         "member": members,
         "savepoint": ids(points),
         "invitation": [invitation["id"]],

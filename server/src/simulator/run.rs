@@ -28,7 +28,7 @@ use crate::{
 const SQLITE_EVERY: u64 = 8;
 
 /// The seeds below this are CI's, and are short.
-pub(super) const SHORT_SEEDS: u64 = 24;
+pub(super) const SHORT_SEEDS: u64 = 100;
 
 pub(super) enum Happening {
     Act,

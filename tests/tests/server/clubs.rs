@@ -145,8 +145,14 @@ async fn a_club_is_exported_whole_and_erased_whole() {
     let (_, member) = layout.member("Ann", "driver").await;
     let point = layout.create("/savepoints", json!({ "name": "Kept" })).await;
     let (mut socket, _) = server.at("n").join("none").await;
-    for _ in 0..1_100 {
-        socket.send(json!({ "type": "stop", "train": "a" })).await;
+    // More than a page of history, in bursts that no queue refuses.
+    for _ in 0..11 {
+        for _ in 0..100 {
+            socket.send(json!({ "type": "stop", "train": "a" })).await;
+        }
+        for _ in 0..100 {
+            assert_eq!(socket.expect("reply").await["ok"], true);
+        }
     }
     socket.command(json!({ "type": "stopAll" })).await;
     layout.command(json!({ "type": "stopAll" })).await;
@@ -188,6 +194,7 @@ async fn a_layout_that_nobody_watches_sleeps_and_wakes_as_it_was() {
     let server = Server::start_with(|command| command.args(["--no-demo", "--sleep-after", "1"])).await;
     let running = Plan::line(9_000.0).document(&[with(train("a", "s1", 100.0, 1), json!({ "throttle": 1 }))]);
     let (watched, left) = (server.layout("a", &running).await, server.layout("b", &running).await);
+    left.command(json!({ "type": "resume" })).await;
     let _socket = watched.join("none").await;
     let before = left.get("/state").await["tick"].as_u64().unwrap();
     let asleep = async || {

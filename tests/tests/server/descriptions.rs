@@ -61,6 +61,8 @@ async fn every_get_route_answers_as_described() {
     server.at("demo").member("Guest", "viewer").await;
     let point = server.at("demo").create("/savepoints", json!({ "name": "Start" })).await;
     server.at("demo").command(json!({ "type": "dealJobs" })).await;
+    server.at("demo").request(Method::POST, "/recording", None).await;
+    Answer::to(server.request(Method::PUT, "/api/v1/clubs/north").bearer_auth(ADMIN).body("{}")).await;
     let mut checked = 0;
     for (pattern, methods) in api["paths"].as_object().unwrap() {
         let Some(schema) = methods.pointer("/get/responses/200/content/application~1json/schema") else { continue };
@@ -69,13 +71,13 @@ async fn every_get_route_answers_as_described() {
         let path = path.replace("/place", "/place?x=1&y=2&z=3");
         let path = path.replace("switches/{objId}", "switches/west.Switch").replace("{objId}", "viaduct");
         let path = path.replace("/transformation", "/transformation?ess=1").replace("/track", "/track?geometry=true");
-        let path = path.replace("{savepoint}", point["id"].as_str().unwrap());
+        let path = path.replace("{savepoint}", point["id"].as_str().unwrap()).replace("{club}", "north");
         let answer = Answer::to(server.request(Method::GET, &path).bearer_auth(ADMIN)).await;
         assert_eq!(answer.status, 200, "{path}");
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 40);
+    assert_eq!(checked, 42);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }

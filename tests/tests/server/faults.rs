@@ -150,6 +150,7 @@ async fn damaged_rows_stop_their_own_layout_until_they_are_mended_or_it_is_resto
     for (_, owner, point, _) in &damaged[1..] {
         let restore = format!("/savepoints/{}/restore", point["id"].as_str().unwrap());
         assert_eq!(owner.request(Method::POST, &restore, None).await.status, 204);
+        assert_eq!(owner.get("/state").await["paused"], true);
         assert_eq!(owner.get("/document").await, document);
     }
     assert_eq!(metric(&server, DAMAGED).await, 1.0);

@@ -16,7 +16,7 @@ async fn a_layout_is_created_listed_replaced_and_deleted() {
     let (_, owner) = layout.member("Owner", "owner").await;
     let (mut socket, _) = owner.join("none").await;
     let list = async || Answer::to(server.request(Method::GET, "/api/v1/layouts").bearer_auth(ADMIN)).await.body;
-    let summary = json!({ "id": "fork", "name": null, "link": format!("{}/#layout=fork", server.url), "paused": true, "open": false, "tickRate": 30, "pieces": 4, "trains": 1, "axles": 4, "clients": 1 });
+    let summary = json!({ "id": "fork", "name": null, "link": format!("{}/#layout=fork", server.url), "paused": true, "asleep": false, "open": false, "tickRate": 30, "pieces": 4, "trains": 1, "axles": 4, "clients": 1 });
     assert_eq!(list().await, json!([summary]));
 
     let line = with(Plan::line(9.0).document(&[]), json!({ "name": "Zürich 東", "tickRate": 60 }));

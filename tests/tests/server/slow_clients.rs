@@ -31,22 +31,26 @@ async fn a_slow_client_misses_frames_but_no_events_and_gets_a_keyframe_even_when
     let layout = long_train(&server).await;
     let ((mut slow, _), (mut prompt, _)) = (layout.join("bincode").await, layout.join("none").await);
     layout.command(throttle(20.0)).await;
-    let mut tick = 0;
-    eventually("the slow client misses frames", async || {
+    let (mut tick, mut missed) = (0, 0);
+    eventually("the slow client misses frames, and the last too", async || {
         tick = prompt.command(json!({ "type": "step", "ticks": 1 })).await["tick"].as_u64().unwrap();
-        missed_frames(&server).await >= 10
+        // The step's frame has been dealt with by the time of the next reply.
+        prompt.command(json!({ "type": "ping" })).await;
+        let before = std::mem::replace(&mut missed, missed_frames(&server).await);
+        missed > before && missed >= 10
     })
     .await;
     layout.command(throttle(7.0)).await;
 
     let mut frames: Vec<Frame> = Vec::new();
-    while frames.last().is_none_or(|frame| frame.tick < tick) {
+    while frames.last().is_none_or(|frame| frame.tick < tick) || slow.seen.last().unwrap()["throttle"] != 7.0 {
         if let Received::Binary(bytes) = slow.receive().await {
             frames.push(Frame::from_bincode(&bytes).unwrap());
         }
     }
-    assert!(frames.last().unwrap().keyframe && frames.len() as u64 <= tick - 8);
-    assert_eq!(slow.seen.last().unwrap()["throttle"], 7.0);
+    assert!(frames.last().unwrap().keyframe, "{missed} of {tick}");
+    assert!(frames.windows(2).any(|pair| pair[1].tick > pair[0].tick + 1));
+    assert!(frames.windows(2).all(|pair| pair[1].keyframe || pair[1].tick == pair[0].tick + 1));
 }
 
 #[tokio::test]

@@ -79,7 +79,12 @@ function openClub(api: Api, club: Club, refresh: Refresh): void {
   const dialog = openDialog(
     club.id,
     form("Save", () => finish(api.setClub(club.id, change())), ...inputs.map(({ element }) => element)),
-    box("choices", button("New token", askToRenew), exportButton(api, club), button("Erase club", askToErase, "warning")),
+    box(
+      "choices",
+      button("New token", askToRenew),
+      exportButton(api, club),
+      button("Erase club", askToErase, "warning"),
+    ),
   );
 }
 

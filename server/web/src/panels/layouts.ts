@@ -35,7 +35,12 @@ export function layoutList(go: Go, wanted: string | undefined, session?: Session
 
 function entry(layout: LayoutSummary, current: boolean, go: Go): HTMLElement {
   const { id, name, pieces, trains, clients, asleep, fault } = layout;
-  const facts = [counted(pieces, "piece"), counted(trains, "train"), clients > 0 && `${clients} here`, asleep && "asleep"];
+  const facts = [
+    counted(pieces, "piece"),
+    counted(trains, "train"),
+    clients > 0 && `${clients} here`,
+    asleep && "asleep",
+  ];
   const remark = fault?.detail ?? facts.filter(Boolean).join(" · ");
   const about = box("about", el("strong", {}, name ?? id), el("small", {}, remark));
   return el("button", { disabled: current, onclick: () => go({ layout: id }) }, about);

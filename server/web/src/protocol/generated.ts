@@ -20,6 +20,8 @@ export type AnySchema =
   | ChatLine
   | Clock
   | ClockState
+  | Club
+  | ClubSaved
   | Command
   | Connection
   | Document
@@ -73,6 +75,8 @@ export type AnySchema =
   | Pose
   | Preview
   | Problem
+  | Quota
+  | QuotaChange
   | Race
   | Rail
   | Recording
@@ -1692,6 +1696,51 @@ export interface ClockState {
   tick: number;
 }
 /**
+ * A group whose token creates layouts, and owns those.
+ */
+export interface Club {
+  /**
+   * Chosen by the administrator.
+   */
+  id: string;
+  /**
+   * The ids of its layouts, in order.
+   */
+  layouts: string[];
+  quota: Quota;
+}
+/**
+ * What a club may have. Lowering it takes nothing away, but what is over it cannot grow.
+ */
+export interface Quota {
+  /**
+   * Axles, on each layout.
+   */
+  axles: number;
+  /**
+   * Open sockets, on each layout.
+   */
+  connections: number;
+  /**
+   * Layouts.
+   */
+  layouts: number;
+  /**
+   * Pieces of track, on each layout.
+   */
+  pieces: number;
+}
+/**
+ * The reply to a [`QuotaChange`].
+ */
+export interface ClubSaved {
+  club: Club;
+  /**
+   * A new club's token, which is shown only this once; otherwise null.
+   */
+  token?: string | null;
+}
+/**
  * One stop of a schedule.
  */
 export interface Stop {
@@ -2879,7 +2928,11 @@ export interface HistoryEntry {
  */
 export interface Identity {
   /**
-   * The layout that the token is for; null for the administrator, who owns them all.
+   * For a club's token, that club.
+   */
+  club?: string | null;
+  /**
+   * The layout that the token is for; null for the administrator, who owns them all, and for a club.
    */
   layout?: string | null;
   member: Member;
@@ -2889,7 +2942,7 @@ export interface Identity {
  */
 export interface Member {
   /**
-   * Made by the server. The administrator's is `admin`, and all visitors to an open layout are `visitor`.
+   * Made by the server. The administrator's is `admin`, a club's is `keeper`, and all visitors to an open layout are `visitor`.
    */
   id: string;
   /**
@@ -2981,6 +3034,10 @@ export interface LayoutSaved {
  * One line of the list of layouts.
  */
 export interface LayoutSummary {
+  /**
+   * Whether it has been put away for want of watchers. Any request about it wakes it.
+   */
+  asleep?: boolean;
   /**
    * How many axles they have.
    */
@@ -3248,6 +3305,27 @@ export interface Switch {
    * Whether its edges are the positions of one bridge.
    */
   turntable?: boolean;
+}
+/**
+ * A request to make a club, or to change its quota. What is left out stays, or is as in [`Quota::default`].
+ */
+export interface QuotaChange {
+  /**
+   * Axles, on each layout.
+   */
+  axles?: number | null;
+  /**
+   * Open sockets, on each layout.
+   */
+  connections?: number | null;
+  /**
+   * Layouts.
+   */
+  layouts?: number | null;
+  /**
+   * Pieces of track, on each layout.
+   */
+  pieces?: number | null;
 }
 /**
  * A race on one road. It stays, with its result, until it is ended or another is started there.

@@ -23,6 +23,10 @@ fn once() -> Value {
 /// Puts something in every table, and gives the names and secrets that it made up.
 async fn fill(server: &Server) -> Value {
     let layout = layout(server).await;
+    let club = server.request(Method::PUT, "/api/v1/clubs/north").bearer_auth(ADMIN).json(&json!({ "pieces": 500 }));
+    let club = Answer::to(club).await.body["token"].take();
+    let yard = server.request(Method::PUT, "/api/v1/layouts/yard").bearer_auth(club.as_str().unwrap());
+    assert_eq!(Answer::to(yard.json(&json!({ "version": 1, "pieces": [] }))).await.status, 201);
     let (_, driver) = layout.member("Driver, 運転士", "driver").await;
     let point = layout.create("/savepoints", json!({ "name": "Start" })).await;
     let invitation = invite(&layout, json!({ "role": "driver" })).await;
@@ -45,7 +49,7 @@ async fn fill(server: &Server) -> Value {
     }
     // The longest invitation would run out in a year.
     server.store.execute("UPDATE invitations SET expires = 32503680000").await;
-    json!({ "driver": driver.token, "receipt": receipt, "savepoint": point["id"], "secret": invitation["secret"] })
+    json!({ "club": club, "driver": driver.token, "receipt": receipt, "savepoint": point["id"], "secret": invitation["secret"] })
 }
 
 /// The reply to every read of the layout, by its path.
@@ -91,7 +95,9 @@ async fn make() {
     fs::copy(server.folder().join("highball.db"), folder.join("sqlite.db")).unwrap();
 
     let mut connection = SqliteConnection::connect(&server.store.url).await.unwrap();
-    let tables = sqlx::query_scalar::<_, String>("SELECT name FROM sqlite_schema WHERE type = 'table'");
+    // Only servers that are running on PostgreSQL have a row in `nodes`.
+    let tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'nodes'";
+    let tables = sqlx::query_scalar::<_, String>(tables);
     for table in tables.fetch_all(&mut connection).await.unwrap() {
         assert!(server.store.number(&format!("SELECT COUNT(*) FROM {table}")).await > 0, "`fill` leaves {table} empty");
     }
@@ -124,6 +130,9 @@ async fn assert_opens_whole(database: &Database, expected: PathBuf) -> i64 {
     assert_eq!(Answer::to(acceptance(&server, &secrets["secret"], "Latecomer")).await.status, 201);
     assert_eq!(layout.request(Method::POST, &format!("/savepoints/{save_point}/restore"), None).await.status, 204);
     assert_eq!(layout.ess("a").await, 48.0);
+    let club = server.request(Method::GET, "/api/v1/clubs/north").bearer_auth(secrets["club"].as_str().unwrap());
+    let club = Answer::to(club).await.body;
+    assert_eq!((&club["layouts"], &club["quota"]["pieces"]), (&json!(["yard"]), &json!(500)));
     assert!(!server.output().contains("ERROR"));
     database.number(SCHEMA).await
 }

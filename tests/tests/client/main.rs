@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod areas;
+mod bots;
 mod building;
 mod club;
 mod roads;

@@ -2,7 +2,7 @@
 
 import { expect } from "vitest";
 import { button, choose, pointAt, press, sees, test } from "./support/club";
-import { MILL } from "./support/plans";
+import { MILL, YARD } from "./support/plans";
 
 test("a driver plays a job through: deals, couples, moves, uncouples and finishes", async ({ server, visit }) => {
   await server.call("PUT", "/layouts/yard?replace=true", MILL);
@@ -31,6 +31,23 @@ test("a driver plays a job through: deals, couples, moves, uncouples and finishe
   expect(await page.getByLabel("Done").count()).toBe(1);
   expect(await server.call("GET", "/layouts/yard/jobs")).toMatchObject({ seed: 7, finished: true });
   expect(await server.train("pilot")).toMatchObject({ driverName: "First", vehicles: [{ stock: "shunter" }] });
+});
+
+test("on a phone, a long train's strip starts at its front and scrolls to its rear", async ({ server, visit }) => {
+  const vehicles = ["steam", ...Array(7).fill("boxcar"), "caboose"].map((stock, index) => ({ id: `v${index}`, stock }));
+  const trains = [{ id: "long", edge: "main", ess: 140, vehicles }];
+  await server.call("PUT", "/layouts/yard?replace=true", { ...YARD, trains });
+  const viewport = { width: 375, height: 667 };
+  const page = await visit(await server.memberLink("First"), { viewport, isMobile: true, hasTouch: true });
+  const strip = page.getByRole("group", { name: "Vehicles and couplings" });
+  const isOnScreen = async (name: string) => {
+    const box = await strip.getByText(name).boundingBox();
+    return box !== null && box.x >= 0 && box.x + box.width <= viewport.width;
+  };
+
+  expect([await isOnScreen("Steam engine"), await isOnScreen("Caboose")]).toEqual([true, false]);
+  await strip.getByText("Caboose").scrollIntoViewIfNeeded();
+  expect(await isOnScreen("Caboose")).toBe(true);
 });
 
 test("a driver is told which wagon fouls the turnout", async ({ server, visit }) => {

@@ -44,6 +44,16 @@ async fn the_administrator_rotates_a_token_that_the_server_made() {
 }
 
 #[tokio::test]
+async fn an_invitation_that_no_phone_could_follow_says_so() {
+    let warning = "works only on this computer";
+    let server = Server::start_with(|command| command).await;
+    has(User::admin_of(&server).await.says("invitation add demo").await, warning);
+
+    let server = Server::start_with(|command| command.args(["--public-url", "https://trains.club.example"])).await;
+    assert!(!User::admin_of(&server).await.says("invitation add demo").await.contains(warning));
+}
+
+#[tokio::test]
 async fn a_guest_is_banned_and_the_ban_is_lifted() {
     let (_server, owner) = club().await;
     let (link, guest) = (owner.json("invitation add club").await["link"].as_str().unwrap().to_owned(), User::new());

@@ -143,6 +143,11 @@ pub(crate) fn some_of(ids: &[String]) -> String {
     }
 }
 
+/// Whether a URL would lead another machine to itself.
+pub(crate) fn is_this_machine(url: &str) -> bool {
+    ["//127.", "//localhost", "//[::1]"].iter().any(|host| url.contains(host))
+}
+
 pub(crate) fn yes_or_no(answer: bool) -> String {
     if answer { "yes" } else { "no" }.into()
 }

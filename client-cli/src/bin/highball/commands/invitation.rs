@@ -14,6 +14,7 @@ use serde_json::json;
 use crate::{
     args::InvitationAction,
     output::{Output, line, table},
+    words,
 };
 
 pub(super) async fn run(action: InvitationAction, client: &Client, output: Output) -> Result<()> {
@@ -49,7 +50,11 @@ async fn add(layout: &Layout, wanted: &NewInvitation, output: Output) -> Result<
         let code = QrCode::with_error_correction_level(&made.link, EcLevel::L)?;
         // Light on dark, as most terminals are. Phones read it either way.
         let code = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
-        ["", &made.link, ""].into_iter().chain(code.lines()).try_for_each(line)
+        ["", &made.link, ""].into_iter().chain(code.lines()).try_for_each(line)?;
+        if words::is_this_machine(&made.link) {
+            line("This link works only on this computer. To let others in, start the server with --share.")?;
+        }
+        Ok(())
     })
 }
 

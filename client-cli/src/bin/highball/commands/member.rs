@@ -11,6 +11,7 @@ use crate::{
     args::{MemberAction, WhichMember},
     find,
     output::{Output, line, table},
+    words,
 };
 
 const SHOWN_ONCE: &str = "This is the one time that the token is shown:";
@@ -72,7 +73,7 @@ fn show_token(client: &Client, layout: &str, name: &str, token: &str) -> Result<
     line(format_args!("{name} can now run:"))?;
     line("")?;
     line(format_args!("    highball --server {} --token {} drive {layout}", quoted(server), quoted(token)))?;
-    if ["//127.", "//localhost", "//[::1]"].iter().any(|host| server.contains(host)) {
+    if words::is_this_machine(server) {
         line("")?;
         line("On another machine, --server needs an address by which that machine reaches the server.")?;
     }

@@ -4,6 +4,7 @@ mod connection;
 pub(crate) mod encode;
 mod outbox;
 mod reader;
+mod tuning;
 
 use std::sync::Arc;
 
@@ -14,11 +15,12 @@ use axum::{
 };
 use highball_protocol::{Code, Problem};
 use hyper_util::rt::TokioIo;
-pub(crate) use outbox::{Outbox, Part, tune};
+pub(crate) use outbox::{Outbox, Part};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::{
     handshake::server::create_response_with_body, protocol::frame::coding::CloseCode,
 };
+pub(crate) use tuning::tune;
 
 use crate::{
     App,

@@ -6,6 +6,7 @@ mod basics;
 mod bench;
 mod building;
 mod files;
+mod manual;
 mod members;
 mod past;
 mod roads;

@@ -171,7 +171,10 @@ pub(super) async fn require_room_for_layout(app: &App, club: &str, quota: Quota)
     if app.store.layouts_of(club).await?.len() < quota.layouts as usize {
         return Ok(());
     }
-    let detail = format!("this club may have {} layouts; delete one, or ask the administrator", quota.layouts);
+    let detail = format!(
+        "this club has used its quota of layouts, which is {}; delete one, or ask the administrator",
+        quota.layouts
+    );
     Err(Problem::new(Code::OverQuota, detail))
 }
 

@@ -21,7 +21,7 @@ test("a club gets a link, makes a layout within its quota, and is exported and e
   await club.waitForURL(/layout=north-toy-railway/);
   await club.goBack();
   await button(club, "New toy layout").click();
-  await sees(club, /may have 1 layout/i);
+  await sees(club, /quota of layouts, which is 1/);
   expect(await club.getByText("Test Yard").count()).toBe(0);
   await button(club, "Your club").click();
   const [download] = await Promise.all([club.waitForEvent("download"), button(club, "Export everything").click()]);

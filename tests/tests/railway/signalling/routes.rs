@@ -41,6 +41,15 @@ fn a_route_sets_and_locks_its_switches_and_frees_each_behind_the_tail() {
 }
 
 #[test]
+fn a_route_that_starts_on_a_locked_switch_does_not_move_it() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    railway.command(json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": true }));
+    assert_eq!(railway.refusal(route("r", "t1.1", "branch")), Code::NoWay);
+    railway.command(route("r", "t1.0", "main"));
+    assert_eq!(railway.switch("t1"), 0);
+}
+
+#[test]
 fn no_route_reverses_through_a_frog_or_turns_at_a_crossing() {
     let mut railway = Railway::new(&Plan::fork(), &[]);
     assert_eq!(railway.refusal(route("r", "main", "branch")), Code::NoWay);

@@ -104,7 +104,7 @@ impl World {
     ) -> bool {
         let is_shut = |leg: Leg| {
             taken.iter().any(|&(edge, part)| edge == leg.edge && part.overlaps(leg.part))
-                || !self.is_open(leg.edge) && !self.can_open(leg.edge)
+                || !self.is_usable(leg.edge)
                 || self.signalling.berths.along(leg.reversed()).any(|owner| owner != Owner::Train(id))
                 || self.occupancy.over(leg.edge, leg.part).any(|&(_, train)| train != id && self.is_parked(train))
         };

@@ -125,7 +125,7 @@ impl World {
         if leg.length() == Micrometres::ZERO || manners.is_blind {
             return None;
         }
-        if !self.is_open(leg.edge) && !self.can_open(leg.edge) {
+        if !self.is_usable(leg.edge) {
             return Some((Micrometres::ZERO, Hindrance::Lock(self.track[leg.edge].piece)));
         }
         let found = self

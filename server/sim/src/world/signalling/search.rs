@@ -80,6 +80,7 @@ impl World {
         let place = match node {
             Node::Origin => {
                 return (0..search.starts.len())
+                    .filter(|&start| self.is_usable(search.starts[start].edge))
                     .map(|start| (Node::Start(start), TURN_COST.0 * start as i64))
                     .collect();
             }
@@ -103,9 +104,12 @@ impl World {
         next
     }
 
-    /// The edges beyond the end of this one that are open, or that could be opened.
     fn usable_exits(&self, place: Place) -> impl Iterator<Item = Place> {
-        self.track.exits(place).iter().copied().filter(|exit| self.is_open(exit.edge) || self.can_open(exit.edge))
+        self.track.exits(place).iter().copied().filter(|exit| self.is_usable(exit.edge))
+    }
+
+    pub(super) fn is_usable(&self, edge: EdgeId) -> bool {
+        self.is_open(edge) || self.can_open(edge)
     }
 
     /// Nothing drives itself over a turntable's bridge unless that is in line already.

@@ -37,6 +37,9 @@ impl Roadway {
         rails: &mut impl Rails,
     ) -> Result<(), Problem> {
         let (model, road, motion) = self.admit(car, &mut Queues::new(), rails)?;
+        if let Some(road) = road.filter(|_| motion.pilot.is_some()) {
+            check_near(&self.network[road], &car.id, motion.position).within("position")?;
+        }
         let body = model.body(motion.position, motion.heading);
         let no_room =
             |what: &str| Problem::new(Code::NoRoom, format!("{} does not fit there: {what} is in the way", car.id));
@@ -53,7 +56,7 @@ impl Roadway {
         Ok(())
     }
 
-    /// Cars that have stood somewhere before stand there again, whatever else does.
+    /// Cars that have stood somewhere before stand there again, whatever else does, and however far their road is.
     pub(crate) fn place_all(
         &mut self,
         cars: &[wire::Car],
@@ -98,10 +101,7 @@ impl Roadway {
                     CarMotion::standing(position, heading.unwrap_or_else(|| lane_heading(road, &model, route)));
                 motion.laps = Laps::starting(road, 0, distance);
                 motion.up = self.network.ground(position).1;
-                if !car.parked {
-                    check_near(road, &car.id, position).within("position")?;
-                    motion.pilot = Some(Pilot::new(route));
-                }
+                motion.pilot = Some(Pilot::new(route));
                 motion
             }
             (None, Some(road)) if heading.is_none() => {

@@ -10,7 +10,7 @@ export interface Link {
 export type Go = (link: Link) => void;
 
 /** Reads a whole address, or its fragment with the `#`. */
-export function parseLink(address: string): Link {
+function parseLink(address: string): Link {
   const fields = new URLSearchParams(address.split("#")[1]);
   const field = (name: string) => fields.get(name)?.trim() || undefined;
   return { layout: field("layout"), token: field("token"), invite: field("invite") };

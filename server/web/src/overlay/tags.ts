@@ -3,7 +3,7 @@
 import { inkOn } from "../state/vehicles";
 import type { Point, Projection } from "./surface";
 
-export const TAG_HEIGHT = 18;
+const TAG_HEIGHT = 18;
 /** More would hide the track. */
 const MOST_TAGS = 80;
 const WIDEST = 180;

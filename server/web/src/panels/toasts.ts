@@ -20,7 +20,7 @@ export function toast(text: string, kind: "news" | "refusal" = "news"): void {
   timer = setTimeout(() => fill(shelf), SHOWN_MS);
 }
 
-export function errorInWords(error: unknown): string {
+function errorInWords(error: unknown): string {
   return capitalized(error instanceof Error ? error.message : String(error));
 }
 

@@ -114,3 +114,17 @@ fn a_car_that_cannot_be_placed_is_refused() {
     }
     assert_eq!(railway.refusal(json!({ "type": "selfDrive", "car": "a" })), Code::OffRoad);
 }
+
+/// One that was sent off at the limit may swing wider before it turns, and be saved just then.
+#[test]
+fn a_document_may_have_a_car_that_is_far_from_its_road() {
+    let mut railway = with_saloon();
+    railway.pave("r", ring(500.0));
+    let mut document = json!(railway.world.snapshot().document());
+    document["cars"] = json!([{ "id": "b", "position": [300, 0, 0], "road": "r" }]);
+    let document = highball_protocol::document::Document::from_json(&document.to_string()).unwrap();
+    let mut railway = Railway { world: highball_sim::World::new(document, true).unwrap() };
+    railway.command(json!({ "type": "step", "ticks": 3_000 }));
+    let [x, _, z] = railway.car("b").position;
+    assert_near(x.hypot(z), 500.0, 4.0);
+}

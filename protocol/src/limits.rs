@@ -269,6 +269,8 @@ pub const CONNECTION_SILENCE: Duration = Duration::from_secs(30);
 /// How long a train is kept for a driver whose connection was lost.
 pub const DRIVER_ABSENCE: Duration = Duration::from_secs(120);
 pub const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(400);
+/// How often a layout on which only time passes is stored.
+pub const CLOCK_CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
 /// A layout stands still while anything this old is unsaved, so a crash rewinds no further.
 pub const UNSAVED_AGE: Duration = Duration::from_secs(1);
 /// Ticks that a late layout makes up for; the rest of the time is lost.

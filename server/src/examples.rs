@@ -6,6 +6,7 @@ use highball_sim::{Actor, World};
 
 use crate::{
     auth,
+    auth::Author,
     layouts::{Layouts, Place},
     room::Order,
 };
@@ -24,7 +25,7 @@ const EXAMPLES: [(&str, Example); 4] = [
 pub(crate) async fn make(layouts: &Layouts) -> anyhow::Result<()> {
     for (id, example) in EXAMPLES {
         if matches!(layouts.locate(id).await?, Place::Nowhere) {
-            layouts.create(id, Order::Replace(Box::new(example()?))).await?;
+            layouts.create(id, Author::server(), Order::Replace(Box::new(example()?))).await?;
         }
     }
     Ok(())

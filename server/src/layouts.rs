@@ -142,18 +142,18 @@ impl Layouts {
     }
 
     /// `first` gives it its world. Returns when the new layout is stored.
-    pub(crate) async fn create(&self, id: &str, first: Order) -> Outcome {
+    pub(crate) async fn create(&self, id: &str, author: Author, first: Order) -> Outcome {
         if self.count() >= limits::LAYOUTS {
             return Err(Problem::new(Code::TooMany, format!("a node may hold at most {} layouts", limits::LAYOUTS)));
         }
-        let (first, outcome) = order_message(Author::server(), first);
+        let (first, outcome) = order_message(author, first);
         if !matches!(self.locate(id).await?, Place::Nowhere) || self.spawn(id, &self.term(), Some(first)).is_err() {
-            return Err(exists(id));
+            return Err(taken(id));
         }
         let outcome = outcome.await.map_err(|_| unavailable())?;
         // Another node may have been quicker.
         let is_anothers = |owner: Option<store::Node>| owner.is_some_and(|owner| Some(owner.id) != self.term().node);
-        if outcome.is_err() && self.store.owner(id).await?.is_some_and(is_anothers) { Err(exists(id)) } else { outcome }
+        if outcome.is_err() && self.store.owner(id).await?.is_some_and(is_anothers) { Err(taken(id)) } else { outcome }
     }
 
     /// Waits for every layout to end, once the server is stopping. Says whether all were saved.
@@ -164,8 +164,8 @@ impl Layouts {
     }
 }
 
-pub(crate) fn exists(id: &str) -> Problem {
-    Problem::new(Code::LayoutExists, format!("there is already a layout {id}; ask to replace it, or choose another id"))
+fn taken(id: &str) -> Problem {
+    Problem::new(Code::LayoutExists, format!("the id {id} is taken; choose another"))
 }
 
 fn order_message(author: Author, order: Order) -> (Message, oneshot::Receiver<Outcome>) {

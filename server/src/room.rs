@@ -71,6 +71,8 @@ pub(crate) struct Room<T> {
     absences: Absences,
     clock: Clock,
     ledger: Ledger<T>,
+    /// When the last commit began, and at which tick.
+    stored: (Instant, u64),
     /// A `step` command that is still running, with its member. Nothing else may be handled until it is done.
     stepping: Option<(T, Member, Request)>,
     notices: Vec<Notice>,
@@ -116,6 +118,7 @@ impl<T> Room<T> {
         let mut absences = Absences::default();
         absences.note(&world, now);
         Self {
+            stored: (now, world.header().tick),
             world,
             fault,
             members: Members::default(),
@@ -146,6 +149,11 @@ impl<T> Room<T> {
 
     pub(crate) fn is_stepping(&self) -> bool {
         self.stepping.is_some()
+    }
+
+    /// Whether another room, loaded from the store, would go on in the same way.
+    pub(crate) fn can_sleep(&self) -> bool {
+        self.fault.is_none() && !self.is_stepping() && !self.is_recording() && self.absences.next().is_none()
     }
 
     /// Whether the layout is gone from the store too.
@@ -225,11 +233,17 @@ impl<T> Room<T> {
         if self.is_stepping() {
             return None;
         }
-        if self.fault.is_none() && self.world.has_changes() {
+        let has_aged = self.next_clock_checkpoint().is_some_and(|due| everything || due <= now);
+        if self.fault.is_none() && (self.world.has_changes() || has_aged && self.stored.1 != self.world.header().tick) {
             self.ledger.note_change(now);
         }
         let entries = self.ledger.take_off(now, everything)?;
+        self.stored = (now, self.world.header().tick);
         Some(Commit { changes: self.fault.is_none().then(|| self.world.take_changes()), entries })
+    }
+
+    fn next_clock_checkpoint(&self) -> Option<Instant> {
+        (self.world.keeps_time() && self.ledger.is_settled()).then(|| self.stored.0 + limits::CLOCK_CHECKPOINT_INTERVAL)
     }
 
     pub(crate) fn poll_answers(&mut self) -> Vec<(T, Outcome)> {
@@ -251,7 +265,8 @@ impl<T> Room<T> {
     pub(crate) fn poll_timeout(&self, now: Instant, ticks_from: Instant) -> Option<Instant> {
         let (stepping, tick) =
             (self.is_stepping().then_some(now), self.next_tick(now).map(|tick| tick.max(ticks_from)));
-        [stepping, tick, self.ledger.next_checkpoint(), self.absences.next()].into_iter().flatten().min()
+        let checkpoint = self.ledger.next_checkpoint().or(self.next_clock_checkpoint());
+        [stepping, tick, checkpoint, self.absences.next()].into_iter().flatten().min()
     }
 
     /// Ends the room. Those who are still waiting cannot be told whether their orders were stored.

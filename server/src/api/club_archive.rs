@@ -3,7 +3,7 @@
 use std::{io, sync::Arc};
 
 use axum::body::Body;
-use highball_protocol::{Problem, club::Club, limits};
+use highball_protocol::{Code, Problem, club::Club, limits};
 use highball_sim::World;
 use serde::Serialize;
 use serde_json::json;
@@ -21,7 +21,7 @@ use crate::{
     App,
     auth::Caller,
     room::{Saved, Topic},
-    store::Page,
+    store::{self, Page, Store},
 };
 
 /// A failure breaks the reply off, so that no client takes part of an archive for the whole.
@@ -39,7 +39,8 @@ pub(super) fn stream(app: Arc<App>, caller: Caller, club: Club, permit: Option<O
 async fn write_club(mut archive: Archive, app: &App, caller: &Caller, club: Club) -> Result<(), Problem> {
     for id in &club.layouts {
         let turn = turn_to_build(app, caller, None).await?;
-        let Some(Saved { world, members, .. }) = app.store.load(id).await? else { continue };
+        let source = Source { store: &app.store, club: &club.id, layout: id };
+        let Some(Saved { world, members, .. }) = source.read(app.store.load(id)).await? else { continue };
         let describe = move || {
             let world = world.map_err(|fault| vec![fault]).and_then(World::restore);
             (world.map(|world| world.snapshot().document()), turn)
@@ -51,15 +52,16 @@ async fn write_club(mut archive: Archive, app: &App, caller: &Caller, club: Club
         let bans = Vec::from_iter(members.bans.iter().map(|banned| &banned.ban));
         let people = json!({ "members": members.list(), "bans": bans, "invitations": members.invitations.0, "open": members.is_open });
         archive = archive.add_json(format!("{id}/members.json"), people).await?;
-        archive = write_past(archive, app, id).await?;
+        archive = write_past(archive, &source).await?;
     }
     archive.add_json("club.json".to_owned(), club).await?.finish().await
 }
 
-async fn write_past(mut archive: Archive, app: &App, id: &str) -> Result<Archive, Problem> {
-    let points = app.store.save_points(id).await?;
+async fn write_past(mut archive: Archive, source: &Source<'_>) -> Result<Archive, Problem> {
+    let (store, id) = (source.store, source.layout);
+    let points = source.read(store.save_points(id)).await?;
     for point in &points {
-        if let Some(document) = app.store.saved_document(id, &point.id).await? {
+        if let Some(document) = source.read(store.saved_document(id, &point.id)).await? {
             let write = move |file: &mut dyn io::Write| file.write_all(document.as_bytes());
             archive = archive.write(Some(format!("{id}/savepoints/{}.json", point.id)), write).await?;
         }
@@ -70,12 +72,27 @@ async fn write_past(mut archive: Archive, app: &App, id: &str) -> Result<Archive
     while name.is_some() || before.is_some() {
         let page =
             Page { before, length: *limits::HISTORY_PAGE.end(), member: None, topics: Topic::Driving..=Topic::Members };
-        let history = app.store.history(id, page).await?;
+        let history = source.read(store.history(id, page)).await?;
         before = history.next;
         let write = move |file: &mut dyn io::Write| history.entries.iter().try_for_each(|entry| json_line(file, entry));
         archive = archive.write(name.take(), write).await?;
     }
     Ok(archive)
+}
+
+struct Source<'a> {
+    store: &'a Store,
+    club: &'a str,
+    layout: &'a str,
+}
+
+impl Source<'_> {
+    /// During a slow download, a layout may be deleted and its id taken by another club.
+    async fn read<T>(&self, read: impl Future<Output = Result<T, store::Error>>) -> Result<T, Problem> {
+        let (found, terms) = (read.await?, self.store.club_of(self.layout).await?);
+        let gone = || Problem::new(Code::UnknownLayout, format!("{} was deleted during the export", self.layout));
+        terms.filter(|terms| terms.club == self.club).map(|_| found).ok_or_else(gone)
+    }
 }
 
 fn json_line(file: &mut dyn io::Write, value: &impl Serialize) -> io::Result<()> {

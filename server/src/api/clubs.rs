@@ -20,6 +20,7 @@ use utoipa::IntoParams;
 use super::{
     ApiResult, club_archive,
     extract::{Path, internal, read_text},
+    layouts::turn_to_build,
 };
 use crate::{
     App,
@@ -111,6 +112,8 @@ pub(super) async fn export_club(
 ) -> ApiResult<Response> {
     caller.require_club(&club)?;
     let (club, permit) = (find(&app, &club).await?, caller.large_reply_permit().await?);
+    // Once the reply has begun, it can no longer say that the server is busy.
+    drop(turn_to_build(&app, &caller, None).await?);
     let attachment = format!("attachment; filename=\"{}.zip\"", club.id);
     let headers = [
         (header::CONTENT_TYPE, HeaderValue::from_static("application/zip")),

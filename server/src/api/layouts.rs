@@ -189,15 +189,14 @@ impl Upload {
         auth::require(caller.member(), Role::Owner)?;
         highball_sim::check_id(&id)?;
         if replaces.is_some() && !options.replace {
-            return Err(layouts::exists(&id).into());
+            let detail = format!("there is already a layout {id}; ask to replace it, or choose another id");
+            return Err(Problem::new(Code::LayoutExists, detail).into());
         }
         announced?;
-        let mut turn = Permits::new();
-        if let Some((club, charter)) = club.as_ref().zip(caller.author.charter.as_ref()) {
-            turn.push(wait_for_turn(&charter.founding, "another of this club's uploads").await?);
-            clubs::require_room_for_layout(app, club, charter.quota()).await?;
+        let turn = turn_to_build(app, &caller, replaces.as_ref()).await?;
+        if let Some((club, quota)) = club.as_ref().zip(caller.author.quota()) {
+            clubs::require_room_for_layout(app, club, quota).await?;
         }
-        turn.extend(turn_to_build(app, &caller, replaces.as_ref()).await?);
         Ok(Self { id, club, author: caller.author, paused: options.paused, afresh: options.afresh, replaces, turn })
     }
 
@@ -219,7 +218,7 @@ impl Upload {
         };
         let status = match self.replaces {
             Some(layout) => layout.order(&self.author, order).await.map(|_| StatusCode::OK),
-            None => app.layouts.create(&self.id, order).await.map(|_| StatusCode::CREATED),
+            None => app.layouts.create(&self.id, self.author.clone(), order).await.map(|_| StatusCode::CREATED),
         }?;
         tracing::info!(layout = self.id, by = self.author.member, summary.pieces, summary.trains, "layout stored");
         Ok((status, Json(LayoutSaved::new(warnings))))
@@ -228,14 +227,18 @@ impl Upload {
 
 /// Building a world takes much memory, so only a few are built at once.
 pub(super) async fn turn_to_build(app: &App, caller: &Caller, replaces: Option<&Layout>) -> Result<Permits, Problem> {
-    const UPLOADS: &str = "other uploads";
-    Ok(match replaces {
-        _ if caller.is_administrator() => vec![wait_for_turn(&app.admin_uploads, UPLOADS).await?],
-        Some(layout) => {
-            vec![wait_for_turn(&layout.upload, UPLOADS).await?, wait_for_turn(&app.owner_uploads, UPLOADS).await?]
+    let turns = match caller.is_administrator() {
+        true => [None, Some(&app.admin_uploads)],
+        false => {
+            let own = caller.author.charter.as_ref().map(|charter| &charter.upload);
+            [own.or(replaces.map(|layout| &layout.upload)), Some(&app.owner_uploads)]
         }
-        None => vec![wait_for_turn(&app.owner_uploads, UPLOADS).await?],
-    })
+    };
+    let mut permits = Permits::new();
+    for turns in turns.into_iter().flatten() {
+        permits.push(wait_for_turn(turns, "other uploads").await?);
+    }
+    Ok(permits)
 }
 
 pub(super) async fn wait_for_turn(turns: &Arc<Semaphore>, others: &str) -> Result<OwnedSemaphorePermit, Problem> {

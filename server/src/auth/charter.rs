@@ -21,8 +21,8 @@ pub(crate) struct Terms {
 pub(crate) struct Charter {
     /// With what tells the holders of its token that it has been replaced.
     terms: Mutex<(Terms, CancellationToken)>,
-    /// Has one permit, so that two uploads cannot both take the club's last place.
-    pub(crate) founding: Arc<Semaphore>,
+    /// Has one permit, so that a club cannot hold up the others' uploads, nor two of its own both take its last place.
+    pub(crate) upload: Arc<Semaphore>,
 }
 
 impl Charter {
@@ -55,7 +55,7 @@ impl Charters {
     pub(super) fn get(&self, terms: Terms) -> Arc<Charter> {
         let new = || {
             let terms = Mutex::new((terms.clone(), CancellationToken::new()));
-            Arc::new(Charter { terms, founding: Arc::new(Semaphore::new(1)) })
+            Arc::new(Charter { terms, upload: Arc::new(Semaphore::new(1)) })
         };
         let charter = self.0.entry(terms.club.clone()).or_insert_with(new).clone();
         charter.amend(terms);

@@ -11,7 +11,7 @@ use super::{
     news::{News, encode_events},
 };
 use crate::{
-    auth::{Author, Caller},
+    auth::{Author, Caller, VISITOR_ID},
     room::{Members, Outcome},
     ws::{Goodbye, Outbox, Part, encode},
 };
@@ -86,10 +86,14 @@ impl Audience {
         self.clients.len()
     }
 
-    pub(super) fn require_seat(&self, client: &Client) -> Result<(), Problem> {
-        let most = client.author.quota().map(|quota| quota.connections).filter(|&most| self.len() >= most as usize);
-        let full = |most| Problem::new(Code::OverQuota, format!("this club may have {most} connections to a layout"));
-        most.map(full).map_or(Ok(()), Err)
+    /// When a club's quota is used up, a member takes the place of the newest visitor.
+    pub(super) fn make_room(&mut self, client: &Client) -> Result<(), Problem> {
+        let quota = client.author.quota().map(|quota| quota.connections as usize);
+        let Some(most) = quota.filter(|&most| self.len() >= most) else { return Ok(()) };
+        let full = Problem::new(Code::OverQuota, format!("this club's quota of connections to a layout is {most}"));
+        let visitor = self.company.links(VISITOR_ID).next_back().filter(|_| client.author.member != VISITOR_ID);
+        self.dismiss(vec![visitor.ok_or_else(|| full.clone())?], &Goodbye::refused(full));
+        Ok(())
     }
 
     pub(super) fn join(&mut self, link: Link, client: Client) {

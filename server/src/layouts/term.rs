@@ -1,7 +1,10 @@
 //! A node's right to run layouts, from when it joins until it loses its lease or stops.
 
 use std::{
-    sync::{Arc, Mutex, PoisonError},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Instant,
 };
 
@@ -46,6 +49,8 @@ pub(super) struct Stay {
     pub(super) leave: CancellationToken,
     last_asked: Mutex<Instant>,
     pub(super) asked: Notify,
+    /// It has something that a move would lose.
+    is_pinned: AtomicBool,
 }
 
 impl Stay {
@@ -55,6 +60,7 @@ impl Stay {
             term,
             last_asked: Mutex::new(Instant::now()),
             asked: Notify::new(),
+            is_pinned: AtomicBool::new(false),
         })
     }
 
@@ -63,7 +69,12 @@ impl Stay {
         self.asked.notify_one();
     }
 
+    pub(super) fn pin(&self, is_pinned: bool) {
+        self.is_pinned.store(is_pinned, Ordering::Relaxed);
+    }
+
     pub(super) fn is_quiet(&self) -> bool {
-        self.last_asked.lock().unwrap_or_else(PoisonError::into_inner).elapsed() >= limits::QUIET_BEFORE_MOVE
+        !self.is_pinned.load(Ordering::Relaxed)
+            && self.last_asked.lock().unwrap_or_else(PoisonError::into_inner).elapsed() >= limits::QUIET_BEFORE_MOVE
     }
 }

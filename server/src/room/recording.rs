@@ -44,7 +44,11 @@ impl<T> Room<T> {
         self.recorder.as_ref().map(|recorder| recorder.status(&self.world))
     }
 
-    pub(crate) fn is_recording(&self) -> bool {
+    pub(crate) fn has_recording(&self) -> bool {
+        self.recorder.is_some()
+    }
+
+    pub(super) fn is_recording(&self) -> bool {
         self.recorder.as_ref().is_some_and(Recorder::is_running)
     }
 

@@ -273,3 +273,26 @@ fn a_layout_that_nobody_watches_runs_in_batches_to_the_same_state_and_is_saved_a
     let state = |bench: &Bench| bench.room.world().unwrap().snapshot().state(highball_sim::Detail::Axles);
     assert_eq!((state(&unwatched).tick, state(&unwatched)), (120, state(&watched)));
 }
+
+#[test]
+fn a_fast_clock_is_stored_now_and_then_while_nothing_moves_and_at_the_end() {
+    let mut bench = Bench::new();
+    bench.command(r#"{ "type": "setClock", "clock": { "time": "08:00", "rate": 60 } }"#, "set");
+    bench.store();
+    assert_eq!(bench.wait(35_000, true), 3);
+    assert_eq!(bench.room.poll_commit(bench.now, true).unwrap().changes.unwrap().header.tick, 35 * 30);
+    bench.room.handle_committed();
+    assert!(bench.room.poll_commit(bench.now, true).is_none());
+}
+
+#[test]
+fn a_room_stays_awake_while_it_keeps_a_train_for_a_lost_driver() {
+    let mut bench = Bench::new();
+    let throttle = Order::Command(Request::from_json(THROTTLE).unwrap());
+    bench.room.handle_order(bench.now, &Author::server(), Some(Link(1)), throttle, "go");
+    bench.room.handle_lost_link(bench.now, Link(1));
+    bench.wait(119_000, true);
+    assert!(!bench.room.can_sleep());
+    bench.wait(2_000, true);
+    assert!(bench.room.can_sleep());
+}

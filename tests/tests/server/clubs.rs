@@ -2,12 +2,17 @@
 
 use std::{io::Cursor, time::Duration};
 
+use highball_protocol::limits;
 use highball_tests::{
     ADMIN, Answer, Layout, Server, Socket,
     track::{Plan, train, with},
 };
 use reqwest::Method;
 use serde_json::{Value, json};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpSocket, TcpStream},
+};
 
 async fn ask(server: &Server, token: &str, method: Method, route: &str) -> Answer {
     Answer::to(reqwest::Client::new().request(method, format!("{}/api/v1{route}", server.url)).bearer_auth(token)).await
@@ -179,6 +184,7 @@ async fn a_club_is_exported_whole_and_erased_whole() {
     let history = read("n/history.jsonl");
     assert_eq!(history.lines().count(), 1_106);
     assert!(history.lines().last().unwrap().contains("for the club north"));
+    assert!(history.lines().last().unwrap().contains("Club keeper"));
 
     assert_eq!(Answer::to(server.request(Method::DELETE, "/api/v1/clubs/north").bearer_auth(ADMIN)).await.status, 204);
     assert_eq!(socket.closing().await, (Some(1008), Some("unknown_layout")));
@@ -187,6 +193,68 @@ async fn a_club_is_exported_whole_and_erased_whole() {
     }
     assert_eq!(ids(&Answer::to(server.request(Method::GET, "/api/v1/layouts").bearer_auth(ADMIN)).await), ["host"]);
     assert_eq!(Answer::to(server.request(Method::GET, "/api/v1/clubs").bearer_auth(ADMIN)).await.body, json!([]));
+}
+
+#[tokio::test]
+async fn a_member_takes_a_visitors_place_when_the_quota_of_connections_is_reached() {
+    let server = Server::start().await;
+    let layout = at(&server, &found(&server, "north", json!({ "connections": 1 })).await, "n");
+    upload(&layout).await;
+    layout.request(Method::PUT, "/access", Some(&json!({ "open": true }))).await;
+    let visitor = at(&server, "", "n");
+    let (mut first, _) = visitor.join("none").await;
+    assert_eq!(hello(&visitor).await.closing().await, (Some(1008), Some("over_quota")));
+    layout.join("none").await;
+    assert_eq!(first.closing().await, (Some(1008), Some("over_quota")));
+}
+
+/// Sends the head of a request, and leaves the connection as it is.
+async fn begin(server: &Server, token: &str, request: &str, length: usize) -> TcpStream {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_recv_buffer_size(4_096).unwrap();
+    let mut stream = socket.connect(server.url.trim_start_matches("http://").parse().unwrap()).await.unwrap();
+    let head = format!("{request} HTTP/1.0\r\nAuthorization: Bearer {token}\r\nContent-Length: {length}\r\n\r\n");
+    stream.write_all(head.as_bytes()).await.unwrap();
+    stream
+}
+
+#[tokio::test]
+async fn one_clubs_slow_uploads_do_not_hold_up_another() {
+    let server = Server::start().await;
+    let (north, south) = (found(&server, "north", json!({})).await, found(&server, "south", json!({})).await);
+    let (layouts, mut stalled) =
+        (Vec::from_iter((0..limits::CONCURRENT_UPLOADS).map(|it| format!("n{it}"))), Vec::new());
+    for id in &layouts {
+        upload(&at(&server, &north, id)).await;
+    }
+    for id in &layouts {
+        stalled.push(begin(&server, &north, &format!("PUT /api/v1/layouts/{id}?replace=true"), 1_000).await);
+        at(&server, &north, id).get("").await;
+    }
+    assert_eq!(upload(&at(&server, &south, "s")).await.status, 201);
+}
+
+#[tokio::test]
+async fn a_slow_export_has_nothing_of_a_club_that_has_taken_one_of_its_ids_meanwhile() {
+    let server = Server::start().await;
+    let (north, south) = (found(&server, "north", json!({})).await, found(&server, "south", json!({})).await);
+    // Too much for the buffers on the way, even compressed.
+    let point = |_| [fastrand::f64(), fastrand::f64()];
+    let backdrop = json!({ "outlines": [{ "points": Vec::from_iter((0..100_000).map(point)) }] });
+    let (big, yard) = (at(&server, &north, "big"), at(&server, &north, "yard"));
+    assert_eq!(big.request(Method::PUT, "", Some(&with(line(), json!({ "backdrop": backdrop })))).await.status, 201);
+    for name in ["One", "Two", "Three"] {
+        big.create("/savepoints", json!({ "name": name })).await;
+    }
+    upload(&yard).await;
+
+    let mut export = begin(&server, &north, "GET /api/v1/clubs/north/export", 0).await;
+    let mut bytes = vec![export.read_u8().await.unwrap()];
+    yard.request(Method::DELETE, "", None).await;
+    assert_eq!(upload(&at(&server, &south, "yard")).await.status, 201);
+    let _ = export.read_to_end(&mut bytes).await;
+    let text = String::from_utf8_lossy(&bytes);
+    assert_eq!(["big/layout.json", "yard/layout.json"].map(|name| text.contains(name)), [true, false]);
 }
 
 #[tokio::test]

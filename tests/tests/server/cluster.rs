@@ -116,8 +116,10 @@ async fn quiet_layouts_spread_to_a_new_node_and_then_cost_no_writes() {
     let mut sockets = Vec::new();
     for number in 0..10 {
         let layout = first.layout(&format!("l{number}"), &Plan::line(9.0).document(&[])).await;
-        if number % 2 == 0 {
-            sockets.push(layout.join("none").await.0);
+        match number {
+            0 | 2 => sockets.push(layout.join("none").await.0),
+            4 | 6 | 8 => drop(layout.request(Method::POST, "/recording", None).await),
+            _ => {}
         }
     }
     let second = Server::start_on(&database).await;
@@ -125,10 +127,13 @@ async fn quiet_layouts_spread_to_a_new_node_and_then_cost_no_writes() {
     for socket in &mut sockets {
         assert_eq!(socket.command(json!({ "type": "ping" })).await["ok"], true);
     }
+    for recorded in ["l4", "l6", "l8"] {
+        assert!(second.at(recorded).get("/recording").await.is_object());
+    }
     let all = list(&second, ADMIN).await.body;
     let clients =
         Vec::from_iter(all.as_array().unwrap().iter().map(|it| (it["pieces"].as_u64(), it["clients"].as_u64())));
-    assert_eq!(clients, [(Some(1), Some(1)), (Some(1), Some(0))].repeat(5));
+    assert_eq!(clients, [1, 0, 1, 0, 0, 0, 0, 0, 0, 0].map(|clients| (Some(1), Some(clients))));
 
     // A row's xmin is the transaction that last wrote it.
     let (written, beats) = ("SELECT SUM(xmin::text::bigint) FROM layouts", "SELECT SUM(beats) FROM nodes");

@@ -114,6 +114,12 @@ impl World {
         *track || *stock || *spots || *jobs || !are_empty || self.roadway.has_changes() || self.has_signalling_changes()
     }
 
+    /// Whether the tick itself is worth storing: a fast clock, a dwell or a switch list is timed by it.
+    pub fn keeps_time(&self) -> bool {
+        let is_timed = self.fast_time().is_some() || self.jobs.as_ref().is_some_and(Jobs::is_being_worked);
+        !self.header.paused && (is_timed || self.is_moving())
+    }
+
     pub fn take_changes(&mut self) -> Changes {
         let (roads, signalling) = (self.roadway.take_changes(), self.take_signalling_changes());
         let piece = |slot: usize| {

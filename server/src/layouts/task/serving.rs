@@ -70,8 +70,10 @@ impl Task {
     }
 
     fn bedtime(&self, room: &Room<Ticket>) -> Option<Instant> {
-        let is_busy = self.audience.len() > 0 || room.is_stepping() || room.is_recording();
-        self.layouts.sleep_after.filter(|_| !is_busy && room.world().is_ok()).map(|after| self.last_wanted + after)
+        self.layouts
+            .sleep_after
+            .filter(|_| self.audience.len() == 0 && room.can_sleep())
+            .map(|after| self.last_wanted + after)
     }
 
     fn turn(&mut self, room: &mut Room<Ticket>, now: Instant, first: Option<Message>) {
@@ -84,6 +86,7 @@ impl Task {
         if !was_stepping {
             self.handle_waiting(room, now, first);
         }
+        self.stay.pin(room.has_recording());
         self.start_commit(room, now, false);
         // While the layout ticks, everything for a socket waits for the tick and goes in one write.
         self.deliver(room, ticked || self.audience.len() == 0 || room.next_tick(now).is_none());
@@ -123,7 +126,10 @@ impl Task {
             Message::Read(look) => look(&self.view(room)),
             Message::Summary(answer) => drop(answer.send(self.view(room).summary())),
             Message::Join(link, mut client) => {
-                match self.audience.require_seat(&client).and_then(|()| room.handle_arrival(&client.author)) {
+                match room
+                    .handle_arrival(&client.author)
+                    .and_then(|member| self.audience.make_room(&client).map(|()| member))
+                {
                     Ok(member) => {
                         client.member = member;
                         self.audience.join(link, *client);
@@ -204,6 +210,9 @@ impl Task {
 
     /// A `step` that is still running is dropped whole: it has not been acknowledged.
     async fn save_everything(&mut self, room: &mut Room<Ticket>) -> Result<(), store::Error> {
+        if !room.is_stepping() {
+            room.handle_time_unwatched(Instant::now());
+        }
         loop {
             self.start_commit(room, Instant::now(), true);
             let Some(commit) = self.commit.as_mut() else { break };

@@ -46,7 +46,7 @@ impl World {
     }
 
     /// Nothing unless the clock runs: a timetable cannot be kept by one that stands.
-    pub(super) fn fast_time(&self) -> Option<f64> {
+    pub(in crate::world) fn fast_time(&self) -> Option<f64> {
         self.signalling
             .clock
             .filter(|clock| clock.rate > 0.0)

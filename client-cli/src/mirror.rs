@@ -229,6 +229,9 @@ impl Mirror {
             }
             Event::TrainChanged { train } => self.regroup(&[&train.id], &[train]),
             Event::ThrottleChanged { train, throttle } => self.change(train, |state| state.throttle = *throttle),
+            Event::LightsChanged { train, on } => self.change(train, |state| {
+                state.vehicles.iter_mut().for_each(|vehicle| vehicle.lights = *on && vehicle.powered);
+            }),
             Event::DriverChanged { train, driver, driver_name } => self.change(train, |state| {
                 state.driver.clone_from(driver);
                 state.driver_name.clone_from(driver_name);

@@ -143,6 +143,17 @@ CREATE TABLE invitations (
     PRIMARY KEY (layout, id)
 );
 
+CREATE TABLE pairings (
+    layout     TEXT COLLATE "C" NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    id         TEXT COLLATE "C" NOT NULL,
+    name       TEXT,
+    member     TEXT COLLATE "C" NOT NULL,
+    unix_time  BIGINT NOT NULL,
+    code_hash  TEXT COLLATE "C" NOT NULL UNIQUE,
+    token_hash TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (layout, id)
+);
+
 CREATE TABLE receipts (
     layout     TEXT COLLATE "C" NOT NULL,
     sequence   BIGINT NOT NULL,

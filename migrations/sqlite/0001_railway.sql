@@ -160,6 +160,18 @@ CREATE TABLE invitations (
     PRIMARY KEY (layout, id)
 ) STRICT;
 
+-- Codes for throttles. Each stands for the token with which it was made.
+CREATE TABLE pairings (
+    layout     TEXT NOT NULL REFERENCES layouts ON DELETE CASCADE,
+    id         TEXT NOT NULL,
+    name       TEXT,
+    member     TEXT NOT NULL,
+    unix_time  INTEGER NOT NULL,
+    code_hash  TEXT NOT NULL UNIQUE,
+    token_hash TEXT NOT NULL,
+    PRIMARY KEY (layout, id)
+) STRICT;
+
 -- The command ids that each member has used lately, which make a repeat harmless. Like the history, they can be too many
 -- to go at once, so they are swept away after their layout.
 CREATE TABLE receipts (

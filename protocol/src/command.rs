@@ -331,6 +331,13 @@ tagged! {
             /// One line, of up to 500 characters.
             text: String,
         },
+        /// Switches the headlights of a train's powered vehicles on or off.
+        SetLights {
+            /// The train's id.
+            train: String,
+            /// False switches them off.
+            on: bool,
+        },
         /// Sounds a train's horn. It is not stored.
         Horn {
             /// The train's id.

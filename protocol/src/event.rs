@@ -95,6 +95,13 @@ pub enum Event {
         /// In m/s.
         throttle: f64,
     },
+    /// The headlights of all a train's powered vehicles were switched.
+    LightsChanged {
+        /// The train's id.
+        train: String,
+        /// Whether they are on.
+        on: bool,
+    },
     /// A member took a train, or gave it up.
     DriverChanged {
         /// The train's id.

@@ -22,6 +22,7 @@ pub mod scenery;
 pub mod signalling;
 pub mod state;
 pub mod track;
+pub mod withrottle;
 
 mod command;
 mod event;

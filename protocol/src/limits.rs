@@ -147,6 +147,7 @@ pub const LAYOUTS: usize = 10_000;
 pub const MEMBERS: usize = 10_000;
 pub const INVITATIONS: usize = 1_000;
 pub const INVITATION_SECONDS: RangeInclusive<u32> = 1..=366 * 24 * 3600;
+pub const PAIRINGS_PER_MEMBER: usize = 10;
 pub const CHAT_LINES: usize = 50;
 pub const REMEMBERED_COMMAND_IDS: usize = 1_000;
 /// Ids of commands that are not stored, such as chat, for a whole layout.
@@ -197,7 +198,7 @@ pub struct Allowance {
     /// Stored commands other than driving. Their events are large, and their lines of history are worth keeping.
     pub changes: Rate,
     pub chat: Rate,
-    /// Horns and jumps.
+    /// Horns, lights and jumps.
     pub shows: Rate,
     pub cursors: Rate,
     pub areas: Rate,
@@ -229,6 +230,27 @@ pub const VISITORS: Allowance = Allowance { connections: 5_000, ..ADDRESS };
 pub const VISITORS_ADDRESS: Allowance = Allowance { connections: 256, ..MEMBER };
 /// One address, before it is known who is calling. Its requests are attempts to use an invitation.
 pub const STRANGER: Allowance = Allowance { requests: rate(30, 200), connections: 1_024, ..MEMBER };
+/// The throttles at one address, paired or not. Their requests are attempts to pair.
+pub const THROTTLES_ADDRESS: Allowance = Allowance { requests: rate(20, 100), connections: 64, ..MEMBER };
+
+// WiThrottle
+
+pub const THROTTLES: usize = 512;
+pub const THROTTLE_LINE_BYTES: usize = 512;
+/// Of one connection, which is closed if it sends more.
+pub const THROTTLE_LINES: Rate = rate(6_000, 1_000);
+/// Names with a wrong code, after which a connection is closed.
+pub const WRONG_CODES: usize = 5;
+/// How long a connection may stay unpaired.
+pub const PAIRING_TIMEOUT: Duration = Duration::from_secs(120);
+/// Engines that one connection may hold.
+pub const HELD_ENGINES: usize = 32;
+/// For the roster, again for turnouts, and again for routes.
+pub const THROTTLE_LIST: usize = 1_000;
+/// Commands of one connection that have no reply yet. No more lines are read meanwhile.
+pub const THROTTLE_COMMANDS: usize = 256;
+/// Lines that wait for one slow throttle.
+pub const THROTTLE_BACKLOG_BYTES: usize = MIB;
 
 // Connections
 

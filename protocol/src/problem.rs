@@ -49,6 +49,8 @@ pub enum Code {
     UnknownMember,
     /// The invitation is wrong, has expired, or has been revoked.
     UnknownInvitation,
+    /// There is no such pairing code, or it is another member's.
+    UnknownPairing,
     /// Somebody at this address has been banned from the layout.
     Banned,
     /// The administrator's token is set by the server's environment, and can be changed only there.

@@ -169,6 +169,10 @@ pub struct VehicleState {
     /// Whether it answers the throttle.
     #[new(default)]
     pub powered: bool,
+    /// Whether its headlights are on.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "json::is_default")]
+    pub lights: bool,
     /// Whether its own front is towards the train's rear.
     #[new(default)]
     pub inverse: bool,

@@ -17,6 +17,7 @@ mod jobs;
 mod layouts;
 mod members;
 mod page;
+mod pairings;
 mod past;
 mod railway;
 mod recording;
@@ -103,6 +104,9 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(members::list_present))
         .routes(routes!(members::list_chat))
         .routes(routes!(members::set_access))
+        .routes(routes!(pairings::get_throttle_service))
+        .routes(routes!(pairings::list_pairings, pairings::pair))
+        .routes(routes!(pairings::unpair))
         .routes(routes!(invitations::list_invitations, invitations::invite))
         .routes(routes!(invitations::revoke_invitation))
         .routes(routes!(invitations::preview_invitation))

@@ -11,7 +11,8 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-pub(crate) use caller::{Author, Caller, Permits};
+pub(crate) use allowance::limiter;
+pub(crate) use caller::{Author, Caller, Pass, Permits};
 pub(crate) use charter::{Charter, Terms};
 pub(crate) use gate::{AdminToken, Gate};
 use highball_protocol::{Code, Member, Problem, Role};
@@ -44,6 +45,10 @@ pub(crate) fn replaced_token() -> Problem {
     Problem::new(Code::Unauthorized, "this token has been replaced by a new one")
 }
 
+pub(crate) fn wrong_code() -> Problem {
+    Problem::new(Code::Unauthorized, "this pairing code is wrong, or has been revoked")
+}
+
 pub(crate) fn unix_time() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
 }
@@ -60,17 +65,17 @@ pub(crate) fn new_token() -> String {
 }
 
 pub(crate) fn new_secret() -> String {
-    random_hex::<16>()
+    hex::encode(random_bytes::<16>())
 }
 
 pub(crate) fn new_id() -> String {
-    random_hex::<8>()
+    hex::encode(random_bytes::<8>())
 }
 
-fn random_hex<const BYTES: usize>() -> String {
+pub(crate) fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the operating system has a source of randomness");
-    hex::encode(bytes)
+    bytes
 }
 
 /// All that is kept of a token. Tokens are long and random, so a fast hash is enough, and the time that it takes to

@@ -69,6 +69,11 @@ impl Cluster {
         Ok(cluster)
     }
 
+    /// Known only to those who can read the database.
+    pub(crate) fn secret(&self) -> &str {
+        &self.secret
+    }
+
     /// Frees this node's layouts for the others, once they are saved.
     pub(crate) async fn leave(&self) {
         self.leaving.cancel();

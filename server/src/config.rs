@@ -22,6 +22,14 @@ pub struct Config {
     #[arg(long, env = "HIGHBALL_SHARE", value_name = "LAYOUT", num_args = 0..=1, default_missing_value = DEMO_ID)]
     pub(crate) share: Option<String>,
 
+    /// Take WiThrottle apps and hand-held throttles at this address; their usual port is 12090 [default: off, or 0.0.0.0:12090 with --club-room]
+    #[arg(long, env = "HIGHBALL_WITHROTTLE", value_name = "HOST:PORT")]
+    withrottle: Option<String>,
+
+    /// Let throttles on the local network find this layout by mDNS, and drive it with no pairing code
+    #[arg(long, env = "HIGHBALL_CLUB_ROOM", value_name = "LAYOUT", num_args = 0..=1, default_missing_value = DEMO_ID)]
+    pub(crate) club_room: Option<String>,
+
     /// The address at which members reach the server through a proxy, such as https://trains.club.example
     #[arg(long, env = "HIGHBALL_PUBLIC_URL", value_name = "ORIGIN", value_parser = origins::parse)]
     pub(crate) public_url: Option<String>,
@@ -80,6 +88,10 @@ pub(crate) enum LogFormat {
 impl Config {
     pub(crate) fn sleep_after(&self) -> Option<Duration> {
         self.sleep_after.map(|seconds| Duration::from_secs(seconds.into()))
+    }
+
+    pub(crate) fn withrottle(&self) -> Option<&str> {
+        self.withrottle.as_deref().or(self.club_room.as_ref().map(|_| "0.0.0.0:12090"))
     }
 
     pub(crate) fn listen(&self) -> &str {

@@ -91,7 +91,7 @@ fn chosen_token() -> anyhow::Result<Option<String>> {
     }
 }
 
-fn from_this_machine(mut address: SocketAddr) -> SocketAddr {
+pub(crate) fn from_this_machine(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }

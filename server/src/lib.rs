@@ -1,7 +1,8 @@
 //! The Highball server. Internal: what is promised is its flags, routes and messages, not this library.
 //!
 //! A request arrives in `api` or `ws`, and goes to its layout's task in `layouts`. That task drives a `room`, which
-//! holds the rules, and hands the room's commits to the `store` and its events and frames to the sockets.
+//! holds the rules, and hands the room's commits to the `store` and its events and frames to the sockets. `withrottle`
+//! turns each throttle into one more socket.
 
 mod address;
 mod api;
@@ -21,6 +22,7 @@ mod simulator;
 mod store;
 mod telemetry;
 mod upkeep;
+mod withrottle;
 mod ws;
 
 use std::{sync::Arc, time::Duration};
@@ -40,6 +42,7 @@ use crate::{
     layouts::Layouts,
     origins::Origins,
     store::{Database, Store},
+    withrottle::Throttles,
 };
 
 /// Imports and large replies are worked out on these, beside the threads that tick.
@@ -57,6 +60,7 @@ pub(crate) struct App {
     store: Store,
     origins: Origins,
     proxies: Proxies,
+    throttles: Throttles,
     admin_uploads: Arc<Semaphore>,
     owner_uploads: Arc<Semaphore>,
     backups: Arc<Semaphore>,
@@ -84,7 +88,11 @@ async fn serve(config: Config, database: Database) -> anyhow::Result<()> {
     let stopping = CancellationToken::new();
     cancel_on_signal(stopping.clone()).context("cannot listen for signals")?;
     // The port comes first: a start that fails must not use up the one showing of the administrator's token.
-    let listener = listener::bind(config.listen()).await?;
+    let listener = listener::bind(config.listen(), "--listen").await?;
+    let for_throttles = match config.withrottle() {
+        Some(address) => Some(listener::bind(address, "--withrottle").await?),
+        None => None,
+    };
     let origins = Origins::new(&config, listener.local_addr()?)?;
     let metrics = telemetry::start_metrics()?;
     let store = Store::open(&database).await?;
@@ -98,6 +106,7 @@ async fn serve(config: Config, database: Database) -> anyhow::Result<()> {
     };
     let admin = store.in_turn(first_run::prepare(&config, &store, &layouts, &origins, listening)).await??;
 
+    let throttles = Throttles::new(for_throttles.as_ref(), config.club_room, listening, cluster.as_deref())?;
     let app = Arc::new(App {
         cluster,
         gate: Gate::new(admin, store.clone()),
@@ -105,6 +114,7 @@ async fn serve(config: Config, database: Database) -> anyhow::Result<()> {
         store,
         origins,
         proxies: Proxies(config.trusted_proxy),
+        throttles,
         admin_uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
         owner_uploads: Arc::new(Semaphore::new(limits::CONCURRENT_UPLOADS)),
         backups: Arc::new(Semaphore::new(limits::CONCURRENT_BACKUPS)),
@@ -114,6 +124,9 @@ async fn serve(config: Config, database: Database) -> anyhow::Result<()> {
     });
     tokio::spawn(keep_house(app.clone()));
     tokio::spawn(follow_admin_token(app.clone()));
+    if let Some(listener) = for_throttles {
+        withrottle::start(listener, &app).await?;
+    }
     tracing::info!(address = %listener.local_addr()?, "listening");
     listener::serve(listener, api::router(app.clone()), &app).await;
 

@@ -67,7 +67,7 @@ impl Seat {
     }
 }
 
-pub(crate) async fn bind(address: &str) -> anyhow::Result<TcpListener> {
+pub(crate) async fn bind(address: &str, flag: &str) -> anyhow::Result<TcpListener> {
     let bound = async {
         let address = lookup_host(address).await?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -78,9 +78,9 @@ pub(crate) async fn bind(address: &str) -> anyhow::Result<TcpListener> {
     };
     bound.await.map_err(|error: io::Error| match error.kind() {
         io::ErrorKind::AddrInUse => {
-            anyhow!("{address} is already in use; stop what is there, or give another --listen")
+            anyhow!("{address} is already in use; stop what is there, or give another {flag}")
         }
-        _ => anyhow!("cannot listen on {address} (--listen takes HOST:PORT): {error}"),
+        _ => anyhow!("cannot listen on {address} ({flag} takes HOST:PORT): {error}"),
     })
 }
 

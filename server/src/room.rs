@@ -11,6 +11,7 @@ mod ledger;
 mod members;
 mod membership;
 mod order;
+mod pairings;
 mod receipts;
 mod recording;
 mod save_points;
@@ -32,6 +33,7 @@ pub(crate) use invitations::{Invitations, unknown_invitation};
 use ledger::Ledger;
 pub(crate) use members::{Account, Banned, Members, unknown_member};
 pub(crate) use order::{Action, Entry, Order, Outcome, Topic};
+pub(crate) use pairings::Paired;
 pub(crate) use receipts::{Receipt, Receipts};
 pub(crate) use save_points::{SavePoints, SavedCopy};
 

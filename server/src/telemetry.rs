@@ -15,6 +15,7 @@ use crate::config::{Config, LogFormat};
 pub(crate) const LAYOUTS: &str = "highball_layouts";
 pub(crate) const DAMAGED: &str = "highball_layouts_damaged";
 pub(crate) const SOCKETS: &str = "highball_sockets";
+pub(crate) const THROTTLES: &str = "highball_throttles";
 pub(crate) const REQUESTS: &str = "highball_http_requests_total";
 pub(crate) const COMMANDS: &str = "highball_commands_total";
 pub(crate) const FRAMES_SENT: &str = "highball_frames_sent_total";
@@ -56,6 +57,7 @@ pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
     describe_gauge!(LAYOUTS, "Layouts that this node runs");
     describe_gauge!(DAMAGED, "Layouts that cannot be loaded from the database");
     describe_gauge!(SOCKETS, "Open WebSockets");
+    describe_gauge!(THROTTLES, "Open WiThrottle connections, paired or not");
     describe_counter!(REQUESTS, "HTTP requests, by route and status");
     describe_counter!(COMMANDS, "Commands and other changes, by outcome");
     describe_counter!(FRAMES_SENT, "Frames handed to sockets");

@@ -71,12 +71,14 @@ pub(crate) async fn open_socket(
     }
     let response = create_response_with_body(&request, Body::empty)
         .map_err(|error| Problem::new(Code::BadRequest, format!("this route is a WebSocket: {error}")))?;
-    let (upgrade, address) = (hyper::upgrade::on(&mut request), seat.address(&app, request.headers()));
+    let throttle = app.throttles.vouched_for(request.headers())?.inspect(|_| seat.exempt());
+    let address = throttle.unwrap_or_else(|| seat.address(&app, request.headers()));
+    let upgrade = hyper::upgrade::on(&mut request);
     app.connections.clone().spawn(async move {
         let Ok(Ok(parts)) = upgrade.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>()) else { return };
         // Copied out, so that hyper's whole read buffer is not kept for the life of the socket.
         let already_read = Vec::from(&*{ parts.read_buf });
-        let arrival = connection::Arrival { layout: id, seat, address };
+        let arrival = connection::Arrival { layout: id, seat, address, is_throttle: throttle.is_some() };
         connection::run(&app, &arrival, parts.io.into_inner(), already_read).await;
     });
     Ok(response)

@@ -1,8 +1,9 @@
-//! The routes about a layout's people: members, bans, invitations and visitors.
+//! The routes about a layout's people: members, bans, invitations, pairing codes and visitors.
 
 use highball_protocol::{
     Access, Ban, ChatLine, Member, MemberChange, MemberToken, NewBan, NewMember,
     invitation::{Invitation, InvitationLink, NewInvitation},
+    withrottle::{NewPairing, Pairing, PairingCode, ThrottleService},
 };
 use reqwest::Method;
 
@@ -85,5 +86,25 @@ impl Layout {
     /// Revokes the invitation with this id. Its guests stay members.
     pub async fn revoke_invitation(&self, invitation: &str) -> Result<(), Error> {
         self.remove(&["invitations", invitation]).await
+    }
+
+    /// Whether the server takes WiThrottle connections, and where.
+    pub async fn throttle_service(&self) -> Result<ThrottleService, Error> {
+        self.get(&["withrottle"], None).await
+    }
+
+    /// Your pairing codes, or everybody's if you are an owner.
+    pub async fn pairings(&self) -> Result<Vec<Pairing>, Error> {
+        self.get(&["withrottle", "codes"], None).await
+    }
+
+    /// Makes a code by which a throttle stands for you. The server never shows it again.
+    pub async fn pair(&self, pairing: &NewPairing) -> Result<PairingCode, Error> {
+        self.http().post(self.url(&["withrottle", "codes"])?, pairing).await
+    }
+
+    /// Revokes the pairing code with this id, and disconnects its throttles.
+    pub async fn revoke_pairing(&self, pairing: &str) -> Result<(), Error> {
+        self.remove(&["withrottle", "codes", pairing]).await
     }
 }

@@ -59,6 +59,7 @@ impl Order {
             | Command::Stop { train }
             | Command::Release { train }
             | Command::HandOver { train, .. }
+            | Command::SetLights { train, .. }
             | Command::Autopilot { train, .. }
             | Command::ResumeAutopilot { train }
             | Command::CancelAutopilot { train }

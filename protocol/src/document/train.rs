@@ -102,6 +102,10 @@ pub struct Vehicle {
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub powered: Option<bool>,
+    /// Whether its headlights are on. Only a powered vehicle has any.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lights: bool,
     /// Whether its own front is towards the train's rear.
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]

@@ -249,6 +249,7 @@ impl World {
             Command::Throttle { train, speed } => self.throttle(actor, train, *speed),
             Command::Stop { train } => self.stop(train),
             Command::Release { train } => self.release(actor, train),
+            Command::SetLights { train, on } => self.set_lights(actor, train, *on),
             Command::StopAll {} => self.stop_all(actor),
             Command::Couple { train, end } => self.couple(actor, train, *end),
             Command::Uncouple { train, after, new_train, leave } => {

@@ -28,6 +28,7 @@ pub(super) enum Holder {
     MembersAt { layout: String, address: Address },
     VisitorsAt { layout: String, address: Address },
     Stranger(Address),
+    ThrottlesAt(Address),
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +51,11 @@ pub(super) struct Allowance {
     last_used: AtomicU64,
 }
 
+pub(crate) fn limiter(limits::Rate { per_minute, burst }: limits::Rate) -> DefaultDirectRateLimiter {
+    let [per_minute, burst] = [per_minute, burst].map(|count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN));
+    RateLimiter::direct(Quota::per_minute(per_minute).allow_burst(burst))
+}
+
 impl Allowance {
     pub(super) fn new(holder: &Holder) -> Arc<Self> {
         let (who, limits) = match holder {
@@ -60,11 +66,7 @@ impl Allowance {
             Holder::MembersAt { .. } => ("one address", &limits::ADDRESS),
             Holder::VisitorsAt { .. } => ("one address", &limits::VISITORS_ADDRESS),
             Holder::Stranger(_) => ("one address", &limits::STRANGER),
-        };
-        let limiter = |limits::Rate { per_minute, burst }| {
-            let [per_minute, burst] =
-                [per_minute, burst].map(|count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN));
-            RateLimiter::direct(Quota::per_minute(per_minute).allow_burst(burst))
+            Holder::ThrottlesAt(_) => ("one address", &limits::THROTTLES_ADDRESS),
         };
         Arc::new(Self {
             who,
@@ -84,7 +86,7 @@ impl Allowance {
                 Use::Request => (self.limits.requests, "such requests"),
                 Use::Change => (self.limits.changes, "changes other than driving"),
                 Use::Chat => (self.limits.chat, "lines of chat"),
-                Use::Show => (self.limits.shows, "horns and jumps"),
+                Use::Show => (self.limits.shows, "horns, lights and jumps"),
                 Use::Cursor => (self.limits.cursors, "moves of a cursor"),
                 Use::Area => (self.limits.areas, "changes of area"),
             };

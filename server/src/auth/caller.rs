@@ -2,7 +2,7 @@
 
 use std::{future::pending, sync::Arc};
 
-use highball_protocol::{Code, Command, Identity, Member, Problem, club::Quota, limits};
+use highball_protocol::{Code, Command, Identity, Member, Problem, Role, club::Quota, limits};
 use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -24,11 +24,31 @@ pub(crate) struct Author {
     pub(crate) replaced: Option<CancellationToken>,
     /// Of the layout's club, or the keeper's. The administrator is bound by none.
     pub(crate) charter: Option<Arc<Charter>>,
+    /// What a throttle has in place of a token.
+    pub(crate) pass: Option<Pass>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Pass {
+    /// A pairing code, by its id.
+    Code(String),
+    /// Only its place on the local network.
+    ClubRoom,
+}
+
+impl Pass {
+    /// WiThrottle is not encrypted, and in a club room anybody can give any name.
+    pub(crate) fn highest_role(&self) -> Role {
+        match self {
+            Self::Code(_) => Role::Dispatcher,
+            Self::ClubRoom => Role::Driver,
+        }
+    }
 }
 
 impl Author {
     pub(crate) fn server() -> Self {
-        Self { member: ADMIN_ID.to_owned(), token: None, address: None, replaced: None, charter: None }
+        Self { member: ADMIN_ID.to_owned(), token: None, address: None, replaced: None, charter: None, pass: None }
     }
 
     pub(crate) fn quota(&self) -> Option<Quota> {
@@ -86,7 +106,7 @@ impl Caller {
     pub(crate) fn count_command(&self, command: &Command) -> Result<(), Problem> {
         match command {
             Command::Chat { .. } => self.count(Use::Chat),
-            Command::Horn { .. } | Command::Jump { .. } => self.count(Use::Show),
+            Command::Horn { .. } | Command::Jump { .. } | Command::SetLights { .. } => self.count(Use::Show),
             Command::Point { position: Some(_) } => self.count(Use::Cursor),
             Command::SetArea { .. } => self.count(Use::Area),
             command if Topic::of(command) == Some(Topic::Railway) => self.count(Use::Change),

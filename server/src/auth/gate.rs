@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use highball_protocol::{Code, Identity, Problem, invitation::Invitation, limits};
+use highball_protocol::{Code, Identity, Member, Problem, invitation::Invitation, limits};
 use tokio::sync::{OwnedSemaphorePermit, RwLock};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Author, Caller, Terms, TokenHash, administrator,
+    Author, Caller, Pass, Terms, TokenHash, administrator,
     allowance::{Allowance, Holder, Use},
     charter::Charters,
-    keeper, new_token, not_open, replaced_token, unix_time, visitor,
+    keeper, new_token, not_open, replaced_token, unix_time, visitor, wrong_code,
 };
 use crate::{address::Address, room::unknown_invitation, store::Store};
 
@@ -46,7 +46,10 @@ impl Gate {
 
     /// Counts as one request.
     pub(crate) async fn admit(&self, token: &str, address: Address) -> Result<Caller, Problem> {
-        let hash = TokenHash::of(token);
+        self.admit_hashed(TokenHash::of(token), address).await
+    }
+
+    async fn admit_hashed(&self, hash: TokenHash, address: Address) -> Result<Caller, Problem> {
         let is_admin = self.admin.read().await.hash == hash;
         let member = if is_admin { None } else { self.store.identify(hash).await? };
         if !is_admin
@@ -162,6 +165,36 @@ impl Gate {
 
     pub(crate) fn admit_connection(&self, address: Address) -> Result<OwnedSemaphorePermit, Problem> {
         self.allowance(Holder::Stranger(address)).connect()
+    }
+
+    pub(crate) fn admit_throttle_connection(&self, address: Address) -> Result<OwnedSemaphorePermit, Problem> {
+        self.allowance(Holder::ThrottlesAt(address)).connect()
+    }
+
+    /// Right or wrong, and before it is known which.
+    pub(crate) fn count_attempt_to_pair(&self, address: Address) -> Result<(), Problem> {
+        self.allowance(Holder::ThrottlesAt(address)).count(Use::Request)
+    }
+
+    pub(crate) async fn admit_paired(
+        &self,
+        code: TokenHash,
+        layout: &str,
+        address: Address,
+    ) -> Result<Caller, Problem> {
+        let (_, paired) = self.store.pairing(code).await?.filter(|(own, _)| own == layout).ok_or_else(wrong_code)?;
+        let admitted = self.admit_hashed(paired.token, address).await;
+        let mut caller = admitted.map_err(|it| if it.code == Code::Unauthorized { wrong_code() } else { it })?;
+        caller.author.pass = Some(Pass::Code(paired.pairing.id));
+        Ok(caller)
+    }
+
+    /// For a throttle that the node which it came to has found to be in the club room.
+    pub(crate) fn admit_local(&self, member: Member, layout: &str, address: Address) -> Result<Caller, Problem> {
+        let holders = [Holder::Member(member.id.clone()), Holder::MembersAt { layout: layout.to_owned(), address }];
+        let mut caller = self.charge(Identity::new(member, Some(layout.to_owned())), None, address, holders)?;
+        caller.author.pass = Some(Pass::ClubRoom);
+        Ok(caller)
     }
 
     /// Gives the new token once it is stored.

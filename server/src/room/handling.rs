@@ -45,14 +45,16 @@ impl<T> Room<T> {
             return Err(unknown_layout());
         }
         if let Order::Accept { invitation, member, .. } = order {
-            self.members.admit_stranger(author.address)?;
-            self.members.invitations.find(invitation)?;
-            return Ok(Member::new(member.id.clone(), self.members.unused_name(&member.name), member.role));
+            let guest = self.members.admit_guest(member, author.address)?;
+            return self.members.invitations.find(invitation).map(|_| guest);
+        } else if let Order::WalkIn(member, _) = order {
+            return self.members.admit_guest(member, author.address);
         }
         if author.member == auth::VISITOR_ID && !order.is_for_watching() {
             return Err(Problem::new(Code::Forbidden, "visitors may only watch; ask an owner for an invitation"));
         }
-        let member = self.handle_arrival(author)?;
+        let mut member = self.handle_arrival(author)?;
+        member.role = author.pass.as_ref().map_or(member.role, |pass| member.role.min(pass.highest_role()));
         auth::require(&member, order.least_role(&member))?;
         Ok(member)
     }
@@ -93,6 +95,12 @@ impl<T> Room<T> {
                 let (member, addresses) = (actor.member.clone(), author.address.into_iter().collect());
                 self.add_member(Account { member, token, invitation: Some(invitation), addresses })?
             }
+            Order::WalkIn(_, token) => {
+                let (member, addresses) = (actor.member.clone(), author.address.into_iter().collect());
+                self.add_member(Account { member, token, invitation: None, addresses })?
+            }
+            Order::Pair(pairing, code) => self.pair(author, pairing, code)?,
+            Order::Unpair(id) => self.unpair(&actor.member, &id)?,
             Order::ChangeMember(member, change) => self.change_member(&member, change)?,
             Order::ReplaceToken(member, token) => self.replace_token(&member, token)?,
             Order::RemoveMember(member) => Action::RemoveMember { member: self.remove_member(&member)?.member },

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use highball_protocol::{Ban, Code, Member, Problem, limits};
 
-use super::Invitations;
+use super::{Invitations, Paired};
 use crate::{
     address::Address,
-    auth::{self, Author, TokenHash},
+    auth::{self, Author, Pass, TokenHash},
 };
 
 #[derive(Clone)]
@@ -33,6 +33,8 @@ pub(crate) struct Members {
     /// Oldest first.
     pub(crate) bans: Vec<Banned>,
     pub(crate) invitations: Invitations,
+    /// Oldest first.
+    pub(crate) pairings: Vec<Paired>,
     /// Whether visitors may watch.
     pub(crate) is_open: bool,
 }
@@ -59,10 +61,16 @@ impl Members {
 
     /// Who somebody is now, which may differ from when the gate let them in.
     pub(crate) fn admit(&self, author: &Author) -> Result<Member, Problem> {
+        if let Some(Pass::Code(id)) = &author.pass
+            && !self.pairings.iter().any(|it| it.pairing.id == *id)
+        {
+            return Err(auth::wrong_code());
+        }
         match (author.member.as_str(), self.accounts.get(&author.member)) {
             (id @ (auth::ADMIN_ID | auth::KEEPER_ID), _) => author.require_current().and_then(|()| self.find(id)),
             (auth::VISITOR_ID, _) if self.is_open => self.admit_stranger(author.address).map(|()| auth::visitor()),
             (auth::VISITOR_ID, _) => Err(auth::not_open()),
+            (_, Some(account)) if author.pass == Some(Pass::ClubRoom) => Ok(account.member.clone()),
             (_, Some(account)) if author.token == Some(account.token) => Ok(account.member.clone()),
             (_, Some(_)) => Err(auth::replaced_token()),
             (_, None) => Err(Problem::new(Code::Unauthorized, "you are no longer a member of this layout")),
@@ -80,6 +88,18 @@ impl Members {
         Ok(())
     }
 
+    /// Who a stranger would be as a member.
+    pub(super) fn admit_guest(&self, wanted: &Member, address: Option<Address>) -> Result<Member, Problem> {
+        self.admit_stranger(address)?;
+        // A throttle in the club room comes back under the same id, also from an address that bans spare.
+        if self.bans.iter().any(|banned| banned.ban.member == wanted.id) {
+            return Err(Problem::new(Code::Banned, "you are banned from this layout; ask an owner"));
+        } else if self.accounts.contains_key(&wanted.id) {
+            return Err(Problem::new(Code::DuplicateId, "you are a member already"));
+        }
+        Ok(Member::new(wanted.id.clone(), self.unused_name(&wanted.name), wanted.role))
+    }
+
     pub(super) fn note_address(&mut self, author: &Author) {
         if let Some((Account { addresses, .. }, address)) = self.accounts.get_mut(&author.member).zip(author.address)
             && !addresses.contains(&address)
@@ -90,7 +110,7 @@ impl Members {
     }
 
     /// Guests choose their own names, so one that looks like another's gets a number, and nobody can pass for another.
-    pub(super) fn unused_name(&self, wanted: &str) -> String {
+    fn unused_name(&self, wanted: &str) -> String {
         let built_in = [auth::administrator(), auth::keeper(), auth::visitor()];
         let members = self.accounts.values().map(|account| &account.member).chain(&built_in);
         let taken: HashSet<_> = members.map(|member| appearance(&member.name)).collect();

@@ -35,6 +35,9 @@ impl<T> Room<T> {
         if member.role < Role::Owner {
             self.members.invitations.revoke_all_by(id);
         }
+        if member.role < Role::Driver {
+            self.members.end_pairings_of(id);
+        }
         self.tell(Input::ChangeMember(member.clone()));
         self.notices.push(Notice::MemberChanged(id.to_owned()));
         Ok(Action::ChangeMember { member, before })
@@ -43,13 +46,16 @@ impl<T> Room<T> {
     pub(super) fn replace_token(&mut self, id: &str, token: TokenHash) -> Result<Action, Problem> {
         let account = self.members.account(id)?;
         account.token = token;
+        let member = account.member.clone();
+        self.members.end_pairings_of(id);
         self.notices.push(Notice::MemberChanged(id.to_owned()));
-        Ok(Action::ReplaceToken { member: account.member.clone(), token })
+        Ok(Action::ReplaceToken { member, token })
     }
 
     pub(super) fn remove_member(&mut self, id: &str) -> Result<Account, Problem> {
         let account = self.members.accounts.remove(id).ok_or_else(|| super::unknown_member(id))?;
         self.members.invitations.revoke_all_by(id);
+        self.members.end_pairings_of(id);
         self.receipts.forget(id);
         self.ledger.forget(id);
         self.tell(Input::LoseMember(id.to_owned()));

@@ -2,6 +2,7 @@
 
 use highball_protocol::{
     Ban, Command, Member, MemberChange, NewBan, Problem, Request, Role, history::SavePoint, invitation::Invitation,
+    withrottle::Pairing,
 };
 use highball_sim::World;
 use serde::Serialize;
@@ -36,6 +37,11 @@ pub(crate) enum Order {
         member: Member,
         token: TokenHash,
     },
+    /// Given by a throttle in the club room. It is refused as a duplicate if that is a member already.
+    WalkIn(Member, TokenHash),
+    /// With the hash of the code.
+    Pair(Pairing, TokenHash),
+    Unpair(String),
     SetOpen(bool),
     Save {
         id: String,
@@ -69,13 +75,14 @@ impl Order {
             Self::Command(request) => request,
             Self::Unreadable(_) => return Role::Viewer,
             Self::ReplaceToken(member, _) if *member == asker.id => return Role::Viewer,
+            Self::Pair(..) | Self::Unpair(_) => return Role::Driver,
             Self::Save { .. } => return Role::Dispatcher,
             _ => return Role::Owner,
         };
         match request.command {
             Chat { .. } | Ping {} | SetArea { .. } => Role::Viewer,
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Role::Driver,
-            Toggle { .. } | SetSwitch { .. } | Horn { .. } | Jump { .. } => Role::Driver,
+            Toggle { .. } | SetSwitch { .. } | Horn { .. } | Jump { .. } | SetLights { .. } => Role::Driver,
             Couple { .. } | Uncouple { .. } | HandOver { .. } | DealJobs { .. } => Role::Driver,
             PlaceTrain { .. } | RemoveTrain { .. } | SetStock { .. } | RemoveStock { .. } => Role::Dispatcher,
             Steer { .. } | ParkCar { .. } | SelfDrive { .. } => Role::Driver,
@@ -155,6 +162,16 @@ pub(crate) enum Action {
     Revoke {
         invitation: String,
     },
+    Pair {
+        pairing: Pairing,
+        #[serde(skip)]
+        code: TokenHash,
+        #[serde(skip)]
+        token: TokenHash,
+    },
+    Unpair {
+        pairing: Pairing,
+    },
     SetOpen {
         open: bool,
     },
@@ -218,7 +235,7 @@ impl Topic {
         match command {
             Chat { .. } | Horn { .. } | Jump { .. } | Point { .. } | Ping {} | SetArea { .. } => None,
             DeltaEss { .. } | Throttle { .. } | Stop { .. } | Release { .. } => Some(Self::Driving),
-            Toggle { .. } | SetSwitch { .. } | Step { .. } => Some(Self::Driving),
+            Toggle { .. } | SetSwitch { .. } | SetLights { .. } | Step { .. } => Some(Self::Driving),
             Steer { .. } | ParkCar { .. } | SelfDrive { .. } => Some(Self::Driving),
             SetRoute { .. } | CancelRoute { .. } | ResumeAutopilot { .. } => Some(Self::Driving),
             _ => Some(Self::Railway),

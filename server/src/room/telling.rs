@@ -9,6 +9,9 @@ impl Action {
         match self {
             Self::Command(request) => command(&request.command, author, members),
             Self::AddMember { member, invitation: Some(_), .. } => format!("joined by invitation, as {}", member.role),
+            Self::AddMember { member, .. } if member.id == author.id => {
+                "joined by throttle, in the club room".to_owned()
+            }
             Self::AddMember { member, .. } => format!("added {} as {}", member.name, member.role),
             Self::ChangeMember { member, before } if member.name == before.name => {
                 format!("made {} {}", member.name, member.role)
@@ -23,6 +26,8 @@ impl Action {
             Self::LiftBan { ban } => format!("lifted the ban on {}", ban.name),
             Self::Invite { invitation, .. } => format!("made an invitation for {}s", invitation.role),
             Self::Revoke { .. } => "revoked an invitation".to_owned(),
+            Self::Pair { .. } => "made a pairing code".to_owned(),
+            Self::Unpair { pairing } => format!("revoked a pairing code of {}", pairing.member_name),
             Self::SetOpen { open } => format!("{} the layout to visitors", if *open { "opened" } else { "closed" }),
             Self::Save { name, .. } => format!("made the save point \"{name}\""),
             Self::DeleteSavePoint { point } => format!("deleted the save point \"{}\"", point.name),
@@ -48,6 +53,7 @@ fn command(command: &Command, author: &Member, members: &Members) -> String {
         HandOver { train, to } => {
             format!("handed {train} to {}", members.find(to).map_or(to.clone(), |member| member.name))
         }
+        SetLights { train, on } => format!("switched the lights of {train} {}", if *on { "on" } else { "off" }),
         StopAll {} => "stopped every train".to_owned(),
         Couple { train, end } => format!("coupled up at the {end} of {train}"),
         Uncouple { train, after, .. } => format!("uncoupled {train} behind {after}"),

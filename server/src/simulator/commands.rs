@@ -88,6 +88,7 @@ impl<'a> Inventor<'a> {
                 let scheduled = self.state.trains.iter().filter(|train| train.autopilot.is_some());
                 json!({ "train": dice.pick(scheduled).map(|train| &train.id).or(train) })
             }
+            "setLights" => json!({ "train": train, "on": dice.chance(0.5) }),
             "handOver" => json!({ "train": train, "to": dice.pick(self.members) }),
             "couple" => {
                 let ends = self.state.trains.iter().flat_map(|train| {

@@ -27,9 +27,15 @@ pub(super) struct Memory {
     sequence: u64,
 }
 
-pub(super) fn copy(Members { accounts, bans, invitations, is_open }: &Members) -> Members {
+pub(super) fn copy(Members { accounts, bans, invitations, pairings, is_open }: &Members) -> Members {
     let invitations = Invitations(invitations.0.clone());
-    Members { accounts: accounts.clone(), bans: bans.clone(), invitations, is_open: *is_open }
+    Members {
+        accounts: accounts.clone(),
+        bans: bans.clone(),
+        invitations,
+        pairings: pairings.clone(),
+        is_open: *is_open,
+    }
 }
 
 impl Storage {

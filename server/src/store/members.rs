@@ -1,6 +1,6 @@
-//! The statements for members, bans and invitations.
+//! The statements for members, bans, invitations and pairing codes.
 
-use highball_protocol::{Ban, Identity, Member, Role, invitation::Invitation};
+use highball_protocol::{Ban, Identity, Member, Role, invitation::Invitation, withrottle::Pairing};
 
 use super::{
     Error, Store,
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     address::Address,
     auth::TokenHash,
-    room::{Account, Action, Banned, Invitations, Members},
+    room::{Account, Action, Banned, Invitations, Members, Paired},
 };
 
 impl Store {
@@ -23,6 +23,12 @@ impl Store {
 
     pub(crate) async fn is_open(&self, layout: &str) -> Result<bool, Error> {
         Ok(is_open(&mut self.reader().await?, layout).await?)
+    }
+
+    /// With its layout's id.
+    pub(crate) async fn pairing(&self, code: TokenHash) -> Result<Option<(String, Paired)>, Error> {
+        let found = sql("SELECT * FROM pairings WHERE code_hash = $1").bind(code.to_string());
+        Ok(found.optional(&mut self.reader().await?, |row| Ok((row.get("layout")?, paired(row)?))).await?)
     }
 
     /// With its layout's id.
@@ -38,6 +44,7 @@ pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<Memb
         accounts: accounts.into_iter().flatten().map(|account| (account.member.id.clone(), account)).collect(),
         bans: rows(db, "SELECT * FROM bans WHERE layout = $1 ORDER BY unix_time, member", layout, banned).await?,
         invitations: Invitations(rows(db, "SELECT * FROM invitations WHERE layout = $1", layout, invitation).await?),
+        pairings: rows(db, "SELECT * FROM pairings WHERE layout = $1 ORDER BY unix_time, id", layout, paired).await?,
         is_open: is_open(db, layout).await?,
     })
 }
@@ -50,9 +57,11 @@ pub(super) async fn write(db: &mut Connection, layout: &str, action: &Action) ->
     let about = |text: &'static str, id: &str| sql(text).bind(layout).bind(id);
     let revoke = |id| about("DELETE FROM invitations WHERE layout = $1 AND id = $2", id);
     let revoke_all_by = |author| about("DELETE FROM invitations WHERE layout = $1 AND author = $2", author);
+    let unpair_all = |member| about("DELETE FROM pairings WHERE layout = $1 AND member = $2", member);
     let remove = |member| {
         let account = about("DELETE FROM members WHERE layout = $1 AND id = $2", member);
-        vec![account, revoke_all_by(member), about("DELETE FROM receipts WHERE layout = $1 AND member = $2", member)]
+        let receipts = about("DELETE FROM receipts WHERE layout = $1 AND member = $2", member);
+        vec![account, revoke_all_by(member), unpair_all(member), receipts]
     };
     let statements = match action {
         Action::AddMember { member, token, invitation, address } => {
@@ -64,12 +73,15 @@ pub(super) async fn write(db: &mut Connection, layout: &str, action: &Action) ->
         Action::ChangeMember { member, .. } => {
             let change = about("UPDATE members SET name = $3, role = $4 WHERE layout = $1 AND id = $2", &member.id);
             let change = change.bind(&member.name).bind(member.role.to_string());
-            [change].into_iter().chain((member.role < Role::Owner).then(|| revoke_all_by(&member.id))).collect()
+            let invitations = (member.role < Role::Owner).then(|| revoke_all_by(&member.id));
+            let pairings = (member.role < Role::Driver).then(|| unpair_all(&member.id));
+            [change].into_iter().chain(invitations).chain(pairings).collect()
         }
         Action::ReplaceToken { member, token } => {
             vec![
                 about("UPDATE members SET token_hash = $3 WHERE layout = $1 AND id = $2", &member.id)
                     .bind(token.to_string()),
+                unpair_all(&member.id),
             ]
         }
         Action::RemoveMember { member } => remove(&member.id),
@@ -90,6 +102,15 @@ pub(super) async fn write(db: &mut Connection, layout: &str, action: &Action) ->
             vec![prune, add.bind(secret.to_string()).bind(&invitation.author)]
         }
         Action::Revoke { invitation } => vec![revoke(invitation)],
+        Action::Pair { pairing, code, token } => {
+            let text = "DELETE FROM pairings WHERE layout = $1 AND member = $2 AND token_hash <> $3";
+            let prune = about(text, &pairing.member).bind(token.to_string());
+            let text = "INSERT INTO pairings (layout, id, name, member, unix_time, code_hash, token_hash)
+                       VALUES ($1, $2, $3, $4, $5, $6, $7)";
+            let add = about(text, &pairing.id).bind(&pairing.name).bind(&pairing.member).bind(pairing.time as i64);
+            vec![prune, add.bind(code.to_string()).bind(token.to_string())]
+        }
+        Action::Unpair { pairing } => vec![about("DELETE FROM pairings WHERE layout = $1 AND id = $2", &pairing.id)],
         Action::FoundLayout { club } => {
             vec![about("UPDATE layouts SET club = (SELECT id FROM clubs WHERE id = $2) WHERE id = $1", club)]
         }
@@ -128,6 +149,12 @@ fn banned(row: &Row) -> sqlx::Result<Banned> {
 fn addresses(row: &Row, column: &str) -> sqlx::Result<Vec<Address>> {
     let all: Option<&str> = row.get(column)?;
     Ok(all.unwrap_or_default().split(' ').filter_map(|address| address.parse().ok()).collect())
+}
+
+/// One whose token cannot be read stands for nobody.
+fn paired(row: &Row) -> sqlx::Result<Paired> {
+    let pairing = Pairing::new(row.get("id")?, row.get("name")?, row.get("member")?, row.number("unix_time")?);
+    Ok(Paired { pairing, token: row.get::<&str>("token_hash")?.parse().unwrap_or_default() })
 }
 
 fn invitation(row: &Row) -> sqlx::Result<Invitation> {

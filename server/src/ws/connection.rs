@@ -33,7 +33,7 @@ use crate::{
     layouts::{self, Client, Layout, Message, Ticket},
     listener::Seat,
     room::Order,
-    telemetry,
+    telemetry, withrottle,
 };
 
 /// How long a client gets to close its side, after it has been sent everything.
@@ -46,6 +46,8 @@ pub(super) struct Arrival {
     pub(super) layout: String,
     pub(super) seat: Arc<Seat>,
     pub(super) address: Address,
+    /// Whether a node has opened it for a throttle, and so its hello has no ordinary token.
+    pub(super) is_throttle: bool,
 }
 
 pub(super) async fn run(app: &App, arrival: &Arrival, stream: TcpStream, already_read: Vec<u8>) {
@@ -77,7 +79,9 @@ async fn greet(app: &App, arrival: &Arrival, reader: &mut Reader, outbox: &Arc<O
     let joined = async {
         let hello = read_hello(&hello)?;
         let is_visitor = hello.token.is_empty();
-        let caller = if is_visitor {
+        let caller = if arrival.is_throttle {
+            withrottle::admit(app, &hello.token, layout_id, address).await
+        } else if is_visitor {
             app.gate.admit_visitor(layout_id, address).await
         } else {
             app.gate.admit(&hello.token, address).await

@@ -19,6 +19,22 @@ async fn a_member_gets_another_role_name_and_token() {
 }
 
 #[tokio::test]
+async fn a_driver_makes_lists_and_revokes_a_pairing_code_and_switches_lights() {
+    let (server, owner) = club().await;
+    let ann = owner.add_member(&server, "Ann", "driver").await;
+    has(ann.says("pairing add club Phone").await, "until its host starts it with --withrottle");
+    has(owner.says("pairing list club").await, "Phone Ann");
+    let id = ann.json("pairing list club").await[0]["id"].take();
+    ann.says(&format!("pairing revoke club {}", id.as_str().unwrap())).await;
+    has(ann.says("pairing list club").await, "No pairing codes");
+
+    for (line, lights) in [("train lights club a", json!(true)), ("train lights club a --off", json!(null))] {
+        ann.says(line).await;
+        assert_eq!(server.at("club").train("a").await["vehicles"][0]["lights"], lights);
+    }
+}
+
+#[tokio::test]
 async fn a_rotated_token_replaces_the_remembered_one_only_if_that_is_the_same_member_s() {
     let (server, admin) = club().await;
     let ann = admin.add_member(&server, "Ann", "owner").await;

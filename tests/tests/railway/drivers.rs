@@ -76,6 +76,19 @@ fn a_jump_and_a_horn_are_seen_but_move_nothing() {
 }
 
 #[test]
+fn lights_stay_with_their_engine_when_it_is_uncoupled() {
+    let mut railway = Railway::new(&Plan::line(500.0), &[train("a", "s1", 100.0, 2)]);
+    railway.events();
+    let (first, lights) =
+        (actor("first", Role::Driver), |train| json!({ "type": "setLights", "train": train, "on": true }));
+    railway.attempt_as(&first, lights("a")).unwrap();
+    assert_eq!(json!(railway.events()), json!([{ "type": "lightsChanged", "train": "a", "on": true }]));
+    railway.attempt_as(&first, json!({ "type": "uncouple", "train": "a", "after": "a1", "newTrain": "cut" })).unwrap();
+    assert_eq!(["a", "cut"].map(|id| railway.train(id).vehicles[0].lights), [true, false]);
+    assert_eq!(railway.attempt_as(&first, lights("cut")).unwrap_err().code, Code::NoPower);
+}
+
+#[test]
 fn a_throttle_that_was_released_or_set_again_elsewhere_outlasts_the_connection() {
     let over_rest = actor("first", Role::Driver);
     let dispatcher = actor("dispatcher", Role::Dispatcher);

@@ -77,7 +77,7 @@ async fn every_get_route_answers_as_described() {
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 42);
+    assert_eq!(checked, 44);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -97,6 +97,7 @@ pub(crate) async fn every_kind_of_message(server: &Server, sending: impl Fn(&Val
         json!({ "type": "setLook", "look": "toy" }),
         json!({ "type": "chat", "text": "hello" }),
         json!({ "type": "horn", "train": "a" }),
+        json!({ "type": "setLights", "train": "a", "on": true }),
         json!({ "type": "jump", "train": "a" }),
         json!({ "type": "setStock", "stock": { "id": "van", "look": "boxcar" } }),
         json!({ "type": "placeTrain", "train": { "id": "c", "edge": "s1", "ess": 36, "vehicles": [{ "id": "v", "stock": "van" }] } }),

@@ -31,6 +31,7 @@ mod soak;
 mod sockets;
 mod starting;
 mod systems;
+mod withrottle;
 
 use highball_tests::{
     ADMIN, Answer, Layout, Server,

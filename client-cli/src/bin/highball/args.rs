@@ -197,6 +197,9 @@ pub(crate) enum Remote {
     /// Make, list and revoke invitation links
     #[command(subcommand)]
     Invitation(InvitationAction),
+    /// Make, list and revoke codes for WiThrottle apps and hand-held throttles
+    #[command(subcommand)]
+    Pairing(PairingAction),
     /// Let anybody watch a layout, with no token
     Open { layout: String },
     /// Let only members see a layout

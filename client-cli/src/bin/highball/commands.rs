@@ -18,6 +18,7 @@ mod lay;
 mod layout;
 mod login;
 mod member;
+mod pairing;
 mod race;
 mod record;
 mod road;
@@ -112,6 +113,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Club(action) => club::run(action, client, output).await,
         Remote::Ban(action) => ban::run(action, client, output).await,
         Remote::Member(action) => member::run(action, client, output).await,
+        Remote::Pairing(action) => pairing::run(action, client, output).await,
         Remote::Invitation(action) => invitation::run(action, client, output).await,
         Remote::Open { layout } => company::set_open(&client.layout(layout), true, output).await,
         Remote::Close { layout } => company::set_open(&client.layout(layout), false, output).await,

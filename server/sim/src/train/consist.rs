@@ -78,6 +78,7 @@ pub(crate) struct Vehicle {
     pub(crate) behind_front: Micrometres,
     pub(crate) length: Micrometres,
     pub(crate) powered: bool,
+    pub(crate) lights: bool,
     pub(crate) inverse: bool,
     /// Never empty.
     pub(crate) axles: Range<usize>,
@@ -173,6 +174,7 @@ impl Consist {
             behind_front: self.length,
             length: rounded,
             powered,
+            lights: vehicle.lights && powered,
             inverse: vehicle.inverse,
             axles: first..self.axles.len(),
         });
@@ -237,7 +239,7 @@ impl Consist {
         defined.former_train = vehicle.former_train.clone();
         defined.length = Some(vehicle.length.si());
         defined.powered = Some(vehicle.powered);
-        defined.inverse = vehicle.inverse;
+        (defined.lights, defined.inverse) = (vehicle.lights, vehicle.inverse);
         defined.axles = Some(self.wheelsets(vehicle));
         defined
     }

@@ -101,7 +101,7 @@ fn vehicle_state(
     let mut state = VehicleState::new(vehicle.id.clone(), vehicle.length.si(), pose, consist.wheelsets(vehicle));
     state.stock = vehicle.stock.as_ref().map(|stock| stock.id.clone());
     Livery { name: state.name, number: state.number, look: state.look, colour: state.colour } = vehicle.livery();
-    (state.powered, state.inverse) = (vehicle.powered, vehicle.inverse);
+    (state.powered, state.lights, state.inverse) = (vehicle.powered, vehicle.lights, vehicle.inverse);
     if detail == Detail::Axles {
         let bogies = groups.zip(&supports).filter(|(group, _)| group[0].1.bogie.is_some());
         state.bogies = bogies.map(|(_, bogie)| bogie.transformation(vehicle.inverse)).collect();

@@ -30,7 +30,14 @@ const RAISED = 3;
 const FULL_KNOBS = 0.8;
 /** In gauges. */
 const DASH_PERIOD = 3.5;
-const COLOURS = { path: "#f08a7a", pit: "#2b3a34", tree: "#3f9e58", house: "#5b9be0", platform: "#a39a86" };
+const COLOURS = {
+  path: "#f08a7a",
+  pit: "#2b3a34",
+  tree: "#3f9e58",
+  house: "#5b9be0",
+  platform: "#a39a86",
+  lights: "#ffe98a80",
+};
 /** Half the length and half the width, in metres. */
 const FOOTPRINTS = { house: [5, 3.5], platform: [10, 2] } as const;
 
@@ -171,6 +178,8 @@ export function paintTrain(easel: Easel, train: TrainState, pose: TrainPose, pic
     return [half, -half].map((reach) => addScaled(middle, forward, train.vehicles[index]?.inverse ? -reach : reach));
   });
   const liveries = train.vehicles.map(liveryOf);
+  const lamps = bodies.filter((_, index) => train.vehicles[index]?.lights);
+  if (lamps.length > 0) stroke(easel, lamps, COLOURS.lights, gauge * 6);
   stroke(easel, bodies, picked ? INK.text : INK.open, gauge * (picked ? 3.7 : 3));
   for (const [index, body] of bodies.entries()) stroke(easel, [body], liveries[index] ?? INK.text, gauge * 2.5);
   const front = bodies[0]?.[0];

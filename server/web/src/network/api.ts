@@ -20,6 +20,8 @@ import type {
   MemberChange,
   MemberToken,
   NewBan,
+  Pairing,
+  PairingCode,
   Preview,
   Problem,
   QuotaChange,
@@ -30,6 +32,7 @@ import type {
   Shape,
   State,
   Stock,
+  ThrottleService,
   Track,
   TrainState,
 } from "../protocol";
@@ -289,6 +292,22 @@ export class Api {
 
   async revoke(layout: string, invitation: string): Promise<void> {
     await this.#request("DELETE", `${layoutPath(layout)}/invitations/${invitation}`);
+  }
+
+  throttleService(layout: string): Promise<ThrottleService> {
+    return this.#json("GET", `${layoutPath(layout)}/withrottle`);
+  }
+
+  pairings(layout: string): Promise<Pairing[]> {
+    return this.#json("GET", `${layoutPath(layout)}/withrottle/codes`);
+  }
+
+  pair(layout: string, name?: string): Promise<PairingCode> {
+    return this.#json("POST", `${layoutPath(layout)}/withrottle/codes`, { name });
+  }
+
+  async unpair(layout: string, pairing: string): Promise<void> {
+    await this.#request("DELETE", `${layoutPath(layout)}/withrottle/codes/${pairing}`);
   }
 
   preview(secret: string): Promise<InvitationPreview> {

@@ -66,6 +66,7 @@ const DRIVING: Shortcut[] = [
     run: ({ lookout }, key) => lookout.work(lookout.couplings.find((it) => !joins(it) && it.gap === Number(key))),
   },
   { keys: ["h"], does: "Horn", run: ({ controls }) => controls.act("horn") },
+  { keys: ["q"], does: "Lights", run: ({ controls }) => controls.switchLights() },
   { keys: ["j"], does: "Jump", run: ({ controls }) => controls.act("jump") },
   { keys: ["n"], does: "Next train", run: ({ controls }) => controls.pickNext() },
 ];

@@ -8,6 +8,7 @@ import type { Look, Role } from "../protocol";
 import type { Controls } from "../state/controls";
 import { audible, type Preference, playful } from "../state/preferences";
 import { isAdministrator, isVisitor, may } from "../state/roles";
+import { hasEngine } from "../state/vehicles";
 import type { Wheel } from "../state/wheel";
 import { closeDialogs, confirmThen, openDialog, section } from "./dialog";
 import { box, button, el, field, select, toggle } from "./dom";
@@ -21,6 +22,7 @@ import { openRoads } from "./roads";
 import { openRoster } from "./roster";
 import { openSavePoints } from "./save-points";
 import { openSpots } from "./spots";
+import { openThrottles } from "./throttles";
 import { openTrains } from "./trains";
 import { openTurnouts } from "./turnouts";
 import { uploadButton } from "./upload";
@@ -49,6 +51,9 @@ export function openMenu({ session, pointer, builder }: Workshop, controls: Cont
     entry("dispatcher", "Spots", () => openSpots(session, pointer)),
     entry("dispatcher", paused ? "Resume" : "Pause", () => session.order({ type: paused ? "resume" : "pause" })),
     entry("builder", "Toy mode", () => builder.setMode("toy")),
+    Boolean(controls.train && hasEngine(controls.train)) &&
+      entry("driver", controls.hasLightsOn ? "Lights off" : "Lights on", () => controls.switchLights()),
+    entry("driver", "Throttles", () => openThrottles(session)),
     entry("owner", "Members", () => openMembers(session, go)),
     !isVisitor(me) && entry("viewer", "History", () => openHistory(session)),
     !isVisitor(me) && entry("viewer", "Save points", () => openSavePoints(session)),

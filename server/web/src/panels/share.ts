@@ -9,10 +9,14 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const ONLY_HERE = "This link works only on this computer. To let others in, start the server with --share.";
 
 export function sharedLink(link: string): HTMLElement {
-  const text = el("input", { value: link, readOnly: true, ariaLabel: "Link", onfocus: () => text.select() });
-  const copier = button("Copy", () => copy(text), "primary");
   const warning = LOOPBACK.test(new URL(link).hostname) && el("p", { className: "hint warning" }, ONLY_HERE);
-  return box("stack", qrCode(link), box("inline", text, copier), warning);
+  return box("stack", qrCode(link), copyable("Link", link), warning);
+}
+
+export function copyable(ariaLabel: string, value: string, className = ""): HTMLElement {
+  const text = el("input", { value, readOnly: true, ariaLabel, className, onfocus: () => text.select() });
+  const copier = button("Copy", () => copy(text), "primary");
+  return box("inline", text, copier);
 }
 
 function qrCode(text: string): SVGElement {
@@ -31,6 +35,6 @@ async function copy(text: HTMLInputElement): Promise<void> {
     toast("Copied");
   } catch {
     // Over plain HTTP there is no clipboard, and only the old way works.
-    toast(document.execCommand("copy") ? "Copied" : "Copy the selected link");
+    toast(document.execCommand("copy") ? "Copied" : "Copy the selected text");
   }
 }

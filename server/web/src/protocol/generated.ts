@@ -63,11 +63,14 @@ export type AnySchema =
   | NewBan
   | NewInvitation
   | NewMember
+  | NewPairing
   | NewSavePoint
   | Node
   | Obstacle
   | Outline
   | OwnStock
+  | Pairing
+  | PairingCode
   | Path
   | PathOptions
   | PathSection
@@ -114,6 +117,7 @@ export type AnySchema =
   | SwitchSetting
   | SwitchState
   | SwitchStatus
+  | ThrottleService
   | Track
   | TrackChange
   | TrackPoint
@@ -594,6 +598,17 @@ export type Command =
     }
   | {
       /**
+       * False switches them off.
+       */
+      on: boolean;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "setLights";
+    }
+  | {
+      /**
        * The train's id.
        */
       train: string;
@@ -750,6 +765,15 @@ export type InvitationLink = Invitation & {
   secret: string;
 };
 /**
+ * A new pairing code. The server keeps only a hash, so this is the one time that it is shown.
+ */
+export type PairingCode = Pairing & {
+  /**
+   * The secret, which goes anywhere in the throttle's name.
+   */
+  code: string;
+};
+/**
  * The answer to a command. Only `ok` promises that a change is stored.
  */
 export type Reply = (Problem | {}) & {
@@ -881,6 +905,17 @@ export type Event =
        */
       train: string;
       type: "throttleChanged";
+    }
+  | {
+      /**
+       * Whether they are on.
+       */
+      on: boolean;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "lightsChanged";
     }
   | {
       /**
@@ -1907,6 +1942,10 @@ export interface Vehicle {
    * Buffer to buffer.
    */
   length?: number | null;
+  /**
+   * Whether its headlights are on. Only a powered vehicle has any.
+   */
+  lights?: boolean;
   /**
    * The built-in type that it is drawn as.
    */
@@ -3166,6 +3205,15 @@ export interface NewMember {
   role: Role;
 }
 /**
+ * A request for a pairing code.
+ */
+export interface NewPairing {
+  /**
+   * To tell it from the member's others, such as "Old phone".
+   */
+  name?: string | null;
+}
+/**
  * A request for a save point.
  */
 export interface NewSavePoint {
@@ -3190,6 +3238,31 @@ export interface Node {
    * Where it is.
    */
   position: number[];
+}
+/**
+ * What is known of a pairing code. It holds until it is revoked, or its member has a new token or may no longer drive.
+ */
+export interface Pairing {
+  /**
+   * Made by the server. It is no secret.
+   */
+  id: string;
+  /**
+   * The id of the member for whom its throttles stand.
+   */
+  member: string;
+  /**
+   * That member's name.
+   */
+  memberName: string;
+  /**
+   * For people, or null.
+   */
+  name?: string | null;
+  /**
+   * When it was made, in seconds since 1970.
+   */
+  time: number;
 }
 /**
  * How an axle would lie at one place on an edge.
@@ -3735,6 +3808,10 @@ export interface VehicleState {
    */
   length: number;
   /**
+   * Whether its headlights are on.
+   */
+  lights?: boolean;
+  /**
    * The built-in type that it is drawn as, if that is not its `stock`.
    */
   look?: string | null;
@@ -3863,6 +3940,19 @@ export interface SwitchStatus {
    * The name of each state.
    */
   stateNames: string[];
+}
+/**
+ * What a server offers the throttles of one layout.
+ */
+export interface ThrottleService {
+  /**
+   * Whether throttles on its local network may drive this layout with no code.
+   */
+  clubRoom: boolean;
+  /**
+   * The TCP port on which it takes throttles; null if it takes none.
+   */
+  port?: number | null;
 }
 /**
  * A client's first message. Its JSON has `"type": "hello"`.

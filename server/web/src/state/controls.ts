@@ -122,6 +122,15 @@ export class Controls {
     this.#announce();
   }
 
+  get hasLightsOn(): boolean {
+    return this.train?.vehicles.some(({ lights }) => lights) ?? false;
+  }
+
+  switchLights(): void {
+    if (this.#picked === undefined) return;
+    void this.#order({ type: "setLights", train: this.#picked, on: !this.hasLightsOn });
+  }
+
   /** A dragged handle moves at the display's rate, so only its latest place is sent, a few times a second. */
   async #sendWish(): Promise<void> {
     const wish = this.#wish;

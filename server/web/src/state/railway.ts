@@ -232,6 +232,10 @@ export class Railway {
       case "throttleChanged":
         this.#changeTrain(event.train, { throttle: event.throttle });
         break;
+      case "lightsChanged":
+        for (const vehicle of this.#trains.get(event.train)?.vehicles ?? [])
+          vehicle.lights = event.on && vehicle.powered;
+        break;
       case "driverChanged":
         this.#changeTrain(event.train, { driver: event.driver, driverName: event.driverName });
         break;

@@ -41,7 +41,9 @@ export class Server {
 
   async start(): Promise<void> {
     const flags = ["--listen", `127.0.0.1:${this.port}`, "--database", `sqlite://${join(this.#folder, "test.db")}`];
-    this.#process = spawn(BINARY, flags, { env: { HIGHBALL_ADMIN_TOKEN: ADMIN_TOKEN } });
+    this.#process = spawn(BINARY, [...flags, "--withrottle", "127.0.0.1:0"], {
+      env: { HIGHBALL_ADMIN_TOKEN: ADMIN_TOKEN },
+    });
     for (const output of [this.#process.stdout, this.#process.stderr]) {
       output?.on("data", (text) => {
         this.log += text;

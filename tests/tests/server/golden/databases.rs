@@ -35,6 +35,7 @@ async fn fill(server: &Server) -> Value {
     layout.create("/bans", json!({ "member": guest["id"], "reason": "Rude", "keepInvitation": true })).await;
     layout.request(Method::PUT, "/access", Some(&json!({ "open": true }))).await;
 
+    driver.create("/withrottle/codes", json!({ "name": "Phone" })).await;
     let receipt = driver.command(once()).await;
     for (member, command) in [
         (&driver, json!({ "type": "throttle", "train": "a", "speed": 3 })),

@@ -1,4 +1,4 @@
-//! Arguments about members, bans and invitations.
+//! Arguments about members, bans, invitations and pairing codes.
 
 use clap::{ArgGroup, Subcommand, builder::TypedValueParser};
 use highball_client::protocol::Role;
@@ -77,6 +77,24 @@ pub(crate) enum InvitationAction {
     },
     /// Stop a link from working; its guests stay members
     Revoke { layout: String, invitation: String },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum PairingAction {
+    /// List your codes, or everybody's if you are an owner
+    List { layout: String },
+    /// Make a code by which a throttle drives as you, and show it once
+    Add {
+        layout: String,
+        /// To tell it from your others, such as "Old phone"
+        name: Option<String>,
+    },
+    /// Stop a code from working, and disconnect its throttles
+    Revoke {
+        layout: String,
+        /// Its id, as the list shows it
+        pairing: String,
+    },
 }
 
 fn role() -> impl TypedValueParser<Value = Role> {

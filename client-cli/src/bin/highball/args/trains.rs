@@ -56,6 +56,14 @@ pub(crate) enum TrainAction {
     Uncouple(Uncouple),
     /// List the switches and the signal that each end of a train would come to, and the trains that touch it
     Ahead(WhichTrain),
+    /// Switch a train's headlights on
+    Lights {
+        #[command(flatten)]
+        which: WhichTrain,
+        /// Switch them off instead
+        #[arg(long)]
+        off: bool,
+    },
     /// Sound a train's horn in every browser
     Horn(WhichTrain),
     /// Make a train jump in every browser

@@ -61,6 +61,11 @@ pub(super) async fn run(action: TrainAction, client: &Client, output: Output) ->
             order(which, &|train| (format!("You are driving {train}."), Command::HandOver { train, to: me.clone() }))
                 .await
         }
+        TrainAction::Lights { which, off } => {
+            let now = if off { "off" } else { "on" };
+            order(which, &|train| (format!("The lights of {train} are {now}."), Command::SetLights { train, on: !off }))
+                .await
+        }
         TrainAction::Horn(which) => {
             order(which, &|train| (format!("{train} sounds its horn."), Command::Horn { train })).await
         }

@@ -164,6 +164,9 @@ impl Log {
                 (Some(_), None) => format!("{} has stopped building", words::member(&self.mirror, member)),
                 _ => return None,
             },
+            Event::LightsChanged { train, on } => {
+                format!("the lights of {train} are {}", if *on { "on" } else { "off" })
+            }
             Event::Horn { train } => format!("{train} sounds its horn"),
             Event::Jump { train } => format!("{train} jumps"),
             _ => return roads::describe(&self.mirror, event).or_else(|| signalling::describe(&self.mirror, event)),

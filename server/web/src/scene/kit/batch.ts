@@ -24,6 +24,7 @@ const SURFACES = {
   faceted: () => new MeshLambertMaterial({ vertexColors: true, flatShading: true }),
   gloss: () => new MeshPhongMaterial({ vertexColors: true, shininess: 45, specular: 0x303030 }),
   glowing: () => new MeshBasicMaterial({ vertexColors: true }),
+  haze: () => new MeshBasicMaterial({ vertexColors: true, transparent: true, opacity: 0.16, depthWrite: false }),
 };
 
 export interface BatchOptions {

@@ -1,9 +1,10 @@
-import { Matrix4, Vector3 } from "three";
+import { Box3, Matrix4, Vector3 } from "three";
 import { expect, test } from "vitest";
 import type { TrainPose, VehiclePose } from "../../motion/motion";
 import type { TrainState } from "../../protocol";
 import { Smoke } from "../life/smoke";
 import { Actor, toMatrix } from "./actor";
+import { Headlights } from "./headlights";
 
 // biome-ignore format: a matrix reads best on one line
 const body: VehiclePose["body"] = [[5, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
@@ -15,7 +16,7 @@ function engine(speed: number, playful: boolean) {
     speed,
     vehicles: [{ body, turn: 0, length: 10, bogies: [], axles: [], rolled: 0, curvature: 0.02 }],
   };
-  const [actor, smoke] = [new Actor(train, pose), new Smoke()];
+  const [actor, smoke] = [new Actor(structuredClone(train), pose), new Smoke()];
   const run = (seconds: number) => actor.advance(seconds, pose, playful, smoke);
   return { actor, smoke, run, car: actor.cars[0] ?? expect.unreachable() };
 }
@@ -43,6 +44,23 @@ test("a standing train needs drawing only while it jumps", () => {
   expect(run(0.45)).toBe(true);
   expect(car.lift).toBeGreaterThan(2);
   expect([run(1), run(0.1), car.lift]).toEqual([true, false, 0]);
+});
+
+test("a standing engine is drawn again when its lights come on, and they shine the way it goes", () => {
+  const { actor, run, car } = engine(0, false);
+  run(0.1);
+  for (const vehicle of actor.train.vehicles) vehicle.lights = true;
+  expect([run(0.1), car.lit, run(0.1)]).toEqual([true, true, false]);
+  const reach = (backing: boolean) => {
+    const headlights = new Headlights();
+    headlights.place({ ...car, backing });
+    const { min, max } = headlights.batches.reduce((box, batch) => box.expandByObject(batch), new Box3());
+    return [min.x, max.x].map(Math.round);
+  };
+  expect([reach(false), reach(true)]).toEqual([
+    [9, 29],
+    [-19, 1],
+  ]);
 });
 
 test("a slow frame leaves a trail of smoke, not a heap", () => {

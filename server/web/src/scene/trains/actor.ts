@@ -23,6 +23,8 @@ export interface Car {
   id: string;
   /** Whether it last ran towards its own rear. */
   backing: boolean;
+  /** Whether its headlights are on. */
+  lit: boolean;
   design: Design;
   pose: VehiclePose;
   livery: Color;
@@ -66,7 +68,7 @@ export class Actor {
       const { id, inverse } = vehicle;
       const { backing = inverse, lean = 0, smokeDue = 0 } = earlier?.get(id) ?? {};
       const [livery, matrix, centre] = [new Color(liveryOf(vehicle)), new Matrix4(), new Vector3()];
-      return pose ? { id, backing, design, pose, livery, matrix, centre, lift: 0, lean, smokeDue } : [];
+      return pose ? { id, backing, lit: false, design, pose, livery, matrix, centre, lift: 0, lean, smokeDue } : [];
     });
   }
 
@@ -83,6 +85,11 @@ export class Actor {
 
   /** Says whether it now looks any different. */
   advance(seconds: number, pose: TrainPose, playful: boolean, smoke: Smoke): boolean {
+    this.cars.forEach((car, index) => {
+      const lit = Boolean(this.train.vehicles[index]?.lights);
+      this.#settled &&= car.lit === lit;
+      car.lit = lit;
+    });
     if (this.#settled && pose === this.#pose && playful === this.#playful) return false;
     const { speed } = pose;
     [this.#pose, this.#playful] = [pose, playful];

@@ -10,6 +10,7 @@ import { Plumes } from "../life/plumes";
 import { Smoke } from "../life/smoke";
 import { reach } from "../track/line";
 import { Actor, type Car, toMatrix } from "./actor";
+import { Headlights } from "./headlights";
 import { bogie, rod, SIGNAL_RED, wheelset } from "./parts";
 import type { Design } from "./stock";
 
@@ -36,12 +37,13 @@ export class Fleet extends Group {
     surface: "glowing",
     castsShadow: false,
   });
+  readonly #headlights = new Headlights();
   readonly #smoke = new Smoke();
   readonly #plumes = new Plumes();
 
   constructor() {
     super();
-    this.add(this.#wheels, this.#bogies, this.#rods, this.#marker, this.#plumes);
+    this.add(this.#wheels, this.#bogies, this.#rods, this.#marker, this.#plumes, ...this.#headlights.batches);
   }
 
   /** Says whether anything now looks different. */
@@ -77,6 +79,7 @@ export class Fleet extends Group {
         const detail = view.metresPerPixel(car.centre);
         if (detail > BODY_DETAIL || !view.sees(car.centre, car.pose.length / 2 + SHADOW_REACH)) continue;
         this.#bodyBatch(car.design, view).place(car.matrix, actor.paintOf(car));
+        if (car.lit) this.#headlights.place(car);
         if (detail < GEAR_DETAIL) this.#drawGear(car);
       }
     }

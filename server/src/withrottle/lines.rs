@@ -1,0 +1,104 @@
+//! A throttle's TCP connection, as lines within their limits of length, rate and backlog.
+
+use std::{io, mem, time::Duration};
+
+use bytes::{Buf, BytesMut};
+use governor::DefaultDirectRateLimiter;
+use highball_protocol::limits;
+use socket2::{SockRef, TcpKeepalive};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt, copy, sink},
+    net::TcpStream,
+    time::timeout,
+};
+
+use crate::auth;
+
+/// How long a throttle gets to read its last lines.
+const LINGER: Duration = Duration::from_secs(1);
+
+/// Why there will be no more lines.
+pub(super) enum Fault {
+    Lost,
+    TooLong,
+    TooFast,
+}
+
+pub(super) struct Lines {
+    stream: TcpStream,
+    unread: BytesMut,
+    unsent: BytesMut,
+    is_after_return: bool,
+    rate: DefaultDirectRateLimiter,
+}
+
+impl Lines {
+    pub(super) fn new(stream: TcpStream) -> Self {
+        let _ = stream.set_nodelay(true);
+        // A panel of turnouts need never speak, so only the kernel can tell that it has gone.
+        let _ = SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(limits::CONNECTION_SILENCE));
+        #[cfg(target_os = "linux")]
+        let _ = SockRef::from(&stream).set_tcp_user_timeout(Some(2 * limits::CONNECTION_SILENCE));
+        let (unread, unsent) = Default::default();
+        Self { stream, unread, unsent, is_after_return: false, rate: auth::limiter(limits::THROTTLE_LINES) }
+    }
+
+    /// Never waits. What the kernel will not take goes during [`Self::next`].
+    pub(super) fn send(&mut self, text: &str) -> Result<(), Fault> {
+        self.unsent.extend_from_slice(text.as_bytes());
+        self.write()?;
+        if self.unsent.len() > limits::THROTTLE_BACKLOG_BYTES { Err(Fault::Lost) } else { Ok(()) }
+    }
+
+    fn write(&mut self) -> Result<(), Fault> {
+        while !self.unsent.is_empty() {
+            match self.stream.try_write(&self.unsent) {
+                Ok(count) => self.unsent.advance(count),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+                Err(_) => return Err(Fault::Lost),
+            }
+        }
+        Ok(())
+    }
+
+    /// It can be cancelled at any time.
+    pub(super) async fn next(&mut self) -> Result<String, Fault> {
+        loop {
+            if let Some(line) = self.take_line()? {
+                return Ok(line);
+            }
+            self.unread.reserve(limits::THROTTLE_LINE_BYTES);
+            let (mut reader, writer) = self.stream.split();
+            tokio::select! {
+                read = reader.read_buf(&mut self.unread) => drop(read.ok().filter(|&count| count > 0).ok_or(Fault::Lost)?),
+                _ = writer.writable(), if !self.unsent.is_empty() => self.write()?,
+            }
+        }
+    }
+
+    /// A line ends with LF, CR or both.
+    fn take_line(&mut self) -> Result<Option<String>, Fault> {
+        if !self.unread.is_empty() && mem::take(&mut self.is_after_return) && self.unread[0] == b'\n' {
+            self.unread.advance(1);
+        }
+        let end = self.unread.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+        if end.unwrap_or(self.unread.len()) > limits::THROTTLE_LINE_BYTES {
+            return Err(Fault::TooLong);
+        }
+        let Some(end) = end else { return Ok(None) };
+        self.rate.check().map_err(|_| Fault::TooFast)?;
+        let line = self.unread.split_to(end);
+        self.is_after_return = self.unread.get_u8() == b'\r';
+        Ok(Some(String::from_utf8_lossy(&line).into_owned()))
+    }
+
+    /// Closing with unread input would reset the connection, and the last alert would be lost.
+    pub(super) async fn close(mut self) {
+        let orderly = async {
+            self.stream.write_all(&self.unsent).await?;
+            self.stream.shutdown().await?;
+            copy(&mut self.stream, &mut sink()).await
+        };
+        let _ = timeout(LINGER, orderly).await;
+    }
+}

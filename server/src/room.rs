@@ -4,7 +4,9 @@
 //! needs to get an answer back to the one who asked.
 
 mod absences;
+mod action;
 mod clock;
+mod commands;
 mod handling;
 mod invitations;
 mod ledger;
@@ -26,13 +28,15 @@ use std::{
 };
 
 use absences::Absences;
+pub(crate) use action::{Action, Entry, Topic};
 use clock::Clock;
+pub(crate) use commands::{CommandRow, is_fleeting};
 use highball_protocol::{Code, Member, Problem, Request, document::Document, limits};
 use highball_sim::{Changes, Link, SavedWorld, World};
 pub(crate) use invitations::{Invitations, unknown_invitation};
 use ledger::Ledger;
 pub(crate) use members::{Account, Banned, Members, unknown_member};
-pub(crate) use order::{Action, Entry, Order, Outcome, Topic};
+pub(crate) use order::{Order, Outcome};
 pub(crate) use pairings::Paired;
 pub(crate) use receipts::{Receipt, Receipts};
 pub(crate) use save_points::{SavePoints, SavedCopy};

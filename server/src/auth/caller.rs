@@ -11,7 +11,10 @@ use super::{
     allowance::{Allowance, Holder, Use},
     replaced_token,
 };
-use crate::{address::Address, room::Topic};
+use crate::{
+    address::Address,
+    room::{CommandRow, Topic},
+};
 
 /// What a room needs to tell, when an order's turn comes, whether its sender is still welcome.
 #[derive(Clone, Debug)]
@@ -109,7 +112,7 @@ impl Caller {
             Command::Horn { .. } | Command::Jump { .. } | Command::SetLights { .. } => self.count(Use::Show),
             Command::Point { position: Some(_) } => self.count(Use::Cursor),
             Command::SetArea { .. } => self.count(Use::Area),
-            command if Topic::of(command) == Some(Topic::Railway) => self.count(Use::Change),
+            command if CommandRow::of(command).topic == Some(Topic::Railway) => self.count(Use::Change),
             _ => Ok(()),
         }
     }

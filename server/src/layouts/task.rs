@@ -45,7 +45,7 @@ enum End {
 /// Why a room is given up, with everything saved.
 enum Served {
     Ended(End),
-    Sleepy(LayoutSummary),
+    Sleepy(Box<LayoutSummary>),
 }
 
 impl Task {
@@ -105,7 +105,7 @@ impl Task {
             room.abandon().for_each(|ticket| self.answer(ticket, Err(unavailable())));
             match served {
                 Ok(Ok(Served::Ended(end))) => return end,
-                Ok(Ok(Served::Sleepy(summary))) => match self.sleep(summary).await {
+                Ok(Ok(Served::Sleepy(summary))) => match self.sleep(*summary).await {
                     Ok(()) => continue,
                     Err(end) => return end,
                 },

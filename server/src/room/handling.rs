@@ -6,7 +6,7 @@ use highball_protocol::{Code, Command, Member, Problem, Request, club::Quota};
 use highball_sim::{Actor, Link, World};
 
 use super::{
-    Account, Action, Clock, Entry, Notice, Order, Receipt, Room, SavedCopy, empty_world, ledger, order::is_fleeting,
+    Account, Action, Clock, Entry, Notice, Order, Receipt, Room, SavedCopy, empty_world, is_fleeting, ledger,
     save_points, unknown_layout,
 };
 use crate::{

@@ -2,7 +2,7 @@
 
 use highball_protocol::{Code, Command, Problem, recording::Recording};
 
-use super::{Action, Notice, Room, order::is_fleeting};
+use super::{Action, Notice, Room, is_fleeting};
 use crate::recording::{Input, Recorder};
 
 fn no_recording() -> Problem {

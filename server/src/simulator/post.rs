@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     auth::{self, Author},
-    room::{Order, Outcome, Topic},
+    room::{Order, Outcome, is_fleeting},
 };
 
 const TRIES: u32 = 6;
@@ -162,7 +162,7 @@ impl Run<'_> {
         let ticket = Ticket {
             number: self.next_number(),
             kind: kind.to_owned(),
-            is_fleeting: request.is_some_and(|request| Topic::of(&request.command).is_none()),
+            is_fleeting: request.is_some_and(|request| is_fleeting(&request.command)),
             was_stored: command_id.as_ref().is_some_and(|id| self.books.has_stored(id)),
             command_id,
         };

@@ -55,7 +55,7 @@ impl Task {
 
             let bedtime = self.bedtime(room);
             if bedtime.is_some_and(|bedtime| bedtime <= now) {
-                return self.save_everything(room).await.map(|()| Served::Sleepy(self.view(room).summary()));
+                return self.save_everything(room).await.map(|()| Served::Sleepy(self.view(room).summary().into()));
             }
             let timeout = room.poll_timeout(now, if self.audience.len() > 0 { now } else { next_batch(now) });
             let timeout = timeout.into_iter().chain(bedtime).min();

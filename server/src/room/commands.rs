@@ -1,0 +1,126 @@
+//! One row for each command: who may give it, and what the history says of it.
+
+use highball_protocol::{Command, Role};
+
+use super::Topic;
+
+pub(crate) struct CommandRow {
+    pub(super) least_role: Role,
+    /// A command that is not stored has none.
+    pub(crate) topic: Option<Topic>,
+    /// They follow the member's name.
+    pub(super) words: String,
+}
+
+impl CommandRow {
+    pub(crate) fn of(command: &Command) -> Self {
+        use Command::*;
+        use Role::{Builder, Dispatcher, Driver, Owner, Viewer};
+        match command {
+            Chat { .. } | Ping {} | SetArea { .. } => fleeting(Viewer),
+
+            Horn { .. } | Jump { .. } => fleeting(Driver),
+            DeltaEss { train, delta_ess } => driving(Driver, format!("pushed {train} by {delta_ess:.2} m")),
+            Throttle { train, speed } => driving(Driver, format!("set the throttle of {train} to {speed:.1} m/s")),
+            Stop { train } => driving(Driver, format!("stopped {train}")),
+            Release { train } => driving(Driver, format!("released {train}")),
+            HandOver { train, .. } => railway(Driver, format!("handed over {train}")),
+            SetLights { train, on } => {
+                driving(Driver, format!("switched the lights of {train} {}", if *on { "on" } else { "off" }))
+            }
+            Couple { train, end } => railway(Driver, format!("coupled up at the {end} of {train}")),
+            Uncouple { train, after, .. } => railway(Driver, format!("uncoupled {train} behind {after}")),
+            Toggle { switch } => driving(Driver, format!("threw {switch}")),
+            SetSwitch { switch, state } => driving(Driver, format!("set {switch} to {state}")),
+            DealJobs { .. } => railway(Driver, "dealt a switch list"),
+            ResumeAutopilot { train } => driving(Driver, format!("sent {train} on with its schedule")),
+            Steer { car, speed, .. } => driving(Driver, format!("steered {car} at {speed:.1} m/s")),
+            ParkCar { car } => driving(Driver, format!("parked {car}")),
+            SelfDrive { car, .. } => driving(Driver, format!("let {car} drive itself")),
+
+            StopAll {} => railway(Dispatcher, "stopped every train"),
+            LockSwitch { switch, locked } => {
+                railway(Dispatcher, format!("{} {switch}", if *locked { "locked" } else { "unlocked" }))
+            }
+            PlaceTrain { train } => railway(Dispatcher, format!("placed the train {}", train.id)),
+            PlaceSuitableTrain { .. } => railway(Dispatcher, "placed a train"),
+            RemoveTrain { train } => railway(Dispatcher, format!("removed the train {train}")),
+            SetStock { stock } => railway(Dispatcher, format!("put {} on the roster", stock.id)),
+            RemoveStock { stock } => railway(Dispatcher, format!("took {stock} off the roster")),
+            NamePiece { piece, name: Some(name) } => railway(Dispatcher, format!("named {piece} \"{name}\"")),
+            NamePiece { piece, name: None } => railway(Dispatcher, format!("took the name off {piece}")),
+            SetSpot { spot, .. } => railway(Dispatcher, format!("marked the spot \"{}\"", spot.name)),
+            RemoveSpot { spot } => railway(Dispatcher, format!("removed the spot {spot}")),
+            ClearJobs {} => railway(Dispatcher, "cleared the switch list"),
+            Autopilot { train, .. } => railway(Dispatcher, format!("gave {train} a schedule")),
+            CancelAutopilot { train } => railway(Dispatcher, format!("took away the schedule of {train}")),
+            SetRoute { to, .. } => driving(Dispatcher, format!("set a route to {}", to.edge)),
+            CancelRoute { route } => driving(Dispatcher, format!("cancelled the route {route}")),
+            SetSignalRule { rule } => railway(Dispatcher, format!("made the rule at a red signal \"{rule}\"")),
+            SetClock { clock } => {
+                railway(Dispatcher, format!("{} the fast clock", if clock.is_some() { "set" } else { "took away" }))
+            }
+            PlaceCar { car } => railway(Dispatcher, format!("placed the car {}", car.id)),
+            RemoveCar { car } => railway(Dispatcher, format!("removed the car {car}")),
+            StartRace { road, .. } => railway(Dispatcher, format!("started a race on {road}")),
+            EndRace { road } => railway(Dispatcher, format!("ended the race on {road}")),
+            Pause {} => railway(Dispatcher, "paused the layout"),
+            Resume {} => railway(Dispatcher, "resumed the layout"),
+            Step { ticks } => driving(Dispatcher, format!("stepped the layout by {ticks} ticks")),
+
+            Point { .. } => fleeting(Builder),
+            SetLook { piece, .. } => {
+                railway(Builder, format!("changed the look of {}", piece.as_deref().unwrap_or("the track")))
+            }
+            Extend(wanted) => {
+                let place = wanted.node.as_ref().map(|node| format!(" at {node}")).unwrap_or_default();
+                railway(
+                    Builder,
+                    format!("laid {} ({}){place}", wanted.obj_id.as_deref().unwrap_or("a piece"), wanted.shape),
+                )
+            }
+            AddPiece { piece } => railway(Builder, format!("laid {}", piece.obj_id())),
+            Connect(wanted) => {
+                railway(Builder, format!("joined {} to {}", wanted.node, wanted.to.as_deref().unwrap_or("another end")))
+            }
+            InsertTurnout(wanted) => railway(Builder, format!("put a turnout into {}", wanted.edge)),
+            SetHeight { node, height } => railway(Builder, format!("set the height of {node} to {height:.2} m")),
+            BridgeCrossings {} => railway(Builder, "lifted the crossings into bridges"),
+            RemovePiece { piece } => railway(Builder, format!("lifted {piece}")),
+            Clear { .. } => railway(Builder, "cleared the layout"),
+            PlaceScenery { scenery } => railway(Builder, format!("put down the {} {}", scenery.kind, scenery.id)),
+            RemoveScenery { scenery } => railway(Builder, format!("took away {scenery}")),
+            PlaceSignal { signal } => railway(Builder, format!("put a signal up on {}", signal.edge)),
+            RemoveSignal { signal } => railway(Builder, format!("took down the signal {signal}")),
+            PlaceSignals {} => railway(Builder, "put up signals everywhere"),
+            RemoveSignals {} => railway(Builder, "took down every signal"),
+            SetSpeedLimit { piece, speed: Some(speed) } => {
+                railway(Builder, format!("limited {piece} to {speed:.1} m/s"))
+            }
+            SetSpeedLimit { piece, speed: None } => railway(Builder, format!("lifted the speed limit on {piece}")),
+            SetRoad { road } => railway(Builder, format!("laid the road {}", road.obj_id)),
+            RemoveRoad { road } => railway(Builder, format!("lifted the road {road}")),
+            Undo {} => railway(Builder, "took back their last edit"),
+            Redo {} => railway(Builder, "made an edit again"),
+
+            _ => railway(Owner, "gave a command"),
+        }
+    }
+}
+
+/// Whether a command leaves nothing to store.
+pub(crate) fn is_fleeting(command: &Command) -> bool {
+    CommandRow::of(command).topic.is_none()
+}
+
+fn fleeting(least_role: Role) -> CommandRow {
+    CommandRow { least_role, topic: None, words: String::new() }
+}
+
+fn driving(least_role: Role, words: impl Into<String>) -> CommandRow {
+    CommandRow { least_role, topic: Some(Topic::Driving), words: words.into() }
+}
+
+fn railway(least_role: Role, words: impl Into<String>) -> CommandRow {
+    CommandRow { least_role, topic: Some(Topic::Railway), words: words.into() }
+}

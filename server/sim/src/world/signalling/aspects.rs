@@ -67,7 +67,7 @@ impl World {
             let next = signalling.signals.along(leg).find(|&(into, _)| come + into > Micrometres::ZERO);
             let leg = next.map_or(leg, |(into, _)| leg.first(into));
             // What the train that comes to the signal needs to stop in is no reason to stop it.
-            let is_in_way = |owner: Owner| Some(owner) != holder && !(comes(owner) && !self.stands_on(owner, leg));
+            let is_in_way = |owner: Owner| Some(owner) != holder && (!comes(owner) || self.stands_on(owner, leg));
             if leg.length() > Micrometres::ZERO && self.hindrance(leg, is_in_way).is_some() {
                 return if is_for_pilot { Aspect::Yellow } else { Aspect::Red };
             }

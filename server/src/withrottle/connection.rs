@@ -128,7 +128,7 @@ impl Connection {
     async fn handle_line(&mut self, line: &str) -> Result<(), End> {
         let was_silent = self.is_silent();
         self.last_heard = Instant::now();
-        if was_silent && self.relink().await? {
+        if was_silent && self.relink().await? && self.holds_engines() {
             self.said.alert("This throttle fell silent, so its trains were stopped");
         }
         match wire::read(line) {
@@ -210,19 +210,21 @@ impl Connection {
         Ok(())
     }
 
-    fn is_driving(&self) -> bool {
+    fn holds_engines(&self) -> bool {
         self.session.as_ref().is_some_and(|session| session.desk.holds_engines())
     }
 
     /// Whether it has promised to beat or not: a throttle that has gone out of range must not leave a train running.
     fn is_silent(&self) -> bool {
-        self.is_driving() && self.last_heard.elapsed() >= limits::DRIVER_SILENCE
+        self.last_heard.elapsed() >= limits::DRIVER_SILENCE
+            && self.session.as_ref().is_some_and(|session| session.desk.may_be_driving())
     }
 
     async fn handle_round(&mut self) -> Result<(), End> {
         if self.session.is_none() && self.opened.elapsed() >= limits::PAIRING_TIMEOUT {
             return Err(End::Refused(HOW_TO_PAIR.to_owned()));
-        } else if (self.promises_beats || self.is_driving()) && self.last_heard.elapsed() >= limits::CONNECTION_SILENCE
+        } else if (self.promises_beats || self.holds_engines())
+            && self.last_heard.elapsed() >= limits::CONNECTION_SILENCE
         {
             return Err(End::Refused("this throttle has fallen silent".to_owned()));
         }

@@ -79,6 +79,11 @@ impl Desk {
         self.cab.newest().is_some()
     }
 
+    /// A train that is handed to a member hangs on their newest connection, which may be this one.
+    pub(super) fn may_be_driving(&self) -> bool {
+        self.holds_engines() || self.picture.has_train_running()
+    }
+
     /// Throttles drive an engine without waiting to be given it, so their next lines have to wait instead.
     pub(super) fn is_busy(&self) -> bool {
         let errands = &self.errands.unanswered;

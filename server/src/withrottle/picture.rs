@@ -75,6 +75,10 @@ impl Picture {
         train.driver.as_ref().filter(|(member, _)| *member != self.me).map(|(_, name)| &**name)
     }
 
+    pub(super) fn has_train_running(&self) -> bool {
+        self.trains.values().any(|train| train.throttle != 0.0 && train.driver.is_some() && self.rival(train).is_none())
+    }
+
     pub(super) fn apply(&mut self, event: &Event) {
         match event {
             Event::PauseChanged { paused } => self.paused = *paused,

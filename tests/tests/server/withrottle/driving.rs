@@ -149,8 +149,17 @@ async fn silence_stops_a_train_but_not_one_whose_throttle_beats_or_has_reconnect
     let heartbeat = again.introduce(&code).await;
     again.acquire(A).await;
 
-    // It never promises to beat.
     let mut silent = club.throttle("Ben", "driver").await;
+
+    // This one is handed a running train, which it never acquires.
+    let (id, dee) = club.layout.member("Dee", "driver").await;
+    let _pocketed = club.paired(&super::code(&dee).await).await;
+    let running = with(train("c", "branch", 50.0, 1), json!({ "throttle": 1 }));
+    club.layout.command(json!({ "type": "placeTrain", "train": running })).await;
+    club.layout.command(json!({ "type": "handOver", "train": "c", "to": id })).await;
+    assert_eq!(club.layout.train("c").await["throttle"], 1.0);
+
+    // And this one never promises to beat.
     silent.send("M0+L1402<;>L1402\nM0A*<;>V63").await;
     club.comes_to("b", "throttle", json!(15.0)).await;
     let beating = async {
@@ -166,6 +175,7 @@ async fn silence_stops_a_train_but_not_one_whose_throttle_beats_or_has_reconnect
     assert_eq!(club.layout.attempt(json!({ "type": "horn", "train": "b" })).await.refusal().1, "train_in_use");
     assert_eq!(club.layout.train("a").await["throttle"], 15.0);
 
+    club.comes_to("c", "throttle", json!(0.0)).await;
     silent.send("*").await;
     assert!(silent.until("HM").await.contains(&"M0AL1402<;>V0".to_owned()));
     silent.act("V126").await;

@@ -122,7 +122,7 @@ async fn a_throttle_counts_against_its_clubs_quota_and_ends_with_the_clubs_token
     let code = code(&club.layout).await;
     let (first, mut second) = (club.paired(&code).await, club.connect().await);
     second.introduce(&code).await;
-    second.expect_dismissal("may have 1 connections").await;
+    second.expect_dismissal("quota of connections").await;
 
     let renewal = club.server.request(Method::POST, "/api/v1/me/token").bearer_auth(&club.layout.token);
     club.layout.token = Answer::to(renewal).await.body["token"].as_str().unwrap().to_owned();

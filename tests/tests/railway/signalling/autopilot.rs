@@ -251,9 +251,8 @@ fn a_train_that_is_running_the_wrong_way_stops_first() {
 #[test]
 fn the_end_that_leads_is_stored_even_if_nothing_else_changes() {
     let mut railway = Railway::new(&Plan::line(300.0), &[train("a", "s1", 30.0, 1)]);
-    railway.command(
-        json!({ "type": "autopilot", "train": "a", "stops": [{ "edge": "s1", "dwell": 600 }], "reverse": false }),
-    );
+    let stops = json!([{ "edge": "s1", "dwell": 600 }, { "edge": "s1", "ess": 280 }]);
+    railway.command(json!({ "type": "autopilot", "train": "a", "stops": stops, "reverse": false }));
     railway.step(3_000);
     assert_eq!(railway.autopilot("a").status, AutopilotStatus::Dwelling);
     // It has come in backwards, and so changes ends where it stands.

@@ -117,11 +117,16 @@ impl Cab {
         errands: &mut Errands,
         said: &mut Script,
     ) {
-        let mut ordered = Vec::new();
-        for held in self.0.iter_mut().filter(|held| held.is(throttle, key)) {
+        let mut spoken_for = Vec::new();
+        for held in self.0.iter_mut().filter(|held| held.throttle == throttle) {
             let Some((engine, train)) = picture.train_of(&held.engine) else { continue };
-            if let Some(command) = held.act(action, engine, train, said).filter(|_| !ordered.contains(&&train.id)) {
-                ordered.push(&train.id);
+            let command = held.is(throttle, key).then(|| held.act(action, engine, train, said)).flatten();
+            let is_first = !spoken_for.contains(&&train.id);
+            // Apps turn a consist's engines one by one, and the second must not undo the first.
+            if command.is_some() || matches!(action, Action::Forward(_)) {
+                spoken_for.push(&train.id);
+            }
+            if let Some(command) = command.filter(|_| is_first) {
                 errands.give(command, Errand::Driving(train.id.clone()));
             }
         }
@@ -144,6 +149,32 @@ impl Cab {
             said.alert(&why);
             false
         });
+    }
+
+    /// No train may run on unguarded while this device seems to drive it. Call this before the picture has the event.
+    pub(super) fn let_go(&mut self, event: &Event, picture: &Picture, errands: &mut Errands, said: &mut Script) {
+        let is_in = |held: &Held, id: &str| picture.train_of(&held.engine).is_some_and(|(_, train)| train.id == id);
+        match event {
+            Event::DriverChanged { train, driver: None, .. } => {
+                let runs = |held: &Held| picture.train_of(&held.engine).is_some_and(|(_, it)| it.throttle != 0.0);
+                for held in self.0.extract_if(.., |held| is_in(held, train) && runs(held)) {
+                    held.say('-', "", said);
+                    said.alert(&format!("{} has been given up elsewhere, still running", held.engine));
+                }
+            }
+            Event::Uncoupled { train, .. } if train.driver.as_ref() == Some(&picture.me) => {
+                let stays = |held: &Held| train.vehicles.iter().any(|vehicle| vehicle.id == held.engine);
+                if self.0.iter().any(|held| is_in(held, &train.id)) && !self.0.iter().any(stays) {
+                    let (id, errand) = (|| train.id.clone(), || Errand::Driving(train.id.clone()));
+                    if train.throttle != 0.0 {
+                        errands.give(Command::Throttle { train: id(), speed: 0.0 }, errand());
+                        said.alert(&format!("your engine has been uncoupled from {}, which is braking", train.id));
+                    }
+                    errands.give(Command::Release { train: id() }, errand());
+                }
+            }
+            _ => {}
+        }
     }
 
     /// Says in words what a knob cannot show. Call this before the picture has the event.

@@ -129,7 +129,7 @@ impl Connection {
         let was_silent = self.is_silent();
         self.last_heard = Instant::now();
         if was_silent && self.relink().await? && self.holds_engines() {
-            self.said.alert("This throttle fell silent, so its trains were stopped");
+            self.said.alert("This throttle fell silent, so any train that it had set going was stopped");
         }
         match wire::read(line) {
             Some(Request::Name(name)) => {

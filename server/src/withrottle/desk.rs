@@ -136,6 +136,7 @@ impl Desk {
     }
 
     fn handle_event(&mut self, event: &Event, said: &mut Script) {
+        self.cab.let_go(event, &self.picture, &mut self.errands, said);
         self.cab.pass_on(event, &self.picture, said);
         self.panel.note(event, &self.picture, &mut self.errands, said);
         self.picture.apply(event);

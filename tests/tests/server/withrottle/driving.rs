@@ -187,3 +187,56 @@ async fn silence_stops_a_train_but_not_one_whose_throttle_beats_or_has_reconnect
     club.comes_to("a", "throttle", json!(0.0)).await;
     assert_eq!(club.layout.attempt(set_throttle(1.0)).await.refusal().1, "train_in_use");
 }
+
+#[tokio::test]
+async fn a_running_train_that_is_released_on_one_device_is_dropped_by_the_other() {
+    let club = Club::start(&[]).await;
+    let code = code(&club.layout.member("Ann", "driver").await.1).await;
+    let (mut phone, mut fred) = (club.paired(&code).await, club.paired(&code).await);
+    phone.acquire(A).await;
+    fred.acquire(A).await;
+    fred.act("V40").await;
+    fred.settle().await;
+    phone.send("M0-*<;>r").await;
+    fred.expect("M0-S7").await;
+    fred.expect_alert("given up elsewhere").await;
+}
+
+/// The train `c`, with the engines S11 and S12 back to back.
+async fn with_two_engines() -> Club {
+    let club = Club::start(&[]).await;
+    let engine = |number: &str| json!({ "id": format!("e{number}"), "stock": "shunter", "number": number, "inverse": number == "12" });
+    let both = with(train("c", "s1", 50.0, 1), json!({ "vehicles": [engine("11"), engine("12")] }));
+    for train in ["a", "b"] {
+        club.layout.command(json!({ "type": "removeTrain", "train": train })).await;
+    }
+    club.layout.command(json!({ "type": "placeTrain", "train": both })).await;
+    club
+}
+
+#[tokio::test]
+async fn engines_that_are_reversed_one_by_one_reverse_their_train_once() {
+    let club = with_two_engines().await;
+    let mut phone = club.throttle("Ann", "driver").await;
+    phone.acquire("S11").await;
+    phone.acquire("S12").await;
+    for line in ["M0A*<;>V30", "M0AS11<;>R0", "M0AS12<;>R0"] {
+        phone.send(line).await;
+        phone.settle().await;
+    }
+    assert!(club.layout.train("c").await["throttle"].as_f64().unwrap() < 0.0);
+}
+
+#[tokio::test]
+async fn a_train_from_which_the_held_engine_is_uncoupled_brakes_and_is_freed() {
+    let club = with_two_engines().await;
+    let (_, ann) = club.layout.member("Ann", "driver").await;
+    let mut phone = club.paired(&code(&ann).await).await;
+    phone.acquire("S12").await;
+    phone.act("R0 V20").await;
+    phone.settle().await;
+    ann.command(json!({ "type": "uncouple", "train": "c", "after": "e11" })).await;
+    phone.expect_alert("uncoupled from c").await;
+    club.comes_to("c", "driver", json!(null)).await;
+    assert_eq!(club.layout.train("c").await["throttle"], 0.0);
+}

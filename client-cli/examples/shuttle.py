@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from contextlib import closing
 from typing import Any
@@ -64,6 +65,8 @@ def main(link: str, train: str) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(USAGE)
+    # Python ignores it if it was started in the background.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         main(*sys.argv[1:])
     except (OSError, WebSocketException) as error:

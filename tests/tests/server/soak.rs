@@ -61,7 +61,7 @@ impl Club {
         let invitation = format!("/invitations/{}", invitation["id"].as_str().unwrap());
         for (method, route, body) in [
             (Method::PATCH, &member, Some(json!({ "role": "builder" }))),
-            (Method::PATCH, &member, Some(json!({ "name": format!("Helper {number:06}") }))),
+            (Method::PATCH, &member, Some(json!({ "name": format!("Member {number:06}") }))),
             (Method::DELETE, &invitation, None),
         ] {
             assert!(layout.request(method, route, body.as_ref()).await.status < 300);

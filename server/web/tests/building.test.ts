@@ -202,3 +202,14 @@ test("only builders are offered the builder, and it closes with the role", async
   await page.keyboard.press("b");
   expect([await button(page, "Build").count(), await button(page, "Lay").count()]).toEqual([0, 0]);
 });
+
+test("two ends that nearly meet are joined by pointing", async ({ server, visit }) => {
+  await relay(server, line("west", [0, 0, 0], [60, 0, 0]), line("east", [60.5, 0, 0.6], [120, 0, 0.6]));
+  const page = await visit(await server.memberLink("Ann", "builder"), LAPTOP);
+  await startBuilding(page);
+  await clickAt(page, [60, 0, 0], "map");
+  await button(page, "Join").click();
+  await clickAt(page, [60.5, 0, 0.6], "map");
+  const open = async () => openEnds(await trackOf(server, "yard")).map(({ objId }) => objId);
+  await expect.poll(async () => (await open()).sort()).toEqual(["east.B", "west.A"]);
+});

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{
     Railway, assert_at,
     building::{across, extend, quarter, straight},
-    ride,
+    ride, state,
 };
 
 fn place(railway: &mut Railway, train: Value) {
@@ -251,6 +251,94 @@ fn a_near_miss_is_closed_and_a_loop_goes_round_whichever_side_is_free() {
         plan.straight("wall", &End::at(-500.0, z, 0.0), 1000.0);
         Railway::new(&plan, &[]).command(json!({ "type": "connect", "node": "s1.B" }));
     }
+}
+
+/// `s1` ends at x = 50. `next` starts so far ahead, up and aside of that, and is turned by an angle.
+fn near_ends([ahead, up, aside, angle]: [f64; 4]) -> Plan {
+    let mut plan = Plan::line(50.0);
+    plan.straight("next", &End::at(50.0 + ahead, aside, angle), 50.0);
+    for end in ["vectorA", "vectorB"] {
+        plan.pieces[1][end][1] = json!(up);
+    }
+    plan
+}
+
+fn join_near_ends() -> Value {
+    json!({ "type": "connect", "node": "s1.B", "to": "next.A" })
+}
+
+#[test]
+fn ends_that_face_each_other_are_joined_at_any_small_gap() {
+    for ahead in [-3.0, -0.5, -0.06, 0.0, 0.06, 0.2, 0.47, 1.0, 2.5, 4.1, 7.0, 14.0] {
+        for (up, aside) in [(0.0, 0.0), (0.0, 0.08), (0.0, -0.4), (0.0, 1.5), (0.0, 4.5), (0.07, 0.0), (-0.5, 0.2)] {
+            for angle in [0.0, 0.03, -0.2, 0.6] {
+                let case = [ahead, up, aside, angle];
+                let mut railway = Railway::new(&near_ends(case), &[]);
+                let before = railway.world.snapshot().document();
+                railway.attempt(join_near_ends()).unwrap_or_else(|problem| panic!("{case:?}: {problem:?}"));
+                let mut open = railway.open_ends();
+                open.sort();
+                assert_eq!(open, ["next.B", "s1.A"], "{case:?}");
+                assert_eq!(railway.world.warnings(), [], "{case:?}");
+
+                let mut copy = railway.copy();
+                let vehicles = [json!({ "id": "v", "length": 1, "axles": [{ "offset": 0.5 }] })];
+                place(&mut copy, json!({ "id": "a", "edge": "s1", "ess": 1, "vehicles": vehicles }));
+                copy.push("a", 200.0);
+                assert_eq!(copy.edges("a"), ["next"], "{case:?}");
+                railway.command(json!({ "type": "undo" }));
+                assert_eq!(railway.track().edges.len(), before.pieces.len(), "{case:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn half_a_metre_takes_one_straight_and_moves_no_track_under_a_train() {
+    let mut railway = Railway::new(&near_ends([0.47, 0.0, 0.08, 0.0]), &[train("a", "s1", 45.0, 1)]);
+    let change = railway.edit(join_near_ends());
+    assert_eq!((change.added.edges.len(), change.removed.len()), (1, 0));
+    assert!((change.added.edges[0].length - f64::hypot(0.47, 0.08)).abs() < 1e-5);
+    ride(&mut railway, "a", 30, 0.18);
+    assert_eq!(railway.edges("a"), ["next"]);
+}
+
+#[test]
+fn ends_that_are_out_of_line_are_eased_together_and_the_new_track_is_like_the_old() {
+    let mut plan = near_ends([0.5, 0.1, 0.6, 0.0]);
+    plan.pieces[0]["speedLimit"] = json!(8);
+    let mut railway = Railway::new(&plan, &[]);
+    let change = railway.edit(join_near_ends());
+    assert_eq!(change.removed, ["s1"]);
+    assert_at(railway.node("s1.B").position, [35.0, 0.0, 0.0]);
+    assert_eq!(state(&railway).speed_limits.len(), change.added.edges.len());
+    place(&mut railway, train("a", "s1", 20.0, 1));
+    ride(&mut railway, "a", 50, 1.0 / 40.0);
+    assert_eq!(railway.edges("a"), ["next"]);
+}
+
+#[test]
+fn short_pieces_are_lifted_to_make_room_and_rigid_ones_are_named_as_the_cause() {
+    let between_turnouts = |crumbs: usize, ahead: f64, aside: f64| {
+        let turnout = |id: &str, toe: [f64; 3], run: f64| {
+            let heel = [toe[0] + run, 0.0, toe[2]];
+            json!({ "objId": id, "type": "turnoutLeft", "vectorA": toe, "vectorB0": heel, "R": 40 })
+        };
+        let mut plan = Plan::default();
+        plan.pieces =
+            vec![turnout("west", [0.0; 3], -20.0), turnout("east", [crumbs as f64 + ahead, 0.0, aside], 20.0)];
+        let start = End::at(0.0, 0.0, 0.0).named("west.A");
+        (0..crumbs).fold(start, |end, index| plan.straight(&format!("c{index}"), &end, 1.0));
+        let node = crumbs.checked_sub(1).map_or("west.A".to_owned(), |last| format!("c{last}.B"));
+        let mut railway = Railway::new(&plan, &[]);
+        railway.attempt(json!({ "type": "connect", "node": node, "to": "east.A" })).map(|()| railway.open_ends().len())
+    };
+    for (crumbs, ahead, aside) in [(6, 0.2, 0.4), (0, 0.0, 0.07), (0, -0.06, 0.0), (0, 2.0, 0.5)] {
+        assert_eq!(between_turnouts(crumbs, ahead, aside), Ok(4), "{crumbs} {ahead} {aside}");
+    }
+    let refusal = between_turnouts(0, 0.5, 0.6).unwrap_err();
+    assert_eq!(refusal.code, Code::TrackUnsuitable);
+    assert!(refusal.detail.contains("0.50 m apart, and 0.60 m") && refusal.detail.contains("lift"), "{refusal:?}");
 }
 
 #[test]

@@ -1,23 +1,27 @@
 //! The command `connect`: track that is fitted between two open ends.
+//!
+//! Ends that face each other too closely for curves get a short straight if it meets both at a slight angle. Otherwise
+//! the track behind them is cut back until there is room for curves.
 
-use std::{
-    collections::BTreeSet,
-    f64::consts::{FRAC_PI_2, PI, TAU},
-};
+mod cutback;
+mod ways;
 
-use glam::{DVec3, Vec3Swizzles};
-use highball_protocol::{Problem, building::Connection, limits};
-use libm::{acos, asin, atan2};
+use std::{collections::BTreeSet, f64::consts::PI};
+
+use cutback::Cutback;
+use glam::DVec3;
+use highball_protocol::{Code, Problem, building::Connection, document::Settings, limits};
+use libm::atan2;
+use ways::{SHORTEST_BEND, is_direct, length, sharpest, ways};
 
 use super::{
     Draft, USUAL_RADIUS,
-    catalogue::{LEFT, RIGHT},
     site::{Bend, Site},
     unsuitable,
 };
 use crate::{
     check::{self, Within},
-    geometry::{Span, biarc, wrapped},
+    geometry::{Sample, wrapped},
     track::{NodeId, SHARP},
 };
 
@@ -26,15 +30,27 @@ const TIGHTEST: f64 = 15.0;
 const WAYS_TRIED: usize = 8;
 /// Pieces, and spans, that are looked through for the other end.
 const SEARCHED: usize = 5_000;
-/// A shorter bend is left out, and its neighbours' joint takes up the gap.
-const SHORTEST_BEND: f64 = 0.01;
-/// Radians by which a single arc may miss the direction of the end that it comes to.
-const UNSEEN_KINK: f64 = 0.002;
 /// A gap this short, which is too short for curves, takes a straight that meets each end at up to this angle.
 const NEAR_MISS: (f64, f64) = (4.0, 0.08);
+/// Over a gap this short a straight is too slight a jog to see, so it may meet each end at any angle that a joint may.
+const SMALL_GAP: f64 = 0.75;
+/// How much of a misfit a joint takes up when nothing else can.
+const JOINT_PLAY: f64 = 0.9 * limits::JOINT_GAP;
+/// How far track is cut back, as shares of the tightest radius.
+const CUTBACKS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0];
+/// Track is cut back further if that keeps the gradient within this.
+const EASY_GRADIENT: f64 = 0.04;
 
 /// An open node, looking out of the track, and its cross slope.
 type End = (NodeId, Site, f64);
+
+/// One way to join two ends.
+enum Fit {
+    /// From and to these sites.
+    Way(Vec<Bend>, [Site; 2]),
+    /// From and to the ends that are left.
+    Relaid(Vec<Bend>, Box<[Cutback; 2]>),
+}
 
 impl Draft<'_> {
     pub(super) fn connect(&mut self, wanted: &Connection) -> Result<(), Problem> {
@@ -57,40 +73,103 @@ impl Draft<'_> {
             return self.lay(piece).map(drop);
         }
 
-        let (start, goal, chord) = (from.1, to.1.turned(PI), (to.1.position - from.1.position).with_y(0.0));
-        let aimed = Site { heading: -atan2(chord.z, chord.x), ..start };
-        let is_near_miss = chord.length() <= NEAR_MISS.0
-            && [start, goal].iter().all(|end| wrapped(end.heading - aimed.heading).abs() <= NEAR_MISS.1);
-        if is_near_miss {
-            return self.lay_way(&id, &[Bend::straight(chord.length())], (from.0, aimed, from.2), to);
+        let (start, goal) = (from.1, to.1.turned(PI));
+        let (gap, is_facing) = (start.position.distance(goal.position), start.forward().dot(goal.forward()) > -0.1);
+        let is_close = is_facing && gap <= NEAR_MISS.0;
+        // A loop that sets out beside its own end is no way to close a small gap.
+        let ways = ways(start, goal, radius).into_iter().filter(|way| !is_close || is_direct(way, start, goal));
+        let ways = ways.take(WAYS_TRIED).map(|way| Fit::Way(way, [start, to.1]));
+        let mut fits = Vec::from_iter(near_miss(start, goal).into_iter().chain(ways));
+        fits.extend(self.link(from, to, 0.0).filter(|_| gap <= SMALL_GAP));
+        if is_facing && gap <= 2.0 * radius {
+            fits.extend(self.relayings([from.0, to.0], radius));
+        }
+        fits.extend([0.0, JOINT_PLAY].into_iter().filter(|_| is_close).filter_map(|play| self.link(from, to, play)));
+        if fits.is_empty() {
+            let too_long = || unsuitable(format!("fitted pieces are at most {} m long", limits::PIECE_LENGTH.end()));
+            return Err(if is_close { out_of_line(start, goal) } else { too_long() });
         }
 
-        let ways = ways(start, goal, radius);
-        if ways.is_empty() {
-            return Err(unsuitable(format!("fitted pieces are at most {} m long", limits::PIECE_LENGTH.end())));
-        }
-        let lay = |draft: &mut Self, way: &Vec<Bend>| {
-            draft.lay_way(&id, way, from, to).and_then(|()| draft.get_past(wanted.meeting))
+        let lay = |draft: &mut Self, fit: Fit| {
+            match fit {
+                Fit::Way(way, [start, end]) => {
+                    draft.lay_way(&id, &way, [(from.0, start, from.2), (to.0, end, to.2)], &Settings::default())?;
+                }
+                Fit::Relaid(way, cutbacks) => draft.relay(&id, &way, &cutbacks)?,
+            }
+            draft.get_past(wanted.meeting)
         };
-        self.first_that_fits(ways.iter().take(WAYS_TRIED), lay).map_err(|mut problem| {
-            let hint = if chord.length() < radius { ", which are very close: lift a piece first" } else { "" };
+        self.first_that_fits(fits, lay).map_err(|mut problem| {
+            let is_cramped = gap < radius && (!is_close || problem.code == Code::TrackUnsuitable);
+            let hint = if is_cramped { ", which are very close: lift a piece first" } else { "" };
             problem.detail.insert_str(0, &format!("found no way between these ends{hint}; on the best one, "));
             problem
         })
     }
 
-    /// Height and lean change evenly over the whole way.
-    fn lay_way(&mut self, id: &str, way: &[Bend], from: End, to: End) -> Result<(), Problem> {
-        let (length, rise) = (way.iter().map(|bend| bend.length).sum(), to.1.position.y - from.1.position.y);
+    /// A straight whose joints are not sharp. Its ends may lie up to `play` from the nodes, to bring it into line.
+    fn link(&self, from: End, to: End, play: f64) -> Option<Fit> {
+        let [leaving, arriving] = [self.track.outlook(from.0)?.along, -self.track.outlook(to.0)?.along];
+        let (chord, ahead) = (to.1.position - from.1.position, (leaving + arriving).try_normalize()?);
+        let in_line = ahead * chord.dot(ahead).max(2.0 * SHORTEST_BEND);
+        let shift = ((chord - in_line) / 2.0).clamp_length_max(play);
+        let run = chord - 2.0 * shift;
+        let is_smooth = [leaving, arriving].iter().all(|along| along.angle_between(run) <= SHARP);
+        straight(from.1.position + shift, to.1.position - shift).filter(|_| is_smooth)
+    }
+
+    /// Ways that cutting back makes room for. Gentle ones come first, and then those that lift the least.
+    fn relayings(&self, nodes: [NodeId; 2], tightest: f64) -> Vec<Fit> {
+        let lengths = CUTBACKS.map(|share| share * tightest).into_iter();
+        let lengths = lengths.flat_map(|length| [[length, 0.0], [0.0, length], [length / 2.0; 2]]);
+        let mut found = Vec::from_iter(lengths.filter_map(|lengths| {
+            let [near, far] = [0, 1].map(|end| Cutback::of(&self.track, nodes[end], lengths[end]));
+            let both = [near?, far?];
+            if both.iter().all(Cutback::is_empty) || both[0].shares_track_with(&both[1]) {
+                return None;
+            }
+            let outlooks = [both[0].outlook, both[1].outlook.turned()];
+            let [start, goal] = outlooks.map(Site::from);
+            let way = ways(start, goal, tightest).into_iter().find(|way| is_direct(way, start, goal))?;
+            let gradient = (goal.position.y - start.position.y) / length(&way);
+            let is_easy = |end: &Sample| (gradient - end.along.y).abs() <= EASY_GRADIENT;
+            let is_gentle = sharpest(&way) * USUAL_RADIUS <= 1.0 && outlooks.iter().all(is_easy);
+            (gradient.abs() <= limits::GRADIENT).then(|| (is_gentle, Fit::Relaid(way, Box::new(both))))
+        }));
+        found.sort_by_key(|(is_gentle, _)| !is_gentle);
+        found.into_iter().take(WAYS_TRIED).map(|(_, fit)| fit).collect()
+    }
+
+    /// The new track takes the place of what is lifted, with its look, layer and limit.
+    fn relay(&mut self, id: &str, way: &[Bend], cutbacks: &[Cutback; 2]) -> Result<(), Problem> {
+        let ([from, to], lifted) = self.cut_back(cutbacks)?;
+        let settings = lifted.first().map(|strand| Settings { name: None, ..strand.settings.clone() });
+        let origin = lifted.first().and_then(|strand| strand.origin.clone());
+        for edge in self.lay_way(id, way, [from, to], &settings.unwrap_or_default())? {
+            self.origins.extend(origin.clone().map(|origin| (edge, origin)));
+        }
+        Ok(())
+    }
+
+    /// Height and lean change evenly over the whole way. Gives the objIds of its edges.
+    fn lay_way(
+        &mut self,
+        id: &str,
+        way: &[Bend],
+        [from, to]: [End; 2],
+        settings: &Settings,
+    ) -> Result<Vec<String>, Problem> {
+        let (length, rise) = (length(way), to.1.position.y - from.1.position.y);
         let rise = if rise.abs() < 1e-6 { 0.0 } else { rise };
         Bend::straight(length).check_gradient(rise)?;
-        let (mut site, mut slope, mut last) = (from.1, from.2, from.0);
+        let (mut site, mut slope, mut last, mut edges) = (from.1, from.2, from.0, Vec::new());
         for &bend in way {
             let share = bend.length / length;
             let slopes = [slope, slope + wrapped(-to.2 - from.2) * share];
             if bend.length >= SHORTEST_BEND {
                 let id = if last == from.0 { id.to_owned() } else { self.sibling_id(id) };
                 let mut piece = site.piece(&id, bend, rise * share, slopes);
+                piece.change_settings(|own| *own = settings.clone());
                 // The far end is near enough to be joined only by the last piece.
                 for (own, node) in piece.neighbours_mut().into_iter().zip([last, to.0]) {
                     *own = Some(self.track[node].obj_id.clone());
@@ -98,13 +177,14 @@ impl Draft<'_> {
                 let piece = self.lay(piece)?;
                 self.check_joint(last, self.track[piece].nodes[0])?;
                 last = self.track[piece].nodes[1];
+                edges.push(id);
             }
             (site, slope) = (site.after(bend).raised(rise * share), slopes[1]);
         }
         if self.track[to.0].neighbour != Some(last) {
             return Err(unsuitable("no track could be fitted between these ends"));
         }
-        self.check_joint(to.0, last)
+        self.check_joint(to.0, last).map(|()| edges)
     }
 
     /// The far end of the same line, or else the nearest open end.
@@ -133,73 +213,27 @@ impl Draft<'_> {
     }
 }
 
-/// Ways from one site to another, seen from above. Short ones with wide curves come first.
-fn ways(from: Site, to: Site, tightest: f64) -> Vec<Vec<Bend>> {
-    let (start, end) = (from.position.with_y(0.0), to.position.with_y(0.0));
-    let single = bend_of(Span::towards(start, from.forward(), end));
-    let mut ways = vec![vec![single], biarc((start, from.forward()), (end, to.forward())).map(bend_of).into()];
-    let radii = [0.5, 0.75, 1.0, 2.0].map(|share| share * USUAL_RADIUS).into_iter().filter(|&radius| radius > tightest);
-    for radius in radii.chain([tightest]) {
-        let sides = [[LEFT, LEFT], [RIGHT, RIGHT], [LEFT, RIGHT], [RIGHT, LEFT]];
-        ways.extend(sides.into_iter().filter_map(|sides| curve_straight_curve(from, to, radius, sides)));
-        ways.extend([LEFT, RIGHT].into_iter().filter_map(|side| balloon(from, to, radius, side)));
-    }
-
-    let sharpest = |way: &[Bend]| {
-        way.iter().filter(|it| it.length >= SHORTEST_BEND).fold(0.0, |most, it| it.curvature.abs().max(most))
-    };
-    ways.retain(|way| {
-        let reached = way.iter().fold(from, |site, &bend| site.after(bend));
-        let arrives = reached.position.xz().distance(end.xz()) < SHORTEST_BEND
-            && wrapped(reached.heading - to.heading).abs() < UNSEEN_KINK;
-        arrives && sharpest(way) * tightest < 1.001 && way.iter().all(|bend| bend.length <= *limits::PIECE_LENGTH.end())
-    });
-    // Of ways that are alike, the one with fewer pieces wins.
-    let cost = |way: &[Bend]| {
-        way.iter().map(|bend| bend.length + 0.1).sum::<f64>() * (1.0 + USUAL_RADIUS / 2.0 * sharpest(way))
-    };
-    ways.sort_by(|one, other| cost(one).total_cmp(&cost(other)));
-    let turn = |way: &[Bend]| way.iter().map(|bend| bend.angle()).sum::<f64>();
-    ways.dedup_by(|one, other| cost(one) - cost(other) < 0.5 && (turn(one) - turn(other)).abs() < 1.0);
-    ways
+fn near_miss(start: Site, goal: Site) -> Option<Fit> {
+    let chord = (goal.position - start.position).with_y(0.0);
+    let is_in_line = [start, goal].iter().all(|end| end.forward().angle_between(chord) <= NEAR_MISS.1);
+    let is_easy = (goal.position.y - start.position.y).abs() <= NEAR_MISS.1 * chord.length();
+    straight(start.position, goal.position).filter(|_| chord.length() <= NEAR_MISS.0 && is_in_line && is_easy)
 }
 
-/// Of a level span.
-fn bend_of(span: Span) -> Bend {
-    let [leaving, later] = [0.0, span.length().min(1.0 / span.curvature())].map(|ess| span.centre_line(ess).1);
-    let is_straight = span.curvature() * span.length() * span.length() < 1e-3;
-    let curvature = if is_straight { 0.0 } else { span.curvature().copysign(leaving.cross(later).y) };
-    Bend { curvature, length: span.length() }
+fn straight(from: DVec3, to: DVec3) -> Option<Fit> {
+    let (chord, heading) = ((to - from).with_y(0.0), -atan2(to.z - from.z, to.x - from.x));
+    let sites = [from, to].map(|position| Site { position, heading });
+    (chord.length() >= SHORTEST_BEND).then(|| Fit::Way(vec![Bend::straight(chord.length())], sites))
 }
 
-/// Along a tangent that two circles share. These and balloons are the ways that Dubins showed to be the shortest.
-fn curve_straight_curve(from: Site, to: Site, radius: f64, [first, last]: [f64; 2]) -> Option<Vec<Bend>> {
-    let (between, across) = (centre(to, radius, last) - centre(from, radius, first), (first - last) * radius);
-    let straight = Some(between.length_squared() - across * across).filter(|square| *square > 0.0)?.sqrt();
-    let heading = -atan2(between.z, between.x) + asin(across / between.length());
-    let [leaving, arriving] = [arc(radius, first, heading - from.heading), arc(radius, last, to.heading - heading)];
-    Some(vec![leaving, Bend::straight(straight), arriving])
-}
-
-/// Out to one side, most of the way round a circle that bends to the other, and back.
-fn balloon(from: Site, to: Site, radius: f64, side: f64) -> Option<Vec<Bend>> {
-    let between =
-        Some(centre(to, radius, side) - centre(from, radius, side)).filter(|it| it.length() < 4.0 * radius)?;
-    let (direction, spread) =
-        (-atan2(between.z, between.x), side * (acos(between.length() / (4.0 * radius)) + FRAC_PI_2));
-    let [out, back] = [direction + spread, direction - spread];
-    Some(vec![
-        arc(radius, side, out - from.heading),
-        arc(radius, -side, back - out),
-        arc(radius, side, to.heading - back),
-    ])
-}
-
-fn centre(site: Site, radius: f64, side: f64) -> DVec3 {
-    site.point(DVec3::NEG_Z * side * radius).with_y(0.0)
-}
-
-/// Bends to one side until the heading has changed by `turn`. Rounding must not make no curve into a whole circle.
-fn arc(radius: f64, side: f64, turn: f64) -> Bend {
-    Bend::arc(radius, side * ((side * turn + 1e-6).rem_euclid(TAU) - 1e-6).max(0.0))
+fn out_of_line(start: Site, goal: Site) -> Problem {
+    let chord = goal.position - start.position;
+    let (ahead, aside) = (chord.dot(start.forward()), chord.reject_from_normalized(start.forward()).length());
+    let (apart, angle) = (if ahead < 0.0 { "past each other" } else { "apart" }, wrapped(goal.heading - start.heading));
+    unsuitable(format!(
+        "these ends are {:.2} m {apart}, and {aside:.2} m and {:.0}° out of line, with too little plain track behind them \
+         to bend; lift the piece at one of them, and join again",
+        ahead.abs(),
+        angle.abs().to_degrees()
+    ))
 }

@@ -1,6 +1,7 @@
 //! A club's own stock, and placing a train by pointing.
 
-use highball_protocol::{Code, Event};
+use highball_protocol::{Code, Event, state::Obstacle};
+use highball_sim::World;
 use highball_tests::{
     assert_near,
     track::{Plan, train, with},
@@ -27,7 +28,7 @@ fn a_vehicle_takes_what_it_leaves_out_from_its_type_and_follows_its_livery() {
     assert_eq!(livery(&railway), json!(["Milk van", "5", "boxcar", "#ffeedd", 6.0, 0.7]));
 
     let before = (state(&railway), railway.events()).0;
-    railway.command(van(json!({ "colour": "#000000", "length": 20 })));
+    railway.command(van(json!({ "colour": "#000000" })));
     assert_nothing_moved(&before, &state(&railway));
     assert!(matches!(railway.events()[..], [Event::StockChanged { .. }, Event::TrainChanged { .. }]));
     assert_eq!(livery(&railway.copy()), json!(["Milk van", "5", "boxcar", "#000000", 6.0, 0.7]));
@@ -38,6 +39,86 @@ fn a_vehicle_takes_what_it_leaves_out_from_its_type_and_follows_its_livery() {
     railway.command(json!({ "type": "removeTrain", "train": "a" }));
     railway.command(remove);
     assert!(railway.world.stock().iter().all(|stock| stock.built_in));
+}
+
+fn vans(id: &str, edge: &str, ess: f64, count: usize) -> Value {
+    let vehicles = Vec::from_iter((0..count).map(|index| json!({ "id": format!("{id}{index}"), "stock": "van" })));
+    json!({ "type": "placeTrain", "train": { "id": id, "edge": edge, "ess": ess, "vehicles": vehicles } })
+}
+
+/// With an axle 1 m from each buffer.
+fn van_of(length: f64) -> Value {
+    van(json!({ "length": length, "axles": [{ "offset": 1 }, { "offset": length - 1.0 }] }))
+}
+
+#[test]
+fn placed_vehicles_follow_their_type_in_all_that_is_not_their_own() {
+    let mut railway = Railway::new(&Plan::line(100.0), &[]);
+    railway.command(van_of(10.0));
+    let vehicles = json!([
+        { "id": "plain", "stock": "van" }, { "id": "turned", "stock": "van", "inverse": true },
+        { "id": "long", "stock": "van", "length": 12 }, { "id": "other", "stock": "hopper" }]);
+    railway.command(
+        json!({ "type": "placeTrain", "train": { "id": "a", "edge": "s1", "ess": 90, "vehicles": vehicles } }),
+    );
+
+    // What follows its type is known from the store and from a document alike.
+    let restarted = Railway { world: World::restore(railway.world.saved()).unwrap() };
+    for mut railway in [railway.copy(), restarted, railway] {
+        (railway.world.take_changes(), railway.frame());
+        let axles = json!([{ "offset": 2 }, { "offset": 3 }, { "offset": 14 }]);
+        railway.command(van(json!({ "length": 15, "powered": true, "axles": axles })));
+        let built = Vec::from_iter(railway.train("a").vehicles.iter().map(|it| (it.length, it.powered)));
+        assert_eq!(built, [(15.0, true), (15.0, true), (12.0, true), (8.0, false)]);
+        assert_near(railway.xs("a"), [88, 87, 76, 74, 63, 62, 59, 51, 46, 42], 1e-9);
+        assert_eq!((railway.world.axles(), railway.frame()[0].axles.len()), (10, 10));
+        assert_eq!(railway.world.take_changes().placed[0].definition().vehicles[0].length, Some(15.0));
+        assert_eq!(railway.copy().xs("a"), railway.xs("a"));
+
+        railway.command(van_of(5.0));
+        assert_near(railway.xs("a"), [89, 86, 84, 81, 79, 71, 66, 62], 1e-9);
+        railway.command(vans("b", "s1", 60.0, 1));
+    }
+}
+
+#[test]
+fn a_train_grows_backwards_and_then_forwards_or_nothing_changes() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    for command in [van_of(10.0), vans("a", "main", 25.0, 2), vans("b", "s1", 24.0, 2)] {
+        railway.command(command);
+    }
+    railway.command(van_of(14.0));
+    assert_eq!(railway.edges("a"), ["main", "t1.0"]);
+    assert_near(railway.xs("b"), [27, 15, 13, 1], 1e-9);
+
+    railway.command(json!({ "type": "placeTrain", "train": train("c", "s1", 43.0, 1) }));
+    let refusal = railway.attempt(van_of(16.0)).unwrap_err();
+    assert_eq!((refusal.code, refusal.obj_id.as_deref()), (Code::NoRoom, Some("b")));
+    assert!(refusal.detail.contains("32 m long, which is 1 m more"), "{}", refusal.detail);
+    // The track that the refused change had taken is free.
+    railway.push("c", -10.0);
+    assert_near(railway.xs("c"), [38, 30], 1e-9);
+
+    railway.assert_blocked("c", Obstacle::Train, "b");
+    railway.command(van_of(10.0));
+    assert_eq!(railway.train("c").blocked, None);
+}
+
+#[test]
+fn a_running_train_keeps_its_schedule_and_its_last_engine() {
+    let mut railway = Railway::new(&Plan::line(400.0), &[]);
+    let motor = |length| with(van_of(length)["stock"].clone(), json!({ "powered": true }));
+    let set = |stock| json!({ "type": "setStock", "stock": stock });
+    railway.command(set(motor(10.0)));
+    railway.command(vans("a", "s1", 30.0, 1));
+    railway.command(json!({ "type": "autopilot", "train": "a", "stops": [{ "edge": "s1", "ess": 300 }] }));
+    railway.step(90);
+    assert_eq!(railway.refusal(van_of(10.0)), Code::NoPower);
+    railway.command(set(motor(20.0)));
+    railway.step(3_000);
+    assert_near(railway.xs("a"), [299, 281], 0.5);
+    railway.command(van_of(20.0));
+    assert!(!railway.train("a").vehicles[0].powered);
 }
 
 #[test]

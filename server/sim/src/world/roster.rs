@@ -1,13 +1,22 @@
 //! Keeping a layout's roster.
+//!
+//! A vehicle follows its type in whatever it has like the type. That goes by value, since the store and documents spell
+//! every vehicle out, and so it is the same after a restart or an export.
 
-use std::sync::Arc;
+use std::{
+    collections::{HashSet, VecDeque},
+    mem,
+    sync::Arc,
+};
 
-use highball_protocol::{Code, Event, Problem, Stock, document};
+use highball_protocol::{Code, Event, Problem, Stock, document, limits};
 
-use super::World;
+use super::{World, way::Heed};
 use crate::{
     check::{self, Within},
-    train::{Consist, TrainId, Vehicle},
+    stock::Roster,
+    train::{Block, Consist, End, Leg, TrainId, Vehicle},
+    units::{Micrometres, Speed},
 };
 
 impl World {
@@ -25,17 +34,116 @@ impl World {
     }
 
     pub(super) fn set_stock(&mut self, stock: &document::Stock) -> Result<(), Problem> {
-        self.roster.set(stock)?;
-        self.announce_stock(&stock.id);
+        let mut roster = self.roster.clone();
+        roster.set(stock)?;
+        let (mut changed, mut axles) = (Vec::new(), self.axles);
         for id in self.trains_with(&stock.id) {
-            // A definition spells out lengths and axles, so nothing but the livery can come out differently.
-            let consist = Consist::new(&self.trains[id.0].consist.definition(), &self.roster);
-            self.trains[id.0].consist = Arc::new(consist.expect("a train's own definition is sound"));
-            self.trains[id.0].handle = self.handles.next();
+            let consist = following(&self.trains[id.0].consist, &stock.id, [&self.roster, &roster])?;
+            self.check_power(id, &consist)?;
+            axles = axles + consist.axles.len() - self.trains[id.0].consist.axles.len();
+            check::at_most(axles, limits::AXLES, "axles on a layout")?;
+            changed.push((id, consist));
+        }
+        self.check_growth(self.track.len(), axles)?;
+        self.fit_all(&changed)?;
+
+        (self.roster, self.axles) = (roster, axles);
+        self.announce_stock(&stock.id);
+        self.adopt_consists(changed);
+        Ok(())
+    }
+
+    /// A train that is under power cannot lose its last engine.
+    fn check_power(&self, id: TrainId, consist: &Consist) -> Result<(), Problem> {
+        let train = &self.trains[id.0];
+        let is_scheduled = train.duty.as_ref().is_some_and(|duty| duty.is_active());
+        if consist.is_powered() || (train.motion.throttle == Speed::ZERO && !is_scheduled) {
+            return Ok(());
+        }
+        let detail = format!("{} is running, and would have no engine; stop it first", consist.label());
+        Err(Problem::new(Code::NoPower, detail).about(train.id()))
+    }
+
+    /// Makes the track under each train as long as its new consist, or changes nothing.
+    fn fit_all(&mut self, changed: &[(TrainId, Consist)]) -> Result<(), Problem> {
+        let mut before = Vec::new();
+        let fitted = changed.iter().try_for_each(|(id, consist)| {
+            before.push((*id, self.trains[id.0].legs.clone()));
+            self.fit(*id, consist)
+        });
+        if fitted.is_err() {
+            before.into_iter().rev().for_each(|(id, legs)| self.stand_on(id, legs));
+        }
+        fitted
+    }
+
+    /// The front stays where it is, unless there is too little room behind.
+    fn fit(&mut self, id: TrainId, consist: &Consist) -> Result<(), Problem> {
+        let mut more = consist.length - self.trains[id.0].consist.length;
+        if more <= Micrometres::ZERO {
+            self.stand_on(id, front_part(&self.trains[id.0].legs, consist.length));
+            return Ok(());
+        }
+        let Err(behind) = self.lengthen(id, End::Rear, &mut more) else { return Ok(()) };
+        let Err(ahead) = self.lengthen(id, End::Front, &mut more) else { return Ok(()) };
+        let [behind, ahead] = [behind, ahead].map(|block| self.describe(block).detail);
+        let (name, length, lacking) = (consist.label(), consist.length.si(), more.si());
+        let detail = format!(
+            "{name} would be {length} m long, which is {lacking} m more than there is room for; move it first. Behind it: \
+             {behind}. Ahead of it: {ahead}"
+        );
+        Err(Problem::new(Code::NoRoom, detail).about(&consist.id))
+    }
+
+    /// Moves one buffer outwards over the switches as they stand, and counts down what is `left` to go.
+    fn lengthen(&mut self, id: TrainId, end: End, left: &mut Micrometres) -> Result<(), Block> {
+        while *left > Micrometres::ZERO {
+            let way = self.way(self.trains[id.0].tip(end), None, Heed::Everything)?;
+            way.trails.map_or(Ok(()), |(piece, _)| Err(Block::Switch(piece)))?;
+            let (train, hop) = (&mut self.trains[id.0], way.room.min(*left));
+            if way.enters_edge {
+                let leg = Leg::from(way.from, end, hop);
+                self.occupancy.cover(leg, id);
+                train.legs.insert(if end == End::Front { 0 } else { train.legs.len() }, leg);
+            } else {
+                let index = train.leg_at(end);
+                let grown = train.legs[index].grown(end, hop);
+                self.occupancy.resize(mem::replace(&mut train.legs[index], grown), grown.part);
+            }
+            *left -= hop;
+        }
+        Ok(())
+    }
+
+    fn stand_on(&mut self, id: TrainId, legs: VecDeque<Leg>) {
+        let old = mem::replace(&mut self.trains[id.0].legs, legs);
+        self.lift(&old);
+        self.trains[id.0].legs.iter().for_each(|&leg| self.occupancy.cover(leg, id));
+    }
+
+    fn adopt_consists(&mut self, changed: Vec<(TrainId, Consist)>) {
+        let (mut ids, mut resized) = (Vec::new(), Vec::new());
+        for (id, consist) in changed {
+            let train = &mut self.trains[id.0];
+            resized.extend((consist.length != train.consist.length).then_some(id));
+            (train.consist, train.handle) = (Arc::new(consist), self.handles.next());
+            self.unsaved.placed.mark(id.0);
+            self.unsaved.moved.mark(id.0);
+            ids.push(id);
+        }
+        let obstacles = HashSet::<&TrainId>::from_iter(&resized);
+        self.unblock(|_, block| matches!(block, Block::Train(by) | Block::Foul(by, _) if obstacles.contains(&by)));
+        for id in resized {
+            // Its buffers have moved, so a pilot has to plan afresh.
+            self.set_block(id, None);
+            let duty = self.trains[id.0].duty.take();
+            self.resume_duty(id, duty);
+        }
+        self.doubt_jobs();
+        for id in ids {
             let train = self.introduce(id);
             self.events.push(Event::TrainChanged { train });
         }
-        Ok(())
     }
 
     pub(super) fn remove_stock(&mut self, stock: &str) -> Result<(), Problem> {
@@ -64,4 +172,32 @@ impl World {
             .filter(|id| self.trains[id.0].consist.vehicles.iter().any(is_of_type))
             .collect()
     }
+}
+
+/// A consist after one of its types has changed. A length and axles go together, since either may not suit the other.
+fn following(consist: &Consist, stock: &str, [old, new]: [&Roster; 2]) -> Result<Consist, Problem> {
+    let mut own = consist.definition();
+    let mut bare = own.clone();
+    let is_of_type = |vehicle: &document::Vehicle| vehicle.stock.as_deref() == Some(stock);
+    for vehicle in bare.vehicles.iter_mut().filter(|vehicle| is_of_type(vehicle)) {
+        (vehicle.length, vehicle.axles, vehicle.powered) = (None, None, None);
+    }
+    let typical = Consist::new(&bare, old)?.definition().vehicles;
+    for (vehicle, typical) in own.vehicles.iter_mut().zip(typical).filter(|(vehicle, _)| is_of_type(vehicle)) {
+        if (vehicle.length, &vehicle.axles) == (typical.length, &typical.axles) {
+            (vehicle.length, vehicle.axles) = (None, None);
+        }
+        vehicle.powered.take_if(|powered| Some(*powered) == typical.powered);
+    }
+    Consist::new(&own, new)
+}
+
+/// So much of some legs, from their front.
+fn front_part(legs: &VecDeque<Leg>, mut length: Micrometres) -> VecDeque<Leg> {
+    let part = |leg: &Leg| {
+        let kept = leg.length().min(length);
+        length -= kept;
+        (kept > Micrometres::ZERO).then(|| leg.grown(End::Rear, kept - leg.length()))
+    };
+    legs.iter().map_while(part).collect()
 }

@@ -3,10 +3,11 @@
 use std::{convert::Infallible, fmt, sync::Arc, time::Duration};
 
 use bytes::Bytes;
+use highball_protocol::limits;
 use reqwest::{Body, RequestBuilder, header::CONTENT_LENGTH};
 
 const CHUNK_BYTES: usize = 64 << 10;
-/// Longer than the server waits for an upload, so that its explanation arrives first.
+/// Longer than the server waits for each `DOCUMENT_BYTES` of an upload, so that its explanation arrives first.
 const TIMEOUT: Duration = Duration::from_secs(600);
 
 /// A file for [`Layout::upload`](crate::Layout::upload), and what to do with it.
@@ -57,7 +58,7 @@ impl Upload {
             .query(&[("replace", self.replace), ("paused", self.paused)])
             .query(self.afresh.then_some(("afresh", true)).as_slice())
             .header(CONTENT_LENGTH, self.file.len())
-            .timeout(TIMEOUT)
+            .timeout(TIMEOUT * (1 + self.file.len() / limits::DOCUMENT_BYTES) as u32)
             .body(Body::wrap_stream(futures_util::stream::iter(chunks)))
     }
 }

@@ -10,6 +10,7 @@ mod xtrackcad;
 
 use highball_protocol::{Code, Problem};
 use highball_sim::Snapshot;
+pub use json::in_lines;
 use subject::Subject;
 
 use crate::scale::Scale;

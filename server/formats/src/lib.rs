@@ -9,6 +9,7 @@ mod kart;
 mod loading;
 mod plan;
 mod scale;
+pub mod size;
 mod text;
 mod x3d;
 mod xml;
@@ -16,7 +17,7 @@ mod xtrackcad;
 
 use std::collections::HashMap;
 
-pub use export::{Export, Exported, export};
+pub use export::{Export, Exported, export, in_lines};
 use format::Format;
 use highball_protocol::{Problem, document::Document};
 use highball_sim::Parked;
@@ -38,6 +39,7 @@ pub struct Import {
 
 /// Reads a file, whose format is recognised by its content.
 pub fn read(bytes: &[u8]) -> Result<Import, Vec<Problem>> {
+    size::check(bytes).map_err(|problem| vec![problem])?;
     if archive::is_zip(bytes) {
         return archive::import(bytes);
     }

@@ -8,15 +8,16 @@ use std::{
 
 use anyhow::{Result, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use highball_client::protocol::limits::DOCUMENT_BYTES;
+use highball_formats::size;
 
 use crate::output::note;
 
 pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut file = Vec::new();
-    source.take(DOCUMENT_BYTES as u64 + 1).read_to_end(&mut file)?;
-    ensure!(file.len() <= DOCUMENT_BYTES, "it is larger than the {} MiB that a server takes", DOCUMENT_BYTES >> 20);
+    source.by_ref().take(size::OPENING_BYTES as u64).read_to_end(&mut file)?;
+    source.take(size::most_bytes(&file) as u64).read_to_end(&mut file)?;
+    size::check_length(&file, file.len())?;
     Ok(file)
 }
 

@@ -3,56 +3,71 @@
 use std::io::{self, Write};
 
 use highball_protocol::{Code, Problem, document::Document};
-use serde::Serialize;
-use serde_json::{Serializer, ser::Formatter};
 
 pub(super) fn write(document: &Document) -> Result<String, Problem> {
-    let failed = |error: &dyn std::error::Error| Problem::new(Code::Internal, error.to_string());
-    let mut bytes = Vec::new();
-    document
-        .serialize(&mut Serializer::with_formatter(&mut bytes, Lines::default()))
-        .map_err(|error| failed(&error))?;
-    bytes.push(b'\n');
-    String::from_utf8(bytes).map_err(|error| failed(&error))
+    let mut lines = Lines::default();
+    serde_json::to_writer(&mut lines, document).map_err(|error| Problem::new(Code::Internal, error.to_string()))?;
+    Ok(lines.finish())
+}
+
+/// A document's text in the lines that an export has. Only white space changes, so no field of a later release is lost.
+pub fn in_lines(document: &str) -> String {
+    let mut lines = Lines::default();
+    document.bytes().for_each(|byte| lines.push(byte));
+    lines.finish()
 }
 
 /// Starts a line at each of the document's fields, and at each item of a list that is in no other list.
 #[derive(Default)]
 struct Lines {
-    objects: usize,
-    lists: usize,
+    text: Vec<u8>,
+    /// The brackets that are open, the outermost first.
+    open: Vec<u8>,
+    is_in_string: bool,
+    is_escaped: bool,
 }
 
-fn separate<W: Write + ?Sized>(writer: &mut W, is_first: bool, space: &str) -> io::Result<()> {
-    write!(writer, "{}{space}", if is_first { "" } else { "," })
+impl Lines {
+    fn push(&mut self, byte: u8) {
+        if self.is_in_string {
+            self.is_in_string = self.is_escaped || byte != b'"';
+            self.is_escaped = !self.is_escaped && byte == b'\\';
+        } else if byte.is_ascii_whitespace() {
+            return;
+        } else if matches!(byte, b'}' | b']') {
+            self.open.pop();
+            self.text.extend(self.open.is_empty().then_some(b'\n'));
+        } else {
+            if matches!(self.text.last(), Some(b'{' | b'[' | b',')) {
+                self.begin_entry();
+            }
+            self.open.extend(matches!(byte, b'{' | b'[').then_some(byte));
+            self.is_in_string = byte == b'"';
+        }
+        self.text.push(byte);
+    }
+
+    fn begin_entry(&mut self) {
+        match &self.open[..] {
+            [b'{'] => self.text.push(b'\n'),
+            [outer @ .., b'['] if !outer.contains(&b'[') => self.text.extend(b"\n "),
+            _ => {}
+        }
+    }
+
+    fn finish(mut self) -> String {
+        self.text.push(b'\n');
+        String::from_utf8(self.text).expect("white space goes only between the characters of text")
+    }
 }
 
-impl Formatter for Lines {
-    fn begin_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.objects += 1;
-        writer.write_all(b"{")
+impl Write for Lines {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        bytes.iter().for_each(|&byte| self.push(byte));
+        Ok(bytes.len())
     }
 
-    fn end_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.objects -= 1;
-        writer.write_all(if self.objects == 0 { b"\n}" } else { b"}" })
-    }
-
-    fn begin_object_key<W: Write + ?Sized>(&mut self, writer: &mut W, is_first: bool) -> io::Result<()> {
-        separate(writer, is_first, if self.objects == 1 { "\n" } else { "" })
-    }
-
-    fn begin_array<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.lists += 1;
-        writer.write_all(b"[")
-    }
-
-    fn end_array<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.lists -= 1;
-        writer.write_all(b"]")
-    }
-
-    fn begin_array_value<W: Write + ?Sized>(&mut self, writer: &mut W, is_first: bool) -> io::Result<()> {
-        separate(writer, is_first, if self.lists == 1 { "\n " } else { "" })
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! The layout document.
 
-use highball_formats::Export;
+use highball_formats::{Export, in_lines};
 
-use crate::{EXAMPLES, example, open, real_plans, ring_road, shapes, text};
+use crate::{AWKWARD, EXAMPLES, example, open, real_plans, ring_road, shapes, text, valley};
 
 #[test]
 fn a_document_round_trips_exactly() {
@@ -24,6 +24,16 @@ fn each_piece_and_road_has_a_line_of_its_own() {
         written.lines().filter(|line| line.contains("\"objId\"")).count(),
         world.summary().pieces + world.snapshot().document().roads.len()
     );
+}
+
+#[test]
+fn any_text_of_a_document_is_put_into_the_same_lines() {
+    let world = valley(&format!("{AWKWARD} [{{, \\"));
+    let (written, document) = (text(&world, Export::Document), world.snapshot().document());
+    for other in [serde_json::to_string(&document).unwrap(), serde_json::to_string_pretty(&document).unwrap()] {
+        assert_eq!(in_lines(&other), written);
+    }
+    assert_eq!(in_lines(r#"{"a":[],"later":[{"b":[1,2]},3]}"#), "{\n\"a\":[],\n\"later\":[\n {\"b\":[1,2]},\n 3]\n}\n");
 }
 
 #[test]

@@ -85,3 +85,15 @@ fn a_wrong_file_is_told_what_it_is() {
         assert!(problems[0].detail.contains(kind), "{}", problems[0]);
     }
 }
+
+#[test]
+fn only_a_layout_document_may_be_longer_than_other_files() {
+    let padded = |text: &str, padding: u8| {
+        let mut file = text.as_bytes().to_vec();
+        file.resize(highball_protocol::limits::DOCUMENT_BYTES + 1, padding);
+        highball_formats::read(&file).map(|import| import.document.version).map_err(|problems| problems[0].code.clone())
+    };
+    assert_eq!(padded(r#"{ "version": 1, "pieces": [] }"#, b' '), Ok(1));
+    assert_eq!(padded(JUNCTION, b' '), Err(Code::TooLarge));
+    assert_eq!(padded("{", b'{'), Err(Code::TooMany));
+}

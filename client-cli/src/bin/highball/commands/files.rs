@@ -4,8 +4,8 @@ use std::{fs, path::Path};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
-use highball_client::protocol::{Code, Problem};
-use highball_formats::{Export, Exported};
+use highball_client::protocol::{Code, Problem, document::Document};
+use highball_formats::{Export, Exported, in_lines};
 use highball_sim::World;
 use serde_json::json;
 
@@ -37,11 +37,13 @@ pub(super) async fn export(
     let target = Target::new(destination.file.as_deref(), &destination.style)?;
     let document = fetch().await?;
     if target.format == Format::Json {
-        // As it came, so that nothing is lost from a newer server.
-        return target.write(&document, &[], output);
+        // It is not read, so that nothing is lost from a newer server. `--json` prints one line.
+        let text = if output.is_json() && target.file.is_none() { document } else { in_lines(&document) };
+        return target.write(&text, &[], output);
     }
     // The server could write the file too, but could not then say what the format leaves out.
-    let (world, _) = load("the server's document", document.as_bytes())?;
+    let world = Document::from_json(&document).and_then(|document| World::from_save_point(document, true));
+    let world = world.map_err(|problems| refused("the server's document", problems))?;
     target.write_world(&world, Vec::new(), output)
 }
 
@@ -67,8 +69,11 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, FileRefused> {
 }
 
 pub(super) fn load(file: &str, bytes: &[u8]) -> Result<(World, Vec<Problem>), FileRefused> {
-    let refused = |problems| FileRefused { file: file.to_owned(), code: Code::BadDocument, problems };
-    highball_formats::load(bytes, true, None).map_err(refused)
+    highball_formats::load(bytes, true, None).map_err(|problems| refused(file, problems))
+}
+
+fn refused(file: &str, problems: Vec<Problem>) -> FileRefused {
+    FileRefused { file: file.to_owned(), code: Code::BadDocument, problems }
 }
 
 struct Target<'a> {

@@ -63,6 +63,7 @@ services:
     environment:
       DOMAIN: ${DOMAIN}
       NODES: node1:8080 node2:8080
+      HEALTH_URI: /readyz
     ports: ["80:80", "443:443", "443:443/udp"]
     networks: [inside, outside]
     volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]

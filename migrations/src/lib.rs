@@ -25,7 +25,10 @@ macro_rules! step {
     };
 }
 
-const STEPS: &[Step] = &[step!("0001_railway")];
+const STEPS: &[Step] = &[step!("0001_railway"), step!("0002_save_points")];
+
+/// The number of the newest schema.
+pub const NEWEST: i64 = STEPS.len() as i64;
 
 /// Brings a SQLite database up to date.
 pub fn sqlite() -> Migrator {

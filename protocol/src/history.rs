@@ -3,6 +3,8 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
+use crate::document::Document;
+
 /// A page of the history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -70,8 +72,53 @@ pub struct SavePoint {
     pub time: u64,
     /// The name of the member who made it, or whose change it came before.
     pub author_name: String,
-    /// Whether the server made it. Only the last few of these are kept.
+    /// Whether the server made it, just before a destructive edit. These thin out with age.
     pub automatic: bool,
+    /// The id of the member who has `authorName`, if that is known.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// The size of its document.
+    #[new(default)]
+    #[serde(default)]
+    pub bytes: u64,
+    /// What it holds. One from before the server counted does not say.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contents: Option<SavedContents>,
+}
+
+/// How many things of each kind a save point holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct SavedContents {
+    /// Pieces of track.
+    pub pieces: usize,
+    /// Trains.
+    pub trains: usize,
+    /// Signals.
+    pub signals: usize,
+    /// Trees, houses and platforms.
+    pub scenery: usize,
+    /// Roads.
+    pub roads: usize,
+    /// Road vehicles.
+    pub cars: usize,
+}
+
+impl SavedContents {
+    /// Counts what is in a document.
+    pub fn of(Document { pieces, trains, signals, scenery, roads, cars, .. }: &Document) -> Self {
+        Self {
+            pieces: pieces.len(),
+            trains: trains.len(),
+            signals: signals.len(),
+            scenery: scenery.len(),
+            roads: roads.len(),
+            cars: cars.len(),
+        }
+    }
 }
 
 /// A request for a save point.

@@ -167,13 +167,19 @@ pub const HISTORY_ENTRIES_PER_MEMBER: u32 = 20_000;
 pub const HISTORY_PAGE: RangeInclusive<u32> = 1..=1_000;
 /// Of a longer command, the history keeps only the type and the words.
 pub const HISTORY_ACTION_BYTES: usize = 2 * KIB;
+/// Named ones.
 pub const SAVE_POINTS: usize = 100;
-/// Their number, times the layout's pieces, scenery and vehicles.
-pub const SAVE_POINTS_SIZE: usize = 2_000_000;
-pub const AUTOMATIC_SAVE_POINTS: u32 = 20;
-pub const AUTOMATIC_SAVE_INTERVAL: Duration = Duration::from_secs(30 * 60);
-/// Pieces, scenery and vehicles together. Copying a larger layout would hold up the store's one writer.
-pub const AUTOMATIC_SAVE_SIZE: usize = 50_000;
+/// Once a layout's named save points take this much, it gets no more. What they share counts once.
+pub const SAVE_POINT_BYTES: u64 = 100 * MIB as u64;
+/// For each of the five bands of age into which a layout's automatic save points fall.
+pub const AUTOMATIC_SAVE_POINT_BYTES: u64 = 40 * MIB as u64;
+/// The longest that one automatic save point serves for a member's destructive edits.
+pub const RUN_OF_EDITS: Duration = Duration::from_secs(60);
+/// For every so many pieces, scenery and vehicles, a member can do one piece of work without ending their own run.
+pub const SIZE_PER_EDIT_IN_RUN: usize = 5_000;
+/// How many a server keeps of its own SQLite file.
+pub const DAILY_BACKUPS: usize = 14;
+pub const MIGRATION_BACKUPS: usize = 3;
 /// Of a layout's one recording, which is kept in memory. Its snapshot may take half.
 pub const RECORDING_BYTES: usize = 16 * MIB;
 /// Pieces, scenery and vehicles together. The layout stands still while it is rebuilt from its snapshot.

@@ -1,5 +1,5 @@
 //! What the first start on an empty database does: it makes the example layouts and the administrator's token, and says how
-//! to join.
+//! to join. Every start says where the database is, and sets its daily backups going.
 
 use std::{
     env::{self, VarError},
@@ -18,7 +18,7 @@ use crate::{
     layouts::Layouts,
     links,
     origins::Origins,
-    store::Store,
+    store::{Database, Store},
 };
 
 const SHARE_SECONDS: u32 = 24 * 3600;
@@ -37,12 +37,15 @@ pub(crate) async fn prepare(
     address: SocketAddr,
 ) -> anyhow::Result<AdminToken> {
     let chosen = chosen_token()?;
-    if store.setting(STARTED_SETTING).await?.is_none() {
+    let is_new = store.setting(STARTED_SETTING).await?.is_none();
+    if is_new {
         if !config.no_demo {
             examples::make(layouts).await.context("cannot make the example layouts")?;
         }
         store.set_setting(STARTED_SETTING, "true").await?;
     }
+
+    tokio::spawn(store.clone().keep_backing_up(is_new));
 
     let guests = match config.share.as_deref().zip(origins.public.as_deref()) {
         Some((layout, server)) => share(layouts, layout, server).await.context("cannot --share")?,
@@ -50,7 +53,9 @@ pub(crate) async fn prepare(
     };
     let server = config.public_url.clone().unwrap_or_else(|| format!("http://{}", from_this_machine(address)));
     let demo = store.owner(DEMO_ID).await?.is_some().then_some(DEMO_ID);
-    let print = |token| write!(std::io::stdout(), "{}{guests}", how_to_join(address, &server, demo, token));
+    let database = where_it_is(store.database(), is_new);
+    let print =
+        |token| write!(std::io::stdout(), "\n{database}\n{}{guests}", how_to_join(address, &server, demo, token));
 
     let kept = store.setting(AdminToken::SETTING).await?.and_then(|hash| hash.parse().ok());
     if let Some(hash) = chosen.as_deref().map(TokenHash::of).or(kept) {
@@ -96,6 +101,16 @@ pub(crate) fn from_this_machine(mut address: SocketAddr) -> SocketAddr {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
     address
+}
+
+/// A server that is started in the wrong folder seems to have lost everything, so this is spelt out.
+fn where_it_is(database: &Database, is_new: bool) -> String {
+    let file = database.file().and_then(|file| std::path::absolute(file).ok());
+    let place = file.map_or_else(|| database.to_string(), |file| file.display().to_string());
+    match is_new {
+        true => format!("Made a new database: {place}\nIf you meant to open an older one, name it with --database."),
+        false => format!("Database: {place}"),
+    }
 }
 
 /// `new_token` is the administrator's, if it has just been made.

@@ -1,10 +1,12 @@
 //! Drives real rooms with random members, over a network and a store that fail. Everything follows from a seed.
 //!
 //! `run` stands in for a layout's task, `post` for the network and `storage` for the store. The world checks the railway's
-//! rules itself, in every tick and command; `books` checks what members were promised.
+//! rules itself, in every tick and command; `books` checks what members were promised, and `copies` that what they destroy
+//! has been saved.
 
 mod books;
 mod commands;
+mod copies;
 mod dice;
 mod layouts;
 mod orders;
@@ -81,7 +83,8 @@ fn seeds_keep_the_rules_and_lose_nothing() {
 fn unseen(tally: &Tally) -> Vec<String> {
     let faults = ["reloads", "reloads from SQLite", "failed commits", "crashes", "stored unknowingly", "replays"];
     let others = ["repeats", "refusals", "refusals while the store was behind", "lost drivers"];
-    let wanted = commands::kinds().into_iter().chain(faults.into_iter().chain(others).map(str::to_owned));
+    let losses = ["things lost at the start of a run", "things lost later in a run"];
+    let wanted = commands::kinds().into_iter().chain(faults.into_iter().chain(others).chain(losses).map(str::to_owned));
     wanted.filter(|what| tally.of(what) == 0).collect()
 }
 

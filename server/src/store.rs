@@ -1,14 +1,19 @@
 //! The database, SQLite or PostgreSQL. One thread does all of a node's writing, and reads go beside it.
 
+mod backups;
 mod clubs;
 mod connection;
 mod copying;
 mod generations;
+mod health;
 mod members;
 mod nodes;
 mod open;
+mod parts;
 mod past;
 mod read;
+mod retention;
+mod save_points;
 mod sql;
 mod staging;
 mod statements;
@@ -21,9 +26,11 @@ use std::{
     fs::File,
     io,
     sync::{Arc, atomic::AtomicBool},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
+use anyhow::Context;
+use backups::Backups;
 use connection::{Connection, Pool};
 use futures_util::FutureExt;
 use highball_protocol::{Code, Problem};
@@ -31,7 +38,7 @@ pub(crate) use nodes::{Node, NodeId, Roll};
 pub(crate) use open::Database;
 pub(crate) use past::Page;
 use staging::Staged;
-use tokio::sync::{Notify, Semaphore};
+use tokio::sync::{Mutex, Notify, Semaphore};
 use write::Write;
 use writer::Writer;
 
@@ -54,6 +61,10 @@ pub(crate) enum Error {
     Closed,
     #[error("a large write stalled for so long that it was given up")]
     Expired,
+    #[error("the disk is full, or the database refuses writes")]
+    Unwritable,
+    #[error("the save point {0} is damaged in the database; choose another")]
+    DamagedSavePoint(String),
     #[error("{0}")]
     Io(#[from] io::Error),
 }
@@ -71,7 +82,10 @@ impl From<sqlx::Error> for Error {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         tracing::error!(%error, "the database failed");
-        Problem::new(Code::Unavailable, "the database is not answering; try again")
+        match error {
+            Error::DamagedSavePoint(_) => Problem::new(Code::LayoutDamaged, error.to_string()),
+            _ => Problem::new(Code::Unavailable, "the database is not answering; try again"),
+        }
     }
 }
 
@@ -85,6 +99,8 @@ pub(crate) struct Store {
     litter: Arc<Notify>,
     sweeps: Arc<AtomicBool>,
     heart: Pool,
+    /// When a write was last made only to see whether one can be.
+    last_trial: Arc<Mutex<Option<Instant>>>,
     /// Only a SQLite file has one.
     lock: Arc<Option<File>>,
 }
@@ -96,6 +112,11 @@ impl Store {
             let (lock, writer) = (database.lock()?, database.writer());
             database.knock().await?;
             let mut connection = writer.connect().await.map_err(open::plain)?;
+            if let Some(backups) = Backups::of(database)
+                && let Some(schema) = open::outdated_schema(&mut connection).await.map_err(open::plain)?
+            {
+                backups.make_before_migration(schema).await.context("it is not upgraded without a backup")?;
+            }
             open::migrate(&mut connection, None).await?;
             // Only now, so that a file that was refused is left as it was.
             if !connection.is_postgres() {
@@ -113,6 +134,7 @@ impl Store {
             litter: Arc::default(),
             sweeps: Arc::new(is_alone.into()),
             heart: database.heart(),
+            last_trial: Arc::default(),
             lock: Arc::new(lock),
         };
         // The lock shows that no other process is writing, so no lease has to be waited out.
@@ -121,6 +143,10 @@ impl Store {
         }
         tokio::spawn(store.clone().keep_sweeping());
         Ok(store)
+    }
+
+    pub(crate) fn database(&self) -> &Database {
+        &self.database
     }
 
     async fn reader(&self) -> Result<Connection, Error> {

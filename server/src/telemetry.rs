@@ -23,6 +23,7 @@ pub(crate) const FRAMES_MISSED: &str = "highball_frames_missed_total";
 pub(crate) const RELOADS: &str = "highball_layout_reloads_total";
 pub(crate) const DATABASE_UP: &str = "highball_database_up";
 pub(crate) const COMMIT_FAILURES: &str = "highball_commit_failures_total";
+pub(crate) const BACKUP_FAILURES: &str = "highball_backup_failures_total";
 pub(crate) const NODES: &str = "highball_nodes";
 pub(crate) const TAKEOVERS: &str = "highball_takeovers_total";
 pub(crate) const LEASES_LOST: &str = "highball_leases_lost_total";
@@ -63,9 +64,10 @@ pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
     describe_counter!(FRAMES_SENT, "Frames handed to sockets");
     describe_counter!(FRAMES_MISSED, "Frames that slow clients were not sent");
     describe_counter!(RELOADS, "Layouts reloaded after a failed commit or a panic");
-    describe_gauge!(DATABASE_UP, "1 if the database answers, and this node's lease holds");
+    describe_gauge!(DATABASE_UP, "1 if the database can be read and written, and this node's lease holds");
     describe_gauge!(NODES, "Nodes on the same PostgreSQL database, with this one");
     describe_counter!(COMMIT_FAILURES, "Commits that failed, or whose answer was lost");
+    describe_counter!(BACKUP_FAILURES, "Daily backups that could not be made");
     describe_counter!(TAKEOVERS, "Layouts that this node took when they had no owner");
     describe_counter!(LEASES_LOST, "Times that other nodes took this one for dead");
     describe_counter!(RELAY_FAILURES, "Requests that could not be passed to their layout's owner");
@@ -84,6 +86,7 @@ fn start_series() {
     for name in [TICK_SECONDS, TICK_LATENESS, COMMIT_SECONDS] {
         let _ = metrics::histogram!(name);
     }
+    metrics::counter!(BACKUP_FAILURES).increment(0);
     metrics::gauge!(DAMAGED).set(0);
     metrics::gauge!(SOCKETS).set(0);
     metrics::gauge!(NODES).set(1);

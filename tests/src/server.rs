@@ -151,9 +151,11 @@ impl Server {
         fs::read_to_string(self.folder().join("output")).unwrap_or_default()
     }
 
-    /// Searches the SQLite file and the log.
+    /// Searches the SQLite file, its backups and the log.
     pub fn assert_nowhere_on_disk(&self, secret: &str) {
-        for file in self.folder().read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let backups = self.folder().join("backups").read_dir().into_iter().flatten();
+        let all = self.folder().read_dir().unwrap().chain(backups).map(|entry| entry.unwrap().path());
+        for file in all.filter(|path| path.is_file()) {
             let holds_it = String::from_utf8_lossy(&fs::read(&file).unwrap()).contains(secret);
             assert!(!holds_it, "a secret is in {}", file.display());
         }

@@ -51,6 +51,8 @@ pub(super) async fn get_history(
 }
 
 /// List save points
+///
+/// Of automatic ones that hold the same, it has only the oldest.
 #[utoipa::path(get, path = "/layouts/{id}/savepoints", tag = "history", params(LayoutPath),
     responses((status = 200, description = "Newest first", body = Vec<SavePoint>)))]
 pub(super) async fn list_save_points(State(app): State<Arc<App>>, visit: Visit) -> ApiResult<Json<Vec<SavePoint>>> {
@@ -72,6 +74,7 @@ pub(super) async fn save(
     let (NewSavePoint { name, .. }, id) = (json::read(&read_text(body).await?)?, auth::new_id());
     // One at a time, so that other layouts' commits get their turns in between.
     let _turn = turn_to_build(&app, &visit.caller, Some(&visit.layout)).await?;
+    require_room_for_save_point(&app, &visit).await?;
     visit.order(Order::Save { id: id.clone(), name }).await?;
     Ok((StatusCode::CREATED, Json(find(&app, &visit, &id).await?)))
 }
@@ -113,7 +116,7 @@ pub(super) async fn get_saved_document(
 
 /// Restore a save point
 ///
-/// Members and bans stay as they are, and every socket gets a new welcome. Needs an owner.
+/// The present is saved first. Members and bans stay as they are, and every socket gets a new welcome. Needs an owner.
 #[utoipa::path(post, path = "/layouts/{id}/savepoints/{savepoint}/restore", tag = "history",
     params(LayoutPath, SavePointPath), responses((status = 204, description = "Put back and stored")))]
 pub(super) async fn restore(
@@ -147,8 +150,17 @@ fn require_member(visit: &Visit) -> Result<(), Problem> {
     Ok(())
 }
 
+async fn require_room_for_save_point(app: &App, visit: &Visit) -> Result<(), Problem> {
+    if app.store.bytes_of_named_save_points(&visit.id).await? >= limits::SAVE_POINT_BYTES {
+        let most = limits::SAVE_POINT_BYTES >> 20;
+        let detail = format!("this layout's named save points have used up their {most} MiB; an owner can delete some");
+        return Err(Problem::new(Code::TooMany, detail));
+    }
+    Ok(())
+}
+
 async fn find(app: &App, visit: &Visit, id: &str) -> Result<SavePoint, Problem> {
-    app.store.save_points(&visit.id).await?.into_iter().find(|point| point.id == id).ok_or_else(|| unknown(id))
+    app.store.save_point(&visit.id, id).await?.ok_or_else(|| unknown(id))
 }
 
 async fn document(app: &App, visit: &Visit, id: &str) -> Result<String, Problem> {

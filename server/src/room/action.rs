@@ -99,6 +99,11 @@ impl Action {
         }
     }
 
+    /// Its `type`.
+    pub(crate) fn kind(&self) -> String {
+        serde_json::json!(self)["type"].as_str().unwrap_or_default().to_owned()
+    }
+
     pub(crate) fn command_id(&self) -> Option<&str> {
         if let Self::Command(request) = self { request.id.as_deref() } else { None }
     }

@@ -1,6 +1,7 @@
-//! One row for each command: who may give it, and what the history says of it.
+//! One row for each command: who may give it, and what the history says of it. Then, what it does to members' work.
 
 use highball_protocol::{Command, Role};
+use highball_sim::World;
 
 use super::Topic;
 
@@ -104,6 +105,51 @@ impl CommandRow {
             Redo {} => railway(Builder, "made an edit again"),
 
             _ => railway(Owner, "gave a command"),
+        }
+    }
+}
+
+/// What an order does to the work that has gone into a layout. It decides when a save point is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effect {
+    /// Nothing. Running the railway is no work that could be lost.
+    Drives,
+    Adds,
+    /// It is work, and may take the place of other work.
+    Alters,
+    Removes,
+    /// It takes the place of everything.
+    Wipes,
+}
+
+impl Effect {
+    /// In the world that it is about to be given to.
+    pub(super) fn of(command: &Command, world: &World) -> Self {
+        use Command::*;
+        let put = |is_taken: bool| if is_taken { Self::Alters } else { Self::Adds };
+        match command {
+            _ if CommandRow::of(command).topic != Some(Topic::Railway) => Self::Drives,
+            HandOver { .. } | Couple { .. } | Uncouple { .. } | StopAll {} | LockSwitch { .. } => Self::Drives,
+            DealJobs { .. } | ClearJobs {} | StartRace { .. } | Pause {} | Resume {} => Self::Drives,
+
+            Extend(_) | AddPiece { .. } | Connect(_) | PlaceScenery { .. } | PlaceSignals {} => Self::Adds,
+            PlaceTrain { .. } | PlaceSuitableTrain { .. } | PlaceCar { .. } => Self::Adds,
+
+            PlaceSignal { signal } => put(!signal.id.is_empty() && world.signals().iter().any(|it| it.id == signal.id)),
+            SetSpot { spot, .. } => put(world.spots().iter().any(|it| it.id == spot.id)),
+            SetStock { stock } => put(world.stock().iter().any(|it| it.id == stock.id)),
+            SetRoad { road } => put(world.road(&road.obj_id).is_ok()),
+            SetClock { .. } => put(world.clock().is_some()),
+            Autopilot { train, .. } => put(world.train_state(train).is_ok_and(|it| it.autopilot.is_some())),
+
+            RemovePiece { .. } | RemoveScenery { .. } | RemoveSignal { .. } | RemoveSignals {} => Self::Removes,
+            RemoveTrain { .. } | RemoveStock { .. } | RemoveSpot { .. } | CancelAutopilot { .. } => Self::Removes,
+            RemoveRoad { .. } | RemoveCar { .. } | EndRace { .. } => Self::Removes,
+
+            Clear { .. } => Self::Wipes,
+
+            // Heights, turnouts, bridges, names, looks, limits, undo and redo. It is the safe guess for a new command too.
+            _ => Self::Alters,
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use highball_protocol::{Code, Command, Member, Problem, Request, club::Quota};
-use highball_sim::{Actor, Link, World};
+use highball_protocol::{Code, Command, Member, Problem, club::Quota};
+use highball_sim::{Actor, Link, Snapshot, World};
 
 use super::{
-    Account, Action, Clock, Entry, Notice, Order, Receipt, Room, SavedCopy, empty_world, is_fleeting, ledger,
-    save_points, unknown_layout,
+    Account, Action, Clock, Entry, Notice, Order, Receipt, Room, SavedCopy, commands::Effect, empty_world, is_fleeting,
+    ledger, unknown_layout,
 };
 use crate::{
     auth::{self, Author},
@@ -27,14 +27,18 @@ impl<T> Room<T> {
             return self.ledger.answer(ticket, Ok(tick));
         }
         let actor = Actor { member, link };
-        let done = self
-            .copy_before(now, &actor.member, &order)
-            .and_then(|copy| Ok((self.carry_out(now, author, &actor, order)?, copy)));
-        match done {
-            Ok((Action::Command(request), None)) if self.world.owes_ticks() => {
+        let effect = self.effect_of(&order);
+        let begins_run = self.save_points.is_due(now, &actor.member.id, effect, &self.world);
+        let is_copied = begins_run || matches!(order, Order::Save { .. });
+        let before = self.world().ok().filter(|_| is_copied).map(World::snapshot);
+        match self.carry_out(now, author, &actor, order) {
+            Ok(Action::Command(request)) if self.world.owes_ticks() => {
                 self.stepping = Some((ticket, actor.member, request))
             }
-            Ok((action, copy)) => self.accept(now, actor.member, action, copy, ticket),
+            Ok(action) => {
+                self.save_points.note(now, &actor.member.id, effect, begins_run);
+                self.accept(now, actor.member, action, before, ticket)
+            }
             Err(problem) => self.ledger.answer(ticket, Err(problem)),
         }
     }
@@ -59,25 +63,12 @@ impl<T> Room<T> {
         Ok(member)
     }
 
-    /// The save point that an order makes, or that is made unasked before one that somebody may regret.
-    fn copy_before(&mut self, now: Instant, member: &Member, order: &Order) -> Result<Option<SavedCopy>, Problem> {
-        let name = match order {
-            Order::Save { id, name } => {
-                self.world()?;
-                return self.save_points.add(id, name, &self.world).map(Some);
-            }
-            Order::Replace(_) => "Before it was replaced".to_owned(),
-            Order::Restore { .. } => "Before a save point was restored".to_owned(),
-            Order::Command(Request { command: Command::Clear { .. }, .. }) => "Before it was cleared".to_owned(),
-            Order::Command(request) if member.id != auth::ADMIN_ID && self.save_points.is_due(now) => {
-                if is_fleeting(&request.command) || matches!(request.command, Command::Step { .. }) {
-                    return Ok(None);
-                }
-                format!("Before a change by {}", member.name)
-            }
-            _ => return Ok(None),
-        };
-        Ok(self.world().ok().and_then(|world| save_points::automatic(name, world)))
+    fn effect_of(&self, order: &Order) -> Effect {
+        match order {
+            Order::Command(request) => Effect::of(&request.command, &self.world),
+            Order::Replace(_) | Order::Restore { .. } => Effect::Wipes,
+            _ => Effect::Drives,
+        }
     }
 
     fn carry_out(&mut self, now: Instant, author: &Author, actor: &Actor, order: Order) -> Result<Action, Problem> {
@@ -119,7 +110,11 @@ impl<T> Room<T> {
                 self.notices.push(Notice::MemberChanged(auth::VISITOR_ID.to_owned()));
                 Action::SetOpen { open }
             }
-            Order::Save { id, name } => Action::Save { id, name },
+            Order::Save { id, name } => {
+                self.world()?;
+                self.save_points.add(&id, &name)?;
+                Action::Save { id, name }
+            }
             Order::DeleteSavePoint(point) => {
                 self.save_points.remove(&point.id);
                 Action::DeleteSavePoint { point }
@@ -155,12 +150,12 @@ impl<T> Room<T> {
         self.recorder.iter_mut().for_each(|recorder| recorder.end(&self.world, "the layout was replaced"));
         self.clock = Clock::new(world.header().tick_rate, now);
         (self.world, self.fault) = (world, None);
-        self.save_points.note_automatic(None);
         self.notices.push(Notice::WorldReplaced);
         action
     }
 
-    fn accept(&mut self, now: Instant, member: Member, action: Action, copy: Option<SavedCopy>, ticket: T) {
+    /// `before` is for a save point.
+    fn accept(&mut self, now: Instant, member: Member, action: Action, before: Option<Snapshot>, ticket: T) {
         let tick = self.world.header().tick;
         let receipt = |sequence| {
             Some(Receipt { member: member.id.clone(), command_id: action.command_id()?.to_owned(), sequence, tick })
@@ -168,12 +163,13 @@ impl<T> Room<T> {
         if matches!(&action, Action::Command(request) if is_fleeting(&request.command)) {
             receipt(0).into_iter().for_each(|receipt| self.receipts.remember_fleeting(receipt));
         } else {
-            if copy.is_some() && matches!(action, Action::Command(_)) {
-                self.save_points.note_automatic(Some(now));
-            }
             let sequence = self.ledger.next_sequence();
             let forgets = receipt(sequence).and_then(|receipt| self.receipts.remember(receipt));
             let text = action.in_words(&member, &self.members);
+            let copy = before.map(|snapshot| match &action {
+                Action::Save { id, name } => SavedCopy { id: Some(id.clone()), name: name.clone(), snapshot },
+                _ => SavedCopy { id: None, name: action.name_of_copy_before(&member, &text), snapshot },
+            });
             let trims = self.ledger.tally(&member.id, action.topic());
             self.ledger.record(now, Entry { sequence, tick, member, action, text, forgets, trims, copy });
         }

@@ -1,9 +1,17 @@
 //! When a layout is copied, so that it can be put back. The copies themselves are known only to the store.
+//!
+//! A member's destructive edits come in runs, and each run begins with a copy. A run ends as soon as there is work that its copy
+//! lacks, so whatever an edit destroys is in the last copy that was made for its member.
 
-use std::{collections::BTreeSet, time::Instant};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Instant,
+};
 
 use highball_protocol::{Code, Problem, limits};
 use highball_sim::{Snapshot, World};
+
+use super::commands::Effect;
 
 /// A save point on its way to the store.
 pub(crate) struct SavedCopy {
@@ -16,39 +24,73 @@ pub(crate) struct SavedCopy {
 #[derive(Default)]
 pub(crate) struct SavePoints {
     named: BTreeSet<String>,
-    last_automatic: Option<Instant>,
+    /// By member. One that is forgotten costs only another copy.
+    runs: BTreeMap<String, Run>,
+}
+
+struct Run {
+    began: Instant,
+    /// How many of its member's own edits have added something since then, and how many have altered something.
+    added: usize,
+    altered: usize,
+}
+
+impl Run {
+    fn is_stale(&self, now: Instant) -> bool {
+        now - self.began >= limits::RUN_OF_EDITS
+    }
 }
 
 impl SavePoints {
     pub(crate) fn new(named: Vec<String>) -> Self {
-        Self { named: named.into_iter().collect(), last_automatic: None }
+        Self { named: named.into_iter().collect(), runs: BTreeMap::new() }
     }
 
-    pub(super) fn add(&mut self, id: &str, name: &str, world: &World) -> Result<SavedCopy, Problem> {
+    pub(super) fn add(&mut self, id: &str, name: &str) -> Result<(), Problem> {
         highball_sim::check_name(name).map_err(|problem| problem.within("name"))?;
-        let most = (limits::SAVE_POINTS_SIZE / world.size().max(1)).min(limits::SAVE_POINTS);
-        if self.named.len() >= most {
-            let detail = format!("a layout of this size may have at most {most} save points; an owner can delete some");
+        if self.named.len() >= limits::SAVE_POINTS {
+            let detail = format!("a layout may have {} named save points; an owner can delete some", self.named.len());
             return Err(Problem::new(Code::TooMany, detail));
         }
         self.named.insert(id.to_owned());
-        Ok(SavedCopy { id: Some(id.to_owned()), name: name.to_owned(), snapshot: world.snapshot() })
+        Ok(())
     }
 
+    /// It may have been the copy of any run.
     pub(super) fn remove(&mut self, id: &str) {
         self.named.remove(id);
+        self.runs.clear();
     }
 
-    pub(super) fn is_due(&self, now: Instant) -> bool {
-        self.last_automatic.is_none_or(|last| now - last >= limits::AUTOMATIC_SAVE_INTERVAL)
+    /// Whether an edit begins a run.
+    pub(super) fn is_due(&self, now: Instant, member: &str, effect: Effect, world: &World) -> bool {
+        let run = self.runs.get(member).filter(|run| !run.is_stale(now));
+        let own_work = match (effect, run) {
+            (Effect::Drives | Effect::Adds, _) => return false,
+            (Effect::Wipes, _) | (_, None) => return true,
+            // Or each step of dragging a joint up would get a copy.
+            (Effect::Alters, Some(run)) => run.added,
+            (Effect::Removes, Some(run)) => run.added + run.altered,
+        };
+        // A copy costs as much as its layout is large, which laying a piece and taking it back must not.
+        own_work > world.size() / limits::SIZE_PER_EDIT_IN_RUN
     }
 
-    /// After a replacement, the new layout has none yet.
-    pub(super) fn note_automatic(&mut self, when: Option<Instant>) {
-        self.last_automatic = when;
+    /// Call for every order that is accepted.
+    pub(super) fn note(&mut self, now: Instant, member: &str, effect: Effect, begins_run: bool) {
+        match effect {
+            Effect::Drives => return,
+            Effect::Wipes => return self.runs.clear(),
+            Effect::Adds | Effect::Alters => self.runs.retain(|whose, _| whose == member),
+            Effect::Removes => {}
+        }
+        if begins_run {
+            self.runs.retain(|_, run| !run.is_stale(now));
+            self.runs.insert(member.to_owned(), Run { began: now, added: 0, altered: 0 });
+        }
+        if let Some(run) = self.runs.get_mut(member) {
+            run.added += usize::from(effect == Effect::Adds);
+            run.altered += usize::from(effect == Effect::Alters);
+        }
     }
-}
-
-pub(super) fn automatic(name: String, world: &World) -> Option<SavedCopy> {
-    (world.size() <= limits::AUTOMATIC_SAVE_SIZE).then(|| SavedCopy { id: None, name, snapshot: world.snapshot() })
 }

@@ -1,10 +1,25 @@
 //! What the history says of each action, in words that follow its member's name.
 
-use highball_protocol::{Command, Member, Request};
+use std::time::{Duration, UNIX_EPOCH};
+
+use highball_protocol::{Command, Member, Request, history::SavePoint};
 
 use super::{Action, CommandRow, Members};
 
+/// In characters. The copy before a restore quotes another's name, which may quote a third.
+const QUOTED_LENGTH: usize = 60;
+
 impl Action {
+    /// `words` are what the history says.
+    pub(super) fn name_of_copy_before(&self, author: &Member, words: &str) -> String {
+        let Self::Restore { point } = self else { return format!("Before {} {words}", author.name) };
+        let quoted = match point.name.char_indices().nth(QUOTED_LENGTH) {
+            Some((end, _)) => format!("{}…", &point.name[..end]),
+            None => point.name.clone(),
+        };
+        format!("Before {} restored \"{quoted}\"", author.name)
+    }
+
     pub(super) fn in_words(&self, author: &Member, members: &Members) -> String {
         match self {
             Self::Command(Request { command: Command::HandOver { train, to }, .. }) if *to == author.id => {
@@ -36,8 +51,8 @@ impl Action {
             Self::Unpair { pairing } => format!("revoked a pairing code of {}", pairing.member_name),
             Self::SetOpen { open } => format!("{} the layout to visitors", if *open { "opened" } else { "closed" }),
             Self::Save { name, .. } => format!("made the save point \"{name}\""),
-            Self::DeleteSavePoint { point } => format!("deleted the save point \"{}\"", point.name),
-            Self::Restore { point } => format!("restored the save point \"{}\"", point.name),
+            Self::DeleteSavePoint { point } => format!("deleted {}", save_point(point)),
+            Self::Restore { point } => format!("restored {}", save_point(point)),
             Self::ReplaceLayout => "uploaded the layout".to_owned(),
             Self::StartRecording => "started a recording".to_owned(),
             Self::StopRecording => "stopped the recording".to_owned(),
@@ -46,4 +61,11 @@ impl Action {
             Self::DeleteLayout => "deleted the layout".to_owned(),
         }
     }
+}
+
+/// Automatic ones often share a name, so their time is given too.
+fn save_point(SavePoint { name, time, automatic, .. }: &SavePoint) -> String {
+    let time = humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(*time)).to_string();
+    let time = if *automatic { format!(" of {}", time.replace('T', " ").replace('Z', " UTC")) } else { String::new() };
+    format!("the save point \"{name}\"{time}")
 }

@@ -1,5 +1,7 @@
 //! A room on a fake clock, with the test itself as the store.
 
+mod save_points;
+
 use std::time::{Duration, Instant};
 
 use highball_protocol::{Code, Member, Request, Role, document::Document, limits};
@@ -233,26 +235,6 @@ fn a_command_queued_behind_a_new_token_or_a_lower_role_is_refused() {
         bench.store();
         assert_eq!(bench.answers()[2], ("drive", Err(refusal)));
     }
-}
-
-#[test]
-fn the_layout_is_copied_before_a_members_first_accepted_change_in_each_half_hour() {
-    let mut bench = Bench::with_guest();
-    let mut copies_after = |minutes: u64, command: &str| {
-        bench.wait(minutes * 60_000, true);
-        bench.order("guest", Order::Command(Request::from_json(command).unwrap()), "change");
-        let entries = bench.commit().map(|commit| commit.entries).unwrap_or_default();
-        bench.room.handle_committed();
-        entries
-            .into_iter()
-            .filter_map(|entry| Some(entry.copy?.snapshot.document().trains[0].throttle))
-            .collect::<Vec<_>>()
-    };
-    let stop = r#"{ "type": "stop", "train": "a" }"#;
-    assert!(copies_after(0, r#"{ "type": "stop", "train": "wrong" }"#).is_empty());
-    assert_eq!(copies_after(0, THROTTLE), [0.0]);
-    assert!(copies_after(29, THROTTLE).is_empty());
-    assert_eq!(copies_after(1, stop), [5.0]);
 }
 
 #[test]

@@ -167,10 +167,14 @@ impl Run<'_> {
             command_id,
         };
         let (number, before) = (ticket.number, self.witness());
+        let (command_id, snapshot) = (ticket.command_id.clone(), self.world().snapshot());
         self.take_news();
         self.room.handle_order(self.now(), author, link, order, ticket);
         let (after, event) = (self.witness(), self.take_news());
         let effect = (!before.is_same(&after)).then_some("it changed the state");
+        if let Some(id) = command_id.filter(|_| effect.is_some()) {
+            self.copies.note_command(id, &snapshot, &self.world().snapshot());
+        }
         self.books.note_effect(number, effect.or(event.map(|_| "it made an event")));
         self.dismiss_strangers();
         self.check_drivers();

@@ -13,6 +13,7 @@ use highball_sim::{StateHash, World};
 use super::{
     Tally,
     books::{Books, Ticket, Witness},
+    copies::Copies,
     dice::{Dice, ROLES},
     layouts, orders,
     post::{Letter, Post},
@@ -51,6 +52,7 @@ pub(super) struct Run<'a> {
     pub(super) tally: &'a mut Tally,
     pub(super) room: Room<Ticket>,
     pub(super) books: Books,
+    pub(super) copies: Copies,
     pub(super) post: Post,
     /// Since `origin`.
     pub(super) clock: Duration,
@@ -75,6 +77,7 @@ impl<'a> Run<'a> {
             tally,
             room: Room::vacant(origin),
             books: Books::default(),
+            copies: Copies::default(),
             clock: Duration::ZERO,
             origin,
             agenda: BTreeMap::new(),
@@ -183,6 +186,7 @@ impl<'a> Run<'a> {
     fn store(&mut self, Flight { commit, members, witness }: Flight) {
         self.trace(format_args!("stored: {:?}", Vec::from_iter(commit.entries.iter().map(|entry| &entry.text))));
         self.books.note_stored(&commit.entries, witness);
+        commit.entries.iter().for_each(|entry| self.copies.check(entry, self.tally));
         self.storage.commit(commit, members);
         self.tally.add("commits", 1);
         if self.books.witness.is_some() && !self.is_doomed {
@@ -215,6 +219,7 @@ impl<'a> Run<'a> {
             self.store(flight);
         }
         self.check_recording();
+        self.copies.forget_unstored();
         self.agenda.retain(|_, happening| !matches!(happening, Happening::Land | Happening::Fail));
         self.clock += self.dice.seconds(0.5..3.0);
 

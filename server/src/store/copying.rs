@@ -78,10 +78,7 @@ async fn copy(source: &Database, target: &Database) -> anyhow::Result<usize> {
 }
 
 async fn version(db: &mut Connection) -> anyhow::Result<i64> {
-    let tables = open::tables(db).await.map_err(plain)?;
-    ensure!(["layouts", MIGRATIONS].iter().all(|name| tables.iter().any(|it| it == name)), "it is not Highball's");
-    let last = sql(format!("SELECT MAX(version) AS last FROM {MIGRATIONS}"));
-    let version = last.one(db, |row| row.get("last")).await.map_err(plain)?;
+    let version = open::schema(db).await.map_err(plain)?.context("it is not Highball's")?;
     ensure!(
         highball_migrations::sqlite().version_exists(version),
         "a newer Highball has written it (schema {version})"

@@ -86,7 +86,7 @@ impl Database {
         }
     }
 
-    pub(super) fn file(&self) -> Option<&Path> {
+    pub(crate) fn file(&self) -> Option<&Path> {
         if let Self::Sqlite(options) = self { Some(options.get_filename()) } else { None }
     }
 
@@ -190,6 +190,20 @@ pub(super) async fn tables(db: &mut Connection) -> sqlx::Result<Vec<String>> {
         false => "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
     };
     sql(tables).all(db, |row| row.get("name")).await
+}
+
+/// The number of a database's schema, if it has one and there is a newer.
+pub(super) async fn outdated_schema(db: &mut Connection) -> sqlx::Result<Option<i64>> {
+    Ok(schema(db).await?.filter(|&schema| schema < highball_migrations::NEWEST))
+}
+
+/// None unless it has Highball's tables.
+pub(super) async fn schema(db: &mut Connection) -> sqlx::Result<Option<i64>> {
+    let tables = tables(db).await?;
+    if !["layouts", MIGRATIONS].iter().all(|name| tables.iter().any(|it| it == name)) {
+        return Ok(None);
+    }
+    sql(format!("SELECT MAX(version) AS last FROM {MIGRATIONS}")).one(db, |row| row.get("last")).await
 }
 
 /// Nodes that start together take turns, under a lock of sqlx's.

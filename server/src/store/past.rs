@@ -1,9 +1,9 @@
-//! The statements for the history and the save points.
+//! The statements for the history.
 
-use std::{cmp::Reverse, collections::BTreeMap, ops::RangeInclusive};
+use std::{cmp::Reverse, ops::RangeInclusive};
 
 use highball_protocol::{
-    history::{History, HistoryEntry, SavePoint},
+    history::{History, HistoryEntry},
     limits,
 };
 use serde_json::json;
@@ -11,13 +11,12 @@ use serde_json::json;
 use super::{
     Error, Store,
     connection::Connection,
-    generations::Generation,
     sql::{Row, sql, values},
     statements::{insert, json},
 };
 use crate::{
     auth,
-    room::{Action, Entry, SavePoints, SavedCopy, Topic},
+    room::{Action, Entry, Topic},
 };
 
 /// Trimming reads all that is kept, so a whole layout's is done only with one entry in this many.
@@ -53,40 +52,15 @@ impl Store {
         let next = entries.last().filter(|_| has_more).map(|last| last.sequence);
         Ok(History::new(entries, next))
     }
-
-    /// Newest first.
-    pub(crate) async fn save_points(&self, layout: &str) -> Result<Vec<SavePoint>, Error> {
-        let text = "SELECT id, name, unix_time, author_name, automatic FROM save_points WHERE layout = $1
-                   ORDER BY sequence DESC";
-        Ok(sql(text).bind(layout).all(&mut self.reader().await?, save_point).await?)
-    }
-
-    pub(crate) async fn saved_document(&self, layout: &str, id: &str) -> Result<Option<String>, Error> {
-        let text = "SELECT definition FROM document_parts
-                   WHERE generation = (SELECT generation FROM save_points WHERE layout = $1 AND id = $2) ORDER BY id";
-        let (mut db, mut document) = (self.reader().await?, String::new());
-        let mut parts = db.fetch(sql(text).bind(layout).bind(id));
-        while let Some(part) = parts.next().await? {
-            document.push_str(part.get("definition")?);
-        }
-        Ok(Some(document).filter(|document| !document.is_empty()))
-    }
 }
 
-/// The named save points, and the number of the last entry.
-pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<(SavePoints, u64)> {
-    let named = sql("SELECT id FROM save_points WHERE layout = $1 AND automatic = 0").bind(layout);
+/// The number of the last entry.
+pub(super) async fn last_sequence(db: &mut Connection, layout: &str) -> sqlx::Result<u64> {
     let last = sql("SELECT COALESCE(MAX(sequence), 0) AS last FROM history WHERE layout = $1").bind(layout);
-    Ok((SavePoints::new(named.all(db, |row| row.get("id")).await?), last.one(db, |row| row.number("last")).await?))
+    last.one(db, |row| row.number("last")).await
 }
 
-/// `copies` has the generation of each entry's save point, by the entry's number.
-pub(super) async fn write(
-    db: &mut Connection,
-    layout: &str,
-    entries: &[Entry],
-    copies: &BTreeMap<u64, Generation>,
-) -> sqlx::Result<()> {
+pub(super) async fn write(db: &mut Connection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
     let now = auth::unix_time() as i64;
     let table = "history (layout, sequence, unix_time, tick, member, name, topic, words, action)";
     insert(db, table, entries, |Entry { sequence, tick, member, action, text, .. }| {
@@ -94,25 +68,13 @@ pub(super) async fn write(
         values![layout, sequence, now, tick, &member.id, &member.name, topic, text, abridged(action)]
     })
     .await?;
-    for entry in entries {
-        if let Some(copy) = &entry.copy {
-            save(db, layout, entry, copy, copies[&entry.sequence], now).await?;
-        }
-        if let Action::DeleteSavePoint { point } = &entry.action {
-            sql("DELETE FROM save_points WHERE layout = $1 AND id = $2")
-                .bind(layout)
-                .bind(&point.id)
-                .execute(db)
-                .await?;
-        }
-    }
     trim(db, layout, entries).await
 }
 
 fn abridged(action: &Action) -> String {
     Some(json(action))
         .filter(|whole| whole.len() <= limits::HISTORY_ACTION_BYTES)
-        .unwrap_or_else(|| json(&json!({ "type": json!(action)["type"] })))
+        .unwrap_or_else(|| json(&json!({ "type": action.kind() })))
 }
 
 async fn trim(db: &mut Connection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
@@ -134,32 +96,8 @@ async fn trim(db: &mut Connection, layout: &str, entries: &[Entry]) -> sqlx::Res
     Ok(())
 }
 
-async fn save(
-    db: &mut Connection,
-    layout: &str,
-    entry: &Entry,
-    copy: &SavedCopy,
-    document: Generation,
-    now: i64,
-) -> sqlx::Result<()> {
-    let id = copy.id.clone().unwrap_or_else(auth::new_id);
-    let text = "INSERT INTO save_points (layout, id, sequence, name, unix_time, author_name, automatic, generation)
-               VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
-    let add = sql(text).bind(layout).bind(id).bind(entry.sequence as i64).bind(&copy.name).bind(now);
-    add.bind(&entry.member.name).bind(copy.id.is_none()).bind(document.0).execute(db).await?;
-
-    let text = "DELETE FROM save_points WHERE layout = $1 AND automatic = 1 AND sequence <= (
-                   SELECT sequence FROM save_points WHERE layout = $1 AND automatic = 1 ORDER BY sequence DESC LIMIT 1 OFFSET $2)";
-    sql(text).bind(layout).bind(i64::from(limits::AUTOMATIC_SAVE_POINTS)).execute(db).await.map(drop)
-}
-
 fn entry(row: &Row) -> sqlx::Result<HistoryEntry> {
     let (sequence, time, tick) = (row.number("sequence")?, row.number("unix_time")?, row.number("tick")?);
     let action = serde_json::from_str(row.get("action")?).unwrap_or_else(|_| json!({}));
     Ok(HistoryEntry::new(sequence, time, tick, row.get("member")?, row.get("name")?, row.get("words")?, action))
-}
-
-fn save_point(row: &Row) -> sqlx::Result<SavePoint> {
-    let (id, name, time) = (row.get("id")?, row.get("name")?, row.number("unix_time")?);
-    Ok(SavePoint::new(id, name, time, row.get("author_name")?, row.flag("automatic")?))
 }

@@ -5,7 +5,7 @@ use highball_protocol::{Code, Problem};
 use super::{
     Error, NodeId, Store,
     connection::Connection,
-    members, past,
+    members, past, save_points,
     sql::{Row, sql},
     world,
     write::Write,
@@ -16,10 +16,6 @@ impl Store {
     pub(crate) async fn setting(&self, name: &str) -> Result<Option<String>, Error> {
         let found = sql("SELECT value FROM settings WHERE name = $1").bind(name);
         Ok(found.optional(&mut self.reader().await?, |row| row.get("value")).await?)
-    }
-
-    pub(crate) async fn ping(&self) -> Result<(), Error> {
-        Ok(sql("SELECT 1 FROM settings LIMIT 1").finds_any(&mut self.reader().await?).await.map(drop)?)
     }
 
     pub(crate) async fn layout_ids(&self) -> Result<Vec<String>, Error> {
@@ -56,7 +52,8 @@ async fn saved(db: &mut Connection, id: &str) -> Result<Option<Saved>, Error> {
         Err(error) => return Err(error.into()),
     };
     let receipts = rows(db, "SELECT * FROM receipts WHERE layout = $1 ORDER BY sequence", id, receipt).await?;
-    let (members, (save_points, sequence)) = (members::read(db, id).await?, past::read(db, id).await?);
+    let (members, save_points) = (members::read(db, id).await?, save_points::read(db, id).await?);
+    let sequence = past::last_sequence(db, id).await?;
     Ok(Some(Saved { world, members, receipts: Receipts::new(receipts), save_points, sequence }))
 }
 

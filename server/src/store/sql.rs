@@ -101,6 +101,15 @@ impl Statement {
         self.then(before).then("?").bind(value)
     }
 
+    /// Adds the condition that a column has one of these texts, of which there must be some.
+    pub(super) fn among(mut self, column: &str, texts: &[String]) -> Self {
+        self = self.then(column);
+        for (index, text) in texts.iter().enumerate() {
+            self = self.push(if index == 0 { " IN (" } else { ", " }, text);
+        }
+        self.then(")")
+    }
+
     /// Adds ` VALUES` and the rows, of which there must be some.
     pub(super) fn values<R: IntoIterator<Item = Value>>(mut self, rows: impl IntoIterator<Item = R>) -> Self {
         let mut opening = " VALUES (";

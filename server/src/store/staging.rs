@@ -1,20 +1,26 @@
 //! Stores a commit that is too large for one transaction. Its bulk goes into new generations, in slices and unseen; then
 //! one small transaction adopts them and stores the rest.
 
-use std::{collections::BTreeMap, io, iter, mem, thread};
+use std::{collections::HashMap, iter, mem, thread};
 
-use highball_sim::{Changes, Snapshot};
+use highball_protocol::history::{SavePoint, SavedContents};
+use highball_sim::Changes;
 use tokio::{runtime::Handle, sync::oneshot};
 
 use super::{
     Error, NodeId, Store,
     generations::Generation,
+    parts::{self, Part},
+    save_points::{self, Stored},
     sql::{Statement, sql},
-    statements::{BYTES_PER_STATEMENT, DOCUMENT_PARTS, Row, TABLES},
+    statements::TABLES,
     sweeping, world,
     write::{self, Write},
 };
-use crate::room::Commit;
+use crate::{
+    auth,
+    room::{Commit, Entry, SavedCopy},
+};
 
 /// An edit of more rows than this is made in a copy of its world.
 const LARGE_EDIT: usize = 8_000;
@@ -23,19 +29,14 @@ const PARTS_PER_ROW: usize = 4;
 /// How much is serialised before it is written.
 const BATCH_BYTES: usize = 1024 * 1024;
 
-/// The generations that have been begun for a commit.
-#[derive(Clone, Default)]
+/// What has been written ahead of a commit.
+#[derive(Default)]
 pub(super) struct Staged {
+    /// All that have been begun.
+    pub(super) generations: Vec<Generation>,
     /// It holds the commit's changes already.
     pub(super) world: Option<Generation>,
-    /// The save points, by the numbers of their entries.
-    pub(super) copies: BTreeMap<u64, Generation>,
-}
-
-impl Staged {
-    pub(super) fn generations(&self) -> impl Iterator<Item = Generation> {
-        self.world.iter().chain(self.copies.values()).copied()
-    }
+    pub(super) save_points: save_points::Change,
 }
 
 pub(super) fn is_needed(commit: &Commit) -> bool {
@@ -65,8 +66,7 @@ impl Store {
         node: Option<NodeId>,
         commit: Commit,
     ) -> impl Future<Output = Result<(), Error>> + use<> {
-        let stage =
-            Stage { store: self.clone(), runtime: Handle::current(), layout: id, node, staged: Staged::default() };
+        let stage = Stage { store: self.clone(), runtime: Handle::current(), layout: id, node, begun: Vec::new() };
         let (done, result) = oneshot::channel();
         let started = thread::Builder::new().name("store-stage".into()).spawn(|| drop(done.send(stage.run(commit))));
         async { started.map(|_| result)?.await.unwrap_or(Err(Error::Closed)) }
@@ -78,7 +78,7 @@ struct Stage {
     runtime: Handle,
     layout: String,
     node: Option<NodeId>,
-    staged: Staged,
+    begun: Vec<Generation>,
 }
 
 impl Stage {
@@ -86,37 +86,64 @@ impl Stage {
         let stored = self.store_all(commit);
         if stored.is_err() {
             // If this fails too, their leases run out.
-            let _ = self.execute(None, self.staged.generations().map(Generation::abandon).collect());
+            let _ = self.execute(None, self.begun.iter().map(|it| it.abandon()).collect());
         }
         self.store.litter.notify_one();
         stored
     }
 
     fn store_all(&mut self, commit: Commit) -> Result<(), Error> {
-        for entry in &commit.entries {
-            if let Some(copy) = &entry.copy {
-                let generation = self.begin()?;
-                self.staged.copies.insert(entry.sequence, generation);
-                self.document(generation, &copy.snapshot)?;
-            }
-        }
+        let mut staged = Staged { save_points: self.save_points(&commit.entries)?, ..Staged::default() };
         if let Some(changes) = commit.changes.as_ref().filter(|changes| needs_new_generation(changes)) {
-            let generation = self.begin()?;
-            self.staged.world = Some(generation);
+            let generation = self.begin(1)?[0];
+            staged.world = Some(generation);
             self.world(generation, changes)?;
         }
-        let write = Write::Layout {
-            id: self.layout.clone(),
-            node: self.node,
-            commit: Box::new(commit),
-            staged: self.staged.clone(),
-        };
+        staged.generations = self.begun.clone();
+        let write = Write::Layout { id: self.layout.clone(), node: self.node, commit: Box::new(commit), staged };
         self.runtime.block_on(self.store.writer.write(write))
     }
 
-    fn begin(&self) -> Result<Generation, Error> {
-        let generation = Generation::new()?;
-        self.execute(None, vec![generation.begin(&self.layout)]).map(|()| generation)
+    fn begin(&mut self, count: usize) -> Result<Vec<Generation>, Error> {
+        let new = iter::repeat_with(Generation::new).take(count).collect::<Result<Vec<_>, _>>()?;
+        self.begun.extend(&new);
+        self.execute(None, new.iter().map(|it| it.begin(&self.layout)).collect()).map(|()| new)
+    }
+
+    fn save_points(&mut self, entries: &[Entry]) -> Result<save_points::Change, Error> {
+        let copies = Vec::from_iter(entries.iter().filter_map(|entry| Some((entry, entry.copy.as_ref()?))));
+        if copies.is_empty() {
+            return Ok(save_points::Change::default());
+        }
+        // The leases come first. Only a new owner could delete what is read next, and it would revoke them.
+        let generations = self.begin(copies.len())?;
+        let stored = self.runtime.block_on(self.stored_save_points())?;
+        let mut known =
+            HashMap::from_iter(stored.iter().flat_map(|it| &it.parts).map(|it| (it.id.clone(), it.clone())));
+        let added = copies.into_iter().zip(generations);
+        let added = added.map(|((entry, copy), generation)| self.save_point(entry, copy, generation, &mut known));
+        Ok(save_points::Change::new(&stored, added.collect::<Result<_, _>>()?, auth::unix_time()))
+    }
+
+    async fn stored_save_points(&self) -> Result<Vec<Stored>, Error> {
+        Ok(save_points::all(&mut self.store.reader().await?, &self.layout).await?)
+    }
+
+    fn save_point(
+        &self,
+        Entry { sequence, member, action, .. }: &Entry,
+        SavedCopy { id, name, snapshot }: &SavedCopy,
+        generation: Generation,
+        known: &mut HashMap<String, Part>,
+    ) -> Result<Stored, Error> {
+        let (automatic, id) = (id.is_none(), id.clone().unwrap_or_else(auth::new_id));
+        let mut point = SavePoint::new(id, name.clone(), auth::unix_time(), member.name.clone(), automatic);
+        let (document, mut batch) = (snapshot.document(), Batch::new(self, generation));
+        let parts = parts::write(&document, generation, known, |statement| batch.push(statement))?;
+        batch.flush()?;
+        (point.author, point.bytes) = (Some(member.id.clone()), parts::bytes(&parts));
+        point.contents = Some(SavedContents::of(&document));
+        Ok(Stored { point, sequence: *sequence, cause: action.kind(), generation, parts })
     }
 
     fn world(&self, generation: Generation, changes: &Changes) -> Result<(), Error> {
@@ -135,14 +162,6 @@ impl Stage {
     async fn present_world(&self) -> Result<Generation, Error> {
         let present = sql("SELECT generation FROM layouts WHERE id = $1").bind(&self.layout);
         Ok(Generation(present.one(&mut self.store.reader().await?, |row| row.get("generation")).await?))
-    }
-
-    /// The JSON is stored as it comes, so it is never whole in memory.
-    fn document(&self, generation: Generation, snapshot: &Snapshot) -> Result<(), Error> {
-        let mut parts = Parts { batch: Batch::new(self, generation), text: Vec::new(), count: 0 };
-        serde_json::to_writer(&mut parts, &snapshot.document()).map_err(io::Error::from)?;
-        parts.cut()?;
-        parts.batch.flush()
     }
 
     fn execute(&self, lease: Option<Generation>, statements: Vec<Statement>) -> Result<(), Error> {
@@ -172,37 +191,5 @@ impl<'a> Batch<'a> {
     fn flush(&mut self) -> Result<(), Error> {
         self.bytes = 0;
         self.stage.execute(Some(self.generation), mem::take(&mut self.statements))
-    }
-}
-
-/// Cuts a document into rows.
-struct Parts<'a> {
-    batch: Batch<'a>,
-    text: Vec<u8>,
-    count: u32,
-}
-
-impl Parts<'_> {
-    /// The start of a character that is not yet whole stays for the next part.
-    fn cut(&mut self) -> Result<(), Error> {
-        let definition = self.text.utf8_chunks().next().map_or("", |chunk| chunk.valid()).to_owned();
-        self.text.drain(..definition.len());
-        self.count += 1;
-        let row = Row { id: format!("{:08}", self.count), definition, ordinal: None };
-        DOCUMENT_PARTS.put(self.batch.generation, iter::once(row)).try_for_each(|statement| self.batch.push(statement))
-    }
-}
-
-impl io::Write for Parts<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.text.len() >= BYTES_PER_STATEMENT {
-            self.cut().map_err(io::Error::other)?;
-        }
-        self.text.extend_from_slice(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -30,9 +30,10 @@ pub(super) const ROADS: Table = Table::new("roads", 1);
 pub(super) const CARS: Table = Table::new("cars", 256);
 pub(super) const CAR_MOTIONS: Table = Table::new("car_motions", 256);
 pub(super) const FIELDS: Table = Table::new("fields", 1);
-pub(super) const DOCUMENT_PARTS: Table = Table::new("document_parts", 4);
-pub(super) const TABLES: [Table; 9] =
-    [PIECES, SCENERY, TRAINS, MOTIONS, ROADS, CARS, CAR_MOTIONS, FIELDS, DOCUMENT_PARTS];
+/// Those of a world.
+pub(super) const TABLES: [Table; 8] = [PIECES, SCENERY, TRAINS, MOTIONS, ROADS, CARS, CAR_MOTIONS, FIELDS];
+/// Its rows can outlast their generation.
+pub(super) const DOCUMENT_PARTS: Table = Table::new("document_parts", 16);
 
 pub(super) struct Row {
     pub(super) id: String,
@@ -77,12 +78,7 @@ impl Table {
 
     pub(super) fn delete(self, generation: Generation, ids: &[String]) -> impl Iterator<Item = Statement> {
         groups(ids, self.rows_at_once).map(move |ids| {
-            let mut statement = sql(format!("DELETE FROM {}", self.name));
-            statement = statement.push(" WHERE generation = ", generation.0);
-            for (index, id) in ids.iter().enumerate() {
-                statement = statement.push(if index == 0 { " AND id IN (" } else { ", " }, id);
-            }
-            statement.then(")")
+            sql(format!("DELETE FROM {}", self.name)).push(" WHERE generation = ", generation.0).among(" AND id", ids)
         })
     }
 
@@ -120,7 +116,7 @@ pub(super) async fn insert<T, const COLUMNS: usize>(
     Ok(())
 }
 
-fn groups<T>(mut items: &[T], most: usize) -> impl Iterator<Item = &[T]> {
+pub(super) fn groups<T>(mut items: &[T], most: usize) -> impl Iterator<Item = &[T]> {
     iter::from_fn(move || items.split_off(..group_size(items.len().min(most))?))
 }
 

@@ -1,12 +1,18 @@
-//! Deletes, in slices, what nothing refers to any more: discarded generations, and the past of deleted layouts.
+//! Deletes, in slices, what nothing refers to any more: discarded generations, the parts that only their save points
+//! had, and the past of deleted layouts.
 
-use std::{sync::atomic::Ordering, time::Duration};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::atomic::Ordering,
+    time::Duration,
+};
 
 use tokio::time::timeout;
 
 use super::{
     Error, Store,
     generations::{self, Generation},
+    parts, save_points,
     sql::{Row, Statement, sql},
     statements::TABLES,
 };
@@ -46,14 +52,30 @@ impl Store {
         let decode = |row: &Row| Ok((row.get("id")?, row.get("layout")?));
         let discarded: Vec<(i64, String)> =
             discarded.bind(GENERATIONS_AT_ONCE).all(&mut self.reader().await?, decode).await?;
-        let mut statements = Vec::new();
+        let mut statements = self.unwanted_parts(&discarded).await?;
         for (id, layout) in &discarded {
             statements.extend(TABLES.map(|table| table.sweep(Generation(*id))));
             statements.extend(past_if_deleted(layout, LINES_AT_ONCE));
             // Last, so that a sweep that is cut short is taken up again.
+            statements.push(sql("DELETE FROM part_lists WHERE generation = $1").bind(id));
             statements.push(sql("DELETE FROM generations WHERE id = $1").bind(id));
         }
         self.writer.in_slices(None, statements).await.map(|()| !discarded.is_empty())
+    }
+
+    /// Gives the statements that delete them.
+    async fn unwanted_parts(&self, discarded: &[(i64, String)]) -> Result<Vec<Statement>, Error> {
+        let (mut db, mut left) = (self.reader().await?, BTreeMap::<&str, HashSet<_>>::new());
+        for (generation, layout) in discarded {
+            left.entry(layout).or_default().extend(parts::left_by(&mut db, *generation).await?);
+        }
+        left.retain(|_, parts| !parts.is_empty());
+        let mut statements = Vec::new();
+        for (layout, left) in left {
+            let stored = save_points::all(&mut db, layout).await?;
+            statements.extend(parts::sweep(left, stored.iter().flat_map(|it| &it.parts)));
+        }
+        Ok(statements)
     }
 }
 

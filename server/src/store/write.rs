@@ -11,7 +11,7 @@ use super::{
     generations::{self, Generation},
     members,
     nodes::set_owner,
-    past,
+    past, save_points,
     sql::{Statement, sql, values},
     staging::Staged,
     statements::insert,
@@ -67,15 +67,16 @@ async fn layout(
         (Some(changes), None) => change_world(db, layout, node, changes).await?,
         (None, _) => fence(set_owner(db, layout, node, node).await?)?,
     }
-    for generation in staged.generations() {
+    for generation in &staged.generations {
         generation.adopt(db).await?;
     }
-    past::write(db, layout, &commit.entries, &staged.copies).await?;
+    past::write(db, layout, &commit.entries).await?;
+    save_points::write(db, layout, &commit.entries, &staged.save_points).await?;
     receipts(db, layout, &commit.entries).await?;
     for entry in &commit.entries {
         members::write(db, layout, &entry.action).await?;
     }
-    if staged.generations().next().is_some() || discards(commit) {
+    if !staged.generations.is_empty() || discards(commit) {
         generations::discard_unused(db, layout).await?;
     }
     Ok(())

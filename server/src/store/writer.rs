@@ -3,7 +3,10 @@
 use std::{
     collections::VecDeque,
     io,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -32,6 +35,8 @@ pub(super) struct Writer {
     jobs: mpsc::UnboundedSender<Job>,
     /// One slice is queued at a time, however much large work there is. The lock is fair.
     slice_turn: Arc<Mutex<()>>,
+    /// Set whenever the database fails a transaction, and never cleared here.
+    pub(super) has_failed: Arc<AtomicBool>,
 }
 
 enum Job {
@@ -50,9 +55,10 @@ impl Writer {
     /// It has a thread of its own because it serialises what it writes, which must not delay a tick.
     pub(super) fn start(pool: Pool, connection: Connection) -> io::Result<Self> {
         let ((jobs, queue), runtime) = (mpsc::unbounded_channel(), Handle::current());
-        let line = Line { pool, connection: Some(connection) };
+        let has_failed = Arc::<AtomicBool>::default();
+        let line = Line { pool, connection: Some(connection), has_failed: has_failed.clone() };
         thread::Builder::new().name("store-writer".into()).spawn(move || runtime.block_on(run(line, queue)))?;
-        Ok(Self { jobs, slice_turn: Arc::default() })
+        Ok(Self { jobs, slice_turn: Arc::default(), has_failed })
     }
 
     /// The write is queued at once.
@@ -121,6 +127,7 @@ impl Slice {
 struct Line {
     pool: Pool,
     connection: Option<Connection>,
+    has_failed: Arc<AtomicBool>,
 }
 
 impl Line {
@@ -148,19 +155,24 @@ impl Line {
 
     async fn transact<T>(&mut self, work: impl AsyncFnOnce(&mut Connection) -> Result<T, Error>) -> Result<T, Error> {
         let started = Instant::now();
-        let mut db = self.begin().await?;
+        let mut db = self.begin().await.inspect_err(|error| self.note(error))?;
         let result = async {
             let value = work(&mut db).await?;
             db.commit().await?;
             Ok(value)
         }
         .await;
-        if result.is_err() {
+        if let Err(error) = &result {
+            self.note(error);
             db.roll_back().await;
         }
         self.connection = Some(db).filter(Connection::is_sound);
         metrics::histogram!(telemetry::COMMIT_SECONDS).record(started.elapsed());
         result
+    }
+
+    fn note(&self, error: &Error) {
+        self.has_failed.fetch_or(matches!(error, Error::Database(_) | Error::Away(_)), Ordering::Relaxed);
     }
 
     /// A connection that broke while it was idle costs no commit.

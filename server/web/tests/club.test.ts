@@ -115,11 +115,12 @@ test("a save point is made, downloaded, restored and deleted", async ({ server, 
   await server.call("DELETE", "/layouts/yard/trains/shunter");
   await page.getByText("Pilot").waitFor({ state: "detached" });
   await its("Restore");
-  await sees(page, "The present is saved first.");
+  await sees(page, /goes back to “Before tea” of .* \(\d+ pieces, 2 trains, .*kB\)\. The present is saved first\./);
   await press(page, "Restore");
   await sees(page, "Pilot");
 
   await choose(page, "Save points");
+  await sees(page, /Before First restored "Before tea"\s.* · automatic · \d+ pieces, 1 train, /);
   await its("Delete");
   await press(page, "Delete");
   await point.waitFor({ state: "detached" });

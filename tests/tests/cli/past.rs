@@ -28,10 +28,12 @@ async fn a_save_point_is_made_exported_restored_and_deleted() {
     let before = user.json("export club").await;
     has(user.says("savepoint add club Start").await, "Saved Start.");
     user.says("train remove club a").await;
-    has(user.says("savepoint list club").await, "ago Administrator no");
+    let list = user.says("savepoint list club").await;
+    has(list.clone(), "ago Administrator no 4 pieces, 1 train, ");
+    has(list, "Before Administrator removed the train a");
     assert_eq!(user.json("savepoint export club start").await, before);
 
-    has(user.says("savepoint restore club Start").await, "Restored Start.");
+    has(user.says("savepoint restore club Start").await, "Restored Start (");
     assert_eq!(user.json("export club").await, before);
     let replaced = user.json("savepoint list club").await[0]["id"].as_str().unwrap().to_owned();
     user.says(&format!("savepoint export club {replaced} replaced.json")).await;

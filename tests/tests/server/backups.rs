@@ -1,5 +1,7 @@
 //! Backups, restores and moves, each tried by serving the copy.
 
+mod automatic;
+
 use std::{fs, path::Path, process::Command};
 
 use highball_tests::{

@@ -35,7 +35,7 @@ async fn every_kind_of_edit_survives_a_kill_in_its_order() {
         server.restart().await;
         assert_eq!([layout.get("/document").await, layout.get("/track").await], before);
     }
-    assert_eq!(layout.get("/savepoints").await[0]["name"], "Before it was cleared");
+    assert_eq!(layout.get("/savepoints").await[1]["name"], "Before Administrator cleared the layout");
     assert_eq!(layout.get("/history?limit=2").await["entries"][1]["text"], "cleared the layout");
 }
 

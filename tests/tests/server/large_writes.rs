@@ -36,7 +36,9 @@ async fn all_is_swept(server: &Server) {
         SELECT COUNT(*) FROM (
             SELECT id AS generation FROM generations UNION ALL SELECT generation FROM pieces
             UNION ALL SELECT generation FROM trains UNION ALL SELECT generation FROM motions
-            UNION ALL SELECT generation FROM fields UNION ALL SELECT generation FROM document_parts
+            UNION ALL SELECT generation FROM fields UNION ALL SELECT generation FROM part_lists
+            UNION ALL SELECT generation FROM document_parts AS part WHERE NOT EXISTS (
+                SELECT 1 FROM part_lists WHERE parts LIKE '%' || part.generation || ' ' || part.id || '%')
         ) AS everything WHERE generation NOT IN (SELECT generation FROM used)";
     eventually("all litter is swept", async || server.store.number(litter).await == 0).await;
 }

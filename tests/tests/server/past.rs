@@ -1,6 +1,7 @@
 //! The history, and save points.
 
-use highball_protocol::limits;
+mod save_points;
+
 use highball_tests::{Answer, Layout, Server, track::Plan};
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -25,10 +26,9 @@ async fn when_a_guest_wrecks_a_layout_the_owner_can_tell_who_and_put_it_back_tho
     let layout = fork(&server).await;
     let ((id, guest), (_, viewer)) =
         (layout.member("Guest", "dispatcher").await, layout.member("Viewer", "viewer").await);
+    guest.command(toggle()).await;
     let before = layout.get("/document").await;
-    for command in
-        [toggle(), json!({ "type": "removeTrain", "train": "a" }), json!({ "type": "chat", "text": "not me" })]
-    {
+    for command in [json!({ "type": "removeTrain", "train": "a" }), json!({ "type": "chat", "text": "not me" })] {
         guest.command(command).await;
     }
     layout.create("/bans", json!({ "member": id })).await;
@@ -41,7 +41,10 @@ async fn when_a_guest_wrecks_a_layout_the_owner_can_tell_who_and_put_it_back_tho
 
     let (mut socket, _) = viewer.join("none").await;
     let points = layout.get("/savepoints").await;
-    assert_eq!([&points[0]["name"], &points[0]["automatic"]], [&json!("Before a change by Guest"), &json!(true)]);
+    assert_eq!(
+        [&points[0]["name"], &points[0]["automatic"]],
+        [&json!("Before Guest removed the train a"), &json!(true)]
+    );
     restore(&layout, &points[0]).await;
     assert_eq!(socket.expect("welcome").await["state"]["trains"][0]["id"], "a");
     assert_eq!(layout.get("/document").await, before);
@@ -58,11 +61,11 @@ async fn a_named_save_point_outlasts_automatic_ones_a_replacement_and_damage() {
     let (before, point) =
         (layout.get("/document").await, layout.create("/savepoints", json!({ "name": "Friday" })).await);
     let route = format!("/savepoints/{}", point["id"].as_str().unwrap());
-    for _ in 0..limits::AUTOMATIC_SAVE_POINTS + 2 {
-        layout.request(Method::PUT, "?replace=true", Some(&Plan::line(9.0).document(&[]))).await;
+    for length in 9..40 {
+        layout.request(Method::PUT, "?replace=true", Some(&Plan::line(length.into()).document(&[]))).await;
     }
     let points = layout.get("/savepoints").await;
-    assert_eq!(points.as_array().unwrap()[limits::AUTOMATIC_SAVE_POINTS as usize..], *std::slice::from_ref(&point));
+    assert_eq!(points.as_array().unwrap().last(), Some(&point));
     assert_eq!(layout.get(&format!("{route}/document")).await, before);
 
     server.kill();

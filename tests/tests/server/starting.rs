@@ -1,5 +1,7 @@
 //! The first start, and starts that have to fail.
 
+mod readiness;
+
 use std::{fs, process::Command};
 
 use highball_tests::{Answer, Database, Postgres, Server};
@@ -27,6 +29,15 @@ async fn the_first_start_makes_the_demo_and_shows_the_token_once() {
     server.restart().await;
     assert_eq!(server.output().matches(&demo.token).count(), 2, "in the link and in the command");
     assert_eq!(demo.request(Method::GET, "", None).await.refusal(), (404, "unknown_layout"));
+}
+
+#[tokio::test]
+async fn every_start_says_where_the_database_is_and_the_first_that_it_is_new() {
+    let mut server = Server::start_on_sqlite().await;
+    server.restart().await;
+    let (output, path) = (server.output(), server.database().canonicalize().unwrap());
+    let said = output.lines().filter_map(|line| line.strip_suffix(path.to_str().unwrap()));
+    assert_eq!(Vec::from_iter(said), ["Made a new database: ", "Database: "]);
 }
 
 #[tokio::test]

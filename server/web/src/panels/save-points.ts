@@ -3,18 +3,15 @@
 import type { Session } from "../network/session";
 import type { SavePoint } from "../protocol";
 import { may } from "../state/roles";
-import { when } from "../state/words";
+import { counted, when } from "../state/words";
 import { closeDialogs, confirmThen, form, openDialog } from "./dialog";
 import { button, el, field, fill, iconButton, row } from "./dom";
 import { saveFile } from "./export";
 import { attempt, toast } from "./toasts";
 
-/** Pieces and vehicles together. The server makes no automatic save point of a larger layout. */
-const AUTOMATIC_SAVE_SIZE = 50_000;
-
 export function openSavePoints(session: Session): void {
   const { api, layout, railway } = session;
-  const list = el("ul", { className: "or-none wrapping" });
+  const list = el("ul", { className: "or-none wrapping save-points" });
   const refresh = async () => {
     const points = await api.savePoints(layout);
     fill(list, ...points.map((point) => pointRow(session, point, refresh)));
@@ -31,11 +28,24 @@ export function openSavePoints(session: Session): void {
   void attempt(refresh);
 }
 
-function fateOfPresent({ railway: { track, trains }, summary }: Session): string {
-  const pieces = track ? new Set(track.edges.map(({ piece }) => piece)).size : summary.pieces;
-  const size = [...trains.values()].reduce((sum, { vehicles }) => sum + vehicles.length, pieces);
-  if (size <= AUTOMATIC_SAVE_SIZE) return "The present is saved first.";
-  return "This layout is too large to be saved automatically, so the present is lost unless you save it first.";
+function bytesInWords(bytes: number): string {
+  const [value, unit] = bytes < 1e6 ? [bytes / 1e3, "kilobyte"] : [bytes / 1e6, "megabyte"];
+  return value.toLocaleString("en", { style: "unit", unit, maximumFractionDigits: 1 });
+}
+
+/** Track and trains are always counted, since it matters when there are none. */
+function sizeInWords({ contents, bytes = 0 }: SavePoint): string {
+  if (!contents) return bytesInWords(bytes);
+  const { pieces, trains, signals, scenery, roads, cars } = contents;
+  const others = [
+    signals && counted(signals, "signal"),
+    scenery && counted(scenery, "scenery item"),
+    roads && counted(roads, "road"),
+    cars && counted(cars, "car"),
+  ];
+  return [counted(pieces, "piece"), counted(trains, "train"), ...others, bytesInWords(bytes)]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function pointRow(session: Session, point: SavePoint, refresh: () => Promise<void>): HTMLElement {
@@ -44,17 +54,18 @@ function pointRow(session: Session, point: SavePoint, refresh: () => Promise<voi
   const restore = async () => {
     await api.restore(layout, id);
     closeDialogs();
-    toast(`Restored ${name}`);
+    toast(`Restored “${name}”`);
   };
+  const which = `“${name}” of ${when(time)} (${sizeInWords(point)})`;
   const askToRestore = () =>
-    confirmThen("Restore", `Track, trains and jobs go back to ${when(time)}. ${fateOfPresent(session)}`, restore);
+    confirmThen("Restore", `The whole layout goes back to ${which}. The present is saved first.`, restore);
   const remove = () => api.deleteSavePoint(layout, id).then(refresh);
-  const askToDelete = () => confirmThen("Delete", `The save point ${name} will be gone for good.`, remove);
+  const askToDelete = () => confirmThen("Delete", `The save point ${which} will be gone for good.`, remove);
   const download = async () => saveFile(await api.savedDocument(layout, id), `${layout} ${name}.json`);
   const owns = may(railway.me, "owner");
   return row(
     name,
-    `${when(time)} · ${automatic ? "automatic" : authorName}`,
+    `${when(time)} · ${automatic ? "automatic" : authorName} · ${sizeInWords(point)}`,
     owns && button("Restore", askToRestore),
     iconButton("download", "Download", () => attempt(download), "bare"),
     owns && iconButton("bin", "Delete", askToDelete, "bare"),

@@ -94,6 +94,7 @@ export type AnySchema =
   | Route
   | RoutePart
   | SavePoint
+  | SavedContents
   | Scenery
   | SceneryKind
   | Schedule
@@ -3585,13 +3586,22 @@ export interface RoutePart {
  */
 export interface SavePoint {
   /**
+   * The id of the member who has `authorName`, if that is known.
+   */
+  author?: string | null;
+  /**
    * The name of the member who made it, or whose change it came before.
    */
   authorName: string;
   /**
-   * Whether the server made it. Only the last few of these are kept.
+   * Whether the server made it, just before a destructive edit. These thin out with age.
    */
   automatic: boolean;
+  /**
+   * The size of its document.
+   */
+  bytes?: number;
+  contents?: SavedContents | null;
   /**
    * Made by the server.
    */
@@ -3604,6 +3614,35 @@ export interface SavePoint {
    * In seconds since 1970.
    */
   time: number;
+}
+/**
+ * How many things of each kind a save point holds.
+ */
+export interface SavedContents {
+  /**
+   * Road vehicles.
+   */
+  cars: number;
+  /**
+   * Pieces of track.
+   */
+  pieces: number;
+  /**
+   * Roads.
+   */
+  roads: number;
+  /**
+   * Trees, houses and platforms.
+   */
+  scenery: number;
+  /**
+   * Signals.
+   */
+  signals: number;
+  /**
+   * Trains.
+   */
+  trains: number;
 }
 /**
  * One entry of the catalogue.

@@ -5,13 +5,14 @@ use highball_client::{
     Client, Layout,
     protocol::history::{NewSavePoint, SavePoint},
 };
+use indicatif::DecimalBytes;
 
 use super::files::export;
 use crate::{
     args::{SavePointAction, WhichSavePoint},
     find,
     output::{Output, line, table},
-    words::{ago, yes_or_no},
+    words::{ago, count, yes_or_no},
 };
 
 pub(super) async fn run(action: SavePointAction, client: &Client, output: Output) -> Result<()> {
@@ -25,7 +26,9 @@ pub(super) async fn run(action: SavePointAction, client: &Client, output: Output
         SavePointAction::Restore(which) => {
             let (layout, point) = open(client, which).await?;
             layout.restore_save_point(&point.id).await?;
-            output.result(&point, || line(format_args!("Restored {}.", point.name)))
+            let SavePoint { name, id, time, .. } = &point;
+            let which = format!("{id}, made {}: {}", ago(*time), size(&point));
+            output.result(&point, || line(format_args!("Restored {name} ({which}).")))
         }
         SavePointAction::Export { which, destination } => {
             let (layout, point) = open(client, which).await?;
@@ -48,9 +51,16 @@ async fn open(client: &Client, which: WhichSavePoint) -> Result<(Layout, SavePoi
 async fn list(layout: &Layout, output: Output) -> Result<()> {
     let points = layout.save_points().await?;
     let row = |it: &SavePoint| {
-        [it.id.clone(), it.name.clone(), ago(it.time), it.author_name.clone(), yes_or_no(it.automatic)]
+        [it.id.clone(), it.name.clone(), ago(it.time), it.author_name.clone(), yes_or_no(it.automatic), size(it)]
     };
     let if_empty = format!("No save points. `highball savepoint add {} NAME` makes one.", layout.id());
-    output
-        .result(&points, || table(["SAVE POINT", "NAME", "MADE", "BY", "AUTOMATIC"], points.iter().map(row), &if_empty))
+    output.result(&points, || {
+        table(["SAVE POINT", "NAME", "MADE", "BY", "AUTOMATIC", "SIZE"], points.iter().map(row), &if_empty)
+    })
+}
+
+/// "22 pieces, 1 train, 12.30 kB".
+fn size(point: &SavePoint) -> String {
+    let counts = point.contents.iter().flat_map(|it| [count(it.pieces, "piece"), count(it.trains, "train")]);
+    Vec::from_iter(counts.chain([DecimalBytes(point.bytes).to_string()])).join(", ")
 }

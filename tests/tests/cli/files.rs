@@ -106,6 +106,23 @@ async fn a_layout_is_exported_in_every_format() {
     }
     has(user.says("check club.xtc").await, "4 pieces");
     has(user.says("export club --format svg").await, "<svg");
+    has(user.outcome("export club tt.xtc --scale TT3", "").await.2, "so the plan is in HO, at 1:87.1");
+}
+
+#[tokio::test]
+async fn an_exported_document_has_a_line_for_each_piece() {
+    let (_server, user) = club().await;
+    user.says("savepoint add club start").await;
+    user.says("export club club.json").await;
+    for text in [user.load("club.json"), user.says("export club").await, user.says("savepoint export club start").await]
+    {
+        assert_eq!(
+            text.lines().filter(|line| line.starts_with(" {") && line.contains("\"objId\"")).count(),
+            4,
+            "{text}"
+        );
+    }
+    assert_eq!(user.says("--json export club").await.lines().count(), 1);
 }
 
 #[tokio::test]

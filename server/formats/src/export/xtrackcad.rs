@@ -5,7 +5,9 @@
 mod drawing;
 mod objects;
 mod omissions;
+mod text;
 mod track;
+mod turnout;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -33,9 +35,9 @@ const LARGEST_ROOM: f64 = 500_000.0;
 
 pub(super) fn write(subject: &Subject) -> Result<Exported, Problem> {
     let (usual, pieces) = (find_scale(USUAL_SCALE)?, subject.draw()?);
-    let (scale, names) = (subject.scale.as_ref().unwrap_or(&usual), subject.names(&pieces));
+    let (scale, names) = (&subject.scale.as_ref().unwrap_or(&usual).in_xtrackcad(), subject.names(&pieces));
     let (objects, layers) = (objects::cut(&pieces)?, layers(subject, &pieces, !names.is_empty()));
-    let warnings = omissions::list(subject, &pieces, scale, layers.len().saturating_sub(LAYERS));
+    let warnings = omissions::list(subject, &pieces, &objects, scale, &layers);
 
     let mut file = File::new(subject, &pieces, scale, &layers[..layers.len().min(LAYERS)])?;
     file.track(subject, &objects)?;
@@ -59,6 +61,8 @@ fn layers<'a>(subject: &'a Subject, pieces: &'a [Drawn], has_names: bool) -> Vec
 struct File<'a> {
     out: Output,
     scale: &'a Scale,
+    /// The name that each track gives as its scale.
+    track_scale: String,
     /// Inches that are added to every point, since a room has no negative coordinates.
     shift: DVec2,
     layers: HashMap<&'a str, usize>,
@@ -87,10 +91,12 @@ impl<'a> File<'a> {
         writeln!(out, "MAPSCALE {}", (room.max_element() / 4.0).ceil().clamp(8.0, 256.0))?;
         writeln!(out, "ROOMSIZE {} x {}\nSCALE {}", room.x, room.y, scale.name)?;
         for (number, name) in [""].iter().chain(layers).enumerate() {
-            writeln!(out, "LAYERS {number} {} 0 1 0 0 0 0 0 {}", u8::from(!hidden.contains(name)), quoted(name))?;
+            let is_shown = u8::from(!hidden.contains(name));
+            writeln!(out, "LAYERS {number} {is_shown} 0 1 0 0 0 0 0 {}", text::layer_name(name))?;
         }
         writeln!(out, "LAYERS CURRENT 0")?;
-        Ok(Self { out, scale, shift, layers: layers.iter().copied().zip(1..).collect(), id: 0 })
+        let layers = layers.iter().copied().zip(1..).collect();
+        Ok(Self { out, scale, track_scale: track_scale(scale).name, shift, layers, id: 0 })
     }
 
     /// Writes the keyword, a new id and the layer.
@@ -112,6 +118,7 @@ impl<'a> File<'a> {
     }
 }
 
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\"\"").replace('\n', r"\n"))
+/// The plan's own, or one of the same ratio if a track's record cannot hold its name.
+fn track_scale(scale: &Scale) -> Scale {
+    if scale.name.len() <= text::TRACK_SCALE_BYTES { scale.clone() } else { Scale::nearest(scale.ratio) }
 }

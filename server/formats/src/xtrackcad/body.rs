@@ -137,7 +137,7 @@ impl<'a> Body<'a> {
 
     fn add_path(&mut self, line: Line<'a>) -> Result<(), Problem> {
         let mut fields = line.fields();
-        let (name, mut steps) = (fields.string("name of the position")?, Vec::new());
+        let (name, mut steps) = (fields.path_name()?, Vec::new());
         while !fields.is_empty() && self.steps <= SEGMENTS {
             steps.push(fields.integer("segment number")?);
             self.steps += 1;

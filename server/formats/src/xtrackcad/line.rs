@@ -138,9 +138,21 @@ impl<'a> Fields<'a> {
         Ok(point)
     }
 
+    /// The name on a P line, in which a backslash is itself. Only numbers follow it, so it ends at the last quote.
+    pub(super) fn path_name(&mut self) -> Result<String, Problem> {
+        let quoted = self.0.rest.strip_prefix('"').and_then(|rest| rest.rsplit_once('"'));
+        let (name, rest) = quoted.ok_or_else(|| self.unquoted("name of the position"))?;
+        self.0.rest = rest.trim_start();
+        Ok(name.replace("\"\"", "\""))
+    }
+
+    fn unquoted(&self, what: &str) -> Problem {
+        self.0.fault(format!("the {what} must stand between straight double quotes"))
+    }
+
     /// A string in double quotes, in which a quote is doubled and a backslash starts an escape.
     pub(super) fn string(&mut self, what: &str) -> Result<String, Problem> {
-        let unquoted = || self.0.fault(format!("the {what} must stand between straight double quotes"));
+        let unquoted = || self.unquoted(what);
         let mut rest = self.0.rest.strip_prefix('"').ok_or_else(unquoted)?.chars();
         let mut string = String::new();
         loop {

@@ -1,12 +1,12 @@
 //! Plans are read back by the importer, and compared with the layouts that they came from.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use glam::DVec3;
 use highball_formats::{Export, export};
 use highball_protocol::{Code, track::Track};
 use highball_sim::World;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{AWKWARD, command, example, open, real_plans, section, shapes, text, valley};
 
@@ -137,7 +137,7 @@ fn what_a_plan_cannot_hold_is_a_warning_and_a_note() {
     let banked = shapes().find(|(name, _)| name == "bankedLeft").unwrap().1;
     for (world, scale, expected) in [
         (valley("Valley"), None, &["trains that are left out: 1", "spots", "only an outline: 1"][..]),
-        (banked, Some("1:43.5"), &["bank or lean is left out: 1", "replace 1:43.5"]),
+        (banked, Some("1:43.5"), &["bank or lean is left out: 1", "called 1:43.5, so the plan is in O(Fine)"]),
     ] {
         let plan = export(&world.snapshot(), Export::XTrackCad, scale).unwrap();
         let note = plan.text.lines().find(|line| line.starts_with("NOTE ")).unwrap();
@@ -146,6 +146,87 @@ fn what_a_plan_cannot_hold_is_a_warning_and_a_note() {
             assert!(warning.detail.contains(words) && note.contains(&warning.detail), "{warning:?}");
         }
     }
+}
+
+#[test]
+fn a_plan_is_in_the_nearest_scale_that_xtrackcad_has_and_says_so() {
+    let world = open(json!({ "version": 1, "pieces": [section("s", [0, 0, 0], [254, 0, 0])] }).to_string());
+    for (asked, name, ratio, is_noted) in [
+        ("h0", "HO", 87.1, false),
+        ("o(eu)", "O(EU)", 45.0, false),
+        ("TT3", "HO", 87.1, true),
+        ("ZZ", "Z", 220.0, true),
+        ("Sn42", "Sn3.5", 64.0, true),
+        ("1:45", "O(EU)", 45.0, true),
+        ("1:110", "TT", 120.0, true),
+        ("1:1000", "T", 450.0, true),
+        ("1:1", "7-1/4\"n2", 3.2, true),
+    ] {
+        let plan = export(&world.snapshot(), Export::XTrackCad, Some(asked)).unwrap();
+        assert!(plan.text.contains(&format!("\nSCALE {name}\n")), "{asked}");
+        let end = plan.text.lines().filter(|line| line.starts_with("\tE4 ")).nth(1).unwrap();
+        assert!((end.split(' ').nth(1).unwrap().parse::<f64>().unwrap() - 10_000.0 / ratio).abs() < 1e-5, "{end}");
+        let notes = plan.warnings.iter().filter(|it| it.detail.ends_with(&format!("in {name}, at 1:{ratio}")));
+        assert_eq!([notes.count(), plan.warnings.len()], [usize::from(is_noted); 2], "{asked}");
+    }
+    // A name this long in a track's record makes XTrackCAD crash.
+    let plan = export(&world.snapshot(), Export::XTrackCad, Some("O(SpecialFine)")).unwrap().text;
+    assert!(plan.contains("\nSCALE O(SpecialFine)\n") && plan.contains("\nSTRAIGHT 1 0 0 0 0 O(Fine) 2 "), "{plan}");
+}
+
+/// One piece, with a state for each route. A route leads from one of its nodes to another in so many zigzags.
+fn zigzags(routes: &[([usize; 2], usize)], state: &str) -> World {
+    let place = |node: usize| [400.0 * (node % 2) as f64, 0.0, 8.0 * (node / 2) as f64];
+    let used = BTreeSet::from_iter(routes.iter().flat_map(|route| route.0));
+    let nodes = Vec::from_iter(used.iter().map(|&node| json!({ "name": format!("n{node}"), "position": place(node) })));
+    let edge = |(index, &(ends, arcs)): (usize, &([usize; 2], usize))| {
+        let [a, b] = ends.map(|node| DVec3::from(place(node)));
+        let corner = |step: usize| {
+            let aside = DVec3::Z * if step % 2 == 1 && step < arcs { 0.05 } else { 0.0 };
+            json!({ "vectorB": (a.lerp(b, step as f64 / arcs as f64) + aside).to_array() })
+        };
+        let [a, b] = ends.map(|node| format!("n{node}"));
+        json!({ "name": format!("e{index}"), "nodeA": a, "nodeB": b, "arcs": Vec::from_iter((1..=arcs).map(corner)) })
+    };
+    let edges: Vec<Value> = routes.iter().enumerate().map(edge).collect();
+    let states = Vec::from_iter(edges.iter().map(|edge| json!({ "name": state, "edges": [edge["name"]] })));
+    let piece = json!({ "objId": "big", "type": "general", "nodes": nodes, "edges": edges, "states": states });
+    open(json!({ "version": 1, "pieces": [piece] }).to_string())
+}
+
+#[test]
+fn a_turnout_of_many_segments_goes_on_as_plain_track() {
+    for (routes, is_cut) in [
+        (&[([0, 1], 64), ([0, 3], 63)][..], false),
+        (&[([0, 1], 64), ([0, 3], 64)], true),
+        (&[([1, 0], 600), ([3, 0], 1)], true),
+        (&[([0, 1], 100), ([2, 3], 100), ([0, 3], 100)], true),
+    ] {
+        let world = zigzags(routes, "Way");
+        let plan = export(&world.snapshot(), Export::XTrackCad, None).unwrap();
+        let numbers =
+            plan.text.lines().filter_map(|line| line.strip_prefix("\tP \"Way\" ")).flat_map(|it| it.split(' '));
+        assert!((120..=127).contains(&numbers.map(|number| number.parse::<u32>().unwrap()).max().unwrap()));
+        assert_eq!(plan.warnings.iter().any(|it| it.detail.contains("over 127 segments")), is_cut);
+
+        let [track, copied] = [&world, &open(plan.text)].map(|world| world.track().describe(false));
+        assert!((length(&track) - length(&copied)).abs() < 0.5, "{routes:?}");
+        assert_eq!(copied.nodes.iter().filter(|node| node.neighbour.is_none()).count(), track.nodes.len());
+        assert_eq!(Vec::from_iter(copied.switches.iter().map(|it| it.state_names.len())), [routes.len()]);
+    }
+    let fan = Vec::from_iter((0..128).map(|road| ([2 * road, 2 * road + 1], 1)));
+    let refusal = export(&zigzags(&fan, "Way").snapshot(), Export::XTrackCad, None).unwrap_err();
+    assert_eq!((refusal.code, refusal.obj_id.as_deref()), (Code::TooLarge, Some("big")));
+}
+
+#[test]
+fn names_are_written_as_xtrackcad_reads_them() {
+    let plan = text(&zigzags(&[([0, 1], 1), ([0, 3], 1)], r#"18" in\out\n"#), Export::XTrackCad);
+    assert!(plan.contains(r#"P "18'' in\out\n" 2"#) && plan.contains("two apostrophes: 2"), "{plan}");
+    assert_eq!(open(plan).track().describe(false).switches[0].state_names[0], r"18'' in\out\n");
+
+    let copy = open(text(&valley(&"ü".repeat(200)), Export::XTrackCad));
+    assert_eq!(copy.backdrop().layers[1].name, "ü".repeat(39));
 }
 
 #[test]

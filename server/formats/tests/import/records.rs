@@ -43,7 +43,9 @@ fn from_version_12_a_note_is_one_line() {
 
 #[test]
 fn a_scale_is_known_by_name_or_by_ratio() {
-    for (name, ratio) in [("n", 160.0), ("N(UK)", 148.0), ("H0", 87.1), ("7-1/4\"", 8.0), ("1:43.5", 43.5)] {
+    let common = [("n", 160.0), ("N(UK)", 148.0), ("H0", 87.1), ("009", 76.2), ("7-1/4\"", 8.0), ("1:100", 100.0)];
+    let rare = [("O(Fine)", 43.5), ("O(EU)", 45.0), ("Gn3", 20.0), ("1/32", 32.0), ("5\"n2", 4.8), ("TT3", 101.6)];
+    for (name, ratio) in common.into_iter().chain(rare) {
         let layout = import(JUNCTION.replace("SCALE HO", &format!("SCALE {name}")));
         assert_near(layout.edges["x1.0"].length, 10.0 * 0.0254 * ratio);
     }

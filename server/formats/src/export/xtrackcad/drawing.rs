@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::DVec2;
 use highball_protocol::{Problem, backdrop::Label, document::Document};
 
-use super::{File, NAMES, quoted};
+use super::{File, NAMES, text::quoted};
 use crate::export::{
     output::decimals,
     subject::{footprint, on_ground},

@@ -3,8 +3,9 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::DVec2;
-use highball_protocol::{Code, Problem, document::Piece};
+use highball_protocol::{Problem, document::Piece};
 
+use super::turnout::Turnout;
 use crate::export::{
     bend::Bend,
     subject::{Drawn, Tip},
@@ -12,9 +13,6 @@ use crate::export::{
 
 /// Sectional track with a maker's description stays one piece, unless it has more bends than this.
 const SECTIONAL_BENDS: usize = 16;
-/// The most that a TURNOUT may have for the importer to read it back.
-const SEGMENTS_PER_ROUTE: usize = 512;
-const SEGMENTS: usize = 4_096;
 
 pub(super) struct Object<'a> {
     pub of: &'a Drawn<'a>,
@@ -24,16 +22,12 @@ pub(super) struct Object<'a> {
 
 pub(super) enum Shape {
     Plain(Bend),
-    /// The segment numbers of each position, with 0 between routes.
-    Turnout(Vec<Vec<usize>>),
-    Turntable {
-        centre: DVec2,
-        radius: f64,
-    },
+    Turnout(Turnout),
+    Turntable { centre: DVec2, radius: f64 },
 }
 
 /// What lies at an object's end.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Link<'a> {
     /// This node of its own piece.
     Node(&'a str),
@@ -45,16 +39,14 @@ pub(super) fn cut<'a>(pieces: &'a [Drawn<'a>]) -> Result<Vec<Object<'a>>, Proble
     let mut objects = Vec::new();
     for drawn in pieces {
         let is_sectional = description(drawn).is_some() && drawn.routes[0].len() <= SECTIONAL_BENDS;
-        let shape = match drawn.round_pit() {
-            Some((centre, radius)) => Shape::Turntable { centre, radius },
-            None if drawn.routes.len() > 1 || drawn.piece.switch.is_some() || is_sectional => turnout(drawn)?,
-            None => {
-                chain(drawn, &mut objects);
-                continue;
-            }
-        };
-        let ends = drawn.tips().into_iter().map(|(node, tip)| (Link::Node(node), tip)).collect();
-        objects.push(Object { of: drawn, shape, ends });
+        if let Some((centre, radius)) = drawn.round_pit() {
+            objects.push(Object { of: drawn, shape: Shape::Turntable { centre, radius }, ends: node_ends(drawn) });
+        } else if drawn.routes.len() > 1 || drawn.piece.switch.is_some() || is_sectional {
+            turnout(drawn, &mut objects)?;
+        } else {
+            let edge = &drawn.piece.edges[0];
+            chain(drawn, &drawn.routes[0], [&edge.node_a, &edge.node_b].map(|node| Link::Node(node)), &mut objects);
+        }
     }
     Ok(objects)
 }
@@ -68,12 +60,17 @@ pub(super) fn description<'a>(drawn: &Drawn<'a>) -> Option<&'a str> {
     }
 }
 
-fn chain<'a>(drawn: &'a Drawn<'a>, objects: &mut Vec<Object<'a>>) {
-    let (edge, bends) = (&drawn.piece.edges[0], Vec::from_iter(drawn.routes[0].iter().flat_map(unambiguous)));
+fn node_ends<'a>(drawn: &Drawn<'a>) -> Vec<(Link<'a>, Tip)> {
+    drawn.tips().into_iter().map(|(node, tip)| (Link::Node(node), tip)).collect()
+}
+
+/// Adds plain track between two links. Gives the indices of its first object and its last.
+fn chain<'a>(drawn: &'a Drawn<'a>, bends: &[Bend], links: [Link<'a>; 2], objects: &mut Vec<Object<'a>>) -> [usize; 2] {
+    let bends = Vec::from_iter(bends.iter().flat_map(unambiguous));
     let (first, last) = (objects.len(), objects.len() + bends.len() - 1);
     for (index, bend) in (first..).zip(bends) {
-        let before = if index == first { Link::Node(&edge.node_a) } else { Link::Object(index - 1) };
-        let after = if index == last { Link::Node(&edge.node_b) } else { Link::Object(index + 1) };
+        let before = if index == first { links[0] } else { Link::Object(index - 1) };
+        let after = if index == last { links[1] } else { Link::Object(index + 1) };
         let mut ends = vec![(before, Tip::of(&bend, 0)), (after, Tip::of(&bend, 1))];
         // A CURVE runs clockwise from its first endpoint.
         if bend.sweep > 0.0 {
@@ -81,6 +78,7 @@ fn chain<'a>(drawn: &'a Drawn<'a>, objects: &mut Vec<Object<'a>>) {
         }
         objects.push(Object { of: drawn, shape: Shape::Plain(bend), ends });
     }
+    [first, last]
 }
 
 /// A CURVE's sweep is the difference of two bearings, which rounding can change by a whole turn if they are alike. So
@@ -94,39 +92,20 @@ fn unambiguous(bend: &Bend) -> Vec<Bend> {
     vec![bend.part(0.0, share), bend.part(share, 1.0)]
 }
 
-/// A route as a TURNOUT's segments, none of which sweeps more than half a turn.
-pub(super) fn segments(route: &[Bend]) -> impl Iterator<Item = Bend> {
-    route.iter().flat_map(|bend| bend.parts(bend.sweep.abs() / PI))
-}
-
-fn turnout(drawn: &Drawn) -> Result<Shape, Problem> {
-    let too_intricate = || {
-        let detail = format!(
-            "a piece with several routes may have {SEGMENTS_PER_ROUTE} arcs and straights in each, and {SEGMENTS} in all \
-             its positions; split this one"
-        );
-        Problem::new(Code::TooLarge, detail).about(drawn.piece.definition.obj_id())
-    };
-    let mut next = 1;
-    let numbers = drawn.piece.edges.iter().zip(&drawn.routes).map(|(edge, route)| {
-        let first = next;
-        next += segments(route).count();
-        (&edge.obj_id, first..next)
-    });
-    let numbers: Vec<_> = numbers.collect();
-    let all = [drawn.piece.edges.iter().map(|edge| edge.obj_id.clone()).collect()];
-    let (mut positions, mut steps) = (Vec::new(), 0);
-    for open in drawn.piece.switch.map_or(&all[..], |switch| &switch.open_edges) {
-        let routes = numbers.iter().filter(|(edge, _)| open.contains(edge)).map(|(_, route)| route.clone());
-        if routes.clone().any(|route| route.len() > SEGMENTS_PER_ROUTE) {
-            return Err(too_intricate());
-        }
-        let position = Vec::from_iter(routes.flat_map(|route| [0].into_iter().chain(route)).skip(1));
-        steps += position.len();
-        if steps > SEGMENTS {
-            return Err(too_intricate());
-        }
-        positions.push(position);
+/// Adds a TURNOUT, after plain track for what it cannot hold.
+fn turnout<'a>(drawn: &'a Drawn<'a>, objects: &mut Vec<Object<'a>>) -> Result<(), Problem> {
+    let (turnout, mut ends) = (Turnout::of(drawn)?, node_ends(drawn));
+    // No segment sweeps far enough to be written as two objects.
+    let own = Link::Object(objects.len() + turnout.routes.iter().map(|route| route.left_over.len()).sum::<usize>());
+    for (edge, route) in drawn.piece.edges.iter().zip(&turnout.routes).filter(|it| !it.1.left_over.is_empty()) {
+        let (before, after) = (route.segments[..route.left_over.start].last(), route.segments.get(route.left_over.end));
+        let cuts = [before.map(|bend| Tip::of(bend, 1)), after.map(|bend| Tip::of(bend, 0))];
+        let nodes = [Link::Node(&edge.node_a), Link::Node(&edge.node_b)];
+        let links = [0, 1].map(|end| if cuts[end].is_some() { own } else { nodes[end] });
+        let outermost = chain(drawn, &route.segments[route.left_over.clone()], links, objects);
+        ends.retain(|(link, _)| !links.contains(link));
+        ends.extend(outermost.into_iter().zip(cuts).filter_map(|(index, tip)| Some((Link::Object(index), tip?))));
     }
-    Ok(Shape::Turnout(positions))
+    objects.push(Object { of: drawn, shape: Shape::Turnout(turnout), ends });
+    Ok(())
 }

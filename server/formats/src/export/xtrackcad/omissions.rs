@@ -3,18 +3,36 @@
 use glam::DVec3;
 use highball_protocol::{Code, Look, Problem, document::Piece};
 
-use super::LAYERS;
+use super::{
+    LAYERS,
+    objects::{Object, Shape},
+    text::LAYER_NAME_BYTES,
+    track_scale,
+    turnout::SEGMENTS,
+};
 use crate::{
     export::subject::{Drawn, Subject},
     scale::Scale,
 };
 
-pub(super) fn list(subject: &Subject, pieces: &[Drawn], scale: &Scale, spare_layers: usize) -> Vec<Problem> {
+pub(super) fn list(
+    subject: &Subject,
+    pieces: &[Drawn],
+    objects: &[Object],
+    scale: &Scale,
+    layers: &[&str],
+) -> Vec<Problem> {
     let document = &subject.document;
     let count = |test: &dyn Fn(&Drawn) -> bool| pieces.iter().filter(|drawn| test(drawn)).count();
     let has_look = |drawn: &Drawn| drawn.piece.settings.look.unwrap_or(document.look) != Look::default();
     let is_path = |drawn: &Drawn| matches!(drawn.piece.definition, Piece::Path(_));
     let is_odd_turntable = |drawn: &Drawn| drawn.piece.is_turntable() && drawn.round_pit().is_none();
+    let is_cut = |object: &&Object| matches!(&object.shape, Shape::Turnout(turnout) if !turnout.is_whole());
+    let turnouts = objects.iter().filter(|object| matches!(object.shape, Shape::Turnout(_)));
+    let states = turnouts.filter_map(|object| object.of.piece.switch).flat_map(|switch| &switch.state_names);
+    let quoting_states = states.filter(|name| name.contains('"')).count();
+    let (cut_turnouts, spare_layers) = (objects.iter().filter(is_cut).count(), layers.len().saturating_sub(LAYERS));
+    let long_layers = layers.iter().take(LAYERS).filter(|name| name.len() > LAYER_NAME_BYTES).count();
     let counts = [
         (Code::LeftOut, "trains that are left out", document.trains.len()),
         (Code::LeftOut, "types of vehicle that are left out", document.stock.len()),
@@ -27,20 +45,30 @@ pub(super) fn list(subject: &Subject, pieces: &[Drawn], scale: &Scale, spare_lay
         (Code::Adjusted, "spots that are only a label", document.spots.len()),
         (Code::Adjusted, "trees, houses and platforms that are only an outline", document.scenery.len()),
         (Code::Adjusted, &format!("layers after the first {LAYERS}, which are merged into layer 0"), spare_layers),
+        (Code::Adjusted, &format!("names of layers that are cut to {LAYER_NAME_BYTES} bytes"), long_layers),
+        (Code::Adjusted, "names of states in which a quote is written as two apostrophes", quoting_states),
+        (Code::Adjusted, &format!("turnouts of over {SEGMENTS} segments, which go on as plain track"), cut_turnouts),
     ];
     let counts = counts.into_iter().filter(|(_, _, count)| *count > 0);
     let mut warnings = Vec::from_iter(counts.map(|(code, what, count)| Problem::new(code, format!("{what}: {count}"))));
     warnings.extend(subject.left_out());
-    if subject.scale.is_none() && document.backdrop.scale.is_some() {
-        let detail = format!("the backdrop's scale is not known, so the plan is in {}", scale.name);
-        warnings.push(Problem::new(Code::Adjusted, detail));
-    }
-    if scale.name.starts_with("1:") {
-        let detail =
-            format!("XTrackCAD knows scales by name, so replace {} with the name that it has there", scale.name);
-        warnings.push(Problem::new(Code::Adjusted, detail));
-    }
+    warnings.extend(scale_change(subject, scale).map(|detail| Problem::new(Code::Adjusted, detail)));
     warnings
+}
+
+/// How the plan's scale differs from the one that was wanted.
+fn scale_change(subject: &Subject, scale: &Scale) -> Option<String> {
+    let (Scale { name, ratio }, of_track) = (scale, track_scale(scale).name);
+    match &subject.scale {
+        None => (subject.document.backdrop.scale.is_some())
+            .then(|| format!("the backdrop's scale is not known, so the plan is in {name}")),
+        Some(wanted) if wanted.name != *name => {
+            Some(format!("XTrackCAD has no scale called {}, so the plan is in {name}, at 1:{ratio}", wanted.name))
+        }
+        Some(_) => (of_track != *name).then(|| {
+            format!("XTrackCAD cannot open track in {name}, so the track is in {of_track}, also at 1:{ratio}")
+        }),
+    }
 }
 
 /// The slight bank that a rigid piece takes on a grade does not count.

@@ -7,8 +7,9 @@ use highball_protocol::Problem;
 
 use super::{
     File,
-    objects::{Link, Object, Shape, description, segments},
-    quoted,
+    objects::{Link, Object, Shape, description},
+    text::{path_name, quoted},
+    turnout::Turnout,
 };
 use crate::export::{
     bend::Bend,
@@ -42,8 +43,8 @@ impl File<'_> {
                 };
                 self.endpoint(mate, tip, has_heights)?;
             }
-            if let Shape::Turnout(positions) = &object.shape {
-                self.paths(object, positions)?;
+            if let Shape::Turnout(turnout) = &object.shape {
+                self.paths(object, turnout)?;
             }
             self.end()?;
         }
@@ -71,7 +72,7 @@ impl File<'_> {
         };
         self.begin(keyword, piece.settings.layer.as_deref())?;
         let bits = if piece.settings.tunnel { 0 } else { VISIBLE };
-        writeln!(self.out, " 0 {position} 0 {} {bits} {rest}", self.scale.name)
+        writeln!(self.out, " 0 {position} 0 {} {bits} {rest}", self.track_scale)
     }
 
     fn endpoint(&mut self, mate: Option<usize>, tip: &Tip, has_height: bool) -> Result<(), Problem> {
@@ -84,16 +85,15 @@ impl File<'_> {
         writeln!(self.out, " {point} {bearing} {kind} 0 0 {height} {height} 0 {kind} 0 {height}")
     }
 
-    fn paths(&mut self, object: &Object, positions: &[Vec<usize>]) -> Result<(), Problem> {
+    fn paths(&mut self, object: &Object, turnout: &Turnout) -> Result<(), Problem> {
         writeln!(self.out, "\tD 0 0")?;
-        for (index, steps) in positions.iter().enumerate() {
+        for (index, steps) in turnout.positions.iter().enumerate() {
             let name = object.of.piece.switch.and_then(|switch| switch.state_names.get(index));
-            write!(self.out, "\tP {}", quoted(name.map_or("Normal", String::as_str)))?;
+            write!(self.out, "\tP {}", path_name(name.map_or("Normal", String::as_str)))?;
             steps.iter().try_for_each(|step| write!(self.out, " {step}"))?;
             writeln!(self.out)?;
         }
-        let mut all = object.of.routes.iter().flat_map(|route| segments(route));
-        all.try_for_each(|bend| self.segment(&bend, origin(object)))
+        turnout.segments().try_for_each(|bend| self.segment(bend, origin(object)))
     }
 
     /// An arc is given by the bearings that it covers clockwise, and a negative radius runs it the other way.

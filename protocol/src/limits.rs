@@ -18,8 +18,6 @@ pub const CHAT_LENGTH: usize = 500;
 // Documents
 
 pub const DOCUMENT_BYTES: usize = 64 * MIB;
-/// One piece or one train of a document.
-pub const ITEM_BYTES: usize = MIB;
 pub const OBJECT_FIELDS: usize = 64;
 pub const PROBLEMS: usize = 1_000;
 pub const TICK_RATE: RangeInclusive<u32> = 1..=240;
@@ -108,7 +106,7 @@ pub const CLOCK_RATE: RangeInclusive<f64> = 0.0..=1_440.0;
 // Roads and cars
 
 pub const ROADS: usize = 200;
-/// One road in a document, or the body of a PUT.
+/// The body of a PUT.
 pub const ROAD_BYTES: usize = 16 * MIB;
 /// For one road's quads, and again for its nodes.
 pub const QUADS_PER_ROAD: usize = 20_000;

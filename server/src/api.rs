@@ -25,6 +25,7 @@ mod roads;
 mod service;
 mod signalling;
 mod track;
+mod uploaded_file;
 
 use std::sync::Arc;
 

@@ -105,7 +105,6 @@ fn wrong_version(version: u32) -> Option<Problem> {
 struct List<T> {
     name: &'static str,
     id_field: &'static str,
-    item_bytes: usize,
     read_item: fn(&str) -> Result<T, Problem>,
 }
 
@@ -114,8 +113,7 @@ const TRAINS: List<Train> = List::new("trains", "id", |text| json::read(text));
 const STOCK: List<Stock> = List::new("stock", "id", |text| json::read(text));
 const SPOTS: List<Spot> = List::new("spots", "id", |text| json::read_strictly(text));
 const SCENERY: List<Scenery> = List::new("scenery", "id", |text| json::read_strictly(text));
-const ROADS: List<Road> =
-    List { item_bytes: limits::ROAD_BYTES, ..List::new("roads", "objId", |text| json::read(text)) };
+const ROADS: List<Road> = List::new("roads", "objId", |text| json::read(text));
 const SIGNALS: List<Signal> = List::new("signals", "id", |text| json::read(text));
 const CARS: List<Car> = List::new("cars", "id", |text| json::read(text));
 
@@ -137,7 +135,7 @@ fn read_field<T: DeserializeOwned>(
 
 impl<T> List<T> {
     const fn new(name: &'static str, id_field: &'static str, read_item: fn(&str) -> Result<T, Problem>) -> Self {
-        Self { name, id_field, item_bytes: limits::ITEM_BYTES, read_item }
+        Self { name, id_field, read_item }
     }
 
     /// The items are slices of `text`, in order.
@@ -161,12 +159,8 @@ impl<T> List<T> {
     }
 
     fn item(&self, text: &str) -> Result<T, Problem> {
-        let item = if text.len() > self.item_bytes {
-            Err(Problem::new(Code::TooLarge, format!("one item may take at most {} bytes", self.item_bytes)))
-        } else {
-            (self.read_item)(text)
-        };
-        item.map_err(|problem| match json::read::<Fields>(text).and_then(|all| all.peek::<String>(self.id_field)) {
+        let id = || json::read::<Fields>(text).and_then(|all| all.peek::<String>(self.id_field));
+        (self.read_item)(text).map_err(|problem| match id() {
             Ok(Some(id)) => problem.about(id),
             _ => problem,
         })

@@ -21,7 +21,8 @@ use utoipa::IntoParams;
 
 use super::{
     ApiError, ApiResult, clubs,
-    extract::{LayoutPath, Path, Query, Visit, check_announced_size, in_background, read_body},
+    extract::{LayoutPath, Path, Query, Visit, check_announced_size, in_background},
+    uploaded_file::UploadedFile,
 };
 use crate::{
     App,
@@ -136,10 +137,10 @@ pub(super) async fn put_layout(
     options: ApiResult<Query<UploadOptions>>,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
-    let announced = check_announced_size(&body, limits::DOCUMENT_BYTES);
+    let announced = check_announced_size(&body, highball_formats::size::LONG_DOCUMENT_BYTES);
     let admitted = async { Upload::admit(&app, caller?, path?.0.id, options?.0, announced).await };
     match admitted.await {
-        Ok(upload) => upload.store(&app, read_body(body, limits::DOCUMENT_BYTES, limits::UPLOAD_TIMEOUT).await?).await,
+        Ok(upload) => upload.store(&app, UploadedFile::receive(body).await?).await,
         Err(refusal) => Err(after_draining(body, refusal)),
     }
 }
@@ -200,7 +201,7 @@ impl Upload {
         Ok(Self { id, club, author: caller.author, paused: options.paused, afresh: options.afresh, replaces, turn })
     }
 
-    async fn store(self, app: &App, file: Vec<u8>) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
+    async fn store(self, app: &App, file: UploadedFile) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
         let replaced = match self.replaces.as_ref().filter(|_| !self.afresh) {
             Some(layout) => layout.read(|view| Ok(view.room.world().ok().map(World::snapshot))).await?,
             None => None,

@@ -1,7 +1,9 @@
 //! Layouts as files. What is in each format is tested with its writer.
 
-use highball_tests::{Answer, Server};
+use highball_protocol::limits;
+use highball_tests::{Answer, Server, track::Plan};
 use reqwest::Method;
+use serde_json::json;
 
 use crate::{fork, toggle};
 
@@ -34,6 +36,27 @@ async fn an_exported_document_comes_back_byte_for_byte() {
     assert_eq!(Answer::to(copy.prepare(Method::PUT, "").body(text.clone())).await.status, 201);
     assert_eq!(copy.prepare(Method::GET, "/export").send().await.unwrap().text().await.unwrap(), text);
     assert_eq!(layout.get("/export").await, layout.get("/document").await);
+}
+
+/// Each of its trains is spelt out in 3 MB.
+#[tokio::test]
+async fn an_export_that_is_far_longer_than_its_upload_comes_back() {
+    let axle = |index: u8| json!({ "offset": f64::from(index) / 64.0, "inverse": true, "bogie": 100 + index });
+    let train = |train: u32| {
+        let vehicle = |index| json!({ "id": format!("v{train}-{index}"), "stock": "well" });
+        let vehicles = Vec::from_iter((0..1_000).map(vehicle));
+        json!({ "id": format!("t{train}"), "edge": "s1", "ess": 1_001 * (train + 1), "vehicles": vehicles })
+    };
+    let mut document = Plan::line(30_000.0).document(&Vec::from_iter((0..24).map(train)));
+    document["stock"] = json!([{ "id": "well", "length": 1, "axles": Vec::from_iter((0..64).map(axle)) }]);
+    let server = Server::start().await;
+    let upload = async |id: &str, text: String| {
+        assert_eq!(Answer::to(server.at(id).prepare(Method::PUT, "?paused=true").body(text)).await.status, 201);
+        server.at(id).prepare(Method::GET, "/export").send().await.unwrap().text().await.unwrap()
+    };
+    let text = upload("first", document.to_string()).await;
+    assert!(text.len() > limits::DOCUMENT_BYTES, "{}", text.len());
+    assert!(upload("second", text.clone()).await == text);
 }
 
 #[tokio::test]

@@ -14,7 +14,7 @@ use super::{Actor, World};
 use crate::{
     geometry::Sample,
     track::{PieceId, Track},
-    train::{Driver, End, Leg, Link, Train, TrainId},
+    train::{Driver, End, Leg, Link, Train, TrainId, Vehicle},
     units::{Micrometres, Speed},
 };
 
@@ -88,6 +88,12 @@ impl World {
             }
         }
 
+        if let Command::SetStock { stock } = command {
+            // Such a train takes its type's new length and axles.
+            let is_of_type = |vehicle: &Vehicle| vehicle.stock.as_ref().is_some_and(|it| it.id == stock.id);
+            let consists = before.trains.iter().map(|train| &train.consist);
+            carried.extend(consists.filter(|consist| consist.vehicles.iter().any(is_of_type)));
+        }
         let standing = before.trains.iter().filter(|train| !carried.iter().any(|it| Arc::ptr_eq(it, &train.consist)));
         let (old, new) = (axles(&before.track, standing), axles(&self.track, self.trains.iter().map(|(_, it)| it)));
         for (vehicle, old, new) in old.iter().filter_map(|(id, old)| Some((id, old, new.get(id)?))) {

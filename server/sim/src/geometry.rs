@@ -8,6 +8,7 @@ pub(crate) mod spirals;
 
 use std::{
     f64::consts::{PI, TAU},
+    ops::RangeInclusive,
     sync::Arc,
 };
 
@@ -139,6 +140,11 @@ impl Curve {
 
     fn index_at(&self, ess: f64) -> usize {
         self.spans[1..].partition_point(|(start, _)| *start < ess)
+    }
+
+    /// Those of the spans between two values of ess.
+    pub(crate) fn indices(&self, from: f64, to: f64) -> RangeInclusive<usize> {
+        self.index_at(from)..=self.index_at(to)
     }
 
     /// The span at an ess, with the values of ess between which it holds. The first and the last have no outer bound.

@@ -9,6 +9,7 @@ mod build;
 mod clash;
 mod footprint;
 mod fouling;
+mod overlaps;
 mod scenery;
 mod slots;
 mod stretch;
@@ -90,6 +91,8 @@ pub struct Track {
     spans: usize,
     /// The sum of its pieces'. It stays within the limit, so that what has been built can be loaded.
     fouling_work: usize,
+    /// How many edges have not been searched for overlaps.
+    unsearched: usize,
 }
 
 /// Nodes and edges that share a list of states. Sections, turnouts and crossings differ only in this data.
@@ -130,17 +133,22 @@ pub(crate) struct Edge {
     pub(crate) curve: Curve,
     /// The states of its piece that open it, in rising order.
     pub(crate) open_in: Vec<u32>,
+    /// Those between legs come before the overlaps.
     pub(crate) fouls: Vec<Foul>,
+    /// What two edges share is among their fouls if this holds of both.
+    is_searched: bool,
 }
 
 /// No train may be on `zone` of this edge while one is on `other_zone` of the other.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Foul {
     pub(crate) zone: Interval,
     pub(crate) other: EdgeId,
     pub(crate) other_zone: Interval,
-    /// The turnout or crossing whose legs these are.
+    /// The turnout or crossing whose legs these are, or for an overlap this edge's own piece.
     pub(crate) piece: PieceId,
+    /// Whether the two merely share space, and are not legs that part from one piece.
+    pub(crate) is_overlap: bool,
 }
 
 /// A point on the track, and a direction.

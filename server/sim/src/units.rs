@@ -94,7 +94,7 @@ impl Micrometres {
 }
 
 /// The part of an edge between two values of ess. Intervals that only touch do not overlap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Interval {
     pub(crate) low: Micrometres,
     pub(crate) high: Micrometres,

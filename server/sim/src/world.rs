@@ -1,7 +1,7 @@
 //! One layout's whole state, and the commands that change it.
 //!
-//! Invariants: every edge under a train is open; no two trains overlap or foul each other; and a refused command has
-//! changed nothing. Because of the first, a train's place is fully given by its front buffer and the switches.
+//! Invariants: every edge under a train is open; no two trains overlap, or come to foul each other; and a refused
+//! command has changed nothing. Because of the first, a train's place is fully given by its front buffer and the switches.
 
 mod coupling;
 mod dealing;
@@ -18,6 +18,7 @@ mod placing;
 mod quota;
 mod roster;
 mod saving;
+mod sharing;
 mod showing;
 mod signalling;
 mod siting;
@@ -137,7 +138,7 @@ pub struct World {
 impl World {
     /// Builds a layout from its document, or gives every fault found.
     pub fn new(document: Document, paused: bool) -> Result<Self, Vec<Problem>> {
-        Self::build(document, paused, Heed::Everything)
+        Self::build(document, paused, Heed::AllButOverlaps)
     }
 
     /// The same for a document that a world gave, whose trains have stood there before, whatever the rules are now.
@@ -190,11 +191,13 @@ impl World {
         problems.or(world)
     }
 
-    fn without_trains(header: Header, track: Track) -> Self {
+    fn without_trains(header: Header, mut track: Track) -> Self {
+        let atlas = Atlas::of(&track);
+        track.find_all_overlaps(&atlas);
         let mut world = Self {
             header,
             occupancy: Occupancy::default(),
-            atlas: Atlas::of(&track),
+            atlas,
             backdrop: Arc::default(),
             steps: Steps::default(),
             roster: Roster::default(),

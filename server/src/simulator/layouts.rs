@@ -1,10 +1,12 @@
 //! The layouts that are played on: the examples, and generated ones.
 
+use std::f64::consts::PI;
+
 use highball_protocol::document::Document;
 use highball_sim::World;
 use highball_tests::{
     stations, tangle,
-    track::{train, with},
+    track::{End, Plan, train, with},
 };
 use serde_json::{Value, json};
 
@@ -13,11 +15,12 @@ use crate::examples;
 
 pub(super) fn any(dice: &mut Dice) -> World {
     let example = |file: &[u8]| highball_formats::load(file, false, None).unwrap().0;
-    let document = match dice.below(12) {
+    let document = match dice.below(14) {
         0..3 => return examples::demo().unwrap(),
         3 => return example(include_bytes!("../../layouts/inglenook.json")),
         4 => return example(include_bytes!("../../layouts/coaster.json")),
         5..8 => tangled(dice),
+        8..10 => crossed(dice),
         _ => timetabled(dice),
     };
     let document = with(document, json!({ "tickRate": dice.one_of([1, 5, 10, 30, 30, 30, 60, 240]) }));
@@ -39,9 +42,33 @@ fn tangled(dice: &mut Dice) -> Value {
     let mut plan = tangle::lay(&parts, dice.chance(0.5));
     // Two lines that cross with no crossing, as imported plans have them.
     for (name, x, z, heading) in [("over", -400.0, 600.0, 0.0), ("under", 0.0, 700.0, 1.5)] {
-        plan.straight(name, &highball_tests::track::End::at(x, z, heading), 800.0 - 400.0 * heading);
+        plan.straight(name, &End::at(x, z, heading), 800.0 - 400.0 * heading);
     }
     plan.document(&[train("first", "start", 50.0, 3)])
+}
+
+/// Lines that merely cross, some with too little headroom or at a shallow angle, and a ring that touches the first.
+fn crossed(dice: &mut Dice) -> Value {
+    let (mut plan, mut trains, angle) = (Plan::default(), Vec::new(), dice.one_of([0.05, 0.3, 1.0]));
+    for (line, name) in [0.0, 1.0, 2.0].into_iter().zip(["x", "y", "z"]) {
+        let start = End::at(0.0, 0.0, line * angle + dice.one_of([0.0, PI])).ahead(-160.0);
+        let (pieces, height) = (dice.one_of([4, 5]), dice.one_of([0.0, 0.0, 3.0, 6.0]));
+        (0..pieces).fold(start, |end, index| {
+            let id = format!("{name}{index}");
+            let end = plan.straight(&id, &end, 320.0 / f64::from(pieces));
+            ["vectorA", "vectorB"].into_iter().for_each(|point| plan.piece(&id)[point][1] = json!(height));
+            end
+        });
+        let stops = [pieces - 1, 0].map(|index| json!({ "edge": format!("{name}{index}"), "dwell": dice.below(5) }));
+        let drive = match dice.chance(0.5) {
+            true => json!({ "autopilot": { "stops": stops, "repeat": true } }),
+            false => json!({ "throttle": 30 }),
+        };
+        trains.push(with(train(&format!("{name}-"), &format!("{name}0"), 50.0, 1 + dice.below(4)), drive));
+    }
+    plan.ring("r", &End::at(0.0, 1.0, 0.0), 40.0);
+    trains.push(with(train("round-", "r4", 10.0, 2), json!({ "throttle": 15 })));
+    plan.document(&trains)
 }
 
 fn timetabled(dice: &mut Dice) -> Value {

@@ -48,9 +48,9 @@ test("a plan of any name is reported on, bridged, given a train and driven", asy
   await page.getByText("Left out (1)").click();
   await sees(page, /notes are left out/);
 
-  await press(page, LIFT);
   await sees(page, "The crossings are bridges now");
   expect(await hasOverlap(server)).toBe(false);
+  expect(await page.getByText(/with no headroom/).count()).toBe(0);
   await press(page, "Undo");
   await expect.poll(() => hasOverlap(server)).toBe(true);
 
@@ -58,6 +58,25 @@ test("a plan of any name is reported on, bridged, given a train and driven", asy
   await sees(page, "Slide to drive");
   await page.getByLabel("Throttle").fill("20");
   await expect.poll(async () => (await server.state("basement")).trains[0]?.speed).toBeGreaterThan(0);
+});
+
+test("crossings stay level if the uploader says so, and in a layout document", async ({ server, visit }) => {
+  const page = await visit(`${server.origin}/#token=${ADMIN_TOKEN}`);
+  await sees(page, "Test Yard");
+  await drop(page, "basement.xtc", BASEMENT);
+  await page.getByLabel("Lift crossings into bridges").uncheck();
+  await button(page, "Create layout").click();
+  await sees(page, "where trains take turns");
+  expect(await hasOverlap(server)).toBe(true);
+  await press(page, "Carry on");
+
+  await drop(page, "backup.txt", JSON.stringify(await server.call("GET", "/layouts/basement/document")));
+  await press(page, "Replace layout");
+  await button(page, LIFT).waitFor();
+  expect(await hasOverlap(server)).toBe(true);
+  await press(page, LIFT);
+  await sees(page, "The crossings are bridges now");
+  expect(await hasOverlap(server)).toBe(false);
 });
 
 test("the builder offers bridges for as long as there are overlaps", async ({ server, visit }) => {

@@ -112,9 +112,12 @@ fn both_legs_of_a_short_turnout_can_be_extended_and_foul_each_other() {
 #[test]
 fn an_edit_may_not_make_standing_trains_foul_each_other() {
     let mut plan = Plan::line(50.0);
-    let [main, side] = plan.short_turnout("t", &End::at(50.0, 0.0, 0.0).named("s1.B"));
-    plan.straight("main", &main, 50.0);
-    plan.straight("side", &side, 50.0);
+    // Its legs end 2.95 m apart, which is room enough for any other two tracks.
+    let points = End::at(50.0, 0.0, 0.0);
+    let (main, side) = (points.ahead(11.0), points.round(22.0, std::f64::consts::FRAC_PI_6));
+    plan.pieces.push(json!({ "objId": "t", "type": "turnoutLeft", "vectorA": points.point(), "vectorB0": main.point(), "R": 22, "neighbourA": "s1.B" }));
+    plan.straight("main", &main.named("t.B0"), 50.0);
+    plan.straight("side", &side.named("t.B1"), 50.0);
     let mut railway = Railway::new(&plan, &[]);
     railway.command(remove("t"));
     for edge in ["main", "side"] {

@@ -122,15 +122,6 @@ fn legs_that_never_part_by_three_metres_take_one_train_at_a_time_but_never_trap_
 }
 
 #[test]
-fn track_that_merely_crosses_does_not_foul() {
-    let mut plan = Plan::line(100.0);
-    plan.straight("across", &End::at(50.0, 50.0, PI / 2.0), 100.0);
-    let mut railway = Railway::new(&plan, &[train("a", "s1", 20.0, 1), train("b", "across", 55.0, 1)]);
-    railway.push("a", 100.0);
-    railway.assert_blocked("a", Obstacle::EndOfTrack, "s1.B");
-}
-
-#[test]
 fn no_train_is_placed_fouling_itself_on_a_balloon_of_one_edge() {
     let mut railway = Railway::new(&short_turnout().0, &[]);
     let [start, end] = ["t1.B0", "t1.B1"].map(|node| railway.node(node).position);

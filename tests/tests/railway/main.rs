@@ -12,6 +12,7 @@ mod geometry;
 mod hashing;
 mod jobs;
 mod obstacles;
+mod overlaps;
 mod paths;
 mod pieces;
 mod placing;

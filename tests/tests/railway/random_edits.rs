@@ -3,8 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use highball_protocol::{Event, Role, building::TrackChange, track::Track};
-use highball_tests::track::{Plan, train, with};
+use highball_protocol::{Code, Event, Role, building::TrackChange, track::Track};
+use highball_sim::World;
+use highball_tests::track::{End, Plan, train, with};
 use proptest::{collection::vec, prelude::*, strategy::ValueTree, test_runner::TestRunner};
 use serde_json::{Value, json};
 
@@ -78,8 +79,10 @@ fn follow(track: &mut Track, change: TrackChange) {
 }
 
 /// Gives how many commands of each type were accepted.
-fn play(rolls: &[Roll]) -> BTreeMap<String, usize> {
-    let mut railway = Railway::new(&Plan::line(60.0), &[train("a", "s1", 30.0, 2)]);
+fn play(plan: &Plan, rolls: &[Roll]) -> BTreeMap<String, usize> {
+    let mut railway = Railway::new(plan, &[train("a", "s1", 30.0, 2)]);
+    let overlaps = |world: &World| world.warnings().iter().any(|it| it.code == Code::TrackOverlap);
+    let may_overlap = overlaps(&railway.world);
     let (mut shelf, mut seen, mut accepted) = (Shelf::default(), railway.world.track().describe(true), BTreeMap::new());
     for (index, &roll) in rolls.iter().enumerate() {
         let Some(command) = command(&railway, roll) else { continue };
@@ -110,11 +113,7 @@ fn play(rolls: &[Roll]) -> BTreeMap<String, usize> {
         let reloaded = shelf.reload(railway.world.take_changes());
         assert!(reloaded.track().describe(true) == track, "a reload differs after {command}");
         assert_eq!(reloaded.snapshot().document(), railway.world.snapshot().document(), "after {command}");
-        assert_eq!(
-            reloaded.warnings().iter().find(|it| it.code.to_string() == "track_overlap"),
-            None,
-            "after {command}"
-        );
+        assert!(may_overlap || !overlaps(&reloaded), "track overlaps after {command}");
     }
     railway.copy();
     accepted
@@ -134,7 +133,20 @@ proptest! {
 
     #[test]
     fn edits_keep_the_track_the_store_and_clients_in_step(rolls in rolls()) {
-        play(&rolls);
+        play(&Plan::line(60.0), &rolls);
+    }
+
+    #[test]
+    fn edits_to_track_that_overlaps_keep_them_in_step_too(rolls in rolls()) {
+        let mut plan = Plan::line(60.0);
+        plan.ring("r", &End::at(50.0, 1.0, 0.0), 30.0);
+        for (name, start) in [("across", End::at(45.0, 30.0, 1.5)), ("along", End::at(35.0, 2.0, 0.05))] {
+            let end = (0..4).fold(start, |end, index| plan.straight(&format!("{name}{index}"), &end, 14.0));
+            let [main, side] = plan.short_turnout(name, &end);
+            plan.straight(&format!("{name}Main"), &main, 20.0);
+            plan.straight(&format!("{name}Side"), &side, 20.0);
+        }
+        play(&plan, &rolls);
     }
 
     #[test]
@@ -160,7 +172,7 @@ proptest! {
 fn random_builders_get_every_kind_of_edit_accepted() {
     let (mut runner, mut accepted) = (TestRunner::new(seeded(1)), BTreeMap::<_, usize>::new());
     for _ in 0..16 {
-        for (kind, count) in play(&rolls().new_tree(&mut runner).unwrap().current()) {
+        for (kind, count) in play(&Plan::line(60.0), &rolls().new_tree(&mut runner).unwrap().current()) {
             *accepted.entry(kind).or_default() += count;
         }
     }

@@ -15,7 +15,7 @@ use rstar::AABB;
 use super::{Revision, Tolerated};
 use crate::{
     check::{Within, Work, check_id},
-    track::{Atlas, Joint, NodeId, PieceId, SHARP, Thing, Track},
+    track::{Atlas, EdgeId, Joint, NodeId, PieceId, SHARP, Thing, Track},
 };
 
 #[derive(Clone)]
@@ -233,12 +233,21 @@ impl<'a> Draft<'a> {
         self.track = self.old.emptied();
     }
 
+    /// Forgets the fouls and overlaps that could differ with or without one piece.
     fn unsettle(&mut self, piece: PieceId) {
-        for other in self.track.fouling_near(piece) {
-            let Revision { track, refouled, .. } = &mut self.revision;
-            refouled.extend(&track[other].fouled);
-            track.forget_fouls(other);
+        let edges = self.track.edges_near(piece);
+        for other in BTreeSet::from_iter(edges.iter().flat_map(|&edge| self.track.searchers(edge))) {
+            self.forget_overlaps(self.track[other].fouled.clone());
+            self.track.forget_fouls(other);
             self.unsettled.insert(other);
+        }
+        self.forget_overlaps(edges);
+    }
+
+    fn forget_overlaps(&mut self, edges: impl IntoIterator<Item = EdgeId>) {
+        let Revision { track, refouled, .. } = &mut self.revision;
+        for edge in edges {
+            refouled.extend(track.forget_overlaps(edge).into_iter().chain([edge]));
         }
     }
 

@@ -35,6 +35,10 @@ impl Atlas {
         Self(RTree::bulk_load(spans.chain(track.scenery().map(block)).collect()))
     }
 
+    pub(crate) fn of_pieces(track: &Track, pieces: impl Iterator<Item = PieceId>) -> Self {
+        Self(RTree::bulk_load(pieces.flat_map(|piece| spans(track, piece)).collect()))
+    }
+
     pub(crate) fn add_piece(&mut self, track: &Track, piece: PieceId) {
         spans(track, piece).for_each(|entry| self.0.insert(entry));
     }

@@ -80,7 +80,9 @@ impl Track {
             self[node_a].exits.push(Place { edge, ess: Micrometres::ZERO, is_a_to_b: true });
             self[node_b].exits.push(Place { edge, ess: length, is_a_to_b: false });
             let (obj_id, curve) = (plan.obj_id, plan.curve);
-            self.edges.insert(Edge { obj_id, piece, node_a, node_b, length, curve, open_in: vec![], fouls: vec![] });
+            let (open_in, fouls, is_searched) = Default::default();
+            self.edges.insert(Edge { obj_id, piece, node_a, node_b, length, curve, open_in, fouls, is_searched });
+            self.unsearched += 1;
             edge
         }));
         for (state, plan) in (0..).zip(&states) {
@@ -137,7 +139,7 @@ impl Track {
         self[piece].definition = Arc::new(self.with_joints(piece, self[piece].settings.state));
     }
 
-    /// Every foul on the piece's edges has to be forgotten first.
+    /// Every foul and overlap on the piece's edges has to be forgotten first.
     pub(crate) fn remove(&mut self, id: PieceId) {
         let piece = self[id].clone();
         for &node in &piece.nodes {
@@ -147,6 +149,7 @@ impl Track {
             }
         }
         self.spans -= self.spans_of(id);
+        self.unsearched -= piece.edges.len();
         piece.nodes.iter().for_each(|node| self.nodes.remove(node.slot()));
         piece.edges.iter().for_each(|edge| self.edges.remove(edge.slot()));
         self.piece_ids.remove_mut(piece.obj_id());

@@ -64,6 +64,10 @@ impl Footprint {
         self.start + self.span.length() / 2.0
     }
 
+    pub(super) fn length(&self) -> f64 {
+        self.span.length()
+    }
+
     /// How much of their edge two parts of it take in, from the start of one to the end of the other.
     pub(super) fn extent_with(&self, other: &Self) -> f64 {
         (self.middle() - other.middle()).abs() + (self.span.length() + other.span.length()) / 2.0

@@ -1,7 +1,8 @@
 //! Finds where the legs of a turnout or a crossing are too close for two trains to pass.
 //!
 //! The search starts where two edges of one piece are close, and follows both, through joints and along every branch,
-//! for as long as they stay so. Track that merely crosses other track is never reached.
+//! for as long as they stay so. This is what lets a builder lay legs so close, and it gives them a wider berth than other
+//! track gets. Whatever it does not reach is left to `overlaps.rs`.
 
 use std::{
     collections::{BTreeMap, BTreeSet, BinaryHeap, HashSet, VecDeque},
@@ -44,8 +45,8 @@ impl Track {
         let fouled: BTreeSet<_> = found.keys().flatten().copied().collect();
         for ([one, two], zones) in found {
             for [first, second] in zones {
-                self[one].fouls.push(Foul { zone: first, other: two, other_zone: second, piece });
-                self[two].fouls.push(Foul { zone: second, other: one, other_zone: first, piece });
+                self[one].fouls.push(Foul { zone: first, other: two, other_zone: second, piece, is_overlap: false });
+                self[two].fouls.push(Foul { zone: second, other: one, other_zone: first, piece, is_overlap: false });
             }
         }
         (self[piece].fouled, self[piece].fouling_work) = (fouled.into_iter().collect(), spent);
@@ -56,14 +57,13 @@ impl Track {
     /// Undoes [`Self::find_fouls`].
     pub(crate) fn forget_fouls(&mut self, piece: PieceId) {
         for edge in mem::take(&mut self[piece].fouled) {
-            self[edge].fouls.retain(|foul| foul.piece != piece);
+            self[edge].fouls.retain(|foul| foul.is_overlap || foul.piece != piece);
         }
         self.fouling_work -= mem::take(&mut self[piece].fouling_work);
     }
 
-    /// The pieces whose search for fouls could go differently with or without one piece.
-    pub(crate) fn fouling_near(&self, piece: PieceId) -> BTreeSet<PieceId> {
-        // A search goes on only from fouls and from its own piece, and looks no further than this from them.
+    /// The edges from which a search for fouls or overlaps could look along the track as far as one piece.
+    pub(crate) fn edges_near(&self, piece: PieceId) -> BTreeSet<EdgeId> {
         let reach = ONE_ROUTE + STRETCH + STRETCH + STRETCH;
         let mut waiting = BinaryHeap::from_iter(self[piece].edges.iter().map(|&edge| (reach, edge)));
         let mut edges = BTreeSet::new();
@@ -73,16 +73,26 @@ impl Track {
                 waiting.extend(self.adjoining(edge).map(|next| (left, next)));
             }
         }
-        let concerned = |edge: EdgeId| self[edge].fouls.iter().map(|foul| foul.piece).chain([self[edge].piece]);
-        edges.into_iter().flat_map(concerned).filter(|&piece| self[piece].edges.len() > 1).collect()
+        edges
+    }
+
+    /// The pieces whose search for fouls has gone on from an edge.
+    pub(crate) fn searchers(&self, edge: EdgeId) -> impl Iterator<Item = PieceId> {
+        let pieces = self.leg_fouls(edge).map(|foul| foul.piece).chain([self[edge].piece]);
+        pieces.filter(|&piece| self[piece].edges.len() > 1)
+    }
+
+    /// Without the overlaps.
+    pub(crate) fn leg_fouls(&self, edge: EdgeId) -> impl Iterator<Item = Foul> {
+        self[edge].fouls.iter().copied().take_while(|foul| !foul.is_overlap)
     }
 
     /// A piece cannot change state while a train is on it, so edges that it never opens together cannot foul.
-    fn can_both_be_open(&self, one: EdgeId, other: EdgeId) -> bool {
+    pub(super) fn can_both_be_open(&self, one: EdgeId, other: EdgeId) -> bool {
         self[one].piece != self[other].piece || self[one].open_in.iter().any(|&state| self[other].is_open_in(state))
     }
 
-    /// The values of ess at which a wagon just clears a turnout or a crossing.
+    /// The values of ess at which a wagon just clears a turnout, a crossing or other track.
     pub(super) fn fouling_points(&self, id: EdgeId) -> Vec<Micrometres> {
         let edge = &self[id];
         if self[edge.piece].has_switch() {
@@ -96,7 +106,10 @@ impl Track {
         let bounds = edge.fouls.iter().flat_map(|foul| [foul.zone.low, foul.zone.high]);
         points.extend(bounds.filter(|&ess| Micrometres::ZERO < ess && ess < edge.length));
 
-        let is_fouled = |ess| edge.fouls.iter().any(|foul| foul.zone.low <= ess && ess <= foul.zone.high);
+        let mut zones = Vec::from_iter(edge.fouls.iter().map(|foul| foul.zone));
+        zones.sort_unstable();
+        zones.dedup_by(|next, last| last.joined(*next).map(|both| *last = both).is_some());
+        let is_fouled = |ess| zones.get(zones.partition_point(|it| it.high < ess)).is_some_and(|it| it.low <= ess);
         points.retain(|&ess| {
             let mut sides = [ess - Micrometres(1), ess + Micrometres(1)].into_iter();
             sides.any(|side| (Micrometres::ZERO..=edge.length).contains(&side) && !is_fouled(side))
@@ -164,7 +177,7 @@ impl Search<'_> {
                 continue;
             }
             if counts {
-                self.note(pair.map(|stretch| stretch.edge), zones.into());
+                add_zones(self.zones.entry(pair.map(|stretch| stretch.edge)).or_default(), zones.into(), LONGEST_ZONE);
             }
             for towards_b in [true, false] {
                 waiting.extend(one.onwards(track, towards_b).map(|(next, _)| [next, other]));
@@ -186,17 +199,16 @@ impl Search<'_> {
         }
         Ok(false)
     }
+}
 
-    /// Zones that touch grow into one, which keeps the list that a moving train goes through short.
-    fn note(&mut self, edges: [EdgeId; 2], new: [Interval; 2]) {
-        let zones = self.zones.entry(edges).or_default();
-        let joined = |old: &[Interval; 2]| {
-            let side = |side: usize| old[side].joined(new[side]).filter(|zone| zone.length() <= LONGEST_ZONE);
-            Some([side(0)?, side(1)?])
-        };
-        match zones.iter_mut().rev().take(4).find_map(|old| Some((joined(old)?, old))) {
-            Some((both, old)) => *old = both,
-            None => zones.push(new),
-        }
+/// Zones that touch grow into one, which keeps the list that a moving train goes through short.
+pub(super) fn add_zones(zones: &mut Vec<[Interval; 2]>, new: [Interval; 2], longest: Micrometres) {
+    let joined = |old: &[Interval; 2]| {
+        let side = |side: usize| old[side].joined(new[side]).filter(|zone| zone.length() <= longest);
+        Some([side(0)?, side(1)?])
+    };
+    match zones.iter_mut().rev().take(4).find_map(|old| Some((joined(old)?, old))) {
+        Some((both, old)) => *old = both,
+        None => zones.push(new),
     }
 }

@@ -57,7 +57,7 @@ impl Track {
             level.map(|crossing| crossing.edges.map(|edge| self[edge].piece)).collect();
         pieces.into_iter().map(|pieces| {
             let [one, other] = pieces.map(|piece| self[piece].obj_id());
-            let detail = format!("{one} crosses {other} with no headroom and no crossing, so trains there do not meet");
+            let detail = format!("{one} crosses {other} with no headroom and no crossing, so trains there take turns");
             Problem::new(Code::TrackOverlap, detail).about(one)
         })
     }

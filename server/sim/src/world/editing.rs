@@ -128,7 +128,9 @@ impl World {
             disturbed.iter().flat_map(|edge| revision.track[*edge].fouls.iter().map(move |foul| (edge, foul)))
         {
             let other = disturbed.contains(&foul.other).then(|| self.occupancy.within(foul.other, foul.other_zone));
-            if let Some(trains) = self.occupancy.within(edge, foul.zone).zip(other.flatten()) {
+            if let Some(trains) = self.occupancy.within(edge, foul.zone).zip(other.flatten())
+                && !self.are_tangled(trains.0, trains.1)
+            {
                 let ([one, other], piece) = (
                     [trains.0, trains.1].map(|id| self.trains[id.0].consist.label()),
                     revision.track[foul.piece].obj_id(),

@@ -3,6 +3,7 @@
 //! It goes by the trains' legs and the track's graph, and not by the occupancy or the search that moves the trains.
 
 mod passage;
+mod spacing;
 #[cfg(test)]
 mod tests;
 
@@ -155,6 +156,7 @@ impl World {
                 }
             }
         }
+        self.inspect_spacing();
     }
 
     fn inspect_train(&self, train: &Train) {

@@ -65,7 +65,7 @@ impl World {
         for front in self.places_near(point, ahead) {
             let (consist, motion, _) = self.admit(train)?;
             self.line_up(front, consist.length);
-            match self.put(consist, front, motion, Heed::Everything) {
+            match self.put(consist, front, motion, Heed::AllButOverlaps) {
                 Ok(_) => return Ok(()),
                 Err(problem) => refusal = problem,
             }

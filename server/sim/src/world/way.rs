@@ -31,6 +31,8 @@ pub(super) struct Way {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heed {
     Everything,
+    /// For trains that a file brings, which may have been written with no regard to track that merely shares space.
+    AllButOverlaps,
     /// Not fouling or cars: for trains that have stood there before.
     Buffers,
 }
@@ -39,22 +41,20 @@ impl World {
     /// The free track beyond `tip`. A `mover` is not stopped by its own tail ahead of it, which moves off as it comes.
     pub(super) fn way(&self, tip: Place, mover: Option<TrainId>, heed: Heed) -> Result<Way, Block> {
         let (from, trails) = self.beyond(tip)?;
-        let train = self.occupancy.ahead(from).filter(|&(_, train)| Some(train) != mover);
-        let fouls = self.track[from.edge].fouls.iter().filter(|_| heed == Heed::Everything).filter_map(|foul| {
-            let distance = foul.zone.distance_from(from.ess, from.is_a_to_b)?;
-            Some((distance, Block::Foul(self.occupancy.within(foul.other, foul.other_zone)?, foul.piece)))
-        });
         let mut room = self.track.node_ahead(from).1;
-        let train = train.map(|(distance, train)| (distance, Block::Train(train)));
-        let cars = self.crossings.cars_ahead(from).filter(|_| heed == Heed::Everything);
-        let car = cars.min_by_key(|&(distance, car)| (distance, self.roadway[car].id()));
-        for (distance, block) in
-            train.into_iter().chain(fouls).chain(car.map(|(distance, car)| (distance, Block::Car(car))))
-        {
-            if distance == Micrometres::ZERO {
-                return Err(block);
+        match self.occupancy.ahead(from).filter(|&(_, train)| Some(train) != mover) {
+            Some((Micrometres::ZERO, train)) => return Err(Block::Train(train)),
+            Some((distance, _)) => room = room.min(distance),
+            None => {}
+        }
+        if heed != Heed::Buffers {
+            let leg = Leg::from(from, End::Front, room);
+            room = mover.map_or_else(|| self.room_to_stand(leg, heed), |id| self.room_to_run(id, leg))?;
+            match self.crossings.cars_ahead(from).min_by_key(|&(distance, car)| (distance, self.roadway[car].id())) {
+                Some((Micrometres::ZERO, car)) => return Err(Block::Car(car)),
+                Some((distance, _)) => room = room.min(distance),
+                None => {}
             }
-            room = room.min(distance);
         }
         Ok(Way { from, room, enters_edge: from != tip, trails })
     }
@@ -88,13 +88,6 @@ impl World {
             }
             _ => Err(Block::Switch(node.piece)),
         }
-    }
-
-    /// What would foul a train on one part of an edge, whether or not it is there yet.
-    pub(super) fn fouled(&self, Leg { edge, part, .. }: Leg) -> Option<Block> {
-        let mut fouls =
-            self.track[edge].fouls.iter().filter(|foul| foul.zone.low < part.high && part.low < foul.zone.high);
-        fouls.find_map(|foul| Some(Block::Foul(self.occupancy.within(foul.other, foul.other_zone)?, foul.piece)))
     }
 
     pub(super) fn is_open(&self, edge: EdgeId) -> bool {

@@ -8,12 +8,13 @@ import { toast } from "./toasts";
 
 export const LIFT = "Lift the crossings into bridges";
 
-export const hasOverlaps = (warnings: Problem[]): boolean => warnings.some(({ code }) => code === "track_overlap");
+export const isOverlap = ({ code }: Problem): boolean => code === "track_overlap";
+export const hasOverlaps = (warnings: Problem[]): boolean => warnings.some(isOverlap);
 
 /** Given the layout's warnings afterwards. */
 export function liftingInWords(warnings: Problem[]): string {
   return hasOverlaps(warnings)
-    ? "Some crossings are bridges now. The others could not be lifted."
+    ? "Some crossings are bridges now. The others could not be lifted, so trains take turns there."
     : "The crossings are bridges now.";
 }
 

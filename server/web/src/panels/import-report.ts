@@ -4,7 +4,7 @@ import type { Api } from "../network/api";
 import type { Command, Problem } from "../protocol";
 import { hasEngine } from "../state/vehicles";
 import { problemInWords } from "../state/words";
-import { hasOverlaps, LIFT, liftingInWords } from "./crossings";
+import { hasOverlaps, isOverlap, LIFT, liftingInWords } from "./crossings";
 import { openDialog, section } from "./dialog";
 import { box, button, el, fill, hint } from "./dom";
 import { attempt } from "./toasts";
@@ -12,6 +12,7 @@ import { suitableTrain } from "./trains";
 
 const HEADINGS: Record<string, string> = { adjusted: "Changed", left_out: "Left out" };
 const OTHERS = "To look at";
+const LEVEL = "Some track runs through other track on the level, where trains take turns.";
 
 export function problemList(problems: Problem[]): HTMLElement {
   const lines = problems.map((problem) => el("li", {}, problemInWords(problem)));
@@ -19,8 +20,14 @@ export function problemList(problems: Problem[]): HTMLElement {
 }
 
 /** It speaks to the layout over REST, as a new layout's screen is only just opening behind it. */
-export async function reportImport(api: Api, layout: string, warnings: Problem[]): Promise<void> {
+export async function reportImport(api: Api, layout: string, warnings: Problem[], lifts: boolean): Promise<void> {
   if (warnings.length === 0) return;
+  const imported = warnings.filter(({ code }) => code === "imported");
+  const others = warnings.filter(({ code }) => code !== "imported");
+  const folded = el("div", {}, remarks(others));
+  const showOverlaps = (now: Problem[]) =>
+    fill(folded, remarks([...others.filter((warning) => !isOverlap(warning)), ...now.filter(isOverlap)]));
+  const bridges = hasOverlaps(warnings) && (await lifting(api, layout, lifts && imported.length > 0, showOverlaps));
   const trains = await api.state(layout).then(
     (state) => state.trains,
     () => undefined,
@@ -32,12 +39,11 @@ export async function reportImport(api: Api, layout: string, warnings: Problem[]
   const needsTrain = trains && !trains.some(hasEngine) && !warnings.some(({ code }) => code === "no_track");
   const train = needsTrain && step("Put a train on it", addTrain, "primary");
   const carryOn = button("Carry on", () => dialog.close(), train ? "" : "primary");
-  const imported = warnings.filter(({ code }) => code === "imported");
   const dialog = openDialog(
     "The layout is ready",
     imported.length > 0 && section("Imported", problemList(imported)),
-    remarks(warnings.filter(({ code }) => code !== "imported")),
-    hasOverlaps(warnings) && lifting(api, layout),
+    others.length > 0 && folded,
+    bridges,
     box("choices", train, carryOn),
   );
   (train || carryOn).focus();
@@ -52,17 +58,26 @@ function remarks(warnings: Problem[]): HTMLElement | false {
   return warnings.length > 0 && el("div", {}, ...groups);
 }
 
-function lifting(api: Api, layout: string): HTMLElement {
+/** `atOnce` lifts them before it is shown. `onChange` is given the layout's warnings after each lifting and undoing. */
+async function lifting(api: Api, layout: string, atOnce: boolean, onChange: (warnings: Problem[]) => void) {
   const panel = box("stack");
-  const offer = (words: string, label: string, command: Command, then: () => unknown) => {
-    const act = step(label, () => api.command(layout, command).then(then));
+  const offer = (words: string, label: string, action: () => Promise<void>) => {
+    const act = step(label, action);
     fill(panel, hint(words), act);
     act.focus();
   };
-  const level = () =>
-    offer("Some track runs through other track on the level.", LIFT, { type: "bridgeCrossings" }, lifted);
-  const lifted = async () => offer(liftingInWords(await api.warnings(layout)), "Undo", { type: "undo" }, level);
+  const edit = async (command: Command) => {
+    await api.command(layout, command);
+    const warnings = await api.warnings(layout);
+    onChange(warnings);
+    return warnings;
+  };
+  const level = (why = "") => offer(`${LEVEL}${why}`, LIFT, lift);
+  const undo = () => edit({ type: "undo" }).then(() => level());
+  const lift = async () => offer(liftingInWords(await edit({ type: "bridgeCrossings" })), "Undo", undo);
   level();
+  // The layout is stored whatever comes of this, so the report is still due.
+  if (atOnce) await lift().catch((error: Error) => level(` It could not be lifted: ${error.message}`));
   return panel;
 }
 

@@ -20,6 +20,12 @@ const UNSUPPORTED = new Map([
   ["scarm", "SCARM"],
 ]);
 
+interface Upload {
+  plan: File;
+  /** Whether tracks that cross with no headroom become bridges. */
+  lifts: boolean;
+}
+
 export function mayUpload(session?: Session): boolean {
   return founderToken() !== undefined || may(session?.railway.me, "owner");
 }
@@ -62,22 +68,32 @@ function offer(plan: File, go: Go, session: Session | undefined): void {
     openDialog(REFUSED, el("p", {}, `${program} files are not supported.`), hint(READABLE));
     return;
   }
+  // A layout document says what its heights are.
+  const upload = { plan, lifts: !/\.json$/i.test(plan.name) };
   openDialog(
     plan.name,
-    token && creation(plan, new Api(token), go),
-    session && may(session.railway.me, "owner") && replacement(plan, session),
+    upload.lifts && liftingChoice(upload),
+    token && creation(upload, new Api(token), go),
+    session && may(session.railway.me, "owner") && replacement(upload, session),
   );
 }
 
-function creation(plan: File, api: Api, go: Go): HTMLElement {
-  const stem = plan.name.replace(/\.\w+$/, "").toLowerCase();
+function liftingChoice(upload: Upload): HTMLElement {
+  const choice = toggle("Lift crossings into bridges", upload.lifts, ({ checked }) => {
+    upload.lifts = checked;
+  });
+  return el("div", {}, choice, hint("For tracks drawn through each other. If they stay level, trains take turns there."));
+}
+
+function creation(upload: Upload, api: Api, go: Go): HTMLElement {
+  const stem = upload.plan.name.replace(/\.\w+$/, "").toLowerCase();
   const value = stem.replace(/[^\w-]+/g, "-").slice(0, 64);
   const id = el("input", { value, required: true, pattern: "[\\w\\-]{1,64}", title: "Letters, digits, _ and -" });
-  const create = () => send(api, id.value, plan, {}, () => go({ layout: id.value }));
+  const create = () => send(api, id.value, upload, {}, () => go({ layout: id.value }));
   return section("As a new layout", form("Create layout", create, field("Short name, for its link", id)));
 }
 
-function replacement(plan: File, session: Session): HTMLElement {
+function replacement(upload: Upload, session: Session): HTMLElement {
   const kept =
     "Its members stay. A plan also keeps the roster, trains, names, spots and scenery that still fit; a layout document brings its own.";
   const consequence = hint(kept);
@@ -86,17 +102,17 @@ function replacement(plan: File, session: Session): HTMLElement {
     afresh = checked;
     setText(consequence, afresh ? "Only its members stay." : kept);
   });
-  const replace = () => send(session.api, session.layout, plan, { replace: true, afresh }, closeDialogs);
+  const replace = () => send(session.api, session.layout, upload, { replace: true, afresh }, closeDialogs);
   const asking = form("Replace layout", replace, consequence, choice);
   asking.className = "drastic";
   return section(`In place of ${session.title}`, asking);
 }
 
-async function send(api: Api, layout: string, plan: File, replacing: Replacing, onSaved: () => void): Promise<void> {
+async function send(api: Api, layout: string, upload: Upload, replacing: Replacing, onSaved: () => void): Promise<void> {
   try {
-    const { warnings } = await api.upload(layout, plan, replacing);
+    const { warnings } = await api.upload(layout, upload.plan, replacing);
     onSaved();
-    await reportImport(api, layout, warnings);
+    await reportImport(api, layout, warnings, upload.lifts);
   } catch (error) {
     if (!(error instanceof Refusal) || error.problems.length === 0) throw error;
     openDialog(REFUSED, problemList(error.problems));

@@ -6,7 +6,7 @@ use highball_protocol::{Code, Problem, limits};
 use rstar::AABB;
 
 use super::{Draft, Revision, allowance};
-use crate::track::{EdgeId, NodeId, PieceId, Thing, Track};
+use crate::track::{Atlas, EdgeId, NodeId, PieceId, Thing, Track};
 
 /// Two spans that run through each other, and the ess on each. The first is new.
 #[derive(Clone, Copy)]
@@ -52,9 +52,8 @@ impl Draft<'_> {
     /// scenery away, unless it is being put back.
     pub(in crate::building) fn find_collision(&mut self) -> Result<Option<Collision>, Problem> {
         for piece in mem::take(&mut self.unsettled) {
-            let Revision { track, refouled, .. } = &mut self.revision;
-            track.find_fouls(piece, &mut self.fouling_work)?;
-            refouled.extend(&track[piece].fouled);
+            self.revision.track.find_fouls(piece, &mut self.fouling_work)?;
+            self.forget_overlaps(self.track[piece].fouled.clone());
         }
         let inspected = self.laid.values().filter(|piece| !self.remnants.contains(piece));
         for span in Vec::from_iter(inspected.flat_map(|&piece| spans(&self.track, piece))) {
@@ -94,7 +93,19 @@ impl Draft<'_> {
                 }
             }
         }
+        self.find_overlaps();
         Ok(())
+    }
+
+    /// New track has none, but what is put back, cut or raised may, and so may the legs of a turnout that has gone.
+    fn find_overlaps(&mut self) {
+        let (old, old_atlas, Revision { track, lifted, laid, refouled, .. }) =
+            (self.old, self.old_atlas, &mut self.revision);
+        let new_atlas = Atlas::of_pieces(track, laid.values().copied());
+        let stays = |thing: &&Thing| thing.edge().is_some_and(|edge| !lifted.contains_key(&old.piece_of(edge).ordinal));
+        let near = |area| old_atlas.within(area).filter(stays).chain(new_atlas.within(area));
+        let changed = track.find_overlaps(refouled.iter().copied().collect(), near, self.fouling_work);
+        refouled.extend(changed);
     }
 
     pub(in crate::building) fn refusal(&self, Collision { edges, .. }: Collision, reason: &str) -> Problem {

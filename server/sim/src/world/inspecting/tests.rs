@@ -49,6 +49,18 @@ fn overlap() {
 }
 
 #[test]
+#[should_panic = "a and b meet at"]
+fn standing_in_one_place_on_two_tracks() {
+    let text = r#"{ "version": 1, "pieces": [
+        { "objId": "low", "type": "section", "vectorA": [0, 0, 0], "vectorB": [100, 0, 0] },
+        { "objId": "high", "type": "section", "vectorA": [50, 3.5, -50], "vectorB": [50, 3.5, 50] }
+      ], "trains": [
+        { "id": "a", "edge": "low", "ess": 57, "vehicles": [{ "id": "a1", "stock": "diesel" }] },
+        { "id": "b", "edge": "high", "ess": 57, "vehicles": [{ "id": "b1", "stock": "diesel" }] }] }"#;
+    World::new(Document::from_json(text).unwrap(), false).unwrap().inspect_spacing();
+}
+
+#[test]
 #[should_panic = "a has jumped, or passed through"]
 fn passing_through() {
     in_a_tick(|world| shift(world, 0, 40));

@@ -101,6 +101,14 @@ impl World {
         self.signalling.pilots.get(id.0)?.as_deref()
     }
 
+    pub(in crate::world) fn drives_itself(&self, id: TrainId) -> bool {
+        self.trains[id.0].duty.as_ref().is_some_and(|duty| duty.is_active())
+    }
+
+    pub(in crate::world) fn may_reverse(&self, id: TrainId) -> bool {
+        !self.drives_itself(id) || self.duty(id).schedule.reverse
+    }
+
     /// The first to look changes from tick to tick, so that no train always finds the searching done by others.
     pub(super) fn let_pilots_look(&mut self) {
         let (tick, count) = (self.header.tick, self.signalling.piloted.len());
@@ -341,8 +349,8 @@ impl World {
         let edge = &self.track[leg.edge];
         let closed = (!self.is_open(leg.edge)).then_some((Micrometres::ZERO, Block::Switch(edge.piece)));
         let trains = self.occupancy.over(leg.edge, leg.part).filter(|(_, other)| *other != id);
-        let fouls = edge.fouls.iter().filter(|foul| foul.zone.overlaps(leg.part)).filter_map(|foul| {
-            let &(_, other) = self.occupancy.over(foul.other, foul.other_zone).find(|(_, other)| *other != id)?;
+        let fouls = self.fouls(leg).filter_map(|foul| {
+            let other = self.opposite(foul).find(|&other| other != id && !self.may_pass(id, other))?;
             Some((leg.distance_to(foul.zone), Block::Foul(other, foul.piece)))
         });
         let cars = self.crossings.cars_ahead(leg.tip(End::Rear).turned());

@@ -129,7 +129,7 @@ impl World {
             return Some((Micrometres::ZERO, Hindrance::Lock(self.track[leg.edge].piece)));
         }
         let found = self
-            .hindrance(leg, |owner| owner != Owner::Train(id))
+            .hindrance(leg, |owner| !matches!(owner, Owner::Train(other) if other == id || self.may_pass(id, other)))
             .map(|(distance, owner)| (distance, Hindrance::By(owner)));
         let first = || self.first_to_want(id, manners.rank, [leg].into_iter(), false).filter(|_| manners.takes_turns);
         found.or_else(|| first().map(|(_, other)| (Micrometres::ZERO, Hindrance::Turn(other))))

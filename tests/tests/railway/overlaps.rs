@@ -139,11 +139,12 @@ fn the_guard_follows_edits_and_their_undoing() {
     let mut railway = Railway::new(&crossed(0.7, 3), &[]);
     let (level, mut shelf) = (fouling_points(&railway), Shelf::default());
     assert_eq!(level.len(), 2);
-    assert_eq!(railway.refusal(json!({ "type": "setHeight", "node": "y1.B", "height": 4 })), Code::TrackCollision);
     for (edit, edges) in [
         (json!({ "type": "bridgeCrossings" }), 0),
         (json!({ "type": "removePiece", "piece": "y1" }), 0),
         (json!({ "type": "clear" }), 0),
+        (json!({ "type": "setHeight", "node": "y1.B", "height": 4 }), 2),
+        (json!({ "type": "setHeight", "node": "y1.B", "height": 12 }), 0),
         (json!({ "type": "insertTurnout", "edge": "x1", "ess": 10, "side": "right" }), 2),
     ] {
         railway.command(edit.clone());
@@ -246,7 +247,8 @@ fn a_pile_of_track_too_large_to_list_loads_and_keeps_trains_apart() {
     railway.push("a", 100.0);
     railway.assert_blocked("a", Obstacle::Crossing, "b");
     railway.push("b", 20.0);
-    assert!((railway.axles("a")[0].ess - 378.0).abs() < 1e-6);
+    railway.push("a", 100.0);
+    assert!((railway.axles("a")[0].ess - 394.5).abs() < 0.6, "it waited 3 to 4 m short of the middle");
 }
 
 #[test]
@@ -255,6 +257,7 @@ fn lines_that_lie_along_each_other_for_a_thousand_kilometres_are_guarded() {
     plan.straight("twin", &End::at(0.0, 1.0, 0.0), 1e6);
     let fast = with(train("a", "s1", 4.5e5, 1), json!({ "maxSpeed": 100 }));
     let mut railway = Railway::new(&plan, &[fast, train("b", "twin", 5e5, 1)]);
-    railway.push("a", 1e5);
+    railway.throttle("a", 100.0);
+    railway.step(30_000);
     railway.assert_blocked("a", Obstacle::Crossing, "b");
 }

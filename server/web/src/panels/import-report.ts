@@ -72,7 +72,7 @@ async function lifting(api: Api, layout: string, atOnce: boolean, onChange: (war
     onChange(warnings);
     return warnings;
   };
-  const level = (why = "") => offer(`${LEVEL}${why}`, LIFT, lift);
+  const level = (why = ""): void => offer(`${LEVEL}${why}`, LIFT, lift);
   const undo = () => edit({ type: "undo" }).then(() => level());
   const lift = async () => offer(liftingInWords(await edit({ type: "bridgeCrossings" })), "Undo", undo);
   level();

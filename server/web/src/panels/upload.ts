@@ -82,7 +82,12 @@ function liftingChoice(upload: Upload): HTMLElement {
   const choice = toggle("Lift crossings into bridges", upload.lifts, ({ checked }) => {
     upload.lifts = checked;
   });
-  return el("div", {}, choice, hint("For tracks drawn through each other. If they stay level, trains take turns there."));
+  return el(
+    "div",
+    {},
+    choice,
+    hint("For tracks drawn through each other. If they stay level, trains take turns there."),
+  );
 }
 
 function creation(upload: Upload, api: Api, go: Go): HTMLElement {
@@ -108,7 +113,13 @@ function replacement(upload: Upload, session: Session): HTMLElement {
   return section(`In place of ${session.title}`, asking);
 }
 
-async function send(api: Api, layout: string, upload: Upload, replacing: Replacing, onSaved: () => void): Promise<void> {
+async function send(
+  api: Api,
+  layout: string,
+  upload: Upload,
+  replacing: Replacing,
+  onSaved: () => void,
+): Promise<void> {
   try {
     const { warnings } = await api.upload(layout, upload.plan, replacing);
     onSaved();

@@ -37,7 +37,8 @@ impl World {
             return false;
         };
 
-        let blocker = plan.way.legs(distance).find_map(|leg| self.hindrance(leg, |owner| owner != Owner::Train(id)));
+        let legs = || plan.way.legs(distance).filter(|leg| leg.length() > Micrometres::ZERO);
+        let blocker = legs().find_map(|leg| self.hindrance(leg, |owner| owner != Owner::Train(id)));
         if let Some((_, Owner::Train(other))) = blocker {
             pilot.patience.pushes = Some(other);
             self.want(id, pilot, Some(Want { rank, is_demand: true }), plan.way.legs(distance));

@@ -18,7 +18,7 @@ use crate::{
     backdrop::Backdrop,
     jobs::{Spot, SwitchList},
     json::is_default,
-    roads::{Car, Road},
+    roads::{Car, Road, SavedRace},
     scenery::Scenery,
     signalling::{Clock, Signal, SignalRule},
 };
@@ -87,6 +87,10 @@ pub struct Document {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cars: Vec<Car>,
+    /// The races, of which a road has one at most.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub races: Vec<SavedRace>,
     /// What its plan shows besides track.
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]

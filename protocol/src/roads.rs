@@ -5,7 +5,7 @@ mod race;
 
 pub use car::{Car, CarLook, CarState};
 use derive_new::new;
-pub use race::{Race, Standing};
+pub use race::{Race, SavedRace, Standing};
 use serde::{Deserialize, Serialize};
 
 use crate::json::is_default;

@@ -9,7 +9,7 @@ use crate::{
     jobs::Spot,
     json::{self, Fields},
     limits,
-    roads::{Car, Road},
+    roads::{Car, Road, SavedRace},
     scenery::Scenery,
     signalling::{Clock, Signal, SignalRule},
 };
@@ -37,6 +37,8 @@ struct Outline<'a> {
     roads: Vec<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::CARS }>")]
     cars: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::ROADS }>")]
+    races: Vec<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::SIGNALS }>")]
     signals: Vec<&'a RawValue>,
     #[serde(default)]
@@ -68,6 +70,7 @@ impl Document {
         let scenery = SCENERY.read(text, &outline.scenery, &mut problems);
         let roads = ROADS.read(text, &outline.roads, &mut problems);
         let cars = CARS.read(text, &outline.cars, &mut problems);
+        let races = RACES.read(text, &outline.races, &mut problems);
         let signals = SIGNALS.read(text, &outline.signals, &mut problems);
         let switch_list = read_field(text, "switchList", outline.switch_list, &mut problems);
         let backdrop = read_field(text, "backdrop", outline.backdrop, &mut problems).unwrap_or_default();
@@ -90,6 +93,7 @@ impl Document {
             clock,
             roads,
             cars,
+            races,
             backdrop,
             switch_list,
         })
@@ -116,6 +120,7 @@ const SCENERY: List<Scenery> = List::new("scenery", "id", |text| json::read_stri
 const ROADS: List<Road> = List::new("roads", "objId", |text| json::read(text));
 const SIGNALS: List<Signal> = List::new("signals", "id", |text| json::read(text));
 const CARS: List<Car> = List::new("cars", "id", |text| json::read(text));
+const RACES: List<SavedRace> = List::new("races", "road", |text| json::read_strictly(text));
 
 /// Reads an object that is a slice of `text`.
 fn read_field<T: DeserializeOwned>(

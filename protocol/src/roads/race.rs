@@ -3,6 +3,8 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
+use crate::json::is_default;
+
 /// A race on one road. It stays, with its result, until it is ended or another is started there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -15,6 +17,26 @@ pub struct Race {
     pub laps: u32,
     /// Its cars are held on the grid until this tick.
     pub start_tick: u64,
+    /// How long it had run by that tick, if a document or an undo has brought it back.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds_before: f64,
+    /// The leader first.
+    pub standings: Vec<Standing>,
+}
+
+/// A race as a layout document has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SavedRace {
+    /// The road's objId.
+    pub road: String,
+    /// How many laps it lasts.
+    pub laps: u32,
+    /// The time since its start, which is negative during the countdown.
+    pub seconds: f64,
     /// The leader first.
     pub standings: Vec<Standing>,
 }

@@ -191,6 +191,10 @@ impl Rails for Railside<'_> {
         self.meets_train(&self.under(body))
     }
 
+    fn is_on_rails(&self, body: &Body) -> bool {
+        !self.under(body).is_empty()
+    }
+
     fn put(&mut self, car: CarId, body: Option<&Body>) {
         self.crossings.set(car, body.map(|body| self.under(body)).unwrap_or_default());
     }

@@ -6,16 +6,23 @@
 mod ackermann;
 mod body;
 mod car;
+mod detours;
 mod driving;
+mod inspecting;
 mod junctions;
 mod laps;
+mod locks;
 mod moving;
+mod narrows;
 mod network;
 mod paving;
+mod pilot;
 mod placing;
 mod races;
+mod right_of_way;
 mod road;
 mod saving;
+mod steering;
 mod traffic;
 
 use std::{collections::BTreeMap, ops::Index, sync::Arc};
@@ -37,7 +44,7 @@ pub use road::Road;
 use saving::Unsaved;
 pub use saving::{CarRecord, RoadChanges, SavedRoads};
 use slab::Slab;
-use traffic::Sighting;
+use traffic::Sight;
 
 use crate::marks::Unshown;
 
@@ -51,6 +58,8 @@ pub(crate) trait Rails {
     fn is_closed(&self, crossing: usize) -> bool;
     /// Whether a train is there.
     fn is_taken(&self, body: &Body) -> bool;
+    /// Whether a train could come there.
+    fn is_on_rails(&self, body: &Body) -> bool;
     /// Keeps trains from where a car now is, if it is anywhere.
     fn put(&mut self, car: CarId, body: Option<&Body>);
     /// The same, unless a train is in the way. Most traffic knows that it is far from any rails.
@@ -68,6 +77,8 @@ pub(crate) struct Roadway {
     /// By their ids, which is the order in which they move.
     order: Vec<CarId>,
     grid: Grid,
+    /// How many are on a detour. While none is, traffic need not look out for them.
+    detours: usize,
     /// By their roads' ids.
     races: BTreeMap<String, Race>,
 
@@ -78,7 +89,7 @@ pub(crate) struct Roadway {
     pub(crate) unshown: Unshown,
     unsaved: Unsaved,
     /// Scratch space.
-    sight: Vec<Sighting>,
+    sight: Sight,
 }
 
 impl Index<CarId> for Roadway {
@@ -170,8 +181,9 @@ impl Snapshot {
         (state.cars, state.races) = (self.cars(), self.races.clone());
     }
 
-    pub(crate) fn add_to_document(&self, document: &mut Document) {
+    pub(crate) fn add_to_document(&self, document: &mut Document, clock: (u64, u32)) {
         document.roads = self.network.roads.iter().map(|road| road.definition().clone()).collect();
         document.cars = self.cars.iter().map(|car| definition_of(&self.network, car)).collect();
+        document.races = self.races.iter().map(|race| races::saved_race(race, clock)).collect();
     }
 }

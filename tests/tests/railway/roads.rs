@@ -3,8 +3,11 @@
 mod cars;
 mod crossings;
 mod graphs;
+mod jams;
 mod laps;
+mod races;
 mod traffic;
+mod undoing;
 
 use std::f64::consts::TAU;
 
@@ -12,7 +15,7 @@ use highball_protocol::roads::{CarState, RoadGraph};
 use highball_tests::track::with;
 use serde_json::{Value, json};
 
-use crate::Railway;
+use crate::{Railway, distance};
 
 fn vectors() -> Value {
     serde_json::from_str(include_str!("../../vectors/driveline.json")).unwrap()
@@ -32,6 +35,11 @@ fn reference_road(name: &str) -> Value {
 fn ring(radius: f64) -> Value {
     let point = |step: u32| f64::from(step) * TAU / 24.0;
     json!({ "points": Vec::from_iter((0..24).map(point).map(|angle| [radius * angle.cos(), 0.0, radius * angle.sin()])) })
+}
+
+fn figure_of_eight(size: f64, rise: f64) -> Value {
+    let angles = (0..16).map(|step| (f64::from(step) + 2.0) * TAU / 16.0);
+    json!({ "points": Vec::from_iter(angles.map(|t| [size * t.sin(), rise * t.cos(), size * (2.0 * t).sin() / 2.0])) })
 }
 
 impl Railway {
@@ -67,6 +75,24 @@ impl Railway {
 
     fn cars(&self) -> Vec<CarState> {
         self.world.snapshot().cars()
+    }
+
+    /// Runs for some ticks, and holds the cars apart after every few. Gives how far each has gone.
+    #[track_caller]
+    fn run_apart(&mut self, ticks: u64) -> Vec<f64> {
+        let mut before = self.cars();
+        let mut gone = vec![0.0; before.len()];
+        for _ in 0..ticks / 5 {
+            self.step(5);
+            let cars = self.cars();
+            for (index, one) in cars.iter().enumerate() {
+                let mut near = cars[..index].iter().filter(|other| distance(one.position, other.position) < 20.0);
+                assert_eq!(near.find(|other| overlap(one, other)), None, "{one:?}");
+                gone[index] += distance(one.position, before[index].position);
+            }
+            before = cars;
+        }
+        gone
     }
 }
 

@@ -51,9 +51,10 @@ impl Chassis {
             .map(|rho| rate * rho / inner)
     }
 
-    /// The steering that takes the origin through a point so far ahead and so far to the right, or as near as may be.
-    pub(super) fn aim(self, ahead: f64, right: f64) -> f64 {
-        let radius = (ahead * ahead + right * right) / (2.0 * right.abs()) - self.track_width / 2.0;
+    /// The steering that takes the point that is `lead` before the origin through one so far ahead of the origin and so far
+    /// to the right, or as near as may be.
+    pub(super) fn aim(self, lead: f64, ahead: f64, right: f64) -> f64 {
+        let radius = (ahead * ahead + right * right - lead * lead) / (2.0 * right.abs()) - self.track_width / 2.0;
         let angle = if ahead > 0.0 && radius > 0.0 { libm::atan(self.wheelbase / radius) } else { FULL_LOCK };
         angle.min(FULL_LOCK).copysign(right)
     }

@@ -40,6 +40,27 @@ impl Body {
             && axes.into_iter().all(|axis| apart.xz().dot(axis).abs() < self.reach(axis) + other.reach(axis))
     }
 
+    /// Whether it may come within a margin of another, in plan.
+    pub(super) fn is_near(&self, other: &Self, margin: f64) -> bool {
+        let reach = self.radius() + other.radius() + 2.0 * margin;
+        (other.centre - self.centre).xz().length_squared() < reach * reach
+    }
+
+    /// The rule of movement: whether it is in the way of a car's move. One that overlaps it already may only draw away.
+    pub(super) fn blocks(&self, from: &Self, to: &Self) -> bool {
+        let apart = |body: &Self| (body.centre - self.centre).xz().length_squared();
+        self.overlaps(to) && (!self.overlaps(from) || apart(to) < apart(from))
+    }
+
+    pub(super) fn grown(self, by: f64) -> Self {
+        Self { half_length: self.half_length + by, half_width: self.half_width + by, ..self }
+    }
+
+    /// With a margin for a car to keep from it, unless that car is nearer already.
+    pub(super) fn kept_from(self, car: &Self, margin: f64) -> Self {
+        Some(self.grown(margin)).filter(|grown| !grown.overlaps(car)).unwrap_or(self)
+    }
+
     pub(crate) fn is_within(&self, margin: f64, point: DVec3) -> bool {
         let apart = point - self.centre;
         let aside = DVec2::new(self.along.dot(apart.xz()), self.along.perp_dot(apart.xz())).abs();

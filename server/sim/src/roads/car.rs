@@ -12,10 +12,11 @@ use serde::{Deserialize, Serialize};
 use super::{
     ackermann::{Chassis, facing},
     body::Body,
+    detours::Detour,
     laps::Laps,
     network::RoadId,
+    pilot::Pilot,
     road::scramble,
-    traffic::Pilot,
 };
 use crate::{
     Driver,
@@ -27,6 +28,11 @@ const DEFAULT_MAX_SPEED: f64 = 50.0;
 /// How far the body reaches beyond each axle, in wheelbases, and how wide it is, in track widths.
 const OVERHANG: f64 = 0.3;
 const WIDTH: f64 = 1.18;
+
+pub(super) const KART: Chassis = Chassis { wheelbase: 1.5, track_width: 1.0, wheel_radius: 0.25 };
+pub(super) const SALOON: Chassis = Chassis { wheelbase: 2.7, track_width: 1.55, wheel_radius: 0.32 };
+pub(super) const LORRY: Chassis = Chassis { wheelbase: 4.0, track_width: 2.0, wheel_radius: 0.48 };
+pub(super) const BUS: Chassis = Chassis { wheelbase: 6.0, track_width: 2.1, wheel_radius: 0.5 };
 
 /// What does not change as it moves.
 #[derive(Debug)]
@@ -49,11 +55,11 @@ impl Model {
             ..5.0 => CarLook::Lorry,
             _ => CarLook::Bus,
         });
-        let (wheelbase, track_width, wheel_radius) = match look {
-            CarLook::Kart => (1.5, 1.0, 0.25),
-            CarLook::Saloon => (2.7, 1.55, 0.32),
-            CarLook::Lorry => (4.0, 2.0, 0.48),
-            CarLook::Bus => (6.0, 2.1, 0.5),
+        let Chassis { wheelbase, track_width, wheel_radius } = match look {
+            CarLook::Kart => KART,
+            CarLook::Saloon => SALOON,
+            CarLook::Lorry => LORRY,
+            CarLook::Bus => BUS,
             _ => {
                 return Err(
                     Problem::new(Code::BadField, "a car is a `kart`, `saloon`, `lorry` or `bus`").within("look")
@@ -84,14 +90,16 @@ impl Model {
     pub fn definition(&self) -> &wire::Car {
         &self.definition
     }
+}
 
+impl Chassis {
     /// From the origin to the front of the body.
-    pub(super) fn nose(&self) -> f64 {
-        self.chassis.wheelbase * (1.0 + OVERHANG)
+    pub(super) fn nose(self) -> f64 {
+        self.wheelbase * (1.0 + OVERHANG)
     }
 
-    pub(super) fn body(&self, position: DVec3, heading: f64) -> Body {
-        let (along, Chassis { wheelbase, track_width, .. }) = (facing(heading), self.chassis);
+    pub(super) fn body(self, position: DVec3, heading: f64) -> Body {
+        let (along, Self { wheelbase, track_width, .. }) = (facing(heading), self);
         let centre = position + along.extend(0.0).xzy() * wheelbase / 2.0;
         Body { centre, along, half_length: wheelbase * (0.5 + OVERHANG), half_width: track_width * WIDTH / 2.0 }
     }
@@ -160,6 +168,15 @@ impl Car {
 
     pub(crate) fn is_standing(&self) -> bool {
         self.motion.actual.speed == 0.0
+    }
+
+    /// Whether it waits on the grid for its race to start.
+    pub(super) fn is_held(&self, tick: u64) -> bool {
+        self.motion.race_start.is_some_and(|start| tick < start)
+    }
+
+    pub(super) fn detour(&self) -> Option<Detour> {
+        self.motion.pilot.as_ref()?.detour
     }
 
     fn axles(&self) -> [Transformation; 2] {

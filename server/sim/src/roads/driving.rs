@@ -7,8 +7,8 @@ use super::{
     ackermann::FULL_LOCK,
     car::Controls,
     laps::Laps,
+    pilot::Pilot,
     placing::{check_near, joining},
-    traffic::Pilot,
 };
 use crate::{
     Actor, Driver,

@@ -1,6 +1,6 @@
 //! Junctions: stretches of lane on which a car must not stop, because other lanes or rails cross them.
 //!
-//! Traffic enters one only with room beyond it, and only while all who are in it came by the same way.
+//! So is one where a lane parts, since a queue there would hold up the cars that are bound the other way.
 
 use glam::DVec3;
 use highball_protocol::roads::Barrier;
@@ -137,9 +137,9 @@ impl Junctions {
             gates[crossing].contacts.push(index);
         }
 
-        let mut ways_in = vec![Vec::new(); groups.is_taken.len()];
+        let mut ways = vec![[Vec::new(), Vec::new()]; groups.is_taken.len()];
         for Border { set, outside, leads_in, right } in groups.borders() {
-            ways_in[set].extend(leads_in.then_some(outside));
+            ways[set][usize::from(leads_in)].push(outside);
             if let Some(crossing) = gates_of[shared.find(set)] {
                 let waypoint = &network[outside.road].lanes[outside.waypoint];
                 let [post, tip] =
@@ -152,9 +152,9 @@ impl Junctions {
         junctions.at.resize(network.roads.len(), Vec::new());
         for spot in spots(network) {
             let crossing = |set| gates_of[shared.find(set)];
-            // Where a lane only parts, cars need just keep their distance.
-            let needs_care =
-                |&set: &usize| crossing(set).is_some() || ways_in[set].iter().any(|&way| way != ways_in[set][0]);
+            // Where a lane only comes near itself, cars need just keep their distance.
+            let are_several = |ways: &Vec<Spot>| ways.iter().any(|&way| way != ways[0]);
+            let needs_care = |&set: &usize| crossing(set).is_some() || ways[set].iter().any(are_several);
             let id = groups.set_of(spot).filter(needs_care).map(|set| {
                 *ids[set].get_or_insert_with(|| {
                     junctions.crossings.push(crossing(set));

@@ -9,7 +9,8 @@ use super::{
     CarId, Rails, Roadway,
     body::Body,
     car::{CarMotion, Controls},
-    traffic::Pilot,
+    detours::Detour,
+    pilot::Pilot,
 };
 use crate::geometry::wrapped;
 
@@ -23,7 +24,9 @@ pub(super) const HARD_BRAKING: f64 = 9.0;
 const STEERING: f64 = 1.2;
 /// A slow tick is cut into steps, so that no car jumps through anything or steers too late.
 const LEAST_STEP_RATE: u32 = 30;
-const LOOKS_A_SECOND: u32 = 10;
+pub(super) const LOOKS_A_SECOND: u32 = 10;
+/// Traffic is searched for locks after every so many looks.
+const LOOKS_A_REVIEW: u32 = 5;
 /// Traffic that is no further than this from its lane meets rails only at junctions.
 const ON_LANE: f64 = 0.7;
 /// The length over which a car that a person drives takes up a change of slope.
@@ -47,6 +50,7 @@ impl Roadway {
         }
         let steps = LEAST_STEP_RATE.div_ceil(tick_rate);
         let (seconds, period) = (1.0 / f64::from(steps * tick_rate), steps * tick_rate / LOOKS_A_SECOND);
+        let (review, mut work) = (period * LOOKS_A_REVIEW, steps as usize * self.order.len());
         for step in (0..steps).map(|step| tick * u64::from(steps) + u64::from(step)) {
             let mut has_changed = false;
             for index in 0..self.order.len() {
@@ -54,42 +58,43 @@ impl Roadway {
                 let looks = (step + u64::from(self[id].model.seed)).is_multiple_of(period.into());
                 has_changed |= self.step_car(id, tick, seconds, looks, rails);
             }
-            // Nothing more can happen once every car has had a look and none has stirred.
+            if step.is_multiple_of(review.into())
+                && let Some(spent) = self.break_locks((tick, seconds), (step / u64::from(review)) as u32, rails)
+            {
+                (has_changed, work) = (true, work + spent);
+            }
+            // Nothing more can happen once every car has had a look, none has stirred, and no lock has been found.
             self.restless_steps =
-                if has_changed { period } else { self.restless_steps.min(period + 1).saturating_sub(1) };
+                if has_changed { review } else { self.restless_steps.min(review + 1).saturating_sub(1) };
         }
         self.review_races(tick + 1, tick_rate);
-        steps as usize * self.order.len()
+        work
     }
 
     fn step_car(&mut self, id: CarId, tick: u64, seconds: f64, looks: bool, rails: &mut impl Rails) -> bool {
         let before = self[id].motion;
-        let is_held = before.race_start.is_some_and(|start| tick < start);
+        let is_held = self[id].is_held(tick);
         if is_held || before.is_at_rest() {
             return is_held;
         }
         if looks && before.pilot.is_some() {
             let mut sight = mem::take(&mut self.sight);
             let pilot = self.look(id, tick, rails, &mut sight);
-            self.set_pilot(id, pilot);
+            self.set_pilot(id, pilot.map(|(pilot, _)| pilot));
             self.sight = sight;
         }
 
-        let car = &self[id];
-        let mut motion = car.motion;
-        if let Some((pilot, road)) = motion.pilot.zip(car.road) {
-            motion.wanted = pilot.controls(&self.network[road], car);
-        }
-        motion.actual = eased(&motion, seconds);
+        let mut motion = self.driven_on(id, seconds);
         if motion.actual.speed != 0.0 {
             let (moved, may_meet_rails) = self.rolled(id, motion, seconds);
-            let body = car.model.body(moved.position, moved.heading);
+            let body = self[id].model.chassis.body(moved.position, moved.heading);
             let is_on_layout = moved.position.abs().max_element() <= limits::COORDINATE;
-            if is_on_layout && !self.collides(id, &body) && rails.try_move(id, &body, may_meet_rails) {
+            if is_on_layout && self.car_hit(id, &body).is_none() && rails.try_move(id, &body, may_meet_rails) {
                 self.grid.shift(id, &mem::replace(&mut self.cars[id.0].body, body), &body);
                 motion = moved;
             } else {
                 motion.actual.speed = 0.0;
+                motion.pilot.iter_mut().for_each(|pilot| pilot.detour = pilot.detour.map(Detour::interrupted));
             }
         }
 
@@ -108,6 +113,22 @@ impl Roadway {
         has_changed
     }
 
+    /// With the controls that it has in its next step.
+    fn driven_on(&self, id: CarId, seconds: f64) -> CarMotion {
+        let (car, mut motion) = (&self[id], self[id].motion);
+        if let Some((pilot, road)) = car.motion.pilot.as_ref().zip(car.road) {
+            motion.wanted = pilot.controls(&self.network[road], car, seconds);
+        }
+        motion.actual = eased(&motion, seconds);
+        motion
+    }
+
+    /// The car that would stop its next step.
+    pub(super) fn car_touched(&self, id: CarId, seconds: f64) -> Option<CarId> {
+        let (moved, _) = self.rolled(id, self.driven_on(id, seconds), seconds);
+        self.car_hit(id, &self[id].model.chassis.body(moved.position, moved.heading))
+    }
+
     /// Where a step would take it, and whether there may be rails there.
     fn rolled(&self, id: CarId, mut motion: CarMotion, seconds: f64) -> (CarMotion, bool) {
         let (car, distance) = (&self[id], motion.actual.speed * seconds);
@@ -119,12 +140,12 @@ impl Roadway {
 
         let road = car.road.map(|road| &self.network[road]);
         if let Some((pilot, road)) = motion.pilot.as_mut().zip(road) {
-            let fix = pilot.fix(road, car, motion.position);
-            pilot.clear = (pilot.clear - shift.length()).max(0.0);
+            let fix = pilot.advance(road, car, motion.position, distance * run);
             (motion.position.y, motion.up) = (fix.position.y, fix.up.normalize_or(DVec3::Y));
             motion.laps.reach(road, fix.distance);
             let is_astray = fix.position.distance_squared(motion.position) > ON_LANE * ON_LANE;
-            let may_meet_rails = is_astray || pilot.claim.is_some_and(|claim| claim.is_granted);
+            let may_meet_rails =
+                is_astray || pilot.detour.is_some() || pilot.claim.is_some_and(|claim| claim.is_granted);
             return (motion, may_meet_rails);
         }
         let ((height, up), reach) = (self.network.ground(motion.position), distance.abs());
@@ -134,23 +155,33 @@ impl Roadway {
         (motion, true)
     }
 
-    /// Traffic keeps clear of traffic by sight alone. Cars that overlap already are free to part.
-    fn collides(&self, id: CarId, body: &Body) -> bool {
-        let car = &self[id];
-        self.cars_at(body).any(|other| {
-            let are_traffic = car.motion.pilot.is_some() && self[other].motion.pilot.is_some();
-            !are_traffic && other != id && self[other].body.overlaps(body) && !self[other].body.overlaps(&car.body)
-        })
+    /// The car that is in the way of a move, whoever drives either. A car that is short for its speed is tried on the way too.
+    fn car_hit(&self, id: CarId, to: &Body) -> Option<CarId> {
+        let from = &self[id].body;
+        let way = from.centre.xz().distance(to.centre.xz());
+        let hit = |body: &Body| self.first_car(id, body, |other| other.blocks(from, body));
+        let parts = (way / to.half_length) as u32 + 1;
+        let at = |part: u32| Body { centre: from.centre.lerp(to.centre, f64::from(part) / f64::from(parts)), ..*to };
+        (1..parts).find_map(|part| hit(&at(part))).or_else(|| hit(to))
+    }
+
+    /// Of the other cars that are near a body, the first by id whose own body passes a test.
+    pub(super) fn first_car(&self, id: CarId, near: &Body, test: impl Fn(&Body) -> bool) -> Option<CarId> {
+        let found = self.cars_at(near).filter(|&other| other != id && test(&self[other].body));
+        found.min_by_key(|&other| self[other].id())
     }
 
     /// All that may overlap a body.
     pub(super) fn cars_at(&self, body: &Body) -> impl Iterator<Item = CarId> {
-        self.grid.near([body.centre.xz(); 2], body.radius())
+        let near = self.grid.near([body.centre.xz(); 2], body.radius());
+        near.filter(|&other| self[other].body.is_near(body, 0.0))
     }
 
-    /// Keeps each junction's list of claimants true.
+    /// Keeps each junction's list of claimants true, and the count of detours.
     pub(super) fn set_pilot(&mut self, id: CarId, pilot: Option<Pilot>) {
         let car = &mut self.cars[id.0];
+        let detours = |pilot: Option<Pilot>| usize::from(pilot.is_some_and(|pilot| pilot.detour.is_some()));
+        self.detours = self.detours + detours(pilot) - detours(car.motion.pilot);
         let junction = |pilot: Option<Pilot>| self.junctions.at(car.road?, pilot?.claim?.inside);
         let (old, new) = (junction(car.motion.pilot), junction(pilot));
         car.motion.pilot = pilot;

@@ -52,6 +52,7 @@ impl Network {
         let mut work = Work { left: limits::JUNCTION_WORK, too_much: "too many lanes lie on top of each other" };
         let mut meetings = Vec::new();
         for (road, lanes) in self.ids().map(|road| (road, &self[road].lanes)) {
+            meetings.extend(self[road].narrows.iter().map(|pair| pair.map(|waypoint| Spot { road, waypoint })));
             for (waypoint, position) in (0..).zip(lanes.waypoints.iter().map(|waypoint| waypoint.position)) {
                 let spot = Spot { road, waypoint };
                 for other in self.spots_near(position, LANE_SPACING).filter(|&other| other > spot) {

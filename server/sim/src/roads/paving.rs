@@ -1,42 +1,64 @@
-//! Laying, replacing and lifting roads under the cars.
+//! Laying, replacing and lifting roads under the cars, and lifting cars with them.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use highball_protocol::{Code, Event, Problem, roads as wire};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Network, Rails, Road, Roadway, Spot, definition_of,
     junctions::{Gates, Junctions},
     laps::Laps,
     network::check_totals,
+    pilot::Pilot,
     placing::{check_near, joining},
+    races::saved_race,
     road_name,
-    traffic::Pilot,
 };
 use crate::{
-    check::{self, Problems},
+    check::{self, Problems, Within},
     handles::Handles,
 };
 
-/// A change to one road. Turned round, it is the way back.
-#[derive(Clone)]
+/// A change to one road, or to the cars that have none. Its JSON is stored, so a new field needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Repaving {
+    road: Option<RoadChange>,
+    /// The ids of cars to lift. A road's own go with it anyway.
+    lifts: Vec<String>,
+    /// What comes back.
+    cars: Vec<wire::Car>,
+    race: Option<wire::SavedRace>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct RoadChange {
     id: String,
-    from: Option<Arc<Road>>,
-    to: Option<Arc<Road>>,
-    /// Those that come back with a road that was lifted.
-    pub(crate) cars: Vec<wire::Car>,
+    /// As the layout keeps it.
+    from: Option<Arc<wire::Road>>,
+    to: Option<Arc<wire::Road>>,
 }
 
 impl Repaving {
-    /// A measure of its memory.
-    pub(crate) fn size(&self) -> usize {
-        self.from.iter().chain(&self.to).map(|road| road.size()).sum::<usize>() + self.cars.len()
+    fn of_road(id: &str, from: Option<Arc<wire::Road>>, to: Option<Arc<wire::Road>>) -> Self {
+        Self { road: Some(RoadChange { id: id.to_owned(), from, to }), ..Self::default() }
     }
 
-    /// Whether somebody has since replaced or lifted the road that it would.
+    fn of_cars(lifts: Vec<String>) -> Option<Self> {
+        (!lifts.is_empty()).then(|| Self { lifts, ..Self::default() })
+    }
+
+    /// A measure of its memory.
+    pub(crate) fn size(&self) -> usize {
+        let roads = self.road.iter().flat_map(|change| change.from.iter().chain(&change.to));
+        let size = |road: &Arc<wire::Road>| road.quads.len().max(road.nodes.as_ref().map_or(0, Vec::len));
+        roads.map(size).sum::<usize>() + self.lifts.len() + self.cars.len()
+    }
+
+    /// Whether somebody has since changed or lifted the road that it would.
     pub(crate) fn is_stale(&self, network: &Network) -> bool {
-        self.from.as_ref().is_some_and(|from| !network.find(&self.id).is_ok_and(|road| Arc::ptr_eq(road, from)))
+        self.road.as_ref().is_some_and(|RoadChange { id, from, .. }| from.is_some() && network.definition(id) != *from)
     }
 }
 
@@ -56,21 +78,30 @@ impl Network {
         problems.note(Self::new(built).map_err(|problem| problem.within("roads"))).unwrap_or_default()
     }
 
+    fn definition(&self, id: &str) -> Option<Arc<wire::Road>> {
+        self.find(id).ok().map(|road| road.definition.clone())
+    }
+
+    /// The road is checked by [`Self::after`].
     pub(crate) fn laying(&self, road: &wire::Road) -> Result<Repaving, Problem> {
-        let (from, to) = (self.find(&road.obj_id).ok().cloned(), Some(Arc::new(Road::new(road)?)));
-        Ok(Repaving { id: road.obj_id.clone(), from, to, cars: Vec::new() })
+        check::check_id(&road.obj_id).within("objId")?;
+        Ok(Repaving::of_road(&road.obj_id, self.definition(&road.obj_id), Some(Arc::new(road.clone()))))
     }
 
     pub(crate) fn lifting(&self, id: &str) -> Result<Repaving, Problem> {
-        Ok(Repaving { id: id.to_owned(), from: Some(self.find(id)?.clone()), to: None, cars: Vec::new() })
+        Ok(Repaving::of_road(id, Some(self.find(id)?.definition.clone()), None))
     }
 
     pub(crate) fn after(&self, changes: &[Repaving]) -> Result<Self, Problem> {
-        if let Some(Repaving { id, .. }) = changes.iter().find(|it| it.from.is_none() && self.find(&it.id).is_ok()) {
-            return Err(Problem::new(Code::EditConflict, format!("somebody has since used the id {id}")).about(id));
+        let mut roads = self.roads.clone();
+        for RoadChange { id, from, to } in changes.iter().flat_map(|change| &change.road) {
+            if from.is_none() && self.find(id).is_ok() {
+                return Err(Problem::new(Code::EditConflict, format!("somebody has since used the id {id}")).about(id));
+            }
+            roads.retain(|road| road.id() != id);
+            roads.extend(to.as_deref().map(Road::new).transpose()?.map(Arc::new));
         }
-        let kept = self.roads.iter().filter(|road| changes.iter().all(|change| change.id != road.id()));
-        Self::new(kept.chain(changes.iter().flat_map(|change| &change.to)).cloned().collect())
+        Self::new(roads)
     }
 }
 
@@ -80,26 +111,51 @@ impl Roadway {
         Self { network: Arc::new(network), unsaved: super::Unsaved::everything(), ..Self::default() }
     }
 
+    /// What lifts every road and every car.
+    pub(crate) fn clearing(&self) -> Vec<Repaving> {
+        let roads = self.network.roads.iter().filter_map(|road| self.network.lifting(road.id()).ok());
+        let cars = self.cars().filter(|car| car.road.is_none()).map(|car| car.id().to_owned());
+        roads.chain(Repaving::of_cars(cars.collect())).collect()
+    }
+
     /// Adopts what [`Network::after`] gave, and gives the way back. Follow with [`Self::cross`], then [`Self::bring_back`].
-    pub(crate) fn repave(&mut self, network: Network, changes: &[Repaving], rails: &mut impl Rails) -> Vec<Repaving> {
+    pub(crate) fn repave(
+        &mut self,
+        network: Network,
+        changes: &[Repaving],
+        clock: (u64, u32),
+        rails: &mut impl Rails,
+    ) -> Vec<Repaving> {
         let mut way_back = Vec::new();
-        for Repaving { id, from, to, .. } in changes.iter().cloned() {
-            self.drop_race(&id);
-            let lifted = self.cars().filter(|car| to.is_none() && road_name(&self.network, car) == Some(&id));
-            let cars = Vec::from_iter(lifted.map(|car| definition_of(&self.network, car)));
-            cars.iter().for_each(|car| drop(self.remove(&car.id, rails)));
-            let road = id.clone();
-            self.events.push(if to.is_some() { Event::RoadChanged { road } } else { Event::RoadRemoved { road } });
-            self.unsaved.roads.insert(id.clone());
-            way_back.push(Repaving { id, from: to, to: from, cars });
+        for change in changes {
+            let (mut back, mut lifted) = (Repaving::default(), change.lifts.clone());
+            if let Some(RoadChange { id, to, .. }) = &change.road {
+                back = Repaving::of_road(id, network.definition(id), self.network.definition(id));
+                if to.is_none() {
+                    back.race = self.races.get(id).map(|race| saved_race(&self.updated(race), clock));
+                    let own = self.cars().filter(|car| road_name(&self.network, car) == Some(id));
+                    lifted.extend(own.map(|car| car.id().to_owned()));
+                }
+                self.drop_race(id);
+            }
+            for name in lifted {
+                back.cars.extend(self.find_car(&name).ok().map(|id| definition_of(&self.network, &self[id])));
+                drop(self.remove(&name, rails));
+            }
+            if let Some(RoadChange { id: road, to, .. }) = change.road.clone() {
+                self.unsaved.roads.insert(road.clone());
+                self.events.push(if to.is_some() { Event::RoadChanged { road } } else { Event::RoadRemoved { road } });
+            }
+            way_back.extend((back.size() > 0).then_some(back));
         }
 
+        let is_changed = |name: &str| changes.iter().flat_map(|change| &change.road).any(|change| change.id == name);
         let old = std::mem::replace(&mut self.network, Arc::new(network));
         for id in self.order.clone() {
             let car = &mut self.cars[id.0];
             let Some(name) = road_name(&old, car) else { continue };
             car.road = self.network.id_of(name).ok();
-            let Some(road) = car.road.filter(|_| changes.iter().any(|change| change.id == name)) else { continue };
+            let Some(road) = car.road.filter(|_| is_changed(name)) else { continue };
             let (road, motion) = (&self.network[road], &mut car.motion);
             let (route, distance) = joining(road, &car.model, motion.position, Some(motion.heading));
             motion.laps = Laps::starting(road, motion.laps.done, distance);
@@ -112,16 +168,33 @@ impl Roadway {
         way_back
     }
 
-    /// A car whose id or place has been taken meanwhile stays away.
-    pub(crate) fn bring_back(&mut self, changes: &[Repaving], handles: &mut Handles, rails: &mut impl Rails) {
-        changes.iter().flat_map(|change| &change.cars).for_each(|car| drop(self.place(car, handles, rails)));
+    /// A car whose id or place has been taken meanwhile stays away. Gives what lifts those with no road again.
+    pub(crate) fn bring_back(
+        &mut self,
+        changes: &[Repaving],
+        clock: (u64, u32),
+        handles: &mut Handles,
+        rails: &mut impl Rails,
+    ) -> Option<Repaving> {
+        let mut roadless = Vec::new();
+        for change in changes {
+            let cars = change.cars.iter().filter(|car| self.put_back(car, handles, rails).is_ok());
+            let back = BTreeSet::from_iter(cars.map(|car| car.id.clone()));
+            if let Some(mut race) = change.race.clone() {
+                race.standings.retain(|standing| back.contains(&standing.car));
+                // With none of its cars, it is over.
+                drop(self.resume_race(&race, clock));
+            }
+            roadless.extend(back.into_iter().filter(|_| change.road.is_none()));
+        }
+        Repaving::of_cars(roadless)
     }
 
     /// Works the junctions out afresh, with the waypoints that are near each stretch of rails. Gives the level crossings.
     pub(crate) fn cross(&mut self, contacts: &[&[Spot]]) -> Vec<Gates> {
         let gates;
         (self.junctions, gates) = Junctions::new(&self.network, contacts);
-        self.claimants = vec![Vec::new(); self.junctions.crossings.len()];
+        (self.claimants, self.detours) = (vec![Vec::new(); self.junctions.crossings.len()], 0);
         for id in self.order.clone() {
             let pilot = self.cars[id.0].motion.pilot.take();
             self.set_pilot(id, pilot);

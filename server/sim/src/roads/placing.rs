@@ -11,8 +11,8 @@ use super::{
     body::Body,
     laps::Laps,
     network::RoadId,
+    pilot::{GAP, Pilot},
     road::Route,
-    traffic::{GAP, Pilot},
 };
 use crate::{
     check::{self, Problems, Within},
@@ -40,9 +40,28 @@ impl Roadway {
         if let Some(road) = road.filter(|_| motion.pilot.is_some()) {
             check_near(&self.network[road], &car.id, motion.position).within("position")?;
         }
-        let body = model.body(motion.position, motion.heading);
+        self.put_if_free((model, road, motion), handles, rails)
+    }
+
+    /// For a car that an edit has lifted, however far it was from its road.
+    pub(super) fn put_back(
+        &mut self,
+        car: &wire::Car,
+        handles: &mut Handles,
+        rails: &mut impl Rails,
+    ) -> Result<(), Problem> {
+        self.put_if_free(self.admit(car, &mut Queues::new(), rails)?, handles, rails)
+    }
+
+    fn put_if_free(
+        &mut self,
+        (model, road, motion): (Model, Option<RoadId>, CarMotion),
+        handles: &mut Handles,
+        rails: &mut impl Rails,
+    ) -> Result<(), Problem> {
+        let (body, name) = (model.chassis.body(motion.position, motion.heading), &model.definition().id);
         let no_room =
-            |what: &str| Problem::new(Code::NoRoom, format!("{} does not fit there: {what} is in the way", car.id));
+            |what: &str| Problem::new(Code::NoRoom, format!("{name} does not fit there: {what} is in the way"));
         if let Some(other) =
             self.cars_at(&body).filter(|&other| self[other].body.overlaps(&body)).map(|other| self[other].label()).min()
         {
@@ -139,7 +158,7 @@ impl Roadway {
             let waypoint = &road.lanes[route.waypoint];
             if route.waypoint == 0 || self.junctions.at(id, route.waypoint).is_none() {
                 let mut motion = CarMotion::standing(waypoint.position, lane_heading(road, model, route));
-                if is_free(&model.body(motion.position, motion.heading).lengthened(1.5 * GAP)) {
+                if is_free(&model.chassis.body(motion.position, motion.heading).lengthened(1.5 * GAP)) {
                     motion.laps.progress = if route.waypoint == 0 { 0.0 } else { waypoint.distance - road.graph.lap };
                     (motion.up, motion.pilot) = (waypoint.up, Some(Pilot::new(route)));
                     return Ok(motion);
@@ -159,7 +178,7 @@ impl Roadway {
         rails: &mut impl Rails,
     ) -> CarId {
         let rank = self.rank(&model.definition().id).unwrap_or_else(|rank| rank);
-        let (body, pilot) = (model.body(motion.position, motion.heading), motion.pilot);
+        let (body, pilot) = (model.chassis.body(motion.position, motion.heading), motion.pilot);
         let motion = CarMotion { pilot: None, ..motion };
         let id = CarId(self.cars.insert(Car {
             model: Arc::new(model),
@@ -216,7 +235,7 @@ pub(super) fn joining(road: &Road, model: &Model, position: DVec3, heading: Opti
 }
 
 /// With both axles on the lane.
-fn lane_heading(road: &Road, model: &Model, route: Route) -> f64 {
+pub(super) fn lane_heading(road: &Road, model: &Model, route: Route) -> f64 {
     let from = road.lanes[route.waypoint].position.xz();
     let mut ahead =
         road.lanes.along(route).take(WAYPOINTS_TRIED).map(|(_, link)| road.lanes[link.to].position.xz() - from);

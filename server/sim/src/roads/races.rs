@@ -2,8 +2,11 @@
 //!
 //! Invariant: every car in a race exists and belongs to the race's road.
 
+mod document;
+
 use std::{cmp::Ordering, collections::BTreeSet, mem};
 
+pub(super) use document::saved_race;
 use highball_protocol::{
     Code, Event, Problem, limits,
     roads::{Race, Standing},
@@ -20,6 +23,16 @@ const COUNTDOWN_SECONDS: u64 = 3;
 
 fn standing(car: &Car, seconds: Option<f64>) -> Standing {
     Standing::new(car.id().to_owned(), car.motion.laps.done, car.motion.laps.progress, seconds)
+}
+
+fn check_laps(laps: u32) -> Result<(), Problem> {
+    let (least, most) = limits::RACE_LAPS.into_inner();
+    check::in_range("laps", laps.into(), least.into()..=most.into()).map(drop)
+}
+
+/// Since the start; negative during the countdown.
+fn seconds_of(race: &Race, (tick, tick_rate): (u64, u32)) -> f64 {
+    race.seconds_before + (tick as f64 - race.start_tick as f64) / f64::from(tick_rate)
 }
 
 /// Those who have finished come first. Equals keep their order.
@@ -39,8 +52,7 @@ impl Roadway {
         rails: &mut impl Rails,
     ) -> Result<(), Problem> {
         let (road, laps) = (self.network.id_of(name).within("road")?, laps.unwrap_or(DEFAULT_LAPS));
-        let (least, most) = limits::RACE_LAPS.into_inner();
-        check::in_range("laps", laps.into(), least.into()..=most.into())?;
+        check_laps(laps)?;
         let entrants = self.entrants(road, cars)?;
         let grid = self.grid_for(road, &entrants, rails)?;
 
@@ -50,8 +62,10 @@ impl Roadway {
             self.leave_race(id);
             self.set_pilot(id, None);
             let car = &mut self.cars[id.0];
-            let (pilot, body) =
-                (motion.pilot.filter(|_| car.driver.is_none()), car.model.body(motion.position, motion.heading));
+            let (pilot, body) = (
+                motion.pilot.filter(|_| car.driver.is_none()),
+                car.model.chassis.body(motion.position, motion.heading),
+            );
             self.grid.shift(id, &mem::replace(&mut car.body, body), &body);
             car.motion = CarMotion { wanted: car.motion.wanted, pilot: None, race_start: Some(start_tick), ..motion };
             // With a new handle, no client shows it flying there.
@@ -97,7 +111,7 @@ impl Roadway {
                     && self.is_free(body, |other| !entrants.contains(&other), rails)
             };
             let motion = self.behind_start(road, &self[id].model, &mut back, is_free)?;
-            taken.push(self[id].model.body(motion.position, motion.heading));
+            taken.push(self[id].model.chassis.body(motion.position, motion.heading));
             Ok(motion)
         };
         entrants.iter().map(place).collect()
@@ -152,8 +166,9 @@ impl Roadway {
             return;
         }
         for mut race in self.races() {
+            let seconds = seconds_of(&race, (tick, tick_rate)).max(0.0);
             for standing in race.standings.iter_mut().filter(|it| it.seconds.is_none() && it.laps >= race.laps) {
-                standing.seconds = Some(tick.saturating_sub(race.start_tick) as f64 / f64::from(tick_rate));
+                standing.seconds = Some(seconds);
                 self.stop_racing(&standing.car);
             }
             race.standings.sort_by(ahead);
@@ -165,7 +180,7 @@ impl Roadway {
     }
 
     /// As they are now. A car that has finished keeps the figures with which it did.
-    fn updated(&self, race: &Race) -> Race {
+    pub(super) fn updated(&self, race: &Race) -> Race {
         let mut race = race.clone();
         for old in race.standings.iter_mut().filter(|old| old.seconds.is_none()) {
             self.find_car(&old.car).into_iter().for_each(|id| *old = standing(&self[id], None));

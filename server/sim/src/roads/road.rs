@@ -6,15 +6,18 @@ mod lanes;
 mod sections;
 mod surface;
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use graph::Graph;
 use highball_protocol::{
     Code, Problem, Vector, limits,
     roads::{self as wire, RoadGraph, RoadNode, RoadPlace},
 };
-pub(super) use lanes::{Lanes, Route, check_length, scramble};
+pub(super) use lanes::{Lanes, Link, Route, check_length, scramble};
 use surface::Surface;
 
+use super::narrows;
 use crate::check::{self, Within, check_id, check_name};
 
 const DEFAULT_SPEED_LIMIT: f64 = 14.0;
@@ -29,10 +32,12 @@ fn centre(quad: &Quad) -> DVec3 {
 /// A road, ready to be driven on.
 pub struct Road {
     /// By quads, with every default spelt out.
-    definition: wire::Road,
+    pub(super) definition: Arc<wire::Road>,
     pub(super) graph: Graph,
     pub(super) lanes: Lanes,
     pub(super) surface: Surface,
+    /// Pairs of waypoints in the bends at which two cars may be unable to pass.
+    pub(super) narrows: Vec<[u32; 2]>,
 }
 
 impl Road {
@@ -70,7 +75,8 @@ impl Road {
         let graph = Graph::new(node_quads.iter().map(centre).collect(), edges)?;
         let is_avoided = |node: u32| definition.avoided.binary_search(&nodes[node as usize]).is_ok();
         let lanes = Lanes::new(&graph, &node_quads, is_avoided)?;
-        Ok(Self { graph, lanes, surface: Surface::new(node_quads), definition })
+        let narrows = narrows::find(&lanes, graph.lap);
+        Ok(Self { graph, lanes, narrows, surface: Surface::new(node_quads), definition: Arc::new(definition) })
     }
 
     pub fn definition(&self) -> &wire::Road {
@@ -91,7 +97,7 @@ impl Road {
     }
 
     pub fn describe(&self) -> RoadGraph {
-        let wire::Road { obj_id, name, quads, invisible, nodes, .. } = self.definition.clone();
+        let wire::Road { obj_id, name, quads, invisible, nodes, .. } = self.definition().clone();
         let nodes = nodes.into_iter().flatten().zip(&self.graph.nodes);
         let nodes = nodes.map(|(quad, node)| RoadNode::new(quad, node.successors.to_vec(), node.distance));
         RoadGraph::new(obj_id, name, self.speed_limit(), self.graph.lap, quads, invisible, nodes.collect())

@@ -8,7 +8,7 @@ use highball_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Car, CarId, CarMotion, Model, Network, Rails, Road, Roadway, placing::joining, road_name, traffic::Pilot};
+use super::{Car, CarId, CarMotion, Model, Network, Rails, Road, Roadway, pilot::Pilot, placing::joining, road_name};
 use crate::{Driver, check, handles::Handles, marks::Marks};
 
 /// Where one car is and how it moves.

@@ -1,282 +1,226 @@
-//! How a car drives itself. It steers for a point a little way along its lane in every step, and ten times a second it
-//! looks further ahead, for bends, cars and junctions. It has only the controls that a person has.
+//! What traffic sees. Ten times a second a car looks along its lane, for bends, cars and junctions.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::{
     CarId, Rails, Road, Roadway,
-    car::{Car, Controls},
-    junctions::JunctionId,
-    moving::HARD_BRAKING,
-    network::RoadId,
+    body::Body,
+    car::Car,
+    detours::{self, Detour},
+    pilot::{BRAKING, Pilot, stopping_distance},
     road::{Route, scramble},
+    steering::Follower,
 };
 
-/// In m/s²: how it means to brake, and how hard it takes a bend.
-const BRAKING: f64 = 4.0;
+/// How hard it takes a bend, in m/s².
 const CORNERING: f64 = 3.0;
 const RACING_SPEED: f64 = 25.0;
 const CRAWL: f64 = 2.0;
 /// A bend is measured over this much lane, which evens out the corners between quads.
 const BEND: f64 = 8.0;
-/// What it leaves before a standing car, before a junction, and beside itself.
-pub(super) const GAP: f64 = 2.0;
-const STOP_LINE: f64 = 1.0;
+/// What it leaves beside itself: to follow a car that is there, and to pass one.
 const ELBOW_ROOM: f64 = 0.3;
-/// Of a longer junction, only so much has to be clear.
-const LONGEST_JUNCTION: f64 = 60.0;
-/// The most links that it steers by, and that it looks along.
-const NEAR_LINKS: usize = 64;
-const FAR_LINKS: usize = 256;
-
-/// What a car that drives itself has in mind.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Pilot {
-    /// At the waypoint that it last passed.
-    pub(super) route: Route,
-    /// How far it may still go, and how fast, by its last look.
-    pub(super) clear: f64,
-    pace: f64,
-    pub(super) claim: Option<Claim>,
-}
-
-/// A place in the queue for a junction.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Claim {
-    /// The last waypoint before the junction, and one in it.
-    way_in: u32,
-    pub(super) inside: u32,
-    since: u64,
-    pub(super) is_granted: bool,
-}
-
-/// Where a car is on its lane.
-pub(super) struct Fix {
-    pub(super) position: DVec3,
-    pub(super) up: DVec3,
-    pub(super) distance: f64,
-}
+const PASSING_ROOM: f64 = 0.15;
+/// A car whose body may be further than this from its lane cannot judge the one ahead by the lane alone.
+const WIDE: f64 = 1.0;
+/// The most links that it looks along, and the most strides of its own course.
+pub(super) const FAR_LINKS: usize = 256;
+const STRIDES: usize = 64;
 
 /// One waypoint as a car sees it.
 #[derive(Clone, Copy)]
 pub(super) struct Sighting {
-    waypoint: u32,
+    pub(super) waypoint: u32,
     position: DVec3,
     direction: DVec2,
     /// From the car's origin, along the lane.
-    away: f64,
+    pub(super) away: f64,
 }
 
-fn stopping_distance(speed: f64, braking: f64) -> f64 {
-    speed * speed / (2.0 * braking)
+/// A car in the lane ahead.
+#[derive(Clone, Copy)]
+pub(super) struct Leader {
+    pub(super) car: CarId,
+    /// How far along the lane it begins.
+    pub(super) tail: f64,
+    /// How fast it is moving off.
+    pub(super) speed: f64,
+    /// Whether it is traffic that goes the same way.
+    pub(super) follows_lane: bool,
 }
 
-fn aiming_distance(car: &Car) -> f64 {
-    1.0 + 1.2 * car.model.chassis.wheelbase + 0.35 * car.motion.actual.speed.abs()
+/// What one car sees. It is kept only for its memory.
+#[derive(Default)]
+pub(super) struct Sight {
+    pub(super) lane: Vec<Sighting>,
+    /// The nearest first.
+    pub(super) leaders: Vec<Leader>,
+    /// Those that it may touch, though it does not follow them.
+    beside: Vec<CarId>,
 }
 
-impl Pilot {
-    /// It stands until it has had a look.
-    pub(super) fn new(route: Route) -> Self {
-        Self { route, clear: 0.0, pace: 0.0, claim: None }
-    }
+/// How far a car may go, and the car that it must then wait for, if it is one.
+#[derive(Clone, Copy)]
+pub(super) struct Limit {
+    pub(super) clear: f64,
+    pub(super) by: Option<CarId>,
+}
 
-    /// Moves on to the nearest link. Only links that it steers by are tried, so the road's length does not matter.
-    pub(super) fn fix(&mut self, road: &Road, car: &Car, position: DVec3) -> Fix {
-        let (lanes, reach) = (&road.lanes, aiming_distance(car) + 2.0);
-        let (mut come, mut least, mut best) = (0.0, f64::INFINITY, (lanes.onwards(self.route).0, 0.0));
-        for (route, link) in lanes.along(self.route).take(NEAR_LINKS) {
-            let apart = position.xz() - lanes[route.waypoint].position.xz();
-            let beyond = apart.dot(link.direction).clamp(0.0, link.length);
-            let offset = apart.distance_squared(link.direction * beyond);
-            if offset <= least {
-                (least, best, self.route) = (offset, (link, beyond), route);
-            }
-            come += link.length;
-            if come > reach {
-                break;
-            }
+impl Limit {
+    pub(super) fn tighten(&mut self, clear: f64, by: Option<CarId>) {
+        if clear < self.clear {
+            *self = Self { clear, by };
         }
-        let (link, beyond) = best;
-        let (from, to, share) = (&lanes[self.route.waypoint], &lanes[link.to], beyond / link.length.max(1e-9));
-        let end = if link.to == 0 { road.graph.lap } else { to.distance };
-        let distance = from.distance + (end - from.distance) * share;
-        Fix { position: from.position.lerp(to.position, share), up: from.up.lerp(to.up, share), distance }
     }
+}
 
-    fn beyond(&self, road: &Road, car: &Car) -> f64 {
-        let link = road.lanes.onwards(self.route).0;
-        (car.motion.position - road.lanes[self.route.waypoint].position)
-            .xz()
-            .dot(link.direction)
-            .clamp(0.0, link.length)
-    }
-
-    pub(super) fn controls(&self, road: &Road, car: &Car) -> Controls {
-        let (mut left, mut target) = (self.beyond(road, car) + aiming_distance(car), DVec2::ZERO);
-        for (route, link) in road.lanes.along(self.route).take(NEAR_LINKS) {
-            target = road.lanes[route.waypoint].position.xz() + link.direction * left.min(link.length);
-            left -= link.length;
-            if left <= 0.0 {
-                break;
-            }
-        }
-        let (apart, along) = (target - car.motion.position.xz(), car.body.along);
-        let speed = self.pace.min((2.0 * BRAKING * self.clear).sqrt());
-        if speed == 0.0 {
-            return Controls { speed, ..car.motion.actual };
-        }
-        Controls { theta: car.model.chassis.aim(along.dot(apart), along.perp_dot(apart)), speed }
-    }
-
-    /// Overwrites `sight` with its lane, up to some distance.
-    fn see(&self, road: &Road, car: &Car, distance: f64, sight: &mut Vec<Sighting>) {
-        let mut away = -self.beyond(road, car);
-        sight.clear();
-        for (Route { waypoint, .. }, link) in road.lanes.along(self.route).take(FAR_LINKS) {
-            sight.push(Sighting { waypoint, position: road.lanes[waypoint].position, direction: link.direction, away });
+impl Sight {
+    /// Takes in a car's lane, up to some distance.
+    pub(super) fn see(&mut self, follower: &Follower, distance: f64) {
+        let (lanes, mut away) = (follower.lanes, -follower.beyond());
+        self.lane.clear();
+        for (Route { waypoint, .. }, link) in lanes.along(follower.route).take(FAR_LINKS) {
+            self.lane.push(Sighting { waypoint, position: lanes[waypoint].position, direction: link.direction, away });
             if away > distance {
                 break;
             }
             away += link.length;
         }
     }
+
+    pub(super) fn horizon(&self) -> f64 {
+        self.lane.last().map_or(0.0, |last| last.away)
+    }
+
+    /// How far along the lane the first car begins, or how far one can see.
+    pub(super) fn free_lane(&self) -> Limit {
+        let first = self.leaders.first();
+        Limit { clear: first.map_or(self.horizon(), |leader| leader.tail), by: first.map(|leader| leader.car) }
+    }
 }
 
-/// The speed from which it can take every bend in sight.
-fn pace(road: &Road, car: &Car, sight: &[Sighting]) -> f64 {
+/// The speed from which it can take every bend in sight, and about how many radians the sharpest turns through.
+fn pace(road: &Road, car: &Car, lane: &[Sighting]) -> (f64, f64) {
     let briskness = 0.85 + 0.15 * f64::from(scramble(car.model.seed, 0)) / f64::from(u32::MAX);
     let limit = if car.motion.race_start.is_some() { RACING_SPEED.max(road.speed_limit()) } else { road.speed_limit() };
-    let (mut least, mut from) = (limit * limit, 0);
-    for (to, end) in sight.iter().enumerate() {
-        while from < to && end.away - sight[from + 1].away >= BEND {
+    let (mut least, mut sharpest, mut from) = (limit * limit, 0.0_f64, 0);
+    for (to, end) in lane.iter().enumerate() {
+        while from < to && end.away - lane[from + 1].away >= BEND {
             from += 1;
         }
         // The first part of a bend is behind it, and has left it facing as it does.
-        let start = if end.away < BEND { car.body.along } else { sight[from].direction };
+        let start = if end.away < BEND { car.body.along } else { lane[from].direction };
         let turn = start.distance(end.direction);
         if turn > 0.01 && end.direction != DVec2::ZERO && start != DVec2::ZERO {
             least = least.min(CORNERING * BEND / turn + 2.0 * BRAKING * (end.away - 1.5 * BEND).max(0.0));
+            sharpest = sharpest.max(turn);
         }
     }
-    (least.sqrt() * briskness).max(CRAWL.min(limit)).min(car.model.max_speed)
+    ((least.sqrt() * briskness).max(CRAWL.min(limit)).min(car.model.max_speed), sharpest)
 }
 
 impl Roadway {
-    /// What a car makes of the road ahead.
-    pub(super) fn look(&self, id: CarId, tick: u64, rails: &impl Rails, sight: &mut Vec<Sighting>) -> Option<Pilot> {
+    /// What a car makes of the road ahead, and the car that keeps it standing, if one does.
+    pub(super) fn look(
+        &self,
+        id: CarId,
+        tick: u64,
+        rails: &impl Rails,
+        sight: &mut Sight,
+    ) -> Option<(Pilot, Option<CarId>)> {
         let car = &self[id];
-        let (mut pilot, road_id) = car.motion.pilot.zip(car.road)?;
-        let (road, nose) = (&self.network[road_id], car.model.nose());
-        let reach = nose + stopping_distance(car.motion.actual.speed + 1.0, BRAKING) + 1.5 * BEND;
-        pilot.see(road, car, reach, sight);
-        pilot.pace = pace(road, car, sight);
-        let mut clear = self.car_ahead(id, sight).0 - nose - GAP;
-
-        let (old, mut entries) = (pilot.claim.take(), self.entries(road_id, sight));
-        let (first, second) = (entries.next(), entries.next().map(|(_, stop, _)| stop.away));
-        drop(entries);
-        if let Some((junction, stop, inside)) = first {
-            let is_inside = stop.waypoint == inside;
-            let is_same = |old: &Claim| {
-                self.junctions.at(road_id, old.inside) == Some(junction) && (is_inside || old.way_in == stop.waypoint)
-            };
-            let mut claim =
-                old.filter(is_same).unwrap_or(Claim { way_in: stop.waypoint, inside, since: tick, is_granted: false });
-            let is_closed = self.junctions.crossings[junction.0].is_some_and(|crossing| rails.is_closed(crossing));
-            let is_too_late = stop.away - nose < stopping_distance(car.motion.actual.speed, HARD_BRAKING);
-            claim.is_granted = match claim.is_granted {
-                _ if is_inside => true,
-                true => is_too_late || !is_closed,
-                false if stop.away < nose => true,
-                // A car that is behind another may not ask, or it could hold up those whom that one is waiting for.
-                false if clear < stop.away - nose - STOP_LINE => return Some(Pilot { clear: settled(clear), ..pilot }),
-                false => {
-                    !is_closed && self.has_turn(id, junction, claim) && self.has_room(id, &pilot, stop.away, sight)
-                }
-            };
-            let stop = if claim.is_granted { second } else { Some(stop.away) };
-            clear = clear.min(stop.map_or(f64::INFINITY, |stop| stop - nose - STOP_LINE));
-            pilot.claim = Some(claim);
+        let (mut pilot, road) = car.motion.pilot.zip(car.road.map(|road| &self.network[road]))?;
+        if let Some(detour) = pilot.detour {
+            let waits_for;
+            (pilot.detour, waits_for) = self.review_detour(id, detour, &pilot.follower(road, car), sight);
+            if pilot.detour.is_some_and(|detour| detour != Detour::Joining) {
+                return Some((Pilot { clear: 0.0, claim: None, ..pilot }, waits_for));
+            }
         }
-        Some(Pilot { clear: settled(clear), ..pilot })
+
+        let (follower, nose) = (pilot.follower(road, car), car.model.chassis.nose());
+        let braking_distance = stopping_distance(car.motion.actual.speed + 1.0, BRAKING);
+        sight.see(&follower, nose + braking_distance + 1.5 * BEND);
+        let sharpest;
+        (pilot.pace, sharpest) = pace(road, car, &sight.lane);
+        self.see_cars(id, follower.offset() + nose * sharpest, sight);
+
+        let mut limit = Limit { clear: f64::INFINITY, by: None };
+        if let Some(other) = self.manoeuvre_near(id) {
+            limit.tighten(0.0, Some(other));
+        }
+        self.heed_course(id, &follower, braking_distance, &sight.beside, &mut limit);
+        let ahead = sight.free_lane();
+        let gap = self.heed_junctions(id, &mut pilot, (tick, rails), sight, &mut limit);
+        limit.tighten(ahead.clear - nose - gap, ahead.by);
+
+        // A car does not creep up the last few centimetres, so a queue comes to rest.
+        let stands = limit.clear < 0.1;
+        Some((Pilot { clear: if stands { 0.0 } else { limit.clear }, ..pilot }, limit.by.filter(|_| stands)))
     }
 
-    /// Each junction in sight, with the waypoint before it and the first in it. Those are the same if the car is in it.
-    fn entries(&self, road: RoadId, sight: &[Sighting]) -> impl Iterator<Item = (JunctionId, Sighting, u32)> {
-        (0..sight.len()).filter_map(move |index| {
-            let (junction, before) = (self.junctions.at(road, sight[index].waypoint)?, sight[index.saturating_sub(1)]);
-            (index == 0 || self.junctions.at(road, before.waypoint).is_none()).then_some((
-                junction,
-                before,
-                sight[index].waypoint,
-            ))
-        })
-    }
-
-    /// Those from other ways who are in the junction go first, and so do those who have waited longer.
-    fn has_turn(&self, id: CarId, junction: JunctionId, claim: Claim) -> bool {
-        self.claimants[junction.0].iter().all(|&other| {
-            let Some(theirs) = self[other].motion.pilot.and_then(|pilot| pilot.claim) else { return true };
-            let is_same_way = (self[other].road, theirs.way_in) == (self[id].road, claim.way_in);
-            other == id
-                || is_same_way
-                || !theirs.is_granted && (claim.since, self[id].id()) < (theirs.since, self[other].id())
-        })
-    }
-
-    /// Whether it could get right through the junction that is so far off, however hard the car ahead brakes.
-    fn has_room(&self, id: CarId, pilot: &Pilot, away: f64, sight: &mut Vec<Sighting>) -> bool {
-        let Some(road) = self[id].road else { return false };
-        let length = 2.0 * self[id].body.half_length + GAP;
-        pilot.see(&self.network[road], &self[id], away + LONGEST_JUNCTION + length, sight);
-        let is_exit = |seen: &&Sighting| seen.away > away && self.junctions.at(road, seen.waypoint).is_none();
-        let exit = sight.iter().find(is_exit).map_or(f64::INFINITY, |exit| exit.away).min(away + LONGEST_JUNCTION);
-        let (tail, speed) = self.car_ahead(id, sight);
-        let horizon = sight.last().map_or(0.0, |last| last.away);
-        tail + stopping_distance(speed, HARD_BRAKING) >= horizon.min(exit + length)
-    }
-
-    /// How far along the lane the nearest car in the way begins, and how fast it is moving off; or how far one can see.
-    fn car_ahead(&self, id: CarId, sight: &[Sighting]) -> (f64, f64) {
-        let (car, mut nearest) = (&self[id], (sight.last().map_or(0.0, |last| last.away), 0.0_f64));
+    /// Finds the cars in the lane that it sees, and those beside it. Its own body may swing out by `swing`.
+    pub(super) fn see_cars(&self, id: CarId, swing: f64, Sight { lane, leaders, beside }: &mut Sight) {
+        let (car, margin) = (&self[id], (self[id].body.half_width + ELBOW_ROOM).max(1.0));
         let grow =
             |[low, high]: [DVec2; 2], seen: &Sighting| [low.min(seen.position.xz()), high.max(seen.position.xz())];
-        let ([low, high], margin) =
-            (sight.iter().fold([DVec2::MAX, DVec2::MIN], grow), car.body.half_width + ELBOW_ROOM);
-        for other in self.grid.near([low, high], margin).filter(|&other| other != id).map(|other| &self[other]) {
-            let (body, is_traffic) = (&other.body, other.motion.pilot.is_some());
-            let (centre, apart) = (body.centre.xz(), (body.centre - car.body.centre).xz());
+        let ([low, high], wide) = (lane.iter().fold([DVec2::MAX, DVec2::MIN], grow), margin + swing.min(BEND));
+        let first_near = |body: &Body, margin: f64| {
+            let centre = body.centre.xz();
             let is_in_view = centre.clamp(low, high).distance_squared(centre) < (body.radius() + margin).powi(2);
+            let mut seen = lane.iter().take_while(|_| is_in_view);
+            seen.find(|seen| seen.away >= 0.0 && body.is_within(margin, seen.position))
+        };
+
+        leaders.clear();
+        beside.clear();
+        let reach = if self.detours > 0 { wide + detours::REACH } else { wide };
+        for other_id in self.grid.near([low, high], reach).filter(|&other| other != id) {
+            let other = &self[other_id];
+            // A car that is on the place which another is waiting for drives on out of it.
+            let place = self.place_wanted(other).filter(|place| other.road == car.road && !place.overlaps(&car.body));
+            let (body, is_traffic) = (place.as_ref().unwrap_or(&other.body), other.motion.pilot.is_some());
+            let apart = (body.centre - car.body.centre).xz();
             // Of two that are abreast, just one sees the other as ahead, so they cannot wait for each other.
             let ahead = if is_traffic { car.body.along + body.along } else { car.body.along };
-            let is_behind =
-                apart.length_squared() < (car.body.radius() + body.radius()).powi(2) && apart.dot(ahead) <= 0.0;
-            if !is_in_view || is_behind {
-                continue;
+            let is_close = apart.length_squared() < (car.body.radius() + body.radius()).powi(2);
+            let seen = if is_close && apart.dot(ahead) <= 0.0 { None } else { first_near(body, margin) };
+            // Oncoming traffic is passed, if there is room for that.
+            let seen = seen.filter(|seen| !is_traffic || body.along.dot(seen.direction) >= -0.2);
+            if let Some(seen) = seen {
+                let agreement = body.along.dot(seen.direction);
+                let middle = seen.away + (body.centre - seen.position).xz().dot(seen.direction);
+                leaders.push(Leader {
+                    car: other_id,
+                    tail: middle - body.reach(seen.direction),
+                    speed: (other.motion.actual.speed * agreement).max(0.0),
+                    follows_lane: agreement > 0.5 && other.motion.pilot.is_some_and(|pilot| pilot.detour.is_none()),
+                });
             }
-            let Some(seen) =
-                sight.iter().find(|seen| seen.away >= 0.0 && body.is_within(margin.max(1.0), seen.position))
-            else {
-                continue;
-            };
-            // Oncoming traffic keeps to its own lane. To wait for a bus whose nose swings out would jam both for good.
-            let agreement = body.along.dot(seen.direction);
-            if is_traffic && agreement < -0.2 {
-                continue;
-            }
-            let tail = seen.away + (centre - seen.position.xz()).dot(seen.direction) - body.reach(seen.direction);
-            let found = (tail, (other.motion.actual.speed * agreement).max(0.0));
-            if found < nearest {
-                nearest = found;
+            let is_in_file =
+                swing <= WIDE && place.is_none() && (seen.is_some() || body.along.dot(car.body.along) > 0.9);
+            if !is_in_file && (is_close && swing > WIDE || first_near(&other.body, wide).is_some()) {
+                beside.push(other_id);
             }
         }
-        nearest
+        leaders.sort_by(|a, b| a.tail.total_cmp(&b.tail).then_with(|| self[a.car].id().cmp(self[b.car].id())));
     }
-}
 
-/// A car does not creep up the last few centimetres, so a queue comes to rest.
-fn settled(clear: f64) -> f64 {
-    if clear < 0.1 { 0.0 } else { clear }
+    /// Stops short of where its own body, as it will steer, would touch one of those cars.
+    fn heed_course(&self, id: CarId, follower: &Follower, distance: f64, cars: &[CarId], limit: &mut Limit) {
+        if cars.is_empty() {
+            return;
+        }
+        let (car, stride) = (&self[id], self[id].body.half_length.min(1.0));
+        let course = follower.course(car.motion.heading, stride).take(STRIDES.min((distance / stride) as usize + 2));
+        for (strides, (_, body)) in (0_u32..).zip(course) {
+            let is_hit = |&&other: &&CarId| {
+                let other = &self[other].body;
+                other.is_near(&body, PASSING_ROOM) && other.kept_from(&car.body, PASSING_ROOM).blocks(&car.body, &body)
+            };
+            if let Some(&other) = cars.iter().filter(is_hit).min_by_key(|&&other| self[other].id()) {
+                return limit.tighten(f64::from(strides) * stride - PASSING_ROOM, Some(other));
+            }
+        }
+    }
 }

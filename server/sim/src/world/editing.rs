@@ -49,7 +49,7 @@ impl World {
         }
         if let Command::Clear { trains } = command {
             cargo.lifts.extend(self.train_ids.keys().filter(|_| *trains == Some(true)).cloned());
-            cargo.roads.extend(roads.roads().iter().filter_map(|road| roads.lifting(road.id()).ok()));
+            cargo.roads.extend(self.roadway.clearing());
         }
         let way_back = self.carry_out(actor, draft.finish(), &cargo)?;
         self.steps.record(&actor.member.id, way_back);

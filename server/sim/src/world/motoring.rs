@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use highball_protocol::{
     Command, Event, Problem, limits,
-    roads::{CarState, LevelCrossing, Standing},
+    roads::{self as wire, CarState, LevelCrossing, Standing},
 };
 use smallvec::{SmallVec, smallvec};
 
 use super::{Actor, World};
 use crate::{
-    check::Within,
+    check::{Problems, Within},
     crossings::Railside,
     handles::Handles,
     roads::{Network, Repaving, Road, Roadway},
@@ -34,10 +34,22 @@ impl World {
         outcome
     }
 
+    /// The same for work that moves cars or puts them down, which is inspected if the world is.
+    fn move_cars<T>(&mut self, work: impl FnOnce(&mut Roadway, &mut Handles, &mut Railside) -> T) -> T {
+        let before = self.inspected_ticks.map(|_| self.roadway.overlaps());
+        let outcome = self.on_roads(work);
+        before.inspect(|before| self.roadway.overlaps().assert_none_since(before));
+        outcome
+    }
+
+    fn road_clock(&self) -> (u64, u32) {
+        (self.header.tick, self.header.tick_rate)
+    }
+
     /// Nothing if the command is not about cars.
     pub(super) fn motor(&mut self, actor: &Actor, command: &Command) -> Option<Result<(), Problem>> {
-        let clock = (self.header.tick, self.header.tick_rate);
-        let outcome = self.on_roads(|roads, handles, rails| {
+        let clock = self.road_clock();
+        let outcome = self.move_cars(|roads, handles, rails| {
             Some(match command {
                 Command::PlaceCar { car } => roads.place(car, handles, rails).within("car"),
                 Command::RemoveCar { car } => roads.remove(car, rails),
@@ -63,8 +75,28 @@ impl World {
     }
 
     pub(super) fn step_roads(&mut self) {
-        let (tick, tick_rate) = (self.header.tick, self.header.tick_rate);
-        self.hops += self.on_roads(|roads, _, rails| roads.step(tick, tick_rate, rails));
+        let (tick, tick_rate) = self.road_clock();
+        self.hops += self.move_cars(|roads, _, rails| roads.step(tick, tick_rate, rails));
+    }
+
+    /// Gives a world that has no roads or cars those of a document, with their races.
+    pub(super) fn set_up_roads(
+        &mut self,
+        (roads, cars, races): (&[wire::Road], &[wire::Car], &[wire::SavedRace]),
+        problems: &mut Problems,
+    ) {
+        let (others, clock) = (problems.len(), self.road_clock());
+        self.set_roads(Network::build(roads, problems));
+        // That a car's road is missing says nothing new if the road was faulty, and so it is with a race's car.
+        self.on_roads(|roadway, handles, rails| {
+            if problems.len() == others {
+                roadway.place_all(cars, handles, rails, problems);
+            }
+            if problems.len() == others {
+                problems.each("races", races, |race| (&race.road, roadway.resume_race(race, clock)));
+            }
+        });
+        self.work_barriers();
     }
 
     pub(super) fn set_roads(&mut self, network: Network) {
@@ -81,9 +113,10 @@ impl World {
         laid: &[EdgeId],
     ) -> Vec<Repaving> {
         let (mut way_back, changes) = (Vec::new(), new.as_ref().map_or(&[][..], |new| new.1));
+        let clock = self.road_clock();
         let has_changed = match new {
             Some((network, changes)) => {
-                way_back = self.on_roads(|roads, _, rails| roads.repave(network, changes, rails));
+                way_back = self.on_roads(|roads, _, rails| roads.repave(network, changes, clock, rails));
                 self.forget_lost_cars();
                 self.crossings.survey_all(&self.track, self.roadway.network());
                 true
@@ -98,10 +131,10 @@ impl World {
             let crossings = self.crossings.views();
             self.events.extend((crossings != before).then_some(Event::CrossingsChanged { crossings }));
         }
-        self.on_roads(|roads, handles, rails| {
+        way_back.extend(self.move_cars(|roads, handles, rails| {
             roads.show_to(rails);
-            roads.bring_back(changes, handles, rails);
-        });
+            roads.bring_back(changes, clock, handles, rails)
+        }));
         way_back
     }
 

@@ -78,7 +78,7 @@ impl Snapshot {
         document.look = self.header.look;
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
         document.trains = self.trains.iter().map(|train| train.definition(&self.track)).collect();
-        self.roads.add_to_document(&mut document);
+        self.roads.add_to_document(&mut document, (self.header.tick, self.header.tick_rate));
         self.signalling.add_to_document(&mut document);
         document
     }

@@ -39,8 +39,8 @@ export class Traffic {
   }
 
   /** In seconds; negative during the countdown. */
-  timeOf({ startTick }: Race): number {
-    return this.#clock.seconds - startTick / this.#tickRate;
+  timeOf({ startTick, secondsBefore = 0 }: Race): number {
+    return secondsBefore + this.#clock.seconds - startTick / this.#tickRate;
   }
 
   welcome({ tick, paused, cars = [], crossings = [], races = [] }: State, tickRate: number): void {
@@ -101,7 +101,7 @@ export class Traffic {
 
   #changeRace(race: Race): void {
     const isNew = race.startTick !== this.#races.get(race.road)?.startTick;
-    if (isNew) this.#setClock(race.startTick / this.#tickRate - COUNTDOWN_S);
+    if (isNew) this.#setClock(race.startTick / this.#tickRate - (race.secondsBefore ? 0 : COUNTDOWN_S));
     this.#races.set(race.road, race);
   }
 

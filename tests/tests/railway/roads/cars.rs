@@ -86,6 +86,35 @@ fn no_speed_or_tick_rate_takes_a_car_through_another() {
 }
 
 #[test]
+fn the_shortest_car_does_not_jump_another() {
+    for x in 0..8 {
+        let toy = |id, x| json!({ "id": id, "wheelbase": 0.5, "maxSpeed": 100, "position": [x, 0, 0] });
+        let x = 1_000.0 + 0.4 * f64::from(x);
+        let mut railway =
+            Railway::load(&json!({ "version": 1, "pieces": [], "cars": [toy("a", 0.0), toy("b", x)] })).unwrap();
+        railway.steer("a", 0.0, 100.0);
+        railway.step(3_000);
+        assert_near(railway.car("a").position[0], x - 0.8, 0.05);
+    }
+}
+
+#[test]
+fn cars_that_overlap_in_a_document_drive_apart_and_no_further_in() {
+    let cars = json!([{ "id": "a", "position": [0, 0, 0] }, { "id": "b", "position": [3, 0, 0] }]);
+    let mut railway = Railway::load(&json!({ "version": 1, "pieces": [], "cars": cars })).unwrap();
+    railway.world.inspect();
+    railway.steer("a", 0.0, 5.0);
+    railway.step(100);
+    assert_eq!(railway.car("a").position, [0.0; 3]);
+    railway.steer("a", 0.0, -5.0);
+    railway.step(100);
+    assert!(railway.car("a").position[0] < -10.0);
+    railway.steer("a", 0.0, 5.0);
+    railway.step(300);
+    assert_near(railway.car("a").position[0], 3.0 - 4.32, 0.05);
+}
+
+#[test]
 fn a_car_climbs_with_the_road_under_it() {
     let mut railway = Railway::paved(json!({ "twoWay": true, "points": [[0, 0, 0], [100, 5, 0], [200, 10, 0]] }));
     railway.place_car("a", json!({ "position": [0, 0, 2] }));

@@ -5,13 +5,8 @@ use highball_tests::{assert_near, track::with};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{overlap, reference_road, ring};
+use super::{figure_of_eight, reference_road, ring};
 use crate::{Railway, Shelf, distance, seeded};
-
-fn figure_of_eight(size: f64, rise: f64) -> Value {
-    let angles = (0..16).map(|step| (f64::from(step) + 2.0) * std::f64::consts::TAU / 16.0);
-    json!({ "points": Vec::from_iter(angles.map(|t| [size * t.sin(), rise * t.cos(), size * (2.0 * t).sin() / 2.0])) })
-}
 
 impl Railway {
     fn add_traffic(&mut self, road: &str, looks: &[&str]) {
@@ -22,18 +17,10 @@ impl Railway {
 
     /// No two cars touch, and every one keeps getting round.
     #[track_caller]
-    fn assert_flows(&mut self, seconds: u32) {
+    fn assert_flows(&mut self, seconds: u64) {
         for _ in 0..2 {
             let before = self.cars();
-            for _ in 0..seconds * 3 {
-                self.step(5);
-                let cars = self.cars();
-                for (index, one) in cars.iter().enumerate() {
-                    let is_hit = |other: &&_| overlap(one, other);
-                    let near = cars[..index].iter().filter(|other| distance(one.position, other.position) < 20.0);
-                    assert_eq!(near.into_iter().find(is_hit), None, "{one:?}");
-                }
-            }
+            self.run_apart(15 * seconds);
             assert!(before.iter().zip(self.cars()).all(|(was, is)| is.laps > was.laps), "{:?}", self.cars());
         }
     }

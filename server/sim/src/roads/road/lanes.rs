@@ -12,12 +12,16 @@ use super::{Quad, graph::Graph, surface};
 const LONGEST_LINK: f64 = 2.0;
 /// Quads whose ends are no further apart than this are joined there.
 const JOINT_GAP: f64 = 1.0;
+/// Places that are tried for an oncoming lane. A road is two-way if an eighth of them have one.
+const SIDE_SAMPLES: usize = 64;
 
 pub(in crate::roads) struct Lanes {
     pub(in crate::roads) waypoints: Vec<Waypoint>,
     /// The waypoints that first successors lead through, from the start.
     pub(in crate::roads) main: Vec<u32>,
     pub(in crate::roads) length: f64,
+    /// Of a two-way road, the side away from oncoming traffic: 1 for the right, and -1 for the left.
+    pub(in crate::roads) verge: Option<f64>,
     index: RTree<GeomWithData<[f64; 2], u32>>,
 }
 
@@ -58,7 +62,7 @@ impl Lanes {
             links: SmallVec::new(),
         };
         let waypoints = graph.nodes.iter().zip(quads).map(at_node).collect();
-        let mut lanes = Self { waypoints, main: vec![0], length: 0.0, index: RTree::new() };
+        let mut lanes = Self { waypoints, main: vec![0], length: 0.0, verge: None, index: RTree::new() };
         for (from, node) in graph.nodes.iter().enumerate() {
             let has_choice = node.successors.iter().any(|&to| !is_avoided(to));
             for &to in node.successors.iter().filter(|&&to| !(has_choice && is_avoided(to))) {
@@ -71,7 +75,21 @@ impl Lanes {
         }
         let entries = (0..).zip(&lanes.waypoints).map(|(id, it)| GeomWithData::new(it.position.xz().into(), id));
         lanes.index = RTree::bulk_load(entries.collect());
+        lanes.verge = [1.0, -1.0].into_iter().find(|side| lanes.has_oncoming_lane(-side));
         Ok(lanes)
+    }
+
+    /// A road is kept as quads, which do not say whether it is two-way.
+    fn has_oncoming_lane(&self, side: f64) -> bool {
+        let samples = self.main.iter().step_by(self.main.len().div_ceil(SIDE_SAMPLES)).map(|&waypoint| &self[waypoint]);
+        let has_one = |at: &&Waypoint| {
+            let direction = at.links[0].direction;
+            let beside = at.position + (direction.perp() * side * 2.0 * at.half_width).extend(0.0).xzy();
+            self.around(beside).next().map(|other| &self[other]).is_some_and(|other| {
+                other.position.distance(beside) < LONGEST_LINK && other.links[0].direction.dot(direction) < -0.9
+            })
+        };
+        8 * samples.clone().filter(has_one).count() >= samples.count()
     }
 
     fn join(&mut self, from: usize, joint: Option<DVec3>, to: usize, end_distance: f64) -> Result<(), Problem> {

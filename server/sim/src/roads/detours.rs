@@ -1,0 +1,157 @@
+//! How a car pulls off the road to free traffic that has locked, waits there, and is let in again.
+
+mod search;
+
+use glam::Vec3Swizzles;
+pub(super) use search::SEARCH_WORK;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    CarId, Roadway,
+    ackermann::{Chassis, FULL_LOCK},
+    body::{Body, SAME_LEVEL},
+    car::{Car, Controls},
+    moving::LOOKS_A_SECOND,
+    pilot::{BRAKING, stopping_distance},
+    placing::lane_heading,
+    road::scramble,
+    steering::Follower,
+    traffic::Sight,
+};
+
+/// No car pulls off further than this.
+pub(super) const REACH: f64 = 30.0;
+/// Traffic that is this near to a car that manoeuvres stands still.
+const BERTH: f64 = 5.0;
+const MANOEUVRING_SPEED: f64 = 4.0;
+/// In looks: how long it waits for each car that is off its road, and how long it then gives traffic to stop for it. So a
+/// road that is too full is not for ever stopping for cars that it cannot take.
+const WAIT: u32 = 15 * LOOKS_A_SECOND;
+const LONGEST_WAIT: u32 = 20 * WAIT;
+const NOTICE: u32 = 3 * LOOKS_A_SECOND;
+/// This near to its lane, it is back.
+const BACK: f64 = 0.5;
+/// The most arcs of one manoeuvre.
+const ARCS: usize = 8;
+
+/// The stages, in order. The numbers are the looks that are left.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Detour {
+    Leaving(Manoeuvre),
+    Waiting(u32),
+    /// From here on, traffic keeps a place in the lane free for it.
+    Indicating(u32),
+    Joining,
+}
+
+/// Arcs that are driven one after another. The car stands to turn its wheels, so it goes just where it has planned to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Manoeuvre {
+    /// Each is a lock, of -1, 0 or 1, and a number of strides, which is negative for reversing. None ends the list.
+    arcs: [(i8, i8); ARCS],
+    /// Of the first.
+    driven: f64,
+}
+
+fn stride(chassis: Chassis) -> f64 {
+    (0.1 * chassis.wheelbase).clamp(0.2, 0.5)
+}
+
+impl Manoeuvre {
+    fn left(&self, chassis: Chassis) -> f64 {
+        (f64::from(self.arcs[0].1).abs() * stride(chassis) - self.driven).max(0.0)
+    }
+
+    pub(super) fn controls(&self, car: &Car, seconds: f64) -> Controls {
+        let ((lock, strides), left) = (self.arcs[0], self.left(car.model.chassis));
+        let theta = f64::from(lock.signum()) * FULL_LOCK;
+        let speed = MANOEUVRING_SPEED.min(car.model.max_speed).min((2.0 * BRAKING * left).sqrt()).min(left / seconds);
+        Controls { theta, speed: if car.motion.actual.theta == theta { speed.copysign(strides.into()) } else { 0.0 } }
+    }
+
+    pub(super) fn advance(&mut self, chassis: Chassis, rolled: f64) {
+        self.driven += rolled * f64::from(self.arcs[0].1.signum());
+        if self.left(chassis) < 0.002 {
+            (self.arcs[0], self.driven) = ((0, 0), 0.0);
+            self.arcs.rotate_left(1);
+        }
+    }
+}
+
+impl Detour {
+    /// For a car that something has stopped. It gives a manoeuvre up, since others stand still while that lasts.
+    pub(super) fn interrupted(self) -> Self {
+        if matches!(self, Self::Leaving(_)) { Self::Joining } else { self }
+    }
+}
+
+impl Roadway {
+    /// The stage after one more look, and the car that keeps it from the next.
+    pub(super) fn review_detour(
+        &self,
+        id: CarId,
+        detour: Detour,
+        on: &Follower,
+        sight: &mut Sight,
+    ) -> (Option<Detour>, Option<CarId>) {
+        let car = &self[id];
+        let next = match detour {
+            Detour::Leaving(manoeuvre) if manoeuvre.left(car.model.chassis) > 0.0 => detour,
+            Detour::Leaving(_) => {
+                let off = self.cars().filter(|other| other.road == car.road && other.detour().is_some()).count();
+                // Those that came off together do not come back together.
+                let wait = LONGEST_WAIT.min(WAIT * off as u32);
+                Detour::Waiting(wait / 2 + scramble(car.model.seed, car.motion.heading.to_bits() as u32) % wait.max(1))
+            }
+            Detour::Waiting(0) => Detour::Indicating(NOTICE),
+            Detour::Waiting(looks) => Detour::Waiting(looks - 1),
+            Detour::Indicating(0) => {
+                let other = self.keeps_from_joining(id, on, sight);
+                return (Some(if other.is_some() { detour } else { Detour::Joining }), other);
+            }
+            Detour::Indicating(looks) => Detour::Indicating(looks - 1),
+            Detour::Joining if on.offset() < BACK => return (None, None),
+            Detour::Joining => detour,
+        };
+        (Some(next), None)
+    }
+
+    /// A car that is on its place, or on the lane that it needs to draw in, or in the junction there.
+    fn keeps_from_joining(&self, id: CarId, on: &Follower, sight: &mut Sight) -> Option<CarId> {
+        let (car, place) = (&self[id], self.place_wanted(&self[id])?);
+        let needed = car.model.chassis.nose() + car.body.half_length + on.offset().min(2.0 * car.body.half_length);
+        sight.see(on, needed);
+        self.see_cars(id, 0.0, sight);
+        (self.first_car(id, &place, |other| other.overlaps(&place)))
+            .or(sight.leaders.iter().find(|leader| leader.tail < needed).map(|leader| leader.car))
+            .or_else(|| self.car_in_junction(car.road?, on.route.waypoint))
+    }
+
+    /// The place in the lane that is kept free for a car that is coming back.
+    pub(super) fn place_wanted(&self, car: &Car) -> Option<Body> {
+        let pilot = car.motion.pilot.as_ref()?;
+        if !matches!(pilot.detour?, Detour::Indicating(_) | Detour::Joining) {
+            return None;
+        }
+        let road = &self.network[car.road?];
+        let (position, heading) =
+            (road.lanes[pilot.route.waypoint].position, lane_heading(road, &car.model, pilot.route));
+        Some(car.model.chassis.body(position, heading))
+    }
+
+    /// A car that is pulling off, for which this one has to stand still.
+    pub(super) fn manoeuvre_near(&self, id: CarId) -> Option<CarId> {
+        if self.detours == 0 {
+            return None;
+        }
+        let (body, reach) = (&self[id].body, BERTH + stopping_distance(self[id].motion.actual.speed, BRAKING));
+        let is_manoeuvring = |&other: &CarId| {
+            let other = &self[other];
+            matches!(other.detour(), Some(Detour::Leaving(_)))
+                && other.body.is_near(body, reach)
+                && (other.body.centre.y - body.centre.y).abs() < SAME_LEVEL
+        };
+        let near = self.grid.near([body.centre.xz(); 2], body.radius() + reach);
+        near.filter(|&other| other != id).filter(is_manoeuvring).min_by_key(|&other| self[other].id())
+    }
+}

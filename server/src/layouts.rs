@@ -5,6 +5,7 @@ mod audience;
 mod chart;
 mod company;
 mod damage;
+mod inbox;
 mod load;
 mod news;
 mod placing;
@@ -25,16 +26,18 @@ use company::Company;
 use dashmap::DashMap;
 use highball_protocol::{Code, LayoutSummary, Problem, limits};
 use highball_sim::{Link, World};
+use inbox::Senders;
 pub(crate) use load::Load;
 pub(crate) use placing::Place;
 use term::Stay;
 pub(crate) use term::Term;
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::sync::{Semaphore, oneshot, watch};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     auth::Author,
-    room::{Order, Outcome, Room},
+    replies::{Latest, NodeBytes, Parts},
+    room::{Interruption, Order, Outcome, Room},
     store::{self, Store},
 };
 
@@ -51,13 +54,20 @@ pub(crate) struct Layouts {
     stopping: CancellationToken,
     left_unsaved: Arc<AtomicBool>,
     sleep_after: Option<Duration>,
+    reply_bytes: NodeBytes,
 }
+
+/// What a layout last said of itself, so that listing it never waits for its turn. None until it has first loaded.
+type Listing = Option<Result<LayoutSummary, Problem>>;
 
 /// The way into one layout's task.
 #[derive(Clone)]
 pub(crate) struct Layout {
-    inbox: mpsc::Sender<Message>,
+    inbox: Senders,
     stay: Arc<Stay>,
+    listing: watch::Receiver<Listing>,
+    pub(crate) reply_parts: Arc<Parts>,
+    pub(crate) latest_replies: Arc<Latest>,
     /// Has one permit, so that one layout's owners cannot hold up everybody's uploads.
     pub(crate) upload: Arc<Semaphore>,
 }
@@ -67,11 +77,13 @@ pub(crate) enum Message {
     Order {
         order: Box<(Author, Order)>,
         ticket: Ticket,
+        /// Keeps the order's interruption in force.
+        waiting: Option<Arc<()>>,
     },
+    Interrupt(Box<Interruption>),
     Read(Box<dyn FnOnce(&View) + Send>),
-    /// Unlike a read, it neither wakes a layout nor keeps it awake.
-    Summary(oneshot::Sender<LayoutSummary>),
-    Join(Link, Box<Client>),
+    /// The sender is dropped when this has been handled.
+    Join(Link, Box<Client>, oneshot::Sender<()>),
     /// The socket has taken all that was waiting for it, so it can have the keyframe or welcome that it missed.
     Drained,
     Silent(Link),
@@ -128,6 +140,7 @@ impl Layouts {
             stopping,
             left_unsaved: Arc::default(),
             sleep_after,
+            reply_bytes: NodeBytes::default(),
         };
         if !layouts.store.is_shared() {
             layouts.store.layout_ids().await?.iter().for_each(|id| drop(layouts.run(id, &term)));
@@ -146,7 +159,8 @@ impl Layouts {
         if self.count() >= limits::LAYOUTS {
             return Err(Problem::new(Code::TooMany, format!("a node may hold at most {} layouts", limits::LAYOUTS)));
         }
-        let (first, outcome) = order_message(author, first);
+        let (answer, outcome) = oneshot::channel();
+        let first = Message::Order { order: Box::new((author, first)), ticket: Ticket::Request(answer), waiting: None };
         if !matches!(self.locate(id).await?, Place::Nowhere) || self.spawn(id, &self.term(), Some(first)).is_err() {
             return Err(taken(id));
         }
@@ -168,43 +182,50 @@ fn taken(id: &str) -> Problem {
     Problem::new(Code::LayoutExists, format!("the id {id} is taken; choose another"))
 }
 
-fn order_message(author: Author, order: Order) -> (Message, oneshot::Receiver<Outcome>) {
-    let (answer, outcome) = oneshot::channel();
-    (Message::Order { order: Box::new((author, order)), ticket: Ticket::Request(answer) }, outcome)
-}
-
 impl Layout {
-    fn new(stay: Arc<Stay>) -> (Self, mpsc::Receiver<Message>) {
-        let (inbox, messages) = mpsc::channel(limits::ROOM_QUEUE);
-        (Self { inbox, stay, upload: Arc::new(Semaphore::new(1)) }, messages)
-    }
-
     /// Gives up if the queue stays full.
-    pub(crate) async fn send(&self, message: Message) -> Result<(), Problem> {
-        self.inbox.send_timeout(message, limits::QUEUE_TIMEOUT).await.map_err(|_| unavailable())
+    async fn send(&self, message: Message) -> Result<(), Problem> {
+        self.inbox.for_message(&message).send_timeout(message, limits::QUEUE_TIMEOUT).await.map_err(|_| unavailable())
     }
 
     /// For news that the layout must not miss, such as a lost driver.
     pub(crate) async fn tell(&self, message: Message) {
-        let _ = self.inbox.send(message).await;
+        let _ = self.inbox.for_message(&message).send(message).await;
     }
 
     /// Resolves when the layout's task has ended.
     pub(crate) async fn ended(&self) {
-        self.inbox.closed().await;
+        self.inbox.orders.closed().await;
+    }
+
+    /// Returns when the socket has joined or been turned away, so that none of its orders can come first.
+    pub(crate) async fn join(&self, link: Link, client: Client) -> Result<(), Problem> {
+        let (handled, wait) = oneshot::channel();
+        self.send(Message::Join(link, Box::new(client), handled)).await?;
+        let _ = wait.await;
+        Ok(())
+    }
+
+    /// Returns when the order is in the queue.
+    pub(crate) async fn submit(&self, author: &Author, order: Order, ticket: Ticket) -> Result<(), Problem> {
+        let waiting = Interruption::comes_with(&order).then(Arc::default);
+        if let Some(waiting) = &waiting {
+            self.send(Message::Interrupt(Box::new(Interruption::new(author, &order, Arc::downgrade(waiting))))).await?;
+        }
+        self.send(Message::Order { order: Box::new((author.clone(), order)), ticket, waiting }).await
     }
 
     /// Returns when the order has been stored, or refused.
     pub(crate) async fn order(&self, author: &Author, order: Order) -> Outcome {
-        let (message, outcome) = order_message(author.clone(), order);
-        self.send(message).await?;
+        let (answer, outcome) = oneshot::channel();
+        self.submit(author, order, Ticket::Request(answer)).await?;
         outcome.await.map_err(|_| unavailable())?
     }
 
+    /// Unlike a read, it neither waits for a busy layout, nor wakes one, nor keeps it awake.
     pub(crate) async fn summary(&self) -> Result<LayoutSummary, Problem> {
-        let (answer, summary) = oneshot::channel();
-        self.send(Message::Summary(answer)).await?;
-        summary.await.map_err(|_| unavailable())
+        let listing = self.listing.clone().wait_for(Option::is_some).await.ok().and_then(|listing| listing.clone());
+        listing.filter(|_| self.stay.term.holds(Instant::now())).unwrap_or_else(|| Err(unavailable()))
     }
 
     /// `look` runs between two ticks, so it has to be quick: for anything large, take a snapshot.
@@ -213,7 +234,12 @@ impl Layout {
         look: impl FnOnce(&View) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let (answer, seen) = oneshot::channel();
-        self.send(Message::Read(Box::new(move |view| drop(answer.send(look(view)))))).await?;
+        let look_if_wanted = move |view: &View| {
+            if !answer.is_closed() {
+                drop(answer.send(look(view)));
+            }
+        };
+        self.send(Message::Read(Box::new(look_if_wanted))).await?;
         seen.await.map_err(|_| unavailable())?
     }
 }

@@ -17,6 +17,7 @@ mod pairings;
 mod receipts;
 mod recording;
 mod save_points;
+mod stepping;
 mod telling;
 #[cfg(test)]
 mod tests;
@@ -40,6 +41,8 @@ pub(crate) use order::{Order, Outcome};
 pub(crate) use pairings::Paired;
 pub(crate) use receipts::{Receipt, Receipts};
 pub(crate) use save_points::{SavePoints, SavedCopy};
+pub(crate) use stepping::Interruption;
+use stepping::Interruptions;
 
 use crate::{
     auth::Author,
@@ -79,8 +82,10 @@ pub(crate) struct Room<T> {
     ledger: Ledger<T>,
     /// When the last commit began, and at which tick.
     stored: (Instant, u64),
-    /// A `step` command that is still running, with its member. Nothing else may be handled until it is done.
+    /// A `step` command that is still running, with its member. No order, and no news of a socket that has been
+    /// heard from before, may be handled until it is done.
     stepping: Option<(T, Member, Request)>,
+    interruptions: Interruptions,
     notices: Vec<Notice>,
     recorder: Option<Recorder>,
 }
@@ -135,6 +140,7 @@ impl<T> Room<T> {
             clock,
             ledger,
             stepping: None,
+            interruptions: Interruptions::default(),
             notices: vec![Notice::WorldReplaced],
             recorder: None,
         }
@@ -153,8 +159,9 @@ impl<T> Room<T> {
         &self.members
     }
 
-    pub(crate) fn is_stepping(&self) -> bool {
-        self.stepping.is_some()
+    /// Whether it stands still, and refuses orders, because a commit is overdue.
+    pub(crate) fn is_behind(&self, now: Instant) -> bool {
+        self.ledger.is_behind(now)
     }
 
     /// Whether another room, loaded from the store, would go on in the same way.
@@ -197,10 +204,7 @@ impl<T> Room<T> {
             self.world.advance(if runs { idle } else { 0 });
         }
         self.absences.expire(now).into_iter().for_each(|member| self.tell(Input::GiveUpOn(member)));
-        if self.is_stepping() {
-            self.world.pay_ticks();
-            self.finish_step(now);
-        }
+        self.go_on_stepping(now);
         ticked
     }
 

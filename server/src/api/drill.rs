@@ -1,17 +1,40 @@
-//! A route that makes a layout's task panic, for the test of what follows. A release build does not have this module.
+//! Routes that make a layout's task panic or stall, for the tests of what follows. A release build does not have this module.
 
-use std::sync::Arc;
+use std::{
+    convert::Infallible,
+    sync::{Arc, mpsc},
+    task::Poll,
+};
 
-use axum::{Router, routing::post};
+use axum::{Router, body::Body, routing::post};
+use bytes::Bytes;
+use tokio::sync::oneshot;
 
-use super::{ApiResult, extract::Visit};
+use super::{
+    ApiResult,
+    extract::{Visit, internal},
+};
 use crate::App;
 
 pub(super) fn routes() -> Router<Arc<App>> {
-    Router::new().route("/api/v1/layouts/{id}/panic", post(panic_in_layout))
+    Router::new()
+        .route("/api/v1/layouts/{id}/panic", post(panic_in_layout))
+        .route("/api/v1/layouts/{id}/stall", post(stall_layout))
 }
 
 async fn panic_in_layout(visit: Visit) -> ApiResult<()> {
     visit.caller.require_administrator("make a layout panic")?;
     Ok(visit.read(|_| panic!("this is a drill")).await?)
+}
+
+/// The reply's head comes when the turn has begun, and the turn lasts until the client hangs up.
+async fn stall_layout(visit: Visit) -> ApiResult<Body> {
+    visit.caller.require_administrator("make a layout stall")?;
+    let ((begin, begun), (release, released)) = (oneshot::channel(), mpsc::channel::<()>());
+    tokio::spawn(async move { visit.read(move |_| Ok((begin.send(()), released.recv()))).await });
+    begun.await.map_err(|_| internal())?;
+    Ok(Body::from_stream(futures_util::stream::poll_fn(move |_| {
+        let _kept = &release;
+        Poll::<Option<Result<Bytes, Infallible>>>::Pending
+    })))
 }

@@ -6,22 +6,24 @@ use axum::{
     body::{Body, HttpBody},
     extract::FromRequestParts,
     http::{HeaderMap, Method, header, request::Parts},
-    response::{IntoResponse, Response},
+    response::Response,
 };
-use bytes::Bytes;
 use futures_util::StreamExt;
 use highball_protocol::{Code, Problem, limits};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use tokio::{sync::OwnedSemaphorePermit, task::spawn_blocking, time::timeout};
+use tokio::time::timeout;
 use utoipa::IntoParams;
 
 use super::{ApiError, ApiResult};
+pub(super) use crate::background::internal;
 use crate::{
     App,
     address::Address,
     auth::Caller,
+    background::{Job, Payer},
     layouts::{Layout, View},
     listener::Seat,
+    replies::{self, Wishes},
     room::{Order, Outcome},
 };
 
@@ -125,25 +127,48 @@ impl Visit {
         self.layout.read(look).await
     }
 
+    pub(super) fn payer(&self) -> Payer<'_> {
+        Payer::member(&self.id, &self.caller.author)
+    }
+
     /// For a reply that may be large: `look` takes a snapshot between ticks, and `describe` works on it elsewhere.
     pub(super) async fn describe<S: Send + 'static, T: Serialize>(
         &self,
         look: impl FnOnce(&View) -> Result<S, Problem> + Send + 'static,
         describe: impl FnOnce(S) -> Result<T, Problem> + Send + 'static,
     ) -> ApiResult<Response> {
-        self.large_reply(self.read(look), |seen| serde_json::to_vec(&describe(seen)?).map_err(|_| internal())).await
+        self.large_reply(self.read(look), |seen| to_json(&describe(seen)?)).await
     }
 
     pub(super) async fn large_reply<S: Send + 'static>(
         &self,
         fetch: impl Future<Output = Result<S, Problem>>,
-        to_json: impl FnOnce(S) -> Result<Vec<u8>, Problem> + Send + 'static,
+        write: impl FnOnce(S) -> Result<Vec<u8>, Problem> + Send + 'static,
     ) -> ApiResult<Response> {
         let permit = self.caller.large_reply_permit().await?;
-        let fetched = fetch.await?;
-        let reply = in_background(move || to_json(fetched).map(|json| LargeReply { json, _permit: permit }));
-        Ok(([(header::CONTENT_TYPE, "application/json")], Bytes::from_owner(reply.await??)).into_response())
+        let job = self.payer().queue().await?;
+        let (fetched, parts) = (fetch.await?, self.layout.reply_parts.clone());
+        Ok(replies::respond(job.run(move || parts.share(write(fetched)?)).await??, permit))
     }
+
+    /// As [`Self::describe`], for what every page load asks for. It is described once for all who ask for it by this name,
+    /// until `is_same` finds a change; and it can be compressed and revalidated.
+    pub(super) async fn describe_once<S: Send + Sync + 'static, T: Serialize>(
+        &self,
+        name: &'static str,
+        wishes: Wishes,
+        look: fn(&View) -> Result<S, Problem>,
+        is_same: fn(&S, &S) -> bool,
+        describe: impl FnOnce(&S) -> T + Send + 'static,
+    ) -> ApiResult<Response> {
+        let (permit, write) = (self.caller.large_reply_permit().await?, |seen: &S| to_json(&describe(seen)));
+        let reply = self.layout.latest_replies.get((name, &wishes), self.payer(), self.read(look), is_same, write);
+        Ok(wishes.respond(reply.await?, permit))
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Result<Vec<u8>, Problem> {
+    serde_json::to_vec(value).map_err(|_| internal())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -153,25 +178,9 @@ pub(super) struct MemberPath {
     pub(super) member: String,
 }
 
-/// Counts against its member until the last byte has been sent.
-struct LargeReply {
-    json: Vec<u8>,
-    _permit: Option<OwnedSemaphorePermit>,
-}
-
-impl AsRef<[u8]> for LargeReply {
-    fn as_ref(&self) -> &[u8] {
-        &self.json
-    }
-}
-
-/// Keeps heavy work off the threads that tick.
+/// For restores and clubs' archives, of which only a few are under way at once.
 pub(super) async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Problem> {
-    spawn_blocking(work).await.map_err(|_| internal())
-}
-
-pub(super) fn internal() -> Problem {
-    Problem::new(Code::Internal, "the server hit a fault, which is in its log")
+    Job::of_node().run(work).await
 }
 
 pub(super) fn check_announced_size(body: &Body, most: usize) -> Result<(), Problem> {

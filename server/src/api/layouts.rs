@@ -21,13 +21,14 @@ use utoipa::IntoParams;
 
 use super::{
     ApiError, ApiResult, clubs,
-    extract::{LayoutPath, Path, Query, Visit, check_announced_size, in_background},
+    extract::{LayoutPath, Path, Query, Visit, check_announced_size},
     uploaded_file::UploadedFile,
 };
 use crate::{
     App,
     address::Address,
     auth::{self, Author, Caller, Permits},
+    background::Payer,
     layouts::{self, Layout, Place},
     links,
     room::Order,
@@ -208,7 +209,7 @@ impl Upload {
         };
         let build = move || highball_formats::load(&file, self.paused, replaced.map(|snapshot| snapshot.document()));
         // The turn goes with the work, which carries on even if the client hangs up.
-        let (built, _turn) = in_background(move || (build(), self.turn)).await?;
+        let (built, _turn) = Payer::member(&self.id, &self.author).run(move || (build(), self.turn)).await?;
         let (world, warnings) = built?;
         self.author.quota().map_or(Ok(()), |quota| world.check_quota(quota))?;
         let summary = world.summary();

@@ -12,7 +12,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     ApiResult,
-    extract::{LayoutPath, ObjectPath, Path, Query, Visit, as_text, check_announced_size, in_background, read_body},
+    extract::{LayoutPath, ObjectPath, Path, Query, Visit, as_text, check_announced_size, read_body},
     layouts::{after_draining, turn_to_build},
     railway::carry_out,
 };
@@ -97,9 +97,8 @@ pub(super) async fn put_road(
         Err(refusal) => return Err(after_draining(body, refusal)),
     };
     let (bytes, obj_id) = (read_body(body, limits::ROAD_BYTES, limits::UPLOAD_TIMEOUT).await?, path.obj_id.clone());
-    let (road, _turn) =
-        in_background(move || (as_text(&bytes).and_then(RoadUpload::read).and_then(|it| it.into_road(obj_id)), turn))
-            .await?;
+    let read = move || (as_text(&bytes).and_then(RoadUpload::read).and_then(|it| it.into_road(obj_id)), turn);
+    let (road, _turn) = visit.payer().run(read).await?;
     let (road, obj_id) = (road?, path.obj_id.clone());
     let is_new = visit.read(move |view| Ok(view.room.world()?.road(&obj_id).is_err())).await?;
     drop(carry_out(&visit, Request::new(None, Command::SetRoad { road })).await?);

@@ -18,7 +18,7 @@ pub(super) async fn health() -> &'static str {
 
 /// Say whether the server can take requests
 ///
-/// It cannot while the database is not answering, or while it is stopping.
+/// It cannot while the database is not answering or cannot be written, or while it is stopping.
 #[utoipa::path(get, path = "/readyz", tag = "service", security(()),
     responses((status = 200, description = "It can", body = String)))]
 pub(super) async fn readiness(State(app): State<Arc<App>>) -> ApiResult<&'static str> {
@@ -26,7 +26,7 @@ pub(super) async fn readiness(State(app): State<Arc<App>>) -> ApiResult<&'static
         return Err(Problem::new(Code::Unavailable, "the server is stopping").into());
     }
     if !has_database(&app).await {
-        return Err(Problem::new(Code::Unavailable, "the database is not answering").into());
+        return Err(Problem::new(Code::Unavailable, "the database is not answering, or cannot be written").into());
     }
     Ok("ready\n")
 }

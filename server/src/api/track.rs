@@ -1,6 +1,6 @@
 //! The track's graph and geometry, and what a builder needs to know before an edit.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use axum::{Json, body::Body, response::Response};
 use highball_protocol::{
@@ -19,6 +19,7 @@ use super::{
 use crate::{
     auth::{self, Caller},
     layouts::View,
+    replies::Wishes,
 };
 
 fn track(view: &View) -> Result<highball_sim::Track, Problem> {
@@ -34,10 +35,18 @@ pub(super) struct TrackOptions {
 }
 
 /// Get the track
+///
+/// It honours `Accept-Encoding: gzip` and `If-None-Match`.
 #[utoipa::path(get, path = "/layouts/{id}/track", tag = "track", params(LayoutPath, TrackOptions),
-    responses((status = 200, description = "Every node, edge and switch, and the scenery", body = Track)))]
-pub(super) async fn get_track(visit: Visit, Query(options): Query<TrackOptions>) -> ApiResult<Response> {
-    visit.describe(track, move |track| Ok(track.describe(options.geometry))).await
+    responses((status = 200, description = "Every node, edge and switch, and the scenery", body = Track),
+        (status = 304, description = "The same as the copy with that `ETag`")))]
+pub(super) async fn get_track(
+    visit: Visit,
+    wishes: Wishes,
+    Query(options): Query<TrackOptions>,
+) -> ApiResult<Response> {
+    let (name, is_same) = (if options.geometry { "geometry" } else { "track" }, highball_sim::Track::is_copy_of);
+    visit.describe_once(name, wishes, track, is_same, move |track| track.describe(options.geometry)).await
 }
 
 /// Get an edge's geometry
@@ -75,11 +84,13 @@ pub(super) async fn get_transformation(
 
 /// Get the backdrop
 ///
-/// It changes only with a new welcome.
+/// It changes only with a new welcome. It honours `Accept-Encoding: gzip` and `If-None-Match`.
 #[utoipa::path(get, path = "/layouts/{id}/backdrop", tag = "track", params(LayoutPath),
-    responses((status = 200, description = "The layers, outlines and labels of its plan", body = Backdrop)))]
-pub(super) async fn get_backdrop(visit: Visit) -> ApiResult<Response> {
-    visit.describe(|view| Ok(view.room.world()?.backdrop().clone()), |backdrop| Ok(Backdrop::clone(&backdrop))).await
+    responses((status = 200, description = "The layers, outlines and labels of its plan", body = Backdrop),
+        (status = 304, description = "The same as the copy with that `ETag`")))]
+pub(super) async fn get_backdrop(visit: Visit, wishes: Wishes) -> ApiResult<Response> {
+    let look = |view: &View| Ok(view.room.world()?.backdrop().clone());
+    visit.describe_once("backdrop", wishes, look, Arc::ptr_eq, |backdrop| Backdrop::clone(backdrop)).await
 }
 
 /// List what is odd about the track

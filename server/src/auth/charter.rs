@@ -19,6 +19,7 @@ pub(crate) struct Terms {
 
 #[derive(Debug)]
 pub(crate) struct Charter {
+    club: String,
     /// With what tells the holders of its token that it has been replaced.
     terms: Mutex<(Terms, CancellationToken)>,
     /// Has one permit, so that a club cannot hold up the others' uploads, nor two of its own both take its last place.
@@ -28,6 +29,10 @@ pub(crate) struct Charter {
 impl Charter {
     fn lock(&self) -> MutexGuard<'_, (Terms, CancellationToken)> {
         self.terms.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn club(&self) -> &str {
+        &self.club
     }
 
     pub(crate) fn quota(&self) -> Quota {
@@ -54,8 +59,8 @@ pub(super) struct Charters(DashMap<String, Arc<Charter>>);
 impl Charters {
     pub(super) fn get(&self, terms: Terms) -> Arc<Charter> {
         let new = || {
-            let terms = Mutex::new((terms.clone(), CancellationToken::new()));
-            Arc::new(Charter { terms, upload: Arc::new(Semaphore::new(1)) })
+            let (club, terms) = (terms.club.clone(), Mutex::new((terms.clone(), CancellationToken::new())));
+            Arc::new(Charter { club, terms, upload: Arc::new(Semaphore::new(1)) })
         };
         let charter = self.0.entry(terms.club.clone()).or_insert_with(new).clone();
         charter.amend(terms);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, iter, mem, sync::Arc};
 
-use highball_protocol::{Code, FrameFormat, Hello, Member, Problem, Reply};
+use highball_protocol::{Code, FrameFormat, Hello, Member, Problem, Reply, limits};
 use highball_sim::{Detail, Link, World};
 
 use super::{
@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     auth::{Author, Caller, VISITOR_ID},
+    replies::Parts,
     room::{Members, Outcome},
     ws::{Goodbye, Outbox, Part, encode},
 };
@@ -73,15 +74,28 @@ impl Client {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Audience {
     clients: BTreeMap<Link, Client>,
     pub(super) company: Company,
     chart: Option<Chart>,
     frames: u64,
+    /// Of the events that have been sent since no order was waiting.
+    burst_bytes: usize,
+    reply_parts: Arc<Parts>,
 }
 
 impl Audience {
+    pub(super) fn new(reply_parts: Arc<Parts>) -> Self {
+        Self {
+            clients: BTreeMap::new(),
+            company: Company::default(),
+            chart: None,
+            frames: 0,
+            burst_bytes: 0,
+            reply_parts,
+        }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.clients.len()
     }
@@ -112,6 +126,11 @@ impl Audience {
 
     pub(super) fn member_at(&self, link: Link) -> Option<&str> {
         Some(&self.clients.get(&link)?.member.id)
+    }
+
+    /// Whether a socket lacks a welcome, and could take it now.
+    pub(super) fn awaits_welcome(&self) -> bool {
+        self.clients.values().any(|client| client.lacks == Lacks::Welcome && client.outbox.is_clear_else_report())
     }
 
     pub(super) fn welcome_again(&mut self) {
@@ -160,6 +179,12 @@ impl Audience {
         }
     }
 
+    /// The events of orders that come faster than they are carried out count as coming at one time, though they take
+    /// many turns. Otherwise one member's flood would fill everybody's backlog.
+    pub(super) fn end_burst(&mut self) {
+        self.burst_bytes = 0;
+    }
+
     /// Gives each client all that is new, in one write.
     pub(super) fn send(&mut self, world: Result<&mut World, Problem>, with_frames: bool) {
         let world = match world {
@@ -176,14 +201,16 @@ impl Audience {
         let events = encode_events(all.by_ref().filter(|_| !self.clients.is_empty()));
         // The company keeps the chat among them.
         all.for_each(drop);
-        if events.is_none() {
+        self.burst_bytes += events.as_ref().map_or(0, |events| events.len());
+        if events.is_none() || self.burst_bytes > limits::EVENT_BYTES {
+            self.end_burst();
             self.welcome_again();
         }
 
         let motion = with_frames.then(|| self.begin_round(world));
         let mut no_chart = Chart::default();
         let chart = self.chart.as_mut().unwrap_or(&mut no_chart);
-        let mut news = News::new(world, chart, &self.company, events.unwrap_or_default(), motion);
+        let mut news = News::new(world, chart, &self.company, &self.reply_parts, events.unwrap_or_default(), motion);
         self.clients.values_mut().for_each(|client| news.send_to(client));
         news.finish();
     }

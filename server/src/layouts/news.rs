@@ -1,7 +1,7 @@
 //! One round of sending. Each thing is encoded when the first client needs it, and is shared by all who do: a cell for
 //! each format, and a frame or a state for each area.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, iter, sync::Arc};
 
 use bytes::Bytes;
 use highball_protocol::{Event, FrameFormat, Problem, Records, limits};
@@ -14,6 +14,7 @@ use super::{
     chart::Chart,
 };
 use crate::{
+    replies::Parts,
     telemetry,
     ws::{Goodbye, Part, encode},
 };
@@ -23,6 +24,7 @@ pub(super) struct News<'a> {
     /// Empty if no client needs it.
     chart: &'a mut Chart,
     company: &'a Company,
+    reply_parts: &'a Arc<Parts>,
     events: Bytes,
     /// Whether the chart has begun a round; if so, whether anything moved in it.
     motion: Option<bool>,
@@ -31,7 +33,7 @@ pub(super) struct News<'a> {
     shifts: BTreeMap<Area, Option<Bytes>>,
     cells: BTreeMap<(Cell, u8, bool), Records>,
     frames: BTreeMap<(Area, u8, bool), Bytes>,
-    states: BTreeMap<(Area, bool), Bytes>,
+    states: BTreeMap<(Area, bool), Result<Vec<Bytes>, Problem>>,
     frames_sent: u64,
     frames_missed: u64,
 }
@@ -53,11 +55,25 @@ impl<'a> News<'a> {
         world: &'a World,
         chart: &'a mut Chart,
         company: &'a Company,
+        reply_parts: &'a Arc<Parts>,
         events: Bytes,
         motion: Option<bool>,
     ) -> Self {
         let (shifts, cells, frames, states) = Default::default();
-        Self { world, chart, company, events, motion, shifts, cells, frames, states, frames_sent: 0, frames_missed: 0 }
+        Self {
+            world,
+            chart,
+            company,
+            reply_parts,
+            events,
+            motion,
+            shifts,
+            cells,
+            frames,
+            states,
+            frames_sent: 0,
+            frames_missed: 0,
+        }
     }
 
     /// Gives a client all that is new, in one write.
@@ -77,7 +93,7 @@ impl<'a> News<'a> {
             client.area = new;
             crossers = (client.lacks != Lacks::Welcome).then(|| self.crossers(old, new)).flatten();
         }
-        let mut parts = match shifts.take().zip(crossers).filter(|_| client.lacks != Lacks::Welcome) {
+        let parts = match shifts.take().zip(crossers).filter(|_| client.lacks != Lacks::Welcome) {
             Some((shifts, crossers)) => [self.events.clone(), shifts, crossers].map(Part::Owed),
             // The welcome that it will get includes what these events did.
             None => {
@@ -87,7 +103,7 @@ impl<'a> News<'a> {
         };
         if is_sent && client.lacks == Lacks::Welcome {
             match self.welcome(client) {
-                Ok([head, tail]) => (parts[0], parts[1]) = (Part::Fresh(head), Part::Fresh(tail)),
+                Ok(welcome) => client.outbox.send(welcome.into_iter().map(Part::Fresh)),
                 Err(problem) => return client.outbox.close(&Goodbye::refused(problem)),
             }
         }
@@ -134,15 +150,17 @@ impl<'a> News<'a> {
         encode_events(exits.chain(self.chart.movers(new, Some(old)).map(|id| self.world.entry(id))))
     }
 
-    fn welcome(&mut self, client: &Client) -> Result<[Bytes; 2], Problem> {
+    fn welcome(&mut self, client: &Client) -> Result<Vec<Bytes>, Problem> {
         let (area, is_whole) = (client.area, client.area == Area::WHOLE);
         if is_whole { Load::of_all(self.world) } else { self.chart.load(area) }.check(client.heaviest())?;
         let tail = self.states.entry((area, client.detail == Detail::Axles)).or_insert_with(|| {
             let snapshot =
                 if is_whole { self.world.snapshot() } else { self.world.snapshot_of(self.chart.movers(area, None)) };
-            encode::welcome_tail(&snapshot.state(client.detail), &self.company.present(), &self.company.chat())
+            let state = snapshot.state(client.detail);
+            self.reply_parts.share(encode::welcome_tail(&state, &self.company.present(), &self.company.chat()))
         });
-        Ok([encode::welcome_head(self.world.header().tick_rate, &client.member, tail), tail.clone()])
+        let tail = tail.clone()?;
+        Ok(iter::once(encode::welcome_head(self.world.header().tick_rate, &client.member, &tail)).chain(tail).collect())
     }
 
     /// Empty if it is no keyframe, and nothing in the client's area has moved.

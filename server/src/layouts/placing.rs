@@ -90,16 +90,17 @@ impl Layouts {
         {
             return Err(running.get().clone());
         }
-        let (layout, messages) = Layout::new(Stay::new(term.clone()));
+        let (layout, task) = Task::new(id.to_owned(), self.clone(), Stay::new(term.clone()));
         drop(entry.insert(layout.clone()));
-        self.tasks.spawn(Task::new(id.to_owned(), self.clone(), layout.stay.clone(), messages).run(creation));
+        self.tasks.spawn(task.run(creation));
         Ok(layout)
     }
 
     /// Gives up layouts for other nodes to take, but only those that nobody will miss for a moment.
     pub(crate) fn shed(&self, most: usize) {
         // Every socket, and every request under way, holds a way into the inbox.
-        let unused = self.running.iter().filter(|layout| layout.inbox.strong_count() == 1 && layout.stay.is_quiet());
+        let unused =
+            self.running.iter().filter(|layout| layout.inbox.orders.strong_count() == 1 && layout.stay.is_quiet());
         unused.take(most).for_each(|layout| layout.stay.leave.cancel());
     }
 }

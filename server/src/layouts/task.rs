@@ -1,6 +1,8 @@
 //! The task that runs one layout. It gives the layout a room, and another from the store after a failed commit, a panic
 //! or a sleep.
 
+mod own_thread;
+mod pace;
 mod serving;
 
 use std::{
@@ -12,11 +14,21 @@ use std::{
 
 use futures_util::{FutureExt, future::BoxFuture};
 use highball_protocol::{Code, LayoutSummary, Problem};
-use tokio::{sync::mpsc, task::spawn_blocking};
+use own_thread::OwnThread;
+use tokio::sync::{Semaphore, watch};
 use tracing::Instrument;
 
-use super::{Layouts, Message, Stay, Ticket, View, audience::Audience, damage::Damage, unavailable};
-use crate::{room::Room, store, telemetry, ws::Goodbye};
+use super::{
+    Layout, Layouts, Listing, Message, Stay, Ticket, View, audience::Audience, damage::Damage, inbox::Inbox,
+    unavailable,
+};
+use crate::{
+    background::Job,
+    replies::{Latest, Parts},
+    room::Room,
+    store, telemetry,
+    ws::Goodbye,
+};
 
 /// Keeps a fault that recurs from using a whole core.
 const RELOAD_PAUSE: Duration = Duration::from_millis(500);
@@ -25,14 +37,14 @@ pub(super) struct Task {
     id: String,
     layouts: Layouts,
     stay: Arc<Stay>,
-    messages: mpsc::Receiver<Message>,
+    inbox: Inbox,
+    listing: watch::Sender<Listing>,
+    own_thread: Arc<OwnThread>,
     audience: Audience,
     damage: Option<Damage>,
     commit: Option<BoxFuture<'static, Result<(), store::Error>>>,
     /// When a socket was last open, or anything asked.
     last_wanted: Instant,
-    /// What has woken it, for the next room.
-    waking: Option<Message>,
 }
 
 /// Why the task is over.
@@ -49,22 +61,39 @@ enum Served {
 }
 
 impl Task {
-    pub(super) fn new(id: String, layouts: Layouts, stay: Arc<Stay>, messages: mpsc::Receiver<Message>) -> Self {
-        Self {
+    /// With the way into it.
+    pub(super) fn new(id: String, layouts: Layouts, stay: Arc<Stay>) -> (Layout, Self) {
+        let ((senders, inbox), (listing, listed)) = (Inbox::new(), watch::channel(None));
+        let reply_parts = Parts::new(layouts.reply_bytes.clone());
+        let layout = Layout {
+            inbox: senders,
+            stay: stay.clone(),
+            listing: listed,
+            latest_replies: Latest::new(reply_parts.clone()),
+            reply_parts: reply_parts.clone(),
+            upload: Arc::new(Semaphore::new(1)),
+        };
+        let task = Self {
             id,
             layouts,
             stay,
-            messages,
-            audience: Audience::default(),
+            inbox,
+            listing,
+            own_thread: Arc::default(),
+            audience: Audience::new(reply_parts),
             damage: None,
             commit: None,
             last_wanted: Instant::now(),
-            waking: None,
-        }
+        };
+        (layout, task)
     }
 
     /// A new layout comes with the order that gives it its world; any other is loaded.
-    pub(super) async fn run(mut self, creation: Option<Message>) {
+    pub(super) fn run(self, creation: Option<Message>) -> impl Future<Output = ()> {
+        self.own_thread.clone().host(Box::pin(self.run_to_end(creation)))
+    }
+
+    async fn run_to_end(mut self, creation: Option<Message>) {
         let span = tracing::error_span!("layout", id = %self.id);
         let goodbye = match self.run_rooms(creation).instrument(span).await {
             End::Deleted => Goodbye::refused(Problem::new(Code::UnknownLayout, "the layout has been deleted")),
@@ -74,7 +103,7 @@ impl Task {
         self.audience.dismiss_all(&goodbye);
         // A node that stops frees all its layouts at once, and until then they are unavailable and not unknown.
         if !self.layouts.stopping.is_cancelled() {
-            self.messages.close();
+            self.inbox.close();
             if self.stay.leave.is_cancelled() {
                 // If this fails, the heartbeat starts the layout here again.
                 let _ = self.layouts.store.hand_over(&self.id, self.stay.term.node, None).await;
@@ -102,6 +131,9 @@ impl Task {
             self.audience.links().for_each(|(member, link)| room.handle_live_link(member, link));
             let served = AssertUnwindSafe(self.serve(&mut room)).catch_unwind().await;
             recording = room.rescue_recording();
+            if serving::is_large(&room) {
+                self.own_thread.take().await;
+            }
             room.abandon().for_each(|ticket| self.answer(ticket, Err(unavailable())));
             match served {
                 Ok(Ok(Served::Ended(end))) => return end,
@@ -113,6 +145,7 @@ impl Task {
                 Ok(Err(error)) => tracing::error!(%error, "cannot commit; going back to the last commit"),
                 Err(_) => tracing::error!("the layout hit a fault; going back to its last commit"),
             }
+            self.list(Err(unavailable()));
             metrics::counter!(telemetry::RELOADS).increment(1);
             // A commit that is still under way has to land, or fail, before the store is read.
             if let Some(commit) = self.commit.take() {
@@ -138,7 +171,7 @@ impl Task {
             match saved {
                 Ok(Some(saved)) => {
                     // If building it panics, the hook has logged why.
-                    if let Ok(room) = spawn_blocking(|| Room::restore(saved, Instant::now())).await {
+                    if let Ok(room) = Job::of_node().run(|| Room::restore(saved, Instant::now())).await {
                         room.world().err().inspect(|fault| tracing::error!("{fault}"));
                         return Ok(room);
                     }
@@ -148,22 +181,21 @@ impl Task {
                 Err(error) => tracing::error!(%error, "cannot read the layout; trying again"),
             }
             self.damage.get_or_insert_with(Damage::new);
+            self.list(Err(unavailable()));
             self.refuse_for(4 * RELOAD_PAUSE).await?;
         }
     }
 
-    /// With no room, until anything but its summary is wanted.
+    /// With no room, until anything is wanted of it.
     async fn sleep(&mut self, mut summary: LayoutSummary) -> Result<(), End> {
         summary.asleep = true;
+        self.list(Ok(summary));
         self.audience.welcome_again();
-        while self.waking.is_none() {
-            match self.stay.leave.run_until_cancelled(self.messages.recv()).await.flatten() {
-                Some(Message::Summary(answer)) => drop(answer.send(summary.clone())),
-                Some(message) => self.waking = Some(message),
-                None => return Err(End::Leaving),
-            }
-        }
-        Ok(())
+        self.stay.leave.run_until_cancelled(self.inbox.arrival(true)).await.ok_or(End::Leaving)
+    }
+
+    fn list(&self, summary: Result<LayoutSummary, Problem>) {
+        self.listing.send_replace(Some(summary));
     }
 
     fn view<'a>(&'a self, room: &'a Room<Ticket>) -> View<'a> {
@@ -178,24 +210,24 @@ impl Task {
     /// Answers everything with `unavailable` for a while. Sockets stay, and are welcomed again by the next room.
     async fn refuse_for(&mut self, pause: Duration) -> Result<(), End> {
         let mut over = pin!(tokio::time::sleep(pause));
-        self.waking.take().into_iter().for_each(|message| self.refuse(message));
         loop {
             self.audience.send_replies();
             tokio::select! {
                 biased;
                 () = self.stay.leave.cancelled() => return Err(End::Leaving),
                 () = &mut over => return Ok(()),
-                Some(message) = self.messages.recv() => self.refuse(message),
+                () = self.inbox.arrival(true) => self.refuse_one(),
             }
         }
     }
 
-    fn refuse(&mut self, message: Message) {
+    fn refuse_one(&mut self) {
+        let Some(message) = self.inbox.take_any() else { return };
         match message {
             Message::Order { ticket, .. } => self.answer(ticket, Err(unavailable())),
-            Message::Join(_, client) => client.outbox.close(&Goodbye::refused(unavailable())),
+            Message::Join(_, client, _handled) => client.outbox.close(&Goodbye::refused(unavailable())),
             Message::Leave { link, .. } => drop(self.audience.leave(link)),
-            Message::Read(_) | Message::Summary(_) | Message::Drained | Message::Silent(_) | Message::Heard(_) => {}
+            Message::Read(_) | Message::Interrupt(_) | Message::Drained | Message::Silent(_) | Message::Heard(_) => {}
         }
     }
 }

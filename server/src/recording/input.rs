@@ -17,6 +17,7 @@ pub(crate) enum Input<C> {
     RegainLink(String, Link),
     LoseLink(Link),
     EndLink(Link),
+    StopStep,
 }
 
 impl<C: std::borrow::Borrow<Command>> Input<C> {
@@ -31,6 +32,7 @@ impl<C: std::borrow::Borrow<Command>> Input<C> {
             Self::RegainLink(member, link) => world.regain_link(member, *link),
             Self::LoseLink(link) => world.lose_link(*link),
             Self::EndLink(link) => world.end_link(*link),
+            Self::StopStep => world.stop_step(),
         }
         Ok(())
     }

@@ -92,7 +92,7 @@ async fn greet(app: &App, arrival: &Arrival, reader: &mut Reader, outbox: &Arc<O
         app.gate.enter(&mut caller, layout_id).await?;
         let (layout, link) = (app.layouts.find(layout_id).await?, Link(NEXT_LINK.fetch_add(1, Ordering::Relaxed)));
         let client = Client::new(outbox.clone(), &caller, &hello)?;
-        layout.send(Message::Join(link, Box::new(client))).await?;
+        layout.join(link, client).await?;
         Ok(Connection { caller, layout, link, outbox: outbox.clone(), excess: 0, permits })
     };
     joined.await.map_err(Goodbye::refused)
@@ -223,9 +223,12 @@ impl Connection {
             _ => allowed,
         };
         let ticket = Ticket::Socket { link: self.link, command_id: command_id.clone() };
-        let queued = Message::Order { order: Box::new((self.caller.author.clone(), order)), ticket };
         // What is over the rate is refused here, so that a flood does not reach the layout.
-        if let Err(problem) = async { self.layout.send(allowed.map(|()| queued)?).await }.await {
+        let queued = async {
+            allowed?;
+            self.layout.submit(&self.caller.author, order, ticket).await
+        };
+        if let Err(problem) = queued.await {
             let mut wire = Vec::new();
             encode::append_text(&mut wire, &Reply::new(command_id, Err(problem)));
             self.outbox.send([Part::Owed(wire.into())]);

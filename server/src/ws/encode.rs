@@ -42,16 +42,16 @@ pub(crate) fn frame(parts: &[&Records], format: FrameFormat, tick_and_keyframe: 
     Records::frame(parts, format, tick_and_keyframe, start).into()
 }
 
-/// A welcome is sent in two parts, so that a crowd that joins together shares one copy of the state.
-pub(crate) fn welcome_tail(state: &State, present: &[Member], chat: &[ChatLine]) -> Bytes {
-    [&json(state)[..], br#","present":"#, &json(&present), br#","chat":"#, &json(&chat), b"}"].concat().into()
+/// A welcome has a head for each client, so that a crowd can share the rest.
+pub(crate) fn welcome_tail(state: &State, present: &[Member], chat: &[ChatLine]) -> Vec<u8> {
+    [&json(state)[..], br#","present":"#, &json(&present), br#","chat":"#, &json(&chat), b"}"].concat()
 }
 
-pub(crate) fn welcome_head(tick_rate: u32, member: &Member, tail: &[u8]) -> Bytes {
+pub(crate) fn welcome_head(tick_rate: u32, member: &Member, tail: &[Bytes]) -> Bytes {
     let start = format!(r#"{{"type":"welcome","tickRate":{tick_rate},"member":"#);
     let head = [start.as_bytes(), &json(member), br#","state":"#].concat();
     let mut wire = Vec::new();
-    append_header(&mut wire, TEXT, head.len() + tail.len());
+    append_header(&mut wire, TEXT, head.len() + tail.iter().map(Bytes::len).sum::<usize>());
     wire.extend(head);
     wire.into()
 }

@@ -17,8 +17,11 @@ mod faults;
 mod golden;
 mod guests;
 mod kills;
+mod large_replies;
 mod large_writes;
+mod long_steps;
 mod members;
+mod neighbours;
 mod page;
 mod past;
 mod recording;
@@ -35,7 +38,7 @@ mod withrottle;
 
 use highball_tests::{
     ADMIN, Answer, Layout, Server,
-    track::{Plan, train},
+    track::{End, Plan, train},
 };
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -51,6 +54,17 @@ async fn circle(server: &Server) -> Layout {
     let layout = server.layout("circle", &document).await;
     layout.command(json!({ "type": "resume" })).await;
     layout
+}
+
+/// A single line from `w` with passing loops of seven pieces each, and the straights `l0`, `l1`, ... before them.
+fn passing_loops(count: usize) -> Plan {
+    let mut plan = Plan::default();
+    let mut end = plan.straight("w", &End::default(), 120.0);
+    for index in 0..count {
+        end = plan.straight(&format!("l{index}"), &end, 300.0);
+        end = plan.passing_loop(&format!("p{index}"), &end, 120.0);
+    }
+    plan
 }
 
 fn toggle() -> Value {

@@ -51,7 +51,6 @@ use crate::{
     credentials::Given,
     input,
     output::{self, Output, json_line, line},
-    words,
 };
 
 pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
@@ -129,8 +128,9 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Pause { layout } => carry_out(&client.layout(layout), Command::Pause {}, "Paused.", output).await,
         Remote::Resume { layout } => carry_out(&client.layout(layout), Command::Resume {}, "Running.", output).await,
         Remote::Step { layout, ticks } => {
-            let done = format!("Ran {}.", words::count(ticks as usize, "tick"));
-            carry_out(&client.layout(layout), Command::Step { ticks }, done, output).await
+            // Somebody may have stopped it early, so only the reply knows how far it got.
+            let reply = client.layout(layout).command(Command::Step { ticks }).await?;
+            output.result(&reply, || line(format!("Stepped to tick {}.", reply.tick.unwrap_or_default())))
         }
         Remote::Send { layout, command } => send(&client.layout(layout), command, output).await,
     }

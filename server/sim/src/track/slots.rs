@@ -34,6 +34,11 @@ impl<T: Clone> Slots<T> {
         self.used
     }
 
+    /// Whether one is a copy of the other, and neither has been changed since.
+    pub(super) fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.chunks, &other.chunks)
+    }
+
     /// Above every slot.
     pub(super) fn bound(&self) -> usize {
         self.chunks.len() * CHUNK

@@ -17,6 +17,8 @@ use crate::{
 
 /// How many hops a `step` command makes before it lets other work have a turn.
 const HOPS_PER_TURN: usize = 16_384;
+/// What a tick counts as besides its hops: trains that only wait make none, but may be searching for a way.
+const HOPS_PER_TICK: usize = 512;
 
 impl World {
     /// Whether another tick could change anything.
@@ -39,12 +41,22 @@ impl World {
         self.ticks_owed > 0
     }
 
+    pub fn ticks_owed(&self) -> u32 {
+        self.ticks_owed
+    }
+
+    /// Ends a `step` command at the tick that it has come to.
+    pub fn stop_step(&mut self) {
+        self.ticks_owed = 0;
+    }
+
     /// Works off some of a `step` command.
     pub fn pay_ticks(&mut self) {
         self.hops = 0;
         while self.owes_ticks() && self.hops < HOPS_PER_TURN {
             let ticks = if self.is_moving() { 1 } else { self.ticks_owed };
             self.advance(ticks.into());
+            self.hops += HOPS_PER_TICK + self.trains.len();
         }
     }
 

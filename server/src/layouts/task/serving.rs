@@ -10,26 +10,30 @@ use std::{
 use futures_util::FutureExt;
 use highball_protocol::{Command, Request, limits};
 use highball_sim::Link;
-use tokio::{task::block_in_place, time::sleep_until};
+use tokio::time::sleep_until;
 
-use super::{End, Served, Task};
+use super::{
+    End, Served, Task,
+    pace::{BUDGET, Pace, Turn},
+};
 use crate::{
-    layouts::{Area, Message, Ticket, damage::Damage},
+    layouts::{
+        Area, Message, Ticket,
+        damage::Damage,
+        inbox::{Inbox, Queue},
+    },
     room::{self, Order, Outcome, Room},
     store, telemetry,
     ws::Goodbye,
 };
 
-/// Far above the ordinary turn of a layout with a thousand viewers.
-const SLOW_TURN: Duration = Duration::from_millis(25);
-
-/// Pieces, vehicles and cars. With more, a welcome or an edit alone can make a turn slow.
+/// Pieces, vehicles and cars. With more, a checkpoint or a keyframe alone can make a turn slow.
 const LARGE: usize = 10_000;
 
 impl Task {
     pub(super) async fn serve(&mut self, room: &mut Room<Ticket>) -> Result<Served, store::Error> {
         let mut leave = pin!(self.stay.leave.clone().cancelled_owned());
-        let (mut first, mut is_slow) = (self.waking.take(), false);
+        let mut pace = Pace::default();
         loop {
             if room.is_deleted() {
                 // Before the answer, so that whoever has it can use the id again.
@@ -37,34 +41,34 @@ impl Task {
                 self.deliver(room, true);
                 return Ok(Served::Ended(end));
             }
-            // Before a turn that may be slow, this thread's other tasks are handed to another.
-            let (now, message) = (Instant::now(), first.take());
+            let mut now = Instant::now();
+            let is_quick = pace.expects_quick(now)
+                && self.inbox.is_empty(self.holds_orders(room, &pace, now).is_none())
+                && !room.is_stepping()
+                && !is_large(room);
+            if !is_quick {
+                self.own_thread.take().await;
+                now = Instant::now();
+            }
             if !self.stay.term.holds(now) {
-                message.into_iter().for_each(|message| self.refuse(message));
+                self.refuse_one();
                 return Err(store::Error::Away("this node's lease has run out".into()));
             }
-            if is_slow
-                || room.is_stepping()
-                || room.world().is_ok_and(|world| world.track().len() + world.vehicles() + world.cars() > LARGE)
-            {
-                block_in_place(|| self.turn(room, now, message))
-            } else {
-                self.turn(room, now, message)
-            }
-            is_slow = now.elapsed() > SLOW_TURN;
+            let ended = self.turn(room, &mut pace, now, is_quick);
 
             let bedtime = self.bedtime(room);
             if bedtime.is_some_and(|bedtime| bedtime <= now) {
                 return self.save_everything(room).await.map(|()| Served::Sleepy(self.view(room).summary().into()));
             }
+            let held = self.holds_orders(room, &pace, ended);
             let timeout = room.poll_timeout(now, if self.audience.len() > 0 { now } else { next_batch(now) });
-            let timeout = timeout.into_iter().chain(bedtime).min();
+            let timeout = timeout.into_iter().chain(bedtime).chain(held).min();
             tokio::select! {
                 biased;
                 () = &mut leave => return self.save_everything(room).await.map(|()| Served::Ended(End::Leaving)),
                 committed = or_never(self.commit.as_mut()) => self.land(room, committed)?,
                 () = or_never(timeout.map(wait_until)) => {}
-                Some(message) = self.messages.recv(), if !room.is_stepping() => first = Some(message),
+                () = self.inbox.arrival(held.is_none()) => {}
             }
         }
     }
@@ -76,43 +80,81 @@ impl Task {
             .map(|after| self.last_wanted + after)
     }
 
-    fn turn(&mut self, room: &mut Room<Ticket>, now: Instant, first: Option<Message>) {
-        // A step that has just ended gets its commit and its frame before the next can begin.
-        let (was_stepping, due) = (room.is_stepping(), room.next_tick(now));
+    /// If orders have to wait, when to look again.
+    fn holds_orders(&self, room: &Room<Ticket>, pace: &Pace, now: Instant) -> Option<Instant> {
+        let is_tick_due = self.audience.len() > 0 && room.next_tick(now).is_some_and(|due| due <= now);
+        if room.is_stepping() { Some(now) } else { pace.holds_orders(now, is_tick_due, room.is_behind(now)) }
+    }
+
+    /// One that has to be quick leaves any message for the next. Gives the time at which it ended.
+    fn turn(&mut self, room: &mut Room<Ticket>, pace: &mut Pace, now: Instant, is_quick: bool) -> Instant {
+        // Asked first, so that a step that ends now gets its commit and its frame before the next can begin.
+        let takes_orders = self.holds_orders(room, pace, now).is_none();
+        let due = room.next_tick(now);
+        // The room would drop the ticks that slow orders have made late, if it saw their commit as overdue.
+        let awaits_commit = !takes_orders && !room.is_stepping() && room.is_behind(now);
+        let ticked = !awaits_commit && self.pass_time(room, now);
+        if ticked {
+            pace.note_tick();
+        }
+        let had_messages = !is_quick && self.handle_waiting(room, pace, now, takes_orders);
+        self.stay.pin(room.has_recording());
+        if self.start_commit(room, now, false) || !is_quick {
+            self.list(Ok(self.view(room).summary()));
+        }
+        // While the layout ticks, everything for a socket waits for the tick and goes in one write.
+        self.deliver(room, ticked || self.audience.len() == 0 || room.next_tick(now).is_none());
+
+        let (ended, is_typical) = (Instant::now(), due.is_none_or(|due| due <= now));
+        pace.note_turn(Turn { began: now, ended, sockets: self.audience.len(), had_messages, is_typical });
+        if ticked {
+            metrics::histogram!(telemetry::TICK_SECONDS).record(ended - now);
+            metrics::histogram!(telemetry::TICK_LATENESS).record(due.map(|due| now - due).unwrap_or_default());
+        }
+        ended
+    }
+
+    /// Says whether a tick was run that needs a frame.
+    fn pass_time(&self, room: &mut Room<Ticket>, now: Instant) -> bool {
         let ticked = self.audience.len() > 0 && room.handle_time(now);
         if self.audience.len() == 0 {
             room.handle_time_unwatched(now);
         }
-        if !was_stepping {
-            self.handle_waiting(room, now, first);
+        while room.is_stepping() && now.elapsed() < BUDGET {
+            room.handle_time(now);
         }
-        self.stay.pin(room.has_recording());
-        self.start_commit(room, now, false);
-        // While the layout ticks, everything for a socket waits for the tick and goes in one write.
-        self.deliver(room, ticked || self.audience.len() == 0 || room.next_tick(now).is_none());
-        if ticked {
-            metrics::histogram!(telemetry::TICK_SECONDS).record(now.elapsed());
-            metrics::histogram!(telemetry::TICK_LATENESS).record(due.map(|due| now - due).unwrap_or_default());
-        }
+        ticked
     }
 
-    /// Takes no more than a queueful, so that a flood cannot put off the tick.
-    fn handle_waiting(&mut self, room: &mut Room<Ticket>, now: Instant, mut first: Option<Message>) {
-        for _ in 0..limits::ROOM_QUEUE {
-            if room.is_stepping() {
-                break;
+    /// Each queue has a budget, so that a flood in one puts off neither the other nor the tick. Says whether anything came.
+    fn handle_waiting(&mut self, room: &mut Room<Ticket>, pace: &mut Pace, now: Instant, takes_orders: bool) -> bool {
+        let mut had_messages = false;
+        // Says whether it ran out of time.
+        let mut work_off = |queue: fn(&mut Inbox) -> &mut Queue, stops_at_step: bool| {
+            let began = Instant::now();
+            while !(stops_at_step && room.is_stepping())
+                && let Some(message) = queue(&mut self.inbox).take()
+            {
+                had_messages = true;
+                self.handle(room, now, message);
+                if began.elapsed() >= BUDGET {
+                    return true;
+                }
             }
-            let Some(message) = first.take().or_else(|| self.messages.try_recv().ok()) else { break };
-            self.handle(room, now, message);
+            false
+        };
+        if takes_orders && work_off(|inbox| &mut inbox.orders, true) {
+            pace.note_overrun(Instant::now());
         }
+        work_off(|inbox| &mut inbox.reads, false);
+        had_messages
     }
 
     pub(super) fn handle(&mut self, room: &mut Room<Ticket>, now: Instant, message: Message) {
-        if !matches!(message, Message::Summary(_)) {
-            self.last_wanted = now;
-        }
+        self.last_wanted = now;
         match message {
-            Message::Order { order, ticket } => {
+            Message::Order { order, ticket, waiting } => {
+                drop(waiting);
                 let (author, mut order) = *order;
                 let link = if let Ticket::Socket { link, .. } = ticket { Some(link) } else { None };
                 if let (Some(link), Order::Command(Request { command: Command::SetArea { area }, .. })) = (link, &order)
@@ -124,8 +166,8 @@ impl Task {
                 room.handle_order(now, &author, link, order, ticket);
             }
             Message::Read(look) => look(&self.view(room)),
-            Message::Summary(answer) => drop(answer.send(self.view(room).summary())),
-            Message::Join(link, mut client) => {
+            Message::Interrupt(interruption) => room.handle_interruption(now, *interruption),
+            Message::Join(link, mut client, _handled) => {
                 match room
                     .handle_arrival(&client.author)
                     .and_then(|member| self.audience.make_room(&client).map(|()| member))
@@ -166,10 +208,11 @@ impl Task {
         }
     }
 
-    fn start_commit(&mut self, room: &mut Room<Ticket>, now: Instant, everything: bool) {
-        if let Some(commit) = room.poll_commit(now, everything) {
-            self.commit = Some(self.layouts.store.commit(&self.id, self.stay.term.node, commit).boxed());
-        }
+    /// Says whether one was due.
+    fn start_commit(&mut self, room: &mut Room<Ticket>, now: Instant, everything: bool) -> bool {
+        let Some(commit) = room.poll_commit(now, everything) else { return false };
+        self.commit = Some(self.layouts.store.commit(&self.id, self.stay.term.node, commit).boxed());
+        true
     }
 
     fn land(&mut self, room: &mut Room<Ticket>, committed: Result<(), store::Error>) -> Result<(), store::Error> {
@@ -194,8 +237,11 @@ impl Task {
             self.answer(ticket, outcome);
         }
         if to_sockets {
-            let with_frames = !room.is_stepping();
+            let with_frames = !room.is_stepping() || self.audience.awaits_welcome();
             self.audience.send(room.world_mut(), with_frames);
+            if self.inbox.orders.is_empty() || room.is_stepping() {
+                self.audience.end_burst();
+            }
         }
     }
 
@@ -210,6 +256,9 @@ impl Task {
 
     /// A `step` that is still running is dropped whole: it has not been acknowledged.
     async fn save_everything(&mut self, room: &mut Room<Ticket>) -> Result<(), store::Error> {
+        if is_large(room) {
+            self.own_thread.take().await;
+        }
         if !room.is_stepping() {
             room.handle_time_unwatched(Instant::now());
         }
@@ -222,6 +271,10 @@ impl Task {
         self.deliver(room, true);
         Ok(())
     }
+}
+
+pub(super) fn is_large(room: &Room<Ticket>) -> bool {
+    room.world().is_ok_and(|world| world.track().len() + world.vehicles() + world.cars() > LARGE)
 }
 
 /// Waking costs more than a small layout's tick, so one that nobody watches wakes only to be saved, and whenever it is asked

@@ -121,6 +121,10 @@ impl Roadway {
         self.order.binary_search_by(|&id| self[id].id().cmp(name))
     }
 
+    pub(crate) fn car_definition(&self, name: &str) -> Option<wire::Car> {
+        self.find_car(name).ok().map(|id| definition_of(&self.network, &self[id]))
+    }
+
     fn find_car(&self, name: &str) -> Result<CarId, Problem> {
         let missing = |_| Problem::new(Code::UnknownCar, format!("there is no car \"{name}\""));
         self.rank(name).map(|rank| self.order[rank]).map_err(missing)

@@ -318,15 +318,31 @@ fn ends_that_are_out_of_line_are_eased_together_and_the_new_track_is_like_the_ol
 }
 
 #[test]
+fn a_gap_is_closed_in_track_that_already_runs_too_near_other_track() {
+    for aside in [0.0, 0.6] {
+        let mut plan = near_ends([0.5, 0.0, aside, 0.0]);
+        plan.straight("beside", &End::at(0.0, -2.0, 0.0), 100.0);
+        let mut railway = Railway::new(&plan, &[]);
+        for command in [join_near_ends(), json!({ "type": "undo" }), json!({ "type": "redo" })] {
+            railway.command(command);
+        }
+        assert_eq!(railway.open_ends().len(), 4);
+    }
+    // Track that passes through a gap, clear of both ends, is in the way.
+    let mut plan = near_ends([3.5, 0.0, 0.0, 0.0]);
+    plan.straight("across", &End::at(51.75, 20.0, FRAC_PI_2), 40.0);
+    assert_eq!(Railway::new(&plan, &[]).refusal(join_near_ends()), Code::TrackCollision);
+}
+
+#[test]
 fn short_pieces_are_lifted_to_make_room_and_rigid_ones_are_named_as_the_cause() {
     let between_turnouts = |crumbs: usize, ahead: f64, aside: f64| {
         let turnout = |id: &str, toe: [f64; 3], run: f64| {
             let heel = [toe[0] + run, 0.0, toe[2]];
             json!({ "objId": id, "type": "turnoutLeft", "vectorA": toe, "vectorB0": heel, "R": 40 })
         };
-        let mut plan = Plan::default();
-        plan.pieces =
-            vec![turnout("west", [0.0; 3], -20.0), turnout("east", [crumbs as f64 + ahead, 0.0, aside], 20.0)];
+        let east = turnout("east", [crumbs as f64 + ahead, 0.0, aside], 20.0);
+        let mut plan = Plan { pieces: vec![turnout("west", [0.0; 3], -20.0), east] };
         let start = End::at(0.0, 0.0, 0.0).named("west.A");
         (0..crumbs).fold(start, |end, index| plan.straight(&format!("c{index}"), &end, 1.0));
         let node = crumbs.checked_sub(1).map_or("west.A".to_owned(), |last| format!("c{last}.B"));

@@ -77,22 +77,17 @@ impl Railway {
         self.world.snapshot().cars()
     }
 
-    /// Runs for some ticks, and holds the cars apart after every few. Gives how far each has gone.
+    /// Runs for some ticks, and holds the cars apart after every few.
     #[track_caller]
-    fn run_apart(&mut self, ticks: u64) -> Vec<f64> {
-        let mut before = self.cars();
-        let mut gone = vec![0.0; before.len()];
+    fn run_apart(&mut self, ticks: u64) {
         for _ in 0..ticks / 5 {
             self.step(5);
             let cars = self.cars();
             for (index, one) in cars.iter().enumerate() {
                 let mut near = cars[..index].iter().filter(|other| distance(one.position, other.position) < 20.0);
                 assert_eq!(near.find(|other| overlap(one, other)), None, "{one:?}");
-                gone[index] += distance(one.position, before[index].position);
             }
-            before = cars;
         }
-        gone
     }
 }
 

@@ -65,7 +65,8 @@ fn placed_vehicles_follow_their_type_in_all_that_is_not_their_own() {
     // What follows its type is known from the store and from a document alike.
     let restarted = Railway { world: World::restore(railway.world.saved()).unwrap() };
     for mut railway in [railway.copy(), restarted, railway] {
-        (railway.world.take_changes(), railway.frame());
+        railway.world.take_changes();
+        railway.frame();
         let axles = json!([{ "offset": 2 }, { "offset": 3 }, { "offset": 14 }]);
         railway.command(van(json!({ "length": 15, "powered": true, "axles": axles })));
         let built = Vec::from_iter(railway.train("a").vehicles.iter().map(|it| (it.length, it.powered)));

@@ -14,8 +14,9 @@ use super::{
 const CLEARANCE: f64 = 1.6;
 /// A waypoint this near round the lap is of the car's own lane.
 const OWN_LANE: f64 = 25.0;
-/// A car that is further than this from its lane has run wide, and is not through the bend until it is back.
-const WIDE: f64 = 2.0;
+/// A car that is further than this from its lane has run wide, and is not through the bend until it is back. A bus
+/// that follows a bend with its nose has its rear axle nearly as far inside it.
+const WIDE: f64 = 3.2;
 const STRIDE: f64 = 1.0;
 const SPEED: f64 = 4.0;
 /// Waypoints that are tried round each place.

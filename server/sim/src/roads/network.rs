@@ -9,12 +9,18 @@ use rstar::{AABB, Envelope};
 use super::{
     Road,
     body::SAME_LEVEL,
-    road::{Lanes, check_length},
+    road::{Lanes, Route, check_length},
 };
 use crate::check::{self, Work};
 
 /// Lanes that come this near are too near for two cars.
 const LANE_SPACING: f64 = 3.0;
+/// On a bend a bus's nose swings out by so many metres for each radian in so many metres, up to a limit.
+const SWING: f64 = 3.8;
+const BEND: f64 = 8.0;
+const MOST_SWING: f64 = 2.0;
+/// Waypoints that are tried, round one and along its lane.
+const WAYPOINTS_TRIED: usize = 64;
 /// Waypoints this near along a lane are the same lane, however it bends.
 const SAME_LANE: f64 = 10.0;
 /// Further than this above or below a road, a car is not on it; further beside it, it keeps its own height.
@@ -55,6 +61,7 @@ impl Network {
             meetings.extend(self[road].narrows.iter().map(|pair| pair.map(|waypoint| Spot { road, waypoint })));
             for (waypoint, position) in (0..).zip(lanes.waypoints.iter().map(|waypoint| waypoint.position)) {
                 let spot = Spot { road, waypoint };
+                meetings.extend(self.within_swing(spot).map(|other| [spot, other]));
                 for other in self.spots_near(position, LANE_SPACING).filter(|&other| other > spot) {
                     work.spend(1)?;
                     let is_same_lane = other.road == road
@@ -65,6 +72,17 @@ impl Network {
             }
         }
         Ok(meetings)
+    }
+
+    /// A waypoint of another road that is too near for two buses, as the two lanes bend there.
+    fn within_swing(&self, spot: Spot) -> Option<Spot> {
+        let position = |spot: Spot| self[spot.road].lanes[spot.waypoint].position;
+        let swing = |spot: Spot| swing(&self[spot.road].lanes, spot.waypoint);
+        let own = Some(spot).filter(|_| self.roads.len() > 1).map(swing).filter(|&own| own > 0.0)?;
+        let others = self.spots_near(position(spot), LANE_SPACING + own + MOST_SWING);
+        let is_near =
+            |&other: &Spot| position(other).xz().distance(position(spot).xz()) < LANE_SPACING + own + swing(other);
+        others.filter(|other| other.road != spot.road).take(WAYPOINTS_TRIED).find(is_near)
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = RoadId> + use<> {
@@ -136,6 +154,18 @@ pub(super) fn check_totals(roads: &[Arc<Road>]) -> Result<(), Problem> {
 
 pub(crate) fn square(centre: DVec3, reach: f64) -> AABB<[f64; 2]> {
     AABB::from_corners((centre.xz() - reach).into(), (centre.xz() + reach).into())
+}
+
+/// Beyond what the spacing of lanes allows for anyway.
+fn swing(lanes: &Lanes, waypoint: u32) -> f64 {
+    let (start, mut come, mut turn) = (lanes[waypoint].links[0].direction, 0.0, 0.0_f64);
+    for (_, link) in lanes.along(Route { waypoint, seed: 0 }).take(WAYPOINTS_TRIED) {
+        (come, turn) = (come + link.length, turn.max(start.distance(link.direction)));
+        if come > BEND {
+            break;
+        }
+    }
+    (SWING * turn - 0.25).clamp(0.0, MOST_SWING)
 }
 
 fn leads_to(lanes: &Lanes, from: u32, to: u32, work: &mut Work) -> Result<bool, Problem> {

@@ -49,13 +49,6 @@ impl Repaving {
         (!lifts.is_empty()).then(|| Self { lifts, ..Self::default() })
     }
 
-    /// A measure of its memory.
-    pub(crate) fn size(&self) -> usize {
-        let roads = self.road.iter().flat_map(|change| change.from.iter().chain(&change.to));
-        let size = |road: &Arc<wire::Road>| road.quads.len().max(road.nodes.as_ref().map_or(0, Vec::len));
-        roads.map(size).sum::<usize>() + self.lifts.len() + self.cars.len()
-    }
-
     /// Whether somebody has since changed or lifted the road that it would.
     pub(crate) fn is_stale(&self, network: &Network) -> bool {
         self.road.as_ref().is_some_and(|RoadChange { id, from, .. }| from.is_some() && network.definition(id) != *from)
@@ -146,7 +139,7 @@ impl Roadway {
                 self.unsaved.roads.insert(road.clone());
                 self.events.push(if to.is_some() { Event::RoadChanged { road } } else { Event::RoadRemoved { road } });
             }
-            way_back.extend((back.size() > 0).then_some(back));
+            way_back.extend((back != Repaving::default()).then_some(back));
         }
 
         let is_changed = |name: &str| changes.iter().flat_map(|change| &change.road).any(|change| change.id == name);
@@ -206,5 +199,27 @@ impl Roadway {
     /// Tells the railway afresh where every car is.
     pub(crate) fn show_to(&self, rails: &mut impl Rails) {
         self.order.iter().for_each(|&id| rails.put(id, Some(&self[id].body)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn through_json<T: Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
+        serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_stored_change_knows_its_road_after_a_restart() {
+        let network = |road: &wire::Road| Network::build(std::slice::from_ref(road), &mut Problems::default());
+        let mut road = wire::Road::new("r");
+        road.points = vec![[0.0, 0.0, 0.0], [70.1, 1.0, 0.0], [30.0, 0.0, 50.3]];
+        let before = network(&road);
+        let (change, stored) =
+            (through_json(&before.lifting("r").unwrap()), through_json(before.roads[0].definition()));
+        assert!(!change.is_stale(&network(&stored)));
+        road.speed_limit = Some(5.0);
+        assert!(change.is_stale(&network(&road)) && change.is_stale(&Network::default()));
     }
 }

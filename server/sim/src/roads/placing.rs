@@ -26,7 +26,12 @@ const WAYPOINTS_TRIED: usize = 64;
 const WRONG_WAY: f64 = 6.0;
 
 /// For each road, how many waypoints behind its start are known to be taken.
-pub(super) type Queues = BTreeMap<RoadId, usize>;
+#[derive(Default)]
+struct Queues {
+    taken: BTreeMap<RoadId, usize>,
+    /// The same for places in junctions. Only a document's cars are given those, once all others are taken.
+    in_junctions: Option<BTreeMap<RoadId, usize>>,
+}
 
 impl Roadway {
     /// The `placeCar` command.
@@ -36,7 +41,7 @@ impl Roadway {
         handles: &mut Handles,
         rails: &mut impl Rails,
     ) -> Result<(), Problem> {
-        let (model, road, motion) = self.admit(car, &mut Queues::new(), rails)?;
+        let (model, road, motion) = self.admit(car, &mut Queues::default(), rails)?;
         if let Some(road) = road.filter(|_| motion.pilot.is_some()) {
             check_near(&self.network[road], &car.id, motion.position).within("position")?;
         }
@@ -50,7 +55,7 @@ impl Roadway {
         handles: &mut Handles,
         rails: &mut impl Rails,
     ) -> Result<(), Problem> {
-        self.put_if_free(self.admit(car, &mut Queues::new(), rails)?, handles, rails)
+        self.put_if_free(self.admit(car, &mut Queues::default(), rails)?, handles, rails)
     }
 
     fn put_if_free(
@@ -83,7 +88,7 @@ impl Roadway {
         rails: &mut impl Rails,
         problems: &mut Problems,
     ) {
-        let mut queues = Queues::new();
+        let mut queues = Queues { in_junctions: Some(BTreeMap::new()), ..Queues::default() };
         problems.each("cars", cars, |car| {
             let placed = self.admit(car, &mut queues, rails).map(|(model, road, motion)| {
                 let id = self.put(model, road, motion, handles, rails);
@@ -125,7 +130,10 @@ impl Roadway {
             }
             (None, Some(road)) if heading.is_none() => {
                 let is_free = |body: &Body| self.is_free(body, |_| true, rails);
-                self.behind_start(road, &model, queues.entry(road).or_default(), is_free)?
+                self.behind_start(road, &model, queues.taken.entry(road).or_default(), is_free).or_else(|full| {
+                    let back = queues.in_junctions.as_mut().ok_or(full)?.entry(road).or_default();
+                    self.first_place(road, &model, back, |_, body| is_free(body))
+                })?
             }
             (None, _) => {
                 return Err(Problem::new(Code::BadField, "a car needs a `position`, or a `road` and no `heading`"));
@@ -143,7 +151,7 @@ impl Roadway {
         !self.cars_at(body).any(|other| counts(other) && self[other].body.overlaps(body)) && !rails.is_taken(body)
     }
 
-    /// The first free place on the main lane, going back from the start.
+    /// The start, or else the first free place behind it at which a car keeps out of junctions.
     pub(super) fn behind_start(
         &self,
         id: RoadId,
@@ -151,18 +159,38 @@ impl Roadway {
         back: &mut usize,
         is_free: impl Fn(&Body) -> bool,
     ) -> Result<CarMotion, Problem> {
+        let is_in_junction = |route: Route| {
+            let mut left = model.chassis.nose();
+            let mut under = self.network[id].lanes.along(route).take(WAYPOINTS_TRIED).take_while(|(_, link)| {
+                let is_under = left > -link.length;
+                left -= link.length;
+                is_under
+            });
+            under.any(|(route, _)| self.junctions.at(id, route.waypoint).is_some())
+        };
+        self.first_place(id, model, back, |route, body| {
+            (route.waypoint == 0 || !is_in_junction(route)) && is_free(body)
+        })
+    }
+
+    /// On the main lane, going back from the start.
+    fn first_place(
+        &self,
+        id: RoadId,
+        model: &Model,
+        back: &mut usize,
+        suits: impl Fn(Route, &Body) -> bool,
+    ) -> Result<CarMotion, Problem> {
         let road = &self.network[id];
         let main = &road.lanes.main;
         while *back < main.len() {
             let route = Route { waypoint: main[(main.len() - *back) % main.len()], seed: model.seed };
             let waypoint = &road.lanes[route.waypoint];
-            if route.waypoint == 0 || self.junctions.at(id, route.waypoint).is_none() {
-                let mut motion = CarMotion::standing(waypoint.position, lane_heading(road, model, route));
-                if is_free(&model.chassis.body(motion.position, motion.heading).lengthened(1.5 * GAP)) {
-                    motion.laps.progress = if route.waypoint == 0 { 0.0 } else { waypoint.distance - road.graph.lap };
-                    (motion.up, motion.pilot) = (waypoint.up, Some(Pilot::new(route)));
-                    return Ok(motion);
-                }
+            let mut motion = CarMotion::standing(waypoint.position, lane_heading(road, model, route));
+            if suits(route, &model.chassis.body(motion.position, motion.heading).lengthened(1.5 * GAP)) {
+                motion.laps.progress = if route.waypoint == 0 { 0.0 } else { waypoint.distance - road.graph.lap };
+                (motion.up, motion.pilot) = (waypoint.up, Some(Pilot::new(route)));
+                return Ok(motion);
             }
             *back += 1;
         }

@@ -21,11 +21,17 @@ const BEND: f64 = 8.0;
 /// What it leaves beside itself: to follow a car that is there, and to pass one.
 const ELBOW_ROOM: f64 = 0.3;
 const PASSING_ROOM: f64 = 0.15;
+/// Traffic of another road is followed only if it is this near to the lane. It may just be passing by on its own.
+const IN_LANE: f64 = 0.5;
 /// A car whose body may be further than this from its lane cannot judge the one ahead by the lane alone.
 const WIDE: f64 = 1.0;
 /// The most links that it looks along, and the most strides of its own course.
 pub(super) const FAR_LINKS: usize = 256;
 const STRIDES: usize = 64;
+/// A stride is shorter while it creeps up close, at less than that speed.
+const STRIDE: f64 = 1.0;
+const CLOSE_STRIDE: f64 = 0.2;
+const CREEPING: f64 = 3.0;
 
 /// One waypoint as a car sees it.
 #[derive(Clone, Copy)]
@@ -149,7 +155,9 @@ impl Roadway {
         if let Some(other) = self.manoeuvre_near(id) {
             limit.tighten(0.0, Some(other));
         }
-        self.heed_course(id, &follower, braking_distance, &sight.beside, &mut limit);
+        let is_creeping = pilot.closing_up > 0.0 && car.motion.actual.speed < CREEPING;
+        let stride = if is_creeping { CLOSE_STRIDE } else { STRIDE.min(car.body.half_length) };
+        self.heed_course(id, &follower, [braking_distance, stride], &sight.beside, &mut limit);
         let ahead = sight.free_lane();
         let gap = self.heed_junctions(id, &mut pilot, (tick, rails), sight, &mut limit);
         limit.tighten(ahead.clear - nose - gap, ahead.by);
@@ -184,6 +192,8 @@ impl Roadway {
             // Of two that are abreast, just one sees the other as ahead, so they cannot wait for each other.
             let ahead = if is_traffic { car.body.along + body.along } else { car.body.along };
             let is_close = apart.length_squared() < (car.body.radius() + body.radius()).powi(2);
+            let is_stranger = is_traffic && other.road != car.road;
+            let margin = if is_stranger { IN_LANE } else { margin };
             let seen = if is_close && apart.dot(ahead) <= 0.0 { None } else { first_near(body, margin) };
             // Oncoming traffic is passed, if there is room for that.
             let seen = seen.filter(|seen| !is_traffic || body.along.dot(seen.direction) >= -0.2);
@@ -197,8 +207,9 @@ impl Roadway {
                     follows_lane: agreement > 0.5 && other.motion.pilot.is_some_and(|pilot| pilot.detour.is_none()),
                 });
             }
-            let is_in_file =
-                swing <= WIDE && place.is_none() && (seen.is_some() || body.along.dot(car.body.along) > 0.9);
+            let is_in_file = swing <= WIDE
+                && place.is_none()
+                && (seen.is_some() || !is_stranger && body.along.dot(car.body.along) > 0.9);
             if !is_in_file && (is_close && swing > WIDE || first_near(&other.body, wide).is_some()) {
                 beside.push(other_id);
             }
@@ -207,11 +218,18 @@ impl Roadway {
     }
 
     /// Stops short of where its own body, as it will steer, would touch one of those cars.
-    fn heed_course(&self, id: CarId, follower: &Follower, distance: f64, cars: &[CarId], limit: &mut Limit) {
+    fn heed_course(
+        &self,
+        id: CarId,
+        follower: &Follower,
+        [distance, stride]: [f64; 2],
+        cars: &[CarId],
+        limit: &mut Limit,
+    ) {
         if cars.is_empty() {
             return;
         }
-        let (car, stride) = (&self[id], self[id].body.half_length.min(1.0));
+        let car = &self[id];
         let course = follower.course(car.motion.heading, stride).take(STRIDES.min((distance / stride) as usize + 2));
         for (strides, (_, body)) in (0_u32..).zip(course) {
             let is_hit = |&&other: &&CarId| {
@@ -219,7 +237,7 @@ impl Roadway {
                 other.is_near(&body, PASSING_ROOM) && other.kept_from(&car.body, PASSING_ROOM).blocks(&car.body, &body)
             };
             if let Some(&other) = cars.iter().filter(is_hit).min_by_key(|&&other| self[other].id()) {
-                return limit.tighten(f64::from(strides) * stride - PASSING_ROOM, Some(other));
+                return limit.tighten((f64::from(strides) - 0.25) * stride, Some(other));
             }
         }
     }

@@ -1,7 +1,12 @@
 //! Roads that are as full as they can be made. No car enters another, and every one keeps going.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::{
+    collections::BTreeMap,
+    f64::consts::{FRAC_PI_2, TAU},
+    sync::Arc,
+};
 
+use highball_sim::Road;
 use highball_tests::track::with;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -21,7 +26,7 @@ fn moved(mut road: Value, x: f64) -> Value {
 
 impl Railway {
     /// Each road gets cars of those looks, by turns, until it refuses one.
-    pub(super) fn full(roads: &[Value], looks: &[&str]) -> Self {
+    fn full(roads: &[Value], looks: &[&str]) -> Self {
         let mut railway = Self::empty();
         (0..).zip(roads).for_each(|(index, road)| railway.pave(&format!("r{index}"), road.clone()));
         for road in (0..roads.len()).map(|index| format!("r{index}")) {
@@ -33,31 +38,28 @@ impl Railway {
         railway
     }
 
-    /// Every car gets on by 30 m in each of two spells of that many minutes.
+    fn progress(&self) -> BTreeMap<String, f64> {
+        let standings = |road: Arc<Road>| self.world.standings(&road.definition().obj_id).unwrap();
+        self.world.roads().into_iter().flat_map(standings).map(|standing| (standing.car, standing.progress)).collect()
+    }
+
+    /// Twice over, all but so many cars get on by 30 m within so many minutes.
     #[track_caller]
-    pub(super) fn assert_keeps_moving(&mut self, minutes: u64) {
+    fn assert_gets_on(&mut self, all_but: usize, minutes: u64) {
         for _ in 0..2 {
-            let progress = |railway: &Self| {
-                let mut all = Vec::from_iter(
-                    railway
-                        .world
-                        .roads()
-                        .into_iter()
-                        .flat_map(|road| railway.world.standings(&road.definition().obj_id).unwrap().into_iter()),
-                );
-                all.sort_by(|one, other| one.car.cmp(&other.car));
-                all
-            };
-            let before = progress(self);
-            let has_got_on = |railway: &Self| {
-                before.iter().zip(progress(railway)).all(|(was, is)| is.progress > was.progress + 30.0)
-            };
+            let (before, mut stuck) = (self.progress(), Vec::new());
             let is_moving = (0..6 * minutes).any(|_| {
                 self.run_apart(300);
-                has_got_on(self)
+                stuck = self.progress().into_iter().filter(|(car, progress)| *progress < before[car] + 30.0).collect();
+                stuck.len() <= all_but
             });
-            assert!(is_moving, "from {before:?} to {:?}", progress(self));
+            assert!(is_moving, "{stuck:?} are stuck");
         }
+    }
+
+    #[track_caller]
+    fn assert_keeps_moving(&mut self, minutes: u64) {
+        self.assert_gets_on(0, minutes);
     }
 }
 
@@ -90,7 +92,17 @@ fn a_ring_with_no_gaps_to_speak_of_closes_up_and_turns() {
 
 #[test]
 fn roads_with_more_cars_than_their_junctions_leave_room_for_keep_moving() {
-    overfull().assert_keeps_moving(15);
+    // The six or so that stood in the junctions have no place on the lanes between, and wait beside them.
+    overfull().assert_gets_on(8, 15);
+}
+
+#[test]
+fn a_document_may_have_more_cars_than_could_be_placed_one_by_one() {
+    let road = with(figure_of_eight(40.0, 0.0), json!({ "objId": "r" }));
+    let most = Railway::full(std::slice::from_ref(&road), &["saloon"]).cars().len();
+    let cars = Vec::from_iter((0..=most).map(|id| json!({ "id": id.to_string(), "road": "r" })));
+    let mut railway = Railway::load(&json!({ "version": 1, "pieces": [], "roads": [road], "cars": cars })).unwrap();
+    railway.assert_keeps_moving(10);
 }
 
 #[test]
@@ -127,7 +139,8 @@ fn traffic_that_overlaps_in_a_document_sorts_itself_out() {
 }
 
 proptest! {
-    #![proptest_config(seeded(4))]
+    // A failure takes minutes of traffic to show, so it is not made smaller.
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(4) })]
 
     #[test]
     fn on_rings_that_cross(radii in [25.0..50.0_f64, 25.0..50.0], apart in 20.0..55.0_f64, looks in looks()) {

@@ -62,7 +62,7 @@ fn a_finished_race_keeps_its_result_and_its_clock_stands() {
 fn a_revised_plan_keeps_the_race() {
     let (mut old, mut revised) = (race(), Railway::empty());
     old.step(1_000);
-    revised.world.inherit(old.world.snapshot().document());
+    revised.world.inherit(&old.world);
     assert_eq!(revised.document()["races"], old.document()["races"]);
 }
 

@@ -90,7 +90,8 @@ tagged! {
             /// False unlocks it.
             locked: bool,
         },
-        /// Has a train drive itself to each stop in turn. `throttle`, `deltaEss` and `stop` suspend that.
+        /// Has a train drive itself to each stop in turn. `throttle`, `deltaEss` and `stop` suspend that. If its present
+        /// schedule has had the same stops so far, it goes on from where it is in that.
         Autopilot {
             /// The train's id.
             train: String,
@@ -240,6 +241,11 @@ tagged! {
             /// The piece's objId.
             piece: String,
         },
+        /// Lifts a piece that this member has laid, and nobody else's.
+        Back {
+            /// Its objId; by default their newest.
+            piece: Option<String>,
+        },
         /// Lifts all track, roads and scenery.
         Clear {
             /// True lifts the trains too; otherwise there must be none.
@@ -314,6 +320,13 @@ tagged! {
         Undo {},
         /// Makes the edit that this member last took back.
         Redo {},
+        /// Takes back what one member has changed since some time, but for what others' work now rests on.
+        TakeBack {
+            /// The member's id. They may have been removed or banned since.
+            member: String,
+            /// In seconds since 1970, as in the history.
+            since: u64,
+        },
         /// Shows others where this builder is working. It is not stored.
         Point {
             /// Null takes the cursor away.

@@ -20,7 +20,7 @@ use crate::{
     json::is_default,
     roads::{Car, Road, SavedRace},
     scenery::Scenery,
-    signalling::{Clock, Signal, SignalRule},
+    signalling::{Clock, Route, Signal, SignalRule},
 };
 
 /// The version of the document format that this release writes.
@@ -71,6 +71,10 @@ pub struct Document {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub signals: Vec<Signal>,
+    /// The routes that are set.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<Route>,
     /// What happens to a member's train that passes a red one; `tell` by default.
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]

@@ -285,6 +285,19 @@ pub enum Event {
         /// Whether they are down.
         closed: bool,
     },
+    /// An owner has taken back a member's edits. The changes themselves have their own events, before this.
+    EditsTakenBack {
+        /// The owner's member id.
+        by: String,
+        /// The id of the member who had made them.
+        member: String,
+        /// How many are taken back.
+        taken: u32,
+        /// How many stay.
+        left: u32,
+        /// Why the first few of those stay, in words.
+        causes: Vec<String>,
+    },
     /// A member who is here has a new role or name. It holds at once, also if the member is the client itself.
     MemberChanged {
         /// The member as they are now.

@@ -18,6 +18,10 @@ pub const CHAT_LENGTH: usize = 500;
 // Documents
 
 pub const DOCUMENT_BYTES: usize = 64 * MIB;
+/// Enough for the most pieces, arcs, vehicles and axles that a layout may have, all at once.
+pub const LONG_DOCUMENT_BYTES: usize = 1 << 30;
+pub const LONG_DOCUMENT_OBJECTS: usize = 12_000_000;
+pub const LONG_DOCUMENT_VALUES: usize = 64_000_000;
 pub const OBJECT_FIELDS: usize = 64;
 pub const PROBLEMS: usize = 1_000;
 pub const TICK_RATE: RangeInclusive<u32> = 1..=240;
@@ -35,6 +39,12 @@ pub const STATES_PER_PIECE: usize = 256;
 pub const FOULING_WORK: usize = 20_000_000;
 /// Pairs of stretches over which two legs are followed: about a kilometre side by side.
 pub const FOULING_REACH: usize = 4_096;
+/// The comparisons that each edge has to itself, and for each of its spans. They are enough for ordinary track, however
+/// much is spent elsewhere.
+pub const OVERLAP_WORK_PER_EDGE: usize = 256;
+pub const OVERLAP_WORK_PER_SPAN: usize = 16;
+/// Comparisons to share among the edges that need more.
+pub const OVERLAP_WORK: usize = 10_000_000;
 pub const ARCS_PER_EDGE: usize = 1_024;
 pub const ELEMENTS_PER_EDGE: usize = 100_000;
 /// Track elements in one reply; more are made longer until they fit.
@@ -70,10 +80,11 @@ pub const MEETINGS: usize = 8;
 /// For `bridgeCrossings`, which looks at the whole layout.
 pub const BRIDGED_PIECES: usize = 20_000;
 pub const BRIDGED_CROSSINGS: usize = 500;
-/// For each member.
-pub const UNDO_STEPS: usize = 200;
-/// Pieces, scenery and vehicles in all the steps of a layout. Past this, the oldest steps are forgotten.
-pub const UNDO_SIZE: usize = 500_000;
+/// The ways back from a layout's edits. Past this the oldest go; or a member's own, if they have more than their share.
+pub const JOURNAL_BYTES: usize = 64 * MIB;
+pub const JOURNAL_BYTES_PER_MEMBER: usize = 16 * MIB;
+/// Each way back counts for at least this much, which bounds their number.
+pub const LEAST_JOURNAL_ENTRY_BYTES: usize = 8 * KIB;
 /// An edit with more track elements, pieces, scenery and vehicles than this reaches clients as a new welcome.
 pub const EDIT_EVENT_SIZE: usize = 2_000;
 
@@ -274,6 +285,21 @@ pub const AXLES_UNPACKED: usize = 1_000_000;
 pub const VEHICLES_PER_STATE: usize = 100_000;
 pub const PINGS_BEFORE_HELLO: usize = 8;
 pub const ROOM_QUEUE: usize = 1_024;
+/// Reads, exports and imports that are being worked out in the background.
+pub const JOBS_PER_MEMBER: usize = 1;
+pub const JOBS_PER_LAYOUT: usize = 2;
+pub const JOBS_PER_CLUB: usize = 4;
+/// Well above the cores, so that a short job seldom has to wait for a long one to end.
+pub const JOBS_PER_NODE: usize = 16;
+/// For each layout, with those that are running.
+pub const JOBS_WAITING: usize = 1_024;
+/// What a layout may hold besides one copy of its largest reply, so that no reply is too large to be sent at all.
+pub const REPLY_BYTES_PER_LAYOUT: usize = 128 << 20;
+/// While the node holds more than this, a layout may hold only its assured bytes.
+pub const REPLY_BYTES_PER_NODE: usize = 256 << 20;
+pub const ASSURED_REPLY_BYTES: usize = 8 << 20;
+/// So many layouts can each be in a slow turn before another has to wait. A thread is started only when it is needed.
+pub const LAYOUT_THREADS: usize = 256;
 /// For the administrator, and as many again for all owners together, at one for each layout.
 pub const CONCURRENT_UPLOADS: usize = 4;
 /// Downloads from one node, each of which has a whole copy in the temporary folder.

@@ -3,7 +3,7 @@
 mod autopilot;
 mod clock;
 
-pub use autopilot::{AutopilotState, AutopilotStatus, Schedule, Stop, StopState};
+pub use autopilot::{AutopilotState, AutopilotStatus, Progress, Schedule, Stop, StopState};
 pub use clock::{Clock, ClockState};
 use derive_new::new;
 use serde::{Deserialize, Serialize};
@@ -109,7 +109,12 @@ pub struct SignalAhead {
 pub struct TrackPoint {
     /// An edge's objId.
     #[new(into)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub edge: String,
+    /// A spot's id, in place of the other fields: the far end of its free track, short of the turnouts.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spot: Option<String>,
     /// By default its middle.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -118,6 +123,13 @@ pub struct TrackPoint {
     #[new(default)]
     #[serde(rename = "isAtoB", default, skip_serializing_if = "Option::is_none")]
     pub is_a_to_b: Option<bool>,
+}
+
+impl TrackPoint {
+    /// The spot with this id.
+    pub fn at_spot(spot: impl Into<String>) -> Self {
+        Self { spot: Some(spot.into()), ..Self::new("") }
+    }
 }
 
 /// Track that is set and locked for the next train that comes.

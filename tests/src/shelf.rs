@@ -10,8 +10,8 @@ use highball_protocol::{
     scenery::Scenery,
 };
 use highball_sim::{
-    CarRecord, Changes, Header, RoadChanges, SavedRoads, SavedSignalling, SavedWorld, SignallingChanges, TrainRecord,
-    World,
+    CarRecord, Changes, Header, JournalEntry, RoadChanges, SavedRoads, SavedSignalling, SavedWorld, SignallingChanges,
+    TrainRecord, World,
 };
 
 #[derive(Default)]
@@ -30,6 +30,8 @@ pub struct Shelf {
     car_records: BTreeMap<String, CarRecord>,
     races: Vec<Race>,
     signalling: SavedSignalling,
+    laid: u64,
+    journal: BTreeMap<u64, JournalEntry>,
 }
 
 fn update<T>(kept: &mut T, changed: Option<T>) {
@@ -69,6 +71,9 @@ impl Shelf {
         self.definitions
             .extend(changes.placed.iter().map(|consist| consist.definition()).map(|train| (train.id.clone(), train)));
         self.records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
+        update(&mut self.laid, changes.laid);
+        changes.journal.dropped.iter().for_each(|entry| drop(self.journal.remove(&entry.number)));
+        self.journal.extend(changes.journal.added.into_iter().map(|entry| (entry.number, entry)));
         self.store_signalling(changes.signalling);
         self.store_roads(changes.roads);
     }
@@ -97,7 +102,9 @@ impl Shelf {
             signalling: self.signalling.clone(),
             roads: SavedRoads { roads: self.roads.values().cloned().collect(), cars, races: self.races.clone() },
             pieces: self.pieces.iter().map(|(_, piece)| piece.clone()).collect(),
-            laid: self.pieces.last().map_or(0, |(ordinal, _)| ordinal + 1),
+            ordinals: self.pieces.iter().map(|(ordinal, _)| *ordinal).collect(),
+            laid: self.laid,
+            journal: self.journal.values().cloned().collect(),
             scenery: self.scenery.clone(),
             backdrop: self.backdrop.clone(),
             stock: self.stock.clone(),

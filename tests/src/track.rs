@@ -64,6 +64,13 @@ impl Plan {
         plan
     }
 
+    /// Straights with these ids and lengths, from the origin along +x.
+    pub fn chain(straights: &[(&str, f64)]) -> Self {
+        let mut plan = Self::default();
+        straights.iter().fold(End::default(), |end, &(id, length)| plan.straight(id, &end, length));
+        plan
+    }
+
     /// `r0` to `r7`.
     pub fn circle(radius: f64) -> Self {
         let mut plan = Self::default();

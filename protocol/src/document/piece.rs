@@ -50,6 +50,7 @@ pub struct Settings {
     pub look: Option<Look>,
     pub layer: Option<String>,
     pub tunnel: bool,
+    pub raised: bool,
     pub speed_limit: Option<f64>,
     pub state: u32,
     pub locked: bool,
@@ -64,13 +65,15 @@ impl Piece {
 
     #[doc(hidden)]
     pub fn settings(&self) -> Settings {
-        let (plain!(name, look, layer, tunnel, speed_limit) | switched!(name, look, layer, tunnel, speed_limit)) = self;
+        let (plain!(name, look, layer, tunnel, raised, speed_limit)
+        | switched!(name, look, layer, tunnel, raised, speed_limit)) = self;
         let (state, locked) = if let switched!(state, locked) = *self { (state, locked) } else { (0, false) };
         Settings {
             name: name.clone(),
             look: *look,
             layer: layer.clone(),
             tunnel: *tunnel,
+            raised: *raised,
             speed_limit: *speed_limit,
             state,
             locked,
@@ -81,9 +84,10 @@ impl Piece {
     pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
         let mut settings = self.settings();
         change(&mut settings);
-        let (plain!(name, look, layer, tunnel, speed_limit) | switched!(name, look, layer, tunnel, speed_limit)) = self;
+        let (plain!(name, look, layer, tunnel, raised, speed_limit)
+        | switched!(name, look, layer, tunnel, raised, speed_limit)) = self;
         (*name, *look, *layer, *tunnel) = (settings.name, settings.look, settings.layer, settings.tunnel);
-        *speed_limit = settings.speed_limit;
+        (*raised, *speed_limit) = (settings.raised, settings.speed_limit);
         if let switched!(state, locked) = self {
             (*state, *locked) = (settings.state, settings.locked);
         }

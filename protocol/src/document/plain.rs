@@ -33,6 +33,10 @@ macro_rules! plain_piece {
             #[new(default)]
             #[serde(default, skip_serializing_if = "is_default")]
             pub tunnel: bool,
+            /// Whether a builder has changed its heights, which a revised plan then keeps.
+            #[new(default)]
+            #[serde(default, skip_serializing_if = "is_default")]
+            pub raised: bool,
             /// In m/s.
             #[new(default)]
             #[serde(skip_serializing_if = "Option::is_none")]

@@ -11,7 +11,7 @@ use crate::{
     limits,
     roads::{Car, Road, SavedRace},
     scenery::Scenery,
-    signalling::{Clock, Signal, SignalRule},
+    signalling::{Clock, Route, Signal, SignalRule},
 };
 
 #[derive(Deserialize)]
@@ -41,6 +41,8 @@ struct Outline<'a> {
     races: Vec<&'a RawValue>,
     #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::SIGNALS }>")]
     signals: Vec<&'a RawValue>,
+    #[serde(borrow, default, deserialize_with = "json::at_most::<_, _, { limits::ROUTES }>")]
+    routes: Vec<&'a RawValue>,
     #[serde(default)]
     signal_rule: SignalRule,
     clock: Option<Clock>,
@@ -72,6 +74,7 @@ impl Document {
         let cars = CARS.read(text, &outline.cars, &mut problems);
         let races = RACES.read(text, &outline.races, &mut problems);
         let signals = SIGNALS.read(text, &outline.signals, &mut problems);
+        let routes = ROUTES.read(text, &outline.routes, &mut problems);
         let switch_list = read_field(text, "switchList", outline.switch_list, &mut problems);
         let backdrop = read_field(text, "backdrop", outline.backdrop, &mut problems).unwrap_or_default();
         if !problems.is_empty() {
@@ -89,6 +92,7 @@ impl Document {
             spots,
             scenery,
             signals,
+            routes,
             signal_rule,
             clock,
             roads,
@@ -119,6 +123,7 @@ const SPOTS: List<Spot> = List::new("spots", "id", |text| json::read_strictly(te
 const SCENERY: List<Scenery> = List::new("scenery", "id", |text| json::read_strictly(text));
 const ROADS: List<Road> = List::new("roads", "objId", |text| json::read(text));
 const SIGNALS: List<Signal> = List::new("signals", "id", |text| json::read(text));
+const ROUTES: List<Route> = List::new("routes", "id", |text| json::read_strictly(text));
 const CARS: List<Car> = List::new("cars", "id", |text| json::read(text));
 const RACES: List<SavedRace> = List::new("races", "road", |text| json::read_strictly(text));
 

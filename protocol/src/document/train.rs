@@ -25,6 +25,10 @@ pub struct Train {
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edge: Option<String>,
+    /// For `placeTrain`, in place of `edge`: the id of a spot, within which the whole train goes.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spot: Option<String>,
     /// The front buffer's distance from the edge's node A. `placeTrain` may leave it out too.
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -137,6 +141,10 @@ pub struct FormerTrain {
     pub acceleration: f64,
     /// In m/s².
     pub braking: f64,
+    /// Its schedule, which waits until then.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub autopilot: Option<Schedule>,
 }
 
 /// A club's own type of vehicle. It needs either `look`, or `length` and `axles`.

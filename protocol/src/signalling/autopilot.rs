@@ -34,6 +34,42 @@ pub struct Schedule {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub suspended: bool,
+    /// How far it has got. The server writes this, so that a train goes on as it would have.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub progress: Progress,
+}
+
+/// How far a train has got with its schedule.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many times it has come to a stop.
+    #[serde(skip_serializing_if = "is_default")]
+    pub arrivals: u64,
+    /// Whether a schedule that is `suspended` has been to its last stop.
+    #[serde(skip_serializing_if = "is_default")]
+    pub finished: bool,
+    /// While it is at the stop `next`, the real seconds for which it still has to stand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dwell: Option<f64>,
+    /// Its present or last departure time, in the fast clock's seconds from midnight of its first day.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<f64>,
+    /// By how many of those seconds it missed its last departure time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late: Option<f64>,
+    /// Whether its time at the stop before is up, and it has yet to move.
+    #[serde(skip_serializing_if = "is_default")]
+    pub departing: bool,
+    /// Whether its rear was leading.
+    #[serde(skip_serializing_if = "is_default")]
+    pub backwards: bool,
+    /// Whether coupling has swapped its front and its rear since it was given the schedule.
+    #[serde(skip_serializing_if = "is_default")]
+    pub turned: bool,
 }
 
 /// One stop of a schedule.
@@ -44,11 +80,20 @@ pub struct Schedule {
 pub struct Stop {
     /// An edge's objId. The train may come from either side.
     #[new(into)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub edge: String,
+    /// A spot's id, in place of `edge`. The whole train stands within it, clear of the turnouts.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spot: Option<String>,
     /// Where its leading buffer stops. By default the train is in the middle of the edge, or as far along it as it can be.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ess: Option<f64>,
+    /// In place of `ess`: where the train's middle stops.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub around: Option<f64>,
     /// The real seconds for which it stands, at least.
     #[new(default)]
     #[serde(default)]
@@ -59,15 +104,26 @@ pub struct Stop {
     pub departure: Option<String>,
 }
 
+impl Stop {
+    /// A stop at the spot with this id.
+    pub fn at_spot(spot: impl Into<String>) -> Self {
+        Self { spot: Some(spot.into()), ..Self::new("") }
+    }
+}
+
 /// A stop in a state. Unlike the one in a command, it may have fields that a client does not know.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct StopState {
-    /// An edge's objId.
+    /// An edge's objId; of a spot, its longest.
     pub edge: String,
+    /// A spot's id, or null.
+    pub spot: Option<String>,
     /// Where the leading buffer stops, or null.
     pub ess: Option<f64>,
+    /// Where the train's middle stops, or null.
+    pub around: Option<f64>,
     /// In real seconds.
     pub dwell: f64,
     /// As `08:30`, or null.
@@ -75,8 +131,8 @@ pub struct StopState {
 }
 
 impl From<Stop> for StopState {
-    fn from(Stop { edge, ess, dwell, departure }: Stop) -> Self {
-        Self { edge, ess, dwell, departure }
+    fn from(Stop { edge, spot, ess, around, dwell, departure }: Stop) -> Self {
+        Self { edge, spot, ess, around, dwell, departure }
     }
 }
 

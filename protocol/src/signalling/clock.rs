@@ -15,6 +15,10 @@ pub struct Clock {
     /// Its seconds for each real one; 0 stops it. By default it keeps its rate, or has 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rate: Option<f64>,
+    /// With `time`: the midnights that it has passed; none by default. Timetables are reckoned from its first day.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub day: Option<u32>,
 }
 
 /// A running clock. It goes by ticks, so it stands while the layout is paused.

@@ -22,7 +22,7 @@ use format::Format;
 use highball_protocol::{Problem, document::Document};
 use highball_sim::Parked;
 pub use kart::{KartFile, kart_road};
-pub use loading::load;
+pub use loading::{Loaded, load};
 
 /// A file that could be read.
 #[derive(Clone, Debug, PartialEq)]

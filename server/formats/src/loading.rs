@@ -2,35 +2,58 @@
 
 use std::collections::HashMap;
 
-use highball_protocol::{Code, Problem, document::Document};
-use highball_sim::World;
+use highball_protocol::{Code, Problem};
+use highball_sim::{Parked, World};
 use serde_json::value::RawValue;
 
 use crate::{Import, read, text};
 
-/// Gives the world, and what there is to say of it. A plan or a module inherits from the layout that it is to replace; a
-/// layout document says everything itself.
-pub fn load(bytes: &[u8], paused: bool, replaced: Option<Document>) -> Result<(World, Vec<Problem>), Vec<Problem>> {
-    let Import { mut document, mut warnings, lines, parked } = read(bytes)?;
-    let replaced = replaced.filter(|_| lines.is_some());
-    if let Some(replaced) = &replaced {
-        (document.tick_rate, document.look) = (replaced.tick_rate, replaced.look);
+/// A file that has been read and built, which is most of the work. That is done beside the layout that it is to replace,
+/// which may change until [`Self::finish`].
+pub struct Loaded {
+    world: World,
+    warnings: Vec<Problem>,
+    parked: Vec<Parked>,
+    /// The line of each piece of a plan or a module.
+    lines: Option<HashMap<String, usize>>,
+}
+
+impl Loaded {
+    pub fn new(bytes: &[u8], paused: bool) -> Result<Self, Vec<Problem>> {
+        let Import { document, mut warnings, lines, parked } = read(bytes)?;
+        let locate = |problems: Vec<Problem>| match &lines {
+            Some(lines) => problems.into_iter().map(|problem| by_piece(problem, lines)).collect(),
+            None => in_document(problems, &text::decode(bytes)),
+        };
+        let world = World::new(document, paused).map_err(locate)?;
+        if lines.is_none() {
+            warnings.extend(locate(world.warnings()));
+        }
+        Ok(Self { world, warnings, parked, lines })
     }
-    let locate = |problems: Vec<Problem>| match &lines {
-        Some(lines) => problems.into_iter().map(|problem| by_piece(problem, lines)).collect(),
-        None => in_document(problems, &text::decode(bytes)),
-    };
-    let mut world = World::new(document, paused).map_err(locate)?;
-    if let Some(replaced) = replaced {
-        warnings.extend(world.inherit(replaced));
+
+    /// A plan or a module inherits from the layout that it replaces; a layout document says everything itself.
+    pub fn inherits(&self) -> bool {
+        self.lines.is_some()
     }
-    warnings.extend(world.park(parked));
-    if lines.is_some() {
-        warnings.insert(0, summary(&world));
+
+    /// Gives the world, and what there is to say of it.
+    pub fn finish(self, replaced: Option<&World>) -> (World, Vec<Problem>) {
+        let Self { mut world, mut warnings, parked, lines } = self;
+        if let Some(lines) = lines {
+            warnings.extend(replaced.map(|replaced| world.inherit(replaced)).unwrap_or_default());
+            warnings.extend(world.park(parked));
+            warnings.insert(0, summary(&world));
+            warnings.extend(world.warnings().into_iter().map(|problem| by_piece(problem, &lines)));
+        }
+        world.drain_events().for_each(drop);
+        (world, warnings)
     }
-    warnings.extend(locate(world.warnings()));
-    world.drain_events().for_each(drop);
-    Ok((world, warnings))
+}
+
+/// Both steps at once.
+pub fn load(bytes: &[u8], paused: bool, replaced: Option<&World>) -> Result<(World, Vec<Problem>), Vec<Problem>> {
+    Ok(Loaded::new(bytes, paused)?.finish(replaced))
 }
 
 fn summary(world: &World) -> Problem {

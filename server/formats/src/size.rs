@@ -5,10 +5,6 @@
 
 use highball_protocol::{Code, Problem, limits};
 
-/// Enough for the most pieces, arcs, vehicles and axles that a layout may have, all at once.
-pub const LONG_DOCUMENT_BYTES: usize = 1 << 30;
-const OBJECTS: usize = 12_000_000;
-const VALUES: usize = 64_000_000;
 /// So much of a file decides how long it may be.
 pub const OPENING_BYTES: usize = 1 << 10;
 
@@ -16,7 +12,7 @@ pub const OPENING_BYTES: usize = 1 << 10;
 pub fn most_bytes(file: &[u8]) -> usize {
     let opening = &file[..file.len().min(OPENING_BYTES)];
     let opening = opening.strip_prefix("\u{feff}".as_bytes()).unwrap_or(opening).trim_ascii_start();
-    if opening.starts_with(b"{") { LONG_DOCUMENT_BYTES } else { limits::DOCUMENT_BYTES }
+    if opening.starts_with(b"{") { limits::LONG_DOCUMENT_BYTES } else { limits::DOCUMENT_BYTES }
 }
 
 /// Refuses a file of so many bytes, which begins like this, if that is too long.
@@ -24,7 +20,7 @@ pub fn check_length(opening: &[u8], length: usize) -> Result<(), Problem> {
     if length <= most_bytes(opening) {
         return Ok(());
     }
-    let [document, other] = [LONG_DOCUMENT_BYTES, limits::DOCUMENT_BYTES].map(|bytes| bytes >> 20);
+    let [document, other] = [limits::LONG_DOCUMENT_BYTES, limits::DOCUMENT_BYTES].map(|bytes| bytes >> 20);
     let detail = format!("a layout document in UTF-8 may take {document} MiB, and any other file {other} MiB");
     Err(Problem::new(Code::TooLarge, detail))
 }
@@ -32,9 +28,12 @@ pub fn check_length(opening: &[u8], length: usize) -> Result<(), Problem> {
 pub(crate) fn check(file: &[u8]) -> Result<(), Problem> {
     check_length(file, file.len())?;
     let count = |mark: u8| file.iter().filter(|&&byte| byte == mark).count();
-    if file.len() <= limits::DOCUMENT_BYTES || (count(b'{') <= OBJECTS && count(b',') <= VALUES) {
+    if file.len() <= limits::DOCUMENT_BYTES
+        || (count(b'{') <= limits::LONG_DOCUMENT_OBJECTS && count(b',') <= limits::LONG_DOCUMENT_VALUES)
+    {
         return Ok(());
     }
-    let detail = format!("a document of this length may have {OBJECTS} objects and {VALUES} values");
+    let (objects, values) = (limits::LONG_DOCUMENT_OBJECTS, limits::LONG_DOCUMENT_VALUES);
+    let detail = format!("a document of this length may have {objects} objects and {values} values");
     Err(Problem::new(Code::TooMany, detail))
 }

@@ -11,6 +11,7 @@ mod fitting;
 mod heights;
 mod junctions;
 mod meeting;
+mod regrading;
 mod revision;
 mod rides;
 mod site;
@@ -18,6 +19,7 @@ mod site;
 pub use catalogue::catalogue;
 pub(crate) use draft::Draft;
 use highball_protocol::{Code, Command, Problem};
+pub(crate) use regrading::regrade;
 pub(crate) use revision::{Revision, Tolerated};
 
 use crate::check::Within;

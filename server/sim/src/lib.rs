@@ -27,8 +27,8 @@ pub use track::Track;
 pub use train::{Consist, Driver, Link, Motion};
 pub use units::{Micrometres, Speed};
 pub use world::{
-    Actor, Changes, Detail, Duty, Extent, Header, MoverId, Parked, SavedSignalling, SavedWorld, SignallingChanges,
-    Snapshot, StateHash, TrainRecord, World,
+    Actor, Changes, Detail, Duty, Extent, Header, JournalChanges, JournalEntry, MoverId, Parked, SavedSignalling,
+    SavedWorld, SignallingChanges, Snapshot, StateHash, TrainRecord, World,
 };
 
 /// Tells builds apart whose rules, or whose state hashes, may differ: the version, and a hash of this crate's source.

@@ -10,6 +10,7 @@ mod clash;
 mod footprint;
 mod fouling;
 mod overlaps;
+mod relocation;
 mod scenery;
 mod slots;
 mod stretch;
@@ -29,6 +30,7 @@ use highball_protocol::{
     document::{self, Settings},
     scenery::Scenery,
 };
+pub(crate) use relocation::Relocation;
 use rpds::{HashTrieMapSync, RedBlackTreeMapSync};
 use slots::Slots;
 pub(crate) use survey::Crossing;
@@ -232,6 +234,22 @@ impl Track {
     #[allow(clippy::len_without_is_empty, reason = "it counts pieces, and scenery may remain")]
     pub fn len(&self) -> usize {
         self.pieces.len()
+    }
+
+    /// Whether one is a copy of the other, and neither's track or scenery has been changed since.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        self.pieces.is_copy_of(&other.pieces)
+            && self.nodes.is_copy_of(&other.nodes)
+            && self.edges.is_copy_of(&other.edges)
+            && self.scenery.ptr_eq(&other.scenery)
+    }
+
+    /// Gives the pieces of a track that has just been built the ordinals that they were stored with, and `laid` too.
+    pub(crate) fn renumber(&mut self, ordinals: &[u64], laid: u64) {
+        for (piece, &ordinal) in self.pieces_as_laid().into_iter().zip(ordinals) {
+            self[piece].ordinal = ordinal;
+        }
+        self.laid = self.laid.max(laid).max(ordinals.last().map_or(0, |last| last.saturating_add(1)));
     }
 
     /// Above every piece's slot, every node's and every edge's.

@@ -11,21 +11,25 @@ mod hashing;
 mod inheriting;
 mod inspecting;
 mod jobs;
+mod journal;
 mod marking;
 mod motoring;
 mod movers;
 mod placing;
 mod quota;
+mod references;
 mod roster;
 mod saving;
 mod sharing;
 mod showing;
 mod signalling;
 mod siting;
+mod spot_room;
 mod spots;
 mod stepping;
 mod stocking;
 mod switching;
+mod taking_back;
 mod undoing;
 mod view;
 mod way;
@@ -41,6 +45,8 @@ use highball_protocol::{
     Code, Command, Event, Look, Member, Problem, backdrop::Backdrop, club::Quota, document::Document, limits,
 };
 use jobs::Jobs;
+use journal::Journal;
+pub use journal::{JournalChanges, JournalEntry};
 pub use movers::{Extent, MoverId};
 use saving::Unsaved;
 pub use saving::{Changes, SavedWorld, TrainRecord};
@@ -50,7 +56,6 @@ pub use signalling::{Duty, SavedSignalling, SignallingChanges};
 use slab::Slab;
 use spots::Spots;
 pub use stocking::Parked;
-use undoing::Steps;
 pub use view::{Detail, Snapshot};
 use way::Heed;
 
@@ -61,7 +66,7 @@ use crate::{
     handles::Handles,
     marks::Unshown,
     occupancy::Occupancy,
-    roads::{Network, Roadway},
+    roads::Roadway,
     stock::Roster,
     track::{Atlas, Track},
     train::{Driver, End, Link, Train, TrainId},
@@ -102,7 +107,7 @@ pub struct World {
     roster: Roster,
     spots: Spots,
     jobs: Option<Jobs>,
-    steps: Steps,
+    journal: Journal,
     signalling: Signalling,
     roadway: Roadway,
     crossings: Crossings,
@@ -131,6 +136,8 @@ pub struct World {
     is_transformed: bool,
     /// Of whoever's command is being applied.
     quota: Option<Quota>,
+    /// When it was given, in seconds since 1970. Only the journal goes by this.
+    time: u64,
     unshown: Unshown,
     unsaved: Unsaved,
 }
@@ -165,6 +172,7 @@ impl World {
         if track_is_whole {
             problems.each("spots", &document.spots, |spot| (&spot.id, world.add_spot(spot)));
         }
+        problems.note(world.set_clock(document.clock.as_ref()));
         for (index, train) in mem::take(&mut document.trains).into_iter().enumerate() {
             // On broken track, that a train finds no place to stand says nothing new.
             if let Err(problem) = world.place_as_written(&train, heed)
@@ -176,13 +184,7 @@ impl World {
         if track_is_whole {
             world.set_up_signalling(&document, &mut problems);
         }
-        let others = problems.len();
-        world.set_roads(Network::build(&document.roads, &mut problems));
-        // That a car's road is missing says nothing new if the road was faulty.
-        if problems.len() == others {
-            world.on_roads(|roads, handles, rails| roads.place_all(&document.cars, handles, rails, &mut problems));
-        }
-        world.work_barriers();
+        world.set_up_roads((&document.roads, &document.cars, &document.races), &mut problems);
         if let Some(list) = document.switch_list {
             problems.note(world.resume_jobs(list).within("switchList"));
             world.review_jobs();
@@ -199,7 +201,7 @@ impl World {
             occupancy: Occupancy::default(),
             atlas,
             backdrop: Arc::default(),
-            steps: Steps::default(),
+            journal: Journal::default(),
             roster: Roster::default(),
             spots: Spots::default(),
             signalling: Signalling::default(),
@@ -222,6 +224,7 @@ impl World {
             events: Vec::new(),
             is_transformed: false,
             quota: None,
+            time: 0,
             unshown: Unshown::default(),
             unsaved: Unsaved::everything(),
         };
@@ -237,10 +240,15 @@ impl World {
         self.occupancy.fit(edges);
     }
 
+    /// For the commands that follow, in seconds since 1970.
+    pub fn set_time(&mut self, time: u64) {
+        self.time = time;
+    }
+
     /// Carries out a command, or refuses it and changes nothing. The caller has checked the member's role.
     pub fn apply(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
         let before = self.inspected_ticks.is_some().then(|| self.before_command(actor, command));
-        self.obey(actor, command)?;
+        self.obey_and_note(actor, command)?;
         before.inspect(|before| self.inspect_command(before, command));
         Ok(())
     }
@@ -275,6 +283,10 @@ impl World {
             Command::SetLook { look, piece } => self.set_look(*look, piece.as_deref()),
             Command::Undo {} => self.undo(actor),
             Command::Redo {} => self.redo(actor),
+            Command::Back { piece } => {
+                self.edit(actor, &Command::RemovePiece { piece: self.own_piece(actor, piece.as_deref())? })
+            }
+            Command::TakeBack { member, since } => self.take_back(actor, member, *since),
             Command::Point { position } => return self.point(actor, *position),
             Command::Chat { text } => return self.chat(actor, text),
             Command::Horn { train } => return self.show_off(actor, train, Event::Horn { train: train.clone() }),

@@ -1,7 +1,7 @@
 //! The state hash.
 
 use highball_protocol::Role;
-use highball_sim::{Actor, Link, World};
+use highball_sim::{Actor, Link, SavedWorld, World};
 use highball_tests::track::{Plan, train};
 use serde_json::json;
 
@@ -18,7 +18,9 @@ fn it_goes_by_ids_and_not_by_slots_handles_or_connections() {
         railway.step(10);
         railway.world
     });
-    assert_eq!(one.state_hash(), other.state_hash());
+    // The journal does say in which order they were placed.
+    let without_journal = |world: &World| SavedWorld { journal: Vec::new(), ..world.saved() }.state_hash();
+    assert_eq!(without_journal(&one), without_journal(&other));
     assert_eq!(World::rebuild(one.saved()).unwrap().state_hash(), one.state_hash());
 }
 

@@ -2,9 +2,11 @@
 
 mod autopilot;
 mod deadlock;
+mod keeping;
 mod random;
 mod routes;
 mod signals;
+mod stops;
 mod timetables;
 
 use highball_protocol::signalling::{AutopilotState, AutopilotStatus};

@@ -1,5 +1,8 @@
 //! Undo and redo are personal.
 
+mod references;
+mod taking_back;
+
 use std::f64::consts::FRAC_PI_2;
 
 use highball_protocol::{Code, Problem, Role};
@@ -7,7 +10,7 @@ use highball_tests::track::{End, Plan, train, with};
 use serde_json::{Value, json};
 
 use crate::{
-    Railway, actor, assert_nothing_moved,
+    Railway, Shelf, actor, assert_nothing_moved,
     building::{across, extend, plant, remove, straight},
     state,
 };
@@ -36,19 +39,52 @@ fn line() -> Railway {
 }
 
 #[test]
-fn a_removed_members_steps_are_forgotten() {
-    let mut railway = line();
-    railway.add("one", "s1.B", "a0");
-    railway.add("one", "a0.B", "a1");
-    railway.undo("one").unwrap();
-    railway.add("two", "s1.A", "b0");
-    railway.world.lose_member(&actor("one", Role::Builder).member.id);
-    assert_eq!(
-        [railway.undo("one"), railway.redo("one")].map(|it| it.unwrap_err().code),
-        [const { Code::NothingToUndo }; 2]
-    );
+fn undo_and_redo_outlast_a_restart() {
+    let (mut railway, mut shelf) = (Railway::new(&Plan::fork(), &[train("a", "s1", 50.0, 2)]), Shelf::default());
+    let before = railway.track();
+    railway.add("one", "main.B", "a0");
+    railway.by("one", json!({ "type": "clear", "trains": true })).unwrap();
+    railway.world = shelf.reload(railway.world.take_changes());
+    // An id that the server chooses must not be one that the clear needs.
+    railway.by("two", json!({ "type": "extend", "shape": "straight", "position": [0, 0, 500] })).unwrap();
+    assert_eq!(railway.pieces(), "p6");
     railway.undo("two").unwrap();
-    assert_eq!(railway.pieces(), "s1 a0");
+    for _ in 0..2 {
+        railway.undo("one").unwrap();
+        railway.world = shelf.reload(railway.world.take_changes());
+    }
+    assert_eq!((railway.track(), railway.consists()), (before, "a: a1 a2".to_owned()));
+    railway.redo("one").unwrap();
+    assert_eq!(railway.pieces(), "s1 t1 main branch a0");
+}
+
+#[test]
+fn after_a_restart_track_still_does_not_come_back_through_newer_track() {
+    let mut railway = Railway::new(&Plan::chain(&[("a", 50.0), ("b", 50.0), ("c", 50.0)]), &[]);
+    for piece in ["a", "b"] {
+        railway.by("one", remove(piece)).unwrap();
+    }
+    railway.by("two", across(75.0, 0.0)).unwrap();
+    railway.world = Shelf::default().reload(railway.world.take_changes());
+    assert_eq!(railway.undo("one").unwrap_err().detail, "b would run through across");
+}
+
+#[test]
+fn back_lifts_only_track_that_one_has_laid() {
+    let (mut railway, back) = (line(), |piece: Option<&str>| json!({ "type": "back", "piece": piece }));
+    railway.add("one", "s1.B", "a");
+    railway.add("two", "s1.A", "b");
+    railway.by("two", json!({ "type": "setHeight", "node": "a.B", "height": 1 })).unwrap();
+    for piece in ["a", "s1"] {
+        assert_eq!(railway.by("two", back(Some(piece))).unwrap_err().code, Code::EditConflict);
+    }
+    railway.by("one", back(None)).unwrap();
+    assert_eq!(railway.by("one", back(None)).unwrap_err().code, Code::NothingToUndo);
+    assert_eq!(railway.pieces(), "s1 b");
+    railway.undo("one").unwrap();
+    railway.by("one", back(Some("a"))).unwrap();
+    railway.add("two", "s1.B", "a");
+    assert_eq!(railway.by("one", back(None)).unwrap_err().code, Code::NothingToUndo);
 }
 
 #[test]
@@ -151,14 +187,6 @@ fn clear_is_undone_with_its_trains_switches_names_and_scenery() {
         assert_eq!(railway.track(), track);
         railway.redo("one").unwrap();
     }
-}
-
-#[test]
-fn only_the_latest_steps_are_kept() {
-    let mut railway = Railway::empty();
-    (0..210).for_each(|index| railway.command(plant(&format!("t{index}"), "tree", f64::from(index) * 9.0, 0.0)));
-    while railway.undo("tester").is_ok() {}
-    assert_eq!(railway.track().scenery.len(), 10);
 }
 
 fn turnout_into(edge: &str, ess: f64) -> Value {

@@ -77,6 +77,7 @@ impl<'a> Subject<'a> {
         let counts = [
             ("roads", document.roads.len()),
             ("road vehicles", document.cars.len()),
+            ("races", document.races.len()),
             ("signals", document.signals.len()),
             ("schedules", document.trains.iter().filter(|train| train.autopilot.is_some()).count()),
             ("speed limits", self.pieces().filter(|piece| piece.settings.speed_limit.is_some()).count()),

@@ -7,11 +7,13 @@ use serde_json::{Value, json};
 
 use crate::plans::*;
 
-fn world(file: &str) -> World {
+const SPUR: &str = "JOINT 3 1 0 0 0 HOn3 0 0 12 24 12 0 0 0 0 20 0 0\n\tE 0 20 180\n\tE 1 32 14\n\tEND$SEGS\n";
+
+pub(crate) fn world(file: &str) -> World {
     load(file.as_bytes(), true, None).unwrap().0
 }
 
-fn command(world: &mut World, command: Value) {
+pub(crate) fn command(world: &mut World, command: Value) {
     let actor = Actor { member: Member::new("one".to_owned(), "One".to_owned(), Role::Owner), link: None };
     world.apply(&actor, &Request::from_json(&command.to_string()).unwrap().command).unwrap();
     world.advance(10_000);
@@ -102,8 +104,8 @@ fn a_revised_plan_keeps_what_still_fits_and_names_the_rest() {
     ] {
         command(&mut old, change);
     }
-    let revised = FURNISHED.replace("JOINT 3", "JOINT 30");
-    let (new, warnings) = load(revised.as_bytes(), true, Some(old.snapshot().document())).unwrap();
+    let revised = FURNISHED.replace(SPUR, "");
+    let (new, warnings) = load(revised.as_bytes(), true, Some(&old)).unwrap();
     let [before, after] = [&old, &new].map(|world| world.snapshot().state(Detail::Axles));
     assert_eq!((after.trains.len(), &after.trains[0].vehicles), (1, &before.trains[0].vehicles));
     assert_eq!((after.piece_names["x1"].as_str(), &after.spots[0].edges[..]), ("Long Road", &["x1".to_owned()][..]));
@@ -140,10 +142,10 @@ fn a_revised_plan_names_lost_track_and_locks_and_the_cars_that_it_cannot_change(
     let mut old = world(FURNISHED);
     command(&mut old, json!({ "type": "lockSwitch", "switch": "x2.Switch", "locked": true }));
     let said = |file: &str| {
-        let (_, warnings) = load(file.as_bytes(), true, Some(old.snapshot().document())).unwrap();
+        let (_, warnings) = load(file.as_bytes(), true, Some(&old)).unwrap();
         Vec::from_iter(warnings.into_iter().map(|warning| warning.detail)).join("\n")
     };
-    let revised = said(&FURNISHED.replace("JOINT 3", "JOINT 30").replace("Mogul", "Prairie"));
+    let revised = said(&FURNISHED.replace(SPUR, "").replace("Mogul", "Prairie"));
     assert!(revised.contains("is gone: pieces: 1, the first x3"), "{revised}");
     assert!(revised.contains("the plan's car-8 is left out") && !revised.contains("car-7"), "{revised}");
     let replanned = said(JUNCTION);

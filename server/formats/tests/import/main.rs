@@ -11,5 +11,6 @@ mod layout;
 mod plans;
 mod real_plans;
 mod records;
+mod revising;
 mod track;
 mod x3d;

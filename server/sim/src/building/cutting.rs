@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Less than this is not left over beside a cut.
-const SHORTEST_REMNANT: f64 = 1.0;
+pub(super) const SHORTEST_REMNANT: f64 = 1.0;
 const SHORTEST_TURNOUT: f64 = 12.0;
 /// How far the branch turns away, in radians. Each is tried in turn, so that beside other track it stops short.
 const BRANCH_ANGLES: [f64; 4] = [PI / 6.0, PI / 9.0, PI / 12.0, PI / 18.0];
@@ -33,8 +33,6 @@ pub(super) struct Strand {
     pub(super) spans: Vec<Span>,
     /// The nodes that its ends were joined to, unless those are new.
     pub(super) neighbours: [Option<String>; 2],
-    /// The objId of the old edge that it comes from.
-    pub(super) origin: Option<String>,
     /// Its piece's, without a name that a remnant has kept.
     pub(super) settings: Settings,
 }
@@ -54,7 +52,6 @@ impl Draft<'_> {
         let mut neighbours = [track[edge].node_a, track[edge].node_b].map(|node| track.neighbour_name(node));
         let from = if from < SHORTEST_REMNANT { 0.0 } else { from };
         let to = if curve.length() - to < SHORTEST_REMNANT { curve.length() } else { to };
-        let origin = self.origin(edge);
         let is_old = !self.is_new(piece) || self.remnants.contains(&piece);
 
         let whole = self.lift(piece);
@@ -67,8 +64,6 @@ impl Draft<'_> {
             remnant.change_settings(|own| *own = settings.clone());
             *remnant.neighbours_mut().swap_remove(end) = neighbours[end].take();
             let remnant = self.lay(remnant)?;
-            let name = self.track[self.track[remnant].edges[0]].obj_id.clone();
-            self.origins.extend(origin.clone().map(|origin| (name, origin)));
             self.remnants.extend(is_old.then_some(remnant));
             (id, settings.name) = (self.sibling_id(&id), None);
         }
@@ -76,13 +71,7 @@ impl Draft<'_> {
         if spans.is_empty() {
             return Err(unsuitable(format!("{} is too short to cut", whole.obj_id())));
         }
-        Ok(Strand { spans, neighbours, origin, settings })
-    }
-
-    /// The old edge that an edge is, or was cut from.
-    pub(super) fn origin(&self, edge: EdgeId) -> Option<String> {
-        let name = &self.track[edge].obj_id;
-        if self.is_new(self.track[edge].piece) { self.origins.get(name).cloned() } else { Some(name.clone()) }
+        Ok(Strand { spans, neighbours, settings })
     }
 
     /// Lays a piece whose first edges are some strands, in order, and whose first nodes are their ends.
@@ -92,12 +81,7 @@ impl Draft<'_> {
         piece.change_settings(|settings| *settings = Settings { name, ..last });
         let neighbours = strands.iter().flat_map(|strand| strand.neighbours.clone());
         piece.neighbours_mut().into_iter().zip(neighbours).for_each(|(own, named)| *own = named);
-        let piece = self.lay(piece)?;
-        for (edge, strand) in self.track[piece].edges.clone().into_iter().zip(strands) {
-            let name = self.track[edge].obj_id.clone();
-            self.origins.extend(strand.origin.map(|origin| (name, origin)));
-        }
-        Ok(piece)
+        self.lay(piece)
     }
 
     pub(super) fn insert_turnout(&mut self, wanted: &Insertion) -> Result<(), Problem> {

@@ -90,13 +90,18 @@ impl Draft<'_> {
             return Err(if is_close { out_of_line(start, goal) } else { too_long() });
         }
 
+        // A small gap in track that runs too near other track cannot be closed anywhere else.
+        let overlapped =
+            if is_close && wanted.meeting.is_none() { self.overlapped_by([from.0, to.0]) } else { BTreeSet::new() };
         let lay = |draft: &mut Self, fit: Fit| {
-            match fit {
+            let laid = match fit {
                 Fit::Way(way, [start, end]) => {
-                    draft.lay_way(&id, &way, [(from.0, start, from.2), (to.0, end, to.2)], &Settings::default())?;
+                    draft.lay_way(&id, &way, [(from.0, start, from.2), (to.0, end, to.2)], &Settings::default())
                 }
-                Fit::Relaid(way, cutbacks) => draft.relay(&id, &way, &cutbacks)?,
-            }
+                Fit::Relaid(way, cutbacks) => draft.relay(&id, &way, &cutbacks),
+            }?;
+            let pairs = laid.iter().flat_map(|new| overlapped.iter().map(move |old| [new.min(old), new.max(old)]));
+            draft.tolerated.extend(pairs.map(|pair| pair.map(String::clone)));
             draft.get_past(wanted.meeting)
         };
         self.first_that_fits(fits, lay).map_err(|mut problem| {
@@ -105,6 +110,17 @@ impl Draft<'_> {
             problem.detail.insert_str(0, &format!("found no way between these ends{hint}; on the best one, "));
             problem
         })
+    }
+
+    /// The other pieces that those at two nodes run through, which lifting them finds out.
+    fn overlapped_by(&self, nodes: [NodeId; 2]) -> BTreeSet<String> {
+        let pieces = nodes.map(|node| self.track[node].piece);
+        let pairs = pieces.into_iter().flat_map(|piece| {
+            let mut trial = self.clone();
+            trial.lift(piece);
+            trial.finish().tolerated
+        });
+        pairs.flatten().filter(|id| pieces.iter().all(|&piece| self.track[piece].obj_id() != id)).collect()
     }
 
     /// A straight whose joints are not sharp. Its ends may lie up to `play` from the nodes, to bring it into line.
@@ -141,17 +157,14 @@ impl Draft<'_> {
     }
 
     /// The new track takes the place of what is lifted, with its look, layer and limit.
-    fn relay(&mut self, id: &str, way: &[Bend], cutbacks: &[Cutback; 2]) -> Result<(), Problem> {
+    fn relay(&mut self, id: &str, way: &[Bend], cutbacks: &[Cutback; 2]) -> Result<Vec<String>, Problem> {
         let ([from, to], lifted) = self.cut_back(cutbacks)?;
         let settings = lifted.first().map(|strand| Settings { name: None, ..strand.settings.clone() });
-        let origin = lifted.first().and_then(|strand| strand.origin.clone());
-        for edge in self.lay_way(id, way, [from, to], &settings.unwrap_or_default())? {
-            self.origins.extend(origin.clone().map(|origin| (edge, origin)));
-        }
-        Ok(())
+        self.is_realigned = true;
+        self.lay_way(id, way, [from, to], &settings.unwrap_or_default())
     }
 
-    /// Height and lean change evenly over the whole way. Gives the objIds of its edges.
+    /// Height and lean change evenly over the whole way. Gives the objIds of its pieces.
     fn lay_way(
         &mut self,
         id: &str,
@@ -162,7 +175,7 @@ impl Draft<'_> {
         let (length, rise) = (length(way), to.1.position.y - from.1.position.y);
         let rise = if rise.abs() < 1e-6 { 0.0 } else { rise };
         Bend::straight(length).check_gradient(rise)?;
-        let (mut site, mut slope, mut last, mut edges) = (from.1, from.2, from.0, Vec::new());
+        let (mut site, mut slope, mut last, mut laid) = (from.1, from.2, from.0, Vec::new());
         for &bend in way {
             let share = bend.length / length;
             let slopes = [slope, slope + wrapped(-to.2 - from.2) * share];
@@ -177,14 +190,14 @@ impl Draft<'_> {
                 let piece = self.lay(piece)?;
                 self.check_joint(last, self.track[piece].nodes[0])?;
                 last = self.track[piece].nodes[1];
-                edges.push(id);
+                laid.push(id);
             }
             (site, slope) = (site.after(bend).raised(rise * share), slopes[1]);
         }
         if self.track[to.0].neighbour != Some(last) {
             return Err(unsuitable("no track could be fitted between these ends"));
         }
-        self.check_joint(to.0, last).map(|()| edges)
+        self.check_joint(to.0, last).map(|()| laid)
     }
 
     /// The far end of the same line, or else the nearest open end.

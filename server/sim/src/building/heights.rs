@@ -52,7 +52,8 @@ impl Draft<'_> {
             slope.check().map(|()| (piece, slope)).map_err(|problem| problem.about(self.track[piece].obj_id()))
         };
         let slopes = pieces.into_iter().map(|(_, piece)| slope(piece)).collect::<Result<Vec<_>, _>>()?;
-        let reshaped = Vec::from_iter(slopes.into_iter().map(|(piece, slope)| slope.apply(self.lift(piece))));
+        let mut reshaped = Vec::from_iter(slopes.into_iter().map(|(piece, slope)| slope.apply(self.lift(piece))));
+        reshaped.iter_mut().for_each(|piece| piece.change_settings(|settings| settings.raised = true));
         self.lay_all(reshaped).map(drop)
     }
 }

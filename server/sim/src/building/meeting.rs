@@ -87,7 +87,6 @@ impl Draft<'_> {
         let strand = |&edge: &EdgeId| Strand {
             spans: track[edge].curve.spans().copied().collect(),
             neighbours: [track[edge].node_a, track[edge].node_b].map(|node| track.neighbour_name(node)),
-            origin: self.origin(edge),
             settings: track[piece].settings.clone(),
         };
         let strands = track[piece].edges.iter().map(strand).collect();

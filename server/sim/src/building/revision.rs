@@ -20,9 +20,9 @@ pub(crate) struct Revision {
     pub(crate) laid: BTreeMap<u64, PieceId>,
     pub(crate) swept: Vec<Scenery>,
     pub(crate) planted: Vec<Scenery>,
-    /// For each edge that was cut from an old one, by objId, the objId of that.
-    pub(crate) origins: BTreeMap<String, String>,
     pub(crate) tolerated: Tolerated,
+    /// Whether track has been laid again beside where it was.
+    pub(crate) is_realigned: bool,
     /// Edges whose fouls may have changed. Some may have been lifted since.
     pub(super) refouled: BTreeSet<EdgeId>,
     /// Near the open end from which a builder would go on.
@@ -31,8 +31,8 @@ pub(crate) struct Revision {
 
 impl Revision {
     pub(super) fn of(track: Track) -> Self {
-        let (lifted, laid, swept, planted, origins, tolerated, refouled) = Default::default();
-        Self { track, lifted, laid, swept, planted, origins, tolerated, refouled, far_end: None }
+        let (lifted, laid, swept, planted, tolerated, refouled) = Default::default();
+        Self { track, lifted, laid, swept, planted, tolerated, refouled, is_realigned: false, far_end: None }
     }
 
     /// Whether a piece of the old track is in the new one too, where it has the same ids.

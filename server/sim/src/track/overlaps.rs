@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use highball_protocol::Problem;
+use highball_protocol::{Problem, limits};
 use rstar::AABB;
 
 use super::{
@@ -17,19 +17,12 @@ use super::{
 };
 use crate::{check::Work, units::Interval};
 
-/// The comparisons that each edge has to itself, and for each of its spans. They are enough for ordinary track, however
-/// much is spent elsewhere.
-const EDGE_WORK: usize = 256;
-const SPAN_WORK: usize = 16;
-/// Comparisons to share among the edges that need more.
-const SHARED_WORK: usize = 10_000_000;
-
 type Area = AABB<[f64; 2]>;
 
 impl Track {
     pub(crate) fn find_all_overlaps(&mut self, atlas: &Atlas) {
         let edges = Vec::from_iter(self.edges().map(|(edge, _)| edge));
-        self.find_overlaps(edges, |area| atlas.within(area), SHARED_WORK);
+        self.find_overlaps(edges, |area| atlas.within(area), limits::OVERLAP_WORK);
     }
 
     /// Searches those of some edges that have not been. `near` gives the spans in an area. Gives the edges whose fouls
@@ -43,12 +36,14 @@ impl Track {
         let mut changed = BTreeSet::new();
         edges.retain(|&edge| {
             self.edge(edge).is_some_and(|edge| !edge.is_searched) && {
-                let mut work = allowance(EDGE_WORK + SPAN_WORK * self[edge].curve.spans().len());
+                let mut work = allowance(
+                    limits::OVERLAP_WORK_PER_EDGE + limits::OVERLAP_WORK_PER_SPAN * self[edge].curve.spans().len(),
+                );
                 self.search(edge, &near, &mut work, &mut changed).is_err()
             }
         });
         edges.sort_by_key(|&edge| &self[edge].obj_id);
-        let mut work = allowance(shared_work.min(SHARED_WORK));
+        let mut work = allowance(shared_work.min(limits::OVERLAP_WORK));
         // Running out is no fault: the rest stay unsearched.
         let _ = edges.into_iter().try_for_each(|edge| self.search(edge, &near, &mut work, &mut changed));
 

@@ -30,14 +30,6 @@ pub(super) fn footprint(scenery: &Scenery) -> Footprint {
 }
 
 impl Track {
-    /// Whether one is a copy of the other, and neither's track or scenery has been changed since.
-    pub fn is_copy_of(&self, other: &Self) -> bool {
-        self.pieces.is_copy_of(&other.pieces)
-            && self.nodes.is_copy_of(&other.nodes)
-            && self.edges.is_copy_of(&other.edges)
-            && self.scenery.ptr_eq(&other.scenery)
-    }
-
     /// In the order of their ids.
     pub fn scenery(&self) -> impl Iterator<Item = &Scenery> {
         self.scenery.values()

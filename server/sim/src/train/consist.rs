@@ -6,9 +6,11 @@ use highball_protocol::{
     Code, Problem,
     document::{self, FormerTrain},
     limits,
+    signalling::Schedule,
 };
 
 use crate::{
+    Duty,
     check::{self, Within, check_id, check_name},
     stock::{Build, Livery, Roster, Type},
     units::{Micrometres, Speed},
@@ -32,6 +34,8 @@ pub struct Consist {
     pub(crate) vehicles: Vec<Vehicle>,
     /// Of all vehicles, from the front to the rear.
     pub(crate) axles: Vec<Axle>,
+    /// Whether a train that has been coupled into it has a schedule.
+    pub(crate) keeps_schedules: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +59,7 @@ impl Handling {
     fn of(former: &FormerTrain) -> Result<Self, Problem> {
         check_id(&former.id).within("id")?;
         former.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        former.autopilot.as_ref().map_or(Ok(()), Duty::check_schedule).within("autopilot")?;
         Self::new(former.max_speed, former.acceleration, former.braking)
     }
 
@@ -138,6 +143,7 @@ impl Consist {
             own_handling: handling,
             vehicles: Vec::with_capacity(train.vehicles.len()),
             axles: Vec::new(),
+            keeps_schedules: false,
         };
         for (index, vehicle) in train.vehicles.iter().enumerate() {
             consist.attach(vehicle, roster).within(format_args!("vehicles[{index}]"))?;
@@ -153,6 +159,7 @@ impl Consist {
         let Build { length, powered, axles } = Build::new(given, stock.map(|stock| &**stock), "stock")?;
         if let Some(former) = &vehicle.former_train {
             self.handling = self.handling.least(Handling::of(former).within("formerTrain")?);
+            self.keeps_schedules |= former.autopilot.is_some();
         }
 
         let (first, rounded) = (self.axles.len(), Micrometres::from_si(length));
@@ -204,6 +211,19 @@ impl Consist {
         roster: &Roster,
     ) -> Result<Self, Problem> {
         Self::new(&definition(identity, vehicles), roster)
+    }
+
+    /// With other schedules for the trains that have been coupled into it; nothing if `change` gives none.
+    pub(crate) fn with_schedules(
+        &self,
+        change: impl Fn(&Schedule) -> Option<Schedule>,
+        roster: &Roster,
+    ) -> Option<Self> {
+        let (mut train, mut is_changed) = (self.keeps_schedules.then(|| self.definition())?, false);
+        for schedule in train.vehicles.iter_mut().filter_map(|it| it.former_train.as_mut()?.autopilot.as_mut()) {
+            is_changed |= change(schedule).map(|changed| *schedule = changed).is_some();
+        }
+        is_changed.then(|| Self::new(&train, roster).ok())?
     }
 
     /// A speed for the throttle, held to the top speed.

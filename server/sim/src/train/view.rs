@@ -11,7 +11,7 @@ use super::{
     consist::{Axle, Consist, Vehicle},
 };
 use crate::{
-    Detail,
+    Detail, Header,
     geometry::{Kernel, Sample, transformation},
     stock::Livery,
     track::{Place, Track},
@@ -68,12 +68,12 @@ impl Train {
     }
 
     /// As it stands now. A throttle that hangs on a connection would not outlast a restart, so it is left out here too.
-    pub(crate) fn definition(&self, track: &Track) -> document::Train {
+    pub(crate) fn definition(&self, track: &Track, header: &Header) -> document::Train {
         let (mut train, front) = (self.consist.definition(), self.tip(End::Front));
         train.edge = Some(track[front.edge].obj_id.clone());
         train.ess = Some(front.ess.si());
         train.is_a_to_b = front.is_a_to_b;
-        train.autopilot = self.duty.as_ref().map(|duty| duty.definition());
+        train.autopilot = self.duty.as_ref().map(|duty| duty.definition(header));
         if self.driver.as_ref().is_none_or(|driver| driver.link.is_none()) {
             train.throttle = self.motion.throttle.si();
         }

@@ -7,15 +7,19 @@ use highball_protocol::{
     Code, Event, Problem,
     document::{FormerTrain, Vehicle},
     limits,
+    signalling::Schedule,
 };
 
-use super::{Actor, World, way::Heed};
+use super::{Actor, Duty, World, way::Heed};
 use crate::{
     check::{self, Within, check_id},
     track::Place,
     train::{Block, Consist, End, Motion, TrainId},
     units::Speed,
 };
+
+/// One of the two trains that a train is parted into.
+type Part = (Consist, Option<Box<Duty>>);
 
 impl World {
     pub(super) fn couple(&mut self, actor: &Actor, train: &str, end: End) -> Result<(), Problem> {
@@ -31,10 +35,10 @@ impl World {
         self.at_disposal_of(actor, kept.id())?;
         self.at_disposal_of(actor, absorbed.id())?;
 
-        let mut added = remembering(&absorbed.consist, &kept.consist);
+        let mut added = remembering(&absorbed.consist, self.schedule_put_by(other), &kept.consist)?;
         if other_end == end {
             added.reverse();
-            added.iter_mut().for_each(|vehicle| vehicle.inverse = !vehicle.inverse);
+            added.iter_mut().for_each(turn_round);
         }
         let own = kept.consist.definition().vehicles;
         let (vehicles, front) = match end {
@@ -61,7 +65,7 @@ impl World {
     ) -> Result<(), Problem> {
         let id = self.available_to(actor, train)?;
         check::at_most(self.trains.len() + 1, limits::TRAINS, "trains on a layout")?;
-        let [kept, left] = self.part(&self.trains[id.0].consist, after, new_id, leave)?;
+        let [(kept, kept_duty), (left, left_duty)] = self.part(id, after, new_id, leave)?;
 
         let routes = self.set_routes_aside(id);
         let whole = self.take_up(id);
@@ -77,7 +81,8 @@ impl World {
         });
         ids.rotate_left(usize::from(leave == End::Front));
 
-        (self.trains[ids[0].0].driver, self.trains[ids[0].0].duty) = (whole.driver, whole.duty);
+        (self.trains[ids[0].0].driver, self.trains[ids[0].0].duty) = (whole.driver, kept_duty);
+        self.trains[ids[1].0].duty = left_duty;
         let [train, new_train] = ids.map(|id| self.introduce(id));
         self.events.push(Event::Uncoupled { train, new_train });
         self.hand_on_routes(routes, ids[0]);
@@ -93,7 +98,8 @@ impl World {
     }
 
     /// The part that keeps the id, and the part that is left.
-    fn part(&self, whole: &Consist, after: &str, new_id: Option<&str>, leave: End) -> Result<[Consist; 2], Problem> {
+    fn part(&self, id: TrainId, after: &str, new_id: Option<&str>, leave: End) -> Result<[Part; 2], Problem> {
+        let whole = &self.trains[id.0].consist;
         let mut kept = whole.definition().vehicles;
         let refuse = |code, detail: String| Err(Problem::new(code, detail).within("after"));
         let mut left = match kept.iter().position(|vehicle| vehicle.id == after) {
@@ -107,14 +113,33 @@ impl World {
             std::mem::swap(&mut kept, &mut left);
         }
 
-        let [kept_as, mut left_as] = identities(whole.identity(), &mut kept, &mut left);
+        let mut identity = whole.identity();
+        identity.autopilot = self.schedule_put_by(id);
+        let [kept_as, mut left_as] = identities(identity, &mut kept, &mut left);
         left_as.id = match new_id {
             Some(id) if self.train_ids.contains_key(id) => Err(check::taken("train", id)),
             Some(id) => check_id(id).map(|()| id.to_owned()),
             None => Ok(self.unused_train_id([&left_as.id, &left[0].id])),
         }
         .within("newTrain")?;
-        Ok([Consist::formed(kept_as, kept, &self.roster)?, Consist::formed(left_as, left, &self.roster)?])
+        let formed = |mut identity: FormerTrain, mut vehicles: Vec<Vehicle>| {
+            let duty = self.duty_of(identity.autopilot.take(), &mut vehicles)?;
+            Ok::<_, Problem>((Consist::formed(identity, vehicles, &self.roster)?, duty))
+        };
+        Ok([formed(kept_as, kept)?, formed(left_as, left)?])
+    }
+
+    fn schedule_put_by(&self, id: TrainId) -> Option<Schedule> {
+        self.trains[id.0].duty.as_ref().map(|duty| suspended(duty.definition(&self.header)))
+    }
+
+    /// A part with neither a schedule nor an engine of its own has the schedule that came with its engine.
+    fn duty_of(&self, own: Option<Schedule>, vehicles: &mut [Vehicle]) -> Result<Option<Box<Duty>>, Problem> {
+        let may_borrow = !has_own_engine(vehicles);
+        let mut formers =
+            vehicles.iter_mut().filter(|it| may_borrow && is_engine(it)).flat_map(|it| &mut it.former_train);
+        let schedule = own.or_else(|| formers.find_map(|former| former.autopilot.take()));
+        schedule.map(|schedule| self.new_duty(&suspended(schedule)).map(Box::new)).transpose()
     }
 
     fn unused_train_id(&self, liked: [&str; 2]) -> String {
@@ -133,25 +158,51 @@ impl World {
     }
 }
 
-/// A train's vehicles, one of which keeps its name and limits, unless it is just a cut of wagons with nothing of its own.
-fn remembering(consist: &Consist, joins: &Consist) -> Vec<Vehicle> {
+/// A train's vehicles, one of which keeps its name, limits and schedule, unless it is just a cut of wagons with nothing of
+/// its own.
+fn remembering(consist: &Consist, schedule: Option<Schedule>, joins: &Consist) -> Result<Vec<Vehicle>, Problem> {
     let is_slower = consist.handling.least(joins.handling) != joins.handling;
+    let has_its_own = consist.name.is_some() || is_slower || schedule.is_some();
     let mut vehicles = consist.definition().vehicles;
     let free = vehicles.iter_mut().filter(|vehicle| vehicle.former_train.is_none());
     let keeper = free.min_by_key(|vehicle| !is_engine(vehicle));
-    if let Some(keeper) = keeper.filter(|keeper| is_engine(keeper) || consist.name.is_some() || is_slower) {
+    let new_keeper = keeper.filter(|keeper| is_engine(keeper) || has_its_own).map(|keeper| {
         keeper.former_train = Some(Box::new(consist.identity()));
+        keeper.id.clone()
+    });
+    let has_room = |it: &&mut Vehicle| it.former_train.as_ref().is_some_and(|former| former.autopilot.is_none());
+    let keeper =
+        vehicles.iter_mut().filter(has_room).min_by_key(|it| (!is_engine(it), Some(&it.id) != new_keeper.as_ref()));
+    match keeper.and_then(|keeper| keeper.former_train.as_mut()) {
+        Some(former) => former.autopilot = schedule,
+        None if schedule.is_none() => {}
+        None => {
+            let detail = format!("{} has two schedules, and one would be lost; remove its own first", consist.label());
+            return Err(Problem::new(Code::TooMany, detail).about(&consist.id));
+        }
     }
-    vehicles
+    Ok(vehicles)
 }
 
-/// Who the two parts of a train are. Names and limits go with the engines that brought them, whichever keeps the id.
+/// For a vehicle whose train is to be listed from its other end.
+fn turn_round(vehicle: &mut Vehicle) {
+    vehicle.inverse = !vehicle.inverse;
+    if let Some(Schedule { progress, .. }) = vehicle.former_train.as_mut().and_then(|it| it.autopilot.as_mut()) {
+        (progress.backwards, progress.turned) = (!progress.backwards, !progress.turned);
+    }
+}
+
+fn suspended(mut schedule: Schedule) -> Schedule {
+    (schedule.suspended, schedule.progress.departing) = (true, false);
+    schedule
+}
+
+/// Who the two parts of a train are. Names, limits and schedules go with the engines that brought them, whichever keeps the id.
 fn identities(whole: FormerTrain, kept: &mut [Vehicle], left: &mut [Vehicle]) -> [FormerTrain; 2] {
     let recall = |vehicles: &mut [Vehicle]| {
         let keepers = vehicles.iter_mut().filter(|vehicle| vehicle.former_train.is_some());
         keepers.min_by_key(|vehicle| !is_engine(vehicle))?.former_train.take().map(|former| *former)
     };
-    let has_own_engine = |vehicles: &[Vehicle]| vehicles.iter().any(|it| is_engine(it) && it.former_train.is_none());
     if has_own_engine(left)
         && !has_own_engine(kept)
         && let Some(mut former) = recall(kept)
@@ -160,11 +211,15 @@ fn identities(whole: FormerTrain, kept: &mut [Vehicle], left: &mut [Vehicle]) ->
         return [former, whole];
     }
     let mut nameless = whole.clone();
-    nameless.name = None;
+    (nameless.name, nameless.autopilot) = (None, None);
     if has_own_engine(left) && !kept.iter().any(is_engine) {
         return [nameless, whole];
     }
     [whole, recall(left).unwrap_or(nameless)]
+}
+
+fn has_own_engine(vehicles: &[Vehicle]) -> bool {
+    vehicles.iter().any(|vehicle| is_engine(vehicle) && vehicle.former_train.is_none())
 }
 
 fn is_engine(vehicle: &Vehicle) -> bool {

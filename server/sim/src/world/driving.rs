@@ -140,13 +140,12 @@ impl World {
         self.abandon(|driver| driver.link == Some(link));
     }
 
-    /// The same for all the trains of a member who has been removed, whose pushes by hand end too. Their steps to undo go.
+    /// The same for all the trains of a member who has been removed, whose pushes by hand end too.
     pub fn lose_member(&mut self, member: &str) {
         for id in self.driven(|driver| driver.member == member) {
             self.trains[id.0].motion.outstanding = Micrometres::ZERO;
         }
         self.abandon(|driver| driver.member == member);
-        self.steps.forget(member);
     }
 
     fn abandon(&mut self, is_gone: impl Fn(&Driver) -> bool) {

@@ -6,24 +6,67 @@ use std::{
     mem,
 };
 
-use highball_protocol::{Code, Command, Event, Problem, building::Preview, document, limits};
+use highball_protocol::{
+    Code, Command, Event, Problem,
+    building::Preview,
+    document,
+    jobs::{Spot, SwitchList},
+    limits,
+};
+use serde::{Deserialize, Serialize};
 
-use super::{Actor, World, signalling::Resignalling, spots::Sites, undoing::Step, way::Heed};
+use super::{Actor, World, journal::Kind, signalling::Resignalling, undoing::Step, way::Heed};
 use crate::{
     building::{Draft, Revision},
     check::{self, Within},
     roads::Repaving,
-    track::{Atlas, PieceId, Track},
+    track::{Atlas, EdgeId, PieceId, Relocation, Track},
     train::{Block, TrainId},
 };
 
-/// What an edit does besides changing the track.
-#[derive(Default)]
-pub(super) struct Cargo {
-    /// The ids of trains that are lifted with the track, if they stand wholly on what is lifted.
-    pub(super) lifts: BTreeSet<String>,
+/// A change to the track that is ready to be carried out.
+pub(super) struct Edit {
+    revision: Revision,
+    /// Edges of the old track, and of the new.
+    lifted: Vec<EdgeId>,
+    laid: Vec<EdgeId>,
+    pub(super) relocation: Relocation,
+}
+
+impl Edit {
+    pub(super) fn new(old: &Track, revision: Revision) -> Self {
+        let edges = |track: &Track, pieces: &BTreeMap<u64, PieceId>| {
+            Vec::from_iter(pieces.values().flat_map(|&piece| &track[piece].edges).copied())
+        };
+        let (lifted, laid) = (edges(old, &revision.lifted), edges(&revision.track, &revision.laid));
+        Self {
+            relocation: Relocation::of_edit(old, &lifted, &revision.track, &laid, revision.is_realigned),
+            revision,
+            lifted,
+            laid,
+        }
+    }
+
+    /// The objIds of the pieces that are more than old track, cut or reshaped.
+    fn additions(&self) -> Vec<String> {
+        let old = BTreeSet::from_iter(self.relocation.edges().flat_map(|(_, its)| its).map(|it| it.new.edge));
+        let pieces = self.revision.laid.values().map(|&piece| &self.revision.track[piece]);
+        pieces.filter(|it| it.edges.iter().any(|edge| !old.contains(edge))).map(|it| it.obj_id().to_owned()).collect()
+    }
+}
+
+/// What an edit does besides changing the track. Its JSON is stored, so a new field needs a default.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct EditEffects {
+    /// The ids of trains that are lifted with the track, if they stand wholly on what is lifted; and those of spots.
+    pub(super) lifted_trains: BTreeSet<String>,
+    pub(super) lifted_spots: BTreeSet<String>,
     pub(super) trains: Vec<document::Train>,
-    pub(super) sites: Sites,
+    /// With only the edges that come back to them.
+    pub(super) spots: Vec<Spot>,
+    /// With the jobs at those spots.
+    pub(super) switch_list: Option<SwitchList>,
     pub(super) roads: Vec<Repaving>,
     pub(super) signals: Resignalling,
 }
@@ -34,25 +77,28 @@ impl World {
     }
 
     pub(super) fn edit(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
-        let (mut draft, mut cargo, roads) = (self.draft(), Cargo::default(), self.roadway.network());
+        let (mut draft, mut effects, roads) = (self.draft(), EditEffects::default(), self.roadway.network());
         match command {
             Command::BridgeCrossings {} => {
                 let legs = self.trains.iter().flat_map(|(_, train)| &train.legs);
                 draft.bridge_crossings(&legs.map(|leg| self.track.piece_of(leg.edge).ordinal).collect())?;
             }
-            Command::SetRoad { road } => cargo.roads.push(roads.laying(road)?),
-            Command::RemoveRoad { road } => cargo.roads.push(roads.lifting(road).within("road")?),
+            Command::SetRoad { road } => effects.roads.push(roads.laying(road)?),
+            Command::RemoveRoad { road } => effects.roads.push(roads.lifting(road).within("road")?),
             command => match self.plan_signals(command) {
-                Some(signals) => cargo.signals = signals?,
+                Some(signals) => effects.signals = signals?,
                 None => draft.plan(command)?,
             },
         }
         if let Command::Clear { trains } = command {
-            cargo.lifts.extend(self.train_ids.keys().filter(|_| *trains == Some(true)).cloned());
-            cargo.roads.extend(self.roadway.clearing());
+            effects.lifted_trains.extend(self.train_ids.keys().filter(|_| *trains == Some(true)).cloned());
+            effects.roads.extend(self.roadway.clearing());
         }
-        let way_back = self.carry_out(actor, draft.finish(), &cargo)?;
-        self.steps.record(&actor.member.id, way_back);
+        let edit = Edit::new(&self.track, draft.finish());
+        let (additions, way_back) = (edit.additions(), self.carry_out(actor, edit, &effects)?);
+        if !way_back.is_empty() {
+            self.journal.record(&actor.member.id, Kind::Done, self.time, additions, &way_back);
+        }
         Ok(())
     }
 
@@ -66,37 +112,42 @@ impl World {
             command => draft.plan(command),
         };
         let (old, revision) = (self.track.clone(), draft.finish());
-        let problem = planned.and_then(|()| self.vet(&revision, &Cargo::default())).err();
+        let problem = planned.and_then(|()| self.vet(&revision, &EditEffects::default())).err();
         move || Preview::new(revision.describe(&old), problem)
     }
 
+    /// Whether new track would sweep scenery away, or have other track laid again to meet it.
+    pub fn would_displace(&self, command: &Command) -> bool {
+        let mut draft = self.draft();
+        let could = self.track.scenery_count() > 0 || matches!(command, Command::Connect(_));
+        could && draft.plan(command).is_ok() && (!draft.swept.is_empty() || draft.is_realigned)
+    }
+
     /// Gives the step that takes it back.
-    pub(super) fn carry_out(&mut self, actor: &Actor, revision: Revision, cargo: &Cargo) -> Result<Step, Problem> {
-        let riders = self.vet(&revision, cargo)?;
-        self.vet_signals(&cargo.signals)?;
-        let network = (!cargo.roads.is_empty()).then(|| self.roadway.network().after(&cargo.roads)).transpose()?;
-        let edges = |track: &Track, pieces: &BTreeMap<u64, PieceId>| {
-            Vec::from_iter(pieces.values().flat_map(|&piece| &track[piece].edges).copied())
+    pub(super) fn carry_out(&mut self, actor: &Actor, edit: Edit, effects: &EditEffects) -> Result<Step, Problem> {
+        let Edit { revision, lifted, laid, relocation } = edit;
+        let riders = self.vet(&revision, effects)?;
+        self.vet_signals(&effects.signals)?;
+        let network = (!effects.roads.is_empty()).then(|| self.roadway.network().after(&effects.roads)).transpose()?;
+        let back = EditEffects {
+            lifted_trains: effects.trains.iter().map(|train| train.id.clone()).collect(),
+            trains: riders.iter().map(|&id| self.standing_definition(id)).collect(),
+            ..EditEffects::default()
         };
-        let (lifted, laid) = (edges(&self.track, &revision.lifted), edges(&revision.track, &revision.laid));
-        let (back, earlier_events) = (self.cargo_lost(&revision, &riders, cargo), self.events.len());
-        let is_large = revision.size() + vehicles(&back.trains) + vehicles(&cargo.trains) + cargo.signals.size()
-            > limits::EDIT_EVENT_SIZE;
-        let heirs = self.heirs(&revision, &back.sites, cargo);
+        let size = revision.size() + vehicles(&back.trains) + vehicles(&effects.trains) + effects.signals.len();
+        let (is_large, earlier_events) = (size > limits::EDIT_EVENT_SIZE, self.events.len());
         let mut way_back = Step::undoing(&revision, &self.track, &self.switches, back);
 
         for train in self.take_up_all(riders) {
             self.events.push(Event::TrainRemoved { train: train.id().to_owned() });
         }
-        if !is_large && (network.is_none() && cargo.signals.size() == 0 || revision.size() > 0) {
+        if !is_large && (network.is_none() && effects.signals.is_empty() || revision.size() > 0) {
             self.announce(actor, &revision);
         }
         let old = self.adopt(revision);
-        self.revise_spots(&old, &way_back.cargo.sites, heirs);
-        let signals = self.resignal(&old, &lifted, &laid, &cargo.signals);
-        self.revise_reservations(&lifted);
-        way_back.add(signals, self.repave(network.map(|network| (network, &cargo.roads[..])), &lifted, &laid));
-        for train in &cargo.trains {
+        self.relocate_references(&old, &relocation, effects, &mut way_back.effects);
+        way_back.effects.roads = self.repave(network.map(|network| (network, &effects.roads[..])), &lifted, &laid);
+        for train in &effects.trains {
             let id = self.place_as_written(train, Heed::Buffers).expect("it has stood on this very track");
             let train = self.introduce(id);
             self.events.push(Event::TrainPlaced { train });
@@ -109,14 +160,14 @@ impl World {
     }
 
     /// Refuses what the trains do not allow. Gives those that go with the track, in the order of their ids.
-    fn vet(&self, revision: &Revision, cargo: &Cargo) -> Result<Vec<TrainId>, Problem> {
+    fn vet(&self, revision: &Revision, effects: &EditEffects) -> Result<Vec<TrainId>, Problem> {
         let occupied = |detail: String, piece: &str| Problem::new(Code::TrackOccupied, detail).about(piece);
         let mut riders = BTreeMap::new();
         for piece in revision.lifted.values().map(|&piece| &self.track[piece]) {
             for &(_, id) in piece.edges.iter().flat_map(|&edge| self.occupancy.on(edge)) {
                 let train = &self.trains[id.0];
                 let stays = || train.legs.iter().any(|leg| revision.keeps(&self.track, self.track[leg.edge].piece));
-                if riders.insert(train.id(), id).is_none() && (!cargo.lifts.contains(train.id()) || stays()) {
+                if riders.insert(train.id(), id).is_none() && (!effects.lifted_trains.contains(train.id()) || stays()) {
                     let detail = format!("{} is standing on {}", train.consist.label(), piece.obj_id());
                     return Err(occupied(detail, piece.obj_id()));
                 }
@@ -140,37 +191,22 @@ impl World {
         }
 
         let mut axles = self.axles;
-        for train in &cargo.trains {
+        for train in &effects.trains {
             axles += self.admit(train).map_err(|problem| problem.about(&train.id))?.0.axles.len();
         }
-        check::at_most(self.trains.len() + cargo.trains.len(), limits::TRAINS, "trains on a layout")?;
-        check::at_most(self.vehicles() + vehicles(&cargo.trains), limits::VEHICLES, "vehicles on a layout")?;
+        self.check_pilots(effects.trains.iter().flat_map(|train| &train.autopilot).filter(|it| !it.suspended).count())?;
+        check::at_most(self.trains.len() + effects.trains.len(), limits::TRAINS, "trains on a layout")?;
+        check::at_most(self.vehicles() + vehicles(&effects.trains), limits::VEHICLES, "vehicles on a layout")?;
         check::at_most(axles, limits::AXLES, "axles on a layout")?;
         self.check_growth(revision.track.len(), axles)?;
         Ok(riders.into_values().collect())
     }
 
-    /// What has to come back with the track that an edit lifts. Trains come back standing.
-    fn cargo_lost(&self, revision: &Revision, riders: &[TrainId], cargo: &Cargo) -> Cargo {
-        let mut trains = Vec::from_iter(riders.iter().map(|id| self.trains[id.0].definition(&self.track)));
-        for train in &mut trains {
-            train.throttle = 0.0;
-            train.autopilot.iter_mut().for_each(|schedule| schedule.suspended = true);
-        }
-        let edges = revision.lifted.values().flat_map(|&piece| &self.track[piece].edges);
-        let sites = edges.filter_map(|&edge| Some((self.spots.shared(edge)?, edge)));
-        let sites = sites.map(|(spot, edge)| (self.track[edge].obj_id.clone(), spot)).collect();
-        Cargo { lifts: cargo.trains.iter().map(|train| train.id.clone()).collect(), trains, sites, ..Cargo::default() }
-    }
-
-    /// A new edge is in the spot of the one that it was cut from or replaces, or that it was in before it was lifted.
-    fn heirs(&self, revision: &Revision, lost: &Sites, cargo: &Cargo) -> Sites {
-        let edges = revision.laid.values().flat_map(|&piece| &revision.track[piece].edges);
-        let heir = |name: &String| {
-            let spot = lost.get(revision.origins.get(name).unwrap_or(name)).or(cargo.sites.get(name))?;
-            Some((name.clone(), spot.clone()))
-        };
-        edges.filter_map(|&edge| heir(&revision.track[edge].obj_id)).collect()
+    /// For a train that is to come back. It comes back standing, and sets off only if it drives itself.
+    pub(super) fn standing_definition(&self, id: TrainId) -> document::Train {
+        let mut train = self.trains[id.0].definition(&self.track, &self.header);
+        train.throttle = 0.0;
+        train
     }
 
     fn announce(&mut self, actor: &Actor, revision: &Revision) {
@@ -204,6 +240,7 @@ impl World {
         let old = mem::replace(&mut self.track, revision.track);
         self.fit_tables();
 
+        self.unsaved.laid |= !revision.lifted.is_empty();
         for piece in revision.lifted.into_values() {
             self.unsaved.pieces.unmark(piece.slot());
             self.unsaved.lifted.push(old[piece].obj_id().to_owned());
@@ -230,6 +267,6 @@ impl World {
     }
 }
 
-pub(super) fn vehicles(trains: &[document::Train]) -> usize {
+fn vehicles(trains: &[document::Train]) -> usize {
     trains.iter().map(|train| train.vehicles.len()).sum()
 }

@@ -31,8 +31,8 @@ impl SavedWorld {
     /// It hashes the JSON, so a field that is added to what is stored cannot be left out. It puts this in the form that
     /// is hashed, in which every connection is lost.
     pub fn state_hash(&mut self) -> StateHash {
-        // Only the pieces' order counts, and whether a driver has a connection. A store sorts ids in its own way.
-        self.laid = 0;
+        // It counts only whether a driver has a connection. A store sorts ids in its own way.
+        self.laid = self.laid.max(self.ordinals.last().map_or(0, |last| last + 1));
         let trains = self.trains.iter_mut().map(|(_, train)| &mut train.driver);
         for driver in trains.chain(self.roads.cars.iter_mut().map(|(_, car)| &mut car.driver)).flatten() {
             driver.link = driver.link.and(Some(Link::LOST));

@@ -1,92 +1,44 @@
-//! What a revised plan keeps of the layout that it replaces. Pieces are known by their objIds, which planning programs keep.
+//! What a revised plan keeps of the layout that it replaces. Every place is found again by a [`Relocation`].
 
 use std::collections::HashMap;
 
-use glam::{DVec3, Vec3Swizzles};
-use highball_protocol::{Code, Problem, document::Document};
+use highball_protocol::{Code, Problem, document};
 
-use super::{World, way::Heed};
+use super::{World, signalling::relocated, way::Heed};
 use crate::{
+    building::regrade,
     check::{Problems, first_few},
-    roads::Network,
-    track::{Atlas, Piece, PieceId, Track},
+    track::{Atlas, PieceId, Relocation},
+    train::End,
 };
-
-/// A piece whose middle has moved further than this is another that happens to have the id.
-const DRIFT: f64 = 50.0;
 
 impl World {
     /// For a world that has just been built. Says what it has kept, and what no longer fits.
-    pub fn inherit(&mut self, old: Document) -> Vec<Problem> {
-        let old_track = Track::build(old.pieces, &mut Problems::default());
-        let same = |(id, piece): (PieceId, &Piece)| {
-            let new = self.track.find_piece(piece.obj_id()).ok()?;
-            (middle(&old_track, id).xz().distance(middle(&self.track, new).xz()) <= DRIFT).then_some((id, new))
-        };
-        let heirs: HashMap<_, _> = old_track.pieces().filter_map(same).collect();
+    pub fn inherit(&mut self, old: &Self) -> Vec<Problem> {
         let mut tally = Tally::default();
+        self.inherit_heights(old, &mut tally);
+        (self.header.tick_rate, self.header.look) = (old.header.tick_rate, old.header.look);
+        let (relocation, document) = (Relocation::of_plan(&old.track, &self.track), old.snapshot().document());
 
         let planned: HashMap<_, _> = self.roster.definitions().into_iter().map(|it| (it.id.clone(), it)).collect();
-        for stock in &old.stock {
+        for stock in &document.stock {
             if planned.get(&stock.id).is_some_and(|new| new != stock) {
                 tally.report(format!("the plan's {} is left out, as the roster has another of that id", stock.id));
             }
             tally.note("types of vehicle", &stock.id, self.roster.set(stock).is_ok());
         }
-        for (id, piece) in old_track.pieces() {
-            if let Some(&new) = heirs.get(&id) {
-                let (was, is_alike) = (&piece.settings, self.track[new].state_names == piece.state_names);
-                let settings = &mut self.track[new].settings;
-                (settings.name, settings.look) = (was.name.clone().or(settings.name.take()), was.look);
-                settings.speed_limit = was.speed_limit;
-                if is_alike {
-                    (settings.state, settings.locked, self.switches[new.slot()]) = (was.state, was.locked, was.state);
-                }
-            }
-            piece.settings.name.iter().for_each(|name| tally.note("names", name, heirs.contains_key(&id)));
-            if piece.settings.locked && !heirs.get(&id).is_some_and(|&new| self.track[new].settings.locked) {
-                tally.note("locks", piece.obj_id(), false);
-            }
+        self.inherit_settings(old, &relocation, &mut tally);
+        tally.note_all("spots", self.inherit_spots(old, &relocation));
+        tally.note_all("signals", self.inherit_signals(old, &relocation));
+        self.signalling.rule = old.signalling.rule;
+        _ = self.set_clock(document.clock.as_ref());
+        for train in document.trains {
+            self.inherit_train(old, &relocation, train, &mut tally);
         }
-        let mut gone = old_track.pieces().filter(|(_, piece)| self.track.find_piece(piece.obj_id()).is_err());
-        if let Some((_, first)) = gone.next() {
-            let (count, first) = (1 + gone.count(), first.obj_id());
-            let detail = format!("track that the plan does not have is gone: pieces: {count}, the first {first}");
-            tally.lost.insert(0, Problem::new(Code::LeftOut, detail));
-        }
+        tally.note_all("routes", self.inherit_routes(old, &relocation));
+        self.update_all_aspects();
 
-        // Healing can turn the section `x1` into a general piece, whose one edge is `x1.0`.
-        let heir = |world: &Self, edge: &str| {
-            let old_piece = old_track[old_track.find_edge(edge).ok()?].piece;
-            let new = &world.track[*heirs.get(&old_piece)?];
-            let only = (new.is_plain() && old_track[old_piece].is_plain()).then(|| new.edges[0]);
-            Some(world.track[only.or(world.track.find_edge(edge).ok())?].obj_id.clone())
-        };
-        for mut spot in old.spots {
-            spot.edges = spot.edges.iter().filter_map(|edge| heir(self, edge)).collect();
-            tally.note("spots", &spot.name, self.set_spot(&spot, false).is_ok());
-        }
-        let mut signalling = Document::new(Vec::new());
-        (signalling.signal_rule, signalling.clock) = (old.signal_rule, old.clock);
-        for mut signal in old.signals {
-            signal.edge = heir(self, &signal.edge).unwrap_or_default();
-            let fits =
-                self.track.find_edge(&signal.edge).is_ok_and(|edge| self.track[edge].check_ess(signal.ess).is_ok());
-            tally.note("signals", &signal.id, fits);
-            signalling.signals.extend(fits.then_some(signal));
-        }
-        self.set_up_signalling(&signalling, &mut Problems::default());
-        for mut train in old.trains {
-            for stop in train.autopilot.iter_mut().flat_map(|schedule| &mut schedule.stops) {
-                stop.edge = heir(self, &stop.edge).unwrap_or(stop.edge.clone());
-            }
-            train.edge = train.edge.and_then(|edge| heir(self, &edge));
-            let room = train.edge.as_ref().and_then(|edge| self.track.find_edge(edge).ok());
-            train.ess = train.ess.zip(room).map(|(ess, edge)| ess.min(self.track[edge].length.si()));
-            let is_kept = self.place_as_written(&train, Heed::Everything).is_ok();
-            tally.note("trains", train.name.as_ref().unwrap_or(&train.id), is_kept);
-        }
-        for scenery in &old.scenery {
+        for scenery in &document.scenery {
             let mut draft = self.draft();
             let is_clear = draft.plant(scenery).and_then(|()| draft.inspect()).is_ok();
             drop(draft);
@@ -94,21 +46,94 @@ impl World {
         }
         self.atlas = Atlas::of(&self.track);
         if self.roadway.network().roads().is_empty() && self.roadway.len() == 0 {
-            self.set_roads(Network::build(&old.roads, &mut Problems::default()));
-            self.on_roads(|roads, handles, rails| roads.place_all(&old.cars, handles, rails, &mut Problems::default()));
-            self.work_barriers();
+            self.set_up_roads((&document.roads, &document.cars, &document.races), &mut Problems::default());
         }
-        old.roads.iter().for_each(|road| tally.note("roads", &road.obj_id, self.road(&road.obj_id).is_ok()));
-        old.cars.iter().for_each(|car| tally.note("cars", &car.id, self.car_state(&car.id).is_ok()));
-        if let Some(list) = old.switch_list {
+        document.roads.iter().for_each(|road| tally.note("roads", &road.obj_id, self.road(&road.obj_id).is_ok()));
+        document.cars.iter().for_each(|car| tally.note("cars", &car.id, self.car_state(&car.id).is_ok()));
+        if let Some(list) = document.switch_list {
             tally.note("switch lists", "the switch list", self.resume_jobs(list).is_ok());
+            let before = self.drop_jobs_at(|_| true).map(|list| list.jobs).unwrap_or_default();
+            let is_lost = |spot: &String| self.spots.find(spot).is_err();
+            let lost = before.iter().filter(|job| job.spot.as_ref().is_some_and(is_lost));
+            lost.for_each(|job| tally.note("jobs", &job.text, false));
         }
         tally.warnings()
     }
-}
 
-fn middle(track: &Track, piece: PieceId) -> DVec3 {
-    track[piece].nodes.iter().map(|&node| track[node].position).sum::<DVec3>() / track[piece].nodes.len() as f64
+    /// First of all, since it builds the world anew.
+    fn inherit_heights(&mut self, old: &Self, tally: &mut Tally) {
+        let regraded = regrade(&old.track, &self.track, &self.switches, &self.atlas);
+        let world = regraded.pieces.and_then(|pieces| {
+            let mut document = self.snapshot().document();
+            document.pieces = pieces;
+            Self::new(document, self.header.paused).ok()
+        });
+        let is_built = world.map(|world| *self = world).is_some();
+        regraded.runs.iter().for_each(|(piece, is_kept)| tally.note("heights", piece, is_built && *is_kept));
+    }
+
+    fn inherit_settings(&mut self, old: &Self, relocation: &Relocation, tally: &mut Tally) {
+        let mut gone = Vec::new();
+        for id in old.track.pieces_as_laid() {
+            let (piece, heir) = (&old.track[id], self.heir_of(old, id, relocation));
+            let was = &piece.settings;
+            if let Some(new) = heir {
+                let is_alike = self.track[new].state_names == piece.state_names;
+                let settings = &mut self.track[new].settings;
+                (settings.name, settings.look) =
+                    (was.name.clone().or(settings.name.take()), was.look.or(settings.look));
+                settings.speed_limit = was.speed_limit.or(settings.speed_limit);
+                if is_alike {
+                    let state = old.switches[id.slot()];
+                    (settings.state, settings.locked, self.switches[new.slot()]) = (state, was.locked, state);
+                }
+            }
+            was.name.iter().for_each(|name| tally.note("names", name, heir.is_some()));
+            if was.locked && !heir.is_some_and(|new| self.track[new].settings.locked) {
+                tally.note("locks", piece.obj_id(), false);
+            }
+            gone.extend(heir.is_none().then(|| piece.obj_id()));
+        }
+        if let [first, ..] = gone[..] {
+            let detail =
+                format!("track that the plan does not have is gone: pieces: {}, the first {first}", gone.len());
+            tally.lost.insert(0, Problem::new(Code::LeftOut, detail));
+        }
+    }
+
+    /// The piece that has taken the place of an old one: the one with its id, or else the one of its kind that has most of it.
+    fn heir_of(&self, old: &Self, id: PieceId, relocation: &Relocation) -> Option<PieceId> {
+        let piece = &old.track[id];
+        let successors = piece.edges.iter().flat_map(|&edge| relocation.successors(edge));
+        let candidates = successors.map(|it| (self.track[it.new.edge].piece, it.old.length())).map(|(new, length)| {
+            let is_same_kind = self.track[new].edges.len() == piece.edges.len();
+            ((self.track[new].obj_id() == piece.obj_id(), is_same_kind, length), new)
+        });
+        let best = candidates.max_by_key(|(merit, _)| *merit);
+        best.filter(|((is_namesake, is_same_kind, _), _)| *is_namesake || *is_same_kind).map(|(_, new)| new)
+    }
+
+    /// One whose front was on track that has been cut short draws back to what is left.
+    fn inherit_train(&mut self, old: &Self, relocation: &Relocation, mut train: document::Train, tally: &mut Tally) {
+        let name = train.name.clone().unwrap_or_else(|| train.id.clone());
+        let formers = train.vehicles.iter_mut().filter_map(|vehicle| vehicle.former_train.as_mut()?.autopilot.as_mut());
+        for schedule in train.autopilot.iter_mut().chain(formers) {
+            for (number, stop) in (1..).zip(&mut schedule.stops) {
+                let has_spot = stop.spot.as_ref().is_none_or(|spot| self.spots.find(spot).is_ok());
+                match relocated(stop, [&old.track, &self.track], relocation).filter(|_| has_spot) {
+                    Some(moved) => *stop = moved,
+                    None => tally.report(format!("stop {number} in the schedule of \"{name}\" has lost its track")),
+                }
+            }
+        }
+        let front = old.find_train(&train.id).ok().and_then(|id| relocation.nearest(old.trains[id.0].tip(End::Front)));
+        let is_kept = front.is_some_and(|(_, front)| {
+            (train.edge, train.ess) = (Some(self.track[front.edge].obj_id.clone()), Some(front.ess.si()));
+            train.is_a_to_b = front.is_a_to_b;
+            self.place_as_written(&train, Heed::AllButOverlaps).is_ok()
+        });
+        tally.note("trains", &name, is_kept);
+    }
 }
 
 #[derive(Default)]
@@ -124,6 +149,10 @@ impl Tally {
             Some((last, count)) if *last == kind => *count += 1,
             _ => self.kept.push((kind, 1)),
         }
+    }
+
+    fn note_all(&mut self, kind: &'static str, fates: Vec<(String, bool)>) {
+        fates.iter().for_each(|(name, is_kept)| self.note(kind, name, *is_kept));
     }
 
     fn report(&mut self, detail: String) {

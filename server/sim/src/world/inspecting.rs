@@ -3,6 +3,7 @@
 //! It goes by the trains' legs and the track's graph, and not by the occupancy or the search that moves the trains.
 
 mod passage;
+mod references;
 mod spacing;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ pub(super) struct Before {
     track: Track,
     switches: Vec<u32>,
     trains: Vec<Train>,
+    references: references::References,
     /// Whether the command is about such a train or switch.
     is_anothers_train: bool,
     is_reserved_switch: bool,
@@ -67,13 +69,18 @@ impl World {
         let is_reserved_switch = matches!(command, Command::Toggle { switch } | Command::SetSwitch { switch, .. }
             if self.track.find_switch(switch).is_ok_and(|piece| self.is_reserved(piece)));
         let (track, switches) = (self.track.clone(), self.switches.clone());
-        Before { track, switches, trains, is_anothers_train, is_reserved_switch }
+        Before { track, switches, trains, references: self.references(), is_anothers_train, is_reserved_switch }
     }
 
     /// After one that was accepted.
     pub(super) fn inspect_command(&self, before: &Before, command: &Command) {
         self.inspect_trains();
         assert!(!before.is_anothers_train, "somebody has driven another's train");
+        self.inspect_references(&before.references, command);
+        if matches!(command, Command::TakeBack { .. }) {
+            // It is many edits, which may lift a train from one place and put it back in another.
+            return;
+        }
         let mut carried = Vec::new();
         for (id, piece) in before.track.switches() {
             let is_kept = self.track.piece(id).is_some_and(|new| new.ordinal == piece.ordinal);

@@ -48,7 +48,7 @@ impl World {
         Some(list)
     }
 
-    /// Takes up a list where it was left. Its wagons and spots may have gone since; such a job just stays undone.
+    /// Takes up a list where it was left. A wagon may be off the track for now; its job just stays undone.
     pub(super) fn resume_jobs(&mut self, list: SwitchList) -> Result<(), Problem> {
         if list.kind == JobKind::Unknown {
             return Err(unknown_kind());
@@ -67,6 +67,32 @@ impl World {
         self.jobs = None;
         self.announce_jobs();
         Ok(())
+    }
+
+    /// A job goes with its spot, of those that count, unless its list is finished. Gives the list as it was, if any has.
+    pub(super) fn drop_jobs_at(&mut self, counts: impl Fn(&str) -> bool) -> Option<SwitchList> {
+        let is_gone =
+            |job: &Job| job.spot.as_deref().is_some_and(|spot| counts(spot) && self.spots.find(spot).is_err());
+        let list = &self.jobs.as_ref().filter(|jobs| !jobs.list.finished && jobs.list.jobs.iter().any(is_gone))?.list;
+        let (kept, before) =
+            (Vec::from_iter(list.jobs.iter().filter(|job| !is_gone(job)).cloned()), self.switch_list());
+        self.jobs = self.jobs.take().filter(|_| !kept.is_empty());
+        self.jobs.iter_mut().for_each(|jobs| (jobs.list.jobs, jobs.is_in_doubt) = (kept.clone(), true));
+        self.announce_jobs();
+        before
+    }
+
+    /// For spots that have come back: the jobs that an earlier list had there, unless another has been dealt since.
+    pub(super) fn bring_back_jobs(&mut self, earlier: &SwitchList) {
+        let mut list = self.switch_list().unwrap_or_else(|| earlier.clone());
+        if (list.seed, list.kind) == (earlier.seed, earlier.kind) && list.jobs.iter().all(|job| has_job(earlier, job)) {
+            let mut jobs = earlier.jobs.clone();
+            jobs.retain(|job| job.spot.as_ref().is_none_or(|spot| self.spots.find(spot).is_ok()));
+            (list.jobs, list.finished) = (jobs, false);
+            if self.resume_jobs(list).is_ok() {
+                self.announce_jobs();
+            }
+        }
     }
 
     pub(super) fn announce_jobs(&mut self) {
@@ -148,6 +174,10 @@ fn made_up<'a>(vehicles: impl Iterator<Item = &'a Vehicle>, jobs: &[Job]) -> usi
     let mut wagons = vehicles.skip_while(|vehicle| vehicle.powered);
     let in_order = jobs.iter().take_while(|job| wagons.next().is_some_and(|wagon| wagon.id == job.vehicle)).count();
     in_order - usize::from(in_order == jobs.len() && wagons.next().is_some())
+}
+
+fn has_job(list: &SwitchList, job: &Job) -> bool {
+    list.jobs.iter().any(|own| (&own.vehicle, &own.spot) == (&job.vehicle, &job.spot))
 }
 
 fn check_job(job: &Job, kind: JobKind) -> Result<(), Problem> {

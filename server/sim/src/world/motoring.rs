@@ -99,7 +99,7 @@ impl World {
         self.work_barriers();
     }
 
-    pub(super) fn set_roads(&mut self, network: Network) {
+    fn set_roads(&mut self, network: Network) {
         self.roadway = Roadway::new(network);
         self.crossings.survey_all(&self.track, self.roadway.network());
         self.crossings.group(&self.track, &mut self.roadway);

@@ -19,16 +19,17 @@ impl World {
     /// The `placeTrain` command, which may leave the place to the server.
     pub(super) fn place(&mut self, train: &document::Train) -> Result<(), Problem> {
         let (consist, motion, duty) = self.admit(train)?;
-        let front = match (train.ess, train.around) {
-            (Some(_), _) => self.written_place(train)?,
-            (None, Some(middle)) => self.room_around(&consist, self.place_on_edge(train, middle)?),
-            (None, None) => {
+        let front = match (&train.spot, train.ess, train.around) {
+            (Some(spot), None, None) if train.edge.is_none() => self.find_room_in(&consist, spot, train.is_a_to_b)?,
+            (Some(_), ..) | (_, Some(_), _) => self.written_place(train)?,
+            (None, None, Some(middle)) => self.room_around(&consist, self.place_on_edge(train, middle)?),
+            (None, None, None) => {
                 let edge = train.edge.as_deref().map(|edge| self.track.find_edge(edge)).transpose().within("edge")?;
                 self.find_room(&consist, edge, train.is_a_to_b)?
             }
         };
         let id = self.put(consist, front, motion, Heed::Everything)?;
-        self.resume_duty(id, duty);
+        self.take_up_duty(id, duty);
         let train = self.introduce(id);
         self.events.push(Event::TrainPlaced { train });
         Ok(())
@@ -37,7 +38,7 @@ impl World {
     /// A train of a document, which has to say where it stands.
     pub(super) fn place_as_written(&mut self, train: &document::Train, heed: Heed) -> Result<TrainId, Problem> {
         let (consist, motion, duty) = self.admit(train)?;
-        self.put(consist, self.written_place(train)?, motion, heed).inspect(|&id| self.resume_duty(id, duty))
+        self.put(consist, self.written_place(train)?, motion, heed).inspect(|&id| self.take_up_duty(id, duty))
     }
 
     pub(super) fn remove(&mut self, name: &str) -> Result<(), Problem> {
@@ -128,6 +129,10 @@ impl World {
     fn written_place(&self, train: &document::Train) -> Result<Place, Problem> {
         if train.around.is_some() {
             return Err(Problem::new(Code::BadField, "`around` is for placeTrain, in place of `ess`").within("around"));
+        }
+        if train.spot.is_some() {
+            let detail = "`spot` is for placeTrain, in place of `edge`, `ess` and `around`";
+            return Err(Problem::new(Code::BadField, detail).within("spot"));
         }
         train.edge.as_ref().ok_or_else(|| missing("edge"))?;
         self.place_on_edge(train, train.ess.ok_or_else(|| missing("ess"))?)

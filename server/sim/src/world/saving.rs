@@ -12,7 +12,10 @@ use highball_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Duty, Header, SavedSignalling, SignallingChanges, World, jobs::Jobs, way::Heed};
+use super::{
+    Duty, Header, JournalChanges, JournalEntry, SavedSignalling, SignallingChanges, World, jobs::Jobs,
+    journal::Journal, way::Heed,
+};
 use crate::{
     marks::Marks,
     roads::{RoadChanges, SavedRoads},
@@ -46,6 +49,8 @@ pub struct Changes {
     /// Those that are new, each with its place in the order; and those whose joints, state, name, look or lock have
     /// changed, which keep their place.
     pub pieces: Vec<(u64, document::Piece)>,
+    /// The next place in that order, if the pieces that are left may not show it.
+    pub laid: Option<u64>,
     /// The ids of scenery that has gone or changed.
     pub swept: Vec<String>,
     pub planted: Vec<Scenery>,
@@ -59,6 +64,7 @@ pub struct Changes {
     pub moved: Vec<TrainRecord>,
     pub roads: RoadChanges,
     pub signalling: SignallingChanges,
+    pub journal: JournalChanges,
 }
 
 /// A world as a store gives it back.
@@ -67,7 +73,9 @@ pub struct SavedWorld {
     pub header: Header,
     /// In order.
     pub pieces: Vec<document::Piece>,
-    /// Above every stored place in that order.
+    /// Their places in that order, by which the journal tells what was laid after an edit.
+    pub ordinals: Vec<u64>,
+    /// The next place, unless a piece has a later one.
     pub laid: u64,
     pub scenery: Vec<Scenery>,
     pub backdrop: Backdrop,
@@ -77,6 +85,8 @@ pub struct SavedWorld {
     pub trains: Vec<(document::Train, TrainRecord)>,
     pub roads: SavedRoads,
     pub signalling: SavedSignalling,
+    /// In order.
+    pub journal: Vec<JournalEntry>,
 }
 
 #[derive(Default)]
@@ -84,6 +94,7 @@ pub(super) struct Unsaved {
     track: bool,
     removed: Vec<String>,
     pub(super) lifted: Vec<String>,
+    pub(super) laid: bool,
     pub(super) scenery: BTreeSet<String>,
     pub(super) stock: bool,
     pub(super) spots: bool,
@@ -95,7 +106,7 @@ pub(super) struct Unsaved {
 
 impl Unsaved {
     pub(super) fn everything() -> Self {
-        Self { track: true, stock: true, spots: true, jobs: true, ..Self::default() }
+        Self { track: true, laid: true, stock: true, spots: true, jobs: true, ..Self::default() }
     }
 
     pub(super) fn forget(&mut self, id: TrainId, name: &str) {
@@ -111,12 +122,19 @@ impl World {
         let Unsaved { track, removed, lifted, scenery, stock, spots, jobs, pieces, moved, .. } = &self.unsaved;
         let are_empty =
             removed.is_empty() && lifted.is_empty() && scenery.is_empty() && pieces.is_empty() && moved.is_empty();
-        *track || *stock || *spots || *jobs || !are_empty || self.roadway.has_changes() || self.has_signalling_changes()
+        *track
+            || *stock
+            || *spots
+            || *jobs
+            || !are_empty
+            || self.roadway.has_changes()
+            || self.has_signalling_changes()
+            || self.journal.has_changes()
     }
 
     /// Whether the tick itself is worth storing: a fast clock, a dwell or a switch list is timed by it.
     pub fn keeps_time(&self) -> bool {
-        let is_timed = self.fast_time().is_some() || self.jobs.as_ref().is_some_and(Jobs::is_being_worked);
+        let is_timed = self.has_running_clock() || self.jobs.as_ref().is_some_and(Jobs::is_being_worked);
         !self.header.paused && (is_timed || self.is_moving())
     }
 
@@ -134,6 +152,7 @@ impl World {
             backdrop: self.unsaved.track.then(|| self.backdrop.clone()),
             track: mem::take(&mut self.unsaved.track).then(|| self.track.clone()),
             lifted: mem::take(&mut self.unsaved.lifted),
+            laid: mem::take(&mut self.unsaved.laid).then_some(self.track.laid),
             planted: swept.iter().filter_map(|id| self.track.find_scenery(id).ok()).cloned().collect(),
             swept,
             pieces: self.unsaved.pieces.drain().map(piece).collect(),
@@ -145,6 +164,7 @@ impl World {
             moved: self.unsaved.moved.drain().map(|slot| record(&self.trains[slot], &self.track)).collect(),
             roads,
             signalling,
+            journal: self.journal.take_changes(),
         }
     }
 
@@ -152,9 +172,11 @@ impl World {
     pub fn saved(&self) -> SavedWorld {
         let piece = |id: PieceId| self.track[id].in_state(self.switches[id.slot()]);
         let trains = self.train_ids.values().map(|id| &self.trains[id.0]);
+        let pieces = self.track.pieces_as_laid();
         SavedWorld {
             header: self.header.clone(),
-            pieces: self.track.pieces_as_laid().into_iter().map(piece).collect(),
+            ordinals: pieces.iter().map(|&id| self.track[id].ordinal).collect(),
+            pieces: pieces.into_iter().map(piece).collect(),
             laid: self.track.laid,
             scenery: self.track.scenery().cloned().collect(),
             backdrop: Backdrop::clone(&self.backdrop),
@@ -164,6 +186,7 @@ impl World {
             trains: trains.map(|train| (train.consist.definition(), record(train, &self.track))).collect(),
             roads: self.roadway.saved(),
             signalling: self.saved_signalling(),
+            journal: self.journal.saved(),
         }
     }
 
@@ -173,6 +196,7 @@ impl World {
         world.unsaved = Unsaved::default();
         world.roadway.forget_changes();
         world.take_signalling_changes();
+        world.journal.take_changes();
         world.cut_off(|driver| driver.link.is_some());
         world.work_barriers();
         world.events.clear();
@@ -188,7 +212,8 @@ impl World {
         let SavedRoads { roads, cars, races } = saved.roads;
         (document.backdrop, document.roads) = (saved.backdrop, roads);
         let mut world = Self::new(document, saved.header.paused)?;
-        (world.header, world.track.laid) = (saved.header, saved.laid.max(world.track.laid));
+        (world.header, world.journal) = (saved.header, Journal::restore(saved.journal));
+        world.track.renumber(&saved.ordinals, saved.laid);
         for (train, record) in saved.trains {
             let id = train.id.clone();
             world.restore_train(train, record).map_err(|problem| vec![problem.about(id)])?;
@@ -209,7 +234,7 @@ impl World {
             return Err(Problem::new(Code::OutOfRange, "the train's stored motion is beyond its limits"));
         }
         (train.motion, train.driver) = (record.motion, record.driver);
-        record.duty.iter().try_for_each(|duty| duty.check())?;
+        record.duty.iter().try_for_each(|duty| duty.check(&self.header))?;
         self.resume_duty(id, record.duty);
         if !record.motion.is_at_rest() {
             self.wake(id);

@@ -81,11 +81,9 @@ impl World {
         let is_rival = |&other: &TrainId| {
             let train = &self.trains[other.0];
             let waits_for_this = matches!(train.blocked, Some((Block::Foul(by, _) | Block::Train(by), _)) if by == id);
-            other != id
-                && !train.motion.is_at_rest()
-                && !waits_for_this
-                && !(self.drives_itself(id) && self.drives_itself(other))
-                && !self.are_tangled(id, other)
+            let both_reserve = self.drives_itself(id) && self.drives_itself(other);
+            let is_coming = other != id && !train.motion.is_at_rest() && !waits_for_this;
+            is_coming && !both_reserve && !self.are_tangled(id, other)
         };
         for _ in 0..EDGES {
             let leg = self.track.rest_of_edge(from);

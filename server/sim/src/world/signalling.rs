@@ -13,14 +13,18 @@ mod clock;
 mod duty;
 mod hindrance;
 mod lookout;
+mod marks;
 mod piloting;
 mod planning;
 mod reserving;
+mod resignalling;
 mod revising;
+mod route_finding;
 mod routes;
 mod search;
 mod signals;
 mod standstill;
+mod stops;
 mod way;
 mod yielding;
 
@@ -33,12 +37,13 @@ use highball_protocol::{
     signalling::{ClockState, SignalRule},
 };
 use piloting::Pilot;
+pub(super) use resignalling::Resignalling;
 pub(super) use revising::Snapshot;
 pub use revising::{SavedSignalling, SignallingChanges};
 use routes::Route;
-pub(super) use signals::Resignalling;
 use signals::Signals;
 use slab::Slab;
+pub(super) use stops::relocated;
 
 use super::{Actor, World};
 use crate::train::TrainId;

@@ -6,8 +6,9 @@ use highball_protocol::{Code, Problem};
 
 use super::{World, way::Heed};
 use crate::{
+    check::Within,
     track::{EdgeId, Place},
-    train::{Consist, End, Leg},
+    train::{Block, Consist, End, Leg},
     units::{Interval, Micrometres},
 };
 
@@ -34,10 +35,40 @@ impl World {
         let mut gaps: Vec<_> = edges.flat_map(|edge| self.gaps(edge).map(move |gap| (edge, gap))).collect();
         gaps.sort_by_key(|&(edge, gap)| (Reverse(gap.length()), &self.track[edge].obj_id));
 
-        let (mut best, mut first_block) = (None, None);
+        let mut fronts = Vec::new();
         for &(edge, gap) in gaps.iter().take(PLACES_TRIED) {
             let margin = Micrometres((gap.length() - consist.length).0.max(0) / 2);
-            let front = Place { edge, ess: if is_a_to_b { gap.high - margin } else { gap.low + margin }, is_a_to_b };
+            let at = |ess: Micrometres| Place { edge, ess, is_a_to_b };
+            fronts.push(at(if is_a_to_b { gap.high - margin } else { gap.low + margin }));
+            // A train that is longer than its edge may need the room ahead of that too.
+            if gap.length() < consist.length {
+                fronts.push(self.room_around(consist, at(gap.low + Micrometres(gap.length().0 / 2))));
+            }
+        }
+        self.best_front(consist, fronts).map_err(|block| match block.filter(|_| only.is_some()) {
+            Some(block) => self.no_room(consist, block),
+            None => no_free_track(consist, ""),
+        })
+    }
+
+    /// The same within a spot. The train faces the way that is asked for on the edge under its front, if it can.
+    pub(super) fn find_room_in(&mut self, consist: &Consist, spot: &str, is_a_to_b: bool) -> Result<Place, Problem> {
+        let spot = self.spots.find(spot).within("spot")?.clone();
+        let room = self.room_in(&spot, consist.label(), consist.length)?;
+        let fronts = self.between_trains(&room, consist.length, |_| true).into_iter().take(PLACES_TRIED).map(|line| {
+            let [one, other] = line.both_ways().map(|line| line.head_of(consist.length));
+            if one.is_a_to_b == is_a_to_b { one } else { other }
+        });
+        self.best_front(consist, fronts.collect()).map_err(|block| match block {
+            Some(block) => self.no_room(consist, block),
+            None => no_free_track(consist, &format!(" in {}", spot.name)),
+        })
+    }
+
+    /// Gives what was in the way of the first, if none will do.
+    fn best_front(&mut self, consist: &Consist, fronts: Vec<Place>) -> Result<Place, Option<Block>> {
+        let (mut best, mut first_block) = (None, None);
+        for front in fronts {
             match self.lay(front, consist.length, Heed::Everything) {
                 Ok(legs) => {
                     let holds_no_switch = !legs.iter().any(|leg| self.track[self.track[leg.edge].piece].has_switch());
@@ -51,13 +82,7 @@ impl World {
                 Err(block) => first_block = first_block.or(Some(block)),
             }
         }
-        best.map(|(_, front)| front).ok_or_else(|| match first_block.filter(|_| only.is_some()) {
-            Some(block) => self.no_room(consist, block),
-            None => Problem::new(
-                Code::NoRoom,
-                format!("found no free track for the {} m of {}", consist.length.si(), consist.id),
-            ),
-        })
+        best.map(|(_, front)| front).ok_or(first_block)
     }
 
     /// How far the track is free and open from a place, up to `most`, and where that is.
@@ -86,4 +111,11 @@ impl World {
             .map(move |next| Interval { low: std::mem::replace(&mut low, next.high), high: next.low })
             .filter(|gap| gap.length() > Micrometres::ZERO)
     }
+}
+
+fn no_free_track(consist: &Consist, place: &str) -> Problem {
+    Problem::new(
+        Code::NoRoom,
+        format!("found no free track{place} for the {} m of {}", consist.length.si(), consist.id),
+    )
 }

@@ -14,11 +14,9 @@ use highball_protocol::{
 use super::World;
 use crate::{
     check::{self, Within, check_id, check_name},
-    track::{EdgeId, Track},
+    track::{EdgeId, Relocation, Track},
+    units::Micrometres,
 };
-
-/// The spots of some edges, by their objIds.
-pub(super) type Sites = BTreeMap<String, Arc<Spot>>;
 
 #[derive(Default)]
 pub(super) struct Spots {
@@ -32,8 +30,21 @@ impl Spots {
         self.by_edge.get(&edge).map(|spot| &**spot)
     }
 
-    pub(super) fn shared(&self, edge: EdgeId) -> Option<Arc<Spot>> {
-        self.by_edge.get(&edge).cloned()
+    pub(super) fn find(&self, id: &str) -> Result<&Spot, Problem> {
+        let missing = || Problem::new(Code::UnknownSpot, format!("there is no spot \"{id}\""));
+        self.by_id.get(id).map(|spot| &**spot).ok_or_else(missing)
+    }
+
+    /// The spot of each new edge that takes the place of some in spots: the one that has most of it.
+    fn successors(&self, relocation: &Relocation) -> BTreeMap<EdgeId, &Spot> {
+        let mut shares = BTreeMap::<(EdgeId, &str), Micrometres>::new();
+        for (spot, successors) in relocation.edges().filter_map(|(edge, successors)| Some((self.at(edge)?, successors)))
+        {
+            successors.iter().for_each(|it| *shares.entry((it.new.edge, &spot.id)).or_default() += it.new.length());
+        }
+        let mut shares = Vec::from_iter(shares);
+        shares.sort_by_key(|(_, share)| *share);
+        shares.into_iter().map(|((edge, spot), _)| (edge, &*self.by_id[spot])).collect()
     }
 
     /// `track` is the one on which it was set.
@@ -57,10 +68,14 @@ impl World {
         if self.spots.by_id.contains_key(&spot.id) {
             return Err(check::taken("spot", &spot.id)).within("id");
         }
-        self.set_spot(spot, false)
+        self.put_spot(spot, false)
     }
 
     pub(super) fn set_spot(&mut self, spot: &Spot, spread: bool) -> Result<(), Problem> {
+        self.put_spot(spot, spread).map(|()| self.renew_stops_at(&spot.id))
+    }
+
+    fn put_spot(&mut self, spot: &Spot, spread: bool) -> Result<(), Problem> {
         let mut edges = self.check_spot(spot)?;
         if spread {
             self.spread(&spot.id, &mut edges);
@@ -78,36 +93,78 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn remove_spot(&mut self, spot: &str) -> Result<(), Problem> {
-        if self.spots.remove(spot, &self.track).is_none() {
-            return Err(Problem::new(Code::UnknownSpot, format!("there is no spot \"{spot}\"")));
-        }
-        self.events.push(Event::SpotRemoved { spot: spot.to_owned() });
-        self.note_spots_changed();
+    pub(super) fn remove_spot(&mut self, id: &str) -> Result<(), Problem> {
+        self.keep_stops_at(&self.spots.find(id)?.clone());
+        self.spots.remove(id, &self.track);
+        self.note_spot_removed(id);
+        self.drop_jobs_at(|spot| spot == id);
         Ok(())
     }
 
-    /// After an edit: spots lose the edges that are gone, and gain those that `heirs` gives them by objId.
-    pub(super) fn revise_spots(&mut self, old: &Track, lost: &Sites, heirs: Sites) {
-        let mut revised = BTreeMap::new();
-        for spot in lost.values().chain(heirs.values()) {
-            revised.entry(spot.id.clone()).or_insert_with(|| {
-                let present = self.spots.remove(&spot.id, old);
-                let mut spot = Spot::clone(present.as_ref().unwrap_or(spot));
-                spot.edges.retain(|edge| present.is_some() && !lost.contains_key(edge));
-                spot
-            });
-        }
-        for (edge, spot) in heirs {
-            revised.entry(spot.id.clone()).and_modify(|spot| spot.edges.push(edge));
-        }
-        for (id, mut spot) in revised {
-            spot.edges.truncate(limits::EDGES_PER_SPOT);
-            if self.set_spot(&spot, false).is_err() {
-                self.events.push(Event::SpotRemoved { spot: id });
-                self.note_spots_changed();
+    /// After an edit, which may bring the parts of spots back with their track. Gives the ids of those that have changed,
+    /// and the parts whose track is gone.
+    pub(super) fn relocate_spots(
+        &mut self,
+        old: &Track,
+        relocation: &Relocation,
+        returning: &[Spot],
+    ) -> (BTreeSet<String>, Vec<Spot>) {
+        let touched = relocation.edges().filter_map(|(edge, _)| self.spots.at(edge)).chain(returning);
+        let touched = BTreeMap::from_iter(touched.map(|spot| (&spot.id, spot)));
+        let present =
+            touched.into_iter().map(|(id, spot)| self.spots.find(id).map_or_else(|_| without_edges(spot), Spot::clone));
+        let mut revised = BTreeMap::from_iter(present.map(|spot| (spot.id.clone(), spot)));
+
+        let mut lost = Vec::new();
+        for spot in revised.values_mut() {
+            let edge = |name: &String| old.find_edge(name).ok();
+            let gone = spot.edges.extract_if(.., |name| edge(name).is_some_and(|edge| relocation.is_gone(edge)));
+            let edges =
+                Vec::from_iter(gone.filter(|name| edge(name).is_some_and(|it| relocation.successors(it).is_empty())));
+            if !edges.is_empty() {
+                lost.push(Spot::new(&spot.id, &spot.name, spot.kind, edges));
             }
         }
+        let successors = self.spots.successors(relocation);
+        let back = returning.iter().flat_map(|spot| spot.edges.iter().map(move |edge| (edge, spot)));
+        let back = back.filter_map(|(edge, spot)| Some((self.track.find_edge(edge).ok()?, spot)));
+        for (edge, spot) in BTreeMap::from_iter(back.chain(successors)) {
+            revised.entry(spot.id.clone()).and_modify(|spot| spot.edges.push(self.track[edge].obj_id.clone()));
+        }
+
+        revised.keys().for_each(|id| drop(self.spots.remove(id, old)));
+        for spot in revised.values_mut() {
+            spot.edges.sort();
+            spot.edges.truncate(limits::EDGES_PER_SPOT);
+            if self.put_spot(spot, false).is_err() {
+                self.note_spot_removed(&spot.id);
+            }
+        }
+        (revised.into_keys().collect(), lost)
+    }
+
+    /// A spot that would go with its track, and is not among those expected to; with one of its edges.
+    pub(super) fn lost_spot(&self, relocation: &Relocation, expected: &BTreeSet<String>) -> Option<(&Spot, EdgeId)> {
+        let mut lost = BTreeMap::<&str, usize>::new();
+        let lifted = relocation.edges().filter(|(_, successors)| successors.is_empty());
+        lifted.filter_map(|(edge, _)| self.spots.at(edge)).for_each(|spot| *lost.entry(&spot.id).or_default() += 1);
+        let mut spots = lost.into_iter().map(|(id, edges)| (&*self.spots.by_id[id], edges));
+        let (spot, _) = spots.find(|(spot, edges)| spot.edges.len() == *edges && !expected.contains(&spot.id))?;
+        Some((spot, self.track.find_edge(&spot.edges[0]).ok()?))
+    }
+
+    /// Takes over the spots of a layout that this one replaces. Gives each one's name, and whether it still has track.
+    pub(super) fn inherit_spots(&mut self, old: &Self, relocation: &Relocation) -> Vec<(String, bool)> {
+        let mut spots = BTreeMap::from_iter(old.spots.by_id.iter().map(|(id, spot)| (id, without_edges(spot))));
+        for (edge, spot) in old.spots.successors(relocation) {
+            spots.entry(&spot.id).and_modify(|spot| spot.edges.push(self.track[edge].obj_id.clone()));
+        }
+        spots.into_values().map(|spot| (spot.name.clone(), self.put_spot(&spot, false).is_ok())).collect()
+    }
+
+    fn note_spot_removed(&mut self, id: &str) {
+        self.events.push(Event::SpotRemoved { spot: id.to_owned() });
+        self.note_spots_changed();
     }
 
     fn note_spots_changed(&mut self) {
@@ -153,4 +210,8 @@ impl World {
             waiting.extend(next.filter(|&next| edges.len() < limits::EDGES_PER_SPOT && edges.insert(next)));
         }
     }
+}
+
+fn without_edges(spot: &Spot) -> Spot {
+    Spot::new(&spot.id, &spot.name, spot.kind, Vec::new())
 }

@@ -1,73 +1,83 @@
 //! Personal undo and redo. A step names pieces and holds their definitions, so it stays good whatever others build
 //! elsewhere; whether it still fits is found out when it is taken.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use highball_protocol::{
     Code, Problem,
     document::{Piece, Settings},
-    limits,
     scenery::Scenery,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{
     Actor, World,
-    editing::{Cargo, vehicles},
-    signalling::Resignalling,
+    editing::{Edit, EditEffects},
+    journal::Kind,
 };
 use crate::{
     building::{Revision, Tolerated},
-    roads::{Network, Repaving},
     track::{PieceId, Track},
 };
 
-/// The way back from one edit.
+/// The way back from one edit. Its JSON is stored, so a new field needs a default.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct Step {
     /// As the edit left them, with all their neighbours named.
     lift: Vec<Piece>,
     lay: Vec<Piece>,
     sweep: Vec<Scenery>,
     plant: Vec<Scenery>,
-    pub(super) cargo: Cargo,
+    pub(super) effects: EditEffects,
     tolerated: Tolerated,
+    is_realigned: bool,
     /// The ordinal of the first piece to be laid after the edit.
     since: u64,
-    /// A measure of its memory.
-    size: usize,
+}
+
+/// What becomes of track that has since been joined to the pieces that a step lifts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LaterJoints {
+    /// The step is refused.
+    Hold,
+    /// It is left with an open end.
+    Part,
 }
 
 impl Step {
-    pub(super) fn undoing(revision: &Revision, old: &Track, switches: &[u32], cargo: Cargo) -> Self {
+    pub(super) fn undoing(revision: &Revision, old: &Track, switches: &[u32], effects: EditEffects) -> Self {
         let Revision { track, lifted, laid, swept, planted, .. } = revision;
-        let spans = |track: &Track, pieces: &BTreeMap<u64, PieceId>| {
-            pieces.values().map(|&piece| track.spans_of(piece)).sum::<usize>()
-        };
         Self {
-            lift: laid.values().map(|&piece| track.with_joints(piece, 0)).collect(),
+            lift: laid.values().map(|&piece| track.with_joints(piece, track[piece].settings.state)).collect(),
             lay: lifted.values().map(|&piece| old.with_joints(piece, switches[piece.slot()])).collect(),
             sweep: planted.clone(),
             plant: swept.clone(),
             tolerated: revision.tolerated.clone(),
+            is_realigned: revision.is_realigned,
             since: track.laid,
-            size: spans(track, laid) + spans(old, lifted) + swept.len() + planted.len() + vehicles(&cargo.trains),
-            cargo,
+            effects,
         }
     }
 
-    pub(super) fn add(&mut self, signals: Resignalling, roads: Vec<Repaving>) {
-        self.size += signals.size() + roads.iter().map(Repaving::size).sum::<usize>();
-        (self.cargo.signals, self.cargo.roads) = (signals, roads);
+    pub(super) fn is_empty(&self) -> bool {
+        self.lift.is_empty() && self.sweep.is_empty() && !self.restores() && self.effects.signals.is_empty()
+    }
+
+    fn restores(&self) -> bool {
+        !(self.lay.is_empty() && self.plant.is_empty() && self.effects.roads.is_empty())
     }
 
     /// Whether others have left it anything to do.
-    fn is_alive(&self, track: &Track, roads: &Network) -> bool {
-        if self.cargo.roads.iter().any(|change| change.is_stale(roads)) {
+    pub(super) fn is_alive(&self, world: &World) -> bool {
+        if self.effects.roads.iter().any(|change| change.is_stale(world.roadway.network())) {
             return false;
         }
-        let only_restores = self.lift.is_empty() && self.sweep.is_empty();
-        only_restores
-            || self.lift.iter().any(|piece| track.find_piece(piece.obj_id()).is_ok())
-            || self.sweepings(track).next().is_some()
+        if self.lift.is_empty() && self.sweep.is_empty() {
+            return self.restores() || world.has_effect(&self.effects.signals);
+        }
+        self.lift.iter().any(|piece| world.track.find_piece(piece.obj_id()).is_ok())
+            || self.sweepings(&world.track).next().is_some()
     }
 
     fn sweepings(&self, track: &Track) -> impl Iterator<Item = &Scenery> {
@@ -75,7 +85,7 @@ impl Step {
     }
 
     /// The pieces to lift, unless a later edit rests on one.
-    fn liftings(&self, track: &Track) -> Result<Vec<PieceId>, Problem> {
+    fn liftings(&self, track: &Track, joints: LaterJoints) -> Result<Vec<PieceId>, Problem> {
         let mut pieces = Vec::new();
         for expected in &self.lift {
             let name = expected.obj_id();
@@ -89,17 +99,42 @@ impl Step {
                 return Err(conflict(name, format!("somebody has since changed {name}")));
             }
             // A neighbour that has only been cut or replaced was there first.
-            if let Some(node) = has.into_iter().zip(had).find_map(|(has, had)| has.filter(|_| had.is_none())) {
+            let later = has.into_iter().zip(had).find_map(|(has, had)| has.filter(|_| had.is_none()));
+            if let Some(node) = later.filter(|_| joints == LaterJoints::Hold) {
                 let other = node.split_once('.').map_or("", |(piece, _)| piece);
-                return Err(conflict(
-                    other,
-                    format!("somebody has since joined {other} to {name}; it has to go first"),
-                ));
+                let detail = format!("somebody has since joined {other} to {name}; it has to go first");
+                return Err(conflict(other, detail));
             }
             pieces.push(piece);
         }
         Ok(pieces)
     }
+
+    /// A piece that is laid again keeps what has since been set on the one that it replaces.
+    fn layings(&self, world: &World) -> impl Iterator<Item = Piece> {
+        let left: BTreeMap<_, _> = self.lift.iter().map(|piece| (piece.obj_id(), piece)).collect();
+        self.lay.iter().cloned().map(move |mut piece| {
+            let present = world.track.find_piece(piece.obj_id()).ok();
+            if let Some((left, present)) = left.get(piece.obj_id()).zip(present) {
+                let now = Settings { state: world.switches[present.slot()], ..world.track[present].settings.clone() };
+                piece.change_settings(|settings| keep_changes(settings, left.settings(), now));
+            }
+            piece
+        })
+    }
+}
+
+fn keep_changes(settings: &mut Settings, was: Settings, is: Settings) {
+    fn keep<T: PartialEq>(setting: &mut T, was: T, is: T) {
+        if was != is {
+            *setting = is;
+        }
+    }
+    keep(&mut settings.name, was.name, is.name);
+    keep(&mut settings.look, was.look, is.look);
+    keep(&mut settings.speed_limit, was.speed_limit, is.speed_limit);
+    keep(&mut settings.locked, was.locked, is.locked);
+    keep(&mut settings.state, was.state, is.state);
 }
 
 fn shape_and_joints(mut piece: Piece) -> (Piece, Vec<Option<String>>) {
@@ -112,90 +147,44 @@ fn conflict(piece: &str, detail: String) -> Problem {
     Problem::new(Code::EditConflict, detail).about(piece)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Pile {
-    Undo,
-    Redo,
-}
-
-/// Every member's steps.
-#[derive(Default)]
-pub(super) struct Steps {
-    /// The newest of each pile is last, and each step has a number that rises over the whole layout.
-    piles: BTreeMap<(String, Pile), VecDeque<(u64, Step)>>,
-    taken: u64,
-    size: usize,
-}
-
-impl Steps {
-    /// For a new edit, after which there is nothing to redo.
-    pub(super) fn record(&mut self, member: &str, step: Step) {
-        if step.size > 0 {
-            self.cut(member, Pile::Redo, 0);
-            self.push(member, Pile::Undo, step);
-        }
-    }
-
-    fn push(&mut self, member: &str, pile: Pile, step: Step) {
-        (self.taken, self.size) = (self.taken + 1, self.size + step.size);
-        let steps = self.piles.entry((member.to_owned(), pile)).or_default();
-        steps.push_back((self.taken, step));
-        if steps.len() > limits::UNDO_STEPS {
-            self.size -= steps.pop_front().map_or(0, |(_, step)| step.size);
-        }
-        while self.size > limits::UNDO_SIZE {
-            let older = self.piles.values_mut().filter(|steps| steps.front().is_some_and(|first| first.0 < self.taken));
-            let Some((_, oldest)) = older.min_by_key(|steps| steps[0].0).and_then(VecDeque::pop_front) else { break };
-            self.size -= oldest.size;
-        }
-    }
-
-    pub(super) fn forget(&mut self, member: &str) {
-        for pile in [Pile::Undo, Pile::Redo] {
-            self.cut(member, pile, 0);
-            self.piles.remove(&(member.to_owned(), pile));
-        }
-    }
-
-    /// Forgets all but the oldest steps of a pile.
-    fn cut(&mut self, member: &str, pile: Pile, kept: usize) {
-        if let Some(steps) = self.piles.get_mut(&(member.to_owned(), pile)) {
-            self.size -= steps.drain(kept..).map(|(_, step)| step.size).sum::<usize>();
-        }
-    }
-}
-
 impl World {
     pub(super) fn undo(&mut self, actor: &Actor) -> Result<(), Problem> {
-        self.take_step(actor, [Pile::Undo, Pile::Redo], "you have no edit to take back")
+        self.turn_last_edit(actor, Kind::Done, "you have no edit to take back")
     }
 
     pub(super) fn redo(&mut self, actor: &Actor) -> Result<(), Problem> {
-        self.take_step(actor, [Pile::Redo, Pile::Undo], "you have taken back no edit since your last")
+        self.turn_last_edit(actor, Kind::Undone, "you have taken back no edit since your last")
     }
 
-    fn take_step(&mut self, actor: &Actor, [from, to]: [Pile; 2], nothing: &str) -> Result<(), Problem> {
-        // The world is changed by a step that it holds, so the steps are out of it meanwhile.
-        let (mut steps, member) = (std::mem::take(&mut self.steps), &actor.member.id);
-        let pile = steps.piles.get(&(member.clone(), from)).into_iter().flat_map(|pile| pile.iter().enumerate().rev());
-        let newest = pile
-            .map(|(index, (_, step))| (index, step))
-            .find(|(_, step)| step.is_alive(&self.track, self.roadway.network()));
-        let taken = newest.ok_or_else(|| Problem::new(Code::NothingToUndo, nothing)).and_then(|(index, step)| {
-            let revision = self.retrace(step)?;
-            Ok((index, self.carry_out(actor, revision, &step.cargo)?))
-        });
-        let outcome = taken.map(|(index, way_back)| {
-            steps.cut(member, from, index);
-            steps.push(member, to, way_back);
-        });
-        self.steps = steps;
-        outcome
+    /// Those that others have left nothing of are passed over, for good.
+    fn turn_last_edit(&mut self, actor: &Actor, kind: Kind, nothing: &str) -> Result<(), Problem> {
+        let numbers = self.journal.edits(&actor.member.id, kind);
+        let alive = |(index, &number): (usize, &u64)| {
+            Some((index, self.journal.way_back::<Step>(number).filter(|step| step.is_alive(self))?))
+        };
+        let found = numbers.iter().enumerate().find_map(alive);
+        let (index, step) = found.ok_or_else(|| Problem::new(Code::NothingToUndo, nothing))?;
+        let way_back = self.take_step(actor, &step, LaterJoints::Hold)?;
+        self.journal.turn_round(numbers[index], self.time, &way_back);
+        numbers[..index].iter().for_each(|&number| self.journal.discard(number));
+        Ok(())
     }
 
-    fn retrace(&self, step: &Step) -> Result<Revision, Problem> {
-        let (mut draft, pieces) = (self.draft(), step.liftings(&self.track)?);
+    /// Gives the step that makes the edit again.
+    pub(super) fn take_step(&mut self, actor: &Actor, step: &Step, joints: LaterJoints) -> Result<Step, Problem> {
+        let edit = Edit::new(&self.track, self.retrace(step, joints)?);
+        if let Some((what, id, edge)) = self.lost_references(&edit.relocation, &step.effects) {
+            let detail =
+                format!("{what} has since been put on {}; it has to go first", self.track.piece_of(edge).obj_id());
+            return Err(conflict(id, detail));
+        }
+        self.carry_out(actor, edit, &step.effects)
+    }
+
+    fn retrace(&self, step: &Step, joints: LaterJoints) -> Result<Revision, Problem> {
+        let (mut draft, pieces) = (self.draft(), step.liftings(&self.track, joints)?);
         draft.put_back(step.since, &step.tolerated);
+        draft.is_realigned = step.is_realigned;
         let sweepings: Vec<_> = step.sweepings(&self.track).collect();
         if pieces.len() == self.track.len() && sweepings.len() == self.track.scenery_count() {
             draft.lift_everything();
@@ -207,12 +196,26 @@ impl World {
         for piece in &step.lay {
             draft.track.find_piece(piece.obj_id()).map_or(Ok(()), |_| Err(taken(piece.obj_id())))?;
         }
-        draft.lay_all(step.lay.iter().cloned())?;
+        draft.lay_all(step.layings(self))?;
         for scenery in &step.plant {
             draft.track.find_scenery(&scenery.id).map_or(Ok(()), |_| Err(taken(&scenery.id)))?;
             draft.plant(scenery)?;
         }
         draft.inspect()?;
         Ok(draft.finish())
+    }
+
+    /// For the command `back`: the piece that is named if it is the member's, or else their newest.
+    pub(super) fn own_piece(&self, actor: &Actor, wanted: Option<&str>) -> Result<String, Problem> {
+        wanted.map(|piece| self.track.find_piece(piece)).transpose().map_err(|problem| problem.within("piece"))?;
+        // An id may have been used again, so only the last to lay it counts.
+        let mut seen = BTreeSet::new();
+        let candidates = self.journal.pieces_laid().filter(|(piece, _)| wanted.is_none_or(|wanted| wanted == *piece));
+        let mut own = candidates.filter(|(piece, member)| seen.insert(*piece) && *member == actor.member.id);
+        let found = own.find(|(piece, _)| self.track.find_piece(piece).is_ok());
+        found.map(|(piece, _)| piece.to_owned()).ok_or_else(|| match wanted {
+            Some(piece) => conflict(piece, format!("you did not lay {piece}, so it stays; remove it if it has to go")),
+            None => Problem::new(Code::NothingToUndo, "you have laid no track that is still there"),
+        })
     }
 }

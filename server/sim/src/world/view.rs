@@ -77,7 +77,7 @@ impl Snapshot {
         document.switch_list = self.switch_list.clone();
         document.look = self.header.look;
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
-        document.trains = self.trains.iter().map(|train| train.definition(&self.track)).collect();
+        document.trains = self.trains.iter().map(|train| train.definition(&self.track, &self.header)).collect();
         self.roads.add_to_document(&mut document, (self.header.tick, self.header.tick_rate));
         self.signalling.add_to_document(&mut document);
         document

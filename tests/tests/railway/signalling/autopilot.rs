@@ -222,7 +222,7 @@ fn a_document_has_what_is_left_of_a_schedule() {
     let mut copy = railway.copy();
     copy.ride_to_the_end("a", 30.0);
     copy.assert_finished("a", "main");
-    assert_eq!(copy.autopilot("a").arrivals, 1);
+    assert_eq!(copy.autopilot("a").arrivals, 2);
 }
 
 #[test]

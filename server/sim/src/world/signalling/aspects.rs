@@ -32,7 +32,7 @@ impl World {
     }
 
     /// Twice, since a signal goes by the next one.
-    pub(super) fn update_all_aspects(&mut self) {
+    pub(in crate::world) fn update_all_aspects(&mut self) {
         let count = self.signalling.signals.len();
         self.signalling.signals.has_unlit = false;
         self.update_aspects((0..count).chain(0..count));

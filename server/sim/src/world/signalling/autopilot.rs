@@ -1,5 +1,7 @@
 //! Giving a train a schedule, and taking it over.
 
+use std::sync::Arc;
+
 use highball_protocol::{
     Code, Event, Problem, limits,
     signalling::{AutopilotStatus, Schedule, Stop},
@@ -61,8 +63,9 @@ impl World {
     }
 
     pub(super) fn set_autopilot(&mut self, train: &str, schedule: Schedule) -> Result<(), Problem> {
-        let id = self.find_train(train)?;
-        self.start_duty(id, Duty::new(&schedule)?)
+        let (id, mut duty) = (self.find_train(train)?, self.new_duty(&schedule)?);
+        self.trains[id.0].duty.iter().for_each(|old| duty.go_on_from(old));
+        self.send_on(id, duty)
     }
 
     pub(super) fn resume_autopilot(&mut self, actor: &Actor, train: &str) -> Result<(), Problem> {
@@ -73,9 +76,13 @@ impl World {
             AutopilotStatus::Suspended => {}
             _ => return Ok(()),
         }
-        let train = &self.trains[id.0];
-        let is_at_stop = train.legs.iter().any(|leg| self.track[leg.edge].obj_id == duty.stop(duty.next).edge);
-        if duty.dwells_until.is_some() && !(is_at_stop && train.motion.is_at_rest()) {
+        self.send_on(id, duty)
+    }
+
+    /// A train that was at a stop finishes its time there, unless it has been driven off.
+    fn send_on(&mut self, id: TrainId, mut duty: Duty) -> Result<(), Problem> {
+        let is_at_stop = self.is_at(id, duty.stop(duty.next)) && self.trains[id.0].motion.is_at_rest();
+        if duty.dwells_until.is_some() && !is_at_stop {
             duty.leave_stop();
         }
         duty.status = if duty.dwells_until.is_some() { AutopilotStatus::Dwelling } else { AutopilotStatus::Running };
@@ -93,8 +100,7 @@ impl World {
 
     fn start_duty(&mut self, id: TrainId, duty: Duty) -> Result<(), Problem> {
         self.trains[id.0].consist.throttle(0.0)?;
-        let count = self.signalling.piloted.len() + usize::from(self.pilot(id).is_none());
-        check::at_most(count, limits::PILOTED_TRAINS, "trains that drive themselves")?;
+        self.check_pilots(usize::from(self.pilot(id).is_none()))?;
         self.try_out(id, &duty)?;
         self.end_routes_of(id);
         self.set_driver(id, None);
@@ -134,14 +140,14 @@ impl World {
 
     /// Whether it runs the way that its schedule forbids.
     fn is_backing(&self, id: TrainId, duty: &Duty) -> bool {
-        !duty.schedule.reverse && self.leading_end(id, duty) == End::Rear
+        !duty.schedule.reverse && self.leading_end(id, duty) != duty.forward_end()
     }
 
     fn leading_end(&self, id: TrainId, duty: &Duty) -> End {
         let rolling = self.trains[id.0].motion.rolling;
         let was_backwards = self.pilot(id).map_or(duty.is_backwards, |pilot| pilot.leading == End::Rear);
-        let is_backwards =
-            if rolling == Speed::ZERO { was_backwards && duty.schedule.reverse } else { rolling < Speed::ZERO };
+        let would_back = if duty.schedule.reverse { was_backwards } else { duty.is_turned };
+        let is_backwards = if rolling == Speed::ZERO { would_back } else { rolling < Speed::ZERO };
         if is_backwards { End::Rear } else { End::Front }
     }
 
@@ -150,16 +156,16 @@ impl World {
     fn way_to_a_stand(&self, id: TrainId, duty: &Duty) -> Way {
         let (train, stop, mut way) = (&self.trains[id.0], duty.stop(duty.next), Way::default());
         let (head, halt) = (train.tip(self.leading_end(id, duty)), Halt::Stop(duty.next));
-        let is_past = self.track[head.edge].obj_id == stop.edge
-            && stop.ess.is_none()
-            && self.mark_ahead(id, stop, head).is_none();
+        let target = self.target(id, stop).ok();
+        let mark_ahead = |from| target.as_ref()?.marks.distance(from);
+        let is_whole_edge = stop.spot.is_none() && stop.ess.or(stop.around).is_none();
+        let is_past = is_whole_edge && self.track[head.edge].obj_id == stop.edge && mark_ahead(head).is_none();
         if duty.dwells_until.is_some() || is_past && duty.arrivals == 0 && train.motion.is_at_rest() {
             way.halt(head, halt);
             return way;
         }
         for leg in self.open_track(head, braking_distance(train, train.motion.rolling.si())) {
-            let mark = self
-                .mark_ahead(id, stop, leg.tip(End::Rear).turned())
+            let mark = mark_ahead(leg.tip(End::Rear).turned())
                 .filter(|&mark| mark <= leg.length() && !self.is_backing(id, duty));
             way.0.push_back(mark.map_or(leg, |mark| leg.first(mark)).into());
             if mark.is_some() {
@@ -253,10 +259,32 @@ impl World {
         }
     }
 
+    /// The same for a document's, which may have been changed since it was written.
+    pub(in crate::world) fn take_up_duty(&mut self, id: TrainId, mut duty: Option<Box<Duty>>) {
+        if let Some(duty) = duty.as_mut().filter(|duty| duty.is_active()) {
+            self.fast_time().into_iter().for_each(|now| duty.fit_to_clock(now));
+            if !self.is_at(id, duty.stop(duty.next)) {
+                duty.arrive_again();
+            }
+        }
+        self.resume_duty(id, duty);
+    }
+
     /// Checks a document's schedule.
     pub(in crate::world) fn admit_duty(&self, schedule: &Schedule) -> Result<Box<Duty>, Problem> {
-        check::at_most(self.signalling.piloted.len() + 1, limits::PILOTED_TRAINS, "trains that drive themselves")?;
-        Duty::new(schedule).map(Box::new).within("autopilot")
+        self.check_pilots(usize::from(!schedule.suspended))?;
+        self.new_duty(schedule).map(Box::new).within("autopilot")
+    }
+
+    /// Whether so many more trains may drive themselves.
+    pub(in crate::world) fn check_pilots(&self, more: usize) -> Result<(), Problem> {
+        check::at_most(self.signalling.piloted.len() + more, limits::PILOTED_TRAINS, "trains that drive themselves")
+    }
+
+    pub(in crate::world) fn new_duty(&self, schedule: &Schedule) -> Result<Duty, Problem> {
+        let mut duty = Duty::new(schedule, &self.header)?;
+        Arc::make_mut(&mut duty.schedule).stops = schedule.stops.iter().map(|it| self.with_edge(it.clone())).collect();
+        Ok(duty)
     }
 
     /// For the tick.

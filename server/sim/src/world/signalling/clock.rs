@@ -31,34 +31,35 @@ pub(super) fn time_of_day(text: &str) -> Result<f64, Problem> {
     }
 }
 
-/// As it reads at a tick.
-fn definition(clock: &ClockState, tick: u64, tick_rate: u32) -> Clock {
-    let seconds = clock.seconds_at(tick, tick_rate).rem_euclid(DAY) as u32;
-    Clock::new(
-        Some(format!("{:02}:{:02}:{:02}", seconds / 3_600 % 24, seconds / 60 % 60, seconds % 60)),
-        Some(clock.rate),
-    )
-}
-
 impl World {
     pub fn clock(&self) -> Option<Clock> {
-        self.signalling.clock.map(|clock| definition(&clock, self.header.tick, self.header.tick_rate))
+        let seconds = self.fast_time()?.rem_euclid(DAY) as u32;
+        let time = format!("{:02}:{:02}:{:02}", seconds / 3_600 % 24, seconds / 60 % 60, seconds % 60);
+        Some(Clock::new(Some(time), self.signalling.clock.map(|clock| clock.rate)))
     }
 
-    /// Nothing unless the clock runs: a timetable cannot be kept by one that stands.
+    /// With the day, by which a document's departures are reckoned.
+    pub(super) fn clock_definition(&self) -> Option<Clock> {
+        let (mut clock, day) = (self.clock()?, (self.fast_time()? / DAY) as u32);
+        clock.day = (day > 0).then_some(day);
+        Some(clock)
+    }
+
     pub(in crate::world) fn fast_time(&self) -> Option<f64> {
-        self.signalling
-            .clock
-            .filter(|clock| clock.rate > 0.0)
-            .map(|clock| clock.seconds_at(self.header.tick, self.header.tick_rate))
+        self.signalling.clock.map(|clock| clock.seconds_at(self.header.tick, self.header.tick_rate))
     }
 
-    pub(super) fn set_clock(&mut self, wanted: Option<&Clock>) -> Result<(), Problem> {
+    pub(in crate::world) fn has_running_clock(&self) -> bool {
+        self.signalling.clock.is_some_and(|clock| clock.rate > 0.0)
+    }
+
+    pub(in crate::world) fn set_clock(&mut self, wanted: Option<&Clock>) -> Result<(), Problem> {
         let (old, tick) = (self.signalling.clock, self.header.tick);
         let new = |wanted: &Clock| {
             let rate =
                 check::in_range("rate", wanted.rate.or(old.map(|old| old.rate)).unwrap_or(1.0), limits::CLOCK_RATE)?;
             let time = wanted.time.as_deref().map(time_of_day).transpose().within("time")?;
+            let time = time.map(|time| time + DAY * f64::from(wanted.day.unwrap_or(0)));
             Ok(ClockState::new(
                 time.or(old.map(|old| old.seconds_at(tick, self.header.tick_rate))).unwrap_or(DAY / 2.0),
                 tick,

@@ -180,11 +180,12 @@ impl World {
 
     /// Gives what is wrong, if it has no way to go.
     fn keep_planned(&mut self, id: TrainId, pilot: &mut Pilot, is_standing: bool) -> Option<(Option<String>, String)> {
-        if pilot.leading == End::Rear && !self.duty(id).schedule.reverse {
+        let forward = self.duty(id).forward_end();
+        if pilot.leading != forward && !self.duty(id).schedule.reverse {
             // It was running backwards when it was told not to.
             if is_standing {
-                *pilot = Pilot::new(Way::default(), End::Front, pilot.next_look);
-                self.hold(id, pilot, Micrometres::ZERO, &Body::of(&self.trains[id.0], End::Front));
+                *pilot = Pilot::new(Way::default(), forward, pilot.next_look);
+                self.hold(id, pilot, Micrometres::ZERO, &Body::of(&self.trains[id.0], forward));
             }
         } else if self.signalling.search_work <= 0 && (pilot.needs_plan || pilot.needs_more_plan) {
             self.stir_signalling();

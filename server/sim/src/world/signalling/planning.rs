@@ -1,16 +1,16 @@
 //! Plans a train's way through its next few stops. Others go by that plan in choosing where to wait.
 
-use highball_protocol::{Code, Problem, signalling::Stop};
+use highball_protocol::{Code, Problem};
 
 use super::{
     Duty,
     claims::Owner,
     search::Search,
+    stops::is_same_place,
     way::{Body, Halt, Way},
 };
 use crate::{
-    check::Within,
-    track::{EdgeId, Place},
+    track::EdgeId,
     train::{Leg, TrainId},
     units::Micrometres,
     world::World,
@@ -24,8 +24,6 @@ pub(super) const STEPS_PLANNED: usize = 512;
 const PARKED_TOLL: Micrometres = Micrometres::metres(20_000);
 pub(super) const OPPOSED_TOLL: Micrometres = Micrometres::metres(600);
 pub(super) const QUEUE_TOLL: Micrometres = Micrometres::metres(150);
-/// What is left between a train at its stop and the end of that edge.
-const SHORT_OF_END: Micrometres = Micrometres::metres(1);
 
 /// What a search charges for, beside parked trains.
 #[derive(Clone, Copy)]
@@ -44,26 +42,6 @@ pub(super) struct Plan {
 }
 
 impl World {
-    /// The edge of a stop, and the ess at which the leading buffer stops on coming from node A, and from node B.
-    fn marks(&self, id: TrainId, stop: &Stop) -> Result<(EdgeId, [Micrometres; 2]), Problem> {
-        let edge = self.track.find_edge(&stop.edge).within("edge")?;
-        let length = self.track[edge].length;
-        let centred = Micrometres((length + self.trains[id.0].consist.length).0 / 2)
-            .min(length - SHORT_OF_END)
-            .max(Micrometres(length.0 / 2));
-        let named = |problem: Problem| Problem::new(problem.code, format!("a stop's {}", problem.detail)).within("ess");
-        let ess = stop.ess.map(|ess| self.track[edge].check_ess(ess).map_err(named)).transpose()?;
-        // A train has to come onto the edge to be at its stop.
-        let marks = |ess: Micrometres| [ess.max(Micrometres(1)).min(length), ess.min(length - Micrometres(1))];
-        Ok((edge, ess.map(Micrometres::from_si).map_or([centred, length - centred], marks)))
-    }
-
-    /// How far along the rest of an edge a stop's mark is.
-    pub(super) fn mark_ahead(&self, id: TrainId, stop: &Stop, from: Place) -> Option<Micrometres> {
-        let (edge, marks) = self.marks(id, stop).ok()?;
-        distance_to_mark(from, edge, marks)
-    }
-
     pub(super) fn toll(&self, id: TrainId, leg: Leg, tolls: Tolls) -> Micrometres {
         if self.occupancy.over(leg.edge, leg.part).any(|&(_, other)| other != id && self.is_parked(other)) {
             return PARKED_TOLL;
@@ -99,34 +77,40 @@ impl World {
     ) -> Result<(), Problem> {
         let place = |problem: Problem| problem.within(format_args!("stops[{index}]"));
         let (train, stop) = (&self.trains[id.0], duty.stop(index));
-        let (edge, marks) = self.marks(id, stop).map_err(place)?;
-        let stands_at = match plan.way.0.back().map(|step| step.halt) {
-            Some(Some(Halt::Stop(last))) => Some(duty.stop(last)),
-            None if duty.is_departing => Some(duty.previous_stop()),
-            _ => None,
+        let target = self.target(id, stop).map_err(place)?;
+        let last_halt = plan.way.0.iter().rev().find_map(|step| step.halt.filter(|&halt| halt != Halt::Turn));
+        let last = match last_halt {
+            Some(Halt::Stop(last)) => Some(duty.stop(last)),
+            _ => (duty.arrivals > 0 && (index > 0 || duty.schedule.repeat)).then(|| duty.previous_stop()),
         };
-        let is_lap = stands_at.is_some_and(|last| (&last.edge, last.ess) == (&stop.edge, stop.ess));
+        let comes_round = last.is_some_and(|last| is_same_place(last, stop));
+        let is_lap = comes_round
+            && plan.way.0.back().map_or(duty.is_departing, |step| step.halt == last_halt && last_halt.is_some());
+        let may_stay = plan.stands && !comes_round;
 
         let ends = [plan.body.head(), plan.body.tail()];
-        let (half, may_turn) = (self.track[edge].length.si() / 2.0, duty.schedule.reverse && !is_lap);
+        let may_turn = duty.schedule.reverse && !is_lap;
         let search = Search {
             starts: &ends[..if may_turn && plan.stands { 2 } else { 1 }],
             shunts: may_turn.then_some(train.consist.length),
-            goal: &|from| distance_to_mark(from, edge, marks).filter(|_| !(is_lap && from == ends[0])),
-            towards: Some((self.track[edge].curve.position(half), half)),
+            goal: &|from| target.marks.distance(from).filter(|_| !(is_lap && from == ends[0])),
+            towards: target.marks.towards,
             toll: &|leg| Some(self.toll(id, leg, tolls)),
         };
-        let Some(found) = self.search(&search, work) else {
-            let how = if duty.schedule.reverse || is_lap { "" } else { " without reversing" };
-            let detail = format!(
-                "{} has no way {} {}{how}",
-                train.consist.label(),
-                if is_lap { "round to" } else { "to" },
-                stop.edge
-            );
-            return Err(place(Problem::new(Code::NoWay, detail)));
-        };
-        self.lay_out(&search, &found, &mut plan.way, Some(&mut plan.body));
+        // A train that stands over its stop draws up to the mark if that is at hand, and otherwise has arrived.
+        let is_within = may_stay && target.holds(&plan.body);
+        let is_over = is_within || may_stay && target.lies_under(&plan.body);
+        let found = if is_within { None } else { self.search(&search, work) };
+        match found.filter(|found| !is_over || found.cost <= train.consist.length) {
+            Some(found) => self.lay_out(&search, &found, &mut plan.way, Some(&mut plan.body)),
+            None if is_over => {}
+            None => {
+                let how = if duty.schedule.reverse || is_lap { "" } else { " without reversing" };
+                let (to, stop) = (if is_lap { "round to" } else { "to" }, self.stop_label(stop));
+                let detail = format!("{} has no way {to} {stop}{how}", train.consist.label());
+                return Err(place(Problem::new(Code::NoWay, detail)));
+            }
+        }
         plan.way.halt(plan.body.head(), Halt::Stop(index));
         plan.stands = true;
         Ok(())
@@ -149,9 +133,4 @@ impl World {
             }
         }
     }
-}
-
-fn distance_to_mark(from: Place, edge: EdgeId, [from_a, from_b]: [Micrometres; 2]) -> Option<Micrometres> {
-    let distance = if from.is_a_to_b { from_a - from.ess } else { from.ess - from_b };
-    (from.edge == edge && distance >= Micrometres::ZERO).then_some(distance)
 }

@@ -1,6 +1,6 @@
 //! Keeps signalling in step with documents, the store and edits to the track.
 
-use std::{collections::BTreeSet, mem};
+use std::mem;
 
 use highball_protocol::{
     Problem,
@@ -11,7 +11,7 @@ use highball_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::reserving::Hindrance;
-use crate::{check::Problems, track::EdgeId, world::World};
+use crate::{check::Problems, track::Relocation, world::World};
 
 #[derive(Default)]
 pub(super) struct Unsaved {
@@ -54,6 +54,8 @@ impl Snapshot {
 
     pub(in crate::world) fn add_to_document(&self, document: &mut Document) {
         document.signals = self.signals.iter().map(|it| Signal::new(&it.id, &it.edge, it.ess, it.is_a_to_b)).collect();
+        // A cancelled route is held only for a train's speed, which a document does not have.
+        document.routes = self.routes.iter().filter(|route| !route.cancelled).cloned().collect();
         document.signal_rule = self.rule;
         document.clock = self.reading.clone();
     }
@@ -66,7 +68,7 @@ impl World {
             routes: self.routes(),
             rule: self.signalling.rule,
             clock: self.signalling.clock,
-            reading: self.clock(),
+            reading: self.clock_definition(),
         }
     }
 
@@ -77,8 +79,7 @@ impl World {
             self.set_signal_rule(document.signal_rule)
                 .map_err(|problem| Problem::new(problem.code, problem.detail).within("signalRule")),
         );
-        problems.note(self.set_clock(document.clock.as_ref()));
-        self.signalling.unsaved.signals = true;
+        problems.each("routes", &document.routes, |route| (&route.id, self.add_written_route(route)));
         self.update_all_aspects();
     }
 
@@ -91,7 +92,7 @@ impl World {
         let mut problems = Problems::default();
         self.add_signals(&saved.signals, &mut problems);
         (self.signalling.rule, self.signalling.clock) = (saved.rule, saved.clock);
-        saved.routes.into_iter().for_each(|route| _ = problems.note(self.restore_route(route)));
+        saved.routes.into_iter().for_each(|route| _ = problems.note(self.restore_route(&route)));
         self.claim_braking_distances();
         self.update_all_aspects();
         problems.or(())
@@ -113,18 +114,17 @@ impl World {
     }
 
     /// Once the track has changed. Nothing may go on referring to an edge that was lifted, since its slot is used again.
-    pub(in crate::world) fn revise_reservations(&mut self, lifted: &[EdgeId]) {
-        if lifted.is_empty() || !self.signalling.is_in_use() {
+    pub(in crate::world) fn relocate_reservations(&mut self, relocation: &Relocation) {
+        if !self.signalling.is_in_use() {
             return;
         }
-        let lifted = BTreeSet::from_iter(lifted.iter().copied());
         self.forget_hindrance(|hindrance| matches!(hindrance, Hindrance::Lock(_)));
         self.claim_braking_distances();
-        self.cut_routes(|leg| lifted.contains(&leg.edge));
+        self.relocate_routes(relocation);
         for id in self.signalling.piloted.clone() {
             let berth = self.signalling.berths.of(super::claims::Owner::Train(id)).iter().copied();
             let way = self.pilot(id).into_iter().flat_map(|pilot| &pilot.way.0).map(|step| step.leg);
-            if way.chain(berth).any(|leg| lifted.contains(&leg.edge)) {
+            if way.chain(berth).any(|leg| relocation.is_gone(leg.edge)) {
                 self.engage(id);
             }
         }

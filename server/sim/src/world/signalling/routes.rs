@@ -7,23 +7,15 @@ use highball_protocol::{
     signalling::{self as wire, RoutePart, TrackPoint},
 };
 
-use super::{
-    claims::Owner,
-    planning::QUEUE_TOLL,
-    reserving::Hindrance,
-    search::Search,
-    way::{Body, Way},
-};
+use super::{claims::Owner, reserving::Hindrance, way::Body};
 use crate::{
     check::{self, Within, check_id},
-    track::Place,
+    track::Relocation,
     train::{End, Leg, TrainId},
     units::{Interval, Micrometres},
     world::World,
 };
 
-/// A dispatcher would rather have a free way that is this many queues longer.
-const CONFLICT: i64 = 100;
 /// Each change sends and stores a whole route, so plain track is freed in steps of at least one in so many of its legs.
 const STEPS: usize = 32;
 
@@ -52,20 +44,9 @@ impl World {
         to: &TrackPoint,
     ) -> Result<(), Problem> {
         check::at_most(self.signalling.routes.len() + 1, limits::ROUTES, "routes on a layout")?;
-        let id = match id {
-            Some(id) if self.signalling.route_ids.contains_key(id) => Err(check::taken("route", id)),
-            Some(id) => check_id(id).map(|()| id.to_owned()),
-            None => Ok(self.unused_route_id()),
-        };
-        let (id, goals) = (id.within("route")?, self.places(to).within("to")?);
-        let starts = match (train, from) {
-            (Some(train), None) => self.ends_of(train),
-            (None, Some(from)) => self.places(from).within("from"),
-            _ => Err(Problem::new(Code::BadField, "a route starts at a `train`, or at `from`")),
-        }?;
+        let id = self.free_route_id(id).within("route")?;
         self.claim_braking_distances();
-        let legs = self.find_route(&starts, &goals)?;
-
+        let legs = self.find_route(train, from, to)?;
         for index in 0..legs.len() {
             if !self.is_open(legs[index].edge) {
                 self.open_for(&legs[index..]);
@@ -75,90 +56,17 @@ impl World {
         Ok(())
     }
 
-    fn ends_of(&self, train: &str) -> Result<Vec<Place>, Problem> {
-        let id = self.find_train(train)?;
-        if self.pilot(id).is_some() {
-            let detail = format!("{} drives itself, and sets its own routes", self.trains[id.0].consist.label());
-            return Err(Problem::new(Code::RouteConflict, detail).about(train));
+    fn free_route_id(&self, wanted: Option<&str>) -> Result<String, Problem> {
+        match wanted {
+            Some(id) if self.signalling.route_ids.contains_key(id) => Err(check::taken("route", id)),
+            Some(id) => check_id(id).map(|()| id.to_owned()),
+            None => Ok(self.unused_route_id()),
         }
-        Ok([End::Front, End::Rear].map(|end| self.trains[id.0].tip(end)).into())
     }
 
     fn unused_route_id(&self) -> String {
         let mut ids = (1..).map(|number: usize| format!("route{number}"));
         ids.find(|id| !self.signalling.route_ids.contains_key(id)).unwrap_or_default()
-    }
-
-    fn places(&self, point: &TrackPoint) -> Result<Vec<Place>, Problem> {
-        let edge = self.track.find_edge(&point.edge).within("edge")?;
-        let ess = self.track[edge].check_ess(point.ess.unwrap_or(self.track[edge].length.si() / 2.0))?;
-        let ways = [true, false].into_iter().filter(|&way| point.is_a_to_b.is_none_or(|wanted| wanted == way));
-        Ok(ways
-            .map(|is_a_to_b| Place { edge, ess: Micrometres::from_si(ess).min(self.track[edge].length), is_a_to_b })
-            .collect())
-    }
-
-    fn find_route(&self, starts: &[Place], goals: &[Place]) -> Result<Vec<Leg>, Problem> {
-        let goal = |from: Place| {
-            let goal = goals.iter().find(|goal| (goal.edge, goal.is_a_to_b) == (from.edge, from.is_a_to_b))?;
-            Some(if from.is_a_to_b { goal.ess - from.ess } else { from.ess - goal.ess })
-                .filter(|&distance| distance >= Micrometres::ZERO)
-        };
-        // The train for which it is meant stands at its start, or is coming up to that.
-        let users = Vec::from_iter(starts.iter().flat_map(|&start| self.trains_at(start)));
-        let conflict = |leg: Leg| {
-            self.hindrance(leg, |owner| !users.contains(&owner)).filter(|_| leg.length() > Micrometres::ZERO)
-        };
-        let search = Search {
-            starts,
-            shunts: None,
-            goal: &goal,
-            towards: Some((self.track.sample(goals[0]).position, 0.0)),
-            toll: &|leg| Some(Micrometres(conflict(leg).map_or(0, |_| CONFLICT * QUEUE_TOLL.0))),
-        };
-        let name = &self.track[goals[0].edge].obj_id;
-        let no_way = || {
-            Problem::new(Code::NoWay, format!("there is no way to {name} without reversing, or moving a locked switch"))
-        };
-        let mut way = Way::default();
-        self.lay_out(&search, &self.search(&search, &mut 0).ok_or_else(no_way)?, &mut way, None);
-        let legs = Vec::from_iter(way.0.into_iter().map(|step| step.leg));
-
-        let refuse = |code, by: &str, detail: String| Err(Problem::new(code, detail).about(by));
-        for (index, &leg) in legs.iter().enumerate() {
-            let (edge, piece) = (&self.track[leg.edge], self.track[leg.edge].piece);
-            let passages =
-                || legs[..index].iter().map(|before| &self.track[before.edge]).filter(|before| before.piece == piece);
-            if let Some((_, owner)) = conflict(leg) {
-                return refuse(
-                    Code::RouteConflict,
-                    self.owner_id(owner),
-                    format!("{} is in the way at {}", self.owner_label(owner), edge.obj_id),
-                );
-            } else if let Some(train) = self.holder(piece).filter(|_| !self.is_open(leg.edge)) {
-                let detail =
-                    format!("{} is standing on {}", self.trains[train.0].consist.label(), self.switch_label(piece));
-                return refuse(Code::RouteConflict, self.trains[train.0].id(), detail);
-            } else if self.track[piece].has_switch()
-                && !edge.open_in.iter().any(|&state| passages().all(|before| before.is_open_in(state)))
-            {
-                let detail =
-                    format!("the way to {name} needs {} set two ways; set it in two parts", self.switch_label(piece));
-                return refuse(Code::NoWay, &self.track[piece].switch_id(), detail);
-            }
-        }
-        if legs.is_empty() { Err(Problem::new(Code::NoWay, "the route would end where it starts")) } else { Ok(legs) }
-    }
-
-    /// The members' trains that touch a place, or run up to it and could not stop.
-    fn trains_at(&self, place: Place) -> impl Iterator<Item = Owner> {
-        let part = Interval { low: place.ess - Micrometres(1), high: place.ess + Micrometres(1) };
-        let standing = self.occupancy.over(place.edge, part).filter(|(_, train)| self.pilot(*train).is_none());
-        standing.map(|&(_, train)| Owner::Train(train)).chain(self.signalling.braking.along(Leg {
-            edge: place.edge,
-            part,
-            is_a_to_b: place.is_a_to_b,
-        }))
     }
 
     fn add_route(&mut self, route: Route) {
@@ -262,12 +170,55 @@ impl World {
         self.claim_braking_distances();
     }
 
-    /// Each route ends short of the first track that an edit has lifted.
-    pub(super) fn cut_routes(&mut self, is_lifted: impl Fn(Leg) -> bool) {
+    /// Each route goes over the track that has taken the place of its own, and ends short of any that is gone.
+    pub(super) fn relocate_routes(&mut self, relocation: &Relocation) {
         for slot in Vec::from_iter(self.signalling.route_ids.values().copied()) {
             let legs = &self.signalling.routes[slot].legs;
-            self.keep_route(slot, 0..legs.iter().take_while(|&&leg| !is_lifted(leg)).count(), false);
+            if legs.iter().any(|leg| relocation.is_gone(leg.edge)) {
+                self.signalling.routes[slot].legs = self.relocated_legs(legs, relocation).0;
+                self.keep_route(slot, 0..usize::MAX, true);
+            }
         }
+    }
+
+    /// Takes over the routes of a layout that this one replaces. Gives each one's id, and whether all of it fits.
+    pub(in crate::world) fn inherit_routes(&mut self, old: &Self, relocation: &Relocation) -> Vec<(String, bool)> {
+        let routes = old.signalling.route_ids.values().map(|&slot| &old.signalling.routes[slot]);
+        let inherit = |route: &Route| {
+            let (legs, is_whole) = self.relocated_legs(&route.legs, relocation);
+            let user = route.user.and_then(|user| self.find_train(old.trains[user.0].id()).ok());
+            if !legs.is_empty() {
+                self.add_route(Route { id: route.id.clone(), legs, user, is_cancelled: false });
+            }
+            (route.id.clone(), is_whole)
+        };
+        routes.filter(|route| !route.is_cancelled).map(inherit).collect()
+    }
+
+    /// As much of a route as is left from its start, and whether that is all.
+    fn relocated_legs(&self, legs: &VecDeque<Leg>, relocation: &Relocation) -> (VecDeque<Leg>, bool) {
+        let ends = [legs[0].tip(End::Rear), legs[legs.len() - 1].tip(End::Front)];
+        let [has_start, has_end] = ends.map(|end| relocation.place(end).is_some());
+        let moved = Vec::from_iter(legs.iter().filter(|_| has_start).flat_map(|&leg| relocation.legs(leg)));
+        let (kept, is_whole) = self.passable(moved);
+        (kept, is_whole && has_start && has_end)
+    }
+
+    /// Some legs as far as each is open and leads to the next, and whether all do.
+    fn passable(&self, legs: Vec<Leg>) -> (VecDeque<Leg>, bool) {
+        let mut kept = VecDeque::<Leg>::new();
+        for leg in legs {
+            let last = kept.back().map(|last| last.tip(End::Front));
+            match kept.back_mut() {
+                Some(back) if goes_on(*back, leg) => {
+                    back.part =
+                        Interval { low: back.part.low.min(leg.part.low), high: back.part.high.max(leg.part.high) };
+                }
+                _ if self.is_open(leg.edge) && last.is_none_or(|last| self.begins_at(leg, last)) => kept.push_back(leg),
+                _ => return (kept, false),
+            }
+        }
+        (kept, true)
     }
 
     fn describe_route(&self, slot: usize) -> wire::Route {
@@ -292,17 +243,34 @@ impl World {
         self.signalling.route_ids.values().map(|&slot| self.describe_route(slot)).collect()
     }
 
-    pub(super) fn restore_route(&mut self, route: wire::Route) -> Result<(), Problem> {
-        let legs = check::each("parts", &route.parts, |_, part| {
-            let edge = self.track.find_edge(&part.edge)?;
-            let (from, to) = (
-                Micrometres::from_si(self.track[edge].check_ess(part.from)?),
-                Micrometres::from_si(self.track[edge].check_ess(part.to)?),
-            );
-            Ok(Leg { edge, part: Interval { low: from.min(to), high: from.max(to) }, is_a_to_b: from < to })
-        })?;
-        let user = route.train.and_then(|train| self.find_train(&train).ok());
-        self.add_route(Route { id: route.id, legs: legs.into(), user, is_cancelled: route.cancelled });
+    pub(super) fn restore_route(&mut self, route: &wire::Route) -> Result<(), Problem> {
+        self.add_route(self.read_route(route)?);
         Ok(())
     }
+
+    /// A document's route ends short of a switch that is set against it.
+    pub(super) fn add_written_route(&mut self, route: &wire::Route) -> Result<(), Problem> {
+        self.free_route_id(Some(&route.id)).within("id")?;
+        let mut route = self.read_route(route)?;
+        route.legs = self.passable(route.legs.into_iter().filter(|leg| leg.length() > Micrometres::ZERO).collect()).0;
+        self.add_route(route);
+        Ok(())
+    }
+
+    fn read_route(&self, route: &wire::Route) -> Result<Route, Problem> {
+        let legs = check::each("parts", &route.parts, |_, part| {
+            let edge = self.track.find_edge(&part.edge)?;
+            let on_edge = |ess| self.track[edge].check_ess(ess).map(Micrometres::from_si);
+            let (from, to) = (on_edge(part.from)?, on_edge(part.to)?);
+            Ok(Leg { edge, part: Interval { low: from.min(to), high: from.max(to) }, is_a_to_b: from < to })
+        })?;
+        let user = route.train.as_ref().and_then(|train| self.find_train(train).ok());
+        Ok(Route { id: route.id.clone(), legs: legs.into(), user, is_cancelled: route.cancelled })
+    }
+}
+
+/// Whether a leg takes up on the same edge where another leaves off, as on track that has been made one again.
+fn goes_on(before: Leg, leg: Leg) -> bool {
+    let gap = (leg.tip(End::Rear).ess - before.tip(End::Front).ess).abs();
+    (before.edge, before.is_a_to_b) == (leg.edge, leg.is_a_to_b) && gap <= Micrometres::metres(1)
 }

@@ -50,6 +50,8 @@ pub(super) struct Search<'a> {
 pub(super) struct Found {
     start: usize,
     nodes: Vec<Node>,
+    /// Its length and its tolls, without the cost of setting off with the other end.
+    pub(super) cost: Micrometres,
 }
 
 impl World {
@@ -69,9 +71,10 @@ impl World {
         };
         let found = astar(&Node::Origin, successors, estimate, |node| matches!(node, Node::Goal(_)));
         *work -= visits.get() as i64;
-        let nodes = found?.0.split_off(1);
+        let (mut nodes, cost) = found?;
+        nodes.remove(0);
         let Node::Start(start) = nodes[0] else { return None };
-        Some(Found { start, nodes })
+        Some(Found { start, nodes, cost: Micrometres(cost - TURN_COST.0 * start as i64) })
     }
 
     fn successors(&self, search: &Search, node: Node, visits: &Cell<usize>) -> SmallVec<[(Node, i64); 4]> {

@@ -1,10 +1,9 @@
-//! Where signals stand: placing one, placing them all, and keeping them on the track through edits.
+//! Where signals stand, and where a layout lacks them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use glam::Vec3Swizzles;
 use highball_protocol::{
-    Code, Command, Event, Problem, limits,
+    Code, Event, Problem,
     signalling::{Aspect, Signal, SignalRule, SignalState},
 };
 use rustc_hash::FxHashMap;
@@ -24,8 +23,6 @@ const SHORTEST_SECTION: Micrometres = Micrometres::metres(30);
 const SETBACK: Micrometres = Micrometres::metres(2);
 const BLOCK: Micrometres = Micrometres::metres(400);
 const SPACING: Micrometres = Micrometres::metres(25);
-/// New track that runs this near to a signal, in plan, takes it over.
-const SAME_PLACE: f64 = 0.5;
 
 pub(super) struct Post {
     pub(super) id: String,
@@ -58,7 +55,15 @@ impl Signals {
         self.posts.is_empty()
     }
 
-    fn find(&self, id: &str) -> Option<&Post> {
+    pub(super) fn unused_ids(&self) -> impl Iterator<Item = String> {
+        (1..).map(|number: usize| format!("sig{number}")).filter(|id| self.find(id).is_none())
+    }
+
+    pub(super) fn on(&self, edge: EdgeId) -> impl Iterator<Item = &Post> {
+        self.by_edge.get(&edge).into_iter().flatten().map(|&index| &self.posts[index])
+    }
+
+    pub(super) fn find(&self, id: &str) -> Option<&Post> {
         self.posts.binary_search_by(|post| post.id.as_str().cmp(id)).ok().map(|index| &self.posts[index])
     }
 
@@ -84,25 +89,11 @@ impl Signals {
     }
 }
 
-/// The signals' part of an edit.
-#[derive(Default)]
-pub(in crate::world) struct Resignalling {
-    felled: BTreeSet<String>,
-    /// One whose track has gone meanwhile is left out, and one whose id is in use replaces that.
-    raised: Vec<Signal>,
-}
-
-impl Resignalling {
-    pub(in crate::world) fn size(&self) -> usize {
-        self.felled.len() + self.raised.len()
-    }
-}
-
-fn definition(track: &Track, Post { id, place, .. }: &Post) -> Signal {
+pub(super) fn definition(track: &Track, Post { id, place, .. }: &Post) -> Signal {
     Signal::new(id, &track[place.edge].obj_id, place.ess.si(), place.is_a_to_b)
 }
 
-fn state(track: &Track, post: &Post) -> SignalState {
+pub(super) fn state(track: &Track, post: &Post) -> SignalState {
     let (Signal { id, edge, ess, is_a_to_b, .. }, sample) = (definition(track, post), track.sample(post.place));
     SignalState::new(id, edge, ess, is_a_to_b, sample.position.into(), (sample.along + 0.0).into(), post.aspect)
 }
@@ -126,52 +117,27 @@ impl World {
         Ok(())
     }
 
-    /// Just short of the end of its edge at most, so that a train on that edge passes it.
-    fn post(&self, signal: &Signal) -> Result<Post, Problem> {
+    pub(super) fn post(&self, signal: &Signal) -> Result<Post, Problem> {
         check_id(&signal.id).within("id")?;
         let edge = self.track.find_edge(&signal.edge).within("edge")?;
-        let (ess, length) = (Micrometres::from_si(self.track[edge].check_ess(signal.ess)?), self.track[edge].length);
-        let ess = if signal.is_a_to_b { ess.min(length - Micrometres(1)) } else { ess.clamp(Micrometres(1), length) };
-        Ok(Post { id: signal.id.clone(), place: Place { edge, ess, is_a_to_b: signal.is_a_to_b }, aspect: Aspect::Red })
+        let ess = Micrometres::from_si(self.track[edge].check_ess(signal.ess)?);
+        Ok(self.post_on(signal.id.clone(), Place { edge, ess, is_a_to_b: signal.is_a_to_b }))
     }
 
-    /// Nothing if the command is about something else.
-    pub(in crate::world) fn plan_signals(&self, command: &Command) -> Option<Result<Resignalling, Problem>> {
-        let signals = &self.signalling.signals;
-        let mut ids = (1..).map(|number: usize| format!("sig{number}")).filter(|id| signals.find(id).is_none());
-        let (felled, raised) = match command {
-            Command::PlaceSignal { signal } => {
-                let mut signal = signal.clone();
-                signal.id = if signal.id.is_empty() { ids.next()? } else { signal.id };
-                if let Err(problem) = self.post(&signal) {
-                    return Some(Err(problem.within("signal")));
-                }
-                (BTreeSet::new(), vec![signal])
-            }
-            Command::RemoveSignal { signal } if signals.find(signal).is_none() => {
-                return Some(Err(Problem::new(Code::UnknownSignal, format!("there is no signal \"{signal}\""))));
-            }
-            Command::RemoveSignal { signal } => ([signal.clone()].into(), Vec::new()),
-            Command::RemoveSignals {} => (signals.posts.iter().map(|post| post.id.clone()).collect(), Vec::new()),
-            Command::PlaceSignals {} => {
-                let post = |(place, id)| definition(&self.track, &Post { id, place, aspect: Aspect::Red });
-                (
-                    BTreeSet::new(),
-                    self.missing_signals().into_iter().take(limits::SIGNALS + 1).zip(ids).map(post).collect(),
-                )
-            }
-            _ => return None,
-        };
-        Some(Ok(Resignalling { felled, raised }))
+    /// Just short of the end of its edge at most, so that a train on that edge passes it.
+    pub(super) fn post_on(&self, id: String, place: Place) -> Post {
+        let (ess, length) = (place.ess, self.track[place.edge].length);
+        let ess = if place.is_a_to_b { ess.min(length - Micrometres(1)) } else { ess.clamp(Micrometres(1), length) };
+        Post { id, place: Place { ess, ..place }, aspect: Aspect::Red }
     }
 
-    pub(in crate::world) fn vet_signals(&self, change: &Resignalling) -> Result<(), Problem> {
-        let new = change.raised.iter().filter(|signal| self.signalling.signals.find(&signal.id).is_none()).count();
-        check::at_most(self.signalling.signals.len() + new, limits::SIGNALS, "signals on a layout")
+    pub(super) fn set_posts(&mut self, posts: Vec<Post>) {
+        (self.signalling.signals.posts, self.signalling.unsaved.signals) = (posts, true);
+        self.signalling.signals.index();
     }
 
     /// One before each junction, in each direction, and more along plain track that is long.
-    fn missing_signals(&self) -> Vec<Place> {
+    pub(super) fn missing_signals(&self) -> Vec<Place> {
         let is_plain = |edge: EdgeId| self.track.piece_of(edge).is_plain();
         let next = |place: Place| self.track.exits(place).first().copied().filter(|exit| is_plain(exit.edge));
         let edges = self
@@ -219,72 +185,6 @@ impl World {
         places
     }
 
-    /// Once the track's part of an edit is done. A signal on track that was lifted goes to what was laid in its place, if
-    /// anything was. Gives the way back.
-    pub(in crate::world) fn resignal(
-        &mut self,
-        old: &Track,
-        lifted: &[EdgeId],
-        laid: &[EdgeId],
-        change: &Resignalling,
-    ) -> Resignalling {
-        let lifted =
-            BTreeSet::from_iter(lifted.iter().filter(|edge| self.signalling.signals.by_edge.contains_key(edge)));
-        let mut back = Resignalling::default();
-        if lifted.is_empty() && change.size() == 0 {
-            return back;
-        }
-        let mut new = BTreeMap::from_iter(
-            change.raised.iter().filter_map(|signal| self.post(signal).ok()).map(|post| (post.id.clone(), post)),
-        );
-        let (mut posts, laid) =
-            (std::mem::take(&mut self.signalling.signals.posts), BTreeSet::from_iter(laid.iter().copied()));
-        let is_gone = |post: &mut Post| {
-            lifted.contains(&post.place.edge) || change.felled.contains(&post.id) || new.contains_key(&post.id)
-        };
-        for post in Vec::from_iter(posts.extract_if(.., is_gone)) {
-            back.raised.push(definition(old, &post));
-            let heir = self.same_place(old, post.place, &laid).filter(|_| !change.felled.contains(&post.id));
-            if let Some(heir) = heir.and_then(|place| self.post(&definition(&self.track, &Post { place, ..post })).ok())
-            {
-                new.entry(heir.id.clone()).or_insert(heir);
-            }
-        }
-        back.felled.extend(new.keys().cloned());
-
-        let removed =
-            Vec::from_iter(back.raised.iter().map(|signal| signal.id.clone()).filter(|id| !new.contains_key(id)));
-        self.events.push(Event::SignalsChanged {
-            placed: new.values().map(|post| state(&self.track, post)).collect(),
-            removed,
-        });
-        posts.extend(new.into_values());
-        self.signalling.signals.posts = posts;
-        self.signalling.signals.index();
-        self.signalling.unsaved.signals = true;
-        back
-    }
-
-    fn same_place(&self, old: &Track, place: Place, laid: &BTreeSet<EdgeId>) -> Option<Place> {
-        let was = old.sample(place);
-        let near = self.atlas.within(crate::roads::square(was.position, SAME_PLACE)).filter_map(|thing| thing.edge());
-        let found =
-            near.filter(|edge| laid.contains(edge)).map(|edge| (edge, self.track[edge].curve.nearest(was.position).1));
-        let offset =
-            |&(edge, ess): &(EdgeId, f64)| self.track[edge].curve.position(ess).xz().distance(was.position.xz());
-        let order = |one: &(EdgeId, f64), other: &(EdgeId, f64)| {
-            offset(one)
-                .total_cmp(&offset(other))
-                .then_with(|| self.track[one.0].obj_id.cmp(&self.track[other.0].obj_id))
-        };
-        let (edge, ess) = found.filter(|found| offset(found) < SAME_PLACE).min_by(order)?;
-        Some(Place {
-            edge,
-            ess: Micrometres::from_si(ess),
-            is_a_to_b: self.track[edge].curve.at(ess).along.dot(was.along) > 0.0,
-        })
-    }
-
     /// Those of a document, or of the store.
     pub(super) fn add_signals(&mut self, signals: &[Signal], problems: &mut check::Problems) {
         let (mut posts, mut ids) = (Vec::new(), BTreeSet::new());
@@ -292,7 +192,6 @@ impl World {
             let is_new = ids.insert(&signal.id).then_some(()).ok_or_else(|| check::taken("signal", &signal.id));
             (&signal.id, is_new.and_then(|()| self.post(signal)).map(|post| posts.push(post)))
         });
-        self.signalling.signals.posts = posts;
-        self.signalling.signals.index();
+        self.set_posts(posts);
     }
 }

@@ -7,21 +7,13 @@
 use std::sync::{Arc, LazyLock, Weak};
 
 use dashmap::DashMap;
-use highball_protocol::{Code, Problem};
+use highball_protocol::{Code, Problem, limits};
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     task::spawn_blocking,
 };
 
 use crate::auth::{Author, Permits};
-
-const JOBS_PER_MEMBER: usize = 1;
-const JOBS_PER_LAYOUT: usize = 2;
-const JOBS_PER_CLUB: usize = 4;
-/// Well above the cores, so that a short job seldom has to wait for a long one to end.
-pub(crate) const JOBS_PER_NODE: usize = 16;
-/// For each layout, with those that are running.
-const JOBS_WAITING: usize = 1_024;
 
 /// One for the process, as its threads are.
 pub(crate) static BACKGROUND: LazyLock<Background> = LazyLock::new(Background::default);
@@ -93,11 +85,11 @@ impl Background {
 
     fn find(&self, queue: Queue) -> Arc<Semaphore> {
         let places = match queue {
-            Queue::Waiting { .. } => JOBS_WAITING,
-            Queue::Member { .. } => JOBS_PER_MEMBER,
-            Queue::Layout(_) => JOBS_PER_LAYOUT,
-            Queue::Club(_) => JOBS_PER_CLUB,
-            Queue::Node => JOBS_PER_NODE,
+            Queue::Waiting { .. } => limits::JOBS_WAITING,
+            Queue::Member { .. } => limits::JOBS_PER_MEMBER,
+            Queue::Layout(_) => limits::JOBS_PER_LAYOUT,
+            Queue::Club(_) => limits::JOBS_PER_CLUB,
+            Queue::Node => limits::JOBS_PER_NODE,
         };
         let mut known = self.0.entry(queue).or_default();
         known.upgrade().unwrap_or_else(|| {
@@ -186,7 +178,7 @@ mod tests {
     #[tokio::test]
     async fn one_members_jobs_hold_up_neither_their_layout_nor_another() {
         let mut bench = Bench::new();
-        for _ in 0..2 * JOBS_PER_NODE {
+        for _ in 0..2 * limits::JOBS_PER_NODE {
             bench.ask(None, "busy", "greedy").await;
         }
         let mut running = vec![bench.next().await];
@@ -201,11 +193,11 @@ mod tests {
     #[tokio::test]
     async fn a_clubs_many_layouts_leave_room_for_another_club() {
         let mut bench = Bench::new();
-        for layout in 0..2 * JOBS_PER_NODE {
+        for layout in 0..2 * limits::JOBS_PER_NODE {
             bench.ask(Some("large"), layout.to_string().leak(), "keeper").await;
         }
         let mut running = Vec::new();
-        for _ in 0..JOBS_PER_CLUB {
+        for _ in 0..limits::JOBS_PER_CLUB {
             running.push(bench.next().await);
         }
         bench.ask(Some("small"), "quiet", "keeper").await;
@@ -216,7 +208,7 @@ mod tests {
     async fn on_a_full_node_layouts_take_turns() {
         let mut bench = Bench::new();
         let mut running = Vec::new();
-        for layout in 0..JOBS_PER_NODE {
+        for layout in 0..limits::JOBS_PER_NODE {
             for _ in 0..5 {
                 bench.ask(None, layout.to_string().leak(), "greedy").await;
             }
@@ -247,9 +239,9 @@ mod tests {
     async fn a_full_queue_refuses_only_its_own_layout_and_an_empty_one_is_forgotten() {
         let background = Background::default();
         let queue = |layout| Box::pin(tokio::task::coop::unconstrained(background.queue(Payer::layout(layout))));
-        let mut waiting = Vec::from_iter((0..JOBS_WAITING).map(|_| queue("busy")));
+        let mut waiting = Vec::from_iter((0..limits::JOBS_WAITING).map(|_| queue("busy")));
         let running = Vec::from_iter(waiting.iter_mut().filter_map(|job| job.now_or_never()));
-        assert_eq!(running.len(), JOBS_PER_LAYOUT);
+        assert_eq!(running.len(), limits::JOBS_PER_LAYOUT);
         assert_eq!(queue("busy").await.err().unwrap().code, Code::Unavailable);
         assert!(queue("quiet").await.is_ok());
 

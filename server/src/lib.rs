@@ -47,8 +47,6 @@ use crate::{
     withrottle::Throttles,
 };
 
-/// So many layouts can each be in a slow turn before another has to wait. A thread is started only when it is needed.
-const LAYOUT_THREADS: usize = 256;
 /// How long clients get to take their goodbye, once everything is saved.
 const FAREWELL: Duration = Duration::from_secs(2);
 const HOUSEKEEPING_INTERVAL: Duration = Duration::from_secs(15);
@@ -76,7 +74,7 @@ pub fn run(config: Config) -> anyhow::Result<()> {
     telemetry::start_logs(&config)?;
     let database = Database::parse(&config.database, "--database")?;
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    let runtime = runtime.enable_all().max_blocking_threads(LAYOUT_THREADS + background::JOBS_PER_NODE).build()?;
+    let runtime = runtime.enable_all().max_blocking_threads(limits::LAYOUT_THREADS + limits::JOBS_PER_NODE).build()?;
     let served = match &config.tool {
         Some(Tool::Upkeep(upkeep)) => runtime.block_on(upkeep.run(&database)),
         Some(Tool::Replay(replay)) => replay.run(),
@@ -97,8 +95,6 @@ async fn serve(config: Config, database: Database) -> anyhow::Result<()> {
     };
     let origins = Origins::new(&config, listener.local_addr()?)?;
     let metrics = telemetry::start_metrics()?;
-    metrics::describe_gauge!(replies::HELD_BYTES, "Memory held by large replies and welcomes");
-    metrics::gauge!(replies::HELD_BYTES).set(0);
     let store = Store::open(&database).await?;
     let layouts = Layouts::start(store.clone(), stopping.clone(), config.sleep_after())
         .await

@@ -16,6 +16,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 const FORMAT: &str = "highball-recording";
+/// A snapshot quotes the journal, which lengthens it.
+const JOURNAL_JSON_BYTES: usize = 2 * limits::JOURNAL_BYTES;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -34,6 +36,8 @@ struct Ending {
 #[derive(Clone)]
 pub(crate) struct Recorder {
     lines: Vec<u8>,
+    /// How long they may get. The journal has its own limit, and does not count.
+    most_bytes: usize,
     first_tick: u64,
     inputs: u64,
     ending: Option<Ending>,
@@ -47,11 +51,13 @@ impl Recorder {
         if world.size() > limits::RECORDED_SIZE {
             return Err(too_large());
         }
-        let mut recorder = Self { lines: Vec::new(), first_tick: world.header().tick, inputs: 0, ending: None };
         let saved = world.saved();
+        let journal_bytes = serde_json::to_vec(&saved.journal).map_or(0, |json| json.len()).min(JOURNAL_JSON_BYTES);
+        let (most_bytes, first_tick) = (limits::RECORDING_BYTES + journal_bytes, world.header().tick);
+        let mut recorder = Self { lines: Vec::new(), most_bytes, first_tick, inputs: 0, ending: None };
         recorder.write(&Header { format: FORMAT.to_owned(), build: highball_sim::BUILD.to_owned() });
         recorder.write(&saved);
-        if recorder.lines.len() > limits::RECORDING_BYTES / 2 {
+        if recorder.lines.len() > journal_bytes + limits::RECORDING_BYTES / 2 {
             return Err(too_large());
         }
         let unsound = |causes| Problem::new(Code::Internal, format!("the layout cannot be rebuilt: {causes:?}"));
@@ -65,7 +71,7 @@ impl Recorder {
         if self.ending.is_some() || !self.write(&(world.header().tick, input)) {
             return;
         }
-        if self.lines.len() <= limits::RECORDING_BYTES {
+        if self.lines.len() <= self.most_bytes {
             self.inputs += 1;
         } else {
             self.lines.truncate(length);

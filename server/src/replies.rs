@@ -9,5 +9,5 @@ mod parts;
 mod response;
 
 pub(crate) use latest::Latest;
-pub(crate) use parts::{HELD_BYTES, NodeBytes, Parts};
+pub(crate) use parts::{NodeBytes, Parts};
 pub(crate) use response::{Wishes, respond};

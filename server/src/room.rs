@@ -86,6 +86,8 @@ pub(crate) struct Room<T> {
     /// heard from before, may be handled until it is done.
     stepping: Option<(T, Member, Request)>,
     interruptions: Interruptions,
+    /// In seconds since 1970.
+    time: u64,
     notices: Vec<Notice>,
     recorder: Option<Recorder>,
 }
@@ -141,6 +143,7 @@ impl<T> Room<T> {
             ledger,
             stepping: None,
             interruptions: Interruptions::default(),
+            time: 0,
             notices: vec![Notice::WorldReplaced],
             recorder: None,
         }

@@ -6,6 +6,7 @@ mod connection;
 mod copying;
 mod generations;
 mod health;
+mod journal;
 mod members;
 mod nodes;
 mod open;

@@ -16,6 +16,7 @@ pub(crate) const LAYOUTS: &str = "highball_layouts";
 pub(crate) const DAMAGED: &str = "highball_layouts_damaged";
 pub(crate) const SOCKETS: &str = "highball_sockets";
 pub(crate) const THROTTLES: &str = "highball_throttles";
+pub(crate) const REPLY_BYTES: &str = "highball_reply_bytes";
 pub(crate) const REQUESTS: &str = "highball_http_requests_total";
 pub(crate) const COMMANDS: &str = "highball_commands_total";
 pub(crate) const FRAMES_SENT: &str = "highball_frames_sent_total";
@@ -59,6 +60,7 @@ pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
     describe_gauge!(DAMAGED, "Layouts that cannot be loaded from the database");
     describe_gauge!(SOCKETS, "Open WebSockets");
     describe_gauge!(THROTTLES, "Open WiThrottle connections, paired or not");
+    describe_gauge!(REPLY_BYTES, "Memory held by large replies and welcomes");
     describe_counter!(REQUESTS, "HTTP requests, by route and status");
     describe_counter!(COMMANDS, "Commands and other changes, by outcome");
     describe_counter!(FRAMES_SENT, "Frames handed to sockets");
@@ -80,6 +82,7 @@ pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
 
 /// Prometheus sees no increase in a series that first appears with 1, so an alert would miss the first failure.
 fn start_series() {
+    metrics::gauge!(REPLY_BYTES).set(0);
     for name in [FRAMES_SENT, FRAMES_MISSED, RELOADS, COMMIT_FAILURES, TAKEOVERS, LEASES_LOST, RELAY_FAILURES] {
         metrics::counter!(name).increment(0);
     }

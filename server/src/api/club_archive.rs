@@ -13,13 +13,11 @@ use zip::{
     write::{SimpleFileOptions, StreamWriter},
 };
 
-use super::{
-    extract::{in_background, internal},
-    layouts::turn_to_build,
-};
+use super::{extract::internal, layouts::turn_to_build};
 use crate::{
     App,
-    auth::Caller,
+    auth::{Author, Caller},
+    background::Payer,
     room::{Saved, Topic},
     store::{self, Page, Store},
 };
@@ -29,7 +27,8 @@ pub(super) fn stream(app: Arc<App>, caller: Caller, club: Club, permit: Option<O
     let (client, mut chunks) = mpsc::channel(1);
     tokio::spawn(async move {
         let _permit = permit;
-        if let Err(problem) = write_club(Archive::new(client.clone()), &app, &caller, club).await {
+        let archive = Archive::new(client.clone(), &club.id, caller.author.clone());
+        if let Err(problem) = write_club(archive, &app, &caller, club).await {
             let _ = client.send(Err(io::Error::other(problem.detail))).await;
         }
     });
@@ -45,7 +44,7 @@ async fn write_club(mut archive: Archive, app: &App, caller: &Caller, club: Club
             let world = world.map_err(|fault| vec![fault]).and_then(World::restore);
             (world.map(|world| world.snapshot().document()), turn)
         };
-        archive = match in_background(describe).await.map(|(document, _turn)| document)? {
+        archive = match Payer::member(id, &caller.author).run(describe).await.map(|(document, _turn)| document)? {
             Ok(document) => archive.add_json(format!("{id}/layout.json"), document).await?,
             Err(faults) => archive.add_json(format!("{id}/faults.json"), faults).await?,
         };
@@ -104,6 +103,8 @@ struct Archive {
     zip: Box<ZipWriter<StreamWriter<Spool>>>,
     spooled: mpsc::UnboundedReceiver<Vec<u8>>,
     client: mpsc::Sender<io::Result<Vec<u8>>>,
+    /// Its work queues as that of one more layout of the club, under a name that none can have.
+    payer: Arc<(String, Author)>,
 }
 
 /// Takes what the compressor gives, so that no thread waits for a slow client.
@@ -121,9 +122,14 @@ impl io::Write for Spool {
 }
 
 impl Archive {
-    fn new(client: mpsc::Sender<io::Result<Vec<u8>>>) -> Self {
+    fn new(client: mpsc::Sender<io::Result<Vec<u8>>>, club: &str, author: Author) -> Self {
         let (spool, spooled) = mpsc::unbounded_channel();
-        Self { zip: Box::new(ZipWriter::new_stream(Spool(spool))), spooled, client }
+        Self {
+            zip: Box::new(ZipWriter::new_stream(Spool(spool))),
+            spooled,
+            client,
+            payer: Arc::new((format!("club/{club}"), author)),
+        }
     }
 
     async fn add_json(self, name: String, value: impl Serialize + Send + 'static) -> Result<Self, Problem> {
@@ -136,11 +142,12 @@ impl Archive {
         name: Option<String>,
         write: impl FnOnce(&mut dyn io::Write) -> io::Result<()> + Send + 'static,
     ) -> Result<Self, Problem> {
+        let payer = self.payer.clone();
         let compress = move || {
             name.map(|name| self.zip.start_file(name, SimpleFileOptions::default())).transpose()?;
             write(&mut self.zip).map(|()| self)
         };
-        let mut archive = in_background(compress).await?.map_err(|_| internal())?;
+        let mut archive = Payer::member(&payer.0, &payer.1).run(compress).await?.map_err(|_| internal())?;
         send(&mut archive.spooled, &archive.client).await.map(|()| archive)
     }
 

@@ -20,7 +20,7 @@ use crate::{
     App,
     address::Address,
     auth::Caller,
-    background::{Job, Payer},
+    background::Payer,
     layouts::{Layout, View},
     listener::Seat,
     replies::{self, Wishes},
@@ -176,11 +176,6 @@ fn to_json(value: &impl Serialize) -> Result<Vec<u8>, Problem> {
 pub(super) struct MemberPath {
     /// The member's id
     pub(super) member: String,
-}
-
-/// For restores and clubs' archives, of which only a few are under way at once.
-pub(super) async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Problem> {
-    Job::of_node().run(work).await
 }
 
 pub(super) fn check_announced_size(body: &Body, most: usize) -> Result<(), Problem> {

@@ -10,11 +10,12 @@ use axum::{
     response::Response,
 };
 use futures_util::StreamExt;
+use highball_formats::Loaded;
 use highball_protocol::{Code, LayoutSaved, LayoutSummary, Problem, Role, document::Document, limits};
 use highball_sim::World;
 use serde::Deserialize;
 use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore},
+    sync::{OwnedSemaphorePermit, Semaphore, oneshot},
     time::timeout,
 };
 use utoipa::IntoParams;
@@ -138,7 +139,7 @@ pub(super) async fn put_layout(
     options: ApiResult<Query<UploadOptions>>,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
-    let announced = check_announced_size(&body, highball_formats::size::LONG_DOCUMENT_BYTES);
+    let announced = check_announced_size(&body, limits::LONG_DOCUMENT_BYTES);
     let admitted = async { Upload::admit(&app, caller?, path?.0.id, options?.0, announced).await };
     match admitted.await {
         Ok(upload) => upload.store(&app, UploadedFile::receive(body).await?).await,
@@ -203,25 +204,32 @@ impl Upload {
     }
 
     async fn store(self, app: &App, file: UploadedFile) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
-        let replaced = match self.replaces.as_ref().filter(|_| !self.afresh) {
-            Some(layout) => layout.read(|view| Ok(view.room.world().ok().map(World::snapshot))).await?,
-            None => None,
-        };
-        let build = move || highball_formats::load(&file, self.paused, replaced.map(|snapshot| snapshot.document()));
         // The turn goes with the work, which carries on even if the client hangs up.
-        let (built, _turn) = Payer::member(&self.id, &self.author).run(move || (build(), self.turn)).await?;
-        let (world, warnings) = built?;
-        self.author.quota().map_or(Ok(()), |quota| world.check_quota(quota))?;
-        let summary = world.summary();
-        self.author.require_current()?;
-        let order = match self.club {
-            Some(club) => Order::Found { world: Box::new(world), club },
-            None => Order::Replace(Box::new(world)),
+        let build = move || (Loaded::new(&file, self.paused), self.turn);
+        let (loaded, _turn) = Payer::member(&self.id, &self.author).run(build).await?;
+        let (loaded, quota, (tell, report)) = (loaded?, self.author.quota(), oneshot::channel());
+        let inherits = loaded.inherits() && self.replaces.is_some() && !self.afresh;
+        let finish = move |replaced: Option<&World>| {
+            let (world, warnings) = loaded.finish(replaced);
+            quota.map_or(Ok(()), |quota| world.check_quota(quota))?;
+            _ = tell.send((world.summary(), warnings));
+            Ok::<_, Problem>(world)
         };
+        let order = if inherits {
+            Order::Revise(Box::new(finish))
+        } else {
+            let world = Box::new(Payer::member(&self.id, &self.author).run(move || finish(None)).await??);
+            match self.club {
+                Some(club) => Order::Found { world, club },
+                None => Order::Replace(world),
+            }
+        };
+        self.author.require_current()?;
         let status = match self.replaces {
             Some(layout) => layout.order(&self.author, order).await.map(|_| StatusCode::OK),
             None => app.layouts.create(&self.id, self.author.clone(), order).await.map(|_| StatusCode::CREATED),
         }?;
+        let (summary, warnings) = report.await.map_err(|_| layouts::unavailable())?;
         tracing::info!(layout = self.id, by = self.author.member, summary.pieces, summary.trains, "layout stored");
         Ok((status, Json(LayoutSaved::new(warnings))))
     }

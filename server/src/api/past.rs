@@ -15,7 +15,7 @@ use utoipa::IntoParams;
 
 use super::{
     ApiResult,
-    extract::{LayoutPath, Path, Query, Visit, in_background, internal, read_text},
+    extract::{LayoutPath, Path, Query, Visit, internal, read_text},
     layouts::turn_to_build,
 };
 use crate::{
@@ -133,7 +133,7 @@ pub(super) async fn restore(
     let build = move || {
         (json::read(&text).map_err(|problem| vec![problem]).and_then(|it| World::from_save_point(it, paused)), turn)
     };
-    let (world, _turn) = in_background(build).await?;
+    let (world, _turn) = visit.payer().run(build).await?;
     let world = Box::new(world?);
     visit.caller.author.quota().map_or(Ok(()), |quota| world.check_quota(quota))?;
     visit.order(Order::Restore { point, world }).await?;

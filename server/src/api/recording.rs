@@ -30,7 +30,7 @@ pub(super) async fn get_recording(visit: Visit) -> ApiResult<Json<Option<Recordi
 /// Start a recording
 ///
 /// It replaces any earlier one, and is kept in memory. The layout is rebuilt from the recording's snapshot, so every socket
-/// gets a new welcome, and earlier edits can no longer be undone. Needs an owner.
+/// gets a new welcome. Needs an owner.
 #[utoipa::path(post, path = "/layouts/{id}/recording", tag = "history", params(LayoutPath),
     responses((status = 204, description = "It is running")))]
 pub(super) async fn start_recording(State(app): State<Arc<App>>, visit: Visit) -> ApiResult<StatusCode> {

@@ -9,8 +9,13 @@ use serde_json::value::RawValue;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "C: From<Command>"))]
 pub(crate) enum Input<C> {
-    Command(Actor, Option<Quota>, #[serde(deserialize_with = "as_sent")] C),
-    HandOver { by: Actor, train: String, to: Actor },
+    /// With its time, in seconds since 1970.
+    Command(Actor, Option<Quota>, u64, #[serde(deserialize_with = "as_sent")] C),
+    HandOver {
+        by: Actor,
+        train: String,
+        to: Actor,
+    },
     ChangeMember(Member),
     LoseMember(String),
     GiveUpOn(String),
@@ -24,7 +29,10 @@ impl<C: std::borrow::Borrow<Command>> Input<C> {
     /// Only a command can be refused.
     pub(crate) fn give_to(&self, world: &mut World) -> Result<(), Problem> {
         match self {
-            Self::Command(actor, quota, command) => world.apply_within(actor, command.borrow(), *quota)?,
+            Self::Command(actor, quota, time, command) => {
+                world.set_time(*time);
+                world.apply_within(actor, command.borrow(), *quota)?;
+            }
             Self::HandOver { by, train, to } => world.hand_over(by, train, to)?,
             Self::ChangeMember(member) => world.change_member(member),
             Self::LoseMember(member) => world.lose_member(member),

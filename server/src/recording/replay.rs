@@ -11,7 +11,7 @@ use highball_protocol::{Command, limits};
 use highball_sim::{BUILD, World};
 use serde::de::DeserializeOwned;
 
-use super::{Ending, FORMAT, Header, Input, checksum};
+use super::{Ending, FORMAT, Header, Input, JOURNAL_JSON_BYTES, checksum};
 
 /// The ending and the checksum are shorter than this.
 const TRAILER_BYTES: usize = 1024;
@@ -40,7 +40,7 @@ impl Replay {
     /// Fails unless the state hash at the end is the one that was recorded, if one was.
     pub(crate) fn run(&self) -> anyhow::Result<()> {
         let (name, mut bytes) = (self.file.display(), Vec::new());
-        let most = (limits::RECORDING_BYTES + TRAILER_BYTES) as u64;
+        let most = (limits::RECORDING_BYTES + JOURNAL_JSON_BYTES + TRAILER_BYTES) as u64;
         File::open(&self.file)
             .and_then(|file| file.take(most).read_to_end(&mut bytes))
             .with_context(|| format!("cannot read {name}"))?;

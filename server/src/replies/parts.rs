@@ -12,18 +12,10 @@ use std::{
 
 use bytes::Bytes;
 use flate2::{Compression, Crc, write::DeflateEncoder};
-use highball_protocol::{Code, Problem};
+use highball_protocol::{Code, Problem, limits};
 use sha2::{Digest, Sha256};
 
 use super::cutting::{SHORTEST, cut};
-
-pub(crate) const HELD_BYTES: &str = "highball_reply_bytes";
-
-/// What a layout may hold besides one copy of its largest reply, so that no reply is too large to be sent at all.
-const LAYOUT_BYTES: usize = 128 << 20;
-/// While the node holds more than this, a layout may hold only its assured bytes.
-const NODE_BYTES: usize = 256 << 20;
-const ASSURED_BYTES: usize = 8 << 20;
 
 /// With no name and no time.
 const GZIP_HEADER: Bytes = Bytes::from_static(&[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 255]);
@@ -115,7 +107,11 @@ impl Parts {
     }
 
     fn has_room(&self) -> bool {
-        let most = if self.node.load(Ordering::Relaxed) < NODE_BYTES { LAYOUT_BYTES } else { ASSURED_BYTES };
+        let most = if self.node.load(Ordering::Relaxed) < limits::REPLY_BYTES_PER_NODE {
+            limits::REPLY_BYTES_PER_LAYOUT
+        } else {
+            limits::ASSURED_REPLY_BYTES
+        };
         let held = self.lock();
         held.bytes < most + held.largest
     }
@@ -123,7 +119,7 @@ impl Parts {
     fn add(self: &Arc<Self>, key: Key, bytes: Box<[u8]>, added_by_its_reply: usize) -> Arc<Part> {
         let part = Arc::new(Part { key, bytes, owner: self.clone() });
         self.node.fetch_add(part.bytes.len(), Ordering::Relaxed);
-        metrics::gauge!(HELD_BYTES).increment(part.bytes.len() as f64);
+        metrics::gauge!(crate::telemetry::REPLY_BYTES).increment(part.bytes.len() as f64);
         let mut held = self.lock();
         held.parts.insert(key, Arc::downgrade(&part));
         held.bytes += part.bytes.len();
@@ -139,7 +135,7 @@ impl Parts {
 impl Drop for Part {
     fn drop(&mut self) {
         self.owner.node.fetch_sub(self.bytes.len(), Ordering::Relaxed);
-        metrics::gauge!(HELD_BYTES).decrement(self.bytes.len() as f64);
+        metrics::gauge!(crate::telemetry::REPLY_BYTES).decrement(self.bytes.len() as f64);
         let mut held = self.owner.lock();
         held.bytes -= self.bytes.len();
         if held.bytes == 0 {
@@ -231,7 +227,7 @@ mod tests {
         let (node, length) = (NodeBytes::default(), 4 * SHORTEST);
         let parts = Parts::new(node.clone());
         let first = parts.share(other(0, length)).unwrap();
-        let rest = parts.add(([0; 32], Encoding::Plain), vec![0; LAYOUT_BYTES].into(), 0);
+        let rest = parts.add(([0; 32], Encoding::Plain), vec![0; limits::REPLY_BYTES_PER_LAYOUT].into(), 0);
         assert_eq!(parts.share(other(1, length)).unwrap_err().code, Code::Unavailable);
         assert_eq!(parts.share(other(0, length)).unwrap(), first);
         assert!(parts.share(other(1, SHORTEST)).is_ok() && parts.encode(b"{}", Encoding::Gzip).is_ok());
@@ -242,9 +238,9 @@ mod tests {
 
     #[test]
     fn on_a_full_node_each_layout_still_has_its_largest_reply_and_a_little_more() {
-        let parts = Parts::new(Arc::new(NODE_BYTES.into()));
-        let _largest = parts.share(other(0, ASSURED_BYTES + SHORTEST)).unwrap();
-        let _more = parts.share(other(1, ASSURED_BYTES)).unwrap();
+        let parts = Parts::new(Arc::new(limits::REPLY_BYTES_PER_NODE.into()));
+        let _largest = parts.share(other(0, limits::ASSURED_REPLY_BYTES + SHORTEST)).unwrap();
+        let _more = parts.share(other(1, limits::ASSURED_REPLY_BYTES)).unwrap();
         assert_eq!(parts.share(other(2, 2 * SHORTEST)).unwrap_err().code, Code::Unavailable);
     }
 }

@@ -122,6 +122,8 @@ pub(crate) enum Topic {
 /// One line of the history.
 pub(crate) struct Entry {
     pub(crate) sequence: u64,
+    /// In seconds since 1970; the same as in the journal.
+    pub(crate) time: u64,
     pub(crate) tick: u64,
     pub(crate) member: Member,
     pub(crate) action: Action,

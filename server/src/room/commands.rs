@@ -55,7 +55,9 @@ impl CommandRow {
             ClearJobs {} => railway(Dispatcher, "cleared the switch list"),
             Autopilot { train, .. } => railway(Dispatcher, format!("gave {train} a schedule")),
             CancelAutopilot { train } => railway(Dispatcher, format!("took away the schedule of {train}")),
-            SetRoute { to, .. } => driving(Dispatcher, format!("set a route to {}", to.edge)),
+            SetRoute { to, .. } => {
+                driving(Dispatcher, format!("set a route to {}", to.spot.as_ref().unwrap_or(&to.edge)))
+            }
             CancelRoute { route } => driving(Dispatcher, format!("cancelled the route {route}")),
             SetSignalRule { rule } => railway(Dispatcher, format!("made the rule at a red signal \"{rule}\"")),
             SetClock { clock } => {
@@ -88,6 +90,7 @@ impl CommandRow {
             SetHeight { node, height } => railway(Builder, format!("set the height of {node} to {height:.2} m")),
             BridgeCrossings {} => railway(Builder, "lifted the crossings into bridges"),
             RemovePiece { piece } => railway(Builder, format!("lifted {piece}")),
+            Back { piece } => railway(Builder, format!("lifted {}", piece.as_deref().unwrap_or("their last piece"))),
             Clear { .. } => railway(Builder, "cleared the layout"),
             PlaceScenery { scenery } => railway(Builder, format!("put down the {} {}", scenery.kind, scenery.id)),
             RemoveScenery { scenery } => railway(Builder, format!("took away {scenery}")),
@@ -104,6 +107,7 @@ impl CommandRow {
             Undo {} => railway(Builder, "took back their last edit"),
             Redo {} => railway(Builder, "made an edit again"),
 
+            TakeBack { .. } => railway(Owner, "took back a member's changes"),
             _ => railway(Owner, "gave a command"),
         }
     }
@@ -132,9 +136,10 @@ impl Effect {
             HandOver { .. } | Couple { .. } | Uncouple { .. } | StopAll {} | LockSwitch { .. } => Self::Drives,
             DealJobs { .. } | ClearJobs {} | StartRace { .. } | Pause {} | Resume {} => Self::Drives,
 
-            Extend(_) | AddPiece { .. } | Connect(_) | PlaceScenery { .. } | PlaceSignals {} => Self::Adds,
+            PlaceScenery { .. } | PlaceSignals {} => Self::Adds,
             PlaceTrain { .. } | PlaceSuitableTrain { .. } | PlaceCar { .. } => Self::Adds,
 
+            Extend(_) | AddPiece { .. } | Connect(_) => put(world.would_displace(command)),
             PlaceSignal { signal } => put(!signal.id.is_empty() && world.signals().iter().any(|it| it.id == signal.id)),
             SetSpot { spot, .. } => put(world.spots().iter().any(|it| it.id == spot.id)),
             SetStock { stock } => put(world.stock().iter().any(|it| it.id == stock.id)),
@@ -144,9 +149,9 @@ impl Effect {
 
             RemovePiece { .. } | RemoveScenery { .. } | RemoveSignal { .. } | RemoveSignals {} => Self::Removes,
             RemoveTrain { .. } | RemoveStock { .. } | RemoveSpot { .. } | CancelAutopilot { .. } => Self::Removes,
-            RemoveRoad { .. } | RemoveCar { .. } | EndRace { .. } => Self::Removes,
+            Back { .. } | RemoveRoad { .. } | RemoveCar { .. } | EndRace { .. } => Self::Removes,
 
-            Clear { .. } => Self::Wipes,
+            Clear { .. } | TakeBack { .. } => Self::Wipes,
 
             // Heights, turnouts, bridges, names, looks, limits, undo and redo. It is the safe guess for a new command too.
             _ => Self::Alters,

@@ -15,6 +15,11 @@ use crate::{
 };
 
 impl<T> Room<T> {
+    /// The time of day of the orders that follow, in seconds since 1970.
+    pub(crate) fn set_time(&mut self, time: u64) {
+        self.time = time;
+    }
+
     pub(crate) fn handle_order(&mut self, now: Instant, author: &Author, link: Option<Link>, order: Order, ticket: T) {
         if self.ledger.is_behind(now) {
             return self.ledger.answer_at_once(ticket, Err(ledger::behind()));
@@ -66,7 +71,7 @@ impl<T> Room<T> {
     fn effect_of(&self, order: &Order) -> Effect {
         match order {
             Order::Command(request) => Effect::of(&request.command, &self.world),
-            Order::Replace(_) | Order::Restore { .. } => Effect::Wipes,
+            Order::Replace(_) | Order::Revise(_) | Order::Restore { .. } => Effect::Wipes,
             _ => Effect::Drives,
         }
     }
@@ -121,6 +126,10 @@ impl<T> Room<T> {
             }
             Order::Restore { point, world } => self.replace(now, *world, Action::Restore { point }),
             Order::Replace(world) => self.replace(now, *world, Action::ReplaceLayout),
+            Order::Revise(revise) => {
+                let world = revise(self.world().ok())?;
+                self.replace(now, world, Action::ReplaceLayout)
+            }
             Order::StartRecording => self.start_recording()?,
             Order::StopRecording => self.stop_recording()?,
             Order::DeleteRecording => self.delete_recording()?,
@@ -136,7 +145,7 @@ impl<T> Room<T> {
     fn apply(&mut self, now: Instant, actor: &Actor, command: &Command, quota: Option<Quota>) -> Result<(), Problem> {
         self.world()?;
         let Command::HandOver { train, to } = command else {
-            return self.give(&Input::Command(actor.clone(), quota, command));
+            return self.give(&Input::Command(actor.clone(), quota, self.time, command));
         };
         let member = self.members.find(to).map_err(|problem| problem.within("to"))?;
         let newest = self.live_links.iter().rev().find(|(_, member)| *member == to).map(|(&link, _)| link);
@@ -155,7 +164,7 @@ impl<T> Room<T> {
     }
 
     /// `before` is for a save point.
-    fn accept(&mut self, now: Instant, member: Member, action: Action, before: Option<Snapshot>, ticket: T) {
+    pub(super) fn accept(&mut self, now: Instant, member: Member, action: Action, before: Option<Snapshot>, ticket: T) {
         let tick = self.world.header().tick;
         let receipt = |sequence| {
             Some(Receipt { member: member.id.clone(), command_id: action.command_id()?.to_owned(), sequence, tick })
@@ -171,15 +180,9 @@ impl<T> Room<T> {
                 _ => SavedCopy { id: None, name: action.name_of_copy_before(&member, &text), snapshot },
             });
             let trims = self.ledger.tally(&member.id, action.topic());
-            self.ledger.record(now, Entry { sequence, tick, member, action, text, forgets, trims, copy });
+            self.ledger
+                .record(now, Entry { sequence, time: self.time, tick, member, action, text, forgets, trims, copy });
         }
         self.ledger.answer(ticket, Ok(tick));
-    }
-
-    pub(super) fn finish_step(&mut self, now: Instant) {
-        if let Some((ticket, member, request)) = self.stepping.take_if(|_| !self.world.owes_ticks()) {
-            self.ledger.restart_wait(now);
-            self.accept(now, member, Action::Command(request), None, ticket);
-        }
     }
 }

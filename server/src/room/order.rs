@@ -53,6 +53,8 @@ pub(crate) enum Order {
     },
     /// Only the world is replaced: members, bans, invitations, openness, history and save points stay.
     Replace(Box<World>),
+    /// The same with a world that is finished in its turn, from the one that it replaces, so that it misses no change to that.
+    Revise(Revise),
     StartRecording,
     StopRecording,
     DeleteRecording,
@@ -63,6 +65,9 @@ pub(crate) enum Order {
     },
     Delete,
 }
+
+/// A damaged layout has no world to give it.
+pub(crate) type Revise = Box<dyn FnOnce(Option<&World>) -> Result<World, Problem> + Send>;
 
 /// The tick at which an order was carried out, or why it was not.
 pub(crate) type Outcome = Result<u64, Problem>;

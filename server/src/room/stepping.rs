@@ -10,7 +10,7 @@ use std::{
 
 use highball_protocol::{Command, Request, Role};
 
-use super::{Order, Room};
+use super::{Action, Order, Room};
 use crate::{
     auth::{self, Author},
     recording::Input,
@@ -34,9 +34,12 @@ pub(super) struct Interruptions(Vec<(Instant, Weak<()>)>);
 
 impl Interruption {
     pub(crate) fn comes_with(order: &Order) -> bool {
-        use Order::{Ban, Delete, RemoveMember, Replace, Restore};
+        use Order::{Ban, Delete, RemoveMember, Replace, Restore, Revise};
         matches!(order, Order::Command(Request { command: Command::Pause {}, .. }))
-            || matches!(order, Delete | Replace { .. } | Restore { .. } | RemoveMember { .. } | Ban { .. })
+            || matches!(
+                order,
+                Delete | Replace { .. } | Revise { .. } | Restore { .. } | RemoveMember { .. } | Ban { .. }
+            )
     }
 
     pub(crate) fn new(author: &Author, order: &Order, waiting: Weak<()>) -> Self {
@@ -71,7 +74,10 @@ impl<T> Room<T> {
             self.tell(Input::StopStep);
         }
         self.world.pay_ticks();
-        self.finish_step(now);
+        if let Some((ticket, member, request)) = self.stepping.take_if(|_| !self.world.owes_ticks()) {
+            self.ledger.restart_wait(now);
+            self.accept(now, member, Action::Command(request), None, ticket);
+        }
     }
 }
 

@@ -28,6 +28,12 @@ impl Action {
             Self::Command(Request { command: Command::HandOver { train, to }, .. }) => {
                 format!("handed {train} to {}", members.find(to).map_or(to.clone(), |member| member.name))
             }
+            Self::Command(Request { command: Command::TakeBack { member, .. }, .. }) => {
+                format!(
+                    "took back changes by {}",
+                    members.find(member).map_or("a former member".to_owned(), |it| it.name)
+                )
+            }
             Self::Command(request) => CommandRow::of(&request.command).words,
             Self::AddMember { member, invitation: Some(_), .. } => format!("joined by invitation, as {}", member.role),
             Self::AddMember { member, .. } if member.id == author.id => {

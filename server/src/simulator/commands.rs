@@ -121,20 +121,26 @@ impl<'a> Inventor<'a> {
         let (train, piece) = (dice.pick(&state.trains).map(|it| &it.id), dice.pick(&track.edges).map(|it| &it.piece));
         Some(match kind {
             "autopilot" => json!({
-                "train": train, "stops": Vec::from_iter((0..=dice.below(3)).map(|_| stop(dice, track))),
+                "train": train, "stops": Vec::from_iter((0..=dice.below(3)).map(|_| stop(dice, track, state))),
                 "repeat": dice.chance(0.8), "reverse": dice.chance(0.8), "every": dice.maybe(0.3, |dice| 1 + dice.below(9)),
             }),
             "setRoute" => {
-                let start =
-                    if dice.chance(0.5) { json!({ "train": train }) } else { json!({ "from": point(dice, track) }) };
-                with(start, json!({ "route": dice.maybe(0.5, |dice| dice.common_id("r")), "to": point(dice, track) }))
+                let start = if dice.chance(0.5) {
+                    json!({ "train": train })
+                } else {
+                    json!({ "from": place(dice, track, state) })
+                };
+                with(
+                    start,
+                    json!({ "route": dice.maybe(0.5, |dice| dice.common_id("r")), "to": place(dice, track, state) }),
+                )
             }
             "cancelRoute" => json!({ "route": dice.pick(&state.routes).map(|it| &it.id) }),
             "setSignalRule" => json!({ "rule": dice.one_of(["tell", "brake"]) }),
             "setClock" => json!({ "clock": dice.maybe(0.8, |dice| {
                 json!({ "time": dice.maybe(0.5, time), "rate": dice.one_of([0, 1, 12, 1_440]) })
             }) }),
-            "placeTrain" => json!({ "train": new_train(dice, track, self.world) }),
+            "placeTrain" => json!({ "train": new_train(dice, track, state, self.world) }),
             "placeSuitableTrain" => json!({ "train": dice.maybe(0.8, |dice| dice.common_id("t")) }),
             "setStock" => json!({ "stock": {
                 "id": dice.common_id("type"), "look": dice.one_of(["diesel", "boxcar"]), "length": dice.within(6.0..20.0),
@@ -184,6 +190,8 @@ impl<'a> Inventor<'a> {
                 json!({ "node": dice.pick(&track.nodes).map(|it| &it.obj_id), "height": dice.within(-1.0..4.0) })
             }
             "removePiece" => json!({ "piece": piece }),
+            "back" => json!({ "piece": piece.filter(|_| dice.chance(0.5)) }),
+            "takeBack" => json!({ "member": dice.pick(self.members), "since": dice.one_of([0, 10, 100, 1_000]) }),
             "clear" => json!({ "trains": dice.chance(0.7) }),
             "placeScenery" => json!({ "scenery": {
                 "id": dice.common_id("s"), "kind": dice.one_of(["tree", "house", "platform"]), "position": near(dice, track),
@@ -244,7 +252,10 @@ fn near(dice: &mut Dice, track: &Track) -> [f64; 3] {
     [x + dice.within(-40.0..40.0), 0.0, z + dice.within(-40.0..40.0)]
 }
 
-fn point(dice: &mut Dice, track: &Track) -> Value {
+fn place(dice: &mut Dice, track: &Track, state: &State) -> Value {
+    if let Some(spot) = dice.pick(&state.spots).filter(|_| dice.chance(0.3)) {
+        return json!({ "spot": spot.id });
+    }
     let edge = dice.pick(&track.edges);
     json!({ "edge": edge.map(|edge| &edge.obj_id), "ess": edge.filter(|_| dice.chance(0.4)).map(|edge| ess(dice, edge)) })
 }
@@ -253,8 +264,8 @@ fn time(dice: &mut Dice) -> String {
     format!("08:{:02}", dice.below(20))
 }
 
-fn stop(dice: &mut Dice, track: &Track) -> Value {
-    with(point(dice, track), json!({ "dwell": dice.below(4), "departure": dice.maybe(0.1, time) }))
+fn stop(dice: &mut Dice, track: &Track, state: &State) -> Value {
+    with(place(dice, track, state), json!({ "dwell": dice.below(4), "departure": dice.maybe(0.1, time) }))
 }
 
 fn shape(dice: &mut Dice) -> Value {
@@ -269,7 +280,7 @@ fn shape(dice: &mut Dice) -> Value {
     }
 }
 
-fn new_train(dice: &mut Dice, track: &Track, world: &World) -> Value {
+fn new_train(dice: &mut Dice, track: &Track, state: &State, world: &World) -> Value {
     let (stock, count) = (world.stock(), dice.one_of([1, 1, 2, 4, 7]));
     let vehicles = Vec::from_iter((0..count).map(|index| {
         let stock = dice.pick(stock.iter().filter(|stock| index > 0 || stock.powered)).map(|stock| &stock.id);
@@ -278,9 +289,9 @@ fn new_train(dice: &mut Dice, track: &Track, world: &World) -> Value {
     let train = json!({
         "id": dice.common_id("t"), "vehicles": vehicles, "isAtoB": dice.chance(0.5), "maxSpeed": dice.within(5.0..100.0),
         "acceleration": dice.one_of([0.5, 6.0, 60.0]), "braking": dice.one_of([1, 8, 80]), "throttle": dice.one_of([0, 0, 9]),
-        "autopilot": dice.maybe(0.2, |dice| json!({ "stops": [stop(dice, track), stop(dice, track)], "repeat": true })),
+        "autopilot": dice.maybe(0.2, |dice| json!({ "stops": [stop(dice, track, state), stop(dice, track, state)], "repeat": true })),
     });
-    with(train, point(dice, track))
+    with(train, place(dice, track, state))
 }
 
 fn drop_nulls(value: &mut Value) {

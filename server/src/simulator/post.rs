@@ -169,6 +169,7 @@ impl Run<'_> {
         let (number, before) = (ticket.number, self.witness());
         let (command_id, snapshot) = (ticket.command_id.clone(), self.world().snapshot());
         self.take_news();
+        self.room.set_time(self.clock.as_secs());
         self.room.handle_order(self.now(), author, link, order, ticket);
         let (after, event) = (self.witness(), self.take_news());
         let effect = (!before.is_same(&after)).then_some("it changed the state");

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeMap,
     env, fmt, mem,
     ops::Range,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -22,7 +23,7 @@ use super::{
 use crate::{
     auth::Author,
     recording,
-    room::{Commit, Members, Order, Room},
+    room::{Commit, Interruption, Members, Order, Room},
 };
 
 /// One seed in this many has the real store. Its runs are shorter, since each of its commits waits for the disk.
@@ -64,6 +65,8 @@ pub(super) struct Run<'a> {
     /// A failure is on the agenda, so every commit needs a witness.
     is_doomed: bool,
     ticks_left: u64,
+    /// Stands for an order that waits behind the present step, and stops it.
+    interrupter: Arc<()>,
     is_traced: bool,
 }
 
@@ -86,6 +89,7 @@ impl<'a> Run<'a> {
             flight: None,
             is_doomed: false,
             ticks_left: if is_on_sqlite || seed < SHORT_SEEDS { 4_000 } else { 200_000 },
+            interrupter: Arc::default(),
             is_traced: env::var_os("SIMULATOR_TRACE").is_some(),
         }
     }
@@ -136,6 +140,12 @@ impl<'a> Run<'a> {
             self.clock += self.dice.seconds(0.0..2.0);
         }
         let now = self.now();
+        if !was_stepping {
+            self.interrupter = Arc::default();
+        } else if self.dice.chance(0.2) {
+            let (since, waiting) = (now - Duration::from_secs(1), Arc::downgrade(&self.interrupter));
+            self.room.handle_interruption(since, Interruption::new(&Author::server(), &Order::Delete, waiting));
+        }
         self.count_ticks();
         if is_watched {
             _ = self.room.handle_time(now)

@@ -14,10 +14,7 @@ use super::{
     sql::{Row, sql, values},
     statements::{insert, json},
 };
-use crate::{
-    auth,
-    room::{Action, Entry, Topic},
-};
+use crate::room::{Action, Entry, Topic};
 
 /// Trimming reads all that is kept, so a whole layout's is done only with one entry in this many.
 const TRIM_LAYOUT_EVERY: u64 = 4_096;
@@ -61,11 +58,10 @@ pub(super) async fn last_sequence(db: &mut Connection, layout: &str) -> sqlx::Re
 }
 
 pub(super) async fn write(db: &mut Connection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {
-    let now = auth::unix_time() as i64;
     let table = "history (layout, sequence, unix_time, tick, member, name, topic, words, action)";
-    insert(db, table, entries, |Entry { sequence, tick, member, action, text, .. }| {
+    insert(db, table, entries, |Entry { sequence, time, tick, member, action, text, .. }| {
         let (sequence, tick, topic) = (*sequence as i64, *tick as i64, action.topic() as i64);
-        values![layout, sequence, now, tick, &member.id, &member.name, topic, text, abridged(action)]
+        values![layout, sequence, *time as i64, tick, &member.id, &member.name, topic, text, abridged(action)]
     })
     .await?;
     trim(db, layout, entries).await

@@ -26,6 +26,8 @@ use crate::{
 const LARGE_EDIT: usize = 8_000;
 /// So many vehicles, or quads of a road, cost about as much as a row.
 const PARTS_PER_ROW: usize = 4;
+/// And so many bytes of the journal.
+const BYTES_PER_ROW: usize = 512;
 /// How much is serialised before it is written.
 const BATCH_BYTES: usize = 1024 * 1024;
 
@@ -49,6 +51,7 @@ fn needs_new_generation(changes: &Changes) -> bool {
     let Changes { track, lifted, pieces, swept, planted, removed, placed, roads, .. } = changes;
     let rows = [lifted.len(), pieces.len(), swept.len(), planted.len(), removed.len(), placed.len()];
     let mut rows = rows.iter().sum::<usize>() + roads.removed.len() + roads.placed.len();
+    rows += super::journal::bytes(&changes.journal) / BYTES_PER_ROW;
     let vehicles = placed.iter().map(|consist| consist.definition().vehicles.len());
     let quads = roads.laid.iter().map(|road| road.definition().quads.len());
     track.is_some()

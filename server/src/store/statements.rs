@@ -30,8 +30,9 @@ pub(super) const ROADS: Table = Table::new("roads", 1);
 pub(super) const CARS: Table = Table::new("cars", 256);
 pub(super) const CAR_MOTIONS: Table = Table::new("car_motions", 256);
 pub(super) const FIELDS: Table = Table::new("fields", 1);
+pub(super) const JOURNAL: Table = Table::new("journal", 64);
 /// Those of a world.
-pub(super) const TABLES: [Table; 8] = [PIECES, SCENERY, TRAINS, MOTIONS, ROADS, CARS, CAR_MOTIONS, FIELDS];
+pub(super) const TABLES: [Table; 9] = [PIECES, SCENERY, TRAINS, MOTIONS, ROADS, CARS, CAR_MOTIONS, FIELDS, JOURNAL];
 /// Its rows can outlast their generation.
 pub(super) const DOCUMENT_PARTS: Table = Table::new("document_parts", 16);
 

@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use super::{
     connection::Connection,
     generations::Generation,
+    journal,
     sql::{self, Statement, sql},
     statements::{CAR_MOTIONS, CARS, FIELDS, MOTIONS, PIECES, ROADS, Row, SCENERY, TRAINS, Table},
 };
@@ -34,6 +35,7 @@ pub(super) fn statements(generation: Generation, changes: &Changes) -> impl Iter
         .chain(TRAINS.put(generation, trains))
         .chain(MOTIONS.put(generation, by_id(&changes.moved, |train| &train.id).map(motion_row)))
         .chain(road_statements(generation, &changes.roads))
+        .chain(journal::statements(generation, &changes.journal))
         .chain(FIELDS.put(generation, iter::once(changes).flat_map(field_rows)))
 }
 
@@ -67,6 +69,7 @@ fn scenery_row(scenery: &Scenery) -> Row {
 fn field_rows(changes: &Changes) -> impl Iterator<Item = Row> {
     let changed = [
         changes.backdrop.as_deref().map(|backdrop| Row::new("backdrop", backdrop)),
+        changes.laid.map(|laid| Row::new("laid", &laid)),
         changes.stock.as_ref().map(|stock| Row::new("stock", stock)),
         changes.spots.as_ref().map(|spots| Row::new("spots", spots)),
         changes.switch_list.as_ref().map(|list| Row::new("switchList", list)),
@@ -124,14 +127,18 @@ fn driver(stored: Option<(String, String, Option<u64>)>) -> Option<Driver> {
 pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<SavedWorld> {
     let layout = sql("SELECT * FROM layouts WHERE id = $1").bind(layout);
     let (header, generation) = layout.one(db, |row| Ok((header(row)?, Generation(row.get("generation")?)))).await?;
-    let laid = sql("SELECT COALESCE(MAX(ordinal) + 1, 0) AS laid FROM pieces WHERE generation = $1");
+    let pieces = sql("SELECT * FROM pieces WHERE generation = $1 ORDER BY ordinal").bind(generation.0);
+    let pieces = pieces.all(db, |row| Ok((row.number::<u64>("ordinal")?, definition::<Piece>(row)?))).await?;
+    let (ordinals, pieces) = pieces.into_iter().unzip();
     let fields = sql("SELECT id, definition FROM fields WHERE generation = $1").bind(generation.0);
     let fields = HashMap::from_iter(fields.all(db, |row| Ok((row.get("id")?, row.get("definition")?))).await?);
     Ok(SavedWorld {
         header,
-        pieces: definitions(db, generation, PIECES, "ordinal").await?,
-        laid: laid.bind(generation.0).one(db, |row| row.number("laid")).await?,
-        scenery: definitions(db, generation, SCENERY, "id").await?,
+        pieces,
+        ordinals,
+        laid: field(&fields, "laid")?,
+        journal: journal::read(db, generation).await?,
+        scenery: definitions(db, generation, SCENERY).await?,
         backdrop: field(&fields, "backdrop")?,
         trains: movers(db, generation, [TRAINS, MOTIONS], train_record).await?,
         stock: field(&fields, "stock")?,
@@ -144,7 +151,7 @@ pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<Save
             clock: field(&fields, "clock")?,
         },
         roads: SavedRoads {
-            roads: definitions(db, generation, ROADS, "id").await?,
+            roads: definitions(db, generation, ROADS).await?,
             cars: movers(db, generation, [CARS, CAR_MOTIONS], car_record).await?,
             races: field(&fields, "races")?,
         },
@@ -165,9 +172,8 @@ async fn definitions<T: DeserializeOwned>(
     db: &mut Connection,
     generation: Generation,
     table: Table,
-    order: &'static str,
 ) -> sqlx::Result<Vec<T>> {
-    let text = format!("SELECT id, definition FROM {} WHERE generation = $1 ORDER BY {order}", table.name);
+    let text = format!("SELECT id, definition FROM {} WHERE generation = $1 ORDER BY id", table.name);
     sql(text).bind(generation.0).all(db, definition).await
 }
 

@@ -63,13 +63,13 @@ pub(super) fn set_turnout(id: &str, thrown: Option<bool>, errands: &mut Errands)
 
 /// A layout keeps no routes that are not set, so each spot stands for one: from the throttle's train to there.
 pub(super) fn set_route(id: &str, train: Option<&str>, picture: &Picture, errands: &mut Errands, said: &mut Script) {
-    let command = match (picture.spots.get(id).and_then(|spot| spot.edges.first()), train) {
+    let command = match (picture.spots.get(id), train) {
         _ if picture.routes.contains(id) => Command::CancelRoute { route: id.to_owned() },
-        (Some(edge), Some(train)) => Command::SetRoute {
+        (Some(_), Some(train)) => Command::SetRoute {
             route: Some(id.to_owned()),
             train: Some(train.to_owned()),
             from: None,
-            to: TrackPoint::new(edge),
+            to: TrackPoint::at_spot(id),
         },
         (Some(_), None) => return said.alert("a route starts at your train, so acquire an engine first"),
         (None, _) => return said.alert(&format!("there is no route \"{id}\"")),

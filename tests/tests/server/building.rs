@@ -1,7 +1,7 @@
 //! Edits on a live layout: what others hear of them, and what a crash leaves.
 
 use highball_tests::{
-    Server,
+    Answer, Server,
     track::{End, Plan},
 };
 use reqwest::Method;
@@ -93,4 +93,68 @@ async fn a_vast_edit_comes_as_a_welcome_and_a_preview_changes_nothing() {
     layout.command(json!({ "type": "clear" })).await;
     socket.expect("welcome").await;
     assert!(socket.seen.iter().all(|message| message["type"] != "trackChanged"));
+}
+
+#[tokio::test]
+async fn undo_outlasts_a_kill_and_the_start_of_a_recording() {
+    let mut server = Server::start().await;
+    // Enough for the way back from a clear to take several rows.
+    let mut plan = Plan::default();
+    (0..600).fold(End::default(), |end, index| plan.straight(&format!("s{index}"), &end, 20.0));
+    let layout = server.layout("line", &plan.document(&[])).await;
+    let before = layout.get("/track").await;
+    layout.command(extend("s599.B", "left", "l")).await;
+    layout.command(json!({ "type": "clear" })).await;
+    server.restart().await;
+    layout.command(json!({ "type": "undo" })).await;
+    assert!(layout.request(Method::POST, "/recording", None).await.status < 300);
+    layout.command(json!({ "type": "undo" })).await;
+    server.restart().await;
+    assert_eq!(layout.get("/track").await, before);
+    assert_eq!(layout.attempt(json!({ "type": "undo" })).await.refusal().1, "nothing_to_undo");
+    layout.command(json!({ "type": "redo" })).await;
+    assert_eq!(layout.get("/track").await["edges"][600]["objId"], "l");
+}
+
+#[tokio::test]
+async fn an_owner_takes_back_a_removed_members_changes_from_a_line_of_the_history() {
+    let mut server = Server::start().await;
+    let layout = fork(&server).await;
+    let [(guest_id, guest), (_, ann)] =
+        [layout.member("Guest", "builder").await, layout.member("Ann", "builder").await];
+    guest.command(json!({ "type": "removePiece", "piece": "branch" })).await;
+    let since = layout.get("/history").await["entries"][0]["time"].clone();
+    ann.command(extend("main.B", "left", "kept")).await;
+    guest.command(extend("kept.B", "loop", "thrill")).await;
+    layout.request(Method::DELETE, &format!("/members/{guest_id}"), None).await;
+    server.restart().await;
+
+    let (mut watcher, _) = ann.join("none").await;
+    layout.command(json!({ "type": "takeBack", "member": guest_id, "since": since })).await;
+    let report = watcher.expect("editsTakenBack").await;
+    assert_eq!([&report["taken"], &report["left"]], [2, 0]);
+    let pieces = layout.get("/document").await["pieces"].take();
+    let ids = Vec::from_iter(pieces.as_array().unwrap().iter().map(|piece| piece["objId"].as_str().unwrap()));
+    assert_eq!(ids, ["s1", "t1", "main", "kept", "branch"]);
+    assert_eq!(layout.get("/savepoints").await[0]["name"], "Before Administrator took back changes by a former member");
+}
+
+#[tokio::test]
+async fn a_revised_plan_keeps_every_change_that_was_acknowledged_while_it_was_read() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    let straight =
+        |id: u32| format!("STRAIGHT {id} 0 0 0 0 HO 2\n\tE 0 {y} 270\n\tE 9 {y} 90\n\tEND$SEGS\n", y = 4 * id);
+    let plan = format!("VERSION 12 5.2.0\nSCALE HO\n{}END$TRACKS\n", String::from_iter((1..1_000).map(straight)));
+    let mut upload = tokio::spawn(Answer::to(layout.prepare(Method::PUT, "?replace=true").body(plan)));
+    let mut acknowledged = Vec::new();
+    while !upload.is_finished() {
+        let id = format!("van{}", acknowledged.len());
+        if layout.attempt(json!({ "type": "setStock", "stock": { "id": id, "look": "boxcar" } })).await.status == 200 {
+            acknowledged.push(id);
+        }
+    }
+    assert_eq!((&mut upload).await.unwrap().status, 200);
+    let stock = layout.get("/document").await["stock"].take();
+    assert_eq!(stock.as_array().unwrap().len(), acknowledged.len());
 }

@@ -91,14 +91,25 @@ fn words(value: &Value) -> Vec<&str> {
 }
 
 #[tokio::test]
-async fn the_golden_layout_has_every_field_and_every_type_of_piece() {
-    let (schema, layout) = (fetch(&Server::start().await, "/document.schema.json").await, read("layout.json"));
+async fn the_golden_layouts_have_every_field_and_every_type_of_piece() {
+    let schema = fetch(&Server::start().await, "/document.schema.json").await;
+    let layouts = json!([read("layout.json"), read("under-way.json")]);
     let objects = schema["$defs"].as_object().unwrap().values().filter_map(|schema| schema["properties"].as_object());
     let mut missing: BTreeSet<_> =
         objects.flat_map(|fields| fields.keys().cloned()).chain(tags(&schema["$defs"]["Piece"])).collect();
-    missing.retain(|word| !words(&layout).contains(&&**word));
-    // The one is for a command, and the other for a kind of list of which a layout cannot have a second.
-    assert_eq!(Vec::from_iter(missing), ["around", "leading"]);
+    missing.retain(|word| !words(&layouts).contains(&&**word));
+    // That is for a kind of list of which a layout cannot have a second.
+    assert_eq!(Vec::from_iter(missing), ["leading"]);
+}
+
+#[tokio::test]
+async fn a_layout_that_is_under_way_comes_back_as_it_was_written() {
+    let server = Server::start().await;
+    let layout = server.layout("evening", &read("under-way.json")).await;
+    // A road is written by its quads, and not by the points that it was given.
+    let mut written = read("under-way.json");
+    written["roads"][0].as_object_mut().unwrap().remove("points");
+    assert_keeps("under-way.json", &written, &layout.get("/document").await);
 }
 
 #[tokio::test]

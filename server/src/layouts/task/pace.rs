@@ -3,7 +3,10 @@
 //! Nobody can tell what a message will cost, nor what it will do to the ticks after it. So only a tick like the last
 //! one, which was quick, runs on a thread that other layouts need.
 
-use std::time::{Duration, Instant};
+use std::{
+    mem,
+    time::{Duration, Instant},
+};
 
 use highball_protocol::limits;
 
@@ -14,7 +17,7 @@ pub(super) const BUDGET: Duration = Duration::from_millis(10);
 const QUICK: Duration = Duration::from_millis(3);
 const QUICK_PER_SOCKET: Duration = Duration::from_micros(20);
 const LONGEST_QUICK: Duration = Duration::from_millis(25);
-/// What was slow unexpectedly may recur, as a checkpoint does.
+/// What was unexpectedly longer than that may recur, as a checkpoint does.
 const WARY: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
@@ -49,7 +52,7 @@ impl Pace {
             self.is_measured = false;
         } else if was_quick {
             self.is_measured |= is_typical;
-        } else if self.is_measured {
+        } else if mem::take(&mut self.is_measured) && ended - began > LONGEST_QUICK {
             self.wary_until = Some(ended + WARY);
         }
     }
@@ -90,6 +93,8 @@ mod tests {
             (tick(now, 20), false),
             (Turn { sockets: 20_000, ..tick(now, 30) }, false),
             (Turn { sockets: 1_000, ..tick(now, 20) }, true),
+            (tick(now, 5), false),
+            (tick(now, 1), true),
         ] {
             pace.note_turn(turn);
             assert_eq!(pace.expects_quick(now), is_quick);

@@ -17,6 +17,7 @@ use super::{
     pace::{BUDGET, Pace, Turn},
 };
 use crate::{
+    auth,
     layouts::{
         Area, Message, Ticket,
         damage::Damage,
@@ -163,6 +164,7 @@ impl Task {
                     let set = room.world().and_then(|world| self.audience.set_area(link, Area::new(*area)?, world));
                     order = set.map_or_else(Order::Unreadable, |()| order);
                 }
+                room.set_time(auth::unix_time());
                 room.handle_order(now, &author, link, order, ticket);
             }
             Message::Read(look) => look(&self.view(room)),

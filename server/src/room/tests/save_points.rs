@@ -76,3 +76,10 @@ fn on_a_large_layout_a_little_of_ones_own_work_does_not_end_a_run_but_anothers_d
     let turns = [("bob", plant(7_002)), ("ann", fell(3)), ("ann", clear)];
     assert_eq!(turns.map(|(who, what)| bench.copy(who, what)), [None, Some(6_000), Some(5_999)]);
 }
+
+#[test]
+fn track_that_sweeps_scenery_away_gets_a_copy() {
+    let mut bench = Bench::with_trees(10);
+    let lay = |z: f64| json!({ "type": "extend", "shape": "straight", "length": 40, "position": [0, 0, z] });
+    assert_eq!([bench.copy("ann", lay(90.0)), bench.copy("ann", lay(50.0))], [None, Some(10)]);
+}

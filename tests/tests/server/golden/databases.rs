@@ -44,6 +44,8 @@ async fn fill(server: &Server) -> Value {
         (&layout, json!({ "type": "resumeAutopilot", "train": "local" })),
         (&layout, json!({ "type": "setRoute", "route": "r", "train": "a", "to": { "edge": "branch" } })),
         (&layout, json!({ "type": "startRace", "road": "square" })),
+        (&layout, json!({ "type": "extend", "shape": "straight", "objId": "spare", "position": [0, 0, 2000] })),
+        (&layout, json!({ "type": "removePiece", "piece": "spare" })),
         (&layout, json!({ "type": "step", "ticks": 10 })),
     ] {
         member.command(command).await;

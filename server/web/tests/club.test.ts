@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
-import type { Member, SavePoint } from "../src/protocol";
+import type { Member, MemberToken, SavePoint } from "../src/protocol";
 import { button, choose, press, sees, test } from "./support/club";
 
 test("a new role holds at once on the open page, and a ban ends the stay", async ({ server, visit }) => {
@@ -101,6 +101,32 @@ test("the history is paged, and filtered by member and by driving", async ({ ser
   await expect.poll(() => lines.allInnerTexts()).toEqual([expect.stringMatching(/^First .*far/)]);
 });
 
+test("an owner takes back one member's changes from a line of the history", async ({ server, visit }) => {
+  const { token } = await server.call<MemberToken>("POST", "/layouts/yard/members", {
+    name: "Second",
+    role: "builder",
+  });
+  const order = (command: object) =>
+    fetch(`${server.origin}/api/v1/layouts/yard/commands`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${token}` },
+      body: JSON.stringify(command),
+    });
+  await order({ type: "removeTrain", train: "shunter" });
+  await order({ type: "extend", shape: "straight", objId: "stray", position: [0, 0, 900] });
+  await server.call("POST", "/layouts/yard/commands", { type: "placeSignal", signal: { edge: "stray", ess: 5 } });
+
+  const page = await visit(await server.memberLink("First", "owner"));
+  await choose(page, "History");
+  await page.getByLabel("Member").selectOption(await page.getByRole("option", { name: /Second/ }).innerText());
+  const line = page.getByRole("listitem").filter({ hasText: "removed the train shunter" });
+  await line.getByRole("button", { name: "Take back from here" }).click();
+  await press(page, "Take back");
+  await sees(page, "Taken back: 1 change by Second.");
+  await sees(page, "The signal sig1 has since been put on stray");
+  expect((await server.state()).trains).toHaveLength(2);
+});
+
 test("a save point is made, downloaded, restored and deleted", async ({ server, visit }) => {
   const page = await visit(await server.memberLink("First", "owner"));
   await sees(page, "Pilot");
@@ -133,7 +159,7 @@ test("a recording is started, stopped, downloaded and deleted", async ({ server,
   await sees(page, "Pilot");
   await choose(page, "Recording");
   await press(page, "Record");
-  await sees(page, "can no longer be undone");
+  await sees(page, "Any earlier recording goes");
   await press(page, "Record");
   await sees(page, "Recording now.");
   await server.call("DELETE", "/layouts/yard/trains/shunter");

@@ -52,6 +52,23 @@ test("a dispatcher sets a route on the map, is told what is in the way, and canc
   await page.getByText("To halt").waitFor({ state: "hidden" });
 });
 
+test("a train is placed in a spot, and a route is set to one", async ({ server, visit }) => {
+  const { link, order, state } = await junction(server);
+  await order({ type: "setSpot", spot: { id: "halt", name: "Halt", edges: ["halt"] } });
+  const page = await visit(link, { viewport: { width: 1200, height: 800 } });
+  await button(page, "Dispatch").click();
+  await page.getByLabel("To a spot").selectOption("Halt");
+  await pointAt(page, ["main", 30], "map");
+  await sees(page, "To Halt");
+  expect((await state()).routes?.[0]?.parts.at(-1)).toMatchObject({ edge: "halt", to: 79 });
+
+  await button(page, "Add or remove trains").click();
+  await page.getByLabel("Where").selectOption("In Halt");
+  await press(page, "Shunter");
+  const edges = async () => (await state()).trains.map(({ vehicles }) => vehicles[0]?.axles?.[0]?.parentEdge);
+  await expect.poll(edges).toContain("halt");
+});
+
 test("a train is given a schedule, taken over, and given back", async ({ server, visit }) => {
   const { link, local } = await junction(server);
   const page = await visit(link, { viewport: { width: 1200, height: 800 } });
@@ -75,7 +92,7 @@ test("a train is given a schedule, taken over, and given back", async ({ server,
   expect((await local())?.autopilot).toMatchObject({
     stops: [
       { edge: "halt", dwell: 1 },
-      { edge: "main", dwell: 10, departure: "08:30" },
+      { spot: "town", dwell: 10, departure: "08:30" },
     ],
     repeat: true,
     reverse: true,

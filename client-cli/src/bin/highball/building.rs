@@ -116,10 +116,6 @@ pub(crate) fn forecast(change: &TrackChange) -> String {
     }
 }
 
-pub(crate) fn last_piece(track: &Track) -> Option<&str> {
-    Some(&track.edges.last()?.piece)
-}
-
 /// Where a builder would go on: the open end of the last piece that has one, across from where it is joined.
 pub(crate) fn newest_end(track: &Track) -> Option<&str> {
     let open = track.nodes.iter().filter(|node| node.neighbour.is_none());

@@ -1,4 +1,4 @@
-//! From what people call a piece of track to its edge.
+//! From what people call a piece of track to its edge or its spot.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +26,15 @@ impl Places {
         Ok(Self { edges: layout.track().await?.edges, spots: state.spots, piece_names: state.piece_names })
     }
 
-    /// An edge's id comes first, then a spot, which stands for its longest edge, then a piece with one edge.
+    /// The id of the spot that is meant, if one is. An edge's id comes first.
+    pub(crate) fn spot(&self, wanted: &str) -> Result<Option<String>> {
+        if self.edges.iter().any(|edge| edge.obj_id == wanted) {
+            return Ok(None);
+        }
+        Ok(find::any(self.spots.clone(), wanted)?.map(|spot| spot.id))
+    }
+
+    /// For a distance along an edge. A spot stands for its longest edge, and a piece for its only one.
     pub(crate) fn edge(&self, wanted: &str) -> Result<String> {
         if self.edges.iter().any(|edge| edge.obj_id == wanted) {
             return Ok(wanted.into());

@@ -21,7 +21,6 @@ export interface Line {
 const ORIGIN: Site = { position: [0, 0, 0], heading: 0 };
 const NO_SITE = { code: "no_site", detail: "choose an open end first, or bare ground" };
 const NO_END = { code: "no_site", detail: "choose an open end first" };
-const NO_TRACK = { code: "no_site", detail: "there is no piece to take back" };
 
 export class Builder {
   readonly #line: Line;
@@ -37,7 +36,6 @@ export class Builder {
   #sending = false;
   /** The last edit, for as long as the working end is where that left it. */
   #last: Command | undefined;
-  #lastPiece: string | undefined;
   /** Between a welcome and its track. */
   #trackIsDue: { arrival: Promise<void>; arrive(): void } | undefined;
 
@@ -130,15 +128,14 @@ export class Builder {
     }, NO_END);
   }
 
-  /** Lifts the piece at the working end. A crossing, a bridge or fitted track that has just been laid goes as a whole. */
+  /** Lifts the piece at the working end, if this member laid it. A crossing, a bridge or fitted track that has just been laid goes as a whole. */
   back(): Promise<boolean> {
     return this.#step(() => {
       const last = this.#last;
       if (last?.type === "connect" || (last?.type === "extend" && last.meeting)) return { type: "undo" };
       const node = nodeOf(this.#site);
-      const piece = node === undefined ? this.#newestPiece() : pieceOf(node);
-      return piece === undefined ? undefined : { type: "removePiece", piece };
-    }, NO_TRACK);
+      return { type: "back", piece: node && pieceOf(node) };
+    }, NO_END);
   }
 
   /** Resolves to whether it was accepted. */
@@ -210,7 +207,6 @@ export class Builder {
     if (added.edges.length === 0 && removed.length === 0) return;
     const node = nodeOf(this.#site);
     const isLost = node !== undefined && !this.#isOpen(node);
-    if (own) this.#lastPiece = added.edges.at(-1)?.piece;
     if (!own && !isLost && this.#site !== ORIGIN && this.#line.railway.track?.edges.length) return;
 
     const next = openEnds.find((end) => this.#isOpen(end));
@@ -229,12 +225,6 @@ export class Builder {
     if (track?.edges.length === 0) return ORIGIN;
     const node = track && [...bufferStops(track).keys()].at(-1);
     return node === undefined ? undefined : { node };
-  }
-
-  /** This builder's own, if that is still there. */
-  #newestPiece(): string | undefined {
-    const edges = this.#line.railway.track?.edges ?? [];
-    return (edges.findLast(({ piece }) => piece === this.#lastPiece) ?? edges.at(-1))?.piece;
   }
 
   #announce(): void {

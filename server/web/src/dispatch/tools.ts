@@ -2,7 +2,7 @@
 
 import { addScaled, type Vector } from "../motion/vector";
 import { placeOn, vectorOf } from "../overlay/surface";
-import type { Stop, TrackPoint } from "../protocol";
+import type { Spot, Stop, TrackPoint } from "../protocol";
 import type { Order } from "../state/controls";
 import type { Aim, Pin, Tool } from "../state/pointer";
 import type { Railway } from "../state/railway";
@@ -75,6 +75,16 @@ export function routing(railway: Railway, order: Order): Tool {
   };
 }
 
+export function routingTo(railway: Railway, order: Order, { id, name }: Spot): Tool {
+  return {
+    prompt: `To ${name}: point at a train, a signal or track to start from`,
+    find(aim) {
+      const start = startUnder(railway, aim);
+      return start && { ...start, use: () => order({ type: "setRoute", ...start.field, to: { spot: id } }) };
+    },
+  };
+}
+
 /** A stop is a whole edge, so that the train stands in its middle from whichever side it comes. */
 export function stopping(railway: Railway, stops: readonly Stop[], add: (edge: string) => void): Tool {
   const middleOf = (objId: string) => {
@@ -88,7 +98,7 @@ export function stopping(railway: Railway, stops: readonly Stop[], add: (edge: s
     },
     pins: () =>
       stops.flatMap(({ edge }, index): Pin[] => {
-        const position = middleOf(edge);
+        const position = edge && middleOf(edge);
         return position ? [{ position, text: `Stop ${index + 1}` }] : [];
       }),
     find(aim) {

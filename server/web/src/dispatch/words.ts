@@ -1,6 +1,6 @@
 // Schedules and routes in a member's words.
 
-import type { AutopilotState, Route } from "../protocol";
+import type { AutopilotState, Route, Stop } from "../protocol";
 import { timeOfDay } from "../state/fast-clock";
 import type { Railway } from "../state/railway";
 import { edgesOf } from "../state/track-index";
@@ -13,9 +13,13 @@ export function placeName({ spots, pieceNames, track }: Railway, edge: string): 
   return spot?.name ?? pieceNames.get(piece) ?? piece;
 }
 
+export function stopName(railway: Railway, stop: Stop | undefined): string {
+  return railway.spots.get(stop?.spot ?? "")?.name ?? placeName(railway, stop?.edge ?? "");
+}
+
 export function progressInWords(railway: Railway, autopilot: AutopilotState): string {
   const { status, stops, next, detail, due, late } = autopilot;
-  const stop = placeName(railway, stops[next]?.edge ?? "");
+  const stop = stopName(railway, stops[next]);
   if (status === "finished") return "Schedule finished";
   if (status === "suspended") return `Schedule suspended · next stop ${stop}`;
   if (status === "deadlocked") return `Deadlocked: ${detail}`;

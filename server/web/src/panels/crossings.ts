@@ -14,7 +14,7 @@ export const hasOverlaps = (warnings: Problem[]): boolean => warnings.some(isOve
 /** Given the layout's warnings afterwards. */
 export function liftingInWords(warnings: Problem[]): string {
   return hasOverlaps(warnings)
-    ? "Some crossings are bridges now. The others could not be lifted, so trains take turns there."
+    ? "Some crossings are bridges now. At the others there is no room for ramps, or vehicles stand in the way, so trains take turns."
     : "The crossings are bridges now.";
 }
 

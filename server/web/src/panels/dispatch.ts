@@ -1,6 +1,6 @@
 // The dispatcher's card: what each train is doing, and the routes. It lies beside the railway, which stays in reach.
 
-import { routing } from "../dispatch/tools";
+import { routing, routingTo } from "../dispatch/tools";
 import { progressInWords, routeInWords, routeName } from "../dispatch/words";
 import type { Session } from "../network/session";
 import type { SignalRule, TrainState } from "../protocol";
@@ -13,6 +13,7 @@ import { section } from "./dialog";
 import { box, button, el, field, fill, iconButton, row, select, setText } from "./dom";
 import { openClock } from "./fast-clock";
 import { scheduleForm } from "./schedule";
+import { spotChooser } from "./spots";
 
 const RULES: [SignalRule, string][] = [
   ["tell", "Tell the driver"],
@@ -41,12 +42,21 @@ export function dispatch(session: Session, pointer: Pointer): { card: HTMLElemen
   });
   const routes = liveList("Cancel", (route) => session.order({ type: "cancelRoute", route }));
   const setRoute = () => pointer.hold(routing(railway, (command) => session.order(command)));
+  const newRoute = box("inline dispatching");
+  const offerSpots = () =>
+    fill(
+      newRoute,
+      button("Set a route", setRoute),
+      spotChooser(railway, "To a spot", (spot) =>
+        pointer.hold(routingTo(railway, (command) => session.order(command), spot)),
+      ),
+    );
   const rule = select(RULES, "tell");
   rule.element.onchange = () => session.order({ type: "setSignalRule", rule: rule.value() }).then(show);
   const overview = box(
     "stack",
     section("Trains", trains.element),
-    section("Routes", routes.element, button("Set a route", setRoute, "dispatching")),
+    section("Routes", routes.element, newRoute),
     box(
       "stack dispatching",
       field("Past a red signal", rule.element),
@@ -91,7 +101,9 @@ export function dispatch(session: Session, pointer: Pointer): { card: HTMLElemen
 
   railway.subscribe((change) => {
     stale ||= NEWS.includes(change.type) || changesTrains(change) || changesTrack(change);
+    if (["welcome", "spotChanged", "spotRemoved"].includes(change.type)) offerSpots();
   });
+  offerSpots();
   const timer = setInterval(() => stale && show(), SHOWN_EVERY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   setOpen(false);

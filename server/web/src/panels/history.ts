@@ -5,12 +5,14 @@ import type { HistoryEntry } from "../protocol";
 import { may } from "../state/roles";
 import { markedName, memberMark, when } from "../state/words";
 import { openDialog } from "./dialog";
-import { box, button, el, field, fill, toggle } from "./dom";
+import { box, button, type Child, el, field, fill, hint, toggle } from "./dom";
+import { takeBackButton } from "./take-back";
 import { attempt } from "./toasts";
 
 const PAGE = 50;
 
-export function openHistory({ api, layout, railway }: Session): void {
+export function openHistory(session: Session): void {
+  const { api, layout, railway } = session;
   const list = el("ul", { className: "history or-none", ariaLabel: "What was done" });
   const who = el("select", { onchange: () => load() }, new Option("Everybody", ""));
   const older = button("Show older", () => load(next));
@@ -33,7 +35,8 @@ export function openHistory({ api, layout, railway }: Session): void {
       });
       if (turn !== asked) return;
       if (before === undefined) fill(list);
-      list.append(...page.entries.map(line));
+      const mayTakeBack = query.member !== undefined && may(railway.me, "owner");
+      list.append(...page.entries.map((entry) => line(entry, mayTakeBack && takeBackButton(session, entry))));
       for (const { member, name } of page.entries) offer(member, name);
       next = page.next ?? undefined;
       older.hidden = next === undefined;
@@ -44,7 +47,8 @@ export function openHistory({ api, layout, railway }: Session): void {
     driving = checked;
     void load();
   });
-  openDialog("History", box("inline", field("Member", who), withDriving), list, older);
+  const advice = may(railway.me, "owner") && hint("Choose a member to take back their changes.");
+  openDialog("History", box("inline", field("Member", who), withDriving), advice, list, older);
   for (const { id, name } of railway.present.values()) offer(id, name);
   if (may(railway.me, "owner")) {
     void attempt(async () => {
@@ -54,11 +58,12 @@ export function openHistory({ api, layout, railway }: Session): void {
   void load();
 }
 
-function line({ member, name, text, time }: HistoryEntry): HTMLElement {
+function line({ member, name, text, time }: HistoryEntry, action: Child): HTMLElement {
   return el(
     "li",
     {},
     el("span", {}, el("bdi", {}, name), " ", text),
     el("small", {}, `${when(time)} · ${memberMark(member)}`),
+    action,
   );
 }

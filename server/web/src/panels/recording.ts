@@ -6,7 +6,7 @@ import { box, button, el, fill, hint } from "./dom";
 import { saveFile } from "./export";
 import { attempt } from "./toasts";
 
-const ON_STARTING = "Any earlier recording goes, and edits made until now can no longer be undone.";
+const ON_STARTING = "Any earlier recording goes.";
 
 export function openRecording({ api, layout }: Session): void {
   const state = el("div");

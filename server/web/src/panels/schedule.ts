@@ -1,22 +1,24 @@
 // A dispatcher's form for one train's schedule. Nothing is sent until it is started.
 
 import { stopping } from "../dispatch/tools";
-import { placeName } from "../dispatch/words";
+import { stopName } from "../dispatch/words";
 import type { Session } from "../network/session";
-import type { Spot, Stop, TrainState } from "../protocol";
+import type { Stop, TrainState } from "../protocol";
 import type { Pointer, Tool } from "../state/pointer";
 import type { Railway } from "../state/railway";
-import { edgesOf } from "../state/track-index";
 import { capitalized, trainName } from "../state/words";
 import { form } from "./dialog";
 import { box, button, el, field, fill, hint, iconButton, toggle } from "./dom";
+import { spotChooser } from "./spots";
 
 const USUAL_DWELL_S = 10;
 
 export function scheduleForm(session: Session, pointer: Pointer, train: TrainState, onClose: () => void) {
   const { railway } = session;
   const old = train.autopilot;
-  const stops: Stop[] = old?.stops.map(({ edge, ess, dwell, departure }) => ({ edge, ess, dwell, departure })) ?? [];
+  const stops: Stop[] = (old?.stops ?? []).map(({ edge, spot, ess, around, dwell, departure }) => {
+    return { edge, spot, ess, around, dwell, departure };
+  });
   const manner = { repeat: old?.repeat ?? false, reverse: old?.reverse ?? true };
   const list = el("ol", { className: "stops or-none" });
   let tool: Tool | undefined;
@@ -25,9 +27,9 @@ export function scheduleForm(session: Session, pointer: Pointer, train: TrainSta
     stops.splice(at, remove, ...insert);
     fill(list, ...stops.map((stop, index) => stopLine(railway, stop, index, () => edit(index, 1))));
   }
-  const add = (edge: string) => edit(stops.length, 0, { edge, dwell: USUAL_DWELL_S });
+  const add = (place: Stop) => edit(stops.length, 0, { ...place, dwell: USUAL_DWELL_S });
   const point = button("Point at stops", () => {
-    tool = stopping(railway, stops, add);
+    tool = stopping(railway, stops, (edge) => add({ edge }));
     pointer.hold(tool);
   });
   const close = () => {
@@ -55,11 +57,15 @@ export function scheduleForm(session: Session, pointer: Pointer, train: TrainSta
       "Start the schedule",
       start,
       list,
-      box("inline", point, railway.spots.size > 0 && spotChooser(railway, add)),
+      box(
+        "inline",
+        point,
+        spotChooser(railway, "Add a spot", ({ id, edges }) => add({ spot: id, edge: edges[0] })),
+      ),
       toggle("Repeat", manner.repeat, ({ checked }) => Object.assign(manner, { repeat: checked })),
       toggle("Forwards only", !manner.reverse, ({ checked }) => Object.assign(manner, { reverse: !checked })),
       field("Times come round every, min", every),
-      !railway.signalling.clock.rate && hint("Departure times count only while the fast clock runs."),
+      railway.signalling.clock.seconds === undefined && hint("Departure times count only with a fast clock."),
     ),
     box("choices", button("Back", close), old && button("Remove the schedule", takeAway, "quiet warning")),
   );
@@ -73,26 +79,9 @@ function stopLine(railway: Railway, stop: Stop, index: number, remove: () => voi
   return el(
     "li",
     {},
-    el("strong", {}, `${index + 1}. ${capitalized(placeName(railway, stop.edge))}`),
+    el("strong", {}, `${index + 1}. ${capitalized(stopName(railway, stop))}`),
     field("Dwell, s", dwell),
     field("Departure", departure),
     iconButton("bin", `Remove stop ${index + 1}`, remove, "quiet bare"),
   );
-}
-
-function spotChooser(railway: Railway, add: (edge: string) => void): HTMLElement {
-  const options = [...railway.spots.values()].map(({ id, name }) => new Option(name, id));
-  const chooser = el("select", { ariaLabel: "Add a spot" }, new Option("Add a spot…", ""), ...options);
-  chooser.onchange = () => {
-    const spot = railway.spots.get(chooser.value);
-    const edge = spot && longestEdge(railway, spot);
-    if (edge) add(edge);
-    chooser.value = "";
-  };
-  return chooser;
-}
-
-function longestEdge({ track }: Railway, { edges }: Spot): string | undefined {
-  const length = (objId: string) => (track && edgesOf(track).get(objId)?.length) ?? 0;
-  return [...edges].sort((one, other) => length(other) - length(one))[0];
 }

@@ -3,6 +3,7 @@
 import type { Session } from "../network/session";
 import type { Spot, SpotKind } from "../protocol";
 import type { Pointer } from "../state/pointer";
+import type { Railway } from "../state/railway";
 import { capitalized, freeId } from "../state/words";
 import { confirmThen, form, keepShowing, openDialog, section } from "./dialog";
 import { box, button, el, field, fill, hint, row, select } from "./dom";
@@ -48,4 +49,16 @@ export function openSpots(session: Session, pointer: Pointer): void {
   keepShowing(dialog, railway, ["spotChanged", "spotRemoved"], () =>
     fill(list, ...[...railway.spots.values()].map(line)),
   );
+}
+
+/** A list of the layout's spots that acts on a choice at once; nothing if it has none. */
+export function spotChooser({ spots }: Railway, label: string, choose: (spot: Spot) => unknown): HTMLElement | false {
+  const options = [...spots.values()].map(({ id, name }) => new Option(name, id));
+  const chooser = el("select", { ariaLabel: label }, new Option(`${label}…`, ""), ...options);
+  chooser.onchange = () => {
+    const spot = spots.get(chooser.value);
+    chooser.value = "";
+    if (spot) choose(spot);
+  };
+  return spots.size > 0 && chooser;
 }

@@ -7,13 +7,13 @@ import type { Controls } from "../state/controls";
 import type { Pointer, Tool } from "../state/pointer";
 import { capitalized, counted, freeId, freeName, randomId, trainName } from "../state/words";
 import { confirmThen, form, keepShowing, openDialog, section } from "./dialog";
-import { box, button, el, field, fill, hint, row } from "./dom";
+import { box, button, el, field, fill, hint, row, select } from "./dom";
 import { openRoster, stockName } from "./roster";
 import { attempt } from "./toasts";
 
 /** What a train is made up from. */
 type Kind = Pick<Stock, "id" | "powered" | "number">;
-type Position = Pick<Train, "edge" | "around" | "isAtoB">;
+type Position = Pick<Train, "edge" | "spot" | "around" | "isAtoB">;
 
 const behind = (engine: string, ...wagons: string[]): Kind[] =>
   [engine, ...wagons].map((id, index) => ({ id, powered: index === 0 }));
@@ -43,9 +43,14 @@ export function addToyTrain(session: Session, controls: Controls): Promise<boole
 }
 
 export function openTrains(session: Session, controls: Controls, pointer: Pointer): void {
-  const add = (name: string, consist: Kind[]) => {
+  const spots = [...session.railway.spots.values()].map(({ id, name }) => [id, `In ${name}`] as const);
+  const where = select<string>([["", "Where I point"], ...spots], "");
+  const add = async (name: string, consist: Kind[]) => {
+    const put = (position: Position) => place(session, controls, name, consist, position);
+    const spot = where.value();
+    if (spot && !(await put({ spot }))) return;
     dialog.close();
-    pointer.hold(placing(name, (position) => place(session, controls, name, consist, position)));
+    if (!spot) pointer.hold(placing(name, put));
   };
   const offers = Object.entries(READY_MADE).map(([name, consist]) => button(name, () => add(name, consist)));
   const [shelf, list] = [box("choices"), el("ul", { className: "or-none" })];
@@ -53,7 +58,7 @@ export function openTrains(session: Session, controls: Controls, pointer: Pointe
   const roster = button("The club's own stock…", () => openRoster(session), "quiet");
   const dialog = openDialog(
     "Trains",
-    section("Add a train", box("choices", ...offers)),
+    section("Add a train", spots.length > 0 && field("Where", where.element), box("choices", ...offers)),
     el("details", {}, el("summary", {}, "Make up your own"), box("stack", element, roster)),
     section(session.area ? "In view" : "On the track", list),
   );
@@ -112,7 +117,7 @@ async function place(session: Session, controls: Controls, wanted: string, consi
 }
 
 /** The form, and what makes a button for its shelf. */
-function composer(shelf: HTMLElement, add: (name: string, consist: Kind[]) => void) {
+function composer(shelf: HTMLElement, add: (name: string, consist: Kind[]) => Promise<void>) {
   const consist: Stock[] = [];
   const name = el("input", { placeholder: "Optional", maxLength: 60 });
   const madeUp = box("consist");
@@ -128,7 +133,7 @@ function composer(shelf: HTMLElement, add: (name: string, consist: Kind[]) => vo
     );
   const finish = async () => {
     if (consist.length === 0) throw new Error("choose at least one vehicle");
-    add(name.value.trim(), consist);
+    await add(name.value.trim(), consist);
   };
   const guide = hint("Choose its vehicles, front first.");
   return { element: form("Put it on the track", finish, guide, shelf, madeUp, field("Name", name)), offer };

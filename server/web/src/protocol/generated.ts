@@ -78,6 +78,7 @@ export type AnySchema =
   | Pose
   | Preview
   | Problem
+  | Progress
   | Quota
   | QuotaChange
   | Race
@@ -95,6 +96,7 @@ export type AnySchema =
   | RoutePart
   | SavePoint
   | SavedContents
+  | SavedRace
   | Scenery
   | SceneryKind
   | Schedule
@@ -476,6 +478,13 @@ export type Command =
     }
   | {
       /**
+       * Its objId; by default their newest.
+       */
+      piece?: string | null;
+      type: "back";
+    }
+  | {
+      /**
        * True lifts the trains too; otherwise there must be none.
        */
       trains?: boolean | null;
@@ -574,6 +583,17 @@ export type Command =
     }
   | {
       type: "redo";
+    }
+  | {
+      /**
+       * The member's id. They may have been removed or banned since.
+       */
+      member: string;
+      /**
+       * In seconds since 1970, as in the history.
+       */
+      since: number;
+      type: "takeBack";
     }
   | {
       /**
@@ -1153,6 +1173,29 @@ export type Event =
       type: "barriersChanged";
     }
   | {
+      /**
+       * The owner's member id.
+       */
+      by: string;
+      /**
+       * Why the first few of those stay, in words.
+       */
+      causes: string[];
+      /**
+       * How many stay.
+       */
+      left: number;
+      /**
+       * The id of the member who had made them.
+       */
+      member: string;
+      /**
+       * How many are taken back.
+       */
+      taken: number;
+      type: "editsTakenBack";
+    }
+  | {
       member: Member;
       type: "memberChanged";
     }
@@ -1359,6 +1402,10 @@ export interface AutopilotState {
  */
 export interface StopState {
   /**
+   * Where the train's middle stops, or null.
+   */
+  around?: number | null;
+  /**
    * As `08:30`, or null.
    */
   departure?: string | null;
@@ -1367,13 +1414,17 @@ export interface StopState {
    */
   dwell: number;
   /**
-   * An edge's objId.
+   * An edge's objId; of a spot, its longest.
    */
   edge: string;
   /**
    * Where the leading buffer stops, or null.
    */
   ess?: number | null;
+  /**
+   * A spot's id, or null.
+   */
+  spot?: string | null;
 }
 /**
  * One wheelset of a vehicle.
@@ -1706,6 +1757,10 @@ export interface ChatLine {
  */
 export interface Clock {
   /**
+   * With `time`: the midnights that it has passed; none by default. Timetables are reckoned from its first day.
+   */
+  day?: number | null;
+  /**
    * Its seconds for each real one; 0 stops it. By default it keeps its rate, or has 1.
    */
   rate?: number | null;
@@ -1781,6 +1836,10 @@ export interface ClubSaved {
  */
 export interface Stop {
   /**
+   * In place of `ess`: where the train's middle stops.
+   */
+  around?: number | null;
+  /**
    * It does not leave before the fast clock says this, written as `08:30`.
    */
   departure?: string | null;
@@ -1791,11 +1850,15 @@ export interface Stop {
   /**
    * An edge's objId. The train may come from either side.
    */
-  edge: string;
+  edge?: string;
   /**
    * Where its leading buffer stops. By default the train is in the middle of the edge, or as far along it as it can be.
    */
   ess?: number | null;
+  /**
+   * A spot's id, in place of `edge`. The whole train stands within it, clear of the turnouts.
+   */
+  spot?: string | null;
 }
 /**
  * Where a route starts or ends.
@@ -1804,7 +1867,7 @@ export interface TrackPoint {
   /**
    * An edge's objId.
    */
-  edge: string;
+  edge?: string;
   /**
    * By default its middle.
    */
@@ -1813,6 +1876,10 @@ export interface TrackPoint {
    * Whether the route runs towards node B there; by default either way will do.
    */
   isAtoB?: boolean | null;
+  /**
+   * A spot's id, in place of the other fields: the far end of its free track, short of the turnouts.
+   */
+  spot?: string | null;
 }
 /**
  * A signal, for trains that pass it in one direction.
@@ -1881,6 +1948,10 @@ export interface Train {
    */
   name?: string | null;
   /**
+   * For `placeTrain`, in place of `edge`: the id of a spot, within which the whole train goes.
+   */
+  spot?: string | null;
+  /**
    * A speed at which it sets off with nobody driving.
    */
   throttle?: number;
@@ -1901,6 +1972,7 @@ export interface Schedule {
    * The stop that it goes to first, counted from 0.
    */
   next?: number;
+  progress?: Progress;
   /**
    * Whether it starts again after the last.
    */
@@ -1917,6 +1989,43 @@ export interface Schedule {
    * True leaves it waiting for `resumeAutopilot`.
    */
   suspended?: boolean;
+}
+/**
+ * How far a train has got with its schedule.
+ */
+export interface Progress {
+  /**
+   * How many times it has come to a stop.
+   */
+  arrivals?: number;
+  /**
+   * Whether its rear was leading.
+   */
+  backwards?: boolean;
+  /**
+   * Whether its time at the stop before is up, and it has yet to move.
+   */
+  departing?: boolean;
+  /**
+   * Its present or last departure time, in the fast clock's seconds from midnight of its first day.
+   */
+  due?: number | null;
+  /**
+   * While it is at the stop `next`, the real seconds for which it still has to stand.
+   */
+  dwell?: number | null;
+  /**
+   * Whether a schedule that is `suspended` has been to its last stop.
+   */
+  finished?: boolean;
+  /**
+   * By how many of those seconds it missed its last departure time.
+   */
+  late?: number | null;
+  /**
+   * Whether coupling has swapped its front and its rear since it was given the schedule.
+   */
+  turned?: boolean;
 }
 /**
  * An engine, a coach or a wagon. It needs either `stock`, or `length` and `axles`.
@@ -1976,6 +2085,7 @@ export interface FormerTrain {
    * In m/s².
    */
   acceleration: number;
+  autopilot?: Schedule | null;
   /**
    * In m/s².
    */
@@ -2187,6 +2297,10 @@ export interface Section {
    */
   objId: string;
   /**
+   * Whether a builder has changed its heights, which a revised plan then keeps.
+   */
+  raised?: boolean;
+  /**
    * In m/s.
    */
   speedLimit?: number | null;
@@ -2253,6 +2367,10 @@ export interface Helix {
    */
   objId: string;
   /**
+   * Whether a builder has changed its heights, which a revised plan then keeps.
+   */
+  raised?: boolean;
+  /**
    * How much higher B is than A.
    */
   rise?: number;
@@ -2311,6 +2429,10 @@ export interface Easement {
    */
   objId: string;
   /**
+   * Whether a builder has changed its heights, which a revised plan then keeps.
+   */
+  raised?: boolean;
+  /**
    * In m/s.
    */
   speedLimit?: number | null;
@@ -2360,6 +2482,10 @@ export interface Path {
    * A rail runs from each to the next.
    */
   points: number[][];
+  /**
+   * Whether a builder has changed its heights, which a revised plan then keeps.
+   */
+  raised?: boolean;
   /**
    * In order. It is open if the last starts at the last point, and closed otherwise.
    */
@@ -2415,6 +2541,10 @@ export interface Turnout {
    */
   objId: string;
   /**
+   * Whether a builder has changed its heights, which a revised plan then keeps.
+   */
+  raised?: boolean;
+  /**
    * In m/s.
    */
   speedLimit?: number | null;
@@ -2468,6 +2598,10 @@ export interface General {
    * 1 to 64 of `A-Z a-z 0-9 _ -`.
    */
   objId: string;
+  /**
+   * Whether a builder has changed its heights, which a revised plan then keeps.
+   */
+  raised?: boolean;
   /**
    * In m/s.
    */
@@ -2729,9 +2863,17 @@ export interface Document {
    */
   pieces: Piece[];
   /**
+   * The races, of which a road has one at most.
+   */
+  races?: SavedRace[];
+  /**
    * The roads.
    */
   roads?: Road[];
+  /**
+   * The routes that are set.
+   */
+  routes?: Route[];
   /**
    * Trees, houses and platforms.
    */
@@ -2762,6 +2904,86 @@ export interface Document {
    * Always 1.
    */
   version: number;
+}
+/**
+ * A race as a layout document has it.
+ */
+export interface SavedRace {
+  /**
+   * How many laps it lasts.
+   */
+  laps: number;
+  /**
+   * The road's objId.
+   */
+  road: string;
+  /**
+   * The time since its start, which is negative during the countdown.
+   */
+  seconds: number;
+  /**
+   * The leader first.
+   */
+  standings: Standing[];
+}
+/**
+ * How one car is doing.
+ */
+export interface Standing {
+  /**
+   * The car's id.
+   */
+  car: string;
+  /**
+   * The laps that it has done.
+   */
+  laps: number;
+  /**
+   * How far it has fairly come from the start line, over all its laps; negative on the grid.
+   */
+  progress: number;
+  /**
+   * Its time from the start of the race to the finish, or null.
+   */
+  seconds?: number | null;
+}
+/**
+ * Track that is set and locked for the next train that comes.
+ */
+export interface Route {
+  /**
+   * Whether it is held only until a moving train has stopped or passed.
+   */
+  cancelled: boolean;
+  /**
+   * Its id.
+   */
+  id: string;
+  /**
+   * What it still holds, in order.
+   */
+  parts: RoutePart[];
+  /**
+   * The id of the train that has entered it, or null.
+   */
+  train?: string | null;
+}
+/**
+ * Some of one edge.
+ */
+export interface RoutePart {
+  /**
+   * Its objId.
+   */
+  edge: string;
+  /**
+   * The ess at which a train comes.
+   */
+  from: number;
+  /**
+   * The ess at which it goes.
+   */
+  to: number;
 }
 /**
  * The jobs of a layout, and how the work is going.
@@ -3414,6 +3636,10 @@ export interface Race {
    */
   road: string;
   /**
+   * How long it had run by that tick, if a document or an undo has brought it back.
+   */
+  secondsBefore?: number;
+  /**
    * The leader first.
    */
   standings: Standing[];
@@ -3421,27 +3647,6 @@ export interface Race {
    * Its cars are held on the grid until this tick.
    */
   startTick: number;
-}
-/**
- * How one car is doing.
- */
-export interface Standing {
-  /**
-   * The car's id.
-   */
-  car: string;
-  /**
-   * The laps that it has done.
-   */
-  laps: number;
-  /**
-   * How far it has fairly come from the start line, over all its laps; negative on the grid.
-   */
-  progress: number;
-  /**
-   * Its time from the start of the race to the finish, or null.
-   */
-  seconds?: number | null;
 }
 /**
  * How far a layout's recording has got.
@@ -3542,44 +3747,6 @@ export interface RoadPlace {
    * Whether, seen from above, the point is on one of the road's quads.
    */
   onRoad: boolean;
-}
-/**
- * Track that is set and locked for the next train that comes.
- */
-export interface Route {
-  /**
-   * Whether it is held only until a moving train has stopped or passed.
-   */
-  cancelled: boolean;
-  /**
-   * Its id.
-   */
-  id: string;
-  /**
-   * What it still holds, in order.
-   */
-  parts: RoutePart[];
-  /**
-   * The id of the train that has entered it, or null.
-   */
-  train?: string | null;
-}
-/**
- * Some of one edge.
- */
-export interface RoutePart {
-  /**
-   * Its objId.
-   */
-  edge: string;
-  /**
-   * The ess at which a train comes.
-   */
-  from: number;
-  /**
-   * The ess at which it goes.
-   */
-  to: number;
 }
 /**
  * A copy of a whole layout, which it can be put back to.

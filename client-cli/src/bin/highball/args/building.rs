@@ -83,7 +83,7 @@ pub(crate) enum BuildAction {
         #[command(flatten)]
         trial: Trial,
     },
-    /// Lift the piece that was last laid or reshaped, by anybody
+    /// Lift the piece that you laid last
     Back(Steps),
     /// Lift any piece
     Remove {

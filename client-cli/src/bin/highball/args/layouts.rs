@@ -82,7 +82,7 @@ pub(crate) struct WhichSavePoint {
 
 #[derive(Subcommand)]
 pub(crate) enum RecordAction {
-    /// Start from the layout as it is now, in place of any earlier recording; earlier edits can no longer be undone
+    /// Start from the layout as it is now, in place of any earlier recording
     Start { layout: String },
     /// Show how far the recording has got
     Show { layout: String },

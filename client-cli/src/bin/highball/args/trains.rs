@@ -108,8 +108,8 @@ pub(crate) struct Particulars {
     /// What people call it [default: its id]
     #[arg(long)]
     pub(crate) name: Option<String>,
-    /// The edge that it goes on [default: wherever there is room]
-    #[arg(long)]
+    /// The edge, spot or named piece that it goes on [default: wherever there is room]
+    #[arg(long, visible_alias = "spot", value_name = "PLACE")]
     pub(crate) edge: Option<String>,
     /// The front buffer's distance from that edge's node A
     #[arg(long, value_name = "METRES", value_parser = number, requires = "edge")]

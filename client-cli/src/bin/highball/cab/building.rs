@@ -14,7 +14,7 @@ use super::{
     plan::{Plan, off_map},
 };
 use crate::{
-    building::{Summary, last_piece, newest_end},
+    building::{Summary, newest_end},
     words,
 };
 
@@ -92,10 +92,11 @@ impl Cab {
                 builder.is_closing = true;
                 builder.edit(plan, None)?
             }
-            Build::Back => {
-                let piece = builder.piece(plan).or(self.track.current().and_then(last_piece));
-                Command::RemovePiece { piece: piece.ok_or("There is no track to lift.")?.into() }
-            }
+            // A piece that has been picked goes whoever laid it.
+            Build::Back => match (builder.piece(plan).map(str::to_owned), &builder.site) {
+                (Some(piece), Some(Site::Edge(_))) => Command::RemovePiece { piece },
+                (piece, _) => Command::Back { piece },
+            },
             Build::Raise(metres) => {
                 let (node, position) = builder.open_end(plan)?;
                 Command::SetHeight { node, height: position.z + metres }

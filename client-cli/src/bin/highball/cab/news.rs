@@ -133,6 +133,7 @@ impl Cab {
             | Command::Connect(_)
             | Command::InsertTurnout(_)
             | Command::RemovePiece { .. }
+            | Command::Back { .. }
             | Command::SetHeight { .. }
             | Command::Undo {}
             | Command::Redo {} => self.edit_answered(outcome.is_ok()),

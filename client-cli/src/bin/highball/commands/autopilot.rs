@@ -60,7 +60,10 @@ pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
 async fn start(layout: &Layout, options: &StartAutopilot, output: Output) -> Result<()> {
     let (train, places) = (find::train(layout, &options.which.train).await?.id, Places::of(layout).await?);
     let stop = |typed: &TypedStop| {
-        let mut stop = Stop::new(places.edge(&typed.place)?);
+        let mut stop = match places.spot(&typed.place)?.filter(|_| typed.ess.is_none()) {
+            Some(spot) => Stop::at_spot(spot),
+            None => Stop::new(places.edge(&typed.place)?),
+        };
         (stop.ess, stop.dwell) = (typed.ess, typed.dwell.unwrap_or(options.dwell));
         stop.departure.clone_from(&typed.departure);
         Ok(stop)
@@ -74,9 +77,13 @@ async fn start(layout: &Layout, options: &StartAutopilot, output: Output) -> Res
     };
     let report = async || {
         let has_times = options.stops.iter().any(|stop| stop.departure.is_some());
-        if has_times && layout.clock().await?.is_none_or(|clock| clock.rate == Some(0.0)) {
+        let effect = match layout.clock().await? {
+            None => Some("departure times are ignored"),
+            Some(clock) => (clock.rate == Some(0.0)).then_some("the train waits for its departure times"),
+        };
+        if let Some(effect) = effect.filter(|_| has_times) {
             let way_out = format!("`highball clock set {} 08:00 --rate 6`", layout.id());
-            note(format_args!("warning: departure times are ignored until a clock runs, as after {way_out}"));
+            note(format_args!("warning: {effect} until a clock runs, as after {way_out}"));
         }
         tell(layout, &train).await
     };

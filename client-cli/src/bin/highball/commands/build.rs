@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     args::{BuildAction, Steps, Trial, Turnout},
-    building::{SIZES, last_piece, newest_end},
+    building::{SIZES, newest_end},
     input,
     output::{Output, line, table},
     words::{point, some_of},
@@ -60,9 +60,9 @@ pub(super) async fn run(action: BuildAction, client: &Client, output: Output) ->
         BuildAction::Clear { layout, trains } => {
             edit(&client.layout(layout), Command::Clear { trains: Some(trains) }, Trial::default(), output).await
         }
-        BuildAction::Back(steps) => repeat(client, steps, lift_last_piece, output).await,
-        BuildAction::Undo(steps) => repeat(client, steps, async |_| Ok(Command::Undo {}), output).await,
-        BuildAction::Redo(steps) => repeat(client, steps, async |_| Ok(Command::Redo {}), output).await,
+        BuildAction::Back(steps) => repeat(client, steps, Command::Back { piece: None }, output).await,
+        BuildAction::Undo(steps) => repeat(client, steps, Command::Undo {}, output).await,
+        BuildAction::Redo(steps) => repeat(client, steps, Command::Redo {}, output).await,
     }
 }
 
@@ -129,21 +129,11 @@ fn read_piece(file: &Path) -> Result<Piece> {
     Ok(json::read(&input::text(file)?)?)
 }
 
-async fn lift_last_piece(layout: &Layout) -> Result<Command> {
-    let piece = last_piece(&layout.track().await?).context("there is no track to lift")?.to_owned();
-    Ok(Command::RemovePiece { piece })
-}
-
-async fn repeat(
-    client: &Client,
-    steps: Steps,
-    next_edit: impl AsyncFn(&Layout) -> Result<Command>,
-    output: Output,
-) -> Result<()> {
+async fn repeat(client: &Client, steps: Steps, edit: Command, output: Output) -> Result<()> {
     let layout = client.layout(steps.layout);
     edit_with(&layout, Trial::default(), output, async |editor| {
         for _ in 0..steps.times {
-            editor.make(next_edit(&layout).await?).await?;
+            editor.make(edit.clone()).await?;
         }
         Ok(())
     })

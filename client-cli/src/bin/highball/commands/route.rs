@@ -47,6 +47,9 @@ pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
 async fn set(layout: &Layout, options: &SetRoute, output: Output) -> Result<()> {
     let (places, before) = (Places::of(layout).await?, layout.routes().await?);
     let point = |typed: &TypedPoint| -> Result<_> {
+        if let Some(spot) = places.spot(&typed.place)?.filter(|_| typed.ess.is_none() && typed.is_a_to_b.is_none()) {
+            return Ok(TrackPoint::at_spot(spot));
+        }
         let mut point = TrackPoint::new(places.edge(&typed.place)?);
         (point.ess, point.is_a_to_b) = (typed.ess, typed.is_a_to_b);
         Ok(point)

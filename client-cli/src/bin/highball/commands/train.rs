@@ -16,6 +16,7 @@ use crate::{
     args::{Particulars, Place, TrainAction, WhichTrain},
     find,
     output::{Output, fields, line, table},
+    places::Places,
     schedules::drives_itself,
     shunting::{free_train_id, make_up},
     words::{self, metres, or_dash, speed, yes_or_no},
@@ -148,7 +149,10 @@ async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
     let id = options.train.clone().unwrap_or_else(|| free_train_id(&others));
     let command = match &options.stock[..] {
         [] => Command::PlaceSuitableTrain { train: Some(id.clone()) },
-        stock => Command::PlaceTrain { train: fit_out(make_up(&id, stock, &others), &options.particulars) },
+        stock => {
+            let train = fit_out(make_up(&id, stock, &others), &options.particulars);
+            Command::PlaceTrain { train: with_place_found(train, layout).await? }
+        }
     };
     let tell = async || {
         let train = layout.train(&id).await?;
@@ -157,6 +161,16 @@ async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
         line(format_args!("Next: highball drive {} --train {}", layout.id(), train.id))
     };
     carry_out_and(layout, command, tell, output).await
+}
+
+/// Its `edge` is as it was typed.
+async fn with_place_found(mut train: Train, layout: &Layout) -> Result<Train> {
+    if let Some(typed) = train.edge.take() {
+        let places = Places::of(layout).await?;
+        train.spot = places.spot(&typed)?.filter(|_| train.ess.or(train.around).is_none());
+        train.edge = train.spot.is_none().then(|| places.edge(&typed)).transpose()?;
+    }
+    Ok(train)
 }
 
 fn fit_out(mut train: Train, options: &Particulars) -> Train {

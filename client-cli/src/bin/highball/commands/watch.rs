@@ -130,6 +130,9 @@ impl Log {
             Event::Uncoupled { train, new_train } => {
                 format!("{} leaves {} as {}", train.id, words::consist(new_train), new_train.id)
             }
+            Event::EditsTakenBack { taken, left, .. } => {
+                format!("an owner takes back a member's changes: {taken} taken back, {left} left")
+            }
             Event::AllStopped { by } => format!("{by} stops every train"),
             Event::LockChanged { switch, locked } => {
                 format!("switch {} is {}", switch_name(switch), if *locked { "locked" } else { "unlocked" })

@@ -1,6 +1,6 @@
 //! From a file to a world, with every problem on its line.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use highball_protocol::{Code, Problem};
 use highball_sim::{Parked, World};
@@ -88,27 +88,31 @@ fn in_document(problems: Vec<Problem>, text: &str) -> Vec<Problem> {
     if problems.is_empty() {
         return problems;
     }
-    let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
-    let line_of = |value: &RawValue| {
-        let start = value.get().as_ptr().addr() - text.as_ptr().addr();
-        line_ends.partition_point(|&end| end < start) + 1
-    };
-    let mut lines = HashMap::new();
+    let start_of = |value: &RawValue| value.get().as_ptr().addr() - text.as_ptr().addr();
+    let mut starts = HashMap::new();
     for (field, value) in serde_json::from_str::<HashMap<String, &RawValue>>(text).unwrap_or_default() {
         for (index, item) in
             serde_json::from_str::<Vec<&RawValue>>(value.get()).unwrap_or_default().into_iter().enumerate()
         {
-            lines.insert(format!("{field}[{index}]"), line_of(item));
+            starts.insert(format!("{field}[{index}]"), start_of(item));
             let fields =
                 serde_json::from_str::<HashMap<String, &RawValue>>(item.get()).ok().filter(|_| field == "pieces");
-            lines.extend(fields.and_then(|fields| Some((fields.get("objId")?.get().to_owned(), line_of(item)))));
+            starts.extend(fields.and_then(|fields| Some((fields.get("objId")?.get().to_owned(), start_of(item)))));
         }
-        lines.insert(field, line_of(value));
+        starts.insert(field, start_of(value));
+    }
+    let start_of = |problem: &Problem| {
+        let head = problem.path.as_ref().and_then(|path| path.split('.').next()).map(str::to_owned);
+        starts.get(&head.or_else(|| Some(format!("\"{}\"", problem.obj_id.as_ref()?)))?).copied()
+    };
+    // Counted in one pass, since a table of all lines could take many times the file's size.
+    let (mut line, mut counted, mut lines) = (1, 0, HashMap::new());
+    for start in BTreeSet::from_iter(problems.iter().filter_map(start_of)) {
+        (line, counted) = (line + text[counted..start].matches('\n').count(), start);
+        lines.insert(start, line);
     }
     let locate = |mut problem: Problem| {
-        let head = problem.path.as_ref().and_then(|path| path.split('.').next()).map(str::to_owned);
-        let key = head.or_else(|| Some(format!("\"{}\"", problem.obj_id.as_ref()?)));
-        problem.line = problem.line.or_else(|| lines.get(&key?).copied());
+        problem.line = problem.line.or_else(|| lines.get(&start_of(&problem)?).copied());
         problem
     };
     problems.into_iter().map(locate).collect()

@@ -34,12 +34,17 @@ pub(super) struct Interruptions(Vec<(Instant, Weak<()>)>);
 
 impl Interruption {
     pub(crate) fn comes_with(order: &Order) -> bool {
-        use Order::{Ban, Delete, RemoveMember, Replace, Restore, Revise};
-        matches!(order, Order::Command(Request { command: Command::Pause {}, .. }))
-            || matches!(
-                order,
-                Delete | Replace { .. } | Revise { .. } | Restore { .. } | RemoveMember { .. } | Ban { .. }
-            )
+        use Order::{Ban, Delete, RemoveMember, Replace, Restore, Revise, Save, StartRecording};
+        let takes_back = matches!(
+            order,
+            Delete | Replace { .. } | Revise { .. } | Restore { .. } | RemoveMember { .. } | Ban { .. }
+        );
+        // While they wait, these hold one of the few turns at large work that all layouts share.
+        let holds_turn = matches!(
+            order,
+            Save { .. } | StartRecording | Order::Command(Request { command: Command::SetRoad { .. }, .. })
+        );
+        takes_back || holds_turn || matches!(order, Order::Command(Request { command: Command::Pause {}, .. }))
     }
 
     pub(crate) fn new(author: &Author, order: &Order, waiting: Weak<()>) -> Self {

@@ -91,7 +91,7 @@ async fn trains_are_placed_from_stock_and_moved() {
     user.says("train place club goods shunter boxcar --edge main --ess 40 --reversed --max-speed 12").await;
     has(user.says("train show club goods").await, "goods-1 shunter 8.00 m yes 2 main at 42.50 m");
     user.says("train nudge club goods -2.5").await;
-    has(user.says("step club 60").await, "60 ticks");
+    has(user.says("step club 60").await, "Stepped to tick 60");
     assert_near(layout.ess("goods").await, 45.0, 1e-6);
 
     assert_eq!(user.json("train throttle club goods -30").await["ok"], true);

@@ -76,7 +76,7 @@ async fn a_row_goes_on_from_the_last_piece_and_each_size_goes_to_the_shapes_that
 #[tokio::test]
 async fn mistakes_are_refused_with_a_way_out() {
     let (server, user) = bare_club().await;
-    has(user.fails("build back club").await, "there is no track to lift");
+    has(user.fails("build back club").await, "you have laid no track that is still there");
     has(user.fails("build connect club").await, "there is no open end");
     has(user.fails("build lay club straight lefty").await, "there is no shape lefty (`highball build shapes`");
     has(user.fails("build lay club straight --radius 30").await, "no shape in the row takes --radius");

@@ -18,9 +18,9 @@ async fn a_train_keeps_a_timetable_of_spots_pieces_and_edges() {
     let start = "autopilot start club a mill,east,depart=08:10 harbour,ess=80,dwell=2 s1 --dwell 1";
     has(user.says(start).await, "a drives itself to Mill,East.");
     let stops = json!([
-        { "edge": "branch", "ess": null, "dwell": 1.0, "departure": "08:10" },
-        { "edge": "main", "ess": 80.0, "dwell": 2.0, "departure": null },
-        { "edge": "s1", "ess": null, "dwell": 1.0, "departure": null },
+        { "spot": "mill", "edge": "branch", "ess": null, "around": null, "dwell": 1.0, "departure": "08:10" },
+        { "spot": null, "edge": "main", "ess": 80.0, "around": null, "dwell": 2.0, "departure": null },
+        { "spot": null, "edge": "s1", "ess": null, "around": null, "dwell": 1.0, "departure": null },
     ]);
     assert_eq!(user.json("autopilot list club").await[0]["autopilot"]["stops"], stops);
     user.says("step club 900").await;

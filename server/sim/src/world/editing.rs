@@ -15,7 +15,7 @@ use highball_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, World, journal::Kind, signalling::Resignalling, undoing::Step, way::Heed};
+use super::{Actor, World, signalling::Resignalling, undoing::Step, way::Heed};
 use crate::{
     building::{Draft, Revision},
     check::{self, Within},
@@ -97,7 +97,7 @@ impl World {
         let edit = Edit::new(&self.track, draft.finish());
         let (additions, way_back) = (edit.additions(), self.carry_out(actor, edit, &effects)?);
         if !way_back.is_empty() {
-            self.journal.record(&actor.member.id, Kind::Done, self.time, additions, &way_back);
+            self.journal.record_edit(&actor.member.id, self.time, additions, &way_back);
         }
         Ok(())
     }

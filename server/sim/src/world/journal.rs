@@ -52,6 +52,9 @@ struct Heading {
     /// The pieces that the edit has added to the layout.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     laid: Vec<String>,
+    /// What a change that is no edit is about, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    subject: Option<String>,
 }
 
 struct Entry {
@@ -100,11 +103,28 @@ impl Journal {
         JournalChanges { dropped: mem::take(&mut self.dropped), added: added.collect() }
     }
 
-    pub(super) fn record(&mut self, member: &str, kind: Kind, time: u64, laid: Vec<String>, way_back: &impl Serialize) {
-        let number = self.next_number();
-        let heading = Heading { member: member.to_owned(), kind, first_number: number, times: vec![time], laid };
-        self.write(number, heading, way_back);
+    pub(super) fn record_edit(&mut self, member: &str, time: u64, laid: Vec<String>, way_back: &impl Serialize) {
+        self.record(Heading { laid, ..self.new_heading(member, Kind::Done, time) }, way_back);
+    }
+
+    pub(super) fn record_other(&mut self, member: &str, time: u64, subject: String, way_back: &impl Serialize) {
+        self.record(Heading { subject: Some(subject), ..self.new_heading(member, Kind::Other, time) }, way_back);
+    }
+
+    fn new_heading(&self, member: &str, kind: Kind, time: u64) -> Heading {
+        let (member, first_number) = (member.to_owned(), self.next_number());
+        Heading { member, kind, first_number, times: vec![time], laid: Vec::new(), subject: None }
+    }
+
+    fn record(&mut self, heading: Heading, way_back: &impl Serialize) {
+        self.write(heading.first_number, heading, way_back);
         self.make_room();
+    }
+
+    /// Whether a later change is about the same thing.
+    pub(super) fn is_overwritten(&self, number: u64) -> bool {
+        let mut subjects = self.entries.range(number..).map(|(_, entry)| &entry.heading.subject);
+        subjects.next().is_some_and(|subject| subjects.any(|later| later == subject))
     }
 
     /// An edit has been undone or redone, and so has another way back.
@@ -205,7 +225,11 @@ impl Journal {
             marker.into_iter().for_each(|marker| self.discard(marker));
             let Some(heading) = self.remove(oldest).filter(|_| self.weights.contains_key(&member)) else { continue };
             let times = Vec::from_iter(heading.times.last().copied());
-            self.write(oldest, Heading { kind: Kind::Forgotten, times, laid: Vec::new(), ..heading }, &());
+            self.write(
+                oldest,
+                Heading { kind: Kind::Forgotten, times, laid: Vec::new(), subject: None, ..heading },
+                &(),
+            );
         }
     }
 }

@@ -146,8 +146,13 @@ impl World {
     /// A spot that would go with its track, and is not among those expected to; with one of its edges.
     pub(super) fn lost_spot(&self, relocation: &Relocation, expected: &BTreeSet<String>) -> Option<(&Spot, EdgeId)> {
         let mut lost = BTreeMap::<&str, usize>::new();
-        let lifted = relocation.edges().filter(|(_, successors)| successors.is_empty());
-        lifted.filter_map(|(edge, _)| self.spots.at(edge)).for_each(|spot| *lost.entry(&spot.id).or_default() += 1);
+        let heirs = self.spots.successors(relocation);
+        for (spot, successors) in relocation.edges().filter_map(|(edge, its)| Some((self.spots.at(edge)?, its))) {
+            // Where two edges become one, only one of their spots gets it.
+            if !successors.iter().any(|it| heirs.get(&it.new.edge).is_some_and(|heir| heir.id == spot.id)) {
+                *lost.entry(&spot.id).or_default() += 1;
+            }
+        }
         let mut spots = lost.into_iter().map(|(id, edges)| (&*self.spots.by_id[id], edges));
         let (spot, _) = spots.find(|(spot, edges)| spot.edges.len() == *edges && !expected.contains(&spot.id))?;
         Some((spot, self.track.find_edge(&spot.edges[0]).ok()?))

@@ -1,6 +1,6 @@
 //! An owner takes back one member's changes, and everybody else's stay.
 
-use highball_protocol::{Code, Event, Request, Role, limits};
+use highball_protocol::{Code, Event, Request, Role, document::Document, limits};
 use highball_tests::track::{Plan, train};
 use serde_json::{Value, json};
 
@@ -98,7 +98,50 @@ fn a_name_that_another_has_changed_again_is_theirs() {
     let (mut railway, name) = (line(), |name: &str| json!({ "type": "namePiece", "piece": "s1", "name": name }));
     railway.by("guest", name("Mine")).unwrap();
     railway.by("ann", name("Main line")).unwrap();
-    assert_eq!(railway.refusal(take_back("guest", 0)), Code::NothingToUndo);
+    assert_eq!(railway.refusal(take_back("guest", 0)), Code::EditConflict);
+    railway.by("guest", plant("oak", "tree", 0.0, 90.0)).unwrap();
+    assert_eq!(railway.take_back("guest", 0), (1, vec!["somebody has since changed the name of s1".to_owned()]));
+}
+
+#[test]
+fn what_lay_on_track_that_another_has_cut_since_comes_back_to_the_same_rails() {
+    let club = || {
+        let mut railway = Railway::new(&Plan::fork(), &[train("a", "main", 90.0, 1), train("b", "s1", 30.0, 1)]);
+        railway.command(json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }));
+        let stops = json!([{ "edge": "main", "ess": 10 }, { "edge": "s1" }]);
+        railway.command(json!({ "type": "autopilot", "train": "b", "stops": stops }));
+        railway
+    };
+    let (mut railway, mut expected) = (club(), club());
+    expected.command(json!({ "type": "removeTrain", "train": "a" }));
+    for command in [
+        json!({ "type": "cancelAutopilot", "train": "b" }),
+        json!({ "type": "removeTrain", "train": "a" }),
+        json!({ "type": "removeSpot", "spot": "mill" }),
+        json!({ "type": "setSpeedLimit", "piece": "main", "speed": 1 }),
+    ] {
+        railway.by("guest", command).unwrap();
+    }
+    for railway in [&mut railway, &mut expected] {
+        railway.by("ann", turnout_into("main", 20.0)).unwrap();
+    }
+    assert_eq!(railway.take_back("guest", 0), (4, vec![]));
+    let [is, wanted] = [&railway, &expected].map(|it| it.world.snapshot().document());
+    assert_eq!((&is.spots, &is.pieces), (&wanted.spots, &wanted.pieces));
+    let of = |document: &Document, id: &str| document.trains.iter().find(|it| it.id == id).unwrap().clone();
+    assert_eq!(of(&is, "b").autopilot, of(&wanted, "b").autopilot);
+    assert!((railway.xs("a")[0] - club().xs("a")[0]).abs() < 0.05);
+}
+
+#[test]
+fn a_spot_comes_back_with_the_stops_that_were_at_it() {
+    let mut railway = Railway::new(&Plan::fork(), &[train("a", "s1", 30.0, 1)]);
+    railway.command(json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }));
+    railway.command(json!({ "type": "autopilot", "train": "a", "stops": [{ "spot": "mill" }, { "edge": "s1" }] }));
+    let before = railway.contents();
+    railway.by("guest", json!({ "type": "removeSpot", "spot": "mill" })).unwrap();
+    assert_eq!(railway.take_back("guest", 0), (1, vec![]));
+    assert_eq!(railway.contents(), before);
 }
 
 #[test]
@@ -124,4 +167,25 @@ fn a_new_builder_can_undo_however_many_have_built_before() {
     (0..2).for_each(|_| railway.undo("ann").unwrap());
     assert_eq!(railway.undo("m1").unwrap_err().code, Code::NothingToUndo);
     railway.undo("m2").unwrap();
+}
+
+#[test]
+fn a_train_whose_id_the_server_chose_is_taken_back_too() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    railway.by("guest", json!({ "type": "placeSuitableTrain" })).unwrap();
+    assert_eq!(railway.take_back("guest", 0), (1, vec![]));
+    assert_eq!(railway.world.vehicles(), 0);
+}
+
+#[test]
+fn a_cut_is_not_undone_at_the_cost_of_a_spot_on_one_of_its_parts() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    railway.command(json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }));
+    railway.by("guest", turnout_into("main", 20.0)).unwrap();
+    let (first, rest): (Vec<_>, Vec<_>) =
+        railway.world.spots().remove(0).edges.into_iter().partition(|it| it == "main");
+    for (id, edges) in [("mill", rest), ("quay", first)] {
+        railway.by("ann", json!({ "type": "setSpot", "spot": { "id": id, "name": id, "edges": edges } })).unwrap();
+    }
+    assert_eq!(railway.undo("guest").unwrap_err().code, Code::EditConflict);
 }

@@ -98,19 +98,44 @@ impl World {
         Ok(())
     }
 
+    /// Gives a train the schedule that it once had, as far on as that was. It is not taken from a driver.
+    pub(in crate::world) fn restore_schedule(
+        &mut self,
+        train: &str,
+        schedule: Option<Schedule>,
+    ) -> Result<(), Problem> {
+        let Some(mut schedule) = schedule else { return self.cancel_autopilot(train) };
+        let id = self.find_train(train)?;
+        schedule.suspended |= self.trains[id.0].driver.is_some() || self.trains[id.0].consist.throttle(0.0).is_err();
+        let duty = Box::new(self.new_duty(&schedule)?);
+        self.check_pilots(usize::from(duty.is_active() && self.pilot(id).is_none()))?;
+        self.dismiss_pilot(id);
+        if duty.is_active() {
+            self.drop_controls(id);
+        }
+        self.take_up_duty(id, Some(duty));
+        self.announce_duty(id);
+        Ok(())
+    }
+
     fn start_duty(&mut self, id: TrainId, duty: Duty) -> Result<(), Problem> {
         self.trains[id.0].consist.throttle(0.0)?;
         self.check_pilots(usize::from(self.pilot(id).is_none()))?;
         self.try_out(id, &duty)?;
-        self.end_routes_of(id);
-        self.set_driver(id, None);
-        self.set_throttle(id, Speed::ZERO);
-        let train = &mut self.trains[id.0];
-        (train.motion.outstanding, train.motion.by_hand, train.duty) =
-            (Micrometres::ZERO, Speed::ZERO, Some(Box::new(duty)));
+        self.drop_controls(id);
+        self.trains[id.0].duty = Some(Box::new(duty));
         self.announce_duty(id);
         self.engage(id);
         Ok(())
+    }
+
+    /// Before a train drives itself.
+    fn drop_controls(&mut self, id: TrainId) {
+        self.end_routes_of(id);
+        self.set_driver(id, None);
+        self.set_throttle(id, Speed::ZERO);
+        let motion = &mut self.trains[id.0].motion;
+        (motion.outstanding, motion.by_hand) = (Micrometres::ZERO, Speed::ZERO);
     }
 
     /// Plans the whole schedule from where the train could stop; twice if it repeats, since it may come round changed.

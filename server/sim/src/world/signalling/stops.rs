@@ -173,11 +173,28 @@ impl World {
 
     /// Before a spot is removed: trains go on stopping where it was.
     pub(in crate::world) fn keep_stops_at(&mut self, spot: &Spot) {
-        let lines = self.room_in(spot, "", Micrometres::ZERO).unwrap_or_default();
-        let Some(middle) = lines.iter().max_by_key(|line| line.length()).map(Line::middle) else { return };
+        let Some(middle) = self.middle_of(spot) else { return };
         self.change_stops(|world, stop| {
             (stop.spot.as_ref() == Some(&spot.id)).then(|| moved_to(stop, &world.track, middle))
         });
+    }
+
+    /// After a spot has come back: the stops that were kept are at the spot again.
+    pub(in crate::world) fn return_stops_to(&mut self, spot: &Spot) {
+        let Some(middle) = self.middle_of(spot) else { return };
+        self.change_stops(|world, stop| {
+            let is_there = |ess: f64| (Micrometres::from_si(ess) - middle.ess).abs() <= MIDDLE;
+            (stop.edge == world.track[middle.edge].obj_id && stop.around.is_some_and(is_there)).then(|| {
+                let mut stop = stop.clone();
+                (stop.spot, stop.around) = (Some(spot.id.clone()), None);
+                world.with_edge(stop)
+            })
+        });
+    }
+
+    fn middle_of(&self, spot: &Spot) -> Option<Place> {
+        let lines = self.room_in(spot, "", Micrometres::ZERO).unwrap_or_default();
+        lines.iter().max_by_key(|line| line.length()).map(Line::middle)
     }
 
     /// `change` gives each stop that may now be somewhere else. That goes for the schedules of trains within trains too.

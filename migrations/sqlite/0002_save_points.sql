@@ -10,6 +10,8 @@ CREATE TABLE part_lists (
 -- The author's id, and the `type` of the action with which it was made.
 ALTER TABLE save_points ADD COLUMN member TEXT NOT NULL DEFAULT '';
 ALTER TABLE save_points ADD COLUMN cause TEXT NOT NULL DEFAULT '';
+-- The ids of the members whose work it is the first to have, with spaces between.
+ALTER TABLE save_points ADD COLUMN builders TEXT NOT NULL DEFAULT '';
 -- Of its document. Save points with one digest have one document. `contents` is JSON, and counts what is in that.
 ALTER TABLE save_points ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE save_points ADD COLUMN digest TEXT NOT NULL DEFAULT '';

@@ -41,7 +41,9 @@ impl<T> Room<T> {
                 self.stepping = Some((ticket, actor.member, request))
             }
             Ok(action) => {
-                self.save_points.note(now, &actor.member.id, effect, begins_run);
+                let builders = begins_run.then(|| self.save_points.take_builders(&actor.member.id, &action));
+                self.save_points.note(now, &actor.member.id, &action, effect, begins_run);
+                let before = before.map(|snapshot| (snapshot, builders.unwrap_or_default()));
                 self.accept(now, actor.member, action, before, ticket)
             }
             Err(problem) => self.ledger.answer(ticket, Err(problem)),
@@ -163,8 +165,15 @@ impl<T> Room<T> {
         action
     }
 
-    /// `before` is for a save point.
-    pub(super) fn accept(&mut self, now: Instant, member: Member, action: Action, before: Option<Snapshot>, ticket: T) {
+    /// `before` is for a save point: the layout, and its builders.
+    pub(super) fn accept(
+        &mut self,
+        now: Instant,
+        member: Member,
+        action: Action,
+        before: Option<(Snapshot, Vec<String>)>,
+        ticket: T,
+    ) {
         let tick = self.world.header().tick;
         let receipt = |sequence| {
             Some(Receipt { member: member.id.clone(), command_id: action.command_id()?.to_owned(), sequence, tick })
@@ -175,9 +184,9 @@ impl<T> Room<T> {
             let sequence = self.ledger.next_sequence();
             let forgets = receipt(sequence).and_then(|receipt| self.receipts.remember(receipt));
             let text = action.in_words(&member, &self.members);
-            let copy = before.map(|snapshot| match &action {
-                Action::Save { id, name } => SavedCopy { id: Some(id.clone()), name: name.clone(), snapshot },
-                _ => SavedCopy { id: None, name: action.name_of_copy_before(&member, &text), snapshot },
+            let copy = before.map(|(snapshot, builders)| match &action {
+                Action::Save { id, name } => SavedCopy { id: Some(id.clone()), name: name.clone(), snapshot, builders },
+                _ => SavedCopy { id: None, name: action.name_of_copy_before(&member, &text), snapshot, builders },
             });
             let trims = self.ledger.tally(&member.id, action.topic());
             self.ledger

@@ -11,7 +11,7 @@ use std::{
 use highball_protocol::{Code, Problem, limits};
 use highball_sim::{Snapshot, World};
 
-use super::commands::Effect;
+use super::{Action, commands::Effect};
 
 /// A save point on its way to the store.
 pub(crate) struct SavedCopy {
@@ -19,6 +19,8 @@ pub(crate) struct SavedCopy {
     pub(crate) id: Option<String>,
     pub(crate) name: String,
     pub(crate) snapshot: Snapshot,
+    /// The ids of the members whose work it is the first to have. It takes one of their places, which no flood can use up.
+    pub(crate) builders: Vec<String>,
 }
 
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub(crate) struct SavePoints {
     named: BTreeSet<String>,
     /// By member. One that is forgotten costs only another copy.
     runs: BTreeMap<String, Run>,
+    /// Who has built since a copy last counted as theirs.
+    builders: BTreeSet<String>,
 }
 
 struct Run {
@@ -43,7 +47,7 @@ impl Run {
 
 impl SavePoints {
     pub(crate) fn new(named: Vec<String>) -> Self {
-        Self { named: named.into_iter().collect(), runs: BTreeMap::new() }
+        Self { named: named.into_iter().collect(), ..Self::default() }
     }
 
     pub(super) fn add(&mut self, id: &str, name: &str) -> Result<(), Problem> {
@@ -76,8 +80,18 @@ impl SavePoints {
         own_work > world.size() / limits::SIZE_PER_EDIT_IN_RUN
     }
 
-    /// Call for every order that is accepted.
-    pub(super) fn note(&mut self, now: Instant, member: &str, effect: Effect, begins_run: bool) {
+    /// For an automatic copy. Members' corrections of their own work are too many to count, and have places anyway.
+    pub(super) fn take_builders(&mut self, member: &str, action: &Action) -> Vec<String> {
+        let is_replaced = matches!(action, Action::ReplaceLayout | Action::Restore { .. });
+        self.builders.extract_if(.., |builder| is_replaced || builder != member).collect()
+    }
+
+    /// Call for every order that is accepted, once it has its copy.
+    pub(super) fn note(&mut self, now: Instant, member: &str, action: &Action, effect: Effect, begins_run: bool) {
+        let is_work = matches!(effect, Effect::Adds | Effect::Alters) || matches!(action, Action::ReplaceLayout);
+        if is_work && self.builders.len() < limits::MEMBERS {
+            self.builders.insert(member.to_owned());
+        }
         match effect {
             Effect::Drives => return,
             Effect::Wipes => return self.runs.clear(),

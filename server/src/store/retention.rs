@@ -24,7 +24,8 @@ struct Band {
     slot: u64,
     /// A slot keeps so many of its first copies, whoever caused them.
     copies: usize,
-    /// It keeps the first copy of so many members, and again the first for so many pairs of a member and a cause.
+    /// It keeps the first copy of so many members, and again the first for so many pairs of a member and a cause. So many
+    /// builders each have so many places as well.
     members: usize,
 }
 
@@ -47,18 +48,22 @@ pub(super) struct Candidate<'a> {
     pub(super) member: &'a str,
     /// The kind of edit that it came before.
     pub(super) cause: &'a str,
+    /// Those whose work it is the first to have.
+    pub(super) builders: &'a [String],
     pub(super) parts: &'a [Part],
 }
 
 /// Says of each copy whether it stays. They are oldest first.
 pub(super) fn kept(copies: &[Candidate], now: u64) -> Vec<bool> {
     let (mut budgets, mut held) = (BANDS.map(|_| Budget::default()), HashSet::<&Part>::new());
-    let mut kept = with_places(copies, now);
-    for (copy, stays) in copies.iter().zip(&mut kept).filter(|(_, has_place)| **has_place) {
+    let mut kept = vec![false; copies.len()];
+    for ((copy, stays), holder) in copies.iter().zip(&mut kept).zip(places(copies, now)) {
+        let Some(holder) = holder else { continue };
         // A copy pays for its list, and for the parts that no older one has.
         let new = HashSet::<&Part>::from_iter(copy.parts.iter().filter(|part| !held.contains(part)));
         let cost = parts::bytes(new.iter().copied()) + LINE_BYTES * copy.parts.len() as u64;
-        *stays = budgets[band_of(copy.time, now)].pay(copy, cost);
+        let budget = &mut budgets[band_of(copy.time, now)];
+        *stays = budget.pay(holder, copy, cost) || budget.pay(copy.member, copy, cost);
         if *stays {
             held.extend(new);
         }
@@ -76,11 +81,24 @@ struct Slot<'a> {
     copies: usize,
     members: HashSet<&'a str>,
     causes: HashSet<(&'a str, &'a str)>,
+    /// How many places each has used.
+    builders: HashMap<&'a str, usize>,
     /// Its bytes and its index.
     largest: Option<(u64, usize)>,
 }
 
-fn with_places(copies: &[Candidate], now: u64) -> Vec<bool> {
+impl<'a> Slot<'a> {
+    /// Says whether the builder had a place left.
+    fn use_place_of(&mut self, builder: &'a str, band: &Band) -> bool {
+        if self.builders.len() < band.members {
+            self.builders.entry(builder).or_default();
+        }
+        self.builders.get_mut(builder).filter(|used| **used < band.members).map(|used| *used += 1).is_some()
+    }
+}
+
+/// For each copy that has a place, the member whose place it is.
+fn places<'a>(copies: &[Candidate<'a>], now: u64) -> Vec<Option<&'a str>> {
     let (mut slots, mut placed) = (HashMap::<_, Slot>::new(), Vec::new());
     for (index, copy) in copies.iter().enumerate() {
         let number = band_of(copy.time, now);
@@ -89,14 +107,18 @@ fn with_places(copies: &[Candidate], now: u64) -> Vec<bool> {
         slot.copies += 1;
         let is_members_first = slot.members.len() < band.members && slot.members.insert(copy.member);
         let is_causes_first = slot.causes.len() < band.members && slot.causes.insert((copy.member, copy.cause));
-        placed.push(slot.copies <= band.copies || is_members_first || is_causes_first);
+        let has_place = slot.copies <= band.copies || is_members_first || is_causes_first;
+        let builder = copy.builders.iter().map(String::as_str).find(|builder| slot.use_place_of(builder, band));
+        placed.push(builder.or(has_place.then_some(copy.member)));
         // It is the height of the work of somebody who builds, with many small corrections, and then wrecks.
         let bytes = parts::bytes(copy.parts);
         if slot.largest.is_none_or(|(most, _)| bytes > most) {
             slot.largest = Some((bytes, index));
         }
     }
-    slots.values().filter_map(|slot| slot.largest).for_each(|(_, index)| placed[index] = true);
+    for (_, index) in slots.values().filter_map(|slot| slot.largest) {
+        placed[index].get_or_insert(copies[index].member);
+    }
     placed
 }
 
@@ -110,10 +132,10 @@ struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     /// Says whether there was enough.
-    fn pay(&mut self, copy: &Candidate<'a>, cost: u64) -> bool {
+    fn pay(&mut self, member: &'a str, copy: &Candidate, cost: u64) -> bool {
         let largest = self.largest.max(parts::bytes(copy.parts));
         let most = limits::AUTOMATIC_SAVE_POINT_BYTES.max(LARGEST_COPIES * largest);
-        let own = self.spent_by.entry(copy.member).or_default();
+        let own = self.spent_by.entry(member).or_default();
         let is_enough = self.spent + cost <= most && *own + cost <= most / 2;
         if is_enough {
             (self.largest, self.spent, *own) = (largest, self.spent + cost, *own + cost);

@@ -24,6 +24,7 @@ pub(super) struct Stored {
     pub(super) sequence: u64,
     /// The `type` of that entry's action.
     pub(super) cause: String,
+    pub(super) builders: Vec<String>,
     pub(super) generation: Generation,
     pub(super) parts: Vec<Part>,
 }
@@ -40,10 +41,11 @@ impl Change {
     /// Both lists are oldest first.
     pub(super) fn new(stored: &[Stored], added: Vec<Stored>, now: u64) -> Self {
         let automatic = Vec::from_iter(stored.iter().chain(&added).filter(|it| it.point.automatic));
-        let candidates = automatic.iter().map(|Stored { point, cause, parts, .. }| Candidate {
+        let candidates = automatic.iter().map(|Stored { point, cause, builders, parts, .. }| Candidate {
             time: point.time,
             member: point.author.as_deref().unwrap_or(&point.author_name),
             cause,
+            builders,
             parts,
         });
         let kept = retention::kept(&Vec::from_iter(candidates), now);
@@ -110,11 +112,11 @@ pub(super) async fn write(db: &mut Connection, layout: &str, entries: &[Entry], 
         }
     }
     let table = "save_points (layout, id, sequence, name, unix_time, member, author_name, automatic, cause, generation,
-                              bytes, digest, contents)";
-    insert(db, table, &change.added, |Stored { point, sequence, cause, generation, parts }| {
+                              bytes, digest, contents, builders)";
+    insert(db, table, &change.added, |Stored { point, sequence, cause, builders, generation, parts }| {
         let SavePoint { id, name, time, author, author_name, automatic, bytes, contents, .. } = point;
         let (sequence, time, bytes, digest) = (*sequence as i64, *time as i64, *bytes as i64, parts::digest(parts));
-        let (generation, contents) = (generation.0, contents.as_ref().map(json));
+        let (generation, contents, builders) = (generation.0, contents.as_ref().map(json), builders.join(" "));
         values![
             layout,
             id,
@@ -128,7 +130,8 @@ pub(super) async fn write(db: &mut Connection, layout: &str, entries: &[Entry], 
             generation,
             bytes,
             digest,
-            contents
+            contents,
+            builders
         ]
     })
     .await?;
@@ -152,6 +155,7 @@ fn stored(row: &Row) -> sqlx::Result<Stored> {
         point: save_point(row)?,
         sequence: row.number("sequence")?,
         cause: row.get("cause")?,
+        builders: row.get::<&str>("builders")?.split_whitespace().map(str::to_owned).collect(),
         generation: Generation(row.get("generation")?),
         parts: parts::list(row.get("parts")?),
     })

@@ -135,7 +135,7 @@ impl Stage {
     fn save_point(
         &self,
         Entry { sequence, member, action, .. }: &Entry,
-        SavedCopy { id, name, snapshot }: &SavedCopy,
+        SavedCopy { id, name, snapshot, builders }: &SavedCopy,
         generation: Generation,
         known: &mut HashMap<String, Part>,
     ) -> Result<Stored, Error> {
@@ -146,7 +146,7 @@ impl Stage {
         batch.flush()?;
         (point.author, point.bytes) = (Some(member.id.clone()), parts::bytes(&parts));
         point.contents = Some(SavedContents::of(&document));
-        Ok(Stored { point, sequence: *sequence, cause: action.kind(), generation, parts })
+        Ok(Stored { point, sequence: *sequence, cause: action.kind(), builders: builders.clone(), generation, parts })
     }
 
     fn world(&self, generation: Generation, changes: &Changes) -> Result<(), Error> {

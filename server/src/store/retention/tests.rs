@@ -53,8 +53,13 @@ impl Past {
 
     fn thin(&mut self) {
         let copies = self.copies.iter();
-        let copies =
-            copies.map(|it| Candidate { time: it.time, member: &it.member, cause: it.cause, parts: &it.parts });
+        let copies = copies.map(|it| Candidate {
+            time: it.time,
+            member: &it.member,
+            cause: it.cause,
+            builders: &[],
+            parts: &it.parts,
+        });
         let mut stays = kept(&Vec::from_iter(copies), self.now).into_iter();
         self.copies.retain(|_| stays.next().unwrap());
     }

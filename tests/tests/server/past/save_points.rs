@@ -84,8 +84,25 @@ async fn floods_of_clears_restores_guests_and_named_save_points_push_out_no_olde
 
     assert_eq!(points(&layout).await.last(), Some(&good));
     assert_eq!(document(&layout, &good).await, whole);
-    // Of 240, and in two slots at most.
-    assert!(server.store.number("SELECT COUNT(*) FROM save_points WHERE automatic = 1").await <= 100);
+    // Of 240, and in two slots at most: the first ten, and for each guest their clear and their track.
+    assert!(server.store.number("SELECT COUNT(*) FROM save_points WHERE automatic = 1").await <= 2 * 12 + 2 * 60);
+}
+
+#[tokio::test]
+async fn what_another_builds_in_the_middle_of_a_flood_has_a_copy() {
+    let server = Server::start().await;
+    let layout = wood(&server, 9).await;
+    let [child, ann] = [layout.member("Child", "builder").await.1, layout.member("Ann", "builder").await.1];
+    let flood = async |lengths: std::ops::Range<usize>| {
+        for length in lengths {
+            child.command(json!({ "type": "clear" })).await;
+            child.command(json!({ "type": "extend", "shape": "straight", "length": length })).await;
+        }
+    };
+    flood(20..60).await;
+    ann.command(json!({ "type": "placeScenery", "scenery": tree(50) })).await;
+    flood(60..70).await;
+    assert_eq!(points(&layout).await.iter().filter(|point| point["contents"]["scenery"] == 1).count(), 1);
 }
 
 #[tokio::test]

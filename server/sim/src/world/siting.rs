@@ -116,6 +116,6 @@ impl World {
 fn no_free_track(consist: &Consist, place: &str) -> Problem {
     Problem::new(
         Code::NoRoom,
-        format!("found no free track{place} for the {} m of {}", consist.length.si(), consist.id),
+        format!("found no free track{place} for the {} m of {}", consist.length.si(), consist.label()),
     )
 }

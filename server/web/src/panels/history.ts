@@ -48,6 +48,7 @@ export function openHistory(session: Session): void {
     void load();
   });
   const advice = may(railway.me, "owner") && hint("Choose a member to take back their changes.");
+  if (advice) who.addEventListener("change", () => advice.toggleAttribute("hidden", who.value !== ""));
   openDialog("History", box("inline", field("Member", who), withDriving), advice, list, older);
   for (const { id, name } of railway.present.values()) offer(id, name);
   if (may(railway.me, "owner")) {

@@ -8,7 +8,7 @@ use highball_sim::{Detail, Link, World};
 use super::{
     Area, Company,
     chart::Chart,
-    news::{News, encode_events},
+    news::{Events, News, encode_events, is_report},
 };
 use crate::{
     auth::{Author, Caller, VISITOR_ID},
@@ -197,7 +197,9 @@ impl Audience {
                 return self.company.merge(iter::empty()).for_each(drop);
             }
         };
-        let mut all = self.company.merge(world.drain_events());
+        let mut reports = Vec::new();
+        let all = world.drain_events().inspect(|event| reports.extend(is_report(event).then(|| event.clone())));
+        let mut all = self.company.merge(all);
         let events = encode_events(all.by_ref().filter(|_| !self.clients.is_empty()));
         // The company keeps the chat among them.
         all.for_each(drop);
@@ -207,10 +209,12 @@ impl Audience {
             self.welcome_again();
         }
 
+        let events =
+            Events { all: events.unwrap_or_default(), reports: encode_events(reports.into_iter()).unwrap_or_default() };
         let motion = with_frames.then(|| self.begin_round(world));
         let mut no_chart = Chart::default();
         let chart = self.chart.as_mut().unwrap_or(&mut no_chart);
-        let mut news = News::new(world, chart, &self.company, &self.reply_parts, events.unwrap_or_default(), motion);
+        let mut news = News::new(world, chart, &self.company, &self.reply_parts, events, motion);
         self.clients.values_mut().for_each(|client| news.send_to(client));
         news.finish();
     }

@@ -25,7 +25,7 @@ pub(super) struct News<'a> {
     chart: &'a mut Chart,
     company: &'a Company,
     reply_parts: &'a Arc<Parts>,
-    events: Bytes,
+    events: Events,
     /// Whether the chart has begun a round; if so, whether anything moved in it.
     motion: Option<bool>,
 
@@ -36,6 +36,17 @@ pub(super) struct News<'a> {
     states: BTreeMap<(Area, bool), Result<Vec<Bytes>, Problem>>,
     frames_sent: u64,
     frames_missed: u64,
+}
+
+/// Encoded.
+pub(super) struct Events {
+    pub(super) all: Bytes,
+    pub(super) reports: Bytes,
+}
+
+/// Whether an event says something that no welcome does.
+pub(super) fn is_report(event: &Event) -> bool {
+    matches!(event, Event::EditsTakenBack { .. })
 }
 
 /// Nothing if they are so many that a welcome would be better.
@@ -56,7 +67,7 @@ impl<'a> News<'a> {
         chart: &'a mut Chart,
         company: &'a Company,
         reply_parts: &'a Arc<Parts>,
-        events: Bytes,
+        events: Events,
         motion: Option<bool>,
     ) -> Self {
         let (shifts, cells, frames, states) = Default::default();
@@ -94,11 +105,11 @@ impl<'a> News<'a> {
             crossers = (client.lacks != Lacks::Welcome).then(|| self.crossers(old, new)).flatten();
         }
         let parts = match shifts.take().zip(crossers).filter(|_| client.lacks != Lacks::Welcome) {
-            Some((shifts, crossers)) => [self.events.clone(), shifts, crossers].map(Part::Owed),
+            Some((shifts, crossers)) => [self.events.all.clone(), shifts, crossers].map(Part::Owed),
             // The welcome that it will get includes what these events did.
             None => {
                 client.lacks = Lacks::Welcome;
-                [(); 3].map(|()| Part::Owed(Bytes::new()))
+                [self.events.reports.clone(), Bytes::new(), Bytes::new()].map(Part::Owed)
             }
         };
         if is_sent && client.lacks == Lacks::Welcome {

@@ -158,3 +158,17 @@ async fn a_revised_plan_keeps_every_change_that_was_acknowledged_while_it_was_re
     let stock = layout.get("/document").await["stock"].take();
     assert_eq!(stock.as_array().unwrap().len(), acknowledged.len());
 }
+
+#[tokio::test]
+async fn the_report_comes_also_when_so_much_is_taken_back_that_all_are_welcomed_again() {
+    let server = Server::start().await;
+    let tree = |number: usize| json!({ "id": format!("t{number}"), "kind": "tree", "position": [number * 9, 0, 50] });
+    let wood = json!({ "version": 1, "pieces": [], "scenery": Vec::from_iter((0..2_100).map(tree)) });
+    let layout = server.layout("wood", &wood).await;
+    let (guest_id, guest) = layout.member("Guest", "builder").await;
+    guest.command(json!({ "type": "clear" })).await;
+    let (mut watcher, _) = layout.join("none").await;
+    layout.command(json!({ "type": "takeBack", "member": guest_id, "since": 0 })).await;
+    watcher.expect("welcome").await;
+    assert_eq!(watcher.expect("editsTakenBack").await["taken"], 1);
+}

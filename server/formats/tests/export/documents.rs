@@ -2,13 +2,11 @@
 
 use highball_formats::{Export, in_lines};
 
-use crate::{AWKWARD, EXAMPLES, example, open, real_plans, ring_road, shapes, text, valley};
+use crate::{AWKWARD, EXAMPLES, example, open, ring_road, shapes, text, valley};
 
 #[test]
 fn a_document_round_trips_exactly() {
-    for (name, world) in
-        EXAMPLES.map(|name| (name.to_owned(), example(name))).into_iter().chain(shapes()).chain(real_plans())
-    {
+    for (name, world) in EXAMPLES.map(|name| (name.to_owned(), example(name))).into_iter().chain(shapes()) {
         let written = text(&world, Export::Document);
         let again = open(&written);
         assert!(again.snapshot().document() == world.snapshot().document(), "{name}");

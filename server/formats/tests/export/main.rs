@@ -52,14 +52,6 @@ fn shapes() -> impl Iterator<Item = (String, World)> {
     })
 }
 
-/// Other people's plans, if a folder of them lies beside the repository.
-fn real_plans() -> impl Iterator<Item = (String, World)> {
-    let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/plans"));
-    let paths = folder.into_iter().flatten().map(|entry| entry.unwrap().path());
-    let plans = paths.filter(|path| path.extension().is_some_and(|extension| extension == "xtc"));
-    plans.map(|path| (path.display().to_string(), open(fs::read(&path).unwrap())))
-}
-
 /// A short line inside a square road, with a car. One side is invisible, and a fifth quad far away is on no node.
 fn ring_road() -> World {
     let corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]];

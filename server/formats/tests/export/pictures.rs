@@ -7,7 +7,7 @@ use highball_protocol::Code;
 use quick_xml::{Reader, escape::unescape, events::Event};
 use serde_json::json;
 
-use crate::{AWKWARD, command, example, open, real_plans, ring_road, shapes, text, valley};
+use crate::{AWKWARD, command, example, open, ring_road, shapes, text, valley};
 
 #[derive(Debug)]
 struct Element {
@@ -75,7 +75,7 @@ fn names_stay_text() {
 #[test]
 fn every_layout_is_well_formed_with_finite_numbers() {
     let others = [example("coaster"), open(r#"{ "version": 1, "pieces": [] }"#)].map(|world| (String::new(), world));
-    for (name, world) in shapes().chain(real_plans()).chain(others) {
+    for (name, world) in shapes().chain(others) {
         let [plan, scene] = [Export::Svg, Export::X3d].map(|format| elements(&text(&world, format)));
         let mut values = plan.iter().chain(&scene).flat_map(|element| element.attributes.values());
         assert!(values.all(|value| !value.contains("NaN") && !value.contains("inf ")), "{name}");

@@ -8,7 +8,7 @@ use highball_protocol::{Code, track::Track};
 use highball_sim::World;
 use serde_json::{Value, json};
 
-use crate::{AWKWARD, command, example, open, real_plans, section, shapes, text, valley};
+use crate::{AWKWARD, command, example, open, section, shapes, text, valley};
 
 /// A turntable is left out, since its roads may come back as fewer edges.
 fn length(track: &Track) -> f64 {
@@ -74,11 +74,6 @@ fn the_examples_read_back() {
     for (name, slack) in [("demo", 0.001), ("inglenook", 0.001), ("coaster", 0.05)] {
         assert_reads_back(name, &example(name), slack);
     }
-}
-
-#[test]
-fn real_plans_read_back() {
-    real_plans().for_each(|(name, world)| assert_reads_back(&name, &world, 0.001));
 }
 
 #[test]

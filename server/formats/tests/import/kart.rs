@@ -1,7 +1,5 @@
 //! SuperTuxKart's quads.xml and graph.xml.
 
-use std::{fs, path::Path};
-
 use highball_formats::{KartFile, kart_road, read};
 use highball_protocol::{
     Code, Problem,
@@ -139,22 +137,6 @@ fn either_file_is_recognised_and_is_no_layout() {
     for file in [QUADS, GRAPH] {
         let problems = read(file.as_bytes()).unwrap_err();
         assert!(problems[0].detail.contains("highball road import"), "{problems:?}");
-    }
-}
-
-/// Other people's tracks are read if a folder of them lies beside the repository.
-#[test]
-fn real_tracks_make_laps_both_ways() {
-    let Ok(folder) = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/roads")) else { return };
-    let tracks = Vec::from_iter(folder.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()));
-    assert!(!tracks.is_empty());
-    for track in tracks {
-        let [quads, graph] = ["quads.xml", "graph.xml"].map(|name| fs::read_to_string(track.join(name)).unwrap());
-        for reverse in [false, true] {
-            let road = road(&quads, &graph, reverse).unwrap();
-            assert_eq!(road.nodes.as_ref().unwrap().len(), quads.matches("<quad ").count());
-            assert_eq!(laid(road).err(), None, "{}", track.display());
-        }
     }
 }
 

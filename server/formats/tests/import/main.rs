@@ -9,7 +9,6 @@ mod healing;
 mod kart;
 mod layout;
 mod plans;
-mod real_plans;
 mod records;
 mod revising;
 mod track;

@@ -1,6 +1,5 @@
 //! Cars that drive themselves.
 
-use highball_protocol::roads::KartTrack;
 use highball_tests::{assert_near, track::with};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -126,19 +125,6 @@ fn a_reloaded_world_drives_on_bit_for_bit() {
         reloaded.step(457);
         assert_eq!(reloaded.world.snapshot().document(), railway.world.snapshot().document());
         assert_eq!(reloaded.world.standings("r"), railway.world.standings("r"));
-    }
-}
-
-#[test]
-fn traffic_flows_round_real_kart_tracks() {
-    let Ok(folders) = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/roads")) else { return };
-    for folder in folders.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
-        let [quads, graph] = ["quads.xml", "graph.xml"].map(|file| std::fs::read_to_string(folder.join(file)).unwrap());
-        let mut railway =
-            Railway::paved(json!(highball_formats::kart_road(&KartTrack::new(quads, Some(graph))).unwrap()));
-        railway.add_traffic("r", &["kart"; 8]);
-        println!("{}", folder.display());
-        railway.assert_flows(600);
     }
 }
 

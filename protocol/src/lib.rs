@@ -16,6 +16,7 @@ pub mod jobs;
 pub mod json;
 #[doc(hidden)]
 pub mod limits;
+pub mod obj_id;
 pub mod recording;
 pub mod roads;
 pub mod scenery;

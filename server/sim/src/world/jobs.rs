@@ -106,8 +106,9 @@ impl World {
 
     /// A train has been coupled, parted or lifted, so whatever it does next is a new move.
     pub(super) fn end_move(&mut self, train: &str) {
-        if let Some(jobs) = self.jobs.as_mut().filter(|jobs| !jobs.list.finished) {
-            jobs.list.leading.remove(train);
+        let jobs = self.jobs.as_mut().filter(|jobs| !jobs.list.finished);
+        if jobs.and_then(|jobs| jobs.list.leading.remove(train)).is_some() {
+            self.announce_jobs();
         }
     }
 

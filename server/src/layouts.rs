@@ -25,7 +25,7 @@ pub(crate) use audience::Client;
 use company::Company;
 use dashmap::DashMap;
 use highball_protocol::{Code, LayoutSummary, Problem, limits};
-use highball_sim::{Link, World};
+use highball_sim::{SocketId, World};
 use inbox::Senders;
 pub(crate) use load::Load;
 pub(crate) use placing::Place;
@@ -83,14 +83,14 @@ pub(crate) enum Message {
     Interrupt(Box<Interruption>),
     Read(Box<dyn FnOnce(&View) + Send>),
     /// The sender is dropped when this has been handled.
-    Join(Link, Box<Client>, oneshot::Sender<()>),
+    Join(SocketId, Box<Client>, oneshot::Sender<()>),
     /// The socket has taken all that was waiting for it, so it can have the keyframe or welcome that it missed.
     Drained,
-    Silent(Link),
+    Silent(SocketId),
     /// A silent socket has spoken.
-    Heard(Link),
+    Heard(SocketId),
     Leave {
-        link: Link,
+        link: SocketId,
         on_purpose: bool,
     },
 }
@@ -98,7 +98,7 @@ pub(crate) enum Message {
 /// Where an order's answer goes.
 pub(crate) enum Ticket {
     Request(oneshot::Sender<Outcome>),
-    Socket { link: Link, command_id: Option<String> },
+    Socket { link: SocketId, command_id: Option<String> },
 }
 
 /// What a read can see.
@@ -199,7 +199,7 @@ impl Layout {
     }
 
     /// Returns when the socket has joined or been turned away, so that none of its orders can come first.
-    pub(crate) async fn join(&self, link: Link, client: Client) -> Result<(), Problem> {
+    pub(crate) async fn join(&self, link: SocketId, client: Client) -> Result<(), Problem> {
         let (handled, wait) = oneshot::channel();
         self.send(Message::Join(link, Box::new(client), handled)).await?;
         let _ = wait.await;

@@ -33,7 +33,7 @@ pub(crate) use action::{Action, Entry, Topic};
 use clock::Clock;
 pub(crate) use commands::{CommandRow, is_fleeting};
 use highball_protocol::{Code, Member, Problem, Request, document::Document, limits};
-use highball_sim::{Changes, Link, SavedWorld, World};
+use highball_sim::{Changes, SavedWorld, SocketId, World};
 pub(crate) use invitations::{Invitations, unknown_invitation};
 use ledger::Ledger;
 pub(crate) use members::{Account, Banned, Members, unknown_member};
@@ -76,7 +76,7 @@ pub(crate) struct Room<T> {
     receipts: Receipts,
     save_points: SavePoints,
     /// The sockets that are being heard from, and whose each is.
-    live_links: BTreeMap<Link, String>,
+    live_links: BTreeMap<SocketId, String>,
     absences: Absences,
     clock: Clock,
     ledger: Ledger<T>,
@@ -217,21 +217,21 @@ impl<T> Room<T> {
     }
 
     /// A member's socket has opened, or speaks again.
-    pub(crate) fn handle_live_link(&mut self, member: &str, link: Link) {
+    pub(crate) fn handle_live_link(&mut self, member: &str, link: SocketId) {
         self.live_links.insert(link, member.to_owned());
         self.absences.end(member);
         self.tell(Input::RegainLink(member.to_owned(), link));
     }
 
     /// A socket has broken or gone silent.
-    pub(crate) fn handle_lost_link(&mut self, now: Instant, link: Link) {
+    pub(crate) fn handle_lost_link(&mut self, now: Instant, link: SocketId) {
         self.live_links.remove(&link);
         self.tell(Input::LoseLink(link));
         self.absences.note(&self.world, now);
     }
 
     /// A socket has been closed on purpose.
-    pub(crate) fn handle_ended_link(&mut self, link: Link) {
+    pub(crate) fn handle_ended_link(&mut self, link: SocketId) {
         self.tell(Input::EndLink(link));
     }
 

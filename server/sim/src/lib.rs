@@ -24,11 +24,11 @@ pub use geometry::Kernel;
 pub use roads::{CarMotion, CarRecord, Model, Road, RoadChanges, SavedRoads};
 pub use stock::built_in_stock;
 pub use track::Track;
-pub use train::{Consist, Driver, Link, Motion};
+pub use train::{Consist, Driver, Motion, SocketId};
 pub use units::{Micrometres, Speed};
 pub use world::{
-    Actor, Changes, Detail, Duty, Extent, Header, JournalChanges, JournalEntry, MoverId, Parked, SavedSignalling,
-    SavedWorld, SignallingChanges, Snapshot, StateHash, TrainRecord, World,
+    Actor, Changes, Detail, Extent, Header, JournalChanges, JournalEntry, MoverId, Parked, SavedSignalling, SavedWorld,
+    ScheduleProgress, SignallingChanges, Snapshot, StateHash, TrainRecord, World,
 };
 
 /// Tells builds apart whose rules, or whose state hashes, may differ: the version, and a hash of this crate's source.

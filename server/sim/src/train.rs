@@ -18,7 +18,7 @@ pub use motion::Motion;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Duty,
+    ScheduleProgress,
     roads::CarId,
     track::{EdgeId, NodeId, PieceId, Place},
     units::{Interval, Micrometres, Speed},
@@ -36,7 +36,7 @@ pub(crate) struct Train {
     pub(crate) legs: VecDeque<Leg>,
     pub(crate) motion: Motion,
     pub(crate) driver: Option<Driver>,
-    pub(crate) duty: Option<Box<Duty>>,
+    pub(crate) duty: Option<Box<ScheduleProgress>>,
     /// What last stopped it, and the same in words.
     pub(crate) blocked: Option<(Block, Box<Blockage>)>,
 }
@@ -47,14 +47,14 @@ pub struct Driver {
     pub member: String,
     pub name: String,
     /// The connection whose loss brakes the train.
-    pub link: Option<Link>,
+    pub link: Option<SocketId>,
 }
 
 /// One connection of one member, numbered from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Link(pub u64);
+pub struct SocketId(pub u64);
 
-impl Link {
+impl SocketId {
     /// In place of a connection that has gone: the train is kept for its driver until they are back, or given up on.
     pub const LOST: Self = Self(0);
 }

@@ -54,7 +54,7 @@ use saving::Unsaved;
 pub use saving::{Changes, SavedWorld, TrainRecord};
 use serde::{Deserialize, Serialize};
 use signalling::Signalling;
-pub use signalling::{Duty, SavedSignalling, SignallingChanges};
+pub use signalling::{SavedSignalling, ScheduleProgress, SignallingChanges};
 use slab::Slab;
 use spots::Spots;
 pub use stocking::Parked;
@@ -71,14 +71,14 @@ use crate::{
     roads::Roadway,
     stock::Roster,
     track::{Atlas, Track},
-    train::{Driver, End, Link, Train, TrainId},
+    train::{Driver, End, SocketId, Train, TrainId},
 };
 
 /// Who gives a command, and over which connection if it is a lasting one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Actor {
     pub member: Member,
-    pub link: Option<Link>,
+    pub link: Option<SocketId>,
 }
 
 impl Actor {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, iter, mem, sync::Arc};
 
 use highball_protocol::{Code, FrameFormat, Hello, Member, Problem, Reply, limits};
-use highball_sim::{Detail, Link, World};
+use highball_sim::{Detail, SocketId, World};
 
 use super::{
     Area, Company,
@@ -75,7 +75,7 @@ impl Client {
 }
 
 pub(super) struct Audience {
-    clients: BTreeMap<Link, Client>,
+    clients: BTreeMap<SocketId, Client>,
     pub(super) company: Company,
     chart: Option<Chart>,
     frames: u64,
@@ -110,21 +110,21 @@ impl Audience {
         Ok(())
     }
 
-    pub(super) fn join(&mut self, link: Link, client: Client) {
+    pub(super) fn join(&mut self, link: SocketId, client: Client) {
         self.company.arrive(&client.member, link);
         self.clients.insert(link, client);
     }
 
-    pub(super) fn leave(&mut self, link: Link) -> Option<Client> {
+    pub(super) fn leave(&mut self, link: SocketId) -> Option<Client> {
         self.clients.remove(&link).inspect(|client| self.company.depart(&client.member.id, link))
     }
 
     /// Every socket, with its member's id.
-    pub(super) fn links(&self) -> impl Iterator<Item = (&str, Link)> {
+    pub(super) fn links(&self) -> impl Iterator<Item = (&str, SocketId)> {
         self.clients.iter().map(|(&link, client)| (client.member.id.as_str(), link))
     }
 
-    pub(super) fn member_at(&self, link: Link) -> Option<&str> {
+    pub(super) fn member_at(&self, link: SocketId) -> Option<&str> {
         Some(&self.clients.get(&link)?.member.id)
     }
 
@@ -162,11 +162,11 @@ impl Audience {
         self.dismiss(self.clients.keys().copied().collect(), goodbye);
     }
 
-    fn dismiss(&mut self, links: Vec<Link>, goodbye: &Goodbye) {
+    fn dismiss(&mut self, links: Vec<SocketId>, goodbye: &Goodbye) {
         links.into_iter().filter_map(|link| self.leave(link)).for_each(|client| client.outbox.close(goodbye));
     }
 
-    pub(super) fn reply(&mut self, link: Link, command_id: Option<String>, outcome: Outcome) {
+    pub(super) fn reply(&mut self, link: SocketId, command_id: Option<String>, outcome: Outcome) {
         if let Some(client) = self.clients.get_mut(&link) {
             encode::append_text(&mut client.replies, &Reply::new(command_id, outcome));
         }
@@ -238,7 +238,7 @@ impl Audience {
     }
 
     /// It takes effect with the client's next frame, which is a keyframe.
-    pub(super) fn set_area(&mut self, link: Link, area: Area, world: &World) -> Result<(), Problem> {
+    pub(super) fn set_area(&mut self, link: SocketId, area: Area, world: &World) -> Result<(), Problem> {
         let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
         self.chart.get_or_insert_with(|| Chart::new(world)).load(area).check(client.heaviest())?;
         (client.wanted_area, client.lacks) = (area, client.lacks.max(Lacks::Keyframe));

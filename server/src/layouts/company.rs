@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use highball_protocol::{ChatLine, Event, Member, limits};
-use highball_sim::Link;
+use highball_sim::SocketId;
 
 #[derive(Default)]
 pub(crate) struct Company {
     /// By id. Each has at least one socket.
-    present: BTreeMap<String, (Member, BTreeSet<Link>)>,
+    present: BTreeMap<String, (Member, BTreeSet<SocketId>)>,
     chat: VecDeque<ChatLine>,
     events: Vec<Event>,
 }
@@ -23,11 +23,11 @@ impl Company {
     }
 
     /// A member's sockets, oldest first.
-    pub(super) fn links(&self, member: &str) -> impl DoubleEndedIterator<Item = Link> {
+    pub(super) fn links(&self, member: &str) -> impl DoubleEndedIterator<Item = SocketId> {
         self.present.get(member).into_iter().flat_map(|(_, links)| links).copied()
     }
 
-    pub(super) fn arrive(&mut self, member: &Member, link: Link) {
+    pub(super) fn arrive(&mut self, member: &Member, link: SocketId) {
         let (_, links) = self.present.entry(member.id.clone()).or_insert_with(|| {
             self.events.push(Event::MemberArrived { member: member.clone() });
             (member.clone(), BTreeSet::new())
@@ -42,7 +42,7 @@ impl Company {
         }
     }
 
-    pub(super) fn depart(&mut self, member: &str, link: Link) {
+    pub(super) fn depart(&mut self, member: &str, link: SocketId) {
         if self.present.get_mut(member).is_some_and(|(_, links)| links.remove(&link) && links.is_empty()) {
             self.present.remove(member);
             self.events.push(Event::MemberLeft { member: member.to_owned() });

@@ -1,7 +1,7 @@
 //! All that a room can do to its world but let time pass. Rooms and replays both go through this, so they cannot differ.
 
 use highball_protocol::{Command, Member, Problem, Request, club::Quota};
-use highball_sim::{Actor, Link, World};
+use highball_sim::{Actor, SocketId, World};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::value::RawValue;
 
@@ -19,9 +19,9 @@ pub(crate) enum Input<C> {
     ChangeMember(Member),
     LoseMember(String),
     GiveUpOn(String),
-    RegainLink(String, Link),
-    LoseLink(Link),
-    EndLink(Link),
+    RegainLink(String, SocketId),
+    LoseLink(SocketId),
+    EndLink(SocketId),
     StopStep,
 }
 

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use highball_protocol::{Code, Command, Member, Problem, club::Quota};
-use highball_sim::{Actor, Link, Snapshot, World};
+use highball_sim::{Actor, Snapshot, SocketId, World};
 
 use super::{
     Account, Action, Clock, Entry, Notice, Order, Receipt, Room, SavedCopy, commands::Effect, empty_world, is_fleeting,
@@ -20,7 +20,14 @@ impl<T> Room<T> {
         self.time = time;
     }
 
-    pub(crate) fn handle_order(&mut self, now: Instant, author: &Author, link: Option<Link>, order: Order, ticket: T) {
+    pub(crate) fn handle_order(
+        &mut self,
+        now: Instant,
+        author: &Author,
+        link: Option<SocketId>,
+        order: Order,
+        ticket: T,
+    ) {
         if self.ledger.is_behind(now) {
             return self.ledger.answer_at_once(ticket, Err(ledger::behind()));
         }

@@ -5,7 +5,7 @@ mod save_points;
 use std::time::{Duration, Instant};
 
 use highball_protocol::{Code, Member, Request, Role, document::Document, limits};
-use highball_sim::{Link, World};
+use highball_sim::{SocketId, World};
 
 use super::{Commit, Order, Room};
 use crate::auth::{Author, TokenHash};
@@ -201,13 +201,13 @@ fn a_lost_drivers_train_is_kept_for_two_minutes_from_their_last_visit() {
     let mut bench = Bench::new();
     let has_driver = |bench: &Bench| bench.room.world().unwrap().train_state("a").unwrap().driver.is_some();
     let throttle = Order::Command(Request::from_json(THROTTLE).unwrap());
-    bench.room.handle_order(bench.now, &Author::server(), Some(Link(1)), throttle, "go");
-    bench.room.handle_lost_link(bench.now, Link(1));
+    bench.room.handle_order(bench.now, &Author::server(), Some(SocketId(1)), throttle, "go");
+    bench.room.handle_lost_link(bench.now, SocketId(1));
     bench.wait(119_000, true);
-    bench.room.handle_live_link("admin", Link(2));
+    bench.room.handle_live_link("admin", SocketId(2));
     bench.wait(600_000, true);
 
-    bench.room.handle_lost_link(bench.now, Link(2));
+    bench.room.handle_lost_link(bench.now, SocketId(2));
     bench.wait(119_000, true);
     assert_eq!(
         (has_driver(&bench), bench.room.poll_timeout(bench.now, bench.now)),
@@ -271,8 +271,8 @@ fn a_fast_clock_is_stored_now_and_then_while_nothing_moves_and_at_the_end() {
 fn a_room_stays_awake_while_it_keeps_a_train_for_a_lost_driver() {
     let mut bench = Bench::new();
     let throttle = Order::Command(Request::from_json(THROTTLE).unwrap());
-    bench.room.handle_order(bench.now, &Author::server(), Some(Link(1)), throttle, "go");
-    bench.room.handle_lost_link(bench.now, Link(1));
+    bench.room.handle_order(bench.now, &Author::server(), Some(SocketId(1)), throttle, "go");
+    bench.room.handle_lost_link(bench.now, SocketId(1));
     bench.wait(119_000, true);
     assert!(!bench.room.can_sleep());
     bench.wait(2_000, true);

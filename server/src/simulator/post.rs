@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use highball_protocol::{Code, Request, Role};
-use highball_sim::Link;
+use highball_sim::SocketId;
 use serde_json::json;
 
 use super::{
@@ -44,7 +44,7 @@ pub(super) struct Post {
     loss: f64,
     /// Without sockets, the room ticks in batches.
     most_sockets: usize,
-    pub(super) sockets: BTreeMap<Link, Socket>,
+    pub(super) sockets: BTreeMap<SocketId, Socket>,
     unanswered: HashSet<String>,
     /// The last few, to be sent again after a reload whatever came of them.
     recent: VecDeque<Letter>,
@@ -153,7 +153,7 @@ impl Run<'_> {
         self.give(&author, link, order, &kind);
     }
 
-    pub(super) fn give(&mut self, author: &Author, link: Option<Link>, order: Order, kind: &str) {
+    pub(super) fn give(&mut self, author: &Author, link: Option<SocketId>, order: Order, kind: &str) {
         if matches!(order, Order::StartRecording | Order::DeleteRecording) {
             self.check_recording();
         }
@@ -211,7 +211,7 @@ impl Run<'_> {
             }
             None if self.post.most_sockets > 0 => {
                 let member = self.dice.pick(orders::holders(self.room.members(), Role::Viewer)).unwrap();
-                let link = Link(self.next_number());
+                let link = SocketId(self.next_number());
                 self.room.handle_live_link(&member, link);
                 self.post.sockets.insert(link, Socket { member, is_silent: false });
             }
@@ -236,7 +236,7 @@ impl Run<'_> {
             );
             let is_heard =
                 |link| self.post.sockets.get(&link).is_some_and(|it| !it.is_silent && it.member == driver.member);
-            assert!(driver.link.is_none_or(|link| link == Link::LOST || is_heard(link)), "{driver:?} is not there");
+            assert!(driver.link.is_none_or(|link| link == SocketId::LOST || is_heard(link)), "{driver:?} is not there");
         }
     }
 }

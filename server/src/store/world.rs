@@ -4,8 +4,8 @@ use std::{collections::HashMap, iter};
 
 use highball_protocol::{Look, document::Piece, scenery::Scenery};
 use highball_sim::{
-    CarRecord, Changes, Driver, Header, Link, Micrometres, Motion, RoadChanges, SavedRoads, SavedSignalling,
-    SavedWorld, Speed, TrainRecord,
+    CarRecord, Changes, Driver, Header, Micrometres, Motion, RoadChanges, SavedRoads, SavedSignalling, SavedWorld,
+    SocketId, Speed, TrainRecord,
 };
 use serde::de::DeserializeOwned;
 
@@ -121,7 +121,7 @@ fn stored_driver(Driver { member, name, link }: &Driver) -> (&str, &str, Option<
 }
 
 fn driver(stored: Option<(String, String, Option<u64>)>) -> Option<Driver> {
-    stored.map(|(member, name, link)| Driver { member, name, link: link.map(Link) })
+    stored.map(|(member, name, link)| Driver { member, name, link: link.map(SocketId) })
 }
 
 pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<SavedWorld> {

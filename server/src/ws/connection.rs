@@ -13,7 +13,7 @@ use std::{
 
 use futures_util::StreamExt;
 use highball_protocol::{Code, Hello, PROTOCOL_VERSION, Problem, Reply, Request, json, limits};
-use highball_sim::Link;
+use highball_sim::SocketId;
 use serde::Deserialize;
 use tokio::{
     net::TcpStream,
@@ -90,7 +90,7 @@ async fn greet(app: &App, arrival: &Arrival, reader: &mut Reader, outbox: &Arc<O
         let permits = caller.socket_permits()?;
         let mut caller = if is_visitor { caller.with_own_allowance() } else { caller };
         app.gate.enter(&mut caller, layout_id).await?;
-        let (layout, link) = (app.layouts.find(layout_id).await?, Link(NEXT_LINK.fetch_add(1, Ordering::Relaxed)));
+        let (layout, link) = (app.layouts.find(layout_id).await?, SocketId(NEXT_LINK.fetch_add(1, Ordering::Relaxed)));
         let client = Client::new(outbox.clone(), &caller, &hello)?;
         layout.join(link, client).await?;
         Ok(Connection { caller, layout, link, outbox: outbox.clone(), excess: 0, permits })
@@ -149,7 +149,7 @@ fn not_text() -> Problem {
 struct Connection {
     caller: Caller,
     layout: Layout,
-    link: Link,
+    link: SocketId,
     outbox: Arc<Outbox>,
     /// How many more of its recent messages were over the rate than within it.
     excess: u32,

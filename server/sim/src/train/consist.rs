@@ -10,7 +10,7 @@ use highball_protocol::{
 };
 
 use crate::{
-    Duty,
+    ScheduleProgress,
     check::{self, Within, check_id, check_name},
     stock::{Build, Livery, Roster, Type},
     units::{Micrometres, Speed},
@@ -59,7 +59,7 @@ impl Handling {
     fn of(former: &FormerTrain) -> Result<Self, Problem> {
         check_id(&former.id).within("id")?;
         former.name.as_deref().map_or(Ok(()), check_name).within("name")?;
-        former.autopilot.as_ref().map_or(Ok(()), Duty::check_schedule).within("autopilot")?;
+        former.autopilot.as_ref().map_or(Ok(()), ScheduleProgress::check_schedule).within("autopilot")?;
         Self::new(former.max_speed, former.acceleration, former.braking)
     }
 

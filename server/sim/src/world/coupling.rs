@@ -10,7 +10,7 @@ use highball_protocol::{
     signalling::Schedule,
 };
 
-use super::{Actor, Duty, World, way::Heed};
+use super::{Actor, ScheduleProgress, World, way::Heed};
 use crate::{
     check::{self, Within, check_id},
     track::Place,
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// One of the two trains that a train is parted into.
-type Part = (Consist, Option<Box<Duty>>);
+type Part = (Consist, Option<Box<ScheduleProgress>>);
 
 impl World {
     pub(super) fn couple(&mut self, actor: &Actor, train: &str, end: End) -> Result<(), Problem> {
@@ -134,7 +134,11 @@ impl World {
     }
 
     /// A part with neither a schedule nor an engine of its own has the schedule that came with its engine.
-    fn duty_of(&self, own: Option<Schedule>, vehicles: &mut [Vehicle]) -> Result<Option<Box<Duty>>, Problem> {
+    fn duty_of(
+        &self,
+        own: Option<Schedule>,
+        vehicles: &mut [Vehicle],
+    ) -> Result<Option<Box<ScheduleProgress>>, Problem> {
         let may_borrow = !has_own_engine(vehicles);
         let mut formers =
             vehicles.iter_mut().filter(|it| may_borrow && is_engine(it)).flat_map(|it| &mut it.former_train);

@@ -7,7 +7,7 @@ use highball_protocol::{Code, Event, Member, Problem, Role, limits};
 use super::{Actor, World};
 use crate::{
     check,
-    train::{Driver, Link, Motion, TrainId},
+    train::{Driver, Motion, SocketId, TrainId},
     units::{Micrometres, Speed},
 };
 
@@ -80,7 +80,7 @@ impl World {
         self.suspend_autopilot(id);
         self.set_driver(id, Some(to));
         if to.link.is_none() && to.member.id != actor.member.id {
-            self.set_link(id, Link::LOST);
+            self.set_link(id, SocketId::LOST);
             self.trains[id.0].motion.outstanding = Micrometres::ZERO;
             self.set_throttle(id, Speed::ZERO);
         }
@@ -105,21 +105,21 @@ impl World {
     }
 
     /// A connection has broken or gone silent: the trains that it drove brake to a stop, and are kept for their driver.
-    pub fn lose_link(&mut self, link: Link) {
+    pub fn lose_link(&mut self, link: SocketId) {
         self.cut_off(|driver| driver.link == Some(link));
     }
 
     pub(super) fn cut_off(&mut self, is_lost: impl Fn(&Driver) -> bool) {
         self.on_roads(|roads, _, _| roads.lose_drivers(&is_lost));
         for id in self.driven(is_lost) {
-            self.set_link(id, Link::LOST);
+            self.set_link(id, SocketId::LOST);
             self.set_throttle(id, Speed::ZERO);
         }
     }
 
     /// A member is connected: the trains that were kept for them hang on this connection from now on.
-    pub fn regain_link(&mut self, member: &str, link: Link) {
-        for id in self.driven(|driver| driver.member == member && driver.link == Some(Link::LOST)) {
+    pub fn regain_link(&mut self, member: &str, link: SocketId) {
+        for id in self.driven(|driver| driver.member == member && driver.link == Some(SocketId::LOST)) {
             self.set_link(id, link);
         }
     }
@@ -127,16 +127,16 @@ impl World {
     /// The members for whom trains are being kept.
     pub fn absent_drivers(&self) -> impl Iterator<Item = &str> {
         let drivers = self.trains.iter().filter_map(|(_, train)| train.driver.as_ref());
-        drivers.filter(|driver| driver.link == Some(Link::LOST)).map(|driver| driver.member.as_str())
+        drivers.filter(|driver| driver.link == Some(SocketId::LOST)).map(|driver| driver.member.as_str())
     }
 
     /// Frees the trains that were kept for a member.
     pub fn give_up_on(&mut self, member: &str) {
-        self.abandon(|driver| driver.member == member && driver.link == Some(Link::LOST));
+        self.abandon(|driver| driver.member == member && driver.link == Some(SocketId::LOST));
     }
 
     /// A connection was closed on purpose: its trains brake, and are free at once.
-    pub fn end_link(&mut self, link: Link) {
+    pub fn end_link(&mut self, link: SocketId) {
         self.abandon(|driver| driver.link == Some(link));
     }
 
@@ -161,7 +161,7 @@ impl World {
     }
 
     /// Which connection it is need not be saved, since a restart loses them all.
-    fn set_link(&mut self, id: TrainId, link: Link) {
+    fn set_link(&mut self, id: TrainId, link: SocketId) {
         if let Some(driver) = &mut self.trains[id.0].driver {
             driver.link = Some(link);
         }
@@ -173,7 +173,8 @@ impl World {
         let Some(other) = train.driver.as_ref().filter(|driver| driver.member != actor.member.id) else {
             return Ok(id);
         };
-        let away = if other.link == Some(Link::LOST) { ", and it is kept a while in case they reconnect" } else { "" };
+        let away =
+            if other.link == Some(SocketId::LOST) { ", and it is kept a while in case they reconnect" } else { "" };
         Err(Problem::new(Code::TrainInUse, format!("{} is driving {}{away}", other.name, train.consist.label())))
     }
 

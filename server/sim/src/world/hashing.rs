@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{SavedWorld, World};
-use crate::Link;
+use crate::SocketId;
 
 /// It goes by ids, and never by slots, handles or connections, so a reload keeps it. It is the same only within one
 /// [`BUILD`](crate::BUILD).
@@ -35,7 +35,7 @@ impl SavedWorld {
         self.laid = self.laid.max(self.ordinals.last().map_or(0, |last| last + 1));
         let trains = self.trains.iter_mut().map(|(_, train)| &mut train.driver);
         for driver in trains.chain(self.roads.cars.iter_mut().map(|(_, car)| &mut car.driver)).flatten() {
-            driver.link = driver.link.and(Some(Link::LOST));
+            driver.link = driver.link.and(Some(SocketId::LOST));
         }
         self.scenery.sort_by(|one, other| one.id.cmp(&other.id));
         self.trains.sort_by(|one, other| one.1.id.cmp(&other.1.id));

@@ -16,7 +16,7 @@ use super::{Actor, World};
 use crate::{
     geometry::Sample,
     track::{PieceId, Track},
-    train::{Driver, End, Leg, Link, Train, TrainId, Vehicle},
+    train::{Driver, End, Leg, SocketId, Train, TrainId, Vehicle},
     units::{Micrometres, Speed},
 };
 
@@ -184,7 +184,7 @@ impl World {
         if let Some(driver) = &train.driver {
             assert!(!train.duty.as_ref().is_some_and(|duty| duty.is_active()), "{name} has a driver and a pilot");
             let brakes = train.motion.throttle == Speed::ZERO;
-            assert!(brakes || driver.link != Some(Link::LOST), "{name} runs on, though its driver is lost");
+            assert!(brakes || driver.link != Some(SocketId::LOST), "{name} runs on, though its driver is lost");
         }
     }
 }

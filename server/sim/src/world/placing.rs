@@ -7,7 +7,7 @@ use std::{
 
 use highball_protocol::{Code, Event, Problem, document, limits, state::TrainState};
 
-use super::{Detail, Duty, World, way::Heed};
+use super::{Detail, ScheduleProgress, World, way::Heed};
 use crate::{
     check::{self, Within},
     track::Place,
@@ -98,7 +98,10 @@ impl World {
     }
 
     /// Checks everything about a new train but its place.
-    pub(super) fn admit(&self, train: &document::Train) -> Result<(Consist, Motion, Option<Box<Duty>>), Problem> {
+    pub(super) fn admit(
+        &self,
+        train: &document::Train,
+    ) -> Result<(Consist, Motion, Option<Box<ScheduleProgress>>), Problem> {
         let consist = Consist::new(train, &self.roster)?;
         let taken = |what, id| check::taken(what, id).within("id");
         if self.train_ids.contains_key(&train.id) {

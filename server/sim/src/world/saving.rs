@@ -13,7 +13,7 @@ use highball_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Duty, Header, JournalChanges, JournalEntry, SavedSignalling, SignallingChanges, World, jobs::Jobs,
+    Header, JournalChanges, JournalEntry, SavedSignalling, ScheduleProgress, SignallingChanges, World, jobs::Jobs,
     journal::Journal, way::Heed,
 };
 use crate::{
@@ -34,7 +34,7 @@ pub struct TrainRecord {
     pub is_a_to_b: bool,
     pub motion: Motion,
     pub driver: Option<Driver>,
-    pub duty: Option<Box<Duty>>,
+    pub duty: Option<Box<ScheduleProgress>>,
 }
 
 /// The difference between two consistent states of a world. Apply its fields in order.

@@ -31,7 +31,7 @@ mod yielding;
 use std::collections::BTreeMap;
 
 use claims::Claims;
-pub use duty::Duty;
+pub use duty::ScheduleProgress;
 use highball_protocol::{
     Command, Problem,
     signalling::{ClockState, SignalRule},

@@ -9,7 +9,7 @@ use std::{
 
 use futures_util::FutureExt;
 use highball_protocol::{Command, Request, limits};
-use highball_sim::Link;
+use highball_sim::SocketId;
 use tokio::time::sleep_until;
 
 use super::{
@@ -195,14 +195,14 @@ impl Task {
         }
     }
 
-    fn hear(&self, room: &mut Room<Ticket>, link: Link) {
+    fn hear(&self, room: &mut Room<Ticket>, link: SocketId) {
         if let Some(member) = self.audience.member_at(link) {
             room.handle_live_link(member, link);
         }
     }
 
     /// The link's trains brake. A member who has reconnected before the old socket is missed is not away, though.
-    fn lose(&self, room: &mut Room<Ticket>, now: Instant, link: Link) {
+    fn lose(&self, room: &mut Room<Ticket>, now: Instant, link: SocketId) {
         room.handle_lost_link(now, link);
         let other = |member| self.audience.company.links(member).rfind(|&other| other != link);
         if let Some(other) = self.audience.member_at(link).and_then(other) {

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_6;
 
 use highball_protocol::{Code, Role};
-use highball_sim::{Actor, Link};
+use highball_sim::{Actor, SocketId};
 use highball_tests::assert_near;
 use serde_json::json;
 
@@ -50,7 +50,7 @@ fn a_frame_has_two_axles_and_the_front_one_is_steered() {
 
 #[test]
 fn a_car_has_one_driver_and_stops_when_they_are_lost() {
-    let (mut railway, ann) = (with_saloon(), Actor { link: Some(Link(7)), ..actor("ann", Role::Driver) });
+    let (mut railway, ann) = (with_saloon(), Actor { link: Some(SocketId(7)), ..actor("ann", Role::Driver) });
     let steer = json!({ "type": "steer", "car": "a", "theta": 0, "speed": 10 });
     railway.attempt_as(&ann, steer.clone()).unwrap();
     for command in [steer.clone(), json!({ "type": "parkCar", "car": "a" })] {
@@ -59,7 +59,7 @@ fn a_car_has_one_driver_and_stops_when_they_are_lost() {
     railway.step(100);
 
     let mut restarted = Railway { world: Shelf::default().reload(railway.world.take_changes()) };
-    railway.world.lose_link(Link(7));
+    railway.world.lose_link(SocketId(7));
     for railway in [&mut railway, &mut restarted] {
         assert_eq!(railway.car("a").speed, 10.0);
         railway.step(100);

@@ -8,7 +8,7 @@ use highball_protocol::{
 };
 
 use super::{
-    Duty, Pilot,
+    Pilot, ScheduleProgress,
     claims::Owner,
     piloting::braking_distance,
     planning::{Plan, Tolls},
@@ -33,12 +33,12 @@ fn no_schedule(train: &Train) -> Problem {
 }
 
 impl World {
-    pub(super) fn duty(&self, id: TrainId) -> &Duty {
+    pub(super) fn duty(&self, id: TrainId) -> &ScheduleProgress {
         self.trains[id.0].duty.as_ref().expect("a train with a pilot has a duty")
     }
 
     /// Announces and stores whatever it changes.
-    pub(super) fn change_duty(&mut self, id: TrainId, change: impl FnOnce(&mut Duty)) {
+    pub(super) fn change_duty(&mut self, id: TrainId, change: impl FnOnce(&mut ScheduleProgress)) {
         let train = &mut self.trains[id.0];
         let Some(duty) = &mut train.duty else { return };
         let before = duty.clone();
@@ -80,7 +80,7 @@ impl World {
     }
 
     /// A train that was at a stop finishes its time there, unless it has been driven off.
-    fn send_on(&mut self, id: TrainId, mut duty: Duty) -> Result<(), Problem> {
+    fn send_on(&mut self, id: TrainId, mut duty: ScheduleProgress) -> Result<(), Problem> {
         let is_at_stop = self.is_at(id, duty.stop(duty.next)) && self.trains[id.0].motion.is_at_rest();
         if duty.dwells_until.is_some() && !is_at_stop {
             duty.leave_stop();
@@ -118,7 +118,7 @@ impl World {
         Ok(())
     }
 
-    fn start_duty(&mut self, id: TrainId, duty: Duty) -> Result<(), Problem> {
+    fn start_duty(&mut self, id: TrainId, duty: ScheduleProgress) -> Result<(), Problem> {
         self.trains[id.0].consist.throttle(0.0)?;
         self.check_pilots(usize::from(self.pilot(id).is_none()))?;
         self.try_out(id, &duty)?;
@@ -139,7 +139,7 @@ impl World {
     }
 
     /// Plans the whole schedule from where the train could stop; twice if it repeats, since it may come round changed.
-    fn try_out(&self, id: TrainId, duty: &Duty) -> Result<(), Problem> {
+    fn try_out(&self, id: TrainId, duty: &ScheduleProgress) -> Result<(), Problem> {
         let (mut body, way) = (Body::of(&self.trains[id.0], self.leading_end(id, duty)), self.way_to_a_stand(id, duty));
         way.0.iter().for_each(|&step| body.follow(step));
         if self.is_backing(id, duty) {
@@ -164,11 +164,11 @@ impl World {
     }
 
     /// Whether it runs the way that its schedule forbids.
-    fn is_backing(&self, id: TrainId, duty: &Duty) -> bool {
+    fn is_backing(&self, id: TrainId, duty: &ScheduleProgress) -> bool {
         !duty.schedule.reverse && self.leading_end(id, duty) != duty.forward_end()
     }
 
-    fn leading_end(&self, id: TrainId, duty: &Duty) -> End {
+    fn leading_end(&self, id: TrainId, duty: &ScheduleProgress) -> End {
         let rolling = self.trains[id.0].motion.rolling;
         let was_backwards = self.pilot(id).map_or(duty.is_backwards, |pilot| pilot.leading == End::Rear);
         let would_back = if duty.schedule.reverse { was_backwards } else { duty.is_turned };
@@ -178,7 +178,7 @@ impl World {
 
     /// The open track in which it can stop, or less if it would come to its next stop in that. A train that stands on
     /// that stop's edge, past the mark, has arrived.
-    fn way_to_a_stand(&self, id: TrainId, duty: &Duty) -> Way {
+    fn way_to_a_stand(&self, id: TrainId, duty: &ScheduleProgress) -> Way {
         let (train, stop, mut way) = (&self.trains[id.0], duty.stop(duty.next), Way::default());
         let (head, halt) = (train.tip(self.leading_end(id, duty)), Halt::Stop(duty.next));
         let target = self.target(id, stop).ok();
@@ -237,7 +237,7 @@ impl World {
     pub(in crate::world) fn suspend_autopilot(&mut self, id: TrainId) {
         if self.pilot(id).is_some() {
             self.dismiss_pilot(id);
-            self.change_duty(id, Duty::suspend);
+            self.change_duty(id, ScheduleProgress::suspend);
         }
     }
 
@@ -276,7 +276,7 @@ impl World {
     }
 
     /// For a train that has just been put down. A schedule that cannot be kept is no fault here: the train says so.
-    pub(in crate::world) fn resume_duty(&mut self, id: TrainId, duty: Option<Box<Duty>>) {
+    pub(in crate::world) fn resume_duty(&mut self, id: TrainId, duty: Option<Box<ScheduleProgress>>) {
         self.trains[id.0].duty = duty;
         if self.trains[id.0].duty.as_ref().is_some_and(|duty| duty.is_active()) {
             self.trains[id.0].motion.throttle = Speed::ZERO;
@@ -285,7 +285,7 @@ impl World {
     }
 
     /// The same for a document's, which may have been changed since it was written.
-    pub(in crate::world) fn take_up_duty(&mut self, id: TrainId, mut duty: Option<Box<Duty>>) {
+    pub(in crate::world) fn take_up_duty(&mut self, id: TrainId, mut duty: Option<Box<ScheduleProgress>>) {
         if let Some(duty) = duty.as_mut().filter(|duty| duty.is_active()) {
             self.fast_time().into_iter().for_each(|now| duty.fit_to_clock(now));
             if !self.is_at(id, duty.stop(duty.next)) {
@@ -296,7 +296,7 @@ impl World {
     }
 
     /// Checks a document's schedule.
-    pub(in crate::world) fn admit_duty(&self, schedule: &Schedule) -> Result<Box<Duty>, Problem> {
+    pub(in crate::world) fn admit_duty(&self, schedule: &Schedule) -> Result<Box<ScheduleProgress>, Problem> {
         self.check_pilots(usize::from(!schedule.suspended))?;
         self.new_duty(schedule).map(Box::new).within("autopilot")
     }
@@ -306,8 +306,8 @@ impl World {
         check::at_most(self.signalling.piloted.len() + more, limits::PILOTED_TRAINS, "trains that drive themselves")
     }
 
-    pub(in crate::world) fn new_duty(&self, schedule: &Schedule) -> Result<Duty, Problem> {
-        let mut duty = Duty::new(schedule, &self.header)?;
+    pub(in crate::world) fn new_duty(&self, schedule: &Schedule) -> Result<ScheduleProgress, Problem> {
+        let mut duty = ScheduleProgress::new(schedule, &self.header)?;
         Arc::make_mut(&mut duty.schedule).stops = schedule.stops.iter().map(|it| self.with_edge(it.clone())).collect();
         Ok(duty)
     }

@@ -26,7 +26,7 @@ const LARGEST: f64 = 1e15;
 /// Its JSON is stored, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Duty {
+pub struct ScheduleProgress {
     /// Its own `next`, `suspended` and `progress` are not kept up.
     pub(super) schedule: Arc<Schedule>,
     pub(super) next: u32,
@@ -49,7 +49,7 @@ pub struct Duty {
     pub(super) waiting: Option<(Option<String>, String)>,
 }
 
-impl Duty {
+impl ScheduleProgress {
     pub(in crate::world) fn new(schedule: &Schedule, header: &Header) -> Result<Self, Problem> {
         Self::check_schedule(schedule)?;
         let mut schedule = schedule.clone();

@@ -3,7 +3,7 @@
 use highball_protocol::{Code, Problem};
 
 use super::{
-    Duty,
+    ScheduleProgress,
     claims::Owner,
     search::Search,
     stops::is_same_place,
@@ -69,7 +69,7 @@ impl World {
     pub(super) fn plan_to(
         &self,
         id: TrainId,
-        duty: &Duty,
+        duty: &ScheduleProgress,
         index: u32,
         plan: &mut Plan,
         tolls: Tolls,
@@ -117,7 +117,7 @@ impl World {
     }
 
     /// Adds stops after the last that a plan has. One that cannot be reached is left for the train to report there.
-    pub(super) fn plan_on(&self, id: TrainId, duty: &Duty, plan: &mut Plan, work: &mut i64) {
+    pub(super) fn plan_on(&self, id: TrainId, duty: &ScheduleProgress, plan: &mut Plan, work: &mut i64) {
         loop {
             let stops = plan
                 .way

@@ -6,7 +6,10 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use crate::{Problem, document::PathSection, track::Track};
+use crate::{
+    Problem,
+    track::{Track, plain::PathSection},
+};
 
 /// A piece from the catalogue, and where it goes. A size that is left out is the shape's usual one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]

@@ -1,17 +1,10 @@
 //! The layout document: a whole railway as JSON.
 
-mod general;
-mod piece;
-mod plain;
+mod outline;
 mod reader;
-mod train;
 
 use derive_new::new;
-pub use general::{Arc, General, GeneralEdge, GeneralNode, SwitchState, Turnout};
-pub use piece::{Piece, Settings};
-pub use plain::{Easement, Helix, Path, PathOptions, PathSection, Section};
 use serde::{Deserialize, Serialize};
-pub use train::{Axle, FormerTrain, Stock, Train, Vehicle};
 
 use crate::{
     Look,
@@ -21,6 +14,14 @@ use crate::{
     roads::{Car, Road, SavedRace},
     scenery::Scenery,
     signalling::{Clock, Route, Signal, SignalRule},
+};
+pub use crate::{
+    railway::train::{Axle, FormerTrain, Stock, Train, Vehicle},
+    track::{
+        general::{Arc, General, GeneralEdge, GeneralNode, SwitchState, Turnout},
+        piece::{Piece, Settings},
+        plain::{Easement, Helix, Path, PathOptions, PathSection, Section},
+    },
 };
 
 /// The version of the document format that this release writes.

@@ -1,15 +1,14 @@
-//! Events: every change to a layout's state but motion, which frames carry.
+//! Events: every change to a layout's state but motion, which frames carry. `State::apply` folds them in.
 
-use derive_new::new;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Look, Member,
+    ChatLine, Look, Member,
     building::TrackChange,
     jobs::{Spot, SwitchList},
+    railway::train_state::{Blockage, TrainState},
     roads::{CarState, LevelCrossing, Race},
     signalling::{Aspect, AutopilotState, ClockState, Route, SignalRule, SignalState},
-    state::{Blockage, TrainState},
 };
 
 /// Something that happened on a layout. Events arrive in order and are never dropped.
@@ -230,7 +229,7 @@ pub enum Event {
         /// The spot's id.
         spot: String,
     },
-    /// A switch list was dealt or cleared, a move began, or a job was done or undone.
+    /// A switch list was dealt or cleared, a move began or ended, or a job was done or undone.
     JobsChanged {
         /// The list as it is now, or null.
         #[serde(rename = "switchList")]
@@ -328,17 +327,4 @@ pub enum Event {
     /// An event from a later release. It is never sent.
     #[serde(other, skip_serializing)]
     Unknown,
-}
-
-/// Something that a member said.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct ChatLine {
-    /// The member's id.
-    pub member: String,
-    /// The member's name.
-    pub name: String,
-    /// Plain text.
-    pub text: String,
 }

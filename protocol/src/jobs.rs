@@ -1,4 +1,4 @@
-//! Work for drivers: named places, and a switch list that says which wagon goes where.
+//! Operations, which are work for drivers: named places, and a switch list that says which wagon goes where.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use crate::End;
+use crate::railway::train_state::End;
 
 /// Track with a name, where wagons can be left.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]

@@ -3,12 +3,12 @@
 //! Serde buffers an internally tagged enum before it reads it, which loses the path of an error inside. So `tagged!`
 //! gives each such enum an externally tagged twin, and `Fields::into_tagged` feeds the twin without buffering.
 
-use std::{fmt, iter, marker::PhantomData};
+use std::{fmt, iter};
 
 use serde::{
     Deserialize, Deserializer,
     de::{
-        self, MapAccess, SeqAccess, Visitor,
+        self, MapAccess, Visitor,
         value::{MapAccessDeserializer, MapDeserializer},
     },
 };
@@ -155,36 +155,6 @@ impl<'de> Visitor<'de> for Fields<'de> {
         }
         Ok(self)
     }
-}
-
-/// Reads a list, and gives up as soon as it is too long.
-pub(crate) fn at_most<'de, D, T, const MOST: usize>(deserializer: D) -> Result<Vec<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de>,
-{
-    struct List<T>(usize, PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
-        type Value = Vec<T>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a list")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
-            let mut items = Vec::new();
-            while let Some(item) = list.next_element()? {
-                if items.len() == self.0 {
-                    return Err(de::Error::custom(format_args!("this list may have at most {} items", self.0)));
-                }
-                items.push(item);
-            }
-            Ok(items)
-        }
-    }
-
-    deserializer.deserialize_seq(List(MOST, PhantomData))
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

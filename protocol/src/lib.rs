@@ -7,10 +7,8 @@
 
 pub mod backdrop;
 pub mod building;
-pub mod club;
 pub mod document;
 pub mod history;
-pub mod invitation;
 pub mod jobs;
 #[doc(hidden)]
 pub mod json;
@@ -23,25 +21,33 @@ pub mod scenery;
 pub mod signalling;
 pub mod state;
 pub mod track;
-pub mod withrottle;
 
 mod command;
 mod event;
 mod frame;
 mod layout;
-mod member;
+mod members;
 mod message;
 mod problem;
+mod railway;
+mod request;
 mod transformation;
 
-pub use command::{Command, Request};
-pub use event::{ChatLine, Event};
+pub use command::Command;
+#[doc(hidden)]
+pub use command::traits;
+pub use event::Event;
 pub use frame::{Frame, Handle, Mover, Unpacker};
 #[doc(hidden)]
 pub use frame::{Packer, Records};
-pub use layout::{Access, LayoutSaved, LayoutSummary, Look, Stock};
-pub use member::{Ban, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role};
+pub use layout::{LayoutSaved, LayoutSummary};
+pub use members::{
+    Access, Ban, ChatLine, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role, club, invitation,
+    withrottle,
+};
 pub use message::{FrameFormat, Hello, PROTOCOL_VERSION, Reply, ServerMessage, Welcome};
 pub use problem::{Code, ErrorBody, Problem};
-pub use state::End;
+pub use railway::{stock::Stock, train_state::End};
+pub use request::Request;
+pub use track::look::Look;
 pub use transformation::{Transformation, Vector, X3dTransform};

@@ -312,6 +312,9 @@ pub const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 pub const UPLOAD_TIMEOUT: Duration = Duration::from_secs(300);
 /// How long a request waits for its turn in a full queue.
 pub const QUEUE_TIMEOUT: Duration = Duration::from_secs(5);
+/// For how long a client sends a request again; and a command that sets something moving, or is for show.
+pub const RESEND: Duration = Duration::from_secs(30);
+pub const BRIEF_RESEND: Duration = Duration::from_secs(5);
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
 pub const PING_INTERVAL: Duration = Duration::from_secs(4);
 /// After this much silence a socket's trains brake.

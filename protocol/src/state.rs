@@ -1,22 +1,27 @@
-//! What is where on a layout at one tick.
+//! What is where on a layout at one tick, and the one reducer that keeps that up to date from events.
+
+mod sorted;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use derive_new::new;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
 
+use self::sorted::SortedList;
+pub use crate::railway::{
+    switch::{Ahead, SwitchAhead, SwitchStatus},
+    train_state::{AxleState, Blockage, End, Obstacle, TrainState, VehicleState, Wheelset},
+};
 use crate::{
-    Handle, Look, Transformation,
-    document::Axle,
+    Event, Look,
     jobs::{Spot, SwitchList},
-    json,
+    obj_id,
     roads::{CarState, LevelCrossing, Race},
-    signalling::{AutopilotState, ClockState, Route, SignalAhead, SignalRule, SignalState},
+    signalling::{ClockState, Route, SignalRule, SignalState},
 };
 
 /// Everything on a layout that can change without an edit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -76,261 +81,137 @@ pub struct State {
     pub races: Vec<Race>,
 }
 
-/// One train.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct TrainState {
-    /// Its id.
-    pub id: String,
-    /// For people, who otherwise see its id.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// What frames call it.
-    pub handle: Handle,
-    /// In m/s over the last tick; negative is backwards.
-    #[new(default)]
-    pub speed: f64,
-    /// The speed that it is trying to reach.
-    #[new(default)]
-    pub throttle: f64,
-    /// Its top speed.
-    pub max_speed: f64,
-    /// The id of the member who drives it, or null.
-    #[new(default)]
-    pub driver: Option<String>,
-    /// That member's name, or null.
-    #[new(default)]
-    pub driver_name: Option<String>,
-    /// What stopped it, or null.
-    #[new(default)]
-    pub blocked: Option<Blockage>,
-    /// Its schedule, if it has one.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub autopilot: Option<Box<AutopilotState>>,
-    /// From the train's front to its rear.
-    pub vehicles: Vec<VehicleState>,
-}
+impl State {
+    /// The train with this id.
+    pub fn train(&self, id: &str) -> Option<&TrainState> {
+        self.trains.find(id)
+    }
 
-/// One end of a train.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum End {
-    /// Leads at a positive speed.
-    Front,
-    /// Leads at a negative speed.
-    Rear,
-}
+    /// The same, to change.
+    pub fn train_mut(&mut self, id: &str) -> Option<&mut TrainState> {
+        self.trains.find_mut(id)
+    }
 
-impl End {
-    /// The opposite end.
-    #[must_use]
-    pub fn other(self) -> Self {
-        if self == Self::Front { Self::Rear } else { Self::Front }
+    /// The car with this id.
+    pub fn car(&self, id: &str) -> Option<&CarState> {
+        self.cars.find(id)
+    }
+
+    /// The same, to change.
+    pub fn car_mut(&mut self, id: &str) -> Option<&mut CarState> {
+        self.cars.find_mut(id)
+    }
+
+    /// Folds in one event. After a welcome's state and every event since, this is the server's own state, but for what
+    /// time alone changes: the tick, speeds and positions, a switch list's `seconds` and a race's `progress`.
+    ///
+    /// An event about something that is not here, such as a train outside the area, changes nothing.
+    pub fn apply(&mut self, event: &Event) {
+        self.apply_track(event);
+        self.apply_railway(event);
+        self.apply_signalling(event);
+        self.apply_roads(event);
+        self.apply_operations(event);
+    }
+
+    fn apply_track(&mut self, event: &Event) {
+        match event {
+            Event::LookChanged { look, piece: None } => self.look = look.unwrap_or_default(),
+            Event::LookChanged { look, piece: Some(piece) } => set(&mut self.piece_looks, piece, *look),
+            Event::PieceNamed { piece, name } => set(&mut self.piece_names, piece, name.clone()),
+            Event::SpeedLimitChanged { piece, speed } => set(&mut self.speed_limits, piece, *speed),
+            // The settings of what is added, and what becomes of spots and signals, follow as events of their own.
+            Event::TrackChanged { change, .. } => change.removed.iter().for_each(|piece| self.forget_piece(piece)),
+            _ => {}
+        }
+    }
+
+    fn forget_piece(&mut self, piece: &str) {
+        let switch = obj_id::switch_of(piece);
+        self.switches.remove(&switch);
+        self.locked.remove(&switch);
+        self.piece_names.remove(piece);
+        self.piece_looks.remove(piece);
+        self.speed_limits.remove(piece);
+    }
+
+    fn apply_railway(&mut self, event: &Event) {
+        let trains = &mut self.trains;
+        match event {
+            Event::PauseChanged { paused } => self.paused = *paused,
+            Event::SwitchChanged { switch, actual_state } => set(&mut self.switches, switch, Some(*actual_state)),
+            Event::LockChanged { switch, locked: true } => _ = self.locked.insert(switch.clone()),
+            Event::LockChanged { switch, locked: false } => _ = self.locked.remove(switch),
+            Event::TrainPlaced { train } | Event::TrainEntered { train } | Event::TrainChanged { train } => {
+                trains.put(train);
+            }
+            Event::TrainRemoved { train } | Event::TrainLeft { train } => trains.delete(train),
+            Event::Coupled { train, absorbed } => {
+                trains.delete(absorbed);
+                trains.put(train);
+            }
+            Event::Uncoupled { train, new_train } => {
+                trains.put(train);
+                trains.put(new_train);
+            }
+            Event::ThrottleChanged { train, throttle } => trains.change(train, |it| it.throttle = *throttle),
+            Event::LightsChanged { train, on } => trains.change(train, |it| {
+                it.vehicles.iter_mut().for_each(|vehicle| vehicle.lights = *on && vehicle.powered);
+            }),
+            Event::DriverChanged { train, driver, driver_name } => {
+                trains.change(train, |it| (it.driver, it.driver_name) = (driver.clone(), driver_name.clone()));
+            }
+            Event::TrainBlocked { train, blocked } => trains.change(train, |it| it.blocked = Some(blocked.clone())),
+            Event::TrainUnblocked { train } => trains.change(train, |it| it.blocked = None),
+            _ => {}
+        }
+    }
+
+    fn apply_signalling(&mut self, event: &Event) {
+        match event {
+            Event::AutopilotChanged { train, autopilot } => {
+                self.trains.change(train, |it| it.autopilot.clone_from(autopilot));
+            }
+            Event::RouteChanged { route } => self.routes.put(route),
+            Event::RouteEnded { route } => self.routes.delete(route),
+            Event::SignalsChanged { placed, removed } => self.signals.replace(removed, placed),
+            Event::AspectChanged { signal, aspect } => self.signals.change(signal, |it| it.aspect = *aspect),
+            Event::SignalRuleChanged { rule } => self.signal_rule = *rule,
+            Event::ClockChanged { clock } => self.clock = *clock,
+            _ => {}
+        }
+    }
+
+    fn apply_roads(&mut self, event: &Event) {
+        match event {
+            Event::RoadChanged { road } => self.roads.put(road),
+            Event::RoadRemoved { road } => self.roads.delete(road),
+            Event::CarChanged { car } | Event::CarEntered { car } => self.cars.put(car),
+            Event::CarRemoved { car } | Event::CarLeft { car } => self.cars.delete(car),
+            Event::CarLapped { car, laps } => self.cars.change(car, |it| it.laps = *laps),
+            Event::RaceChanged { race } => self.races.put(race),
+            Event::RaceEnded { road } => self.races.delete(road),
+            Event::CrossingsChanged { crossings } => self.crossings.clone_from(crossings),
+            Event::BarriersChanged { crossing, closed } => {
+                self.crossings.iter_mut().filter(|it| it.id == *crossing).for_each(|it| it.closed = *closed);
+            }
+            _ => {}
+        }
+    }
+
+    fn apply_operations(&mut self, event: &Event) {
+        match event {
+            Event::SpotChanged { spot } => self.spots.put(spot),
+            Event::SpotRemoved { spot } => self.spots.delete(spot),
+            Event::JobsChanged { switch_list } => self.switch_list.clone_from(switch_list),
+            _ => {}
+        }
     }
 }
 
-/// One vehicle of a train.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct VehicleState {
-    /// Its id.
-    pub id: String,
-    /// Its type in the roster, if it has one.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stock: Option<String>,
-    /// The built-in type that it is drawn as, if that is not its `stock`.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub look: Option<String>,
-    /// As `#rrggbb`, if it has one.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub colour: Option<String>,
-    /// Its own name, or that of the club's type.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// What is painted on its side.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub number: Option<String>,
-    /// Buffer to buffer.
-    pub length: f64,
-    /// Whether it answers the throttle.
-    #[new(default)]
-    pub powered: bool,
-    /// Whether its headlights are on.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    pub lights: bool,
-    /// Whether its own front is towards the train's rear.
-    #[new(default)]
-    pub inverse: bool,
-    /// At its middle, on the line through its outer axles or bogies.
-    pub transformation: Transformation,
-    /// How far a path turns its body about that transformation's up; positive is to the left.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    pub turn: f64,
-    /// Its axles as a document gives them, in the order in which frames list them.
-    pub wheelsets: Vec<Wheelset>,
-    /// At each bogie's pivot, from the train's front to its rear. Left out with the axles.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub bogies: Vec<Transformation>,
-    /// From the train's front to its rear. Left out of the small form of the state.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub axles: Vec<AxleState>,
-}
-
-/// How one axle is fitted to its vehicle. Unlike a document's axle, it may have fields that a client does not know.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct Wheelset {
-    /// From the vehicle's own front buffer.
-    pub offset: f64,
-    /// Whether it is put into the vehicle backwards.
-    #[serde(default, skip_serializing_if = "json::is_default")]
-    pub inverse: bool,
-    /// Adjacent axles with the same number share a bogie.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bogie: Option<u8>,
-}
-
-impl From<Axle> for Wheelset {
-    fn from(Axle { offset, inverse, bogie }: Axle) -> Self {
-        Self { offset, inverse, bogie }
-    }
-}
-
-/// One axle, as SrrAxis describes it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct AxleState {
-    /// The objId of the edge under it.
-    pub parent_edge: String,
-    /// Its distance from that edge's node A.
-    pub ess: f64,
-    /// Whether a positive deltaEss moves it towards node B.
-    #[serde(rename = "isAtoB")]
-    pub is_a_to_b: bool,
-    /// Whether it is put into its vehicle backwards.
-    pub inverse: bool,
-    /// Where it is and how it lies.
-    pub transformation: Transformation,
-}
-
-/// What stopped a train.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct Blockage {
-    /// The kind of obstacle.
-    pub obstacle: Obstacle,
-    /// The id of the node, train, switch or car in the way.
-    pub by: String,
-    /// The same in words.
-    pub detail: String,
-}
-
-/// The kinds of thing that stop a train.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Obstacle {
-    /// A node with no neighbour.
-    EndOfTrack,
-    /// Another train's buffer.
-    Train,
-    /// A switch that is set against the train and cannot be pushed over.
-    Switch,
-    /// A train on a crossing route.
-    Crossing,
-    /// A train on a turnout's other leg, too near to pass.
-    Fouling,
-    /// A road vehicle on the rails.
-    Car,
-    /// A kind from a later release.
-    #[serde(other)]
-    Other,
-}
-
-/// One switch, and how it is set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct SwitchStatus {
-    /// Its objId.
-    pub obj_id: String,
-    /// Its present state, from 0.
-    pub actual_state: u32,
-    /// The name of each state.
-    pub state_names: Vec<String>,
-    /// The id of a train that stands on it and so holds it, or null.
-    pub held_by: Option<String>,
-    /// Its piece's name, or null.
-    #[new(default)]
-    pub name: Option<String>,
-    /// Whether a dispatcher has locked it.
-    #[new(default)]
-    pub locked: bool,
-    /// The id of the route or the train for which it is reserved, or null.
-    #[new(default)]
-    pub reserved_for: Option<String>,
-}
-
-/// The next few switches beyond each end of a train, nearest first, as the track lies now; and what it could couple to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Ahead {
-    /// Going forwards.
-    pub front: Vec<SwitchAhead>,
-    /// Going backwards.
-    pub rear: Vec<SwitchAhead>,
-    /// The id of the train that touches its front buffer, or null.
-    #[new(default)]
-    pub touching_front: Option<String>,
-    /// The id of the train that touches its rear buffer, or null.
-    #[new(default)]
-    pub touching_rear: Option<String>,
-    /// The next signal going forwards, or null.
-    #[new(default)]
-    pub signal_front: Option<SignalAhead>,
-    /// The next signal going backwards, or null.
-    #[new(default)]
-    pub signal_rear: Option<SignalAhead>,
-    /// The least speed limit under it, in m/s, or null.
-    #[new(default)]
-    pub speed_limit: Option<f64>,
-}
-
-/// A switch that a train would come to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct SwitchAhead {
-    /// Its objId.
-    pub switch: String,
-    /// From the train's buffer.
-    pub distance: f64,
-    /// Whether it chooses the train's way. If not, the train trails through it.
-    pub facing: bool,
+fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) {
+    match value {
+        Some(value) => map.insert(key.to_owned(), value),
+        None => map.remove(key),
+    };
 }

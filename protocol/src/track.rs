@@ -1,5 +1,10 @@
 //! The track as a graph, with the geometry that clients draw.
 
+pub(crate) mod general;
+pub(crate) mod look;
+pub(crate) mod piece;
+pub(crate) mod plain;
+
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 

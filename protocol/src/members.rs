@@ -1,4 +1,8 @@
-//! Members and their roles.
+//! Members, their roles, and the ways in to a layout.
+
+pub mod club;
+pub mod invitation;
+pub mod withrottle;
 
 use std::fmt;
 
@@ -131,4 +135,27 @@ impl fmt::Debug for MemberToken {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("MemberToken").field("id", &self.id).finish_non_exhaustive()
     }
+}
+
+/// Who may watch a layout.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Access {
+    /// Whether anybody may, with no token.
+    pub open: bool,
+}
+
+/// Something that a member said.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ChatLine {
+    /// The member's id.
+    pub member: String,
+    /// The member's name.
+    pub name: String,
+    /// Plain text.
+    pub text: String,
 }

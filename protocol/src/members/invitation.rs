@@ -3,7 +3,7 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::Role;
+use super::Role;
 
 /// A request for an invitation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]

@@ -3,7 +3,8 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::{Look, json::is_default};
+use super::look::Look;
+use crate::json::is_default;
 
 /// The straight `objId.0` from A to B0, the 30° curve `objId.1` from A to B1, and the switch `objId.Switch`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]

@@ -1,7 +1,11 @@
 //! Pieces of track, and what all their types have in common.
 
-use super::{Easement, General, Helix, Path, Section, Turnout};
-use crate::{Look, json::tagged};
+use super::{
+    general::{General, Turnout},
+    look::Look,
+    plain::{Easement, Helix, Path, Section},
+};
+use crate::json::tagged;
 
 tagged! {
     /// A group of nodes and edges, with at most one switch.

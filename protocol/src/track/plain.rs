@@ -3,7 +3,8 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::{Look, json::is_default};
+use super::look::Look;
+use crate::json::is_default;
 
 /// Declares such a piece from the fields of its geometry.
 macro_rules! plain_piece {

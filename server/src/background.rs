@@ -13,13 +13,16 @@ use tokio::{
     task::spawn_blocking,
 };
 
-use crate::auth::{Author, Permits};
+use crate::identity::{Author, ClubQuota};
+
+/// Held for as long as something counts against a limit.
+pub(crate) type Permits = Vec<OwnedSemaphorePermit>;
 
 /// One for the process, as its threads are.
 pub(crate) static BACKGROUND: LazyLock<Background> = LazyLock::new(Background::default);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Queue {
+enum QueueKey {
     Waiting { layout: String },
     Member { layout: String, member: String },
     Layout(String),
@@ -29,11 +32,11 @@ enum Queue {
 
 /// A queue lives for as long as a job is in it.
 #[derive(Default)]
-pub(crate) struct Background(DashMap<Queue, Weak<Semaphore>>);
+pub(crate) struct Background(DashMap<QueueKey, Weak<Semaphore>>);
 
 /// On whose account work is done.
 #[derive(Clone, Copy)]
-pub(crate) struct Payer<'a> {
+pub(crate) struct JobOwner<'a> {
     layout: &'a str,
     /// None for work that all of the layout's members gain by.
     member: Option<&'a str>,
@@ -47,14 +50,14 @@ pub(crate) struct Job {
     shared: Vec<Arc<Semaphore>>,
 }
 
-impl<'a> Payer<'a> {
+impl<'a> JobOwner<'a> {
     #[cfg(test)]
     pub(crate) fn layout(layout: &'a str) -> Self {
         Self { layout, member: None, club: None }
     }
 
     pub(crate) fn member(layout: &'a str, author: &'a Author) -> Self {
-        Self { layout, member: Some(&author.member), club: author.charter.as_ref().map(|charter| charter.club()) }
+        Self { layout, member: Some(&author.member), club: author.club_quota.as_deref().map(ClubQuota::club) }
     }
 
     pub(crate) fn for_everybody(self) -> Self {
@@ -71,25 +74,25 @@ impl<'a> Payer<'a> {
 }
 
 impl Background {
-    async fn queue(&self, Payer { layout, member, club }: Payer<'_>) -> Result<Job, Problem> {
+    async fn queue(&self, JobOwner { layout, member, club }: JobOwner<'_>) -> Result<Job, Problem> {
         let full = |_| Problem::new(Code::Unavailable, "too many of this layout's requests are waiting; try again");
-        let waiting = self.find(Queue::Waiting { layout: layout.to_owned() });
+        let waiting = self.find(QueueKey::Waiting { layout: layout.to_owned() });
         let mut permits = vec![waiting.try_acquire_owned().map_err(full)?];
-        let member = member.map(|member| Queue::Member { layout: layout.to_owned(), member: member.to_owned() });
-        for queue in member.into_iter().chain([Queue::Layout(layout.to_owned())]) {
+        let member = member.map(|member| QueueKey::Member { layout: layout.to_owned(), member: member.to_owned() });
+        for queue in member.into_iter().chain([QueueKey::Layout(layout.to_owned())]) {
             permits.push(wait_in(self.find(queue)).await);
         }
-        let shared = club.map(|club| Queue::Club(club.to_owned())).into_iter().chain([Queue::Node]);
+        let shared = club.map(|club| QueueKey::Club(club.to_owned())).into_iter().chain([QueueKey::Node]);
         Ok(Job { permits, shared: shared.map(|queue| self.find(queue)).collect() })
     }
 
-    fn find(&self, queue: Queue) -> Arc<Semaphore> {
+    fn find(&self, queue: QueueKey) -> Arc<Semaphore> {
         let places = match queue {
-            Queue::Waiting { .. } => limits::JOBS_WAITING,
-            Queue::Member { .. } => limits::JOBS_PER_MEMBER,
-            Queue::Layout(_) => limits::JOBS_PER_LAYOUT,
-            Queue::Club(_) => limits::JOBS_PER_CLUB,
-            Queue::Node => limits::JOBS_PER_NODE,
+            QueueKey::Waiting { .. } => limits::JOBS_WAITING,
+            QueueKey::Member { .. } => limits::JOBS_PER_MEMBER,
+            QueueKey::Layout(_) => limits::JOBS_PER_LAYOUT,
+            QueueKey::Club(_) => limits::JOBS_PER_CLUB,
+            QueueKey::Node => limits::JOBS_PER_NODE,
         };
         let mut known = self.0.entry(queue).or_default();
         known.upgrade().unwrap_or_else(|| {
@@ -107,7 +110,7 @@ impl Background {
 impl Job {
     /// For work that is bounded in another way, and must not wait for a layout's jobs: they may be waiting for it.
     pub(crate) fn of_node() -> Self {
-        Self { permits: Permits::new(), shared: vec![BACKGROUND.find(Queue::Node)] }
+        Self { permits: Permits::new(), shared: vec![BACKGROUND.find(QueueKey::Node)] }
     }
 
     /// Work that has begun runs to its end, and counts until then, even if its caller has gone.
@@ -142,13 +145,13 @@ mod tests {
     use super::*;
 
     /// Jobs that say when they start, and run until they are let go.
-    struct Bench {
+    struct Fixture {
         background: Arc<Background>,
-        start: tokio::sync::mpsc::UnboundedSender<(Payer<'static>, mpsc::Sender<()>)>,
-        started: UnboundedReceiver<(Payer<'static>, mpsc::Sender<()>)>,
+        start: tokio::sync::mpsc::UnboundedSender<(JobOwner<'static>, mpsc::Sender<()>)>,
+        started: UnboundedReceiver<(JobOwner<'static>, mpsc::Sender<()>)>,
     }
 
-    impl Bench {
+    impl Fixture {
         fn new() -> Self {
             let (start, started) = tokio::sync::mpsc::unbounded_channel();
             Self { background: Arc::default(), start, started }
@@ -157,34 +160,34 @@ mod tests {
         /// Returns when the job has got as far as it can.
         async fn ask(&self, club: Option<&'static str>, layout: &'static str, member: &'static str) -> JoinHandle<()> {
             let (background, start) = (self.background.clone(), self.start.clone());
-            let payer = Payer { layout, member: Some(member), club };
+            let job_owner = JobOwner { layout, member: Some(member), club };
             let work = move || {
                 let (release, released) = mpsc::channel();
-                drop(start.send((payer, release)));
+                drop(start.send((job_owner, release)));
                 let _ = released.recv();
             };
-            let job = tokio::spawn(async move { background.queue(payer).await.unwrap().run(work).await.unwrap() });
+            let job = tokio::spawn(async move { background.queue(job_owner).await.unwrap().run(work).await.unwrap() });
             tokio::task::yield_now().await;
             job
         }
 
         /// The layout and member of the next job to start, which ends when the last of these is dropped.
         async fn next(&mut self) -> ((&'static str, &'static str), mpsc::Sender<()>) {
-            let (payer, release) = self.started.recv().await.unwrap();
-            ((payer.layout, payer.member.unwrap()), release)
+            let (job_owner, release) = self.started.recv().await.unwrap();
+            ((job_owner.layout, job_owner.member.unwrap()), release)
         }
     }
 
     #[tokio::test]
     async fn one_members_jobs_hold_up_neither_their_layout_nor_another() {
-        let mut bench = Bench::new();
+        let mut fixture = Fixture::new();
         for _ in 0..2 * limits::JOBS_PER_NODE {
-            bench.ask(None, "busy", "greedy").await;
+            fixture.ask(None, "busy", "greedy").await;
         }
-        let mut running = vec![bench.next().await];
+        let mut running = vec![fixture.next().await];
         for (layout, member) in [("busy", "other"), ("quiet", "greedy")] {
-            bench.ask(None, layout, member).await;
-            running.push(bench.next().await);
+            fixture.ask(None, layout, member).await;
+            running.push(fixture.next().await);
         }
         let started = Vec::from_iter(running.iter().map(|job| job.0));
         assert_eq!(started, [("busy", "greedy"), ("busy", "other"), ("quiet", "greedy")]);
@@ -192,53 +195,53 @@ mod tests {
 
     #[tokio::test]
     async fn a_clubs_many_layouts_leave_room_for_another_club() {
-        let mut bench = Bench::new();
+        let mut fixture = Fixture::new();
         for layout in 0..2 * limits::JOBS_PER_NODE {
-            bench.ask(Some("large"), layout.to_string().leak(), "keeper").await;
+            fixture.ask(Some("large"), layout.to_string().leak(), "keeper").await;
         }
         let mut running = Vec::new();
         for _ in 0..limits::JOBS_PER_CLUB {
-            running.push(bench.next().await);
+            running.push(fixture.next().await);
         }
-        bench.ask(Some("small"), "quiet", "keeper").await;
-        assert_eq!(bench.next().await.0, ("quiet", "keeper"));
+        fixture.ask(Some("small"), "quiet", "keeper").await;
+        assert_eq!(fixture.next().await.0, ("quiet", "keeper"));
     }
 
     #[tokio::test]
     async fn on_a_full_node_layouts_take_turns() {
-        let mut bench = Bench::new();
+        let mut fixture = Fixture::new();
         let mut running = Vec::new();
         for layout in 0..limits::JOBS_PER_NODE {
             for _ in 0..5 {
-                bench.ask(None, layout.to_string().leak(), "greedy").await;
+                fixture.ask(None, layout.to_string().leak(), "greedy").await;
             }
-            running.push(bench.next().await);
+            running.push(fixture.next().await);
         }
-        bench.ask(None, "late", "modest").await;
+        fixture.ask(None, "late", "modest").await;
         running.pop();
-        assert_eq!(bench.next().await.0, ("late", "modest"));
+        assert_eq!(fixture.next().await.0, ("late", "modest"));
     }
 
     #[tokio::test]
     async fn a_job_whose_caller_has_gone_is_not_started() {
-        let mut bench = Bench::new();
+        let mut fixture = Fixture::new();
         let mut running = Vec::new();
         for member in ["one", "two"] {
-            bench.ask(None, "club", member).await;
-            running.push(bench.next().await);
+            fixture.ask(None, "club", member).await;
+            running.push(fixture.next().await);
         }
-        let gone = bench.ask(None, "club", "gone").await;
-        bench.ask(None, "club", "patient").await;
+        let gone = fixture.ask(None, "club", "gone").await;
+        fixture.ask(None, "club", "patient").await;
         gone.abort();
         assert!(gone.await.unwrap_err().is_cancelled());
         running.pop();
-        assert_eq!(bench.next().await.0, ("club", "patient"));
+        assert_eq!(fixture.next().await.0, ("club", "patient"));
     }
 
     #[tokio::test]
     async fn a_full_queue_refuses_only_its_own_layout_and_an_empty_one_is_forgotten() {
         let background = Background::default();
-        let queue = |layout| Box::pin(tokio::task::coop::unconstrained(background.queue(Payer::layout(layout))));
+        let queue = |layout| Box::pin(tokio::task::coop::unconstrained(background.queue(JobOwner::layout(layout))));
         let mut waiting = Vec::from_iter((0..limits::JOBS_WAITING).map(|_| queue("busy")));
         let running = Vec::from_iter(waiting.iter_mut().filter_map(|job| job.now_or_never()));
         assert_eq!(running.len(), limits::JOBS_PER_LAYOUT);

@@ -1,7 +1,11 @@
-//! Several nodes on one PostgreSQL database, which does all the coordination. `heartbeat` keeps this node's lease and
-//! takes over from nodes that have lost theirs; `relay` passes requests to a layout's owner.
+//! Which node runs each layout. On SQLite there is one node, which needs only `layouts`.
+//!
+//! Several nodes share a PostgreSQL database, which does all the coordination. `heartbeat` keeps this node's lease and takes
+//! over from nodes that have lost theirs; `relay` passes requests to a layout's owner.
 
 mod heartbeat;
+mod layouts;
+mod node_host;
 mod relay;
 
 use std::{net::SocketAddr, sync::Arc};
@@ -11,14 +15,13 @@ use axum::http::{HeaderMap, HeaderName};
 use dashmap::DashMap;
 use heartbeat::Heartbeat;
 use highball_protocol::{Code, Problem};
+pub(crate) use layouts::{Layouts, Location};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    address::Address,
-    auth::{self, TokenHash},
-    layouts::Layouts,
-    origins,
-    store::{NodeId, Store},
+    identity::{self, Address, TokenHash},
+    layout::NodeId,
+    store::Store,
 };
 
 /// Marks a request that has been passed on, with the secret of the node that it is for.
@@ -29,16 +32,15 @@ const CALLER: HeaderName = HeaderName::from_static("highball-caller");
 pub(crate) struct Cluster {
     address: String,
     secret: String,
-    client: relay::Client,
+    client: relay::HttpClient,
+    store: Store,
+    /// Takes the tasks of the sockets that are passed on.
+    connections: TaskTracker,
+    stopping: CancellationToken,
     /// Each is cancelled when its node leaves or is evicted, which ends all waiting for it.
     departures: DashMap<NodeId, CancellationToken>,
     leaving: CancellationToken,
     heartbeat: TaskTracker,
-}
-
-pub(crate) fn parse_advertised(text: &str) -> Result<String, &'static str> {
-    let plain = origins::parse(text).ok().filter(|origin| origin.starts_with("http://"));
-    plain.ok_or("give http://HOST:PORT with no path; nodes speak plain HTTP, on a private network")
 }
 
 impl Cluster {
@@ -48,6 +50,7 @@ impl Cluster {
         listening: SocketAddr,
         store: &Store,
         layouts: &Layouts,
+        connections: &TaskTracker,
         stopping: &CancellationToken,
     ) -> anyhow::Result<Arc<Self>> {
         ensure!(
@@ -56,13 +59,16 @@ impl Cluster {
         );
         let cluster = Arc::new(Self {
             address: advertised.map_or_else(|| format!("http://{listening}"), str::to_owned),
-            secret: auth::new_secret(),
+            secret: identity::new_secret(),
             client: relay::client(),
+            store: store.clone(),
+            connections: connections.clone(),
+            stopping: stopping.clone(),
             departures: DashMap::new(),
             leaving: CancellationToken::new(),
             heartbeat: TaskTracker::new(),
         });
-        let mut heartbeat = Heartbeat::new(cluster.clone(), store.clone(), layouts.clone(), stopping.clone());
+        let mut heartbeat = Heartbeat::new(cluster.clone(), layouts.clone());
         heartbeat.begin().await.context("cannot join the other nodes")?;
         cluster.heartbeat.spawn(heartbeat.run());
         cluster.heartbeat.close();

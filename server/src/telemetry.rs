@@ -1,16 +1,10 @@
-//! Logs, and the names and meanings of the Prometheus metrics.
+//! The names and meanings of the Prometheus metrics.
 
-use std::{
-    io::{IsTerminal, stderr},
-    time::SystemTime,
-};
+use std::time::SystemTime;
 
 use anyhow::Context;
 use metrics::{describe_counter, describe_gauge, describe_histogram};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
-use tracing_subscriber::EnvFilter;
-
-use crate::config::{Config, LogFormat};
 
 pub(crate) const LAYOUTS: &str = "highball_layouts";
 pub(crate) const DAMAGED: &str = "highball_layouts_damaged";
@@ -37,21 +31,6 @@ pub(crate) const COMMIT_SECONDS: &str = "highball_commit_seconds";
 const STARTED: &str = "process_start_time_seconds";
 
 const BUCKETS_IN_SECONDS: &[f64] = &[0.0001, 0.0003, 0.001, 0.003, 0.01, 0.033, 0.1, 0.3, 1.0, 3.0];
-
-pub(crate) fn start_logs(config: &Config) -> anyhow::Result<()> {
-    let filter = EnvFilter::try_new(&config.log).map_err(|error| anyhow::anyhow!("cannot read --log: {error}"))?;
-    // Below these levels the libraries would log whole messages, and a hello holds a token.
-    let filter = filter.add_directive("tungstenite=warn".parse()?).add_directive("sqlx=error".parse()?);
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr).with_target(false);
-    // When the log cannot be written, as on a full disk, the complaint would go to the same place, and panic.
-    let logs = logs.log_internal_errors(false);
-    match config.log_format {
-        LogFormat::Text => logs.with_ansi(stderr().is_terminal()).init(),
-        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
-    }
-    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
-    Ok(())
-}
 
 pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
     let recorder = PrometheusBuilder::new().set_buckets(BUCKETS_IN_SECONDS)?;
@@ -115,4 +94,20 @@ pub(crate) fn process_metrics() -> String {
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn process_metrics() -> String {
     String::new()
+}
+
+/// Adds one to a gauge for as long as it lives.
+pub(crate) struct Counted(&'static str);
+
+impl Counted {
+    pub(crate) fn new(gauge: &'static str) -> Self {
+        metrics::gauge!(gauge).increment(1);
+        Self(gauge)
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        metrics::gauge!(self.0).decrement(1);
+    }
 }

@@ -17,61 +17,13 @@ mod picture;
 mod roster;
 mod wire;
 
-use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use axum::http::{HeaderMap, HeaderName};
 pub(crate) use claim::{admit, new_code};
-use highball_protocol::{Code, Problem, limits, withrottle::ThrottleService};
+use highball_protocol::{Code, Problem, limits};
 use tokio::{io::AsyncWriteExt, net::TcpListener, sync::Semaphore};
 
-use crate::{
-    App,
-    address::Address,
-    auth::{self, TokenHash},
-    cluster::Cluster,
-    first_run::from_this_machine,
-    layouts::unavailable,
-};
-
-/// Marks a socket that a node has opened for a throttle: the secret of the node that it is for, and the throttle's address.
-const VOUCHER: HeaderName = HeaderName::from_static("highball-throttle");
-
-pub(crate) struct Throttles {
-    port: Option<u16>,
-    /// The layout that is open to the local network.
-    club_room: Option<String>,
-    /// Where this node takes sockets from itself.
-    own_address: SocketAddr,
-    secret: String,
-}
-
-impl Throttles {
-    pub(crate) fn new(
-        listener: Option<&TcpListener>,
-        club_room: Option<String>,
-        http: SocketAddr,
-        cluster: Option<&Cluster>,
-    ) -> io::Result<Self> {
-        Ok(Self {
-            port: listener.map(TcpListener::local_addr).transpose()?.map(|address| address.port()),
-            club_room,
-            own_address: from_this_machine(http),
-            secret: cluster.map_or_else(auth::new_secret, |cluster| cluster.secret().to_owned()),
-        })
-    }
-
-    pub(crate) fn service(&self, layout: &str) -> ThrottleService {
-        ThrottleService::new(self.port, self.club_room.as_deref() == Some(layout))
-    }
-
-    /// The throttle's address, if a node is opening this socket for one.
-    pub(crate) fn vouched_for(&self, request: &HeaderMap) -> Result<Option<Address>, Problem> {
-        let Some(voucher) = request.get(VOUCHER) else { return Ok(None) };
-        let parts = voucher.to_str().ok().and_then(|text| text.split_once(' '));
-        let ours = parts.filter(|(secret, _)| TokenHash::of(secret) == TokenHash::of(&self.secret));
-        ours.and_then(|(_, address)| address.parse().ok()).map(Some).ok_or_else(unavailable)
-    }
-}
+use crate::app::App;
 
 /// Takes throttles until the server is told to stop.
 pub(crate) async fn start(listener: TcpListener, app: &Arc<App>) -> anyhow::Result<()> {
@@ -93,7 +45,7 @@ async fn accept(listener: TcpListener, app: Arc<App>) {
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
-        let of_address = app.gate.admit_throttle_connection(peer.ip().into());
+        let of_address = app.authenticator.admit_throttle_connection(peer.ip().into());
         match of_address.and_then(|it| Ok([it, seats.clone().try_acquire_owned().map_err(full)?])) {
             Ok(permits) => {
                 let served = connection::run(app.clone(), stream, peer.ip());

@@ -1,6 +1,6 @@
 //! Passes a request, or a whole socket, to another node. That node does all the checking and counting.
 
-use std::{io, pin::pin, sync::Arc, time::Duration};
+use std::{io, pin::pin, time::Duration};
 
 use axum::{
     body::{Body, to_bytes},
@@ -29,9 +29,9 @@ use tokio::{
 };
 
 use super::{CALLER, Cluster, SECRET};
-use crate::{App, address::Address, layouts::unavailable, listener::Seat, store::Node, telemetry, ws};
+use crate::{identity::Address, layout::unavailable, socket::tune, store::Node, telemetry};
 
-pub(super) type Client = legacy::Client<HttpConnector, Body>;
+pub(super) type HttpClient = legacy::Client<HttpConnector, Body>;
 
 /// Frames that wait here cannot be skipped, so a slow client must soon be felt by the owner.
 const RECEIVE_BUFFER_BYTES: usize = 64 << 10;
@@ -40,7 +40,7 @@ const TOWARDS_CLIENT_BYTES: usize = 8 << 10;
 /// Shorter than the other node keeps an idle connection.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(limits::HEADER_TIMEOUT.as_secs() / 2);
 
-pub(super) fn client() -> Client {
+pub(super) fn client() -> HttpClient {
     let mut connector = HttpConnector::new();
     connector.set_nodelay(true);
     connector.set_connect_timeout(Some(limits::LEASE));
@@ -51,14 +51,9 @@ pub(super) fn client() -> Client {
 
 impl Cluster {
     /// Gives the node's answer. If that opens a socket, its bytes are carried both ways until either end, or the node, is gone.
-    pub(crate) async fn pass(
-        &self,
-        app: &App,
-        node: &Node,
-        caller: Address,
-        mut request: Request,
-    ) -> Result<Response, Problem> {
-        let (near, seat) = (hyper::upgrade::on(&mut request), request.extensions_mut().remove::<Arc<Seat>>());
+    pub(crate) async fn pass(&self, node: &Node, caller: Address, mut request: Request) -> Result<Response, Problem> {
+        // The extensions hold the connection's share of the limits, which a socket has to keep.
+        let (near, extensions) = (hyper::upgrade::on(&mut request), std::mem::take(request.extensions_mut()));
         let departure = self.departures.entry(node.id).or_default().clone();
         let answer = departure.run_until_cancelled(self.send(node, caller, request)).await.ok_or_else(unavailable)?;
         let mut response = answer.map_err(|error| {
@@ -67,21 +62,20 @@ impl Cluster {
             unavailable()
         })?;
         if response.status() == StatusCode::SWITCHING_PROTOCOLS {
-            let (far, stopping) = (hyper::upgrade::on(&mut response), app.stopping.clone());
-            app.connections.spawn(async move {
-                let _seat = seat;
+            let (far, stopping) = (hyper::upgrade::on(&mut response), self.stopping.clone());
+            self.connections.spawn(async move {
+                let _extensions = extensions;
                 stopping.run_until_cancelled(departure.run_until_cancelled(tunnel(near, far))).await;
             });
             return Ok(response.map(|_| Body::empty()));
         }
-        forget_the_hop(response.headers_mut());
+        remove_hop_headers(response.headers_mut());
         Ok(response.map(|body| Body::from_stream(body.into_data_stream().take_until(departure.cancelled_owned()))))
     }
 
     /// Makes the same GET of every other node, and gives the answers that are good and come in time.
     pub(crate) async fn gather<T: DeserializeOwned>(
         &self,
-        app: &App,
         caller: Address,
         path: &'static str,
         headers: &HeaderMap,
@@ -90,10 +84,10 @@ impl Cluster {
             let mut request = Request::new(Body::empty());
             (*request.uri_mut(), *request.headers_mut()) = (Uri::from_static(path), headers.clone());
             request.headers_mut().remove(header::CONTENT_LENGTH);
-            let response = self.pass(app, node, caller, request).await.ok().filter(|it| it.status().is_success())?;
+            let response = self.pass(node, caller, request).await.ok().filter(|it| it.status().is_success())?;
             serde_json::from_slice(&to_bytes(response.into_body(), limits::DOCUMENT_BYTES).await.ok()?).ok()
         };
-        let nodes = app.store.nodes().await?;
+        let nodes = self.store.nodes().await?;
         let others = nodes.iter().filter(|node| node.secret != self.secret);
         let answers = join_all(others.map(|node| timeout(limits::QUEUE_TIMEOUT, ask(node)))).await;
         Ok(answers.into_iter().flatten().flatten().collect())
@@ -107,7 +101,7 @@ impl Cluster {
         let headers = request.headers_mut();
         *headers = parts.headers;
         if !headers.contains_key(header::UPGRADE) {
-            forget_the_hop(headers);
+            remove_hop_headers(headers);
         }
         headers.insert(SECRET, HeaderValue::try_from(&node.secret)?);
         headers.insert(CALLER, HeaderValue::try_from(caller.to_string())?);
@@ -115,7 +109,7 @@ impl Cluster {
     }
 }
 
-fn forget_the_hop(headers: &mut HeaderMap) {
+fn remove_hop_headers(headers: &mut HeaderMap) {
     for name in [header::CONNECTION, header::TRANSFER_ENCODING, header::EXPECT] {
         headers.remove(name);
     }
@@ -125,19 +119,19 @@ async fn tunnel(near: OnUpgrade, far: OnUpgrade) -> Option<()> {
     let near = near.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
     let far = far.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
     let (mut client, mut owner) = (near.io.into_inner(), far.io.into_inner());
-    ws::tune(&client);
+    tune(&client);
     owner.write_all(&{ near.read_buf }).await.ok()?;
     client.write_all(&{ far.read_buf }).await.ok()?;
     let ((from_client, mut to_client), (from_owner, mut to_owner)) = (client.split(), owner.split());
-    let up = carry(BufReader::with_capacity(TOWARDS_OWNER_BYTES, from_client), &mut to_owner);
-    let down = carry(BufReader::with_capacity(TOWARDS_CLIENT_BYTES, from_owner), &mut to_client);
+    let up = copy_to_end(BufReader::with_capacity(TOWARDS_OWNER_BYTES, from_client), &mut to_owner);
+    let down = copy_to_end(BufReader::with_capacity(TOWARDS_CLIENT_BYTES, from_owner), &mut to_client);
     // The other side gets time to take the last bytes and close its half, but cannot hold on for ever.
     let (up, down) = (pin!(up), pin!(down));
     let (_, rest) = select(up, down).await.factor_first();
     timeout(limits::CONNECTION_SILENCE, rest).await.ok()?.ok()
 }
 
-async fn carry(mut from: BufReader<ReadHalf<'_>>, to: &mut WriteHalf<'_>) -> io::Result<()> {
+async fn copy_to_end(mut from: BufReader<ReadHalf<'_>>, to: &mut WriteHalf<'_>) -> io::Result<()> {
     let copied = copy_buf(&mut from, to).await;
     to.shutdown().await.and(copied.map(drop))
 }

@@ -1,5 +1,7 @@
 //! The backups that a server makes of its own SQLite file, in `backups` beside it: one a day, and one before each migration.
 
+mod copy;
+
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -10,7 +12,7 @@ use anyhow::{Context, ensure};
 use highball_protocol::limits;
 use tokio::time::sleep;
 
-use super::{Database, Store, health};
+use super::{Store, database::Database, health};
 use crate::telemetry;
 
 const INTERVAL: Duration = Duration::from_secs(24 * 3600);

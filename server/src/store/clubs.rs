@@ -8,28 +8,28 @@ use highball_protocol::{
 };
 
 use super::{
-    Error, Store,
-    sql::{Row, Statement, sql},
-    write::Write,
+    Store,
+    database::{Row, Statement, sql},
+    error::Error,
 };
-use crate::auth::{Terms, TokenHash};
+use crate::identity::{ClubRecord, TokenHash};
 
 impl Store {
-    pub(crate) async fn club(&self, id: &str) -> Result<Option<Terms>, Error> {
+    pub(crate) async fn club(&self, id: &str) -> Result<Option<ClubRecord>, Error> {
         self.find_club(sql("SELECT * FROM clubs WHERE id = $1").bind(id)).await
     }
 
-    pub(crate) async fn club_by_token(&self, token: TokenHash) -> Result<Option<Terms>, Error> {
+    pub(crate) async fn club_by_token(&self, token: TokenHash) -> Result<Option<ClubRecord>, Error> {
         self.find_club(sql("SELECT * FROM clubs WHERE token_hash = $1").bind(token.to_string())).await
     }
 
-    pub(crate) async fn club_of(&self, layout: &str) -> Result<Option<Terms>, Error> {
+    pub(crate) async fn club_of(&self, layout: &str) -> Result<Option<ClubRecord>, Error> {
         self.find_club(sql("SELECT * FROM clubs WHERE id = (SELECT club FROM layouts WHERE id = $1)").bind(layout))
             .await
     }
 
-    async fn find_club(&self, statement: Statement) -> Result<Option<Terms>, Error> {
-        Ok(statement.optional(&mut self.reader().await?, terms).await?)
+    async fn find_club(&self, statement: Statement) -> Result<Option<ClubRecord>, Error> {
+        Ok(statement.optional(&mut self.reader().await?, record).await?)
     }
 
     pub(crate) async fn layouts_of(&self, club: &str) -> Result<Vec<String>, Error> {
@@ -41,9 +41,9 @@ impl Store {
     pub(crate) async fn clubs(&self) -> Result<Vec<Club>, Error> {
         let text =
             "SELECT clubs.*, layouts.id AS layout FROM clubs LEFT JOIN layouts ON club = clubs.id ORDER BY layout";
-        let rows = sql(text).all(&mut self.reader().await?, |row| Ok((terms(row)?, row.get("layout")?))).await?;
+        let rows = sql(text).all(&mut self.reader().await?, |row| Ok((record(row)?, row.get("layout")?))).await?;
         let mut clubs = BTreeMap::new();
-        for (Terms { club, quota, .. }, layout) in rows {
+        for (ClubRecord { club, quota, .. }, layout) in rows {
             let club = clubs.entry(club.clone()).or_insert_with(|| Club::new(club, quota, Vec::new()));
             club.layouts.extend::<Option<String>>(layout);
         }
@@ -56,7 +56,7 @@ impl Store {
         id: &str,
         change: &QuotaChange,
         token: TokenHash,
-    ) -> Result<Option<Terms>, Error> {
+    ) -> Result<Option<ClubRecord>, Error> {
         let text = "INSERT INTO clubs (id, token_hash, layouts, pieces, axles, connections)
                     SELECT $1, $2, COALESCE($3, $4), COALESCE($5, $6), COALESCE($7, $8), COALESCE($9, $10)
                     WHERE (SELECT COUNT(*) FROM clubs WHERE id <> $1) < $11
@@ -71,27 +71,27 @@ impl Store {
         ] {
             statement = statement.bind(wanted.map(i64::from)).bind(i64::from(usual));
         }
-        self.writer.write(Write::Alone(statement.bind(limits::CLUBS as i64))).await?;
+        self.execute(statement.bind(limits::CLUBS as i64)).await?;
         self.club(id).await
     }
 
     pub(crate) async fn set_club_token(&self, id: &str, token: TokenHash) -> Result<(), Error> {
         let statement = sql("UPDATE clubs SET token_hash = $2 WHERE id = $1").bind(id).bind(token.to_string());
-        self.writer.write(Write::Alone(statement)).await
+        self.execute(statement).await
     }
 
     /// Says whether it is gone. One that has a layout stays.
     pub(crate) async fn remove_club(&self, id: &str) -> Result<bool, Error> {
         let statement = sql("DELETE FROM clubs WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM layouts WHERE club = $1)");
-        self.writer.write(Write::Alone(statement.bind(id))).await?;
+        self.execute(statement.bind(id)).await?;
         Ok(self.club(id).await?.is_none())
     }
 }
 
 /// No token has the hash that one which cannot be read is given, and the administrator can make a new one.
-fn terms(row: &Row) -> sqlx::Result<Terms> {
+fn record(row: &Row) -> sqlx::Result<ClubRecord> {
     let mut quota = Quota::default();
     (quota.layouts, quota.pieces) = (row.number("layouts")?, row.number("pieces")?);
     (quota.axles, quota.connections) = (row.number("axles")?, row.number("connections")?);
-    Ok(Terms { club: row.get("id")?, quota, token: row.get::<&str>("token_hash")?.parse().unwrap_or_default() })
+    Ok(ClubRecord { club: row.get("id")?, quota, token: row.get::<&str>("token_hash")?.parse().unwrap_or_default() })
 }

@@ -4,11 +4,10 @@
 use std::io;
 
 use super::{
-    Error,
-    connection::Connection,
-    sql::{Statement, sql},
+    database::{Connection, Statement, sql},
+    error::Error,
 };
-use crate::auth;
+use crate::clock::unix_time;
 
 /// Every slice renews it, so only a writer that has died or stalled loses it.
 const LEASE_SECONDS: i64 = 300;
@@ -67,5 +66,5 @@ pub(super) async fn discard_unused(db: &mut Connection, layout: &str) -> sqlx::R
 }
 
 fn end_of_lease() -> i64 {
-    auth::unix_time() as i64 + LEASE_SECONDS
+    unix_time() as i64 + LEASE_SECONDS
 }

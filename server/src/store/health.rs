@@ -6,8 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Error, Store, sql::sql};
-use crate::auth;
+use super::{Store, database::sql, error::Error};
+use crate::identity;
 
 /// With less than this, a disk is as good as full.
 const LEAST_ROOM: u64 = 256 << 10;
@@ -25,7 +25,7 @@ impl Store {
         let mut last_trial = self.last_trial.lock().await;
         if has_failed.load(Ordering::Relaxed) && last_trial.is_none_or(|last| last.elapsed() >= TRIAL_INTERVAL) {
             *last_trial = Some(Instant::now());
-            self.set_setting("trial", &auth::new_id()).await?;
+            self.set_setting("trial", &identity::new_id()).await?;
             has_failed.store(false, Ordering::Relaxed);
         }
         if has_failed.load(Ordering::Relaxed) { Err(Error::Unwritable) } else { Ok(()) }

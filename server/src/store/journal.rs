@@ -5,10 +5,9 @@ use std::{iter, sync::Arc};
 use highball_sim::{JournalChanges, JournalEntry};
 
 use super::{
-    connection::Connection,
+    database::{Connection, Statement, sql},
     generations::Generation,
-    sql::{Statement, sql},
-    statements::{JOURNAL, Row},
+    tables::{JOURNAL, Row},
 };
 
 /// A later release has to find the same parts in order to delete them, so this must not change.

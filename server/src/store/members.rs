@@ -3,15 +3,13 @@
 use highball_protocol::{Ban, Identity, Member, Role, invitation::Invitation, withrottle::Pairing};
 
 use super::{
-    Error, Store,
-    connection::Connection,
-    read::rows,
-    sql::{Row, sql},
+    Store,
+    database::{Connection, Row, sql},
+    error::Error,
 };
 use crate::{
-    address::Address,
-    auth::TokenHash,
-    room::{Account, Action, Banned, Invitations, Members, Paired},
+    identity::{Address, TokenHash},
+    layout::{Account, Action, Banned, Invitations, Members, Paired},
 };
 
 impl Store {
@@ -111,7 +109,7 @@ pub(super) async fn write(db: &mut Connection, layout: &str, action: &Action) ->
             vec![prune, add.bind(code.to_string()).bind(token.to_string())]
         }
         Action::Unpair { pairing } => vec![about("DELETE FROM pairings WHERE layout = $1 AND id = $2", &pairing.id)],
-        Action::FoundLayout { club } => {
+        Action::CreateForClub { club } => {
             vec![about("UPDATE layouts SET club = (SELECT id FROM clubs WHERE id = $2) WHERE id = $1", club)]
         }
         Action::SetOpen { open } => {
@@ -159,4 +157,13 @@ fn paired(row: &Row) -> sqlx::Result<Paired> {
 
 fn invitation(row: &Row) -> sqlx::Result<Invitation> {
     Ok(Invitation::new(row.get("id")?, role(row)?, row.get("author")?, row.number("expires")?))
+}
+
+async fn rows<T>(
+    db: &mut Connection,
+    text: &'static str,
+    layout: &str,
+    decode: fn(&Row) -> sqlx::Result<T>,
+) -> sqlx::Result<Vec<T>> {
+    sql(text).bind(layout).all(db, decode).await
 }

@@ -3,15 +3,11 @@
 use std::{io, sync::atomic::Ordering};
 
 use super::{
-    Error, Store,
-    connection::Connection,
-    sql::{Row, Value, sql},
-    write::Write,
+    Store,
+    database::{Connection, Row, Statement, Value, sql},
+    error::Error,
 };
-
-/// Never used twice: a node that has lost its lease comes back under another, so nothing that it began can be stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct NodeId(i64);
+use crate::layout::NodeId;
 
 impl From<Option<NodeId>> for Value {
     fn from(node: Option<NodeId>) -> Self {
@@ -47,32 +43,32 @@ impl Store {
 
     /// Does nothing unless the owner is `from`.
     pub(crate) async fn hand_over(&self, layout: &str, from: Option<NodeId>, to: Option<NodeId>) -> Result<(), Error> {
-        self.writer.write(Write::Owner { id: layout.to_owned(), from, to }).await
+        self.execute(set_owner(layout, from, to)).await
     }
 
     /// One node sweeps for all.
     pub(crate) fn set_sweeping(&self, sweeps: bool) {
         if !self.sweeps.swap(sweeps, Ordering::Relaxed) && sweeps {
-            self.litter.notify_one();
+            self.wake_sweeper.notify_one();
         }
     }
 
     /// It has a connection to itself, so that no load or commit can hold up a heartbeat.
-    pub(crate) async fn roll(&self) -> Result<Roll, Error> {
-        Ok(Roll(self.heart.connect().await?))
+    pub(crate) async fn node_table(&self) -> Result<NodeTable, Error> {
+        Ok(NodeTable(self.heartbeat_pool.connect().await?))
     }
 }
 
 /// The list of nodes.
-pub(crate) struct Roll(Connection);
+pub(crate) struct NodeTable(Connection);
 
 /// How the layouts are spread.
-pub(crate) struct Census {
+pub(crate) struct LayoutCounts {
     pub(crate) layouts: usize,
     pub(crate) own: Vec<String>,
 }
 
-impl Roll {
+impl NodeTable {
     pub(crate) async fn join(&mut self, address: &str, secret: &str) -> Result<NodeId, Error> {
         let id = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))? as i64;
         let add = sql("INSERT INTO nodes (id, address, secret, beats) VALUES ($1, $2, $3, 0)");
@@ -105,15 +101,15 @@ impl Roll {
         Ok(sql("DELETE FROM nodes WHERE id = $1").bind(node.0).execute(&mut self.0).await.map(drop)?)
     }
 
-    pub(crate) async fn has_orphans(&mut self) -> Result<bool, Error> {
+    pub(crate) async fn has_unowned_layouts(&mut self) -> Result<bool, Error> {
         Ok(sql("SELECT 1 FROM layouts WHERE node IS NULL LIMIT 1").finds_any(&mut self.0).await?)
     }
 
-    pub(crate) async fn census(&mut self, node: NodeId) -> Result<Census, Error> {
+    pub(crate) async fn layout_counts(&mut self, node: NodeId) -> Result<LayoutCounts, Error> {
         let layouts =
             sql("SELECT COUNT(*) AS layouts FROM layouts").one(&mut self.0, |row| row.number("layouts")).await?;
         let own = sql("SELECT id FROM layouts WHERE node = $1").bind(node.0);
-        Ok(Census { layouts, own: own.all(&mut self.0, |row| row.get("id")).await? })
+        Ok(LayoutCounts { layouts, own: own.all(&mut self.0, |row| row.get("id")).await? })
     }
 
     /// Takes layouts that have no owner, and gives their ids.
@@ -124,15 +120,9 @@ impl Roll {
     }
 }
 
-/// Says whether the owner was `from`. The row stays locked until the transaction ends, which is what fences.
-pub(super) async fn set_owner(
-    db: &mut Connection,
-    layout: &str,
-    from: Option<NodeId>,
-    to: Option<NodeId>,
-) -> sqlx::Result<bool> {
-    let update = sql("UPDATE layouts SET node = $3 WHERE id = $1 AND node IS NOT DISTINCT FROM $2");
-    Ok(update.bind(layout).bind(from).bind(to).execute(db).await? == 1)
+/// Changes no row unless the owner is `from`.
+pub(super) fn set_owner(layout: &str, from: Option<NodeId>, to: Option<NodeId>) -> Statement {
+    sql("UPDATE layouts SET node = $3 WHERE id = $1 AND node IS NOT DISTINCT FROM $2").bind(layout).bind(from).bind(to)
 }
 
 async fn nodes(db: &mut Connection) -> sqlx::Result<Vec<Node>> {

@@ -1,19 +1,22 @@
 //! The statements for save points. `parts` has their documents, and `retention` says which automatic ones stay.
 
+pub(crate) mod parts;
+mod retention;
+
 use std::collections::HashSet;
 
 use highball_protocol::history::SavePoint;
+pub(crate) use parts::Part;
+use retention::Candidate;
 
 use super::{
-    Error, Store,
-    connection::Connection,
+    Store,
+    database::{Connection, Row, sql, values},
+    error::Error,
     generations::Generation,
-    parts::{self, Part},
-    retention::{self, Candidate},
-    sql::{Row, sql, values},
-    statements::{insert, json},
+    tables::{insert, json},
 };
-use crate::room::{Action, Entry, SavePoints};
+use crate::layout::{Action, Entry, SavePoints};
 
 const WITH_PARTS: &str = "SELECT * FROM save_points LEFT JOIN part_lists USING (generation) WHERE layout = $1";
 
@@ -96,7 +99,7 @@ pub(super) async fn all(db: &mut Connection, layout: &str) -> sqlx::Result<Vec<S
     sql(WITH_PARTS).then(" ORDER BY sequence").bind(layout).all(db, stored).await
 }
 
-/// What a room needs to know.
+/// What a layout needs to know.
 pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<SavePoints> {
     let named = sql("SELECT id FROM save_points WHERE layout = $1 AND automatic = 0").bind(layout);
     Ok(SavePoints::new(named.all(db, |row| row.get("id")).await?))

@@ -8,18 +8,21 @@ use highball_sim::Changes;
 use tokio::{runtime::Handle, sync::oneshot};
 
 use super::{
-    Error, NodeId, Store,
+    Store,
+    commit::{self, Staged, Write},
+    database::{Statement, sql},
+    error::Error,
     generations::Generation,
-    parts::{self, Part},
-    save_points::{self, Stored},
-    sql::{Statement, sql},
-    statements::TABLES,
-    sweeping, world,
-    write::{self, Write},
+    journal,
+    save_points::{self, Part, Stored, parts},
+    sweeping,
+    tables::TABLES,
+    world,
 };
 use crate::{
-    auth,
-    room::{Commit, Entry, SavedCopy},
+    clock::unix_time,
+    identity,
+    layout::{Commit, Entry, NodeId, SavedCopy},
 };
 
 /// An edit of more rows than this is made in a copy of its world.
@@ -31,19 +34,9 @@ const BYTES_PER_ROW: usize = 512;
 /// How much is serialised before it is written.
 const BATCH_BYTES: usize = 1024 * 1024;
 
-/// What has been written ahead of a commit.
-#[derive(Default)]
-pub(super) struct Staged {
-    /// All that have been begun.
-    pub(super) generations: Vec<Generation>,
-    /// It holds the commit's changes already.
-    pub(super) world: Option<Generation>,
-    pub(super) save_points: save_points::Change,
-}
-
 pub(super) fn is_needed(commit: &Commit) -> bool {
     let has_copy = commit.entries.iter().any(|entry| entry.copy.is_some());
-    !write::deletes_layout(commit) && (has_copy || commit.changes.as_ref().is_some_and(needs_new_generation))
+    !commit::deletes_layout(commit) && (has_copy || commit.changes.as_ref().is_some_and(needs_new_generation))
 }
 
 /// Motions do not count: a checkpoint must stay cheaper than a copy of its world.
@@ -51,7 +44,7 @@ fn needs_new_generation(changes: &Changes) -> bool {
     let Changes { track, lifted, pieces, swept, planted, removed, placed, roads, .. } = changes;
     let rows = [lifted.len(), pieces.len(), swept.len(), planted.len(), removed.len(), placed.len()];
     let mut rows = rows.iter().sum::<usize>() + roads.removed.len() + roads.placed.len();
-    rows += super::journal::bytes(&changes.journal) / BYTES_PER_ROW;
+    rows += journal::bytes(&changes.journal) / BYTES_PER_ROW;
     let vehicles = placed.iter().map(|consist| consist.definition().vehicles.len());
     let quads = roads.laid.iter().map(|road| road.definition().quads.len());
     track.is_some()
@@ -69,14 +62,14 @@ impl Store {
         node: Option<NodeId>,
         commit: Commit,
     ) -> impl Future<Output = Result<(), Error>> + use<> {
-        let stage = Stage { store: self.clone(), runtime: Handle::current(), layout: id, node, begun: Vec::new() };
+        let staging = Staging { store: self.clone(), runtime: Handle::current(), layout: id, node, begun: Vec::new() };
         let (done, result) = oneshot::channel();
-        let started = thread::Builder::new().name("store-stage".into()).spawn(|| drop(done.send(stage.run(commit))));
+        let started = thread::Builder::new().name("store-stage".into()).spawn(|| drop(done.send(staging.run(commit))));
         async { started.map(|_| result)?.await.unwrap_or(Err(Error::Closed)) }
     }
 }
 
-struct Stage {
+struct Staging {
     store: Store,
     runtime: Handle,
     layout: String,
@@ -84,14 +77,14 @@ struct Stage {
     begun: Vec<Generation>,
 }
 
-impl Stage {
+impl Staging {
     fn run(mut self, commit: Commit) -> Result<(), Error> {
         let stored = self.store_all(commit);
         if stored.is_err() {
             // If this fails too, their leases run out.
             let _ = self.execute(None, self.begun.iter().map(|it| it.abandon()).collect());
         }
-        self.store.litter.notify_one();
+        self.store.wake_sweeper.notify_one();
         stored
     }
 
@@ -125,7 +118,7 @@ impl Stage {
             HashMap::from_iter(stored.iter().flat_map(|it| &it.parts).map(|it| (it.id.clone(), it.clone())));
         let added = copies.into_iter().zip(generations);
         let added = added.map(|((entry, copy), generation)| self.save_point(entry, copy, generation, &mut known));
-        Ok(save_points::Change::new(&stored, added.collect::<Result<_, _>>()?, auth::unix_time()))
+        Ok(save_points::Change::new(&stored, added.collect::<Result<_, _>>()?, unix_time()))
     }
 
     async fn stored_save_points(&self) -> Result<Vec<Stored>, Error> {
@@ -139,9 +132,9 @@ impl Stage {
         generation: Generation,
         known: &mut HashMap<String, Part>,
     ) -> Result<Stored, Error> {
-        let (automatic, id) = (id.is_none(), id.clone().unwrap_or_else(auth::new_id));
-        let mut point = SavePoint::new(id, name.clone(), auth::unix_time(), member.name.clone(), automatic);
-        let (document, mut batch) = (snapshot.document(), Batch::new(self, generation));
+        let (automatic, id) = (id.is_none(), id.clone().unwrap_or_else(identity::new_id));
+        let mut point = SavePoint::new(id, name.clone(), unix_time(), member.name.clone(), automatic);
+        let (document, mut batch) = (snapshot.document(), StatementBatch::new(self, generation));
         let parts = parts::write(&document, generation, known, |statement| batch.push(statement))?;
         batch.flush()?;
         (point.author, point.bytes) = (Some(member.id.clone()), parts::bytes(&parts));
@@ -150,10 +143,10 @@ impl Stage {
     }
 
     fn world(&self, generation: Generation, changes: &Changes) -> Result<(), Error> {
-        let mut batch = Batch::new(self, generation);
+        let mut batch = StatementBatch::new(self, generation);
         if changes.track.is_some() {
-            // A new layout must not inherit the past of a deleted one with its id.
-            batch.statements.extend(sweeping::past_if_deleted(&self.layout, sweeping::LINES_AT_ONCE));
+            // A new layout must not inherit the history of a deleted one with its id.
+            batch.statements.extend(sweeping::history_if_deleted(&self.layout, sweeping::LINES_AT_ONCE));
         } else {
             let present = self.runtime.block_on(self.present_world())?;
             batch.statements.extend(TABLES.map(|table| table.copy(present, generation)));
@@ -173,16 +166,16 @@ impl Stage {
 }
 
 /// Statements on their way into one generation.
-struct Batch<'a> {
-    stage: &'a Stage,
+struct StatementBatch<'a> {
+    staging: &'a Staging,
     generation: Generation,
     statements: Vec<Statement>,
     bytes: usize,
 }
 
-impl<'a> Batch<'a> {
-    fn new(stage: &'a Stage, generation: Generation) -> Self {
-        Self { stage, generation, statements: Vec::new(), bytes: 0 }
+impl<'a> StatementBatch<'a> {
+    fn new(staging: &'a Staging, generation: Generation) -> Self {
+        Self { staging, generation, statements: Vec::new(), bytes: 0 }
     }
 
     fn push(&mut self, statement: Statement) -> Result<(), Error> {
@@ -193,6 +186,6 @@ impl<'a> Batch<'a> {
 
     fn flush(&mut self) -> Result<(), Error> {
         self.bytes = 0;
-        self.stage.execute(Some(self.generation), mem::take(&mut self.statements))
+        self.staging.execute(Some(self.generation), mem::take(&mut self.statements))
     }
 }

@@ -1,5 +1,5 @@
 //! Deletes, in slices, what nothing refers to any more: discarded generations, the parts that only their save points
-//! had, and the past of deleted layouts.
+//! had, and the history of deleted layouts.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -10,13 +10,14 @@ use std::{
 use tokio::time::timeout;
 
 use super::{
-    Error, Store,
+    Store,
+    database::{Row, Statement, sql},
+    error::Error,
     generations::{self, Generation},
-    parts, save_points,
-    sql::{Row, Statement, sql},
-    statements::TABLES,
+    save_points::{self, parts},
+    tables::TABLES,
 };
-use crate::auth;
+use crate::clock::unix_time;
 
 /// How often to look for leases that have run out, and to try again after a failure.
 const INTERVAL: Duration = Duration::from_secs(60);
@@ -31,7 +32,7 @@ impl Store {
                 Err(error) if !self.readers.is_closed() => tracing::warn!(%error, "cannot sweep the database"),
                 _ => {}
             }
-            let _ = timeout(INTERVAL, self.litter.notified()).await;
+            let _ = timeout(INTERVAL, self.wake_sweeper.notified()).await;
         }
     }
 
@@ -47,7 +48,7 @@ impl Store {
         if !self.sweeps.load(Ordering::Relaxed) {
             return Ok(false);
         }
-        self.discard_expired(auth::unix_time() as i64).await?;
+        self.discard_expired(unix_time() as i64).await?;
         let discarded = sql("SELECT id, layout FROM generations WHERE expires = 0 LIMIT $1");
         let decode = |row: &Row| Ok((row.get("id")?, row.get("layout")?));
         let discarded: Vec<(i64, String)> =
@@ -55,7 +56,7 @@ impl Store {
         let mut statements = self.unwanted_parts(&discarded).await?;
         for (id, layout) in &discarded {
             statements.extend(TABLES.map(|table| table.sweep(Generation(*id))));
-            statements.extend(past_if_deleted(layout, LINES_AT_ONCE));
+            statements.extend(history_if_deleted(layout, LINES_AT_ONCE));
             // Last, so that a sweep that is cut short is taken up again.
             statements.push(sql("DELETE FROM part_lists WHERE generation = $1").bind(id));
             statements.push(sql("DELETE FROM generations WHERE id = $1").bind(id));
@@ -80,7 +81,7 @@ impl Store {
 }
 
 /// These do nothing while there is a layout with this id.
-pub(super) fn past_if_deleted(layout: &str, at_once: i64) -> [Statement; 2] {
+pub(super) fn history_if_deleted(layout: &str, at_once: i64) -> [Statement; 2] {
     ["history", "receipts"].map(|table| {
         let text = format!(
             "DELETE FROM {table} WHERE layout = $1 AND NOT EXISTS (SELECT 1 FROM layouts WHERE id = $1)

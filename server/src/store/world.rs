@@ -10,11 +10,10 @@ use highball_sim::{
 use serde::de::DeserializeOwned;
 
 use super::{
-    connection::Connection,
+    database::{Connection, Statement, sql},
     generations::Generation,
     journal,
-    sql::{self, Statement, sql},
-    statements::{CAR_MOTIONS, CARS, FIELDS, MOTIONS, PIECES, ROADS, Row, SCENERY, TRAINS, Table},
+    tables::{CAR_MOTIONS, CARS, FIELDS, MOTIONS, PIECES, ROADS, Row, SCENERY, TRAINS, Table},
 };
 
 /// Nothing is serialised until its statement is asked for. A world that is new must be given an empty generation.

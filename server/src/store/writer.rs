@@ -17,11 +17,10 @@ use tokio::{
 };
 
 use super::{
-    Error,
-    connection::{Connection, Pool},
+    commit::Write,
+    database::{Connection, Pool, Statement},
+    error::Error,
     generations::Generation,
-    sql::Statement,
-    write::Write,
 };
 use crate::telemetry;
 
@@ -31,15 +30,15 @@ const SLICE_TIME: Duration = Duration::from_millis(8);
 
 #[derive(Clone)]
 pub(super) struct Writer {
-    /// Each room has one commit under way at most, which bounds this queue.
-    jobs: mpsc::UnboundedSender<Job>,
+    /// Each layout has one commit under way at most, which bounds this queue.
+    jobs: mpsc::UnboundedSender<WriterJob>,
     /// One slice is queued at a time, however much large work there is. The lock is fair.
     slice_turn: Arc<Mutex<()>>,
     /// Set whenever the database fails a transaction, and never cleared here.
     pub(super) has_failed: Arc<AtomicBool>,
 }
 
-enum Job {
+enum WriterJob {
     Write(Write, oneshot::Sender<Result<(), Error>>),
     /// Answered with the statements that are left.
     Slice(Slice, oneshot::Sender<Result<VecDeque<Statement>, Error>>),
@@ -56,15 +55,15 @@ impl Writer {
     pub(super) fn start(pool: Pool, connection: Connection) -> io::Result<Self> {
         let ((jobs, queue), runtime) = (mpsc::unbounded_channel(), Handle::current());
         let has_failed = Arc::<AtomicBool>::default();
-        let line = Line { pool, connection: Some(connection), has_failed: has_failed.clone() };
-        thread::Builder::new().name("store-writer".into()).spawn(move || runtime.block_on(run(line, queue)))?;
+        let writer = WriterConnection { pool, connection: Some(connection), has_failed: has_failed.clone() };
+        thread::Builder::new().name("store-writer".into()).spawn(move || runtime.block_on(run(writer, queue)))?;
         Ok(Self { jobs, slice_turn: Arc::default(), has_failed })
     }
 
     /// The write is queued at once.
     pub(super) fn write(&self, write: Write) -> impl Future<Output = Result<(), Error>> + use<> {
         let (done, result) = oneshot::channel();
-        let _ = self.jobs.send(Job::Write(write, done));
+        let _ = self.jobs.send(WriterJob::Write(write, done));
         async { result.await.unwrap_or(Err(Error::Closed)) }
     }
 
@@ -73,36 +72,36 @@ impl Writer {
         let mut statements = VecDeque::from(statements);
         while !statements.is_empty() {
             let (_turn, (done, rest)) = (self.slice_turn.lock().await, oneshot::channel());
-            let _ = self.jobs.send(Job::Slice(Slice { lease, statements }, done));
+            let _ = self.jobs.send(WriterJob::Slice(Slice { lease, statements }, done));
             statements = rest.await.unwrap_or(Err(Error::Closed))?;
         }
         Ok(())
     }
 
     pub(super) async fn close(&self) {
-        let _ = self.jobs.send(Job::Close);
+        let _ = self.jobs.send(WriterJob::Close);
         self.jobs.closed().await;
     }
 }
 
-async fn run(mut line: Line, mut queue: mpsc::UnboundedReceiver<Job>) {
+async fn run(mut writer: WriterConnection, mut queue: mpsc::UnboundedReceiver<WriterJob>) {
     let (mut jobs, mut is_open) = (Vec::new(), true);
     while is_open && queue.recv_many(&mut jobs, WRITES_PER_TRANSACTION).await > 0 {
         let (mut writes, mut slices) = (Vec::new(), Vec::new());
         for job in jobs.drain(..) {
             match job {
-                Job::Write(write, done) => writes.push((write, done)),
-                Job::Slice(slice, done) => slices.push((slice, done)),
-                Job::Close => is_open = false,
+                WriterJob::Write(write, done) => writes.push((write, done)),
+                WriterJob::Slice(slice, done) => slices.push((slice, done)),
+                WriterJob::Close => is_open = false,
             }
         }
-        line.write_together(writes).await;
+        writer.write_together(writes).await;
         for (slice, done) in slices {
-            let _ = done.send(line.transact(async |db| slice.execute(db).await).await);
+            let _ = done.send(writer.transact(async |db| slice.execute(db).await).await);
         }
     }
-    line.connection = None;
-    line.pool.close().await;
+    writer.connection = None;
+    writer.pool.close().await;
 }
 
 impl Slice {
@@ -124,13 +123,13 @@ impl Slice {
 }
 
 /// The writer's connection, which is made again after it has failed.
-struct Line {
+struct WriterConnection {
     pool: Pool,
     connection: Option<Connection>,
     has_failed: Arc<AtomicBool>,
 }
 
-impl Line {
+impl WriterConnection {
     /// Writes that are waiting share a transaction, and so one flush to disk.
     async fn write_together(&mut self, writes: Vec<(Write, oneshot::Sender<Result<(), Error>>)>) {
         let all = async |db: &mut Connection| {
@@ -140,15 +139,15 @@ impl Line {
             Ok(())
         };
         let together = if writes.len() > 1 { Some(self.transact(all).await) } else { None };
-        let mut is_away = matches!(together, Some(Err(Error::Away(_))));
+        let mut is_unreachable = matches!(together, Some(Err(Error::Unreachable(_))));
         // After a refusal each goes by itself, so that one layout's trouble stays its own.
         for (write, done) in writes {
             let result = match together {
                 Some(Ok(())) => Ok(()),
-                _ if is_away => Err(Error::Away("it has just failed another write".into())),
+                _ if is_unreachable => Err(Error::Unreachable("it has just failed another write".into())),
                 _ => self.transact(async |db| write.execute(db).await).await,
             };
-            is_away = matches!(result, Err(Error::Away(_)));
+            is_unreachable = matches!(result, Err(Error::Unreachable(_)));
             let _ = done.send(result);
         }
     }
@@ -172,7 +171,7 @@ impl Line {
     }
 
     fn note(&self, error: &Error) {
-        self.has_failed.fetch_or(matches!(error, Error::Database(_) | Error::Away(_)), Ordering::Relaxed);
+        self.has_failed.fetch_or(matches!(error, Error::Database(_) | Error::Unreachable(_)), Ordering::Relaxed);
     }
 
     /// A connection that broke while it was idle costs no commit.
@@ -181,7 +180,7 @@ impl Line {
             let is_new = self.connection.is_none();
             let mut db = match self.connection.take() {
                 Some(db) => db,
-                None => self.pool.connect().await.map_err(|error| Error::Away(error.to_string()))?,
+                None => self.pool.connect().await.map_err(|error| Error::Unreachable(error.to_string()))?,
             };
             let Err(error) = db.begin_writing().await else { return Ok(db) };
             db.roll_back().await;

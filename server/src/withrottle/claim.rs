@@ -7,10 +7,10 @@ use highball_sim::check_name;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    App,
-    address::Address,
-    auth::{self, Author, Caller, TokenHash},
-    room::Order,
+    access::Caller,
+    app::App,
+    identity::{self, Address, Author, TokenHash},
+    layout::Order,
 };
 
 /// 53 bits. Digits are easy to type on a phone, and easy to tell from the rest of a name.
@@ -35,7 +35,7 @@ pub(super) enum Claim {
 /// The code as it is shown, and all that is kept of it.
 pub(crate) fn new_code() -> (String, TokenHash) {
     // Of 128 bits, so that the remainder favours no code noticeably.
-    let number = u128::from_le_bytes(auth::random_bytes()) % 10_u128.pow(DIGITS as u32);
+    let number = u128::from_le_bytes(identity::random_bytes()) % 10_u128.pow(DIGITS as u32);
     let digits = format!("{number:0DIGITS$}");
     (Vec::from_iter((0..DIGITS).step_by(4).map(|at| &digits[at..at + 4])).join("-"), TokenHash::of(&digits))
 }
@@ -74,13 +74,14 @@ impl Claim {
 pub(crate) async fn admit(app: &App, claim: &str, layout: &str, address: Address) -> Result<Caller, Problem> {
     match json::read(claim)? {
         Claim::Code(hash) => {
-            app.gate.admit_paired(hash.parse().map_err(|_| auth::wrong_code())?, layout, address).await
+            app.authenticator.admit_paired(hash.parse().map_err(|_| identity::wrong_code())?, layout, address).await
         }
         Claim::ClubRoom { id, name } => {
             let member = Member::new(id, name, Role::Driver);
-            let caller = app.gate.admit_local(member.clone(), layout, address)?;
-            let (stranger, token) = (Author { pass: None, ..caller.author.clone() }, TokenHash::of(&auth::new_token()));
-            match app.layouts.find(layout).await?.order(&stranger, Order::WalkIn(member, token)).await {
+            let caller = app.authenticator.admit_local(member.clone(), layout, address)?;
+            let (stranger, token) =
+                (Author { pass: None, ..caller.author.clone() }, TokenHash::of(&identity::new_token()));
+            match app.layouts.find(layout).await?.order(&stranger, Order::JoinInClubRoom(member, token)).await {
                 Err(refusal) if refusal.code != Code::DuplicateId => Err(refusal),
                 _ => Ok(caller),
             }

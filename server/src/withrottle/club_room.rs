@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use anyhow::Context;
 use mdns_sd::{IfKind, IfPredicate, ServiceDaemon, ServiceInfo};
 
-use crate::{App, auth};
+use crate::{app::App, identity};
 
 const SERVICE: &str = "_withrottle._tcp.local.";
 /// A label has 63 bytes, and one that is taken gets a number.
@@ -57,7 +57,7 @@ fn announce(layout: &str, listening: SocketAddr) -> mdns_sd::Result<ServiceDaemo
     daemon.disable_interface(IfKind::Predicate(IfPredicate::new(move |interface| !is_announced(interface.ip()))))?;
 
     let name = format!("Highball {}", &layout[..layout.len().min(LAYOUT_IN_LABEL)]);
-    let host = format!("highball-{}.local.", auth::new_id());
+    let host = format!("highball-{}.local.", identity::new_id());
     let service = ServiceInfo::new(SERVICE, &name, &host, (), listening.port(), &[("layout", layout)][..])?;
     daemon.register(service.enable_addr_auto())?;
     Ok(daemon)

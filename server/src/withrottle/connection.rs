@@ -17,8 +17,8 @@ use super::{
     wire::{self, Operation, Request, Script, Wish},
 };
 use crate::{
-    App,
-    auth::{self, TokenHash},
+    app::App,
+    identity::{self, TokenHash},
     telemetry,
 };
 
@@ -158,7 +158,7 @@ impl Connection {
             (Some(codes), _) => self.pair_by_code(&codes).await?,
             (None, _) if self.session.is_some() => {}
             (None, Some(layout)) => {
-                self.app.gate.count_attempt_to_pair(self.peer.into())?;
+                self.app.authenticator.count_attempt_to_pair(self.peer.into())?;
                 self.begin(layout, Claim::in_club_room(self.peer, name)).await?;
             }
             (None, None) => self.said.notice(HOW_TO_PAIR),
@@ -168,7 +168,7 @@ impl Connection {
 
     async fn pair_by_code(&mut self, readings: &[TokenHash]) -> Result<(), End> {
         for &code in readings {
-            self.app.gate.count_attempt_to_pair(self.peer.into())?;
+            self.app.authenticator.count_attempt_to_pair(self.peer.into())?;
             let Some((layout, _)) = self.app.store.pairing(code).await.map_err(Problem::from)? else { continue };
             match self.begin(layout, Claim::Code(code.to_string())).await {
                 Err(refusal) if refusal.code == Code::Unauthorized => {}
@@ -179,7 +179,7 @@ impl Connection {
         if self.wrong_codes >= limits::WRONG_CODES {
             return Err(End::Refused("too many wrong pairing codes".to_owned()));
         }
-        self.said.alert(&auth::wrong_code().detail);
+        self.said.alert(&identity::wrong_code().detail);
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use super::{
     picture::Picture,
     wire::{self, Operation, Script, Wish},
 };
-use crate::auth;
+use crate::identity;
 
 pub(super) struct Desk {
     picture: Picture,
@@ -40,7 +40,7 @@ pub(super) struct Errands {
 
 impl Errands {
     pub(super) fn give(&mut self, command: Command, errand: Errand) {
-        let id = auth::new_id();
+        let id = identity::new_id();
         self.unsent.push(Request::new(Some(id.clone()), command));
         self.unanswered.insert(id, errand);
     }

@@ -12,7 +12,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::auth;
+use crate::access::limiter;
 
 /// How long a throttle gets to read its last lines.
 const LINGER: Duration = Duration::from_secs(1);
@@ -40,7 +40,7 @@ impl Lines {
         #[cfg(target_os = "linux")]
         let _ = SockRef::from(&stream).set_tcp_user_timeout(Some(2 * limits::CONNECTION_SILENCE));
         let (unread, unsent) = Default::default();
-        Self { stream, unread, unsent, is_after_return: false, rate: auth::limiter(limits::THROTTLE_LINES) }
+        Self { stream, unread, unsent, is_after_return: false, rate: limiter(limits::THROTTLE_LINES) }
     }
 
     /// Never waits. What the kernel will not take goes during [`Self::next`].

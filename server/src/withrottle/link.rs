@@ -15,12 +15,13 @@ use tokio_tungstenite::{
     },
 };
 
-use super::{VOUCHER, claim::Claim};
+use super::claim::Claim;
 use crate::{
-    App,
-    address::Address,
-    layouts::{Place, unavailable},
-    room::unknown_layout,
+    access::VOUCHER,
+    app::App,
+    cluster::Location,
+    identity::Address,
+    layout::{unavailable, unknown_layout},
 };
 
 const READ_BUFFER_BYTES: usize = 4 << 10;
@@ -40,9 +41,9 @@ impl Link {
     ) -> Result<(Self, Welcome), Problem> {
         let welcomed = async {
             let (node, secret) = match app.layouts.locate(layout).await? {
-                Place::Here(_) => (format!("http://{}", app.throttles.own_address), app.throttles.secret.clone()),
-                Place::Elsewhere(node) => (node.address, node.secret),
-                Place::Nowhere => return Err(unknown_layout()),
+                Location::Here(_) => (format!("http://{}", app.throttles.own_address), app.throttles.secret.clone()),
+                Location::Elsewhere(node) => (node.address, node.secret),
+                Location::Nowhere => return Err(unknown_layout()),
             };
             let mut link = Self::dial(&node, layout, &format!("{secret} {from}")).await.map_err(|error| {
                 tracing::debug!(node, %error, "cannot open a socket for a throttle");

@@ -1,0 +1,92 @@
+//! Somebody who has been authenticated, and what they may still ask.
+
+use std::{future::pending, sync::Arc};
+
+use highball_protocol::{Code, Command, Identity, Member, Problem, limits};
+use tokio::{sync::OwnedSemaphorePermit, time::timeout};
+
+use super::rate_limits::{LimitKey, RateKind, RateLimits};
+use crate::{
+    background::Permits,
+    identity::{ADMIN_ID, Author},
+    layout::{CommandRow, Topic},
+};
+
+pub(crate) struct Caller {
+    pub(crate) identity: Identity,
+    pub(crate) author: Author,
+    /// Their own, then their address's; or a visitor's address's, then all visitors'. The administrator has no limits.
+    pub(super) rate_limits: Vec<Arc<RateLimits>>,
+}
+
+impl Caller {
+    pub(crate) fn member(&self) -> &Member {
+        &self.identity.member
+    }
+
+    pub(crate) fn is_administrator(&self) -> bool {
+        self.member().id == ADMIN_ID
+    }
+
+    /// For a visitor's socket, so that one who floods does not get the others cut off.
+    pub(crate) fn with_own_limits(mut self) -> Self {
+        self.rate_limits = vec![RateLimits::new(&LimitKey::Member(self.author.member.clone()))];
+        self
+    }
+
+    pub(crate) fn require_administrator(&self, what: &str) -> Result<(), Problem> {
+        if self.is_administrator() {
+            return Ok(());
+        }
+        Err(Problem::new(Code::Forbidden, format!("only the administrator may {what}")))
+    }
+
+    /// Says nothing of whether another club exists.
+    pub(crate) fn require_club(&self, id: &str) -> Result<(), Problem> {
+        if self.identity.club.as_deref() == Some(id) { Ok(()) } else { self.require_administrator("see another club") }
+    }
+
+    pub(crate) fn count_request(&self) -> Result<(), Problem> {
+        self.count(RateKind::Request)
+    }
+
+    /// Commands that everybody has to see or hear have rates of their own.
+    pub(crate) fn count_command(&self, command: &Command) -> Result<(), Problem> {
+        match command {
+            Command::Chat { .. } => self.count(RateKind::Chat),
+            Command::Horn { .. } | Command::Jump { .. } | Command::SetLights { .. } => self.count(RateKind::Show),
+            Command::Point { position: Some(_) } => self.count(RateKind::Cursor),
+            Command::SetArea { .. } => self.count(RateKind::Area),
+            command if CommandRow::of(command).topic == Some(Topic::Railway) => self.count(RateKind::Change),
+            _ => Ok(()),
+        }
+    }
+
+    /// What a member is refused is not charged to their address, so one who floods leaves their neighbours enough.
+    fn count(&self, what: RateKind) -> Result<(), Problem> {
+        self.rate_limits.iter().try_for_each(|limit| limit.count(what))
+    }
+
+    pub(crate) fn socket_permits(&self) -> Result<Permits, Problem> {
+        self.rate_limits.iter().map(|limit| limit.connect()).collect()
+    }
+
+    /// To be held for as long as a large reply takes up memory.
+    pub(crate) async fn large_reply_permit(&self) -> Result<Option<OwnedSemaphorePermit>, Problem> {
+        let Some(limit) = self.rate_limits.first() else { return Ok(None) };
+        match timeout(limits::QUEUE_TIMEOUT, limit.large_replies.clone().acquire_owned()).await {
+            Ok(Ok(permit)) => Ok(Some(permit)),
+            _ => {
+                Err(Problem::new(Code::RateLimited, "too many of your replies are still being sent; read those first"))
+            }
+        }
+    }
+
+    /// Resolves if the caller is the administrator or a keeper, and their token is replaced.
+    pub(crate) async fn replaced(&self) {
+        match &self.author.replaced {
+            Some(replaced) => replaced.cancelled().await,
+            None => pending().await,
+        }
+    }
+}

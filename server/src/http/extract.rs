@@ -1,0 +1,87 @@
+//! Gets callers and parameters out of requests. Each refuses with a problem, unlike axum's own.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::FromRequestParts,
+    http::{HeaderMap, header, request::Parts},
+};
+use highball_protocol::{Code, Problem};
+use serde::{Deserialize, de::DeserializeOwned};
+use utoipa::IntoParams;
+
+use super::{
+    connection_slot::ConnectionSlot,
+    error::{ApiError, ApiResult},
+};
+use crate::{access::Caller, app::App, background::internal, identity::Address};
+
+macro_rules! with_problems {
+    ($($name:ident),*) => {$(
+        pub(crate) struct $name<T>(pub(crate) T);
+
+        impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for $name<T> {
+            type Rejection = ApiError;
+
+            async fn from_request_parts(parts: &mut Parts, state: &S) -> ApiResult<Self> {
+                match axum::extract::$name::from_request_parts(parts, state).await {
+                    Ok(found) => Ok(Self(found.0)),
+                    Err(rejection) => Err(Problem::new(Code::BadRequest, rejection.body_text()).into()),
+                }
+            }
+        }
+    )*};
+}
+
+with_problems!(Path, Query);
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(crate) struct LayoutPath {
+    /// The layout's id
+    pub(crate) id: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ObjectPath {
+    /// The id of the edge, switch, train, road or car
+    pub(super) obj_id: String,
+}
+
+fn slot(parts: &Parts) -> Result<&Arc<ConnectionSlot>, Problem> {
+    parts.extensions.get().ok_or_else(internal)
+}
+
+impl FromRequestParts<Arc<App>> for Address {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        Ok(slot(parts)?.address(app, &parts.headers))
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let address = Address::from_request_parts(parts, app).await?;
+        let missing = || Problem::new(Code::Unauthorized, "send a token, as `Authorization: Bearer TOKEN`");
+        let caller = app.authenticator.admit(bearer_token(&parts.headers).ok_or_else(missing)?, address).await?;
+        slot(parts)?.note(&caller);
+        Ok(caller)
+    }
+}
+
+pub(super) fn bearer_token(request: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = request.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct MemberPath {
+    /// The member's id
+    pub(super) member: String,
+}

@@ -1,0 +1,122 @@
+//! Invitations. A secret travels only in a link's fragment or a request's body, so no log of URLs can hold it.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    body::Body,
+    extract::State,
+    http::{HeaderMap, StatusCode},
+};
+use highball_protocol::{
+    Member, MemberToken, Role,
+    invitation::{Guest, Invitation, InvitationLink, InvitationPreview, InvitationQuery, NewInvitation},
+    json,
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::{
+    access::links,
+    app::App,
+    clock::unix_time,
+    http::{
+        body::read_text,
+        error::ApiResult,
+        extract::{LayoutPath, Path},
+        layout_request::LayoutRequest,
+    },
+    identity::{self, Address, Author, TokenHash},
+    layout::Order,
+};
+
+/// Invite guests
+///
+/// Anybody with the link can become a member, until it expires or is revoked. Needs an owner.
+#[utoipa::path(post, path = "/layouts/{id}/invitations", tag = "invitations", params(LayoutPath),
+    request_body = NewInvitation,
+    responses((status = 201, description = "The link is shown only this once", body = InvitationLink)))]
+pub(super) async fn invite(
+    State(app): State<Arc<App>>,
+    request: LayoutRequest,
+    headers: HeaderMap,
+    body: Body,
+) -> ApiResult<(StatusCode, Json<InvitationLink>)> {
+    identity::require(request.caller.member(), Role::Owner)?;
+    let wanted: NewInvitation = json::read(&read_text(body).await?)?;
+    let (order, link) =
+        links::invitation(&app.origins.public_url(&headers), &request.id, &request.caller.member().id, &wanted)?;
+    request.order(order).await?;
+    Ok((StatusCode::CREATED, Json(link)))
+}
+
+/// List invitations
+///
+/// Needs an owner.
+#[utoipa::path(get, path = "/layouts/{id}/invitations", tag = "invitations", params(LayoutPath),
+    responses((status = 200, description = "Those that still hold, soonest to expire first", body = Vec<Invitation>)))]
+pub(super) async fn list_invitations(request: LayoutRequest) -> ApiResult<Json<Vec<Invitation>>> {
+    identity::require(request.caller.member(), Role::Owner)?;
+    let now = unix_time();
+    Ok(Json(request.read(move |view| Ok(view.state.members().invitations.list(now))).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct InvitationPath {
+    /// The invitation's id
+    invitation: String,
+}
+
+/// Revoke an invitation
+///
+/// Guests who have accepted it stay members. Needs an owner.
+#[utoipa::path(delete, path = "/layouts/{id}/invitations/{invitation}", tag = "invitations",
+    params(LayoutPath, InvitationPath), responses((status = 204, description = "The link no longer works")))]
+pub(super) async fn revoke_invitation(
+    request: LayoutRequest,
+    Path(path): Path<InvitationPath>,
+) -> ApiResult<StatusCode> {
+    request.order(Order::Revoke(path.invitation)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Say what an invitation is to
+#[utoipa::path(post, path = "/invitations/preview", tag = "invitations", security(()), request_body = InvitationQuery,
+    responses((status = 200, description = "It holds", body = InvitationPreview)))]
+pub(super) async fn preview_invitation(
+    State(app): State<Arc<App>>,
+    address: Address,
+    body: Body,
+) -> ApiResult<Json<InvitationPreview>> {
+    let query: InvitationQuery = json::read(&read_text(body).await?)?;
+    let (layout, invitation) = app.authenticator.admit_guest(&query.secret, address).await?;
+    let name = app
+        .layouts
+        .find(&layout)
+        .await?
+        .read(move |view| view.state.members().admit_stranger(Some(address)).map(|()| view.summary().name))
+        .await?;
+    Ok(Json(InvitationPreview::new(layout, name, invitation.role)))
+}
+
+/// Accept an invitation
+#[utoipa::path(post, path = "/invitations/accept", tag = "invitations", security(()), request_body = Guest,
+    responses((status = 201, description = "The guest is a member; the token is shown only this once", body = MemberToken)))]
+pub(super) async fn accept_invitation(
+    State(app): State<Arc<App>>,
+    address: Address,
+    body: Body,
+) -> ApiResult<(StatusCode, Json<MemberToken>)> {
+    let guest: Guest = json::read(&read_text(body).await?)?;
+    let (layout, invitation) = app.authenticator.admit_guest(&guest.secret, address).await?;
+    let (id, token) = (identity::new_id(), identity::new_token());
+    let member = Member::new(id.clone(), guest.name.trim().to_owned(), invitation.role);
+    let order = Order::Accept { invitation: invitation.id, member, token: TokenHash::of(&token) };
+    app.layouts
+        .find(&layout)
+        .await?
+        .order(&Author { member: id.clone(), address: Some(address), ..Author::server() }, order)
+        .await?;
+    Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
+}

@@ -1,0 +1,143 @@
+//! Members and their tokens, who is here, and who else may watch.
+
+use std::sync::Arc;
+
+use axum::{Json, body::Body, extract::State, http::StatusCode};
+use highball_protocol::{Access, ChatLine, Identity, Member, MemberChange, MemberToken, NewMember, Role, json};
+
+use super::clubs;
+use crate::{
+    access::Caller,
+    app::App,
+    background::internal,
+    http::{
+        body::read_text,
+        error::ApiResult,
+        extract::{LayoutPath, MemberPath, Path},
+        layout_request::LayoutRequest,
+    },
+    identity::{self, TokenHash},
+    layout::{Layout, Order},
+};
+
+/// Say whom the token stands for
+#[utoipa::path(get, path = "/me", tag = "members",
+    responses((status = 200, description = "The member, and their layout", body = Identity)))]
+pub(super) async fn identify(caller: Caller) -> Json<Identity> {
+    Json(caller.identity)
+}
+
+/// List members
+///
+/// Needs an owner.
+#[utoipa::path(get, path = "/layouts/{id}/members", tag = "members", params(LayoutPath),
+    responses((status = 200, description = "In the order of their names", body = Vec<Member>)))]
+pub(super) async fn list_members(request: LayoutRequest) -> ApiResult<Json<Vec<Member>>> {
+    identity::require(request.caller.member(), Role::Owner)?;
+    Ok(Json(request.read(|view| Ok(view.state.members().list())).await?))
+}
+
+/// Add a member
+///
+/// Needs an owner.
+#[utoipa::path(post, path = "/layouts/{id}/members", tag = "members", params(LayoutPath), request_body = NewMember,
+    responses((status = 201, description = "The token is shown only this once", body = MemberToken)))]
+pub(super) async fn add_member(request: LayoutRequest, body: Body) -> ApiResult<(StatusCode, Json<MemberToken>)> {
+    identity::require(request.caller.member(), Role::Owner)?;
+    let NewMember { name, role, .. } = json::read(&read_text(body).await?)?;
+    let (id, token) = (identity::new_id(), identity::new_token());
+    request.order(Order::AddMember(Member::new(id.clone(), name, role), TokenHash::of(&token))).await?;
+    Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
+}
+
+/// Change a member's role or name
+///
+/// It holds at once, on open sockets too. One who may no longer drive loses their trains, which brake, and one who is
+/// no longer an owner loses their invitations. Needs an owner.
+#[utoipa::path(patch, path = "/layouts/{id}/members/{member}", tag = "members", params(LayoutPath, MemberPath),
+    request_body = MemberChange, responses((status = 200, description = "The member as they are now", body = Member)))]
+pub(super) async fn change_member(
+    request: LayoutRequest,
+    Path(MemberPath { member }): Path<MemberPath>,
+    body: Body,
+) -> ApiResult<Json<Member>> {
+    identity::require(request.caller.member(), Role::Owner)?;
+    let change: MemberChange = json::read(&read_text(body).await?)?;
+    request.order(Order::ChangeMember(member.clone(), change)).await?;
+    Ok(Json(request.read(move |view| view.state.members().find(&member)).await?))
+}
+
+/// Give a member a new token
+///
+/// The old one stops working, and its sockets close. Needs an owner, or that member.
+#[utoipa::path(post, path = "/layouts/{id}/members/{member}/token", tag = "members", params(LayoutPath, MemberPath),
+    responses((status = 200, description = "The token is shown only this once", body = MemberToken)))]
+pub(super) async fn replace_token(
+    request: LayoutRequest,
+    Path(path): Path<MemberPath>,
+) -> ApiResult<Json<MemberToken>> {
+    new_token(&request.layout, &request.caller, path.member).await
+}
+
+/// Take a new token
+///
+/// The old one stops working, and its sockets close. The administrator's cannot be replaced here while
+/// `HIGHBALL_ADMIN_TOKEN` sets it.
+#[utoipa::path(post, path = "/me/token", tag = "members",
+    responses((status = 200, description = "The token is shown only this once", body = MemberToken)))]
+pub(super) async fn replace_own_token(State(app): State<Arc<App>>, caller: Caller) -> ApiResult<Json<MemberToken>> {
+    let id = caller.member().id.clone();
+    if let Some(layout) = &caller.identity.layout {
+        return new_token(&app.layouts.find(layout).await?, &caller, id).await;
+    } else if let Some(club) = &caller.identity.club {
+        return Ok(Json(MemberToken::new(id, clubs::new_token(&app, club).await?)));
+    }
+    // On a task of its own, so that a caller who hangs up cannot leave the store and the authenticator with different tokens.
+    let token = tokio::spawn(async move { app.authenticator.replace_admin_token(&caller).await })
+        .await
+        .map_err(|_| internal())??;
+    tracing::info!("the administrator took a new token");
+    Ok(Json(MemberToken::new(id, token)))
+}
+
+async fn new_token(layout: &Layout, caller: &Caller, member: String) -> ApiResult<Json<MemberToken>> {
+    let token = identity::new_token();
+    layout.order(&caller.author, Order::ReplaceToken(member.clone(), TokenHash::of(&token))).await?;
+    Ok(Json(MemberToken::new(member, token)))
+}
+
+/// Remove a member
+///
+/// Their sockets close, and their trains brake. Needs an owner.
+#[utoipa::path(delete, path = "/layouts/{id}/members/{member}", tag = "members", params(LayoutPath, MemberPath),
+    responses((status = 204, description = "The token no longer works")))]
+pub(super) async fn remove_member(request: LayoutRequest, Path(path): Path<MemberPath>) -> ApiResult<StatusCode> {
+    request.order(Order::RemoveMember(path.member)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// List who is here
+#[utoipa::path(get, path = "/layouts/{id}/present", tag = "members", params(LayoutPath),
+    responses((status = 200, description = "The members who have a socket open", body = Vec<Member>)))]
+pub(super) async fn list_present(request: LayoutRequest) -> ApiResult<Json<Vec<Member>>> {
+    Ok(Json(request.read(|view| Ok(view.presence.present())).await?))
+}
+
+/// Get the last lines of chat
+#[utoipa::path(get, path = "/layouts/{id}/chat", tag = "members", params(LayoutPath),
+    responses((status = 200, description = "Oldest first; a restart forgets them", body = Vec<ChatLine>)))]
+pub(super) async fn list_chat(request: LayoutRequest) -> ApiResult<Json<Vec<ChatLine>>> {
+    Ok(Json(request.read(|view| Ok(view.presence.chat())).await?))
+}
+
+/// Open the layout to visitors, or close it
+///
+/// Anybody may read and watch an open layout, with no token. Needs an owner.
+#[utoipa::path(put, path = "/layouts/{id}/access", tag = "members", params(LayoutPath), request_body = Access,
+    responses((status = 200, description = "Stored; if it is closed, visitors' sockets close", body = Access)))]
+pub(super) async fn set_access(request: LayoutRequest, body: Body) -> ApiResult<Json<Access>> {
+    identity::require(request.caller.member(), Role::Owner)?;
+    let access: Access = json::read(&read_text(body).await?)?;
+    request.order(Order::SetOpen(access.open)).await?;
+    Ok(Json(access))
+}

@@ -1,0 +1,65 @@
+//! The command ids that each member has used lately, which make a repeat harmless.
+
+use std::collections::{HashMap, VecDeque};
+
+use highball_protocol::limits;
+
+/// Proof that a command with an id was carried out.
+pub(crate) struct Receipt {
+    pub(crate) member: String,
+    pub(crate) command_id: String,
+    pub(crate) sequence: u64,
+    pub(crate) tick: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Receipts {
+    by_member: HashMap<String, OfMember>,
+    /// For commands that are not stored, which must not push out the receipts of those that are.
+    unstored: VecDeque<Receipt>,
+}
+
+#[derive(Default)]
+struct OfMember {
+    ticks: HashMap<String, u64>,
+    oldest_first: VecDeque<(String, u64)>,
+}
+
+impl Receipts {
+    pub(crate) fn new(oldest_first: Vec<Receipt>) -> Self {
+        let mut receipts = Self::default();
+        for receipt in oldest_first {
+            receipts.remember(receipt);
+        }
+        receipts
+    }
+
+    pub(super) fn forget(&mut self, member: &str) {
+        self.by_member.remove(member);
+    }
+
+    /// The tick at which this command was carried out, if it was.
+    pub(super) fn recall(&self, member: &str, command_id: &str) -> Option<u64> {
+        let stored = self.by_member.get(member).and_then(|receipts| receipts.ticks.get(command_id).copied());
+        stored
+            .or_else(|| Some(self.unstored.iter().find(|it| it.member == member && it.command_id == command_id)?.tick))
+    }
+
+    pub(super) fn remember_unstored(&mut self, receipt: Receipt) {
+        self.unstored.truncate(limits::REMEMBERED_FLEETING_IDS - 1);
+        self.unstored.push_front(receipt);
+    }
+
+    /// Gives the number of the receipt that this one pushes out.
+    pub(super) fn remember(&mut self, receipt: Receipt) -> Option<u64> {
+        let receipts = self.by_member.entry(receipt.member).or_default();
+        receipts.ticks.insert(receipt.command_id.clone(), receipt.tick);
+        receipts.oldest_first.push_back((receipt.command_id, receipt.sequence));
+        if receipts.oldest_first.len() <= limits::REMEMBERED_COMMAND_IDS {
+            return None;
+        }
+        let (command_id, sequence) = receipts.oldest_first.pop_front()?;
+        receipts.ticks.remove(&command_id);
+        Some(sequence)
+    }
+}

@@ -1,0 +1,96 @@
+//! The changes that can be asked of a layout, and who may ask for each.
+
+use highball_protocol::{
+    Command, Member, MemberChange, NewBan, Problem, Request, Role, history::SavePoint, invitation::Invitation,
+    withrottle::Pairing,
+};
+use highball_sim::World;
+
+use crate::{identity::TokenHash, layout::history::CommandRow};
+
+/// Every change to a layout is one of these, so all are put in order, checked and stored in the same way.
+pub(crate) enum Order {
+    Command(Request),
+    /// What should have been a command. It takes its turn, so that replies keep their order.
+    Unreadable(Problem),
+    AddMember(Member, TokenHash),
+    ChangeMember(String, MemberChange),
+    ReplaceToken(String, TokenHash),
+    RemoveMember(String),
+    Ban {
+        wanted: NewBan,
+        now: u64,
+    },
+    LiftBan(String),
+    /// `now` is in seconds since 1970: invitations that have expired by then are forgotten.
+    Invite {
+        invitation: Invitation,
+        secret: TokenHash,
+        now: u64,
+    },
+    Revoke(String),
+    /// Given by the guest, whose authority is the invitation.
+    Accept {
+        invitation: String,
+        member: Member,
+        token: TokenHash,
+    },
+    /// Given by a throttle in the club room. It is refused as a duplicate if that is a member already.
+    JoinInClubRoom(Member, TokenHash),
+    /// With the hash of the code.
+    Pair(Pairing, TokenHash),
+    Unpair(String),
+    SetOpen(bool),
+    Save {
+        id: String,
+        name: String,
+    },
+    DeleteSavePoint(SavePoint),
+    Restore {
+        point: SavePoint,
+        world: Box<World>,
+    },
+    /// Only the world is replaced: members, bans, invitations, openness, history and save points stay.
+    Replace(Box<World>),
+    /// The same with a world that is finished in its turn, from the one that it replaces, so that it misses no change to that.
+    Revise(Revise),
+    StartRecording,
+    StopRecording,
+    DeleteRecording,
+    /// Gives a club's new layout its first world.
+    CreateForClub {
+        world: Box<World>,
+        club: String,
+    },
+    Delete,
+}
+
+/// A damaged layout has no world to give it.
+pub(crate) type Revise = Box<dyn FnOnce(Option<&World>) -> Result<World, Problem> + Send>;
+
+/// The tick at which an order was carried out, or why it was not.
+pub(crate) type Outcome = Result<u64, Problem>;
+
+impl Order {
+    pub(super) fn least_role(&self, asker: &Member) -> Role {
+        match self {
+            Self::Command(request) => CommandRow::of(&request.command).least_role,
+            Self::Unreadable(_) => Role::Viewer,
+            Self::ReplaceToken(member, _) if *member == asker.id => Role::Viewer,
+            Self::Pair(..) | Self::Unpair(_) => Role::Driver,
+            Self::Save { .. } => Role::Dispatcher,
+            _ => Role::Owner,
+        }
+    }
+
+    pub(super) fn is_for_watching(&self) -> bool {
+        match self {
+            Self::Command(request) => matches!(request.command, Command::Ping {} | Command::SetArea { .. }),
+            other => matches!(other, Self::Unreadable(_)),
+        }
+    }
+
+    pub(super) fn command_id(&self) -> Option<&str> {
+        if let Self::Command(request) = self { request.id.as_deref() } else { None }
+    }
+}

@@ -1,0 +1,238 @@
+//! Admits an order, carries it out, and records it.
+
+use std::time::Instant;
+
+use highball_protocol::{Code, Command, Member, Problem, club::Quota};
+use highball_sim::{Actor, SocketId, World};
+
+use super::{
+    LayoutState, Notice, interruptions::Interruption, members::Account, order::Order,
+    pending_commits::database_is_behind, recorded_world::RecordedWorld, tick_clock::TickClock, unknown_layout,
+};
+use crate::{
+    identity::{self, Author},
+    layout::{
+        history::{Accepted, Action, Effect},
+        recording::Input,
+    },
+};
+
+impl<T> LayoutState<T> {
+    /// The time of day of the orders that follow, in seconds since 1970.
+    pub(crate) fn set_time(&mut self, time: u64) {
+        self.time = time;
+    }
+
+    pub(crate) fn handle_order(
+        &mut self,
+        now: Instant,
+        author: &Author,
+        socket: Option<SocketId>,
+        order: Order,
+        reply_to: T,
+    ) {
+        if self.commits.is_behind(now) {
+            return self.commits.answer_at_once(reply_to, Err(database_is_behind()));
+        }
+        let member = match self.admit(author, &order) {
+            Ok(member) => member,
+            Err(problem) => return self.commits.answer(reply_to, Err(problem)),
+        };
+        if let Some(tick) = self.history.recall(&member.id, order.command_id()) {
+            return self.commits.answer(reply_to, Ok(tick));
+        }
+        let actor = Actor { member, link: socket };
+        let effect = self.effect_of(&order);
+        let begins_run = self.save_points.is_due(now, &actor.member.id, effect, &self.world);
+        let is_copied = begins_run || matches!(order, Order::Save { .. });
+        let before = self.world().ok().filter(|_| is_copied).map(World::snapshot);
+        match self.carry_out(now, author, &actor, order) {
+            Ok(Action::Command(request)) if self.world.owes_ticks() => {
+                self.stepping = Some((reply_to, actor.member, request))
+            }
+            Ok(action) => {
+                let builders = begins_run.then(|| self.save_points.take_builders(&actor.member.id, &action));
+                self.save_points.note(now, &actor.member.id, &action, effect, begins_run);
+                let before = before.map(|snapshot| (snapshot, builders.unwrap_or_default()));
+                self.follow_member_change(&action);
+                self.accept(now, Accepted { member: actor.member, action, before }, reply_to)
+            }
+            Err(problem) => self.commits.answer(reply_to, Err(problem)),
+        }
+    }
+
+    /// The role is checked here, in the order of events, so that a member who has just been removed can do nothing more.
+    fn admit(&mut self, author: &Author, order: &Order) -> Result<Member, Problem> {
+        if self.is_vacant()
+            && !(matches!(order, Order::Replace(_) | Order::CreateForClub { .. }) && self.commits.is_settled())
+        {
+            return Err(unknown_layout());
+        }
+        if let Order::Accept { invitation, member, .. } = order {
+            let guest = self.members.admit_guest(member, author.address)?;
+            return self.members.invitations.find(invitation).map(|_| guest);
+        } else if let Order::JoinInClubRoom(member, _) = order {
+            return self.members.admit_guest(member, author.address);
+        }
+        if author.member == identity::VISITOR_ID && !order.is_for_watching() {
+            return Err(Problem::new(Code::Forbidden, "visitors may only watch; ask an owner for an invitation"));
+        }
+        let mut member = self.handle_arrival(author)?;
+        member.role = author.pass.as_ref().map_or(member.role, |pass| member.role.min(pass.highest_role()));
+        identity::require(&member, order.least_role(&member))?;
+        Ok(member)
+    }
+
+    fn effect_of(&self, order: &Order) -> Effect {
+        match order {
+            Order::Command(request) => Effect::of(&request.command, &self.world),
+            Order::Replace(_) | Order::Revise(_) | Order::Restore { .. } => Effect::Wipes,
+            _ => Effect::Drives,
+        }
+    }
+
+    fn carry_out(&mut self, now: Instant, author: &Author, actor: &Actor, order: Order) -> Result<Action, Problem> {
+        Ok(match order {
+            Order::Command(request) => {
+                self.apply(now, actor, &request.command, author.quota())?;
+                self.notices.extend(self.world.get_mut()?.take_transformed().then_some(Notice::WorldReplaced));
+                Action::Command(request)
+            }
+            Order::Unreadable(problem) => return Err(problem),
+            Order::AddMember(member, token) => {
+                self.members.add_member(Account { member, token, invitation: None, addresses: Vec::new() })?
+            }
+            Order::Accept { invitation, token, .. } => {
+                let (member, addresses) = (actor.member.clone(), author.address.into_iter().collect());
+                self.members.add_member(Account { member, token, invitation: Some(invitation), addresses })?
+            }
+            Order::JoinInClubRoom(_, token) => {
+                let (member, addresses) = (actor.member.clone(), author.address.into_iter().collect());
+                self.members.add_member(Account { member, token, invitation: None, addresses })?
+            }
+            Order::Pair(pairing, code) => self.members.pair(author, pairing, code)?,
+            Order::Unpair(id) => self.members.unpair(&actor.member, &id)?,
+            Order::ChangeMember(member, change) => self.members.change_member(&member, change)?,
+            Order::ReplaceToken(member, token) => self.members.replace_token(&member, token)?,
+            Order::RemoveMember(member) => Action::RemoveMember { member: self.members.remove_member(&member)?.member },
+            Order::Ban { wanted, now } => self.members.ban(wanted, now, author.address)?,
+            Order::LiftBan(member) => self.members.lift_ban(&member)?,
+            Order::Invite { invitation, secret, now } => {
+                self.members.invitations.add(invitation.clone(), now)?;
+                Action::Invite { invitation, secret, now }
+            }
+            Order::Revoke(invitation) => {
+                self.members.invitations.revoke(&invitation)?;
+                Action::Revoke { invitation }
+            }
+            Order::SetOpen(open) => {
+                self.members.is_open = open;
+                Action::SetOpen { open }
+            }
+            Order::Save { id, name } => {
+                self.world()?;
+                self.save_points.add(&id, &name)?;
+                Action::Save { id, name }
+            }
+            Order::DeleteSavePoint(point) => {
+                self.save_points.remove(&point.id);
+                Action::DeleteSavePoint { point }
+            }
+            Order::Restore { point, world } => self.replace(now, *world, Action::Restore { point }),
+            Order::Replace(world) => self.replace(now, *world, Action::ReplaceLayout),
+            Order::Revise(revise) => {
+                let world = revise(self.world().ok())?;
+                self.replace(now, world, Action::ReplaceLayout)
+            }
+            Order::StartRecording => {
+                self.world.start_recording()?;
+                self.notices.push(Notice::WorldReplaced);
+                Action::StartRecording
+            }
+            Order::StopRecording => self.world.stop_recording().map(|()| Action::StopRecording)?,
+            Order::DeleteRecording => self.world.delete_recording().map(|()| Action::DeleteRecording)?,
+            Order::CreateForClub { world, club } => self.replace(now, *world, Action::CreateForClub { club }),
+            Order::Delete => {
+                self.world = RecordedWorld::new(Err(unknown_layout()));
+                Action::DeleteLayout
+            }
+        })
+    }
+
+    /// The world carries out every command itself, but knows no members to hand a train to.
+    fn apply(&mut self, now: Instant, actor: &Actor, command: &Command, quota: Option<Quota>) -> Result<(), Problem> {
+        self.world()?;
+        let Command::HandOver { train, to } = command else {
+            return self.world.give(&Input::Command(actor.clone(), quota, self.time, command));
+        };
+        let member = self.members.find(to).map_err(|problem| problem.within("to"))?;
+        let newest = self.live_sockets.iter().rev().find(|(_, member)| *member == to).map(|(&socket, _)| socket);
+        let socket = if *to == actor.member.id { actor.link } else { newest };
+        self.world.give(&Input::HandOver {
+            by: actor.clone(),
+            train: train.clone(),
+            to: Actor { member, link: socket },
+        })?;
+        self.lost_drivers.note(&self.world, now);
+        Ok(())
+    }
+
+    fn replace(&mut self, now: Instant, world: World, action: Action) -> Action {
+        self.clock = TickClock::new(world.header().tick_rate, now);
+        self.world.replace(world);
+        self.notices.push(Notice::WorldReplaced);
+        action
+    }
+
+    /// A change to a member holds at once for their trains and their open sockets too.
+    fn follow_member_change(&mut self, action: &Action) {
+        let mut forget = |member: &String| {
+            self.history.forget_member(member);
+            self.world.notify(Input::LoseMember(member.clone()));
+            member.clone()
+        };
+        let changed = match action {
+            Action::RemoveMember { member } => vec![forget(&member.id)],
+            Action::Ban { ban, .. } => vec![forget(&ban.member), identity::VISITOR_ID.to_owned()],
+            Action::ChangeMember { member, .. } => {
+                self.world.notify(Input::ChangeMember(member.clone()));
+                vec![member.id.clone()]
+            }
+            Action::ReplaceToken { member, .. } => vec![member.id.clone()],
+            Action::Unpair { pairing } => vec![pairing.member.clone()],
+            Action::SetOpen { .. } => vec![identity::VISITOR_ID.to_owned()],
+            _ => return,
+        };
+        self.notices.extend(changed.into_iter().map(Notice::MemberChanged));
+    }
+
+    fn accept(&mut self, now: Instant, accepted: Accepted, reply_to: T) {
+        let (tick, name_of) = (self.world.header().tick, |id: &str| self.members.find(id).ok().map(|it| it.name));
+        if let Some(entry) = self.history.add(accepted, self.time, tick, name_of) {
+            self.commits.record(now, entry);
+        }
+        self.commits.answer(reply_to, Ok(tick));
+    }
+
+    pub(crate) fn handle_interruption(&mut self, now: Instant, interruption: Interruption) {
+        self.interruptions.add(now, interruption, &self.members, &self.history);
+    }
+
+    /// Runs a few more ticks of a `step` command, or stops it.
+    pub(super) fn go_on_stepping(&mut self, now: Instant) {
+        let Some((_, _, request)) = &mut self.stepping else { return };
+        if self.interruptions.is_any_due(now) {
+            if let Command::Step { ticks } = &mut request.command {
+                *ticks -= self.world.ticks_owed();
+            }
+            self.world.notify(Input::StopStep);
+        }
+        if let Ok(world) = self.world.get_mut() {
+            world.pay_ticks();
+        }
+        if let Some((reply_to, member, request)) = self.stepping.take_if(|_| !self.world.owes_ticks()) {
+            self.commits.restart_wait(now);
+            self.accept(now, Accepted { member, action: Action::Command(request), before: None }, reply_to);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The layouts that the first start makes.
+
+use anyhow::anyhow;
+use highball_protocol::{Command, Problem, building::Extension, document::Document, jobs::JobKind};
+use highball_sim::{Actor, World};
+
+use crate::{
+    cluster::{Layouts, Location},
+    identity::{self, Author},
+    layout::Order,
+};
+
+pub(crate) const DEMO_ID: &str = "demo";
+
+type Example = fn() -> anyhow::Result<World>;
+
+const EXAMPLES: [(&str, Example); 4] = [
+    (DEMO_ID, demo),
+    ("inglenook", puzzle),
+    ("coaster", || read(include_bytes!("../../layouts/coaster.json"))),
+    ("pieces", pieces),
+];
+
+pub(crate) async fn make(layouts: &Layouts) -> anyhow::Result<()> {
+    for (id, example) in EXAMPLES {
+        if matches!(layouts.locate(id).await?, Location::Nowhere) {
+            layouts.create(id, Author::server(), Order::Replace(Box::new(example()?))).await?;
+        }
+    }
+    Ok(())
+}
+
+fn read(file: &[u8]) -> anyhow::Result<World> {
+    highball_formats::load(file, false, None).map(|(world, _)| world).map_err(faulty)
+}
+
+fn faulty(problems: Vec<Problem>) -> anyhow::Error {
+    anyhow!("it is faulty: {problems:?}")
+}
+
+fn give(world: &mut World, command: Command) -> Result<(), Problem> {
+    world.apply(&Actor { member: identity::administrator(), link: None }, &command)
+}
+
+/// By way of its document, so that what was done to it is nobody's edit to undo.
+fn finished(world: &World, name: Option<&str>) -> anyhow::Result<World> {
+    let mut document = world.snapshot().document();
+    document.name = name.map(str::to_owned).or(document.name);
+    World::new(document, false).map_err(faulty)
+}
+
+pub(crate) fn demo() -> anyhow::Result<World> {
+    let mut world = read(include_bytes!("../../layouts/demo.json"))?;
+    give(&mut world, Command::PlaceSignals {})?;
+    finished(&world, None)
+}
+
+fn puzzle() -> anyhow::Result<World> {
+    let (mut world, seed) = (read(include_bytes!("../../layouts/inglenook.json"))?, getrandom::u32()? % 1_000_000);
+    give(&mut world, Command::DealJobs { seed: Some(seed), kind: Some(JobKind::MakeUp), count: None })?;
+    Ok(world)
+}
+
+/// One of every shape that needs no points, in rows.
+fn pieces() -> anyhow::Result<World> {
+    let mut world = World::new(Document::new(Vec::new()), false).map_err(faulty)?;
+    let shapes = highball_sim::catalogue().into_iter().filter(|shape| !shape.sizes.is_empty());
+    let mut row = 0.0;
+    for group in Vec::from_iter(shapes).chunks(4) {
+        let across = || group.iter().flat_map(|shape| shape.outline.iter().flatten()).map(|point| point[2]);
+        row += 25.0 - across().fold(0.0, f64::min);
+        for (column, shape) in (0..).zip(group) {
+            let mut laid = Extension::new(&shape.id);
+            (laid.obj_id, laid.position) = (Some(shape.id.clone()), Some([f64::from(column) * 100.0, 0.0, row]));
+            give(&mut world, Command::Extend(laid))?;
+            give(&mut world, Command::NamePiece { piece: shape.id.clone(), name: Some(shape.description.clone()) })?;
+        }
+        row += across().fold(0.0, f64::max);
+    }
+    finished(&world, Some("Every piece"))
+}
+
+#[cfg(test)]
+mod tests {
+    use highball_protocol::Event;
+    use highball_sim::Detail;
+
+    use super::EXAMPLES;
+
+    #[test]
+    fn no_example_has_a_warning() {
+        for (id, example) in EXAMPLES {
+            assert_eq!(example().unwrap().warnings(), [], "{id}");
+        }
+    }
+
+    #[test]
+    fn the_running_trains_lap_for_an_hour() {
+        for (id, example) in EXAMPLES.into_iter().filter(|(id, _)| ["demo", "coaster"].contains(id)) {
+            let mut world = example().unwrap();
+            world.advance(30 * 3600);
+            assert_eq!(world.drain_events().find(|event| matches!(event, Event::TrainBlocked { .. })), None, "{id}");
+            for autopilot in
+                world.snapshot().state(Detail::Vehicles).trains.into_iter().filter_map(|train| train.autopilot)
+            {
+                assert!(autopilot.arrivals >= 24 && autopilot.late.is_some_and(|late| late < 300.0), "{autopilot:?}");
+            }
+            let cars = world.snapshot().cars();
+            assert!(cars.iter().all(|car| !car.self_driving || car.laps > 20), "{cars:?}");
+            assert!(world.is_moving(), "{id}");
+        }
+    }
+}

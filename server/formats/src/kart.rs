@@ -5,6 +5,7 @@
 mod graph;
 mod quads;
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use highball_protocol::{
     Code, Problem, limits,
     roads::{KartTrack, Road},
@@ -65,6 +66,16 @@ impl KartFile {
         }
         Ok(line)
     }
+}
+
+/// For a track whose two fields hold its files' bytes in base64, and not yet their text.
+pub fn decode_kart_files(track: &mut KartTrack) -> Result<(), Problem> {
+    for (file, field) in [(KartFile::Quads, Some(&mut track.quads_xml)), (KartFile::Graph, track.graph_xml.as_mut())] {
+        let Some(field) = field else { continue };
+        let refusal = |error| Problem::new(Code::BadField, format!("this is not base64: {error}")).within(file.field());
+        *field = text::decode(&STANDARD.decode(&field).map_err(refusal)?).into_owned();
+    }
+    Ok(())
 }
 
 /// The road as a race in the track's direction has it. Its objId is empty.

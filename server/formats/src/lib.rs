@@ -1,28 +1,36 @@
 //! Reads the files that people upload, and writes those that they take away. Internal to Highball.
 //!
-//! Nothing here does I/O, and no input costs more than about linear time or memory.
+//! Each format has a module. Nothing here does I/O, and no input costs more than about linear time or memory.
 
-mod archive;
-mod export;
-mod format;
+mod json;
 mod kart;
+mod svg;
+mod x3d;
+mod xtrackcad;
+
+mod bend;
+mod file_type;
+mod layout_view;
 mod loading;
-mod plan;
+mod output;
+mod report;
 mod scale;
 pub mod size;
-mod text;
-mod x3d;
+pub mod text;
+mod wrong_file;
 mod xml;
-mod xtrackcad;
 
 use std::collections::HashMap;
 
-pub use export::{Export, Exported, export, in_lines};
-use format::Format;
 use highball_protocol::{Problem, document::Document};
-use highball_sim::Parked;
-pub use kart::{KartFile, kart_road};
-pub use loading::{Loaded, load};
+use highball_sim::{Parked, Snapshot};
+
+use self::{file_type::FileType, layout_view::LayoutView, scale::Scale};
+pub use self::{
+    json::in_lines,
+    kart::{KartFile, decode_kart_files, kart_road},
+    loading::{Loaded, load},
+};
 
 /// A file that could be read.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,16 +48,51 @@ pub struct Import {
 /// Reads a file, whose format is recognised by its content.
 pub fn read(bytes: &[u8]) -> Result<Import, Vec<Problem>> {
     size::check(bytes).map_err(|problem| vec![problem])?;
-    if archive::is_zip(bytes) {
-        return archive::import(bytes);
+    if infer::archive::is_zip(bytes) {
+        return xtrackcad::import_archive(bytes);
     }
-    format::refuse_binary(bytes).map_err(|problem| vec![problem])?;
     let text = text::decode(bytes);
-    match Format::of(&text).map_err(|problem| vec![problem])? {
-        Format::Json => {
+    match FileType::of(bytes, &text).map_err(|problem| vec![problem])? {
+        FileType::Json => {
             Ok(Import { document: Document::from_json(&text)?, warnings: vec![], lines: None, parked: vec![] })
         }
-        Format::XTrackCad => xtrackcad::import(&text),
-        Format::X3d => x3d::import(&text),
+        FileType::XTrackCad => xtrackcad::import(&text),
+        FileType::X3d => x3d::import(&text),
+    }
+}
+
+/// The kinds of file that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    /// The layout document, which holds everything.
+    Document,
+    /// A scene in X3D's XML encoding.
+    X3d,
+    /// A plan to print.
+    Svg,
+    /// A plan to build.
+    XTrackCad,
+}
+
+/// A file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exported {
+    pub text: String,
+    /// What a scene or an XTrackCAD plan cannot hold of this layout.
+    pub warnings: Vec<Problem>,
+}
+
+/// `scale` is that of the model which a plan is for, such as `HO` or `1:43.5`. Without it, the backdrop's serves.
+pub fn export(snapshot: &Snapshot, format: Export, scale: Option<&str>) -> Result<Exported, Problem> {
+    let scale = scale.map(Scale::for_export).transpose()?;
+    let plain = |text| Exported { text, warnings: Vec::new() };
+    match format {
+        Export::Document => json::write(&snapshot.document()).map(plain),
+        Export::X3d => {
+            let layout = LayoutView::new(snapshot, true, scale);
+            Ok(Exported { text: x3d::write(&layout)?, warnings: layout.left_out().collect() })
+        }
+        Export::Svg => svg::write(&LayoutView::new(snapshot, false, scale)).map(plain),
+        Export::XTrackCad => xtrackcad::write(&LayoutView::new(snapshot, false, scale)),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use highball_protocol::{Code, Problem};
+
 const METRES_PER_INCH: f64 = 0.0254;
 
 /// What a plan may give in place of a name, as `1:n`.
@@ -76,6 +78,13 @@ impl Scale {
         }
         let ratio = name.strip_prefix("1:")?.parse().ok().filter(|ratio| WRITTEN_RATIOS.contains(ratio))?;
         Some(Self { name: format!("1:{ratio}"), ratio })
+    }
+
+    pub(crate) fn for_export(name: &str) -> Result<Self, Problem> {
+        Self::find(name).ok_or_else(|| {
+            let detail = format!("that scale is not known; give its ratio, as in 1:43.5, or one of {}", Self::names());
+            Problem::new(Code::BadField, detail).within("scale")
+        })
     }
 
     /// One name for each ratio, for a message.

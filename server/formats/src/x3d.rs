@@ -1,18 +1,19 @@
-//! Reads SrrTrains modules: X3D scenes, in the XML encoding, with instances of three track prototypes.
+//! X3D scenes in the XML encoding. SrrTrains modules, which have instances of three track prototypes, are read.
 //!
 //! From the tags, `scene` keeps the nodes that lead to track. `copies` then lays a piece for each way down to
 //! an instance. Nothing recurses, and nothing outside the file is fetched.
 
 mod copies;
 mod placement;
-mod report;
 mod scene;
 mod track;
+mod write;
 
 use highball_protocol::{Problem, document::Document};
 
-use self::{report::Report, scene::Scene};
-use crate::Import;
+use self::scene::Scene;
+pub(crate) use self::write::write;
+use crate::{Import, report::Report};
 
 /// Whether some XML is worth reading as a scene.
 pub(crate) fn is_scene(text: &str) -> bool {
@@ -26,5 +27,5 @@ pub(crate) fn import(text: &str) -> Result<Import, Vec<Problem>> {
     let (pieces, lines) = copies::lay(&scene, &mut report);
     let mut document = Document::new(pieces);
     document.name = scene.title;
-    Ok(Import { document, warnings: report.warnings(), lines: Some(lines), parked: vec![] })
+    Ok(Import { document, warnings: report.warnings("module").collect(), lines: Some(lines), parked: vec![] })
 }

@@ -1,10 +1,11 @@
-//! Well-formed XML as a series of tags, each with its line. No entity is expanded but XML's own five.
+//! XML as a series of tags, each with its line, and within limits. No entity is expanded but XML's own five.
 
 use std::borrow::Cow;
 
 use highball_protocol::{Code, Problem};
 use quick_xml::{
     Error, Reader, XmlVersion,
+    errors::IllFormedError,
     events::{BytesStart, Event},
 };
 
@@ -53,8 +54,8 @@ pub(crate) struct Xml<'a> {
     reader: Reader<&'a [u8]>,
     /// How many bytes have had their line ends counted, and the line that they end on.
     counted: (usize, usize),
-    /// The name and the line of each element that has yet to be closed.
-    open: Vec<(String, usize)>,
+    /// The line of each element that has yet to be closed.
+    open: Vec<usize>,
     elements: usize,
 }
 
@@ -63,8 +64,6 @@ impl<'a> Xml<'a> {
         let mut reader = Reader::from_str(text);
         let config = reader.config_mut();
         (config.expand_empty_elements, config.allow_dangling_amp) = (true, true);
-        // They are checked here, where the line of the opening tag is known.
-        (config.check_end_names, config.allow_unmatched_ends) = (false, true);
         Self { text, root, reader, counted: (0, 1), open: Vec::new(), elements: 0 }
     }
 
@@ -75,15 +74,16 @@ impl<'a> Xml<'a> {
             let line = self.line_at(start);
             match self.reader.read_event() {
                 Ok(Event::Start(start)) => return self.enter(Tag { start, line }).map(Some),
-                Ok(Event::End(end)) => return self.leave(end.name().0, line).map(Some),
+                Ok(Event::End(_)) => return Ok(self.open.pop().map(|_| Token::Close)),
                 Ok(Event::DocType(_)) => self.refuse_entities(start)?,
                 Ok(Event::Eof) if self.open.is_empty() && self.elements > 0 => return Ok(None),
-                Ok(Event::Eof) => return Err(self.cut_short(line)),
-                Ok(_) => {}
-                Err(Error::Syntax(error)) => {
-                    return Err(fault(line, format!("the file is cut short, or a tag or quote is left open: {error}")));
+                Ok(Event::Eof) => {
+                    let expected = self.open.last().map(|from| format!("the end of the element on line {from}"));
+                    let expected = expected.unwrap_or_else(|| format!("<{}>", self.root));
+                    return Err(fault(line, format!("the file is cut short: expected {expected}")));
                 }
-                Err(error) => return Err(fault(line, format!("this is not well-formed XML: {error}"))),
+                Ok(_) => {}
+                Err(error) => return Err(fault(line, self.explain(error))),
             }
         }
     }
@@ -98,15 +98,17 @@ impl<'a> Xml<'a> {
         }
         tag.check()?;
         self.elements += 1;
-        self.open.push((tag.name().to_owned(), tag.line));
+        self.open.push(tag.line);
         Ok(Token::Open(tag))
     }
 
-    fn leave(&mut self, name: &str, line: usize) -> Result<Token<'a>, Problem> {
-        match self.open.pop() {
-            Some((open, _)) if open == name => Ok(Token::Close),
-            Some((open, from)) => Err(fault(line, format!("expected </{open}> for line {from}, not </{name}>"))),
-            None => Err(fault(line, format!("</{name}> closes nothing"))),
+    fn explain(&self, error: Error) -> String {
+        match (error, self.open.last()) {
+            (Error::IllFormed(IllFormedError::MismatchedEndTag { expected, found }), Some(from)) => {
+                format!("expected </{expected}> for line {from}, not </{found}>")
+            }
+            (Error::Syntax(error), _) => format!("the file is cut short, or a tag or quote is left open: {error}"),
+            (error, _) => format!("this is not well-formed XML: {error}"),
         }
     }
 
@@ -117,12 +119,6 @@ impl<'a> Xml<'a> {
         Err(fault(self.line_at(start + offset), detail))
     }
 
-    fn cut_short(&self, line: usize) -> Problem {
-        let expected =
-            self.open.last().map_or(format!("<{}>", self.root), |(name, from)| format!("</{name}> for line {from}"));
-        fault(line, format!("the file is cut short: expected {expected}"))
-    }
-
     /// Offsets only grow, so each byte is counted once.
     fn line_at(&mut self, offset: usize) -> usize {
         let (from, line) = self.counted;
@@ -131,6 +127,12 @@ impl<'a> Xml<'a> {
         }
         self.counted.1
     }
+}
+
+/// A user's text for an element or an attribute. What XML cannot hold, and no name has, becomes U+FFFD.
+pub(crate) fn escape(text: &str) -> String {
+    let text = text.replace(|letter| matches!(letter, '\0'..' ' | '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
+    askama_escape::escape(&text, askama_escape::Html).to_string()
 }
 
 /// The numbers of a field, between which a comma counts as a space.

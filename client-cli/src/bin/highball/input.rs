@@ -7,8 +7,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use highball_formats::size;
+use highball_formats::{size, text};
 
 use crate::output::note;
 
@@ -22,19 +21,7 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn text(path: &Path) -> Result<String> {
-    Ok(decode(&bytes(path)?))
-}
-
-/// Text in any encoding that `import` takes, with no byte order mark and with every line ended by LF.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    // JSON and XML start with ASCII, in which UTF-16 makes every other byte zero. A byte order mark overrules this guess.
-    let guess = match bytes {
-        [1..=0x7f, 0, ..] => UTF_16LE,
-        [0, 1..=0x7f, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    Ok(text::decode(&bytes(path)?).into_owned())
 }
 
 pub(crate) fn confirm_deletion(id: &str, contents: &str) -> Result<()> {

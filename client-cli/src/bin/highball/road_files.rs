@@ -9,7 +9,7 @@ use highball_client::protocol::{
     Code, Problem, Vector, json, limits,
     roads::{KartTrack, Road},
 };
-use highball_formats::{KartFile, kart_road};
+use highball_formats::{KartFile, kart_road, text};
 use serde::de::IgnoredAny;
 
 use crate::{
@@ -26,7 +26,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(path: &Path, bytes: &[u8]) -> Self {
-        Self { path: path.into(), text: input::decode(bytes) }
+        Self { path: path.into(), text: text::decode(bytes).into_owned() }
     }
 
     /// A folder stands for its quads.xml.

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use highball_protocol::{Code, document::Piece, limits::ID_LENGTH};
+use highball_protocol::{Code, document::Piece, limits::ID_LENGTH, obj_id};
 
 use super::{
     placement::Placement,
-    report::Report,
     scene::{Node, Scene},
     track::Instance,
 };
+use crate::report::Report;
 
 const RENAMED: &str = "pieces that USE repeats have their objId with -2, -3 and so on after it";
 const LEFT_OPEN: &str = "ends of repeated pieces are not joined to a neighbour outside the node that is used";
@@ -34,9 +34,9 @@ pub(super) fn lay(scene: &Scene, report: &mut Report) -> (Vec<Piece>, HashMap<St
             report.remark(Code::Adjusted, RENAMED, instance.line);
         }
         let mut follow = |neighbour: &str| {
-            let renamed = |(piece, node)| Some(format!("{}.{node}", in_scope.get(&(*scope, piece))?));
+            let renamed = |(piece, node)| Some(obj_id::join(in_scope.get(&(*scope, piece))?, node));
             // A joint with track outside the scope belongs to the first of the copies.
-            let node = neighbour.split_once('.').and_then(renamed).or_else(|| (!is_repeat).then(|| neighbour.into()));
+            let node = obj_id::split(neighbour).and_then(renamed).or_else(|| (!is_repeat).then(|| neighbour.into()));
             if node.is_none() {
                 report.remark(Code::Adjusted, LEFT_OPEN, instance.line);
             }

@@ -9,11 +9,13 @@ use highball_protocol::{Code, Problem, limits};
 
 use super::{
     placement::Placement,
-    report::Report,
     track::{Instance, Prototype},
 };
-use crate::text;
-use crate::xml::{Tag, Token, Xml, fault, numbers, too_many};
+use crate::{
+    report::Report,
+    text,
+    xml::{Tag, Token, Xml, fault, numbers, too_many},
+};
 
 /// Nodes on the ways down to track, counted again for each USE.
 const EXPANDED_NODES: usize = 2_000_000;
@@ -203,7 +205,7 @@ impl Reader<'_> {
             (Some(_), Some(_)) if !is_shown => self.report.remark(Code::LeftOut, NOT_CHOSEN, line),
             (Some(parent), _) => parent.branches.extend(branch),
             (None, Some(root)) => self.scene.root = root.node,
-            (None, None) if self.report.has_faults() => {}
+            (None, None) if self.report.refusal().is_err() => {}
             (None, None) => {
                 let detail = "this X3D scene shows no SrrTrains track: expected a ProtoInstance of SrrTrackSectionA, \
                     SrrTurnoutLeftA or SrrTurnoutRightA, outside any ProtoDeclare or Inline";

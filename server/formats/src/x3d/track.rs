@@ -9,8 +9,11 @@ use highball_protocol::{
     limits::NAME_LENGTH,
 };
 
-use super::{placement::Placement, report::Report};
-use crate::xml::{Tag, fault, numbers};
+use super::placement::Placement;
+use crate::{
+    report::Report,
+    xml::{Tag, fault, numbers},
+};
 
 /// A unit vector that has moved less than this has only been rounded.
 const UNMOVED: f64 = 1e-9;

@@ -47,7 +47,7 @@ fn assert_reads_back(name: &str, world: &World, slack: f64) {
     }
 
     // The plan is moved into its room, and the first node is one of the first object's.
-    let (Some(first), own) = (track.nodes.first(), nodes(&track, DVec3::ZERO)) else { return };
+    let (first, own) = (&track.nodes[0], nodes(&track, DVec3::ZERO));
     let lost = |shift: DVec3| {
         let found = nodes(&copied, shift);
         let is_kept =

@@ -39,12 +39,40 @@ fn line_numbers_hold_in_every_saving() {
     }
 }
 
+/// One letter is all that a detector has to go by, and in other code pages it is another letter.
 #[test]
-fn a_plan_may_mix_encodings() {
-    let (before, after) = JUNCTION.split_once("Acme").unwrap();
-    let layout = import([before.as_bytes(), b"M\xe4rklin", after.as_bytes()].concat());
-    assert_eq!(layout.document.name.as_deref(), Some("Süd – Junction"));
-    assert!(layout.piece(1).description.unwrap().starts_with("Märklin"));
+fn a_short_title_in_windows_1252_keeps_its_letter() {
+    let plan = JUNCTION.replace("Süd – Junction", "@");
+    assert!(plan.is_ascii());
+    let words = "Süd Märklin Gleisstück Weiße Öd Café Crèche Forêt Façade España Åby Køge Næs São Città Ísa 30° 2½ 4×8 ©Ann £5 Ann’s A–B";
+    let letters =
+        (0xc0..=0xff).map(char::from).flat_map(|it| [format!("{it}"), format!("Ba{it}en"), format!("{it}den")]);
+    let misread = words.split(' ').map(str::to_owned).chain(letters).filter(|title| {
+        let bytes = encoding_rs::WINDOWS_1252.encode(&plan.replace('@', title)).0.into_owned();
+        import(bytes).document.name.as_ref() != Some(title)
+    });
+    assert_eq!(Vec::from_iter(misread), [""; 0]);
+}
+
+#[test]
+fn a_letter_is_read_however_far_into_the_file_it_is() {
+    let comments = "# ASCII\n".repeat(10_000);
+    for text in [
+        format!("{comments}{JUNCTION}"),
+        format!("{JUNCTION}{comments}"),
+        format!("#{}\n{JUNCTION}", "ü".repeat(20_000)),
+    ] {
+        assert_eq!(import(&text).document, import(JUNCTION).document);
+    }
+    let late = encoding_rs::WINDOWS_1252.encode(&(comments + JUNCTION)).0.into_owned();
+    assert_eq!(import(late).document, import(JUNCTION).document);
+}
+
+#[test]
+fn a_signature_in_a_layouts_text_does_not_make_it_another_file() {
+    for text in [JUNCTION, DOCUMENT] {
+        assert_eq!(import(text.replace("Süd – Junction", "%PDF")).document.name.as_deref(), Some("%PDF"));
+    }
 }
 
 #[test]
@@ -66,6 +94,8 @@ fn a_wrong_file_is_told_what_it_is() {
         (&b" \r\n"[..], "empty", 1),
         (b"\xff\xd8\xff\xe0\0\0", "JPEG", 0),
         (b"\x89PNG Software AnyRail", "PNG", 0),
+        (b"\x1f\x8b\x08\0", "gzip), which cannot be imported; unpack", 0),
+        (b"\xff\xfe\0\0{\0\0\0", "UTF-32", 0),
         (b"<!DOCTYPE html>", "web page", 1),
         (b"\r\n\r\n<layout/>", "XML", 3),
         (b"#X3D V3.2 utf8", "XML encoding", 1),

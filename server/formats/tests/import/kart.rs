@@ -1,6 +1,7 @@
 //! SuperTuxKart's quads.xml and graph.xml.
 
-use highball_formats::{KartFile, kart_road, read};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use highball_formats::{KartFile, decode_kart_files, kart_road, read};
 use highball_protocol::{
     Code, Problem,
     document::Document,
@@ -41,6 +42,17 @@ fn laid(mut road: Road) -> Result<World, Vec<Problem>> {
     road.obj_id = "circuit".into();
     document.roads.push(road);
     World::new(document, true)
+}
+
+#[test]
+fn files_that_come_as_bytes_are_decoded() {
+    let utf16 = Vec::from_iter(QUADS.encode_utf16().flat_map(u16::to_be_bytes));
+    let mut track = KartTrack::new(STANDARD.encode(utf16), Some(STANDARD.encode(GRAPH)));
+    decode_kart_files(&mut track).unwrap();
+    assert_eq!(track, KartTrack::new(QUADS.into(), Some(GRAPH.into())));
+
+    let problem = decode_kart_files(&mut track).unwrap_err();
+    assert_eq!((problem.code, problem.path.as_deref()), (Code::BadField, Some("quadsXml")));
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! `highball bench`: a load generator.
 //!
-//! It opens a `crowd` of bare sockets to a `stage`, which is the user's layout or a `throwaway` one. Each `viewer` reads
-//! no more of a message than `wire` needs for its tick, and adds to one `tally`, from which the `results` are made.
+//! A `run` opens bare sockets to a `target`, which is the user's layout or a temporary one. Each `viewer` reads no more of
+//! a message than `wire` needs for its tick, and adds to the `counters`, from which the `results` are made.
 
-mod crowd;
+mod counters;
+mod options;
 mod results;
-mod stage;
-mod tally;
-mod throwaway;
+mod run;
+mod target;
+mod temporary_layout;
 #[path = "../../transport.rs"]
 mod transport;
 mod viewer;
@@ -16,12 +17,14 @@ mod wire;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use highball_client::{Client, Error, Layout, Upload, protocol::Code};
+use highball_client::{Client, Error, Layout, Upload};
+use highball_protocol::Code;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::select;
 
-use self::{results::Results, stage::Stage, throwaway::Throwaway, wire::Server};
-use crate::{args::Bench, output::Output, termination::ending_signal};
+pub(crate) use self::options::Bench;
+use self::{results::Results, target::Target, temporary_layout::TemporaryLayout, wire::Server};
+use crate::{output::Output, termination::ending_signal};
 
 pub(crate) async fn run(server: &str, token: Option<String>, options: &Bench, output: Output) -> Result<()> {
     ensure!(options.drivers <= options.clients, "--drivers are among the --clients, so there cannot be more of them");
@@ -33,10 +36,10 @@ pub(crate) async fn run(server: &str, token: Option<String>, options: &Bench, ou
 
     let (results, tidied) = match &options.layout {
         Some(id) => {
-            let stage = Stage::borrowed(&client.layout(id), options).await?;
-            (crowd::measure(&server, &stage, options, &bar).await, Ok(()))
+            let target = Target::borrowed(&client.layout(id), options).await?;
+            (run::measure(&server, &target, options, &bar).await, Ok(()))
         }
-        None => on_a_throwaway(&client, &server, options, &bar).await?,
+        None => on_a_temporary_layout(&client, &server, options, &bar).await?,
     };
     bar.finish_and_clear();
     let printed = results.and_then(|results| output.result(&results, || results.print()));
@@ -45,14 +48,14 @@ pub(crate) async fn run(server: &str, token: Option<String>, options: &Bench, ou
 }
 
 /// Gives the outcome of the run, and that of deleting its layout.
-async fn on_a_throwaway(
+async fn on_a_temporary_layout(
     client: &Client,
     server: &Server,
     options: &Bench,
     bar: &ProgressBar,
 ) -> Result<(Result<Results>, Result<()>)> {
     ensure!(options.drivers <= options.size.trains, "each driver needs a train: give more --trains");
-    let throwaway = Throwaway::new(&options.size)?;
+    let temporary = TemporaryLayout::new(&options.size)?;
     let is_administrator = server.has_token() && client.identity().await?.layout.is_none();
     ensure!(
         is_administrator,
@@ -60,19 +63,19 @@ async fn on_a_throwaway(
     );
     let random = getrandom::u64().map_err(|error| anyhow!("no random numbers: {error}"))?;
     let layout = client.layout(format!("bench-{random:016x}"));
-    let stage = Stage::made(layout.id(), &throwaway, options);
+    let target = Target::made(layout.id(), &temporary, options);
 
     let interrupted = ending_signal().context("cannot listen for signals")?;
     bar.set_message("Laying the track");
     // An interruption waits for this. Otherwise the layout could appear after it was deleted.
-    let results = match layout.upload(Upload::new(throwaway.document)).await {
+    let results = match layout.upload(Upload::new(temporary.document)).await {
         Err(error @ Error::Refused { .. }) if error.code() != Some(&Code::Unavailable) => return Err(error.into()),
         // It may have been made all the same.
         Err(error) => Err(error.into()),
         Ok(_) => select! {
             biased;
             () = interrupted => Err(anyhow!("interrupted")),
-            results = crowd::measure(server, &stage, options, bar) => results,
+            results = run::measure(server, &target, options, bar) => results,
         },
     };
     bar.set_message("Deleting the layout");

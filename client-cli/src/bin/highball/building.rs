@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use highball_client::protocol::{
+use highball_protocol::{
     Code, Problem,
     building::{Extension, TrackChange},
     track::Track,
@@ -89,15 +89,15 @@ impl Summary {
     }
 
     /// "laid p3, p4; lifted p1".
-    pub(crate) fn deeds(&self) -> String {
+    pub(crate) fn changes(&self) -> String {
         self.told_with(["laid", "reshaped", "lifted", "put down", "took away", "changed nothing"])
     }
 
     /// The same as a sentence.
     pub(crate) fn sentence(&self) -> String {
-        let mut deeds = self.deeds();
-        deeds[..1].make_ascii_uppercase();
-        deeds + "."
+        let mut changes = self.changes();
+        changes[..1].make_ascii_uppercase();
+        changes + "."
     }
 
     fn told_with(&self, [verbs @ .., nothing]: [&str; 6]) -> String {
@@ -108,11 +108,11 @@ impl Summary {
 }
 
 /// The sentence for an edit that is only tried.
-pub(crate) fn forecast(change: &TrackChange) -> String {
-    let deeds = Summary::of(change).told_with(["lay", "reshape", "lift", "put down", "take away", "change nothing"]);
+pub(crate) fn preview_sentence(change: &TrackChange) -> String {
+    let changes = Summary::of(change).told_with(["lay", "reshape", "lift", "put down", "take away", "change nothing"]);
     match change.added.nodes.iter().find(|node| change.open_ends.first() == Some(&node.obj_id)) {
-        Some(end) => format!("It would {deeds}, with an open end at {}.", point(end.position)),
-        None => format!("It would {deeds}."),
+        Some(end) => format!("It would {changes}, with an open end at {}.", point(end.position)),
+        None => format!("It would {changes}."),
     }
 }
 

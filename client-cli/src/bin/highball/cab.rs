@@ -1,35 +1,31 @@
 //! `highball drive`: a cab in the terminal.
 //!
-//! `keys` turns input into actions and `controls` carries them out on the `model`; `news` keeps that up with the session.
-//! In building mode, `building` carries them out on the `builder`. `screen` draws the model. `area` chooses
+//! `keys` turns input into an `action`, and `controls` carries that out on the `model`; `updates` keeps the model up with
+//! the session. In building mode, `building` carries actions out on the `builder`. `screen` draws the model. `area` chooses
 //! what to watch of a layout that is too large to watch whole. Only this module and `terminal` do any I/O.
 
+mod action;
 mod area;
+mod area_requests;
 mod backdrop;
 mod builder;
 mod building;
 mod camera;
+mod clocks;
 mod controls;
 mod coupling;
-mod fast_clock;
-mod jobs;
 mod keys;
-mod labels;
 mod lever;
-mod lookout;
-mod map;
 mod model;
-mod news;
-mod palette;
-mod panels;
+mod next_signal;
 mod plan;
 mod roads;
 mod route;
 mod screen;
-mod strip;
 mod terminal;
 mod track;
 mod turntable;
+mod updates;
 
 use std::{
     io::{self, IsTerminal},
@@ -44,16 +40,14 @@ use futures_util::{
     future::{self, Fuse, FusedFuture},
     stream::FuturesUnordered,
 };
-use highball_client::{
-    Client, Error, Layout, Session, Update,
-    protocol::{Code, Command, Event, FrameFormat, backdrop::Backdrop, building::Shape, track::Track},
-};
+use highball_client::{Client, Error, Layout, Session, Update};
+use highball_protocol::{Code, Command, Event, FrameFormat};
 use tokio::{
     select,
     time::{Instant, sleep, sleep_until},
 };
 
-use self::{builder::Ghost, keys::Action, model::Cab, roads::Roads, terminal::Terminal};
+use self::{action::Action, builder::Ghost, model::Cab, roads::Roads, terminal::Terminal};
 use crate::termination::ending_signal;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(40);
@@ -105,6 +99,13 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
     let mut terminal = Terminal::take().context("cannot set up the terminal")?;
     let mut input = EventStream::new();
     let mut outcomes = FuturesUnordered::new();
+    // A visitor is refused the shapes, and has no use for them.
+    let fetch_shapes = async || client.shapes().await.unwrap_or_default();
+    let fetch_track =
+        async || Ok((layout.track_with_geometry().await?, layout.backdrop().await?, fetch_shapes().await));
+    let fetch_roads = async |has_none| {
+        if has_none { Roads::default() } else { Roads::new(&until_fetched(async || layout.roads().await).await) }
+    };
     let mut fetching = pin!(Fuse::terminated());
     let mut fetching_roads = pin!(Fuse::terminated());
     let (mut previewing, mut previewed) = (pin!(Fuse::terminated()), None);
@@ -118,7 +119,7 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
             biased;
             () = &mut ended => return Ok(()),
             () = sleep_until(next_redraw), if changed => {
-                cab.survey();
+                cab.refresh();
                 terminal.draw(|frame| screen::draw(frame, cab)).context("cannot draw")?;
                 (changed, next_redraw) = (false, Instant::now() + REDRAW_INTERVAL);
                 if moving_area.is_terminated() && let Some(area) = cab.next_area() {
@@ -152,11 +153,11 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
                     update => update?,
                 };
                 if let Update::Welcome(_) = update {
-                    fetching.set(fetch_track(client, layout).fuse());
+                    fetching.set(until_fetched(&fetch_track).fuse());
                 }
                 cab.update(&update);
                 if let Update::Welcome(_) | Update::Event(Event::RoadChanged { .. } | Event::RoadRemoved { .. }) = update {
-                    fetching_roads.set(fetch_roads(layout, cab.mirror.state().roads.len()).fuse());
+                    fetching_roads.set(fetch_roads(cab.mirror.state().roads.is_empty()).fuse());
                 }
             }
             Some((command, key, outcome)) = outcomes.next() => cab.answered(&command, key, outcome),
@@ -177,25 +178,10 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
 }
 
 /// It never gives up: if the layout is gone for good, the session says so.
-async fn fetch_track(client: &Client, layout: &Layout) -> (Track, Backdrop, Vec<Shape>) {
+async fn until_fetched<T>(fetch: impl AsyncFn() -> Result<T, Error>) -> T {
     loop {
-        match layout.track_with_geometry().await {
-            // An older server has no backdrop or shapes, and trains can be driven without.
-            Ok(track) => {
-                return (track, layout.backdrop().await.unwrap_or_default(), client.shapes().await.unwrap_or_default());
-            }
-            Err(_) => sleep(REFETCH_WAIT).await,
-        }
-    }
-}
-
-async fn fetch_roads(layout: &Layout, how_many: usize) -> Roads {
-    if how_many == 0 {
-        return Roads::default();
-    }
-    loop {
-        match layout.roads().await {
-            Ok(roads) => return Roads::new(&roads),
+        match fetch().await {
+            Ok(fetched) => return fetched,
             Err(_) => sleep(REFETCH_WAIT).await,
         }
     }

@@ -1,5 +1,6 @@
-//! What each command does.
+//! The commands. Each has a module with its arguments and what it does.
 
+mod args;
 mod autopilot;
 mod backup;
 mod ban;
@@ -8,7 +9,6 @@ mod car;
 mod check;
 mod clock;
 mod club;
-mod company;
 mod editor;
 mod files;
 mod history;
@@ -19,6 +19,7 @@ mod layout;
 mod login;
 mod member;
 mod pairing;
+mod presence;
 mod race;
 mod record;
 mod road;
@@ -26,7 +27,6 @@ mod roster;
 mod route;
 mod save_point;
 mod scenery;
-mod shunt;
 mod signal;
 mod speed_limit;
 mod spot;
@@ -40,36 +40,35 @@ use std::{fmt::Display, path::Path};
 use anyhow::{Context, Result};
 use clap::CommandFactory;
 use clap_complete::Shell;
-use highball_client::{
-    Client, Layout,
-    protocol::{Command, Request},
-};
+use highball_client::{Client, Layout};
+use highball_protocol::{Command, Request};
 
+pub(crate) use self::args::Args;
+use self::args::{Action, Remote};
 use crate::{
-    args::{Action, Args, Remote},
     bench, cab,
-    credentials::Given,
+    credentials::Credentials,
     input,
     output::{self, Output, json_line, line},
 };
 
 pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
     match args.action {
-        Action::Login { url } => login::login(&Given::new(url.or(args.server), args.token), output).await,
+        Action::Login { url } => login::login(&Credentials::new(url.or(args.server), args.token), output).await,
         Action::Join { link, name } => login::join(&link, &name, output).await,
         Action::Logout => login::logout(output),
         Action::Check(options) => check::check(&options, output),
         Action::Convert(options) => files::convert(&options, output),
         Action::Completions { shell } => completions(shell),
         Action::Bench(options) => {
-            let given = Given::new(args.server, args.token);
+            let given = Credentials::new(args.server, args.token);
             let token = if args.visitor { None } else { Some(given.token_to_use()?) };
             bench::run(&given.server()?, token, &options, output).await
         }
         Action::Remote(action) if args.visitor => {
-            remote(action, &Client::visitor(&Given::new(args.server, None).server()?)?, output).await
+            remote(action, &Client::visitor(&Credentials::new(args.server, None).server()?)?, output).await
         }
-        Action::Remote(action) => remote(action, &Given::new(args.server, args.token).client()?, output).await,
+        Action::Remote(action) => remote(action, &Credentials::new(args.server, args.token).client()?, output).await,
     }
 }
 
@@ -106,7 +105,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Road(action) => road::run(action, client, output).await,
         Remote::Car(action) => car::run(action, client, output).await,
         Remote::Race(action) => race::run(action, client, output).await,
-        Remote::History(options) => history::show(&client.layout(&options.layout), &options, output).await,
+        Remote::History(options) => history::show(client, &options, output).await,
         Remote::Record(action) => record::run(action, client, output).await,
         Remote::Savepoint(action) => save_point::run(action, client, output).await,
         Remote::Club(action) => club::run(action, client, output).await,
@@ -114,10 +113,10 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Member(action) => member::run(action, client, output).await,
         Remote::Pairing(action) => pairing::run(action, client, output).await,
         Remote::Invitation(action) => invitation::run(action, client, output).await,
-        Remote::Open { layout } => company::set_open(&client.layout(layout), true, output).await,
-        Remote::Close { layout } => company::set_open(&client.layout(layout), false, output).await,
-        Remote::Who { layout } => company::who(&client.layout(layout), output).await,
-        Remote::Chat { layout, text } => company::chat(&client.layout(layout), text.join(" "), output).await,
+        Remote::Open { layout } => presence::set_open(&client.layout(layout), true, output).await,
+        Remote::Close { layout } => presence::set_open(&client.layout(layout), false, output).await,
+        Remote::Who { layout } => presence::who(&client.layout(layout), output).await,
+        Remote::Chat { layout, text } => presence::chat(&client.layout(layout), text.join(" "), output).await,
         Remote::Look { layout, look, piece } => {
             carry_out(&client.layout(layout), Command::SetLook { look, piece }, "Set the look.", output).await
         }

@@ -15,12 +15,12 @@ const DEFAULT_SERVER: &str = "http://127.0.0.1:8080";
 const FILE_NAME: &str = "login.json";
 
 /// What the flags and the environment say. An empty value says nothing.
-pub(crate) struct Given {
+pub(crate) struct Credentials {
     server: Option<String>,
     token: Option<String>,
 }
 
-impl Given {
+impl Credentials {
     pub(crate) fn new(server: Option<String>, token: Option<String>) -> Self {
         let said = |value: Option<String>| value.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         Self { server: said(server), token: said(token) }

@@ -1,16 +1,15 @@
 //! From what people type to the thing that they mean: an id, or else a name that only one thing has.
 
 use anyhow::{Result, bail};
-use highball_client::{
-    Error, Layout,
-    protocol::{
-        Ban, Code, Member, Stock,
-        building::Shape,
-        history::SavePoint,
-        jobs::Spot,
-        roads::{CarState, RoadGraph},
-        state::{State, SwitchStatus, TrainState, VehicleState},
-    },
+use highball_client::{Error, Layout};
+use highball_protocol::{
+    Ban, Code, Member, Stock,
+    building::Shape,
+    history::SavePoint,
+    jobs::Spot,
+    obj_id,
+    roads::{CarState, RoadGraph},
+    state::{State, SwitchStatus, TrainState, VehicleState},
 };
 
 use crate::words;
@@ -109,7 +108,7 @@ pub(crate) async fn train(layout: &Layout, wanted: &str) -> Result<TrainState> {
 }
 
 pub(crate) async fn switch(layout: &Layout, wanted: &str) -> Result<SwitchStatus> {
-    match layout.switch(&words::switch_id(wanted)).await {
+    match layout.switch(&obj_id::switch_of(words::switch_name(wanted))).await {
         Err(error) if error.code() == Some(&Code::UnknownSwitch) => {
             Ok(any(layout.switches().await?, wanted)?.ok_or(error)?)
         }

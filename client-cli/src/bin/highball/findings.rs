@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use highball_client::protocol::{Code, Problem};
+use highball_protocol::{Code, Problem};
 
 use crate::output::note;
 

@@ -1,6 +1,5 @@
 //! The `highball` command: layouts, track, trains, roads and members from a shell, and a cab to drive and build from.
 
-mod args;
 mod bench;
 mod building;
 mod cab;
@@ -10,6 +9,7 @@ mod find;
 mod findings;
 mod input;
 mod output;
+mod parse;
 mod places;
 mod report;
 mod road_files;
@@ -20,7 +20,7 @@ mod words;
 
 use std::{process::ExitCode, thread};
 
-use crate::{args::Args, output::Output};
+use crate::{commands::Args, output::Output};
 
 /// What Linux and macOS give the main thread. Windows gives it 1 MiB, which a debug build overflows.
 const STACK_BYTES: usize = 8 << 20;

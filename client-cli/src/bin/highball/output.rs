@@ -57,9 +57,9 @@ pub(crate) fn table<const N: usize>(
     if table.is_empty() { line(if_empty) } else { write(&format!("{}\n", table.set_header(header).trim_fmt())) }
 }
 
-/// Prints names and their values, aligned.
-pub(crate) fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> Result<()> {
-    let table = columns(fields.into_iter().map(|(name, value)| [format!("{name}:"), value]));
+/// Prints names and their values, aligned, but for those that have none.
+pub(crate) fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, impl Into<Option<String>>)>) -> Result<()> {
+    let table = columns(fields.into_iter().filter_map(|(name, value)| Some([format!("{name}:"), value.into()?])));
     write(&format!("{}\n", table.trim_fmt()))
 }
 

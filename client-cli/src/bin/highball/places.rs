@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use highball_client::{
-    Layout,
-    protocol::{jobs::Spot, track::Edge},
-};
+use highball_client::Layout;
+use highball_protocol::{jobs::Spot, track::Edge};
 
 use crate::{
     find::{self, Piece},

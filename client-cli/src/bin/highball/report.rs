@@ -2,10 +2,8 @@
 
 use std::process::ExitCode;
 
-use highball_client::{
-    Error,
-    protocol::{Code, Problem},
-};
+use highball_client::Error;
+use highball_protocol::{Code, Problem};
 use serde_json::{Value, json};
 
 use crate::{

@@ -5,11 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use highball_client::protocol::{
+use highball_formats::{KartFile, kart_road, text};
+use highball_protocol::{
     Code, Problem, Vector, json, limits,
     roads::{KartTrack, Road},
 };
-use highball_formats::{KartFile, kart_road, text};
 use serde::de::IgnoredAny;
 
 use crate::{

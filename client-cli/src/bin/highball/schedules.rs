@@ -1,6 +1,6 @@
 //! What the commands, the log and the cab say about trains that drive themselves, and about the fast clock.
 
-use highball_client::protocol::{
+use highball_protocol::{
     signalling::{AutopilotState, AutopilotStatus},
     state::{State, TrainState},
 };

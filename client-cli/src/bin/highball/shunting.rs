@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use highball_client::protocol::{
+use highball_protocol::{
     End,
     document::{Train, Vehicle},
     limits::ID_LENGTH,
     state::TrainState,
 };
+
+use crate::words::free_id;
 
 pub(crate) fn has_engine(train: &TrainState) -> bool {
     train.vehicles.iter().any(|vehicle| vehicle.powered)
@@ -22,8 +24,7 @@ pub(crate) fn part_to_leave(train: &TrainState, after: &str) -> End {
 
 /// An id for a train whose owner does not care what it is.
 pub(crate) fn free_train_id(others: &[TrainState]) -> String {
-    let taken: HashSet<_> = others.iter().map(|train| &train.id).collect();
-    (1..).map(|number| format!("goods{number}")).find(|id| !taken.contains(id)).unwrap_or_default()
+    free_id("goods", others.iter().map(|train| &train.id))
 }
 
 /// A new train of these types of vehicle, which goes wherever there is room.

@@ -6,29 +6,22 @@ use std::{
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
-use highball_client::{
-    Mirror,
-    protocol::{
-        Vector,
-        jobs::{JobKind, SwitchList},
-        roads::CarState,
-        signalling::{Route, SignalRule, SignalState},
-        state::{TrainState, VehicleState},
-    },
+use highball_client::Mirror;
+use highball_protocol::{
+    Vector,
+    jobs::{JobKind, SwitchList},
+    obj_id,
+    roads::CarState,
+    signalling::{Route, SignalState},
+    state::{TrainState, VehicleState},
 };
 use indicatif::HumanDuration;
 
-const SWITCH_SUFFIX: &str = ".Switch";
 const LISTED_IDS: usize = 4;
 
-/// `t1` for `t1.Switch`.
-pub(crate) fn switch_name(obj_id: &str) -> &str {
-    obj_id.strip_suffix(SWITCH_SUFFIX).unwrap_or(obj_id)
-}
-
-/// `t1.Switch` for either.
-pub(crate) fn switch_id(name: &str) -> String {
-    format!("{}{SWITCH_SUFFIX}", switch_name(name))
+/// `t1` for `t1.Switch`. Any other name stays as it is.
+pub(crate) fn switch_name(switch: &str) -> &str {
+    obj_id::piece_of_switch(switch).unwrap_or(switch)
 }
 
 pub(crate) fn state_name(names: &[String], state: u32) -> String {
@@ -63,15 +56,6 @@ pub(crate) fn signal_edit(placed: &[SignalState], removed: &[String]) -> Option<
     let placed = Vec::from_iter(placed.iter().map(|signal| signal.id.clone()));
     let done = [("put up", &placed[..]), ("taken down", removed)].into_iter().filter(|(_, ids)| !ids.is_empty());
     done.map(|(verb, ids)| format!("{verb}: {}", some_of(ids))).reduce(|one, other| format!("{one}; {other}"))
-}
-
-/// Its name, and what it means.
-pub(crate) fn signal_rule(rule: SignalRule) -> String {
-    match rule {
-        SignalRule::Tell => "tell: a driver who passes a red signal is told".into(),
-        SignalRule::Brake => "brake: a train that passes a red signal is braked, and speed limits are enforced".into(),
-        _ => rule.to_string(),
-    }
 }
 
 /// To follow a piece's id.

@@ -3,24 +3,24 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use highball_client::protocol::FrameFormat;
+use highball_protocol::FrameFormat;
 use serde::Serialize;
 
 use super::{
-    stage::Stage,
-    tally::{Tally, Times},
+    counters::{Counters, Times},
+    options::Bench,
+    target::Target,
     wire::Usage,
 };
 use crate::{
-    args::Bench,
     output::{fields, line},
     words::count,
 };
 
 /// With more of its time taken than this, the generator falls behind in bursts.
-const OVERWORKED: f64 = 0.8;
+const MOST_BUSY: f64 = 0.8;
 
-/// What is known of a run beside its tally.
+/// What is known of a run beside its counters.
 pub(super) struct Run {
     pub(super) clients: u32,
     /// Why there were no more.
@@ -84,47 +84,47 @@ fn per(amount: f64, count: u64) -> Option<f64> {
 }
 
 impl Results {
-    pub(super) fn new(stage: &Stage, options: &Bench, run: &Run, tally: &Tally) -> Self {
-        let (seconds, due) = (run.time.as_secs_f64(), tally.due(run.clients, run.time));
-        let weights = tally.samples.values().map(|sample| sample.weigh(options.frames));
+    pub(super) fn new(target: &Target, options: &Bench, run: &Run, counters: &Counters) -> Self {
+        let (seconds, due) = (run.time.as_secs_f64(), counters.due(run.clients, run.time));
+        let weights = counters.samples.values().map(|sample| sample.bytes_and_axles(options.frames));
         let [bytes, axles] = weights.fold([0, 0], |sum, weight| [sum[0] + weight[0], sum[1] + weight[1]]);
         let [idle, before, after] = run.usage;
         let growth = |from: Option<f64>, to: Option<f64>| Some((to? - from?).max(0.0));
         let (cpu, memory) =
             (growth(before.cpu_seconds, after.cpu_seconds), growth(idle.resident_bytes, after.resident_bytes));
-        let (busy, delay) = ((run.busy.as_secs_f64() / seconds).min(1.0), Spread::of(&tally.own_delay));
-        let half_a_tick_ms = 500.0 / f64::from(stage.tick_rate);
+        let (busy, delay) = ((run.busy.as_secs_f64() / seconds).min(1.0), Spread::of(&counters.own_delay));
+        let half_a_tick_ms = 500.0 / f64::from(target.tick_rate);
         let mut results = Self {
-            layout: stage.id.clone(),
-            throwaway: stage.is_own,
-            tick_rate: stage.tick_rate,
+            layout: target.id.clone(),
+            throwaway: target.is_own,
+            tick_rate: target.tick_rate,
             frames: options.frames,
             area_size: options.area_size,
             clients: run.clients,
             seconds,
             frames_due: due,
-            frames_delivered: tally.frames,
-            delivered_share: per(tally.frames as f64, due),
-            bytes_per_frame: per(tally.bytes as f64, tally.frames),
+            frames_delivered: counters.frames,
+            delivered_share: per(counters.frames as f64, due),
+            bytes_per_frame: per(counters.bytes as f64, counters.frames),
             bytes_per_moving_axle: per(bytes as f64, axles as u64),
-            gap_ms: Spread::of(&tally.gaps),
-            lateness_ms: Spread::of(&tally.lateness),
-            commands_sent: tally.commands,
-            commands_accepted: tally.replies.0.len(),
-            reply_ms: Spread::of(&tally.replies),
+            gap_ms: Spread::of(&counters.gaps),
+            lateness_ms: Spread::of(&counters.lateness),
+            commands_sent: counters.commands,
+            commands_accepted: counters.replies.0.len(),
+            reply_ms: Spread::of(&counters.replies),
             server_cores: cpu.map(|cpu| cpu / seconds),
-            server_cpu_micros_per_frame: cpu.and_then(|cpu| per(cpu * 1e6, tally.frames)),
+            server_cpu_micros_per_frame: cpu.and_then(|cpu| per(cpu * 1e6, counters.frames)),
             server_bytes_per_connection: memory.and_then(|memory| per(memory, run.clients.into())),
             generator_busy_share: busy,
             generator_delay_ms: delay,
-            generator_was_bottleneck: busy > OVERWORKED || delay.is_some_and(|delay| delay.p99 > half_a_tick_ms),
+            generator_was_bottleneck: busy > MOST_BUSY || delay.is_some_and(|delay| delay.p99 > half_a_tick_ms),
             warnings: Vec::new(),
         };
-        results.warnings = results.warnings(options, run, tally);
+        results.warnings = results.warnings(options, run, counters);
         results
     }
 
-    fn warnings(&self, options: &Bench, run: &Run, tally: &Tally) -> Vec<String> {
+    fn warnings(&self, options: &Bench, run: &Run, counters: &Counters) -> Vec<String> {
         let mut warnings = Vec::new();
         if let Some(limit) = &run.limit {
             warnings.push(format!("only {} of {} clients could join: {limit}", run.clients, options.clients));
@@ -135,15 +135,16 @@ impl Results {
                 "the generator was itself a bottleneck, so the server may be better than this: {advice}"
             ));
         }
-        if tally.frames == 0 {
+        if counters.frames == 0 {
             warnings.push("no frames came: a layout sends them only while a train or a car moves".into());
         }
-        let unanswered = tally.commands - tally.refused - self.commands_accepted;
+        let unanswered = counters.commands - counters.refused - self.commands_accepted;
         if unanswered > 0 {
             warnings.push(format!("{} had no reply", count(unanswered as usize, "command")));
         }
-        warnings
-            .extend(tally.mishaps.iter().map(|(what, &times)| format!("{}, {what}", count(times as usize, "time"))));
+        warnings.extend(
+            counters.failures.iter().map(|(what, &times)| format!("{}, {what}", count(times as usize, "time"))),
+        );
         warnings
     }
 
@@ -177,7 +178,7 @@ impl Results {
             ),
             ("Generator", Some(format!("{:.0}% busy{delay}", self.generator_busy_share * 100.0))),
         ];
-        fields(rows.into_iter().filter_map(|(name, value)| Some((name, value?))))?;
+        fields(rows)?;
         self.warnings.iter().try_for_each(|warning| line(format_args!("Warning: {warning}.")))
     }
 }

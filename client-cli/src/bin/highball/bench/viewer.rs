@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use futures_util::SinkExt;
-use highball_client::protocol::{Command, FrameFormat, Request, ServerMessage};
+use highball_protocol::{Command, FrameFormat, Request, ServerMessage};
 use tokio::{
     select,
     time::{MissedTickBehavior, interval_at},
@@ -15,7 +15,7 @@ use tokio::{
 use tokio_tungstenite::tungstenite::Message;
 
 use super::{
-    tally::{Arrival, SharedTally},
+    counters::{Arrival, SharedCounters},
     transport::WebSocket,
     wire::{broken, frame_head, kind, receive},
 };
@@ -25,21 +25,21 @@ const COMMAND_INTERVAL: Duration = Duration::from_millis(500);
 pub(super) struct Viewer {
     number: u32,
     frames: FrameFormat,
-    tally: SharedTally,
+    counters: SharedCounters,
     last: Option<Arrival>,
     /// When each command was sent, by its id.
     unanswered: HashMap<String, Instant>,
 }
 
 impl Viewer {
-    pub(super) fn new(number: u32, frames: FrameFormat, tally: SharedTally) -> Self {
-        Self { number, frames, tally, last: None, unanswered: HashMap::new() }
+    pub(super) fn new(number: u32, frames: FrameFormat, counters: SharedCounters) -> Self {
+        Self { number, frames, counters, last: None, unanswered: HashMap::new() }
     }
 
     /// It ends only if its socket does, and never reconnects: that would hide the loss.
     pub(super) async fn run(mut self, mut socket: WebSocket, commands: Vec<Command>) {
         if let Err(error) = self.attend(&mut socket, &commands).await {
-            self.tally.lock().mishap(format!("a client was disconnected: {error}"));
+            self.counters.lock().failure(format!("a client was disconnected: {error}"));
         }
     }
 
@@ -63,36 +63,36 @@ impl Viewer {
 
     /// None outside the time that is measured.
     fn request(&mut self, serial: usize, command: &Command) -> Option<Request> {
-        Some(self.tally.lock()).filter(|tally| tally.is_measuring)?.commands += 1;
+        Some(self.counters.lock()).filter(|counters| counters.is_measuring)?.commands += 1;
         let id = format!("bench-{}-{serial}", self.number);
         self.unanswered.insert(id.clone(), Instant::now());
         Some(Request::new(Some(id), command.clone()))
     }
 
     fn take(&mut self, message: &Message) -> Result<()> {
-        let (time, mut tally) = (Instant::now(), self.tally.lock());
+        let (time, mut counters) = (Instant::now(), self.counters.lock());
         if let Some(head) = frame_head(message, self.frames) {
             let arrival = Arrival { head, time };
-            tally.frame(self.last.replace(arrival), arrival, message.len());
-            tally.samples.entry(self.number).and_modify(|sample| sample.keep(message, head));
+            counters.frame(self.last.replace(arrival), arrival, message.len());
+            counters.samples.entry(self.number).and_modify(|sample| sample.keep(message, head));
             return Ok(());
         }
         match kind(message) {
             Some("reply") => {
                 let ServerMessage::Reply(reply) = ServerMessage::from_json(message.to_text()?)? else { return Ok(()) };
                 match (reply.id.and_then(|id| self.unanswered.remove(&id)), reply.problem) {
-                    (Some(sent), None) => tally.replies.record(time - sent),
+                    (Some(sent), None) => counters.replies.record(time - sent),
                     (Some(_), Some(problem)) => {
-                        tally.refused += 1;
-                        tally.mishap(format!("a command was refused with {}", problem.code));
+                        counters.refused += 1;
+                        counters.failure(format!("a command was refused with {}", problem.code));
                     }
                     (None, _) => {}
                 }
             }
             Some("welcome" | "pauseChanged") => {
                 self.last = None;
-                tally.forget_schedule();
-                tally.mishap("a client saw the layout reloaded, paused or resumed".into());
+                counters.forget_schedule();
+                counters.failure("a client saw the layout reloaded, paused or resumed".into());
             }
             _ => {}
         }

@@ -2,10 +2,8 @@
 
 use anyhow::{Result, anyhow, bail};
 use futures_util::{SinkExt, StreamExt};
-use highball_client::{
-    Error,
-    protocol::{ErrorBody, FrameFormat, Hello, ServerMessage},
-};
+use highball_client::Error;
+use highball_protocol::{ErrorBody, FrameFormat, Hello, ServerMessage};
 use reqwest::{RequestBuilder, StatusCode, Url};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;

@@ -4,17 +4,8 @@
 //! for the cab, it is a part of that, round the picked train or else round the middle of the map.
 
 use glam::DVec2;
-use highball_client::{
-    Error,
-    protocol::{Code, Reply, limits::COORDINATE, state::TrainState},
-};
 
-use super::{
-    camera::Mode,
-    keys::View,
-    model::Cab,
-    plan::{Bounds, on_map},
-};
+use super::plan::Bounds;
 
 /// Metres. The server adds more than this to any area, so a smaller one would hold no less.
 const LEAST_REACH: f64 = 100.0;
@@ -28,18 +19,18 @@ const WASTEFUL: f64 = 1.7;
 const MOVING_AXLES: usize = 10_000;
 
 pub(super) struct Area {
-    watched: Bounds,
+    pub(super) watched: Bounds,
     /// The area that awaits its answer, and the anchor that it was chosen round.
     asked: Option<(Bounds, DVec2)>,
     /// How far from its anchor the map is watched. It grows by steps, so that the cab is never flooded.
     reach: f64,
     /// Where an area last held too much. The reach does not grow while the anchor is near there.
-    crowd: Option<DVec2>,
+    crowded_at: Option<DVec2>,
 }
 
 impl Area {
-    fn at(point: DVec2) -> Self {
-        Self { watched: Bounds::near(point, DVec2::ZERO), asked: None, reach: FIRST_REACH, crowd: None }
+    pub(super) fn at(point: DVec2) -> Self {
+        Self { watched: Bounds::near(point, DVec2::ZERO), asked: None, reach: FIRST_REACH, crowded_at: None }
     }
 
     pub(super) fn hides_some_of(&self, map: &Bounds) -> bool {
@@ -47,15 +38,15 @@ impl Area {
     }
 
     /// The area to ask for, if the present one will not do.
-    fn next(&mut self, map: Bounds, anchor: DVec2, moving_axles: usize) -> Option<Bounds> {
-        if self.crowd.take_if(|place| place.distance(anchor) > self.reach.max(LEAST_REACH)).is_some() {
+    pub(super) fn next(&mut self, map: Bounds, anchor: DVec2, moving_axles: usize) -> Option<Bounds> {
+        if self.crowded_at.take_if(|place| place.distance(anchor) > self.reach.max(LEAST_REACH)).is_some() {
             self.reach = self.reach.max(LEAST_REACH);
         }
         let is_served = self.watched.holds(&self.needed(map, anchor));
         if is_served && moving_axles > MOVING_AXLES {
             self.shrink(self.watched, anchor);
             self.reach = self.reach.max(LEAST_REACH);
-        } else if is_served && moving_axles < MOVING_AXLES / 2 && self.crowd.is_none() {
+        } else if is_served && moving_axles < MOVING_AXLES / 2 && self.crowded_at.is_none() {
             self.reach = (self.reach * GROWTH).min(reach_of(map, anchor).max(FIRST_REACH));
         }
         let needed = self.needed(map, anchor);
@@ -74,68 +65,20 @@ impl Area {
     }
 
     fn shrink(&mut self, too_full: Bounds, anchor: DVec2) {
-        (self.crowd, self.reach) = (Some(anchor), reach_of(too_full, anchor).min(self.reach) / GROWTH);
+        (self.crowded_at, self.reach) = (Some(anchor), reach_of(too_full, anchor).min(self.reach) / GROWTH);
     }
 
-    fn accepted(&mut self) {
+    pub(super) fn accepted(&mut self) {
         self.watched = self.asked.take().map_or(self.watched, |(area, _)| area);
     }
 
     /// Returns whether a smaller area is worth a try.
-    fn refused(&mut self) -> bool {
+    pub(super) fn refused(&mut self) -> bool {
         if let Some((area, anchor)) = self.asked.take() {
             self.shrink(area, anchor);
         }
         self.reach >= LEAST_REACH
     }
-}
-
-impl Cab {
-    /// Starts over at this train, or with nothing until the map is drawn. Gives the area to join with.
-    pub(super) fn watch_part(&mut self, train: Option<&TrainState>) -> [f64; 4] {
-        let start = train.and_then(place_when_listed);
-        if start.is_some() && self.camera.mode == Mode::Fit {
-            self.camera.change(View::Follow);
-        }
-        self.picked_train = train.map(|train| train.id.clone());
-        on_the_wire(self.area.insert(Area::at(start.unwrap_or(DVec2::splat(COORDINATE)))).watched)
-    }
-
-    /// The area to ask for now that the map has been drawn, if any.
-    pub(super) fn next_area(&mut self) -> Option<[f64; 4]> {
-        let map = self.camera.bounds();
-        let is_drawn = map.min.cmplt(map.max).all();
-        let picked = self.train().and_then(|train| {
-            let front = self.mirror.axles(&train.id).first().map(|axle| on_map(axle.translation()).truncate());
-            let place = front.or_else(|| place_when_listed(train))?;
-            let is_shown = !is_drawn || self.camera.mode == Mode::Follow || self.camera.cell_at(place).is_some();
-            (is_shown || self.is_mine(train)).then_some(place)
-        });
-        let (map, anchor) = match picked {
-            _ if is_drawn => (map, picked.unwrap_or(map.min.midpoint(map.max))),
-            picked => (Bounds::near(picked?, DVec2::ZERO), picked?),
-        };
-        let area = self.area.as_mut().filter(|_| self.mirror.is_connected())?;
-        let moving = self.mirror.trains().filter(|train| train.speed != 0.0);
-        let axles = moving.flat_map(|train| &train.vehicles).map(|vehicle| vehicle.wheelsets.len()).sum();
-        area.next(map, anchor, axles).map(on_the_wire)
-    }
-
-    /// After any other failure the same area is asked for again.
-    pub(super) fn area_answered(&mut self, outcome: Result<Reply, Error>) {
-        let Some(area) = &mut self.area else { return };
-        match outcome {
-            Ok(_) => area.accepted(),
-            Err(error) if error.code() == Some(&Code::AreaRequired) && !area.refused() => {
-                self.warn("There are too many trains here to show. Move the map elsewhere.".into());
-            }
-            Err(_) => {}
-        }
-    }
-}
-
-fn place_when_listed(train: &TrainState) -> Option<DVec2> {
-    Some(on_map(train.vehicles.first()?.transformation.translation()).truncate())
 }
 
 fn reach_of(bounds: Bounds, anchor: DVec2) -> f64 {
@@ -144,10 +87,6 @@ fn reach_of(bounds: Bounds, anchor: DVec2) -> f64 {
 
 fn width(bounds: Bounds) -> f64 {
     (bounds.max - bounds.min).max_element()
-}
-
-fn on_the_wire(Bounds { min, max }: Bounds) -> [f64; 4] {
-    [min.x, -max.y, max.x, -min.y].map(|edge| edge.clamp(-COORDINATE, COORDINATE))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use glam::DVec2;
-use highball_client::protocol::backdrop::{self, Label, Layer};
+use highball_protocol::backdrop::{self, Label, Layer};
 
 use super::plan::Bounds;
 

@@ -3,17 +3,16 @@
 use std::collections::{HashMap, VecDeque};
 
 use glam::{DVec2, DVec3};
-use highball_client::protocol::{
-    Command, Problem,
+use highball_protocol::{
+    Code, Command, Problem,
     building::{Connection, Extension, Insertion, Meeting, Preview, Shape, Side},
 };
 
 use super::{
-    controls::Outcome,
-    keys::Build,
+    action::{Build, Outcome},
     plan::{Bounds, Plan, off_map, on_map},
 };
-use crate::building::{SIZES, Size};
+use crate::building::{IN_RADIANS, SIZES, Size, quotes_radians};
 
 pub(super) const PICK_AN_END: &str = "Pick an open end first, with Tab.";
 pub(super) const PICK_A_PLACE: &str = "Tab picks an open end, and . a piece for a turnout.";
@@ -21,6 +20,7 @@ pub(super) const PICK_A_PLACE: &str = "Tab picks an open end, and . a piece for 
 /// In dots: how near to an open end or to track a click has to be.
 const CLICK_REACH: f64 = 4.0;
 
+#[derive(Default)]
 pub(super) struct Builder {
     pub(super) site: Option<Site>,
     /// The id of the shape that is chosen in the palette.
@@ -58,24 +58,11 @@ pub(super) struct Ghost {
     pub(super) problem: Option<Problem>,
 }
 
-impl Default for Builder {
-    fn default() -> Self {
-        Self {
-            site: None,
-            shape: "straight".into(),
-            entry: None,
-            sizes: HashMap::new(),
-            picked_size: 0,
-            is_closing: false,
-            ghost: None,
-            done: None,
-            is_editing: false,
-            queue: VecDeque::new(),
-        }
-    }
-}
-
 impl Builder {
+    pub(super) fn new() -> Self {
+        Self { shape: "straight".into(), ..Self::default() }
+    }
+
     /// What Enter would send.
     pub(super) fn edit(&self, plan: &Plan, meeting: Option<Meeting>) -> Outcome<Command> {
         let mut piece = Extension::new(&self.shape);
@@ -159,5 +146,15 @@ impl Ghost {
         let shapes = change.added.edges.into_iter().filter_map(|edge| edge.geometry);
         let lines = shapes.map(|shape| shape.track_coordinates.into_iter().map(on_map).collect()).collect();
         Self { edit, lines, problem }
+    }
+}
+
+/// `may_meet` if the edit could be made with a crossing or a bridge.
+pub(super) fn explain(problem: &Problem, may_meet: bool) -> String {
+    let detail = problem.detail.trim_end_matches('.');
+    match problem.code {
+        Code::TrackCollision if may_meet => format!("{detail}. x makes a crossing, o a bridge."),
+        _ if quotes_radians(problem) => format!("{detail} ({IN_RADIANS})."),
+        _ => format!("{detail}."),
     }
 }

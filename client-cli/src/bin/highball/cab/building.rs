@@ -1,15 +1,15 @@
 //! What the builder's actions do to the cab, and how edits move the place where they work.
 
 use glam::DVec3;
-use highball_client::protocol::{
+use highball_protocol::{
     Command, Role,
     building::{Meeting, Shape, Side, TrackChange},
+    obj_id,
 };
 
 use super::{
+    action::{Build, Outcome, Step},
     builder::{Builder, PICK_AN_END, Site},
-    controls::Outcome,
-    keys::{Build, Step},
     model::Cab,
     plan::{Plan, off_map},
 };
@@ -27,7 +27,7 @@ impl Cab {
             if !self.has_role(Role::Builder) {
                 return Err("Only builders lay track. An owner can make you one.");
             }
-            self.builder = Some(Builder::default());
+            self.builder = Some(Builder::new());
             self.find_site();
         }
         Ok(())
@@ -64,7 +64,7 @@ impl Cab {
         while self.track.current().is_some()
             && let Some(build) = self.builder.as_mut().and_then(|it| it.queue.pop_front_if(|_| !it.is_editing))
         {
-            self.survey();
+            self.refresh();
             if let Err(reason) = self.build(build) {
                 self.warn(reason.into());
                 self.builder.iter_mut().for_each(|builder| builder.queue.clear());
@@ -124,7 +124,7 @@ impl Cab {
         let is_mine = self.mirror.member().is_some_and(|me| me.id == by);
         let (summary, next) = (Summary::of(change), change.open_ends.first().cloned().map(Site::End));
         if self.builder.is_some() {
-            self.survey();
+            self.refresh();
         }
         match (self.site(), &mut self.builder) {
             (_, Some(builder)) if is_mine && builder.is_editing => {
@@ -138,7 +138,11 @@ impl Cab {
                 builder.move_to(next);
                 builder.queue.clear();
                 builder.done = None;
-                self.warn(format!("{} {} where you were building.", words::member(&self.mirror, by), summary.deeds()));
+                self.warn(format!(
+                    "{} {} where you were building.",
+                    words::member(&self.mirror, by),
+                    summary.changes()
+                ));
             }
             _ => {}
         }
@@ -180,7 +184,7 @@ impl Builder {
     /// The piece at the site.
     pub(super) fn piece<'a>(&'a self, plan: &'a Plan) -> Option<&'a str> {
         match self.site.as_ref()? {
-            Site::End(node) => Some(node.split_once('.')?.0),
+            Site::End(node) => Some(obj_id::piece_of(node)),
             Site::Edge(insertion) => Some(&plan.edge(&insertion.edge)?.piece),
             Site::Ground(_) => None,
         }

@@ -5,7 +5,7 @@
 use glam::DVec2;
 use ratatui::layout::{Position, Rect};
 
-use super::{keys::View, plan::Bounds};
+use super::{action::View, plan::Bounds};
 
 const DOTS_PER_CELL: DVec2 = DVec2::new(2.0, 4.0);
 /// Dots kept free round the whole layout, for labels.

@@ -1,20 +1,17 @@
 //! What the driver's actions do to the cab, and which commands they send.
 
-use highball_client::protocol::{Command, limits::ID_LENGTH, state::TrainState};
+use highball_protocol::{Command, limits::ID_LENGTH, state::TrainState};
 use ratatui::layout::Position;
 
 use super::{
+    action::{Action, Build, Drive, Outcome, Step},
     builder::Site,
-    keys::{Action, Build, Drive, Step},
     lever::Lever,
     model::{Cab, Notice, Overlay, Target},
     plan::on_map,
     turntable,
 };
 use crate::{schedules::drives_itself, shunting::free_train_id, words::switch_name};
-
-/// Why an action came to nothing, for the driver to read.
-pub(super) type Outcome<T = ()> = Result<T, &'static str>;
 
 const PICK_A_SWITCH: &str = "Pick a switch first, with ← and →.";
 
@@ -25,9 +22,9 @@ impl Cab {
             self.keys_pressed += 1;
         }
         // The track, and what is ahead on it, may have changed since the last redraw.
-        self.survey();
+        self.refresh();
         if let Err(reason) = self.try_to(action) {
-            self.notice = Some(Notice::Trouble(reason.into()));
+            self.notice = Some(Notice::Warning(reason.into()));
         }
     }
 
@@ -39,7 +36,7 @@ impl Cab {
             Action::View(view) => self.camera.change(view),
             Action::NextLayer => {
                 self.notice =
-                    Some(Notice::News(self.backdrop.step_through_layers().ok_or("This layout has no layers.")?));
+                    Some(Notice::Info(self.backdrop.step_through_layers().ok_or("This layout has no layers.")?));
             }
             Action::PickTrain(step) => self.step_through_trains(step),
             Action::PickSwitch(step) => self.step_through_switches(step)?,

@@ -1,10 +1,9 @@
 //! Coupling the picked train, choosing one of its couplings, and parting it there.
 
-use highball_client::protocol::{Command, End, state::TrainState};
+use highball_protocol::{Command, End, state::TrainState};
 
 use super::{
-    controls::Outcome,
-    keys::Step,
+    action::{Outcome, Step},
     model::{Cab, Notice},
     route,
 };
@@ -36,7 +35,7 @@ impl Cab {
             pair.reverse();
         }
         self.picked_coupling = Some(train.vehicles[place].id.clone());
-        self.notice = Some(Notice::News(format!("u uncouples between {} and {}.", pair[0], pair[1])));
+        self.notice = Some(Notice::Info(format!("u uncouples between {} and {}.", pair[0], pair[1])));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Only one setting is on its way at a time. A held key would otherwise build a queue for a stop to wait behind.
 
-use highball_client::protocol::state::TrainState;
+use highball_protocol::state::TrainState;
 
 use crate::schedules::drives_itself;
 

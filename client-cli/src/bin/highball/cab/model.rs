@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 
 use glam::DVec3;
-use highball_client::{
-    Mirror,
-    protocol::{Command, Member, Role, backdrop, building::Shape, state::TrainState, track::Track},
-};
+use highball_client::Mirror;
+use highball_protocol::{Command, Member, Role, backdrop, building::Shape, state::TrainState, track::Track};
 use ratatui::layout::Rect;
 
 use super::{
@@ -14,10 +12,9 @@ use super::{
     backdrop::Backdrop,
     builder::Builder,
     camera::Camera,
-    fast_clock::FastClock,
-    jobs::JobClock,
+    clocks::{FastClock, JobClock},
     lever::Lever,
-    lookout::Lookout,
+    next_signal::NextSignal,
     plan::{Plan, Switch},
     roads::Roads,
     route::{End, Route},
@@ -37,7 +34,7 @@ pub(super) struct Cab {
     pub(super) layout: String,
     pub(super) mirror: Mirror,
     pub(super) track: LiveTrack,
-    /// Of the track as last surveyed.
+    /// Of the track as last refreshed.
     pub(super) plan: Option<Plan>,
     pub(super) plans_made: u64,
     pub(super) backdrop: Backdrop,
@@ -61,9 +58,9 @@ pub(super) struct Cab {
     pub(super) levers: HashMap<String, Lever>,
     /// A held key adds no nudge while one is unanswered.
     pub(super) nudging: bool,
-    /// Where the picked train is heading, as last surveyed.
+    /// Where the picked train is heading, as last refreshed.
     pub(super) route: Route,
-    pub(super) lookout: Lookout,
+    pub(super) next_signal: NextSignal,
     pub(super) fast_clock: FastClock,
     pub(super) job_clock: JobClock,
     pub(super) hides_jobs: bool,
@@ -80,8 +77,8 @@ pub(super) struct Cab {
 /// A sentence that stays until the next key.
 #[derive(Clone)]
 pub(super) enum Notice {
-    News(String),
-    Trouble(String),
+    Info(String),
+    Warning(String),
 }
 
 /// What has the keyboard for the moment.
@@ -153,13 +150,13 @@ impl Cab {
         self.track.fetched(track);
         self.shapes = shapes.into_iter().filter(|shape| shape.id != "path").collect();
         self.builder.iter_mut().for_each(|builder| builder.done = None);
-        self.survey();
+        self.refresh();
         self.find_site();
     }
 
     /// Works out what follows from the state. That is done for each redraw and key, not for each update.
-    pub(super) fn survey(&mut self) {
-        if let Some(track) = self.track.take_news() {
+    pub(super) fn refresh(&mut self) {
+        if let Some(track) = self.track.take_changed() {
             self.plan = Some(Plan::new(track));
             self.plans_made += 1;
         }
@@ -168,11 +165,11 @@ impl Cab {
         }
         let start = self.plan.as_ref().zip(self.leading_end());
         self.route = start.and_then(|(plan, end)| Route::ahead(plan, &end)).unwrap_or_default();
-        self.lookout = match (&self.plan, self.route.start, self.train()) {
+        self.next_signal = match (&self.plan, self.route.start, self.train()) {
             (Some(plan), Some(start), Some(train)) => {
-                Lookout::new(plan, self.mirror.state(), start, words::length(train))
+                NextSignal::new(plan, self.mirror.state(), start, words::length(train))
             }
-            _ => Lookout::default(),
+            _ => NextSignal::default(),
         };
     }
 

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::{DVec2, DVec3};
-use highball_client::protocol::{
+use highball_protocol::{
     Vector,
     jobs::Spot,
     scenery::Scenery,
@@ -92,17 +92,6 @@ pub(super) struct Switch {
     pub(super) is_turntable: bool,
     /// Those in which a turntable's bridge points from node B of its edge to node A.
     pub(super) reversed_states: Vec<u32>,
-}
-
-impl Switch {
-    pub(super) fn state_name(&self, state: u32) -> String {
-        state_name(&self.state_names, state)
-    }
-
-    /// The name of its present state.
-    pub(super) fn lie(&self) -> String {
-        self.state.map(|state| self.state_name(state)).unwrap_or_default()
-    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -284,6 +273,15 @@ impl Edge {
 }
 
 impl Switch {
+    pub(super) fn state_name(&self, state: u32) -> String {
+        state_name(&self.state_names, state)
+    }
+
+    /// The name of its present state.
+    pub(super) fn lie(&self) -> String {
+        self.state.map(|state| self.state_name(state)).unwrap_or_default()
+    }
+
     fn new(switch: &track::Switch, edge_places: &HashMap<String, usize>, edges: &[Edge]) -> Self {
         let places = |ids: &Vec<String>| ids.iter().filter_map(|id| edge_places.get(id).copied()).collect();
         let routes: Vec<Vec<usize>> = switch.open_edges.iter().map(places).collect();

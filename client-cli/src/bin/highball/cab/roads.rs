@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::DVec2;
-use highball_client::protocol::roads::RoadGraph;
+use highball_protocol::roads::RoadGraph;
 
 use super::plan::{Bounds, on_map};
 

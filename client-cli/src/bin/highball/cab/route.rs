@@ -1,7 +1,7 @@
 //! Where a train is heading. Frames name no edges, so its place is found from the geometry.
 
 use glam::{DVec2, DVec3};
-use highball_client::protocol::{
+use highball_protocol::{
     Transformation,
     state::{TrainState, VehicleState},
 };

@@ -1,7 +1,14 @@
-//! The whole screen: a title, the jobs, the map, a line of news, the vehicles, the panels and the keys.
+//! The whole screen: a title, the jobs, the map, a status line, the vehicles, the panels and the keys.
+
+mod jobs;
+mod labels;
+mod map;
+mod palette;
+mod panels;
+mod vehicle_strip;
 
 use glam::DVec2;
-use highball_client::protocol::{
+use highball_protocol::{
     Role,
     state::{Blockage, Obstacle},
 };
@@ -13,15 +20,12 @@ use ratatui::{
     widgets::{Block, Clear, Padding, Paragraph, Row, Table, Wrap},
 };
 
+use self::jobs::JobList;
 use super::{
     camera::Mode,
-    jobs::Band,
     keys::{Help, help},
-    labels, map,
     model::{Cab, Notice, Overlay},
-    palette, panels,
     plan::{Bounds, Plan},
-    strip,
 };
 use crate::{
     output::printable,
@@ -32,34 +36,34 @@ use crate::{
 
 const SMALLEST: (u16, u16) = (40, 14);
 /// Metres round the builder that the whole view takes in, so that it holds still as usual shapes are tried.
-const ELBOW_ROOM: f64 = 25.0;
+const BUILDER_MARGIN: f64 = 25.0;
 
 pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
     let screen = frame.area();
     cab.targets.clear();
     if screen.width < SMALLEST.0 || screen.height < SMALLEST.1 {
-        let plea = Paragraph::new("The cab needs a larger window. Space stops the train, q quits.");
-        return frame.render_widget(plea.wrap(Wrap { trim: true }), screen);
+        let text = Paragraph::new("The cab needs a larger window. Space stops the train, q quits.");
+        return frame.render_widget(text.wrap(Wrap { trim: true }), screen);
     }
     let least_rows = 5 + u16::from(!cab.mirror.state().signals.is_empty());
     let [line, panel_rows] = [1, (screen.height / 6).clamp(least_rows, 9)].map(Constraint::Length);
     let is_driving = cab.builder.is_none();
-    let band = Band::new(cab, screen).filter(|_| is_driving);
+    let job_list = JobList::new(cab, screen).filter(|_| is_driving);
     let vehicle_rows = Constraint::Length(is_driving.into());
-    let job_rows = Constraint::Length(band.as_ref().map_or(0, Band::height));
+    let job_rows = Constraint::Length(job_list.as_ref().map_or(0, JobList::height));
     let heights = [line, job_rows, Constraint::Fill(1), line, vehicle_rows, panel_rows, Constraint::Length(2)];
-    let [title, jobs, map, news, vehicles, panels, keys] = Layout::vertical(heights).areas(screen);
+    let [title, jobs, map, status_line, vehicles, panels, keys] = Layout::vertical(heights).areas(screen);
 
     draw_map(frame, cab, map);
     draw_title(frame, cab, title);
-    if let Some(band) = band {
-        band.draw(jobs, frame.buffer_mut());
+    if let Some(job_list) = job_list {
+        job_list.draw(jobs, frame.buffer_mut());
     }
-    draw_news(frame, cab, news);
+    draw_status(frame, cab, status_line);
     let rows = match &cab.builder {
         Some(builder) => palette::draw(cab, builder, panels, frame.buffer_mut()),
         None => {
-            strip::draw(cab, vehicles, frame.buffer_mut());
+            vehicle_strip::draw(cab, vehicles, frame.buffer_mut());
             panels::draw(cab, panels, frame.buffer_mut())
         }
     };
@@ -94,8 +98,10 @@ fn whole_view(cab: &Cab, plan: &Plan) -> Bounds {
     let railway = [plan.bounds.min, plan.bounds.max].into_iter().filter(|_| !is_bare(plan));
     let all = Bounds::around(railway.chain(cab.roads.extremes()));
     let Some(builder) = &cab.builder else { return all };
-    let room =
-        Bounds::near(cab.site().map_or(all.min.midpoint(all.max), |site| site.truncate()), DVec2::splat(ELBOW_ROOM));
+    let room = Bounds::near(
+        cab.site().map_or(all.min.midpoint(all.max), |site| site.truncate()),
+        DVec2::splat(BUILDER_MARGIN),
+    );
     let ghost = builder.ghost(plan).into_iter().flat_map(|ghost| ghost.lines.iter().flatten());
     Bounds::around(ghost.map(|point| point.truncate()).chain([all.min, all.max, room.min, room.max]))
 }
@@ -130,8 +136,8 @@ fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
 }
 
 /// A sentence too long for its line grows upwards over the map.
-fn draw_news(frame: &mut Frame, cab: &Cab, area: Rect) {
-    let (words, colour) = news(cab);
+fn draw_status(frame: &mut Frame, cab: &Cab, area: Rect) {
+    let (words, colour) = status_line(cab);
     let line = Line::from(printable(&words).fg(colour));
     let extra = (line.width().saturating_sub(1) / usize::from(area.width)).min(2) as u16;
     let area = Rect { y: area.y.saturating_sub(extra), height: area.height + extra, ..area };
@@ -140,7 +146,7 @@ fn draw_news(frame: &mut Frame, cab: &Cab, area: Rect) {
 }
 
 /// The one thing that the driver most needs to know.
-fn news(cab: &Cab) -> (String, Color) {
+fn status_line(cab: &Cab) -> (String, Color) {
     match &cab.overlay {
         Some(Overlay::Find(typed)) => return (format!("Pick a switch or a train: {typed}█"), Color::Reset),
         Some(Overlay::HandOver(id)) => {
@@ -154,8 +160,8 @@ fn news(cab: &Cab) -> (String, Color) {
         return ("Connection lost; your trains are braking. Reconnecting…".into(), Color::LightRed);
     }
     match &cab.notice {
-        Some(Notice::News(words)) => (words.clone(), Color::Reset),
-        Some(Notice::Trouble(words)) => (words.clone(), Color::LightRed),
+        Some(Notice::Info(words)) => (words.clone(), Color::Reset),
+        Some(Notice::Warning(words)) => (words.clone(), Color::LightRed),
         None => advice(cab),
     }
 }

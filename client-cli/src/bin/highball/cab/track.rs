@@ -2,10 +2,8 @@
 
 use std::{collections::HashSet, mem};
 
-use highball_client::{
-    Update,
-    protocol::{Event, building::TrackChange, track::Track},
-};
+use highball_client::Update;
+use highball_protocol::{Event, building::TrackChange, track::Track};
 
 #[derive(Default)]
 pub(super) struct LiveTrack {
@@ -42,7 +40,7 @@ impl LiveTrack {
     }
 
     /// The track, if it has changed since this was last asked.
-    pub(super) fn take_news(&mut self) -> Option<&Track> {
+    pub(super) fn take_changed(&mut self) -> Option<&Track> {
         self.track.as_ref().filter(|_| mem::take(&mut self.has_changed))
     }
 }
@@ -77,7 +75,7 @@ fn replace<T: Clone>(all: &mut Vec<T>, new: &[T], id: fn(&T) -> &String) {
 
 #[cfg(test)]
 mod tests {
-    use highball_client::protocol::track::{Edge, Node};
+    use highball_protocol::track::{Edge, Node};
 
     use super::*;
 

@@ -6,7 +6,7 @@
 use std::f64::consts::TAU;
 
 use super::{
-    keys::Step,
+    action::Step,
     plan::{Plan, Switch, Way},
 };
 

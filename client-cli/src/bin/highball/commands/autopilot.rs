@@ -1,34 +1,88 @@
 //! `autopilot`: trains that drive themselves.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{Command, signalling::Stop},
-};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{Command, signalling::Stop, state::TrainState};
 
-use super::{carry_out, carry_out_and};
+use super::{carry_out, carry_out_and, train::WhichTrain};
 use crate::{
-    args::{AutopilotAction, StartAutopilot, TypedStop},
     find,
     output::{Output, line, note, table},
+    parse,
     places::Places,
     schedules::{doing, lateness, next_stop, time_of_day},
     words::or_dash,
 };
+
+#[derive(Subcommand)]
+pub(super) enum AutopilotAction {
+    /// List the trains that have a schedule, and how they are getting on
+    List { layout: String },
+    /// Have a train drive itself to each stop in turn
+    #[command(after_help = "Example: highball autopilot start demo goods Mill,dwell=20 loop,depart=08:30 --repeat")]
+    Start(StartAutopilot),
+    /// Send a train on with its schedule, or start that again if it has finished
+    Resume(WhichTrain),
+    /// Take a train's schedule away; it brakes
+    Cancel(WhichTrain),
+}
+
+#[derive(clap::Args)]
+pub(super) struct StartAutopilot {
+    #[command(flatten)]
+    which: WhichTrain,
+    /// An edge, a spot or a piece's name, then any of ,dwell=SECONDS ,depart=HH:MM and ,ess=METRES
+    #[arg(required = true, value_name = "STOP", value_parser = stop)]
+    stops: Vec<TypedStop>,
+    /// Start again after the last stop; with one stop, that is a lap
+    #[arg(long)]
+    repeat: bool,
+    /// Never run backwards
+    #[arg(long)]
+    no_reverse: bool,
+    /// How long it stands at each stop that has no dwell of its own
+    #[arg(long, value_name = "SECONDS", value_parser = parse::number, default_value_t = 0.0)]
+    dwell: f64,
+    /// The minutes of the fast clock after which the departure times come round again [default: a day]
+    #[arg(long, value_name = "MINUTES", value_parser = parse::number)]
+    every: Option<f64>,
+}
+
+/// A stop whose place has yet to be looked up.
+#[derive(Clone, Default)]
+pub(super) struct TypedStop {
+    place: String,
+    ess: Option<f64>,
+    dwell: Option<f64>,
+    departure: Option<String>,
+}
+
+fn stop(text: &str) -> Result<TypedStop, &'static str> {
+    let (place, settings) = parse::place_and_settings(text);
+    let mut stop = TypedStop { place, ..TypedStop::default() };
+    for setting in settings {
+        match setting {
+            ("ess", metres) => stop.ess = Some(parse::number(metres)?),
+            ("dwell", seconds) => stop.dwell = Some(parse::number(seconds)?),
+            ("depart" | "departure", time) => stop.departure = Some(time.into()),
+            _ => return Err("a stop takes dwell, depart and ess, as in Mill,dwell=20,depart=08:30"),
+        }
+    }
+    Ok(stop)
+}
 
 pub(super) async fn run(action: AutopilotAction, client: &Client, output: Output) -> Result<()> {
     match action {
         AutopilotAction::List { layout } => list(&client.layout(layout), output).await,
         AutopilotAction::Start(options) => start(&client.layout(&options.which.layout), &options, output).await,
         AutopilotAction::Resume(which) => {
-            let layout = client.layout(which.layout);
-            let train = find::train(&layout, &which.train).await?.id;
+            let (layout, TrainState { id: train, .. }) = which.find(client).await?;
             let command = Command::ResumeAutopilot { train: train.clone() };
             carry_out_and(&layout, command, async || tell(&layout, &train).await, output).await
         }
         AutopilotAction::Cancel(which) => {
-            let layout = client.layout(which.layout);
-            let train = find::train(&layout, &which.train).await?.id;
+            let (layout, TrainState { id: train, .. }) = which.find(client).await?;
             let done = format!("{train} has no schedule now.");
             carry_out(&layout, Command::CancelAutopilot { train }, done, output).await
         }

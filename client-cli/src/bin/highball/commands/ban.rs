@@ -1,24 +1,42 @@
 //! `ban`: former members who are kept out.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{Ban, NewBan},
-};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{Ban, NewBan};
 
+use super::member::WhichMember;
 use crate::{
-    args::BanAction,
     find,
     output::{Output, line, table},
     words::{ago, count, or_dash},
 };
 
+#[derive(Subcommand)]
+pub(super) enum BanAction {
+    /// List the bans
+    List { layout: String },
+    /// Remove a member, revoke the invitation that they came by, and keep their addresses out
+    Add {
+        #[command(flatten)]
+        which: WhichMember,
+        /// A note for the owners
+        #[arg(long)]
+        reason: Option<String>,
+        /// Let their invitation go on working for others
+        #[arg(long)]
+        keep_invitation: bool,
+    },
+    /// Let a former member accept an invitation again
+    Lift(WhichMember),
+}
+
 pub(super) async fn run(action: BanAction, client: &Client, output: Output) -> Result<()> {
     match action {
         BanAction::List { layout } => list(&client.layout(layout), output).await,
         BanAction::Add { which, reason, keep_invitation } => {
-            let layout = client.layout(which.layout);
-            let mut wanted = NewBan::new(find::one(layout.members().await?, &which.member)?.id);
+            let (layout, member) = which.find(client).await?;
+            let mut wanted = NewBan::new(member.id);
             (wanted.reason, wanted.keep_invitation) = (reason, keep_invitation);
             let ban = layout.ban(&wanted).await?;
             let addresses = count(ban.addresses, "address");

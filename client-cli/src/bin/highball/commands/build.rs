@@ -1,30 +1,159 @@
 //! `build`: laying, joining and lifting track.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use highball_client::{
-    Client, Layout, Upload,
-    protocol::{
-        Command,
-        building::{Connection, Insertion, Shape},
-        document::{Document, Piece},
-        json,
-    },
+use clap::{Subcommand, value_parser};
+use highball_client::{Client, Layout, Upload};
+use highball_protocol::{
+    Command,
+    building::{Connection, Insertion, Shape, Side},
+    document::Document,
+    json,
 };
 
 use super::{
-    editor::{edit, edit_with},
-    lay,
+    editor::{Trial, edit, edit_with},
+    lay::{self, Lay, LayOptions, Start},
     track::has_overlap,
 };
 use crate::{
-    args::{BuildAction, Steps, Trial, Turnout},
     building::{SIZES, newest_end},
     input,
     output::{Output, line, table},
+    parse,
     words::{point, some_of},
 };
+
+const OVAL: &str = "An oval with a siding:
+  highball build new home
+  highball build lay home straight left --length 60 --angle 180 --repeat 2
+  highball build turnout home p1 right
+  highball build lay home left straight straight";
+
+#[derive(Subcommand)]
+#[command(after_help = OVAL)]
+pub(super) enum BuildAction {
+    /// Make a layout with no track
+    New {
+        /// An id for the layout: letters, digits, _ and -
+        layout: String,
+        /// A title for people
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// List the shapes, with their usual sizes
+    Shapes,
+    /// Lay shapes in a row, such as: left left straight
+    Lay(Box<Lay>),
+    /// List the open ends
+    Ends { layout: String },
+    /// Join two open ends with fitted track, which closes a loop
+    Connect {
+        layout: String,
+        /// One of them [default: the open end of the last piece]
+        node: Option<String>,
+        /// The other [default: the far end of the same line, or else the nearest]
+        to: Option<String>,
+        /// The tightest curve allowed [default: 15]
+        #[arg(long, value_name = "METRES", value_parser = parse::number)]
+        radius: Option<f64>,
+        #[command(flatten)]
+        laying: LayOptions,
+    },
+    /// Put a turnout into plain track
+    Turnout(Turnout),
+    /// Raise or lower a joint; the track on both sides slopes to it
+    #[command(allow_negative_numbers = true)]
+    Height {
+        layout: String,
+        /// Either node of the joint, such as p3.B; `highball track` lists them
+        node: String,
+        /// Its new height
+        #[arg(value_parser = parse::number)]
+        metres: f64,
+        #[command(flatten)]
+        trial: Trial,
+    },
+    /// Lift one track over the other wherever two cross with no crossing, as one edit
+    Bridge { layout: String },
+    /// Lay a path from a JSON file: a list of points, or an object with "points" and "sections"
+    ///
+    /// In the points, x is ahead, y is up and z is to the right of where the path starts.
+    Path {
+        layout: String,
+        /// The file, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        start: Start,
+        #[command(flatten)]
+        laying: LayOptions,
+    },
+    /// Lay one piece of a layout document from a JSON file, where its coordinates say
+    Add {
+        layout: String,
+        /// The file, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        trial: Trial,
+    },
+    /// Lift the piece that you laid last
+    Back(Steps),
+    /// Lift any piece
+    Remove {
+        layout: String,
+        /// Its id, such as p3
+        piece: String,
+        #[command(flatten)]
+        trial: Trial,
+    },
+    /// Lift all track and scenery, and the roads with their cars; `undo` brings them back
+    Clear {
+        layout: String,
+        /// Lift the trains too
+        #[arg(long)]
+        trains: bool,
+    },
+    /// Take back your own last edit
+    Undo(Steps),
+    /// Make again the edit that you last took back
+    Redo(Steps),
+}
+
+#[derive(clap::Args)]
+pub(super) struct Turnout {
+    layout: String,
+    /// A straight or a curve of 12 m or more; `highball track` lists the edges
+    edge: String,
+    /// To which side the branch leaves
+    #[arg(value_parser = parse::one_of::<Side>(&["left", "right"]))]
+    side: Side,
+    /// The distance of its toe from the edge's node A [default: where trains that face it come onto the edge]
+    #[arg(long, value_name = "METRES", value_parser = parse::number)]
+    ess: Option<f64>,
+    /// Face trains that run towards node A, not node B
+    #[arg(long)]
+    reversed: bool,
+    /// Of the branch [default: 40]
+    #[arg(long, value_name = "METRES", value_parser = parse::number)]
+    radius: Option<f64>,
+    /// How far the branch turns away [default: 30, or less if other track is in the way]
+    #[arg(long, value_name = "DEGREES", value_parser = parse::number)]
+    angle: Option<f64>,
+    /// An id for the turnout [default: the server chooses]
+    #[arg(long)]
+    id: Option<String>,
+    #[command(flatten)]
+    trial: Trial,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Steps {
+    layout: String,
+    /// How many times
+    #[arg(default_value_t = 1, value_parser = value_parser!(u16).range(1..=1000))]
+    times: u16,
+}
 
 pub(super) async fn run(action: BuildAction, client: &Client, output: Output) -> Result<()> {
     match action {
@@ -32,18 +161,18 @@ pub(super) async fn run(action: BuildAction, client: &Client, output: Output) ->
         BuildAction::Shapes => shapes(&client.shapes().await?, output),
         BuildAction::Ends { layout } => ends(&client.layout(layout), output).await,
         BuildAction::Lay(options) => lay::shapes(client, *options, output).await,
-        BuildAction::Path { layout, file, start, making } => {
-            lay::path(&client.layout(layout), &file, start, making, output).await
+        BuildAction::Path { layout, file, start, laying } => {
+            lay::path(&client.layout(layout), &file, start, laying, output).await
         }
-        BuildAction::Connect { layout, node, to, radius, making } => {
+        BuildAction::Connect { layout, node, to, radius, laying } => {
             let layout = client.layout(layout);
             let mut connection = Connection::new(match node {
                 Some(node) => node,
                 None => newest_end(&layout.track().await?).context("there is no open end to connect")?.to_owned(),
             });
             (connection.to, connection.radius) = (to, radius);
-            (connection.meeting, connection.obj_id) = (making.meeting(), making.id);
-            edit(&layout, Command::Connect(connection), making.trial, output).await
+            (connection.meeting, connection.obj_id) = (laying.meeting(), laying.id);
+            edit(&layout, Command::Connect(connection), laying.trial, output).await
         }
         BuildAction::Turnout(options) => turnout(&client.layout(&options.layout), options, output).await,
         BuildAction::Height { layout, node, metres, trial } => {
@@ -51,7 +180,9 @@ pub(super) async fn run(action: BuildAction, client: &Client, output: Output) ->
         }
         BuildAction::Bridge { layout } => bridge(&client.layout(layout), output).await,
         BuildAction::Add { layout, file, trial } => {
-            let piece = read_piece(&file).with_context(|| format!("cannot read {}", file.display()))?;
+            let piece = input::text(&file)
+                .and_then(|text| Ok(json::read(&text)?))
+                .with_context(|| format!("cannot read {}", file.display()))?;
             edit(&client.layout(layout), Command::AddPiece { piece }, trial, output).await
         }
         BuildAction::Remove { layout, piece, trial } => {
@@ -109,7 +240,7 @@ async fn turnout(layout: &Layout, options: Turnout, output: Output) -> Result<()
 /// Some crossings may have no room for ramps, so it ends by saying whether any are left.
 async fn bridge(layout: &Layout, output: Output) -> Result<()> {
     edit_with(layout, Trial::default(), output, async |editor| {
-        editor.shows_way_on = false;
+        editor.shows_next_step = false;
         editor.make(Command::BridgeCrossings {}).await.map(drop)
     })
     .await?;
@@ -123,10 +254,6 @@ async fn bridge(layout: &Layout, output: Output) -> Result<()> {
         "No track runs through other track now.".into()
     };
     line(format_args!("{rest} `highball build undo {id}` takes the bridges back."))
-}
-
-fn read_piece(file: &Path) -> Result<Piece> {
-    Ok(json::read(&input::text(file)?)?)
 }
 
 async fn repeat(client: &Client, steps: Steps, edit: Command, output: Output) -> Result<()> {

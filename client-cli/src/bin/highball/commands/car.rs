@@ -1,21 +1,105 @@
 //! `car`: road vehicles.
 
 use anyhow::{Context, Result};
-use highball_client::{
-    Client, Layout,
-    protocol::{
-        Command,
-        roads::{Car, CarState},
-    },
+use clap::{Subcommand, value_parser};
+use highball_client::{Client, Layout};
+use highball_protocol::{
+    Command, Vector,
+    roads::{Car, CarLook, CarState},
 };
 
 use super::{carry_out, carry_out_and};
 use crate::{
-    args::{CarAction, PlaceCar, WhichCar},
     find,
     output::{Output, line, table},
+    parse,
     words::{self, car_driver, count, free_id, or_dash, point},
 };
+
+#[derive(Subcommand)]
+pub(super) enum CarAction {
+    /// List the cars
+    List { layout: String },
+    /// Put a car on a road, where it drives itself, or anywhere on the ground
+    Place(Box<PlaceCar>),
+    /// Set a steering angle and a speed to reach and hold; they stay set when this command ends
+    Steer {
+        #[command(flatten)]
+        which: WhichCar,
+        /// Positive steers right; 30 is full lock
+        #[arg(allow_negative_numbers = true, value_parser = parse::number)]
+        degrees: f64,
+        /// In m/s; negative is backwards
+        #[arg(allow_negative_numbers = true, value_parser = parse::number)]
+        speed: f64,
+    },
+    /// Brake a car to a stop, and give it up
+    Park(WhichCar),
+    /// Give a car up, to drive itself along a road
+    SelfDrive {
+        #[command(flatten)]
+        which: WhichCar,
+        /// Its id or name [default: the car's own, or else the nearest]
+        #[arg(long)]
+        road: Option<String>,
+    },
+    /// Take a car away
+    Remove(WhichCar),
+}
+
+#[derive(clap::Args)]
+pub(super) struct WhichCar {
+    layout: String,
+    /// Its id or name
+    car: String,
+}
+
+#[derive(clap::Args)]
+pub(super) struct PlaceCar {
+    layout: String,
+    /// An id for the car: letters, digits, _ and - [default: its look and a number]
+    car: Option<String>,
+    /// The road's id or name [default: the only one, unless a position is given]
+    #[arg(long)]
+    road: Option<String>,
+    /// Under the middle of its rear axle, as X,Z or X,Y,Z [default: at the road's start]
+    #[arg(long, value_name = "POINT", value_parser = parse::point)]
+    position: Option<Vector>,
+    /// 0 is east, along +x, and 90 is north, along -z [default: the way of its road, or 0]
+    #[arg(long, value_name = "DEGREES", value_parser = parse::number, allow_negative_numbers = true, requires = "position")]
+    heading: Option<f64>,
+    /// Place this many, one behind another
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1000))]
+    #[arg(conflicts_with_all = ["car", "position", "name", "seed"])]
+    count: u16,
+    /// Leave it standing on its road
+    #[arg(long)]
+    parked: bool,
+    /// What it is drawn as, which also gives its sizes [default: what suits its wheelbase]
+    #[arg(long, value_parser = parse::one_of::<CarLook>(&["kart", "saloon", "lorry", "bus"]))]
+    look: Option<CarLook>,
+    /// What people call it [default: its id]
+    #[arg(long)]
+    name: Option<String>,
+    /// Its paint, such as '#b03020'; the # may be left out
+    #[arg(long, alias = "color", value_name = "RRGGBB")]
+    colour: Option<String>,
+    /// Its top speed [default: 50]
+    #[arg(long, value_name = "M/S", value_parser = parse::number)]
+    max_speed: Option<f64>,
+    /// From the rear axle to the front one
+    #[arg(long, value_name = "METRES", value_parser = parse::number)]
+    wheelbase: Option<f64>,
+    /// From the left wheels to the right ones
+    #[arg(long, value_name = "METRES", value_parser = parse::number)]
+    track_width: Option<f64>,
+    /// Of all four wheels
+    #[arg(long, value_name = "METRES", value_parser = parse::number)]
+    wheel_radius: Option<f64>,
+    /// Decides which branches it takes, and how briskly it drives [default: from its id]
+    #[arg(long)]
+    seed: Option<u32>,
+}
 
 pub(super) async fn run(action: CarAction, client: &Client, output: Output) -> Result<()> {
     let open = async |which: WhichCar| -> Result<(Layout, String)> {
@@ -72,7 +156,7 @@ async fn place(layout: &Layout, options: &PlaceCar, output: Output) -> Result<()
     let (mut taken, mut placed) = (Vec::from_iter(layout.cars().await?.into_iter().map(|car| car.id)), Vec::new());
     for _ in 0..options.count {
         let id = options.car.clone().unwrap_or_else(|| free_id(&stem, taken.iter()));
-        match layout.command(Command::PlaceCar { car: fit_out(&id, road.clone(), options) }).await {
+        match layout.command(Command::PlaceCar { car: with_options(&id, road.clone(), options) }).await {
             outcome if placed.is_empty() => outcome?,
             outcome => outcome.context(format!("stopped after {}", count(placed.len(), "car")))?,
         };
@@ -91,7 +175,7 @@ async fn place(layout: &Layout, options: &PlaceCar, output: Output) -> Result<()
     output.result(&placed, || Ok(()))
 }
 
-fn fit_out(id: &str, road: Option<String>, options: &PlaceCar) -> Car {
+fn with_options(id: &str, road: Option<String>, options: &PlaceCar) -> Car {
     let mut car = Car::new(id);
     car.road = road;
     car.name.clone_from(&options.name);

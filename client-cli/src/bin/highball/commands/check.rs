@@ -8,18 +8,27 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use highball_client::protocol::{Code, Problem, document::Document};
+use highball_protocol::{Code, Problem, document::Document};
 use highball_sim::World;
 use serde_json::json;
 
 use super::files;
 use crate::{
-    args::Check,
     findings::{self, FileRefused, file_name, is_fault},
     output::{Output, line},
     road_files::{RoadFiles, Source},
     words::count,
 };
+
+#[derive(clap::Args)]
+pub(super) struct Check {
+    /// Plans, modules, layout documents, or what `road import` takes; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Fail on warnings too, and on anything that would be changed or left out
+    #[arg(long)]
+    strict: bool,
+}
 
 /// A layout's file, or a road's files, that a server would take.
 struct Accepted {

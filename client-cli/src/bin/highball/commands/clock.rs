@@ -1,17 +1,41 @@
 //! `clock`: the time of day on a layout.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{Command, signalling::Clock},
-};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{Command, signalling::Clock};
 
 use super::{carry_out, carry_out_and};
 use crate::{
-    args::{ClockAction, ClockOptions},
     output::{Output, line},
+    parse,
     schedules::clock_rate,
 };
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub(super) struct ClockOptions {
+    /// The layout whose clock to read
+    #[arg(required = true)]
+    layout: Option<String>,
+    #[command(subcommand)]
+    action: Option<ClockAction>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum ClockAction {
+    /// Start the clock, or change its time or rate
+    Set {
+        layout: String,
+        /// Such as 08:30 [default: its present time, or noon]
+        time: Option<String>,
+        /// Its seconds for each real one; 0 stops it [default: its present rate, or 1]
+        #[arg(long, value_parser = parse::number)]
+        rate: Option<f64>,
+    },
+    /// Take the clock away; departure times are then ignored
+    Off { layout: String },
+}
 
 pub(super) async fn run(options: ClockOptions, client: &Client, output: Output) -> Result<()> {
     match options.action {

@@ -5,18 +5,22 @@
 
 use anyhow::{Context, Result};
 use futures_util::FutureExt;
-use highball_client::{
-    Layout, Session, Update,
-    protocol::{Command, Event, FrameFormat, building::TrackChange},
-};
+use highball_client::{Layout, Session, Update};
+use highball_protocol::{Command, Event, FrameFormat, building::TrackChange};
 
 use crate::{
-    args::Trial,
-    building::{Summary, forecast},
+    building::{Summary, preview_sentence},
     output::{Output, line},
     report::Refusal,
     words::{count, signal_edit, some_of},
 };
+
+#[derive(Clone, Copy, Default, clap::Args)]
+pub(super) struct Trial {
+    /// Say what it would do, and change nothing
+    #[arg(long, short = 'n')]
+    pub(super) dry_run: bool,
+}
 
 pub(super) struct Editor {
     layout: Layout,
@@ -26,7 +30,7 @@ pub(super) struct Editor {
     /// None stands for an edit that was too large to be told of.
     made: Vec<Option<Summary>>,
     /// Whether to end by saying where to lay track next.
-    pub(super) shows_way_on: bool,
+    pub(super) shows_next_step: bool,
     output: Output,
 }
 
@@ -43,7 +47,8 @@ pub(super) async fn edit_with(
     work: impl AsyncFnOnce(&mut Editor) -> Result<()>,
 ) -> Result<()> {
     let session = if trial.dry_run { None } else { Some(layout.join(FrameFormat::None).await?) };
-    let mut editor = Editor { layout: layout.clone(), session, me: None, made: Vec::new(), shows_way_on: true, output };
+    let mut editor =
+        Editor { layout: layout.clone(), session, me: None, made: Vec::new(), shows_next_step: true, output };
     let outcome = work(&mut editor).await;
     if let Some(session) = editor.session.take() {
         session.close().await;
@@ -53,7 +58,7 @@ pub(super) async fn edit_with(
         made if trial.dry_run => outcome.context(format!("it would stop after {}", count(made, "edit")))?,
         made => outcome.context(format!("stopped after {}", count(made, "edit")))?,
     }
-    output.result(&editor.made, || if trial.dry_run { line("Nothing was changed.") } else { editor.show_way_on() })
+    output.result(&editor.made, || if trial.dry_run { line("Nothing was changed.") } else { editor.show_next_step() })
 }
 
 impl Editor {
@@ -65,17 +70,15 @@ impl Editor {
             }
             None => {
                 let preview = self.layout.preview(&command).await?;
-                preview
-                    .problem
-                    .map_or(Ok(Some(preview.change)), |problem| Err(Refusal(problem)))
-                    .map(|change| (change, Vec::new()))?
+                preview.problem.map_or(Ok(()), |problem| Err(Refusal(problem)))?;
+                (Some(preview.change), Vec::new())
             }
         };
         let summary = change.as_ref().map(Summary::of);
         if !self.output.is_json() {
             let words = match self.session {
                 Some(_) => summary.as_ref().map(Summary::sentence),
-                None => change.as_ref().map(forecast),
+                None => change.as_ref().map(preview_sentence),
             };
             let is_only_others = !others.is_empty() && summary.as_ref().is_none_or(Summary::is_empty);
             let track = (!is_only_others).then(|| words.unwrap_or_else(|| "Done.".into()));
@@ -105,8 +108,8 @@ impl Editor {
         (own, others)
     }
 
-    fn show_way_on(&self) -> Result<()> {
-        let Some(Some(last)) = self.made.last().filter(|_| self.shows_way_on) else { return Ok(()) };
+    fn show_next_step(&self) -> Result<()> {
+        let Some(Some(last)) = self.made.last().filter(|_| self.shows_next_step) else { return Ok(()) };
         let id = self.layout.id();
         match last.open_ends.first() {
             Some(end) => {

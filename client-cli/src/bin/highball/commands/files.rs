@@ -1,27 +1,72 @@
 //! `convert`, and the writing of exports. They run the server's own readers and writers, and need no server.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
-use highball_client::protocol::{Code, Problem, document::Document};
 use highball_formats::{Export, Exported, in_lines};
+use highball_protocol::{Code, Problem, document::Document};
 use highball_sim::World;
 use serde_json::json;
 
 use crate::{
-    args::{Convert, Destination, Format, Style},
     findings::{FileRefused, file_name, note_warnings},
     input,
     output::{self, Output, json_text, line},
 };
 
+#[derive(clap::Args)]
+pub(super) struct Convert {
+    /// A plan, a module or a layout document, or - for standard input
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// Where to write it, or - for standard output
+    #[arg(value_name = "OUT")]
+    file: PathBuf,
+    #[command(flatten)]
+    style: Style,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Destination {
+    /// Where to write it [default: standard output]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Style {
+    /// What to write [default: as the file's extension says, or json]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// The model scale of a plan, such as HO or 1:43.5 [default: the one that it was imported in]
+    #[arg(long)]
+    scale: Option<String>,
+}
+
+/// Each is named by its extension.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Format {
+    /// A layout document, which `import` takes back whole
+    Json,
+    /// An X3D scene
+    X3d,
+    /// A plan to print
+    Svg,
+    /// An XTrackCAD plan
+    Xtc,
+}
+
 pub(super) fn convert(options: &Convert, output: Output) -> Result<()> {
-    let target = Target::new(Some(&options.file), &options.style)?;
+    let target = OutputFile::new(Some(&options.file), &options.style)?;
     let is_same =
         |out: &Path| fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(&options.input).ok() == Some(out));
     ensure!(!target.file.is_some_and(is_same), "that would overwrite the original; give the output another name");
-    let (world, warnings) = open(&options.input)?;
+    let (world, warnings) = load(&file_name(&options.input), &read(&options.input)?)?;
     if !output.is_json() {
         note_warnings(&file_name(&options.input), &warnings);
     }
@@ -34,7 +79,7 @@ pub(super) async fn export(
     fetch: impl AsyncFnOnce() -> Result<String>,
     output: Output,
 ) -> Result<()> {
-    let target = Target::new(destination.file.as_deref(), &destination.style)?;
+    let target = OutputFile::new(destination.file.as_deref(), &destination.style)?;
     let document = fetch().await?;
     if target.format == Format::Json {
         // It is not read, so that nothing is lost from a newer server. `--json` prints one line.
@@ -45,10 +90,6 @@ pub(super) async fn export(
     let world = Document::from_json(&document).and_then(|document| World::from_save_point(document, true));
     let world = world.map_err(|problems| refused("the server's document", problems))?;
     target.write_world(&world, Vec::new(), output)
-}
-
-fn open(path: &Path) -> Result<(World, Vec<Problem>), FileRefused> {
-    load(&file_name(path), &read(path)?)
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, FileRefused> {
@@ -76,14 +117,14 @@ fn refused(file: &str, problems: Vec<Problem>) -> FileRefused {
     FileRefused { file: file.to_owned(), code: Code::BadDocument, problems }
 }
 
-struct Target<'a> {
+struct OutputFile<'a> {
     /// None for standard output.
     file: Option<&'a Path>,
     format: Format,
     scale: Option<&'a str>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> OutputFile<'a> {
     fn new(file: Option<&'a Path>, style: &'a Style) -> Result<Self> {
         let file = file.filter(|file| *file != "-");
         let format = match (style.format, file.and_then(Path::extension).map(|it| it.to_string_lossy())) {

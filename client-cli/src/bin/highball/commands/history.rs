@@ -3,20 +3,37 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use highball_client::{Layout, protocol::history::HistoryQuery};
+use highball_client::{Client, Layout};
+use highball_protocol::history::HistoryQuery;
 
 use crate::{
-    args::History,
     find::{self, Aliases},
     output::{Output, line, table},
     words::ago,
 };
 
+#[derive(clap::Args)]
+pub(super) struct History {
+    layout: String,
+    /// How many entries
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    limit: u32,
+    /// Only entries with a lower number, for the next page
+    #[arg(long, value_name = "ENTRY")]
+    before: Option<u64>,
+    /// Only this member's, by id or name
+    #[arg(long)]
+    member: Option<String>,
+    /// Leave out throttles, nudges, stops, releases and the throwing of switches
+    #[arg(long)]
+    no_driving: bool,
+}
+
 /// How far back a name is looked for.
 const SEARCHED_ENTRIES: u32 = 1_000;
 
-pub(super) async fn show(layout: &Layout, options: &History, output: Output) -> Result<()> {
-    let mut query = HistoryQuery::default();
+pub(super) async fn show(client: &Client, options: &History, output: Output) -> Result<()> {
+    let (layout, mut query) = (&client.layout(&options.layout), HistoryQuery::default());
     query.before = options.before;
     query.limit = Some(options.limit);
     query.driving = options.no_driving.then_some(false);

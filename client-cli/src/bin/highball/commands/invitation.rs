@@ -3,19 +3,39 @@
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::invitation::{Invitation, NewInvitation},
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{
+    Role,
+    invitation::{Invitation, NewInvitation},
 };
 use indicatif::HumanDuration;
 use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
 use serde_json::json;
 
+use super::member::role;
 use crate::{
-    args::InvitationAction,
     output::{Output, line, table},
     words,
 };
+
+#[derive(Subcommand)]
+pub(super) enum InvitationAction {
+    /// List the invitations that still hold
+    List { layout: String },
+    /// Make a link by which guests join, and show it once with its QR code
+    Add {
+        layout: String,
+        /// What its guests may do
+        #[arg(long, default_value = "driver", value_parser = role())]
+        role: Role,
+        /// How long it holds
+        #[arg(long, default_value_t = 7 * 24, value_parser = clap::value_parser!(u16).range(1..))]
+        hours: u16,
+    },
+    /// Stop a link from working; its guests stay members
+    Revoke { layout: String, invitation: String },
+}
 
 pub(super) async fn run(action: InvitationAction, client: &Client, output: Output) -> Result<()> {
     match action {

@@ -1,14 +1,37 @@
 //! `jobs`: the switch list.
 
 use anyhow::Result;
-use highball_client::{Client, Layout, protocol::Command};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{Command, jobs::JobKind};
 
 use super::{carry_out, carry_out_and};
 use crate::{
-    args::JobsAction,
     output::{Output, line},
+    parse,
     words::{progress, task},
 };
+
+#[derive(Subcommand)]
+pub(super) enum JobsAction {
+    /// Show the switch list, with its moves and time
+    Show { layout: String },
+    /// Deal a new switch list
+    Deal {
+        layout: String,
+        /// The same seed deals the same list while the wagons stand the same [default: a random one]
+        #[arg(long)]
+        seed: Option<u32>,
+        /// Wagons to leave at spots, or a train to make up [default: as last time]
+        #[arg(long, value_parser = parse::one_of::<JobKind>(&["deliver", "makeUp"]))]
+        kind: Option<JobKind>,
+        /// How many wagons, at most [default: as last time, or 5]
+        #[arg(long)]
+        count: Option<u32>,
+    },
+    /// Throw the switch list away
+    Clear { layout: String },
+}
 
 pub(super) async fn run(action: JobsAction, client: &Client, output: Output) -> Result<()> {
     match action {

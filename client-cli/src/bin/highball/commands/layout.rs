@@ -1,24 +1,38 @@
 //! Whole layouts: `list`, `show`, `state`, `import` and `delete`.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
-use highball_client::{
-    Client, Error, Layout, Upload,
-    protocol::{LayoutSaved, LayoutSummary, state::State},
-};
+use highball_client::{Client, Error, Layout, Upload};
+use highball_protocol::{LayoutSaved, LayoutSummary, state::State};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use super::{autopilot, car, clock, files, road, route, switch, track, train};
 use crate::{
-    args::Import,
     findings::{FileRefused, file_name, is_fault, note_warnings},
     input,
     output::{Output, fields, json_line, json_text, line, table},
     shunting::has_engine,
     words::count,
 };
+
+#[derive(clap::Args)]
+pub(super) struct Import {
+    /// An id for the layout: letters, digits, _ and -
+    layout: String,
+    /// The file, or - for standard input
+    file: PathBuf,
+    /// Replace the layout if it exists; its members stay, and under a plan so do the trains and names that still fit
+    #[arg(long)]
+    replace: bool,
+    /// Keep only the members of the layout that is replaced
+    #[arg(long, requires = "replace")]
+    afresh: bool,
+    /// Start with the clock stopped
+    #[arg(long)]
+    paused: bool,
+}
 
 pub(super) async fn list(client: &Client, output: Output) -> Result<()> {
     let layouts = client.layouts().await?;

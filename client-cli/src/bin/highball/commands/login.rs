@@ -4,18 +4,16 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
 use console::Term;
-use highball_client::{
-    Client,
-    protocol::{Identity, invitation::Guest},
-};
+use highball_client::Client;
+use highball_protocol::{Identity, invitation::Guest};
 use serde_json::json;
 
 use crate::{
-    credentials::{Given, Login},
+    credentials::{Credentials, Login},
     output::{Output, line},
 };
 
-pub(super) async fn login(given: &Given, output: Output) -> Result<()> {
+pub(super) async fn login(given: &Credentials, output: Output) -> Result<()> {
     let server = given.server()?;
     let token = given.token().map_or_else(ask_for_token, |token| Ok(token.to_owned()))?;
     remember(&server, token, output).await

@@ -1,18 +1,65 @@
 //! `member`: who has a token for a layout.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{Member, MemberChange, NewMember},
-};
+use clap::{ArgGroup, Subcommand, builder::TypedValueParser};
+use highball_client::{Client, Layout};
+use highball_protocol::{Member, MemberChange, NewMember, Role};
 
 use super::login;
 use crate::{
-    args::{MemberAction, WhichMember},
     find,
     output::{Output, line, table},
-    words,
+    parse, words,
 };
+
+#[derive(Subcommand)]
+pub(super) enum MemberAction {
+    /// List the members
+    List { layout: String },
+    /// Add a member, and show their token once
+    Add {
+        layout: String,
+        name: String,
+        /// Each role may do all that the ones before it may
+        #[arg(long, default_value = "driver", value_parser = role())]
+        role: Role,
+    },
+    /// Give a member another role or name, at once
+    #[command(group = ArgGroup::new("change").required(true).multiple(true))]
+    Change {
+        #[command(flatten)]
+        which: WhichMember,
+        /// Each role may do all that the ones before it may
+        #[arg(long, value_parser = role(), group = "change")]
+        role: Option<Role>,
+        /// What the others will call them
+        #[arg(long, group = "change")]
+        name: Option<String>,
+    },
+    /// Give a member a new token, and show it once; the old one stops working at once
+    RotateToken(WhichMember),
+    /// Remove a member; their token stops working at once
+    Remove(WhichMember),
+}
+
+#[derive(clap::Args)]
+pub(super) struct WhichMember {
+    pub(super) layout: String,
+    /// The member's id or name
+    pub(super) member: String,
+}
+
+impl WhichMember {
+    pub(super) async fn find(&self, client: &Client) -> Result<(Layout, Member)> {
+        let layout = client.layout(&self.layout);
+        let found = find::one(layout.members().await?, &self.member)?;
+        Ok((layout, found))
+    }
+}
+
+pub(super) fn role() -> impl TypedValueParser<Value = Role> {
+    parse::one_of(&["viewer", "driver", "dispatcher", "builder", "owner"])
+}
 
 const SHOWN_ONCE: &str = "This is the one time that the token is shown:";
 
@@ -27,14 +74,14 @@ pub(super) async fn run(action: MemberAction, client: &Client, output: Output) -
             })
         }
         MemberAction::Change { which, role, name } => {
-            let (layout, member) = open(client, which).await?;
+            let (layout, member) = which.find(client).await?;
             let mut change = MemberChange::default();
             (change.role, change.name) = (role, name);
             let member = layout.change_member(&member.id, &change).await?;
             output.result(&member, || line(format_args!("{} is now {} on {}.", member.name, member.role, layout.id())))
         }
         MemberAction::RotateToken(which) => {
-            let (layout, member) = open(client, which).await?;
+            let (layout, member) = which.find(client).await?;
             if member.id == client.identity().await?.member.id {
                 return login::rotate_token(client, output).await;
             }
@@ -45,17 +92,11 @@ pub(super) async fn run(action: MemberAction, client: &Client, output: Output) -
             })
         }
         MemberAction::Remove(which) => {
-            let (layout, member) = open(client, which).await?;
+            let (layout, member) = which.find(client).await?;
             layout.remove_member(&member.id).await?;
             output.result(&member, || line(format_args!("Removed {} from {}.", member.name, layout.id())))
         }
     }
-}
-
-async fn open(client: &Client, which: WhichMember) -> Result<(Layout, Member)> {
-    let layout = client.layout(which.layout);
-    let member = find::one(layout.members().await?, &which.member)?;
-    Ok((layout, member))
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {

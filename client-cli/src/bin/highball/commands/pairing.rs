@@ -1,14 +1,33 @@
 //! `pairing`: codes by which WiThrottle apps and hand-held throttles stand for a member.
 
 use anyhow::Result;
-use highball_client::{Client, Layout, protocol::withrottle::NewPairing};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::withrottle::NewPairing;
 use serde_json::json;
 
 use crate::{
-    args::PairingAction,
     output::{Output, line, table},
     words::{ago, or_dash},
 };
+
+#[derive(Subcommand)]
+pub(super) enum PairingAction {
+    /// List your codes, or everybody's if you are an owner
+    List { layout: String },
+    /// Make a code by which a throttle drives as you, and show it once
+    Add {
+        layout: String,
+        /// To tell it from your others, such as "Old phone"
+        name: Option<String>,
+    },
+    /// Stop a code from working, and disconnect its throttles
+    Revoke {
+        layout: String,
+        /// Its id, as the list shows it
+        pairing: String,
+    },
+}
 
 pub(super) async fn run(action: PairingAction, client: &Client, output: Output) -> Result<()> {
     match action {

@@ -1,18 +1,35 @@
 //! `race`: cars against each other on one road.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{Command, roads::Standing},
-};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{Command, roads::Standing};
 
-use super::{carry_out, carry_out_and};
+use super::{carry_out, carry_out_and, road::WhichRoad};
 use crate::{
-    args::{RaceAction, WhichRoad},
     find,
     output::{Output, line, table},
     words::{count, metres, race_time},
 };
+
+#[derive(Subcommand)]
+pub(super) enum RaceAction {
+    /// Line cars up behind a road's start, and let them go after three seconds
+    Start {
+        #[command(flatten)]
+        which: WhichRoad,
+        /// [default: 3]
+        #[arg(long)]
+        laps: Option<u32>,
+        /// Their ids or names, from the front of the grid, as in a,b,c [default: all that road's cars]
+        #[arg(long, value_delimiter = ',')]
+        cars: Vec<String>,
+    },
+    /// Show the order of a race, or with no race that of all the road's cars
+    Standings(WhichRoad),
+    /// Throw a race and its result away
+    End(WhichRoad),
+}
 
 pub(super) async fn run(action: RaceAction, client: &Client, output: Output) -> Result<()> {
     let open = async |which: WhichRoad| -> Result<(Layout, String)> {

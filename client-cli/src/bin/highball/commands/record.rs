@@ -1,15 +1,27 @@
 //! `record`: all that happens on a layout, for `highball-server replay`.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result};
+use clap::Subcommand;
 use highball_client::{Client, Layout};
 use serde_json::json;
 
-use crate::{
-    args::RecordAction,
-    output::{Output, line},
-};
+use crate::output::{Output, line};
+
+#[derive(Subcommand)]
+pub(super) enum RecordAction {
+    /// Start from the layout as it is now, in place of any earlier recording
+    Start { layout: String },
+    /// Show how far the recording has got
+    Show { layout: String },
+    /// End the recording; the server keeps it until it stops
+    Stop { layout: String },
+    /// Download all that has been recorded so far
+    Save { layout: String, file: PathBuf },
+    /// Throw the recording away
+    Delete { layout: String },
+}
 
 pub(super) async fn run(action: RecordAction, client: &Client, output: Output) -> Result<()> {
     let layout = match action {

@@ -1,22 +1,110 @@
 //! `road`: laying and lifting roads, and their level crossings.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
-use highball_client::{
-    Client, Error, Layout,
-    protocol::{
-        Code, Command,
-        roads::{LevelCrossing, Road, RoadGraph},
-    },
+use clap::Subcommand;
+use highball_client::{Client, Error, Layout};
+use highball_protocol::{
+    Code, Command, Vector,
+    roads::{LevelCrossing, Road, RoadGraph},
 };
 
 use super::carry_out;
 use crate::{
-    args::{ImportRoad, RoadAction, RoadParticulars},
     find,
     output::{Output, fields, line, table},
+    parse,
     road_files::{RoadFiles, Source},
     words::{count, free_id, metres, or_dash, point, some_of, speed, yes_or_no},
 };
+
+#[derive(Subcommand)]
+pub(super) enum RoadAction {
+    /// List the roads
+    List { layout: String },
+    /// Show a road's size, and where it forks
+    Show(WhichRoad),
+    /// Lay a road from a SuperTuxKart track, or from JSON
+    Import(ImportRoad),
+    /// Lay a smooth road through some points, and back to the first
+    Draw(DrawRoad),
+    /// Lift a road, with its cars; `build undo` brings them back
+    Remove {
+        layout: String,
+        /// Its id or name
+        road: String,
+    },
+    /// Say how far along a road a point is, and how far beside it
+    Place {
+        layout: String,
+        /// Its id or name
+        road: String,
+        /// X,Z on the ground, or X,Y,Z
+        #[arg(value_parser = parse::point)]
+        point: Vector,
+        /// The distance a moment ago, which decides where the road passes more than once
+        #[arg(long, value_name = "METRES", value_parser = parse::number)]
+        previous: Option<f64>,
+    },
+    /// List the level crossings, and whether they are closed
+    Crossings { layout: String },
+}
+
+#[derive(clap::Args)]
+pub(super) struct WhichRoad {
+    pub(super) layout: String,
+    /// The road's id or name [default: the only one]
+    pub(super) road: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ImportRoad {
+    layout: String,
+    /// A track's folder; its quads.xml and graph.xml, in any order; or a road as JSON. - is standard input
+    #[arg(required = true, num_args = 1..=2, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Drive it the other way round
+    #[arg(long)]
+    reverse: bool,
+    /// Move it by X,Z or X,Y,Z, to put it beside the railway
+    #[arg(long, value_name = "POINT", value_parser = parse::point)]
+    offset: Option<Vector>,
+    #[command(flatten)]
+    details: RoadOptions,
+}
+
+#[derive(clap::Args)]
+pub(super) struct DrawRoad {
+    layout: String,
+    /// Each is X,Z on the ground, or X,Y,Z
+    #[arg(required = true, value_name = "POINT", value_parser = parse::point)]
+    points: Vec<Vector>,
+    /// [default: 8]
+    #[arg(long, value_name = "METRES", value_parser = parse::number)]
+    width: Option<f64>,
+    /// End at the last point, with a lane each way and a turning circle at each end
+    #[arg(long)]
+    two_way: bool,
+    #[command(flatten)]
+    details: RoadOptions,
+}
+
+#[derive(clap::Args)]
+pub(super) struct RoadOptions {
+    /// An id for the road: letters, digits, _ and - [default: from its files, or road and a number]
+    #[arg(long)]
+    id: Option<String>,
+    /// Replace the road that has this id
+    #[arg(long)]
+    replace: bool,
+    /// What people call it
+    #[arg(long)]
+    name: Option<String>,
+    /// What traffic keeps to [default: 14]
+    #[arg(long, value_name = "M/S", value_parser = parse::number)]
+    speed_limit: Option<f64>,
+}
 
 pub(super) async fn run(action: RoadAction, client: &Client, output: Output) -> Result<()> {
     match action {
@@ -28,7 +116,7 @@ pub(super) async fn run(action: RoadAction, client: &Client, output: Output) -> 
         RoadAction::Draw(options) => {
             let mut road = Road::new("");
             (road.points, road.width, road.two_way) = (options.points, options.width, options.two_way);
-            lay(&client.layout(options.layout), road, options.particulars, output).await
+            lay(&client.layout(options.layout), road, options.details, output).await
         }
         RoadAction::Remove { layout, road } => {
             let layout = client.layout(layout);
@@ -111,7 +199,7 @@ async fn import(layout: &Layout, options: ImportRoad, output: Output) -> Result<
     let Some(first) = sources.next() else { bail!("give a file") };
     let files = RoadFiles::new(first?, sources.next().transpose()?)?;
     let road = files.road(options.reverse, options.offset)?;
-    lay(layout, road, options.particulars, output).await.map_err(|error| match error.downcast_ref() {
+    lay(layout, road, options.details, output).await.map_err(|error| match error.downcast_ref() {
         Some(Error::Refused { problem, .. }) if problem.code == Code::BadGraph => {
             files.refused((**problem).clone()).into()
         }
@@ -119,8 +207,8 @@ async fn import(layout: &Layout, options: ImportRoad, output: Output) -> Result<
     })
 }
 
-async fn lay(layout: &Layout, mut road: Road, particulars: RoadParticulars, output: Output) -> Result<()> {
-    let RoadParticulars { id, replace, name, speed_limit } = particulars;
+async fn lay(layout: &Layout, mut road: Road, details: RoadOptions, output: Output) -> Result<()> {
+    let RoadOptions { id, replace, name, speed_limit } = details;
     let before = layout.state_without_axles().await?;
     let id = id.or(Some(road.obj_id).filter(|id| !id.is_empty()));
     road.obj_id = id.unwrap_or_else(|| free_id("road", before.roads.iter()));

@@ -1,19 +1,79 @@
 //! `roster` and `stock`: the types of vehicle.
 
 use anyhow::{Context, Result};
-use highball_client::{
-    Client, Layout,
-    protocol::{Command, Stock, document},
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{
+    Command, Stock,
+    document::{self, Axle},
 };
 use serde::Deserialize;
 
 use super::carry_out;
 use crate::{
-    args::{RosterAction, SetStock},
     find,
     output::{Output, table},
+    parse,
     words::{colour, metres, or_dash, yes_or_no},
 };
+
+#[derive(Subcommand)]
+pub(super) enum RosterAction {
+    /// List the built-in types and the club's own
+    List { layout: String },
+    /// Add a type, or change one; what is left out stays, and an empty text is taken away
+    Set(SetStock),
+    /// Remove a type that no vehicle uses
+    Remove {
+        layout: String,
+        /// Its id or name
+        stock: String,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct SetStock {
+    layout: String,
+    /// An id for the type: letters, digits, _ and -
+    stock: String,
+    /// The built-in type that it is drawn as, which also gives a new type's length, axles and power
+    #[arg(long, value_name = "STOCK")]
+    look: Option<String>,
+    /// What people call it
+    #[arg(long)]
+    name: Option<String>,
+    /// What is painted on its side
+    #[arg(long)]
+    number: Option<String>,
+    /// Its livery, such as '#b03020'; the # may be left out
+    #[arg(long, alias = "color", value_name = "RRGGBB")]
+    colour: Option<String>,
+    /// Buffer to buffer; without --axles, they keep their places in proportion
+    #[arg(long, value_name = "METRES", value_parser = parse::number)]
+    length: Option<f64>,
+    /// Each axle's metres from the front buffer; + joins those of a bogie, as in 1.4+3.1,8.9+10.6
+    #[arg(long, value_name = "OFFSETS", value_parser = axles)]
+    axles: Option<Axles>,
+    /// Whether it answers the throttle
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    powered: Option<bool>,
+}
+
+#[derive(Clone)]
+pub(super) struct Axles(Vec<Axle>);
+
+fn axles(text: &str) -> Result<Axles, &'static str> {
+    let mut axles = Vec::new();
+    for (place, group) in text.split(',').enumerate() {
+        let bogie = group.contains('+').then(|| u8::try_from(place)).transpose().map_err(|_| "too many bogies")?;
+        for offset in group.split('+') {
+            let mut axle = Axle::new(parse::number(offset.trim())?);
+            axle.bogie = bogie;
+            axles.push(axle);
+        }
+    }
+    Ok(Axles(axles))
+}
 
 pub(super) async fn run(action: RosterAction, client: &Client, output: Output) -> Result<()> {
     match action {

@@ -1,22 +1,70 @@
 //! `route`: track that is set and locked for the next train that comes.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{
-        Command,
-        signalling::{Route, TrackPoint},
-    },
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{
+    Command,
+    signalling::{Route, TrackPoint},
 };
 
 use super::carry_out_and;
 use crate::{
-    args::{RouteAction, SetRoute, TypedPoint},
     find,
     output::{Output, line, table},
+    parse,
     places::Places,
     words::{metres, or_dash, route_ends},
 };
+
+#[derive(Subcommand)]
+pub(super) enum RouteAction {
+    /// List the routes that are set
+    List { layout: String },
+    /// Find a way, and set and lock its switches for the next train that comes
+    Set(SetRoute),
+    /// Free a route, but for what a moving train could not stop short of
+    Cancel { layout: String, route: String },
+}
+
+#[derive(clap::Args)]
+pub(super) struct SetRoute {
+    layout: String,
+    /// Where it ends: an edge, a spot or a piece's name, then any of ,ess=METRES and ,towards=A|B
+    #[arg(value_parser = track_point)]
+    to: TypedPoint,
+    /// The train at one of whose ends it starts
+    #[arg(long, required_unless_present = "from", conflicts_with = "from")]
+    train: Option<String>,
+    /// Where it starts, written as TO is
+    #[arg(long, value_parser = track_point)]
+    from: Option<TypedPoint>,
+    /// An id for it [default: the server's choice]
+    #[arg(long)]
+    id: Option<String>,
+}
+
+/// The same for an end of a route.
+#[derive(Clone, Default)]
+pub(super) struct TypedPoint {
+    place: String,
+    ess: Option<f64>,
+    is_a_to_b: Option<bool>,
+}
+
+fn track_point(text: &str) -> Result<TypedPoint, &'static str> {
+    let (place, settings) = parse::place_and_settings(text);
+    let mut point = TypedPoint { place, ..TypedPoint::default() };
+    for setting in settings {
+        match setting {
+            ("ess", metres) => point.ess = Some(parse::number(metres)?),
+            ("towards", "A" | "a") => point.is_a_to_b = Some(false),
+            ("towards", "B" | "b") => point.is_a_to_b = Some(true),
+            _ => return Err("a place takes ess, and towards A or B, as in main,ess=80,towards=B"),
+        }
+    }
+    Ok(point)
+}
 
 pub(super) async fn run(action: RouteAction, client: &Client, output: Output) -> Result<()> {
     match action {

@@ -1,19 +1,43 @@
 //! `savepoint`: copies of a whole layout, to go back to.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::history::{NewSavePoint, SavePoint},
-};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::history::{NewSavePoint, SavePoint};
 use indicatif::DecimalBytes;
 
-use super::files::export;
+use super::files::{Destination, export};
 use crate::{
-    args::{SavePointAction, WhichSavePoint},
     find,
     output::{Output, line, table},
     words::{ago, count, yes_or_no},
 };
+
+#[derive(Subcommand)]
+pub(super) enum SavePointAction {
+    /// List the save points, newest first
+    List { layout: String },
+    /// Keep a copy of the layout as it is now
+    Add { layout: String, name: String },
+    /// Put the layout back to a save point, for everybody at once
+    Restore(WhichSavePoint),
+    /// Write a save point as a document that `import` takes, or in another format
+    Export {
+        #[command(flatten)]
+        which: WhichSavePoint,
+        #[command(flatten)]
+        destination: Destination,
+    },
+    /// Delete a save point for good
+    Delete(WhichSavePoint),
+}
+
+#[derive(clap::Args)]
+pub(super) struct WhichSavePoint {
+    layout: String,
+    /// Its id or name
+    save_point: String,
+}
 
 pub(super) async fn run(action: SavePointAction, client: &Client, output: Output) -> Result<()> {
     match action {

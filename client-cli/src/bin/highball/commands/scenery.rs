@@ -1,20 +1,43 @@
 //! `scenery`: trees, houses and platforms.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{
-        Command,
-        scenery::{Scenery, SceneryKind},
-    },
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{
+    Command, Vector,
+    scenery::{Scenery, SceneryKind},
 };
 
-use super::editor::edit;
+use super::editor::{Trial, edit};
 use crate::{
-    args::{SceneryAction, Trial},
     output::{Output, table},
+    parse,
     words::{free_id, numbers, point},
 };
+
+#[derive(Subcommand)]
+pub(super) enum SceneryAction {
+    /// List the scenery
+    List { layout: String },
+    /// Put down a tree, a house or a platform
+    Place {
+        layout: String,
+        #[arg(value_parser = parse::one_of::<SceneryKind>(&["tree", "house", "platform"]))]
+        kind: SceneryKind,
+        /// The middle of its base: X,Z on the ground, or X,Y,Z
+        #[arg(value_parser = parse::point)]
+        point: Vector,
+        /// Which way its long side runs: 0 is east, along +x, and 90 is north, along -z
+        #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = parse::number)]
+        #[arg(allow_negative_numbers = true)]
+        heading: f64,
+        /// An id for it [default: its kind and a number]
+        #[arg(long)]
+        id: Option<String>,
+    },
+    /// Take one away
+    Remove { layout: String, id: String },
+}
 
 pub(super) async fn run(action: SceneryAction, client: &Client, output: Output) -> Result<()> {
     match action {

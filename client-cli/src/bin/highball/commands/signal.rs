@@ -1,22 +1,63 @@
 //! `signal`: where signals stand, what they show, and what comes of passing a red one.
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{
-        Command,
-        signalling::{Signal, SignalState},
-    },
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{
+    Command,
+    signalling::{Signal, SignalRule, SignalState},
 };
 
 use super::{carry_out, carry_out_and};
 use crate::{
-    args::{PlaceSignal, SignalAction},
     find,
     output::{Output, line, table},
+    parse,
     places::Places,
-    words::{count, free_id, metres, signal_rule},
+    words::{count, free_id, metres},
 };
+
+#[derive(Subcommand)]
+pub(super) enum SignalAction {
+    /// List the signals, and what they show
+    List { layout: String },
+    /// Put a signal up, or move the one with that --id
+    Place(PlaceSignal),
+    /// Put signals before every junction and along the open line, wherever there are none
+    Auto { layout: String },
+    /// Take a signal down
+    Remove {
+        layout: String,
+        #[arg(required_unless_present = "all")]
+        signal: Option<String>,
+        /// Take them all down
+        #[arg(long, conflicts_with = "signal")]
+        all: bool,
+    },
+    /// Show or choose what happens to a member's train that passes a red signal
+    Rule {
+        layout: String,
+        /// Its driver is told; or it is braked too, and throttles are held to speed limits
+        #[arg(value_parser = parse::one_of::<SignalRule>(&["tell", "brake"]))]
+        rule: Option<SignalRule>,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct PlaceSignal {
+    layout: String,
+    /// An edge, a spot or a piece's name
+    place: String,
+    /// Its distance from that edge's node A
+    #[arg(value_name = "METRES", value_parser = parse::number)]
+    ess: f64,
+    /// For trains that run towards node A, not node B
+    #[arg(long)]
+    reversed: bool,
+    /// An id for it [default: sig and a number]
+    #[arg(long)]
+    id: Option<String>,
+}
 
 pub(super) async fn run(action: SignalAction, client: &Client, output: Output) -> Result<()> {
     match action {
@@ -77,4 +118,13 @@ async fn place_all(layout: &Layout, output: Output) -> Result<()> {
 
 fn towards(is_a_to_b: bool) -> &'static str {
     if is_a_to_b { "B" } else { "A" }
+}
+
+/// Its name, and what it means.
+fn signal_rule(rule: SignalRule) -> String {
+    match rule {
+        SignalRule::Tell => "tell: a driver who passes a red signal is told".into(),
+        SignalRule::Brake => "brake: a train that passes a red signal is braked, and speed limits are enforced".into(),
+        _ => rule.to_string(),
+    }
 }

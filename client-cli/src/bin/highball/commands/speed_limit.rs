@@ -1,16 +1,39 @@
 //! `speed-limit`: how fast trains may run over a piece.
 
 use anyhow::Result;
-use highball_client::{Client, Layout, protocol::Command};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::Command;
 
 use super::carry_out;
 use crate::{
-    args::SpeedLimitAction,
     find,
     output::{Output, table},
+    parse,
     places::Places,
     words::{self, or_dash},
 };
+
+#[derive(Subcommand)]
+pub(super) enum SpeedLimitAction {
+    /// List the pieces that have a speed limit
+    List { layout: String },
+    /// Limit the speed over a piece
+    Set {
+        layout: String,
+        /// Its objId or name
+        piece: String,
+        /// In m/s
+        #[arg(value_parser = parse::number)]
+        speed: f64,
+    },
+    /// Take a piece's limit away
+    Lift {
+        layout: String,
+        /// Its objId or name
+        piece: String,
+    },
+}
 
 pub(super) async fn run(action: SpeedLimitAction, client: &Client, output: Output) -> Result<()> {
     match action {

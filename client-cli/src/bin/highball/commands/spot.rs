@@ -1,20 +1,51 @@
 //! `spot`: tracks with a name, where jobs send wagons.
 
 use anyhow::{Result, ensure};
-use highball_client::{
-    Client, Layout,
-    protocol::{
-        Command,
-        jobs::{Spot, SpotKind},
-    },
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{
+    Command,
+    jobs::{Spot, SpotKind},
 };
 
 use super::{carry_out, carry_out_and};
 use crate::{
-    args::{SetSpot, SpotAction},
     find,
     output::{Output, line, table},
+    parse,
 };
+
+#[derive(Subcommand)]
+pub(super) enum SpotAction {
+    /// List the spots
+    List { layout: String },
+    /// Name some track as a place for wagons, or change such a place; what is left out stays
+    Set(SetSpot),
+    /// Take a spot's name off the track
+    Remove {
+        layout: String,
+        /// Its id or name
+        spot: String,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct SetSpot {
+    layout: String,
+    /// Its id or name; a new spot's id is letters, digits, _ and -
+    spot: String,
+    /// Its edges; `highball track` lists them
+    edges: Vec<String>,
+    /// What people call it [default: its id]
+    #[arg(long)]
+    name: Option<String>,
+    /// What is sent there: goods wagons, any wagon, or coaches [default: industry]
+    #[arg(long, value_parser = parse::one_of::<SpotKind>(&["industry", "yard", "platform"]))]
+    kind: Option<SpotKind>,
+    /// Add the plain track on either side, as far as the next switch, crossing, spot or buffer stop
+    #[arg(long)]
+    spread: bool,
+}
 
 pub(super) async fn run(action: SpotAction, client: &Client, output: Output) -> Result<()> {
     match action {

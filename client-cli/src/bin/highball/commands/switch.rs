@@ -1,18 +1,49 @@
 //! `switch`: how the turnouts lie, and throwing, naming and locking them.
 
 use anyhow::{Context, Result};
-use highball_client::{
-    Client, Layout,
-    protocol::{Command, state::SwitchStatus},
-};
+use clap::Subcommand;
+use highball_client::{Client, Layout};
+use highball_protocol::{Command, state::SwitchStatus};
 
 use super::{carry_out, carry_out_and};
 use crate::{
-    args::{SwitchAction, WhichSwitch},
     find,
     output::{Output, line, table},
     words::{or_dash, state_name, switch_name, yes_or_no},
 };
+
+#[derive(Subcommand)]
+pub(super) enum SwitchAction {
+    /// List the switches and how they lie
+    List { layout: String },
+    /// Move a switch to its next state
+    Toggle(WhichSwitch),
+    /// Move a switch to one state
+    Set {
+        #[command(flatten)]
+        which: WhichSwitch,
+        /// The state's name, or its number from 0
+        state: String,
+    },
+    /// Give a switch a name for people
+    Name {
+        #[command(flatten)]
+        which: WhichSwitch,
+        /// Without it, the name is taken away
+        name: Option<String>,
+    },
+    /// Keep a switch from being thrown or trailed through
+    Lock(WhichSwitch),
+    /// Let a switch move again
+    Unlock(WhichSwitch),
+}
+
+#[derive(clap::Args)]
+pub(super) struct WhichSwitch {
+    layout: String,
+    /// Its name, or its id: t1, or t1.Switch in full
+    switch: String,
+}
 
 pub(super) async fn run(action: SwitchAction, client: &Client, output: Output) -> Result<()> {
     match action {

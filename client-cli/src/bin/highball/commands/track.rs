@@ -3,19 +3,32 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use highball_client::{
-    Client, Layout,
-    protocol::{
-        Code, Problem,
-        track::{EdgeGeometry, Pose, Track},
-    },
+use highball_client::{Client, Layout};
+use highball_protocol::{
+    Code, Problem,
+    track::{EdgeGeometry, Pose, Track},
 };
 
 use crate::{
-    args::Edge,
     output::{Output, fields, line, table},
+    parse,
     words::{count, metres, numbers, point},
 };
+
+#[derive(clap::Args)]
+pub(super) struct Edge {
+    layout: String,
+    edge: String,
+    /// Show the transformation this many metres from node A
+    #[arg(long, value_name = "METRES", value_parser = parse::number)]
+    ess: Option<f64>,
+    /// For an axle that travels from B to A
+    #[arg(long, requires = "ess")]
+    reversed: bool,
+    /// For an axle that is put in backwards
+    #[arg(long, requires = "ess")]
+    inverse: bool,
+}
 
 pub(super) async fn list(layout: &Layout, geometry: bool, output: Output) -> Result<()> {
     let track = if geometry { layout.track_with_geometry().await? } else { layout.track().await? };
@@ -83,13 +96,12 @@ fn print_geometry(geometry: &EdgeGeometry) -> Result<()> {
         None if !geometry.rails.is_empty() => format!("a path of {}", count(geometry.rails.len(), "rail")),
         None => "a helix, an easement, or a chain of arcs and straights".into(),
     };
-    let known = [
+    fields([
         ("Length", Some(metres(geometry.length))),
         ("Shape", Some(shape)),
         ("From", points.first().copied().map(point)),
         ("To", points.last().copied().map(point)),
         ("Cross slopes", geometry.abi.map(|abi| numbers(&[abi.cross_slope_a, abi.cross_slope_b]))),
         ("Samples", Some(format!("{}, {} apart", points.len(), metres(geometry.track_element_length)))),
-    ];
-    fields(known.into_iter().filter_map(|(name, value)| Some((name, value?))))
+    ])
 }

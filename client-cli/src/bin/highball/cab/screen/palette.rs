@@ -1,6 +1,6 @@
 //! What the screen says in building mode: the panels under the map, and the line of advice.
 
-use highball_client::protocol::{Code, Problem, building::Shape};
+use highball_protocol::building::Shape;
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect},
@@ -10,14 +10,15 @@ use ratatui::{
 };
 
 use super::{
-    builder::{Builder, PICK_A_PLACE, Site},
     map::{DIM, GHOST},
-    model::{Cab, Target},
     panels::{List, panel},
-    plan::Plan,
 };
 use crate::{
-    building::{IN_RADIANS, quotes_radians},
+    cab::{
+        builder::{Builder, PICK_A_PLACE, Site, explain},
+        model::{Cab, Target},
+        plan::Plan,
+    },
     output::printable,
 };
 
@@ -53,7 +54,7 @@ fn choice<'a>(builder: &Builder, shapes: &[Shape]) -> Paragraph<'a> {
             (format!("A turnout to the {}", insertion.side), keys.into_iter().map(Line::from).collect())
         }
         _ if builder.is_closing => ("Fitted track".into(), vec!["It joins this end to another.".into()]),
-        (_, Ok(shape)) => (shape.id.clone(), particulars(builder, shape)),
+        (_, Ok(shape)) => (shape.id.clone(), details(builder, shape)),
         (_, Err(_)) => (builder.shape.clone(), Vec::new()),
     };
     let place = match &builder.site {
@@ -65,7 +66,7 @@ fn choice<'a>(builder: &Builder, shapes: &[Shape]) -> Paragraph<'a> {
     Paragraph::new(lines).block(panel(printable(&format!("{name}{place} ")).fg(GHOST).into()))
 }
 
-fn particulars<'a>(builder: &Builder, shape: &Shape) -> Vec<Line<'a>> {
+fn details<'a>(builder: &Builder, shape: &Shape) -> Vec<Line<'a>> {
     let sizes = builder.sizes_of(shape).into_iter().enumerate().map(|(place, (size, value))| {
         let words = size.words(value);
         [if place == builder.picked_size { words.reversed() } else { words.into() }, "   ".into()]
@@ -87,14 +88,4 @@ pub(super) fn advice(builder: &Builder, plan: &Plan) -> (String, Color) {
         (None, Some(_)) => (String::new(), Color::Reset),
     };
     (builder.done.iter().chain([&next]).map(String::as_str).collect::<Vec<_>>().join(" "), colour)
-}
-
-/// `may_meet` if the edit could be made with a crossing or a bridge.
-pub(super) fn explain(problem: &Problem, may_meet: bool) -> String {
-    let detail = problem.detail.trim_end_matches('.');
-    match problem.code {
-        Code::TrackCollision if may_meet => format!("{detail}. x makes a crossing, o a bridge."),
-        _ if quotes_radians(problem) => format!("{detail} ({IN_RADIANS})."),
-        _ => format!("{detail}."),
-    }
 }

@@ -1,27 +1,15 @@
-//! The command line. These comments are also the text of `--help`.
+//! The command line, whose commands have their own arguments beside their code. Comments on either are the text of `--help`.
 
-mod bench;
-mod building;
-mod clubs;
-mod files;
-mod layouts;
-mod people;
-mod roads;
-mod signalling;
-mod track;
-mod trains;
+use std::{env, ffi::OsString};
 
-use std::{env, error::Error, ffi::OsString, str::FromStr};
+use clap::{Parser, Subcommand, builder::FalseyValueParser};
+use highball_protocol::Look;
 
-use clap::{
-    Parser, Subcommand,
-    builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser},
+use super::{
+    autopilot, ban, build, car, check, clock, club, files, history, invitation, jobs, layout, member, pairing, race,
+    record, road, roster, route, save_point, scenery, signal, speed_limit, spot, switch, track, train, watch,
 };
-use highball_client::protocol::{Look, Vector};
-
-pub(crate) use self::{
-    bench::*, building::*, clubs::*, files::*, layouts::*, people::*, roads::*, signalling::*, track::*, trains::*,
-};
+use crate::{bench::Bench, parse};
 
 /// Build, drive and manage model railways on a Highball server.
 #[derive(Parser)]
@@ -43,14 +31,14 @@ pub(crate) struct Args {
     #[arg(help_heading = "Global options")]
     pub(crate) json: bool,
     #[command(subcommand)]
-    pub(crate) action: Action,
+    pub(super) action: Action,
 }
 
 impl Args {
     /// clap would take a point such as `-40,15` for flags, or else take the flags after a list of points for points.
     pub(crate) fn read() -> Self {
         let shielded = |word: OsString| match word.to_str() {
-            Some(text) if text.starts_with('-') && point(text).is_ok() => format!(" {text}").into(),
+            Some(text) if text.starts_with('-') && parse::point(text).is_ok() => format!(" {text}").into(),
             _ => word,
         };
         Self::parse_from(env::args_os().map(shielded))
@@ -58,7 +46,7 @@ impl Args {
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Action {
+pub(super) enum Action {
     /// Check a token, and remember it with its server
     ///
     /// Without --token it is asked for, or read from standard input.
@@ -78,9 +66,9 @@ pub(crate) enum Action {
     /// List every problem in some files, as FILE:LINE, with no server
     ///
     /// It exits with 1 if a server would refuse any of them.
-    Check(Check),
+    Check(check::Check),
     /// Turn a plan, a module or a document into a document, an X3D scene, an SVG plan or an XTrackCAD plan, with no server
-    Convert(Convert),
+    Convert(files::Convert),
     /// Put a server under load, and measure how well it keeps up
     ///
     /// With a LAYOUT it only watches that. Without one it needs the administrator's token: it makes a layout of its own,
@@ -94,7 +82,7 @@ pub(crate) enum Action {
 
 /// What needs a server and a token.
 #[derive(Subcommand)]
-pub(crate) enum Remote {
+pub(super) enum Remote {
     /// Show who the server takes you for
     Whoami,
     /// Replace your token with a new one; the old one stops working at once
@@ -109,18 +97,18 @@ pub(crate) enum Remote {
         train: Option<String>,
     },
     /// Follow a layout: a log of events and speeds, or with --json every frame
-    Watch(Watch),
+    Watch(watch::Watch),
     /// List the layouts
     List,
     /// Show a layout with its trains, switches, schedules, routes, roads and cars
     Show { layout: String },
     /// Make a layout from an XTrackCAD plan, an SrrTrains X3D module or a layout document
-    Import(Import),
+    Import(layout::Import),
     /// Write a layout, as it is now, as a document, an X3D scene, an SVG plan or an XTrackCAD plan
     Export {
         layout: String,
         #[command(flatten)]
-        destination: Destination,
+        destination: files::Destination,
     },
     /// List where a layout's track has corners, or runs through other track
     Warnings { layout: String },
@@ -133,73 +121,73 @@ pub(crate) enum Remote {
     },
     /// Make an empty layout, and lay, join and lift track
     #[command(subcommand)]
-    Build(BuildAction),
+    Build(build::BuildAction),
     /// List, place and remove trees, houses and platforms
     #[command(subcommand)]
-    Scenery(SceneryAction),
+    Scenery(scenery::SceneryAction),
     /// Place, inspect, move, couple and remove trains
     #[command(subcommand)]
-    Train(TrainAction),
+    Train(train::TrainAction),
     /// Stop every train at once
     StopAll { layout: String },
     /// List, add and change a layout's types of vehicle
     #[command(subcommand)]
-    Roster(RosterAction),
+    Roster(roster::RosterAction),
     /// List, throw, name and lock switches
     #[command(subcommand)]
-    Switch(SwitchAction),
+    Switch(switch::SwitchAction),
     /// Have trains drive themselves, to a list of stops or a timetable
     #[command(subcommand)]
-    Autopilot(AutopilotAction),
+    Autopilot(autopilot::AutopilotAction),
     /// Set, list and cancel routes, which set and lock the switches for a train
     #[command(subcommand)]
-    Route(RouteAction),
+    Route(route::RouteAction),
     /// List, place and remove signals
     #[command(subcommand)]
-    Signal(SignalAction),
+    Signal(signal::SignalAction),
     /// List, set and lift speed limits on track
     #[command(subcommand)]
-    SpeedLimit(SpeedLimitAction),
+    SpeedLimit(speed_limit::SpeedLimitAction),
     /// Read or set the fast clock, which timetables go by
-    Clock(ClockOptions),
+    Clock(clock::ClockOptions),
     /// Name tracks as industries, yard tracks and platforms
     #[command(subcommand)]
-    Spot(SpotAction),
+    Spot(spot::SpotAction),
     /// Show, deal and clear the switch list
     #[command(subcommand)]
-    Jobs(JobsAction),
+    Jobs(jobs::JobsAction),
     /// Draw, import and lift roads, and list their level crossings
     #[command(subcommand)]
-    Road(RoadAction),
+    Road(road::RoadAction),
     /// Place, steer, park and remove road vehicles
     #[command(subcommand)]
-    Car(CarAction),
+    Car(car::CarAction),
     /// Start, follow and end races
     #[command(subcommand)]
-    Race(RaceAction),
+    Race(race::RaceAction),
     /// Show who did what, newest first
-    History(History),
+    History(history::History),
     /// Keep copies of a layout, and go back to them
     #[command(subcommand)]
-    Savepoint(SavePointAction),
+    Savepoint(save_point::SavePointAction),
     /// Record all that happens on a layout, to replay it with no server
     #[command(subcommand)]
-    Record(RecordAction),
+    Record(record::RecordAction),
     /// List, add, change and remove members
     #[command(subcommand)]
-    Member(MemberAction),
+    Member(member::MemberAction),
     /// Let clubs make layouts of their own, within quotas
     #[command(subcommand)]
-    Club(ClubAction),
+    Club(club::ClubAction),
     /// Keep former members out
     #[command(subcommand)]
-    Ban(BanAction),
+    Ban(ban::BanAction),
     /// Make, list and revoke invitation links
     #[command(subcommand)]
-    Invitation(InvitationAction),
+    Invitation(invitation::InvitationAction),
     /// Make, list and revoke codes for WiThrottle apps and hand-held throttles
     #[command(subcommand)]
-    Pairing(PairingAction),
+    Pairing(pairing::PairingAction),
     /// Let anybody watch a layout, with no token
     Open { layout: String },
     /// Let only members see a layout
@@ -212,7 +200,7 @@ pub(crate) enum Remote {
     Look {
         layout: String,
         /// Without it, the look goes back to the default
-        #[arg(value_parser = one_of::<Look>(&["wood", "concrete", "toy"]))]
+        #[arg(value_parser = parse::one_of::<Look>(&["wood", "concrete", "toy"]))]
         look: Option<Look>,
         /// The piece's objId [default: the whole layout]
         #[arg(long)]
@@ -228,7 +216,7 @@ pub(crate) enum Remote {
         geometry: bool,
     },
     /// Show an edge's shape, or how an axle would lie on it
-    Edge(Edge),
+    Edge(track::Edge),
     /// Print every switch, signal, route, train, car and axle as JSON
     State {
         layout: String,
@@ -236,7 +224,7 @@ pub(crate) enum Remote {
         #[arg(long)]
         no_axles: bool,
         /// Only the trains and cars in or near this rectangle
-        #[arg(long, value_name = AREA, value_parser = area, allow_hyphen_values = true, conflicts_with = "no_axles")]
+        #[arg(long, value_name = parse::AREA, value_parser = parse::area, allow_hyphen_values = true, conflicts_with = "no_axles")]
         area: Option<[f64; 4]>,
     },
     /// Freeze a layout, with its trains, cars and fast clock
@@ -255,34 +243,4 @@ pub(crate) enum Remote {
         /// Such as '{"type": "toggle", "switch": "t1.Switch"}', or - for standard input
         command: String,
     },
-}
-
-/// A value of the protocol's, by one of these names.
-fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
-where
-    T: FromStr<Err: Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
-}
-
-/// Rust would also read `inf` and `NaN`, which JSON cannot carry.
-fn number(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("not a number")
-}
-
-const AREA: &str = "MINX,MINZ,MAXX,MAXZ";
-
-fn area(text: &str) -> Result<[f64; 4], &'static str> {
-    match text.split(',').map(|part| number(part.trim())).collect::<Result<Vec<_>, _>>().as_deref() {
-        Ok(&[min_x, min_z, max_x, max_z]) if min_x <= max_x && min_z <= max_z => Ok([min_x, min_z, max_x, max_z]),
-        _ => Err("an area is the least X and Z, then the greatest, in metres, such as -500,-500,500,500"),
-    }
-}
-
-fn point(text: &str) -> Result<Vector, &'static str> {
-    match text.split(',').map(|part| number(part.trim())).collect::<Result<Vec<_>, _>>().as_deref() {
-        Ok(&[x, z]) => Ok([x, 0.0, z]),
-        Ok(&[x, y, z]) => Ok([x, y, z]),
-        _ => Err("a point is X,Z or X,Y,Z in metres, such as 40,-15"),
-    }
 }

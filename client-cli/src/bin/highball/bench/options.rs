@@ -1,9 +1,9 @@
 //! Arguments of the load generator.
 
 use clap::value_parser;
-use highball_client::protocol::FrameFormat;
+use highball_protocol::FrameFormat;
 
-use super::{number, one_of};
+use crate::parse;
 
 #[derive(clap::Args)]
 pub(crate) struct Bench {
@@ -17,7 +17,7 @@ pub(crate) struct Bench {
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=86_400))]
     pub(crate) seconds: u32,
     /// How frames travel from the server
-    #[arg(long, default_value = "packed", value_parser = one_of::<FrameFormat>(&["json", "bincode", "packed"]))]
+    #[arg(long, default_value = "packed", value_parser = parse::one_of::<FrameFormat>(&["json", "bincode", "packed"]))]
     pub(crate) frames: FrameFormat,
     /// Give each client a square this wide, spread over the layout [default: the whole layout]
     #[arg(long, value_name = "METRES", value_parser = side)]
@@ -26,12 +26,12 @@ pub(crate) struct Bench {
     #[arg(long, default_value_t = 0)]
     pub(crate) drivers: u32,
     #[command(flatten)]
-    pub(crate) size: Size,
+    pub(crate) size: LayoutSize,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The throwaway layout")]
-pub(crate) struct Size {
+pub(crate) struct LayoutSize {
     /// How many trains, each on an oval of its own
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(..=30_000))]
     pub(crate) trains: u32,
@@ -44,5 +44,5 @@ pub(crate) struct Size {
 }
 
 fn side(text: &str) -> Result<f64, &'static str> {
-    number(text).ok().filter(|side| (1.0..=1e6).contains(side)).ok_or("it is from 1 to 1000000 metres")
+    parse::number(text).ok().filter(|side| (1.0..=1e6).contains(side)).ok_or("it is from 1 to 1000000 metres")
 }

@@ -1,6 +1,6 @@
 //! The picked train's vehicles in one line, in their colours and in the order in which the map shows them.
 
-use highball_client::protocol::state::{TrainState, VehicleState};
+use highball_protocol::state::{TrainState, VehicleState};
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -9,11 +9,8 @@ use ratatui::{
     widgets::{Paragraph, Widget},
 };
 
-use super::{
-    map::{PICKED_SWITCH, livery, train_colour},
-    model::Cab,
-};
-use crate::{output::printable, words};
+use super::map::{PICKED_SWITCH, livery, train_colour};
+use crate::{cab::model::Cab, output::printable, words};
 
 /// The letters of a wagon's name that are left when the train is too long for whole names.
 const SHORT_NAME: usize = 3;

@@ -1,6 +1,6 @@
 //! The three panels under the map: the picked train's instruments, the trains, and the switches.
 
-use highball_client::protocol::state::{Obstacle, TrainState};
+use highball_protocol::state::{Obstacle, TrainState};
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect},
@@ -9,12 +9,13 @@ use ratatui::{
     widgets::{Block, Borders, Paragraph, Row, Table, Widget},
 };
 
-use super::{
-    lookout::lamp,
-    map::{DIM, PICKED_SWITCH, ROUTE, SWITCH, train_colour},
-    model::{Cab, Target},
+use super::map::{DIM, PICKED_SWITCH, ROUTE, SWITCH, lamp, train_colour};
+use crate::{
+    cab::model::{Cab, Target},
+    output::printable,
+    schedules::drives_itself,
+    words,
 };
-use crate::{output::printable, schedules::drives_itself, words};
 
 const NAME_CELLS: usize = 10;
 const GAUGE_CELLS: usize = 10;
@@ -79,14 +80,14 @@ fn ahead(cab: &Cab, train: &TrainState, room: usize) -> Span<'static> {
 }
 
 fn next_signal(cab: &Cab) -> Span<'static> {
-    let Some(next) = &cab.lookout.signal else { return "none ahead".into() };
+    let Some(next) = &cab.next_signal.signal else { return "none ahead".into() };
     let (mark, colour) = lamp(next.aspect);
     format!("{mark} {} in {:.0} m", next.aspect, next.distance).fg(colour)
 }
 
 /// Red while the train is faster.
 fn speed_limit(cab: &Cab, train: &TrainState) -> Span<'static> {
-    let Some(limit) = cab.lookout.speed_limit else { return Span::default() };
+    let Some(limit) = cab.next_signal.speed_limit else { return Span::default() };
     let [speed, limit] = [train.speed.abs(), limit].map(|speed| (speed * 3.6).round());
     format!(" limit {limit}").fg(if speed > limit { Color::LightRed } else { Color::Reset })
 }

@@ -2,11 +2,7 @@
 
 use std::{collections::HashMap, iter};
 
-use highball_client::protocol::{
-    signalling::{Aspect, SignalAhead},
-    state::State,
-};
-use ratatui::style::Color;
+use highball_protocol::{signalling::SignalAhead, state::State};
 
 use super::plan::{Plan, Way};
 
@@ -15,13 +11,13 @@ const SIGHTING: f64 = 5_000.0;
 const MOST_EDGES: usize = 1_024;
 
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(super) struct NextSignal {
     pub(super) signal: Option<SignalAhead>,
     /// In m/s.
     pub(super) speed_limit: Option<f64>,
 }
 
-impl Lookout {
+impl NextSignal {
     /// For a train of this `length`, whose leading buffer is `to_go` metres from the far end of `way`.
     pub(super) fn new(plan: &Plan, state: &State, (way, to_go): (Way, f64), length: f64) -> Self {
         let ahead = || open_track(plan, way, to_go - plan.edges[way.edge].length);
@@ -55,13 +51,4 @@ fn open_track(plan: &Plan, way: Way, start: f64) -> impl Iterator<Item = (Way, f
         Some((*plan.after(way).iter().find(|next| !plan.is_closed(**next))?, start + plan.edges[way.edge].length))
     };
     iter::successors(Some((way, start)), next).take(MOST_EDGES)
-}
-
-/// Aspects differ in shape too, for a terminal with no colour.
-pub(super) fn lamp(aspect: Aspect) -> (&'static str, Color) {
-    match aspect {
-        Aspect::Green => ("◎", Color::LightGreen),
-        Aspect::Yellow => ("◆", Color::LightYellow),
-        _ => ("■", Color::LightRed),
-    }
 }

@@ -1,37 +1,43 @@
-//! The layout of a run, and each client's part on it.
+//! The layout of a run, and what each client does on it.
 
 use anyhow::{Result, ensure};
 use glam::DVec2;
-use highball_client::{
-    Layout,
-    protocol::{Command, limits::COORDINATE},
+use highball_client::Layout;
+use highball_protocol::{Command, limits::COORDINATE};
+
+use super::{
+    options::Bench,
+    temporary_layout::{self, TemporaryLayout},
 };
 
-use super::throwaway::{self, Throwaway};
-use crate::args::Bench;
-
-pub(super) struct Stage {
+pub(super) struct Target {
     pub(super) id: String,
     pub(super) tick_rate: u32,
     /// Whether the run made the layout, and so may change it.
     pub(super) is_own: bool,
     /// Whether something is sure to move in every client's area at every tick.
-    pub(super) is_restless: bool,
+    pub(super) always_moves: bool,
     /// Where areas are centred, as x and z.
     sites: Vec<DVec2>,
 }
 
 /// What one client does.
-pub(super) struct Part {
+pub(super) struct ClientTask {
     pub(super) area: Option<[f64; 4]>,
     /// A driver sends these in turn.
     pub(super) commands: Vec<Command>,
 }
 
-impl Stage {
-    pub(super) fn made(id: &str, layout: &Throwaway, options: &Bench) -> Self {
-        let is_restless = options.area_size.is_none_or(|side| side >= layout.site_width);
-        Self { id: id.into(), tick_rate: throwaway::TICK_RATE, is_own: true, is_restless, sites: layout.sites.clone() }
+impl Target {
+    pub(super) fn made(id: &str, layout: &TemporaryLayout, options: &Bench) -> Self {
+        let always_moves = options.area_size.is_none_or(|side| side >= layout.site_width);
+        Self {
+            id: id.into(),
+            tick_rate: temporary_layout::TICK_RATE,
+            is_own: true,
+            always_moves,
+            sites: layout.sites.clone(),
+        }
     }
 
     pub(super) async fn borrowed(layout: &Layout, options: &Bench) -> Result<Self> {
@@ -45,23 +51,25 @@ impl Stage {
             }
         }
         let sites = places.into_iter().map(|[x, _, z]| DVec2::new(x, z)).collect();
-        Ok(Self { id: summary.id, tick_rate: summary.tick_rate.max(1), is_own: false, is_restless: false, sites })
+        Ok(Self { id: summary.id, tick_rate: summary.tick_rate.max(1), is_own: false, always_moves: false, sites })
     }
 
-    pub(super) fn part(&self, client: u32, options: &Bench) -> Part {
+    pub(super) fn task(&self, client: u32, options: &Bench) -> ClientTask {
         let place = client as usize * self.sites.len() / options.clients as usize;
         let site = self.sites.get(place).copied().unwrap_or_default();
         let area = options.area_size.map(|side| {
             let (min, max) = (site - side / 2.0, site + side / 2.0);
             [min.x, min.y, max.x, max.y].map(|edge| edge.clamp(-COORDINATE, COORDINATE))
         });
-        let throttle =
-            |more| Command::Throttle { train: throwaway::train_id(client), speed: throwaway::speed(client) + more };
+        let throttle = |more| Command::Throttle {
+            train: temporary_layout::train_id(client),
+            speed: temporary_layout::speed(client) + more,
+        };
         let commands = match (client < options.drivers, self.is_own) {
             (false, _) => Vec::new(),
             (true, false) => vec![Command::Ping {}],
             (true, true) => vec![throttle(1.0), throttle(0.0)],
         };
-        Part { area, commands }
+        ClientTask { area, commands }
     }
 }

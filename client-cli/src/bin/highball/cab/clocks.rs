@@ -1,11 +1,9 @@
-//! The time of day. Frames bring the tick only while something moves, so between them it is counted on here.
+//! The time of day, and the time that the jobs have taken. The server tells each only now and then, so they are counted on here.
 
 use std::time::{Duration, Instant};
 
-use highball_client::{
-    Mirror, Update,
-    protocol::{Event, signalling::ClockState},
-};
+use highball_client::{Mirror, Update};
+use highball_protocol::{Event, signalling::ClockState, state::State};
 
 #[derive(Default)]
 pub(super) struct FastClock {
@@ -42,5 +40,33 @@ impl FastClock {
     pub(super) fn until_next_minute(&self) -> Option<Duration> {
         self.running_since?;
         Duration::try_from_secs_f64((60.0 - self.seconds()?.rem_euclid(60.0)) / self.clock?.rate).ok()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct JobClock {
+    seconds: f64,
+    running_since: Option<Instant>,
+}
+
+impl JobClock {
+    /// `state` has the update in it.
+    pub(super) fn follow(&mut self, update: &Update, state: &State) {
+        let list = state.switch_list.as_ref();
+        self.seconds = match update {
+            Update::Welcome(_) | Update::Event(Event::JobsChanged { .. }) => list.map_or(0.0, |list| list.seconds),
+            Update::Event(Event::PauseChanged { .. }) => self.seconds(),
+            _ => return,
+        };
+        let is_running = list.is_some_and(|list| list.moves > 0 && !list.finished) && !state.paused;
+        self.running_since = is_running.then(Instant::now);
+    }
+
+    pub(super) fn seconds(&self) -> f64 {
+        self.seconds + self.running_since.map_or(0.0, |since| since.elapsed().as_secs_f64())
+    }
+
+    pub(super) fn until_next_second(&self) -> Option<Duration> {
+        self.running_since.and_then(|_| Duration::try_from_secs_f64(1.0 - self.seconds().fract()).ok())
     }
 }

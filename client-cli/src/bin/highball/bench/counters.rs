@@ -7,7 +7,7 @@ use std::{
 };
 
 use hdrhistogram::Histogram;
-use highball_client::protocol::{Frame, FrameFormat, ServerMessage, Unpacker, limits::CATCH_UP_TICKS};
+use highball_protocol::{Frame, FrameFormat, ServerMessage, Unpacker, limits::CATCH_UP_TICKS};
 use tokio_tungstenite::tungstenite::Message;
 
 use super::wire::FrameHead;
@@ -16,21 +16,21 @@ use super::wire::FrameHead;
 const SAMPLE_BYTES: usize = 2 << 20;
 
 #[derive(Clone)]
-pub(super) struct SharedTally(Arc<Mutex<Tally>>);
+pub(super) struct SharedCounters(Arc<Mutex<Counters>>);
 
-impl SharedTally {
-    pub(super) fn new(tally: Tally) -> Self {
-        Self(Arc::new(Mutex::new(tally)))
+impl SharedCounters {
+    pub(super) fn new(counters: Counters) -> Self {
+        Self(Arc::new(Mutex::new(counters)))
     }
 
-    pub(super) fn lock(&self) -> MutexGuard<'_, Tally> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Counters> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-pub(super) struct Tally {
+pub(super) struct Counters {
     tick_rate: f64,
-    is_restless: bool,
+    always_moves: bool,
     epoch: Instant,
     /// When tick 0 was due, in seconds after the epoch, judged by the promptest frame so far.
     schedule: f64,
@@ -46,7 +46,7 @@ pub(super) struct Tally {
     /// How late the generator's own timer fires.
     pub(super) own_delay: Times,
     /// How often each thing went wrong.
-    pub(super) mishaps: BTreeMap<String, u64>,
+    pub(super) failures: BTreeMap<String, u64>,
     /// By client.
     pub(super) samples: BTreeMap<u32, Sample>,
 }
@@ -74,12 +74,12 @@ pub(super) struct Arrival {
     pub(super) time: Instant,
 }
 
-impl Tally {
-    pub(super) fn new(tick_rate: u32, is_restless: bool) -> Self {
+impl Counters {
+    pub(super) fn new(tick_rate: u32, always_moves: bool) -> Self {
         let [gaps, lateness, replies, own_delay] = Default::default();
         Self {
             tick_rate: tick_rate.into(),
-            is_restless,
+            always_moves,
             epoch: Instant::now(),
             schedule: f64::INFINITY,
             is_measuring: false,
@@ -92,7 +92,7 @@ impl Tally {
             refused: 0,
             replies,
             own_delay,
-            mishaps: BTreeMap::new(),
+            failures: BTreeMap::new(),
             samples: BTreeMap::new(),
         }
     }
@@ -114,20 +114,20 @@ impl Tally {
         let Some(last) = last else { return };
         let skipped = head.tick.saturating_sub(last.head.tick).saturating_sub(1);
         // A keyframe follows a missed frame, so without one nothing had moved, or a late layout ran some ticks at once.
-        if self.is_restless || head.keyframe || skipped <= CATCH_UP_TICKS {
+        if self.always_moves || head.keyframe || skipped <= CATCH_UP_TICKS {
             self.missed = self.missed.saturating_add(skipped);
             self.gaps.record(time - last.time);
         }
     }
 
-    pub(super) fn mishap(&mut self, what: String) {
-        *self.mishaps.entry(what).or_default() += 1;
+    pub(super) fn failure(&mut self, what: String) {
+        *self.failures.entry(what).or_default() += 1;
     }
 
     /// Where something always moves, the clock on the wall says how many frames were due.
     pub(super) fn due(&self, clients: u32, time: Duration) -> u64 {
         let ticks = (time.as_secs_f64() * self.tick_rate) as u64;
-        self.frames.max(if self.is_restless {
+        self.frames.max(if self.always_moves {
             ticks * u64::from(clients)
         } else {
             self.frames.saturating_add(self.missed)
@@ -156,7 +156,7 @@ impl Sample {
     }
 
     /// The bytes and the axles of its frames, but for keyframes, which hold standing axles too.
-    pub(super) fn weigh(&self, frames: FrameFormat) -> [usize; 2] {
+    pub(super) fn bytes_and_axles(&self, frames: FrameFormat) -> [usize; 2] {
         let mut unpacker = Unpacker::default();
         let mut decode = |message: &Message| match message {
             Message::Binary(bytes) if frames == FrameFormat::Packed => unpacker.read(bytes).ok(),
@@ -178,14 +178,14 @@ mod tests {
     use super::*;
 
     /// At ten ticks a second, of frames given as tick, keyframe and milliseconds of arrival.
-    fn tally_of(is_restless: bool, frames: &[(u64, bool, u64)]) -> Tally {
-        let (mut tally, mut last) = (Tally { is_measuring: true, ..Tally::new(10, is_restless) }, None);
+    fn counters_of(always_moves: bool, frames: &[(u64, bool, u64)]) -> Counters {
+        let (mut counters, mut last) = (Counters { is_measuring: true, ..Counters::new(10, always_moves) }, None);
         for &(tick, keyframe, millis) in frames {
             let arrival =
-                Arrival { head: FrameHead { tick, keyframe }, time: tally.epoch + Duration::from_millis(millis) };
-            tally.frame(last.replace(arrival), arrival, 10);
+                Arrival { head: FrameHead { tick, keyframe }, time: counters.epoch + Duration::from_millis(millis) };
+            counters.frame(last.replace(arrival), arrival, 10);
         }
-        tally
+        counters
     }
 
     fn longest_millis(times: &Times) -> f64 {
@@ -194,14 +194,14 @@ mod tests {
 
     #[test]
     fn lateness_is_against_the_tick_s_schedule() {
-        let tally = tally_of(true, &[(50, false, 0), (51, false, 140), (52, false, 200)]);
-        assert_eq!((longest_millis(&tally.lateness), longest_millis(&tally.gaps)), (40.0, 140.0));
-        assert_eq!(tally.due(1, Duration::from_secs(1)), 10);
+        let counters = counters_of(true, &[(50, false, 0), (51, false, 140), (52, false, 200)]);
+        assert_eq!((longest_millis(&counters.lateness), longest_millis(&counters.gaps)), (40.0, 140.0));
+        assert_eq!(counters.due(1, Duration::from_secs(1)), 10);
     }
 
     #[test]
     fn a_layout_at_rest_owes_no_frames_and_a_keyframe_tells_of_missed_ones() {
-        let tally = tally_of(false, &[(0, true, 0), (30, false, 3_000), (38, true, 3_800)]);
-        assert_eq!((tally.due(1, Duration::from_secs(4)), longest_millis(&tally.gaps)), (3 + 7, 800.0));
+        let counters = counters_of(false, &[(0, true, 0), (30, false, 3_000), (38, true, 3_800)]);
+        assert_eq!((counters.due(1, Duration::from_secs(4)), longest_millis(&counters.gaps)), (3 + 7, 800.0));
     }
 }

@@ -1,18 +1,16 @@
 //! How updates and answers from the server change the cab, and what the driver is told of them.
 
-use highball_client::{
-    Error, Update,
-    protocol::{
-        Code, Command, Event, Reply, Role,
-        building::{Connection, Extension},
-        signalling::AutopilotStatus,
-    },
+use highball_client::{Error, Update};
+use highball_protocol::{
+    Code, Command, Event, Reply, Role,
+    building::{Connection, Extension},
+    signalling::AutopilotStatus,
 };
 
 use super::{
+    builder::explain,
     lever::Lever,
     model::{Cab, Notice, best_train},
-    palette::explain,
 };
 use crate::{schedules::drives_itself, shunting::has_engine, words};
 
@@ -61,7 +59,7 @@ impl Cab {
                 if was_driving && autopilot.status == AutopilotStatus::Suspended {
                     self.tell(format!("The schedule of {train} is suspended. A resumes it."));
                 } else if !was_driving {
-                    self.notice.take_if(|notice| matches!(notice, Notice::News(_)));
+                    self.notice.take_if(|notice| matches!(notice, Notice::Info(_)));
                 }
             }
             Event::SignalPassed { train, signal, braked }
@@ -155,14 +153,14 @@ impl Cab {
             }
             _ => {}
         }
-        // An answer takes a while. It must not hide what a later key has said, or news that has come meanwhile.
+        // An answer takes a while. It must not hide what a later key has said, or a notice that has come meanwhile.
         let is_late = key != self.keys_pressed;
         // A hand-over's own event tells of it as if somebody else had done it.
         let has_room = self.notice.is_none() || matches!(command, Command::HandOver { .. });
         match outcome {
             Ok(_) if is_late || !has_room => {}
-            Ok(_) => self.notice = self.confirmation(command).map(Notice::News),
-            Err(_) if is_late && matches!(self.notice, Some(Notice::Trouble(_))) => {}
+            Ok(_) => self.notice = self.confirmation(command).map(Notice::Info),
+            Err(_) if is_late && matches!(self.notice, Some(Notice::Warning(_))) => {}
             Err(error) => self.warn(self.refusal(command, &error)),
         }
     }
@@ -209,23 +207,23 @@ impl Cab {
     }
 
     fn tell(&mut self, words: String) {
-        self.notice = Some(Notice::News(words));
+        self.notice = Some(Notice::Info(words));
     }
 
     pub(super) fn warn(&mut self, words: String) {
-        self.notice = Some(Notice::Trouble(words));
+        self.notice = Some(Notice::Warning(words));
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use highball_client::protocol::{
+    use highball_protocol::{
         ChatLine, Handle, Member, Welcome,
         state::{State, TrainState},
     };
 
     use super::{
-        super::keys::{Action, Drive},
+        super::action::{Action, Drive},
         *,
     };
 
@@ -242,7 +240,7 @@ mod tests {
 
     fn notice_after(mut cab: Cab, stop: &Command, outcome: Result<Reply, Error>) -> String {
         cab.answered(stop, 1, outcome);
-        let (Notice::News(words) | Notice::Trouble(words)) = cab.notice.unwrap();
+        let (Notice::Info(words) | Notice::Warning(words)) = cab.notice.unwrap();
         words
     }
 

@@ -1,15 +1,6 @@
-//! The switch list, in a band above the map, and the clock that counts its time on.
+//! The switch list, in a band above the map.
 
-use std::time::{Duration, Instant};
-
-use highball_client::{
-    Update,
-    protocol::{
-        Event,
-        jobs::{Job, JobKind, SwitchList},
-        state::State,
-    },
-};
+use highball_protocol::jobs::{Job, JobKind, SwitchList};
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -18,51 +9,22 @@ use ratatui::{
     widgets::Widget,
 };
 
-use super::{map::livery, model::Cab, panels::panel};
-use crate::{output::printable, words};
+use super::{map::livery, panels::panel};
+use crate::{cab::model::Cab, output::printable, words};
 
 /// The part of the screen's height that the jobs may take.
 const HEIGHT_DIVISOR: u16 = 6;
 const GAP: usize = 2;
 
-/// The server gives the time only when the list changes.
-#[derive(Default)]
-pub(super) struct JobClock {
-    seconds: f64,
-    running_since: Option<Instant>,
-}
-
-impl JobClock {
-    /// `state` has the update in it.
-    pub(super) fn follow(&mut self, update: &Update, state: &State) {
-        let list = state.switch_list.as_ref();
-        self.seconds = match update {
-            Update::Welcome(_) | Update::Event(Event::JobsChanged { .. }) => list.map_or(0.0, |list| list.seconds),
-            Update::Event(Event::PauseChanged { .. }) => self.seconds(),
-            _ => return,
-        };
-        let is_running = list.is_some_and(|list| list.moves > 0 && !list.finished) && !state.paused;
-        self.running_since = is_running.then(Instant::now);
-    }
-
-    fn seconds(&self) -> f64 {
-        self.seconds + self.running_since.map_or(0.0, |since| since.elapsed().as_secs_f64())
-    }
-
-    pub(super) fn until_next_second(&self) -> Option<Duration> {
-        self.running_since.and_then(|_| Duration::try_from_secs_f64(1.0 - self.seconds().fract()).ok())
-    }
-}
-
 /// The jobs as they fit a screen.
-pub(super) struct Band {
+pub(super) struct JobList {
     title: Line<'static>,
     jobs: Vec<Line<'static>>,
     columns: usize,
     rows: usize,
 }
 
-impl Band {
+impl JobList {
     pub(super) fn new(cab: &Cab, screen: Rect) -> Option<Self> {
         let list = cab.mirror.state().switch_list.as_ref()?;
         let mut jobs: Vec<_> =

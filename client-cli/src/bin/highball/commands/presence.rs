@@ -1,10 +1,8 @@
 //! `who`, `chat`, `open` and `close`: the people at a layout.
 
 use anyhow::Result;
-use highball_client::{
-    Layout,
-    protocol::{Access, Command, Member},
-};
+use highball_client::Layout;
+use highball_protocol::{Access, Command, Member};
 
 use super::carry_out;
 use crate::output::{Output, line, table};

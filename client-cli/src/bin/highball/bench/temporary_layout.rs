@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use crate::args::Size;
+use super::options::LayoutSize;
 
 pub(super) const TICK_RATE: u32 = 30;
 /// With the most trains, this still fits into one upload.
@@ -22,7 +22,7 @@ const SHORTEST_STRAIGHT: f64 = 100.0;
 const ROAD_RADIUS: f64 = 240.0;
 const CLEARANCE: f64 = 100.0;
 
-pub(super) struct Throwaway {
+pub(super) struct TemporaryLayout {
     pub(super) document: String,
     /// The middle of each oval and ring, as x and z.
     pub(super) sites: Vec<DVec2>,
@@ -30,8 +30,8 @@ pub(super) struct Throwaway {
     pub(super) site_width: f64,
 }
 
-impl Throwaway {
-    pub(super) fn new(&Size { trains, axles, cars }: &Size) -> Result<Self> {
+impl TemporaryLayout {
+    pub(super) fn new(&LayoutSize { trains, axles, cars }: &LayoutSize) -> Result<Self> {
         ensure!(trains + cars > 0, "nothing would move: give some --trains or --cars");
         ensure!(trains * axles <= MOST_AXLES, "--trains times --axles is {}, and at most {MOST_AXLES}", trains * axles);
         let straight = SHORTEST_STRAIGHT.max(f64::from(axles.div_ceil(AXLES_PER_VEHICLE)) * VEHICLE_LENGTH + 1.0);
@@ -125,7 +125,7 @@ fn train(number: u32, axles: u32, straight: f64) -> Value {
 
 #[cfg(test)]
 mod tests {
-    use highball_client::protocol::document::Document;
+    use highball_protocol::document::Document;
     use highball_sim::World;
 
     use super::*;
@@ -133,7 +133,7 @@ mod tests {
     #[test]
     fn a_layout_of_any_shape_loads_with_the_axles_that_were_asked_for() {
         for (trains, axles, cars) in [(1, 2, 0), (3, 5, 1), (2, 7, 0), (7, 21, 0), (1, 4_000, 0), (0, 20, 101)] {
-            let made = Throwaway::new(&Size { trains, axles, cars }).unwrap();
+            let made = TemporaryLayout::new(&LayoutSize { trains, axles, cars }).unwrap();
             let document = Document::from_json(&made.document).unwrap();
             let vehicles = document.trains.iter().flat_map(|train| &train.vehicles);
             let fitted = vehicles.map(|vehicle| json!(vehicle)["axles"].as_array().unwrap().len()).sum::<usize>();

@@ -3,10 +3,11 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
-use highball_client::protocol::{
+use highball_protocol::{
     Transformation,
     roads::CarState,
     scenery::{Scenery, SceneryKind},
+    signalling::Aspect,
     state::{TrainState, VehicleState},
 };
 use ratatui::{
@@ -20,7 +21,7 @@ use ratatui::{
     },
 };
 
-use super::{
+use crate::cab::{
     model::Cab,
     plan::{Access, Edge, Plan, Switch, on_map},
     route::End,
@@ -235,5 +236,14 @@ impl Pen<'_, '_> {
             next -= length;
         }
         self.canvas.draw(&Points { coords: &coords, color });
+    }
+}
+
+/// Aspects differ in shape too, for a terminal with no colour.
+pub(super) fn lamp(aspect: Aspect) -> (&'static str, Color) {
+    match aspect {
+        Aspect::Green => ("◎", Color::LightGreen),
+        Aspect::Yellow => ("◆", Color::LightYellow),
+        _ => ("■", Color::LightRed),
     }
 }

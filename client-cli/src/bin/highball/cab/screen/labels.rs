@@ -4,7 +4,7 @@
 use std::f64::consts::TAU;
 
 use glam::DVec2;
-use highball_client::protocol::{scenery::SceneryKind, signalling::SignalState, state::TrainState};
+use highball_protocol::{scenery::SceneryKind, signalling::SignalState, state::TrainState};
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
@@ -14,14 +14,18 @@ use ratatui::{
 };
 
 use super::{
-    lookout::lamp,
-    map::{BARRIER, DIM, GHOST, OUTLINE, PICKED_SWITCH, ROUTE, SPOT, SWITCH, car_colour, train_colour, vehicles},
-    model::{Cab, Target},
-    plan::{Plan, Switch, on_map},
-    route::End,
-    strip::paint,
+    map::{BARRIER, DIM, GHOST, OUTLINE, PICKED_SWITCH, ROUTE, SPOT, SWITCH, car_colour, lamp, train_colour, vehicles},
+    vehicle_strip::paint,
 };
-use crate::{output::printable, words};
+use crate::{
+    cab::{
+        model::{Cab, Target},
+        plan::{Plan, Switch, on_map},
+        route::End,
+    },
+    output::printable,
+    words,
+};
 
 /// From east, anticlockwise.
 const ARROWS: [&str; 8] = ["▶", "◥", "▲", "◤", "◀", "◣", "▼", "◢"];
@@ -42,7 +46,7 @@ const HIDING: usize = 10;
 
 /// Returns where the names were put, for the mouse.
 pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
-    let mut sheet = Sheet { area, buffer, names: Vec::new(), targets: Vec::new() };
+    let mut writer = LabelWriter { area, buffer, names: Vec::new(), targets: Vec::new() };
     let room = area.area() as usize / CELLS_PER_LABEL;
 
     let fouling_points = plan
@@ -52,22 +56,22 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
         .flat_map(|edge| &edge.fouling_points);
     let fouling_points: Vec<_> = fouling_points.filter_map(|point| cab.camera.cell_at(*point)).collect();
     if fouling_points.len() <= room && cab.camera.scale() <= FOULING_SCALE {
-        fouling_points.into_iter().for_each(|cell| sheet.mark(cell, FOULING_POINT.red()));
+        fouling_points.into_iter().for_each(|cell| writer.mark(cell, FOULING_POINT.red()));
     }
     let closed = cab.mirror.state().crossings.iter().filter(|crossing| crossing.closed);
     let closed = closed.filter_map(|crossing| cab.camera.cell_at(on_map(crossing.position).truncate()));
-    closed.for_each(|cell| sheet.mark(cell, CLOSED_CROSSING.fg(BARRIER).bold()));
-    sheet.mark_signals(cab, plan, room);
-    sheet.mark_scenery(cab, plan);
-    sheet.mark_builders(cab, plan, room);
+    closed.for_each(|cell| writer.mark(cell, CLOSED_CROSSING.fg(BARRIER).bold()));
+    writer.mark_signals(cab, plan, room);
+    writer.mark_scenery(cab, plan);
+    writer.mark_builders(cab, plan, room);
 
     let mut trains = Vec::new();
     for train in cab.mirror.trains().filter(|train| !cab.is_picked(train)).chain(cab.train()) {
-        sheet.number_vehicles(cab, train);
+        writer.number_vehicles(cab, train);
         let Some((front, _)) = End::both(train, cab.mirror.axles(&train.id)) else { continue };
         let Some(cell) = cab.camera.cell_at(front.buffer()) else { continue };
         let style = Style::new().fg(train_colour(cab, train)).bold();
-        sheet.mark_front(cell, front.outwards.truncate(), style);
+        writer.mark_front(cell, front.outwards.truncate(), style);
         trains.push((train, cell, style));
     }
 
@@ -83,7 +87,7 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
             _ => Style::new().fg(SWITCH),
         };
         if matters || (switches.len() <= room && cab.backdrop.shows(plan.layer_of(switch))) {
-            sheet.label(
+            writer.label(
                 cell,
                 Span::styled(cab.switch_label(&switch.obj_id), style),
                 Some(Target::Switch(switch.obj_id.clone())),
@@ -96,24 +100,24 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
         Some((spot, cab.camera.cell_at(longest.middle())?))
     });
     for (spot, cell) in spots.take(room) {
-        sheet.label(cell, printable(&spot.name).fg(SPOT).italic(), None, false);
+        writer.label(cell, printable(&spot.name).fg(SPOT).italic(), None, false);
     }
     for &(train, cell, style) in trains.iter().rev().take(room) {
-        sheet.label(cell, Span::styled(printable(&train.id), style), Some(Target::Train(train.id.clone())), true);
+        writer.label(cell, Span::styled(printable(&train.id), style), Some(Target::Train(train.id.clone())), true);
     }
-    sheet.name_cars(cab, room);
-    sheet.write_plan_labels(cab, room);
-    sheet.targets
+    writer.name_cars(cab, room);
+    writer.write_plan_labels(cab, room);
+    writer.targets
 }
 
-struct Sheet<'a> {
+struct LabelWriter<'a> {
     area: Rect,
     buffer: &'a mut Buffer,
     names: Vec<Rect>,
     targets: Vec<(Rect, Target)>,
 }
 
-impl Sheet<'_> {
+impl LabelWriter<'_> {
     /// Trains pass over it.
     fn mark(&mut self, cell: Position, mark: Span) {
         if self.track_under(only(cell)).is_some() {
@@ -123,7 +127,8 @@ impl Sheet<'_> {
 
     /// Each stands to the right of the trains that it is for. Of too many, only the picked train's next is shown.
     fn mark_signals(&mut self, cab: &Cab, plan: &Plan, room: usize) {
-        let is_next = |signal: &SignalState| cab.lookout.signal.as_ref().is_some_and(|next| next.signal == signal.id);
+        let is_next =
+            |signal: &SignalState| cab.next_signal.signal.as_ref().is_some_and(|next| next.signal == signal.id);
         let in_view = cab.mirror.state().signals.iter().filter_map(|signal| {
             let right = -on_map(signal.forward).truncate().normalize_or_zero().perp();
             let cell = cab.camera.cell_at(on_map(signal.position).truncate() + right * cab.camera.cell_size())?;

@@ -130,13 +130,13 @@ fn every_link_leads_somewhere_and_the_index_to_every_page() {
 #[test]
 fn every_setting_and_command_is_in_the_manual() {
     let (server, client) = (help("highball-server", &[]), help("highball", &[]));
-    let hosting = Page::read("docs/hosting.md").spans.join(" ") + " --help --version";
-    let missing = &settings(&server) - &settings(&hosting);
-    assert!(missing.is_empty(), "docs/hosting.md lacks {missing:?}");
+    let documented = Page::read("docs/reference/server.md").spans.join(" ") + " --help --version";
+    let missing = &settings(&server) - &settings(&documented);
+    assert!(missing.is_empty(), "docs/reference/server.md lacks {missing:?}");
 
-    let named = Page::read("docs/cli.md").spans;
+    let named = Page::read("docs/reference/cli.md").spans;
     let missing: Vec<_> = commands(&client).into_iter().filter(|name| !named.iter().any(|it| it == name)).collect();
-    assert!(missing.is_empty(), "docs/cli.md lacks {missing:?}");
+    assert!(missing.is_empty(), "docs/reference/cli.md lacks {missing:?}");
 }
 
 #[test]

@@ -30,11 +30,19 @@ pub(super) struct Block {
 }
 
 impl Page {
-    /// Those in the project's root and in `docs/`.
+    /// Those in the project's root, and those at any depth in `docs/`.
     pub(super) fn all() -> Vec<Self> {
-        let files = ["", "docs"].into_iter().flat_map(|folder| root().join(folder).read_dir().unwrap());
-        let paths = files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("md".as_ref()));
-        paths.map(Self::read).collect()
+        let (mut folders, mut pages) = (vec![root().to_owned()], Vec::new());
+        while let Some(folder) = folders.pop() {
+            for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+                if path.is_dir() && path.starts_with(root().join("docs")) {
+                    folders.push(path);
+                } else if path.extension() == Some("md".as_ref()) {
+                    pages.push(Self::read(path));
+                }
+            }
+        }
+        pages
     }
 
     pub(super) fn read(path: impl AsRef<Path>) -> Self {

@@ -1,5 +1,5 @@
 # PostgreSQL, two nodes, and Caddy for HTTPS. It reads DOMAIN, ADMIN_TOKEN and DATABASE_PASSWORD from a file .env beside
-# it; docs/hosting.md has the commands.
+# it; docs/guides/hosting.md has the commands.
 name: highball
 
 x-node: &node

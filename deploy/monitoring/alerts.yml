@@ -1,4 +1,4 @@
-# docs/hosting.md says what to do about each. `promtool test rules alerts.test.yml` tests them.
+# docs/reference/monitoring.md says what to do about each. `promtool test rules alerts.test.yml` tests them.
 groups:
   - name: highball
     rules:

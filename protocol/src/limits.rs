@@ -1,4 +1,4 @@
-//! Every bound on input, queues and waiting, in one place. `docs/limits.md` lists them for users.
+//! Every bound on input, queues and waiting, in one place. `docs/reference/limits.md` lists them for users.
 //!
 //! Internal: the names and values here are not part of the compatibility promise.
 

@@ -1,4 +1,4 @@
-//! The `packed` form of a frame, which `docs/packed.md` specifies.
+//! The `packed` form of a frame, which `docs/reference/packed.md` specifies.
 
 mod course;
 mod packer;

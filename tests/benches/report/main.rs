@@ -1,4 +1,4 @@
-//! Puts real servers under load, and writes that and criterion's latest figures into `docs/performance.md` and its chart.
+//! Puts real servers under load, and writes that and criterion's latest figures into `docs/reference/performance.md` and its chart.
 //! `tests/measure` runs it last.
 #![allow(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 
@@ -74,7 +74,7 @@ async fn crowd(arguments: &str) -> [f64; 7] {
 #[tokio::main]
 async fn main() {
     rlimit::increase_nofile_limit(10_000).unwrap();
-    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/reference");
     let mut page = fs::read_to_string(docs.join("performance.md")).unwrap();
 
     let mut crowds = Vec::new();

@@ -1,4 +1,4 @@
-//! The example bots of `docs/bots.md`, run as that page says.
+//! The example bots of `docs/guides/programming.md`, run as that page says.
 #![cfg(unix)]
 
 use std::{

@@ -47,7 +47,7 @@ async fn every_metric_in_the_alerts_and_the_dashboard_is_served() {
 #[test]
 fn every_alert_has_a_case_and_is_explained() {
     let [rules, cases, manual] =
-        ["deploy/monitoring/alerts.yml", "deploy/monitoring/alerts.test.yml", "docs/monitoring.md"].map(read);
+        ["deploy/monitoring/alerts.yml", "deploy/monitoring/alerts.test.yml", "docs/reference/monitoring.md"].map(read);
     let alerts = |text| names(text, &["Highball"]).into_iter().filter(|&name| name != "Highball").collect::<Vec<_>>();
     assert_eq!(alerts(&rules), alerts(&cases));
     assert_eq!(alerts(&rules), alerts(&manual));

@@ -16,7 +16,7 @@ fn in_docs(file: &str) -> std::path::PathBuf {
 }
 
 fn manuals_examples() -> Vec<String> {
-    let manual = ["layout-document.md", "roads.md", "signalling.md"]
+    let manual = ["reference/layout-document.md", "reference/roads.md", "reference/signalling.md"]
         .map(|page| fs::read_to_string(in_docs(page)).unwrap())
         .concat();
     manual.split("```json\n").skip(1).map(|rest| rest.split_once("```").unwrap().0.to_owned()).collect()

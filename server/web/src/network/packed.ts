@@ -1,4 +1,4 @@
-// Reads `packed` frames, which docs/packed.md describes. Integers reach 2^52, so they are kept in doubles and never shifted.
+// Reads `packed` frames, which docs/reference/packed.md describes. Integers reach 2^52, so they are kept in doubles and never shifted.
 
 import type { Frame, Mover, Transformation } from "../protocol";
 

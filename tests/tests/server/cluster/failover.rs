@@ -19,7 +19,7 @@ use super::{Pair, assert_nudged, insist, nudge, owned};
 use crate::{metric, throttle};
 
 /// Takes the owner away in turn from each node, under a stream of commands. With `TAKEOVERS=30` and `--nocapture`, this
-/// is the measurement in `docs/cluster.md`.
+/// is the measurement in `docs/reference/performance.md`.
 async fn take_over(signal: &str) {
     let rounds = env::var("TAKEOVERS").map_or(2, |rounds| rounds.parse().unwrap());
     let (mut pair, mut sent, mut times) = (Pair::start().await, 0, Vec::new());

@@ -1,12 +1,6 @@
 //! The way in: one token on one server.
 
-use std::{
-    fmt,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-};
+use std::sync::Arc;
 
 use highball_protocol::{Identity, LayoutSummary, MemberToken, Stock, building::Shape, invitation::Guest};
 
@@ -16,91 +10,67 @@ use crate::{Error, Layout, http::Http};
 ///
 /// When the server is busy or restarting, a request that is safe to repeat is repeated for up to 30 s. A client that
 /// has never had an answer from its server fails at once instead.
-#[derive(Clone)]
-pub struct Client(Arc<Shared>);
-
-struct Shared {
-    http: Http,
-    /// Random, because a member's command ids must differ across programs and restarts.
-    id_prefix: u64,
-    ids_made: AtomicU64,
+#[derive(Clone, Debug)]
+pub struct Client {
+    pub(crate) http: Arc<Http>,
 }
 
 impl Client {
     /// Checks the form of the address and the token, and sends nothing. An address without a scheme means `http`.
     pub fn new(server: &str, token: &str) -> Result<Self, Error> {
-        Self::over(Http::new(server, Some(token))?)
+        Ok(Self { http: Arc::new(Http::new(server, Some(token))?) })
     }
 
     /// A client with no token, which can watch an open layout and accept an invitation.
     pub fn visitor(server: &str) -> Result<Self, Error> {
-        Self::over(Http::new(server, None)?)
-    }
-
-    fn over(http: Http) -> Result<Self, Error> {
-        let id_prefix = getrandom::u64().map_err(|error| Error::Connection(format!("no random numbers: {error}")))?;
-        Ok(Self(Arc::new(Shared { http, id_prefix, ids_made: AtomicU64::new(0) })))
+        Ok(Self { http: Arc::new(Http::new(server, None)?) })
     }
 
     /// The server's address in its normal spelling, with no slash at the end.
     pub fn server(&self) -> &str {
-        self.http().server()
+        self.http.server()
     }
 
     /// Whom the token stands for.
     pub async fn identity(&self) -> Result<Identity, Error> {
-        self.http().get(self.http().url(["me"])?).await
+        self.http.get(self.http.url(["me"])?).await
     }
 
     /// Replaces the token, a member's or the administrator's. The server never shows the new one again.
     ///
     /// This client and its clones go on with it, and their sessions reconnect. The old token's other sessions end.
     pub async fn rotate_token(&self) -> Result<MemberToken, Error> {
-        self.http().rotate_token().await
+        self.http.rotate_token().await
     }
 
     /// Makes a guest a member. The token is for a new [`Client`].
     pub async fn accept_invitation(&self, guest: &Guest) -> Result<MemberToken, Error> {
-        self.http().post(self.http().url(["invitations", "accept"])?, guest).await
+        self.http.post(self.http.url(["invitations", "accept"])?, guest).await
     }
 
     /// The built-in types of vehicle.
     pub async fn stock(&self) -> Result<Vec<Stock>, Error> {
-        self.http().get(self.http().url(["stock"])?).await
+        self.http.get(self.http.url(["stock"])?).await
     }
 
     /// The catalogue: what [`Command::Extend`](highball_protocol::Command::Extend) can lay.
     pub async fn shapes(&self) -> Result<Vec<Shape>, Error> {
-        self.http().get(self.http().url(["shapes"])?).await
+        self.http.get(self.http.url(["shapes"])?).await
     }
 
     /// The layouts that the token may see.
     pub async fn layouts(&self) -> Result<Vec<LayoutSummary>, Error> {
-        self.http().get(self.http().url(["layouts"])?).await
+        self.http.get(self.http.url(["layouts"])?).await
     }
 
     /// Writes the server's whole database, as a SQLite file, and gives its length. It needs the administrator, and is not
     /// repeated: after an error, what was written is of no use.
     pub async fn backup(&self, to: &mut impl std::io::Write) -> Result<u64, Error> {
-        self.http().download(self.http().url(["backup"])?, to).await
+        self.http.download(self.http.url(["backup"])?, to).await
     }
 
     /// The layout with this id, which need not exist yet.
     pub fn layout(&self, id: impl Into<String>) -> Layout {
-        Layout::new(self.clone(), id.into())
-    }
-
-    pub(crate) fn http(&self) -> &Http {
-        &self.0.http
-    }
-
-    pub(crate) fn new_command_id(&self) -> String {
-        format!("{:016x}-{}", self.0.id_prefix, self.0.ids_made.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-impl fmt::Debug for Client {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Client").field("server", &self.server()).finish_non_exhaustive()
+        Layout::new(self.http.clone(), id.into())
     }
 }

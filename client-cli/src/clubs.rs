@@ -14,33 +14,31 @@ use crate::{
 impl Client {
     /// Every club, for the administrator.
     pub async fn clubs(&self) -> Result<Vec<Club>, Error> {
-        self.http().get(self.http().url(["clubs"])?).await
+        self.http.get(self.http.url(["clubs"])?).await
     }
 
     /// A club's quota and layouts.
     pub async fn club(&self, id: &str) -> Result<Club, Error> {
-        self.http().get(self.http().url(["clubs", id])?).await
+        self.http.get(self.http.url(["clubs", id])?).await
     }
 
     /// Makes a club, or changes its quota.
     pub async fn set_club(&self, id: &str, change: &QuotaChange) -> Result<ClubSaved, Error> {
-        let url = self.http().url(["clubs", id])?;
-        parse(&self.http().send(Repeat::IfUnheard, || self.http().request(Method::PUT, &url).json(change)).await?)
+        parse(&self.http.send_json(Repeat::IfIgnored, Method::PUT, self.http.url(["clubs", id])?, change).await?)
     }
 
     /// Replaces a club's token. The server never shows the new one again.
     pub async fn rotate_club_token(&self, id: &str) -> Result<MemberToken, Error> {
-        parse(&self.http().post_nothing(self.http().url(["clubs", id, "token"])?).await?)
+        parse(&self.http.post_nothing(self.http.url(["clubs", id, "token"])?).await?)
     }
 
     /// All that a club has, as a zip archive.
     pub async fn export_club(&self, id: &str) -> Result<Vec<u8>, Error> {
-        self.http().get_bytes(self.http().url(["clubs", id, "export"])?).await
+        self.http.get_bytes(self.http.url(["clubs", id, "export"])?).await
     }
 
     /// Erases a club, with all its layouts.
     pub async fn erase_club(&self, id: &str) -> Result<(), Error> {
-        let url = self.http().url(["clubs", id])?;
-        self.http().send(Repeat::IfUnheard, || self.http().request(Method::DELETE, &url)).await.map(drop)
+        self.http.delete(self.http.url(["clubs", id])?).await
     }
 }

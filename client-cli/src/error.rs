@@ -53,7 +53,7 @@ impl Error {
     }
 
     /// Whether the same request may succeed in a moment.
-    pub(crate) fn is_passing(&self) -> bool {
+    pub(crate) fn is_transient(&self) -> bool {
         matches!(self, Self::Connection(_)) || matches!(self.code(), Some(Code::Unavailable | Code::RateLimited))
     }
 }

@@ -1,34 +1,37 @@
 //! HTTP as the rest of the library needs it: addresses, TLS, the server's errors, and retries.
 
 use std::{
+    fmt,
     io::Write,
     sync::{
         PoisonError, RwLock,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     time::Duration,
 };
 
-use highball_protocol::{Code, ErrorBody, MemberToken};
+use highball_protocol::{Code, ErrorBody, MemberToken, limits};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url, header::RETRY_AFTER};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::sync::Mutex;
 
 use crate::{
     Error,
-    retry::{Backoff, Expiry, PATIENCE},
+    retry::{Expiry, backoff},
     transport::{self, root_cause},
 };
 
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(6 * 3600);
 
-/// When a request that failed in passing is sent again.
+/// Whether a request that failed for a transient reason is sent again.
 #[derive(Clone, Copy)]
 pub(crate) enum Repeat {
-    /// Always, because a second copy does no harm.
+    /// A second copy does no harm.
+    Always,
+    /// The same, but it goes stale.
     Until(Expiry),
     /// Only if the server certainly did not act on it.
-    IfUnheard,
+    IfIgnored,
 }
 
 /// One server, and the token for it.
@@ -41,12 +44,15 @@ pub(crate) struct Http {
     rotation: Mutex<()>,
     /// Until the server has answered once, silence more likely means a wrong address than a restart.
     has_answered: AtomicBool,
+    /// Random, because a member's command ids must differ across programs and restarts.
+    id_prefix: u64,
+    ids_made: AtomicU64,
 }
 
 /// One failed attempt.
 struct Failure {
     error: Error,
-    unheard: bool,
+    was_ignored: bool,
     retry_after: Duration,
 }
 
@@ -58,7 +64,13 @@ impl Http {
         let base = parse_address(server)?;
         let client = transport::client(&base).map_err(Error::Connection)?;
         let token = RwLock::new(token.unwrap_or_default().to_owned());
-        Ok(Self { client, base, token, rotation: Mutex::new(()), has_answered: AtomicBool::new(false) })
+        let id_prefix = getrandom::u64().map_err(|error| Error::Connection(format!("no random numbers: {error}")))?;
+        let (rotation, has_answered, ids_made) = Default::default();
+        Ok(Self { client, base, token, rotation, has_answered, id_prefix, ids_made })
+    }
+
+    pub(crate) fn new_command_id(&self) -> String {
+        format!("{:016x}-{}", self.id_prefix, self.ids_made.fetch_add(1, Ordering::Relaxed))
     }
 
     pub(crate) fn server(&self) -> &str {
@@ -102,44 +114,55 @@ impl Http {
         if token.is_empty() { request } else { request.bearer_auth(token) }
     }
 
-    /// For a request that makes something new each time, and so is repeated only if it certainly was not heard.
-    pub(crate) async fn post<T: DeserializeOwned>(&self, url: Url, body: &(impl Serialize + Sync)) -> Result<T, Error> {
-        parse(&self.send(Repeat::IfUnheard, || self.request(Method::POST, &url).json(body)).await?)
-    }
-
-    /// The same with no body.
-    pub(crate) async fn post_nothing(&self, url: Url) -> Result<Vec<u8>, Error> {
-        self.send(Repeat::IfUnheard, || self.request(Method::POST, &url)).await
-    }
-
     pub(crate) async fn get<T: DeserializeOwned>(&self, url: Url) -> Result<T, Error> {
         parse(&self.get_bytes(url).await?)
     }
 
     pub(crate) async fn get_bytes(&self, url: Url) -> Result<Vec<u8>, Error> {
-        self.send(Repeat::Until(Expiry::after(PATIENCE)), || self.request(Method::GET, &url)).await
+        self.send(Repeat::Always, || self.request(Method::GET, &url)).await
+    }
+
+    /// For a request that makes something new each time.
+    pub(crate) async fn post<T: DeserializeOwned>(&self, url: Url, body: &(impl Serialize + Sync)) -> Result<T, Error> {
+        parse(&self.send_json(Repeat::IfIgnored, Method::POST, url, body).await?)
+    }
+
+    /// The same with no body.
+    pub(crate) async fn post_nothing(&self, url: Url) -> Result<Vec<u8>, Error> {
+        self.send(Repeat::IfIgnored, || self.request(Method::POST, &url)).await
+    }
+
+    pub(crate) async fn delete(&self, url: Url) -> Result<(), Error> {
+        self.send(Repeat::IfIgnored, || self.request(Method::DELETE, &url)).await.map(drop)
+    }
+
+    pub(crate) async fn send_json(
+        &self,
+        repeat: Repeat,
+        method: Method,
+        url: Url,
+        body: &(impl Serialize + Sync),
+    ) -> Result<Vec<u8>, Error> {
+        self.send(repeat, || self.request(method.clone(), &url).json(body)).await
     }
 
     /// The body of a successful answer.
     pub(crate) async fn send(&self, repeat: Repeat, request: impl Fn() -> RequestBuilder) -> Result<Vec<u8>, Error> {
-        let (expiry, harmless) = match repeat {
-            Repeat::Until(expiry) => (expiry, true),
-            Repeat::IfUnheard => (Expiry::after(PATIENCE), false),
-        };
-        let mut backoff = Backoff::new();
+        let expiry = if let Repeat::Until(expiry) = repeat { expiry } else { Expiry::after(limits::RESEND) };
+        let mut waits = backoff();
         loop {
-            let failure = match self.fetch(request()).await {
+            let Failure { error, was_ignored, retry_after } = match self.fetch(request()).await {
                 Ok(body) => return Ok(body),
                 Err(failure) => failure,
             };
-            let wait = backoff.next_wait().max(failure.retry_after);
-            let hopeful = failure.error.is_passing() && self.has_answered.load(Ordering::Relaxed);
-            if !(hopeful && (harmless || failure.unheard) && wait < expiry.left()) {
-                return Err(failure.error);
+            let is_safe = was_ignored || !matches!(repeat, Repeat::IfIgnored);
+            let may_succeed = error.is_transient() && self.has_answered.load(Ordering::Relaxed);
+            match waits.next().map(|wait| wait.max(retry_after)) {
+                Some(wait) if is_safe && may_succeed && wait < expiry.left() => tokio::time::sleep(wait).await,
+                _ => return Err(error),
             }
-            tokio::time::sleep(wait).await;
             if expiry.has_passed() {
-                return Err(failure.error);
+                return Err(error);
             }
         }
     }
@@ -179,14 +202,21 @@ impl Http {
             Err(_) if status.is_server_error() => Error::Connection(format!("{} answered {status}", self.server())),
             Err(_) => Error::Protocol(format!("{} answered {status}, and not as Highball does", self.server())),
         };
-        let unheard = error.code() == Some(&Code::RateLimited);
-        Err(Failure { error, unheard, retry_after: Duration::from_secs(seconds.unwrap_or(0)) })
+        let was_ignored = error.code() == Some(&Code::RateLimited);
+        Err(Failure { error, was_ignored, retry_after: Duration::from_secs(seconds.unwrap_or(0)) })
     }
 
     fn broken(&self, error: &reqwest::Error) -> Failure {
         let what = if error.is_connect() { "cannot reach" } else { "no answer from" };
         let detail = format!("{what} {}: {}", self.server(), root_cause(error));
-        Failure { error: Error::Connection(detail), unheard: error.is_connect(), retry_after: Duration::ZERO }
+        Failure { error: Error::Connection(detail), was_ignored: error.is_connect(), retry_after: Duration::ZERO }
+    }
+}
+
+/// Without the token.
+impl fmt::Debug for Http {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Http").field("server", &self.server()).finish_non_exhaustive()
     }
 }
 

@@ -1,9 +1,11 @@
 //! The REST routes of one layout.
 
-mod past;
-mod people;
+mod history;
+mod members;
 mod roads;
 mod signalling;
+
+use std::sync::Arc;
 
 use highball_protocol::{
     Command, FrameFormat, LayoutSaved, LayoutSummary, Problem, Reply, Request, Stock,
@@ -17,22 +19,22 @@ use reqwest::{Method, Url};
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Client, Error, Session, Upload,
+    Error, Session, Upload,
     http::{Http, Repeat, parse},
-    retry::{Expiry, PATIENCE},
-    session::View,
+    retry::Expiry,
+    session::Subscription,
 };
 
-/// One layout on a server, from [`Client::layout`]. It holds no state: each method asks the server.
+/// One layout on a server, from [`Client::layout`](crate::Client::layout). It holds no state: each method asks the server.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    pub(crate) client: Client,
+    http: Arc<Http>,
     id: String,
 }
 
 impl Layout {
-    pub(crate) fn new(client: Client, id: String) -> Self {
-        Self { client, id }
+    pub(crate) fn new(http: Arc<Http>, id: String) -> Self {
+        Self { http, id }
     }
 
     /// Its id.
@@ -42,13 +44,13 @@ impl Layout {
 
     /// Opens a live session. If this first connection fails, it is not tried again.
     pub async fn join(&self, frames: FrameFormat) -> Result<Session, Error> {
-        Session::open(self.clone(), View { frames, area: None }).await
+        self.open_session(frames, None).await
     }
 
     /// The same, for only the trains and cars in or near `[min x, min z, max x, max z]`. A layout that is too large to
     /// watch whole needs this. Send [`Command::SetArea`] to change the area.
     pub async fn join_area(&self, frames: FrameFormat, area: [f64; 4]) -> Result<Session, Error> {
-        Session::open(self.clone(), View { frames, area: Some(area) }).await
+        self.open_session(frames, Some(area)).await
     }
 
     /// Its title, its size and whether it is running.
@@ -59,7 +61,7 @@ impl Layout {
     /// Creates or replaces the layout.
     pub async fn upload(&self, upload: Upload) -> Result<LayoutSaved, Error> {
         let url = self.url(&[])?;
-        parse(&self.http().send(Repeat::IfUnheard, || upload.fill(self.http().request(Method::PUT, &url))).await?)
+        parse(&self.http.send(Repeat::IfIgnored, || upload.fill(self.http.request(Method::PUT, &url))).await?)
     }
 
     /// Deletes the layout and its members for good.
@@ -150,20 +152,19 @@ impl Layout {
     /// The command gets an id, so however often it has to be sent, it acts at most once. One that sets anything moving
     /// is repeated for only 5 s. A throttle set this way stays set.
     pub async fn command(&self, command: Command) -> Result<Reply, Error> {
-        self.command_with_id(&self.client.new_command_id(), command).await
+        self.command_with_id(&self.http.new_command_id(), command).await
     }
 
     /// The same with an id of your own, so that a later run of your program can repeat the command safely.
     pub async fn command_with_id(&self, id: &str, command: Command) -> Result<Reply, Error> {
         let (url, repeat) = (self.url(&["commands"])?, Repeat::Until(Expiry::of(&command)));
         let request = Request::new(Some(id.to_owned()), command);
-        parse(&self.http().send(repeat, || self.http().request(Method::POST, &url).json(&request)).await?)
+        parse(&self.http.send_json(repeat, Method::POST, url, &request).await?)
     }
 
     /// What an edit of the track would do. It changes nothing, and a refusal is the preview's `problem`, not an error.
     pub async fn preview(&self, edit: &Command) -> Result<Preview, Error> {
-        let (url, repeat) = (self.url(&["preview"])?, Repeat::Until(Expiry::after(PATIENCE)));
-        parse(&self.http().send(repeat, || self.http().request(Method::POST, &url).json(edit)).await?)
+        parse(&self.http.send_json(Repeat::Always, Method::POST, self.url(&["preview"])?, edit).await?)
     }
 
     /// The types of vehicle: the built-in ones, then the club's own.
@@ -181,26 +182,25 @@ impl Layout {
         self.get(&["jobs"], None).await
     }
 
-    pub(crate) fn http(&self) -> &Http {
-        self.client.http()
+    async fn open_session(&self, frames: FrameFormat, area: Option<[f64; 4]>) -> Result<Session, Error> {
+        Session::open(Subscription { http: self.http.clone(), url: self.url(&["ws"])?, frames, area }).await
     }
 
-    pub(crate) fn url(&self, route: &[&str]) -> Result<Url, Error> {
-        self.http().url(["layouts", &self.id].iter().chain(route).copied())
+    fn url(&self, route: &[&str]) -> Result<Url, Error> {
+        self.http.url(["layouts", &self.id].iter().chain(route).copied())
     }
 
     async fn get<T: DeserializeOwned>(&self, route: &[&str], query: Option<&str>) -> Result<T, Error> {
         let mut url = self.url(route)?;
         url.set_query(query);
-        self.http().get(url).await
+        self.http.get(url).await
     }
 
     async fn get_text(&self, route: &[&str]) -> Result<String, Error> {
-        String::from_utf8(self.http().get_bytes(self.url(route)?).await?).map_err(Error::unreadable)
+        String::from_utf8(self.http.get_bytes(self.url(route)?).await?).map_err(Error::unreadable)
     }
 
     async fn remove(&self, route: &[&str]) -> Result<(), Error> {
-        let url = self.url(route)?;
-        self.http().send(Repeat::IfUnheard, || self.http().request(Method::DELETE, &url)).await.map(drop)
+        self.http.delete(self.url(route)?).await
     }
 }

@@ -2,30 +2,14 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use highball_protocol::Command;
+use backon::{BackoffBuilder, ExponentialBuilder};
+use highball_protocol::{Command, limits};
 
-const FIRST_WAIT: Duration = Duration::from_millis(100);
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
-
-/// How long a request is worth repeating.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
-/// The same for a command that sets a train or a car moving, or is for show: later than this, nobody expects it.
-const PATIENCE_TO_MOVE: Duration = Duration::from_secs(5);
-
-/// Waits that double up to a limit. They are jittered, so that a restarted server is not met by all its clients at once.
-pub(crate) struct Backoff(Duration);
-
-impl Backoff {
-    pub(crate) fn new() -> Self {
-        Self(FIRST_WAIT)
-    }
-
-    pub(crate) fn next_wait(&mut self) -> Duration {
-        let chance = f64::from(getrandom::u32().unwrap_or(u32::MAX)) / f64::from(u32::MAX);
-        let wait = self.0.mul_f64(0.5 + chance / 2.0);
-        self.0 = LONGEST_WAIT.min(self.0 * 2);
-        wait
-    }
+/// Waits that double, without end, from 50 to 100 ms up to 1 to 2 s. They are jittered, so that a restarted server is
+/// not met by all its clients at once.
+pub(crate) fn backoff() -> impl Iterator<Item = Duration> {
+    let (first, longest) = (Duration::from_millis(50), Duration::from_secs(1));
+    ExponentialBuilder::new().with_min_delay(first).with_max_delay(longest).with_jitter().without_max_times().build()
 }
 
 /// The moment after which a request is no longer sent.
@@ -42,17 +26,7 @@ impl Expiry {
     }
 
     pub(crate) fn of(command: &Command) -> Self {
-        Self::after(match command {
-            Command::Throttle { speed, .. } | Command::Steer { speed, .. } if *speed != 0.0 => PATIENCE_TO_MOVE,
-            Command::DeltaEss { .. }
-            | Command::Autopilot { .. }
-            | Command::ResumeAutopilot { .. }
-            | Command::Resume {}
-            | Command::Horn { .. }
-            | Command::Jump { .. }
-            | Command::Point { position: Some(_) } => PATIENCE_TO_MOVE,
-            _ => PATIENCE,
-        })
+        Self::after(if command.is_ending() { limits::RESEND } else { command.traits().resend_for })
     }
 
     pub(crate) fn left(&self) -> Duration {
@@ -71,16 +45,24 @@ mod tests {
 
     #[test]
     fn waits_grow_to_their_limit_and_differ() {
-        let mut backoff = Backoff::new();
-        let waits: Vec<_> = (0..20).map(|_| backoff.next_wait()).collect();
-        assert!(waits[0] <= FIRST_WAIT);
-        assert!(waits[5..].iter().all(|wait| (LONGEST_WAIT / 2..=LONGEST_WAIT).contains(wait)));
+        let waits: Vec<_> = backoff().take(20).collect();
+        assert!(waits[0] <= Duration::from_millis(100));
+        assert!(waits[5..].iter().all(|wait| (1.0..=2.0).contains(&wait.as_secs_f64())));
         assert!(waits[6..].iter().any(|wait| *wait != waits[5]));
     }
 
     #[test]
+    fn what_sets_something_moving_soon_goes_stale_and_what_stops_it_does_not() {
+        let seconds = |command| Expiry::of(&command).left().as_secs_f64().ceil();
+        assert_eq!(seconds(Command::DeltaEss { train: "a".into(), delta_ess: 1.0 }), 5.0);
+        assert_eq!(seconds(Command::SelfDrive { car: "a".into(), road: None }), 5.0);
+        assert_eq!(seconds(Command::Throttle { train: "a".into(), speed: 1.0 }), 5.0);
+        assert_eq!(seconds(Command::Throttle { train: "a".into(), speed: 0.0 }), 30.0);
+    }
+
+    #[test]
     fn time_asleep_counts() {
-        let slept = Expiry { steady: Instant::now() + PATIENCE, wall: SystemTime::now() - PATIENCE };
+        let slept = Expiry { steady: Instant::now() + limits::RESEND, wall: SystemTime::now() - limits::RESEND };
         assert!(slept.has_passed());
     }
 }

@@ -1,27 +1,28 @@
 //! A live connection to a layout, which outlasts the sockets that carry it.
 //!
-//! A task of its own, the `link`, holds the `socket`. It sends what is in the `outbox` and fills the `inbox`, so that
+//! A `task` of its own holds the `socket`. It sends what is in the `outbox` and fills the `inbox`, so that
 //! pings are answered and connections renewed whatever the session's user is doing.
 
 mod inbox;
-mod link;
 mod outbox;
 mod socket;
+mod task;
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use highball_protocol::{Command, Event, Frame, FrameFormat, Reply, Request, Welcome};
+use highball_protocol::{Command, Event, Frame, Reply, Request, Welcome};
 use tokio::sync::{Semaphore, mpsc};
 use tokio_util::task::AbortOnDropHandle;
 
-use self::{inbox::Inbox, link::Link, outbox::Order, socket::Socket};
-use crate::{Client, Error, Layout};
+pub(crate) use self::socket::Subscription;
+use self::{inbox::Inbox, outbox::PendingCommand, socket::Socket, task::SessionTask};
+use crate::{Error, http::Http};
 
 /// Well below the 1,000 ids that the server remembers, so that it recognises every repeat.
 const UNANSWERED_COMMANDS: usize = 256;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// News from a [`Session`].
+/// A message from a [`Session`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "a box would break the programs that match on a welcome")]
@@ -38,36 +39,29 @@ pub enum Update {
     Disconnected(Error),
 }
 
-/// What a socket's hello asks for.
-#[derive(Clone, Copy)]
-pub(crate) struct View {
-    pub(crate) frames: FrameFormat,
-    pub(crate) area: Option<[f64; 4]>,
-}
-
-/// A live connection to a layout, from [`Layout::join`]. It reconnects by itself for as long as there is hope.
+/// A live connection to a layout, from [`Layout::join`](crate::Layout::join). It reconnects by itself until it is refused.
 ///
 /// It stays connected while you are slow to read, by merging frames. With about 10,000 events unread it disconnects,
 /// and reconnects when you have caught up. Dropping it closes the connection at once.
 pub struct Session {
-    client: Client,
+    http: Arc<Http>,
     inbox: Arc<Inbox>,
-    orders: mpsc::UnboundedSender<Order>,
-    /// What bounds `orders`: each holds a permit until it is answered.
-    room: Arc<Semaphore>,
-    link: AbortOnDropHandle<()>,
+    commands: mpsc::UnboundedSender<PendingCommand>,
+    /// What bounds `commands`: each holds a permit until it is answered.
+    permits: Arc<Semaphore>,
+    task: AbortOnDropHandle<()>,
 }
 
 impl Session {
-    pub(crate) async fn open(layout: Layout, view: View) -> Result<Self, Error> {
-        let token = layout.http().token();
-        let (socket, welcome) = Socket::open(&layout, view).await.map_err(|loss| loss.error)?;
-        let (client, inbox) = (layout.client.clone(), Arc::new(Inbox::default()));
-        let (orders, receiver) = mpsc::unbounded_channel();
+    pub(crate) async fn open(subscription: Subscription) -> Result<Self, Error> {
+        let (http, inbox) = (subscription.http.clone(), Arc::new(Inbox::default()));
+        let token = http.token();
+        let (socket, welcome) = Socket::open(&subscription).await.map_err(|lost| lost.error)?;
+        let (commands, receiver) = mpsc::unbounded_channel();
         inbox.push(Update::Welcome(welcome));
-        let link =
-            AbortOnDropHandle::new(tokio::spawn(Link::new(layout, view, inbox.clone(), receiver).run(socket, token)));
-        Ok(Self { client, inbox, orders, room: Arc::new(Semaphore::new(UNANSWERED_COMMANDS)), link })
+        let task = tokio::spawn(SessionTask::new(subscription, inbox.clone(), receiver).run(socket, token));
+        let permits = Arc::new(Semaphore::new(UNANSWERED_COMMANDS));
+        Ok(Self { http, inbox, commands, permits, task: AbortOnDropHandle::new(task) })
     }
 
     /// Waits for the next update. It is safe to cancel, so it suits `select!`.
@@ -88,9 +82,10 @@ impl Session {
     ///
     /// A throttle set this way goes to 0 when the connection is lost or closed, unless the train was released first.
     pub fn send(&self, command: Command) -> impl Future<Output = Result<Reply, Error>> + Send + use<> {
-        let queued = self.room.clone().try_acquire_owned().map_err(|_| Error::Backlog).and_then(|permit| {
-            let (order, outcome) = Order::new(Request::new(Some(self.client.new_command_id()), command), permit);
-            self.orders.send(order).map_err(|_| self.inbox.ending().unwrap_or(Error::Unanswered))?;
+        let queued = self.permits.clone().try_acquire_owned().map_err(|_| Error::Backlog).and_then(|permit| {
+            let (pending, outcome) =
+                PendingCommand::new(Request::new(Some(self.http.new_command_id()), command), permit);
+            self.commands.send(pending).map_err(|_| self.inbox.ending().unwrap_or(Error::Unanswered))?;
             Ok(outcome)
         });
         async { queued?.await.unwrap_or(Err(Error::Unanswered)) }
@@ -98,14 +93,14 @@ impl Session {
 
     /// Gives unanswered commands up to 2 s to get through, and closes the connection.
     pub async fn close(self) {
-        drop(self.orders);
+        drop(self.commands);
         // Whatever is left then is cut off, as when a session is dropped.
-        let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.link).await;
+        let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.task).await;
     }
 }
 
 impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Session").field("client", &self.client).finish_non_exhaustive()
+        f.debug_struct("Session").field("server", &self.http.server()).finish_non_exhaustive()
     }
 }

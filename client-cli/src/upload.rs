@@ -55,8 +55,7 @@ impl Upload {
             Ok::<_, Infallible>(file.slice(start..end))
         });
         request
-            .query(&[("replace", self.replace), ("paused", self.paused)])
-            .query(self.afresh.then_some(("afresh", true)).as_slice())
+            .query(&[("replace", self.replace), ("paused", self.paused), ("afresh", self.afresh)])
             .header(CONTENT_LENGTH, self.file.len())
             .timeout(TIMEOUT * (1 + self.file.len() / limits::DOCUMENT_BYTES) as u32)
             .body(Body::wrap_stream(futures_util::stream::iter(chunks)))

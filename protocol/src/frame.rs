@@ -8,8 +8,27 @@ use derive_new::new;
 pub use packed::{Packer, Unpacker};
 pub use records::Records;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use crate::Transformation;
+
+/// How a client wants its frames.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum FrameFormat {
+    /// As text.
+    #[default]
+    Json,
+    /// As binary messages.
+    Bincode,
+    /// As binary messages of about a byte an axle, within 2 mm and 2 mrad. An [`Unpacker`](crate::Unpacker) reads them.
+    Packed,
+    /// Not at all: only events and replies.
+    None,
+}
 
 /// The number by which frames name a train or a car. A welcome or an event announces it before a frame uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -37,7 +37,7 @@ pub use command::Command;
 #[doc(hidden)]
 pub use command::traits;
 pub use event::Event;
-pub use frame::{Frame, Handle, Mover, Unpacker};
+pub use frame::{Frame, FrameFormat, Handle, Mover, Unpacker};
 #[doc(hidden)]
 pub use frame::{Packer, Records};
 pub use layout::{LayoutSaved, LayoutSummary};
@@ -45,7 +45,7 @@ pub use members::{
     Access, Ban, ChatLine, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role, club, invitation,
     withrottle,
 };
-pub use message::{FrameFormat, Hello, PROTOCOL_VERSION, Reply, ServerMessage, Welcome};
+pub use message::{Hello, PROTOCOL_VERSION, Reply, ServerMessage, Welcome};
 pub use problem::{Code, ErrorBody, Problem};
 pub use railway::{stock::Stock, train_state::End};
 pub use request::Request;

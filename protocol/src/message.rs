@@ -4,30 +4,11 @@ use std::{borrow::Cow, fmt};
 
 use derive_new::new;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
 
-use crate::{ChatLine, Event, Frame, Member, Problem, json, state::State};
+use crate::{ChatLine, Event, Frame, FrameFormat, Member, Problem, json, state::State};
 
 /// The version of the WebSocket protocol that this release speaks.
 pub const PROTOCOL_VERSION: u32 = 1;
-
-/// How a client wants its frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum FrameFormat {
-    /// As text.
-    #[default]
-    Json,
-    /// As binary messages.
-    Bincode,
-    /// As binary messages of about a byte an axle, within 2 mm and 2 mrad. An [`Unpacker`](crate::Unpacker) reads them.
-    Packed,
-    /// Not at all: only events and replies.
-    None,
-}
 
 /// A client's first message. Its JSON has `"type": "hello"`.
 #[derive(Clone, PartialEq, Serialize, Deserialize, new)]

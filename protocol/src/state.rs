@@ -103,7 +103,8 @@ impl State {
     }
 
     /// Folds in one event. After a welcome's state and every event since, this is the server's own state, but for what
-    /// time alone changes: the tick, speeds and positions, a switch list's `seconds` and a race's `progress`.
+    /// time alone changes: the tick, speeds and positions, a switch list's `seconds`, and a race's `progress`
+    /// with the order that follows from it.
     ///
     /// An event about something that is not here, such as a train outside the area, changes nothing.
     pub fn apply(&mut self, event: &Event) {

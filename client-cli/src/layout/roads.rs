@@ -60,7 +60,6 @@ impl Layout {
     }
 
     async fn put_road(&self, road: &str, body: &(impl Serialize + Sync)) -> Result<RoadGraph, Error> {
-        let url = self.url(&["roads", road])?;
-        parse(&self.http().send(Repeat::IfUnheard, || self.http().request(Method::PUT, &url).json(body)).await?)
+        parse(&self.http.send_json(Repeat::IfIgnored, Method::PUT, self.url(&["roads", road])?, body).await?)
     }
 }

@@ -1,6 +1,6 @@
 //! Updates that the session's user has yet to read.
 //!
-//! Adding never waits. Memory is bounded by merging frames, and by the link, which disconnects when this is full.
+//! Adding never waits. Memory is bounded by merging frames, and by the task, which disconnects when this is full.
 
 use std::{
     collections::{HashSet, VecDeque},

@@ -4,9 +4,13 @@
 //! could undo the stop that was sent after it. Areas, and what is only for show, have low rates of their own, so they may
 //! wait long, and do so in lanes where they hold up no stop.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{
+    collections::{HashMap, VecDeque},
+    mem::discriminant,
+    time::Duration,
+};
 
-use highball_protocol::{Command, Reply, Request};
+use highball_protocol::{Command, Reply, Request, traits::RateClass};
 use tokio::{
     select,
     sync::{OwnedSemaphorePermit, mpsc, oneshot},
@@ -31,58 +35,33 @@ enum Lane {
 
 const LANES: [Lane; 4] = [Lane::Railway, Lane::Show, Lane::Cursor, Lane::Area];
 
-/// A command, and the way back to whoever gave it.
-pub(super) struct Order {
+/// A command, and where its outcome goes.
+pub(super) struct PendingCommand {
     request: Request,
     send_by: Expiry,
     /// Set while it is on its way over the present socket.
     answer_by: Option<Expiry>,
     outcome: oneshot::Sender<Outcome>,
-    _room: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
-impl Order {
-    pub(super) fn new(request: Request, room: OwnedSemaphorePermit) -> (Self, oneshot::Receiver<Outcome>) {
+impl PendingCommand {
+    pub(super) fn new(request: Request, permit: OwnedSemaphorePermit) -> (Self, oneshot::Receiver<Outcome>) {
         let (outcome, receiver) = oneshot::channel();
-        (Self { send_by: Expiry::of(&request.command), request, answer_by: None, outcome, _room: room }, receiver)
+        (Self { send_by: Expiry::of(&request.command), request, answer_by: None, outcome, _permit: permit }, receiver)
     }
 
     fn expiry(&self) -> Expiry {
         self.answer_by.unwrap_or(self.send_by)
     }
 
-    /// The train, car or switch concerned; none if it is several, or the whole layout.
-    fn subject(&self) -> Option<&str> {
-        match &self.request.command {
-            Command::DeltaEss { train, .. }
-            | Command::Throttle { train, .. }
-            | Command::Stop { train }
-            | Command::Release { train }
-            | Command::HandOver { train, .. }
-            | Command::SetLights { train, .. }
-            | Command::Autopilot { train, .. }
-            | Command::ResumeAutopilot { train }
-            | Command::CancelAutopilot { train }
-            | Command::RemoveTrain { train } => Some(train),
-            Command::PlaceTrain { train } => Some(&train.id),
-            Command::Steer { car, .. }
-            | Command::ParkCar { car }
-            | Command::SelfDrive { car, .. }
-            | Command::RemoveCar { car } => Some(car),
-            Command::PlaceCar { car } => Some(&car.id),
-            Command::Toggle { switch } | Command::SetSwitch { switch, .. } | Command::LockSwitch { switch, .. } => {
-                Some(switch)
-            }
-            _ => None,
-        }
-    }
-
     fn lane(&self) -> Lane {
-        match self.request.command {
-            Command::Chat { .. } | Command::Horn { .. } | Command::Jump { .. } => Lane::Show,
-            Command::Point { .. } => Lane::Cursor,
-            Command::SetArea { .. } => Lane::Area,
-            _ => Lane::Railway,
+        let traits = self.request.command.traits();
+        match traits.rate.filter(|_| !traits.is_stored()) {
+            None | Some(RateClass::Change) => Lane::Railway,
+            Some(RateClass::Chat | RateClass::Show) => Lane::Show,
+            Some(RateClass::Cursor) => Lane::Cursor,
+            Some(RateClass::Area) => Lane::Area,
         }
     }
 
@@ -91,7 +70,7 @@ impl Order {
         if earlier.lane() != self.lane() {
             return (earlier.lane(), self.lane()) == (Lane::Railway, Lane::Show);
         }
-        self.subject().zip(earlier.subject()).is_none_or(|(one, other)| one == other)
+        self.request.command.subject().zip(earlier.request.command.subject()).is_none_or(|(one, other)| one == other)
     }
 
     fn finish(self, outcome: Outcome) -> Command {
@@ -102,30 +81,30 @@ impl Order {
 }
 
 pub(super) struct Outbox {
-    incoming: mpsc::UnboundedReceiver<Order>,
+    incoming: mpsc::UnboundedReceiver<PendingCommand>,
     closing: bool,
-    orders: VecDeque<Order>,
+    commands: VecDeque<PendingCommand>,
     /// For each lane.
     busy_until: [Option<Expiry>; LANES.len()],
 }
 
 impl Outbox {
-    pub(super) fn new(incoming: mpsc::UnboundedReceiver<Order>) -> Self {
-        Self { incoming, closing: false, orders: VecDeque::new(), busy_until: [None; LANES.len()] }
+    pub(super) fn new(incoming: mpsc::UnboundedReceiver<PendingCommand>) -> Self {
+        Self { incoming, closing: false, commands: VecDeque::new(), busy_until: [None; LANES.len()] }
     }
 
     /// Whether the session was closed and nothing is left to do.
     pub(super) fn is_finished(&self) -> bool {
-        self.closing && self.orders.is_empty()
+        self.closing && self.commands.is_empty()
     }
 
-    /// Waits for a new order, or for a time to run out. It is safe to cancel.
+    /// Waits for a new command, or for a time to run out. It is safe to cancel.
     pub(super) async fn changed(&mut self) {
-        let expiries = self.orders.iter().map(Order::expiry).chain(self.busy_until.into_iter().flatten());
+        let expiries = self.commands.iter().map(PendingCommand::expiry).chain(self.busy_until.into_iter().flatten());
         let soonest = expiries.map(|expiry| expiry.left()).min();
         select! {
-            order = self.incoming.recv(), if !self.closing => match order {
-                Some(order) => self.orders.push_back(order),
+            pending = self.incoming.recv(), if !self.closing => match pending {
+                Some(pending) => self.commands.push_back(pending),
                 None => self.closing = true,
             },
             () = sleep(soonest.unwrap_or(ANSWER_TIMEOUT)) => self.expire(),
@@ -136,54 +115,56 @@ impl Outbox {
     pub(super) fn next_to_send(&mut self) -> Option<&Request> {
         self.expire();
         let place = LANES.into_iter().filter_map(|lane| self.ready_in(lane)).min()?;
-        let next = self.orders.get_mut(place)?;
+        let next = self.commands.get_mut(place)?;
         next.answer_by = Some(Expiry::after(ANSWER_TIMEOUT));
         Some(&next.request)
     }
 
     fn ready_in(&self, lane: Lane) -> Option<usize> {
-        let is_waiting = |(_, order): &(usize, &Order)| order.lane() == lane && order.answer_by.is_none();
-        let (place, next) = self.orders.iter().enumerate().find(is_waiting)?;
-        let is_held = self.orders.iter().take(place).any(|earlier| next.must_follow(earlier));
+        let is_waiting =
+            |(_, pending): &(usize, &PendingCommand)| pending.lane() == lane && pending.answer_by.is_none();
+        let (place, next) = self.commands.iter().enumerate().find(is_waiting)?;
+        let is_held = self.commands.iter().take(place).any(|earlier| next.must_follow(earlier));
         (!is_held && self.busy_until[lane as usize].is_none()).then_some(place)
     }
 
     /// Gives the command back if it was carried out.
     pub(super) fn answer(&mut self, reply: Reply) -> Option<Command> {
-        let place = self.orders.iter().position(|order| order.request.id == reply.id)?;
-        let mut order = self.orders.remove(place)?;
+        let place = self.commands.iter().position(|pending| pending.request.id == reply.id)?;
+        let mut pending = self.commands.remove(place)?;
         match reply.problem.clone().map(Error::refused) {
-            Some(error) if error.is_passing() => {
-                order.answer_by = None;
-                self.busy_until[order.lane() as usize] = Some(Expiry::after(BUSY_WAIT));
-                self.orders.insert(place, order);
+            Some(error) if error.is_transient() => {
+                pending.answer_by = None;
+                self.busy_until[pending.lane() as usize] = Some(Expiry::after(BUSY_WAIT));
+                self.commands.insert(place, pending);
             }
-            Some(error) => _ = order.finish(Err(error)),
-            None => return Some(order.finish(Ok(reply))),
+            Some(error) => _ = pending.finish(Err(error)),
+            None => return Some(pending.finish(Ok(reply))),
         }
         None
     }
 
     pub(super) fn connection_lost(&mut self) {
-        self.orders.iter_mut().for_each(|order| order.answer_by = None);
+        self.commands.iter_mut().for_each(|pending| pending.answer_by = None);
     }
 
     pub(super) fn fail_all(&mut self, error: &Error) {
         self.incoming.close();
         let unseen = std::iter::from_fn(|| self.incoming.try_recv().ok());
-        self.orders.drain(..).chain(unseen).for_each(|order| _ = order.finish(Err(error.clone())));
+        self.commands.drain(..).chain(unseen).for_each(|pending| _ = pending.finish(Err(error.clone())));
     }
 
-    /// An order that is dropped ends in `Error::Unanswered`.
+    /// A command that is dropped ends in `Error::Unanswered`.
     fn expire(&mut self) {
         // Only the newest cursor or area matters, and a backlog of them would leave no room for a stop.
-        let mut later = LANES.map(|lane| self.orders.iter().filter(|order| order.lane() == lane).count());
-        self.orders.retain(|order| {
-            let lane = order.lane();
-            later[lane as usize] -= 1;
-            let is_outdated =
-                matches!(lane, Lane::Cursor | Lane::Area) && order.answer_by.is_none() && later[lane as usize] > 0;
-            !is_outdated && !order.expiry().has_passed()
+        let superseded = self.commands.iter().filter(|pending| pending.request.command.traits().is_superseded);
+        let newest: HashMap<_, _> =
+            superseded.map(|pending| (discriminant(&pending.request.command), pending.request.id.clone())).collect();
+        self.commands.retain(|pending| {
+            let has_newer =
+                newest.get(&discriminant(&pending.request.command)).is_some_and(|id| *id != pending.request.id);
+            let is_outdated = has_newer && pending.answer_by.is_none();
+            !is_outdated && !pending.expiry().has_passed()
         });
         self.busy_until.iter_mut().for_each(|until| _ = until.take_if(|expiry| expiry.has_passed()));
     }
@@ -205,8 +186,8 @@ mod tests {
     }
 
     fn give(outbox: &mut Outbox, id: &str, command: Command) {
-        let room = Arc::new(Semaphore::new(1)).try_acquire_owned().unwrap();
-        outbox.orders.push_back(Order::new(Request::new(Some(id.into()), command), room).0);
+        let permit = Arc::new(Semaphore::new(1)).try_acquire_owned().unwrap();
+        outbox.commands.push_back(PendingCommand::new(Request::new(Some(id.into()), command), permit).0);
     }
 
     fn sent(outbox: &mut Outbox) -> Vec<String> {
@@ -286,7 +267,7 @@ mod tests {
         let mut outbox = outbox([("stale", go("a")), ("done", go("b")), ("fresh", go("c"))]);
         assert_eq!(sent(&mut outbox).len(), 3);
         outbox.answer(Reply::new(Some("done".into()), Ok(1)));
-        outbox.orders[0].send_by = Expiry::after(Duration::ZERO);
+        outbox.commands[0].send_by = Expiry::after(Duration::ZERO);
         outbox.connection_lost();
         assert_eq!(sent(&mut outbox), ["fresh"]);
     }

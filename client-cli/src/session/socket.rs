@@ -1,10 +1,10 @@
 //! One WebSocket, from its handshake to its loss.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
 use highball_protocol::{Frame, FrameFormat, Hello, Problem, ServerMessage, Unpacker, Welcome};
-use reqwest::{Method, StatusCode, Upgraded};
+use reqwest::{Method, StatusCode, Upgraded, Url};
 use serde::Serialize;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_tungstenite::tungstenite::{
@@ -12,9 +12,9 @@ use tokio_tungstenite::tungstenite::{
     protocol::{CloseFrame, frame::coding::CloseCode},
 };
 
-use super::View;
 use crate::{
-    Error, Layout,
+    Error,
+    http::Http,
     transport::{self, WebSocket, root_cause},
 };
 
@@ -22,24 +22,32 @@ use crate::{
 const SILENCE: Duration = Duration::from_secs(12);
 const READ_BUFFER_BYTES: usize = 16 << 10;
 
+/// Where each socket of a session connects, and what its hello asks for.
+pub(crate) struct Subscription {
+    pub(crate) http: Arc<Http>,
+    pub(crate) url: Url,
+    pub(crate) frames: FrameFormat,
+    pub(crate) area: Option<[f64; 4]>,
+}
+
 /// The end of a socket.
-pub(super) struct Loss {
+pub(super) struct Disconnection {
     pub(super) error: Error,
     /// Another socket would meet the same end.
     pub(super) is_final: bool,
 }
 
-impl Loss {
-    pub(super) fn passing(reason: impl Into<String>) -> Self {
+impl Disconnection {
+    pub(super) fn transient(reason: impl Into<String>) -> Self {
         Self { error: Error::Connection(reason.into()), is_final: false }
     }
 
     fn silence() -> Self {
-        Self::passing("the server has gone silent")
+        Self::transient("the server has gone silent")
     }
 
     fn broken(error: impl std::error::Error + 'static) -> Self {
-        Self::passing(format!("the connection broke: {}", root_cause(&error)))
+        Self::transient(format!("the connection broke: {}", root_cause(&error)))
     }
 
     fn unreadable(reason: impl std::fmt::Display) -> Self {
@@ -48,7 +56,7 @@ impl Loss {
 
     /// Only Highball's own refusal is final: a proxy may answer anything while the server behind it restarts.
     fn of_handshake(error: Error) -> Self {
-        Self { is_final: error.code().is_some() && !error.is_passing(), error }
+        Self { is_final: error.code().is_some() && !error.is_transient(), error }
     }
 }
 
@@ -62,13 +70,15 @@ pub(super) struct Socket {
 
 impl Socket {
     /// Connects, says hello, and waits for the welcome.
-    pub(super) async fn open(layout: &Layout, View { frames, area }: View) -> Result<(Self, Welcome), Loss> {
-        let upgraded = timeout(SILENCE, upgrade(layout)).await.map_err(|_| Loss::silence())??;
+    pub(super) async fn open(
+        &Subscription { ref http, ref url, frames, area }: &Subscription,
+    ) -> Result<(Self, Welcome), Disconnection> {
+        let upgraded = timeout(SILENCE, upgrade(http, url)).await.map_err(|_| Disconnection::silence())??;
         let stream = transport::web_socket(upgraded, READ_BUFFER_BYTES).await;
         let unpacker = (frames == FrameFormat::Packed).then(Unpacker::default);
         let mut socket = Self { stream, unpacker, last_heard: Instant::now(), goodbye: None };
 
-        let mut hello = Hello::new(layout.http().token(), frames);
+        let mut hello = Hello::new(http.token(), frames);
         (hello.axles, hello.area) = (frames != FrameFormat::None, area);
         socket.send(&hello).await?;
         loop {
@@ -78,19 +88,21 @@ impl Socket {
         }
     }
 
-    pub(super) async fn send(&mut self, message: &impl Serialize) -> Result<(), Loss> {
-        let text = serde_json::to_string(message).map_err(Loss::broken)?;
+    pub(super) async fn send(&mut self, message: &impl Serialize) -> Result<(), Disconnection> {
+        let text = serde_json::to_string(message).map_err(Disconnection::broken)?;
         let sent = timeout(SILENCE, self.stream.send(Message::text(text))).await;
-        sent.map_err(|_| Loss::silence())?.map_err(Loss::broken)
+        sent.map_err(|_| Disconnection::silence())?.map_err(Disconnection::broken)
     }
 
     /// The next message other than a goodbye. Pings are answered on the way. It is safe to cancel.
-    pub(super) async fn receive(&mut self) -> Result<ServerMessage, Loss> {
+    pub(super) async fn receive(&mut self) -> Result<ServerMessage, Disconnection> {
         loop {
-            let next = timeout_at(self.last_heard + SILENCE, self.stream.next()).await.map_err(|_| Loss::silence())?;
+            let next = timeout_at(self.last_heard + SILENCE, self.stream.next())
+                .await
+                .map_err(|_| Disconnection::silence())?;
             self.last_heard = Instant::now();
-            match next.unwrap_or(Ok(Message::Close(None))).map_err(Loss::broken)? {
-                Message::Text(text) => match ServerMessage::from_json(&text).map_err(Loss::unreadable)? {
+            match next.unwrap_or(Ok(Message::Close(None))).map_err(Disconnection::broken)? {
+                Message::Text(text) => match ServerMessage::from_json(&text).map_err(Disconnection::unreadable)? {
                     ServerMessage::Goodbye(problem) => self.goodbye = Some(problem),
                     message => return Ok(message),
                 },
@@ -99,7 +111,7 @@ impl Socket {
                         Some(unpacker) => unpacker.read(&bytes),
                         None => Frame::from_bincode(&bytes),
                     };
-                    return frame.map(ServerMessage::Frame).map_err(Loss::unreadable);
+                    return frame.map(ServerMessage::Frame).map_err(Disconnection::unreadable);
                 }
                 Message::Close(frame) => return Err(self.closed(frame)),
                 Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => {}
@@ -107,9 +119,9 @@ impl Socket {
         }
     }
 
-    fn closed(&mut self, frame: Option<CloseFrame>) -> Loss {
+    fn closed(&mut self, frame: Option<CloseFrame>) -> Disconnection {
         let unexplained = || Error::Connection("the server closed the connection".into());
-        Loss {
+        Disconnection {
             error: self.goodbye.take().map_or_else(unexplained, Error::refused),
             is_final: frame.is_some_and(|frame| frame.code == CloseCode::Policy),
         }
@@ -124,12 +136,11 @@ impl Socket {
     }
 }
 
-async fn upgrade(layout: &Layout) -> Result<Upgraded, Loss> {
-    let url = layout.url(&["ws"]).map_err(Loss::of_handshake)?;
-    let request = transport::handshake(layout.http().request(Method::GET, &url));
-    let response = layout.http().send_once(request).await.map_err(Loss::of_handshake)?;
+async fn upgrade(http: &Http, url: &Url) -> Result<Upgraded, Disconnection> {
+    let request = transport::handshake(http.request(Method::GET, url));
+    let response = http.send_once(request).await.map_err(Disconnection::of_handshake)?;
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-        return Err(Loss::of_handshake(Error::unreadable("it is not a WebSocket")));
+        return Err(Disconnection::of_handshake(Error::unreadable("it is not a WebSocket")));
     }
-    response.upgrade().await.map_err(Loss::broken)
+    response.upgrade().await.map_err(Disconnection::broken)
 }

@@ -25,26 +25,6 @@ pub struct Traits {
     pub is_held_by_socket: bool,
 }
 
-/// The part of the simulation that carries a command out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Feature {
-    /// Trains, switches and stock.
-    Railway,
-    /// What is set on a piece without laying it again.
-    Track,
-    /// Whatever is laid or lifted and can be undone: track, scenery, signals and roads.
-    Editing,
-    Signalling,
-    /// Cars and races.
-    Roads,
-    /// Spots and switch lists.
-    Operations,
-    /// What concerns only the people who are there.
-    Members,
-    /// Pausing and stepping.
-    Ticks,
-}
-
 /// What a line of the history is about. The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {

@@ -1,7 +1,6 @@
 //! Frames put together from movers that were encoded beforehand, so that a server encodes each only once.
 
-use super::{Mover, Packer, bincode, packed};
-use crate::FrameFormat;
+use super::{FrameFormat, Mover, Packer, bincode, packed};
 
 /// Some movers in one format.
 #[derive(Default)]

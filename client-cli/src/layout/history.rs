@@ -1,4 +1,4 @@
-//! The routes about a layout's past: its history, its save points and its recording.
+//! The routes about a layout's history, its save points and its recording.
 
 use highball_protocol::{
     history::{History, HistoryQuery, NewSavePoint, SavePoint},
@@ -9,14 +9,13 @@ use reqwest::Method;
 use crate::{
     Error, Layout,
     http::{Repeat, parse},
-    retry::{Expiry, PATIENCE},
 };
 
 impl Layout {
     /// One page of who did what, newest first.
     pub async fn history(&self, query: &HistoryQuery) -> Result<History, Error> {
-        let (url, repeat) = (self.url(&["history"])?, Repeat::Until(Expiry::after(PATIENCE)));
-        parse(&self.http().send(repeat, || self.http().request(Method::GET, &url).query(query)).await?)
+        let url = self.url(&["history"])?;
+        parse(&self.http.send(Repeat::Always, || self.http.request(Method::GET, &url).query(query)).await?)
     }
 
     /// The save points, newest first.
@@ -26,12 +25,12 @@ impl Layout {
 
     /// Keeps a copy of the layout as it is now.
     pub async fn add_save_point(&self, save_point: &NewSavePoint) -> Result<SavePoint, Error> {
-        self.http().post(self.url(&["savepoints"])?, save_point).await
+        self.http.post(self.url(&["savepoints"])?, save_point).await
     }
 
     /// Puts the layout back to the save point with this id. Every session gets a new welcome.
     pub async fn restore_save_point(&self, save_point: &str) -> Result<(), Error> {
-        self.http().post_nothing(self.url(&["savepoints", save_point, "restore"])?).await.map(drop)
+        self.http.post_nothing(self.url(&["savepoints", save_point, "restore"])?).await.map(drop)
     }
 
     /// The save point with this id, in the form that [`document`](Self::document) gives.
@@ -51,12 +50,12 @@ impl Layout {
 
     /// Records all that happens from now on, in place of any earlier recording. Every session gets a new welcome.
     pub async fn start_recording(&self) -> Result<(), Error> {
-        self.http().post_nothing(self.url(&["recording"])?).await.map(drop)
+        self.http.post_nothing(self.url(&["recording"])?).await.map(drop)
     }
 
     /// Ends the recording. The server keeps it until it is deleted or replaced, or the server stops.
     pub async fn stop_recording(&self) -> Result<(), Error> {
-        self.http().post_nothing(self.url(&["recording", "stop"])?).await.map(drop)
+        self.http.post_nothing(self.url(&["recording", "stop"])?).await.map(drop)
     }
 
     /// All that has been recorded so far, as `highball-server replay` takes it.

@@ -1,4 +1,4 @@
-//! The routes about a layout's people: members, bans, invitations, pairing codes and visitors.
+//! The routes about a layout's members, bans, invitations, pairing codes and visitors.
 
 use highball_protocol::{
     Access, Ban, ChatLine, Member, MemberChange, MemberToken, NewBan, NewMember,
@@ -10,7 +10,6 @@ use reqwest::Method;
 use crate::{
     Error, Layout,
     http::{Repeat, parse},
-    retry::{Expiry, PATIENCE},
 };
 
 impl Layout {
@@ -21,7 +20,7 @@ impl Layout {
 
     /// Adds a member. The server never shows the token again.
     pub async fn add_member(&self, member: &NewMember) -> Result<MemberToken, Error> {
-        self.http().post(self.url(&["members"])?, member).await
+        self.http.post(self.url(&["members"])?, member).await
     }
 
     /// Removes the member with this id, and closes their sessions.
@@ -31,15 +30,14 @@ impl Layout {
 
     /// Gives the member with this id another role or name, which holds at once in their sessions.
     pub async fn change_member(&self, member: &str, change: &MemberChange) -> Result<Member, Error> {
-        let (url, repeat) = (self.url(&["members", member])?, Repeat::Until(Expiry::after(PATIENCE)));
-        parse(&self.http().send(repeat, || self.http().request(Method::PATCH, &url).json(change)).await?)
+        parse(&self.http.send_json(Repeat::Always, Method::PATCH, self.url(&["members", member])?, change).await?)
     }
 
     /// Gives the member with this id a new token, and closes the old one's sessions.
     ///
     /// For your own, use [`Client::rotate_token`](crate::Client::rotate_token).
     pub async fn rotate_member_token(&self, member: &str) -> Result<MemberToken, Error> {
-        parse(&self.http().post_nothing(self.url(&["members", member, "token"])?).await?)
+        parse(&self.http.post_nothing(self.url(&["members", member, "token"])?).await?)
     }
 
     /// The former members who are kept out.
@@ -49,7 +47,7 @@ impl Layout {
 
     /// Removes a member, and keeps their addresses out.
     pub async fn ban(&self, ban: &NewBan) -> Result<Ban, Error> {
-        self.http().post(self.url(&["bans"])?, ban).await
+        self.http.post(self.url(&["bans"])?, ban).await
     }
 
     /// Lifts the ban on whoever had this member id. It does not make them a member again.
@@ -69,8 +67,7 @@ impl Layout {
 
     /// Lets anybody watch the layout with no token, or stops that.
     pub async fn set_access(&self, access: &Access) -> Result<(), Error> {
-        let (url, repeat) = (self.url(&["access"])?, Repeat::Until(Expiry::after(PATIENCE)));
-        self.http().send(repeat, || self.http().request(Method::PUT, &url).json(access)).await.map(drop)
+        self.http.send_json(Repeat::Always, Method::PUT, self.url(&["access"])?, access).await.map(drop)
     }
 
     /// The invitations that still hold.
@@ -80,7 +77,7 @@ impl Layout {
 
     /// Makes an invitation. The server never shows its link again.
     pub async fn invite(&self, invitation: &NewInvitation) -> Result<InvitationLink, Error> {
-        self.http().post(self.url(&["invitations"])?, invitation).await
+        self.http.post(self.url(&["invitations"])?, invitation).await
     }
 
     /// Revokes the invitation with this id. Its guests stay members.
@@ -100,7 +97,7 @@ impl Layout {
 
     /// Makes a code by which a throttle stands for you. The server never shows it again.
     pub async fn pair(&self, pairing: &NewPairing) -> Result<PairingCode, Error> {
-        self.http().post(self.url(&["withrottle", "codes"])?, pairing).await
+        self.http.post(self.url(&["withrottle", "codes"])?, pairing).await
     }
 
     /// Revokes the pairing code with this id, and disconnects its throttles.

@@ -6,23 +6,26 @@ use highball_protocol::{Code, Command, ServerMessage};
 use tokio::{select, sync::mpsc, task::yield_now, time::sleep};
 
 use super::{
-    Update, View,
+    Update,
     inbox::Inbox,
-    outbox::{Order, Outbox},
-    socket::{Loss, Socket},
+    outbox::{Outbox, PendingCommand},
+    socket::{Disconnection, Socket, Subscription},
 };
-use crate::{Error, Layout, retry::Backoff};
+use crate::{Error, http::Http, retry::backoff};
 
-pub(super) struct Link {
-    layout: Layout,
-    view: View,
+pub(super) struct SessionTask {
+    subscription: Subscription,
     inbox: Arc<Inbox>,
     outbox: Outbox,
 }
 
-impl Link {
-    pub(super) fn new(layout: Layout, view: View, inbox: Arc<Inbox>, orders: mpsc::UnboundedReceiver<Order>) -> Self {
-        Self { layout, view, inbox, outbox: Outbox::new(orders) }
+impl SessionTask {
+    pub(super) fn new(
+        subscription: Subscription,
+        inbox: Arc<Inbox>,
+        commands: mpsc::UnboundedReceiver<PendingCommand>,
+    ) -> Self {
+        Self { subscription, inbox, outbox: Outbox::new(commands) }
     }
 
     /// `token` is the one that the socket was opened with.
@@ -38,11 +41,11 @@ impl Link {
         loop {
             match self.serve(socket).await {
                 Ok(()) => return Ok(()),
-                Err(loss) if is_final(&loss, &self.layout, &token).await => return Err(loss.error),
-                Err(loss) => self.inbox.push(Update::Disconnected(loss.error)),
+                Err(lost) if is_final(&lost, &self.subscription.http, &token).await => return Err(lost.error),
+                Err(lost) => self.inbox.push(Update::Disconnected(lost.error)),
             }
             self.outbox.connection_lost();
-            let mut reconnecting = pin!(reconnect(&self.layout, self.view, &self.inbox));
+            let mut reconnecting = pin!(reconnect(&self.subscription, &self.inbox));
             (socket, token) = loop {
                 if self.outbox.is_finished() {
                     return Ok(());
@@ -55,17 +58,17 @@ impl Link {
         }
     }
 
-    async fn serve(&mut self, mut socket: Socket) -> Result<(), Loss> {
+    async fn serve(&mut self, mut socket: Socket) -> Result<(), Disconnection> {
         while !self.outbox.is_finished() {
             while let Some(request) = self.outbox.next_to_send() {
                 socket.send(request).await?;
             }
             select! {
-                message = socket.receive() => self.take(message?),
+                message = socket.receive() => self.handle(message?),
                 () = self.outbox.changed() => {}
             }
             if self.inbox.is_full() {
-                return Err(Loss::passing("too many updates were left unread"));
+                return Err(Disconnection::transient("too many updates were left unread"));
             }
             // A backlog of packed frames is few bytes and much work, and would starve the runtime's timers and sockets.
             yield_now().await;
@@ -74,14 +77,14 @@ impl Link {
         Ok(())
     }
 
-    fn take(&mut self, message: ServerMessage) {
+    fn handle(&mut self, message: ServerMessage) {
         match message {
             ServerMessage::Welcome(welcome) => self.inbox.push(Update::Welcome(welcome)),
             ServerMessage::Event(event) => self.inbox.push(Update::Event(event)),
             ServerMessage::Frame(frame) => self.inbox.push(Update::Frame(frame)),
             ServerMessage::Reply(reply) => {
                 if let Some(Command::SetArea { area }) = self.outbox.answer(reply) {
-                    self.view.area = area;
+                    self.subscription.area = area;
                 }
             }
             _ => {}
@@ -90,24 +93,24 @@ impl Link {
 }
 
 /// A refused token is not the end if the client itself has replaced it.
-async fn is_final(loss: &Loss, layout: &Layout, token: &str) -> bool {
-    loss.is_final && !(loss.error.code() == Some(&Code::Unauthorized) && layout.http().has_replaced(token).await)
+async fn is_final(lost: &Disconnection, http: &Http, token: &str) -> bool {
+    lost.is_final && !(lost.error.code() == Some(&Code::Unauthorized) && http.has_replaced(token).await)
 }
 
-async fn reconnect(layout: &Layout, view: View, inbox: &Inbox) -> Result<(Socket, String), Error> {
-    let mut backoff = Backoff::new();
+async fn reconnect(subscription: &Subscription, inbox: &Inbox) -> Result<(Socket, String), Error> {
+    let mut waits = backoff();
     loop {
-        sleep(backoff.next_wait()).await;
+        sleep(waits.next().unwrap_or_default()).await;
         if !inbox.has_room_to_resume() {
             continue;
         }
-        let token = layout.http().token();
-        match Socket::open(layout, view).await {
+        let token = subscription.http.token();
+        match Socket::open(subscription).await {
             Ok((socket, welcome)) => {
                 inbox.push(Update::Welcome(welcome));
                 return Ok((socket, token));
             }
-            Err(loss) if is_final(&loss, layout, &token).await => return Err(loss.error),
+            Err(lost) if is_final(&lost, &subscription.http, &token).await => return Err(lost.error),
             Err(_) => {}
         }
     }

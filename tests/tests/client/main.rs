@@ -5,6 +5,8 @@ mod areas;
 mod bots;
 mod building;
 mod club;
+mod descriptions;
+mod reducer;
 mod roads;
 mod signalling;
 

@@ -2,8 +2,9 @@
 // Steps wait in one queue, and each is made into a command only in its turn, because it starts where the last one ended.
 
 import type { Command, Extension, Problem, TrackChange } from "../protocol";
+import { pieceOf } from "../protocol/obj-id";
 import { type Change, changesTrack, type Railway } from "../state/railway";
-import { bufferStops, pieceOf } from "../state/track-index";
+import { bufferStops } from "../state/track-index";
 import { nodeOf, type Site } from "./sites";
 
 export type Mode = "drive" | "build" | "toy";

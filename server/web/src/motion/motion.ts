@@ -2,8 +2,8 @@
 // so a train is never drawn where it has not been.
 
 import type { Frame } from "../protocol";
+import { switchOf } from "../protocol/obj-id";
 import { type Change, changesTrack, changesTrains, type Railway, regroups } from "../state/railway";
-import { switchOf } from "../state/track-index";
 import { CarMotion, type CarPose } from "./cars";
 import { PlaybackClock } from "./clock";
 import { alignAxles, poseVehicles, type TrainPose } from "./pose";

@@ -85,13 +85,22 @@ test("an unanswered switch is sent again with its id, but no chat, throttle or s
   expect([(await said)?.code, (await driven)?.code]).toEqual(["unavailable", "unavailable"]);
 });
 
-test("a command is not sent again after a long break", async () => {
+test.each([
+  [4, ["hello", "deltaEss", "toggle"]],
+  [6, ["hello", "toggle"]],
+  [31, ["hello"]],
+])("after a break of %d s, only the commands that are still fresh are sent again", async (seconds, sent) => {
   const { connection, socket } = connect();
   const nudged = connection.send({ type: "deltaEss", train: "goods", deltaEss: 2 });
+  void connection.send({ type: "toggle", switch: "t1.Switch" });
   socket.onclose?.({ code: 1006 });
-  vi.advanceTimersByTime(20_000);
-  expect(welcome().sent.map(({ type }) => type)).toEqual(["hello"]);
-  expect((await nudged)?.code).toBe("unavailable");
+  vi.advanceTimersByTime(seconds * 1000);
+  // A socket that has had no welcome for 30 s is replaced.
+  connection.check();
+  const again = welcome();
+  expect(again.sent.map(({ type }) => type)).toEqual(sent);
+  again.say({ type: "reply", id: socket.sent[1]?.id, ok: true });
+  expect((await nudged)?.code).toBe(sent.includes("deltaEss") ? undefined : "unavailable");
 });
 
 test("a removed member does not keep knocking", () => {

@@ -1,6 +1,7 @@
 // One layout's WebSocket, kept alive: it notices silence, reconnects by itself, and matches replies to commands.
 
 import type { ClientMessage, Command, Problem, ServerMessage, Welcome } from "../protocol";
+import { COMMANDS } from "../protocol/commands";
 import { type Area, NO_AREA } from "./area";
 import { BadFrame, Unpacker } from "./packed";
 
@@ -18,10 +19,6 @@ const CLOSE = { leaving: 1000, refused: 1008, silent: 4000 };
 const RETRY_MS = { first: 250, longest: 4000 };
 /** Counted in beats of a timer rather than by the clock, so that a frozen tab is not taken for a dead line. */
 const SILENT_SECONDS = { probe: 4, dead: 9, deadBeforeWelcome: 30 };
-/** A command that is older than this would surprise its sender by happening. */
-const RESEND_WITHIN_MS = 10_000;
-/** Most would be stale; and the server has braked the train or car, which must not set off by itself. */
-const NEVER_RESENT = new Set<Command["type"]>(["chat", "horn", "jump", "point", "setArea", "steer", "throttle"]);
 
 /** A busy phone may be late with its hello, and an area may fill up. Neither is a reason to stay away. */
 const PASSING = new Set(["timeout", "area_required"]);
@@ -128,7 +125,7 @@ export class Connection {
   #resume({ member, state }: Welcome): void {
     this.#live = true;
     this.#failures = 0;
-    this.#giveUp(({ sentAt }) => Date.now() - sentAt > RESEND_WITHIN_MS);
+    this.#giveUp(({ command, sentAt }) => Date.now() - sentAt > COMMANDS[command.type].resendMs);
     for (const [id, { command }] of this.#pending) this.#write({ ...command, id });
     // A train that still hangs on the old socket would run on, then brake without warning when that is missed.
     for (const { id, driver, throttle } of state.trains) {
@@ -159,7 +156,8 @@ export class Connection {
       return;
     }
     this.#hangUp(CLOSE.silent);
-    this.#giveUp(({ command }) => NEVER_RESENT.has(command.type));
+    // What is not stored would be stale; and the server has braked the train or car, which must not set off by itself.
+    this.#giveUp(({ command }) => !COMMANDS[command.type].isStored || COMMANDS[command.type].isHeldBySocket);
     // The random part keeps a whole club from coming back in the same instant.
     const wait = Math.min(RETRY_MS.first * 2 ** this.#failures++, RETRY_MS.longest) * (0.5 + Math.random() / 2);
     this.#retry = setTimeout(() => this.#open(), wait);

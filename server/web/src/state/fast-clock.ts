@@ -18,6 +18,10 @@ export class FastClock {
     return setting && setting.seconds + (this.#elapsed.seconds - setting.tick / this.#tickRate) * setting.rate;
   }
 
+  get setting(): ClockState | undefined {
+    return this.#setting;
+  }
+
   get rate(): number | undefined {
     return this.#setting?.rate;
   }

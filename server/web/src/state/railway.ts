@@ -15,10 +15,11 @@ import type {
   TrainState,
   Welcome,
 } from "../protocol";
+import { pieceOf, switchOf } from "../protocol/obj-id";
 import type { Shows } from "./drawing";
 import { Signalling } from "./signalling";
 import { Stopwatch } from "./stopwatch";
-import { edited, pieceOf, switchOf } from "./track-index";
+import { edited } from "./track-index";
 import { Traffic } from "./traffic";
 
 const AREA_EVENTS = ["trainEntered", "trainLeft", "carEntered", "carLeft"] as const;
@@ -317,7 +318,6 @@ export class Railway {
   #changeMember(member: Member): void {
     if (member.id === this.me?.id) this.me = member;
     if (this.#present.has(member.id)) this.#present.set(member.id, member);
-    for (const train of this.#trains.values()) if (train.driver === member.id) train.driverName = member.name;
   }
 
   /** One that replaces another keeps its place in the list. */

@@ -2,6 +2,7 @@
 // every part that the edit left alone. So `===` tells what is different, and each index is mended, not made again.
 
 import type { Track, TrackChange } from "../protocol";
+import { pieceOf } from "../protocol/obj-id";
 
 /** Each passes one index on from a track to the next. */
 const heirs: ((before: Track, after: Track) => void)[] = [];
@@ -38,13 +39,6 @@ export const bufferStops = index(
   ({ nodes }) => nodes,
   ({ neighbour }) => !neighbour,
 );
-
-/** The objId of a node or a switch is its piece's, a dot and a name. */
-export function pieceOf(objId: string): string {
-  return objId.slice(0, objId.indexOf("."));
-}
-
-export const switchOf = (piece: string): string => `${piece}.Switch`;
 
 /** A change that the track already has does no harm, if the later ones follow it. */
 export function edited(track: Track, change: TrackChange): Track {

@@ -93,9 +93,6 @@ export class Traffic {
         this.#paused = event.paused;
         this.#setClock(this.#clock.seconds);
         break;
-      case "memberChanged":
-        for (const car of this.#cars.values()) if (car.driver === event.member.id) car.driverName = event.member.name;
-        break;
     }
   }
 

@@ -2,6 +2,7 @@
 
 import type { Vector } from "../../motion/vector";
 import type { Edge, Track } from "../../protocol";
+import { joinObjId } from "../../protocol/obj-id";
 
 /** A level edge from node A at `start`, heading +x and bending right by `curvature`, with a sample every 5 m. */
 export function edge(objId: string, length: number, curvature = 0, [x, y, z]: Vector = [0, 0, 0]): Edge {
@@ -17,7 +18,7 @@ export function edge(objId: string, length: number, curvature = 0, [x, y, z]: Ve
     alongVectors: places.map((ess): Vector => [Math.cos(ess * curvature), 0, Math.sin(ess * curvature)]),
     normalVectors: places.map((): Vector => [0, 1, 0]),
   };
-  return { objId, piece: objId, nodeA: "A", nodeB: `${objId}.B`, length, geometry };
+  return { objId, piece: objId, nodeA: "A", nodeB: joinObjId(objId, "B"), length, geometry };
 }
 
 /** An upright circle, entered at its bottom at height `y`, with a sample every metre. It steps `aside` on the way. */
@@ -33,7 +34,15 @@ export function loop(objId: string, radius: number, aside: number, y: number): E
     alongVectors: angles.map((a): Vector => [Math.cos(a), Math.sin(a), 0]),
     normalVectors: angles.map((a): Vector => [-Math.sin(a), Math.cos(a), 0]),
   };
-  return { objId, piece: objId, nodeA: "A", nodeB: `${objId}.B`, length: geometry.length, isPath: true, geometry };
+  return {
+    objId,
+    piece: objId,
+    nodeA: "A",
+    nodeB: joinObjId(objId, "B"),
+    length: geometry.length,
+    isPath: true,
+    geometry,
+  };
 }
 
 export const trackOf = (...edges: Edge[]): Track => ({ nodes: [], edges, switches: [] });

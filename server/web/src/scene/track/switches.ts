@@ -3,8 +3,9 @@
 
 import { Color, Group, MathUtils, Matrix4, Vector3 } from "three";
 import type { Switch } from "../../protocol";
+import { switchOf } from "../../protocol/obj-id";
 import type { Railway } from "../../state/railway";
-import { difference, switchesOf, switchOf } from "../../state/track-index";
+import { difference, switchesOf } from "../../state/track-index";
 import { Batch } from "../kit/batch";
 import { Grid } from "../kit/grid";
 import { about, LIVERY, Model, spread } from "../kit/model";

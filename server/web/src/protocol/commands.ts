@@ -1,0 +1,82 @@
+// Generated from protocol/src/command.rs by `UPDATE_DESCRIPTIONS=1 tests/run descriptions`. Do not edit.
+
+import type { Command, Role } from "./generated";
+
+export interface CommandTraits {
+  leastRole: Role;
+  isStored: boolean;
+  /** Whether the server undoes it when its socket is lost. */
+  isHeldBySocket: boolean;
+  /** For how long after it was given it may be sent, or sent again. */
+  resendMs: number;
+}
+
+export const COMMANDS: Record<Command["type"], CommandTraits> = {
+  deltaEss: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 5000 },
+  throttle: { leastRole: "driver", isStored: true, isHeldBySocket: true, resendMs: 5000 },
+  stop: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  release: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  handOver: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  stopAll: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  couple: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  uncouple: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  toggle: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setSwitch: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  lockSwitch: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  placeTrain: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  placeSuitableTrain: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removeTrain: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setStock: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removeStock: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setLights: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  horn: { leastRole: "driver", isStored: false, isHeldBySocket: false, resendMs: 5000 },
+  jump: { leastRole: "driver", isStored: false, isHeldBySocket: false, resendMs: 5000 },
+  namePiece: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setLook: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setSpeedLimit: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  extend: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  addPiece: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  connect: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  insertTurnout: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setHeight: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  bridgeCrossings: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removePiece: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  back: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  clear: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  placeScenery: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removeScenery: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  placeSignal: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removeSignal: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  placeSignals: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removeSignals: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setRoad: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removeRoad: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  undo: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  redo: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  takeBack: { leastRole: "owner", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  autopilot: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 5000 },
+  resumeAutopilot: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 5000 },
+  cancelAutopilot: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setRoute: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  cancelRoute: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setSignalRule: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setClock: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  placeCar: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removeCar: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  steer: { leastRole: "driver", isStored: true, isHeldBySocket: true, resendMs: 5000 },
+  parkCar: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  selfDrive: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 5000 },
+  startRace: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 5000 },
+  endRace: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  setSpot: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  removeSpot: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  dealJobs: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  clearJobs: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  chat: { leastRole: "viewer", isStored: false, isHeldBySocket: false, resendMs: 30000 },
+  point: { leastRole: "builder", isStored: false, isHeldBySocket: false, resendMs: 5000 },
+  ping: { leastRole: "viewer", isStored: false, isHeldBySocket: false, resendMs: 30000 },
+  setArea: { leastRole: "viewer", isStored: false, isHeldBySocket: false, resendMs: 30000 },
+  pause: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  resume: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 5000 },
+  step: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+};

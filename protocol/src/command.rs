@@ -243,6 +243,7 @@ commands! {
     PlaceSignals {} => change(Builder, Adds), says("put up signals everywhere");
     /// Takes them all down.
     RemoveSignals {} => change(Builder, Removes), says("took down every signal");
+    // It stops steps because, while it waits, it may hold one of the few turns at large work that all layouts share.
     /// Lays a road, or replaces the one with its objId.
     SetRoad {
         /// The road.

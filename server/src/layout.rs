@@ -11,9 +11,7 @@ mod state;
 mod task;
 
 pub(crate) use broadcast::{Area, PayloadSize, Subscriber};
-#[cfg(test)]
-pub(crate) use history::is_unstored;
-pub(crate) use history::{Action, CommandRow, Entry, Receipt, Receipts, SavePoints, SavedCopy, Topic};
+pub(crate) use history::{Action, Entry, Receipt, Receipts, SavePoints, SavedCopy};
 pub(crate) use recording::Replay;
 pub(crate) use replies::{Encoding, HashedReply};
 pub(crate) use state::{

@@ -3,23 +3,24 @@
 //! Each paired throttle gets an ordinary WebSocket to the node that runs its layout, and this module only translates. So
 //! roles, rates, bans, quotas, sleep and the rule for lost drivers are those of any socket, on any node.
 //!
-//! `connection` joins a throttle's `lines` to its `link`, through a `desk` that does no I/O.
+//! A `connection` joins a throttle's `lines` to its `layout_socket`, through a `translator` that does no I/O.
 
-mod cab;
-mod claim;
+mod addresses;
 mod club_room;
 mod connection;
-mod desk;
+mod credential;
+mod display;
+mod engines;
+mod layout_socket;
 mod lines;
-mod link;
-mod panel;
-mod picture;
-mod roster;
-mod wire;
+mod mirror;
+mod pending;
+mod syntax;
+mod translator;
 
 use std::{sync::Arc, time::Duration};
 
-pub(crate) use claim::{admit, new_code};
+pub(crate) use credential::{admit, new_code};
 use highball_protocol::{Code, Problem, limits};
 use tokio::{io::AsyncWriteExt, net::TcpListener, sync::Semaphore};
 
@@ -37,7 +38,7 @@ pub(crate) async fn start(listener: TcpListener, app: &Arc<App>) -> anyhow::Resu
 }
 
 async fn accept(listener: TcpListener, app: Arc<App>) {
-    let seats = Arc::new(Semaphore::new(limits::THROTTLES));
+    let places = Arc::new(Semaphore::new(limits::THROTTLES));
     let full = |_| Problem::new(Code::TooMany, format!("this server takes {} throttles at most", limits::THROTTLES));
     while let Some(accepted) = app.stopping.run_until_cancelled(listener.accept()).await {
         let Ok((mut stream, peer)) = accepted.inspect_err(|error| tracing::warn!(%error, "cannot accept a throttle"))
@@ -46,7 +47,7 @@ async fn accept(listener: TcpListener, app: Arc<App>) {
             continue;
         };
         let of_address = app.authenticator.admit_throttle_connection(peer.ip().into());
-        match of_address.and_then(|it| Ok([it, seats.clone().try_acquire_owned().map_err(full)?])) {
+        match of_address.and_then(|it| Ok([it, places.clone().try_acquire_owned().map_err(full)?])) {
             Ok(permits) => {
                 let served = connection::run(app.clone(), stream, peer.ip());
                 app.connections.spawn(async move {
@@ -55,9 +56,9 @@ async fn accept(listener: TcpListener, app: Arc<App>) {
                 });
             }
             Err(refusal) => {
-                let mut said = wire::Script::default();
-                said.line(wire::VERSION).alert(&refusal.detail);
-                let _ = stream.write_all(said.take().as_bytes()).await;
+                let mut out = syntax::OutgoingLines::default();
+                out.line(syntax::VERSION).alert(&refusal.detail);
+                let _ = stream.write_all(out.take().as_bytes()).await;
             }
         }
     }

@@ -58,7 +58,7 @@ impl PendingCommand {
     fn lane(&self) -> Lane {
         let traits = self.request.command.traits();
         match traits.rate.filter(|_| !traits.is_stored()) {
-            None | Some(RateClass::Change) => Lane::Railway,
+            None | Some(RateClass::Request | RateClass::Change) => Lane::Railway,
             Some(RateClass::Chat | RateClass::Show) => Lane::Show,
             Some(RateClass::Cursor) => Lane::Cursor,
             Some(RateClass::Area) => Lane::Area,

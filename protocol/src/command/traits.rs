@@ -35,9 +35,11 @@ pub enum Topic {
     Members = 2,
 }
 
-/// Commands that everybody has to see or hear have rates of their own, in [`limits::Allowance`].
+/// The rates of a [`limits::Allowance`]. Commands that everybody has to see or hear have their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RateClass {
+    /// Every request counts against this, so no command names it.
+    Request,
     Change,
     Chat,
     Show,

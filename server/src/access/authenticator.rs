@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use highball_protocol::{Code, Identity, Member, Problem, invitation::Invitation, limits};
+use highball_protocol::{Code, Identity, Member, Problem, invitation::Invitation, limits, traits::RateClass};
 use tokio::{
     sync::{OwnedSemaphorePermit, RwLock},
     time::timeout,
@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     caller::Caller,
-    rate_limits::{LimitKey, RateKind, RateLimits},
+    rate_limits::{LimitKey, RateLimits},
 };
 use crate::{
     clock::unix_time,
@@ -167,10 +167,10 @@ impl Authenticator {
 
     /// Gives the layout and the invitation that a secret is for. A wrong secret counts as an attempt too.
     pub(crate) async fn admit_guest(&self, secret: &str, address: Address) -> Result<(String, Invitation), Problem> {
-        self.rate_limits_of(LimitKey::Stranger(address)).count(RateKind::Request)?;
+        self.rate_limits_of(LimitKey::Stranger(address)).count(RateClass::Request)?;
         let found = self.store.invitation(TokenHash::of(secret)).await?;
         let (layout, invitation) = found.filter(|(_, it)| it.expires > unix_time()).ok_or_else(unknown_invitation)?;
-        self.rate_limits_of(LimitKey::Guests { invitation: invitation.id.clone() }).count(RateKind::Request)?;
+        self.rate_limits_of(LimitKey::Guests { invitation: invitation.id.clone() }).count(RateClass::Request)?;
         Ok((layout, invitation))
     }
 
@@ -184,7 +184,7 @@ impl Authenticator {
 
     /// Right or wrong, and before it is known which.
     pub(crate) fn count_attempt_to_pair(&self, address: Address) -> Result<(), Problem> {
-        self.rate_limits_of(LimitKey::ThrottlesAt(address)).count(RateKind::Request)
+        self.rate_limits_of(LimitKey::ThrottlesAt(address)).count(RateClass::Request)
     }
 
     pub(crate) async fn admit_paired(

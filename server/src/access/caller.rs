@@ -2,14 +2,13 @@
 
 use std::{future::pending, sync::Arc};
 
-use highball_protocol::{Code, Command, Identity, Member, Problem, limits};
+use highball_protocol::{Code, Command, Identity, Member, Problem, limits, traits::RateClass};
 use tokio::{sync::OwnedSemaphorePermit, time::timeout};
 
-use super::rate_limits::{LimitKey, RateKind, RateLimits};
+use super::rate_limits::{LimitKey, RateLimits};
 use crate::{
     background::Permits,
     identity::{ADMIN_ID, Author},
-    layout::{CommandRow, Topic},
 };
 
 pub(crate) struct Caller {
@@ -47,23 +46,16 @@ impl Caller {
     }
 
     pub(crate) fn count_request(&self) -> Result<(), Problem> {
-        self.count(RateKind::Request)
+        self.count(RateClass::Request)
     }
 
     /// Commands that everybody has to see or hear have rates of their own.
     pub(crate) fn count_command(&self, command: &Command) -> Result<(), Problem> {
-        match command {
-            Command::Chat { .. } => self.count(RateKind::Chat),
-            Command::Horn { .. } | Command::Jump { .. } | Command::SetLights { .. } => self.count(RateKind::Show),
-            Command::Point { position: Some(_) } => self.count(RateKind::Cursor),
-            Command::SetArea { .. } => self.count(RateKind::Area),
-            command if CommandRow::of(command).topic == Some(Topic::Railway) => self.count(RateKind::Change),
-            _ => Ok(()),
-        }
+        command.traits().rate.filter(|_| !command.is_ending()).map_or(Ok(()), |class| self.count(class))
     }
 
     /// What a member is refused is not charged to their address, so one who floods leaves their neighbours enough.
-    fn count(&self, what: RateKind) -> Result<(), Problem> {
+    fn count(&self, what: RateClass) -> Result<(), Problem> {
         self.rate_limits.iter().try_for_each(|limit| limit.count(what))
     }
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
-use highball_protocol::{Code, Problem, limits};
+use highball_protocol::{Code, Problem, limits, traits::RateClass};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::{clock::unix_time, identity::Address};
@@ -30,20 +30,10 @@ pub(super) enum LimitKey {
     ThrottlesAt(Address),
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum RateKind {
-    Request,
-    Change,
-    Chat,
-    Show,
-    Cursor,
-    Area,
-}
-
 pub(super) struct RateLimits {
     who: &'static str,
     limits: &'static limits::Allowance,
-    /// By [`RateKind`].
+    /// By [`RateClass`].
     rates: [DefaultDirectRateLimiter; 6],
     connections: Arc<Semaphore>,
     pub(super) large_replies: Arc<Semaphore>,
@@ -78,16 +68,16 @@ impl RateLimits {
         })
     }
 
-    pub(super) fn count(&self, what: RateKind) -> Result<(), Problem> {
+    pub(super) fn count(&self, what: RateClass) -> Result<(), Problem> {
         self.last_used.store(unix_time(), Ordering::Relaxed);
         self.rates[what as usize].check().map_err(|_| {
             let (rate, things) = match what {
-                RateKind::Request => (self.limits.requests, "such requests"),
-                RateKind::Change => (self.limits.changes, "changes other than driving"),
-                RateKind::Chat => (self.limits.chat, "lines of chat"),
-                RateKind::Show => (self.limits.shows, "horns, lights and jumps"),
-                RateKind::Cursor => (self.limits.cursors, "moves of a cursor"),
-                RateKind::Area => (self.limits.areas, "changes of area"),
+                RateClass::Request => (self.limits.requests, "such requests"),
+                RateClass::Change => (self.limits.changes, "changes other than driving"),
+                RateClass::Chat => (self.limits.chat, "lines of chat"),
+                RateClass::Show => (self.limits.shows, "horns, lights and jumps"),
+                RateClass::Cursor => (self.limits.cursors, "moves of a cursor"),
+                RateClass::Area => (self.limits.areas, "changes of area"),
             };
             Problem::new(
                 Code::RateLimited,

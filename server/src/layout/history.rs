@@ -1,7 +1,6 @@
 //! What is kept of the orders that a layout has carried out: numbered entries, receipts and save points.
 
 mod action;
-mod command_table;
 mod history_text;
 mod receipts;
 mod save_points;
@@ -9,11 +8,10 @@ mod save_points;
 use std::collections::BTreeMap;
 
 pub(crate) use action::Action;
-pub(crate) use command_table::{CommandRow, Effect, Topic, is_unstored};
-use highball_protocol::Member;
+use highball_protocol::{Member, traits::Topic};
 use highball_sim::Snapshot;
 pub(crate) use receipts::{Receipt, Receipts};
-pub(crate) use save_points::{SavePoints, SavedCopy};
+pub(crate) use save_points::{SavePoints, SavedCopy, effect_on};
 
 /// Trimming reads all that is kept, so it is done only with one entry in this many.
 const TRIM_EVERY: u64 = 512;
@@ -79,7 +77,7 @@ impl HistoryWriter {
         let receipt = |sequence| {
             Some(Receipt { member: member.id.clone(), command_id: action.command_id()?.to_owned(), sequence, tick })
         };
-        if matches!(&action, Action::Command(request) if is_unstored(&request.command)) {
+        if matches!(&action, Action::Command(request) if !request.command.traits().is_stored()) {
             self.receipts.remember_unstored(receipt(0)?);
             return None;
         }

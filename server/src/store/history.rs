@@ -5,6 +5,7 @@ use std::{cmp::Reverse, ops::RangeInclusive};
 use highball_protocol::{
     history::{History, HistoryEntry},
     limits,
+    traits::Topic,
 };
 use serde_json::json;
 
@@ -14,7 +15,7 @@ use super::{
     error::Error,
     tables::{insert, json},
 };
-use crate::layout::{Action, Entry, Topic};
+use crate::layout::{Action, Entry};
 
 /// Trimming reads all that is kept, so a whole layout's is done only with one entry in this many.
 const TRIM_LAYOUT_EVERY: u64 = 4_096;

@@ -18,13 +18,13 @@ use crate::access::limiter;
 const LINGER: Duration = Duration::from_secs(1);
 
 /// Why there will be no more lines.
-pub(super) enum Fault {
+pub(super) enum LineError {
     Lost,
     TooLong,
     TooFast,
 }
 
-pub(super) struct Lines {
+pub(super) struct LineStream {
     stream: TcpStream,
     unread: BytesMut,
     unsent: BytesMut,
@@ -32,7 +32,7 @@ pub(super) struct Lines {
     rate: DefaultDirectRateLimiter,
 }
 
-impl Lines {
+impl LineStream {
     pub(super) fn new(stream: TcpStream) -> Self {
         let _ = stream.set_nodelay(true);
         // A panel of turnouts need never speak, so only the kernel can tell that it has gone.
@@ -44,25 +44,25 @@ impl Lines {
     }
 
     /// Never waits. What the kernel will not take goes during [`Self::next`].
-    pub(super) fn send(&mut self, text: &str) -> Result<(), Fault> {
+    pub(super) fn send(&mut self, text: &str) -> Result<(), LineError> {
         self.unsent.extend_from_slice(text.as_bytes());
         self.write()?;
-        if self.unsent.len() > limits::THROTTLE_BACKLOG_BYTES { Err(Fault::Lost) } else { Ok(()) }
+        if self.unsent.len() > limits::THROTTLE_BACKLOG_BYTES { Err(LineError::Lost) } else { Ok(()) }
     }
 
-    fn write(&mut self) -> Result<(), Fault> {
+    fn write(&mut self) -> Result<(), LineError> {
         while !self.unsent.is_empty() {
             match self.stream.try_write(&self.unsent) {
                 Ok(count) => self.unsent.advance(count),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
-                Err(_) => return Err(Fault::Lost),
+                Err(_) => return Err(LineError::Lost),
             }
         }
         Ok(())
     }
 
     /// It can be cancelled at any time.
-    pub(super) async fn next(&mut self) -> Result<String, Fault> {
+    pub(super) async fn next(&mut self) -> Result<String, LineError> {
         loop {
             if let Some(line) = self.take_line()? {
                 return Ok(line);
@@ -70,23 +70,23 @@ impl Lines {
             self.unread.reserve(limits::THROTTLE_LINE_BYTES);
             let (mut reader, writer) = self.stream.split();
             tokio::select! {
-                read = reader.read_buf(&mut self.unread) => drop(read.ok().filter(|&count| count > 0).ok_or(Fault::Lost)?),
+                read = reader.read_buf(&mut self.unread) => drop(read.ok().filter(|&count| count > 0).ok_or(LineError::Lost)?),
                 _ = writer.writable(), if !self.unsent.is_empty() => self.write()?,
             }
         }
     }
 
     /// A line ends with LF, CR or both.
-    fn take_line(&mut self) -> Result<Option<String>, Fault> {
+    fn take_line(&mut self) -> Result<Option<String>, LineError> {
         if !self.unread.is_empty() && mem::take(&mut self.is_after_return) && self.unread[0] == b'\n' {
             self.unread.advance(1);
         }
         let end = self.unread.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
         if end.unwrap_or(self.unread.len()) > limits::THROTTLE_LINE_BYTES {
-            return Err(Fault::TooLong);
+            return Err(LineError::TooLong);
         }
         let Some(end) = end else { return Ok(None) };
-        self.rate.check().map_err(|_| Fault::TooFast)?;
+        self.rate.check().map_err(|_| LineError::TooFast)?;
         let line = self.unread.split_to(end);
         self.is_after_return = self.unread.get_u8() == b'\r';
         Ok(Some(String::from_utf8_lossy(&line).into_owned()))

@@ -2,9 +2,9 @@
 
 mod bounds;
 mod club_room;
+mod display;
 mod driving;
 mod pairing;
-mod panel;
 mod throttle;
 
 use highball_tests::{

@@ -16,7 +16,7 @@ use crate::{
         rng::Rng,
     },
     identity::{self, Author},
-    layout::{Order, Outcome, is_unstored},
+    layout::{Order, Outcome},
 };
 
 const TRIES: u32 = 6;
@@ -168,7 +168,7 @@ impl Run<'_> {
         let ticket = GivenOrder {
             number: self.next_number(),
             kind: kind.to_owned(),
-            is_unstored: request.is_some_and(|request| is_unstored(&request.command)),
+            is_unstored: request.is_some_and(|request| !request.command.traits().is_stored()),
             was_stored: command_id.as_ref().is_some_and(|id| self.durability.has_stored(id)),
             command_id,
         };

@@ -8,6 +8,7 @@ use highball_protocol::{
     document::Document,
     history::{History, HistoryQuery, NewSavePoint, SavePoint},
     json, limits,
+    traits::Topic,
 };
 use highball_sim::World;
 use serde::Deserialize;
@@ -24,7 +25,7 @@ use crate::{
         layout_request::LayoutRequest,
     },
     identity,
-    layout::{Order, Topic},
+    layout::Order,
     store::Page,
 };
 

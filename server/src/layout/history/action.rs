@@ -1,9 +1,10 @@
 //! The record that an accepted order leaves, for the store and the history.
 
-use highball_protocol::{Ban, Member, Request, history::SavePoint, invitation::Invitation, withrottle::Pairing};
+use highball_protocol::{
+    Ban, Member, Request, history::SavePoint, invitation::Invitation, traits::Topic, withrottle::Pairing,
+};
 use serde::Serialize;
 
-use super::command_table::{CommandRow, Topic};
 use crate::identity::{Address, TokenHash};
 
 /// An order that was carried out. Its JSON is what the history shows.
@@ -90,7 +91,7 @@ pub(crate) enum Action {
 impl Action {
     pub(crate) fn topic(&self) -> Topic {
         match self {
-            Self::Command(request) => CommandRow::of(&request.command).topic.unwrap_or(Topic::Driving),
+            Self::Command(request) => request.command.traits().topic.unwrap_or(Topic::Driving),
             Self::Save { .. } | Self::DeleteSavePoint { .. } | Self::Restore { .. } | Self::ReplaceLayout => {
                 Topic::Railway
             }

@@ -4,7 +4,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use highball_protocol::{Command, Member, Request, history::SavePoint};
 
-use super::{action::Action, command_table::CommandRow};
+use super::action::Action;
 
 /// In characters. The copy before a restore quotes another's name, which may quote a third.
 const QUOTED_LENGTH: usize = 60;
@@ -32,7 +32,7 @@ impl Action {
             Self::Command(Request { command: Command::TakeBack { member, .. }, .. }) => {
                 format!("took back changes by {}", name_of(member).unwrap_or("a former member".to_owned()))
             }
-            Self::Command(request) => CommandRow::of(&request.command).words,
+            Self::Command(request) => request.command.history_text().unwrap_or_default(),
             Self::AddMember { member, invitation: Some(_), .. } => format!("joined by invitation, as {}", member.role),
             Self::AddMember { member, .. } if member.id == author.id => {
                 "joined by throttle, in the club room".to_owned()

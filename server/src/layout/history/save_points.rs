@@ -8,10 +8,10 @@ use std::{
     time::Instant,
 };
 
-use highball_protocol::{Code, Problem, limits};
+use highball_protocol::{Code, Command, Problem, limits, traits::Effect};
 use highball_sim::{Snapshot, World};
 
-use super::{action::Action, command_table::Effect};
+use super::action::Action;
 
 /// A save point on its way to the store.
 pub(crate) struct SavedCopy {
@@ -73,7 +73,7 @@ impl SavePoints {
             (Effect::Drives | Effect::Adds, _) => return false,
             (Effect::Wipes, _) | (_, None) => return true,
             // Or each step of dragging a joint up would get a copy.
-            (Effect::Alters, Some(run)) => run.added,
+            (Effect::Alters | Effect::AddsOrAlters, Some(run)) => run.added,
             (Effect::Removes, Some(run)) => run.added + run.altered,
         };
         // A copy costs as much as its layout is large, which laying a piece and taking it back must not.
@@ -95,7 +95,7 @@ impl SavePoints {
         match effect {
             Effect::Drives => return,
             Effect::Wipes => return self.runs.clear(),
-            Effect::Adds | Effect::Alters => self.runs.retain(|whose, _| whose == member),
+            Effect::Adds | Effect::AddsOrAlters | Effect::Alters => self.runs.retain(|whose, _| whose == member),
             Effect::Removes => {}
         }
         if begins_run {
@@ -106,5 +106,28 @@ impl SavePoints {
             run.added += usize::from(effect == Effect::Adds);
             run.altered += usize::from(effect == Effect::Alters);
         }
+    }
+}
+
+/// A command's effect on the world that it is about to be given to, which settles whether it adds or alters.
+pub(crate) fn effect_on(world: &World, command: &Command) -> Effect {
+    match command.traits().effect {
+        Effect::AddsOrAlters if would_replace(world, command) => Effect::Alters,
+        Effect::AddsOrAlters => Effect::Adds,
+        effect => effect,
+    }
+}
+
+fn would_replace(world: &World, command: &Command) -> bool {
+    match command {
+        Command::PlaceSignal { signal } => !signal.id.is_empty() && world.signals().iter().any(|it| it.id == signal.id),
+        Command::SetSpot { spot, .. } => world.spots().iter().any(|it| it.id == spot.id),
+        Command::SetStock { stock } => world.stock().iter().any(|it| it.id == stock.id),
+        Command::SetRoad { road } => world.road(&road.obj_id).is_ok(),
+        Command::SetClock { .. } => world.clock().is_some(),
+        Command::Autopilot { train, .. } => world.train_state(train).is_ok_and(|it| it.autopilot.is_some()),
+        Command::Extend(_) | Command::AddPiece { .. } | Command::Connect(_) => world.would_displace(command),
+        // A save point too many loses nothing.
+        _ => true,
     }
 }

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use highball_protocol::{Command, Request, Role};
+use highball_protocol::Role;
 
 use super::{members::Members, order::Order};
 use crate::{
@@ -40,11 +40,8 @@ impl Interruption {
             Delete | Replace { .. } | Revise { .. } | Restore { .. } | RemoveMember { .. } | Ban { .. }
         );
         // While they wait, these hold one of the few turns at large work that all layouts share.
-        let holds_turn = matches!(
-            order,
-            Save { .. } | StartRecording | Order::Command(Request { command: Command::SetRoad { .. }, .. })
-        );
-        takes_back || holds_turn || matches!(order, Order::Command(Request { command: Command::Pause {}, .. }))
+        let holds_turn = matches!(order, Save { .. } | StartRecording);
+        takes_back || holds_turn || matches!(order, Order::Command(request) if request.command.traits().stops_steps)
     }
 
     pub(crate) fn new(author: &Author, order: &Order, waiting: Weak<()>) -> Self {

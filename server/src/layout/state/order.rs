@@ -1,12 +1,12 @@
 //! The changes that can be asked of a layout, and who may ask for each.
 
 use highball_protocol::{
-    Command, Member, MemberChange, NewBan, Problem, Request, Role, history::SavePoint, invitation::Invitation,
+    Member, MemberChange, NewBan, Problem, Request, Role, history::SavePoint, invitation::Invitation,
     withrottle::Pairing,
 };
 use highball_sim::World;
 
-use crate::{identity::TokenHash, layout::history::CommandRow};
+use crate::identity::TokenHash;
 
 /// Every change to a layout is one of these, so all are put in order, checked and stored in the same way.
 pub(crate) enum Order {
@@ -74,7 +74,7 @@ pub(crate) type Outcome = Result<u64, Problem>;
 impl Order {
     pub(super) fn least_role(&self, asker: &Member) -> Role {
         match self {
-            Self::Command(request) => CommandRow::of(&request.command).least_role,
+            Self::Command(request) => request.command.traits().least_role,
             Self::Unreadable(_) => Role::Viewer,
             Self::ReplaceToken(member, _) if *member == asker.id => Role::Viewer,
             Self::Pair(..) | Self::Unpair(_) => Role::Driver,
@@ -85,7 +85,7 @@ impl Order {
 
     pub(super) fn is_for_watching(&self) -> bool {
         match self {
-            Self::Command(request) => matches!(request.command, Command::Ping {} | Command::SetArea { .. }),
+            Self::Command(request) => request.command.traits().is_for_visitors,
             other => matches!(other, Self::Unreadable(_)),
         }
     }

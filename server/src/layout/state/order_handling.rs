@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use highball_protocol::{Code, Command, Member, Problem, club::Quota};
+use highball_protocol::{Code, Command, Member, Problem, club::Quota, traits::Effect};
 use highball_sim::{Actor, SocketId, World};
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     identity::{self, Author},
     layout::{
-        history::{Accepted, Action, Effect},
+        history::{Accepted, Action, effect_on},
         recording::Input,
     },
 };
@@ -85,7 +85,7 @@ impl<T> LayoutState<T> {
 
     fn effect_of(&self, order: &Order) -> Effect {
         match order {
-            Order::Command(request) => Effect::of(&request.command, &self.world),
+            Order::Command(request) => effect_on(&self.world, &request.command),
             Order::Replace(_) | Order::Revise(_) | Order::Restore { .. } => Effect::Wipes,
             _ => Effect::Drives,
         }

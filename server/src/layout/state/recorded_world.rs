@@ -5,10 +5,7 @@ use std::ops::Deref;
 use highball_protocol::{Code, Command, Problem, document::Document, recording::Recording};
 use highball_sim::{Changes, World};
 
-use crate::layout::{
-    history::is_unstored,
-    recording::{Input, Recorder},
-};
+use crate::layout::recording::{Input, Recorder};
 
 pub(crate) struct RecordedWorld {
     /// Empty while there is a fault.
@@ -55,7 +52,7 @@ impl RecordedWorld {
     }
 
     pub(super) fn give(&mut self, input: &Input<&Command>) -> Result<(), Problem> {
-        let counts = !matches!(input, Input::Command(.., command) if is_unstored(command));
+        let counts = !matches!(input, Input::Command(.., command) if !command.traits().is_stored());
         if let Some(recorder) = self.recorder.as_mut().filter(|_| counts) {
             recorder.note(&self.world, input);
         }

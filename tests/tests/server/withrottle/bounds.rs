@@ -22,7 +22,7 @@ async fn lines_end_in_any_way_and_nonsense_is_passed_over() {
     phone.expect_alert("no decoders").await;
 
     phone.stream.write_all(&[b'N'; limits::THROTTLE_LINE_BYTES + 1]).await.unwrap();
-    phone.expect_dismissal("512 bytes").await;
+    phone.expect_closing("512 bytes").await;
     club.comes_to("a", "throttle", json!(0.0)).await;
 }
 
@@ -31,7 +31,7 @@ async fn a_flood_is_cut_off_and_a_members_rates_hold() {
     let club = Club::start(&[]).await;
     let mut flood = club.connect().await;
     flood.send(&"\n".repeat(5 * limits::THROTTLE_LINES.burst as usize)).await;
-    flood.expect_dismissal("lines a minute").await;
+    flood.expect_closing("lines a minute").await;
 
     let mut phone = club.throttle("Ann", "driver").await;
     phone.acquire(A).await;
@@ -50,7 +50,7 @@ async fn guesses_are_bounded_for_a_connection_and_for_an_address() {
     let mut guess = || format!("N{:016}\n", guesses.next().unwrap());
     let mut guesser = club.connect().await;
     guesser.send(&String::from_iter((0..limits::WRONG_CODES).map(|_| guess()))).await;
-    guesser.expect_dismissal("too many wrong").await;
+    guesser.expect_closing("too many wrong").await;
 
     for attempts in 0.. {
         assert!(attempts < 2 * limits::THROTTLES_ADDRESS.requests.burst);
@@ -70,7 +70,7 @@ async fn an_address_has_only_so_many_connections() {
     for _ in 0..limits::THROTTLES_ADDRESS.connections {
         open.push(club.connect().await);
     }
-    club.connect().await.expect_dismissal("64 sockets").await;
+    club.connect().await.expect_closing("64 sockets").await;
     open.pop();
     eventually("there is room again", async || club.connect().await.line().await.unwrap() == "RL0").await;
 }

@@ -13,7 +13,7 @@ use super::{A, Club, Throttle, code, document, port};
 const OPEN: [&str; 2] = ["--club-room", "fork"];
 
 impl Club {
-    async fn walk_in(&self, name: &str) -> Throttle {
+    async fn join_room(&self, name: &str) -> Throttle {
         let mut throttle = self.connect().await;
         throttle.introduce(name).await;
         throttle.expect("RL2").await;
@@ -24,11 +24,11 @@ impl Club {
 #[tokio::test]
 async fn each_throttle_in_the_room_is_a_driver_until_it_is_banned() {
     let club = Club::start(&OPEN).await;
-    let (mut first, mut second) = (club.walk_in("Ann's phone").await, club.walk_in("Administrator").await);
+    let (mut first, mut second) = (club.join_room("Ann's phone").await, club.join_room("Administrator").await);
     first.acquire(A).await;
     second.send("M0+S7<;>S7").await;
     second.expect("M0SS7").await;
-    let mut again = club.walk_in("Ann's phone").await;
+    let mut again = club.join_room("Ann's phone").await;
     again.acquire(A).await;
     let members = club.layout.get("/members").await;
     let listed = Vec::from_iter(members.as_array().unwrap().iter().map(|it| [&it["name"], &it["role"]]));
@@ -41,10 +41,10 @@ async fn each_throttle_in_the_room_is_a_driver_until_it_is_banned() {
     again.expect_alert("yours is driver").await;
 
     club.layout.create("/bans", json!({ "member": id })).await;
-    again.expect_dismissal("no longer a member").await;
+    again.expect_closing("no longer a member").await;
     let mut banned = club.connect().await;
     banned.introduce("Ann's phone").await;
-    banned.expect_dismissal("banned").await;
+    banned.expect_closing("banned").await;
 }
 
 #[tokio::test]
@@ -75,7 +75,7 @@ async fn what_comes_from_a_proxy_or_a_web_page_is_not_in_the_room() {
     let club = Club::start(&OPEN).await;
     let mut page = club.connect().await;
     page.send("POST / HTTP/1.1\r\nHost: club\r\n\r\nNPage\nPTATt1.Switch").await;
-    page.expect_dismissal("not for browsers").await;
+    page.expect_closing("not for browsers").await;
     assert_eq!(club.layout.get("/members").await, json!([]));
 }
 

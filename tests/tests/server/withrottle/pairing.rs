@@ -72,7 +72,7 @@ async fn members_see_and_revoke_their_own_codes_and_owners_all() {
     assert_eq!(ben.get("/withrottle/codes").await, json!([]));
     assert_eq!(ben.request(Method::DELETE, &route, None).await.refusal(), (404, "unknown_pairing"));
     assert_eq!(ann.request(Method::DELETE, &route, None).await.status, 204);
-    revoked.expect_dismissal("revoked").await;
+    revoked.expect_closing("revoked").await;
     club.comes_to("a", "throttle", json!(0.0)).await;
     kept.acquire(A).await;
 
@@ -101,14 +101,14 @@ async fn codes_end_with_their_members_token_role_or_membership() {
         let phone = club.paired(&code(&member).await).await;
         let body = serde_json::from_str(&body.to_string().replace('#', &id)).unwrap();
         assert!(club.layout.request(method, &route.replace('#', &id), Some(&body)).await.status < 300);
-        phone.expect_dismissal("revoked").await;
+        phone.expect_closing("revoked").await;
     }
     club.server.restart().await;
     assert_eq!(club.layout.get("/withrottle/codes").await, json!([]));
 
     let phone = club.paired(&code(&club.layout).await).await;
     club.layout.request(Method::DELETE, "", None).await;
-    phone.expect_dismissal("deleted").await;
+    phone.expect_closing("deleted").await;
 }
 
 #[tokio::test]
@@ -122,11 +122,11 @@ async fn a_throttle_counts_against_its_clubs_quota_and_ends_with_the_clubs_token
     let code = code(&club.layout).await;
     let (first, mut second) = (club.paired(&code).await, club.connect().await);
     second.introduce(&code).await;
-    second.expect_dismissal("quota of connections").await;
+    second.expect_closing("quota of connections").await;
 
     let renewal = club.server.request(Method::POST, "/api/v1/me/token").bearer_auth(&club.layout.token);
     club.layout.token = Answer::to(renewal).await.body["token"].as_str().unwrap().to_owned();
-    first.expect_dismissal("replaced").await;
+    first.expect_closing("replaced").await;
     let mut third = club.connect().await;
     third.introduce(&code).await;
     third.expect_alert("revoked").await;
@@ -142,7 +142,7 @@ async fn a_throttle_wakes_its_layout_and_is_told_when_the_server_stops() {
     let mut phone = club.paired(&code).await;
     phone.acquire(A).await;
     assert!(club.server.terminate().await.success());
-    phone.expect_dismissal("stopping").await;
+    phone.expect_closing("stopping").await;
 }
 
 #[tokio::test]

@@ -54,7 +54,7 @@ impl Throttle {
     }
 
     /// Reads to the end, where the last line has to be this alert.
-    pub(super) async fn expect_dismissal(mut self, words: &str) {
+    pub(super) async fn expect_closing(mut self, words: &str) {
         let mut last = String::new();
         while let Some(line) = self.line().await {
             last = line;

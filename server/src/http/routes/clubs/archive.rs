@@ -3,7 +3,7 @@
 use std::{io, sync::Arc};
 
 use axum::body::Body;
-use highball_protocol::{Code, Problem, club::Club, limits};
+use highball_protocol::{Code, Problem, club::Club, limits, traits::Topic};
 use highball_sim::World;
 use serde::Serialize;
 use serde_json::json;
@@ -19,7 +19,7 @@ use crate::{
     background::{JobOwner, internal},
     http::build_permits::permits_to_build,
     identity::Author,
-    layout::{Saved, Topic},
+    layout::Saved,
     store::{self, Page, Store},
 };
 

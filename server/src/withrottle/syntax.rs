@@ -21,19 +21,19 @@ const FIELD: &str = "}|{";
 const NAME_LENGTH: usize = 40;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Request<'a> {
+pub(super) enum ThrottleRequest<'a> {
     Name(&'a str),
     /// Whether the throttle promises to keep beating.
     Monitor(bool),
     Quit,
     /// A web page has had a browser send this, in the hope that its body is taken for commands.
     Http,
-    Layout(Wish<'a>),
+    Layout(PairedRequest<'a>),
 }
 
 /// What only a paired throttle may ask.
 #[derive(Debug, PartialEq)]
-pub(super) enum Wish<'a> {
+pub(super) enum PairedRequest<'a> {
     /// One device has several throttles, each called by one character. A key is such as `L1402`, or `*` for all its engines.
     Engine {
         throttle: char,
@@ -55,11 +55,11 @@ pub(super) enum Wish<'a> {
 pub(super) enum Operation<'a> {
     Acquire { roster_name: Option<&'a str>, steal: bool },
     Release,
-    Act(Action),
+    Act(EngineAction),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Action {
+pub(super) enum EngineAction {
     Speed(u8),
     Forward(bool),
     Idle,
@@ -74,17 +74,17 @@ pub(super) enum Action {
 }
 
 /// Nothing for a bare beat, or for what is unknown or malformed: the protocol has all those passed over.
-pub(super) fn read(line: &str) -> Option<Request<'_>> {
+pub(super) fn read(line: &str) -> Option<ThrottleRequest<'_>> {
     let line = line.trim();
     let (first, rest) = split_first(line)?;
     Some(match (first, rest) {
-        _ if line.ends_with(" HTTP/1.1") || line.ends_with(" HTTP/1.0") => Request::Http,
-        ('N', name) => Request::Name(name),
-        ('*', "+" | "-") => Request::Monitor(rest == "+"),
-        ('Q', "") => Request::Quit,
-        ('M', _) => Request::Layout(engine(rest)?),
-        ('P', _) => Request::Layout(panel(rest)?),
-        ('R' | 'D' | 'T' | 'S' | 'C', _) => Request::Layout(Wish::Unsupported),
+        _ if line.ends_with(" HTTP/1.1") || line.ends_with(" HTTP/1.0") => ThrottleRequest::Http,
+        ('N', name) => ThrottleRequest::Name(name),
+        ('*', "+" | "-") => ThrottleRequest::Monitor(rest == "+"),
+        ('Q', "") => ThrottleRequest::Quit,
+        ('M', _) => ThrottleRequest::Layout(engine(rest)?),
+        ('P', _) => ThrottleRequest::Layout(accessory(rest)?),
+        ('R' | 'D' | 'T' | 'S' | 'C', _) => ThrottleRequest::Layout(PairedRequest::Unsupported),
         _ => return None,
     })
 }
@@ -94,17 +94,19 @@ fn split_first(text: &str) -> Option<(char, &str)> {
     Some((characters.next()?, characters.as_str()))
 }
 
-fn panel(text: &str) -> Option<Wish<'_>> {
+fn accessory(text: &str) -> Option<PairedRequest<'_>> {
     let (subject, rest) = text.split_at_checked(2)?;
     Some(match (subject, split_first(rest)?) {
-        ("TA", (how @ ('C' | 'T' | '2'), id)) => Wish::Turnout { id, thrown: (how != '2').then_some(how == 'T') },
-        ("RA", ('2', id)) => Wish::Route(id),
-        ("PA", (state @ ('0' | '1'), "")) => Wish::Power(state == '1'),
+        ("TA", (how @ ('C' | 'T' | '2'), id)) => {
+            PairedRequest::Turnout { id, thrown: (how != '2').then_some(how == 'T') }
+        }
+        ("RA", ('2', id)) => PairedRequest::Route(id),
+        ("PA", (state @ ('0' | '1'), "")) => PairedRequest::Power(state == '1'),
         _ => return None,
     })
 }
 
-fn engine(text: &str) -> Option<Wish<'_>> {
+fn engine(text: &str) -> Option<PairedRequest<'_>> {
     let (throttle, rest) = split_first(text).filter(|(throttle, _)| throttle.is_ascii_alphanumeric())?;
     let (operation, rest) = split_first(rest)?;
     let (key, body) = rest.split_once(BODY)?;
@@ -116,30 +118,30 @@ fn engine(text: &str) -> Option<Wish<'_>> {
         'A' => Operation::Act(action(body)?),
         _ => return None,
     };
-    Some(Wish::Engine { throttle, key, operation })
+    Some(PairedRequest::Engine { throttle, key, operation })
 }
 
-fn action(body: &str) -> Option<Action> {
+fn action(body: &str) -> Option<EngineAction> {
     let switched = |text: &str| {
         let (state, number) = split_first(text).filter(|(state, _)| matches!(state, '0' | '1'))?;
         Some((number.parse().ok().filter(|&function| function < FUNCTIONS)?, state == '1'))
     };
     Some(match split_first(body)? {
         ('V', step) => match step.parse::<i32>().ok()? {
-            ..0 => Action::EmergencyStop,
-            step => Action::Speed(step.min(TOP_STEP.into()) as u8),
+            ..0 => EngineAction::EmergencyStop,
+            step => EngineAction::Speed(step.min(TOP_STEP.into()) as u8),
         },
-        ('R', direction) if !direction.is_empty() => Action::Forward(direction != "0"),
-        ('I', "") => Action::Idle,
-        ('X', "") => Action::EmergencyStop,
-        ('F', rest) => switched(rest).map(|(function, is_down)| Action::Key { function, is_down })?,
-        ('f', rest) => switched(rest).map(|(function, on)| Action::Force { function, on })?,
-        ('m', rest) => switched(rest).map(|(function, on)| Action::Momentary { function, on })?,
-        ('q', "V") => Action::AskSpeed,
-        ('q', "R") => Action::AskDirection,
+        ('R', direction) if !direction.is_empty() => EngineAction::Forward(direction != "0"),
+        ('I', "") => EngineAction::Idle,
+        ('X', "") => EngineAction::EmergencyStop,
+        ('F', rest) => switched(rest).map(|(function, is_down)| EngineAction::Key { function, is_down })?,
+        ('f', rest) => switched(rest).map(|(function, on)| EngineAction::Force { function, on })?,
+        ('m', rest) => switched(rest).map(|(function, on)| EngineAction::Momentary { function, on })?,
+        ('q', "V") => EngineAction::AskSpeed,
+        ('q', "R") => EngineAction::AskDirection,
         // There is only the one mode, so a throttle that wants another is told that it stays.
-        ('q', "s") | ('s', _) => Action::AskSteps,
-        ('q', "m") => Action::AskMomentary,
+        ('q', "s") | ('s', _) => EngineAction::AskSteps,
+        ('q', "m") => EngineAction::AskMomentary,
         _ => return None,
     })
 }
@@ -167,12 +169,17 @@ pub(super) fn item(id: &str, second: &str, third: impl Display) -> String {
 
 /// Lines that are yet to be sent to a throttle.
 #[derive(Default)]
-pub(super) struct Script(String);
+pub(super) struct OutgoingLines(String);
 
-impl Script {
+impl OutgoingLines {
     pub(super) fn line(&mut self, line: impl Display) -> &mut Self {
         let _ = writeln!(self.0, "{line}");
         self
+    }
+
+    /// About the engine that a device's throttle calls by this key.
+    pub(super) fn engine_line(&mut self, throttle: char, operation: char, key: &str, body: impl Display) {
+        self.line(format_args!("M{throttle}{operation}{key}{BODY}{body}"));
     }
 
     /// Apps show it, and vibrate.
@@ -192,21 +199,21 @@ impl Script {
 
 #[cfg(test)]
 mod tests {
-    use super::{Action, Operation, Request, Wish, item, read};
+    use super::{EngineAction, Operation, PairedRequest, ThrottleRequest, item, read};
 
-    fn action(body: &str) -> Option<Action> {
+    fn action(body: &str) -> Option<EngineAction> {
         match read(&format!("M0A*<;>{body}"))? {
-            Request::Layout(Wish::Engine { operation: Operation::Act(action), .. }) => Some(action),
+            ThrottleRequest::Layout(PairedRequest::Engine { operation: Operation::Act(action), .. }) => Some(action),
             other => panic!("{other:?}"),
         }
     }
 
     #[test]
     fn numbers_are_read_as_throttles_write_them() {
-        assert_eq!(action("V-1"), Some(Action::EmergencyStop));
-        assert_eq!(action("V999"), Some(Action::Speed(126)));
-        assert_eq!(action("F112"), Some(Action::Key { function: 12, is_down: true }));
-        assert_eq!(action("f002"), Some(Action::Force { function: 2, on: false }));
+        assert_eq!(action("V-1"), Some(EngineAction::EmergencyStop));
+        assert_eq!(action("V999"), Some(EngineAction::Speed(126)));
+        assert_eq!(action("F112"), Some(EngineAction::Key { function: 12, is_down: true }));
+        assert_eq!(action("f002"), Some(EngineAction::Force { function: 2, on: false }));
         for wrong in ["V", "V1.5", "V99999999999", "F129", "F2", "F1", "R", "Xy", "é"] {
             assert_eq!(action(wrong), None, "{wrong}");
         }

@@ -15,7 +15,7 @@ use tokio_tungstenite::{
     },
 };
 
-use super::claim::Claim;
+use super::credential::Credential;
 use crate::{
     access::VOUCHER,
     app::App,
@@ -30,13 +30,13 @@ const LARGE_BYTES: usize = 256 << 10;
 /// How long the other end gets to read the last commands.
 const LINGER: Duration = Duration::from_secs(1);
 
-pub(super) struct Link(WebSocketStream<TcpStream>);
+pub(super) struct LayoutSocket(WebSocketStream<TcpStream>);
 
-impl Link {
+impl LayoutSocket {
     pub(super) async fn open(
         app: &App,
         layout: &str,
-        claim: &Claim,
+        credential: &Credential,
         from: Address,
     ) -> Result<(Self, Welcome), Problem> {
         let welcomed = async {
@@ -45,16 +45,16 @@ impl Link {
                 Location::Elsewhere(node) => (node.address, node.secret),
                 Location::Nowhere => return Err(unknown_layout()),
             };
-            let mut link = Self::dial(&node, layout, &format!("{secret} {from}")).await.map_err(|error| {
+            let mut socket = Self::dial(&node, layout, &format!("{secret} {from}")).await.map_err(|error| {
                 tracing::debug!(node, %error, "cannot open a socket for a throttle");
                 unavailable()
             })?;
-            let mut hello = Hello::new(to_json(claim), FrameFormat::None);
+            let mut hello = Hello::new(to_json(credential), FrameFormat::None);
             hello.axles = false;
-            link.send(&hello).await?;
+            socket.send(&hello).await?;
             loop {
-                if let Some(ServerMessage::Welcome(welcome)) = link.next().await? {
-                    return Ok((link, welcome));
+                if let Some(ServerMessage::Welcome(welcome)) = socket.next().await? {
+                    return Ok((socket, welcome));
                 }
             }
         };

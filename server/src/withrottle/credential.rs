@@ -23,7 +23,7 @@ const NAME_LENGTH: usize = 40;
 
 /// What a node says for a throttle in a socket's hello. The other end believes it only from a node.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) enum Claim {
+pub(super) enum Credential {
     /// A code's hash.
     Code(String),
     ClubRoom {
@@ -60,7 +60,7 @@ pub(super) fn codes_in(name: &str) -> Option<Vec<TokenHash>> {
     (all.len() >= LIKE_A_CODE).then(|| readings.iter().take(READINGS).map(|digits| TokenHash::of(digits)).collect())
 }
 
-impl Claim {
+impl Credential {
     /// A device's own id comes too late, or never, and is no secret. So it is known again by its address and its name.
     pub(super) fn in_club_room(peer: IpAddr, name: &str) -> Self {
         let mut id = TokenHash::of(&format!("{} {name}", peer.to_canonical())).to_string();
@@ -71,12 +71,12 @@ impl Claim {
 }
 
 /// On the node that runs the layout. A throttle in the club room becomes a member, whom owners can rename or ban.
-pub(crate) async fn admit(app: &App, claim: &str, layout: &str, address: Address) -> Result<Caller, Problem> {
-    match json::read(claim)? {
-        Claim::Code(hash) => {
+pub(crate) async fn admit(app: &App, credential: &str, layout: &str, address: Address) -> Result<Caller, Problem> {
+    match json::read(credential)? {
+        Credential::Code(hash) => {
             app.authenticator.admit_paired(hash.parse().map_err(|_| identity::wrong_code())?, layout, address).await
         }
-        Claim::ClubRoom { id, name } => {
+        Credential::ClubRoom { id, name } => {
             let member = Member::new(id, name, Role::Driver);
             let caller = app.authenticator.admit_local(member.clone(), layout, address)?;
             let (stranger, token) =

@@ -280,6 +280,194 @@ export type Command =
       type: "lockSwitch";
     }
   | {
+      train: Train;
+      type: "placeTrain";
+    }
+  | {
+      /**
+       * An id for it; without it, the server chooses.
+       */
+      train?: string | null;
+      type: "placeSuitableTrain";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "removeTrain";
+    }
+  | {
+      stock: OwnStock;
+      type: "setStock";
+    }
+  | {
+      /**
+       * The type's id.
+       */
+      stock: string;
+      type: "removeStock";
+    }
+  | {
+      /**
+       * False switches them off.
+       */
+      on: boolean;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "setLights";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "horn";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "jump";
+    }
+  | {
+      /**
+       * Null takes the name away.
+       */
+      name?: string | null;
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      type: "namePiece";
+    }
+  | {
+      look?: Look | null;
+      /**
+       * One piece's objId; without it, the layout.
+       */
+      piece?: string | null;
+      type: "setLook";
+    }
+  | {
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      /**
+       * In m/s; null lifts the limit.
+       */
+      speed?: number | null;
+      type: "setSpeedLimit";
+    }
+  | (Extension & {
+      type: "extend";
+    })
+  | {
+      piece: Piece;
+      type: "addPiece";
+    }
+  | (Connection & {
+      type: "connect";
+    })
+  | (Insertion & {
+      type: "insertTurnout";
+    })
+  | {
+      /**
+       * Its new y.
+       */
+      height: number;
+      /**
+       * The objId of either of its nodes.
+       */
+      node: string;
+      type: "setHeight";
+    }
+  | {
+      type: "bridgeCrossings";
+    }
+  | {
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      type: "removePiece";
+    }
+  | {
+      /**
+       * Its objId; by default their newest.
+       */
+      piece?: string | null;
+      type: "back";
+    }
+  | {
+      /**
+       * True lifts the trains too; otherwise there must be none.
+       */
+      trains?: boolean | null;
+      type: "clear";
+    }
+  | {
+      scenery: Scenery;
+      type: "placeScenery";
+    }
+  | {
+      /**
+       * Its id.
+       */
+      scenery: string;
+      type: "removeScenery";
+    }
+  | {
+      signal: Signal;
+      type: "placeSignal";
+    }
+  | {
+      /**
+       * The signal's id.
+       */
+      signal: string;
+      type: "removeSignal";
+    }
+  | {
+      type: "placeSignals";
+    }
+  | {
+      type: "removeSignals";
+    }
+  | {
+      road: Road;
+      type: "setRoad";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "removeRoad";
+    }
+  | {
+      type: "undo";
+    }
+  | {
+      type: "redo";
+    }
+  | {
+      /**
+       * The member's id. They may have been removed or banned since.
+       */
+      member: string;
+      /**
+       * In seconds since 1970, as in the history.
+       */
+      since: number;
+      type: "takeBack";
+    }
+  | {
       /**
        * The minutes of the fast clock after which its departure times come round again; a day by default.
        */
@@ -343,174 +531,6 @@ export type Command =
   | {
       clock?: Clock | null;
       type: "setClock";
-    }
-  | {
-      signal: Signal;
-      type: "placeSignal";
-    }
-  | {
-      /**
-       * The signal's id.
-       */
-      signal: string;
-      type: "removeSignal";
-    }
-  | {
-      type: "placeSignals";
-    }
-  | {
-      type: "removeSignals";
-    }
-  | {
-      /**
-       * The piece's objId.
-       */
-      piece: string;
-      /**
-       * In m/s; null lifts the limit.
-       */
-      speed?: number | null;
-      type: "setSpeedLimit";
-    }
-  | {
-      train: Train;
-      type: "placeTrain";
-    }
-  | {
-      /**
-       * An id for it; without it, the server chooses.
-       */
-      train?: string | null;
-      type: "placeSuitableTrain";
-    }
-  | {
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "removeTrain";
-    }
-  | {
-      stock: OwnStock;
-      type: "setStock";
-    }
-  | {
-      /**
-       * The type's id.
-       */
-      stock: string;
-      type: "removeStock";
-    }
-  | {
-      /**
-       * Null takes the name away.
-       */
-      name?: string | null;
-      /**
-       * The piece's objId.
-       */
-      piece: string;
-      type: "namePiece";
-    }
-  | {
-      spot: Spot;
-      /**
-       * True adds the plain track on either side, as far as the next switch, crossing, spot or buffer stop.
-       */
-      spread?: boolean | null;
-      type: "setSpot";
-    }
-  | {
-      /**
-       * The spot's id.
-       */
-      spot: string;
-      type: "removeSpot";
-    }
-  | {
-      /**
-       * How many wagons, at most; five by default.
-       */
-      count?: number | null;
-      kind?: JobKind | null;
-      /**
-       * The same seed deals the same list while the wagons stand the same. Without it, the server chooses.
-       */
-      seed?: number | null;
-      type: "dealJobs";
-    }
-  | {
-      type: "clearJobs";
-    }
-  | (Extension & {
-      type: "extend";
-    })
-  | {
-      piece: Piece;
-      type: "addPiece";
-    }
-  | (Connection & {
-      type: "connect";
-    })
-  | (Insertion & {
-      type: "insertTurnout";
-    })
-  | {
-      /**
-       * Its new y.
-       */
-      height: number;
-      /**
-       * The objId of either of its nodes.
-       */
-      node: string;
-      type: "setHeight";
-    }
-  | {
-      type: "bridgeCrossings";
-    }
-  | {
-      /**
-       * The piece's objId.
-       */
-      piece: string;
-      type: "removePiece";
-    }
-  | {
-      /**
-       * Its objId; by default their newest.
-       */
-      piece?: string | null;
-      type: "back";
-    }
-  | {
-      /**
-       * True lifts the trains too; otherwise there must be none.
-       */
-      trains?: boolean | null;
-      type: "clear";
-    }
-  | {
-      scenery: Scenery;
-      type: "placeScenery";
-    }
-  | {
-      /**
-       * Its id.
-       */
-      scenery: string;
-      type: "removeScenery";
-    }
-  | {
-      road: Road;
-      type: "setRoad";
-    }
-  | {
-      /**
-       * The road's objId.
-       */
-      road: string;
-      type: "removeRoad";
     }
   | {
       car: Car;
@@ -579,36 +599,34 @@ export type Command =
       type: "endRace";
     }
   | {
-      type: "undo";
-    }
-  | {
-      type: "redo";
-    }
-  | {
+      spot: Spot;
       /**
-       * The member's id. They may have been removed or banned since.
+       * True adds the plain track on either side, as far as the next switch, crossing, spot or buffer stop.
        */
-      member: string;
-      /**
-       * In seconds since 1970, as in the history.
-       */
-      since: number;
-      type: "takeBack";
+      spread?: boolean | null;
+      type: "setSpot";
     }
   | {
       /**
-       * Null takes the cursor away.
+       * The spot's id.
        */
-      position?: number[] | null;
-      type: "point";
+      spot: string;
+      type: "removeSpot";
     }
   | {
-      look?: Look | null;
       /**
-       * One piece's objId; without it, the layout.
+       * How many wagons, at most; five by default.
        */
-      piece?: string | null;
-      type: "setLook";
+      count?: number | null;
+      kind?: JobKind | null;
+      /**
+       * The same seed deals the same list while the wagons stand the same. Without it, the server chooses.
+       */
+      seed?: number | null;
+      type: "dealJobs";
+    }
+  | {
+      type: "clearJobs";
     }
   | {
       /**
@@ -619,28 +637,10 @@ export type Command =
     }
   | {
       /**
-       * False switches them off.
+       * Null takes the cursor away.
        */
-      on: boolean;
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "setLights";
-    }
-  | {
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "horn";
-    }
-  | {
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "jump";
+      position?: number[] | null;
+      type: "point";
     }
   | {
       type: "ping";
@@ -670,17 +670,9 @@ export type Command =
  */
 export type End = "front" | "rear";
 /**
- * What happens to a member's train that passes a red signal.
+ * How clients draw track.
  */
-export type SignalRule = "tell" | "brake";
-/**
- * What a spot is for.
- */
-export type SpotKind = "industry" | "yard" | "platform";
-/**
- * What a switch list asks for.
- */
-export type JobKind = "deliver" | "makeUp";
+export type Look = "wood" | "concrete" | "toy";
 /**
  * How new track gets past track that is in its way.
  */
@@ -711,10 +703,6 @@ export type Piece =
       type: "general";
     });
 /**
- * How clients draw track.
- */
-export type Look = "wood" | "concrete" | "toy";
-/**
  * One side of the track.
  */
 export type Side = "left" | "right";
@@ -722,6 +710,18 @@ export type Side = "left" | "right";
  * The kinds of scenery, each with its length, width and height.
  */
 export type SceneryKind = "tree" | "house" | "platform";
+/**
+ * What happens to a member's train that passes a red signal.
+ */
+export type SignalRule = "tell" | "brake";
+/**
+ * What a spot is for.
+ */
+export type SpotKind = "industry" | "yard" | "platform";
+/**
+ * What a switch list asks for.
+ */
+export type JobKind = "deliver" | "makeUp";
 /**
  * An edge's shape, as evenly spaced samples from node A to node B.
  */
@@ -1832,77 +1832,6 @@ export interface ClubSaved {
   token?: string | null;
 }
 /**
- * One stop of a schedule.
- */
-export interface Stop {
-  /**
-   * In place of `ess`: where the train's middle stops.
-   */
-  around?: number | null;
-  /**
-   * It does not leave before the fast clock says this, written as `08:30`.
-   */
-  departure?: string | null;
-  /**
-   * The real seconds for which it stands, at least.
-   */
-  dwell?: number;
-  /**
-   * An edge's objId. The train may come from either side.
-   */
-  edge?: string;
-  /**
-   * Where its leading buffer stops. By default the train is in the middle of the edge, or as far along it as it can be.
-   */
-  ess?: number | null;
-  /**
-   * A spot's id, in place of `edge`. The whole train stands within it, clear of the turnouts.
-   */
-  spot?: string | null;
-}
-/**
- * Where a route starts or ends.
- */
-export interface TrackPoint {
-  /**
-   * An edge's objId.
-   */
-  edge?: string;
-  /**
-   * By default its middle.
-   */
-  ess?: number | null;
-  /**
-   * Whether the route runs towards node B there; by default either way will do.
-   */
-  isAtoB?: boolean | null;
-  /**
-   * A spot's id, in place of the other fields: the far end of its free track, short of the turnouts.
-   */
-  spot?: string | null;
-}
-/**
- * A signal, for trains that pass it in one direction.
- */
-export interface Signal {
-  /**
-   * The edge beside which it stands.
-   */
-  edge: string;
-  /**
-   * Its distance from that edge's node A.
-   */
-  ess: number;
-  /**
-   * 1 to 64 of `A-Z a-z 0-9 _ -`. `placeSignal` may leave it out, and the server chooses.
-   */
-  id?: string;
-  /**
-   * Whether it is for trains that run towards node B; true by default.
-   */
-  isAtoB?: boolean;
-}
-/**
  * Vehicles, coupled, with their front buffer at `edge` and `ess`.
  */
 export interface Train {
@@ -2028,6 +1957,35 @@ export interface Progress {
   turned?: boolean;
 }
 /**
+ * One stop of a schedule.
+ */
+export interface Stop {
+  /**
+   * In place of `ess`: where the train's middle stops.
+   */
+  around?: number | null;
+  /**
+   * It does not leave before the fast clock says this, written as `08:30`.
+   */
+  departure?: string | null;
+  /**
+   * The real seconds for which it stands, at least.
+   */
+  dwell?: number;
+  /**
+   * An edge's objId. The train may come from either side.
+   */
+  edge?: string;
+  /**
+   * Where its leading buffer stops. By default the train is in the middle of the edge, or as far along it as it can be.
+   */
+  ess?: number | null;
+  /**
+   * A spot's id, in place of `edge`. The whole train stands within it, clear of the turnouts.
+   */
+  spot?: string | null;
+}
+/**
  * An engine, a coach or a wagon. It needs either `stock`, or `length` and `axles`.
  */
 export interface Vehicle {
@@ -2139,24 +2097,6 @@ export interface OwnStock {
    * Whether it answers the throttle.
    */
   powered?: boolean | null;
-}
-/**
- * Track with a name, where wagons can be left.
- */
-export interface Spot {
-  /**
-   * The objIds of its edges. An edge belongs to one spot at most.
-   */
-  edges: string[];
-  /**
-   * 1 to 64 of `A-Z a-z 0-9 _ -`.
-   */
-  id: string;
-  kind?: SpotKind;
-  /**
-   * For people.
-   */
-  name: string;
 }
 /**
  * A piece from the catalogue, and where it goes. A size that is left out is the shape's usual one.
@@ -2754,6 +2694,27 @@ export interface Scenery {
   position: number[];
 }
 /**
+ * A signal, for trains that pass it in one direction.
+ */
+export interface Signal {
+  /**
+   * The edge beside which it stands.
+   */
+  edge: string;
+  /**
+   * Its distance from that edge's node A.
+   */
+  ess: number;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`. `placeSignal` may leave it out, and the server chooses.
+   */
+  id?: string;
+  /**
+   * Whether it is for trains that run towards node B; true by default.
+   */
+  isAtoB?: boolean;
+}
+/**
  * A road as it is given: by `quads`, by `sections` or by `points`. A layout keeps it, and exports it, as quads.
  */
 export interface Road {
@@ -2842,6 +2803,45 @@ export interface Driveline {
    * What it is connected by; by default the middle of its first two points.
    */
   start?: number[] | null;
+}
+/**
+ * Where a route starts or ends.
+ */
+export interface TrackPoint {
+  /**
+   * An edge's objId.
+   */
+  edge?: string;
+  /**
+   * By default its middle.
+   */
+  ess?: number | null;
+  /**
+   * Whether the route runs towards node B there; by default either way will do.
+   */
+  isAtoB?: boolean | null;
+  /**
+   * A spot's id, in place of the other fields: the far end of its free track, short of the turnouts.
+   */
+  spot?: string | null;
+}
+/**
+ * Track with a name, where wagons can be left.
+ */
+export interface Spot {
+  /**
+   * The objIds of its edges. An edge belongs to one spot at most.
+   */
+  edges: string[];
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  id: string;
+  kind?: SpotKind;
+  /**
+   * For people.
+   */
+  name: string;
 }
 /**
  * Track, and the trains on it.

@@ -15,8 +15,8 @@ use std::{
 pub(crate) use fit::biarc;
 use glam::DVec3;
 use highball_protocol::{Code, Problem, Transformation, limits, track::EdgeGeometry};
-pub use span::kernel::Kernel;
-pub(crate) use span::{Span, kernel::Run, level_frame};
+pub use span::Kernel;
+pub(crate) use span::{Axle, Run, Span, level_frame};
 
 /// What clients draw from when a document does not say.
 const DEFAULT_ELEMENT_LENGTH: f64 = 2.0;

@@ -1,35 +1,42 @@
-//! The railway: track, trains, roads and the rules between them. Internal to Highball.
+//! The simulation: track, trains, roads and the rules between them. Internal to Highball.
 //!
 //! This crate knows nothing of sockets, SQL or clocks, and never iterates in hash order. Positions and speeds are
 //! integers and trigonometry comes from `libm`, so the same state and commands give the same state, bit for bit.
 
-mod backdrop;
-mod building;
+mod catalogue;
 mod check;
-mod crossings;
+mod editing;
+mod fields;
 mod geometry;
-mod handles;
-mod marks;
-mod occupancy;
+mod header;
+mod inherit_report;
+mod invariants;
+mod layout;
+mod members;
+mod movers;
+mod operations;
+mod railway;
 mod roads;
-mod stock;
+mod signalling;
+mod slot_set;
 mod track;
-mod train;
 mod units;
 mod world;
 
-pub use building::catalogue;
+pub use catalogue::{built_in_stock, catalogue};
 pub use check::{check_id, check_name, check_remark, is_invisible};
+pub use editing::{JournalChanges, JournalEntry};
+pub use fields::{Field, SavedFields};
 pub use geometry::Kernel;
+pub use header::Header;
+pub use layout::Snapshot;
+pub use members::{Actor, Driver, SocketId};
+pub use movers::{Extent, MoverId};
+pub use railway::{Consist, Detail, Motion, Parked, RailwayChanges, SavedRailway, ScheduleProgress, TrainRecord};
 pub use roads::{CarMotion, CarRecord, Model, Road, RoadChanges, SavedRoads};
-pub use stock::built_in_stock;
 pub use track::Track;
-pub use train::{Consist, Driver, Motion, SocketId};
 pub use units::{Micrometres, Speed};
-pub use world::{
-    Actor, Changes, Detail, Extent, Header, JournalChanges, JournalEntry, MoverId, Parked, SavedSignalling, SavedWorld,
-    ScheduleProgress, SignallingChanges, Snapshot, StateHash, TrainRecord, World,
-};
+pub use world::{Changes, SavedWorld, StateHash, World};
 
 /// Tells builds apart whose rules, or whose state hashes, may differ: the version, and a hash of this crate's source.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("HIGHBALL_SOURCE_HASH"));

@@ -1,56 +1,58 @@
-//! Roads and the cars on them. Of the railway, this module knows only what [`Rails`] tells it.
+//! Roads and the cars on them. [`Roads`] runs them beside the railway, of which a [`Roadway`] knows only what [`Rails`] tells it.
 //!
 //! A car goes where it likes, so its place is floating-point. That is still deterministic: the arithmetic is IEEE's and
 //! `libm`'s, and cars move in the order of their ids.
 
-mod ackermann;
+mod barriers;
+mod beside_railway;
 mod body;
 mod car;
+mod chassis;
+mod crossings;
 mod detours;
 mod driving;
-mod inspecting;
+mod edits;
+mod invariants;
 mod junctions;
 mod laps;
 mod locks;
-mod moving;
-mod narrows;
 mod network;
-mod paving;
 mod pilot;
 mod placing;
 mod races;
 mod right_of_way;
 mod road;
-mod saving;
-mod steering;
+mod self_driving;
+mod stepping;
+mod storage;
 mod traffic;
 
 use std::{collections::BTreeMap, ops::Index, sync::Arc};
 
-use body::Grid;
-pub(crate) use body::{Body, SAME_LEVEL};
-pub(crate) use car::Car;
+pub(crate) use beside_railway::Roads;
+use body::{Body, Grid};
+use car::Car;
 pub use car::{CarMotion, Model};
+pub(crate) use edits::RoadEdit;
 use highball_protocol::{
-    Code, Event, Problem,
+    Code, Event, Handle, Problem,
     document::Document,
-    roads::{self as wire, CarState, Race},
+    roads::{self as wire, CarState, LevelCrossing, Race},
     state::State,
 };
 use junctions::Junctions;
-pub(crate) use network::{Network, Spot, square};
-pub(crate) use paving::Repaving;
+use network::Network;
+use races::saved_race;
 pub use road::Road;
-use saving::Unsaved;
-pub use saving::{CarRecord, RoadChanges, SavedRoads};
 use slab::Slab;
+use storage::UnsavedRoads;
+pub use storage::{CarRecord, RoadChanges, SavedRoads};
 use traffic::Sight;
 
-use crate::marks::Unshown;
-
-/// A car's slot. A slot is used again, so ties are settled by the car's own id and never by this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct CarId(pub(crate) usize);
+use crate::{
+    header::Header,
+    movers::{CarId, Unshown},
+};
 
 /// What cars have to know of the railway, and to tell it.
 pub(crate) trait Rails {
@@ -64,6 +66,8 @@ pub(crate) trait Rails {
     fn put(&mut self, car: CarId, body: Option<&Body>);
     /// The same, unless a train is in the way. Most traffic knows that it is far from any rails.
     fn try_move(&mut self, car: CarId, body: &Body, may_meet_rails: bool) -> bool;
+    /// Trains and cars share one series.
+    fn next_handle(&mut self) -> Handle;
 }
 
 #[derive(Default)]
@@ -83,11 +87,11 @@ pub(crate) struct Roadway {
     races: BTreeMap<String, Race>,
 
     /// After this many more steps in which nothing changes, nothing will.
-    restless_steps: u32,
+    awake_steps: u32,
     has_lapped: bool,
-    pub(crate) events: Vec<Event>,
+    events: Vec<Event>,
     pub(crate) unshown: Unshown,
-    unsaved: Unsaved,
+    unsaved: UnsavedRoads,
     /// Scratch space.
     sight: Sight,
 }
@@ -151,8 +155,13 @@ impl Roadway {
     }
 
     /// `cars` are in the order of their ids.
-    pub(crate) fn snapshot(&self, cars: impl Iterator<Item = CarId>) -> Snapshot {
-        Snapshot { network: self.network.clone(), cars: cars.map(|id| self[id].clone()).collect(), races: self.races() }
+    fn snapshot(&self, cars: impl Iterator<Item = CarId>, crossings: Vec<LevelCrossing>) -> RoadsSnapshot {
+        RoadsSnapshot {
+            network: self.network.clone(),
+            cars: cars.map(|id| self[id].clone()).collect(),
+            races: self.races(),
+            crossings,
+        }
     }
 }
 
@@ -169,25 +178,26 @@ fn definition_of(network: &Network, car: &Car) -> wire::Car {
 }
 
 /// The roads and cars at one moment.
-pub(crate) struct Snapshot {
+pub(crate) struct RoadsSnapshot {
     network: Arc<Network>,
     cars: Vec<Car>,
     races: Vec<Race>,
+    crossings: Vec<LevelCrossing>,
 }
 
-impl Snapshot {
+impl RoadsSnapshot {
     pub(crate) fn cars(&self) -> Vec<CarState> {
         self.cars.iter().map(|car| state_of(&self.network, car)).collect()
     }
 
     pub(crate) fn add_to_state(&self, state: &mut State) {
         state.roads = self.network.roads.iter().map(|road| road.id().to_owned()).collect();
-        (state.cars, state.races) = (self.cars(), self.races.clone());
+        (state.cars, state.races, state.crossings) = (self.cars(), self.races.clone(), self.crossings.clone());
     }
 
-    pub(crate) fn add_to_document(&self, document: &mut Document, clock: (u64, u32)) {
+    pub(crate) fn add_to_document(&self, header: &Header, document: &mut Document) {
         document.roads = self.network.roads.iter().map(|road| road.definition().clone()).collect();
         document.cars = self.cars.iter().map(|car| definition_of(&self.network, car)).collect();
-        document.races = self.races.iter().map(|race| races::saved_race(race, clock)).collect();
+        document.races = self.races.iter().map(|race| saved_race(race, header.clock())).collect();
     }
 }

@@ -3,16 +3,18 @@
 //! An edge runs from node A to node B. A train that reaches a node goes on through that node's neighbour, along the
 //! one edge there that the piece's present state opens. So the open edges always form simple lines and rings.
 
-mod atlas;
 mod blueprint;
 mod build;
 mod clash;
 mod footprint;
 mod fouling;
+mod leg;
 mod overlaps;
 mod relocation;
+mod revision;
 mod scenery;
 mod slots;
+mod spatial_index;
 mod stretch;
 mod survey;
 mod view;
@@ -22,27 +24,27 @@ use std::{
     sync::Arc,
 };
 
-pub(crate) use atlas::{Atlas, Thing};
 pub(crate) use build::Joint;
 use glam::DVec3;
 use highball_protocol::{
-    Code, Problem,
+    Code, End, Problem,
     document::{self, Settings},
+    obj_id,
     scenery::Scenery,
 };
+pub(crate) use leg::Leg;
 pub(crate) use relocation::Relocation;
+pub(crate) use revision::{Revision, Tolerated};
 use rpds::{HashTrieMapSync, RedBlackTreeMapSync};
 use slots::Slots;
+pub(crate) use spatial_index::{SpatialIndex, Thing};
 pub(crate) use survey::Crossing;
 
 use crate::{
     geometry::{Curve, Sample},
-    train::{End, Leg},
     units::{Interval, Micrometres},
 };
 
-/// What follows a piece's objId in that of its switch.
-const SWITCH_SUFFIX: &str = ".Switch";
 /// Radians. Track that meets at more than this is a corner, not a joint. Healed plans stay well below it.
 pub(crate) const SHARP: f64 = 0.35;
 
@@ -206,7 +208,7 @@ impl Piece {
     }
 
     pub(crate) fn switch_id(&self) -> String {
-        format!("{}{SWITCH_SUFFIX}", self.obj_id())
+        obj_id::switch_of(self.obj_id())
     }
 }
 
@@ -308,7 +310,7 @@ impl Track {
 
     /// The piece with whose objId that of a node or an edge begins.
     fn owner(&self, obj_id: &str) -> Option<&Piece> {
-        self.piece_ids.get(obj_id.split_once('.').map_or(obj_id, |(piece, _)| piece)).map(|&piece| &self[piece])
+        self.piece_ids.get(obj_id::piece_of(obj_id)).map(|&piece| &self[piece])
     }
 
     pub(crate) fn find_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
@@ -331,7 +333,7 @@ impl Track {
 
     pub(crate) fn find_switch(&self, obj_id: &str) -> Result<PieceId, Problem> {
         let with_switch = |piece: &str| self.piece_ids.get(piece).copied().filter(|&piece| self[piece].has_switch());
-        obj_id.strip_suffix(SWITCH_SUFFIX).and_then(with_switch).ok_or_else(|| {
+        obj_id::piece_of_switch(obj_id).and_then(with_switch).ok_or_else(|| {
             let hint = with_switch(obj_id).map(|piece| format!("; did you mean {}?", self[piece].switch_id()));
             Problem::new(Code::UnknownSwitch, format!("there is no switch \"{obj_id}\"{}", hint.unwrap_or_default()))
         })

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use highball_protocol::Problem;
 
-use super::Span;
+use super::span::Span;
 
 /// Two arcs that join two points, each with its unit tangent, with no kink at either end or between them.
 pub(crate) fn biarc((start, leaving): (DVec3, DVec3), (end, arriving): (DVec3, DVec3)) -> [Span; 2] {

@@ -4,12 +4,12 @@ use glam::DVec3;
 use highball_protocol::Problem;
 use libm::atan2;
 
-use super::{Curve, Span, biarc, rails::Rails};
+use super::{Curve, fit::biarc, rails::PathRails, span::Span};
 
 /// Paths bend and roll more sharply than other track.
 const ELEMENT_LENGTH: f64 = 1.0;
 
-pub(crate) fn ride(path: &Rails, element_length: Option<f64>) -> Result<Curve, Problem> {
+pub(crate) fn ride(path: &PathRails, element_length: Option<f64>) -> Result<Curve, Problem> {
     let knot = |index: usize| (path.points[index % path.points.len()], tangent(path, index));
     let mut halves: Vec<_> = (0..path.rails.len()).flat_map(|rail| biarc(knot(rail), knot(rail + 1))).collect();
     lean(path, &mut halves);
@@ -25,7 +25,7 @@ pub(crate) fn ride(path: &Rails, element_length: Option<f64>) -> Result<Curve, P
 }
 
 /// At a point. The longer rail has more say, so that a long straight stays straight.
-fn tangent(path: &Rails, index: usize) -> DVec3 {
+fn tangent(path: &PathRails, index: usize) -> DVec3 {
     let count = path.points.len();
     if !path.is_closed() && (index == 0 || index == count - 1) {
         return path.rails[index.saturating_sub(1)].direction;
@@ -40,7 +40,7 @@ fn tangent(path: &Rails, index: usize) -> DVec3 {
     Some(arriving + leaving).filter(|sum| sum.length() > 1e-6).unwrap_or(aside).normalize()
 }
 
-fn lean(path: &Rails, halves: &mut [Span]) {
+fn lean(path: &PathRails, halves: &mut [Span]) {
     let ups: Vec<_> = path.rails.iter().map(|rail| rail.carriage().y_axis).collect();
     let last = ups[ups.len() - 1];
     if path.is_closed() {
@@ -70,7 +70,7 @@ fn roll(spans: &mut [Span], from: DVec3, to: DVec3) -> DVec3 {
     carry(lacking / length.max(1e-12)).up
 }
 
-fn turns(path: &Rails, curve: &Curve) -> Vec<(f64, f64)> {
+fn turns(path: &PathRails, curve: &Curve) -> Vec<(f64, f64)> {
     let middles: Vec<_> =
         path.rails.iter().enumerate().map(|(index, rail)| (curve.span(2 * index + 1).0, rail.turn)).collect();
     let (first, last) = (middles[0], middles[middles.len() - 1]);

@@ -15,7 +15,7 @@ use libm::{atan2, hypot, sin};
 
 use crate::check::{self, Within};
 
-pub(crate) struct Rails {
+pub(crate) struct PathRails {
     pub(super) points: Vec<DVec3>,
     /// One for each point if the path is closed, and otherwise one fewer. Never empty.
     pub(super) rails: Vec<Rail>,
@@ -78,7 +78,7 @@ impl Sway {
     }
 }
 
-impl Rails {
+impl PathRails {
     pub(crate) fn of(path: &Path) -> Result<Self, Problem> {
         check::at_most(path.points.len(), limits::POINTS_PER_PATH, "points in a path").within("points")?;
         check::at_most(path.sections.len(), 2 * limits::POINTS_PER_PATH, "sections in a path").within("sections")?;

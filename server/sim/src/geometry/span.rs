@@ -2,12 +2,14 @@
 //!
 //! An arc is evaluated from its start and never from its centre, which for a gentle curve is too far away to be exact.
 
-pub(super) mod kernel;
+mod kernel;
 
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 use highball_protocol::{Code, Problem, document, track::Abi};
+pub use kernel::Kernel;
+pub(crate) use kernel::{Axle, Run};
 use libm::{atan2, sincos};
 
 use super::{Sample, wrapped};

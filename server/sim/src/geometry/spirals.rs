@@ -9,7 +9,7 @@ use highball_protocol::{
     limits,
 };
 
-use super::{Span, fit::fit};
+use super::{fit::fit, span::Span};
 use crate::check;
 
 /// Each keeps the spans within a millimetre of the formula, at any size that a railway has.

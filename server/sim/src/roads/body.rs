@@ -1,10 +1,11 @@
 //! The room that a car takes up, and the grid that says which cars are near a place.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use rstar::AABB;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::CarId;
+use crate::movers::CarId;
 
 /// Things that differ in height by less than this are in each other's way.
 pub(crate) const SAME_LEVEL: f64 = 2.5;
@@ -112,4 +113,8 @@ impl Grid {
         let cells = (low[0]..=high[0]).flat_map(move |x| (low[1]..=high[1]).map(move |z| [x, z]));
         cells.filter_map(|cell| self.0.get(&cell)).flatten().copied()
     }
+}
+
+pub(crate) fn square(centre: DVec3, reach: f64) -> AABB<[f64; 2]> {
+    AABB::from_corners((centre.xz() - reach).into(), (centre.xz() + reach).into())
 }

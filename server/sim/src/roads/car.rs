@@ -10,29 +10,20 @@ use highball_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ackermann::{Chassis, facing},
     body::Body,
-    detours::Detour,
+    chassis::{BUS, Chassis, Controls, KART, LORRY, SALOON},
     laps::Laps,
     network::RoadId,
-    pilot::Pilot,
+    pilot::{CarPilot, Detour},
     road::scramble,
 };
 use crate::{
-    Driver,
     check::{self, Within, check_id, check_name},
     geometry::transformation,
+    members::Driver,
 };
 
 const DEFAULT_MAX_SPEED: f64 = 50.0;
-/// How far the body reaches beyond each axle, in wheelbases, and how wide it is, in track widths.
-const OVERHANG: f64 = 0.3;
-const WIDTH: f64 = 1.18;
-
-pub(super) const KART: Chassis = Chassis { wheelbase: 1.5, track_width: 1.0, wheel_radius: 0.25 };
-pub(super) const SALOON: Chassis = Chassis { wheelbase: 2.7, track_width: 1.55, wheel_radius: 0.32 };
-pub(super) const LORRY: Chassis = Chassis { wheelbase: 4.0, track_width: 2.0, wheel_radius: 0.48 };
-pub(super) const BUS: Chassis = Chassis { wheelbase: 6.0, track_width: 2.1, wheel_radius: 0.5 };
 
 /// What does not change as it moves.
 #[derive(Debug)]
@@ -92,26 +83,6 @@ impl Model {
     }
 }
 
-impl Chassis {
-    /// From the origin to the front of the body.
-    pub(super) fn nose(self) -> f64 {
-        self.wheelbase * (1.0 + OVERHANG)
-    }
-
-    pub(super) fn body(self, position: DVec3, heading: f64) -> Body {
-        let (along, Self { wheelbase, track_width, .. }) = (facing(heading), self);
-        let centre = position + along.extend(0.0).xzy() * wheelbase / 2.0;
-        Body { centre, along, half_length: wheelbase * (0.5 + OVERHANG), half_width: track_width * WIDTH / 2.0 }
-    }
-}
-
-/// A steering angle and a speed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Controls {
-    pub(super) theta: f64,
-    pub(super) speed: f64,
-}
-
 /// All of a car that a tick can change. Its JSON is stored, so a new field needs a default.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CarMotion {
@@ -123,7 +94,7 @@ pub struct CarMotion {
     pub(super) wanted: Controls,
     pub(super) laps: Laps,
     /// Present while it drives itself, which needs a road.
-    pub(super) pilot: Option<Pilot>,
+    pub(super) pilot: Option<CarPilot>,
     /// The tick at which its race starts, until it has finished.
     pub(super) race_start: Option<u64>,
 }

@@ -4,25 +4,21 @@ mod search;
 
 use glam::Vec3Swizzles;
 pub(super) use search::SEARCH_WORK;
-use serde::{Deserialize, Serialize};
 
 use super::{
-    CarId, Roadway,
-    ackermann::{Chassis, FULL_LOCK},
+    Roadway,
     body::{Body, SAME_LEVEL},
-    car::{Car, Controls},
-    moving::LOOKS_A_SECOND,
-    pilot::{BRAKING, stopping_distance},
+    car::Car,
+    chassis::{Chassis, Controls, FULL_LOCK},
+    pilot::{BRAKING, Detour, LOOKS_A_SECOND, Manoeuvre, stopping_distance},
     placing::lane_heading,
-    road::scramble,
-    steering::Follower,
+    road::{Follower, scramble},
     traffic::Sight,
 };
+use crate::movers::CarId;
 
-/// No car pulls off further than this.
-pub(super) const REACH: f64 = 30.0;
 /// Traffic that is this near to a car that manoeuvres stands still.
-const BERTH: f64 = 5.0;
+const STAND_STILL: f64 = 5.0;
 const MANOEUVRING_SPEED: f64 = 4.0;
 /// In looks: how long it waits for each car that is off its road, and how long it then gives traffic to stop for it. So a
 /// road that is too full is not for ever stopping for cars that it cannot take.
@@ -31,27 +27,6 @@ const LONGEST_WAIT: u32 = 20 * WAIT;
 const NOTICE: u32 = 3 * LOOKS_A_SECOND;
 /// This near to its lane, it is back.
 const BACK: f64 = 0.5;
-/// The most arcs of one manoeuvre.
-const ARCS: usize = 8;
-
-/// The stages, in order. The numbers are the looks that are left.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Detour {
-    Leaving(Manoeuvre),
-    Waiting(u32),
-    /// From here on, traffic keeps a place in the lane free for it.
-    Indicating(u32),
-    Joining,
-}
-
-/// Arcs that are driven one after another. The car stands to turn its wheels, so it goes just where it has planned to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Manoeuvre {
-    /// Each is a lock, of -1, 0 or 1, and a number of strides, which is negative for reversing. None ends the list.
-    arcs: [(i8, i8); ARCS],
-    /// Of the first.
-    driven: f64,
-}
 
 fn stride(chassis: Chassis) -> f64 {
     (0.1 * chassis.wheelbase).clamp(0.2, 0.5)
@@ -75,13 +50,6 @@ impl Manoeuvre {
             (self.arcs[0], self.driven) = ((0, 0), 0.0);
             self.arcs.rotate_left(1);
         }
-    }
-}
-
-impl Detour {
-    /// For a car that something has stopped. It gives a manoeuvre up, since others stand still while that lasts.
-    pub(super) fn interrupted(self) -> Self {
-        if matches!(self, Self::Leaving(_)) { Self::Joining } else { self }
     }
 }
 
@@ -144,7 +112,7 @@ impl Roadway {
         if self.detours == 0 {
             return None;
         }
-        let (body, reach) = (&self[id].body, BERTH + stopping_distance(self[id].motion.actual.speed, BRAKING));
+        let (body, reach) = (&self[id].body, STAND_STILL + stopping_distance(self[id].motion.actual.speed, BRAKING));
         let is_manoeuvring = |&other: &CarId| {
             let other = &self[other];
             matches!(other.detour(), Some(Detour::Leaving(_)))

@@ -3,16 +3,16 @@
 use highball_protocol::{Code, Member, Problem, Role, limits};
 
 use super::{
-    CarId, Roadway,
-    ackermann::FULL_LOCK,
-    car::Controls,
+    Roadway,
+    chassis::{Controls, FULL_LOCK},
     laps::Laps,
-    pilot::Pilot,
+    pilot::CarPilot,
     placing::{check_near, joining},
 };
 use crate::{
-    Actor, Driver,
     check::{self, Within},
+    members::{Actor, Driver},
+    movers::CarId,
 };
 
 impl Roadway {
@@ -28,12 +28,12 @@ impl Roadway {
     }
 
     pub(crate) fn park(&mut self, actor: &Actor, name: &str) -> Result<(), Problem> {
-        self.abandon(self.at_disposal_of(actor, name)?);
+        self.abandon(self.find_to_overrule(actor, name)?);
         Ok(())
     }
 
     pub(crate) fn self_drive(&mut self, actor: &Actor, name: &str, road: Option<&str>) -> Result<(), Problem> {
-        let id = self.at_disposal_of(actor, name)?;
+        let id = self.find_to_overrule(actor, name)?;
         let (car, position) = (&self[id], self[id].motion.position);
         let named = road.map(|road| self.network.id_of(road)).transpose().within("road")?;
         let nearest = || self.network.nearest(position, limits::WAY_TO_ROAD).map(|(road, _)| road);
@@ -57,7 +57,7 @@ impl Roadway {
             self.set_pilot(id, None);
         }
         (self.cars[id.0].road, self.cars[id.0].motion.laps) = (Some(road_id), laps);
-        self.hand_to(id, None, Some(Pilot::new(route)));
+        self.hand_to(id, None, Some(CarPilot::new(route)));
         Ok(())
     }
 
@@ -85,18 +85,18 @@ impl Roadway {
         self.hand_to(id, None, None);
     }
 
-    fn hand_to(&mut self, id: CarId, driver: Option<Driver>, pilot: Option<Pilot>) {
+    fn hand_to(&mut self, id: CarId, driver: Option<Driver>, pilot: Option<CarPilot>) {
         let car = &self[id];
         let who = |driver: &Option<Driver>| driver.clone().map(|driver| (driver.member, driver.name));
-        let is_news = who(&car.driver) != who(&driver) || car.motion.pilot.is_some() || pilot.is_some();
+        let has_changed = who(&car.driver) != who(&driver) || car.motion.pilot.is_some() || pilot.is_some();
         self.cars[id.0].driver = driver;
         self.set_pilot(id, pilot);
         self.unsaved.moved.mark(id.0);
-        if is_news { self.announce(id) } else { self.wake() }
+        if has_changed { self.announce(id) } else { self.wake() }
     }
 
     /// A dispatcher may overrule a car's driver.
-    fn at_disposal_of(&self, actor: &Actor, name: &str) -> Result<CarId, Problem> {
+    fn find_to_overrule(&self, actor: &Actor, name: &str) -> Result<CarId, Problem> {
         if actor.member.role >= Role::Dispatcher { self.find_car(name) } else { self.available_to(actor, name) }
     }
 

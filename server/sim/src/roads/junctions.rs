@@ -6,7 +6,7 @@ use glam::DVec3;
 use highball_protocol::roads::Barrier;
 use petgraph::unionfind::UnionFind;
 
-use super::network::{Network, RoadId, Spot};
+use super::network::{Network, RoadId, WaypointId};
 
 /// Junctions with less lane between them are one, since the longest car could not wait there.
 const WAITING_ROOM: f64 = 20.0;
@@ -52,31 +52,31 @@ impl<'a> Groups<'a> {
         Self { network, firsts, sets: UnionFind::new(count), is_taken: vec![false; count] }
     }
 
-    fn number(&self, spot: Spot) -> usize {
-        self.firsts[spot.road.0] + spot.waypoint as usize
+    fn number(&self, waypoint_id: WaypointId) -> usize {
+        self.firsts[waypoint_id.road.0] + waypoint_id.waypoint as usize
     }
 
-    fn set_of(&self, spot: Spot) -> Option<usize> {
-        self.is_taken[self.number(spot)].then(|| self.sets.find(self.number(spot)))
+    fn set_of(&self, waypoint_id: WaypointId) -> Option<usize> {
+        self.is_taken[self.number(waypoint_id)].then(|| self.sets.find(self.number(waypoint_id)))
     }
 
-    fn join(&mut self, one: Spot, other: Spot) {
-        let [one, other] = [one, other].map(|spot| self.number(spot));
+    fn join(&mut self, one: WaypointId, other: WaypointId) {
+        let [one, other] = [one, other].map(|waypoint_id| self.number(waypoint_id));
         (self.is_taken[one], self.is_taken[other]) = (true, true);
         self.sets.union(one, other);
     }
 
     /// Joins a waypoint to those of any set that follow soon, and to the lane between.
-    fn join_onwards(&mut self, from: Spot) {
-        let (lanes, spot) = (&self.network[from.road].lanes, |waypoint| Spot { waypoint, ..from });
+    fn join_onwards(&mut self, from: WaypointId) {
+        let (lanes, waypoint_id) = (&self.network[from.road].lanes, |waypoint| WaypointId { waypoint, ..from });
         // Each with how far it is, and the index of the one before it.
         let mut found = vec![(from.waypoint, 0.0, 0)];
         for index in 0..GAP_WORK {
             let Some(&(waypoint, come, _)) = found.get(index) else { break };
-            if index > 0 && self.set_of(spot(waypoint)).is_some() {
+            if index > 0 && self.set_of(waypoint_id(waypoint)).is_some() {
                 let mut back = index;
                 while back > 0 {
-                    self.join(from, spot(found[back].0));
+                    self.join(from, waypoint_id(found[back].0));
                     back = found[back].2;
                 }
             } else if come < WAITING_ROOM {
@@ -87,10 +87,10 @@ impl<'a> Groups<'a> {
 
     /// Each link that leads into a set or out of one: the set, the waypoint outside it, and the link's direction.
     fn borders(&self) -> impl Iterator<Item = Border> {
-        spots(self.network).flat_map(move |from| {
+        waypoints(self.network).flat_map(move |from| {
             self.network[from.road].lanes[from.waypoint].links.iter().filter_map(move |link| {
                 let (to, right) =
-                    (Spot { waypoint: link.to, ..from }, DVec3::new(-link.direction.y, 0.0, link.direction.x));
+                    (WaypointId { waypoint: link.to, ..from }, DVec3::new(-link.direction.y, 0.0, link.direction.x));
                 match (self.set_of(from), self.set_of(to)) {
                     (None, Some(set)) => Some(Border { set, outside: from, leads_in: true, right }),
                     (Some(set), None) => Some(Border { set, outside: to, leads_in: false, right }),
@@ -103,31 +103,31 @@ impl<'a> Groups<'a> {
 
 struct Border {
     set: usize,
-    outside: Spot,
+    outside: WaypointId,
     leads_in: bool,
     right: DVec3,
 }
 
-fn spots(network: &Network) -> impl Iterator<Item = Spot> {
-    network
-        .ids()
-        .flat_map(|road| (0..network[road].lanes.waypoints.len() as u32).map(move |waypoint| Spot { road, waypoint }))
+fn waypoints(network: &Network) -> impl Iterator<Item = WaypointId> {
+    network.ids().flat_map(|road| {
+        (0..network[road].lanes.waypoints.len() as u32).map(move |waypoint| WaypointId { road, waypoint })
+    })
 }
 
 impl Junctions {
     /// A contact is the waypoints, at least one, that are too near to one stretch of rails. Gives the level crossings too.
-    pub(super) fn new(network: &Network, contacts: &[&[Spot]]) -> (Self, Vec<Gates>) {
+    pub(super) fn new(network: &Network, contacts: &[&[WaypointId]]) -> (Self, Vec<Gates>) {
         let mut groups = Groups::new(network);
         network.meetings.iter().for_each(|&[one, other]| groups.join(one, other));
-        contacts.iter().copied().flatten().for_each(|&spot| groups.join(spot, spot));
-        let taken = Vec::from_iter(spots(network).filter(|&spot| groups.set_of(spot).is_some()));
-        taken.into_iter().for_each(|spot| groups.join_onwards(spot));
+        contacts.iter().copied().flatten().for_each(|&waypoint_id| groups.join(waypoint_id, waypoint_id));
+        let taken = Vec::from_iter(waypoints(network).filter(|&waypoint_id| groups.set_of(waypoint_id).is_some()));
+        taken.into_iter().for_each(|waypoint_id| groups.join_onwards(waypoint_id));
 
         // The two lanes of a road share its barriers, and yet do not hold each other up.
         let mut shared = groups.sets.clone();
         for contact in contacts {
-            for &spot in *contact {
-                shared.union(groups.number(contact[0]), groups.number(spot));
+            for &waypoint_id in *contact {
+                shared.union(groups.number(contact[0]), groups.number(waypoint_id));
             }
         }
         let (mut gates, mut gates_of) = (Vec::<Gates>::new(), vec![None; groups.is_taken.len()]);
@@ -150,18 +150,18 @@ impl Junctions {
 
         let (mut junctions, mut ids) = (Self::default(), vec![None; groups.is_taken.len()]);
         junctions.at.resize(network.roads.len(), Vec::new());
-        for spot in spots(network) {
+        for waypoint_id in waypoints(network) {
             let crossing = |set| gates_of[shared.find(set)];
             // Where a lane only comes near itself, cars need just keep their distance.
-            let are_several = |ways: &Vec<Spot>| ways.iter().any(|&way| way != ways[0]);
+            let are_several = |ways: &Vec<WaypointId>| ways.iter().any(|&way| way != ways[0]);
             let needs_care = |&set: &usize| crossing(set).is_some() || ways[set].iter().any(are_several);
-            let id = groups.set_of(spot).filter(needs_care).map(|set| {
+            let id = groups.set_of(waypoint_id).filter(needs_care).map(|set| {
                 *ids[set].get_or_insert_with(|| {
                     junctions.crossings.push(crossing(set));
                     junctions.crossings.len() as u32 - 1
                 })
             });
-            junctions.at[spot.road.0].push(id);
+            junctions.at[waypoint_id.road.0].push(id);
         }
         (junctions, gates)
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::Road;
+use super::road::Road;
 
 /// How much road a car may skip, at a corner, and how far beside the road it may run. A short lap allows less.
 const SLACK: f64 = 30.0;

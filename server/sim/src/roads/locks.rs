@@ -6,19 +6,20 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    CarId, Rails, Roadway,
-    detours::{self, Detour},
-    pilot::Pilot,
+    Rails, Roadway,
+    detours::SEARCH_WORK,
+    pilot::{CarPilot, Detour},
     road::scramble,
     traffic::Sight,
 };
+use crate::movers::CarId;
 
 /// So few cars are in each other's way, and not short of road. Closing up would only leave them less room to turn.
 const KNOT: usize = 4;
 /// How far they then keep close.
 const CLOSING_UP: f64 = 100.0;
 /// The places that all of one review's searches may try.
-const REVIEW_WORK: usize = 4 * detours::SEARCH_WORK;
+const REVIEW_WORK: usize = 4 * SEARCH_WORK;
 
 impl Roadway {
     /// Gives a measure of the work, if there was a lock. `salt` is another number in each review.
@@ -31,7 +32,9 @@ impl Roadway {
         for lock in locks {
             let pilots = Vec::from_iter(lock.iter().filter_map(|&id| Some((id, self[id].motion.pilot?))));
             if lock.len() > KNOT && pilots.iter().any(|(_, pilot)| pilot.closing_up == 0.0) {
-                pilots.into_iter().for_each(|(id, pilot)| self.instruct(id, Pilot { closing_up: CLOSING_UP, ..pilot }));
+                pilots
+                    .into_iter()
+                    .for_each(|(id, pilot)| self.instruct(id, CarPilot { closing_up: CLOSING_UP, ..pilot }));
             } else {
                 self.pull_one_off(&lock, salt, rails, &mut work);
             }
@@ -84,12 +87,12 @@ impl Roadway {
             let (id, waiting) = (lock[index], lock[(index + lock.len() - 1) % lock.len()]);
             let Some(pilot) = self[id].motion.pilot.filter(|_| self.manoeuvre_near(id).is_none()) else { return };
             if let Some(manoeuvre) = self.way_off_road(id, waiting, rails, work) {
-                return self.instruct(id, Pilot { detour: Some(Detour::Leaving(manoeuvre)), claim: None, ..pilot });
+                return self.instruct(id, CarPilot { detour: Some(Detour::Leaving(manoeuvre)), claim: None, ..pilot });
             }
         }
     }
 
-    fn instruct(&mut self, id: CarId, pilot: Pilot) {
+    fn instruct(&mut self, id: CarId, pilot: CarPilot) {
         self.set_pilot(id, Some(pilot));
         self.unsaved.moved.mark(id.0);
     }

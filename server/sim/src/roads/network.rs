@@ -7,9 +7,8 @@ use highball_protocol::{Code, Problem, limits};
 use rstar::{AABB, Envelope};
 
 use super::{
-    Road,
-    body::SAME_LEVEL,
-    road::{Lanes, Route, check_length},
+    body::{SAME_LEVEL, square},
+    road::{LaneRoute, Lanes, Road, check_length},
 };
 use crate::check::{self, Work};
 
@@ -33,7 +32,7 @@ pub(super) struct RoadId(pub(super) usize);
 
 /// One waypoint of one road.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Spot {
+pub(crate) struct WaypointId {
     pub(super) road: RoadId,
     pub(super) waypoint: u32,
 }
@@ -41,7 +40,7 @@ pub(crate) struct Spot {
 #[derive(Default)]
 pub(crate) struct Network {
     pub(super) roads: Vec<Arc<Road>>,
-    pub(super) meetings: Vec<[Spot; 2]>,
+    pub(super) meetings: Vec<[WaypointId; 2]>,
 }
 
 impl Network {
@@ -54,20 +53,21 @@ impl Network {
         Ok(network)
     }
 
-    fn find_meetings(&self) -> Result<Vec<[Spot; 2]>, Problem> {
+    fn find_meetings(&self) -> Result<Vec<[WaypointId; 2]>, Problem> {
         let mut work = Work { left: limits::JUNCTION_WORK, too_much: "too many lanes lie on top of each other" };
         let mut meetings = Vec::new();
         for (road, lanes) in self.ids().map(|road| (road, &self[road].lanes)) {
-            meetings.extend(self[road].narrows.iter().map(|pair| pair.map(|waypoint| Spot { road, waypoint })));
+            meetings
+                .extend(self[road].narrow_bends.iter().map(|pair| pair.map(|waypoint| WaypointId { road, waypoint })));
             for (waypoint, position) in (0..).zip(lanes.waypoints.iter().map(|waypoint| waypoint.position)) {
-                let spot = Spot { road, waypoint };
-                meetings.extend(self.within_swing(spot).map(|other| [spot, other]));
-                for other in self.spots_near(position, LANE_SPACING).filter(|&other| other > spot) {
+                let waypoint_id = WaypointId { road, waypoint };
+                meetings.extend(self.within_swing(waypoint_id).map(|other| [waypoint_id, other]));
+                for other in self.waypoints_near(position, LANE_SPACING).filter(|&other| other > waypoint_id) {
                     work.spend(1)?;
                     let is_same_lane = other.road == road
                         && (leads_to(lanes, waypoint, other.waypoint, &mut work)?
                             || leads_to(lanes, other.waypoint, waypoint, &mut work)?);
-                    meetings.extend((!is_same_lane).then_some([spot, other]));
+                    meetings.extend((!is_same_lane).then_some([waypoint_id, other]));
                 }
             }
         }
@@ -75,14 +75,15 @@ impl Network {
     }
 
     /// A waypoint of another road that is too near for two buses, as the two lanes bend there.
-    fn within_swing(&self, spot: Spot) -> Option<Spot> {
-        let position = |spot: Spot| self[spot.road].lanes[spot.waypoint].position;
-        let swing = |spot: Spot| swing(&self[spot.road].lanes, spot.waypoint);
-        let own = Some(spot).filter(|_| self.roads.len() > 1).map(swing).filter(|&own| own > 0.0)?;
-        let others = self.spots_near(position(spot), LANE_SPACING + own + MOST_SWING);
-        let is_near =
-            |&other: &Spot| position(other).xz().distance(position(spot).xz()) < LANE_SPACING + own + swing(other);
-        others.filter(|other| other.road != spot.road).take(WAYPOINTS_TRIED).find(is_near)
+    fn within_swing(&self, waypoint_id: WaypointId) -> Option<WaypointId> {
+        let position = |waypoint_id: WaypointId| self[waypoint_id.road].lanes[waypoint_id.waypoint].position;
+        let swing = |waypoint_id: WaypointId| swing(&self[waypoint_id.road].lanes, waypoint_id.waypoint);
+        let own = Some(waypoint_id).filter(|_| self.roads.len() > 1).map(swing).filter(|&own| own > 0.0)?;
+        let others = self.waypoints_near(position(waypoint_id), LANE_SPACING + own + MOST_SWING);
+        let is_near = |&other: &WaypointId| {
+            position(other).xz().distance(position(waypoint_id).xz()) < LANE_SPACING + own + swing(other)
+        };
+        others.filter(|other| other.road != waypoint_id.road).take(WAYPOINTS_TRIED).find(is_near)
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = RoadId> + use<> {
@@ -102,15 +103,15 @@ impl Network {
         Ok(&self.roads[self.id_of(name)?.0])
     }
 
-    fn spots_in(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = Spot> {
+    fn spots_in(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = WaypointId> {
         let roads = self.ids().filter(move |&road| self[road].lanes.envelope().intersects(&area));
-        roads.flat_map(move |road| self[road].lanes.within(area).map(move |waypoint| Spot { road, waypoint }))
+        roads.flat_map(move |road| self[road].lanes.within(area).map(move |waypoint| WaypointId { road, waypoint }))
     }
 
     /// Those on the same level.
-    pub(crate) fn spots_near(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Spot> {
-        self.spots_in(square(point, reach)).filter(move |spot| {
-            let apart = self[spot.road].lanes[spot.waypoint].position - point;
+    pub(crate) fn waypoints_near(&self, point: DVec3, reach: f64) -> impl Iterator<Item = WaypointId> {
+        self.spots_in(square(point, reach)).filter(move |waypoint_id| {
+            let apart = self[waypoint_id.road].lanes[waypoint_id.waypoint].position - point;
             apart.xz().length_squared() < reach * reach && apart.y.abs() < SAME_LEVEL
         })
     }
@@ -152,14 +153,10 @@ pub(super) fn check_totals(roads: &[Arc<Road>]) -> Result<(), Problem> {
     check_length(roads.iter().map(|road| road.lanes.length).sum())
 }
 
-pub(crate) fn square(centre: DVec3, reach: f64) -> AABB<[f64; 2]> {
-    AABB::from_corners((centre.xz() - reach).into(), (centre.xz() + reach).into())
-}
-
 /// Beyond what the spacing of lanes allows for anyway.
 fn swing(lanes: &Lanes, waypoint: u32) -> f64 {
     let (start, mut come, mut turn) = (lanes[waypoint].links[0].direction, 0.0, 0.0_f64);
-    for (_, link) in lanes.along(Route { waypoint, seed: 0 }).take(WAYPOINTS_TRIED) {
+    for (_, link) in lanes.along(LaneRoute { waypoint, seed: 0 }).take(WAYPOINTS_TRIED) {
         (come, turn) = (come + link.length, turn.max(start.distance(link.direction)));
         if come > BEND {
             break;

@@ -1,16 +1,8 @@
-//! What a car that drives itself has in mind, and how that sets its controls. It has only those that a person has.
+//! What a car that drives itself has in mind.
 
-use glam::{DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Road,
-    car::{Car, Controls},
-    detours::Detour,
-    right_of_way::Claim,
-    road::Route,
-    steering::Follower,
-};
+use super::road::LaneRoute;
 
 /// How hard it means to brake, in m/s².
 pub(super) const BRAKING: f64 = 4.0;
@@ -18,11 +10,19 @@ pub(super) const BRAKING: f64 = 4.0;
 pub(super) const GAP: f64 = 2.0;
 pub(super) const CLOSE_GAP: f64 = 0.3;
 
+/// The same when it is put into the other direction, or has to stop at once.
+pub(super) const HARD_BRAKING: f64 = 9.0;
+pub(super) const LOOKS_A_SECOND: u32 = 10;
+/// No car pulls off further than this.
+pub(super) const DETOUR_REACH: f64 = 30.0;
+/// The most arcs of one manoeuvre.
+pub(super) const ARCS: usize = 8;
+
 /// Its JSON is stored, so a new field needs a default.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Pilot {
+pub(super) struct CarPilot {
     /// At the waypoint that it last passed.
-    pub(super) route: Route,
+    pub(super) route: LaneRoute,
     /// How far it may still go, and how fast, by its last look.
     pub(super) clear: f64,
     pub(super) pace: f64,
@@ -34,59 +34,61 @@ pub(super) struct Pilot {
     pub(super) detour: Option<Detour>,
 }
 
-/// Where a car is on its lane.
-pub(super) struct Fix {
-    pub(super) position: DVec3,
-    pub(super) up: DVec3,
-    pub(super) distance: f64,
-}
-
 pub(super) fn stopping_distance(speed: f64, braking: f64) -> f64 {
     speed * speed / (2.0 * braking)
 }
 
-impl Pilot {
+impl CarPilot {
     /// It stands until it has had a look.
-    pub(super) fn new(route: Route) -> Self {
+    pub(super) fn new(route: LaneRoute) -> Self {
         Self { route, clear: 0.0, pace: 0.0, claim: None, closing_up: 0.0, detour: None }
     }
 
     pub(super) fn gap(&self) -> f64 {
         if self.closing_up > 0.0 { CLOSE_GAP } else { GAP }
     }
+}
 
-    pub(super) fn follower<'a>(&self, road: &'a Road, car: &Car) -> Follower<'a> {
-        let (position, speed) = (car.motion.position.xz(), car.motion.actual.speed);
-        Follower { lanes: &road.lanes, route: self.route, chassis: car.model.chassis, position, speed }
+/// A place in the queue for a junction. Its JSON is stored, so a new field needs a default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Claim {
+    /// The last waypoint before the junction, and one in it.
+    pub(super) way_in: u32,
+    pub(super) inside: u32,
+    pub(super) since: u64,
+    pub(super) is_granted: bool,
+    /// The first waypoint after it, and whether the lane there is full.
+    #[serde(default)]
+    pub(super) way_out: u32,
+    #[serde(default)]
+    pub(super) lacks_room: bool,
+    /// How many cars it has followed in.
+    #[serde(default)]
+    pub(super) follows: u8,
+}
+
+/// The stages, in order. The numbers are the looks that are left.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Detour {
+    Leaving(Manoeuvre),
+    Waiting(u32),
+    /// From here on, traffic keeps a place in the lane free for it.
+    Indicating(u32),
+    Joining,
+}
+
+impl Detour {
+    /// For a car that something has stopped. It gives a manoeuvre up, since others stand still while that lasts.
+    pub(super) fn interrupted(self) -> Self {
+        if matches!(self, Self::Leaving(_)) { Self::Joining } else { self }
     }
+}
 
-    /// The car has rolled a signed distance, to this position.
-    pub(super) fn advance(&mut self, road: &Road, car: &Car, position: DVec3, rolled: f64) -> Fix {
-        let come = position.xz().distance(car.motion.position.xz());
-        (self.clear, self.closing_up) = ((self.clear - come).max(0.0), (self.closing_up - come).max(0.0));
-        if let Some(Detour::Leaving(manoeuvre)) = &mut self.detour {
-            manoeuvre.advance(car.model.chassis, rolled);
-        }
-
-        let mut follower = Follower { position: position.xz(), ..self.follower(road, car) };
-        let (link, beyond) = follower.catch_up();
-        self.route = follower.route;
-        let (from, to, share) =
-            (&road.lanes[self.route.waypoint], &road.lanes[link.to], beyond / link.length.max(1e-9));
-        let end = if link.to == 0 { road.graph.lap } else { to.distance };
-        let distance = from.distance + (end - from.distance) * share;
-        Fix { position: from.position.lerp(to.position, share), up: from.up.lerp(to.up, share), distance }
-    }
-
-    /// For a step of so many seconds.
-    pub(super) fn controls(&self, road: &Road, car: &Car, seconds: f64) -> Controls {
-        if let Some(Detour::Leaving(manoeuvre)) = &self.detour {
-            return manoeuvre.controls(car, seconds);
-        }
-        let speed = self.pace.min((2.0 * BRAKING * self.clear).sqrt());
-        if speed == 0.0 {
-            return Controls { speed, ..car.motion.actual };
-        }
-        Controls { theta: self.follower(road, car).theta(car.body.along), speed }
-    }
+/// Arcs that are driven one after another. The car stands to turn its wheels, so it goes just where it has planned to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Manoeuvre {
+    /// Each is a lock, of -1, 0 or 1, and a number of strides, which is negative for reversing. None ends the list.
+    pub(super) arcs: [(i8, i8); ARCS],
+    /// Of the first.
+    pub(super) driven: f64,
 }

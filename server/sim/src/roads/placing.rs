@@ -6,18 +6,19 @@ use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Code, Event, Problem, limits, roads as wire};
 
 use super::{
-    Car, CarId, CarMotion, Model, Rails, Road, Roadway,
-    ackermann::{facing, heading_of},
+    Rails, Roadway,
     body::Body,
+    car::{Car, CarMotion, Model},
+    chassis::{facing, heading_of},
     laps::Laps,
     network::RoadId,
-    pilot::{GAP, Pilot},
-    road::Route,
+    pilot::{CarPilot, GAP},
+    road::{LaneRoute, Road},
 };
 use crate::{
     check::{self, Problems, Within},
     geometry::wrapped,
-    handles::Handles,
+    movers::CarId,
 };
 
 /// Waypoints among which a car looks for the one to go on from.
@@ -35,33 +36,22 @@ struct Queues {
 
 impl Roadway {
     /// The `placeCar` command.
-    pub(crate) fn place(
-        &mut self,
-        car: &wire::Car,
-        handles: &mut Handles,
-        rails: &mut impl Rails,
-    ) -> Result<(), Problem> {
+    pub(crate) fn place(&mut self, car: &wire::Car, rails: &mut impl Rails) -> Result<(), Problem> {
         let (model, road, motion) = self.admit(car, &mut Queues::default(), rails)?;
         if let Some(road) = road.filter(|_| motion.pilot.is_some()) {
             check_near(&self.network[road], &car.id, motion.position).within("position")?;
         }
-        self.put_if_free((model, road, motion), handles, rails)
+        self.put_if_free((model, road, motion), rails)
     }
 
     /// For a car that an edit has lifted, however far it was from its road.
-    pub(super) fn put_back(
-        &mut self,
-        car: &wire::Car,
-        handles: &mut Handles,
-        rails: &mut impl Rails,
-    ) -> Result<(), Problem> {
-        self.put_if_free(self.admit(car, &mut Queues::default(), rails)?, handles, rails)
+    pub(super) fn put_back(&mut self, car: &wire::Car, rails: &mut impl Rails) -> Result<(), Problem> {
+        self.put_if_free(self.admit(car, &mut Queues::default(), rails)?, rails)
     }
 
     fn put_if_free(
         &mut self,
         (model, road, motion): (Model, Option<RoadId>, CarMotion),
-        handles: &mut Handles,
         rails: &mut impl Rails,
     ) -> Result<(), Problem> {
         let (body, name) = (model.chassis.body(motion.position, motion.heading), &model.definition().id);
@@ -75,23 +65,17 @@ impl Roadway {
         if rails.is_taken(&body) {
             return Err(no_room("a train"));
         }
-        let id = self.put(model, road, motion, handles, rails);
+        let id = self.put(model, road, motion, rails);
         self.announce(id);
         Ok(())
     }
 
     /// Cars that have stood somewhere before stand there again, whatever else does, and however far their road is.
-    pub(crate) fn place_all(
-        &mut self,
-        cars: &[wire::Car],
-        handles: &mut Handles,
-        rails: &mut impl Rails,
-        problems: &mut Problems,
-    ) {
+    pub(crate) fn place_all(&mut self, cars: &[wire::Car], rails: &mut impl Rails, problems: &mut Problems) {
         let mut queues = Queues { in_junctions: Some(BTreeMap::new()), ..Queues::default() };
         problems.each("cars", cars, |car| {
             let placed = self.admit(car, &mut queues, rails).map(|(model, road, motion)| {
-                let id = self.put(model, road, motion, handles, rails);
+                let id = self.put(model, road, motion, rails);
                 self.announce(id);
             });
             (&car.id, placed)
@@ -125,7 +109,7 @@ impl Roadway {
                     CarMotion::standing(position, heading.unwrap_or_else(|| lane_heading(road, &model, route)));
                 motion.laps = Laps::starting(road, 0, distance);
                 motion.up = self.network.ground(position).1;
-                motion.pilot = Some(Pilot::new(route));
+                motion.pilot = Some(CarPilot::new(route));
                 motion
             }
             (None, Some(road)) if heading.is_none() => {
@@ -159,7 +143,7 @@ impl Roadway {
         back: &mut usize,
         is_free: impl Fn(&Body) -> bool,
     ) -> Result<CarMotion, Problem> {
-        let is_in_junction = |route: Route| {
+        let is_in_junction = |route: LaneRoute| {
             let mut left = model.chassis.nose();
             let mut under = self.network[id].lanes.along(route).take(WAYPOINTS_TRIED).take_while(|(_, link)| {
                 let is_under = left > -link.length;
@@ -179,17 +163,17 @@ impl Roadway {
         id: RoadId,
         model: &Model,
         back: &mut usize,
-        suits: impl Fn(Route, &Body) -> bool,
+        suits: impl Fn(LaneRoute, &Body) -> bool,
     ) -> Result<CarMotion, Problem> {
         let road = &self.network[id];
         let main = &road.lanes.main;
         while *back < main.len() {
-            let route = Route { waypoint: main[(main.len() - *back) % main.len()], seed: model.seed };
+            let route = LaneRoute { waypoint: main[(main.len() - *back) % main.len()], seed: model.seed };
             let waypoint = &road.lanes[route.waypoint];
             let mut motion = CarMotion::standing(waypoint.position, lane_heading(road, model, route));
             if suits(route, &model.chassis.body(motion.position, motion.heading).lengthened(1.5 * GAP)) {
                 motion.laps.progress = if route.waypoint == 0 { 0.0 } else { waypoint.distance - road.graph.lap };
-                (motion.up, motion.pilot) = (waypoint.up, Some(Pilot::new(route)));
+                (motion.up, motion.pilot) = (waypoint.up, Some(CarPilot::new(route)));
                 return Ok(motion);
             }
             *back += 1;
@@ -202,7 +186,6 @@ impl Roadway {
         model: Model,
         road: Option<RoadId>,
         motion: CarMotion,
-        handles: &mut Handles,
         rails: &mut impl Rails,
     ) -> CarId {
         let rank = self.rank(&model.definition().id).unwrap_or_else(|rank| rank);
@@ -210,7 +193,7 @@ impl Roadway {
         let motion = CarMotion { pilot: None, ..motion };
         let id = CarId(self.cars.insert(Car {
             model: Arc::new(model),
-            handle: handles.next(),
+            handle: rails.next_handle(),
             road,
             driver: None,
             motion,
@@ -252,18 +235,18 @@ pub(super) fn check_near(road: &Road, car: &str, position: DVec3) -> Result<(), 
 }
 
 /// Where a car would take to a road's lanes, and how far round the lap that is.
-pub(super) fn joining(road: &Road, model: &Model, position: DVec3, heading: Option<f64>) -> (Route, f64) {
+pub(super) fn joining(road: &Road, model: &Model, position: DVec3, heading: Option<f64>) -> (LaneRoute, f64) {
     let cost = |&waypoint: &u32| {
         let agreement = heading.map_or(1.0, |heading| facing(heading).dot(road.lanes[waypoint].links[0].direction));
         road.lanes[waypoint].position.distance(position) + WRONG_WAY * (1.0 - agreement) / 2.0
     };
     let waypoint =
         road.lanes.around(position).take(WAYPOINTS_TRIED).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
-    (Route { waypoint, seed: model.seed }, road.lanes[waypoint].distance)
+    (LaneRoute { waypoint, seed: model.seed }, road.lanes[waypoint].distance)
 }
 
 /// With both axles on the lane.
-pub(super) fn lane_heading(road: &Road, model: &Model, route: Route) -> f64 {
+pub(super) fn lane_heading(road: &Road, model: &Model, route: LaneRoute) -> f64 {
     let from = road.lanes[route.waypoint].position.xz();
     let mut ahead =
         road.lanes.along(route).take(WAYPOINTS_TRIED).map(|(_, link)| road.lanes[link.to].position.xz() - from);

@@ -12,10 +12,16 @@ use highball_protocol::{
     roads::{Race, Standing},
 };
 
-use super::{Car, CarId, CarMotion, Rails, Roadway, body::Body, network::RoadId, road_name};
+use super::{
+    Rails, Roadway,
+    body::Body,
+    car::{Car, CarMotion},
+    network::RoadId,
+    road_name,
+};
 use crate::{
     check::{self, Within},
-    handles::Handles,
+    movers::CarId,
 };
 
 const DEFAULT_LAPS: u32 = 3;
@@ -48,7 +54,6 @@ impl Roadway {
         &mut self,
         (name, laps, cars): (&str, Option<u32>, Option<&[String]>),
         (tick, tick_rate): (u64, u32),
-        handles: &mut Handles,
         rails: &mut impl Rails,
     ) -> Result<(), Problem> {
         let (road, laps) = (self.network.id_of(name).within("road")?, laps.unwrap_or(DEFAULT_LAPS));
@@ -69,7 +74,7 @@ impl Roadway {
             self.grid.shift(id, &mem::replace(&mut car.body, body), &body);
             car.motion = CarMotion { wanted: car.motion.wanted, pilot: None, race_start: Some(start_tick), ..motion };
             // With a new handle, no client shows it flying there.
-            (car.road, car.handle) = (Some(road), handles.next());
+            (car.road, car.handle) = (Some(road), rails.next_handle());
             self.set_pilot(id, pilot);
             rails.put(id, Some(&body));
             self.announce(id);

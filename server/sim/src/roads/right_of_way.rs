@@ -1,18 +1,15 @@
 //! Who may enter a junction. A car needs room beyond it, and its turn; one that has no room does not hold up those who
 //! are bound elsewhere.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    CarId, Rails, Roadway,
+    Rails, Roadway,
     junctions::JunctionId,
-    moving::HARD_BRAKING,
     network::RoadId,
-    pilot::{CLOSE_GAP, Pilot, stopping_distance},
-    road::{Route, scramble},
-    steering::Follower,
+    pilot::{CLOSE_GAP, CarPilot, Claim, HARD_BRAKING, stopping_distance},
+    road::{Follower, LaneRoute, scramble},
     traffic::{FAR_LINKS, Limit, Sight, Sighting},
 };
+use crate::movers::CarId;
 
 /// What it leaves before a junction.
 const STOP_LINE: f64 = 1.0;
@@ -23,24 +20,6 @@ const LOOK_BEYOND: f64 = 40.0;
 /// Seeds that it tries, for another branch than one that is full.
 const OTHER_WAYS: u32 = 8;
 
-/// A place in the queue for a junction. Its JSON is stored, so a new field needs a default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Claim {
-    /// The last waypoint before the junction, and one in it.
-    way_in: u32,
-    pub(super) inside: u32,
-    since: u64,
-    pub(super) is_granted: bool,
-    /// The first waypoint after it, and whether the lane there is full.
-    #[serde(default)]
-    way_out: u32,
-    #[serde(default)]
-    lacks_room: bool,
-    /// How many cars it has followed in.
-    #[serde(default)]
-    follows: u8,
-}
-
 /// The first waypoint after a junction, and how far off that is.
 type Exit = (u32, f64);
 
@@ -49,7 +28,7 @@ impl Roadway {
     pub(super) fn heed_junctions(
         &self,
         id: CarId,
-        pilot: &mut Pilot,
+        pilot: &mut CarPilot,
         (tick, rails): (u64, &impl Rails),
         sight: &mut Sight,
         limit: &mut Limit,
@@ -129,7 +108,7 @@ impl Roadway {
 
     /// Notes where the car leaves the junction, and gives the car that leaves it no room there, if one does. If another
     /// branch then has room, the car takes that from its next look on.
-    fn choose_exit(&self, id: CarId, pilot: &mut Pilot, claim: &mut Claim, sight: &mut Sight) -> Option<CarId> {
+    fn choose_exit(&self, id: CarId, pilot: &mut CarPilot, claim: &mut Claim, sight: &mut Sight) -> Option<CarId> {
         let (road, gap, inside) = (self[id].road?, pilot.gap(), claim.inside);
         let follower = pilot.follower(&self.network[road], &self[id]);
         let exit = self.exit(road, &follower, inside);
@@ -140,7 +119,7 @@ impl Roadway {
 
         let mut tried = vec![claim.way_out];
         for seed in (0..OTHER_WAYS).take_while(|_| claim.lacks_room).map(|salt| scramble(follower.route.seed, salt)) {
-            let other = Follower { route: Route { seed, ..follower.route }, ..follower };
+            let other = Follower { route: LaneRoute { seed, ..follower.route }, ..follower };
             let Some((way_out, away)) = self.exit(road, &other, inside).filter(|exit| !tried.contains(&exit.0)) else {
                 continue;
             };
@@ -156,7 +135,7 @@ impl Roadway {
     /// Of the junction that a car enters at `inside`, if it does. One that runs out of sight counts as ending there.
     fn exit(&self, road: RoadId, follower: &Follower, inside: u32) -> Option<Exit> {
         let (mut away, mut exit) = (-follower.beyond(), None);
-        for (Route { waypoint, .. }, link) in follower.lanes.along(follower.route).take(FAR_LINKS) {
+        for (LaneRoute { waypoint, .. }, link) in follower.lanes.along(follower.route).take(FAR_LINKS) {
             if exit.is_some() || waypoint == inside {
                 exit = Some((waypoint, away));
                 if self.junctions.at(road, waypoint).is_none() {

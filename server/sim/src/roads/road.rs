@@ -3,7 +3,9 @@
 mod drawing;
 mod graph;
 mod lanes;
+mod narrow_bends;
 mod sections;
+mod steering;
 mod surface;
 
 use std::sync::Arc;
@@ -14,10 +16,10 @@ use highball_protocol::{
     Code, Problem, Vector, limits,
     roads::{self as wire, RoadGraph, RoadNode, RoadPlace},
 };
-pub(super) use lanes::{Lanes, Link, Route, check_length, scramble};
+pub(super) use lanes::{LaneRoute, Lanes, check_length, scramble};
+pub(super) use steering::Follower;
 use surface::Surface;
 
-use super::narrows;
 use crate::check::{self, Within, check_id, check_name};
 
 const DEFAULT_SPEED_LIMIT: f64 = 14.0;
@@ -37,7 +39,7 @@ pub struct Road {
     pub(super) lanes: Lanes,
     pub(super) surface: Surface,
     /// Pairs of waypoints in the bends at which two cars may be unable to pass.
-    pub(super) narrows: Vec<[u32; 2]>,
+    pub(super) narrow_bends: Vec<[u32; 2]>,
 }
 
 impl Road {
@@ -75,8 +77,8 @@ impl Road {
         let graph = Graph::new(node_quads.iter().map(centre).collect(), edges)?;
         let is_avoided = |node: u32| definition.avoided.binary_search(&nodes[node as usize]).is_ok();
         let lanes = Lanes::new(&graph, &node_quads, is_avoided)?;
-        let narrows = narrows::find(&lanes, graph.lap);
-        Ok(Self { graph, lanes, narrows, surface: Surface::new(node_quads), definition: Arc::new(definition) })
+        let narrow_bends = narrow_bends::find(&lanes, graph.lap);
+        Ok(Self { graph, lanes, narrow_bends, surface: Surface::new(node_quads), definition: Arc::new(definition) })
     }
 
     pub fn definition(&self) -> &wire::Road {

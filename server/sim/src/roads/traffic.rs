@@ -3,14 +3,13 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{
-    CarId, Rails, Road, Roadway,
+    Rails, Roadway,
     body::Body,
     car::Car,
-    detours::{self, Detour},
-    pilot::{BRAKING, Pilot, stopping_distance},
-    road::{Route, scramble},
-    steering::Follower,
+    pilot::{BRAKING, CarPilot, DETOUR_REACH, Detour, stopping_distance},
+    road::{Follower, LaneRoute, Road, scramble},
 };
+use crate::movers::CarId;
 
 /// How hard it takes a bend, in m/s².
 const CORNERING: f64 = 3.0;
@@ -85,7 +84,7 @@ impl Sight {
     pub(super) fn see(&mut self, follower: &Follower, distance: f64) {
         let (lanes, mut away) = (follower.lanes, -follower.beyond());
         self.lane.clear();
-        for (Route { waypoint, .. }, link) in lanes.along(follower.route).take(FAR_LINKS) {
+        for (LaneRoute { waypoint, .. }, link) in lanes.along(follower.route).take(FAR_LINKS) {
             self.lane.push(Sighting { waypoint, position: lanes[waypoint].position, direction: link.direction, away });
             if away > distance {
                 break;
@@ -133,14 +132,14 @@ impl Roadway {
         tick: u64,
         rails: &impl Rails,
         sight: &mut Sight,
-    ) -> Option<(Pilot, Option<CarId>)> {
+    ) -> Option<(CarPilot, Option<CarId>)> {
         let car = &self[id];
         let (mut pilot, road) = car.motion.pilot.zip(car.road.map(|road| &self.network[road]))?;
         if let Some(detour) = pilot.detour {
             let waits_for;
             (pilot.detour, waits_for) = self.review_detour(id, detour, &pilot.follower(road, car), sight);
             if pilot.detour.is_some_and(|detour| detour != Detour::Joining) {
-                return Some((Pilot { clear: 0.0, claim: None, ..pilot }, waits_for));
+                return Some((CarPilot { clear: 0.0, claim: None, ..pilot }, waits_for));
             }
         }
 
@@ -164,7 +163,7 @@ impl Roadway {
 
         // A car does not creep up the last few centimetres, so a queue comes to rest.
         let stands = limit.clear < 0.1;
-        Some((Pilot { clear: if stands { 0.0 } else { limit.clear }, ..pilot }, limit.by.filter(|_| stands)))
+        Some((CarPilot { clear: if stands { 0.0 } else { limit.clear }, ..pilot }, limit.by.filter(|_| stands)))
     }
 
     /// Finds the cars in the lane that it sees, and those beside it. Its own body may swing out by `swing`.
@@ -182,7 +181,7 @@ impl Roadway {
 
         leaders.clear();
         beside.clear();
-        let reach = if self.detours > 0 { wide + detours::REACH } else { wide };
+        let reach = if self.detours > 0 { wide + DETOUR_REACH } else { wide };
         for other_id in self.grid.near([low, high], reach).filter(|&other| other != id) {
             let other = &self[other_id];
             // A car that is on the place which another is waiting for drives on out of it.

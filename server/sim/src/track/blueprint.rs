@@ -6,13 +6,12 @@ use glam::DVec3;
 use highball_protocol::{
     Code, Problem, Vector,
     document::{General, GeneralEdge, Path, Piece, Section, Turnout},
-    limits,
+    limits, obj_id,
 };
 
-use super::SWITCH_SUFFIX;
 use crate::{
     check::{self, Within, check_id, check_name, each},
-    geometry::{Curve, Span, level_frame, path::ride, rails::Rails, spirals},
+    geometry::{Curve, Span, level_frame, path::ride, rails::PathRails, spirals},
 };
 
 /// A piece that is sound in itself. Nodes and edges are referred to by their index in it.
@@ -97,7 +96,7 @@ impl Blueprint {
 /// A node of any but a general piece, whose neighbour has a field named after it.
 fn named_node(piece: &str, name: &str, position: DVec3, neighbour: &Option<String>) -> NodePlan {
     let neighbour = neighbour.clone().map(|obj_id| Neighbour { obj_id, field: format!("neighbour{name}") });
-    NodePlan { obj_id: format!("{piece}.{name}"), position, neighbour }
+    NodePlan { obj_id: obj_id::join(piece, name), position, neighbour }
 }
 
 fn everything_open(edges: usize) -> Vec<StatePlan> {
@@ -119,13 +118,13 @@ fn section(piece: &Section) -> Result<Blueprint, Problem> {
 }
 
 fn path(piece: &Path) -> Result<Blueprint, Problem> {
-    let (id, rails) = (&piece.obj_id, Rails::of(piece)?);
+    let (id, rails) = (&piece.obj_id, PathRails::of(piece)?);
     let curve = ride(&rails, piece.track_element_length)?;
     let ends = [0, if rails.is_closed() { 0 } else { piece.points.len() - 1 }].map(|index| piece.points[index].into());
     if !rails.is_closed() {
         return Ok(between(id, ends, curve, [&piece.neighbour_a, &piece.neighbour_b]));
     }
-    let own = ["B", "A"].map(|name| Some(format!("{id}.{name}")));
+    let own = ["B", "A"].map(|name| Some(obj_id::join(id, name)));
     if [&piece.neighbour_a, &piece.neighbour_b]
         .into_iter()
         .zip(&own)
@@ -166,7 +165,7 @@ fn turnout(piece: &Turnout, side: f64) -> Result<Blueprint, Problem> {
     let b1 = check::vector("R", curve.centre_line(curve.length()).0.to_array())?;
 
     let edge = |index: usize, span| {
-        Curve::new([span], None).map(|curve| EdgePlan { obj_id: format!("{id}.{index}"), nodes: [0, index + 1], curve })
+        Curve::new([span], None).map(|curve| EdgePlan { obj_id: obj_id::join(id, index), nodes: [0, index + 1], curve })
     };
     let state = |index: usize, name: &str| StatePlan { name: name.to_owned(), edges: vec![index] };
     Ok(Blueprint {
@@ -194,7 +193,7 @@ fn general(piece: &General) -> Result<Blueprint, Problem> {
     let nodes = each("nodes", &piece.nodes, |index, node| {
         let neighbour = |obj_id| Neighbour { obj_id, field: format!("nodes[{index}].neighbour") };
         Ok(NodePlan {
-            obj_id: format!("{}.{}", piece.obj_id, node.name),
+            obj_id: obj_id::join(&piece.obj_id, &node.name),
             position: check::vector("position", node.position)?,
             neighbour: node.neighbour.clone().map(neighbour),
         })
@@ -203,7 +202,7 @@ fn general(piece: &General) -> Result<Blueprint, Problem> {
         let a = node_names.find(&edge.node_a, Code::UnknownNode).within("nodeA")?;
         let b = node_names.find(&edge.node_b, Code::UnknownNode).within("nodeB")?;
         let curve = chain(edge, nodes[a].position, nodes[b].position)?;
-        Ok(EdgePlan { obj_id: format!("{}.{}", piece.obj_id, edge.name), nodes: [a, b], curve })
+        Ok(EdgePlan { obj_id: obj_id::join(&piece.obj_id, &edge.name), nodes: [a, b], curve })
     })?;
     let states = each("states", &piece.states, |index, state| {
         state.name.as_deref().map_or(Ok(()), check_name).within("name")?;
@@ -247,7 +246,7 @@ impl<'a> Names<'a> {
         let names: Vec<_> = names.collect();
         each(list, &names, |index, &name| {
             check_id(name).within("name")?;
-            if names[..index].contains(&name) || SWITCH_SUFFIX.strip_prefix('.') == Some(name) {
+            if names[..index].contains(&name) || obj_id::piece_of_switch(&obj_id::join("piece", name)).is_some() {
                 return Err(Problem::new(Code::DuplicateId, format!("the name {name} is taken")).within("name"));
             }
             Ok(())

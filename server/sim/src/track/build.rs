@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use highball_protocol::{Code, Problem, document, limits};
+use highball_protocol::{Code, Problem, document, limits, obj_id};
 
 use super::{
     Edge, EdgeId, Node, NodeId, Piece, PieceId, Place, Track,
@@ -36,7 +36,7 @@ impl Track {
         }
         for (index, joint) in joints {
             // A refused piece has been reported; that its nodes are missing would only be noise.
-            if !joint.neighbour.obj_id.split_once('.').is_some_and(|(piece, _)| refused.contains(piece)) {
+            if !obj_id::split(&joint.neighbour.obj_id).is_some_and(|(piece, _)| refused.contains(piece)) {
                 let joined = track.make_joint(&joint);
                 problems.note(located(joined, index, track[track[joint.node].piece].obj_id()));
             }

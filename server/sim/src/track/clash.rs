@@ -10,10 +10,11 @@ use highball_protocol::Problem;
 use rstar::AABB;
 
 use super::{
-    EdgeId, Place, SHARP, Thing, Track,
+    EdgeId, Place, SHARP, Track,
     footprint::{FINEST, Footprint, crossing},
     fouling::add_zones,
     scenery,
+    spatial_index::Thing,
 };
 use crate::{
     check::Work,

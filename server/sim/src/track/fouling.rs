@@ -37,7 +37,7 @@ impl Track {
         let most = (limits::FOULING_WORK - self.fouling_work).min(*allowance);
         let too_much = "too much track runs less than 3 m from the other leg of a turnout or crossing; spread it out";
         let work = Work { left: most, too_much };
-        let mut search = Search { track: self, work, seen: HashSet::new(), zones: BTreeMap::new() };
+        let mut search = FoulSearch { track: self, work, seen: HashSet::new(), zones: BTreeMap::new() };
         for (index, &one) in edges.iter().enumerate() {
             edges[..index].iter().try_for_each(|&other| search.start(one, other))?;
         }
@@ -120,14 +120,14 @@ impl Track {
     }
 }
 
-struct Search<'a> {
+struct FoulSearch<'a> {
     track: &'a Track,
     work: Work,
     seen: HashSet<[Stretch; 2]>,
     zones: BTreeMap<[EdgeId; 2], Vec<[Interval; 2]>>,
 }
 
-impl Search<'_> {
+impl FoulSearch<'_> {
     fn start(&mut self, one: EdgeId, other: EdgeId) -> Result<(), Problem> {
         let track = self.track;
         self.work.spend(track[one].open_in.len())?;

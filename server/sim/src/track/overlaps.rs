@@ -10,19 +10,20 @@ use highball_protocol::{Problem, limits};
 use rstar::AABB;
 
 use super::{
-    Atlas, EdgeId, Foul, Thing, Track,
+    EdgeId, Foul, Track,
     clash::{LONGEST_ZONE, MARGIN, SpanId},
     footprint::Footprint,
     fouling::add_zones,
+    spatial_index::{SpatialIndex, Thing},
 };
 use crate::{check::Work, units::Interval};
 
 type Area = AABB<[f64; 2]>;
 
 impl Track {
-    pub(crate) fn find_all_overlaps(&mut self, atlas: &Atlas) {
+    pub(crate) fn find_all_overlaps(&mut self, spatial_index: &SpatialIndex) {
         let edges = Vec::from_iter(self.edges().map(|(edge, _)| edge));
-        self.find_overlaps(edges, |area| atlas.within(area), limits::OVERLAP_WORK);
+        self.find_overlaps(edges, |area| spatial_index.within(area), limits::OVERLAP_WORK);
     }
 
     /// Searches those of some edges that have not been. `near` gives the spans in an area. Gives the edges whose fouls
@@ -121,12 +122,12 @@ impl Track {
     pub(crate) fn unlisted_fouls(
         &self,
         (edge, part): (EdgeId, Interval),
-        atlas: &Atlas,
+        spatial_index: &SpatialIndex,
         matters: impl Fn(EdgeId) -> bool,
     ) -> Vec<Foul> {
         let mut fouls = Vec::new();
         for index in self[edge].curve.indices((part.low - MARGIN).si(), (part.high + MARGIN).si()) {
-            for thing in atlas.within(self.area((edge, index))) {
+            for thing in spatial_index.within(self.area((edge, index))) {
                 if let &Thing::Span(other, other_index) = thing
                     && matters(other)
                     && !(self[edge].is_searched && self[other].is_searched)

@@ -8,16 +8,20 @@ mod overlap;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3Swizzles;
+use highball_protocol::End;
 use overlap::{SAME_PLACE, overlap};
 use rstar::{
     AABB, Envelope, RTree,
     primitives::{GeomWithData, Rectangle},
 };
 
-use super::{Atlas, EdgeId, Place, Thing, Track};
+use super::{
+    EdgeId, Place, Track,
+    leg::Leg,
+    spatial_index::{SpatialIndex, Thing},
+};
 use crate::{
     geometry::Sample,
-    train::{End, Leg},
     units::{Interval, Micrometres},
 };
 
@@ -147,9 +151,10 @@ impl Relocation {
 
 impl Track {
     /// The place whose rails are at a sample, seen from above, and that faces its way. Of several, the nearest in height.
-    pub(crate) fn locate(&self, atlas: &Atlas, sample: Sample) -> Option<Place> {
-        let near =
-            BTreeSet::from_iter(atlas.within(AABB::from_point(sample.position.xz().into())).filter_map(Thing::edge));
+    pub(crate) fn locate(&self, spatial_index: &SpatialIndex, sample: Sample) -> Option<Place> {
+        let near = BTreeSet::from_iter(
+            spatial_index.within(AABB::from_point(sample.position.xz().into())).filter_map(Thing::edge),
+        );
         let found =
             near.into_iter().filter_map(|edge| Some((edge, overlap::locate(&self[edge].curve, sample, SAME_PLACE)?)));
         let (edge, found) = found.min_by(|(edge, one), (other_edge, other)| {

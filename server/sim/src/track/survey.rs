@@ -6,8 +6,9 @@ use glam::DVec3;
 use highball_protocol::{Code, Problem};
 
 use super::{
-    Atlas, Edge, EdgeId, NodeId, PieceId, SHARP, Thing, Track,
+    Edge, EdgeId, NodeId, PieceId, SHARP, Track,
     footprint::{HEADROOM, crossing},
+    spatial_index::{SpatialIndex, Thing},
 };
 use crate::check::first_few;
 
@@ -32,12 +33,12 @@ impl Crossing {
 impl Track {
     /// What is odd about it. A world has the index for this at hand, and says the same sooner.
     pub fn survey(&self) -> Vec<Problem> {
-        self.warnings(&Atlas::of(self))
+        self.warnings(&SpatialIndex::of(self))
     }
 
-    pub(crate) fn warnings(&self, atlas: &Atlas) -> Vec<Problem> {
+    pub(crate) fn warnings(&self, spatial_index: &SpatialIndex) -> Vec<Problem> {
         let mut warnings = first_few(self.sharp_joints(), Code::SharpJoint, "sharp joints");
-        warnings.extend(first_few(self.overlaps(atlas), Code::TrackOverlap, "overlaps"));
+        warnings.extend(first_few(self.overlaps(spatial_index), Code::TrackOverlap, "overlaps"));
         warnings
     }
 
@@ -51,8 +52,8 @@ impl Track {
     }
 
     /// Real plans have much track that is closer than a builder may lay it, so only centre lines that cross count.
-    fn overlaps(&self, atlas: &Atlas) -> impl Iterator<Item = Problem> {
-        let level = self.crossings(atlas).filter(|crossing| !crossing.has_headroom());
+    fn overlaps(&self, spatial_index: &SpatialIndex) -> impl Iterator<Item = Problem> {
+        let level = self.crossings(spatial_index).filter(|crossing| !crossing.has_headroom());
         let pieces: BTreeSet<[PieceId; 2]> =
             level.map(|crossing| crossing.edges.map(|edge| self[edge].piece)).collect();
         pieces.into_iter().map(|pieces| {
@@ -63,8 +64,8 @@ impl Track {
     }
 
     /// At any heights, and in no useful order.
-    pub(crate) fn crossings<'a>(&'a self, atlas: &'a Atlas) -> impl Iterator<Item = Crossing> {
-        let spans = atlas.pairs().take(COMPARISONS).filter_map(|pair| match pair {
+    pub(crate) fn crossings<'a>(&'a self, spatial_index: &'a SpatialIndex) -> impl Iterator<Item = Crossing> {
+        let spans = spatial_index.pairs().take(COMPARISONS).filter_map(|pair| match pair {
             [&Thing::Span(one, first), &Thing::Span(other, second)] if self[one].piece < self[other].piece => {
                 Some([(one, first), (other, second)])
             }

@@ -3,7 +3,7 @@
 use highball_protocol::{Problem, Vector, document, limits, track as view};
 
 use super::{EdgeId, Piece, PieceId, Track};
-use crate::geometry::{Span, rails::Rails};
+use crate::geometry::{Span, rails::PathRails};
 
 impl Track {
     /// The whole graph, and the scenery.
@@ -61,7 +61,7 @@ impl Track {
         let edge = &self[self.find_edge(obj_id)?];
         let mut geometry = edge.curve.describe(edge.curve.elements());
         if let document::Piece::Path(path) = &*self[edge.piece].definition {
-            geometry.rails = Rails::of(path)?.describe();
+            geometry.rails = PathRails::of(path)?.describe();
         }
         Ok(geometry)
     }

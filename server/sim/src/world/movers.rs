@@ -1,62 +1,37 @@
 //! Trains and cars alike, as frames have them. Nothing is worked out for one until it is asked for.
 
 use glam::Vec3Swizzles;
-use highball_protocol::{Event, Mover};
+use highball_protocol::{End, Event, Mover};
 
-use super::{Detail, Snapshot, World};
+use super::World;
 use crate::{
-    Kernel,
-    roads::CarId,
-    train::{End, TrainId},
+    geometry::Kernel,
+    layout::Snapshot,
+    movers::{CarId, Extent, MoverId, TrainId},
+    railway::Detail,
 };
-
-/// A train's slot, or a car's. It is good until [`World::drain_renewed`] gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MoverId {
-    Train(usize),
-    Car(usize),
-}
-
-impl MoverId {
-    /// Small, and its own.
-    pub fn index(self) -> usize {
-        match self {
-            Self::Train(slot) => 2 * slot,
-            Self::Car(slot) => 2 * slot + 1,
-        }
-    }
-}
-
-/// A circle, seen from above, that holds a mover; and how much there is of it.
-#[derive(Clone, Copy, Debug)]
-pub struct Extent {
-    pub centre: [f64; 2],
-    pub radius: f64,
-    pub vehicles: usize,
-    pub axles: usize,
-}
 
 impl World {
     pub fn movers(&self) -> impl Iterator<Item = MoverId> {
-        let trains = self.train_ids.values().map(|id| MoverId::Train(id.0));
-        trains.chain(self.roadway.ids().map(|id| MoverId::Car(id.0)))
+        let trains = self.layout.railway.trains.ids().map(|id| MoverId::Train(id.0));
+        trains.chain(self.layout.roads.roadway.ids().map(|id| MoverId::Car(id.0)))
     }
 
     /// Adds those that an event has described afresh since the last call, and those that have gone.
     pub fn drain_renewed(&mut self, movers: &mut Vec<MoverId>) {
-        movers.extend(self.unshown.renewed.drain().map(MoverId::Train));
-        movers.extend(self.roadway.unshown.renewed.drain().map(MoverId::Car));
+        movers.extend(self.layout.railway.unshown.renewed.drain().map(MoverId::Train));
+        movers.extend(self.layout.roads.roadway.unshown.renewed.drain().map(MoverId::Car));
     }
 
     /// Adds those that belong in the next frame: they are new, or have moved or changed speed.
     pub fn drain_moved(&mut self, movers: &mut Vec<MoverId>) {
-        movers.extend(self.unshown.moved.drain().map(MoverId::Train));
-        movers.extend(self.roadway.unshown.moved.drain().map(MoverId::Car));
+        movers.extend(self.layout.railway.unshown.moved.drain().map(MoverId::Train));
+        movers.extend(self.layout.roads.roadway.unshown.moved.drain().map(MoverId::Car));
     }
 
     /// In place of both, when nobody is watching.
     pub fn forget_stirrings(&mut self) {
-        for unshown in [&mut self.unshown, &mut self.roadway.unshown] {
+        for unshown in [&mut self.layout.railway.unshown, &mut self.layout.roads.roadway.unshown] {
             unshown.moved.drain().chain(unshown.renewed.drain()).for_each(drop);
         }
     }
@@ -65,14 +40,16 @@ impl World {
         match id {
             // However it bends, no part of a train is further than half its length from midway between its buffers.
             MoverId::Train(slot) => {
-                let (train, consist) = (&self.trains[slot], &self.trains[slot].consist);
+                let (train, consist) =
+                    (&self.layout.railway.trains[TrainId(slot)], &self.layout.railway.trains[TrainId(slot)].consist);
                 let [front, rear] = [End::Front, End::Rear].map(|end| train.tip(end));
-                let [front, rear] = [front, rear].map(|tip| self.track[tip.edge].curve.position(tip.ess.si()).xz());
+                let [front, rear] =
+                    [front, rear].map(|tip| self.layout.railway.track[tip.edge].curve.position(tip.ess.si()).xz());
                 let (vehicles, axles) = (consist.vehicles.len(), consist.axles.len());
                 Extent { centre: front.midpoint(rear).into(), radius: consist.length.si() / 2.0, vehicles, axles }
             }
             MoverId::Car(slot) => {
-                let body = &self.roadway[CarId(slot)].body;
+                let body = &self.layout.roads.roadway[CarId(slot)].body;
                 Extent { centre: body.centre.xz().into(), radius: body.radius(), vehicles: 1, axles: 2 }
             }
         }
@@ -81,25 +58,31 @@ impl World {
     /// Overwrites a mover, keeping its memory. With no kernel, it is done by the plain code that the kernel is held to.
     pub fn fill(&self, id: MoverId, kernel: Option<Kernel>, mover: &mut Mover) {
         match id {
-            MoverId::Train(slot) => self.trains[slot].fill(mover, &self.track, kernel),
-            MoverId::Car(slot) => self.roadway[CarId(slot)].fill(mover),
+            MoverId::Train(slot) => {
+                self.layout.railway.trains[TrainId(slot)].fill(mover, &self.layout.railway.track, kernel)
+            }
+            MoverId::Car(slot) => self.layout.roads.roadway[CarId(slot)].fill(mover),
         }
     }
 
     /// What a client is told when it comes into their area.
     pub fn entry(&self, id: MoverId) -> Event {
         match id {
-            MoverId::Train(slot) => {
-                Event::TrainEntered { train: Box::new(self.trains[slot].state(&self.track, Detail::Vehicles)) }
-            }
-            MoverId::Car(slot) => Event::CarEntered { car: Box::new(self.roadway.state(CarId(slot))) },
+            MoverId::Train(slot) => Event::TrainEntered {
+                train: Box::new(
+                    self.layout.railway.trains[TrainId(slot)].state(&self.layout.railway.track, Detail::Vehicles),
+                ),
+            },
+            MoverId::Car(slot) => Event::CarEntered { car: Box::new(self.layout.roads.roadway.state(CarId(slot))) },
         }
     }
 
     pub fn exit(&self, id: MoverId) -> Event {
         match id {
-            MoverId::Train(slot) => Event::TrainLeft { train: self.trains[slot].id().to_owned() },
-            MoverId::Car(slot) => Event::CarLeft { car: self.roadway[CarId(slot)].id().to_owned() },
+            MoverId::Train(slot) => {
+                Event::TrainLeft { train: self.layout.railway.trains[TrainId(slot)].id().to_owned() }
+            }
+            MoverId::Car(slot) => Event::CarLeft { car: self.layout.roads.roadway[CarId(slot)].id().to_owned() },
         }
     }
 
@@ -110,8 +93,8 @@ impl World {
             MoverId::Train(slot) => trains.push(TrainId(slot)),
             MoverId::Car(slot) => cars.push(CarId(slot)),
         });
-        trains.sort_unstable_by_key(|id| self.trains[id.0].id());
-        cars.sort_unstable_by_key(|&id| self.roadway[id].id());
-        self.snapshot_with(trains.into_iter(), cars.into_iter())
+        trains.sort_unstable_by_key(|&id| self.layout.railway.trains[id].id());
+        cars.sort_unstable_by_key(|&id| self.layout.roads.roadway[id].id());
+        self.layout.snapshot_of(trains.into_iter(), cars.into_iter())
     }
 }

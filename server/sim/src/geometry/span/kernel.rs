@@ -12,13 +12,23 @@ use glam::DVec3;
 use highball_protocol::Transformation;
 
 use super::Span;
-use crate::train::Axle;
+use crate::units::Micrometres;
 
 const LANES: usize = 4;
 
 /// A choice of instructions.
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel(Level);
+
+/// One of a train's axles.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Axle {
+    pub(crate) behind_front: Micrometres,
+    pub(crate) inverse: bool,
+    /// Its own `inverse` and its vehicle's, combined.
+    pub(crate) absolut_inverse: bool,
+    pub(crate) bogie: Option<u8>,
+}
 
 /// Axles that stand on one span. The sums are in micrometres, which a double holds exactly.
 pub(crate) struct Run<'a> {

@@ -5,15 +5,19 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
-use super::{ARCS, Manoeuvre, REACH, stride};
-use crate::roads::{
-    CarId, Rails, Roadway,
-    ackermann::{Chassis, FULL_LOCK},
-    body::Body,
+use super::stride;
+use crate::{
+    movers::CarId,
+    roads::{
+        Rails, Roadway,
+        body::Body,
+        chassis::{Chassis, FULL_LOCK},
+        pilot::{ARCS, DETOUR_REACH, Manoeuvre},
+    },
 };
 
 /// The places that one search may try.
-pub(in crate::roads) const SEARCH_WORK: usize = 20_000;
+pub(crate) const SEARCH_WORK: usize = 20_000;
 /// What it keeps from other cars on its way; and at its end, from the middle of any lane and from another car's course.
 const ROOM: f64 = 0.08;
 const LANE_ROOM: f64 = 2.2;
@@ -36,7 +40,7 @@ const PARALLEL: f64 = 0.95;
 
 /// Where some arcs lead.
 #[derive(Clone, Copy)]
-struct Node {
+struct ArcEnd {
     position: DVec3,
     heading: f64,
     manoeuvre: Manoeuvre,
@@ -45,7 +49,7 @@ struct Node {
 }
 
 /// What is round the car.
-struct Site {
+struct Surroundings {
     chassis: Chassis,
     start: Body,
     /// The way of its lane.
@@ -64,31 +68,36 @@ impl Roadway {
         rails: &impl Rails,
         work: &mut usize,
     ) -> Option<Manoeuvre> {
-        // Taking in the site costs something too.
+        // Taking in the surroundings costs something too.
         *work = work.checked_sub(WAYPOINTS)?;
-        let (car, site, allowed) = (&self[id], self.site(id, waiting)?, SEARCH_WORK.min(*work));
+        let (car, surroundings, allowed) = (&self[id], self.surroundings(id, waiting)?, SEARCH_WORK.min(*work));
         let (position, heading) = (car.motion.position, car.motion.heading);
-        let start = Node { position, heading, manoeuvre: Manoeuvre::default(), arcs: 0, cost: 0.0 };
+        let start = ArcEnd { position, heading, manoeuvre: Manoeuvre::default(), arcs: 0, cost: 0.0 };
         let mut left = allowed;
-        let found = site.search(start, &mut left, |body| site.is_out_of_the_way(body) && !rails.is_on_rails(body));
+        let found = surroundings
+            .search(start, &mut left, |body| surroundings.is_out_of_the_way(body) && !rails.is_on_rails(body));
         *work -= allowed - left;
         found
     }
 
-    fn site(&self, id: CarId, waiting: CarId) -> Option<Site> {
+    fn surroundings(&self, id: CarId, waiting: CarId) -> Option<Surroundings> {
         let (car, other, start) = (&self[id], &self[waiting], self[id].body);
-        let (reach, away) = (REACH + start.radius() + LANE_ROOM, |point: DVec3| point.distance_squared(start.centre));
+        let (reach, away) =
+            (DETOUR_REACH + start.radius() + LANE_ROOM, |point: DVec3| point.distance_squared(start.centre));
 
         let near = self.grid.near([start.centre.xz(); 2], reach).filter(|&other| other != id);
-        let mut cars = Vec::from_iter(near.map(|other| &self[other]).filter(|it| it.body.is_near(&start, REACH)));
+        let mut cars =
+            Vec::from_iter(near.map(|other| &self[other]).filter(|it| it.body.is_near(&start, DETOUR_REACH)));
         cars.sort_by(|a, b| away(a.body.centre).total_cmp(&away(b.body.centre)).then_with(|| a.id().cmp(b.id())));
-        let spots = self.network.spots_near(start.centre, reach);
-        let mut waypoints = Vec::from_iter(spots.map(|spot| self.network[spot.road].lanes[spot.waypoint].position));
+        let waypoints = self.network.waypoints_near(start.centre, reach);
+        let mut waypoints = Vec::from_iter(
+            waypoints.map(|waypoint_id| self.network[waypoint_id.road].lanes[waypoint_id.waypoint].position),
+        );
         waypoints.sort_by(|&a, &b| away(a).total_cmp(&away(b)));
         waypoints.truncate(WAYPOINTS);
 
         let course = other.motion.pilot?.follower(&self.network[other.road?], other).course(other.motion.heading, 1.0);
-        Some(Site {
+        Some(Surroundings {
             chassis: car.model.chassis,
             start,
             onwards: self.network[car.road?].lanes.onwards(car.motion.pilot?.route).0.direction,
@@ -99,27 +108,27 @@ impl Roadway {
     }
 }
 
-impl Site {
+impl Surroundings {
     fn is_out_of_the_way(&self, body: &Body) -> bool {
         !self.waypoints.iter().any(|&waypoint| body.is_within(LANE_ROOM, waypoint))
             && !self.course.iter().any(|other| other.overlaps(body))
     }
 
     fn is_free(&self, from: &Body, to: &Body) -> bool {
-        to.centre.distance_squared(self.start.centre) < REACH * REACH
+        to.centre.distance_squared(self.start.centre) < DETOUR_REACH * DETOUR_REACH
             && !self.cars.iter().any(|other| other.is_near(to, 0.0) && other.blocks(from, to))
     }
 
-    fn rolled(&self, from: &Node, lock: i8, distance: f64) -> (Node, Body) {
+    fn rolled(&self, from: &ArcEnd, lock: i8, distance: f64) -> (ArcEnd, Body) {
         let (shift, turn) = self.chassis.roll(from.heading, f64::from(lock) * FULL_LOCK, distance);
         let (position, heading) = (from.position + shift.extend(0.0).xzy(), from.heading + turn);
         let node =
-            Node { position, heading, arcs: from.arcs + 1, cost: from.cost + ARC_COST + distance.abs(), ..*from };
+            ArcEnd { position, heading, arcs: from.arcs + 1, cost: from.cost + ARC_COST + distance.abs(), ..*from };
         (node, self.chassis.body(position, heading))
     }
 
     /// Each free place along one arc.
-    fn arc(&self, from: Node, lock: i8, direction: i8) -> impl Iterator<Item = (Node, Body)> {
+    fn arc(&self, from: ArcEnd, lock: i8, direction: i8) -> impl Iterator<Item = (ArcEnd, Body)> {
         let (stride, start) = (stride(self.chassis), self.chassis.body(from.position, from.heading));
         let longest = LONGEST_TURN * self.chassis.wheelbase / libm::tan(FULL_LOCK);
         // A car that it touches already may be in the way of just the start of a stride.
@@ -136,9 +145,9 @@ impl Site {
     }
 
     /// To a goal at which it stands parallel to its lane, or as nearly so as was found.
-    fn search(&self, start: Node, work: &mut usize, is_goal: impl Fn(&Body) -> bool) -> Option<Manoeuvre> {
+    fn search(&self, start: ArcEnd, work: &mut usize, is_goal: impl Fn(&Body) -> bool) -> Option<Manoeuvre> {
         let mut best = None::<(f64, Manoeuvre)>;
-        let mut is_done = |node: &Node, body: &Body| {
+        let mut is_done = |node: &ArcEnd, body: &Body| {
             let agreement = body.along.dot(self.onwards);
             if best.is_none_or(|(most, _)| agreement > most + 0.02 || agreement >= PARALLEL) && is_goal(body) {
                 best = Some((agreement, node.manoeuvre));
@@ -153,7 +162,7 @@ impl Site {
     }
 
     /// Goes on from the place that was cheapest to reach and is furthest from any lane, until it is done or the work is.
-    fn explore(&self, start: Node, work: &mut usize, mut is_done: impl FnMut(&Node, &Body) -> bool) {
+    fn explore(&self, start: ArcEnd, work: &mut usize, mut is_done: impl FnMut(&ArcEnd, &Body) -> bool) {
         // By the bits of their costs, which sort as the numbers do.
         let (mut nodes, mut open, mut seen) = (vec![start], BinaryHeap::from([Reverse((0, 0))]), FxHashSet::default());
         while let Some(Reverse((_, index))) = open.pop() {
@@ -176,7 +185,7 @@ impl Site {
     }
 
     /// Places in one cell count as the same.
-    fn cell(&self, node: &Node) -> [i64; 3] {
+    fn cell(&self, node: &ArcEnd) -> [i64; 3] {
         let (size, nose) = (stride(self.chassis), self.chassis.nose());
         [node.position.x, node.position.z, node.heading * nose].map(|metres| (metres / size).floor() as i64)
     }

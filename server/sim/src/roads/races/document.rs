@@ -10,7 +10,8 @@ use highball_protocol::{
 use super::{COUNTDOWN_SECONDS, check_laps, seconds_of};
 use crate::{
     check::{self, Within},
-    roads::{CarId, Roadway, laps::Laps, network::RoadId},
+    movers::CarId,
+    roads::{Roadway, laps::Laps, network::RoadId},
 };
 
 /// No race has lasted longer, in seconds, and no car has gone further backwards, in metres.
@@ -18,7 +19,7 @@ const LONGEST: f64 = 1e10;
 const FURTHEST: f64 = 1e12;
 
 /// The clock of a race that is over stands at its last time, so that its document stays the same.
-pub(in crate::roads) fn saved_race(race: &Race, clock: (u64, u32)) -> SavedRace {
+pub(crate) fn saved_race(race: &Race, clock: (u64, u32)) -> SavedRace {
     let last = race.standings.iter().try_fold(0.0_f64, |last, standing| Some(last.max(standing.seconds?)));
     SavedRace::new(race.road.clone(), race.laps, last.unwrap_or(seconds_of(race, clock)), race.standings.clone())
 }

@@ -8,7 +8,7 @@ use highball_protocol::{Code, Problem, Vector, limits, roads as wire};
 use super::{Quad, paved};
 use crate::{
     check::{self, Within},
-    roads::ackermann::{facing, heading_of},
+    roads::chassis::{facing, heading_of},
 };
 
 const DEFAULT_WIDTH: f64 = 8.0;

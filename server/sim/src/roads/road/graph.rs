@@ -18,22 +18,22 @@ use crate::check::{self, Within};
 const TIE: f64 = 1e-9;
 
 pub(in crate::roads) struct Graph {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<QuadNode>,
     /// The length of the longest lap.
     pub(in crate::roads) lap: f64,
-    edges: Vec<Edge>,
+    edges: Vec<QuadEdge>,
     /// In plan: a tree that split them by height too would have boxes that all overlap.
     index: RTree<GeomWithData<Line<[f64; 2]>, usize>>,
 }
 
-pub(super) struct Node {
+pub(super) struct QuadNode {
     pub(super) centre: DVec3,
     pub(super) successors: SmallVec<[u32; 2]>,
     /// By the longest way, so that it rises along every way.
     pub(super) distance: f64,
 }
 
-struct Edge {
+struct QuadEdge {
     ends: [DVec3; 2],
     distances: [f64; 2],
 }
@@ -48,7 +48,7 @@ pub(in crate::roads) struct Closest {
     pub(in crate::roads) between: [f64; 2],
 }
 
-impl Edge {
+impl QuadEdge {
     fn closest(&self, to: DVec3) -> Closest {
         let ([from, end], [low, high]) = (self.ends, self.distances);
         let share = ((to - from).dot(end - from) / from.distance_squared(end).max(1e-18)).clamp(0.0, 1.0);
@@ -63,7 +63,7 @@ fn fault(detail: String) -> Problem {
 
 impl Graph {
     pub(super) fn new(centres: Vec<DVec3>, edges: &[[u32; 2]]) -> Result<Self, Problem> {
-        let node = |centre| Node { centre, successors: SmallVec::new(), distance: 0.0 };
+        let node = |centre| QuadNode { centre, successors: SmallVec::new(), distance: 0.0 };
         let mut nodes: Vec<_> = centres.into_iter().map(node).collect();
         if nodes.is_empty() {
             return Err(fault("a road needs nodes".to_owned()));
@@ -91,13 +91,13 @@ impl Graph {
 
         let edge = |&[from, to]: &[u32; 2]| {
             let (start, end) = (&nodes[from as usize], &nodes[to as usize]);
-            Edge {
+            QuadEdge {
                 ends: [start.centre, end.centre],
                 distances: [start.distance, if to == 0 { lap } else { end.distance }],
             }
         };
         let edges = Vec::from_iter(edges.iter().map(edge));
-        let entry = |(index, Edge { ends: [from, to], .. }): (usize, &Edge)| {
+        let entry = |(index, QuadEdge { ends: [from, to], .. }): (usize, &QuadEdge)| {
             GeomWithData::new(Line::new(from.xz().into(), to.xz().into()), index)
         };
         Ok(Self { index: RTree::bulk_load(edges.iter().enumerate().map(entry).collect()), edges, nodes, lap })
@@ -135,7 +135,7 @@ impl Graph {
     }
 }
 
-fn check_reach(nodes: &[Node]) -> Result<(), Problem> {
+fn check_reach(nodes: &[QuadNode]) -> Result<(), Problem> {
     let (mut is_reached, mut waiting) = (vec![false; nodes.len()], vec![0]);
     while let Some(node) = waiting.pop() {
         if !std::mem::replace(&mut is_reached[node as usize], true) {
@@ -152,7 +152,7 @@ fn check_reach(nodes: &[Node]) -> Result<(), Problem> {
 }
 
 /// Gives each node its distance once all that lead to it have theirs, and gives the lap's length.
-fn measure(nodes: &mut [Node]) -> Result<f64, Problem> {
+fn measure(nodes: &mut [QuadNode]) -> Result<f64, Problem> {
     let mut unmeasured_before = vec![0_usize; nodes.len()];
     nodes
         .iter()

@@ -32,11 +32,11 @@ pub(in crate::roads) struct Waypoint {
     /// Round the lap, as the graph measures it.
     pub(in crate::roads) distance: f64,
     /// Never empty.
-    pub(in crate::roads) links: SmallVec<[Link; 1]>,
+    pub(in crate::roads) links: SmallVec<[LaneLink; 1]>,
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::roads) struct Link {
+pub(in crate::roads) struct LaneLink {
     pub(in crate::roads) to: u32,
     pub(in crate::roads) length: f64,
     /// A unit vector, or zero if the link has no length.
@@ -45,7 +45,7 @@ pub(in crate::roads) struct Link {
 
 /// A waypoint, with what decides the way on from it. Nothing else does, so a car finds the way that it has looked along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(in crate::roads) struct Route {
+pub(in crate::roads) struct LaneRoute {
     pub(in crate::roads) waypoint: u32,
     /// It changes with each lap.
     pub(in crate::roads) seed: u32,
@@ -54,7 +54,7 @@ pub(in crate::roads) struct Route {
 impl Lanes {
     /// `quads` has each node's.
     pub(super) fn new(graph: &Graph, quads: &[Quad], is_avoided: impl Fn(u32) -> bool) -> Result<Self, Problem> {
-        let at_node = |(node, quad): (&super::graph::Node, &Quad)| Waypoint {
+        let at_node = |(node, quad): (&super::graph::QuadNode, &Quad)| Waypoint {
             position: node.centre,
             up: surface::normal(quad),
             half_width: (quad[0].distance(quad[1]) + quad[2].distance(quad[3])) / 4.0,
@@ -123,7 +123,7 @@ impl Lanes {
 
     fn link(&mut self, from: usize, to: usize) {
         let run = (self.waypoints[to].position - self.waypoints[from].position).xz();
-        self.waypoints[from].links.push(Link {
+        self.waypoints[from].links.push(LaneLink {
             to: to as u32,
             length: run.length(),
             direction: run.normalize_or_zero(),
@@ -132,16 +132,16 @@ impl Lanes {
 
     /// The link that a car takes, and its route from the end of that.
     #[inline]
-    pub(in crate::roads) fn onwards(&self, Route { waypoint, seed }: Route) -> (Link, Route) {
+    pub(in crate::roads) fn onwards(&self, LaneRoute { waypoint, seed }: LaneRoute) -> (LaneLink, LaneRoute) {
         let link = match self[waypoint].links[..] {
             [only] => only,
             ref links => links[scramble(seed, waypoint) as usize % links.len()],
         };
-        (link, Route { waypoint: link.to, seed: if link.to == 0 { scramble(seed, u32::MAX) } else { seed } })
+        (link, LaneRoute { waypoint: link.to, seed: if link.to == 0 { scramble(seed, u32::MAX) } else { seed } })
     }
 
     /// Each waypoint from a route's own on, with the link that leaves it.
-    pub(in crate::roads) fn along(&self, mut route: Route) -> impl Iterator<Item = (Route, Link)> {
+    pub(in crate::roads) fn along(&self, mut route: LaneRoute) -> impl Iterator<Item = (LaneRoute, LaneLink)> {
         std::iter::repeat_with(move || {
             let (link, next) = self.onwards(route);
             (std::mem::replace(&mut route, next), link)

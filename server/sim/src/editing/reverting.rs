@@ -1,0 +1,231 @@
+//! The way back from a change that is no edit: to a name, look, speed limit, spot, type of vehicle, train, car or schedule.
+
+use highball_protocol::{
+    Code, Command, Event, Problem,
+    document::{Stock, Train},
+    jobs::{Spot, SwitchList},
+    roads::Car,
+    signalling::Schedule,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Editor,
+    former_track::{FormerTrack, Moves},
+};
+use crate::{layout::Layout, members::Actor, railway::schedules_of, track::PieceId};
+
+/// Its JSON is stored, so a new field needs a default.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Change {
+    before: ThingState,
+    after: ThingState,
+    /// What `before` refers to.
+    track: FormerTrack,
+    /// As it was before a spot was removed.
+    switch_list: Option<SwitchList>,
+}
+
+/// How one thing is.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum ThingState {
+    /// As this command would make it.
+    SetBy(Command),
+    /// No command gives a schedule its progress.
+    Schedule { train: String, schedule: Option<Schedule> },
+}
+
+/// How the thing that a command is about was before it.
+pub(crate) struct BeforeCommand {
+    thing: Option<(String, ThingState)>,
+    switch_list: Option<SwitchList>,
+}
+
+impl Editor {
+    /// Keeps the way back from a command, if it has changed something of the layout's that undo does not cover.
+    pub(crate) fn note(
+        &mut self,
+        layout: &Layout,
+        actor: &Actor,
+        command: &Command,
+        BeforeCommand { thing, switch_list }: BeforeCommand,
+    ) {
+        let Some((subject, before)) = thing.or_else(|| state_before_unnamed_train(layout, command)) else { return };
+        if let Some(after) = present_state(layout, &before).filter(|after| *after != before) {
+            let track = FormerTrack::new(&layout.railway.track, pieces_under(layout, &before));
+            let change = Change { before, after, track, switch_list };
+            self.journal.record_other(&actor.member.id, self.time, subject, &change);
+        }
+    }
+
+    /// Says whether there was anything to do.
+    pub(super) fn revert(&mut self, layout: &mut Layout, actor: &Actor, number: u64) -> Result<bool, Problem> {
+        let Some(Change { before, after, track, switch_list }) = self.journal.way_back(number) else {
+            return Ok(false);
+        };
+        let Some((subject, present)) = state_of(layout, &before.about()).filter(|(_, present)| *present != before)
+        else {
+            return Ok(false);
+        };
+        let conflict = |what: &str| Problem::new(Code::EditConflict, format!("somebody has since {what} {subject}"));
+        if self.journal.is_overwritten(number) || !has_same_vehicles(&present, &after) {
+            return Err(conflict("changed"));
+        }
+        let present_track = layout.railway.track.clone();
+        let moves = track.moves_to(&present_track);
+        let (rest, lost) = (with_rest_of_piece(layout, &before, &after, &moves), || conflict("lifted the track of"));
+        match before {
+            ThingState::Schedule { train, mut schedule } => {
+                schedule.iter_mut().for_each(|schedule| moves.schedule(schedule));
+                layout.signalling.restore_schedule(&mut layout.railway.view(), &train, schedule)?;
+            }
+            ThingState::SetBy(Command::PlaceTrain { train }) => {
+                let train = moves.train(train).ok_or_else(lost)?;
+                put_back_by(layout, actor, &Command::PlaceTrain { train })?;
+            }
+            ThingState::SetBy(Command::SetSpot { spot, .. }) => {
+                let spot = moves.spot(spot).ok_or_else(lost)?;
+                put_back_by(layout, actor, &Command::SetSpot { spot: spot.clone(), spread: None })?;
+                if matches!(after, ThingState::SetBy(Command::RemoveSpot { .. })) {
+                    layout.signalling.return_stops_to(&mut layout.railway.view(), &spot);
+                    switch_list
+                        .iter()
+                        .for_each(|list| layout.operations.bring_back_jobs(&mut layout.railway.view(), list));
+                }
+            }
+            ThingState::SetBy(command) => {
+                [command].iter().chain(&rest).try_for_each(|it| put_back_by(layout, actor, it))?
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Call before a command, and give what it gives to [`Self::note`] if that is accepted.
+pub(crate) fn before_command(layout: &Layout, command: &Command) -> BeforeCommand {
+    let switch_list =
+        matches!(command, Command::RemoveSpot { .. }).then(|| layout.operations.switch_list(&layout.railway));
+    BeforeCommand { thing: state_of(layout, command), switch_list: switch_list.flatten() }
+}
+
+/// None of the commands that put a thing back is an edit.
+fn put_back_by(layout: &mut Layout, actor: &Actor, command: &Command) -> Result<(), Problem> {
+    layout.obey(actor, command).transpose().map(|_| layout.settle())
+}
+
+/// The thing that a command is about, in words, and how it is now.
+fn state_of(layout: &Layout, command: &Command) -> Option<(String, ThingState)> {
+    use Command::*;
+    let settings = |piece: &str| Some(&layout.railway.track[layout.railway.track.find_piece(piece).ok()?].settings);
+    let (subject, command) = match command {
+        NamePiece { piece, .. } => {
+            (format!("the name of {piece}"), NamePiece { piece: piece.clone(), name: settings(piece)?.name.clone() })
+        }
+        SetSpeedLimit { piece, .. } => {
+            let speed = settings(piece)?.speed_limit;
+            (format!("the speed limit of {piece}"), SetSpeedLimit { piece: piece.clone(), speed })
+        }
+        SetLook { piece: Some(piece), .. } => {
+            (format!("the look of {piece}"), SetLook { piece: Some(piece.clone()), look: settings(piece)?.look })
+        }
+        SetLook { piece: None, .. } => {
+            ("the layout's look".to_owned(), SetLook { piece: None, look: Some(layout.railway.header.look) })
+        }
+        SetSpot { spot: Spot { id, .. }, .. } | RemoveSpot { spot: id } => {
+            let there = layout.railway.spots.find(id).ok().map(|spot| SetSpot { spot: spot.clone(), spread: None });
+            (format!("the spot {id}"), there.unwrap_or(RemoveSpot { spot: id.clone() }))
+        }
+        SetStock { stock: Stock { id, .. } } | RemoveStock { stock: id } => {
+            let there = layout.railway.roster.definitions().into_iter().find(|it| it.id == *id);
+            (format!("the type {id}"), there.map_or(RemoveStock { stock: id.clone() }, |stock| SetStock { stock }))
+        }
+        PlaceTrain { train: Train { id, .. } } | PlaceSuitableTrain { train: Some(id) } | RemoveTrain { train: id } => {
+            let there = layout
+                .railway
+                .trains
+                .find(id)
+                .ok()
+                .map(|it| PlaceTrain { train: layout.railway.standing_definition(it) });
+            (format!("the train {id}"), there.unwrap_or(RemoveTrain { train: id.clone() }))
+        }
+        PlaceCar { car: Car { id, .. } } | RemoveCar { car: id } => {
+            let there = layout.roads.roadway.car_definition(id);
+            (format!("the car {id}"), there.map_or(RemoveCar { car: id.clone() }, |car| PlaceCar { car }))
+        }
+        Autopilot { train, .. } | CancelAutopilot { train } => {
+            let progress = &layout.railway.trains[layout.railway.trains.find(train).ok()?].autopilot;
+            let schedule = progress.as_ref().map(|progress| progress.definition(&layout.railway.header));
+            return Some((format!("the schedule of {train}"), ThingState::Schedule { train: train.clone(), schedule }));
+        }
+        _ => return None,
+    };
+    Some((subject, ThingState::SetBy(command)))
+}
+
+fn present_state(layout: &Layout, state: &ThingState) -> Option<ThingState> {
+    Some(state_of(layout, &state.about())?.1)
+}
+
+/// The id that the server has chosen is known only once the train is there.
+fn state_before_unnamed_train(layout: &Layout, command: &Command) -> Option<(String, ThingState)> {
+    let Command::PlaceSuitableTrain { train: None } = command else { return None };
+    let removal = layout.railway.events.iter().rev().find_map(|event| match event {
+        Event::TrainPlaced { train } => Some(Command::RemoveTrain { train: train.id.clone() }),
+        _ => None,
+    })?;
+    Some((state_of(layout, &removal)?.0, ThingState::SetBy(removal)))
+}
+
+fn pieces_under(layout: &Layout, state: &ThingState) -> Vec<PieceId> {
+    let stops = |schedule: &Schedule| Vec::from_iter(schedule.stops.iter().map(|stop| stop.edge.clone()));
+    let edges = match state {
+        ThingState::Schedule { schedule, .. } => schedule.iter().flat_map(stops).collect(),
+        ThingState::SetBy(Command::SetSpot { spot, .. }) => spot.edges.clone(),
+        ThingState::SetBy(Command::PlaceTrain { train }) => {
+            schedules_of(&mut train.clone()).flat_map(|it| stops(it)).chain(train.edge.clone()).collect()
+        }
+        ThingState::SetBy(Command::SetSpeedLimit { piece, .. } | Command::SetLook { piece: Some(piece), .. }) => {
+            return Vec::from_iter(layout.railway.track.find_piece(piece).ok());
+        }
+        ThingState::SetBy(_) => Vec::new(),
+    };
+    edges
+        .iter()
+        .filter_map(|edge| Some(layout.railway.track[layout.railway.track.find_edge(edge).ok()?].piece))
+        .collect()
+}
+
+/// A speed limit or a look has gone on to the parts that were cut from its piece. Gives the commands for those that still have it.
+fn with_rest_of_piece(layout: &Layout, before: &ThingState, after: &ThingState, moves: &Moves) -> Vec<Command> {
+    let on = |state: &ThingState, piece: &str| match *state {
+        ThingState::SetBy(Command::SetSpeedLimit { speed, .. }) => {
+            Some(Command::SetSpeedLimit { piece: piece.into(), speed })
+        }
+        ThingState::SetBy(Command::SetLook { look, .. }) => Some(Command::SetLook { piece: Some(piece.into()), look }),
+        _ => None,
+    };
+    let has_it =
+        |piece: &&str| on(after, piece).map(ThingState::SetBy).is_some_and(|it| present_state(layout, &it) == Some(it));
+    moves.pieces_cut_off().into_iter().filter(has_it).filter_map(|piece| on(before, piece)).collect()
+}
+
+impl ThingState {
+    /// A command about the same thing.
+    fn about(&self) -> Command {
+        match self {
+            Self::SetBy(command) => command.clone(),
+            Self::Schedule { train, .. } => Command::CancelAutopilot { train: train.clone() },
+        }
+    }
+}
+
+/// Coupling and uncoupling are not in the journal, and may have made another train of one.
+fn has_same_vehicles(one: &ThingState, other: &ThingState) -> bool {
+    let vehicles = |state: &ThingState| match state {
+        ThingState::SetBy(Command::PlaceTrain { train }) => train.vehicles.iter().map(|it| it.id.clone()).collect(),
+        _ => Vec::new(),
+    };
+    vehicles(one) == vehicles(other)
+}

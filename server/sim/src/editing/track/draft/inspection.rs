@@ -1,0 +1,149 @@
+//! Looks for what a draft's new track and scenery run through.
+
+use std::mem;
+
+use highball_protocol::{Code, Problem, limits};
+use rstar::AABB;
+
+use super::{Draft, allowance};
+use crate::track::{EdgeId, NodeId, PieceId, Revision, SpatialIndex, Thing, Track};
+
+/// Two spans that run through each other, and the ess on each. The first is new.
+#[derive(Clone, Copy)]
+pub(crate) struct Collision {
+    pub(in crate::editing::track) edges: [EdgeId; 2],
+    pub(in crate::editing::track) ess: [f64; 2],
+}
+
+impl Draft<'_> {
+    /// Old and new, in an order that does not depend on either index's past. What is being put back gets on with the
+    /// track that it stood beside, so that is left out.
+    pub(super) fn things_within(&mut self, area: AABB<[f64; 2]>) -> Result<Vec<Thing>, Problem> {
+        let mut things = Vec::new();
+        for thing in self.old_index.within(area) {
+            self.work.spend(1)?;
+            let counts = match thing {
+                Thing::Span(edge, _) => {
+                    let ordinal = self.old.piece_of(*edge).ordinal;
+                    self.since.is_none_or(|since| ordinal >= since) && !self.lifted.contains_key(&ordinal)
+                }
+                Thing::Scenery(id) => self.track.find_scenery(id).ok() == self.old.find_scenery(id).ok(),
+            };
+            things.extend(counts.then(|| thing.clone()));
+        }
+        things.extend(self.new_index.within(area).cloned());
+        things.sort_by_cached_key(|thing| match thing {
+            Thing::Span(edge, index) => {
+                let piece = self.track.piece_of(*edge);
+                Some((piece.ordinal, piece.edges.iter().position(|own| own == edge), *index))
+            }
+            Thing::Scenery(_) => None,
+        });
+        self.work.spend(things.len()).map(|()| things)
+    }
+
+    /// Old track, the nearest first.
+    pub(in crate::editing::track) fn edges_around(&self, node: NodeId) -> impl Iterator<Item = EdgeId> {
+        let things = self.old_index.around(self.track[node].position);
+        things.filter_map(Thing::edge)
+    }
+
+    /// Finds the fouls of the new track, and the first place where it runs through other track. Until there, it sweeps
+    /// scenery away, unless it is being put back.
+    pub(in crate::editing::track) fn find_collision(&mut self) -> Result<Option<Collision>, Problem> {
+        for piece in mem::take(&mut self.unsettled) {
+            self.revision.track.find_fouls(piece, &mut self.fouling_work)?;
+            self.forget_overlaps(self.track[piece].fouled.clone());
+        }
+        let inspected = self.laid.values().filter(|piece| !self.remnants.contains(piece));
+        for span in Vec::from_iter(inspected.flat_map(|&piece| spans(&self.track, piece))) {
+            for other in self.things_within(self.track.envelope(&span)?)? {
+                let is_tolerated =
+                    !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, &span, &other));
+                let clash =
+                    if is_tolerated { None } else { self.revision.track.clash(&span, &other, &mut self.work)? };
+                match (clash, span.edge(), other) {
+                    (Some(ess), Some(new), Thing::Span(old, _)) => {
+                        return Ok(Some(Collision { edges: [new, old], ess }));
+                    }
+                    (Some(_), _, Thing::Scenery(id)) if self.since.is_none() => self.remove_scenery(&id)?,
+                    (Some(_), _, Thing::Scenery(id)) => {
+                        return Err(Problem::new(Code::TrackCollision, format!("{id} has since been put in the way")));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The last step of every edit.
+    pub(crate) fn inspect(&mut self) -> Result<(), Problem> {
+        if let Some(collision) = self.find_collision()? {
+            return Err(self.refusal(collision, ""));
+        }
+        for id in Vec::from_iter(self.added_scenery.iter().map(|scenery| scenery.id.clone())) {
+            let scenery = Thing::Scenery(id.as_str().into());
+            for span in self.things_within(self.track.envelope(&scenery)?)? {
+                if let Some(piece) = span.edge().map(|edge| self.revision.track.piece_of(edge))
+                    && self.revision.track.clash(&scenery, &span, &mut self.work)?.is_some()
+                {
+                    let detail = format!("{id} would stand on {}", piece.obj_id());
+                    return Err(Problem::new(Code::TrackCollision, detail).about(piece.obj_id()));
+                }
+            }
+        }
+        self.find_overlaps();
+        Ok(())
+    }
+
+    /// New track has none, but what is put back, cut or raised may, and so may the legs of a turnout that has gone.
+    fn find_overlaps(&mut self) {
+        let (old, old_index, Revision { track, lifted, laid, refouled, .. }) =
+            (self.old, self.old_index, &mut self.revision);
+        let new_index = SpatialIndex::of_pieces(track, laid.values().copied());
+        let stays = |thing: &&Thing| thing.edge().is_some_and(|edge| !lifted.contains_key(&old.piece_of(edge).ordinal));
+        let near = |area| old_index.within(area).filter(stays).chain(new_index.within(area));
+        let changed = track.find_overlaps(refouled.iter().copied().collect(), near, self.fouling_work);
+        refouled.extend(changed);
+    }
+
+    pub(in crate::editing::track) fn refusal(&self, Collision { edges, .. }: Collision, reason: &str) -> Problem {
+        let [new, other] = edges.map(|edge| self.track.piece_of(edge).obj_id());
+        let detail = format!("{new} would run through {}{reason}", if new == other { "itself" } else { other });
+        Problem::new(Code::TrackCollision, detail).about(other)
+    }
+
+    /// A document may have track that overlaps, and what was there has to be able to come back.
+    pub(super) fn tolerate_overlaps(&mut self, piece: PieceId) {
+        let (old, most) = (self.old, self.work.left.min(limits::EDIT_WORK) / 4);
+        let mut work = allowance(most);
+        // If there is too much to look through, an undo may be refused, but the piece can still be lifted.
+        let _ = spans(old, piece).try_for_each(|span| {
+            self.old_index.within(old.envelope(&span)?).try_for_each(|other| {
+                work.spend(1)?;
+                if other.edge().is_none_or(|edge| old[edge].piece != piece)
+                    && old.clash(&span, other, &mut work)?.is_some()
+                {
+                    self.revision.tolerated.insert(pair(old, &span, other));
+                }
+                Ok::<_, Problem>(())
+            })
+        });
+        self.work.left -= most - work.left;
+    }
+}
+
+fn spans(track: &Track, piece: PieceId) -> impl Iterator<Item = Thing> {
+    let edges = track[piece].edges.iter();
+    edges.flat_map(|&edge| (0..track[edge].curve.spans().len()).map(move |index| Thing::Span(edge, index)))
+}
+
+fn pair(track: &Track, one: &Thing, other: &Thing) -> [String; 2] {
+    let mut pair = [one, other].map(|thing| match thing {
+        Thing::Span(edge, _) => track.piece_of(*edge).obj_id().to_owned(),
+        Thing::Scenery(id) => format!("scenery {id}"),
+    });
+    pair.sort();
+    pair
+}

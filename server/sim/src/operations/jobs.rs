@@ -1,0 +1,194 @@
+//! Working a switch list: ticking jobs off, and counting moves and time.
+
+use std::mem;
+
+use highball_protocol::{
+    Code, End, Event, Problem,
+    jobs::{Job, JobKind, SwitchList},
+    limits,
+};
+
+use super::Operations;
+use crate::{
+    check::{self, Within, check_id},
+    movers::TrainId,
+    railway::{Activity, Railway, RailwayView, Train, Vehicle},
+};
+
+/// The name under which it is stored.
+pub(super) const SWITCH_LIST: &str = "switchList";
+/// Longer than any clock has run, and still exact in ticks.
+const LONGEST_SECONDS: f64 = 1e12;
+
+pub(super) struct Jobs {
+    /// While it is being worked, its `seconds` are out of date.
+    pub(super) list: SwitchList,
+    /// The tick of the first move. It is below 0 if the list is older than the layout's clock.
+    started: i64,
+    /// Something has happened that may have done or undone a job.
+    needs_review: bool,
+}
+
+impl Jobs {
+    pub(super) fn is_being_worked(&self) -> bool {
+        self.list.moves > 0 && !self.list.finished
+    }
+}
+
+pub(super) fn unknown_kind() -> Problem {
+    Problem::new(Code::BadField, "the kinds are `deliver` and `makeUp`").within("kind")
+}
+
+impl Operations {
+    /// As it is at this tick.
+    pub(crate) fn switch_list(&self, railway: &Railway) -> Option<SwitchList> {
+        let jobs = self.jobs.as_ref()?;
+        let mut list = jobs.list.clone();
+        if jobs.is_being_worked() {
+            let ticks = railway.header.tick as i64 - jobs.started;
+            list.seconds = (ticks as f64 / f64::from(railway.header.tick_rate)).min(LONGEST_SECONDS);
+        }
+        Some(list)
+    }
+
+    /// Takes up a list where it was left. A wagon may be off the track for now; its job just stays undone.
+    pub(super) fn resume_jobs(&mut self, railway: &Railway, list: SwitchList) -> Result<(), Problem> {
+        if list.kind == JobKind::Unknown {
+            return Err(unknown_kind());
+        }
+        check::in_range("jobs", list.jobs.len() as f64, 1.0..=limits::JOBS.into())?;
+        for (index, job) in list.jobs.iter().enumerate() {
+            check_job(job, list.kind).within(format_args!("jobs[{index}]"))?;
+        }
+        list.leading.keys().try_for_each(|train| check_id(train)).within("leading")?;
+        let ticks =
+            check::in_range("seconds", list.seconds, 0.0..=LONGEST_SECONDS)? * f64::from(railway.header.tick_rate);
+        self.jobs = Some(Jobs { list, started: railway.header.tick as i64 - ticks.round() as i64, needs_review: true });
+        Ok(())
+    }
+
+    pub(super) fn clear_jobs(&mut self, railway: &mut RailwayView) -> Result<(), Problem> {
+        self.jobs = None;
+        self.announce_jobs(railway);
+        Ok(())
+    }
+
+    /// A job goes with its spot, of those that count, unless its list is finished. Gives the list as it was, if any has.
+    pub(crate) fn drop_jobs_at(
+        &mut self,
+        railway: &mut RailwayView,
+        counts: impl Fn(&str) -> bool,
+    ) -> Option<SwitchList> {
+        let is_gone =
+            |job: &Job| job.spot.as_deref().is_some_and(|spot| counts(spot) && railway.spots.find(spot).is_err());
+        let list = &self.jobs.as_ref().filter(|jobs| !jobs.list.finished && jobs.list.jobs.iter().any(is_gone))?.list;
+        let (kept, before) =
+            (Vec::from_iter(list.jobs.iter().filter(|job| !is_gone(job)).cloned()), self.switch_list(railway));
+        self.jobs = self.jobs.take().filter(|_| !kept.is_empty());
+        self.jobs.iter_mut().for_each(|jobs| (jobs.list.jobs, jobs.needs_review) = (kept.clone(), true));
+        self.announce_jobs(railway);
+        before
+    }
+
+    /// For spots that have come back: the jobs that an earlier list had there, unless another has been dealt since.
+    pub(crate) fn bring_back_jobs(&mut self, railway: &mut RailwayView, earlier: &SwitchList) {
+        let mut list = self.switch_list(railway).unwrap_or_else(|| earlier.clone());
+        if (list.seed, list.kind) == (earlier.seed, earlier.kind) && list.jobs.iter().all(|job| has_job(earlier, job)) {
+            let mut jobs = earlier.jobs.clone();
+            jobs.retain(|job| job.spot.as_ref().is_none_or(|spot| railway.spots.find(spot).is_ok()));
+            (list.jobs, list.finished) = (jobs, false);
+            if self.resume_jobs(railway, list).is_ok() {
+                self.announce_jobs(railway);
+            }
+        }
+    }
+
+    pub(super) fn announce_jobs(&mut self, railway: &mut RailwayView) {
+        railway.mark_unsaved(SWITCH_LIST);
+        railway.announce(Event::JobsChanged { switch_list: self.switch_list(railway) });
+    }
+
+    /// Takes note of what trains have done. One that has been coupled, parted or lifted begins a new move.
+    pub(crate) fn follow_trains(&mut self, railway: &mut RailwayView) {
+        let Activity { driven, lifted, is_rearranged } = railway.take_activity();
+        let Some(jobs) = self.jobs.as_mut().filter(|jobs| !jobs.list.finished) else { return };
+        jobs.needs_review |= is_rearranged;
+        if lifted.iter().filter_map(|train| jobs.list.leading.remove(train)).count() > 0 {
+            self.announce_jobs(railway);
+        }
+        driven.into_iter().for_each(|(id, leading)| self.count_move(railway, id, leading));
+    }
+
+    fn count_move(&mut self, railway: &mut RailwayView, id: TrainId, leading: End) {
+        let train = &railway.trains[id];
+        let Some(jobs) = &mut self.jobs else { return };
+        if jobs.list.leading.get(train.id()) == Some(&leading) {
+            return;
+        }
+        jobs.list.leading.insert(train.id().to_owned(), leading);
+        if jobs.list.moves == 0 {
+            jobs.started = railway.header.tick as i64;
+        }
+        (jobs.list.moves, jobs.needs_review) = (jobs.list.moves.saturating_add(1), true);
+        self.announce_jobs(railway);
+    }
+
+    pub(crate) fn review_jobs(&mut self, railway: &mut RailwayView) {
+        self.follow_trains(railway);
+        let is_due = self.jobs.as_mut().is_some_and(|jobs| mem::take(&mut jobs.needs_review) && !jobs.list.finished);
+        let Some(mut list) = is_due.then(|| self.switch_list(railway)).flatten() else { return };
+        let done = jobs_done(railway, list.kind, &list.jobs);
+        list.finished = done.iter().all(|&done| done);
+        if list.finished || list.jobs.iter().zip(&done).any(|(job, &done)| job.done != done) {
+            list.jobs.iter_mut().zip(done).for_each(|(job, done)| job.done = done);
+            self.jobs = self.jobs.take().map(|jobs| Jobs { list, ..jobs });
+            self.announce_jobs(railway);
+        }
+    }
+}
+
+pub(super) fn jobs_done(railway: &Railway, kind: JobKind, jobs: &[Job]) -> Vec<bool> {
+    if kind == JobKind::Deliver {
+        return jobs.iter().map(|job| is_delivered(railway, job)).collect();
+    }
+    let vehicles = jobs
+        .first()
+        .and_then(|job| railway.trains.with_vehicle(&job.vehicle))
+        .map_or(&[][..], |it| &it.consist.vehicles);
+    let in_order = made_up(vehicles.iter(), jobs).max(made_up(vehicles.iter().rev(), jobs));
+    (0..jobs.len()).map(|index| index < in_order).collect()
+}
+
+fn is_delivered(railway: &Railway, job: &Job) -> bool {
+    let is_left = |train: &&Train| train.motion.is_at_rest() && !train.consist.is_powered();
+    railway.trains.with_vehicle(&job.vehicle).filter(is_left).is_some_and(|train| {
+        let wagon = train.consist.vehicles.iter().find(|vehicle| vehicle.id == job.vehicle);
+        let axles = wagon.map(|wagon| wagon.axles.clone()).unwrap_or_default();
+        let mut places = train.axle_places().take(axles.end).skip(axles.start);
+        places.all(|place| railway.spots.at(place.edge).map(|spot| &spot.id) == job.spot.as_ref())
+    })
+}
+
+/// How many of the wagons follow the engines at this end in order. The last counts only with nothing behind it.
+fn made_up<'a>(vehicles: impl Iterator<Item = &'a Vehicle>, jobs: &[Job]) -> usize {
+    let mut vehicles = vehicles.peekable();
+    if !vehicles.peek().is_some_and(|first| first.powered) {
+        return 0;
+    }
+    let mut wagons = vehicles.skip_while(|vehicle| vehicle.powered);
+    let in_order = jobs.iter().take_while(|job| wagons.next().is_some_and(|wagon| wagon.id == job.vehicle)).count();
+    in_order - usize::from(in_order == jobs.len() && wagons.next().is_some())
+}
+
+fn has_job(list: &SwitchList, job: &Job) -> bool {
+    list.jobs.iter().any(|own| (&own.vehicle, &own.spot) == (&job.vehicle, &job.spot))
+}
+
+fn check_job(job: &Job, kind: JobKind) -> Result<(), Problem> {
+    check_id(&job.vehicle).within("vehicle")?;
+    check::text("a job's text", &job.text, 3 * limits::NAME_LENGTH).within("text")?;
+    match &job.spot {
+        None if kind == JobKind::Deliver => Err(Problem::new(Code::BadField, "a wagon to deliver needs a `spot`")),
+        spot => spot.as_deref().map_or(Ok(()), check_id).within("spot"),
+    }
+}

@@ -1,0 +1,231 @@
+//! A train's schedule, and how far it has got. This is all that is stored of its autopilot: its way is found afresh.
+
+use std::sync::Arc;
+
+use highball_protocol::{
+    Code, End, Problem, limits,
+    signalling::{AutopilotState, AutopilotStatus, Progress, Schedule, Stop},
+};
+use serde::{Deserialize, Serialize};
+
+use super::stops::{DAY, is_same_place, time_of_day};
+use crate::{
+    check::{self, Within},
+    header::Header,
+};
+
+/// The share of a timetable's period by which a train may be late for its first departure, and still take that one.
+const GRACE: f64 = 1.0 / 12.0;
+/// Beyond any reading of a clock, or count of arrivals, and still exact.
+const LARGEST: f64 = 1e15;
+
+/// Its JSON is stored, so a new field needs a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ScheduleProgress {
+    /// Its own `next`, `suspended` and `progress` are not kept up.
+    pub(crate) schedule: Arc<Schedule>,
+    pub(crate) next: u32,
+    pub(crate) arrivals: u64,
+    pub(crate) status: AutopilotStatus,
+    /// While it is at a stop, the tick until which it has to stay.
+    pub(crate) dwells_until: Option<u64>,
+    /// The fast clock's reading at its present or last departure time.
+    pub(crate) due: Option<f64>,
+    pub(crate) late: Option<f64>,
+    /// Whether its time at a stop is up, and it has yet to move.
+    pub(crate) is_departing: bool,
+    /// Whether its rear leads.
+    pub(crate) is_backwards: bool,
+    /// Whether coupling has swapped its ends, so that forwards is towards its rear.
+    #[serde(default)]
+    pub(crate) is_turned: bool,
+    /// The id of what it waits for, and the same in words.
+    #[serde(skip)]
+    pub(crate) waiting: Option<(Option<String>, String)>,
+}
+
+impl ScheduleProgress {
+    pub(crate) fn new(schedule: &Schedule, header: &Header) -> Result<Self, Problem> {
+        Self::check_schedule(schedule)?;
+        let mut schedule = schedule.clone();
+        let progress = std::mem::take(&mut schedule.progress);
+        let status = match (schedule.suspended, progress.finished, progress.dwell) {
+            (true, true, _) => AutopilotStatus::Finished,
+            (true, false, _) => AutopilotStatus::Suspended,
+            (false, _, Some(_)) => AutopilotStatus::Dwelling,
+            (false, _, None) => AutopilotStatus::Running,
+        };
+        let until = |dwell: f64| header.tick + (dwell * f64::from(header.tick_rate)).round() as u64;
+        Ok(Self {
+            next: schedule.next,
+            schedule: Arc::new(schedule),
+            arrivals: progress.arrivals,
+            status,
+            dwells_until: progress.dwell.filter(|_| status != AutopilotStatus::Finished).map(until),
+            due: progress.due,
+            late: progress.late,
+            is_departing: progress.departing,
+            is_backwards: progress.backwards,
+            is_turned: progress.turned,
+            waiting: None,
+        })
+    }
+
+    /// All but whether its stops are there.
+    pub(crate) fn check_schedule(schedule: &Schedule) -> Result<(), Problem> {
+        check::at_most(schedule.stops.len(), limits::STOPS, "stops in a schedule").within("stops")?;
+        if schedule.next as usize >= schedule.stops.len() {
+            let field = if schedule.stops.is_empty() { "stops" } else { "next" };
+            return Err(Problem::new(Code::BadField, "a schedule needs a stop to go to").within(field));
+        }
+        check::each("stops", &schedule.stops, |_, stop| check_stop(stop))?;
+        schedule.every.map(|every| check::in_range("every", every, 1.0..=DAY / 60.0)).transpose()?;
+        check_progress(&schedule.progress).within("progress")
+    }
+
+    pub(crate) fn is_active(&self) -> bool {
+        !matches!(self.status, AutopilotStatus::Suspended | AutopilotStatus::Finished)
+    }
+
+    pub(crate) fn suspend(&mut self) {
+        (self.status, self.waiting, self.is_departing) = (AutopilotStatus::Suspended, None, false);
+    }
+
+    /// For one that a store has given back.
+    pub(crate) fn check(&self, header: &Header) -> Result<(), Problem> {
+        let mut schedule = self.definition(header);
+        schedule.progress = Progress::default();
+        Self::check_schedule(&schedule)
+    }
+
+    /// The end that leads if it may not reverse.
+    pub(crate) fn forward_end(&self) -> End {
+        if self.is_turned { End::Rear } else { End::Front }
+    }
+
+    /// Takes up where another has got to, if that has had the same stops so far; or all the same, if it has only begun.
+    pub(crate) fn go_on_from(&mut self, old: &Self) {
+        let (stops, old_stops) = (&self.schedule.stops, &old.schedule.stops);
+        let alike = stops.iter().zip(old_stops).take_while(|(new, old)| is_same_place(new, old)).count();
+        let is_same = alike == stops.len() && alike == old_stops.len();
+        if old.status == AutopilotStatus::Finished || !(is_same || (1..alike).contains(&(old.next as usize))) {
+            return;
+        }
+        let (stop, was) = (self.stop(old.next), old.stop(old.next));
+        let (has_new_time, has_new_dwell) =
+            (stop.departure != was.departure || self.schedule.every != old.schedule.every, stop.dwell != was.dwell);
+        let is_last = self.after(old.next).is_none();
+        *self = Self { schedule: self.schedule.clone(), status: self.status, waiting: None, ..old.clone() };
+        if has_new_time || has_new_dwell || is_last {
+            self.arrive_again();
+        }
+        if has_new_time {
+            self.due = None;
+        }
+    }
+
+    /// If it is at a stop, it is to come there once more, for the same departure.
+    pub(crate) fn arrive_again(&mut self) {
+        if self.dwells_until.take().is_some() {
+            let is_timed = self.stop(self.next).departure.is_some();
+            self.due = self.due.map(|due| if is_timed { due - 1.0 } else { due });
+            self.arrivals = self.arrivals.saturating_sub(1);
+            self.status = if self.is_active() { AutopilotStatus::Running } else { self.status };
+        }
+    }
+
+    /// Forgets a departure that is further ahead of the clock than its timetable could have put it.
+    pub(crate) fn fit_to_clock(&mut self, now: f64) {
+        let ahead = if self.dwells_until.is_some() { 2.0 * self.period() } else { self.period() };
+        if self.due.take_if(|due| *due > now + ahead).is_some() {
+            self.due = self.dwells_until.and_then(|_| self.departure(now));
+        }
+    }
+
+    fn period(&self) -> f64 {
+        self.schedule.every.map_or(DAY, |minutes| 60.0 * minutes)
+    }
+
+    pub(crate) fn stop(&self, index: u32) -> &Stop {
+        &self.schedule.stops[index as usize]
+    }
+
+    pub(crate) fn after(&self, index: u32) -> Option<u32> {
+        let count = self.schedule.stops.len() as u32;
+        (index + 1 < count || self.schedule.repeat).then_some((index + 1) % count)
+    }
+
+    pub(crate) fn previous_stop(&self) -> &Stop {
+        self.stop(self.next.checked_sub(1).unwrap_or(self.schedule.stops.len() as u32 - 1))
+    }
+
+    pub(crate) fn leave_stop(&mut self) {
+        (self.next, self.dwells_until) = (self.after(self.next).unwrap_or(self.next), None);
+    }
+
+    /// When it is to leave the stop that it has come to: at the first time after its last departure, unless it has missed
+    /// a whole round. Within a round, two stops may share a time.
+    pub(crate) fn departure(&self, now: f64) -> Option<f64> {
+        let time_at = |stop: &Stop| time_of_day(stop.departure.as_deref()?).ok();
+        let time = time_at(self.stop(self.next))?;
+        let is_shared = self.schedule.stops[..self.next as usize].iter().rev().find_map(time_at) == Some(time);
+        let period = self.period();
+        let last = self.due.map(|last| if is_shared { last - 1.0 } else { last });
+        let after = last.map_or(now - GRACE * period, |last| last.max(now - period));
+        Some(time + (((after - time) / period + 1e-9).floor() + 1.0) * period)
+    }
+
+    pub(crate) fn state(&self) -> AutopilotState {
+        let (Schedule { repeat, reverse, every, .. }, stops) = (&*self.schedule, self.schedule.stops.iter().cloned());
+        let mut state = AutopilotState::new(
+            stops.map(Into::into).collect(),
+            *repeat,
+            *reverse,
+            *every,
+            self.next,
+            self.arrivals,
+            self.status,
+        );
+        let (waits_for, detail) = self.waiting.clone().unzip();
+        (state.waits_for, state.detail, state.late) = (waits_for.flatten(), detail, self.late);
+        state.due = self.due.filter(|_| self.dwells_until.is_some() && self.stop(self.next).departure.is_some());
+        state
+    }
+
+    /// As a document gives it.
+    pub(crate) fn definition(&self, header: &Header) -> Schedule {
+        let mut schedule = Schedule::clone(&self.schedule);
+        (schedule.next, schedule.suspended) = (self.next, !self.is_active());
+        let progress = &mut schedule.progress;
+        let seconds_left = |until: u64| until.saturating_sub(header.tick) as f64 / f64::from(header.tick_rate);
+        (progress.arrivals, progress.finished) = (self.arrivals, self.status == AutopilotStatus::Finished);
+        (progress.dwell, progress.due, progress.late) = (self.dwells_until.map(seconds_left), self.due, self.late);
+        (progress.departing, progress.backwards, progress.turned) =
+            (self.is_departing, self.is_backwards, self.is_turned);
+        schedule
+    }
+}
+
+fn check_stop(stop: &Stop) -> Result<(), Problem> {
+    let refuse = |detail: &str| Err(Problem::new(Code::BadField, detail));
+    match (&stop.spot, stop.ess, stop.around) {
+        (Some(spot), None, None) => check::check_id(spot).within("spot"),
+        (Some(_), ..) => refuse("a stop at a `spot` has no `ess` or `around`"),
+        (None, Some(_), Some(_)) => refuse("a stop has `ess` or `around`, and not both"),
+        (None, ..) if stop.edge.is_empty() => refuse("a stop needs an `edge` or a `spot`"),
+        (None, ..) => Ok(()),
+    }?;
+    if !stop.edge.is_empty() {
+        check::text("an edge's objId", &stop.edge, limits::NAME_LENGTH).within("edge")?;
+    }
+    check::in_range("dwell", stop.dwell, 0.0..=DAY)?;
+    stop.departure.as_deref().map(time_of_day).transpose().within("departure").map(drop)
+}
+
+fn check_progress(progress: &Progress) -> Result<(), Problem> {
+    check::in_range("arrivals", progress.arrivals as f64, 0.0..=LARGEST)?;
+    check::in_range("dwell", progress.dwell.unwrap_or_default(), 0.0..=DAY)?;
+    check::in_range("due", progress.due.unwrap_or_default(), -LARGEST..=LARGEST)?;
+    check::in_range("late", progress.late.unwrap_or_default(), 0.0..=2.0 * LARGEST).map(drop)
+}

@@ -1,0 +1,156 @@
+//! A train as clients see it. Transformations are worked out here on demand, and never stored.
+
+use glam::DVec3;
+use highball_protocol::{
+    End, Mover, Transformation, document,
+    state::{AxleState, TrainState, VehicleState},
+};
+
+use super::{
+    Train,
+    consist::{Consist, Vehicle},
+};
+use crate::{
+    catalogue::Livery,
+    geometry::{Axle, Kernel, Sample, transformation},
+    header::Header,
+    track::{Place, Track},
+    units::Micrometres,
+};
+
+impl Train {
+    /// Overwrites a mover, keeping its memory.
+    pub(crate) fn fill(&self, mover: &mut Mover, track: &Track, kernel: Option<Kernel>) {
+        mover.handle = self.handle;
+        mover.speed = self.motion.speed().si();
+        self.transform(track, kernel, &mut mover.axles);
+        mover.turns.clear();
+        if self.legs.iter().any(|leg| track[leg.edge].curve.has_turns()) {
+            mover.turns.extend(self.turns(track));
+        }
+        if mover.turns.iter().all(|&turn| turn == 0.0) {
+            mover.turns.clear();
+        }
+    }
+
+    /// How far each vehicle's body is turned, which goes by the track under its middle.
+    fn turns(&self, track: &Track) -> impl Iterator<Item = f64> {
+        let middles = self.consist.vehicles.iter().map(|it| it.behind_front + Micrometres(it.length.0 / 2));
+        self.places(middles).map(|place| track[place.edge].curve.turn_at(place.ess.si()))
+    }
+
+    pub(crate) fn state(&self, track: &Track, detail: Detail) -> TrainState {
+        let axles: Vec<_> = self.axle_places().zip(&self.consist.axles).collect();
+        let mut poses = Vec::new();
+        if detail == Detail::Axles {
+            self.transform(track, Some(Kernel::best()), &mut poses);
+        }
+        let axle = |index: usize| {
+            let ((place, axle), pose) = (axles[index], *poses.get(index)?);
+            Some(AxleState::new(track[place.edge].obj_id.clone(), place.ess.si(), place.is_a_to_b, axle.inverse, pose))
+        };
+        let vehicle = |(vehicle, turn): (&Vehicle, f64)| {
+            let mut state = vehicle_state(track, &self.consist, vehicle, &axles[vehicle.axles.clone()], detail);
+            (state.turn, state.axles) = (turn, vehicle.axles.clone().filter_map(axle).collect());
+            state
+        };
+        let vehicles = self.consist.vehicles.iter().zip(self.turns(track)).map(vehicle).collect();
+        let mut state =
+            TrainState::new(self.id().to_owned(), self.handle, self.consist.handling.max_speed.si(), vehicles);
+        state.name = self.consist.name.clone();
+        state.speed = self.motion.speed().si();
+        state.throttle = self.motion.throttle.si();
+        state.driver = self.driver.as_ref().map(|driver| driver.member.clone());
+        state.driver_name = self.driver.as_ref().map(|driver| driver.name.clone());
+        state.autopilot = self.autopilot.as_ref().map(|progress| Box::new(progress.state()));
+        state.blocked = self.blocked.as_ref().map(|(_, blockage)| (**blockage).clone());
+        state
+    }
+
+    /// As it stands now. A throttle that was set over a socket would not outlast a restart, so it is left out here too.
+    pub(crate) fn definition(&self, track: &Track, header: &Header) -> document::Train {
+        let mut train = self.consist.definition();
+        write_place(&mut train, track, self.tip(End::Front));
+        train.autopilot = self.autopilot.as_ref().map(|progress| progress.definition(header));
+        if self.driver.as_ref().is_none_or(|driver| driver.link.is_none()) {
+            train.throttle = self.motion.throttle.si();
+        }
+        train
+    }
+}
+
+/// Says in a document's train where its front buffer is.
+pub(crate) fn write_place(train: &mut document::Train, track: &Track, Place { edge, ess, is_a_to_b }: Place) {
+    (train.edge, train.ess, train.is_a_to_b) = (Some(track[edge].obj_id.clone()), Some(ess.si()), is_a_to_b);
+}
+
+fn vehicle_state(
+    track: &Track,
+    consist: &Consist,
+    vehicle: &Vehicle,
+    axles: &[(Place, &Axle)],
+    detail: Detail,
+) -> VehicleState {
+    // The body rests on bogies, and on axles that have none.
+    let groups = axles.chunk_by(|(_, one), (_, next)| one.bogie.is_some() && one.bogie == next.bogie);
+    let support = |group: &[(Place, &Axle)]| {
+        Support::between(Support::axle(track, group[0]), Support::axle(track, group[group.len() - 1]))
+    };
+    let supports: Vec<_> = groups.clone().map(support).collect();
+    let body = Support::between(supports[0], supports[supports.len() - 1]);
+    let middle = vehicle.behind_front.si() + vehicle.length.si() / 2.0;
+    let pose = body.moved_to(middle).transformation(vehicle.inverse);
+
+    let mut state = VehicleState::new(vehicle.id.clone(), vehicle.length.si(), pose, consist.wheelsets(vehicle));
+    state.stock = vehicle.stock.as_ref().map(|stock| stock.id.clone());
+    Livery { name: state.name, number: state.number, look: state.look, colour: state.colour } = vehicle.livery();
+    (state.powered, state.lights, state.inverse) = (vehicle.powered, vehicle.lights, vehicle.inverse);
+    if detail == Detail::Axles {
+        let bogies = groups.zip(&supports).filter(|(group, _)| group[0].1.bogie.is_some());
+        state.bogies = bogies.map(|(_, bogie)| bogie.transformation(vehicle.inverse)).collect();
+    }
+    state
+}
+
+/// An axle, or a rigid frame carried by two supports. It faces the train's front.
+#[derive(Clone, Copy)]
+struct Support {
+    behind_front: f64,
+    position: DVec3,
+    forward: DVec3,
+    up: DVec3,
+}
+
+impl Support {
+    fn axle(track: &Track, (place, axle): (Place, &Axle)) -> Self {
+        let Sample { position, along, up } = track.sample(place);
+        Self { behind_front: axle.behind_front.si(), position, forward: along, up }
+    }
+
+    /// Midway on the line through two supports. Two in one place give no line, and the front one's direction serves.
+    fn between(front: Self, rear: Self) -> Self {
+        let forward = (front.position - rear.position).try_normalize().unwrap_or(front.forward);
+        let up = (front.up + rear.up).reject_from_normalized(forward).try_normalize();
+        Self {
+            behind_front: front.behind_front.midpoint(rear.behind_front),
+            position: front.position.midpoint(rear.position),
+            forward,
+            up: up.unwrap_or_else(|| forward.any_orthonormal_vector()),
+        }
+    }
+
+    fn moved_to(self, behind_front: f64) -> Self {
+        Self { behind_front, position: self.position + self.forward * (self.behind_front - behind_front), ..self }
+    }
+
+    fn transformation(self, inverse: bool) -> Transformation {
+        transformation(self.position, if inverse { -self.forward } else { self.forward }, self.up)
+    }
+}
+
+/// How far down a state goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Vehicles,
+    Axles,
+}

@@ -1,0 +1,197 @@
+//! Runs the roads beside the railway: their commands, their tick, and how they are built, restored and edited.
+
+use std::mem;
+
+use highball_protocol::{Command, Event, Member, Problem, document::Document, roads::LevelCrossing};
+
+use super::{
+    RoadsSnapshot, Roadway,
+    barriers::is_threatened,
+    crossings::{Crossings, RailsView, RoadCrossing},
+    edits::RoadEdit,
+    network::Network,
+    storage::{RACES, SavedRoads},
+};
+use crate::{
+    check::{Problems, Within},
+    fields::SavedFields,
+    inherit_report::InheritReport,
+    members::{Actor, Driver},
+    movers::CarId,
+    railway::RailwayView,
+    track::{EdgeId, Track},
+};
+
+#[derive(Default)]
+pub(crate) struct Roads {
+    pub(crate) roadway: Roadway,
+    crossings: Crossings,
+    /// Whether every move is held to the rule that no car enters another.
+    pub(crate) checks_invariants: bool,
+}
+
+impl Roads {
+    /// Afterwards it passes on the events, so that all stay in order, and tells the railway of the cars on its rails.
+    fn on_rails<T>(&mut self, railway: &mut RailwayView, work: impl FnOnce(&mut Roadway, &mut RailsView) -> T) -> T {
+        let outcome = work(&mut self.roadway, &mut RailsView { railway, crossings: &self.crossings });
+        self.roadway.events.drain(..).for_each(|event| railway.announce(event));
+        railway.describe_cars(|id, on_rails| {
+            let car = &self.roadway[id];
+            car.id().clone_into(&mut on_rails.id);
+            car.label().clone_into(&mut on_rails.label);
+            on_rails.is_standing = car.is_standing();
+        });
+        outcome
+    }
+
+    /// The same for work that moves cars or puts them down.
+    fn move_cars<T>(&mut self, railway: &mut RailwayView, work: impl FnOnce(&mut Roadway, &mut RailsView) -> T) -> T {
+        let before = self.checks_invariants.then(|| self.roadway.overlaps());
+        let outcome = self.on_rails(railway, work);
+        before.inspect(|before| self.roadway.overlaps().assert_none_since(before));
+        outcome
+    }
+
+    /// Nothing if the command is about something else.
+    pub(crate) fn obey(
+        &mut self,
+        railway: &mut RailwayView,
+        actor: &Actor,
+        command: &Command,
+    ) -> Option<Result<(), Problem>> {
+        let clock = railway.header.clock();
+        let outcome = self.move_cars(railway, |roads, rails| {
+            Some(match command {
+                Command::PlaceCar { car } => roads.place(car, rails).within("car"),
+                Command::RemoveCar { car } => roads.remove(car, rails),
+                Command::Steer { car, theta, speed } => roads.steer(actor, car, *theta, *speed),
+                Command::ParkCar { car } => roads.park(actor, car),
+                Command::SelfDrive { car, road } => roads.self_drive(actor, car, road.as_deref()),
+                Command::StartRace { road, laps, cars } => {
+                    roads.start_race((road, *laps, cars.as_deref()), clock, rails)
+                }
+                Command::EndRace { road } => roads.end_race(road),
+                _ => return None,
+            })
+        });
+        if matches!(command, Command::RemoveCar { .. }) {
+            railway.forget_cars(|car| !self.roadway.contains(car));
+        }
+        outcome
+    }
+
+    /// Gives a measure of the work.
+    pub(crate) fn step(&mut self, railway: &mut RailwayView) -> usize {
+        let (tick, tick_rate) = railway.header.clock();
+        self.move_cars(railway, |roads, rails| roads.step(tick, tick_rate, rails))
+    }
+
+    pub(crate) fn rename_driver(&mut self, railway: &mut RailwayView, member: &Member) {
+        self.on_rails(railway, |roads, _| roads.rename_driver(member));
+    }
+
+    pub(crate) fn lose_drivers(&mut self, railway: &mut RailwayView, is_gone: impl Fn(&Driver) -> bool) {
+        self.on_rails(railway, |roads, _| roads.lose_drivers(is_gone));
+    }
+
+    /// Call after trains have moved, or may be about to.
+    pub(crate) fn work_barriers(&mut self, railway: &mut RailwayView) {
+        for RoadCrossing { view, parts } in &mut self.crossings.all {
+            let closed = parts.iter().any(|&(edge, part)| is_threatened(railway, edge, part));
+            if mem::replace(&mut view.closed, closed) != closed {
+                railway.announce(Event::BarriersChanged { crossing: view.id.clone(), closed });
+                self.roadway.wake();
+            }
+        }
+    }
+
+    pub(crate) fn level_crossings(&self) -> Vec<LevelCrossing> {
+        self.crossings.views()
+    }
+
+    /// `cars` are in the order of their ids.
+    pub(crate) fn snapshot(&self, cars: impl Iterator<Item = CarId>) -> RoadsSnapshot {
+        self.roadway.snapshot(cars, self.level_crossings())
+    }
+
+    /// For a layout that has no roads or cars yet.
+    pub(crate) fn build(&mut self, railway: &mut RailwayView, document: &Document, problems: &mut Problems) {
+        let (others, clock) = (problems.len(), railway.header.clock());
+        self.set_network(&railway.track, Network::build(&document.roads, problems));
+        // That a car's road is missing says nothing new if the road was faulty, and so it is with a race's car.
+        self.on_rails(railway, |roadway, rails| {
+            if problems.len() == others {
+                roadway.place_all(&document.cars, rails, problems);
+            }
+            if problems.len() == others {
+                problems.each("races", &document.races, |race| (&race.road, roadway.resume_race(race, clock)));
+            }
+        });
+        self.work_barriers(railway);
+    }
+
+    pub(crate) fn restore(
+        &mut self,
+        railway: &mut RailwayView,
+        saved: SavedRoads,
+        fields: &SavedFields,
+    ) -> Result<(), Vec<Problem>> {
+        let (mut problems, races) = (Problems::default(), fields.get(RACES)?);
+        let network = Network::build(&saved.roads, &mut problems);
+        self.set_network(&railway.track, problems.or(network)?);
+        self.on_rails(railway, |roads, rails| roads.restore(saved.cars, races, rails)).map_err(|problem| vec![problem])
+    }
+
+    /// `old` is the layout that a revised plan replaces. A plan that has roads of its own keeps only those.
+    pub(crate) fn inherit(&mut self, railway: &mut RailwayView, old: &Document, report: &mut InheritReport) {
+        if self.roadway.network().roads().is_empty() && self.roadway.len() == 0 {
+            self.build(railway, old, &mut Problems::default());
+        }
+        let (roadway, network) = (&self.roadway, self.roadway.network());
+        old.roads.iter().for_each(|road| report.note("roads", &road.obj_id, network.find(&road.obj_id).is_ok()));
+        old.cars.iter().for_each(|car| report.note("cars", &car.id, roadway.find_car(&car.id).is_ok()));
+    }
+
+    fn set_network(&mut self, track: &Track, network: Network) {
+        self.roadway = Roadway::new(network);
+        self.crossings.survey_all(track, self.roadway.network());
+        self.crossings.group(track, &mut self.roadway);
+    }
+
+    /// The roads' part of an edit, once the track's is done. Gives the way back.
+    pub(crate) fn relocate(
+        &mut self,
+        railway: &mut RailwayView,
+        new: Option<(Network, &[RoadEdit])>,
+        [lifted, laid]: [&[EdgeId]; 2],
+    ) -> Vec<RoadEdit> {
+        let (mut way_back, edits) = (Vec::new(), new.as_ref().map_or(&[][..], |new| new.1));
+        let clock = railway.header.clock();
+        let has_changed = match new {
+            Some((network, _)) => {
+                way_back = self.on_rails(railway, |roads, rails| roads.apply_edits(network, edits, clock, rails));
+                railway.forget_cars(|car| !self.roadway.contains(car));
+                self.crossings.survey_all(&railway.track, self.roadway.network());
+                true
+            }
+            None => self.crossings.survey(
+                &railway.track,
+                self.roadway.network(),
+                lifted.iter().copied(),
+                laid.iter().copied(),
+            ),
+        };
+        if has_changed {
+            let before = self.crossings.views();
+            self.crossings.group(&railway.track, &mut self.roadway);
+            if let Some(crossings) = Some(self.crossings.views()).filter(|crossings| *crossings != before) {
+                railway.announce(Event::CrossingsChanged { crossings });
+            }
+        }
+        way_back.extend(self.move_cars(railway, |roads, rails| {
+            roads.put_all_on(rails);
+            roads.bring_back(edits, clock, rails)
+        }));
+        way_back
+    }
+}

@@ -1,0 +1,135 @@
+//! Who may use which track next: signals, routes, and trains that drive themselves.
+//!
+//! None of this keeps trains apart, which the rules of movement do. It keeps them from having to stop for each other, and
+//! from getting into each other's way for good.
+//!
+//! Here a [`Leg`](crate::track::Leg) is track in the direction of travel: its front is the end that a train comes to last.
+
+mod aspects;
+mod autopilot;
+mod clock;
+mod control;
+mod driven_trains;
+mod goals;
+mod hindrances;
+mod routes;
+mod search;
+mod settings;
+mod signals;
+mod storage;
+mod track_ahead;
+mod way;
+
+use std::collections::BTreeMap;
+
+use autopilot::{Pilot, schedule_of};
+use clock::FastClock;
+use highball_protocol::{Command, Problem};
+use routes::HeldRoute;
+use settings::SignallingSettings;
+pub(crate) use signals::SignalEdit;
+use signals::Signals;
+use slab::Slab;
+pub(crate) use storage::SignallingSnapshot;
+
+use crate::{
+    members::Actor,
+    movers::TrainId,
+    railway::{Claims, Railway, RailwayView},
+};
+
+/// How often each train and each signal is looked at.
+const LOOKS_A_SECOND: u32 = 5;
+/// Longer than any train waits before it tries something else.
+const AWAKE_SECONDS: u32 = 90;
+/// The places that path searches may visit in a tick. One search may overdraw that, and later ticks pay it back.
+const SEARCH_WORK_A_TICK: i64 = 4_000;
+
+#[derive(Default)]
+pub(crate) struct Signalling {
+    pub(crate) signals: Signals,
+    pub(crate) clock: FastClock,
+    settings: SignallingSettings,
+    routes: Slab<HeldRoute>,
+    route_ids: BTreeMap<String, usize>,
+
+    /// By the train's slot, for those that are driving themselves.
+    pilots: Vec<Option<Box<Pilot>>>,
+    /// Those trains, in the order of their ids.
+    piloted: Vec<TrainId>,
+
+    /// What members' moving trains need to stop in.
+    braking: Claims,
+    /// Where each piloted train will stand when it has used what it holds, facing the way that it will leave.
+    berths: Claims,
+    /// Where each means to go after that, and what each has long been waiting for.
+    plans: Claims,
+    wanted: Claims,
+
+    search_work: i64,
+    /// After this many more ticks in which nothing changes, nothing will.
+    awake_ticks: u32,
+}
+
+impl Signalling {
+    /// Nothing if the command is about something else.
+    pub(crate) fn obey(
+        &mut self,
+        railway: &mut RailwayView,
+        actor: &Actor,
+        command: &Command,
+    ) -> Option<Result<(), Problem>> {
+        Some(match command {
+            Command::Autopilot { train, stops, repeat, reverse, every } => {
+                self.set_autopilot(railway, train, schedule_of(stops, *repeat, *reverse, *every))
+            }
+            Command::ResumeAutopilot { train } => self.resume_autopilot(railway, actor, train),
+            Command::CancelAutopilot { train } => self.cancel_autopilot(railway, train),
+            Command::SetRoute { route, train, from, to } => {
+                self.set_route(railway, route.as_deref(), train.as_deref(), from.as_ref(), to)
+            }
+            Command::CancelRoute { route } => self.cancel_route(railway, route),
+
+            Command::SetClock { clock } => self.clock.set(railway, clock.as_ref()),
+            _ => return self.settings.obey(railway, command),
+        })
+    }
+
+    /// Call after anything that a signal may show, or that a train may have been waiting for.
+    pub(crate) fn stay_awake(&mut self, railway: &Railway) {
+        let seconds = if self.piloted.is_empty() { 1 } else { AWAKE_SECONDS };
+        self.awake_ticks = if self.is_in_use() { seconds * railway.header.tick_rate } else { 0 };
+    }
+
+    /// Before the trains move. Gives a measure of the work.
+    pub(crate) fn step(&mut self, railway: &mut RailwayView) -> usize {
+        if !self.is_in_use() {
+            self.braking.clear_all();
+            self.awake_ticks = 0;
+            return 0;
+        }
+        self.awake_ticks = self.awake_ticks.saturating_sub(1);
+        self.search_work = self.search_work.min(0) + SEARCH_WORK_A_TICK;
+        if railway.header.tick.is_multiple_of(look_period(railway)) {
+            self.claim_braking_distances(railway);
+        }
+        self.follow_routes(railway);
+        let work = self.piloted.len() / look_period(railway) as usize;
+        self.let_pilots_look(railway);
+        self.update_some_aspects(railway);
+        work
+    }
+
+    fn is_in_use(&self) -> bool {
+        !(self.piloted.is_empty() && self.routes.is_empty() && self.signals.is_empty())
+    }
+
+    pub(crate) fn is_awake(&self) -> bool {
+        self.awake_ticks > 0
+    }
+}
+
+/// The ticks from one look to the next.
+fn look_period(railway: &Railway) -> u64 {
+    railway.header.tick_rate.div_ceil(LOOKS_A_SECOND).into()
+}

@@ -1,0 +1,130 @@
+//! What a train that drives itself has in mind: its way, how much of that it holds, and what it waits for.
+
+use highball_protocol::End;
+
+use crate::{
+    movers::TrainId,
+    railway::{Owner, Train},
+    signalling::{track_ahead::BRAKING_SHARE, way::Way},
+    track::PieceId,
+    units::{Micrometres, Speed},
+};
+
+pub(crate) struct Pilot {
+    pub(super) way: Way,
+    pub(super) leading: End,
+    /// How much of the way is reserved, and whether that takes in a halt, before which it needs no more.
+    pub(super) reserved: Micrometres,
+    pub(super) is_cleared: bool,
+    /// How far it may go, and how fast, by its last look.
+    pub(super) authority: Micrometres,
+    pub(super) ceiling: Speed,
+    /// Whether its way is only what it needs to stop in, or has to be carried on to further stops.
+    pub(super) needs_plan: bool,
+    pub(super) needs_more_plan: bool,
+    /// The length of its way when others were last told of it.
+    pub(super) published_steps: usize,
+
+    /// How far along its way it was last hindered.
+    pub(super) hindered_at: Micrometres,
+    pub(super) wait: Waiting,
+    /// Ticks.
+    pub(super) next_detour: u64,
+    pub(super) next_look: u64,
+}
+
+impl Pilot {
+    pub(super) fn new(way: Way, leading: End, next_look: u64) -> Self {
+        let reserved = way.length();
+        Self {
+            way,
+            leading,
+            reserved,
+            is_cleared: false,
+            authority: reserved,
+            ceiling: Speed(i64::MAX),
+            needs_plan: true,
+            needs_more_plan: false,
+            published_steps: 0,
+            hindered_at: Micrometres::ZERO,
+            wait: Waiting::default(),
+            next_detour: 0,
+            next_look,
+        }
+    }
+
+    /// Changes a train's speed for one tick, and gives the tick's deltaEss.
+    pub(in crate::signalling) fn drive(&self, train: &mut Train, tick_rate: u32) -> Micrometres {
+        let (handling, seconds) = (train.consist.handling, 1.0 / f64::from(tick_rate));
+        // The speed at which this tick's travel and the braking after it use up just the authority.
+        let (braking, room) = (BRAKING_SHARE * handling.braking.si(), self.authority.si());
+        let safe = ((braking * seconds).powi(2) + 2.0 * braking * room).sqrt() - braking * seconds;
+        let goal = Speed::from_si(safe).max(Speed(self.authority.0.min(1))).min(self.ceiling).min(handling.max_speed);
+        let way = if self.leading == End::Front { 1 } else { -1 };
+        let wanted = train.motion.advance_towards(Speed(way * goal.0), handling, tick_rate).abs();
+        // Only rounding could take it past a halt, or past what it holds.
+        let most = self.way.halt_within(wanted).unwrap_or(self.reserved).min(self.reserved);
+        if wanted >= most {
+            train.motion.hold_to(Speed::ZERO);
+        }
+        Micrometres(way * wanted.min(most).0)
+    }
+
+    pub(in crate::signalling) fn has_moved(&mut self, distance: Micrometres) {
+        self.way.consume(distance);
+        (self.reserved, self.authority) =
+            (self.reserved - distance, (self.authority - distance).max(Micrometres::ZERO));
+    }
+}
+
+/// What a train waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hindrance {
+    By(Owner),
+    /// A train that has waited longer.
+    Turn(TrainId),
+    Lock(PieceId),
+}
+
+/// How a train is faring.
+#[derive(Default)]
+pub(super) struct Waiting {
+    pub(super) waits_for: Option<Hindrance>,
+    /// A train that has to move before this one can make way.
+    pub(super) pushes: Option<TrainId>,
+    pub(super) want: Option<Want>,
+    /// Whether it has had to demand its way since its last stop.
+    pub(super) has_demanded: bool,
+    /// Ticks.
+    pub(super) held_up_since: Option<u64>,
+    pub(super) stands_since: Option<u64>,
+    pub(super) in_vain_since: Option<u64>,
+    pub(super) next_escape: u64,
+}
+
+impl Waiting {
+    /// It has got under way, and keeps its rank until its next stop.
+    pub(super) fn reset(&mut self) {
+        *self = Self { held_up_since: self.held_up_since, has_demanded: self.has_demanded, ..Self::default() };
+    }
+
+    pub(super) fn own_rank(&self) -> Rank {
+        Rank { since: self.held_up_since.unwrap_or(u64::MAX), depth: 0 }
+    }
+}
+
+/// A train's claim on the track that it wants.
+#[derive(Clone, Copy)]
+pub(super) struct Want {
+    pub(super) rank: Rank,
+    pub(super) is_demand: bool,
+}
+
+/// The less comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    /// The tick at which the train was first held up on its way to its next stop.
+    pub(super) since: u64,
+    /// Through how many trains the rank has been passed on.
+    pub(super) depth: u8,
+}

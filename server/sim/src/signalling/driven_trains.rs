@@ -1,0 +1,36 @@
+//! What members' trains need to stop in, and what comes of their passing a red signal.
+
+use highball_protocol::{Event, signalling::Aspect};
+
+use super::{Signalling, track_ahead::braking_track};
+use crate::{
+    movers::TrainId,
+    railway::{Owner, Railway, RailwayView},
+    track::Place,
+    units::Micrometres,
+};
+
+impl Signalling {
+    pub(super) fn claim_braking_distances(&mut self, railway: &Railway) {
+        let mut braking = std::mem::take(&mut self.braking);
+        braking.clear_all();
+        for &id in railway.active.iter().filter(|&&id| self.pilot(id).is_none()) {
+            braking.set(Owner::Train(id), braking_track(railway, &railway.trains[id]));
+        }
+        self.braking = braking;
+    }
+
+    pub(super) fn watch_signals(&mut self, railway: &mut RailwayView, id: TrainId, from: Place, distance: Micrometres) {
+        let Some((_, post)) =
+            self.signals.signals_over(railway, from, distance).find(|(_, post)| post.aspect == Aspect::Red)
+        else {
+            return;
+        };
+        let (signal, braked) = (post.id.clone(), self.settings.brakes_trains());
+        let train = railway.trains[id].id().to_owned();
+        railway.announce(Event::SignalPassed { train, signal, braked });
+        if braked {
+            railway.brake(id);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What keeps one owner from reserving some track.
+
+use super::{Signalling, track_ahead::beside};
+use crate::{
+    movers::TrainId,
+    railway::{Owner, Railway},
+    track::{EdgeId, Leg},
+    units::{Interval, Micrometres},
+};
+
+impl Signalling {
+    /// Who stands on some track, has reserved it, or could not stop short of it.
+    fn users(&self, railway: &Railway, edge: EdgeId, part: Interval) -> impl Iterator<Item = (Interval, Owner)> {
+        let claims = railway.reserved.over(edge, part).chain(self.braking.over(edge, part));
+        let trains = railway.occupancy.over(edge, part).map(|&(part, train)| (part, Owner::Train(train)));
+        trains.chain(claims.map(|(leg, owner)| (leg.part, owner)))
+    }
+
+    /// The nearest on a leg of the owners that count, and how far into the leg it is.
+    pub(super) fn first_hindrance(
+        &self,
+        railway: &Railway,
+        leg: Leg,
+        counts: impl Fn(Owner) -> bool,
+    ) -> Option<(Micrometres, Owner)> {
+        // Following a train over a switch is safe, but moving the switch while it is anywhere on it is not.
+        let is_switch = railway.track.piece_of(leg.edge).has_switch();
+        let on_it = self.users(railway, leg.edge, if is_switch { railway.track.whole(leg.edge) } else { leg.part });
+        let on_it =
+            on_it.map(|(part, owner)| (if is_switch { Micrometres::ZERO } else { leg.distance_to(part) }, owner));
+        let beside = beside(railway, leg)
+            .flat_map(|(from, edge, part)| self.users(railway, edge, part).map(move |(_, owner)| (from, owner)));
+        let all = on_it.chain(beside).filter(|&(_, owner)| counts(owner));
+        all.min_by(|one, other| {
+            one.0.cmp(&other.0).then_with(|| railway.owner_id(one.1).cmp(railway.owner_id(other.1)))
+        })
+    }
+
+    /// Whether a train stands with nobody about to move it.
+    pub(super) fn is_parked(&self, railway: &Railway, train: TrainId) -> bool {
+        let is_held = railway.trains[train].blocked.is_some() || railway.trains[train].motion.is_at_rest();
+        self.pilot(train).is_none() && is_held
+    }
+}

@@ -1,0 +1,149 @@
+//! The way that a train means to take, and where its whole length would be along that.
+
+use std::collections::VecDeque;
+
+use highball_protocol::End;
+
+use crate::{
+    railway::Train,
+    track::{Leg, Place},
+    units::Micrometres,
+};
+
+/// Why a train comes to a stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    /// At one of its schedule's stops, by its index.
+    Stop(u32),
+    /// To go on with its other end leading.
+    Turn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct WayStep {
+    /// It may have no length.
+    pub(super) leg: Leg,
+    /// At the leg's end.
+    pub(super) halt: Option<Halt>,
+}
+
+impl From<Leg> for WayStep {
+    fn from(leg: Leg) -> Self {
+        Self { leg, halt: None }
+    }
+}
+
+/// From the train's leading buffer on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Way(pub(super) VecDeque<WayStep>);
+
+impl Way {
+    /// Each step, after the distance at which it begins.
+    pub(super) fn measured(&self) -> impl Iterator<Item = (Micrometres, WayStep)> + Clone {
+        self.0.iter().scan(Micrometres::ZERO, |come, &step| {
+            *come += step.leg.length();
+            Some((*come - step.leg.length(), step))
+        })
+    }
+
+    pub(super) fn length(&self) -> Micrometres {
+        self.0.iter().fold(Micrometres::ZERO, |sum, step| sum + step.leg.length())
+    }
+
+    /// How far it is to its first stop, and how often it turns before that.
+    pub(super) fn to_stop(&self) -> (Micrometres, usize) {
+        let mut journey = (Micrometres::ZERO, 0);
+        for step in &self.0 {
+            journey = (journey.0 + step.leg.length(), journey.1 + usize::from(step.halt == Some(Halt::Turn)));
+            if let Some(Halt::Stop(_)) = step.halt {
+                break;
+            }
+        }
+        journey
+    }
+
+    /// The track up to a distance.
+    pub(super) fn legs(&self, until: Micrometres) -> impl Iterator<Item = Leg> {
+        let steps = self.measured().take_while(move |&(from, _)| from < until);
+        steps.map(move |(from, step)| step.leg.first(until - from))
+    }
+
+    /// How far it is to the first halt, if that is within some distance.
+    pub(super) fn halt_within(&self, reach: Micrometres) -> Option<Micrometres> {
+        let ends = self.measured().map(|(from, step)| (from + step.leg.length(), step.halt));
+        ends.take_while(|&(end, _)| end <= reach).find_map(|(end, halt)| halt.map(|_| end))
+    }
+
+    /// The train has gone on, but not past a halt.
+    pub(super) fn consume(&mut self, mut distance: Micrometres) {
+        while let Some(WayStep { leg, halt }) = self.0.front_mut() {
+            let taken = distance.min(leg.length());
+            (*leg, distance) = (leg.grown(End::Rear, -taken), distance - taken);
+            if leg.length() > Micrometres::ZERO || halt.is_some() {
+                break;
+            }
+            self.0.pop_front();
+        }
+    }
+
+    /// Makes a halt where it ends, at `head`.
+    pub(super) fn halt(&mut self, head: Place, halt: Halt) {
+        match self.0.back_mut().filter(|last| last.halt.is_none()) {
+            Some(last) => last.halt = Some(halt),
+            None => self.0.push_back(WayStep { leg: Leg::from(head, End::Front, Micrometres::ZERO), halt: Some(halt) }),
+        }
+    }
+}
+
+/// The track that a train would cover, from its leading end back.
+#[derive(Clone, Debug)]
+pub(super) struct TrainBody(VecDeque<Leg>);
+
+impl TrainBody {
+    pub(super) fn of(train: &Train, leading: End) -> Self {
+        let mut body = Self(train.legs.clone());
+        if leading == End::Rear {
+            body.turn();
+        }
+        body
+    }
+
+    pub(super) fn legs(&self) -> impl Iterator<Item = Leg> + Clone {
+        self.0.iter().copied()
+    }
+
+    /// Both face outwards.
+    pub(super) fn head(&self) -> Place {
+        self.0[0].tip(End::Front)
+    }
+
+    pub(super) fn tail(&self) -> Place {
+        self.0[self.0.len() - 1].tip(End::Rear)
+    }
+
+    pub(super) fn turn(&mut self) {
+        self.0.make_contiguous().reverse();
+        self.0.iter_mut().for_each(|leg| *leg = leg.reversed());
+    }
+
+    pub(super) fn advance(&mut self, leg: Leg) {
+        let mut spare = leg.length();
+        if spare > Micrometres::ZERO {
+            self.0.push_front(leg);
+        }
+        while let Some(last) = self.0.back_mut().filter(|_| spare > Micrometres::ZERO) {
+            let taken = spare.min(last.length());
+            (*last, spare) = (last.grown(End::Rear, -taken), spare - taken);
+            if last.length() == Micrometres::ZERO {
+                self.0.pop_back();
+            }
+        }
+    }
+
+    pub(super) fn follow(&mut self, step: WayStep) {
+        self.advance(step.leg);
+        if step.halt == Some(Halt::Turn) {
+            self.turn();
+        }
+    }
+}

@@ -24,7 +24,8 @@ fn railway(trains: usize) -> World {
     };
     let document = plan.document(&Vec::from_iter((0..trains).map(shuttle)));
     let mut world = World::new(Document::from_json(&document.to_string()).unwrap(), false).unwrap();
-    let builder = Actor { member: Member::new("builder".to_owned(), "Builder".to_owned(), Role::Builder), link: None };
+    let builder =
+        Actor { member: Member::new("builder".to_owned(), "Builder".to_owned(), Role::Builder), socket: None };
     world.apply(&builder, &Command::PlaceSignals {}).unwrap();
     world.advance(3_000);
     world

@@ -31,7 +31,8 @@ fn carry_out(world: &mut World, builder: &Actor, command: &Command) {
 }
 
 fn edits(criterion: &mut Criterion) {
-    let builder = Actor { member: Member::new("builder".to_owned(), "Builder".to_owned(), Role::Builder), link: None };
+    let builder =
+        Actor { member: Member::new("builder".to_owned(), "Builder".to_owned(), Role::Builder), socket: None };
     let command = |json: &Value| serde_json::from_value::<Command>(json.clone()).unwrap();
     let mut group = criterion.benchmark_group("edit and undo");
     for pieces in [200, 20_000] {

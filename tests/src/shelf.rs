@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 
 use highball_protocol::{
-    backdrop::Backdrop,
-    document::{Piece, Stock, Train},
-    jobs::{Spot, SwitchList},
-    roads::{Car, Race, Road},
+    document::{Piece, Train},
+    roads::{Car, Road},
     scenery::Scenery,
 };
 use highball_sim::{
-    CarRecord, Changes, Header, JournalEntry, RoadChanges, SavedRoads, SavedSignalling, SavedWorld, SignallingChanges,
-    TrainRecord, World,
+    CarRecord, Changes, Header, JournalEntry, RailwayChanges, RoadChanges, SavedFields, SavedRailway, SavedRoads,
+    SavedWorld, TrainRecord, World,
 };
 
 #[derive(Default)]
@@ -19,25 +17,13 @@ pub struct Shelf {
     header: Option<Header>,
     pieces: Vec<(u64, Piece)>,
     scenery: Vec<Scenery>,
-    backdrop: Backdrop,
-    stock: Vec<Stock>,
-    spots: Vec<Spot>,
     definitions: BTreeMap<String, Train>,
     records: BTreeMap<String, TrainRecord>,
-    switch_list: Option<SwitchList>,
     roads: BTreeMap<String, Road>,
     cars: BTreeMap<String, Car>,
     car_records: BTreeMap<String, CarRecord>,
-    races: Vec<Race>,
-    signalling: SavedSignalling,
-    laid: u64,
+    fields: SavedFields,
     journal: BTreeMap<u64, JournalEntry>,
-}
-
-fn update<T>(kept: &mut T, changed: Option<T>) {
-    if let Some(changed) = changed {
-        *kept = changed;
-    }
 }
 
 impl Shelf {
@@ -46,7 +32,16 @@ impl Shelf {
         World::restore(self.load()).unwrap()
     }
 
-    pub fn store(&mut self, changes: Changes) {
+    pub fn store(&mut self, Changes { header, railway, roads, fields, journal }: Changes) {
+        self.store_railway(railway);
+        self.store_roads(roads);
+        self.header = Some(header);
+        self.fields.store(&fields);
+        journal.dropped.iter().for_each(|entry| drop(self.journal.remove(&entry.number)));
+        self.journal.extend(journal.added.into_iter().map(|entry| (entry.number, entry)));
+    }
+
+    fn store_railway(&mut self, changes: RailwayChanges) {
         if let Some(track) = changes.track {
             let (pieces, scenery) = (track.definitions().collect(), track.scenery().cloned().collect());
             *self = Self { pieces, scenery, ..Self::default() };
@@ -59,30 +54,13 @@ impl Shelf {
             }
         }
         self.pieces.sort_by_key(|(ordinal, _)| *ordinal);
-        self.scenery.retain(|scenery| !changes.swept.contains(&scenery.id));
-        self.scenery.retain(|scenery| changes.planted.iter().all(|new| new.id != scenery.id));
-        self.scenery.extend(changes.planted);
-        self.header = Some(changes.header);
-        update(&mut self.backdrop, changes.backdrop.as_deref().cloned());
-        update(&mut self.stock, changes.stock);
-        update(&mut self.spots, changes.spots);
-        update(&mut self.switch_list, changes.switch_list);
+        self.scenery.retain(|scenery| !changes.removed_scenery.contains(&scenery.id));
+        self.scenery.retain(|scenery| changes.added_scenery.iter().all(|new| new.id != scenery.id));
+        self.scenery.extend(changes.added_scenery);
         self.definitions.retain(|id, _| !changes.removed.contains(id));
         self.definitions
             .extend(changes.placed.iter().map(|consist| consist.definition()).map(|train| (train.id.clone(), train)));
         self.records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
-        update(&mut self.laid, changes.laid);
-        changes.journal.dropped.iter().for_each(|entry| drop(self.journal.remove(&entry.number)));
-        self.journal.extend(changes.journal.added.into_iter().map(|entry| (entry.number, entry)));
-        self.store_signalling(changes.signalling);
-        self.store_roads(changes.roads);
-    }
-
-    fn store_signalling(&mut self, SignallingChanges { signals, routes, rule, clock }: SignallingChanges) {
-        update(&mut self.signalling.signals, signals);
-        update(&mut self.signalling.routes, routes);
-        update(&mut self.signalling.rule, rule);
-        update(&mut self.signalling.clock, clock);
     }
 
     fn store_roads(&mut self, changes: RoadChanges) {
@@ -92,25 +70,22 @@ impl Shelf {
         self.cars.retain(|id, _| !changes.removed.contains(id));
         self.cars.extend(changes.placed.iter().map(|car| (car.definition().id.clone(), car.definition().clone())));
         self.car_records.extend(changes.moved.into_iter().map(|record| (record.id.clone(), record)));
-        update(&mut self.races, changes.races);
     }
 
     pub fn load(&self) -> SavedWorld {
         let cars = self.cars.iter().map(|(id, car)| (car.clone(), self.car_records[id].clone())).collect();
-        SavedWorld {
-            header: self.header.clone().unwrap(),
-            signalling: self.signalling.clone(),
-            roads: SavedRoads { roads: self.roads.values().cloned().collect(), cars, races: self.races.clone() },
+        let railway = SavedRailway {
             pieces: self.pieces.iter().map(|(_, piece)| piece.clone()).collect(),
             ordinals: self.pieces.iter().map(|(ordinal, _)| *ordinal).collect(),
-            laid: self.laid,
-            journal: self.journal.values().cloned().collect(),
             scenery: self.scenery.clone(),
-            backdrop: self.backdrop.clone(),
-            stock: self.stock.clone(),
-            spots: self.spots.clone(),
-            switch_list: self.switch_list.clone(),
             trains: self.definitions.iter().map(|(id, train)| (train.clone(), self.records[id].clone())).collect(),
+        };
+        SavedWorld {
+            header: self.header.clone().unwrap(),
+            railway,
+            roads: SavedRoads { roads: self.roads.values().cloned().collect(), cars },
+            fields: self.fields.clone(),
+            journal: self.journal.values().cloned().collect(),
         }
     }
 }

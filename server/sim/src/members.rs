@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Actor {
     pub member: Member,
-    pub link: Option<SocketId>,
+    pub socket: Option<SocketId>,
 }
 
 impl Actor {
     pub(crate) fn driver(&self) -> Driver {
-        Driver { member: self.member.id.clone(), name: self.member.name.clone(), link: self.link }
+        Driver { member: self.member.id.clone(), name: self.member.name.clone(), socket: self.socket }
     }
 }
 
@@ -22,7 +22,7 @@ pub struct Driver {
     pub member: String,
     pub name: String,
     /// The connection whose loss brakes the train.
-    pub link: Option<SocketId>,
+    pub socket: Option<SocketId>,
 }
 
 /// One connection of one member, numbered from 1.

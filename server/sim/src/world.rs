@@ -31,7 +31,7 @@ pub struct World {
     layout: Layout,
     editor: Editor,
     /// What is left of a `step` command.
-    ticks_owed: u32,
+    step_ticks_left: u32,
     /// Present while the invariants are being checked: in how many ticks they have been.
     checked_ticks: Option<u64>,
 }
@@ -48,7 +48,7 @@ impl World {
     }
 
     fn of(layout: Layout) -> Self {
-        Self { layout, editor: Editor::default(), ticks_owed: 0, checked_ticks: None }
+        Self { layout, editor: Editor::default(), step_ticks_left: 0, checked_ticks: None }
     }
 
     /// For a world that has just been built from a revised plan. Says what it has kept, and what no longer fits.
@@ -88,7 +88,7 @@ impl World {
     fn change(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
         let before = before_command(&self.layout, command);
         match command {
-            Command::Step { ticks } => self.owe_ticks(*ticks),
+            Command::Step { ticks } => self.start_step(*ticks),
             _ => self.layout.obey(actor, command).unwrap_or_else(|| self.editor.obey(&mut self.layout, actor, command)),
         }?;
         self.layout.settle();
@@ -102,7 +102,7 @@ impl World {
     }
 
     /// Whether, since the last call, an edit has changed more than its events say, so that clients need the whole state.
-    pub fn take_transformed(&mut self) -> bool {
+    pub fn take_needs_welcome(&mut self) -> bool {
         mem::take(&mut self.editor.needs_welcome)
     }
 
@@ -125,44 +125,44 @@ impl World {
             self.checked_ticks = self.checked_ticks.map(|ticks| ticks + 1);
         }
         layout.railway.header.tick = end;
-        self.ticks_owed = u64::from(self.ticks_owed).saturating_sub(ticks) as u32;
+        self.step_ticks_left = u64::from(self.step_ticks_left).saturating_sub(ticks) as u32;
         work
     }
 
     /// Whether a `step` command is still being worked off.
-    pub fn owes_ticks(&self) -> bool {
-        self.ticks_owed > 0
+    pub fn is_stepping(&self) -> bool {
+        self.step_ticks_left > 0
     }
 
-    pub fn ticks_owed(&self) -> u32 {
-        self.ticks_owed
+    pub fn step_ticks_left(&self) -> u32 {
+        self.step_ticks_left
     }
 
     /// Ends a `step` command at the tick that it has come to.
     pub fn stop_step(&mut self) {
-        self.ticks_owed = 0;
+        self.step_ticks_left = 0;
     }
 
     /// Works off some of a `step` command.
-    pub fn pay_ticks(&mut self) {
+    pub fn continue_step(&mut self) {
         let mut work = 0;
-        while self.owes_ticks() && work < WORK_PER_TURN {
-            let ticks = if self.is_moving() { 1 } else { self.ticks_owed };
+        while self.is_stepping() && work < WORK_PER_TURN {
+            let ticks = if self.is_moving() { 1 } else { self.step_ticks_left };
             work += self.run(ticks.into()) + WORK_PER_TICK + self.layout.railway.trains.len();
         }
     }
 
-    fn owe_ticks(&mut self, ticks: u32) -> Result<(), Problem> {
+    fn start_step(&mut self, ticks: u32) -> Result<(), Problem> {
         check::in_range("ticks", ticks.into(), 0.0..=limits::STEP_TICKS.into())?;
         if !self.header().paused {
             return Err(Problem::new(Code::NotPaused, "step needs a paused layout; send pause first"));
         }
-        self.ticks_owed += ticks;
+        self.step_ticks_left += ticks;
         Ok(())
     }
 
     /// Checks the invariants from now on. Gives the number of ticks that have been run and checked since the last call.
-    pub fn inspect(&mut self) -> u64 {
+    pub fn check_invariants(&mut self) -> u64 {
         if self.checked_ticks.is_none() {
             check_trains(&self.layout.railway);
         }

@@ -92,7 +92,7 @@ impl<'a> CommandGenerator<'a> {
             "handOver" => json!({ "train": train, "to": rng.pick(self.members) }),
             "couple" => {
                 let ends = self.state.trains.iter().flat_map(|train| {
-                    let ahead = self.world.switches_ahead(&train.id).unwrap();
+                    let ahead = self.world.ahead(&train.id).unwrap();
                     [
                         ahead.touching_front.map(|_| (&train.id, "front")),
                         ahead.touching_rear.map(|_| (&train.id, "rear")),

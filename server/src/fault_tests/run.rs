@@ -180,7 +180,7 @@ impl<'a> Run<'a> {
     fn take_events(&mut self) -> Option<Event> {
         self.state.poll_notices();
         let world = self.state.world_mut().unwrap();
-        world.forget_stirrings();
+        world.forget_movement();
         world.drain_events().next()
     }
 

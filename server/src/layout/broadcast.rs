@@ -180,7 +180,7 @@ impl Broadcaster {
     fn begin_round(&mut self, world: &mut World) -> bool {
         if !self.clients.values().any(Subscriber::needs_cell_index) {
             self.cell_index = None;
-            world.forget_stirrings();
+            world.forget_movement();
             return false;
         }
         let cell_index = self.cell_index.get_or_insert_with(|| CellIndex::new(world));

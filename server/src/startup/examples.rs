@@ -39,7 +39,7 @@ fn faulty(problems: Vec<Problem>) -> anyhow::Error {
 }
 
 fn give(world: &mut World, command: Command) -> Result<(), Problem> {
-    world.apply(&Actor { member: identity::administrator(), link: None }, &command)
+    world.apply(&Actor { member: identity::administrator(), socket: None }, &command)
 }
 
 /// By way of its document, so that what was done to it is nobody's edit to undo.

@@ -4,7 +4,7 @@
 use std::{collections::HashMap, iter, mem, thread};
 
 use highball_protocol::history::{SavePoint, SavedContents};
-use highball_sim::Changes;
+use highball_sim::{Changes, RailwayChanges};
 use tokio::{runtime::Handle, sync::oneshot};
 
 use super::{
@@ -41,8 +41,9 @@ pub(super) fn is_needed(commit: &Commit) -> bool {
 
 /// Motions do not count: a checkpoint must stay cheaper than a copy of its world.
 fn needs_new_generation(changes: &Changes) -> bool {
-    let Changes { track, lifted, pieces, swept, planted, removed, placed, roads, .. } = changes;
-    let rows = [lifted.len(), pieces.len(), swept.len(), planted.len(), removed.len(), placed.len()];
+    let (RailwayChanges { track, lifted, pieces, removed, placed, .. }, roads) = (&changes.railway, &changes.roads);
+    let scenery = changes.railway.removed_scenery.len() + changes.railway.added_scenery.len();
+    let rows = [lifted.len(), pieces.len(), scenery, removed.len(), placed.len()];
     let mut rows = rows.iter().sum::<usize>() + roads.removed.len() + roads.placed.len();
     rows += journal::bytes(&changes.journal) / BYTES_PER_ROW;
     let vehicles = placed.iter().map(|consist| consist.definition().vehicles.len());
@@ -144,7 +145,7 @@ impl Staging {
 
     fn world(&self, generation: Generation, changes: &Changes) -> Result<(), Error> {
         let mut batch = StatementBatch::new(self, generation);
-        if changes.track.is_some() {
+        if changes.railway.track.is_some() {
             // A new layout must not inherit the history of a deleted one with its id.
             batch.statements.extend(sweeping::history_if_deleted(&self.layout, sweeping::LINES_AT_ONCE));
         } else {

@@ -1,11 +1,9 @@
 //! How a world lies in the rows of its generation: the statements that store its changes, and those that read it back.
 
-use std::{collections::HashMap, iter};
-
 use highball_protocol::{Look, document::Piece, scenery::Scenery};
 use highball_sim::{
-    CarRecord, Changes, Driver, Header, Micrometres, Motion, RoadChanges, SavedRoads, SavedSignalling, SavedWorld,
-    SocketId, Speed, TrainRecord,
+    CarRecord, Changes, Driver, Field, Header, Micrometres, Motion, RoadChanges, SavedFields, SavedRailway, SavedRoads,
+    SavedWorld, SocketId, Speed, TrainRecord,
 };
 use serde::de::DeserializeOwned;
 
@@ -18,24 +16,25 @@ use super::{
 
 /// Nothing is serialised until its statement is asked for. A world that is new must be given an empty generation.
 pub(super) fn statements(generation: Generation, changes: &Changes) -> impl Iterator<Item = Statement> {
-    let whole = changes.track.iter();
+    let Changes { railway, roads, fields, journal, .. } = changes;
+    let whole = railway.track.iter();
     let pieces = whole.clone().flat_map(|track| track.definitions()).map(|piece| piece_row(&piece));
     let scenery = whole.flat_map(|track| track.scenery()).map(scenery_row);
-    let trains = changes.placed.iter().map(|consist| consist.definition()).map(|train| Row::new(&train.id, &train));
+    let trains = railway.placed.iter().map(|consist| consist.definition()).map(|train| Row::new(&train.id, &train));
     PIECES
         .put(generation, pieces)
         .chain(SCENERY.put(generation, scenery))
-        .chain(PIECES.delete(generation, &changes.lifted))
-        .chain(PIECES.put(generation, changes.pieces.iter().map(piece_row)))
-        .chain(SCENERY.delete(generation, &changes.swept))
-        .chain(SCENERY.put(generation, changes.planted.iter().map(scenery_row)))
-        .chain(TRAINS.delete(generation, &changes.removed))
-        .chain(MOTIONS.delete(generation, &changes.removed))
+        .chain(PIECES.delete(generation, &railway.lifted))
+        .chain(PIECES.put(generation, railway.pieces.iter().map(piece_row)))
+        .chain(SCENERY.delete(generation, &railway.removed_scenery))
+        .chain(SCENERY.put(generation, railway.added_scenery.iter().map(scenery_row)))
+        .chain(TRAINS.delete(generation, &railway.removed))
+        .chain(MOTIONS.delete(generation, &railway.removed))
         .chain(TRAINS.put(generation, trains))
-        .chain(MOTIONS.put(generation, by_id(&changes.moved, |train| &train.id).map(motion_row)))
-        .chain(road_statements(generation, &changes.roads))
-        .chain(journal::statements(generation, &changes.journal))
-        .chain(FIELDS.put(generation, iter::once(changes).flat_map(field_rows)))
+        .chain(MOTIONS.put(generation, by_id(&railway.moved, |train| &train.id).map(motion_row)))
+        .chain(road_statements(generation, roads))
+        .chain(journal::statements(generation, journal))
+        .chain(FIELDS.put(generation, fields.iter().map(field_row)))
 }
 
 fn road_statements(generation: Generation, changes: &RoadChanges) -> impl Iterator<Item = Statement> {
@@ -65,30 +64,18 @@ fn scenery_row(scenery: &Scenery) -> Row {
     Row::new(&scenery.id, scenery)
 }
 
-fn field_rows(changes: &Changes) -> impl Iterator<Item = Row> {
-    let changed = [
-        changes.backdrop.as_deref().map(|backdrop| Row::new("backdrop", backdrop)),
-        changes.laid.map(|laid| Row::new("laid", &laid)),
-        changes.stock.as_ref().map(|stock| Row::new("stock", stock)),
-        changes.spots.as_ref().map(|spots| Row::new("spots", spots)),
-        changes.switch_list.as_ref().map(|list| Row::new("switchList", list)),
-        changes.roads.races.as_ref().map(|races| Row::new("races", races)),
-        changes.signalling.signals.as_ref().map(|signals| Row::new("signals", signals)),
-        changes.signalling.routes.as_ref().map(|routes| Row::new("routes", routes)),
-        changes.signalling.rule.as_ref().map(|rule| Row::new("signalRule", rule)),
-        changes.signalling.clock.as_ref().map(|clock| Row::new("clock", clock)),
-    ];
-    changed.into_iter().flatten()
+fn field_row(field: &Field) -> Row {
+    Row { id: field.name.to_owned(), definition: field.json(), ordinal: None }
 }
 
 /// One value and not a column for each part, since binding and updating columns is most of what a checkpoint costs.
-fn motion_row(TrainRecord { id, edge, ess, is_a_to_b, motion, driver, duty }: &TrainRecord) -> Row {
+fn motion_row(TrainRecord { id, edge, ess, is_a_to_b, motion, driver, autopilot }: &TrainRecord) -> Row {
     let (Motion { throttle, rolling, outstanding, by_hand }, driver) = (motion, driver.as_ref().map(stored_driver));
-    Row::new(id, &(edge, ess.0, is_a_to_b, throttle.0, rolling.0, outstanding.0, by_hand.0, driver, duty))
+    Row::new(id, &(edge, ess.0, is_a_to_b, throttle.0, rolling.0, outstanding.0, by_hand.0, driver, autopilot))
 }
 
 fn train_record(id: &str, json: &str) -> sqlx::Result<TrainRecord> {
-    let (edge, ess, is_a_to_b, throttle, rolling, outstanding, by_hand, driven_by, duty) = parse(id, json)?;
+    let (edge, ess, is_a_to_b, throttle, rolling, outstanding, by_hand, driven_by, autopilot) = parse(id, json)?;
     let motion = Motion {
         throttle: Speed(throttle),
         rolling: Speed(rolling),
@@ -102,7 +89,7 @@ fn train_record(id: &str, json: &str) -> sqlx::Result<TrainRecord> {
         is_a_to_b,
         motion,
         driver: driver(driven_by),
-        duty,
+        autopilot,
     })
 }
 
@@ -115,12 +102,12 @@ fn car_record(id: &str, json: &str) -> sqlx::Result<CarRecord> {
     Ok(CarRecord { id: id.to_owned(), road, driver: driver(driven_by), motion })
 }
 
-fn stored_driver(Driver { member, name, link }: &Driver) -> (&str, &str, Option<u64>) {
-    (member, name, link.map(|link| link.0))
+fn stored_driver(Driver { member, name, socket }: &Driver) -> (&str, &str, Option<u64>) {
+    (member, name, socket.map(|socket| socket.0))
 }
 
 fn driver(stored: Option<(String, String, Option<u64>)>) -> Option<Driver> {
-    stored.map(|(member, name, link)| Driver { member, name, link: link.map(SocketId) })
+    stored.map(|(member, name, socket)| Driver { member, name, socket: socket.map(SocketId) })
 }
 
 pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<SavedWorld> {
@@ -130,31 +117,14 @@ pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<Save
     let pieces = pieces.all(db, |row| Ok((row.number::<u64>("ordinal")?, definition::<Piece>(row)?))).await?;
     let (ordinals, pieces) = pieces.into_iter().unzip();
     let fields = sql("SELECT id, definition FROM fields WHERE generation = $1").bind(generation.0);
-    let fields = HashMap::from_iter(fields.all(db, |row| Ok((row.get("id")?, row.get("definition")?))).await?);
-    Ok(SavedWorld {
-        header,
-        pieces,
-        ordinals,
-        laid: field(&fields, "laid")?,
-        journal: journal::read(db, generation).await?,
-        scenery: definitions(db, generation, SCENERY).await?,
-        backdrop: field(&fields, "backdrop")?,
-        trains: movers(db, generation, [TRAINS, MOTIONS], train_record).await?,
-        stock: field(&fields, "stock")?,
-        spots: field(&fields, "spots")?,
-        switch_list: field(&fields, "switchList")?,
-        signalling: SavedSignalling {
-            signals: field(&fields, "signals")?,
-            routes: field(&fields, "routes")?,
-            rule: field(&fields, "signalRule")?,
-            clock: field(&fields, "clock")?,
-        },
-        roads: SavedRoads {
-            roads: definitions(db, generation, ROADS).await?,
-            cars: movers(db, generation, [CARS, CAR_MOTIONS], car_record).await?,
-            races: field(&fields, "races")?,
-        },
-    })
+    let fields =
+        SavedFields(fields.all(db, |row| Ok((row.get("id")?, row.get("definition")?))).await?.into_iter().collect());
+    let scenery = definitions(db, generation, SCENERY).await?;
+    let trains = movers(db, generation, [TRAINS, MOTIONS], train_record).await?;
+    let roads = definitions(db, generation, ROADS).await?;
+    let cars = movers(db, generation, [CARS, CAR_MOTIONS], car_record).await?;
+    let (railway, roads) = (SavedRailway { pieces, ordinals, scenery, trains }, SavedRoads { roads, cars });
+    Ok(SavedWorld { header, railway, roads, fields, journal: journal::read(db, generation).await? })
 }
 
 fn header(row: &sql::Row) -> sqlx::Result<Header> {
@@ -190,10 +160,6 @@ async fn movers<T: DeserializeOwned, R>(
     );
     let mover = |row: &sql::Row| Ok((definition(row)?, record(row.get("id")?, row.get("motion")?)?));
     sql(text).bind(generation.0).all(db, mover).await
-}
-
-fn field<T: DeserializeOwned + Default>(fields: &HashMap<String, String>, name: &str) -> sqlx::Result<T> {
-    fields.get(name).map_or_else(|| Ok(T::default()), |json| parse(name, json))
 }
 
 fn definition<T: DeserializeOwned>(row: &sql::Row) -> sqlx::Result<T> {

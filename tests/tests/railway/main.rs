@@ -1,30 +1,13 @@
 //! The railway's rules, tried on the simulation alone.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-mod axles;
-mod bridging;
-mod building;
-mod documents;
-mod drivers;
-mod fouling;
-mod frames;
-mod geometry;
-mod hashing;
-mod jobs;
-mod obstacles;
-mod overlaps;
-mod paths;
-mod pieces;
-mod placing;
-mod random;
-mod random_edits;
-mod reshaping;
+mod editing;
+mod operations;
 mod roads;
-mod roster;
-mod shunting;
 mod signalling;
-mod switches;
-mod undoing;
+mod track;
+mod trains;
+mod world;
 
 use std::collections::BTreeMap;
 
@@ -49,7 +32,7 @@ struct Railway {
 }
 
 fn actor(name: &str, role: Role) -> Actor {
-    Actor { member: Member::new(name.to_owned(), name.to_owned(), role), link: None }
+    Actor { member: Member::new(name.to_owned(), name.to_owned(), role), socket: None }
 }
 
 impl Railway {
@@ -69,8 +52,8 @@ impl Railway {
             assert_eq!(state(self), before.state(Detail::Axles), "{command} was refused");
             assert_eq!(self.world.snapshot().document(), before.document(), "{command} was refused");
         }
-        while self.world.owes_ticks() {
-            self.world.pay_ticks();
+        while self.world.is_stepping() {
+            self.world.continue_step();
         }
         result
     }

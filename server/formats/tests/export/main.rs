@@ -34,7 +34,7 @@ fn section(id: &str, from: [i32; 3], to: [i32; 3]) -> Value {
 
 fn command(world: &mut World, command: Value) {
     let member = from_value(json!({ "id": "ann", "name": "Ann", "role": "owner" })).unwrap();
-    world.apply(&Actor { member, link: None }, &from_value(command).unwrap()).unwrap();
+    world.apply(&Actor { member, socket: None }, &from_value(command).unwrap()).unwrap();
 }
 
 /// Each shape of the catalogue on the end of a slanting straight, with its switch off its first state.

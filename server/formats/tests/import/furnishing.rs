@@ -14,7 +14,7 @@ pub(crate) fn world(file: &str) -> World {
 }
 
 pub(crate) fn command(world: &mut World, command: Value) {
-    let actor = Actor { member: Member::new("one".to_owned(), "One".to_owned(), Role::Owner), link: None };
+    let actor = Actor { member: Member::new("one".to_owned(), "One".to_owned(), Role::Owner), socket: None };
     world.apply(&actor, &Request::from_json(&command.to_string()).unwrap().command).unwrap();
     world.advance(10_000);
 }

@@ -11,7 +11,6 @@ use super::{
     step::{EditEffects, LaterJoints, UndoStep, conflict},
 };
 use crate::{
-    check::Within,
     layout::Layout,
     members::Actor,
     track::{EdgeId, Relocation},

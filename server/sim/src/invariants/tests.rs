@@ -44,7 +44,7 @@ fn in_a_tick(spoil: impl FnOnce(&mut Layout)) {
 
 fn in_a_command(spoil: impl FnOnce(&mut Layout)) {
     let (mut layout, command) = (layout(), Command::StopAll {});
-    let actor = Actor { member: Member::new("m".into(), "M".into(), Role::Owner), link: None };
+    let actor = Actor { member: Member::new("m".into(), "M".into(), Role::Owner), socket: None };
     let before = remember(&layout, &actor, &command);
     spoil(&mut layout);
     check_command(&layout, &before, &command);

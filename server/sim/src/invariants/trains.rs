@@ -56,6 +56,6 @@ fn check_train(railway: &Railway, train: &Train) {
     if let Some(driver) = &train.driver {
         assert!(!train.drives_itself(), "{name} has a driver and a pilot");
         let brakes = train.motion.throttle == Speed::ZERO;
-        assert!(brakes || driver.link != Some(SocketId::LOST), "{name} runs on, though its driver is lost");
+        assert!(brakes || driver.socket != Some(SocketId::LOST), "{name} runs on, though its driver is lost");
     }
 }

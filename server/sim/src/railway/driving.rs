@@ -10,7 +10,7 @@ use super::{
     train::{Consist, Motion},
 };
 use crate::{
-    check::{self, Within},
+    check,
     members::{Actor, Driver, SocketId},
     movers::TrainId,
     units::{Micrometres, Speed},
@@ -101,8 +101,8 @@ impl Railway {
         }
         control.suspend_autopilot(&mut self.view(), id);
         self.set_driver(id, Some(to));
-        if to.link.is_none() && to.member.id != actor.member.id {
-            self.set_link(id, SocketId::LOST);
+        if to.socket.is_none() && to.member.id != actor.member.id {
+            self.set_socket(id, SocketId::LOST);
             self.trains[id].motion.outstanding = Micrometres::ZERO;
             self.set_throttle(id, Speed::ZERO);
         }
@@ -117,15 +117,15 @@ impl Railway {
     /// Their trains brake to a stop, and are kept for them.
     pub(crate) fn keep_for_lost(&mut self, is_lost: impl Fn(&Driver) -> bool) {
         for id in self.driven(is_lost) {
-            self.set_link(id, SocketId::LOST);
+            self.set_socket(id, SocketId::LOST);
             self.set_throttle(id, Speed::ZERO);
         }
     }
 
     /// A member is connected: the trains that were kept for them are driven over this socket from now on.
-    pub(crate) fn regain_link(&mut self, member: &str, link: SocketId) {
-        for id in self.driven(|driver| driver.member == member && driver.link == Some(SocketId::LOST)) {
-            self.set_link(id, link);
+    pub(crate) fn regain_socket(&mut self, member: &str, socket: SocketId) {
+        for id in self.driven(|driver| driver.member == member && driver.socket == Some(SocketId::LOST)) {
+            self.set_socket(id, socket);
         }
     }
 
@@ -142,9 +142,9 @@ impl Railway {
     }
 
     /// Which connection it is need not be saved, since a restart loses them all.
-    fn set_link(&mut self, id: TrainId, link: SocketId) {
+    fn set_socket(&mut self, id: TrainId, socket: SocketId) {
         if let Some(driver) = &mut self.trains[id].driver {
-            driver.link = Some(link);
+            driver.socket = Some(socket);
         }
     }
 
@@ -155,7 +155,7 @@ impl Railway {
             return Ok(id);
         };
         let away =
-            if other.link == Some(SocketId::LOST) { ", and it is kept a while in case they reconnect" } else { "" };
+            if other.socket == Some(SocketId::LOST) { ", and it is kept a while in case they reconnect" } else { "" };
         Err(Problem::new(Code::TrainInUse, format!("{} is driving {}{away}", other.name, train.consist.label())))
     }
 
@@ -194,8 +194,8 @@ impl Railway {
 
     pub(crate) fn rename_driver(&mut self, member: &Member) {
         for id in self.driven(|driver| driver.member == member.id) {
-            let link = self.trains[id].driver.as_ref().and_then(|driver| driver.link);
-            self.set_driver(id, Some(&Actor { member: member.clone(), link }));
+            let socket = self.trains[id].driver.as_ref().and_then(|driver| driver.socket);
+            self.set_driver(id, Some(&Actor { member: member.clone(), socket }));
         }
     }
 

@@ -24,7 +24,7 @@ pub(super) fn announcement(
             .map(|_| Some(Event::CursorMoved { member: id.clone(), position })),
         Command::Horn { train } => on_train(train, Event::Horn { train: train.clone() }),
         Command::Jump { train } => on_train(train, Event::Jump { train: train.clone() }),
-        Command::SetArea { .. } if actor.link.is_none() => {
+        Command::SetArea { .. } if actor.socket.is_none() => {
             Err(Problem::new(Code::BadField, "setArea is for a WebSocket").within("type"))
         }
         // The socket's own layout task sees to an area.

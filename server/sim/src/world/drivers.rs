@@ -21,18 +21,18 @@ impl World {
     }
 
     /// A socket has broken or gone silent: the trains that it drove brake to a stop, and are kept for their driver.
-    pub fn lose_link(&mut self, link: SocketId) {
-        self.keep_for_lost(|driver| driver.link == Some(link));
+    pub fn lose_socket(&mut self, socket: SocketId) {
+        self.keep_for_lost(|driver| driver.socket == Some(socket));
     }
 
     /// A member is connected: the trains that were kept for them are driven over this socket from now on.
-    pub fn regain_link(&mut self, member: &str, link: SocketId) {
-        self.layout.railway.regain_link(member, link);
+    pub fn regain_socket(&mut self, member: &str, socket: SocketId) {
+        self.layout.railway.regain_socket(member, socket);
     }
 
     /// A socket was closed on purpose: its trains brake, and are free at once.
-    pub fn end_link(&mut self, link: SocketId) {
-        self.release_gone(|driver| driver.link == Some(link));
+    pub fn close_socket(&mut self, socket: SocketId) {
+        self.release_gone(|driver| driver.socket == Some(socket));
     }
 
     /// The same for all the trains of a member who has been removed, whose pushes by hand end too.
@@ -42,14 +42,14 @@ impl World {
     }
 
     /// Frees the trains that were kept for a member.
-    pub fn give_up_on(&mut self, member: &str) {
-        self.release_gone(|driver| driver.member == member && driver.link == Some(SocketId::LOST));
+    pub fn release_kept_trains(&mut self, member: &str) {
+        self.release_gone(|driver| driver.member == member && driver.socket == Some(SocketId::LOST));
     }
 
     /// The members for whom trains are being kept.
     pub fn absent_drivers(&self) -> impl Iterator<Item = &str> {
         let drivers = self.layout.railway.trains.iter().filter_map(|train| train.driver.as_ref());
-        drivers.filter(|driver| driver.link == Some(SocketId::LOST)).map(|driver| driver.member.as_str())
+        drivers.filter(|driver| driver.socket == Some(SocketId::LOST)).map(|driver| driver.member.as_str())
     }
 
     /// Those of trains and of cars.

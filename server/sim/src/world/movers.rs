@@ -30,7 +30,7 @@ impl World {
     }
 
     /// In place of both, when nobody is watching.
-    pub fn forget_stirrings(&mut self) {
+    pub fn forget_movement(&mut self) {
         for unshown in [&mut self.layout.railway.unshown, &mut self.layout.roads.roadway.unshown] {
             unshown.moved.drain().chain(unshown.renewed.drain()).for_each(drop);
         }

@@ -105,7 +105,7 @@ impl World {
     }
 
     /// What each end of a train would come to, and what it touches.
-    pub fn switches_ahead(&self, train: &str) -> Result<Ahead, Problem> {
+    pub fn ahead(&self, train: &str) -> Result<Ahead, Problem> {
         let (Layout { railway, signalling, .. }, id) = (&self.layout, self.layout.railway.trains.find(train)?);
         let mut ahead = railway.ahead(id);
         [ahead.signal_front, ahead.signal_rear] =

@@ -85,7 +85,7 @@ impl World {
         world.layout.railway.forget_changes();
         world.layout.roads.roadway.forget_changes();
         world.editor.journal.take_changes();
-        world.keep_for_lost(|driver| driver.link.is_some());
+        world.keep_for_lost(|driver| driver.socket.is_some());
         world.layout.roads.work_barriers(&mut world.layout.railway.view());
         world.layout.railway.events.clear();
         Ok(world)
@@ -129,7 +129,7 @@ impl SavedWorld {
         // It counts only whether a driver has a connection. A store sorts ids in its own way.
         let trains = self.railway.trains.iter_mut().map(|(_, train)| &mut train.driver);
         for driver in trains.chain(self.roads.cars.iter_mut().map(|(_, car)| &mut car.driver)).flatten() {
-            driver.link = driver.link.and(Some(SocketId::LOST));
+            driver.socket = driver.socket.and(Some(SocketId::LOST));
         }
         self.railway.scenery.sort_by(|one, other| one.id.cmp(&other.id));
         self.railway.trains.sort_by(|one, other| one.1.id.cmp(&other.1.id));

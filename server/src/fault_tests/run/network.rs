@@ -244,7 +244,7 @@ impl Run<'_> {
                 self.network.sockets.get(&socket).is_some_and(|it| !it.is_silent && it.member == driver.member)
             };
             assert!(
-                driver.link.is_none_or(|socket| socket == SocketId::LOST || is_heard(socket)),
+                driver.socket.is_none_or(|socket| socket == SocketId::LOST || is_heard(socket)),
                 "{driver:?} is not there"
             );
         }

@@ -93,7 +93,7 @@ pub(super) async fn get_train(request: LayoutRequest, Path(train): Path<ObjectPa
 #[utoipa::path(get, path = "/layouts/{id}/trains/{objId}/ahead", tag = "railway", params(LayoutPath, ObjectPath),
     responses((status = 200, description = "Beyond each of its ends", body = Ahead)))]
 pub(super) async fn look_ahead(request: LayoutRequest, Path(train): Path<ObjectPath>) -> ApiResult<Json<Ahead>> {
-    Ok(Json(request.read(move |view| view.state.world()?.switches_ahead(&train.obj_id)).await?))
+    Ok(Json(request.read(move |view| view.state.world()?.ahead(&train.obj_id)).await?))
 }
 
 /// Place a train

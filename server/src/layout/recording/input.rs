@@ -36,10 +36,10 @@ impl<C: std::borrow::Borrow<Command>> Input<C> {
             Self::HandOver { by, train, to } => world.hand_over(by, train, to)?,
             Self::ChangeMember(member) => world.change_member(member),
             Self::LoseMember(member) => world.lose_member(member),
-            Self::GiveUpOn(member) => world.give_up_on(member),
-            Self::RegainLink(member, socket) => world.regain_link(member, *socket),
-            Self::LoseLink(socket) => world.lose_link(*socket),
-            Self::EndLink(socket) => world.end_link(*socket),
+            Self::GiveUpOn(member) => world.release_kept_trains(member),
+            Self::RegainLink(member, socket) => world.regain_socket(member, *socket),
+            Self::LoseLink(socket) => world.lose_socket(*socket),
+            Self::EndLink(socket) => world.close_socket(*socket),
             Self::StopStep => world.stop_step(),
         }
         Ok(())

@@ -41,13 +41,13 @@ impl<T> LayoutState<T> {
         if let Some(tick) = self.history.recall(&member.id, order.command_id()) {
             return self.commits.answer(reply_to, Ok(tick));
         }
-        let actor = Actor { member, link: socket };
+        let actor = Actor { member, socket };
         let effect = self.effect_of(&order);
         let begins_run = self.save_points.is_due(now, &actor.member.id, effect, &self.world);
         let is_copied = begins_run || matches!(order, Order::Save { .. });
         let before = self.world().ok().filter(|_| is_copied).map(World::snapshot);
         match self.carry_out(now, author, &actor, order) {
-            Ok(Action::Command(request)) if self.world.owes_ticks() => {
+            Ok(Action::Command(request)) if self.world.is_stepping() => {
                 self.stepping = Some((reply_to, actor.member, request))
             }
             Ok(action) => {
@@ -95,7 +95,7 @@ impl<T> LayoutState<T> {
         Ok(match order {
             Order::Command(request) => {
                 self.apply(now, actor, &request.command, author.quota())?;
-                self.notices.extend(self.world.get_mut()?.take_transformed().then_some(Notice::WorldReplaced));
+                self.notices.extend(self.world.get_mut()?.take_needs_welcome().then_some(Notice::WorldReplaced));
                 Action::Command(request)
             }
             Order::Unreadable(problem) => return Err(problem),
@@ -167,12 +167,8 @@ impl<T> LayoutState<T> {
         };
         let member = self.members.find(to).map_err(|problem| problem.within("to"))?;
         let newest = self.live_sockets.iter().rev().find(|(_, member)| *member == to).map(|(&socket, _)| socket);
-        let socket = if *to == actor.member.id { actor.link } else { newest };
-        self.world.give(&Input::HandOver {
-            by: actor.clone(),
-            train: train.clone(),
-            to: Actor { member, link: socket },
-        })?;
+        let socket = if *to == actor.member.id { actor.socket } else { newest };
+        self.world.give(&Input::HandOver { by: actor.clone(), train: train.clone(), to: Actor { member, socket } })?;
         self.lost_drivers.note(&self.world, now);
         Ok(())
     }
@@ -223,14 +219,14 @@ impl<T> LayoutState<T> {
         let Some((_, _, request)) = &mut self.stepping else { return };
         if self.interruptions.is_any_due(now) {
             if let Command::Step { ticks } = &mut request.command {
-                *ticks -= self.world.ticks_owed();
+                *ticks -= self.world.step_ticks_left();
             }
             self.world.notify(Input::StopStep);
         }
         if let Ok(world) = self.world.get_mut() {
-            world.pay_ticks();
+            world.continue_step();
         }
-        if let Some((reply_to, member, request)) = self.stepping.take_if(|_| !self.world.owes_ticks()) {
+        if let Some((reply_to, member, request)) = self.stepping.take_if(|_| !self.world.is_stepping()) {
             self.commits.restart_wait(now);
             self.accept(now, Accepted { member, action: Action::Command(request), before: None }, reply_to);
         }

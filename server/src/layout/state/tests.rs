@@ -96,7 +96,7 @@ fn answers_wait_for_their_commit_and_keep_their_order() {
 
     fixture.state.handle_committed();
     assert_eq!(fixture.answers(), [("first", Ok(0)), ("repeat", Ok(0))]);
-    assert_eq!(fixture.store().changes.unwrap().moved[0].motion.outstanding.si(), 1.0);
+    assert_eq!(fixture.store().changes.unwrap().railway.moved[0].motion.outstanding.si(), 1.0);
     assert_eq!(fixture.answers(), [("second", Ok(0)), ("wrong", Err(Code::UnknownTrain))]);
 }
 
@@ -251,7 +251,7 @@ fn a_layout_that_nobody_watches_runs_in_batches_to_the_same_state_and_is_saved_a
         assert_eq!(unwatched.state.poll_timeout(unwatched.now, next), Some(next));
         unwatched.now = next;
         unwatched.state.handle_time_unwatched(next);
-        assert_eq!(unwatched.store().changes.unwrap().moved.len(), 1);
+        assert_eq!(unwatched.store().changes.unwrap().railway.moved.len(), 1);
     }
     let state = |fixture: &Fixture| fixture.state.world().unwrap().snapshot().state(highball_sim::Detail::Axles);
     assert_eq!((state(&unwatched).tick, state(&unwatched)), (120, state(&watched)));

@@ -50,7 +50,7 @@ fn a_frame_has_two_axles_and_the_front_one_is_steered() {
 
 #[test]
 fn a_car_has_one_driver_and_stops_when_they_are_lost() {
-    let (mut railway, ann) = (with_saloon(), Actor { link: Some(SocketId(7)), ..actor("ann", Role::Driver) });
+    let (mut railway, ann) = (with_saloon(), Actor { socket: Some(SocketId(7)), ..actor("ann", Role::Driver) });
     let steer = json!({ "type": "steer", "car": "a", "theta": 0, "speed": 10 });
     railway.attempt_as(&ann, steer.clone()).unwrap();
     for command in [steer.clone(), json!({ "type": "parkCar", "car": "a" })] {
@@ -59,7 +59,7 @@ fn a_car_has_one_driver_and_stops_when_they_are_lost() {
     railway.step(100);
 
     let mut restarted = Railway { world: Shelf::default().reload(railway.world.take_changes()) };
-    railway.world.lose_link(SocketId(7));
+    railway.world.lose_socket(SocketId(7));
     for railway in [&mut railway, &mut restarted] {
         assert_eq!(railway.car("a").speed, 10.0);
         railway.step(100);
@@ -102,7 +102,7 @@ fn the_shortest_car_does_not_jump_another() {
 fn cars_that_overlap_in_a_document_drive_apart_and_no_further_in() {
     let cars = json!([{ "id": "a", "position": [0, 0, 0] }, { "id": "b", "position": [3, 0, 0] }]);
     let mut railway = Railway::load(&json!({ "version": 1, "pieces": [], "cars": cars })).unwrap();
-    railway.world.inspect();
+    railway.world.check_invariants();
     railway.steer("a", 0.0, 5.0);
     railway.step(100);
     assert_eq!(railway.car("a").position, [0.0; 3]);

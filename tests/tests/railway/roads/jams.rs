@@ -122,7 +122,7 @@ fn traffic_that_meets_head_on_gets_past() {
     railway.pave("s", with(ring(60.0), json!({ "reverse": true })));
     railway.place_car("a", json!({ "road": "r", "position": [60, 0, 0], "heading": -FRAC_PI_2 }));
     railway.place_car("b", json!({ "road": "s", "position": [-60, 0, 0], "look": "bus" }));
-    railway.world.inspect();
+    railway.world.check_invariants();
     railway.run_apart(30 * 400);
     assert!(railway.cars().iter().all(|car| car.laps >= 2), "{:?}", railway.cars());
 }
@@ -133,7 +133,7 @@ fn traffic_that_overlaps_in_a_document_sorts_itself_out() {
     let cars =
         Vec::from_iter((0..4).map(|id| json!({ "id": id.to_string(), "road": "r", "position": [60, 0, id / 2] })));
     let mut railway = Railway::load(&json!({ "version": 1, "pieces": [], "roads": [road], "cars": cars })).unwrap();
-    railway.world.inspect();
+    railway.world.check_invariants();
     railway.step(30 * 60);
     railway.assert_keeps_moving(1);
 }

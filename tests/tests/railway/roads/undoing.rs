@@ -41,7 +41,7 @@ fn a_race_goes_on_when_its_road_comes_back() {
 #[test]
 fn undo_brings_no_car_back_into_another_and_redo_lifts_only_its_own() {
     let mut railway = Railway::empty();
-    railway.world.inspect();
+    railway.world.check_invariants();
     for (id, x) in [("a", 0), ("b", 20), ("c", 40)] {
         railway.place_car(id, json!({ "position": [x, 0, 0] }));
     }

@@ -257,13 +257,13 @@ fn the_end_that_leads_is_stored_even_if_nothing_else_changes() {
     assert_eq!(railway.autopilot("a").status, AutopilotStatus::Dwelling);
     // It has come in backwards, and so changes ends where it stands.
     let (mut saved, mut shelf) = (railway.world.saved(), Shelf::default());
-    let backwards = with(json!(saved.trains[0].1.duty), json!({ "isBackwards": true }));
-    saved.trains[0].1.duty = serde_json::from_value(backwards).unwrap();
+    let backwards = with(json!(saved.railway.trains[0].1.autopilot), json!({ "isBackwards": true }));
+    saved.railway.trains[0].1.autopilot = serde_json::from_value(backwards).unwrap();
     railway.world = highball_sim::World::rebuild(saved).unwrap();
     shelf.store(railway.world.take_changes());
 
     railway.step(30);
     shelf.store(railway.world.take_changes());
-    assert_eq!(json!(shelf.load().trains[0].1.duty)["isBackwards"], false);
+    assert_eq!(json!(shelf.load().railway.trains[0].1.autopilot)["isBackwards"], false);
     assert_eq!(shelf.load().state_hash(), railway.world.state_hash());
 }

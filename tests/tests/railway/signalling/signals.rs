@@ -55,7 +55,7 @@ fn a_driver_who_passes_a_red_signal_is_told_or_braked() {
     for (rule, braked) in [("tell", false), ("brake", true)] {
         let mut railway = blocks(&[train("t", "s1", 100.0, 1), train("u", "s1", 790.0, 1)]);
         railway.command(json!({ "type": "setSignalRule", "rule": rule }));
-        let ahead = railway.world.switches_ahead("t").unwrap().signal_front.unwrap();
+        let ahead = railway.world.ahead("t").unwrap().signal_front.unwrap();
         assert_eq!((ahead.signal.as_str(), ahead.distance, ahead.aspect), ("a", 100.0, Aspect::Yellow));
         railway.throttle("t", 20.0);
         railway.step(30 * 60);
@@ -75,10 +75,7 @@ fn a_speed_limit_binds_a_driver_only_where_the_layout_brakes() {
         let mut railway = railway.copy();
         railway.throttle("t", 20.0);
         railway.step(300);
-        assert_eq!(
-            (railway.train("t").speed, railway.world.switches_ahead("t").unwrap().speed_limit),
-            (speed, Some(8.0))
-        );
+        assert_eq!((railway.train("t").speed, railway.world.ahead("t").unwrap().speed_limit), (speed, Some(8.0)));
     }
 }
 
@@ -98,7 +95,7 @@ fn a_train_that_drives_itself_waits_at_a_red_signal_and_passes_none() {
     for _ in 0..30 * 600 {
         railway.step(1);
         for train in ["a", "b"] {
-            let (ahead, speed) = (railway.world.switches_ahead(train).unwrap(), railway.train(train).speed);
+            let (ahead, speed) = (railway.world.ahead(train).unwrap(), railway.train(train).speed);
             let next = if speed > 0.0 { ahead.signal_front } else { ahead.signal_rear };
             assert!(
                 !next.is_some_and(|next| next.aspect == Aspect::Red && next.distance < speed.abs() / 30.0),

@@ -8,7 +8,7 @@ use highball_tests::{
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::{Railway, building::remove, seeded};
+use crate::{Railway, editing::building::remove, seeded};
 
 impl Railway {
     #[track_caller]

@@ -3,7 +3,6 @@
 use highball_protocol::{Code, Problem};
 
 use crate::{
-    check::Within,
     movers::TrainId,
     railway::{Owner, Railway, ScheduleProgress, is_same_place},
     signalling::{

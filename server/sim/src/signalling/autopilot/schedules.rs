@@ -10,7 +10,6 @@ use super::{
     planning::{Penalties, Plan},
 };
 use crate::{
-    check::Within,
     members::Actor,
     movers::TrainId,
     railway::{Owner, Railway, RailwayView, ScheduleProgress, Train, TrainControl},

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{SignalPost, Signals, find_post, post_on, signal_definition, signal_state};
 use crate::{
-    check::{self, Within},
+    check,
     geometry::Sample,
     inherit_report::InheritReport,
     railway::{Railway, RailwayView},

@@ -31,6 +31,19 @@ fn mill() -> Railway {
 }
 
 #[test]
+fn clients_are_told_when_parting_a_train_ends_its_move() {
+    let mut railway = mill();
+    railway.command(deal(1));
+    railway.push("a", -20.0);
+    assert_eq!(json!(list(&railway).leading), json!({ "a": "rear" }));
+    railway.events();
+    railway.command(json!({ "type": "uncouple", "train": "a", "after": "a1" }));
+    let told = json!(railway.events().last());
+    assert_eq!((&told["type"], &told["switchList"]), (&json!("jobsChanged"), &json!(list(&railway))));
+    assert!(list(&railway).leading.is_empty());
+}
+
+#[test]
 fn a_job_is_ticked_off_when_its_wagon_is_left_in_place_and_moves_and_time_are_counted() {
     let mut railway = mill();
     railway.command(deal(1));

@@ -18,7 +18,7 @@ fn release() -> Value {
 /// `first` drives the train at 10 m/s over connection 1.
 fn driven() -> (Railway, Actor) {
     let mut railway = Railway::new(&Plan::circle(200.0), &[train("a", "r1", 30.0, 1)]);
-    let first = Actor { link: Some(SocketId(1)), ..actor("first", Role::Driver) };
+    let first = Actor { socket: Some(SocketId(1)), ..actor("first", Role::Driver) };
     railway.attempt_as(&first, throttle(10.0)).unwrap();
     railway.step(90);
     (railway, first)
@@ -38,16 +38,16 @@ fn another_driver_may_only_stop_the_train() {
 #[test]
 fn a_lost_connection_brakes_the_train_which_is_kept_until_its_driver_is_given_up_on() {
     let (mut railway, _) = driven();
-    railway.world.lose_link(SocketId(2));
+    railway.world.lose_socket(SocketId(2));
     railway.step(30);
     assert_eq!(railway.train("a").speed, 10.0);
 
-    railway.world.lose_link(SocketId(1));
+    railway.world.lose_socket(SocketId(1));
     railway.step(30);
     assert!((4.9..5.1).contains(&railway.train("a").speed));
     railway.step(31);
     assert_eq!((railway.train("a").speed, railway.train("a").driver), (0.0, Some("first".into())));
-    railway.world.give_up_on("first");
+    railway.world.release_kept_trains("first");
     assert_eq!(railway.train("a").driver, None);
 }
 
@@ -95,7 +95,7 @@ fn a_throttle_that_was_released_or_set_again_elsewhere_outlasts_the_connection()
     for (who, command) in [(driven().1, release()), (dispatcher, release()), (over_rest, throttle(10.0))] {
         let (mut railway, _) = driven();
         railway.attempt_as(&who, command).unwrap();
-        railway.world.lose_link(SocketId(1));
+        railway.world.lose_socket(SocketId(1));
         railway.step(90);
         assert_eq!(railway.train("a").speed, 10.0);
     }
@@ -124,16 +124,17 @@ fn two_people_cannot_make_a_train_judder() {
 
 #[test]
 fn a_train_that_is_handed_over_runs_on_and_hangs_on_its_new_drivers_connection() {
-    let ((mut railway, first), second) = (driven(), Actor { link: Some(SocketId(2)), ..actor("second", Role::Driver) });
+    let ((mut railway, first), second) =
+        (driven(), Actor { socket: Some(SocketId(2)), ..actor("second", Role::Driver) });
     assert_eq!(railway.world.hand_over(&second, "a", &second).unwrap_err().code, Code::TrainInUse);
     assert_eq!(
         railway.world.hand_over(&first, "a", &actor("onlooker", Role::Viewer)).unwrap_err().code,
         Code::Forbidden
     );
     railway.world.hand_over(&first, "a", &second).unwrap();
-    railway.world.lose_link(SocketId(1));
+    railway.world.lose_socket(SocketId(1));
     assert_eq!((railway.train("a").throttle, railway.train("a").driver), (10.0, Some("second".into())));
-    railway.world.lose_link(SocketId(2));
+    railway.world.lose_socket(SocketId(2));
     assert_eq!(railway.train("a").throttle, 0.0);
 }
 

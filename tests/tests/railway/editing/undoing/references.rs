@@ -5,7 +5,7 @@ use highball_tests::track::{End, Plan, train, with};
 use serde_json::{Value, json};
 
 use super::{line, turnout_into};
-use crate::{Railway, building::remove, state};
+use crate::{Railway, editing::building::remove, state};
 
 fn signal(fields: Value) -> Value {
     json!({ "type": "placeSignal", "signal": fields })

@@ -7,9 +7,9 @@ use highball_tests::track::{Plan, train, with};
 use serde_json::{Value, json};
 
 use crate::{
-    Railway, assert_at,
-    building::{extend, straight},
-    distance, ride,
+    Railway, assert_at, distance,
+    editing::building::{extend, straight},
+    ride,
 };
 
 fn set(switch: &str, state: u32) -> Value {

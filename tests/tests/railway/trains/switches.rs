@@ -153,7 +153,7 @@ fn a_driver_is_told_of_the_switches_beyond_each_end() {
         "touchingFront": null, "touchingRear": null, "rear": [{ "switch": "pW.Switch", "distance": 18.0, "facing": false }],
         "signalFront": null, "signalRear": null, "speedLimit": null,
     });
-    assert_eq!(json!(railway.world.switches_ahead("a").unwrap()), expected);
+    assert_eq!(json!(railway.world.ahead("a").unwrap()), expected);
 
     railway.push("a", 70.0);
     assert_eq!(railway.toggle("pE").unwrap_err().detail, "Goods 1 is standing on pE.Switch");

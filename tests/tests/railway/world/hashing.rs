@@ -13,7 +13,7 @@ fn it_goes_by_ids_and_not_by_slots_handles_or_connections() {
     let [one, other] = [([0, 1], 1), ([1, 0], 2)].map(|(order, link)| {
         let mut railway = Railway::new(&Plan::fork(), &[]);
         order.iter().for_each(|&index| railway.command(json!({ "type": "placeTrain", "train": trains[index] })));
-        let driver = Actor { link: Some(SocketId(link)), ..actor("Ann", Role::Driver) };
+        let driver = Actor { socket: Some(SocketId(link)), ..actor("Ann", Role::Driver) };
         railway.attempt_as(&driver, json!({ "type": "throttle", "train": "a", "speed": 3 })).unwrap();
         railway.step(10);
         railway.world

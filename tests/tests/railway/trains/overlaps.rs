@@ -31,7 +31,7 @@ fn raised(mut plan: Plan, piece: &str, height: f64) -> Plan {
 /// Every tick of it is held to the rules, among them that no two trains are in one place.
 fn inspected(plan: &Plan, trains: &[Value]) -> Railway {
     let mut railway = Railway::new(plan, trains);
-    railway.world.inspect();
+    railway.world.check_invariants();
     railway
 }
 

@@ -6,7 +6,7 @@ use highball_protocol::Code;
 use highball_tests::track::{Plan, train, with};
 use serde_json::{Value, json};
 
-use crate::{Railway, assert_at, building::extend, distance, ride};
+use crate::{Railway, assert_at, distance, editing::building::extend, ride};
 
 fn document(path: Value, trains: &[Value]) -> Value {
     Plan { pieces: vec![with(json!({ "objId": "p", "type": "path" }), path)] }.document(trains)
@@ -28,7 +28,7 @@ fn numbers(value: &Value) -> Vec<f64> {
 
 #[test]
 fn rails_match_the_reference_and_the_track_runs_through_every_point() {
-    let vectors: Value = serde_json::from_str(include_str!("../../vectors/create_track.json")).unwrap();
+    let vectors: Value = serde_json::from_str(include_str!("../../../vectors/create_track.json")).unwrap();
     assert_eq!(vectors["cases"].as_array().unwrap().len(), 21);
     for case in vectors["cases"].as_array().unwrap() {
         let (name, expected) = (&case["name"], &case["expected"]);

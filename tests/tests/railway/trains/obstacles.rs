@@ -161,6 +161,6 @@ fn a_step_over_tiny_pieces_is_cut_into_turns_by_its_work() {
     let tiny = json!({ "maxSpeed": 100, "throttle": 100, "acceleration": 1_000, "vehicles": vehicles });
     let mut world = Railway::new(&plan, &[with(train("a", "r0", 0.0, 1), tiny)]).world;
     world.apply(&actor("tester", Role::Owner), &Command::Step { ticks: 100_000 }).unwrap();
-    world.pay_ticks();
-    assert!(world.owes_ticks() && world.header().tick < 20);
+    world.continue_step();
+    assert!(world.is_stepping() && world.header().tick < 20);
 }

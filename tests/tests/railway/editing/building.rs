@@ -255,11 +255,11 @@ fn an_edit_is_a_small_event_and_a_vast_one_is_no_event() {
     railway.command(extend("s2999.B", json!({ "shape": "turnoutLeft" })));
     let events = railway.events();
     assert!(matches!(&events[..], [Event::TrackChanged { .. }, Event::SwitchChanged { actual_state: 0, .. }]));
-    assert!(json!(events).to_string().len() < 5_000 && !railway.world.take_transformed());
+    assert!(json!(events).to_string().len() < 5_000 && !railway.world.take_needs_welcome());
 
     for command in ["clear", "undo"] {
         railway.command(json!({ "type": command }));
-        assert!(railway.events().is_empty() && railway.world.take_transformed());
+        assert!(railway.events().is_empty() && railway.world.take_needs_welcome());
     }
     assert_eq!(railway.open_ends(), ["s0.A", "new.B0", "new.B1"]);
 }

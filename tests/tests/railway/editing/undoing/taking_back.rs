@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{line, turnout_into};
 use crate::{
     Railway, Shelf, actor,
-    building::{across, plant, remove},
+    editing::building::{across, plant, remove},
 };
 
 fn take_back(member: &str, since: u64) -> Value {

@@ -39,7 +39,7 @@ fn trains_couple_across_a_joint_but_not_through_a_turnout_that_is_set_the_other_
         &[train("a", "t1.0", 40.0, 1), train("b", "main", 12.0, 1), train("c", "branch", 12.0, 1)],
     );
     assert_eq!(railway.refusal(json!({ "type": "couple", "train": "c", "end": "rear" })), Code::NothingToCouple);
-    let ahead = railway.world.switches_ahead("b").unwrap();
+    let ahead = railway.world.ahead("b").unwrap();
     assert_eq!((ahead.touching_front, ahead.touching_rear), (None, Some("a".into())));
     let before = state(&railway);
     railway.couple("b", "rear");

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Railway, Shelf, actor, assert_nothing_moved,
-    building::{across, extend, plant, remove, straight},
+    editing::building::{across, extend, plant, remove, straight},
     state,
 };
 

@@ -32,7 +32,7 @@ fn vectors(of: &Value) -> Value {
 
 #[test]
 fn sections_match_the_reference() {
-    for case in cases(include_str!("../../vectors/abi.json")) {
+    for case in cases(include_str!("../../../vectors/abi.json")) {
         let (input, expected) = (&case["input"], &case["expected"]);
         let Some(railway) = built("section", input, expected) else { continue };
         let track = railway.world.track();
@@ -57,7 +57,7 @@ fn sections_match_the_reference() {
 
 #[test]
 fn turnouts_match_the_reference() {
-    for mut case in cases(include_str!("../../vectors/turnout.json")) {
+    for mut case in cases(include_str!("../../../vectors/turnout.json")) {
         let side = case["input"].as_object_mut().unwrap().remove("side").unwrap();
         let (input, expected) = (&case["input"], &case["expected"]);
         let Some(railway) = built(if side == "left" { "turnoutLeft" } else { "turnoutRight" }, input, expected) else {
@@ -83,7 +83,7 @@ fn rotate([x, y, z, angle]: [f64; 4], [a, b, c]: [f64; 3]) -> [f64; 3] {
 
 #[test]
 fn the_x3d_rotations_compose_to_the_transformation() {
-    for case in cases(include_str!("../../vectors/transf_to_x3d.json")) {
+    for case in cases(include_str!("../../../vectors/transf_to_x3d.json")) {
         let transformation: Transformation = serde_json::from_value(vectors(&case["input"])).unwrap();
         let X3dTransform { translation, rotation1, rotation2, .. } = transformation.to_x3d();
         let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Railway, assert_at,
-    building::{across, extend, quarter, straight},
+    editing::building::{across, extend, quarter, straight},
     ride, state,
 };
 

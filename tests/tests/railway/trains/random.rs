@@ -1,4 +1,4 @@
-//! Random play on random layouts. The invariants are checked from what clients see, not from the simulation's own books.
+//! Random play on random layouts. The invariants are checked from what clients see, not from the simulation's own tables.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -98,7 +98,7 @@ fn command(step: &Move, track: &Track, railway: &Railway) -> Option<Value> {
         }
         Move::Couple(first) => (0..trains.len()).find_map(|later| {
             let train = id(first % trains.len() + later)?;
-            let ahead = railway.world.switches_ahead(train).unwrap();
+            let ahead = railway.world.ahead(train).unwrap();
             let end = ahead.touching_front.map(|_| "front").or(ahead.touching_rear.map(|_| "rear"))?;
             Some(json!({ "type": "couple", "train": train, "end": end }))
         })?,

@@ -106,7 +106,7 @@ fn play(plan: &Plan, rolls: &[Roll]) -> BTreeMap<String, usize> {
             }
         }
         let track = railway.world.track().describe(true);
-        if railway.world.take_transformed() {
+        if railway.world.take_needs_welcome() {
             seen = track.clone();
         }
         assert!(seen == track, "a client is wrong after {command}");

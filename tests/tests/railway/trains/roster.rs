@@ -73,7 +73,7 @@ fn placed_vehicles_follow_their_type_in_all_that_is_not_their_own() {
         assert_eq!(built, [(15.0, true), (15.0, true), (12.0, true), (8.0, false)]);
         assert_near(railway.xs("a"), [88, 87, 76, 74, 63, 62, 59, 51, 46, 42], 1e-9);
         assert_eq!((railway.world.axles(), railway.frame()[0].axles.len()), (10, 10));
-        assert_eq!(railway.world.take_changes().placed[0].definition().vehicles[0].length, Some(15.0));
+        assert_eq!(railway.world.take_changes().railway.placed[0].definition().vehicles[0].length, Some(15.0));
         assert_eq!(railway.copy().xs("a"), railway.xs("a"));
 
         railway.command(van_of(5.0));

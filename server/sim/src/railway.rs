@@ -41,7 +41,8 @@ pub(crate) use backdrop::backdrop_size;
 use cars::CarsOnRails;
 pub(crate) use cars::TrackUnderCar;
 pub(crate) use claims::{Claims, Owner};
-pub(crate) use control::{Activity, RailwayView, TrainControl};
+use control::Activity;
+pub(crate) use control::{RailwayView, TrainControl};
 pub(crate) use edits::vehicle_count;
 pub(crate) use free_track::Obstacles;
 use highball_protocol::{Command, End, Event, Problem, backdrop::Backdrop, club::Quota};
@@ -97,7 +98,7 @@ pub(crate) struct Railway {
     /// Those of all subsystems, so that they stay in order.
     pub(crate) events: Vec<Event>,
     pub(crate) unshown: Unshown,
-    activity: Activity,
+    pub(crate) activity: Activity,
     handles: Handles,
     unsaved: UnsavedRailway,
 }

@@ -12,7 +12,7 @@ use super::Operations;
 use crate::{
     check::{self, Within, check_id},
     movers::TrainId,
-    railway::{Activity, Railway, RailwayView, Train, Vehicle},
+    railway::{Railway, RailwayView, Train, Vehicle},
 };
 
 /// The name under which it is stored.
@@ -110,13 +110,17 @@ impl Operations {
 
     /// Takes note of what trains have done. One that has been coupled, parted or lifted begins a new move.
     pub(crate) fn follow_trains(&mut self, railway: &mut RailwayView) {
-        let Activity { driven, lifted, is_rearranged } = railway.take_activity();
-        let Some(jobs) = self.jobs.as_mut().filter(|jobs| !jobs.list.finished) else { return };
-        jobs.needs_review |= is_rearranged;
-        if lifted.iter().filter_map(|train| jobs.list.leading.remove(train)).count() > 0 {
-            self.announce_jobs(railway);
+        if let Some(jobs) = self.jobs.as_mut().filter(|jobs| !jobs.list.finished) {
+            jobs.needs_review |= railway.activity.is_rearranged;
+            if railway.activity.lifted.iter().filter_map(|train| jobs.list.leading.remove(train)).count() > 0 {
+                self.announce_jobs(railway);
+            }
+            for index in 0..railway.activity.driven.len() {
+                let (id, leading) = railway.activity.driven[index];
+                self.count_move(railway, id, leading);
+            }
         }
-        driven.into_iter().for_each(|(id, leading)| self.count_move(railway, id, leading));
+        railway.clear_activity();
     }
 
     fn count_move(&mut self, railway: &mut RailwayView, id: TrainId, leading: End) {

@@ -41,7 +41,7 @@ pub(crate) trait TrainControl {
     fn note_passage(&mut self, railway: &mut RailwayView, id: TrainId, from: Place, distance: Micrometres);
 }
 
-/// What trains have done since it was last taken.
+/// What trains have done since it was last cleared.
 #[derive(Default)]
 pub(crate) struct Activity {
     /// The trains that members have moved, each with the end that led.
@@ -79,8 +79,12 @@ impl RailwayView<'_> {
         self.0.unsaved.fields.insert(field);
     }
 
-    pub(crate) fn take_activity(&mut self) -> Activity {
-        mem::take(&mut self.0.activity)
+    /// Its lists keep their memory, so that a tick allocates nothing.
+    pub(crate) fn clear_activity(&mut self) {
+        let activity = &mut self.0.activity;
+        activity.driven.clear();
+        activity.lifted.clear();
+        activity.is_rearranged = false;
     }
 
     /// Nothing may stand on it.

@@ -57,7 +57,9 @@ impl Railway {
     }
 
     pub(super) fn remove_train(&mut self, control: &mut impl TrainControl, name: &str) -> Result<(), Problem> {
-        self.remove_trains(control, vec![self.trains.find(name)?]);
+        let id = self.trains.find(name)?;
+        self.events.push(Event::TrainRemoved { train: name.to_owned() });
+        self.lift_train(control, id);
         Ok(())
     }
 

@@ -1,5 +1,5 @@
 //! The tick. Trains move one after another, each only through track that it has found free, so that at no speed can
-//! one pass through another.
+//! one pass through another. Only an event allocates.
 
 use std::mem;
 

@@ -152,7 +152,7 @@ fn a_worlds_events_lead_to_its_own_state() {
     let mut seen = BTreeSet::new();
     for seed in 0..24 {
         let (mut rng, mut world) = (Rng::with_seed(seed), World::new(demo.clone(), false).unwrap());
-        let mut actor = Actor { member: Member::new("ann".into(), "Ann".into(), Role::Owner), link: None };
+        let mut actor = Actor { member: Member::new("ann".into(), "Ann".into(), Role::Owner), socket: None };
         world.drain_events().for_each(drop);
         let mut state = world.snapshot().state(Detail::Vehicles);
         for step in 0..150 {
@@ -169,7 +169,7 @@ fn a_worlds_events_lead_to_its_own_state() {
                 seen.insert(type_of(&event));
             }
             // Clients get a new welcome instead.
-            if world.take_transformed() {
+            if world.take_needs_welcome() {
                 state.clone_from(&own);
             }
             let (ours, own) = (timeless(&state), timeless(&own));

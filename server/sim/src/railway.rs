@@ -53,7 +53,8 @@ use spots::Spots;
 use storage::UnsavedRailway;
 pub use storage::{RailwayChanges, SavedRailway, TrainRecord};
 pub(crate) use train::{
-    Block, DAY, MIDDLE, Train, Vehicle, is_same_place, moved_to, relocated_stop, schedules_of, time_of_day, write_place,
+    Block, DAY, MIDDLE, Train, Vehicle, WaitReason, is_same_place, moved_to, relocated_stop, schedules_of, time_of_day,
+    write_place,
 };
 pub use train::{Consist, Detail, Motion, ScheduleProgress};
 use trains::Trains;

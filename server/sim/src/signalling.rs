@@ -16,15 +16,16 @@ mod routes;
 mod search;
 mod settings;
 mod signals;
+mod stops;
 mod storage;
 mod track_ahead;
 mod way;
 
 use std::collections::BTreeMap;
 
-use autopilot::{Pilot, schedule_of};
+use autopilot::Pilot;
 use clock::FastClock;
-use highball_protocol::{Command, Problem};
+use highball_protocol::{Command, Problem, signalling::Schedule};
 use routes::HeldRoute;
 use settings::SignallingSettings;
 pub(crate) use signals::SignalEdit;
@@ -81,7 +82,10 @@ impl Signalling {
     ) -> Option<Result<(), Problem>> {
         Some(match command {
             Command::Autopilot { train, stops, repeat, reverse, every } => {
-                self.set_autopilot(railway, train, schedule_of(stops, *repeat, *reverse, *every))
+                let mut schedule = Schedule::new(stops.clone());
+                (schedule.repeat, schedule.reverse) = (repeat.unwrap_or(false), reverse.unwrap_or(true));
+                schedule.every = *every;
+                self.set_autopilot(railway, train, &schedule)
             }
             Command::ResumeAutopilot { train } => self.resume_autopilot(railway, actor, train),
             Command::CancelAutopilot { train } => self.cancel_autopilot(railway, train),
@@ -89,7 +93,6 @@ impl Signalling {
                 self.set_route(railway, route.as_deref(), train.as_deref(), from.as_ref(), to)
             }
             Command::CancelRoute { route } => self.cancel_route(railway, route),
-
             Command::SetClock { clock } => self.clock.set(railway, clock.as_ref()),
             _ => return self.settings.obey(railway, command),
         })

@@ -37,7 +37,7 @@ impl Railway {
     ) {
         if let Some(progress) = progress.as_mut().filter(|progress| progress.is_active()) {
             control.fast_time(&self.header).into_iter().for_each(|now| progress.fit_to_clock(now));
-            if !self.is_at(id, progress.stop(progress.next)) {
+            if !self.is_at(id, progress.next_stop()) {
                 progress.arrive_again();
             }
         }

@@ -17,6 +17,7 @@ pub(crate) use consist::Vehicle;
 use highball_protocol::{End, Handle, state::Blockage};
 pub use motion::Motion;
 pub use schedule::ScheduleProgress;
+pub(crate) use schedule::WaitReason;
 pub(crate) use stops::{DAY, MIDDLE, is_same_place, moved_to, relocated_stop, schedules_of, time_of_day};
 pub use view::Detail;
 pub(crate) use view::write_place;

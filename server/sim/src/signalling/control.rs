@@ -24,7 +24,7 @@ impl TrainControl for Signalling {
     }
 
     fn start_autopilot(&mut self, railway: &mut RailwayView, id: TrainId) {
-        self.engage(railway, id);
+        self.start_pilot(railway, id);
     }
 
     fn suspend_autopilot(&mut self, railway: &mut RailwayView, id: TrainId) {
@@ -38,9 +38,7 @@ impl TrainControl for Signalling {
         if !self.is_in_use() {
             return self.braking.clear_all();
         }
-        if self.pilots.get_mut(id.0).and_then(Option::take).is_some() {
-            self.piloted.retain(|&other| other != id);
-        }
+        self.take_pilot(id);
         self.forget_claims(railway, id);
         self.end_routes_of(railway, id);
         self.forget_owner(Owner::Train(id));

@@ -31,14 +31,17 @@ impl Signalling {
         let beside = beside(railway, leg)
             .flat_map(|(from, edge, part)| self.users(railway, edge, part).map(move |(_, owner)| (from, owner)));
         let all = on_it.chain(beside).filter(|&(_, owner)| counts(owner));
-        all.min_by(|one, other| {
-            one.0.cmp(&other.0).then_with(|| railway.owner_id(one.1).cmp(railway.owner_id(other.1)))
-        })
+        all.min_by_key(|&(distance, owner)| (distance, railway.owner_id(owner)))
     }
 
     /// Whether a train stands with nobody about to move it.
     pub(super) fn is_parked(&self, railway: &Railway, train: TrainId) -> bool {
         let is_held = railway.trains[train].blocked.is_some() || railway.trains[train].motion.is_at_rest();
         self.pilot(train).is_none() && is_held
+    }
+
+    /// Other than one.
+    pub(super) fn has_parked_train(&self, railway: &Railway, leg: Leg, own: TrainId) -> bool {
+        railway.occupancy.over(leg.edge, leg.part).any(|&(_, train)| train != own && self.is_parked(railway, train))
     }
 }

@@ -42,6 +42,7 @@ enum SearchNode {
 }
 
 pub(super) struct WaySearch<'a> {
+    pub(super) railway: &'a Railway,
     /// The first is free, and any other means a turn.
     pub(super) starts: &'a [Place],
     /// The length of a train that may set back on the way.
@@ -61,135 +62,119 @@ pub(super) struct FoundWay {
     pub(super) cost: Micrometres,
 }
 
-/// Takes the places that it visits from `work`.
-pub(super) fn find_way(railway: &Railway, search: &WaySearch, work: &mut i64) -> Option<FoundWay> {
-    let visits = Cell::new(0);
-    let successors = |node: &SearchNode| {
-        visits.set(visits.get() + 1);
-        if visits.get() > limits::SEARCH_WORK { SmallVec::new() } else { successors(railway, search, *node, &visits) }
-    };
-    let estimate = |node: &SearchNode| match (node, search.towards) {
-        (SearchNode::Entering(place), Some((point, radius))) => {
-            let node = railway.track.node_ahead(place.turned()).0;
-            Micrometres::from_si((railway.track[node].position.distance(point) - radius).max(0.0)).0
-        }
-        _ => 0,
-    };
-    let found = astar(&SearchNode::Origin, successors, estimate, |node| matches!(node, SearchNode::Goal(_)));
-    *work -= visits.get() as i64;
-    let (mut nodes, cost) = found?;
-    nodes.remove(0);
-    let SearchNode::Start(start) = nodes[0] else { return None };
-    Some(FoundWay { start, nodes, cost: Micrometres(cost - TURN_COST.0 * start as i64) })
-}
-
-fn successors(
-    railway: &Railway,
-    search: &WaySearch,
-    node: SearchNode,
-    visits: &Cell<usize>,
-) -> SmallVec<[(SearchNode, i64); 4]> {
-    let mut next = SmallVec::new();
-    let cost = |leg: Leg| Some((leg.length() + (search.penalty)(leg)?).0);
-    let place = match node {
-        SearchNode::Origin => {
-            return (0..search.starts.len())
-                .filter(|&start| is_usable_edge(railway, search.starts[start].edge))
-                .map(|start| (SearchNode::Start(start), TURN_COST.0 * start as i64))
-                .collect();
-        }
-        SearchNode::Goal(_) => return next,
-        SearchNode::Turning(place) => {
-            return usable_exits(railway, place.turned()).map(|exit| (SearchNode::Entering(exit), 0)).collect();
-        }
-        SearchNode::Start(start) => search.starts[start],
-        SearchNode::Entering(place) => place,
-    };
-    let goal = (search.goal)(place).map(|distance| Leg::from(place, End::Front, distance));
-    next.extend(goal.and_then(|leg| Some((SearchNode::Goal(leg), cost(leg)?))));
-    if let Some(cost) = cost(railway.track.rest_of_edge(place)) {
-        next.extend(usable_exits(railway, place).map(|exit| (SearchNode::Entering(exit), cost)));
-    }
-    if matches!(node, SearchNode::Entering(_)) && railway.track.exits(place.turned()).len() > 1 {
-        let headshunt = search.shunts.and_then(|length| headshunt(railway, search, place, length, visits));
-        let total = headshunt.and_then(|legs| legs.into_iter().map(cost).sum::<Option<i64>>());
-        next.extend(total.map(|total| (SearchNode::Turning(place), total + TURN_COST.0)));
-    }
-    next
-}
-
-fn usable_exits(railway: &Railway, place: Place) -> impl Iterator<Item = Place> {
-    railway.track.exits(place).iter().copied().filter(|exit| is_usable_edge(railway, exit.edge))
-}
-
-/// Track for a whole train beyond a place; free of penalties, if there is such.
-fn headshunt(
-    railway: &Railway,
-    search: &WaySearch,
-    from: Place,
-    length: Micrometres,
-    visits: &Cell<usize>,
-) -> Option<Vec<Leg>> {
-    let attempt = |is_usable: &dyn Fn(Leg) -> bool| {
-        let (mut legs, mut waiting) = (Vec::new(), vec![(from, 0, length + OVERRUN)]);
-        for _ in 0..HEADSHUNT_EDGES {
-            let (place, depth, left) = waiting.pop()?;
-            let leg = railway.track.rest_of_edge(place).first(left);
+impl WaySearch<'_> {
+    /// Takes the places that it visits from `work`.
+    pub(super) fn find(&self, work: &Cell<i64>) -> Option<FoundWay> {
+        let visits = Cell::new(0);
+        let successors = |node: &SearchNode| {
             visits.set(visits.get() + 1);
-            if is_usable(leg) {
-                legs.truncate(depth);
-                legs.push(leg);
-                if leg.length() == left {
-                    return Some(legs);
-                }
-                waiting.extend(usable_exits(railway, place).map(|exit| (exit, depth + 1, left - leg.length())));
+            if visits.get() > limits::SEARCH_WORK { SmallVec::new() } else { self.successors(*node, &visits) }
+        };
+        let estimate = |node: &SearchNode| match (node, self.towards) {
+            (SearchNode::Entering(place), Some((point, radius))) => {
+                let node = self.railway.track.node_ahead(place.turned()).0;
+                Micrometres::from_si((self.railway.track[node].position.distance(point) - radius).max(0.0)).0
             }
-        }
-        None
-    };
-    attempt(&|leg| (search.penalty)(leg) == Some(Micrometres::ZERO))
-        .or_else(|| attempt(&|leg| (search.penalty)(leg).is_some()))
-}
-
-/// Adds what a search has found to a way, and takes the train's body along if there is one.
-pub(super) fn lay_out(
-    railway: &Railway,
-    search: &WaySearch,
-    found: &FoundWay,
-    way: &mut Way,
-    mut body: Option<&mut TrainBody>,
-) {
-    let mut add = |leg: Option<Leg>, body: &mut Option<&mut TrainBody>| {
-        way.0.extend(leg.filter(|leg| leg.length() > Micrometres::ZERO).map(WayStep::from));
-        match (leg, body) {
-            (Some(leg), Some(body)) => body.advance(leg),
-            (None, Some(body)) => {
-                way.halt(body.head(), Halt::Turn);
-                body.turn();
-            }
-            (_, None) => {}
-        }
-    };
-    if found.start > 0 {
-        add(None, &mut body);
+            _ => 0,
+        };
+        let found = astar(&SearchNode::Origin, successors, estimate, |node| matches!(node, SearchNode::Goal(_)));
+        work.set(work.get() - visits.get() as i64);
+        let (mut nodes, cost) = found?;
+        nodes.remove(0);
+        let SearchNode::Start(start) = nodes[0] else { return None };
+        Some(FoundWay { start, nodes, cost: Micrometres(cost - TURN_COST.0 * start as i64) })
     }
-    for pair in found.nodes.windows(2) {
-        match (pair[0], pair[1]) {
-            (_, SearchNode::Goal(leg)) => add(Some(leg), &mut body),
-            (_, SearchNode::Turning(place)) => {
-                let legs = search.shunts.and_then(|length| headshunt(railway, search, place, length, &Cell::new(0)));
-                let legs = legs.unwrap_or_default();
-                legs.iter().for_each(|&leg| add(Some(leg), &mut body));
-                add(None, &mut body);
-                let overrun = Way(legs.into_iter().map(Into::into).collect());
-                Vec::from_iter(overrun.legs(OVERRUN))
-                    .into_iter()
-                    .rev()
-                    .for_each(|leg| add(Some(leg.reversed()), &mut body));
+
+    fn successors(&self, node: SearchNode, visits: &Cell<usize>) -> SmallVec<[(SearchNode, i64); 4]> {
+        let mut next = SmallVec::new();
+        let cost = |leg: Leg| Some((leg.length() + (self.penalty)(leg)?).0);
+        let place = match node {
+            SearchNode::Origin => {
+                return (0..self.starts.len())
+                    .filter(|&start| is_usable_edge(self.railway, self.starts[start].edge))
+                    .map(|start| (SearchNode::Start(start), TURN_COST.0 * start as i64))
+                    .collect();
             }
-            (SearchNode::Start(start), _) => add(Some(railway.track.rest_of_edge(search.starts[start])), &mut body),
-            (SearchNode::Entering(place), _) => add(Some(railway.track.rest_of_edge(place)), &mut body),
-            _ => {}
+            SearchNode::Goal(_) => return next,
+            SearchNode::Turning(place) => {
+                return self.usable_exits(place.turned()).map(|exit| (SearchNode::Entering(exit), 0)).collect();
+            }
+            SearchNode::Start(start) => self.starts[start],
+            SearchNode::Entering(place) => place,
+        };
+        let goal = (self.goal)(place).map(|distance| Leg::from(place, End::Front, distance));
+        next.extend(goal.and_then(|leg| Some((SearchNode::Goal(leg), cost(leg)?))));
+        if let Some(cost) = cost(self.railway.track.rest_of_edge(place)) {
+            next.extend(self.usable_exits(place).map(|exit| (SearchNode::Entering(exit), cost)));
+        }
+        if matches!(node, SearchNode::Entering(_)) && self.railway.track.exits(place.turned()).len() > 1 {
+            let headshunt = self.shunts.and_then(|length| self.headshunt(place, length, visits));
+            let total = headshunt.and_then(|legs| legs.into_iter().map(cost).sum::<Option<i64>>());
+            next.extend(total.map(|total| (SearchNode::Turning(place), total + TURN_COST.0)));
+        }
+        next
+    }
+
+    fn usable_exits(&self, place: Place) -> impl Iterator<Item = Place> {
+        self.railway.track.exits(place).iter().copied().filter(|exit| is_usable_edge(self.railway, exit.edge))
+    }
+
+    /// Track for a whole train beyond a place; free of penalties, if there is such.
+    fn headshunt(&self, from: Place, length: Micrometres, visits: &Cell<usize>) -> Option<Vec<Leg>> {
+        let attempt = |is_usable: &dyn Fn(Leg) -> bool| {
+            let (mut legs, mut waiting) = (Vec::new(), vec![(from, 0, length + OVERRUN)]);
+            for _ in 0..HEADSHUNT_EDGES {
+                let (place, depth, left) = waiting.pop()?;
+                let leg = self.railway.track.rest_of_edge(place).first(left);
+                visits.set(visits.get() + 1);
+                if is_usable(leg) {
+                    legs.truncate(depth);
+                    legs.push(leg);
+                    if leg.length() == left {
+                        return Some(legs);
+                    }
+                    waiting.extend(self.usable_exits(place).map(|exit| (exit, depth + 1, left - leg.length())));
+                }
+            }
+            None
+        };
+        attempt(&|leg| (self.penalty)(leg) == Some(Micrometres::ZERO))
+            .or_else(|| attempt(&|leg| (self.penalty)(leg).is_some()))
+    }
+
+    /// Adds what it has found to a way, and takes the train's body along if there is one.
+    pub(super) fn lay_out(&self, found: &FoundWay, way: &mut Way, mut body: Option<&mut TrainBody>) {
+        let mut add = |leg: Option<Leg>, body: &mut Option<&mut TrainBody>| {
+            way.0.extend(leg.filter(|leg| leg.length() > Micrometres::ZERO).map(WayStep::from));
+            match (leg, body) {
+                (Some(leg), Some(body)) => body.advance(leg),
+                (None, Some(body)) => {
+                    way.halt(body.head(), Halt::Turn);
+                    body.turn();
+                }
+                (_, None) => {}
+            }
+        };
+        if found.start > 0 {
+            add(None, &mut body);
+        }
+        for pair in found.nodes.windows(2) {
+            match (pair[0], pair[1]) {
+                (_, SearchNode::Goal(leg)) => add(Some(leg), &mut body),
+                (_, SearchNode::Turning(place)) => {
+                    let legs = self.shunts.and_then(|length| self.headshunt(place, length, &Cell::new(0)));
+                    let legs = legs.unwrap_or_default();
+                    legs.iter().for_each(|&leg| add(Some(leg), &mut body));
+                    add(None, &mut body);
+                    let overrun = Vec::from_iter(Way::over(legs).legs(OVERRUN));
+                    overrun.into_iter().rev().for_each(|leg| add(Some(leg.reversed()), &mut body));
+                }
+                (SearchNode::Start(start), _) => {
+                    add(Some(self.railway.track.rest_of_edge(self.starts[start])), &mut body)
+                }
+                (SearchNode::Entering(place), _) => add(Some(self.railway.track.rest_of_edge(place)), &mut body),
+                _ => {}
+            }
         }
     }
 }

@@ -27,6 +27,13 @@ pub(super) struct WayStep {
     pub(super) halt: Option<Halt>,
 }
 
+impl WayStep {
+    /// Its halt, if no track comes before that.
+    pub(super) fn halt_at_start(self) -> Option<Halt> {
+        self.halt.filter(|_| self.leg.length() == Micrometres::ZERO)
+    }
+}
+
 impl From<Leg> for WayStep {
     fn from(leg: Leg) -> Self {
         Self { leg, halt: None }
@@ -38,6 +45,23 @@ impl From<Leg> for WayStep {
 pub(super) struct Way(pub(super) VecDeque<WayStep>);
 
 impl Way {
+    pub(super) fn over(legs: impl IntoIterator<Item = Leg>) -> Self {
+        Self(legs.into_iter().map(WayStep::from).collect())
+    }
+
+    /// The indices of the stops at which it halts.
+    pub(super) fn stops(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().filter_map(|step| if let Some(Halt::Stop(index)) = step.halt { Some(index) } else { None })
+    }
+
+    pub(super) fn begins_with_halt(&self) -> bool {
+        self.halt_within(Micrometres::ZERO).is_some()
+    }
+
+    pub(super) fn ends_in_halt(&self) -> bool {
+        self.0.back().is_some_and(|step| step.halt.is_some())
+    }
+
     /// Each step, after the distance at which it begins.
     pub(super) fn measured(&self) -> impl Iterator<Item = (Micrometres, WayStep)> + Clone {
         self.0.iter().scan(Micrometres::ZERO, |come, &step| {
@@ -138,6 +162,12 @@ impl TrainBody {
                 self.0.pop_back();
             }
         }
+    }
+
+    /// At the end of a way.
+    pub(super) fn after(mut self, way: &Way) -> Self {
+        way.0.iter().for_each(|&step| self.follow(step));
+        self
     }
 
     pub(super) fn follow(&mut self, step: WayStep) {

@@ -40,9 +40,16 @@ pub struct ScheduleProgress {
     /// Whether coupling has swapped its ends, so that forwards is towards its rear.
     #[serde(default)]
     pub(crate) is_turned: bool,
-    /// The id of what it waits for, and the same in words.
+
     #[serde(skip)]
-    pub(crate) waiting: Option<(Option<String>, String)>,
+    pub(crate) waiting: Option<WaitReason>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct WaitReason {
+    /// The id of what a train waits for, if that is one thing.
+    pub(crate) by: Option<String>,
+    pub(crate) detail: String,
 }
 
 impl ScheduleProgress {
@@ -56,7 +63,7 @@ impl ScheduleProgress {
             (false, _, Some(_)) => AutopilotStatus::Dwelling,
             (false, _, None) => AutopilotStatus::Running,
         };
-        let until = |dwell: f64| header.tick + (dwell * f64::from(header.tick_rate)).round() as u64;
+        let until = |dwell| header.tick + header.ticks(dwell);
         Ok(Self {
             next: schedule.next,
             schedule: Arc::new(schedule),
@@ -128,7 +135,7 @@ impl ScheduleProgress {
     /// If it is at a stop, it is to come there once more, for the same departure.
     pub(crate) fn arrive_again(&mut self) {
         if self.dwells_until.take().is_some() {
-            let is_timed = self.stop(self.next).departure.is_some();
+            let is_timed = self.next_stop().departure.is_some();
             self.due = self.due.map(|due| if is_timed { due - 1.0 } else { due });
             self.arrivals = self.arrivals.saturating_sub(1);
             self.status = if self.is_active() { AutopilotStatus::Running } else { self.status };
@@ -156,6 +163,25 @@ impl ScheduleProgress {
         (index + 1 < count || self.schedule.repeat).then_some((index + 1) % count)
     }
 
+    pub(crate) fn next_stop(&self) -> &Stop {
+        self.stop(self.next)
+    }
+
+    /// It has come to its next stop, and stays until a tick unless that is its last. `now` is by the fast clock.
+    pub(crate) fn arrive(&mut self, until: u64, now: Option<f64>) {
+        (self.arrivals, self.waiting) = (self.arrivals + 1, None);
+        self.dwells_until = self.after(self.next).map(|_| until);
+        self.status = self.dwells_until.map_or(AutopilotStatus::Finished, |_| AutopilotStatus::Dwelling);
+        self.due = now.and_then(|now| self.departure(now)).or(self.due);
+    }
+
+    /// It has begun to move off from a stop.
+    pub(crate) fn depart(&mut self, now: Option<f64>) {
+        let times = self.previous_stop().departure.as_ref().and(self.due).zip(now);
+        self.late = times.map(|(due, now)| (now - due).max(0.0).floor()).or(self.late);
+        self.is_departing = false;
+    }
+
     pub(crate) fn previous_stop(&self) -> &Stop {
         self.stop(self.next.checked_sub(1).unwrap_or(self.schedule.stops.len() as u32 - 1))
     }
@@ -168,7 +194,7 @@ impl ScheduleProgress {
     /// a whole round. Within a round, two stops may share a time.
     pub(crate) fn departure(&self, now: f64) -> Option<f64> {
         let time_at = |stop: &Stop| time_of_day(stop.departure.as_deref()?).ok();
-        let time = time_at(self.stop(self.next))?;
+        let time = time_at(self.next_stop())?;
         let is_shared = self.schedule.stops[..self.next as usize].iter().rev().find_map(time_at) == Some(time);
         let period = self.period();
         let last = self.due.map(|last| if is_shared { last - 1.0 } else { last });
@@ -178,18 +204,11 @@ impl ScheduleProgress {
 
     pub(crate) fn state(&self) -> AutopilotState {
         let (Schedule { repeat, reverse, every, .. }, stops) = (&*self.schedule, self.schedule.stops.iter().cloned());
-        let mut state = AutopilotState::new(
-            stops.map(Into::into).collect(),
-            *repeat,
-            *reverse,
-            *every,
-            self.next,
-            self.arrivals,
-            self.status,
-        );
-        let (waits_for, detail) = self.waiting.clone().unzip();
+        let stops = stops.map(Into::into).collect();
+        let mut state = AutopilotState::new(stops, *repeat, *reverse, *every, self.next, self.arrivals, self.status);
+        let (waits_for, detail) = self.waiting.clone().map(|reason| (reason.by, reason.detail)).unzip();
         (state.waits_for, state.detail, state.late) = (waits_for.flatten(), detail, self.late);
-        state.due = self.due.filter(|_| self.dwells_until.is_some() && self.stop(self.next).departure.is_some());
+        state.due = self.due.filter(|_| self.dwells_until.is_some() && self.next_stop().departure.is_some());
         state
     }
 
@@ -198,7 +217,7 @@ impl ScheduleProgress {
         let mut schedule = Schedule::clone(&self.schedule);
         (schedule.next, schedule.suspended) = (self.next, !self.is_active());
         let progress = &mut schedule.progress;
-        let seconds_left = |until: u64| until.saturating_sub(header.tick) as f64 / f64::from(header.tick_rate);
+        let seconds_left = |until| header.seconds_until(until);
         (progress.arrivals, progress.finished) = (self.arrivals, self.status == AutopilotStatus::Finished);
         (progress.dwell, progress.due, progress.late) = (self.dwells_until.map(seconds_left), self.due, self.late);
         (progress.departing, progress.backwards, progress.turned) =

@@ -10,11 +10,10 @@ use highball_protocol::End;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::Piloting;
 use crate::{
-    movers::TrainId,
     railway::{Owner, Railway},
     signalling::{
-        Signalling,
         track_ahead::{beside, is_usable_edge},
         way::{Halt, TrainBody, WayStep},
     },
@@ -37,26 +36,15 @@ fn add(owners: &mut Owners, more: impl Iterator<Item = Owner>) {
     }
 }
 
-impl Signalling {
+impl Piloting<'_, '_> {
     /// `body` faces the way that it will leave, and `onward` is that way.
-    pub(super) fn can_wait(
-        &self,
-        railway: &Railway,
-        id: TrainId,
-        body: &TrainBody,
-        onward: impl Iterator<Item = WayStep>,
-    ) -> bool {
-        let (plans, is_other) = (&self.plans, |owner: &Owner| *owner != Owner::Train(id));
+    pub(super) fn can_wait(&self, body: &TrainBody, onward: impl Iterator<Item = WayStep>) -> bool {
+        let (plans, is_other) = (&self.signalling.plans, |owner: &Owner| *owner != self.owner());
         let follows = |owner: Owner| body.legs().any(|leg| plans.along(leg).any(|other| other == owner));
-        let beside = SmallVec::<[_; 8]>::from_iter(
-            body.legs().flat_map(|leg| beside(railway, leg)).map(|(_, edge, part)| (edge, part)),
-        );
-        let mut crossing = beside
-            .iter()
-            .flat_map(|&(edge, part)| plans.over(edge, part))
-            .map(|(_, owner)| owner)
-            .filter(is_other)
-            .peekable();
+        let beside = body.legs().flat_map(|leg| beside(self.railway, leg));
+        let beside = SmallVec::<[_; 8]>::from_iter(beside.map(|(_, edge, part)| (edge, part)));
+        let crossing = beside.iter().flat_map(|&(edge, part)| plans.over(edge, part));
+        let mut crossing = crossing.map(|(_, owner)| owner).filter(is_other).peekable();
         let is_clear_of_junctions = crossing.peek().is_none();
         if !crossing.all(follows) {
             return false;
@@ -66,9 +54,9 @@ impl Signalling {
         add(&mut opposers, body.legs().flat_map(|leg| plans.along(leg.reversed())).filter(is_other));
         let (mut come, mut is_past_junction, mut exit) = (Micrometres::ZERO, false, None);
         for WayStep { leg, halt } in onward.take(WALK) {
-            let is_plain = railway.track.piece_of(leg.edge).is_plain();
+            let is_plain = self.railway.track.piece_of(leg.edge).is_plain();
             is_past_junction |= !is_plain;
-            if !is_past_junction && self.berths.along(leg.reversed()).any(|owner| is_other(&owner)) {
+            if !is_past_junction && self.signalling.berths.along(leg.reversed()).any(|owner| is_other(&owner)) {
                 return false;
             }
             add(&mut opposers, plans.along(leg.reversed()).filter(is_other));
@@ -81,45 +69,35 @@ impl Signalling {
                 break;
             }
         }
-        if opposers.is_empty() || is_clear_of_junctions && is_dead_end(railway, body.tail()) {
+        if opposers.is_empty() || is_clear_of_junctions && is_dead_end(self.railway, body.tail()) {
             return true;
         }
         let taken = Vec::from_iter(body.legs().map(|leg| (leg.edge, leg.part)).chain(beside.iter().copied()));
-        let abreast = come + railway.trains[id].consist.length;
-        exit.is_some_and(|exit| self.can_pass(railway, id, opposers, exit, abreast, &taken))
+        let abreast = come + self.train().consist.length;
+        exit.is_some_and(|exit| self.can_pass(opposers, exit, abreast, &taken))
     }
 
     /// Whether each of some trains, coming from a place, could get by what is `taken` and back onto its own way.
-    fn can_pass(
-        &self,
-        railway: &Railway,
-        id: TrainId,
-        mut trains: Owners,
-        from: Place,
-        abreast: Micrometres,
-        taken: &[(EdgeId, Interval)],
-    ) -> bool {
+    fn can_pass(&self, mut trains: Owners, from: Place, abreast: Micrometres, taken: &[(EdgeId, Interval)]) -> bool {
         let is_shut = |leg: Leg| {
             taken.iter().any(|&(edge, part)| edge == leg.edge && part.overlaps(leg.part))
-                || !is_usable_edge(railway, leg.edge)
-                || self.berths.along(leg.reversed()).any(|owner| owner != Owner::Train(id))
-                || railway
-                    .occupancy
-                    .over(leg.edge, leg.part)
-                    .any(|&(_, train)| train != id && self.is_parked(railway, train))
+                || !is_usable_edge(self.railway, leg.edge)
+                || self.signalling.berths.along(leg.reversed()).any(|owner| owner != self.owner())
+                || self.signalling.has_parked_train(self.railway, leg, self.id)
         };
-        let mut waiting = VecDeque::from_iter(railway.track.exits(from).iter().map(|&exit| (exit, Micrometres::ZERO)));
+        let mut waiting =
+            VecDeque::from_iter(self.railway.track.exits(from).iter().map(|&exit| (exit, Micrometres::ZERO)));
         let mut seen = FxHashSet::default();
         while let Some((place, come)) = waiting.pop_front().filter(|_| seen.len() < WALK && !trains.is_empty()) {
-            let leg = railway.track.rest_of_edge(place);
+            let leg = self.railway.track.rest_of_edge(place);
             if !seen.insert(place) || is_shut(leg) {
                 continue;
             }
             // Another train may be waiting anywhere in a loop, so it has to be free to its far end.
-            let (come, exits) = (come + leg.length(), railway.track.exits(place));
-            let ends_section = !matches!(exits, [exit] if railway.track.piece_of(exit.edge).is_plain());
+            let (come, exits) = (come + leg.length(), self.railway.track.exits(place));
+            let ends_section = !matches!(exits, [exit] if self.railway.track.piece_of(exit.edge).is_plain());
             if exits.is_empty() || ends_section && come >= abreast {
-                trains.retain(|train| !self.plans.along(leg).any(|owner| owner == *train));
+                trains.retain(|train| !self.signalling.plans.along(leg).any(|owner| owner == *train));
             }
             if !ends_section || come < abreast + OUTLOOK {
                 waiting.extend(exits.iter().map(|&exit| (exit, come)));

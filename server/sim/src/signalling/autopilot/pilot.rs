@@ -53,6 +53,16 @@ impl Pilot {
         }
     }
 
+    /// What it holds, or as much of that as comes before a halt.
+    pub(super) fn reserved_to_halt(&self) -> Micrometres {
+        self.way.halt_within(self.reserved).unwrap_or(self.reserved)
+    }
+
+    /// The track that it holds, without any halt.
+    pub(super) fn reserved_way(&self) -> Way {
+        Way::over(self.way.legs(self.reserved))
+    }
+
     /// Changes a train's speed for one tick, and gives the tick's deltaEss.
     pub(in crate::signalling) fn drive(&self, train: &mut Train, tick_rate: u32) -> Micrometres {
         let (handling, seconds) = (train.consist.handling, 1.0 / f64::from(tick_rate));
@@ -86,7 +96,17 @@ pub(crate) enum Hindrance {
     Lock(PieceId),
 }
 
-/// How a train is faring.
+impl Hindrance {
+    pub(super) fn owner(self) -> Option<Owner> {
+        match self {
+            Self::By(owner) => Some(owner),
+            Self::Turn(train) => Some(Owner::Train(train)),
+            Self::Lock(_) => None,
+        }
+    }
+}
+
+/// How long a train has waited, and for what.
 #[derive(Default)]
 pub(super) struct Waiting {
     pub(super) waits_for: Option<Hindrance>,

@@ -1,17 +1,21 @@
 //! Plans a train's way through its next few stops. Others go by that plan in choosing where to wait.
 
-use highball_protocol::{Code, Problem};
+use std::cell::Cell;
 
+use highball_protocol::{Code, End, Problem, signalling::Stop};
+
+use super::target::Target;
 use crate::{
     movers::TrainId,
-    railway::{Owner, Railway, ScheduleProgress, is_same_place},
+    railway::{Owner, Railway, ScheduleProgress, Train, is_same_place},
     signalling::{
         Signalling,
-        search::{OPPOSED_PENALTY, PARKED_PENALTY, QUEUE_PENALTY, WaySearch, find_way, lay_out},
+        search::{OPPOSED_PENALTY, PARKED_PENALTY, QUEUE_PENALTY, WaySearch},
+        track_ahead::{braking_distance, open_track},
         way::{Halt, TrainBody, Way},
     },
     track::{EdgeId, Leg},
-    units::Micrometres,
+    units::{Micrometres, Speed},
 };
 
 /// A way is planned for a round of its schedule, or for so many stops, or less if it has so many steps already.
@@ -34,44 +38,125 @@ pub(super) struct Plan {
     pub(super) stands: bool,
 }
 
-impl Signalling {
-    fn penalty(&self, railway: &Railway, id: TrainId, leg: Leg, penalties: Penalties) -> Micrometres {
-        if railway.occupancy.over(leg.edge, leg.part).any(|&(_, other)| other != id && self.is_parked(railway, other)) {
+impl Plan {
+    pub(super) fn standing(body: TrainBody) -> Self {
+        Self { way: Way::default(), body, stands: true }
+    }
+}
+
+/// Plans for one train and one schedule, which need not be the train's own yet.
+pub(super) struct Planner<'a> {
+    signalling: &'a Signalling,
+    railway: &'a Railway,
+    id: TrainId,
+    train: &'a Train,
+    progress: &'a ScheduleProgress,
+    /// The places that its searches may still visit.
+    pub(super) work: Cell<i64>,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn new(
+        signalling: &'a Signalling,
+        railway: &'a Railway,
+        id: TrainId,
+        progress: &'a ScheduleProgress,
+        work: i64,
+    ) -> Self {
+        Self { signalling, railway, id, train: &railway.trains[id], progress, work: Cell::new(work) }
+    }
+
+    /// Plans a whole schedule from where the train could stop; twice if it repeats, since it may come round changed.
+    pub(super) fn try_out(&self) -> Result<(), Problem> {
+        let (way, progress) = (self.way_to_a_stand(), self.progress);
+        let mut plan = Plan::standing(TrainBody::of(self.train, self.leading_end()).after(&way));
+        if self.is_backing() {
+            plan.body.turn();
+        }
+        let stops = std::iter::successors(Some(progress.next), |&index| progress.after(index));
+        for (count, index) in stops.take(2 * progress.schedule.stops.len()).enumerate() {
+            if count == 0 && way.ends_in_halt() {
+                plan.way.halt(plan.body.head(), Halt::Stop(index));
+                continue;
+            }
+            self.plan_to(index, &mut plan, Penalties::None)?;
+            plan.way.0.drain(..plan.way.0.len() - 1);
+            if self.work.get() < 0 {
+                let detail = "the schedule covers too much track; use fewer stops";
+                return Err(Problem::new(Code::TooMany, detail).within("stops"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it runs the way that its schedule forbids.
+    fn is_backing(&self) -> bool {
+        !self.progress.schedule.reverse && self.leading_end() != self.progress.forward_end()
+    }
+
+    pub(super) fn leading_end(&self) -> End {
+        let (rolling, progress) = (self.train.motion.rolling, self.progress);
+        let was_backwards = self.signalling.pilot(self.id).map_or(progress.is_backwards, |it| it.leading == End::Rear);
+        let would_back = if progress.schedule.reverse { was_backwards } else { progress.is_turned };
+        let is_backwards = if rolling == Speed::ZERO { would_back } else { rolling < Speed::ZERO };
+        if is_backwards { End::Rear } else { End::Front }
+    }
+
+    /// The open track in which it can stop, or less if it would come to its next stop in that. A train that stands on
+    /// that stop's edge, past the mark, has arrived.
+    pub(super) fn way_to_a_stand(&self) -> Way {
+        let Self { railway, train, progress, .. } = *self;
+        let (stop, head) = (progress.next_stop(), train.tip(self.leading_end()));
+        let (target, halt, mut way) = (self.target(stop).ok(), Halt::Stop(progress.next), Way::default());
+        let mark_ahead = |from| target.as_ref()?.goals.distance(from);
+        let is_whole_edge = stop.spot.is_none() && stop.ess.or(stop.around).is_none();
+        let is_past = is_whole_edge && railway.track[head.edge].obj_id == stop.edge && mark_ahead(head).is_none();
+        if progress.dwells_until.is_some() || is_past && progress.arrivals == 0 && train.motion.is_at_rest() {
+            way.halt(head, halt);
+            return way;
+        }
+        for leg in open_track(railway, head, braking_distance(train, train.motion.rolling.si())) {
+            let mark = mark_ahead(leg.tip(End::Rear).turned()).filter(|&it| it <= leg.length() && !self.is_backing());
+            way.0.push_back(mark.map_or(leg, |mark| leg.first(mark)).into());
+            if mark.is_some() {
+                way.halt(head, halt);
+                break;
+            }
+        }
+        way
+    }
+
+    fn target(&self, stop: &Stop) -> Result<Target, Problem> {
+        let is_parked = |other| other != self.id && self.signalling.is_parked(self.railway, other);
+        Target::new(self.railway, &self.train.consist, stop, is_parked)
+    }
+
+    fn penalty(&self, leg: Leg, penalties: Penalties) -> Micrometres {
+        if self.signalling.has_parked_train(self.railway, leg, self.id) {
             return PARKED_PENALTY;
         }
         let Penalties::Traffic(tried) = penalties else { return Micrometres::ZERO };
-        let is_other = |owner: Owner| owner != Owner::Train(id);
-        let mut claims = railway
-            .reserved
-            .over(leg.edge, leg.part)
-            .chain(self.berths.over(leg.edge, leg.part))
-            .filter(|it| is_other(it.1))
-            .peekable();
-        match claims.peek().is_some() || tried.contains(&leg.edge) {
-            true if claims
-                .any(|(other, owner)| other.is_a_to_b != leg.is_a_to_b || matches!(owner, Owner::Route(_))) =>
-            {
-                OPPOSED_PENALTY
-            }
-            true => QUEUE_PENALTY,
-            false => Micrometres::ZERO,
+        let claims = [&self.railway.reserved, &self.signalling.berths].map(|claims| claims.over(leg.edge, leg.part));
+        let others = claims.into_iter().flatten().filter(|&(_, owner)| owner != Owner::Train(self.id));
+        let is_opposed =
+            |(other, owner): (Leg, Owner)| other.is_a_to_b != leg.is_a_to_b || matches!(owner, Owner::Route(_));
+        match others.map(is_opposed).max() {
+            Some(true) => OPPOSED_PENALTY,
+            None if !tried.contains(&leg.edge) => Micrometres::ZERO,
+            _ => QUEUE_PENALTY,
         }
     }
 
+    pub(super) fn plan_to_next(&self, plan: &mut Plan, penalties: Penalties) -> Result<(), Problem> {
+        self.plan_to(self.progress.next, plan, penalties)
+    }
+
     /// Adds the way to one stop. A train that is to come round to the stop that it is at has to set off as it came.
-    pub(super) fn plan_to(
-        &self,
-        railway: &Railway,
-        id: TrainId,
-        progress: &ScheduleProgress,
-        index: u32,
-        plan: &mut Plan,
-        penalties: Penalties,
-        work: &mut i64,
-    ) -> Result<(), Problem> {
+    fn plan_to(&self, index: u32, plan: &mut Plan, penalties: Penalties) -> Result<(), Problem> {
         let place = |problem: Problem| problem.within(format_args!("stops[{index}]"));
-        let (train, stop) = (&railway.trains[id], progress.stop(index));
-        let target = self.find_target(railway, id, stop).map_err(place)?;
+        let (progress, length) = (self.progress, self.train.consist.length);
+        let stop = progress.stop(index);
+        let target = self.target(stop).map_err(place)?;
         let last_halt = plan.way.0.iter().rev().find_map(|step| step.halt.filter(|&halt| halt != Halt::Turn));
         let last = match last_halt {
             Some(Halt::Stop(last)) => Some(progress.stop(last)),
@@ -85,23 +170,24 @@ impl Signalling {
         let ends = [plan.body.head(), plan.body.tail()];
         let may_turn = progress.schedule.reverse && !is_lap;
         let search = WaySearch {
+            railway: self.railway,
             starts: &ends[..if may_turn && plan.stands { 2 } else { 1 }],
-            shunts: may_turn.then_some(train.consist.length),
+            shunts: may_turn.then_some(length),
             goal: &|from| target.goals.distance(from).filter(|_| !(is_lap && from == ends[0])),
             towards: target.goals.towards,
-            penalty: &|leg| Some(self.penalty(railway, id, leg, penalties)),
+            penalty: &|leg| Some(self.penalty(leg, penalties)),
         };
         // A train that stands over its stop draws up to the mark if that is at hand, and otherwise has arrived.
         let is_within = may_stay && target.holds(&plan.body);
         let is_over = is_within || may_stay && target.lies_under(&plan.body);
-        let found = if is_within { None } else { find_way(railway, &search, work) };
-        match found.filter(|found| !is_over || found.cost <= train.consist.length) {
-            Some(found) => lay_out(railway, &search, &found, &mut plan.way, Some(&mut plan.body)),
+        let found = if is_within { None } else { search.find(&self.work) };
+        match found.filter(|found| !is_over || found.cost <= length) {
+            Some(found) => search.lay_out(&found, &mut plan.way, Some(&mut plan.body)),
             None if is_over => {}
             None => {
                 let how = if progress.schedule.reverse || is_lap { "" } else { " without reversing" };
-                let (to, stop) = (if is_lap { "round to" } else { "to" }, railway.stop_label(stop));
-                let detail = format!("{} has no way {to} {stop}{how}", train.consist.label());
+                let (to, stop) = (if is_lap { "round to" } else { "to" }, self.railway.stop_label(stop));
+                let detail = format!("{} has no way {to} {stop}{how}", self.train.consist.label());
                 return Err(place(Problem::new(Code::NoWay, detail)));
             }
         }
@@ -111,25 +197,13 @@ impl Signalling {
     }
 
     /// Adds stops after the last that a plan has. One that cannot be reached is left for the train to report there.
-    pub(super) fn plan_on(
-        &self,
-        railway: &Railway,
-        id: TrainId,
-        progress: &ScheduleProgress,
-        plan: &mut Plan,
-        work: &mut i64,
-    ) {
+    pub(super) fn plan_on(&self, plan: &mut Plan) {
+        let round = STOPS_PLANNED.min(self.progress.schedule.stops.len());
         loop {
-            let stops = plan
-                .way
-                .0
-                .iter()
-                .filter_map(|step| if let Some(Halt::Stop(index)) = step.halt { Some(index) } else { None });
-            let (count, last) = stops.fold((0, None), |(count, _), index| (count + 1, Some(index)));
-            let is_enough = count > STOPS_PLANNED.min(progress.schedule.stops.len())
-                || count >= 2 && plan.way.0.len() >= STEPS_PLANNED;
-            let Some(next) = last.and_then(|last| progress.after(last)).filter(|_| !is_enough) else { return };
-            if self.plan_to(railway, id, progress, next, plan, Penalties::None, work).is_err() {
+            let (count, last) = plan.way.stops().fold((0, None), |(count, _), index| (count + 1, Some(index)));
+            let is_enough = count > round || count >= 2 && plan.way.0.len() >= STEPS_PLANNED;
+            let Some(next) = last.and_then(|last| self.progress.after(last)).filter(|_| !is_enough) else { return };
+            if self.plan_to(next, plan, Penalties::None).is_err() {
                 return;
             }
         }

@@ -4,14 +4,13 @@ use highball_protocol::{End, Problem, signalling::AutopilotStatus};
 use smallvec::SmallVec;
 
 use super::{
-    pilot::{Hindrance, Pilot, Rank},
+    Piloting,
+    pilot::{Hindrance, Rank},
     planning::{Penalties, Plan, STEPS_PLANNED},
 };
 use crate::{
-    movers::TrainId,
-    railway::{Owner, Railway, RailwayView},
+    railway::Owner,
     signalling::{
-        Signalling,
         search::OPPOSED_PENALTY,
         track_ahead::{LONGEST_BLOCK, beside, clearing_points, is_usable_edge},
         way::{Halt, TrainBody, Way, WayStep},
@@ -49,44 +48,31 @@ pub(super) struct Reach {
     hindrance: Option<(Micrometres, Hindrance)>,
 }
 
-impl Signalling {
+impl Piloting<'_, '_> {
     /// Goes along a way from the end of what is reserved, to the first berth beyond what the train needs.
-    fn reach(
-        &self,
-        railway: &Railway,
-        id: TrainId,
-        pilot: &Pilot,
-        way: &Way,
-        needed: Micrometres,
-        options: ReserveOptions,
-    ) -> Reach {
-        let (mut body, mut berth) = (TrainBody::of(&railway.trains[id], pilot.leading), None);
+    fn reach(&self, way: &Way, needed: Micrometres, options: ReserveOptions) -> Reach {
+        let (mut body, mut berth) = (self.body(), None);
         let (mut signal, mut was_plain) = (None::<Micrometres>, false);
-        let objector = |body: &TrainBody| {
-            self.first_to_want(railway, id, options.rank, body.legs(), true).filter(|_| !options.is_blind)
-        };
+        let objector =
+            |body: &TrainBody| self.first_to_want(options.rank, body.legs(), true).filter(|_| !options.is_blind);
         for (index, (from, step)) in way.measured().enumerate() {
             let (end, onward) = (from + step.leg.length(), way.0.range(index + 1..).copied());
-            if end < pilot.reserved || end == pilot.reserved && step.halt.is_none() {
+            if end < self.pilot.reserved || end == self.pilot.reserved && step.halt.is_none() {
                 body.follow(step);
                 continue;
             }
-            let skipped = (pilot.reserved - from).max(Micrometres::ZERO);
+            let skipped = (self.pilot.reserved - from).max(Micrometres::ZERO);
             let (start, leg) = (from + skipped, step.leg.grown(End::Rear, -skipped));
             body.advance(step.leg.first(skipped));
-            let hindrance = self.hinders(railway, id, leg, options);
+            let hindrance = self.hinders(leg, options);
 
-            for (distance, is_signal) in
-                self.waiting_places(railway, leg, needed - start, was_plain, hindrance.map(|it| it.0))
-            {
+            for (distance, is_signal) in self.waiting_places(leg, needed - start, was_plain, hindrance.map(|it| it.0)) {
                 let is_in_block =
                     signal.is_some_and(|signal| start + distance - signal < LONGEST_BLOCK) && !options.is_pressed;
-                if (is_signal || !is_in_block) && start + distance >= pilot.reserved + LEAST_GAIN {
+                if (is_signal || !is_in_block) && start + distance >= self.pilot.reserved + LEAST_GAIN {
                     let (mut there, rest) = (body.clone(), WayStep { leg: leg.grown(End::Rear, -distance), ..step });
                     there.advance(leg.first(distance));
-                    if objector(&there).is_none()
-                        && self.can_wait(railway, id, &there, [rest].into_iter().chain(onward.clone()))
-                    {
+                    if objector(&there).is_none() && self.can_wait(&there, [rest].into_iter().chain(onward.clone())) {
                         berth = Some((start + distance, there));
                         if start + distance >= needed {
                             return Reach { berth, hindrance: None };
@@ -100,24 +86,18 @@ impl Signalling {
             }
 
             body.follow(WayStep { leg, ..step });
-            was_plain = railway.track.piece_of(leg.edge).is_plain() && start < end && end > needed;
+            was_plain = self.railway.track.piece_of(leg.edge).is_plain() && start < end && end > needed;
             if let Some(halt) = step.halt {
                 let (mut there, mut onward) = (body.clone(), onward.peekable());
-                if onward
-                    .next_if(|next| next.leg.length() == Micrometres::ZERO && next.halt == Some(Halt::Turn))
-                    .is_some()
-                {
+                if onward.next_if(|next| next.halt_at_start() == Some(Halt::Turn)).is_some() {
                     there.turn();
                 }
-                let is_last = onward.peek().is_none();
+                let (is_last, insists) = (onward.peek().is_none(), options.insists && halt != Halt::Turn);
                 match objector(&there) {
                     Some((_, other)) if is_last => {
                         return Reach { berth, hindrance: Some((end, Hindrance::Turn(other))) };
                     }
-                    None if is_last
-                        || options.insists && halt != Halt::Turn
-                        || self.can_wait(railway, id, &there, onward) =>
-                    {
+                    None if is_last || insists || self.can_wait(&there, onward) => {
                         return Reach { berth: Some((end, there)), hindrance: None };
                     }
                     _ => {}
@@ -128,71 +108,55 @@ impl Signalling {
         Reach { berth, hindrance: None }
     }
 
-    fn hinders(
-        &self,
-        railway: &Railway,
-        id: TrainId,
-        leg: Leg,
-        options: ReserveOptions,
-    ) -> Option<(Micrometres, Hindrance)> {
+    fn hinders(&self, leg: Leg, options: ReserveOptions) -> Option<(Micrometres, Hindrance)> {
         if leg.length() == Micrometres::ZERO || options.is_blind {
             return None;
         }
-        if !is_usable_edge(railway, leg.edge) {
-            return Some((Micrometres::ZERO, Hindrance::Lock(railway.track[leg.edge].piece)));
+        if !is_usable_edge(self.railway, leg.edge) {
+            return Some((Micrometres::ZERO, Hindrance::Lock(self.railway.track[leg.edge].piece)));
         }
-        let found = self
-            .first_hindrance(
-                railway,
-                leg,
-                |owner| !matches!(owner, Owner::Train(other) if other == id || railway.may_pass(id, other)),
-            )
-            .map(|(distance, owner)| (distance, Hindrance::By(owner)));
-        let first =
-            || self.first_to_want(railway, id, options.rank, [leg].into_iter(), false).filter(|_| options.takes_turns);
+        let is_in_way =
+            |owner| !matches!(owner, Owner::Train(other) if other == self.id || self.railway.may_pass(self.id, other));
+        let found =
+            self.signalling.first_hindrance(self.railway, leg, is_in_way).map(|(at, by)| (at, Hindrance::By(by)));
+        let first = || self.first_to_want(options.rank, [leg].into_iter(), false).filter(|_| options.takes_turns);
         found.or_else(|| first().map(|(_, other)| (Micrometres::ZERO, Hindrance::Turn(other))))
     }
 
-    fn reserve_options(&self, railway: &Railway, id: TrainId, pilot: &Pilot) -> ReserveOptions {
-        let (rank, is_demanding) = (self.rank(railway, id, pilot), pilot.wait.want.is_some_and(|want| want.is_demand));
-        let (takes_turns, is_pressed) =
-            (self.in_way_of(railway, id, pilot, false).is_none(), is_demanding || rank.depth > 0);
-        let insists = is_demanding
-            && (railway.trains[id].progress().schedule.reverse
-                || railway.trains[id].progress().status == AutopilotStatus::Deadlocked);
+    fn reserve_options(&self) -> ReserveOptions {
+        let (rank, is_demanding) = (self.rank(), self.pilot.wait.want.is_some_and(|want| want.is_demand));
+        let (takes_turns, is_pressed) = (self.in_way_of(false).is_none(), is_demanding || rank.depth > 0);
+        let progress = self.progress();
+        let insists = is_demanding && (progress.schedule.reverse || progress.status == AutopilotStatus::Deadlocked);
         ReserveOptions { rank, takes_turns, is_pressed, insists, is_blind: false }
     }
 
     /// How much of its way a train needs to get past what hinders it.
-    pub(super) fn demanded(&self, railway: &Railway, id: TrainId, pilot: &Pilot) -> Micrometres {
-        let options = ReserveOptions {
-            is_blind: true,
-            is_pressed: true,
-            insists: railway.trains[id].progress().schedule.reverse,
-            ..self.reserve_options(railway, id, pilot)
-        };
-        let needed = pilot.hindered_at + railway.trains[id].consist.length;
-        self.reach(railway, id, pilot, &pilot.way, needed, options).berth.map_or(needed, |(distance, _)| distance)
+    pub(super) fn demanded(&self) -> Micrometres {
+        let insists = self.progress().schedule.reverse;
+        let options = ReserveOptions { is_blind: true, is_pressed: true, insists, ..self.reserve_options() };
+        let needed = self.pilot.hindered_at + self.train().consist.length;
+        self.reach(&self.pilot.way, needed, options).berth.map_or(needed, |(distance, _)| distance)
     }
 
     /// The distances into a leg at which a train might wait, in order, each with whether a signal stands there. On open
     /// track one place is as good as the next, so only the first that would do is tried.
     fn waiting_places(
         &self,
-        railway: &Railway,
         leg: Leg,
         needed: Micrometres,
         was_tried: bool,
         free: Option<Micrometres>,
     ) -> SmallVec<[(Micrometres, bool); 4]> {
         let short_of = |distance: Micrometres| (distance - STAND_OFF).max(Micrometres::ZERO);
-        let mut places = SmallVec::from_iter(self.signals.along(leg).map(|(distance, _)| (short_of(distance), true)));
-        places.extend(clearing_points(railway, leg).map(|distance| (short_of(distance), false)));
-        if railway.track.piece_of(leg.edge).is_plain() {
+        let mut places =
+            SmallVec::from_iter(self.signalling.signals.along(leg).map(|(distance, _)| (short_of(distance), true)));
+        places.extend(clearing_points(self.railway, leg).map(|distance| (short_of(distance), false)));
+        if self.railway.track.piece_of(leg.edge).is_plain() {
             let open = Some(needed.max(Micrometres::ZERO)).filter(|&needed| needed < leg.length() && !was_tried);
             let behind = free.map(|free| (free - HEADWAY).max(Micrometres::ZERO));
             let is_clear = |&distance: &Micrometres| {
-                beside(railway, leg.first(distance + Micrometres(1))).all(|(from, ..)| from == Micrometres::ZERO)
+                beside(self.railway, leg.first(distance + Micrometres(1))).all(|(from, ..)| from == Micrometres::ZERO)
             };
             places.extend(open.into_iter().chain(behind).filter(is_clear).map(|distance| (distance, false)));
         }
@@ -202,70 +166,49 @@ impl Signalling {
     }
 
     /// Reserves what it can, by another way if its own is hindered.
-    pub(super) fn reserve(&mut self, railway: &mut RailwayView, id: TrainId, pilot: &mut Pilot, needed: Micrometres) {
-        let options = self.reserve_options(railway, id, pilot);
-        let mut reach = self.reach(railway, id, pilot, &pilot.way, needed, options);
-        let (tick, rate) = (railway.header.tick, u64::from(railway.header.tick_rate));
-        if reach.hindrance.is_some() && tick >= pilot.next_detour && self.search_work > 0 {
-            pilot.next_detour = tick + DETOUR_SECONDS * rate;
-            if let Some((plan, better)) = self.detour(railway, id, pilot, &reach, needed, options) {
-                self.adopt_plan(id, pilot, plan);
+    pub(super) fn reserve(&mut self, needed: Micrometres) {
+        let options = self.reserve_options();
+        let mut reach = self.reach(&self.pilot.way, needed, options);
+        let tick = self.railway.header.tick;
+        if reach.hindrance.is_some() && tick >= self.pilot.next_detour && self.signalling.search_work > 0 {
+            self.pilot.next_detour = self.tick_in(DETOUR_SECONDS);
+            if let Some((plan, better)) = self.detour(&reach, needed, options) {
+                self.adopt_plan(plan);
                 reach = better;
             }
         }
 
         if let Some((distance, body)) = reach.berth {
-            self.hold(railway, id, pilot, distance, &body);
+            self.hold(distance, &body);
         }
         let (distance, hindrance) = reach.hindrance.unzip();
-        (pilot.hindered_at, pilot.wait.waits_for) = (distance.unwrap_or_default(), hindrance);
+        (self.pilot.hindered_at, self.pilot.wait.waits_for) = (distance.unwrap_or_default(), hindrance);
     }
 
-    pub(super) fn hold(
-        &mut self,
-        railway: &mut RailwayView,
-        id: TrainId,
-        pilot: &mut Pilot,
-        distance: Micrometres,
-        berth: &TrainBody,
-    ) {
-        pilot.reserved = distance;
-        pilot.is_cleared = pilot.way.halt_within(distance).is_some();
-        railway.set_reserved(Owner::Train(id), pilot.way.legs(distance));
-        self.berths.set(Owner::Train(id), berth.legs());
+    pub(super) fn hold(&mut self, distance: Micrometres, berth: &TrainBody) {
+        self.pilot.reserved = distance;
+        self.pilot.is_cleared = self.pilot.way.halt_within(distance).is_some();
+        self.railway.set_reserved(Owner::Train(self.id), self.pilot.way.legs(distance));
+        self.signalling.berths.set(Owner::Train(self.id), berth.legs());
     }
 
     /// First round whatever is in the way. Then also round the track that it has tried, where it may be too long to wait.
-    fn detour(
-        &mut self,
-        railway: &Railway,
-        id: TrainId,
-        pilot: &Pilot,
-        reach: &Reach,
-        needed: Micrometres,
-        options: ReserveOptions,
-    ) -> Option<(Plan, Reach)> {
+    fn detour(&mut self, reach: &Reach, needed: Micrometres, options: ReserveOptions) -> Option<(Plan, Reach)> {
         let (distance, hindrance) = reach.hindrance?;
         let is_lasting = match hindrance {
-            Hindrance::By(Owner::Train(other)) => self.is_parked(railway, other),
+            Hindrance::By(Owner::Train(other)) => self.signalling.is_parked(self.railway, other),
             other => matches!(other, Hindrance::Lock(_)),
         };
-        let is_plain = |edge: &EdgeId| railway.track.piece_of(*edge).is_plain();
-        let tried = Vec::from_iter(pilot.way.legs(distance).map(|leg| leg.edge).filter(is_plain).take(STEPS_PLANNED));
+        let is_plain = |edge: &EdgeId| self.railway.track.piece_of(*edge).is_plain();
+        let tried =
+            Vec::from_iter(self.pilot.way.legs(distance).map(|leg| leg.edge).filter(is_plain).take(STEPS_PLANNED));
         for tried in [&[], &tried[..]] {
-            let Ok(plan) = self.replan(railway, id, pilot, Penalties::Traffic(tried)) else { break };
-            if plan
-                .way
-                .legs(distance + HEADWAY)
-                .map(|leg| leg.edge)
-                .eq(pilot.way.legs(distance + HEADWAY).map(|leg| leg.edge))
-            {
+            let Ok(plan) = self.replan(Penalties::Traffic(tried)) else { break };
+            let [new, old] = [&plan.way, &self.pilot.way].map(|way| way.legs(distance + HEADWAY).map(|leg| leg.edge));
+            if new.eq(old) || !is_lasting && !is_fair_detour(&self.pilot.way, &plan.way) {
                 continue;
             }
-            if !is_lasting && !is_fair_detour(&pilot.way, &plan.way) {
-                continue;
-            }
-            let other = self.reach(railway, id, pilot, &plan.way, needed, options);
+            let other = self.reach(&plan.way, needed, options);
             let gain = |reach: &Reach| reach.berth.as_ref().map(|(distance, _)| *distance);
             if is_lasting || other.berth.is_some() && (other.hindrance.is_none() || gain(&other) > gain(reach)) {
                 return Some((plan, other));
@@ -275,33 +218,31 @@ impl Signalling {
     }
 
     /// A new plan that begins with what is reserved, in which there is no halt.
-    pub(super) fn replan(
-        &mut self,
-        railway: &Railway,
-        id: TrainId,
-        pilot: &Pilot,
-        penalties: Penalties,
-    ) -> Result<Plan, Problem> {
-        let (train, mut work) = (&railway.trains[id], self.search_work);
-        let (way, mut body) =
-            (Way(pilot.way.legs(pilot.reserved).map(Into::into).collect()), TrainBody::of(train, pilot.leading));
-        way.0.iter().for_each(|&step| body.follow(step));
-        let (mut plan, progress) =
-            (Plan { way, body, stands: pilot.reserved == Micrometres::ZERO }, railway.trains[id].progress());
-        let planned = self.plan_to(railway, id, progress, progress.next, &mut plan, penalties, &mut work);
-        self.plan_on(railway, id, progress, &mut plan, &mut work);
-        self.search_work = work;
-        planned.map(|()| plan)
+    pub(super) fn replan(&mut self, penalties: Penalties) -> Result<Plan, Problem> {
+        let way = self.pilot.reserved_way();
+        let mut plan = Plan { body: self.body().after(&way), way, stands: self.pilot.reserved == Micrometres::ZERO };
+        self.with_planner(|_, planner| {
+            let planned = planner.plan_to_next(&mut plan, penalties);
+            planner.plan_on(&mut plan);
+            planned.map(|()| plan)
+        })
     }
 
-    pub(super) fn adopt_plan(&mut self, id: TrainId, pilot: &mut Pilot, plan: Plan) {
-        pilot.way = plan.way;
-        self.publish_plan(id, pilot);
+    /// The nearest other train or route on a leg.
+    pub(super) fn other_on(&self, leg: Leg) -> Option<Owner> {
+        Some(self.signalling.first_hindrance(self.railway, leg, |owner| owner != self.owner())?.1)
     }
 
-    pub(super) fn publish_plan(&mut self, id: TrainId, pilot: &mut Pilot) {
-        pilot.published_steps = pilot.way.0.len();
-        self.plans.set(Owner::Train(id), pilot.way.0.iter().take(STEPS_PLANNED).map(|step| step.leg));
+    pub(super) fn adopt_plan(&mut self, plan: Plan) {
+        self.pilot.way = plan.way;
+        self.publish_plan();
+    }
+
+    pub(super) fn publish_plan(&mut self) {
+        self.pilot.published_steps = self.pilot.way.0.len();
+        self.signalling
+            .plans
+            .set(Owner::Train(self.id), self.pilot.way.0.iter().take(STEPS_PLANNED).map(|step| step.leg));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Finds the way for a dispatcher's route, or says what stands in it.
 
+use std::cell::Cell;
+
 use highball_protocol::{Code, End, Problem, signalling::TrackPoint};
 
 use crate::{
@@ -9,7 +11,7 @@ use crate::{
     signalling::{
         Signalling,
         goals::Goals,
-        search::{QUEUE_PENALTY, WaySearch, find_way, lay_out},
+        search::{QUEUE_PENALTY, WaySearch},
         way::Way,
     },
     track::{Leg, Place},
@@ -57,6 +59,7 @@ impl Signalling {
                 .filter(|_| leg.length() > Micrometres::ZERO)
         };
         let search = WaySearch {
+            railway,
             starts,
             shunts: None,
             goal: &|from| goals.distance(from),
@@ -67,33 +70,24 @@ impl Signalling {
             Problem::new(Code::NoWay, format!("there is no way to {name} without reversing, or moving a locked switch"))
         };
         let mut way = Way::default();
-        lay_out(railway, &search, &find_way(railway, &search, &mut 0).ok_or_else(no_way)?, &mut way, None);
+        search.lay_out(&search.find(&Cell::new(0)).ok_or_else(no_way)?, &mut way, None);
         let legs = Vec::from_iter(way.0.into_iter().map(|step| step.leg));
 
         let refuse = |code, by: &str, detail: String| Err(Problem::new(code, detail).about(by));
         for (index, &leg) in legs.iter().enumerate() {
-            let (edge, piece) = (&railway.track[leg.edge], railway.track[leg.edge].piece);
-            let passages = || {
-                legs[..index].iter().map(|before| &railway.track[before.edge]).filter(|before| before.piece == piece)
-            };
+            let (track, edge) = (&railway.track, &railway.track[leg.edge]);
+            let (piece, switch) = (&track[edge.piece], || railway.switch_label(edge.piece));
+            let passages = || legs[..index].iter().map(|it| &track[it.edge]).filter(|it| it.piece == edge.piece);
+            let suits_all = |&state: &u32| passages().all(|before| before.is_open_in(state));
             if let Some((_, owner)) = conflict(leg) {
-                return refuse(
-                    Code::RouteConflict,
-                    railway.owner_id(owner),
-                    format!("{} is in the way at {}", railway.owner_label(owner), edge.obj_id),
-                );
-            } else if let Some(train) = railway.train_on(piece).filter(|_| !railway.is_open(leg.edge)) {
-                let detail =
-                    format!("{} is standing on {}", railway.trains[train].consist.label(), railway.switch_label(piece));
+                let detail = format!("{} is in the way at {}", railway.owner_label(owner), edge.obj_id);
+                return refuse(Code::RouteConflict, railway.owner_id(owner), detail);
+            } else if let Some(train) = railway.train_on(edge.piece).filter(|_| !railway.is_open(leg.edge)) {
+                let detail = format!("{} is standing on {}", railway.trains[train].consist.label(), switch());
                 return refuse(Code::RouteConflict, railway.trains[train].id(), detail);
-            } else if railway.track[piece].has_switch()
-                && !edge.open_in.iter().any(|&state| passages().all(|before| before.is_open_in(state)))
-            {
-                let detail = format!(
-                    "the way to {name} needs {} set two ways; set it in two parts",
-                    railway.switch_label(piece)
-                );
-                return refuse(Code::NoWay, &railway.track[piece].switch_id(), detail);
+            } else if piece.has_switch() && !edge.open_in.iter().any(suits_all) {
+                let detail = format!("the way to {name} needs {} set two ways; set it in two parts", switch());
+                return refuse(Code::NoWay, &piece.switch_id(), detail);
             }
         }
         if legs.is_empty() { Err(Problem::new(Code::NoWay, "the route would end where it starts")) } else { Ok(legs) }
@@ -103,11 +97,8 @@ impl Signalling {
     fn trains_at(&self, railway: &Railway, place: Place) -> impl Iterator<Item = Owner> {
         let part = Interval { low: place.ess - Micrometres(1), high: place.ess + Micrometres(1) };
         let standing = railway.occupancy.over(place.edge, part).filter(|(_, train)| self.pilot(*train).is_none());
-        standing.map(|&(_, train)| Owner::Train(train)).chain(self.braking.along(Leg {
-            edge: place.edge,
-            part,
-            is_a_to_b: place.is_a_to_b,
-        }))
+        let coming = self.braking.along(Leg { edge: place.edge, part, is_a_to_b: place.is_a_to_b });
+        standing.map(|&(_, train)| Owner::Train(train)).chain(coming)
     }
 }
 

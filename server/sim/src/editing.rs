@@ -14,7 +14,7 @@ pub(crate) use edits::{preview, would_displace};
 use highball_protocol::{Command, Problem};
 pub(crate) use journal::Journal;
 pub use journal::{JournalChanges, JournalEntry};
-pub(crate) use reverting::before_command;
+use reverting::before_command;
 pub(crate) use revised_plan::inherit;
 
 use crate::{layout::Layout, members::Actor};
@@ -28,18 +28,26 @@ pub(crate) struct Editor {
     pub(crate) needs_welcome: bool,
 }
 
-impl Editor {
-    /// For any command that the layout's subsystems do not take.
-    pub(crate) fn obey(&mut self, layout: &mut Layout, actor: &Actor, command: &Command) -> Result<(), Problem> {
+/// One member's command, as the editor works on it.
+pub(crate) struct Editing<'a> {
+    pub(crate) editor: &'a mut Editor,
+    pub(crate) layout: &'a mut Layout,
+    pub(crate) actor: &'a Actor,
+}
+
+impl Editing<'_> {
+    /// Has the layout's subsystems carry a command out, or else takes it as an edit. Keeps the way back.
+    pub(crate) fn apply(&mut self, command: &Command) -> Result<(), Problem> {
+        let before = before_command(self.layout, command);
         match command {
-            Command::Undo {} => self.undo(layout, actor),
-            Command::Redo {} => self.redo(layout, actor),
-            Command::TakeBack { member, since } => self.take_back(layout, actor, member, *since),
-            Command::Back { piece } => {
-                let piece = self.own_piece(layout, actor, piece.as_deref())?;
-                self.edit(layout, actor, &Command::RemovePiece { piece })
-            }
-            command => self.edit(layout, actor, command),
-        }
+            Command::Undo {} => self.undo(),
+            Command::Redo {} => self.redo(),
+            Command::TakeBack { member, since } => self.take_back(member, *since),
+            Command::Back { piece } => self.edit(&Command::RemovePiece { piece: self.own_piece(piece.as_deref())? }),
+            command => self.layout.obey(self.actor, command).unwrap_or_else(|| self.edit(command)),
+        }?;
+        self.layout.settle();
+        self.note(command, before);
+        Ok(())
     }
 }

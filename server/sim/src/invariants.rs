@@ -43,30 +43,32 @@ pub(super) struct Before {
 pub(crate) fn step_checked(layout: &mut Layout) -> usize {
     let (legs, switches) = (all_legs(&layout.railway), layout.railway.switches.clone());
     let work = layout.step();
-    check_trains(&layout.railway);
-    check_passages(&layout.railway, &legs);
-    if layout.railway.switches != switches {
-        let moved =
-            layout.railway.track.switches().filter(|(id, _)| layout.railway.switches[id.slot()] != switches[id.slot()]);
+    let railway = &layout.railway;
+    check_trains(railway);
+    check_passages(railway, &legs);
+    if railway.switches != switches {
+        let moved = railway.track.switches().filter(|(id, _)| railway.switches[id.slot()] != switches[id.slot()]);
         moved.for_each(|(id, _)| check_thrown(layout, id));
     }
     work
 }
 
 pub(crate) fn remember(layout: &Layout, actor: &Actor, command: &Command) -> Before {
-    let trains = Vec::from_iter(layout.railway.trains.iter().cloned());
+    let railway = &layout.railway;
+    let trains = Vec::from_iter(railway.trains.iter().cloned());
     let is_anothers = |train: &Train| train.driver.as_ref().is_some_and(|it| it.member != actor.member.id);
     let is_anothers_train = matches!(command, Command::Throttle { train, .. } | Command::DeltaEss { train, .. }
         if trains.iter().any(|it| it.id() == train && is_anothers(it)));
     let is_reserved_switch = matches!(command, Command::Toggle { switch } | Command::SetSwitch { switch, .. }
-        if layout.railway.track.find_switch(switch).is_ok_and(|piece| layout.railway.is_reserved(piece)));
-    let (track, switches) = (layout.railway.track.clone(), layout.railway.switches.clone());
+        if railway.track.find_switch(switch).is_ok_and(|piece| railway.is_reserved(piece)));
+    let (track, switches) = (railway.track.clone(), railway.switches.clone());
     Before { track, switches, trains, references: references_of(layout), is_anothers_train, is_reserved_switch }
 }
 
 /// After one that was accepted.
 pub(crate) fn check_command(layout: &Layout, before: &Before, command: &Command) {
-    check_trains(&layout.railway);
+    let railway = &layout.railway;
+    check_trains(railway);
     assert!(!before.is_anothers_train, "somebody has driven another's train");
     check_references(layout, &before.references, command);
     if matches!(command, Command::TakeBack { .. }) {
@@ -75,8 +77,8 @@ pub(crate) fn check_command(layout: &Layout, before: &Before, command: &Command)
     }
     let mut carried = Vec::new();
     for (id, piece) in before.track.switches() {
-        let is_kept = layout.railway.track.piece(id).is_some_and(|new| new.ordinal == piece.ordinal);
-        if !is_kept || layout.railway.switches[id.slot()] == before.switches[id.slot()] {
+        let is_kept = railway.track.piece(id).is_some_and(|new| new.ordinal == piece.ordinal);
+        if !is_kept || railway.switches[id.slot()] == before.switches[id.slot()] {
             continue;
         }
         check_thrown(layout, id);
@@ -95,7 +97,7 @@ pub(crate) fn check_command(layout: &Layout, before: &Before, command: &Command)
         carried.extend(consists.filter(|consist| consist.vehicles.iter().any(is_of_type)));
     }
     let standing = before.trains.iter().filter(|train| !carried.iter().any(|it| Arc::ptr_eq(it, &train.consist)));
-    let (old, new) = (axles(&before.track, standing), axles(&layout.railway.track, layout.railway.trains.iter()));
+    let (old, new) = (axles(&before.track, standing), axles(&railway.track, railway.trains.iter()));
     for (vehicle, old, new) in old.iter().filter_map(|(id, old)| Some((id, old, new.get(id)?))) {
         let stays = |(old, new): (&Sample, &Sample)| {
             old.position.distance(new.position) <= JOINT && old.along.dot(new.along) > 0.0
@@ -108,25 +110,21 @@ pub(crate) fn check_command(layout: &Layout, before: &Before, command: &Command)
     let were: usize = before.trains.iter().map(|train| train.consist.vehicles.len()).sum();
     assert!(lifts || old.keys().all(|vehicle| new.contains_key(vehicle)), "a vehicle is lost");
     assert!(places || new.len() <= were, "a vehicle has appeared");
-    assert_eq!(
-        new.len(),
-        layout.railway.trains.iter().map(|it| it.consist.vehicles.len()).sum::<usize>(),
-        "one is doubled"
-    );
+    assert_eq!(new.len(), railway.trains.iter().map(|it| it.consist.vehicles.len()).sum::<usize>(), "one is doubled");
 }
 
 fn check_thrown(layout: &Layout, id: PieceId) {
-    let (piece, switch) = (&layout.railway.track[id], layout.railway.track[id].switch_id());
+    let railway = &layout.railway;
+    let (piece, switch) = (&railway.track[id], railway.track[id].switch_id());
     assert!(!piece.settings.locked, "{switch} has moved while it was locked");
-    let shown = layout.railway.events.iter().rev().find_map(|event| match event {
+    let shown = railway.events.iter().rev().find_map(|event| match event {
         Event::SwitchChanged { switch: changed, actual_state } if *changed == switch => Some(*actual_state),
         _ => None,
     });
-    assert_eq!(shown, Some(layout.railway.switches[id.slot()]), "nobody is told that {switch} has moved");
-    for route in layout.signalling.route_states(&layout.railway) {
-        let edges = route.parts.iter().filter_map(|part| layout.railway.track.find_edge(&part.edge).ok());
-        let is_open =
-            edges.filter(|&edge| layout.railway.track[edge].piece == id).all(|edge| layout.railway.is_open(edge));
+    assert_eq!(shown, Some(railway.switches[id.slot()]), "nobody is told that {switch} has moved");
+    for route in layout.signalling.route_states(railway) {
+        let edges = route.parts.iter().filter_map(|part| railway.track.find_edge(&part.edge).ok());
+        let is_open = edges.filter(|&edge| railway.track[edge].piece == id).all(|edge| railway.is_open(edge));
         assert!(is_open, "{switch} has moved against the route {}", route.id);
     }
 }

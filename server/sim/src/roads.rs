@@ -31,7 +31,7 @@ use std::{collections::BTreeMap, ops::Index, sync::Arc};
 
 pub(crate) use beside_railway::Roads;
 use body::{Body, Grid};
-use car::Car;
+pub(crate) use car::Car;
 pub use car::{CarMotion, Model};
 pub(crate) use edits::RoadEdit;
 use highball_protocol::{

@@ -14,7 +14,7 @@ pub use storage::{Changes, SavedWorld, StateHash};
 
 use crate::{
     check,
-    editing::{Editor, before_command, inherit},
+    editing::{Editing, Editor, inherit},
     invariants::{check_command, check_trains, remember, step_checked},
     layout::Layout,
     members::Actor,
@@ -69,9 +69,10 @@ impl World {
     /// Carries out a command, or refuses it and changes nothing. The caller has checked the member's role.
     pub fn apply(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
         let before = self.checked_ticks.map(|_| remember(&self.layout, actor, command));
-        match announcement(&self.layout.railway, actor, command) {
-            Some(event) => self.layout.railway.events.extend(event?),
-            None => self.change(actor, command)?,
+        match (announcement(&self.layout.railway, actor, command), command) {
+            (Some(event), _) => self.layout.railway.events.extend(event?),
+            (None, &Command::Step { ticks }) => self.start_step(ticks)?,
+            (None, _) => Editing { editor: &mut self.editor, layout: &mut self.layout, actor }.apply(command)?,
         }
         before.inspect(|before| check_command(&self.layout, before, command));
         Ok(())
@@ -83,17 +84,6 @@ impl World {
         let applied = self.apply(actor, command);
         self.layout.railway.quota = None;
         applied
-    }
-
-    fn change(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
-        let before = before_command(&self.layout, command);
-        match command {
-            Command::Step { ticks } => self.start_step(*ticks),
-            _ => self.layout.obey(actor, command).unwrap_or_else(|| self.editor.obey(&mut self.layout, actor, command)),
-        }?;
-        self.layout.settle();
-        self.editor.note(&self.layout, actor, command, before);
-        Ok(())
     }
 
     /// What has happened since the last call, in order.
@@ -158,6 +148,7 @@ impl World {
             return Err(Problem::new(Code::NotPaused, "step needs a paused layout; send pause first"));
         }
         self.step_ticks_left += ticks;
+        self.layout.settle();
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! The way back from a change that is no edit: to a name, look, speed limit, spot, type of vehicle, train, car or schedule.
 
+use ThingState::{ScheduleOf, SetBy};
 use highball_protocol::{
     Code, Command, Event, Problem,
     document::{Stock, Train},
@@ -10,10 +11,14 @@ use highball_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Editor,
+    Editing,
     former_track::{FormerTrack, Moves},
 };
-use crate::{layout::Layout, members::Actor, railway::schedules_of, track::PieceId};
+use crate::{
+    layout::Layout,
+    railway::schedules_of,
+    track::{PieceId, Track},
+};
 
 /// Its JSON is stored, so a new field needs a default.
 #[derive(Serialize, Deserialize)]
@@ -34,91 +39,87 @@ enum ThingState {
     /// As this command would make it.
     SetBy(Command),
     /// No command gives a schedule its progress.
-    Schedule { train: String, schedule: Option<Schedule> },
+    #[serde(rename = "schedule")]
+    ScheduleOf { train: String, schedule: Option<Schedule> },
 }
 
 /// How the thing that a command is about was before it.
-pub(crate) struct BeforeCommand {
+pub(super) struct BeforeCommand {
     thing: Option<(String, ThingState)>,
     switch_list: Option<SwitchList>,
 }
 
-impl Editor {
+impl Editing<'_> {
     /// Keeps the way back from a command, if it has changed something of the layout's that undo does not cover.
-    pub(crate) fn note(
-        &mut self,
-        layout: &Layout,
-        actor: &Actor,
-        command: &Command,
-        BeforeCommand { thing, switch_list }: BeforeCommand,
-    ) {
-        let Some((subject, before)) = thing.or_else(|| state_before_unnamed_train(layout, command)) else { return };
-        if let Some(after) = present_state(layout, &before).filter(|after| *after != before) {
-            let track = FormerTrack::new(&layout.railway.track, pieces_under(layout, &before));
+    pub(super) fn note(&mut self, command: &Command, BeforeCommand { thing, switch_list }: BeforeCommand) {
+        let Some((subject, before)) = thing.or_else(|| state_before_unnamed_train(self.layout, command)) else {
+            return;
+        };
+        if let Some(after) = present_state(self.layout, &before).filter(|after| *after != before) {
+            let track = FormerTrack::new(&self.layout.railway.track, pieces_under(&self.layout.railway.track, &before));
             let change = Change { before, after, track, switch_list };
-            self.journal.record_other(&actor.member.id, self.time, subject, &change);
+            self.editor.journal.record_other(&self.actor.member.id, self.editor.time, subject, &change);
         }
     }
 
     /// Says whether there was anything to do.
-    pub(super) fn revert(&mut self, layout: &mut Layout, actor: &Actor, number: u64) -> Result<bool, Problem> {
-        let Some(Change { before, after, track, switch_list }) = self.journal.way_back(number) else {
+    pub(super) fn revert(&mut self, number: u64) -> Result<bool, Problem> {
+        let Some(Change { before, after, track, switch_list }) = self.editor.journal.way_back(number) else {
             return Ok(false);
         };
-        let Some((subject, present)) = state_of(layout, &before.about()).filter(|(_, present)| *present != before)
+        let Some((subject, present)) = state_of(self.layout, &before.about()).filter(|(_, present)| *present != before)
         else {
             return Ok(false);
         };
         let conflict = |what: &str| Problem::new(Code::EditConflict, format!("somebody has since {what} {subject}"));
-        if self.journal.is_overwritten(number) || !has_same_vehicles(&present, &after) {
+        if self.editor.journal.is_overwritten(number) || !has_same_vehicles(&present, &after) {
             return Err(conflict("changed"));
         }
-        let present_track = layout.railway.track.clone();
+        let present_track = self.layout.railway.track.clone();
         let moves = track.moves_to(&present_track);
-        let (rest, lost) = (with_rest_of_piece(layout, &before, &after, &moves), || conflict("lifted the track of"));
+        let (rest, lost) =
+            (with_rest_of_piece(self.layout, &before, &after, &moves), || conflict("lifted the track of"));
         match before {
-            ThingState::Schedule { train, mut schedule } => {
+            ScheduleOf { train, mut schedule } => {
                 schedule.iter_mut().for_each(|schedule| moves.schedule(schedule));
-                layout.signalling.restore_schedule(&mut layout.railway.view(), &train, schedule)?;
+                self.layout.signalling.restore_schedule(&mut self.layout.railway.view(), &train, schedule)?;
             }
-            ThingState::SetBy(Command::PlaceTrain { train }) => {
+            SetBy(Command::PlaceTrain { train }) => {
                 let train = moves.train(train).ok_or_else(lost)?;
-                put_back_by(layout, actor, &Command::PlaceTrain { train })?;
+                self.put_back_by(&Command::PlaceTrain { train })?;
             }
-            ThingState::SetBy(Command::SetSpot { spot, .. }) => {
+            SetBy(Command::SetSpot { spot, .. }) => {
                 let spot = moves.spot(spot).ok_or_else(lost)?;
-                put_back_by(layout, actor, &Command::SetSpot { spot: spot.clone(), spread: None })?;
-                if matches!(after, ThingState::SetBy(Command::RemoveSpot { .. })) {
-                    layout.signalling.return_stops_to(&mut layout.railway.view(), &spot);
-                    switch_list
-                        .iter()
-                        .for_each(|list| layout.operations.bring_back_jobs(&mut layout.railway.view(), list));
+                self.put_back_by(&Command::SetSpot { spot: spot.clone(), spread: None })?;
+                if matches!(after, SetBy(Command::RemoveSpot { .. })) {
+                    let railway = &mut self.layout.railway.view();
+                    self.layout.signalling.return_stops_to(railway, &spot);
+                    switch_list.iter().for_each(|list| self.layout.operations.bring_back_jobs(railway, list));
                 }
             }
-            ThingState::SetBy(command) => {
-                [command].iter().chain(&rest).try_for_each(|it| put_back_by(layout, actor, it))?
-            }
+            SetBy(command) => [command].iter().chain(&rest).try_for_each(|it| self.put_back_by(it))?,
         }
         Ok(true)
     }
+
+    /// None of the commands that put a thing back is an edit.
+    fn put_back_by(&mut self, command: &Command) -> Result<(), Problem> {
+        self.layout.obey(self.actor, command).transpose().map(|_| self.layout.settle())
+    }
 }
 
-/// Call before a command, and give what it gives to [`Self::note`] if that is accepted.
-pub(crate) fn before_command(layout: &Layout, command: &Command) -> BeforeCommand {
+/// Call before a command, and give what it gives to [`Editing::note`] if that is accepted.
+pub(super) fn before_command(layout: &Layout, command: &Command) -> BeforeCommand {
     let switch_list =
         matches!(command, Command::RemoveSpot { .. }).then(|| layout.operations.switch_list(&layout.railway));
     BeforeCommand { thing: state_of(layout, command), switch_list: switch_list.flatten() }
 }
 
-/// None of the commands that put a thing back is an edit.
-fn put_back_by(layout: &mut Layout, actor: &Actor, command: &Command) -> Result<(), Problem> {
-    layout.obey(actor, command).transpose().map(|_| layout.settle())
-}
-
 /// The thing that a command is about, in words, and how it is now.
 fn state_of(layout: &Layout, command: &Command) -> Option<(String, ThingState)> {
     use Command::*;
-    let settings = |piece: &str| Some(&layout.railway.track[layout.railway.track.find_piece(piece).ok()?].settings);
+    let railway = &layout.railway;
+    let settings = |piece: &str| Some(&railway.track[railway.track.find_piece(piece).ok()?].settings);
     let (subject, command) = match command {
         NamePiece { piece, .. } => {
             (format!("the name of {piece}"), NamePiece { piece: piece.clone(), name: settings(piece)?.name.clone() })
@@ -131,23 +132,18 @@ fn state_of(layout: &Layout, command: &Command) -> Option<(String, ThingState)> 
             (format!("the look of {piece}"), SetLook { piece: Some(piece.clone()), look: settings(piece)?.look })
         }
         SetLook { piece: None, .. } => {
-            ("the layout's look".to_owned(), SetLook { piece: None, look: Some(layout.railway.header.look) })
+            ("the layout's look".to_owned(), SetLook { piece: None, look: Some(railway.header.look) })
         }
         SetSpot { spot: Spot { id, .. }, .. } | RemoveSpot { spot: id } => {
-            let there = layout.railway.spots.find(id).ok().map(|spot| SetSpot { spot: spot.clone(), spread: None });
+            let there = railway.spots.find(id).ok().map(|spot| SetSpot { spot: spot.clone(), spread: None });
             (format!("the spot {id}"), there.unwrap_or(RemoveSpot { spot: id.clone() }))
         }
         SetStock { stock: Stock { id, .. } } | RemoveStock { stock: id } => {
-            let there = layout.railway.roster.definitions().into_iter().find(|it| it.id == *id);
+            let there = railway.roster.definitions().into_iter().find(|it| it.id == *id);
             (format!("the type {id}"), there.map_or(RemoveStock { stock: id.clone() }, |stock| SetStock { stock }))
         }
         PlaceTrain { train: Train { id, .. } } | PlaceSuitableTrain { train: Some(id) } | RemoveTrain { train: id } => {
-            let there = layout
-                .railway
-                .trains
-                .find(id)
-                .ok()
-                .map(|it| PlaceTrain { train: layout.railway.standing_definition(it) });
+            let there = railway.trains.find(id).ok().map(|it| PlaceTrain { train: railway.standing_definition(it) });
             (format!("the train {id}"), there.unwrap_or(RemoveTrain { train: id.clone() }))
         }
         PlaceCar { car: Car { id, .. } } | RemoveCar { car: id } => {
@@ -155,13 +151,13 @@ fn state_of(layout: &Layout, command: &Command) -> Option<(String, ThingState)> 
             (format!("the car {id}"), there.map_or(RemoveCar { car: id.clone() }, |car| PlaceCar { car }))
         }
         Autopilot { train, .. } | CancelAutopilot { train } => {
-            let progress = &layout.railway.trains[layout.railway.trains.find(train).ok()?].autopilot;
-            let schedule = progress.as_ref().map(|progress| progress.definition(&layout.railway.header));
-            return Some((format!("the schedule of {train}"), ThingState::Schedule { train: train.clone(), schedule }));
+            let progress = &railway.trains[railway.trains.find(train).ok()?].autopilot;
+            let schedule = progress.as_ref().map(|progress| progress.definition(&railway.header));
+            return Some((format!("the schedule of {train}"), ScheduleOf { train: train.clone(), schedule }));
         }
         _ => return None,
     };
-    Some((subject, ThingState::SetBy(command)))
+    Some((subject, SetBy(command)))
 }
 
 fn present_state(layout: &Layout, state: &ThingState) -> Option<ThingState> {
@@ -175,39 +171,33 @@ fn state_before_unnamed_train(layout: &Layout, command: &Command) -> Option<(Str
         Event::TrainPlaced { train } => Some(Command::RemoveTrain { train: train.id.clone() }),
         _ => None,
     })?;
-    Some((state_of(layout, &removal)?.0, ThingState::SetBy(removal)))
+    Some((state_of(layout, &removal)?.0, SetBy(removal)))
 }
 
-fn pieces_under(layout: &Layout, state: &ThingState) -> Vec<PieceId> {
+fn pieces_under(track: &Track, state: &ThingState) -> Vec<PieceId> {
     let stops = |schedule: &Schedule| Vec::from_iter(schedule.stops.iter().map(|stop| stop.edge.clone()));
     let edges = match state {
-        ThingState::Schedule { schedule, .. } => schedule.iter().flat_map(stops).collect(),
-        ThingState::SetBy(Command::SetSpot { spot, .. }) => spot.edges.clone(),
-        ThingState::SetBy(Command::PlaceTrain { train }) => {
+        ScheduleOf { schedule, .. } => schedule.iter().flat_map(stops).collect(),
+        SetBy(Command::SetSpot { spot, .. }) => spot.edges.clone(),
+        SetBy(Command::PlaceTrain { train }) => {
             schedules_of(&mut train.clone()).flat_map(|it| stops(it)).chain(train.edge.clone()).collect()
         }
-        ThingState::SetBy(Command::SetSpeedLimit { piece, .. } | Command::SetLook { piece: Some(piece), .. }) => {
-            return Vec::from_iter(layout.railway.track.find_piece(piece).ok());
+        SetBy(Command::SetSpeedLimit { piece, .. } | Command::SetLook { piece: Some(piece), .. }) => {
+            return Vec::from_iter(track.find_piece(piece).ok());
         }
-        ThingState::SetBy(_) => Vec::new(),
+        SetBy(_) => Vec::new(),
     };
-    edges
-        .iter()
-        .filter_map(|edge| Some(layout.railway.track[layout.railway.track.find_edge(edge).ok()?].piece))
-        .collect()
+    edges.iter().filter_map(|edge| Some(track[track.find_edge(edge).ok()?].piece)).collect()
 }
 
 /// A speed limit or a look has gone on to the parts that were cut from its piece. Gives the commands for those that still have it.
 fn with_rest_of_piece(layout: &Layout, before: &ThingState, after: &ThingState, moves: &Moves) -> Vec<Command> {
     let on = |state: &ThingState, piece: &str| match *state {
-        ThingState::SetBy(Command::SetSpeedLimit { speed, .. }) => {
-            Some(Command::SetSpeedLimit { piece: piece.into(), speed })
-        }
-        ThingState::SetBy(Command::SetLook { look, .. }) => Some(Command::SetLook { piece: Some(piece.into()), look }),
+        SetBy(Command::SetSpeedLimit { speed, .. }) => Some(Command::SetSpeedLimit { piece: piece.into(), speed }),
+        SetBy(Command::SetLook { look, .. }) => Some(Command::SetLook { piece: Some(piece.into()), look }),
         _ => None,
     };
-    let has_it =
-        |piece: &&str| on(after, piece).map(ThingState::SetBy).is_some_and(|it| present_state(layout, &it) == Some(it));
+    let has_it = |piece: &&str| on(after, piece).map(SetBy).is_some_and(|it| present_state(layout, &it) == Some(it));
     moves.pieces_cut_off().into_iter().filter(has_it).filter_map(|piece| on(before, piece)).collect()
 }
 
@@ -215,8 +205,8 @@ impl ThingState {
     /// A command about the same thing.
     fn about(&self) -> Command {
         match self {
-            Self::SetBy(command) => command.clone(),
-            Self::Schedule { train, .. } => Command::CancelAutopilot { train: train.clone() },
+            SetBy(command) => command.clone(),
+            ScheduleOf { train, .. } => Command::CancelAutopilot { train: train.clone() },
         }
     }
 }
@@ -224,7 +214,7 @@ impl ThingState {
 /// Coupling and uncoupling are not in the journal, and may have made another train of one.
 fn has_same_vehicles(one: &ThingState, other: &ThingState) -> bool {
     let vehicles = |state: &ThingState| match state {
-        ThingState::SetBy(Command::PlaceTrain { train }) => train.vehicles.iter().map(|it| it.id.clone()).collect(),
+        SetBy(Command::PlaceTrain { train }) => train.vehicles.iter().map(|it| it.id.clone()).collect(),
         _ => Vec::new(),
     };
     vehicles(one) == vehicles(other)

@@ -16,44 +16,23 @@ pub(super) struct References {
     jobs_without_spots: usize,
 }
 
-pub(super) fn references_of(layout: &Layout) -> References {
+pub(super) fn references_of(Layout { railway, signalling, operations, .. }: &Layout) -> References {
     let position = |stop: &Stop| {
-        let curve = &layout.railway.track
-            [layout.railway.track.find_edge(&stop.edge).ok().filter(|_| stop.spot.is_none())?]
-        .curve;
+        let curve = &railway.track[railway.track.find_edge(&stop.edge).ok().filter(|_| stop.spot.is_none())?].curve;
         let ess = stop.ess.or(stop.around).unwrap_or(curve.length() / 2.0);
         (0.0..=curve.length() + 1e-6).contains(&ess).then(|| curve.position(ess).xz())
     };
     let (mut stops, mut schedules) = (BTreeMap::new(), 0);
-    for train in
-        layout.railway.trains.iter().map(|train| train.definition(&layout.railway.track, &layout.railway.header))
-    {
+    for train in railway.trains.iter().map(|train| train.definition(&railway.track, &railway.header)) {
         let formers = train.vehicles.iter().filter_map(|vehicle| vehicle.former_train.as_ref()?.autopilot.as_ref());
         schedules += formers.chain(&train.autopilot).count();
         let own = train.autopilot.iter().flat_map(|schedule| &schedule.stops).enumerate();
         stops.extend(own.filter_map(|(index, stop)| Some(((train.id.clone(), index), position(stop)?))));
     }
-    let jobs = layout
-        .operations
-        .switch_list(&layout.railway)
-        .filter(|list| !list.finished)
-        .into_iter()
-        .flat_map(|list| list.jobs);
-    References {
-        signals: layout
-            .signalling
-            .signals
-            .states(&layout.railway)
-            .into_iter()
-            .map(|it| (it.id, DVec3::from(it.position).xz()))
-            .collect(),
-        stops,
-        schedules,
-        jobs_without_spots: jobs
-            .filter_map(|job| job.spot)
-            .filter(|spot| layout.railway.spots.find(spot).is_err())
-            .count(),
-    }
+    let jobs = operations.switch_list(railway).filter(|list| !list.finished).into_iter().flat_map(|list| list.jobs);
+    let jobs_without_spots = jobs.filter_map(|job| job.spot).filter(|spot| railway.spots.find(spot).is_err()).count();
+    let signals = signalling.signals.states(railway).into_iter().map(|it| (it.id, DVec3::from(it.position).xz()));
+    References { signals: signals.collect(), stops, schedules, jobs_without_spots }
 }
 
 pub(super) fn check_references(layout: &Layout, before: &References, command: &Command) {

@@ -15,13 +15,13 @@ use super::{
 use crate::{
     check,
     members::Actor,
-    railway::{Railway, RailwayView, Train, Vehicle},
+    railway::{Railway, RailwayView, Vehicle},
     track::EdgeId,
     units::Micrometres,
 };
 
 const USUAL_COUNT: u32 = 5;
-/// How many hands are dealt in search of one that is not done already.
+/// How many lists are dealt in search of one that is not done already.
 const SHUFFLES: usize = 8;
 /// Seeds that the server chooses are short enough to read out.
 const CHOSEN_SEEDS: u32 = 1_000_000;
@@ -92,7 +92,7 @@ fn deal(railway: &Railway, seed: u32, kind: JobKind, count: usize) -> Result<Vec
 
 fn standing_wagons<'a>(railway: &'a Railway, regions: &[Option<EdgeId>]) -> Vec<Wagon<'a>> {
     let mut wagons = Vec::new();
-    for train in railway.trains.iter().filter(|train: &&Train| train.motion.is_at_rest()) {
+    for train in railway.trains.iter().filter(|train| train.motion.is_at_rest()) {
         let places: Vec<_> = train.axle_places().collect();
         wagons.extend(train.consist.vehicles.iter().filter(|vehicle| !vehicle.powered).map(|vehicle| {
             let edge = places[vehicle.axles.start].edge;

@@ -6,11 +6,10 @@ use std::{
     mem,
 };
 
-use highball_protocol::{Code, Event, Problem, document, limits};
+use highball_protocol::{Code, Event, Problem, document};
 
 use super::{Railway, control::TrainControl, free_track::Obstacles, storage::LAID, train::Block};
 use crate::{
-    check,
     members::Actor,
     movers::TrainId,
     track::{PieceId, Revision, SpatialIndex, Track},
@@ -39,30 +38,25 @@ impl Railway {
         }
 
         let disturbed = revision.disturbed(&self.track);
-        for (&edge, foul) in
-            disturbed.iter().flat_map(|edge| revision.track[*edge].fouls.iter().map(move |foul| (edge, foul)))
-        {
-            let other = disturbed.contains(&foul.other).then(|| self.occupancy.within(foul.other, foul.other_zone));
-            if let Some(trains) = self.occupancy.within(edge, foul.zone).zip(other.flatten())
-                && !self.are_tangled(trains.0, trains.1)
-            {
-                let ([one, other], piece) = (
-                    [trains.0, trains.1].map(|id| self.trains[id].consist.label()),
-                    revision.track[foul.piece].obj_id(),
-                );
-                return Err(occupied(format!("{one} and {other} would foul each other at {piece}"), piece));
+        for &edge in &disturbed {
+            for foul in revision.track[edge].fouls.iter().filter(|foul| disturbed.contains(&foul.other)) {
+                if let Some(one) = self.occupancy.within(edge, foul.zone)
+                    && let Some(other) = self.occupancy.within(foul.other, foul.other_zone)
+                    && !self.are_tangled(one, other)
+                {
+                    let [one, other] = [one, other].map(|id| self.trains[id].consist.label());
+                    let piece = revision.track[foul.piece].obj_id();
+                    return Err(occupied(format!("{one} and {other} would foul each other at {piece}"), piece));
+                }
             }
         }
 
-        let mut axles = self.trains.axles();
+        let mut axles = 0;
         for train in returning {
             axles += self.admit(control, train).map_err(|problem| problem.about(&train.id))?.0.axles.len();
         }
         control.check_pilots(returning.iter().flat_map(|train| &train.autopilot).filter(|it| !it.suspended).count())?;
-        check::at_most(self.trains.len() + returning.len(), limits::TRAINS, "trains on a layout")?;
-        check::at_most(self.trains.vehicles() + vehicle_count(returning), limits::VEHICLES, "vehicles on a layout")?;
-        check::at_most(axles, limits::AXLES, "axles on a layout")?;
-        self.check_growth(revision.track.len(), axles)?;
+        self.check_totals(revision.track.len(), [returning.len(), vehicle_count(returning), axles])?;
         Ok(lifted_trains.into_values().collect())
     }
 
@@ -144,8 +138,7 @@ impl Railway {
     pub(crate) fn return_trains(&mut self, control: &mut impl TrainControl, trains: &[document::Train]) {
         for train in trains {
             let id = self.place_as_written(control, train, Obstacles::Trains).expect("it has stood on this very track");
-            let train = self.introduce(id);
-            self.events.push(Event::TrainPlaced { train });
+            self.announce_placed(id);
         }
     }
 }

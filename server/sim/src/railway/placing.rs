@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use highball_protocol::{Code, End, Event, Problem, document, limits, state::TrainState};
+use highball_protocol::{Code, End, Event, Problem, document, state::TrainState};
 
 use super::{
     Railway,
@@ -39,9 +39,13 @@ impl Railway {
         };
         let id = self.put_train(consist, front, motion, Obstacles::All)?;
         self.give_schedule(control, id, progress);
+        self.announce_placed(id);
+        Ok(())
+    }
+
+    pub(super) fn announce_placed(&mut self, id: TrainId) {
         let train = self.introduce(id);
         self.events.push(Event::TrainPlaced { train });
-        Ok(())
     }
 
     /// A train of a document, which has to say where it stands.
@@ -85,7 +89,6 @@ impl Railway {
             let mut train = self.trains.remove(id);
             train.autopilot.iter_mut().filter(|progress| progress.is_active()).for_each(|progress| progress.suspend());
             self.uncover(&train.legs);
-
             self.blocked.remove(&id.0);
             self.unshown.retire(id.0);
             self.unsaved.forget(id, train.id());
@@ -129,16 +132,17 @@ impl Railway {
                 return Err(taken("vehicle", &vehicle.id).within(format_args!("vehicles[{index}]")));
             }
         }
-        check::at_most(self.trains.len() + 1, limits::TRAINS, "trains on a layout")?;
-        check::at_most(self.trains.vehicles() + own.len(), limits::VEHICLES, "vehicles on a layout")?;
-        check::at_most(self.trains.axles() + consist.axles.len(), limits::AXLES, "axles on a layout")?;
-        self.check_growth(self.track.len(), self.trains.axles() + consist.axles.len())?;
+        self.check_totals(self.track.len(), [1, own.len(), consist.axles.len()])?;
 
         let mut motion = Motion::default();
         if train.throttle != 0.0 {
             motion.throttle = consist.throttle(train.throttle).within("throttle")?;
         }
-        let progress = train.autopilot.as_ref().map(|schedule| self.admit_schedule(control, schedule)).transpose()?;
+        let progress = train.autopilot.as_ref().map(|schedule| {
+            control.check_pilots(usize::from(!schedule.suspended))?;
+            self.new_progress(schedule).map(Box::new).within("autopilot")
+        });
+        let progress = progress.transpose()?;
         if progress.as_ref().is_some_and(|progress| progress.is_active()) {
             consist.throttle(0.0).within("autopilot")?;
         }
@@ -175,7 +179,6 @@ impl Railway {
         let (consist, handle) = (Arc::new(consist), self.handles.next());
         let id =
             self.trains.insert(Train { consist, handle, legs, motion, driver: None, autopilot: None, blocked: None });
-
         self.unsaved.placed.mark(id.0);
         self.unsaved.moved.mark(id.0);
         self.activity.is_rearranged = true;

@@ -94,7 +94,6 @@ impl Railway {
         }
         let is_kept = relocation.nearest(old.trains[id].tip(End::Front)).is_some_and(|(_, front)| {
             write_place(&mut train, &self.track, front);
-
             self.place_as_written(control, &train, Obstacles::AllButOverlaps).is_ok()
         });
         report.note("trains", &name, is_kept);

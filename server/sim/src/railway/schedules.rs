@@ -8,7 +8,7 @@ use highball_protocol::{
 };
 
 use super::{Railway, control::TrainControl, train::ScheduleProgress};
-use crate::{check::Within, movers::TrainId, track::EdgeId, units::Speed};
+use crate::{movers::TrainId, track::EdgeId, units::Speed};
 
 impl Railway {
     pub(crate) fn new_progress(&self, schedule: &Schedule) -> Result<ScheduleProgress, Problem> {
@@ -16,16 +16,6 @@ impl Railway {
         Arc::make_mut(&mut progress.schedule).stops =
             schedule.stops.iter().map(|it| self.with_edge(it.clone())).collect();
         Ok(progress)
-    }
-
-    /// Checks a document's schedule.
-    pub(super) fn admit_schedule(
-        &self,
-        control: &impl TrainControl,
-        schedule: &Schedule,
-    ) -> Result<Box<ScheduleProgress>, Problem> {
-        control.check_pilots(usize::from(!schedule.suspended))?;
-        self.new_progress(schedule).map(Box::new).within("autopilot")
     }
 
     /// For a document's schedule, which may have been changed since it was written.

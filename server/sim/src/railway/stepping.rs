@@ -131,6 +131,14 @@ impl Railway {
             occupancy.uncover(leg);
         }
 
+        self.grow(id, leading, way, distance);
+        distance
+    }
+
+    /// Moves one buffer of a train outwards, into track that has been found free.
+    #[inline]
+    pub(super) fn grow(&mut self, id: TrainId, leading: End, way: &FreeTrack, distance: Micrometres) {
+        let (train, occupancy) = (&mut self.trains[id], &mut self.occupancy);
         if way.enters_edge {
             let leg = Leg::from(way.from, leading, distance);
             train.legs.insert(if leading == End::Front { 0 } else { train.legs.len() }, leg);
@@ -140,7 +148,6 @@ impl Railway {
             let grown = train.legs[head].grown(leading, distance);
             occupancy.resize(mem::replace(&mut train.legs[head], grown), grown.part);
         }
-        distance
     }
 
     /// Announces a train's being blocked or freed, once.

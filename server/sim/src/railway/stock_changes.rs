@@ -61,7 +61,6 @@ impl Railway {
     /// A train that is under power cannot lose its last engine.
     fn check_power(&self, id: TrainId, consist: &Consist) -> Result<(), Problem> {
         let train = &self.trains[id];
-
         if consist.is_powered() || (train.motion.throttle == Speed::ZERO && !train.drives_itself()) {
             return Ok(());
         }
@@ -105,16 +104,8 @@ impl Railway {
         while *left > Micrometres::ZERO {
             let way = self.free_track(self.trains[id].tip(end), None, Obstacles::All)?;
             way.trails.map_or(Ok(()), |(piece, _)| Err(Block::Switch(piece)))?;
-            let (train, hop) = (&mut self.trains[id], way.room.min(*left));
-            if way.enters_edge {
-                let leg = Leg::from(way.from, end, hop);
-                self.occupancy.cover(leg, id);
-                train.legs.insert(if end == End::Front { 0 } else { train.legs.len() }, leg);
-            } else {
-                let index = train.leg_at(end);
-                let grown = train.legs[index].grown(end, hop);
-                self.occupancy.resize(mem::replace(&mut train.legs[index], grown), grown.part);
-            }
+            let hop = way.room.min(*left);
+            self.grow(id, end, &way, hop);
             *left -= hop;
         }
         Ok(())
@@ -132,7 +123,6 @@ impl Railway {
             resized.extend((consist.length != self.trains[id].consist.length).then_some(id));
             self.set_consist(id, consist);
             self.trains[id].handle = self.handles.next();
-
             ids.push(id);
         }
         let obstacles = HashSet::<&TrainId>::from_iter(&resized);

@@ -12,20 +12,17 @@ use crate::{
 
 impl Signalling {
     pub(super) fn claim_braking_distances(&mut self, railway: &Railway) {
-        let mut braking = std::mem::take(&mut self.braking);
-        braking.clear_all();
-        for &id in railway.active.iter().filter(|&&id| self.pilot(id).is_none()) {
-            braking.set(Owner::Train(id), braking_track(railway, &railway.trains[id]));
+        self.braking.clear_all();
+        for &id in &railway.active {
+            if self.pilot(id).is_none() {
+                self.braking.set(Owner::Train(id), braking_track(railway, &railway.trains[id]));
+            }
         }
-        self.braking = braking;
     }
 
     pub(super) fn watch_signals(&mut self, railway: &mut RailwayView, id: TrainId, from: Place, distance: Micrometres) {
-        let Some((_, post)) =
-            self.signals.signals_over(railway, from, distance).find(|(_, post)| post.aspect == Aspect::Red)
-        else {
-            return;
-        };
+        let passed = self.signals.signals_over(railway, from, distance).find(|(_, post)| post.aspect == Aspect::Red);
+        let Some((_, post)) = passed else { return };
         let (signal, braked) = (post.id.clone(), self.settings.brakes_trains());
         let train = railway.trains[id].id().to_owned();
         railway.announce(Event::SignalPassed { train, signal, braked });

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::track_ahead::open_track;
 use crate::{
-    check::{self, Within, check_id},
+    check::{self, Problems, Within, check_id},
     railway::{Railway, RailwayView},
     track::{EdgeId, Leg, Place, Track},
     units::Micrometres,
@@ -31,6 +31,17 @@ pub(super) struct SignalPost {
     /// Facing the way that its trains run.
     pub(super) place: Place,
     pub(super) aspect: Aspect,
+}
+
+impl SignalPost {
+    fn definition(&self, track: &Track) -> Signal {
+        Signal::new(&self.id, &track[self.place.edge].obj_id, self.place.ess.si(), self.place.is_a_to_b)
+    }
+
+    fn state(&self, track: &Track) -> SignalState {
+        let (Signal { id, edge, ess, is_a_to_b, .. }, sample) = (self.definition(track), track.sample(self.place));
+        SignalState::new(id, edge, ess, is_a_to_b, sample.position.into(), (sample.along + 0.0).into(), self.aspect)
+    }
 }
 
 #[derive(Default)]
@@ -79,50 +90,28 @@ impl Signals {
         posts.map(move |post| (rank(post.place).1 - start.1, post))
     }
 
-    fn index(&mut self) {
-        self.posts.sort_by(|one, other| one.id.cmp(&other.id));
-        self.by_edge.clear();
-        self.posts
-            .iter()
-            .enumerate()
-            .for_each(|(index, post)| self.by_edge.entry(post.place.edge).or_default().push(index));
-        self.by_edge.values_mut().for_each(|indices| indices.sort_by_key(|&index| rank(self.posts[index].place)));
-        self.has_new = true;
-    }
-}
-
-pub(super) fn signal_definition(track: &Track, SignalPost { id, place, .. }: &SignalPost) -> Signal {
-    Signal::new(id, &track[place.edge].obj_id, place.ess.si(), place.is_a_to_b)
-}
-
-pub(super) fn signal_state(track: &Track, post: &SignalPost) -> SignalState {
-    let (Signal { id, edge, ess, is_a_to_b, .. }, sample) = (signal_definition(track, post), track.sample(post.place));
-    SignalState::new(id, edge, ess, is_a_to_b, sample.position.into(), (sample.along + 0.0).into(), post.aspect)
-}
-
-impl Signals {
     /// In the order of their ids.
     pub(crate) fn states(&self, railway: &Railway) -> Vec<SignalState> {
-        self.posts.iter().map(|post| signal_state(&railway.track, post)).collect()
+        self.posts.iter().map(|post| post.state(&railway.track)).collect()
     }
 
     pub(super) fn definitions(&self, railway: &Railway) -> Vec<Signal> {
-        self.posts.iter().map(|post| signal_definition(&railway.track, post)).collect()
+        self.posts.iter().map(|post| post.definition(&railway.track)).collect()
     }
 
-    fn set_posts(&mut self, railway: &mut RailwayView, posts: Vec<SignalPost>) {
-        self.posts = posts;
+    fn set_posts(&mut self, railway: &mut RailwayView, mut posts: Vec<SignalPost>) {
+        posts.sort_by(|one, other| one.id.cmp(&other.id));
+        self.by_edge.clear();
+        for (index, post) in posts.iter().enumerate() {
+            self.by_edge.entry(post.place.edge).or_default().push(index);
+        }
+        self.by_edge.values_mut().for_each(|indices| indices.sort_by_key(|&index| rank(posts[index].place)));
+        (self.posts, self.has_new) = (posts, true);
         railway.mark_unsaved(SIGNALS);
-        self.index();
     }
 
     /// Those of a document, or of the store.
-    pub(super) fn add_signals(
-        &mut self,
-        railway: &mut RailwayView,
-        signals: &[Signal],
-        problems: &mut check::Problems,
-    ) {
+    pub(super) fn load(&mut self, railway: &mut RailwayView, signals: &[Signal], problems: &mut Problems) {
         let (mut posts, mut ids) = (Vec::new(), BTreeSet::new());
         problems.each("signals", signals, |signal| {
             let is_new = ids.insert(&signal.id).then_some(()).ok_or_else(|| check::taken("signal", &signal.id));

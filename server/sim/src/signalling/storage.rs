@@ -57,7 +57,7 @@ impl Signalling {
 
     /// Once a document's trains stand. Its clock has to be set before them.
     pub(crate) fn build(&mut self, railway: &mut RailwayView, document: &Document, problems: &mut Problems) {
-        self.signals.add_signals(railway, &document.signals, problems);
+        self.signals.load(railway, &document.signals, problems);
         self.settings = problems.note(SignallingSettings::of_document(document)).unwrap_or_default();
         problems.each("routes", &document.routes, |route| (&route.id, self.add_written_route(railway, route)));
         self.update_all_aspects(railway);
@@ -73,7 +73,7 @@ impl Signalling {
     /// Once the trains stand.
     pub(crate) fn restore(&mut self, railway: &mut RailwayView, fields: &SavedFields) -> Result<(), Vec<Problem>> {
         let mut problems = Problems::default();
-        self.signals.add_signals(railway, &fields.get::<Vec<_>>(SIGNALS)?, &mut problems);
+        self.signals.load(railway, &fields.get::<Vec<_>>(SIGNALS)?, &mut problems);
         (self.settings, self.clock.state) = (SignallingSettings::restore(fields)?, fields.get(CLOCK)?);
         fields.get::<Vec<_>>(ROUTES)?.iter().for_each(|route| _ = problems.note(self.restore_route(railway, route)));
         self.claim_braking_distances(railway);

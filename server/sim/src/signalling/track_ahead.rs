@@ -7,16 +7,12 @@ use crate::{
     track::{EdgeId, Leg, Place},
     units::{Interval, Micrometres},
 };
-
 /// The share of its brakes that a train plans with, which leaves some for a late look.
 pub(super) const BRAKING_SHARE: f64 = 0.9;
-
 /// Edges that one look along the track takes in.
 const EDGES: usize = 1_024;
-
 /// A train is taken to run on for this long before it brakes.
 const REACTION_SECONDS: f64 = 1.0;
-
 /// A train that passes a signal goes on to the next, unless that is further than this.
 pub(super) const LONGEST_BLOCK: Micrometres = Micrometres::metres(1_000);
 

@@ -8,7 +8,8 @@ use crate::{
     geometry::Kernel,
     layout::Snapshot,
     movers::{CarId, Extent, MoverId, TrainId},
-    railway::Detail,
+    railway::{Detail, Train},
+    roads::Car,
 };
 
 impl World {
@@ -40,16 +41,14 @@ impl World {
         match id {
             // However it bends, no part of a train is further than half its length from midway between its buffers.
             MoverId::Train(slot) => {
-                let (train, consist) =
-                    (&self.layout.railway.trains[TrainId(slot)], &self.layout.railway.trains[TrainId(slot)].consist);
+                let (train, consist) = (self.train(slot), &self.train(slot).consist);
                 let [front, rear] = [End::Front, End::Rear].map(|end| train.tip(end));
-                let [front, rear] =
-                    [front, rear].map(|tip| self.layout.railway.track[tip.edge].curve.position(tip.ess.si()).xz());
+                let [front, rear] = [front, rear].map(|tip| self.track()[tip.edge].curve.position(tip.ess.si()).xz());
                 let (vehicles, axles) = (consist.vehicles.len(), consist.axles.len());
                 Extent { centre: front.midpoint(rear).into(), radius: consist.length.si() / 2.0, vehicles, axles }
             }
             MoverId::Car(slot) => {
-                let body = &self.layout.roads.roadway[CarId(slot)].body;
+                let body = &self.car(slot).body;
                 Extent { centre: body.centre.xz().into(), radius: body.radius(), vehicles: 1, axles: 2 }
             }
         }
@@ -58,31 +57,25 @@ impl World {
     /// Overwrites a mover, keeping its memory. With no kernel, it is done by the plain code that the kernel is held to.
     pub fn fill(&self, id: MoverId, kernel: Option<Kernel>, mover: &mut Mover) {
         match id {
-            MoverId::Train(slot) => {
-                self.layout.railway.trains[TrainId(slot)].fill(mover, &self.layout.railway.track, kernel)
-            }
-            MoverId::Car(slot) => self.layout.roads.roadway[CarId(slot)].fill(mover),
+            MoverId::Train(slot) => self.train(slot).fill(mover, self.track(), kernel),
+            MoverId::Car(slot) => self.car(slot).fill(mover),
         }
     }
 
     /// What a client is told when it comes into their area.
     pub fn entry(&self, id: MoverId) -> Event {
         match id {
-            MoverId::Train(slot) => Event::TrainEntered {
-                train: Box::new(
-                    self.layout.railway.trains[TrainId(slot)].state(&self.layout.railway.track, Detail::Vehicles),
-                ),
-            },
+            MoverId::Train(slot) => {
+                Event::TrainEntered { train: Box::new(self.train(slot).state(self.track(), Detail::Vehicles)) }
+            }
             MoverId::Car(slot) => Event::CarEntered { car: Box::new(self.layout.roads.roadway.state(CarId(slot))) },
         }
     }
 
     pub fn exit(&self, id: MoverId) -> Event {
         match id {
-            MoverId::Train(slot) => {
-                Event::TrainLeft { train: self.layout.railway.trains[TrainId(slot)].id().to_owned() }
-            }
-            MoverId::Car(slot) => Event::CarLeft { car: self.layout.roads.roadway[CarId(slot)].id().to_owned() },
+            MoverId::Train(slot) => Event::TrainLeft { train: self.train(slot).id().to_owned() },
+            MoverId::Car(slot) => Event::CarLeft { car: self.car(slot).id().to_owned() },
         }
     }
 
@@ -96,5 +89,13 @@ impl World {
         trains.sort_unstable_by_key(|&id| self.layout.railway.trains[id].id());
         cars.sort_unstable_by_key(|&id| self.layout.roads.roadway[id].id());
         self.layout.snapshot_of(trains.into_iter(), cars.into_iter())
+    }
+
+    fn train(&self, slot: usize) -> &Train {
+        &self.layout.railway.trains[TrainId(slot)]
+    }
+
+    fn car(&self, slot: usize) -> &Car {
+        &self.layout.roads.roadway[CarId(slot)]
     }
 }

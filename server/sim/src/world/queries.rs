@@ -87,7 +87,7 @@ impl World {
 
     /// Whether new track would remove scenery, or have other track laid again to meet it.
     pub fn would_displace(&self, command: &Command) -> bool {
-        would_displace(&self.layout, command)
+        would_displace(&self.layout.railway, command)
     }
 
     /// The built-in types, then the club's own.

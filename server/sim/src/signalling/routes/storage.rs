@@ -26,18 +26,11 @@ impl Signalling {
     pub(super) fn describe_route(&self, railway: &Railway, slot: usize) -> wire::Route {
         let HeldRoute { id, legs, user, is_cancelled } = &self.routes[slot];
         let part = |leg: &Leg| {
-            RoutePart::new(
-                railway.track[leg.edge].obj_id.clone(),
-                leg.tip(End::Rear).ess.si(),
-                leg.tip(End::Front).ess.si(),
-            )
+            let [from, to] = [End::Rear, End::Front].map(|end| leg.tip(end).ess.si());
+            RoutePart::new(railway.track[leg.edge].obj_id.clone(), from, to)
         };
-        wire::Route::new(
-            id.clone(),
-            legs.iter().map(part).collect(),
-            user.map(|train| railway.trains[train].id().to_owned()),
-            *is_cancelled,
-        )
+        let train = user.map(|train| railway.trains[train].id().to_owned());
+        wire::Route::new(id.clone(), legs.iter().map(part).collect(), train, *is_cancelled)
     }
 
     pub(in crate::signalling) fn restore_route(

@@ -9,7 +9,7 @@ use highball_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{SignalPost, Signals, find_post, post_on, signal_definition, signal_state};
+use super::{SignalPost, Signals, find_post, post_on};
 use crate::{
     check,
     geometry::Sample,
@@ -32,7 +32,7 @@ struct SignalPosition {
 impl SignalPosition {
     fn of(track: &Track, post: &SignalPost) -> Self {
         let Sample { position, along, .. } = track.sample(post.place);
-        Self { signal: signal_definition(track, post), position, along }
+        Self { signal: post.definition(track), position, along }
     }
 
     fn is_at(&self, track: &Track, place: Place) -> bool {
@@ -159,7 +159,7 @@ impl Signals {
         }
 
         railway.announce(Event::SignalsChanged {
-            placed: placed.values().map(|post| signal_state(&railway.track, post)).collect(),
+            placed: placed.values().map(|post| post.state(&railway.track)).collect(),
             removed: back.keys().filter(|id| !placed.contains_key(*id)).cloned().collect(),
         });
         posts.extend(placed.into_values());

@@ -1,4 +1,4 @@
-//! Roads and the cars on them. [`Roads`] runs them beside the railway, of which a [`Roadway`] knows only what [`Rails`] tells it.
+//! Roads and the cars on them. [`Roads`] runs a [`Roadway`] beside the railway, which cars meet only in `crossings`.
 //!
 //! A car goes where it likes, so its place is floating-point. That is still deterministic: the arithmetic is IEEE's and
 //! `libm`'s, and cars move in the order of their ids.
@@ -9,13 +9,13 @@ mod body;
 mod car;
 mod chassis;
 mod crossings;
+mod deadlocks;
 mod detours;
 mod driving;
 mod edits;
 mod invariants;
 mod junctions;
 mod laps;
-mod locks;
 mod network;
 mod pilot;
 mod placing;
@@ -30,12 +30,12 @@ mod traffic;
 use std::{collections::BTreeMap, ops::Index, sync::Arc};
 
 pub(crate) use beside_railway::Roads;
-use body::{Body, Grid};
+use body::Grid;
 pub(crate) use car::Car;
 pub use car::{CarMotion, Model};
 pub(crate) use edits::RoadEdit;
 use highball_protocol::{
-    Code, Event, Handle, Problem,
+    Code, Event, Problem,
     document::Document,
     roads::{self as wire, CarState, LevelCrossing, Race},
     state::State,
@@ -53,22 +53,6 @@ use crate::{
     header::Header,
     movers::{CarId, Unshown},
 };
-
-/// What cars have to know of the railway, and to tell it.
-pub(crate) trait Rails {
-    /// By its index among those that [`Roadway::cross`] gave.
-    fn is_closed(&self, crossing: usize) -> bool;
-    /// Whether a train is there.
-    fn is_taken(&self, body: &Body) -> bool;
-    /// Whether a train could come there.
-    fn is_on_rails(&self, body: &Body) -> bool;
-    /// Keeps trains from where a car now is, if it is anywhere.
-    fn put(&mut self, car: CarId, body: Option<&Body>);
-    /// The same, unless a train is in the way. Most traffic knows that it is far from any rails.
-    fn try_move(&mut self, car: CarId, body: &Body, may_meet_rails: bool) -> bool;
-    /// Trains and cars share one series.
-    fn next_handle(&mut self) -> Handle;
-}
 
 #[derive(Default)]
 pub(crate) struct Roadway {
@@ -113,8 +97,8 @@ impl Roadway {
         self.cars.len()
     }
 
-    pub(crate) fn contains(&self, car: CarId) -> bool {
-        self.cars.contains(car.0)
+    pub(crate) fn ids(&self) -> impl Iterator<Item = CarId> {
+        self.order.iter().copied()
     }
 
     fn cars(&self) -> impl Iterator<Item = &Car> {
@@ -126,7 +110,7 @@ impl Roadway {
     }
 
     pub(crate) fn car_definition(&self, name: &str) -> Option<wire::Car> {
-        self.find_car(name).ok().map(|id| definition_of(&self.network, &self[id]))
+        self.find_car(name).ok().map(|id| self[id].definition(&self.network))
     }
 
     fn find_car(&self, name: &str) -> Result<CarId, Problem> {
@@ -139,7 +123,7 @@ impl Roadway {
     }
 
     pub(crate) fn state(&self, id: CarId) -> CarState {
-        state_of(&self.network, &self[id])
+        self[id].state(&self.network)
     }
 
     /// Call after changing a car by a command.
@@ -149,32 +133,6 @@ impl Roadway {
         self.unsaved.moved.mark(id.0);
         self.wake();
     }
-
-    pub(crate) fn ids(&self) -> impl Iterator<Item = CarId> {
-        self.order.iter().copied()
-    }
-
-    /// `cars` are in the order of their ids.
-    fn snapshot(&self, cars: impl Iterator<Item = CarId>, crossings: Vec<LevelCrossing>) -> RoadsSnapshot {
-        RoadsSnapshot {
-            network: self.network.clone(),
-            cars: cars.map(|id| self[id].clone()).collect(),
-            races: self.races(),
-            crossings,
-        }
-    }
-}
-
-fn road_name<'a>(network: &'a Network, car: &Car) -> Option<&'a str> {
-    car.road.map(|road| network[road].id())
-}
-
-fn state_of(network: &Network, car: &Car) -> CarState {
-    car.state(road_name(network, car))
-}
-
-fn definition_of(network: &Network, car: &Car) -> wire::Car {
-    car.definition(road_name(network, car))
 }
 
 /// The roads and cars at one moment.
@@ -187,7 +145,7 @@ pub(crate) struct RoadsSnapshot {
 
 impl RoadsSnapshot {
     pub(crate) fn cars(&self) -> Vec<CarState> {
-        self.cars.iter().map(|car| state_of(&self.network, car)).collect()
+        self.cars.iter().map(|car| car.state(&self.network)).collect()
     }
 
     pub(crate) fn add_to_state(&self, state: &mut State) {
@@ -197,7 +155,7 @@ impl RoadsSnapshot {
 
     pub(crate) fn add_to_document(&self, header: &Header, document: &mut Document) {
         document.roads = self.network.roads.iter().map(|road| road.definition().clone()).collect();
-        document.cars = self.cars.iter().map(|car| definition_of(&self.network, car)).collect();
+        document.cars = self.cars.iter().map(|car| car.definition(&self.network)).collect();
         document.races = self.races.iter().map(|race| saved_race(race, header.clock())).collect();
     }
 }

@@ -16,15 +16,15 @@ const WARNING_DISTANCE: f64 = 20.0;
 const APPROACH_EDGES: usize = 512;
 
 /// Whether a train is on some track, or will be soon.
-pub(super) fn is_threatened(railway: &Railway, edge: EdgeId, part: Interval) -> bool {
+pub(super) fn has_train_near(railway: &Railway, edge: EdgeId, part: Interval) -> bool {
     let outwards = [(part.high, true), (part.low, false)].map(|(ess, is_a_to_b)| Place { edge, ess, is_a_to_b });
     railway.occupancy.within(edge, part).is_some() || outwards.into_iter().any(|from| is_approached(railway, from))
 }
 
 /// Looks outwards, along every way by which a train could come as the switches stand.
 fn is_approached(railway: &Railway, from: Place) -> bool {
-    let (mut waiting, reach): (SmallVec<[_; 8]>, _) =
-        (smallvec![(from, Micrometres::ZERO)], warning(*limits::SPEED.end()));
+    let mut waiting: SmallVec<[_; 8]> = smallvec![(from, Micrometres::ZERO)];
+    let reach = warning(*limits::SPEED.end());
     for _ in 0..APPROACH_EDGES {
         let Some((place, come)) = waiting.pop() else { break };
         if let Some((gap, id)) = railway.occupancy.ahead(place) {
@@ -39,11 +39,8 @@ fn is_approached(railway: &Railway, from: Place) -> bool {
         let (end, to_go) = railway.track.node_ahead(place);
         let leads_elsewhere = railway.track[end].exits.len() > 1 && !railway.is_open(place.edge);
         if let Some(next) = railway.track[end].neighbour.filter(|_| !leads_elsewhere && (come + to_go).si() < reach) {
-            let exits = railway.track[next]
-                .exits
-                .iter()
-                .filter(|exit| railway.is_open(exit.edge) || may_be_trailed(railway, **exit));
-            waiting.extend(exits.map(|&exit| (exit, come + to_go)));
+            let is_usable = |exit: &&Place| railway.is_open(exit.edge) || may_be_trailed(railway, **exit);
+            waiting.extend(railway.track[next].exits.iter().filter(is_usable).map(|&exit| (exit, come + to_go)));
         }
     }
     false

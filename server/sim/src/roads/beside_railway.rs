@@ -1,16 +1,16 @@
 //! Runs the roads beside the railway: their commands, their tick, and how they are built, restored and edited.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
 use highball_protocol::{Command, Event, Member, Problem, document::Document, roads::LevelCrossing};
 
 use super::{
     RoadsSnapshot, Roadway,
-    barriers::is_threatened,
-    crossings::{Crossings, RailsView, RoadCrossing},
+    barriers::has_train_near,
+    crossings::{Crossings, Rails, RoadCrossing},
     edits::RoadEdit,
     network::Network,
-    storage::{RACES, SavedRoads},
+    storage::{RACES, SavedRoads, UnsavedRoads},
 };
 use crate::{
     check::{Problems, Within},
@@ -31,9 +31,9 @@ pub(crate) struct Roads {
 }
 
 impl Roads {
-    /// Afterwards it passes on the events, so that all stay in order, and tells the railway of the cars on its rails.
-    fn on_rails<T>(&mut self, railway: &mut RailwayView, work: impl FnOnce(&mut Roadway, &mut RailsView) -> T) -> T {
-        let outcome = work(&mut self.roadway, &mut RailsView { railway, crossings: &self.crossings });
+    /// Afterwards it passes on the events, and tells the railway of the cars on its rails.
+    fn on_rails<T>(&mut self, railway: &mut RailwayView, work: impl FnOnce(&mut Roadway, &mut Rails) -> T) -> T {
+        let outcome = work(&mut self.roadway, &mut Rails { railway, crossings: &self.crossings });
         self.roadway.events.drain(..).for_each(|event| railway.announce(event));
         railway.describe_cars(|id, on_rails| {
             let car = &self.roadway[id];
@@ -45,10 +45,10 @@ impl Roads {
     }
 
     /// The same for work that moves cars or puts them down.
-    fn move_cars<T>(&mut self, railway: &mut RailwayView, work: impl FnOnce(&mut Roadway, &mut RailsView) -> T) -> T {
-        let before = self.checks_invariants.then(|| self.roadway.overlaps());
+    fn move_cars<T>(&mut self, railway: &mut RailwayView, work: impl FnOnce(&mut Roadway, &mut Rails) -> T) -> T {
+        let before = self.checks_invariants.then(|| self.roadway.overlaps(0.0));
         let outcome = self.on_rails(railway, work);
-        before.inspect(|before| self.roadway.overlaps().assert_none_since(before));
+        before.inspect(|before| self.roadway.assert_no_new_overlap(before));
         outcome
     }
 
@@ -59,7 +59,6 @@ impl Roads {
         actor: &Actor,
         command: &Command,
     ) -> Option<Result<(), Problem>> {
-        let clock = railway.header.clock();
         let outcome = self.move_cars(railway, |roads, rails| {
             Some(match command {
                 Command::PlaceCar { car } => roads.place(car, rails).within("car"),
@@ -67,37 +66,35 @@ impl Roads {
                 Command::Steer { car, theta, speed } => roads.steer(actor, car, *theta, *speed),
                 Command::ParkCar { car } => roads.park(actor, car),
                 Command::SelfDrive { car, road } => roads.self_drive(actor, car, road.as_deref()),
-                Command::StartRace { road, laps, cars } => {
-                    roads.start_race((road, *laps, cars.as_deref()), clock, rails)
-                }
+                Command::StartRace { road, laps, cars } => roads.start_race(road, *laps, cars.as_deref(), rails),
                 Command::EndRace { road } => roads.end_race(road),
                 _ => return None,
             })
         });
         if matches!(command, Command::RemoveCar { .. }) {
-            railway.forget_cars(|car| !self.roadway.contains(car));
+            railway.forget_cars(|car| !self.roadway.cars.contains(car.0));
         }
         outcome
     }
 
     /// Gives a measure of the work.
     pub(crate) fn step(&mut self, railway: &mut RailwayView) -> usize {
-        let (tick, tick_rate) = railway.header.clock();
-        self.move_cars(railway, |roads, rails| roads.step(tick, tick_rate, rails))
+        self.move_cars(railway, Roadway::step)
     }
 
     pub(crate) fn rename_driver(&mut self, railway: &mut RailwayView, member: &Member) {
         self.on_rails(railway, |roads, _| roads.rename_driver(member));
     }
 
+    /// The cars of drivers who are gone brake, and are free at once.
     pub(crate) fn lose_drivers(&mut self, railway: &mut RailwayView, is_gone: impl Fn(&Driver) -> bool) {
-        self.on_rails(railway, |roads, _| roads.lose_drivers(is_gone));
+        self.on_rails(railway, |roads, _| roads.driven(is_gone).into_iter().for_each(|id| roads.abandon(id)));
     }
 
     /// Call after trains have moved, or may be about to.
     pub(crate) fn work_barriers(&mut self, railway: &mut RailwayView) {
         for RoadCrossing { view, parts } in &mut self.crossings.all {
-            let closed = parts.iter().any(|&(edge, part)| is_threatened(railway, edge, part));
+            let closed = parts.iter().any(|&(edge, part)| has_train_near(railway, edge, part));
             if mem::replace(&mut view.closed, closed) != closed {
                 railway.announce(Event::BarriersChanged { crossing: view.id.clone(), closed });
                 self.roadway.wake();
@@ -106,17 +103,19 @@ impl Roads {
     }
 
     pub(crate) fn level_crossings(&self) -> Vec<LevelCrossing> {
-        self.crossings.views()
+        self.crossings.all.iter().map(|crossing| crossing.view.clone()).collect()
     }
 
     /// `cars` are in the order of their ids.
     pub(crate) fn snapshot(&self, cars: impl Iterator<Item = CarId>) -> RoadsSnapshot {
-        self.roadway.snapshot(cars, self.level_crossings())
+        let (network, races) = (self.roadway.network.clone(), self.roadway.races());
+        let cars = cars.map(|id| self.roadway[id].clone()).collect();
+        RoadsSnapshot { network, cars, races, crossings: self.level_crossings() }
     }
 
     /// For a layout that has no roads or cars yet.
     pub(crate) fn build(&mut self, railway: &mut RailwayView, document: &Document, problems: &mut Problems) {
-        let (others, clock) = (problems.len(), railway.header.clock());
+        let others = problems.len();
         self.set_network(&railway.track, Network::build(&document.roads, problems));
         // That a car's road is missing says nothing new if the road was faulty, and so it is with a race's car.
         self.on_rails(railway, |roadway, rails| {
@@ -124,7 +123,7 @@ impl Roads {
                 roadway.place_all(&document.cars, rails, problems);
             }
             if problems.len() == others {
-                problems.each("races", &document.races, |race| (&race.road, roadway.resume_race(race, clock)));
+                problems.each("races", &document.races, |race| (&race.road, roadway.resume_race(race, rails)));
             }
         });
         self.work_barriers(railway);
@@ -139,7 +138,7 @@ impl Roads {
         let (mut problems, races) = (Problems::default(), fields.get(RACES)?);
         let network = Network::build(&saved.roads, &mut problems);
         self.set_network(&railway.track, problems.or(network)?);
-        self.on_rails(railway, |roads, rails| roads.restore(saved.cars, races, rails)).map_err(|problem| vec![problem])
+        self.on_rails(railway, |roads, rails| roads.restore(saved, races, rails)).map_err(|problem| vec![problem])
     }
 
     /// `old` is the layout that a revised plan replaces. A plan that has roads of its own keeps only those.
@@ -153,7 +152,8 @@ impl Roads {
     }
 
     fn set_network(&mut self, track: &Track, network: Network) {
-        self.roadway = Roadway::new(network);
+        self.roadway =
+            Roadway { network: Arc::new(network), unsaved: UnsavedRoads::everything(), ..Roadway::default() };
         self.crossings.survey_all(track, self.roadway.network());
         self.crossings.group(track, &mut self.roadway);
     }
@@ -166,31 +166,24 @@ impl Roads {
         [lifted, laid]: [&[EdgeId]; 2],
     ) -> Vec<RoadEdit> {
         let (mut way_back, edits) = (Vec::new(), new.as_ref().map_or(&[][..], |new| new.1));
-        let clock = railway.header.clock();
-        let has_changed = match new {
-            Some((network, _)) => {
-                way_back = self.on_rails(railway, |roads, rails| roads.apply_edits(network, edits, clock, rails));
-                railway.forget_cars(|car| !self.roadway.contains(car));
-                self.crossings.survey_all(&railway.track, self.roadway.network());
-                true
-            }
-            None => self.crossings.survey(
-                &railway.track,
-                self.roadway.network(),
-                lifted.iter().copied(),
-                laid.iter().copied(),
-            ),
+        let has_changed = if let Some((network, _)) = new {
+            way_back = self.on_rails(railway, |roads, rails| roads.apply_edits(network, edits, rails));
+            railway.forget_cars(|car| !self.roadway.cars.contains(car.0));
+            self.crossings.survey_all(&railway.track, self.roadway.network());
+            true
+        } else {
+            self.crossings.survey(&railway.track, self.roadway.network(), lifted, laid.iter().copied())
         };
         if has_changed {
-            let before = self.crossings.views();
+            let before = self.level_crossings();
             self.crossings.group(&railway.track, &mut self.roadway);
-            if let Some(crossings) = Some(self.crossings.views()).filter(|crossings| *crossings != before) {
+            if let Some(crossings) = Some(self.level_crossings()).filter(|crossings| *crossings != before) {
                 railway.announce(Event::CrossingsChanged { crossings });
             }
         }
         way_back.extend(self.move_cars(railway, |roads, rails| {
-            roads.put_all_on(rails);
-            roads.bring_back(edits, clock, rails)
+            roads.ids().for_each(|id| rails.put(id, Some(&roads[id].body)));
+            roads.bring_back(edits, rails)
         }));
         way_back
     }

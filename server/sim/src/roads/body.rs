@@ -8,13 +8,13 @@ use smallvec::SmallVec;
 use crate::movers::CarId;
 
 /// Things that differ in height by less than this are in each other's way.
-pub(crate) const SAME_LEVEL: f64 = 2.5;
+pub(super) const SAME_LEVEL: f64 = 2.5;
 /// Of the largest car, from its middle to a corner.
 const LARGEST_RADIUS: f64 = 8.6;
 const CELL: f64 = 64.0;
 
 /// A rectangle seen from above, at a height.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Body {
     pub(crate) centre: DVec3,
     /// A unit vector.
@@ -35,8 +35,8 @@ impl Body {
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {
-        let (apart, axes) =
-            (other.centre - self.centre, [self.along, self.along.perp(), other.along, other.along.perp()]);
+        let apart = other.centre - self.centre;
+        let axes = [self.along, self.along.perp(), other.along, other.along.perp()];
         apart.y.abs() < SAME_LEVEL
             && axes.into_iter().all(|axis| apart.xz().dot(axis).abs() < self.reach(axis) + other.reach(axis))
     }
@@ -62,7 +62,7 @@ impl Body {
         Some(self.grown(margin)).filter(|grown| !grown.overlaps(car)).unwrap_or(self)
     }
 
-    pub(crate) fn is_within(&self, margin: f64, point: DVec3) -> bool {
+    pub(super) fn is_within(&self, margin: f64, point: DVec3) -> bool {
         let apart = point - self.centre;
         let aside = DVec2::new(self.along.dot(apart.xz()), self.along.perp_dot(apart.xz())).abs();
         let outside = (aside - DVec2::new(self.half_length, self.half_width)).max(DVec2::ZERO);
@@ -82,7 +82,7 @@ fn cell(point: DVec2) -> Cell {
 }
 
 /// Each car is in the cell of its centre.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Grid(FxHashMap<Cell, SmallVec<[CarId; 4]>>);
 
 impl Grid {
@@ -92,11 +92,10 @@ impl Grid {
 
     pub(super) fn remove(&mut self, car: CarId, body: &Body) {
         let cell = cell(body.centre.xz());
-        if let Some(cars) = self.0.get_mut(&cell) {
-            cars.retain(|other| *other != car);
-            if cars.is_empty() {
-                self.0.remove(&cell);
-            }
+        let cars = self.0.entry(cell).or_default();
+        cars.retain(|other| *other != car);
+        if cars.is_empty() {
+            self.0.remove(&cell);
         }
     }
 
@@ -115,6 +114,6 @@ impl Grid {
     }
 }
 
-pub(crate) fn square(centre: DVec3, reach: f64) -> AABB<[f64; 2]> {
+pub(super) fn square(centre: DVec3, reach: f64) -> AABB<[f64; 2]> {
     AABB::from_corners((centre.xz() - reach).into(), (centre.xz() + reach).into())
 }

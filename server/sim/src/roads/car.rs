@@ -13,7 +13,7 @@ use super::{
     body::Body,
     chassis::{BUS, Chassis, Controls, KART, LORRY, SALOON},
     laps::Laps,
-    network::RoadId,
+    network::{Network, RoadId},
     pilot::{CarPilot, Detour},
     road::scramble,
 };
@@ -24,6 +24,7 @@ use crate::{
 };
 
 const DEFAULT_MAX_SPEED: f64 = 50.0;
+const KNOWN_LOOKS: &str = "a car is a `kart`, `saloon`, `lorry` or `bus`";
 
 /// What does not change as it moves.
 #[derive(Debug)]
@@ -51,35 +52,30 @@ impl Model {
             CarLook::Saloon => SALOON,
             CarLook::Lorry => LORRY,
             CarLook::Bus => BUS,
-            _ => {
-                return Err(
-                    Problem::new(Code::BadField, "a car is a `kart`, `saloon`, `lorry` or `bus`").within("look")
-                );
-            }
+            _ => return Err(Problem::new(Code::BadField, KNOWN_LOOKS)).within("look"),
         };
-        let chassis = Chassis {
-            wheelbase: check::in_range("wheelbase", car.wheelbase.unwrap_or(wheelbase), limits::WHEELBASE)?,
-            track_width: check::in_range("trackWidth", car.track_width.unwrap_or(track_width), limits::TRACK_WIDTH)?,
-            wheel_radius: check::in_range(
-                "wheelRadius",
-                car.wheel_radius.unwrap_or(wheel_radius),
-                limits::WHEEL_RADIUS,
-            )?,
-        };
+        let wheelbase = check::in_range("wheelbase", car.wheelbase.unwrap_or(wheelbase), limits::WHEELBASE)?;
+        let track_width = check::in_range("trackWidth", car.track_width.unwrap_or(track_width), limits::TRACK_WIDTH)?;
+        let wheel_radius =
+            check::in_range("wheelRadius", car.wheel_radius.unwrap_or(wheel_radius), limits::WHEEL_RADIUS)?;
         let max_speed = check::in_range("maxSpeed", car.max_speed.unwrap_or(DEFAULT_MAX_SPEED), limits::SPEED)?;
         let seed = car.seed.unwrap_or_else(|| car.id.bytes().fold(0, |seed, byte| scramble(seed, byte.into())));
 
         let mut definition = wire::Car::new(&car.id);
         (definition.name, definition.look) = (car.name.clone(), Some(look));
         definition.colour = car.colour.as_deref().map(check::colour).transpose()?;
-        (definition.wheelbase, definition.track_width) = (Some(chassis.wheelbase), Some(chassis.track_width));
-        (definition.wheel_radius, definition.max_speed) = (Some(chassis.wheel_radius), Some(max_speed));
+        (definition.wheelbase, definition.track_width) = (Some(wheelbase), Some(track_width));
+        (definition.wheel_radius, definition.max_speed) = (Some(wheel_radius), Some(max_speed));
         definition.seed = Some(seed);
-        Ok(Self { definition, look, chassis, max_speed, seed })
+        Ok(Self { definition, look, chassis: Chassis { wheelbase, track_width, wheel_radius }, max_speed, seed })
     }
 
     pub fn definition(&self) -> &wire::Car {
         &self.definition
+    }
+
+    pub(super) fn body(&self, motion: &CarMotion) -> Body {
+        self.chassis.body(motion.position, motion.heading)
     }
 }
 
@@ -128,17 +124,26 @@ pub(crate) struct Car {
 }
 
 impl Car {
+    /// It gets its handle when it is put down.
+    pub(super) fn new(model: Model, road: Option<RoadId>, motion: CarMotion) -> Self {
+        Self { body: model.body(&motion), model: Arc::new(model), handle: Handle(0), road, driver: None, motion }
+    }
+
     pub(crate) fn id(&self) -> &str {
         &self.model.definition.id
     }
 
     /// What sentences call it.
-    pub(crate) fn label(&self) -> &str {
+    pub(super) fn label(&self) -> &str {
         self.model.definition.name.as_deref().unwrap_or(self.id())
     }
 
-    pub(crate) fn is_standing(&self) -> bool {
+    pub(super) fn is_standing(&self) -> bool {
         self.motion.actual.speed == 0.0
+    }
+
+    pub(super) fn road_name<'a>(&self, network: &'a Network) -> Option<&'a str> {
+        self.road.map(|road| network[road].id())
     }
 
     /// Whether it waits on the grid for its race to start.
@@ -166,7 +171,7 @@ impl Car {
         mover.turns.clear();
     }
 
-    pub(super) fn state(&self, road: Option<&str>) -> CarState {
+    pub(super) fn state(&self, network: &Network) -> CarState {
         let (Model { definition, look, chassis, max_speed, .. }, motion) = (&*self.model, &self.motion);
         let mut state = CarState::new(definition.id.clone(), self.handle, *look);
         (state.name, state.colour) = (definition.name.clone(), definition.colour.clone());
@@ -176,17 +181,18 @@ impl Car {
         (state.position, state.heading, state.max_speed) = (motion.position.into(), motion.heading, *max_speed);
         Controls { theta: state.theta, speed: state.speed } = motion.actual;
         (state.wheel_rates, state.axles) = (chassis.wheel_rates(state.theta, state.speed), self.axles().to_vec());
-        (state.road, state.self_driving) = (road.map(str::to_owned), motion.pilot.is_some());
+        (state.road, state.self_driving) = (self.road_name(network).map(str::to_owned), motion.pilot.is_some());
         state.laps = motion.laps.done;
         (state.driver, state.driver_name) = self.driver.clone().map(|driver| (driver.member, driver.name)).unzip();
         state
     }
 
     /// As it stands now.
-    pub(super) fn definition(&self, road: Option<&str>) -> wire::Car {
+    pub(super) fn definition(&self, network: &Network) -> wire::Car {
         let mut car = self.model.definition.clone();
         (car.position, car.heading) = (Some(self.motion.position.into()), Some(self.motion.heading));
-        (car.road, car.parked) = (road.map(str::to_owned), road.is_some() && self.motion.pilot.is_none());
+        car.road = self.road_name(network).map(str::to_owned);
+        car.parked = self.road.is_some() && self.motion.pilot.is_none();
         car.laps = self.motion.laps.done;
         car
     }

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use highball_protocol::{Handle, roads::LevelCrossing};
+use highball_protocol::roads::LevelCrossing;
 
 use super::{
-    Rails, Roadway,
+    Roadway,
     body::{Body, SAME_LEVEL, square},
     network::{Network, WaypointId},
 };
@@ -53,10 +53,10 @@ impl Crossings {
         &mut self,
         track: &Track,
         network: &Network,
-        gone: impl Iterator<Item = EdgeId>,
+        gone: &[EdgeId],
         new: impl Iterator<Item = EdgeId>,
     ) -> bool {
-        let mut has_changed = gone.filter_map(|edge| self.contacts.remove(&edge)).count() > 0;
+        let mut has_changed = gone.iter().filter_map(|edge| self.contacts.remove(edge)).count() > 0;
         for edge in new.take_while(|_| !network.roads().is_empty()) {
             let (curve, mut contacts) = (&track[edge].curve, Vec::<Contact>::new());
             let mut note = |point: DVec3, part: Interval| {
@@ -72,7 +72,7 @@ impl Crossings {
             };
             for (start, span) in (0..curve.spans().len()).map(|index| curve.span(index)) {
                 let is_near = |point, reach| network.may_reach(point, reach + LANE_CLEARANCE);
-                halve((start, &span), [0.0, span.length()], &is_near, &mut note);
+                visit_parts((start, &span), [0.0, span.length()], &is_near, &mut note);
             }
             if !contacts.is_empty() {
                 self.contacts.insert(edge, contacts);
@@ -85,34 +85,29 @@ impl Crossings {
     /// Starts again, for other roads.
     pub(super) fn survey_all(&mut self, track: &Track, network: &Network) {
         self.contacts.clear();
-        self.survey(track, network, std::iter::empty(), track.edges().map(|(edge, _)| edge));
+        self.survey(track, network, &[], track.edges().map(|(edge, _)| edge));
     }
 
     /// Makes level crossings, all open, of the contacts.
     pub(super) fn group(&mut self, track: &Track, roadway: &mut Roadway) {
-        let each =
-            self.contacts.iter().flat_map(|(&edge, contacts)| contacts.iter().map(move |contact| (edge, contact)));
+        let each = self.contacts.iter().flat_map(|(&edge, on_edge)| on_edge.iter().map(move |it| (edge, it)));
         let mut contacts = Vec::from_iter(each);
         contacts.sort_by_key(|(edge, contact)| (&track[*edge].obj_id, contact.part.low));
-        let gates = roadway.cross(&Vec::from_iter(contacts.iter().map(|(_, contact)| &contact.waypoints[..])));
+        let waypoints = Vec::from_iter(contacts.iter().map(|(_, contact)| &contact.waypoints[..]));
         self.all.clear();
-        for (number, gates) in (1..).zip(gates) {
-            let parts = Vec::from_iter(gates.contacts.iter().map(|&index| (contacts[index].0, contacts[index].1.part)));
+        for (number, lanes) in (1..).zip(roadway.find_junctions(&waypoints)) {
+            let parts = Vec::from_iter(lanes.contacts.iter().map(|&index| (contacts[index].0, contacts[index].1.part)));
             let position = track[parts[0].0].curve.position(parts[0].1.low.si().midpoint(parts[0].1.high.si()));
             let mut edges = Vec::from_iter(parts.iter().map(|(edge, _)| track[*edge].obj_id.clone()));
             edges.dedup();
-            let view = LevelCrossing::new(format!("crossing{number}"), position.into(), edges, false, gates.barriers);
+            let view = LevelCrossing::new(format!("crossing{number}"), position.into(), edges, false, lanes.barriers);
             self.all.push(RoadCrossing { view, parts });
         }
-    }
-
-    pub(super) fn views(&self) -> Vec<LevelCrossing> {
-        self.all.iter().map(|crossing| crossing.view.clone()).collect()
     }
 }
 
 /// Visits, in order, the middle and the extent of each short part of a span that may be near something.
-fn halve(
+fn visit_parts(
     (start, span): (f64, &Span),
     [from, to]: [f64; 2],
     is_near: &impl Fn(DVec3, f64) -> bool,
@@ -124,37 +119,34 @@ fn halve(
         return;
     }
     if to - from <= FINEST {
-        return visit(
-            point,
-            Interval { low: Micrometres::from_si(start + from), high: Micrometres::from_si(start + to) },
-        );
+        let [low, high] = [start + from, start + to].map(Micrometres::from_si);
+        return visit(point, Interval { low, high });
     }
-    halve((start, span), [from, middle], is_near, visit);
-    halve((start, span), [middle, to], is_near, visit);
+    visit_parts((start, span), [from, middle], is_near, visit);
+    visit_parts((start, span), [middle, to], is_near, visit);
 }
 
 /// The railway as cars meet it.
-pub(super) struct RailsView<'a, 'r> {
+pub(super) struct Rails<'a, 'r> {
     pub(super) railway: &'a mut RailwayView<'r>,
     pub(super) crossings: &'a Crossings,
 }
 
-impl RailsView<'_, '_> {
-    fn under(&self, body: &Body) -> TrackUnderCar {
+impl Rails<'_, '_> {
+    pub(super) fn under(&self, body: &Body) -> TrackUnderCar {
         let (mut parts, reach) = (TrackUnderCar::new(), body.radius() + TRAIN_CLEARANCE);
         for thing in self.railway.spatial_index.within(square(body.centre, reach)) {
             let &Thing::Span(edge, index) = thing else { continue };
             let ((start, span), mut fouled) = (self.railway.track[edge].curve.span(index), None::<Interval>);
             let is_near = |point: DVec3, half: f64| point.distance(body.centre) < half + reach + SAME_LEVEL;
-            halve((start, &span), [0.0, span.length()], &is_near, &mut |point, part| {
+            visit_parts((start, &span), [0.0, span.length()], &is_near, &mut |point, part| {
                 if body.is_within(TRAIN_CLEARANCE, point) {
                     fouled = Some(fouled.map_or(part, |so_far| Interval { high: part.high, ..so_far }));
                 }
             });
             let contacts = self.crossings.contacts.get(&edge).into_iter().flatten();
-            parts.extend(
-                fouled.map(|part| (edge, contacts.fold(part, |part, it| part.joined(it.part).unwrap_or(part)))),
-            );
+            let widened = fouled.map(|part| contacts.fold(part, |part, it| part.joined(it.part).unwrap_or(part)));
+            parts.extend(widened.map(|part| (edge, part)));
         }
         parts
     }
@@ -162,27 +154,28 @@ impl RailsView<'_, '_> {
     fn meets_train(&self, parts: &[(EdgeId, Interval)]) -> bool {
         parts.iter().any(|&(edge, part)| self.railway.occupancy.within(edge, part).is_some())
     }
-}
 
-impl Rails for RailsView<'_, '_> {
-    fn is_closed(&self, crossing: usize) -> bool {
-        self.crossings.all[crossing].view.closed
+    pub(super) fn clock(&self) -> (u64, u32) {
+        self.railway.header.clock()
     }
 
-    fn is_taken(&self, body: &Body) -> bool {
+    pub(super) fn tick(&self) -> u64 {
+        self.railway.header.tick
+    }
+
+    /// Whether a train is there.
+    pub(super) fn is_taken(&self, body: &Body) -> bool {
         self.meets_train(&self.under(body))
     }
 
-    fn is_on_rails(&self, body: &Body) -> bool {
-        !self.under(body).is_empty()
-    }
-
-    fn put(&mut self, car: CarId, body: Option<&Body>) {
+    /// Keeps trains from where a car now is, if it is anywhere.
+    pub(super) fn put(&mut self, car: CarId, body: Option<&Body>) {
         let track = body.map(|body| self.under(body)).unwrap_or_default();
         self.railway.put_car(car, track);
     }
 
-    fn try_move(&mut self, car: CarId, body: &Body, may_meet_rails: bool) -> bool {
+    /// The same, unless a train is in the way. Most traffic knows that it is far from any rails.
+    pub(super) fn try_move(&mut self, car: CarId, body: &Body, may_meet_rails: bool) -> bool {
         let old = self.railway.cars.get(car).map(|car| &car.track);
         if !may_meet_rails && old.is_none() {
             return true;
@@ -194,9 +187,5 @@ impl Rails for RailsView<'_, '_> {
             self.railway.put_car(car, new);
         }
         is_free
-    }
-
-    fn next_handle(&mut self) -> Handle {
-        self.railway.next_handle()
     }
 }

@@ -10,7 +10,7 @@ use super::{
     body::{Body, SAME_LEVEL},
     car::Car,
     chassis::{Chassis, Controls, FULL_LOCK},
-    pilot::{BRAKING, Detour, LOOKS_A_SECOND, Manoeuvre, stopping_distance},
+    pilot::{BRAKING, CarPilot, Detour, LOOKS_A_SECOND, Manoeuvre, stopping_distance},
     placing::lane_heading,
     road::{Follower, scramble},
     traffic::Sight,
@@ -54,15 +54,10 @@ impl Manoeuvre {
 }
 
 impl Roadway {
-    /// The stage after one more look, and the car that keeps it from the next.
-    pub(super) fn review_detour(
-        &self,
-        id: CarId,
-        detour: Detour,
-        on: &Follower,
-        sight: &mut Sight,
-    ) -> (Option<Detour>, Option<CarId>) {
-        let car = &self[id];
+    /// Takes a detour, if there is one, on by one look. Gives the car that keeps it from its next stage.
+    pub(super) fn review_detour(&self, id: CarId, pilot: &mut CarPilot, sight: &mut Sight) -> Option<CarId> {
+        let (detour, car) = (pilot.detour?, &self[id]);
+        let on = pilot.follower(&self.network[car.road?], car);
         let next = match detour {
             Detour::Leaving(manoeuvre) if manoeuvre.left(car.model.chassis) > 0.0 => detour,
             Detour::Leaving(_) => {
@@ -73,15 +68,16 @@ impl Roadway {
             }
             Detour::Waiting(0) => Detour::Indicating(NOTICE),
             Detour::Waiting(looks) => Detour::Waiting(looks - 1),
-            Detour::Indicating(0) => {
-                let other = self.keeps_from_joining(id, on, sight);
-                return (Some(if other.is_some() { detour } else { Detour::Joining }), other);
-            }
+            Detour::Indicating(0) => match self.keeps_from_joining(id, &on, sight) {
+                Some(other) => return Some(other),
+                None => Detour::Joining,
+            },
             Detour::Indicating(looks) => Detour::Indicating(looks - 1),
-            Detour::Joining if on.offset() < BACK => return (None, None),
             Detour::Joining => detour,
         };
-        (Some(next), None)
+        let is_back = detour == Detour::Joining && on.offset() < BACK;
+        pilot.detour = (!is_back).then_some(next);
+        None
     }
 
     /// A car that is on its place, or on the lane that it needs to draw in, or in the junction there.
@@ -102,9 +98,8 @@ impl Roadway {
             return None;
         }
         let road = &self.network[car.road?];
-        let (position, heading) =
-            (road.lanes[pilot.route.waypoint].position, lane_heading(road, &car.model, pilot.route));
-        Some(car.model.chassis.body(position, heading))
+        let heading = lane_heading(road, &car.model, pilot.route);
+        Some(car.model.chassis.body(road.lanes[pilot.route.waypoint].position, heading))
     }
 
     /// A car that is pulling off, for which this one has to stand still.
@@ -113,13 +108,12 @@ impl Roadway {
             return None;
         }
         let (body, reach) = (&self[id].body, STAND_STILL + stopping_distance(self[id].motion.actual.speed, BRAKING));
-        let is_manoeuvring = |&other: &CarId| {
-            let other = &self[other];
+        let is_manoeuvring = |other: &Car| {
             matches!(other.detour(), Some(Detour::Leaving(_)))
                 && other.body.is_near(body, reach)
                 && (other.body.centre.y - body.centre.y).abs() < SAME_LEVEL
         };
         let near = self.grid.near([body.centre.xz(); 2], body.radius() + reach);
-        near.filter(|&other| other != id).filter(is_manoeuvring).min_by_key(|&other| self[other].id())
+        near.filter(|&other| other != id && is_manoeuvring(&self[other])).min_by_key(|&other| self[other].id())
     }
 }

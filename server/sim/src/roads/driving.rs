@@ -1,5 +1,7 @@
 //! Steering by hand, and the rule that a car has at most one driver, who is a member or the car itself.
 
+use std::f64::consts::PI;
+
 use highball_protocol::{Code, Member, Problem, Role, limits};
 
 use super::{
@@ -16,10 +18,9 @@ use crate::{
 };
 
 impl Roadway {
-    pub(crate) fn steer(&mut self, actor: &Actor, name: &str, theta: f64, speed: f64) -> Result<(), Problem> {
+    pub(super) fn steer(&mut self, actor: &Actor, name: &str, theta: f64, speed: f64) -> Result<(), Problem> {
         let (id, most) = (self.available_to(actor, name)?, *limits::SPEED.end());
-        let theta =
-            check::in_range("theta", theta, -std::f64::consts::PI..=std::f64::consts::PI)?.clamp(-FULL_LOCK, FULL_LOCK);
+        let theta = check::in_range("theta", theta, -PI..=PI)?.clamp(-FULL_LOCK, FULL_LOCK);
         let top = self[id].model.max_speed;
         let speed = check::in_range("speed", speed, -most..=most)?.clamp(-top, top);
         self.cars[id.0].motion.wanted = Controls { theta, speed };
@@ -27,12 +28,11 @@ impl Roadway {
         Ok(())
     }
 
-    pub(crate) fn park(&mut self, actor: &Actor, name: &str) -> Result<(), Problem> {
-        self.abandon(self.find_to_overrule(actor, name)?);
-        Ok(())
+    pub(super) fn park(&mut self, actor: &Actor, name: &str) -> Result<(), Problem> {
+        self.find_to_overrule(actor, name).map(|id| self.abandon(id))
     }
 
-    pub(crate) fn self_drive(&mut self, actor: &Actor, name: &str, road: Option<&str>) -> Result<(), Problem> {
+    pub(super) fn self_drive(&mut self, actor: &Actor, name: &str, road: Option<&str>) -> Result<(), Problem> {
         let id = self.find_to_overrule(actor, name)?;
         let (car, position) = (&self[id], self[id].motion.position);
         let named = road.map(|road| self.network.id_of(road)).transpose().within("road")?;
@@ -47,8 +47,8 @@ impl Roadway {
         let road = &self.network[road_id];
         check_near(road, car.label(), position)?;
 
-        let ((route, distance), mut laps) =
-            (joining(road, &car.model, position, Some(car.motion.heading)), car.motion.laps);
+        let (route, distance) = joining(road, &car.model, position, Some(car.motion.heading));
+        let mut laps = car.motion.laps;
         if car.road == Some(road_id) {
             laps.rejoin(road, distance);
         } else {
@@ -61,23 +61,15 @@ impl Roadway {
         Ok(())
     }
 
-    /// The cars of drivers who are gone brake, and are free at once.
-    pub(crate) fn lose_drivers(&mut self, is_gone: impl Fn(&Driver) -> bool) {
-        self.driven(is_gone).into_iter().for_each(|id| self.abandon(id));
-    }
-
-    pub(crate) fn rename_driver(&mut self, member: &Member) {
+    pub(super) fn rename_driver(&mut self, member: &Member) {
         for id in self.driven(|driver| driver.member == member.id) {
-            self.hand_to(
-                id,
-                self[id].driver.clone().map(|driver| Driver { name: member.name.clone(), ..driver }),
-                None,
-            );
+            let renamed = self[id].driver.clone().map(|driver| Driver { name: member.name.clone(), ..driver });
+            self.hand_to(id, renamed, None);
         }
     }
 
-    fn driven(&self, by: impl Fn(&Driver) -> bool) -> Vec<CarId> {
-        self.order.iter().copied().filter(|&id| self[id].driver.as_ref().is_some_and(&by)).collect()
+    pub(super) fn driven(&self, by: impl Fn(&Driver) -> bool) -> Vec<CarId> {
+        self.ids().filter(|&id| self[id].driver.as_ref().is_some_and(&by)).collect()
     }
 
     pub(super) fn abandon(&mut self, id: CarId) {

@@ -6,15 +6,15 @@ use highball_protocol::{Code, Event, Problem, roads as wire};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Rails, Roadway, definition_of,
-    junctions::{Gates, Junctions},
+    Roadway,
+    crossings::Rails,
+    junctions::{CrossingLanes, Junctions},
     laps::Laps,
     network::{Network, WaypointId, check_totals},
     pilot::CarPilot,
     placing::{check_near, joining},
     races::saved_race,
     road::Road,
-    road_name,
 };
 use crate::check::{self, Problems, Within};
 
@@ -55,18 +55,16 @@ impl RoadEdit {
 
 impl Network {
     /// The roads of a document, but for those that are faulty.
-    pub(crate) fn build(roads: &[wire::Road], problems: &mut Problems) -> Self {
+    pub(super) fn build(roads: &[wire::Road], problems: &mut Problems) -> Self {
         let (mut built, mut ids) = (Vec::new(), BTreeSet::new());
         problems.each("roads", roads, |road| {
             // Once there is too much road, no more is worked out.
-            let made = check_totals(&built).and_then(|()| Road::new(road)).and_then(|made| {
-                ids.insert(&road.obj_id)
-                    .then(|| built.push(Arc::new(made)))
-                    .ok_or_else(|| check::taken("road", &road.obj_id))
-            });
-            (&road.obj_id, made)
+            let taken = || check::taken("road", &road.obj_id);
+            let made = check_totals(&built).and_then(|()| Road::new(road));
+            let made = made.and_then(|made| ids.insert(&road.obj_id).then_some(made).ok_or_else(taken));
+            (&road.obj_id, made.map(|made| built.push(Arc::new(made))))
         });
-        problems.note(Self::new(built).map_err(|problem| problem.within("roads"))).unwrap_or_default()
+        problems.note(Self::new(built).within("roads")).unwrap_or_default()
     }
 
     fn definition(&self, id: &str) -> Option<Arc<wire::Road>> {
@@ -97,11 +95,6 @@ impl Network {
 }
 
 impl Roadway {
-    /// Follow with [`Self::cross`].
-    pub(crate) fn new(network: Network) -> Self {
-        Self { network: Arc::new(network), unsaved: super::UnsavedRoads::everything(), ..Self::default() }
-    }
-
     /// What lifts every road and every car.
     pub(crate) fn clearing(&self) -> Vec<RoadEdit> {
         let roads = self.network.roads.iter().filter_map(|road| self.network.lifting(road.id()).ok());
@@ -109,28 +102,23 @@ impl Roadway {
         roads.chain(RoadEdit::of_cars(cars.collect())).collect()
     }
 
-    /// Adopts what [`Network::after`] gave, and gives the way back. Follow with [`Self::cross`], then [`Self::bring_back`].
-    pub(crate) fn apply_edits(
-        &mut self,
-        network: Network,
-        changes: &[RoadEdit],
-        clock: (u64, u32),
-        rails: &mut impl Rails,
-    ) -> Vec<RoadEdit> {
+    /// Adopts what [`Network::after`] gave, and gives the way back.
+    /// Follow with [`Self::find_junctions`], then [`Self::bring_back`].
+    pub(super) fn apply_edits(&mut self, network: Network, changes: &[RoadEdit], rails: &mut Rails) -> Vec<RoadEdit> {
         let mut way_back = Vec::new();
         for change in changes {
             let (mut back, mut lifted) = (RoadEdit::default(), change.lifts.clone());
             if let Some(RoadChange { id, to, .. }) = &change.road {
                 back = RoadEdit::of_road(id, network.definition(id), self.network.definition(id));
                 if to.is_none() {
-                    back.race = self.races.get(id).map(|race| saved_race(&self.updated(race), clock));
-                    let own = self.cars().filter(|car| road_name(&self.network, car) == Some(id));
+                    back.race = self.races.get(id).map(|race| saved_race(&self.updated(race), rails.clock()));
+                    let own = self.cars().filter(|car| car.road_name(&self.network) == Some(id));
                     lifted.extend(own.map(|car| car.id().to_owned()));
                 }
                 self.drop_race(id);
             }
             for name in lifted {
-                back.cars.extend(self.find_car(&name).ok().map(|id| definition_of(&self.network, &self[id])));
+                back.cars.extend(self.car_definition(&name));
                 drop(self.remove(&name, rails));
             }
             if let Some(RoadChange { id: road, to, .. }) = change.road.clone() {
@@ -144,7 +132,7 @@ impl Roadway {
         let old = std::mem::replace(&mut self.network, Arc::new(network));
         for id in self.order.clone() {
             let car = &mut self.cars[id.0];
-            let Some(name) = road_name(&old, car) else { continue };
+            let Some(name) = car.road_name(&old) else { continue };
             car.road = self.network.id_of(name).ok();
             let Some(road) = car.road.filter(|_| is_changed(name)) else { continue };
             let (road, motion) = (&self.network[road], &mut car.motion);
@@ -160,12 +148,7 @@ impl Roadway {
     }
 
     /// A car whose id or place has been taken meanwhile stays away. Gives what lifts those with no road again.
-    pub(crate) fn bring_back(
-        &mut self,
-        changes: &[RoadEdit],
-        clock: (u64, u32),
-        rails: &mut impl Rails,
-    ) -> Option<RoadEdit> {
+    pub(super) fn bring_back(&mut self, changes: &[RoadEdit], rails: &mut Rails) -> Option<RoadEdit> {
         let mut roadless = Vec::new();
         for change in changes {
             let cars = change.cars.iter().filter(|car| self.put_back(car, rails).is_ok());
@@ -173,7 +156,7 @@ impl Roadway {
             if let Some(mut race) = change.race.clone() {
                 race.standings.retain(|standing| back.contains(&standing.car));
                 // With none of its cars, it is over.
-                drop(self.resume_race(&race, clock));
+                drop(self.resume_race(&race, rails));
             }
             roadless.extend(back.into_iter().filter(|_| change.road.is_none()));
         }
@@ -181,21 +164,16 @@ impl Roadway {
     }
 
     /// Works the junctions out afresh, with the waypoints that are near each stretch of rails. Gives the level crossings.
-    pub(crate) fn cross(&mut self, contacts: &[&[WaypointId]]) -> Vec<Gates> {
-        let gates;
-        (self.junctions, gates) = Junctions::new(&self.network, contacts);
+    pub(super) fn find_junctions(&mut self, contacts: &[&[WaypointId]]) -> Vec<CrossingLanes> {
+        let crossings;
+        (self.junctions, crossings) = Junctions::new(&self.network, contacts);
         (self.claimants, self.detours) = (vec![Vec::new(); self.junctions.crossings.len()], 0);
         for id in self.order.clone() {
             let pilot = self.cars[id.0].motion.pilot.take();
             self.set_pilot(id, pilot);
         }
         self.wake();
-        gates
-    }
-
-    /// Tells the railway afresh where every car is.
-    pub(crate) fn put_all_on(&self, rails: &mut impl Rails) {
-        self.order.iter().for_each(|&id| rails.put(id, Some(&self[id].body)));
+        crossings
     }
 }
 
@@ -213,8 +191,8 @@ mod tests {
         let mut road = wire::Road::new("r");
         road.points = vec![[0.0, 0.0, 0.0], [70.1, 1.0, 0.0], [30.0, 0.0, 50.3]];
         let before = network(&road);
-        let (change, stored) =
-            (through_json(&before.lifting("r").unwrap()), through_json(before.roads[0].definition()));
+        let change = through_json(&before.lifting("r").unwrap());
+        let stored = through_json(before.roads[0].definition());
         assert!(!change.is_stale(&network(&stored)));
         road.speed_limit = Some(5.0);
         assert!(change.is_stale(&network(&road)) && change.is_stale(&Network::default()));

@@ -12,33 +12,22 @@ use super::{Roadway, body::SAME_LEVEL};
 /// In m². Less is rounding.
 const TOUCH: f64 = 1e-9;
 
-/// The pairs of cars that share some ground, by their ids.
-pub(crate) struct Overlaps {
-    touching: BTreeSet<[String; 2]>,
-    overlapping: BTreeSet<[String; 2]>,
-}
-
-impl Overlaps {
-    /// Cars that were loaded overlapping may go on doing so.
-    pub(crate) fn assert_none_since(&self, before: &Self) {
-        let new = self.overlapping.difference(&before.touching).next();
-        assert!(new.is_none(), "one of {new:?} has entered the other");
-    }
-}
+/// Pairs of cars, by their ids.
+type Pairs = BTreeSet<[String; 2]>;
 
 impl Roadway {
-    pub(crate) fn overlaps(&self) -> Overlaps {
+    /// Those that share more ground than this.
+    pub(super) fn overlaps(&self, area: f64) -> Pairs {
         let cars = Vec::from_iter(self.ids().map(|id| self.state(id)));
-        let mut found = Overlaps { touching: BTreeSet::new(), overlapping: BTreeSet::new() };
-        for (index, one) in cars.iter().enumerate() {
-            for other in &cars[..index] {
-                let area = shared_area(one, other);
-                let pair = || [other.id.clone(), one.id.clone()];
-                found.touching.extend((area > 0.0).then(pair));
-                found.overlapping.extend((area > TOUCH).then(pair));
-            }
-        }
-        found
+        let pairs = cars.iter().enumerate().flat_map(|(index, one)| cars[..index].iter().map(move |it| (one, it)));
+        let found = pairs.filter(|(one, other)| shared_area(one, other) > area);
+        found.map(|(one, other)| [other.id.clone(), one.id.clone()]).collect()
+    }
+
+    /// Cars that were loaded overlapping may go on doing so.
+    pub(super) fn assert_no_new_overlap(&self, touched_before: &Pairs) {
+        let new = self.overlaps(TOUCH).into_iter().find(|pair| !touched_before.contains(pair));
+        assert!(new.is_none(), "one of {new:?} has entered the other");
     }
 }
 
@@ -47,8 +36,8 @@ fn shared_area(one: &CarState, other: &CarState) -> f64 {
     if y.abs() >= SAME_LEVEL || x.abs().max(z.abs()) > one.length + one.width + other.length + other.width {
         return 0.0;
     }
-    let (knife, mut shape) = (outline(one, DVec2::ZERO), outline(other, DVec2::new(x, z)));
-    for (from, to) in sides(&knife) {
+    let (window, mut shape) = (outline(one, DVec2::ZERO), outline(other, DVec2::new(x, z)));
+    for (from, to) in sides(&window) {
         let depth = |point: DVec2| (to - from).perp_dot(point - from);
         let kept = sides(&shape).flat_map(|(a, b)| {
             let cut = ((depth(a) > 0.0) != (depth(b) > 0.0)).then(|| a.lerp(b, depth(a) / (depth(a) - depth(b))));

@@ -8,7 +8,7 @@ use rstar::{AABB, Envelope};
 
 use super::{
     body::{SAME_LEVEL, square},
-    road::{LaneRoute, Lanes, Road, check_length},
+    road::{LaneRoute, Lanes, Road, Waypoint, check_length},
 };
 use crate::check::{self, Work};
 
@@ -23,8 +23,8 @@ const WAYPOINTS_TRIED: usize = 64;
 /// Waypoints this near along a lane are the same lane, however it bends.
 const SAME_LANE: f64 = 10.0;
 /// Further than this above or below a road, a car is not on it; further beside it, it keeps its own height.
-const KERB: f64 = 3.0;
-const EMBANKMENT: f64 = 30.0;
+const ABOVE_ROAD: f64 = 3.0;
+const BESIDE_ROAD: f64 = 30.0;
 
 /// A road's place in the order of ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +32,7 @@ pub(super) struct RoadId(pub(super) usize);
 
 /// One waypoint of one road.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct WaypointId {
+pub(super) struct WaypointId {
     pub(super) road: RoadId,
     pub(super) waypoint: u32,
 }
@@ -45,7 +45,7 @@ pub(crate) struct Network {
 
 impl Network {
     /// No two roads may have the same id.
-    pub(crate) fn new(mut roads: Vec<Arc<Road>>) -> Result<Self, Problem> {
+    pub(super) fn new(mut roads: Vec<Arc<Road>>) -> Result<Self, Problem> {
         check_totals(&roads)?;
         roads.sort_by(|one, other| one.id().cmp(other.id()));
         let mut network = Self { roads, meetings: Vec::new() };
@@ -56,18 +56,18 @@ impl Network {
     fn find_meetings(&self) -> Result<Vec<[WaypointId; 2]>, Problem> {
         let mut work = Work { left: limits::JUNCTION_WORK, too_much: "too many lanes lie on top of each other" };
         let mut meetings = Vec::new();
-        for (road, lanes) in self.ids().map(|road| (road, &self[road].lanes)) {
-            meetings
-                .extend(self[road].narrow_bends.iter().map(|pair| pair.map(|waypoint| WaypointId { road, waypoint })));
-            for (waypoint, position) in (0..).zip(lanes.waypoints.iter().map(|waypoint| waypoint.position)) {
-                let waypoint_id = WaypointId { road, waypoint };
-                meetings.extend(self.within_swing(waypoint_id).map(|other| [waypoint_id, other]));
-                for other in self.waypoints_near(position, LANE_SPACING).filter(|&other| other > waypoint_id) {
+        for road in self.ids() {
+            let Road { lanes, narrow_bends, .. } = &self[road];
+            let id_of = |waypoint| WaypointId { road, waypoint };
+            meetings.extend(narrow_bends.iter().map(|pair| pair.map(id_of)));
+            for id in (0..lanes.waypoints.len() as u32).map(id_of) {
+                meetings.extend(self.within_swing(id).map(|other| [id, other]));
+                for other in self.waypoints_near(self[id].position, LANE_SPACING).filter(|&other| other > id) {
                     work.spend(1)?;
                     let is_same_lane = other.road == road
-                        && (leads_to(lanes, waypoint, other.waypoint, &mut work)?
-                            || leads_to(lanes, other.waypoint, waypoint, &mut work)?);
-                    meetings.extend((!is_same_lane).then_some([waypoint_id, other]));
+                        && (leads_to(lanes, id.waypoint, other.waypoint, &mut work)?
+                            || leads_to(lanes, other.waypoint, id.waypoint, &mut work)?);
+                    meetings.extend((!is_same_lane).then_some([id, other]));
                 }
             }
         }
@@ -75,18 +75,21 @@ impl Network {
     }
 
     /// A waypoint of another road that is too near for two buses, as the two lanes bend there.
-    fn within_swing(&self, waypoint_id: WaypointId) -> Option<WaypointId> {
-        let position = |waypoint_id: WaypointId| self[waypoint_id.road].lanes[waypoint_id.waypoint].position;
-        let swing = |waypoint_id: WaypointId| swing(&self[waypoint_id.road].lanes, waypoint_id.waypoint);
-        let own = Some(waypoint_id).filter(|_| self.roads.len() > 1).map(swing).filter(|&own| own > 0.0)?;
-        let others = self.waypoints_near(position(waypoint_id), LANE_SPACING + own + MOST_SWING);
-        let is_near = |&other: &WaypointId| {
-            position(other).xz().distance(position(waypoint_id).xz()) < LANE_SPACING + own + swing(other)
-        };
-        others.filter(|other| other.road != waypoint_id.road).take(WAYPOINTS_TRIED).find(is_near)
+    fn within_swing(&self, id: WaypointId) -> Option<WaypointId> {
+        let swing = |id: WaypointId| swing(&self[id.road].lanes, id.waypoint);
+        let own = Some(id).filter(|_| self.roads.len() > 1).map(swing).filter(|&own| own > 0.0)?;
+        let apart = |other: WaypointId| self[other].position.xz().distance(self[id].position.xz());
+        let others = self.waypoints_near(self[id].position, LANE_SPACING + own + MOST_SWING);
+        let mut others = others.filter(|other| other.road != id.road).take(WAYPOINTS_TRIED);
+        others.find(|&other| apart(other) < LANE_SPACING + own + swing(other))
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = RoadId> + use<> {
+    pub(super) fn waypoints(&self) -> impl Iterator<Item = WaypointId> {
+        let count = |road: RoadId| self[road].lanes.waypoints.len() as u32;
+        self.ids().flat_map(move |road| (0..count(road)).map(move |waypoint| WaypointId { road, waypoint }))
+    }
+
+    fn ids(&self) -> impl Iterator<Item = RoadId> + use<> {
         (0..self.roads.len()).map(RoadId)
     }
 
@@ -103,31 +106,32 @@ impl Network {
         Ok(&self.roads[self.id_of(name)?.0])
     }
 
-    fn spots_in(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = WaypointId> {
+    fn waypoints_in(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = WaypointId> {
         let roads = self.ids().filter(move |&road| self[road].lanes.envelope().intersects(&area));
         roads.flat_map(move |road| self[road].lanes.within(area).map(move |waypoint| WaypointId { road, waypoint }))
     }
 
     /// Those on the same level.
-    pub(crate) fn waypoints_near(&self, point: DVec3, reach: f64) -> impl Iterator<Item = WaypointId> {
-        self.spots_in(square(point, reach)).filter(move |waypoint_id| {
-            let apart = self[waypoint_id.road].lanes[waypoint_id.waypoint].position - point;
+    pub(super) fn waypoints_near(&self, point: DVec3, reach: f64) -> impl Iterator<Item = WaypointId> {
+        self.waypoints_in(square(point, reach)).filter(move |&id| {
+            let apart = self[id].position - point;
             apart.xz().length_squared() < reach * reach && apart.y.abs() < SAME_LEVEL
         })
     }
 
     /// Whether some lane, on any level, may come within reach of a point.
-    pub(crate) fn may_reach(&self, point: DVec3, reach: f64) -> bool {
-        self.spots_in(square(point, reach)).next().is_some()
+    pub(super) fn may_reach(&self, point: DVec3, reach: f64) -> bool {
+        self.waypoints_in(square(point, reach)).next().is_some()
     }
 
     /// The height and the normal of what a car stands on, wherever it is.
     pub(super) fn ground(&self, position: DVec3) -> (f64, DVec3) {
-        let drop = |height: f64| (height - position.y).abs();
+        let step = |height: f64| (height - position.y).abs();
         let paving = self.roads.iter().filter_map(|road| road.surface.under(position));
-        let paving = paving.filter(|(height, _)| drop(*height) < KERB).min_by(|a, b| drop(a.0).total_cmp(&drop(b.0)));
-        paving
-            .unwrap_or_else(|| (self.nearest(position, EMBANKMENT).map_or(position.y, |(_, point)| point.y), DVec3::Y))
+        let paving =
+            paving.filter(|(height, _)| step(*height) < ABOVE_ROAD).min_by(|a, b| step(a.0).total_cmp(&step(b.0)));
+        let beside = || self.nearest(position, BESIDE_ROAD).map_or(position.y, |(_, point)| point.y);
+        paving.unwrap_or_else(|| (beside(), DVec3::Y))
     }
 
     /// The nearest road within reach, and its nearest point.
@@ -144,6 +148,14 @@ impl Index<RoadId> for Network {
 
     fn index(&self, road: RoadId) -> &Road {
         &self.roads[road.0]
+    }
+}
+
+impl Index<WaypointId> for Network {
+    type Output = Waypoint;
+
+    fn index(&self, id: WaypointId) -> &Waypoint {
+        &self[id.road].lanes[id.waypoint]
     }
 }
 

@@ -6,17 +6,20 @@ use super::road::LaneRoute;
 
 /// How hard it means to brake, in m/s².
 pub(super) const BRAKING: f64 = 4.0;
+/// The same when it is put into the other direction, or has to stop at once.
+pub(super) const HARD_BRAKING: f64 = 9.0;
 /// What it leaves before a standing car; and the same where it has to make room for others.
 pub(super) const GAP: f64 = 2.0;
 pub(super) const CLOSE_GAP: f64 = 0.3;
-
-/// The same when it is put into the other direction, or has to stop at once.
-pub(super) const HARD_BRAKING: f64 = 9.0;
 pub(super) const LOOKS_A_SECOND: u32 = 10;
 /// No car pulls off further than this.
 pub(super) const DETOUR_REACH: f64 = 30.0;
 /// The most arcs of one manoeuvre.
 pub(super) const ARCS: usize = 8;
+
+pub(super) fn stopping_distance(speed: f64, braking: f64) -> f64 {
+    speed * speed / (2.0 * braking)
+}
 
 /// Its JSON is stored, so a new field needs a default.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,10 +35,6 @@ pub(super) struct CarPilot {
     pub(super) closing_up: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) detour: Option<Detour>,
-}
-
-pub(super) fn stopping_distance(speed: f64, braking: f64) -> f64 {
-    speed * speed / (2.0 * braking)
 }
 
 impl CarPilot {

@@ -1,15 +1,16 @@
 //! Putting cars down, and taking them away.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Code, Event, Problem, limits, roads as wire};
 
 use super::{
-    Rails, Roadway,
+    Roadway,
     body::Body,
     car::{Car, CarMotion, Model},
     chassis::{facing, heading_of},
+    crossings::Rails,
     laps::Laps,
     network::RoadId,
     pilot::{CarPilot, GAP},
@@ -36,53 +37,40 @@ struct Queues {
 
 impl Roadway {
     /// The `placeCar` command.
-    pub(crate) fn place(&mut self, car: &wire::Car, rails: &mut impl Rails) -> Result<(), Problem> {
-        let (model, road, motion) = self.admit(car, &mut Queues::default(), rails)?;
-        if let Some(road) = road.filter(|_| motion.pilot.is_some()) {
-            check_near(&self.network[road], &car.id, motion.position).within("position")?;
+    pub(super) fn place(&mut self, given: &wire::Car, rails: &mut Rails) -> Result<(), Problem> {
+        let car = self.check_car(given, &mut Queues::default(), rails)?;
+        if let Some(road) = car.road.filter(|_| car.motion.pilot.is_some()) {
+            check_near(&self.network[road], car.id(), car.motion.position).within("position")?;
         }
-        self.put_if_free((model, road, motion), rails)
+        self.put_if_free(car, rails)
     }
 
     /// For a car that an edit has lifted, however far it was from its road.
-    pub(super) fn put_back(&mut self, car: &wire::Car, rails: &mut impl Rails) -> Result<(), Problem> {
-        self.put_if_free(self.admit(car, &mut Queues::default(), rails)?, rails)
+    pub(super) fn put_back(&mut self, car: &wire::Car, rails: &mut Rails) -> Result<(), Problem> {
+        self.put_if_free(self.check_car(car, &mut Queues::default(), rails)?, rails)
     }
 
-    fn put_if_free(
-        &mut self,
-        (model, road, motion): (Model, Option<RoadId>, CarMotion),
-        rails: &mut impl Rails,
-    ) -> Result<(), Problem> {
-        let (body, name) = (model.chassis.body(motion.position, motion.heading), &model.definition().id);
-        let no_room =
-            |what: &str| Problem::new(Code::NoRoom, format!("{name} does not fit there: {what} is in the way"));
-        if let Some(other) =
-            self.cars_at(&body).filter(|&other| self[other].body.overlaps(&body)).map(|other| self[other].label()).min()
-        {
-            return Err(no_room(other));
+    fn put_if_free(&mut self, car: Car, rails: &mut Rails) -> Result<(), Problem> {
+        let others = self.cars_at(&car.body).filter(|&other| self[other].body.overlaps(&car.body));
+        let other = others.map(|other| self[other].label()).min();
+        if let Some(what) = other.or_else(|| rails.is_taken(&car.body).then_some("a train")) {
+            return Err(Problem::new(Code::NoRoom, format!("{} does not fit there: {what} is in the way", car.id())));
         }
-        if rails.is_taken(&body) {
-            return Err(no_room("a train"));
-        }
-        let id = self.put(model, road, motion, rails);
+        let id = self.put(car, rails);
         self.announce(id);
         Ok(())
     }
 
     /// Cars that have stood somewhere before stand there again, whatever else does, and however far their road is.
-    pub(crate) fn place_all(&mut self, cars: &[wire::Car], rails: &mut impl Rails, problems: &mut Problems) {
+    pub(super) fn place_all(&mut self, cars: &[wire::Car], rails: &mut Rails, problems: &mut Problems) {
         let mut queues = Queues { in_junctions: Some(BTreeMap::new()), ..Queues::default() };
         problems.each("cars", cars, |car| {
-            let placed = self.admit(car, &mut queues, rails).map(|(model, road, motion)| {
-                let id = self.put(model, road, motion, rails);
-                self.announce(id);
-            });
-            (&car.id, placed)
+            let placed = self.check_car(car, &mut queues, rails).map(|car| self.put(car, rails));
+            (&car.id, placed.map(|id| self.announce(id)))
         });
     }
 
-    pub(super) fn admit_model(&self, car: &wire::Car) -> Result<(Model, Option<RoadId>), Problem> {
+    pub(super) fn check_model(&self, car: &wire::Car) -> Result<(Model, Option<RoadId>), Problem> {
         let model = Model::new(car)?;
         if self.rank(&car.id).is_ok() {
             return Err(check::taken("car", &car.id).within("id"));
@@ -91,13 +79,8 @@ impl Roadway {
         Ok((model, car.road.as_deref().map(|road| self.network.id_of(road)).transpose().within("road")?))
     }
 
-    fn admit(
-        &self,
-        car: &wire::Car,
-        queues: &mut Queues,
-        rails: &impl Rails,
-    ) -> Result<(Model, Option<RoadId>, CarMotion), Problem> {
-        let (model, road) = self.admit_model(car)?;
+    fn check_car(&self, car: &wire::Car, queues: &mut Queues, rails: &Rails) -> Result<Car, Problem> {
+        let (model, road) = self.check_model(car)?;
         let position = car.position.map(|position| check::vector("position", position)).transpose()?;
         let heading = car.heading.map(check::heading).transpose()?.map(wrapped);
         let mut motion = match (position, road) {
@@ -105,12 +88,9 @@ impl Roadway {
             (Some(position), Some(road)) => {
                 let road = &self.network[road];
                 let (route, distance) = joining(road, &model, position, heading);
-                let mut motion =
-                    CarMotion::standing(position, heading.unwrap_or_else(|| lane_heading(road, &model, route)));
-                motion.laps = Laps::starting(road, 0, distance);
-                motion.up = self.network.ground(position).1;
-                motion.pilot = Some(CarPilot::new(route));
-                motion
+                let heading = heading.unwrap_or_else(|| lane_heading(road, &model, route));
+                let (laps, up) = (Laps::starting(road, 0, distance), self.network.ground(position).1);
+                CarMotion { laps, up, pilot: Some(CarPilot::new(route)), ..CarMotion::standing(position, heading) }
             }
             (None, Some(road)) if heading.is_none() => {
                 let is_free = |body: &Body| self.is_free(body, |_| true, rails);
@@ -127,11 +107,11 @@ impl Roadway {
         if let Some(road) = road {
             motion.laps = Laps::starting(&self.network[road], car.laps, motion.laps.progress);
         }
-        Ok((model, road, motion))
+        Ok(Car::new(model, road, motion))
     }
 
     /// Whether a car could wait there, clear of trains and of the cars that count.
-    pub(super) fn is_free(&self, body: &Body, counts: impl Fn(CarId) -> bool, rails: &impl Rails) -> bool {
+    pub(super) fn is_free(&self, body: &Body, counts: impl Fn(CarId) -> bool, rails: &Rails) -> bool {
         !self.cars_at(body).any(|other| counts(other) && self[other].body.overlaps(body)) && !rails.is_taken(body)
     }
 
@@ -152,9 +132,8 @@ impl Roadway {
             });
             under.any(|(route, _)| self.junctions.at(id, route.waypoint).is_some())
         };
-        self.first_place(id, model, back, |route, body| {
-            (route.waypoint == 0 || !is_in_junction(route)) && is_free(body)
-        })
+        let suits = |route: LaneRoute, body: &Body| (route.waypoint == 0 || !is_in_junction(route)) && is_free(body);
+        self.first_place(id, model, back, suits)
     }
 
     /// On the main lane, going back from the start.
@@ -171,7 +150,7 @@ impl Roadway {
             let route = LaneRoute { waypoint: main[(main.len() - *back) % main.len()], seed: model.seed };
             let waypoint = &road.lanes[route.waypoint];
             let mut motion = CarMotion::standing(waypoint.position, lane_heading(road, model, route));
-            if suits(route, &model.chassis.body(motion.position, motion.heading).lengthened(1.5 * GAP)) {
+            if suits(route, &model.body(&motion).lengthened(1.5 * GAP)) {
                 motion.laps.progress = if route.waypoint == 0 { 0.0 } else { waypoint.distance - road.graph.lap };
                 (motion.up, motion.pilot) = (waypoint.up, Some(CarPilot::new(route)));
                 return Ok(motion);
@@ -181,24 +160,10 @@ impl Roadway {
         Err(Problem::new(Code::NoRoom, format!("the road {} has no room for {}", road.id(), model.definition().id)))
     }
 
-    pub(super) fn put(
-        &mut self,
-        model: Model,
-        road: Option<RoadId>,
-        motion: CarMotion,
-        rails: &mut impl Rails,
-    ) -> CarId {
-        let rank = self.rank(&model.definition().id).unwrap_or_else(|rank| rank);
-        let (body, pilot) = (model.chassis.body(motion.position, motion.heading), motion.pilot);
-        let motion = CarMotion { pilot: None, ..motion };
-        let id = CarId(self.cars.insert(Car {
-            model: Arc::new(model),
-            handle: rails.next_handle(),
-            road,
-            driver: None,
-            motion,
-            body,
-        }));
+    pub(super) fn put(&mut self, mut car: Car, rails: &mut Rails) -> CarId {
+        let rank = self.rank(car.id()).unwrap_or_else(|rank| rank);
+        let (body, pilot) = (car.body, car.motion.pilot.take());
+        let id = CarId(self.cars.insert(Car { handle: rails.railway.next_handle(), ..car }));
         self.order.insert(rank, id);
         self.grid.insert(id, &body);
         self.set_pilot(id, pilot);
@@ -209,7 +174,7 @@ impl Roadway {
         id
     }
 
-    pub(crate) fn remove(&mut self, name: &str, rails: &mut impl Rails) -> Result<(), Problem> {
+    pub(super) fn remove(&mut self, name: &str, rails: &mut Rails) -> Result<(), Problem> {
         let id = self.find_car(name)?;
         self.leave_race(id);
         self.set_pilot(id, None);
@@ -229,9 +194,8 @@ pub(super) fn check_near(road: &Road, car: &str, position: DVec3) -> Result<(), 
     if offset <= limits::WAY_TO_ROAD || road.surface.under(position).is_some() {
         return Ok(());
     }
-    let detail =
-        format!("{car} is {offset:.0} m from {}, and finds its own way from {} m", road.id(), limits::WAY_TO_ROAD);
-    Err(Problem::new(Code::OffRoad, detail))
+    let (road, most) = (road.id(), limits::WAY_TO_ROAD);
+    Err(Problem::new(Code::OffRoad, format!("{car} is {offset:.0} m from {road}, and finds its own way from {most} m")))
 }
 
 /// Where a car would take to a road's lanes, and how far round the lap that is.
@@ -240,8 +204,8 @@ pub(super) fn joining(road: &Road, model: &Model, position: DVec3, heading: Opti
         let agreement = heading.map_or(1.0, |heading| facing(heading).dot(road.lanes[waypoint].links[0].direction));
         road.lanes[waypoint].position.distance(position) + WRONG_WAY * (1.0 - agreement) / 2.0
     };
-    let waypoint =
-        road.lanes.around(position).take(WAYPOINTS_TRIED).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
+    let near = road.lanes.around(position).take(WAYPOINTS_TRIED);
+    let waypoint = near.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
     (LaneRoute { waypoint, seed: model.seed }, road.lanes[waypoint].distance)
 }
 

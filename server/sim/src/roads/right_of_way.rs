@@ -2,12 +2,13 @@
 //! are bound elsewhere.
 
 use super::{
-    Rails, Roadway,
+    Roadway,
+    crossings::Rails,
     junctions::JunctionId,
     network::RoadId,
     pilot::{CLOSE_GAP, CarPilot, Claim, HARD_BRAKING, stopping_distance},
     road::{Follower, LaneRoute, scramble},
-    traffic::{FAR_LINKS, Limit, Sight, Sighting},
+    traffic::{FAR_LINKS, Sight, Sighting},
 };
 use crate::movers::CarId;
 
@@ -20,19 +21,9 @@ const LOOK_BEYOND: f64 = 40.0;
 /// Seeds that it tries, for another branch than one that is full.
 const OTHER_WAYS: u32 = 8;
 
-/// The first waypoint after a junction, and how far off that is.
-type Exit = (u32, f64);
-
 impl Roadway {
     /// Claims the next junction, and stops short of any that is not granted. Gives the gap to keep to the car ahead.
-    pub(super) fn heed_junctions(
-        &self,
-        id: CarId,
-        pilot: &mut CarPilot,
-        (tick, rails): (u64, &impl Rails),
-        sight: &mut Sight,
-        limit: &mut Limit,
-    ) -> f64 {
+    pub(super) fn claim_junction(&self, id: CarId, pilot: &mut CarPilot, rails: &Rails, sight: &mut Sight) -> f64 {
         let (car, old, gap) = (&self[id], pilot.claim.take(), pilot.gap());
         let Some(road) = car.road else { return gap };
         let mut entries = self.entries(road, &sight.lane);
@@ -45,27 +36,27 @@ impl Roadway {
         let is_same = |old: &Claim| {
             self.junctions.at(road, old.inside) == Some(junction) && (is_inside || old.way_in == stop.waypoint)
         };
-        let fresh = Claim { way_in: stop.waypoint, inside, since: tick, ..Claim::default() };
+        let fresh = Claim { way_in: stop.waypoint, inside, since: rails.tick(), ..Claim::default() };
         let mut claim = old.filter(is_same).unwrap_or(fresh);
         let crossing = self.junctions.crossings[junction.0];
-        let is_closed = crossing.is_some_and(|crossing| rails.is_closed(crossing));
+        let is_closed = crossing.is_some_and(|crossing| rails.crossings.all[crossing].view.closed);
 
         let mut waits_for = None;
         if is_over_line {
             claim.is_granted = true;
         } else if claim.is_granted {
-            claim.is_granted =
-                !is_closed || stop.away - nose < stopping_distance(car.motion.actual.speed, HARD_BRAKING);
+            let cannot_stop = || stop.away - nose < stopping_distance(car.motion.actual.speed, HARD_BRAKING);
+            claim.is_granted = !is_closed || cannot_stop();
         } else if sight.free_lane().clear < stop.away {
             // A car that is behind another may not ask, or it could hold up those whom that one is waiting for.
-            limit.tighten(stop.away - nose - STOP_LINE, sight.free_lane().by);
+            sight.limit.tighten(stop.away - nose - STOP_LINE, sight.free_lane().by);
             return gap;
         } else if !is_closed {
             let in_the_way = self.choose_exit(id, pilot, &mut claim, sight);
             waits_for = in_the_way.or_else(|| self.take_turn(id, junction, &mut claim));
             claim.is_granted = !claim.lacks_room && waits_for.is_none();
         }
-        limit.tighten(if claim.is_granted { second } else { stop.away } - nose - STOP_LINE, waits_for);
+        sight.limit.tighten(if claim.is_granted { second } else { stop.away } - nose - STOP_LINE, waits_for);
         pilot.claim = Some(claim);
         if is_over_line { CLOSE_GAP } else { gap }
     }
@@ -109,20 +100,19 @@ impl Roadway {
     /// Notes where the car leaves the junction, and gives the car that leaves it no room there, if one does. If another
     /// branch then has room, the car takes that from its next look on.
     fn choose_exit(&self, id: CarId, pilot: &mut CarPilot, claim: &mut Claim, sight: &mut Sight) -> Option<CarId> {
-        let (road, gap, inside) = (self[id].road?, pilot.gap(), claim.inside);
+        let (road, inside) = (self[id].road?, claim.inside);
         let follower = pilot.follower(&self.network[road], &self[id]);
         let exit = self.exit(road, &follower, inside);
         let asked = *claim;
-        let mut lack_of_room = |follower: &Follower, exit| self.lack_of_room(id, follower, &asked, (exit, gap), sight);
+        let mut lack_of_room = |follower: &Follower, exit| self.lack_of_room(id, follower, &asked, exit, sight);
         let in_the_way = exit.and_then(|(_, away)| lack_of_room(&follower, away));
         (claim.way_out, claim.lacks_room) = (exit.unwrap_or_default().0, in_the_way.is_some());
 
         let mut tried = vec![claim.way_out];
         for seed in (0..OTHER_WAYS).take_while(|_| claim.lacks_room).map(|salt| scramble(follower.route.seed, salt)) {
             let other = Follower { route: LaneRoute { seed, ..follower.route }, ..follower };
-            let Some((way_out, away)) = self.exit(road, &other, inside).filter(|exit| !tried.contains(&exit.0)) else {
-                continue;
-            };
+            let exit = self.exit(road, &other, inside).filter(|exit| !tried.contains(&exit.0));
+            let Some((way_out, away)) = exit else { continue };
             if lack_of_room(&other, away).is_none() {
                 pilot.route = other.route;
                 return None;
@@ -132,8 +122,9 @@ impl Roadway {
         in_the_way
     }
 
-    /// Of the junction that a car enters at `inside`, if it does. One that runs out of sight counts as ending there.
-    fn exit(&self, road: RoadId, follower: &Follower, inside: u32) -> Option<Exit> {
+    /// The first waypoint after the junction that a car enters at `inside`, if it does, and how far off that is. A
+    /// junction that runs out of sight counts as ending there.
+    fn exit(&self, road: RoadId, follower: &Follower, inside: u32) -> Option<(u32, f64)> {
         let (mut away, mut exit) = (-follower.beyond(), None);
         for (LaneRoute { waypoint, .. }, link) in follower.lanes.along(follower.route).take(FAR_LINKS) {
             if exit.is_some() || waypoint == inside {
@@ -149,16 +140,9 @@ impl Roadway {
 
     /// The car ahead, unless it is sure to leave room beyond an exit that is so far off. Traffic is trusted to move up as
     /// far as it can, but not where a train would have to wait for that.
-    fn lack_of_room(
-        &self,
-        id: CarId,
-        follower: &Follower,
-        claim: &Claim,
-        (exit, gap): (f64, f64),
-        sight: &mut Sight,
-    ) -> Option<CarId> {
+    fn lack_of_room(&self, id: CarId, on: &Follower, claim: &Claim, exit: f64, sight: &mut Sight) -> Option<CarId> {
         let (road, length) = (self[id].road?, |car: CarId| 2.0 * self[car].body.half_length);
-        sight.see(follower, exit + length(id) + LOOK_BEYOND);
+        sight.see(on, exit + length(id) + LOOK_BEYOND);
         self.see_cars(id, 0.0, sight);
         // Cars that are crossing take its turn, and not its room.
         let junction = self.junctions.at(road, claim.inside)?;
@@ -178,6 +162,7 @@ impl Roadway {
             let moved_up = pilot.map(|pilot| (tail - pilot.gap()).min(stop_line) - length(leader.car));
             tail = (leader.tail + stopping_distance(leader.speed, HARD_BRAKING)).max(moved_up.unwrap_or(f64::MIN));
         }
+        let gap = self[id].motion.pilot?.gap();
         sight.free_lane().by.filter(|_| tail < (exit + length(id) + gap).min(sight.horizon()))
     }
 }

@@ -16,7 +16,7 @@ use highball_protocol::{
     Code, Problem, Vector, limits,
     roads::{self as wire, RoadGraph, RoadNode, RoadPlace},
 };
-pub(super) use lanes::{LaneRoute, Lanes, check_length, scramble};
+pub(super) use lanes::{LaneRoute, Lanes, Waypoint, check_length, scramble};
 pub(super) use steering::Follower;
 use surface::Surface;
 
@@ -43,7 +43,7 @@ pub struct Road {
 }
 
 impl Road {
-    pub(crate) fn new(given: &wire::Road) -> Result<Self, Problem> {
+    pub(super) fn new(given: &wire::Road) -> Result<Self, Problem> {
         check_id(&given.obj_id).within("objId")?;
         given.name.as_deref().map_or(Ok(()), check_name).within("name")?;
         let speed_limit =

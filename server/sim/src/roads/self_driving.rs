@@ -10,7 +10,7 @@ use super::{
 };
 
 /// Where a car is on its lane.
-pub(super) struct Fix {
+pub(super) struct LanePoint {
     pub(super) position: DVec3,
     pub(super) up: DVec3,
     pub(super) distance: f64,
@@ -23,7 +23,7 @@ impl CarPilot {
     }
 
     /// The car has rolled a signed distance, to this position.
-    pub(super) fn advance(&mut self, road: &Road, car: &Car, position: DVec3, rolled: f64) -> Fix {
+    pub(super) fn advance(&mut self, road: &Road, car: &Car, position: DVec3, rolled: f64) -> LanePoint {
         let come = position.xz().distance(car.motion.position.xz());
         (self.clear, self.closing_up) = ((self.clear - come).max(0.0), (self.closing_up - come).max(0.0));
         if let Some(Detour::Leaving(manoeuvre)) = &mut self.detour {
@@ -33,11 +33,11 @@ impl CarPilot {
         let mut follower = Follower { position: position.xz(), ..self.follower(road, car) };
         let (link, beyond) = follower.catch_up();
         self.route = follower.route;
-        let (from, to, share) =
-            (&road.lanes[self.route.waypoint], &road.lanes[link.to], beyond / link.length.max(1e-9));
+        let (from, to) = (&road.lanes[self.route.waypoint], &road.lanes[link.to]);
+        let share = beyond / link.length.max(1e-9);
         let end = if link.to == 0 { road.graph.lap } else { to.distance };
         let distance = from.distance + (end - from.distance) * share;
-        Fix { position: from.position.lerp(to.position, share), up: from.up.lerp(to.up, share), distance }
+        LanePoint { position: from.position.lerp(to.position, share), up: from.up.lerp(to.up, share), distance }
     }
 
     /// For a step of so many seconds.

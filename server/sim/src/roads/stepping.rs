@@ -6,10 +6,11 @@ use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Event, limits};
 
 use super::{
-    Rails, Roadway,
+    Roadway,
     body::Body,
     car::CarMotion,
     chassis::Controls,
+    crossings::Rails,
     pilot::{CarPilot, Detour, HARD_BRAKING, LOOKS_A_SECOND},
 };
 use crate::{geometry::wrapped, movers::CarId};
@@ -23,7 +24,7 @@ const SLOWING: f64 = 5.0;
 const STEERING: f64 = 1.2;
 /// A slow tick is cut into steps, so that no car jumps through anything or steers too late.
 const LEAST_STEP_RATE: u32 = 30;
-/// Traffic is searched for locks after every so many looks.
+/// Traffic is searched for deadlocks after every so many looks.
 const LOOKS_A_REVIEW: u32 = 5;
 /// Traffic that is no further than this from its lane meets rails only at junctions.
 const ON_LANE: f64 = 0.7;
@@ -37,15 +38,16 @@ impl Roadway {
     }
 
     /// Call after anything that a standing car may have been waiting for.
-    pub(crate) fn wake(&mut self) {
+    pub(super) fn wake(&mut self) {
         self.awake_steps = if self.cars.is_empty() { 0 } else { u32::MAX };
     }
 
-    /// Runs the tick that begins at `tick`. Gives a measure of the work.
-    pub(crate) fn step(&mut self, tick: u64, tick_rate: u32, rails: &mut impl Rails) -> usize {
+    /// Runs one tick. Gives a measure of the work.
+    pub(super) fn step(&mut self, rails: &mut Rails) -> usize {
         if !self.is_moving() {
             return 0;
         }
+        let (tick, tick_rate) = rails.clock();
         let steps = LEAST_STEP_RATE.div_ceil(tick_rate);
         let (seconds, period) = (1.0 / f64::from(steps * tick_rate), steps * tick_rate / LOOKS_A_SECOND);
         let (review, mut work) = (period * LOOKS_A_REVIEW, steps as usize * self.order.len());
@@ -54,29 +56,29 @@ impl Roadway {
             for index in 0..self.order.len() {
                 let id = self.order[index];
                 let looks = (step + u64::from(self[id].model.seed)).is_multiple_of(period.into());
-                has_changed |= self.step_car(id, tick, seconds, looks, rails);
+                has_changed |= self.step_car(id, seconds, looks, rails);
             }
             if step.is_multiple_of(review.into())
-                && let Some(spent) = self.break_locks((tick, seconds), (step / u64::from(review)) as u32, rails)
+                && let Some(spent) = self.break_deadlocks(seconds, (step / u64::from(review)) as u32, rails)
             {
                 (has_changed, work) = (true, work + spent);
             }
-            // Nothing more can happen once every car has had a look, none has stirred, and no lock has been found.
+            // Nothing more can happen once every car has had a look, none has stirred, and no deadlock has been found.
             self.awake_steps = if has_changed { review } else { self.awake_steps.min(review + 1).saturating_sub(1) };
         }
         self.review_races(tick + 1, tick_rate);
         work
     }
 
-    fn step_car(&mut self, id: CarId, tick: u64, seconds: f64, looks: bool, rails: &mut impl Rails) -> bool {
+    fn step_car(&mut self, id: CarId, seconds: f64, looks: bool, rails: &mut Rails) -> bool {
         let before = self[id].motion;
-        let is_held = self[id].is_held(tick);
+        let is_held = self[id].is_held(rails.tick());
         if is_held || before.is_at_rest() {
             return is_held;
         }
         if looks && before.pilot.is_some() {
             let mut sight = mem::take(&mut self.sight);
-            let pilot = self.look(id, tick, rails, &mut sight);
+            let pilot = self.look(id, rails, &mut sight);
             self.set_pilot(id, pilot.map(|(pilot, _)| pilot));
             self.sight = sight;
         }
@@ -84,7 +86,7 @@ impl Roadway {
         let mut motion = self.driven_on(id, seconds);
         if motion.actual.speed != 0.0 {
             let (moved, may_meet_rails) = self.rolled(id, motion, seconds);
-            let body = self[id].model.chassis.body(moved.position, moved.heading);
+            let body = self[id].model.body(&moved);
             let is_on_layout = moved.position.abs().max_element() <= limits::COORDINATE;
             if is_on_layout && self.car_hit(id, &body).is_none() && rails.try_move(id, &body, may_meet_rails) {
                 self.grid.shift(id, &mem::replace(&mut self.cars[id.0].body, body), &body);
@@ -123,7 +125,7 @@ impl Roadway {
     /// The car that would stop its next step.
     pub(super) fn car_touched(&self, id: CarId, seconds: f64) -> Option<CarId> {
         let (moved, _) = self.rolled(id, self.driven_on(id, seconds), seconds);
-        self.car_hit(id, &self[id].model.chassis.body(moved.position, moved.heading))
+        self.car_hit(id, &self[id].model.body(&moved))
     }
 
     /// Where a step would take it, and whether there may be rails there.
@@ -137,10 +139,10 @@ impl Roadway {
 
         let road = car.road.map(|road| &self.network[road]);
         if let Some((pilot, road)) = motion.pilot.as_mut().zip(road) {
-            let fix = pilot.advance(road, car, motion.position, distance * run);
-            (motion.position.y, motion.up) = (fix.position.y, fix.up.normalize_or(DVec3::Y));
-            motion.laps.reach(road, fix.distance);
-            let is_astray = fix.position.distance_squared(motion.position) > ON_LANE * ON_LANE;
+            let on_lane = pilot.advance(road, car, motion.position, distance * run);
+            (motion.position.y, motion.up) = (on_lane.position.y, on_lane.up.normalize_or(DVec3::Y));
+            motion.laps.reach(road, on_lane.distance);
+            let is_astray = on_lane.position.distance_squared(motion.position) > ON_LANE * ON_LANE;
             let may_meet_rails =
                 is_astray || pilot.detour.is_some() || pilot.claim.is_some_and(|claim| claim.is_granted);
             return (motion, may_meet_rails);

@@ -9,14 +9,14 @@ use highball_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Rails, Roadway,
+    Roadway,
     car::{Car, CarMotion, Model},
     chassis::Controls,
+    crossings::Rails,
     network::Network,
     pilot::CarPilot,
     placing::joining,
     road::Road,
-    road_name,
 };
 use crate::{check, fields::FieldWriter, members::Driver, movers::CarId, slot_set::SlotSet};
 
@@ -37,7 +37,6 @@ pub struct RoadChanges {
     /// The ids of roads that have gone or changed.
     pub lifted: Vec<String>,
     pub laid: Vec<Arc<Road>>,
-
     pub removed: Vec<String>,
     pub placed: Vec<Arc<Model>>,
     /// Every placed car is here too.
@@ -91,7 +90,6 @@ impl Roadway {
         RoadChanges {
             laid: self.network.roads.iter().filter(|road| is_whole || lifted.contains(road.id())).cloned().collect(),
             lifted: lifted.into_iter().collect(),
-
             removed: mem::take(&mut self.unsaved.removed),
             placed: self.unsaved.placed.drain().map(|slot| self.cars[slot].model.clone()).collect(),
             moved: self.unsaved.moved.drain().map(|slot| record(&self.cars[slot], &self.network)).collect(),
@@ -109,39 +107,31 @@ impl Roadway {
         }
     }
 
-    pub(crate) fn restore(
-        &mut self,
-        cars: Vec<(wire::Car, CarRecord)>,
-        races: Vec<Race>,
-        rails: &mut impl Rails,
-    ) -> Result<(), Problem> {
-        for (mut car, CarRecord { id, road, driver, mut motion }) in cars {
+    pub(super) fn restore(&mut self, saved: SavedRoads, races: Vec<Race>, rails: &mut Rails) -> Result<(), Problem> {
+        for (mut car, CarRecord { id, road, driver, mut motion }) in saved.cars {
             car.road = road;
-            let (model, road) = self.admit_model(&car).map_err(|problem| problem.about(&id))?;
+            let (model, road) = self.check_model(&car).map_err(|problem| problem.about(&id))?;
             check_motion(&motion, &model).map_err(|problem| problem.about(&id))?;
-            motion.pilot = motion
-                .pilot
-                .zip(road)
-                .map(|(pilot, road)| self.reoriented(pilot, &self.network[road], &model, &motion));
-            let id = self.put(model, road, motion, rails);
-            self.cars[id.0].driver = driver;
+            let pilot = motion.pilot.zip(road);
+            motion.pilot = pilot.map(|(pilot, road)| checked_pilot(pilot, &self.network[road], &model, &motion));
+            self.put(Car { driver, ..Car::new(model, road, motion) }, rails);
         }
         self.races = races.into_iter().map(|race| (race.road.clone(), race)).collect();
         Ok(())
     }
+}
 
-    /// Another release may number a road's waypoints differently.
-    fn reoriented(&self, pilot: CarPilot, road: &Road, model: &Model, motion: &CarMotion) -> CarPilot {
-        let waypoint = road.lanes.waypoints.get(pilot.route.waypoint as usize);
-        if waypoint.is_some_and(|waypoint| waypoint.position.distance(motion.position) <= 2.0 * limits::WAY_TO_ROAD) {
-            return pilot;
-        }
-        CarPilot::new(joining(road, model, motion.position, Some(motion.heading)).0)
+/// Another release may number a road's waypoints differently.
+fn checked_pilot(pilot: CarPilot, road: &Road, model: &Model, motion: &CarMotion) -> CarPilot {
+    let waypoint = road.lanes.waypoints.get(pilot.route.waypoint as usize);
+    if waypoint.is_some_and(|waypoint| waypoint.position.distance(motion.position) <= 2.0 * limits::WAY_TO_ROAD) {
+        return pilot;
     }
+    CarPilot::new(joining(road, model, motion.position, Some(motion.heading)).0)
 }
 
 fn record(car: &Car, network: &Network) -> CarRecord {
-    let road = road_name(network, car).map(str::to_owned);
+    let road = car.road_name(network).map(str::to_owned);
     CarRecord { id: car.id().to_owned(), road, driver: car.driver.clone(), motion: car.motion }
 }
 

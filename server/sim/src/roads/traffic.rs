@@ -3,9 +3,10 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{
-    Rails, Roadway,
+    Roadway,
     body::Body,
     car::Car,
+    crossings::Rails,
     pilot::{BRAKING, CarPilot, DETOUR_REACH, Detour, stopping_distance},
     road::{Follower, LaneRoute, Road, scramble},
 };
@@ -18,7 +19,7 @@ const CRAWL: f64 = 2.0;
 /// A bend is measured over this much lane, which evens out the corners between quads.
 const BEND: f64 = 8.0;
 /// What it leaves beside itself: to follow a car that is there, and to pass one.
-const ELBOW_ROOM: f64 = 0.3;
+const FOLLOWING_ROOM: f64 = 0.3;
 const PASSING_ROOM: f64 = 0.15;
 /// Traffic of another road is followed only if it is this near to the lane. It may just be passing by on its own.
 const IN_LANE: f64 = 0.5;
@@ -62,10 +63,12 @@ pub(super) struct Sight {
     pub(super) leaders: Vec<Leader>,
     /// Those that it may touch, though it does not follow them.
     beside: Vec<CarId>,
+    /// The tightest that this look has found so far.
+    pub(super) limit: Limit,
 }
 
 /// How far a car may go, and the car that it must then wait for, if it is one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Limit {
     pub(super) clear: f64,
     pub(super) by: Option<CarId>,
@@ -106,7 +109,7 @@ impl Sight {
 
 /// The speed from which it can take every bend in sight, and about how many radians the sharpest turns through.
 fn pace(road: &Road, car: &Car, lane: &[Sighting]) -> (f64, f64) {
-    let briskness = 0.85 + 0.15 * f64::from(scramble(car.model.seed, 0)) / f64::from(u32::MAX);
+    let speed_factor = 0.85 + 0.15 * f64::from(scramble(car.model.seed, 0)) / f64::from(u32::MAX);
     let limit = if car.motion.race_start.is_some() { RACING_SPEED.max(road.speed_limit()) } else { road.speed_limit() };
     let (mut least, mut sharpest, mut from) = (limit * limit, 0.0_f64, 0);
     for (to, end) in lane.iter().enumerate() {
@@ -121,26 +124,17 @@ fn pace(road: &Road, car: &Car, lane: &[Sighting]) -> (f64, f64) {
             sharpest = sharpest.max(turn);
         }
     }
-    ((least.sqrt() * briskness).max(CRAWL.min(limit)).min(car.model.max_speed), sharpest)
+    ((least.sqrt() * speed_factor).max(CRAWL.min(limit)).min(car.model.max_speed), sharpest)
 }
 
 impl Roadway {
     /// What a car makes of the road ahead, and the car that keeps it standing, if one does.
-    pub(super) fn look(
-        &self,
-        id: CarId,
-        tick: u64,
-        rails: &impl Rails,
-        sight: &mut Sight,
-    ) -> Option<(CarPilot, Option<CarId>)> {
+    pub(super) fn look(&self, id: CarId, rails: &Rails, sight: &mut Sight) -> Option<(CarPilot, Option<CarId>)> {
         let car = &self[id];
         let (mut pilot, road) = car.motion.pilot.zip(car.road.map(|road| &self.network[road]))?;
-        if let Some(detour) = pilot.detour {
-            let waits_for;
-            (pilot.detour, waits_for) = self.review_detour(id, detour, &pilot.follower(road, car), sight);
-            if pilot.detour.is_some_and(|detour| detour != Detour::Joining) {
-                return Some((CarPilot { clear: 0.0, claim: None, ..pilot }, waits_for));
-            }
+        let waits_for = self.review_detour(id, &mut pilot, sight);
+        if pilot.detour.is_some_and(|detour| detour != Detour::Joining) {
+            return Some((CarPilot { clear: 0.0, claim: None, ..pilot }, waits_for));
         }
 
         let (follower, nose) = (pilot.follower(road, car), car.model.chassis.nose());
@@ -150,25 +144,22 @@ impl Roadway {
         (pilot.pace, sharpest) = pace(road, car, &sight.lane);
         self.see_cars(id, follower.offset() + nose * sharpest, sight);
 
-        let mut limit = Limit { clear: f64::INFINITY, by: None };
-        if let Some(other) = self.manoeuvre_near(id) {
-            limit.tighten(0.0, Some(other));
-        }
-        let is_creeping = pilot.closing_up > 0.0 && car.motion.actual.speed < CREEPING;
-        let stride = if is_creeping { CLOSE_STRIDE } else { STRIDE.min(car.body.half_length) };
-        self.heed_course(id, &follower, [braking_distance, stride], &sight.beside, &mut limit);
+        let by = self.manoeuvre_near(id);
+        sight.limit = Limit { clear: if by.is_some() { 0.0 } else { f64::INFINITY }, by };
+        self.check_course(id, &follower, braking_distance, sight);
         let ahead = sight.free_lane();
-        let gap = self.heed_junctions(id, &mut pilot, (tick, rails), sight, &mut limit);
-        limit.tighten(ahead.clear - nose - gap, ahead.by);
+        let gap = self.claim_junction(id, &mut pilot, rails, sight);
+        sight.limit.tighten(ahead.clear - nose - gap, ahead.by);
 
         // A car does not creep up the last few centimetres, so a queue comes to rest.
-        let stands = limit.clear < 0.1;
-        Some((CarPilot { clear: if stands { 0.0 } else { limit.clear }, ..pilot }, limit.by.filter(|_| stands)))
+        let stands = sight.limit.clear < 0.1;
+        pilot.clear = if stands { 0.0 } else { sight.limit.clear };
+        Some((pilot, sight.limit.by.filter(|_| stands)))
     }
 
     /// Finds the cars in the lane that it sees, and those beside it. Its own body may swing out by `swing`.
-    pub(super) fn see_cars(&self, id: CarId, swing: f64, Sight { lane, leaders, beside }: &mut Sight) {
-        let (car, margin) = (&self[id], (self[id].body.half_width + ELBOW_ROOM).max(1.0));
+    pub(super) fn see_cars(&self, id: CarId, swing: f64, Sight { lane, leaders, beside, .. }: &mut Sight) {
+        let (car, margin) = (&self[id], (self[id].body.half_width + FOLLOWING_ROOM).max(1.0));
         let grow =
             |[low, high]: [DVec2; 2], seen: &Sighting| [low.min(seen.position.xz()), high.max(seen.position.xz())];
         let ([low, high], wide) = (lane.iter().fold([DVec2::MAX, DVec2::MIN], grow), margin + swing.min(BEND));
@@ -191,8 +182,8 @@ impl Roadway {
             // Of two that are abreast, just one sees the other as ahead, so they cannot wait for each other.
             let ahead = if is_traffic { car.body.along + body.along } else { car.body.along };
             let is_close = apart.length_squared() < (car.body.radius() + body.radius()).powi(2);
-            let is_stranger = is_traffic && other.road != car.road;
-            let margin = if is_stranger { IN_LANE } else { margin };
+            let is_of_other_road = is_traffic && other.road != car.road;
+            let margin = if is_of_other_road { IN_LANE } else { margin };
             let seen = if is_close && apart.dot(ahead) <= 0.0 { None } else { first_near(body, margin) };
             // Oncoming traffic is passed, if there is room for that.
             let seen = seen.filter(|seen| !is_traffic || body.along.dot(seen.direction) >= -0.2);
@@ -208,7 +199,7 @@ impl Roadway {
             }
             let is_in_file = swing <= WIDE
                 && place.is_none()
-                && (seen.is_some() || !is_stranger && body.along.dot(car.body.along) > 0.9);
+                && (seen.is_some() || !is_of_other_road && body.along.dot(car.body.along) > 0.9);
             if !is_in_file && (is_close && swing > WIDE || first_near(&other.body, wide).is_some()) {
                 beside.push(other_id);
             }
@@ -216,26 +207,21 @@ impl Roadway {
         leaders.sort_by(|a, b| a.tail.total_cmp(&b.tail).then_with(|| self[a.car].id().cmp(self[b.car].id())));
     }
 
-    /// Stops short of where its own body, as it will steer, would touch one of those cars.
-    fn heed_course(
-        &self,
-        id: CarId,
-        follower: &Follower,
-        [distance, stride]: [f64; 2],
-        cars: &[CarId],
-        limit: &mut Limit,
-    ) {
-        if cars.is_empty() {
+    /// Stops short of where its own body, as it will steer, would touch a car beside it.
+    fn check_course(&self, id: CarId, follower: &Follower, distance: f64, Sight { beside, limit, .. }: &mut Sight) {
+        if beside.is_empty() {
             return;
         }
         let car = &self[id];
+        let is_creeping = car.motion.pilot.is_some_and(|it| it.closing_up > 0.0) && car.motion.actual.speed < CREEPING;
+        let stride = if is_creeping { CLOSE_STRIDE } else { STRIDE.min(car.body.half_length) };
         let course = follower.course(car.motion.heading, stride).take(STRIDES.min((distance / stride) as usize + 2));
         for (strides, (_, body)) in (0_u32..).zip(course) {
             let is_hit = |&&other: &&CarId| {
                 let other = &self[other].body;
                 other.is_near(&body, PASSING_ROOM) && other.kept_from(&car.body, PASSING_ROOM).blocks(&car.body, &body)
             };
-            if let Some(&other) = cars.iter().filter(is_hit).min_by_key(|&&other| self[other].id()) {
+            if let Some(&other) = beside.iter().filter(is_hit).min_by_key(|&&other| self[other].id()) {
                 return limit.tighten((f64::from(strides) - 0.25) * stride, Some(other));
             }
         }

@@ -9,9 +9,10 @@ use super::stride;
 use crate::{
     movers::CarId,
     roads::{
-        Rails, Roadway,
+        Roadway,
         body::Body,
         chassis::{Chassis, FULL_LOCK},
+        crossings::Rails,
         pilot::{ARCS, DETOUR_REACH, Manoeuvre},
     },
 };
@@ -65,7 +66,7 @@ impl Roadway {
         &self,
         id: CarId,
         waiting: CarId,
-        rails: &impl Rails,
+        rails: &Rails,
         work: &mut usize,
     ) -> Option<Manoeuvre> {
         // Taking in the surroundings costs something too.
@@ -74,25 +75,22 @@ impl Roadway {
         let (position, heading) = (car.motion.position, car.motion.heading);
         let start = ArcEnd { position, heading, manoeuvre: Manoeuvre::default(), arcs: 0, cost: 0.0 };
         let mut left = allowed;
-        let found = surroundings
-            .search(start, &mut left, |body| surroundings.is_out_of_the_way(body) && !rails.is_on_rails(body));
+        let is_goal = |body: &Body| surroundings.is_out_of_the_way(body) && rails.under(body).is_empty();
+        let found = surroundings.search(start, &mut left, is_goal);
         *work -= allowed - left;
         found
     }
 
     fn surroundings(&self, id: CarId, waiting: CarId) -> Option<Surroundings> {
         let (car, other, start) = (&self[id], &self[waiting], self[id].body);
-        let (reach, away) =
-            (DETOUR_REACH + start.radius() + LANE_ROOM, |point: DVec3| point.distance_squared(start.centre));
+        let reach = DETOUR_REACH + start.radius() + LANE_ROOM;
+        let away = |point: DVec3| point.distance_squared(start.centre);
 
         let near = self.grid.near([start.centre.xz(); 2], reach).filter(|&other| other != id);
-        let mut cars =
-            Vec::from_iter(near.map(|other| &self[other]).filter(|it| it.body.is_near(&start, DETOUR_REACH)));
+        let mut cars: Vec<_> = near.map(|id| &self[id]).filter(|it| it.body.is_near(&start, DETOUR_REACH)).collect();
         cars.sort_by(|a, b| away(a.body.centre).total_cmp(&away(b.body.centre)).then_with(|| a.id().cmp(b.id())));
-        let waypoints = self.network.waypoints_near(start.centre, reach);
-        let mut waypoints = Vec::from_iter(
-            waypoints.map(|waypoint_id| self.network[waypoint_id.road].lanes[waypoint_id.waypoint].position),
-        );
+        let near = self.network.waypoints_near(start.centre, reach);
+        let mut waypoints = Vec::from_iter(near.map(|id| self.network[id].position));
         waypoints.sort_by(|&a, &b| away(a).total_cmp(&away(b)));
         waypoints.truncate(WAYPOINTS);
 
@@ -122,9 +120,8 @@ impl Surroundings {
     fn rolled(&self, from: &ArcEnd, lock: i8, distance: f64) -> (ArcEnd, Body) {
         let (shift, turn) = self.chassis.roll(from.heading, f64::from(lock) * FULL_LOCK, distance);
         let (position, heading) = (from.position + shift.extend(0.0).xzy(), from.heading + turn);
-        let node =
-            ArcEnd { position, heading, arcs: from.arcs + 1, cost: from.cost + ARC_COST + distance.abs(), ..*from };
-        (node, self.chassis.body(position, heading))
+        let cost = from.cost + ARC_COST + distance.abs();
+        (ArcEnd { position, heading, arcs: from.arcs + 1, cost, ..*from }, self.chassis.body(position, heading))
     }
 
     /// Each free place along one arc.
@@ -132,10 +129,8 @@ impl Surroundings {
         let (stride, start) = (stride(self.chassis), self.chassis.body(from.position, from.heading));
         let longest = LONGEST_TURN * self.chassis.wheelbase / libm::tan(FULL_LOCK);
         // A car that it touches already may be in the way of just the start of a stride.
-        let can_start = from.arcs > 0
-            || [0.01, 0.1, 0.3, 0.6]
-                .into_iter()
-                .all(|share| self.is_free(&start, &self.rolled(&from, lock, share * stride * f64::from(direction)).1));
+        let body_at = |share: f64| self.rolled(&from, lock, share * stride * f64::from(direction)).1;
+        let can_start = from.arcs > 0 || [0.01, 0.1, 0.3, 0.6].into_iter().all(|at| self.is_free(&start, &body_at(at)));
         let strides = if can_start { (longest.max(4.0) / stride) as i8 } else { 0 };
         (1..=strides).scan(start, move |last, strides| {
             let (mut node, body) = self.rolled(&from, lock, f64::from(strides * direction) * stride);

@@ -41,8 +41,7 @@ pub(super) fn through(points: &[Vector], width: Option<f64>, two_way: bool) -> R
     }
     let back = Vec::from_iter(middle.iter().rev().map(|&(position, forward)| (position, -forward)));
     let lane = |way: &[Pose]| {
-        let mut lane =
-            Vec::from_iter(way.iter().map(|&(position, forward)| (position + right(forward) * width / 4.0, forward)));
+        let mut lane = Vec::from_iter(way.iter().map(|&(at, forward)| (at + right(forward) * width / 4.0, forward)));
         turn_round(&mut lane, width / 4.0, TURNING_RADIUS.max(width));
         lane
     };

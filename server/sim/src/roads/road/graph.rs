@@ -6,10 +6,12 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Code, Problem, limits};
+use pathfinding::directed::dfs::dfs_reach;
 use rstar::{
     RTree,
     primitives::{GeomWithData, Line},
 };
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::check::{self, Within};
@@ -17,10 +19,10 @@ use crate::check::{self, Within};
 /// Points whose offsets differ by no more than this are equally close.
 const TIE: f64 = 1e-9;
 
-pub(in crate::roads) struct Graph {
+pub(crate) struct Graph {
     pub(super) nodes: Vec<QuadNode>,
     /// The length of the longest lap.
-    pub(in crate::roads) lap: f64,
+    pub(crate) lap: f64,
     edges: Vec<QuadEdge>,
     /// In plan: a tree that split them by height too would have boxes that all overlap.
     index: RTree<GeomWithData<Line<[f64; 2]>, usize>>,
@@ -40,12 +42,12 @@ struct QuadEdge {
 
 /// The point of one edge that is closest to some other.
 #[derive(Clone, Copy)]
-pub(in crate::roads) struct Closest {
-    pub(in crate::roads) point: DVec3,
-    pub(in crate::roads) offset: f64,
-    pub(in crate::roads) distance: f64,
+pub(crate) struct Closest {
+    pub(crate) point: DVec3,
+    pub(crate) offset: f64,
+    pub(crate) distance: f64,
     /// The distances of the edge's ends.
-    pub(in crate::roads) between: [f64; 2],
+    pub(crate) between: [f64; 2],
 }
 
 impl QuadEdge {
@@ -69,12 +71,9 @@ impl Graph {
             return Err(fault("a road needs nodes".to_owned()));
         }
         check::each("edges", edges, |_, &[from, to]| {
-            if from.max(to) as usize >= nodes.len() {
-                return Err(fault(format!(
-                    "there is no node {}: there are {}, counted from 0",
-                    from.max(to),
-                    nodes.len()
-                )));
+            let (last, count) = (from.max(to), nodes.len());
+            if last as usize >= count {
+                return Err(fault(format!("there is no node {last}: there are {count}, counted from 0")));
             }
             let successors = &mut nodes[from as usize].successors;
             successors.push(to);
@@ -82,19 +81,15 @@ impl Graph {
         })?;
         check_reach(&nodes).within("edges")?;
         let lap = measure(&mut nodes).within("edges")?;
-        if lap < limits::LEAST_LAP {
-            return Err(fault(format!(
-                "a lap must be at least {} m long, and this one is {lap:.1} m",
-                limits::LEAST_LAP
-            )));
+        let least = limits::LEAST_LAP;
+        if lap < least {
+            return Err(fault(format!("a lap must be at least {least} m long, and this one is {lap:.1} m")));
         }
 
         let edge = |&[from, to]: &[u32; 2]| {
             let (start, end) = (&nodes[from as usize], &nodes[to as usize]);
-            QuadEdge {
-                ends: [start.centre, end.centre],
-                distances: [start.distance, if to == 0 { lap } else { end.distance }],
-            }
+            let distances = [start.distance, if to == 0 { lap } else { end.distance }];
+            QuadEdge { ends: [start.centre, end.centre], distances }
         };
         let edges = Vec::from_iter(edges.iter().map(edge));
         let entry = |(index, QuadEdge { ends: [from, to], .. }): (usize, &QuadEdge)| {
@@ -104,7 +99,7 @@ impl Graph {
     }
 
     /// For each edge that is within reach in plan, the nearest first.
-    pub(in crate::roads) fn around(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Closest> {
+    pub(crate) fn around(&self, point: DVec3, reach: f64) -> impl Iterator<Item = Closest> {
         let in_plan = self.index.nearest_neighbor_iter_with_distance_2(point.xz().into());
         let mut in_plan = in_plan.take_while(move |&(_, square)| square <= reach * reach).peekable();
         // By the bits of their offsets, which sort as the numbers do. No edge is nearer than it is in plan.
@@ -120,7 +115,7 @@ impl Graph {
     }
 
     /// The closest point of any edge. Among equals, it is the one nearest round the lap to `previous`, or the earliest.
-    pub(in crate::roads) fn locate(&self, point: DVec3, previous: Option<f64>) -> Closest {
+    pub(crate) fn locate(&self, point: DVec3, previous: Option<f64>) -> Closest {
         let mut around =
             self.around(point, f64::INFINITY).map(|found| Closest { distance: found.distance % self.lap, ..found });
         let nearest = around.next().expect("every node has an edge");
@@ -130,35 +125,26 @@ impl Graph {
     }
 
     /// From one distance to another, the short way round the lap.
-    pub(in crate::roads) fn way(&self, from: f64, to: f64) -> f64 {
+    pub(crate) fn way(&self, from: f64, to: f64) -> f64 {
         to - from - ((to - from) / self.lap).round() * self.lap
     }
 }
 
 fn check_reach(nodes: &[QuadNode]) -> Result<(), Problem> {
-    let (mut is_reached, mut waiting) = (vec![false; nodes.len()], vec![0]);
-    while let Some(node) = waiting.pop() {
-        if !std::mem::replace(&mut is_reached[node as usize], true) {
-            waiting.extend(&nodes[node as usize].successors);
-        }
-    }
     if let Some(node) = nodes.iter().position(|node| node.successors.is_empty()) {
         return Err(fault(format!("node {node} is a dead end: no edge leaves it")));
     }
-    match is_reached.iter().position(|is_reached| !is_reached) {
-        Some(node) => Err(fault(format!("node {node} cannot be reached from node 0"))),
-        None => Ok(()),
-    }
+    let reached: FxHashSet<u32> = dfs_reach(0, |&node| nodes[node as usize].successors.clone()).collect();
+    let unreached = (0..nodes.len() as u32).find(|node| !reached.contains(node));
+    unreached.map_or(Ok(()), |node| Err(fault(format!("node {node} cannot be reached from node 0"))))
 }
 
 /// Gives each node its distance once all that lead to it have theirs, and gives the lap's length.
 fn measure(nodes: &mut [QuadNode]) -> Result<f64, Problem> {
     let mut unmeasured_before = vec![0_usize; nodes.len()];
-    nodes
-        .iter()
-        .flat_map(|node| &node.successors)
-        .filter(|&&to| to != 0)
-        .for_each(|&to| unmeasured_before[to as usize] += 1);
+    for &to in nodes.iter().flat_map(|node| &node.successors).filter(|&&to| to != 0) {
+        unmeasured_before[to as usize] += 1;
+    }
     let (mut lap, mut ready) = (0.0_f64, vec![0]);
     while let Some(from) = ready.pop() {
         for to in nodes[from].successors.clone().into_iter().map(|to| to as usize) {

@@ -15,40 +15,40 @@ const JOINT_GAP: f64 = 1.0;
 /// Places that are tried for an oncoming lane. A road is two-way if an eighth of them have one.
 const SIDE_SAMPLES: usize = 64;
 
-pub(in crate::roads) struct Lanes {
-    pub(in crate::roads) waypoints: Vec<Waypoint>,
+pub(crate) struct Lanes {
+    pub(crate) waypoints: Vec<Waypoint>,
     /// The waypoints that first successors lead through, from the start.
-    pub(in crate::roads) main: Vec<u32>,
-    pub(in crate::roads) length: f64,
+    pub(crate) main: Vec<u32>,
+    pub(crate) length: f64,
     /// Of a two-way road, the side away from oncoming traffic: 1 for the right, and -1 for the left.
-    pub(in crate::roads) verge: Option<f64>,
+    pub(crate) verge: Option<f64>,
     index: RTree<GeomWithData<[f64; 2], u32>>,
 }
 
-pub(in crate::roads) struct Waypoint {
-    pub(in crate::roads) position: DVec3,
-    pub(in crate::roads) up: DVec3,
-    pub(in crate::roads) half_width: f64,
+pub(crate) struct Waypoint {
+    pub(crate) position: DVec3,
+    pub(crate) up: DVec3,
+    pub(crate) half_width: f64,
     /// Round the lap, as the graph measures it.
-    pub(in crate::roads) distance: f64,
+    pub(crate) distance: f64,
     /// Never empty.
-    pub(in crate::roads) links: SmallVec<[LaneLink; 1]>,
+    pub(crate) links: SmallVec<[LaneLink; 1]>,
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::roads) struct LaneLink {
-    pub(in crate::roads) to: u32,
-    pub(in crate::roads) length: f64,
+pub(crate) struct LaneLink {
+    pub(crate) to: u32,
+    pub(crate) length: f64,
     /// A unit vector, or zero if the link has no length.
-    pub(in crate::roads) direction: DVec2,
+    pub(crate) direction: DVec2,
 }
 
 /// A waypoint, with what decides the way on from it. Nothing else does, so a car finds the way that it has looked along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(in crate::roads) struct LaneRoute {
-    pub(in crate::roads) waypoint: u32,
+pub(crate) struct LaneRoute {
+    pub(crate) waypoint: u32,
     /// It changes with each lap.
-    pub(in crate::roads) seed: u32,
+    pub(crate) seed: u32,
 }
 
 impl Lanes {
@@ -103,12 +103,10 @@ impl Lanes {
         let (mut last, links) = (from, ((first + second) / LONGEST_LINK).ceil() as usize);
         for share in (1..links).map(|link| link as f64 / links as f64) {
             let along = share * (first + second);
+            let position =
+                if along < first { start.lerp(via, along / first) } else { via.lerp(end, (along - first) / second) };
             self.waypoints.push(Waypoint {
-                position: if along < first {
-                    start.lerp(via, along / first)
-                } else {
-                    via.lerp(end, (along - first) / second)
-                },
+                position,
                 up: start_up.lerp(end_up, share).normalize_or(DVec3::Y),
                 half_width: start_width + (end_width - start_width) * share,
                 distance: start_distance + (end_distance - start_distance) * share,
@@ -123,16 +121,13 @@ impl Lanes {
 
     fn link(&mut self, from: usize, to: usize) {
         let run = (self.waypoints[to].position - self.waypoints[from].position).xz();
-        self.waypoints[from].links.push(LaneLink {
-            to: to as u32,
-            length: run.length(),
-            direction: run.normalize_or_zero(),
-        });
+        let link = LaneLink { to: to as u32, length: run.length(), direction: run.normalize_or_zero() };
+        self.waypoints[from].links.push(link);
     }
 
     /// The link that a car takes, and its route from the end of that.
     #[inline]
-    pub(in crate::roads) fn onwards(&self, LaneRoute { waypoint, seed }: LaneRoute) -> (LaneLink, LaneRoute) {
+    pub(crate) fn onwards(&self, LaneRoute { waypoint, seed }: LaneRoute) -> (LaneLink, LaneRoute) {
         let link = match self[waypoint].links[..] {
             [only] => only,
             ref links => links[scramble(seed, waypoint) as usize % links.len()],
@@ -141,23 +136,23 @@ impl Lanes {
     }
 
     /// Each waypoint from a route's own on, with the link that leaves it.
-    pub(in crate::roads) fn along(&self, mut route: LaneRoute) -> impl Iterator<Item = (LaneRoute, LaneLink)> {
+    pub(crate) fn along(&self, mut route: LaneRoute) -> impl Iterator<Item = (LaneRoute, LaneLink)> {
         std::iter::repeat_with(move || {
             let (link, next) = self.onwards(route);
             (std::mem::replace(&mut route, next), link)
         })
     }
 
-    pub(in crate::roads) fn within(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = u32> {
+    pub(crate) fn within(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = u32> {
         self.index.locate_in_envelope_intersecting(area).map(|entry| entry.data)
     }
 
     /// The nearest in plan first.
-    pub(in crate::roads) fn around(&self, point: DVec3) -> impl Iterator<Item = u32> {
+    pub(crate) fn around(&self, point: DVec3) -> impl Iterator<Item = u32> {
         self.index.nearest_neighbor_iter(point.xz().into()).map(|entry| entry.data)
     }
 
-    pub(in crate::roads) fn envelope(&self) -> AABB<[f64; 2]> {
+    pub(crate) fn envelope(&self) -> AABB<[f64; 2]> {
         self.index.root().envelope()
     }
 }
@@ -170,7 +165,7 @@ impl std::ops::Index<u32> for Lanes {
     }
 }
 
-pub(in crate::roads) fn check_length(length: f64) -> Result<(), Problem> {
+pub(crate) fn check_length(length: f64) -> Result<(), Problem> {
     if length <= limits::LANE_LENGTH {
         return Ok(());
     }
@@ -185,7 +180,7 @@ fn joint(one: &Quad, other: &Quad) -> Option<DVec3> {
     (end.distance(start) <= JOINT_GAP).then(|| end.midpoint(start))
 }
 
-pub(in crate::roads) fn scramble(seed: u32, salt: u32) -> u32 {
+pub(crate) fn scramble(seed: u32, salt: u32) -> u32 {
     let mut random = oorandom::Rand32::new(u64::from(seed) << 32 | u64::from(salt));
     // The first number of like seeds is alike.
     random.rand_u32();

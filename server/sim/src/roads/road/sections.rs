@@ -80,9 +80,8 @@ pub(super) fn connect(lines: &[Driveline]) -> Result<wire::Road, Problem> {
         end = section.end;
     }
     let Some((&first, &last)) = paving.quads.first().zip(paving.quads.last()) else {
-        return Err(
-            Problem::new(Code::BadGraph, "the lap needs a section that is `main`, and not disabled").within("sections")
-        );
+        let detail = "the lap needs a section that is `main`, and not disabled";
+        return Err(Problem::new(Code::BadGraph, detail).within("sections"));
     };
     if last[3].distance(first[0]).max(last[2].distance(first[1])) > CLOSED {
         paving.lay(&[[last[3], last[2], first[1], first[0]]], false);

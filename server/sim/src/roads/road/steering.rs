@@ -13,13 +13,13 @@ const NEAR_LINKS: usize = 64;
 
 /// A car that follows its lane.
 #[derive(Clone, Copy)]
-pub(in crate::roads) struct Follower<'a> {
-    pub(in crate::roads) lanes: &'a Lanes,
+pub(crate) struct Follower<'a> {
+    pub(crate) lanes: &'a Lanes,
     /// At the waypoint that it last passed.
-    pub(in crate::roads) route: LaneRoute,
-    pub(in crate::roads) chassis: Chassis,
-    pub(in crate::roads) position: DVec2,
-    pub(in crate::roads) speed: f64,
+    pub(crate) route: LaneRoute,
+    pub(crate) chassis: Chassis,
+    pub(crate) position: DVec2,
+    pub(crate) speed: f64,
 }
 
 impl Follower<'_> {
@@ -29,7 +29,7 @@ impl Follower<'_> {
 
     /// Moves on to the nearest link, and says how far along that it is. Only links that it steers by are tried, so the
     /// road's length does not matter.
-    pub(in crate::roads) fn catch_up(&mut self) -> (LaneLink, f64) {
+    pub(crate) fn catch_up(&mut self) -> (LaneLink, f64) {
         let (lanes, reach) = (self.lanes, self.aiming_distance() + 2.0);
         let (mut come, mut least, mut best) = (0.0, f64::INFINITY, (lanes.onwards(self.route).0, 0.0));
         for (route, link) in lanes.along(self.route).take(NEAR_LINKS) {
@@ -48,13 +48,13 @@ impl Follower<'_> {
     }
 
     /// How far it is past its waypoint.
-    pub(in crate::roads) fn beyond(&self) -> f64 {
+    pub(crate) fn beyond(&self) -> f64 {
         let link = self.lanes.onwards(self.route).0;
         (self.position - self.lanes[self.route.waypoint].position.xz()).dot(link.direction).clamp(0.0, link.length)
     }
 
     /// How far it is from its lane.
-    pub(in crate::roads) fn offset(&self) -> f64 {
+    pub(crate) fn offset(&self) -> f64 {
         self.target(0.0).length()
     }
 
@@ -72,7 +72,7 @@ impl Follower<'_> {
     }
 
     /// It keeps its rear axle on the lane. Where that would swing its nose at oncoming traffic, it keeps its nose there.
-    pub(in crate::roads) fn theta(&self, along: DVec2) -> f64 {
+    pub(crate) fn theta(&self, along: DVec2) -> f64 {
         let aim = |lead: f64, distance: f64| {
             let apart = self.target(distance);
             self.chassis.aim(lead, along.dot(apart), along.perp_dot(apart))
@@ -84,7 +84,7 @@ impl Follower<'_> {
     }
 
     /// Where it will be after each stride, with its body.
-    pub(in crate::roads) fn course(mut self, mut heading: f64, stride: f64) -> impl Iterator<Item = (Self, Body)> {
+    pub(crate) fn course(mut self, mut heading: f64, stride: f64) -> impl Iterator<Item = (Self, Body)> {
         std::iter::repeat_with(move || {
             let (shift, turn) = self.chassis.roll(heading, self.theta(facing(heading)), stride);
             (self.position, heading) = (self.position + shift, heading + turn);

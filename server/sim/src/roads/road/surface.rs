@@ -11,7 +11,7 @@ use super::Quad;
 /// A point this near to a quad's outline is on it.
 const TOUCH: f64 = 1e-9;
 
-pub(in crate::roads) struct Surface(RTree<GeomWithData<Rectangle<[f64; 2]>, Quad>>);
+pub(crate) struct Surface(RTree<GeomWithData<Rectangle<[f64; 2]>, Quad>>);
 
 /// A unit vector that does not point down.
 pub(super) fn normal(quad: &Quad) -> DVec3 {
@@ -29,7 +29,7 @@ impl Surface {
     }
 
     /// The height and the normal of the quad that holds a point in plan, and is nearest to it in height.
-    pub(in crate::roads) fn under(&self, point: DVec3) -> Option<(f64, DVec3)> {
+    pub(crate) fn under(&self, point: DVec3) -> Option<(f64, DVec3)> {
         let quads =
             self.0.locate_in_envelope_intersecting(AABB::from_point(point.xz().into())).map(|entry| &entry.data);
         let heights = quads.filter_map(|quad| Some((height_in(quad, point.xz())?, normal(quad))));

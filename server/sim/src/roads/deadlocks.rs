@@ -1,4 +1,4 @@
-//! Finds traffic that has locked, and frees it. Each standing car waits for one other at most, so a lock is a ring of them.
+//! Finds traffic that has locked, and frees it. Each standing car waits for one other at most, so a deadlock is a ring.
 //!
 //! The cars of a long ring first close up, which makes room. If they lock again, one pulls off the road. Nothing is kept
 //! from one review to the next, so a world that has been loaded again goes on alike.
@@ -6,7 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Rails, Roadway,
+    Roadway,
+    crossings::Rails,
     detours::SEARCH_WORK,
     pilot::{CarPilot, Detour},
     road::scramble,
@@ -15,26 +16,26 @@ use super::{
 use crate::movers::CarId;
 
 /// So few cars are in each other's way, and not short of road. Closing up would only leave them less room to turn.
-const KNOT: usize = 4;
+const FEW_CARS: usize = 4;
 /// How far they then keep close.
 const CLOSING_UP: f64 = 100.0;
 /// The places that all of one review's searches may try.
 const REVIEW_WORK: usize = 4 * SEARCH_WORK;
 
 impl Roadway {
-    /// Gives a measure of the work, if there was a lock. `salt` is another number in each review.
-    pub(super) fn break_locks(&mut self, (tick, seconds): (u64, f64), salt: u32, rails: &impl Rails) -> Option<usize> {
-        let mut locks = self.find_locks(tick, seconds, rails);
+    /// Gives a measure of the work, if there was a deadlock. `salt` is another number in each review.
+    pub(super) fn break_deadlocks(&mut self, seconds: f64, salt: u32, rails: &Rails) -> Option<usize> {
+        let mut locks = self.find_deadlocks(seconds, rails);
         // What the work does not last for is first in some later review.
         let first = (salt as usize).checked_rem(locks.len())?;
         locks.rotate_left(first);
         let mut work = REVIEW_WORK;
         for lock in locks {
             let pilots = Vec::from_iter(lock.iter().filter_map(|&id| Some((id, self[id].motion.pilot?))));
-            if lock.len() > KNOT && pilots.iter().any(|(_, pilot)| pilot.closing_up == 0.0) {
-                pilots
-                    .into_iter()
-                    .for_each(|(id, pilot)| self.instruct(id, CarPilot { closing_up: CLOSING_UP, ..pilot }));
+            if lock.len() > FEW_CARS && pilots.iter().any(|(_, pilot)| pilot.closing_up == 0.0) {
+                for (id, pilot) in pilots {
+                    self.change_pilot(id, CarPilot { closing_up: CLOSING_UP, ..pilot });
+                }
             } else {
                 self.pull_one_off(&lock, salt, rails, &mut work);
             }
@@ -43,10 +44,10 @@ impl Roadway {
     }
 
     /// In each, a car waits for the next, and the last for the first.
-    fn find_locks(&self, tick: u64, seconds: f64, rails: &impl Rails) -> Vec<Vec<CarId>> {
-        let mut sight = Sight::default();
+    fn find_deadlocks(&self, seconds: f64, rails: &Rails) -> Vec<Vec<CarId>> {
+        let (mut sight, tick) = (Sight::default(), rails.tick());
         let mut waits_for = |id: CarId| {
-            let (pilot, other) = self.look(id, tick, rails, &mut sight)?;
+            let (pilot, other) = self.look(id, rails, &mut sight)?;
             if pilot.clear > 0.0 { self.car_touched(id, seconds) } else { other }
         };
         let standing = Vec::from_iter(self.ids().filter(|&id| self[id].is_standing() && !self[id].is_held(tick)));
@@ -72,7 +73,7 @@ impl Roadway {
     }
 
     /// Tries the car that has most room for its size, and then any, so that in time each is tried.
-    fn pull_one_off(&mut self, lock: &[CarId], salt: u32, rails: &impl Rails, work: &mut usize) {
+    fn pull_one_off(&mut self, lock: &[CarId], salt: u32, rails: &Rails, work: &mut usize) {
         let ease = |index: usize| {
             let (car, next) = (&self[lock[index]], &self[lock[(index + 1) % lock.len()]]);
             let room = car.body.centre.distance(next.body.centre) - car.body.half_length - next.body.half_length;
@@ -87,12 +88,13 @@ impl Roadway {
             let (id, waiting) = (lock[index], lock[(index + lock.len() - 1) % lock.len()]);
             let Some(pilot) = self[id].motion.pilot.filter(|_| self.manoeuvre_near(id).is_none()) else { return };
             if let Some(manoeuvre) = self.way_off_road(id, waiting, rails, work) {
-                return self.instruct(id, CarPilot { detour: Some(Detour::Leaving(manoeuvre)), claim: None, ..pilot });
+                let detour = Some(Detour::Leaving(manoeuvre));
+                return self.change_pilot(id, CarPilot { detour, claim: None, ..pilot });
             }
         }
     }
 
-    fn instruct(&mut self, id: CarId, pilot: CarPilot) {
+    fn change_pilot(&mut self, id: CarId, pilot: CarPilot) {
         self.set_pilot(id, Some(pilot));
         self.unsaved.moved.mark(id.0);
     }

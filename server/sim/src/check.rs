@@ -2,6 +2,7 @@
 
 use std::{fmt::Display, ops::RangeInclusive};
 
+use derive_more::Deref;
 use glam::DVec3;
 use highball_protocol::{Code, Look, Problem, Vector, limits};
 
@@ -20,6 +21,10 @@ pub fn check_name(name: &str) -> Result<(), Problem> {
     text("a name", name, limits::NAME_LENGTH)
 }
 
+pub(crate) fn optional_name(field: &str, name: &Option<String>) -> Result<(), Problem> {
+    name.as_deref().map_or(Ok(()), check_name).within(field)
+}
+
 /// Checks a longer piece of a member's text, such as a line of chat.
 pub fn check_remark(what: &str, remark: &str) -> Result<(), Problem> {
     text(what, remark, limits::CHAT_LENGTH)
@@ -35,7 +40,7 @@ pub(crate) fn text(what: &str, text: &str, longest: usize) -> Result<(), Problem
         "cannot be blank".to_owned()
     } else if text.chars().count() > longest {
         format!("has at most {longest} characters")
-    } else if text.chars().any(|character| character.is_control() || redirects(character)) {
+    } else if text.chars().any(|character| character.is_control() || overrides_direction(character)) {
         "cannot hold a control character, such as a tab, a line break or an override of direction".to_owned()
     } else {
         return Ok(());
@@ -44,7 +49,7 @@ pub(crate) fn text(what: &str, text: &str, longest: usize) -> Result<(), Problem
 }
 
 /// These reverse the text that follows them, also beyond their own.
-fn redirects(character: char) -> bool {
+fn overrides_direction(character: char) -> bool {
     matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -59,10 +64,12 @@ pub fn is_invisible(character: char) -> bool {
 }
 
 pub(crate) fn look(look: Option<Look>) -> Result<(), Problem> {
-    if look == Some(Look::Unknown) {
-        return Err(Problem::new(Code::BadField, "the looks are `wood`, `concrete` and `toy`").within("look"));
-    }
-    Ok(())
+    field("look", look != Some(Look::Unknown), "the looks are `wood`, `concrete` and `toy`")
+}
+
+/// Refuses a field that does not hold what it must.
+pub(crate) fn field(field: &str, is_sound: bool, detail: &str) -> Result<(), Problem> {
+    if is_sound { Ok(()) } else { Err(Problem::new(Code::BadField, detail).within(field)) }
 }
 
 /// In lower case.
@@ -143,7 +150,7 @@ impl<T> Within for Result<T, Problem> {
 }
 
 /// The faults found so far, up to the limit.
-#[derive(Default)]
+#[derive(Default, Deref)]
 pub(crate) struct Problems(Vec<Problem>);
 
 impl Problems {
@@ -168,14 +175,6 @@ impl Problems {
             let (id, outcome) = attempt(item);
             self.note(outcome.map_err(|problem| problem.within(format_args!("{list}[{index}]")).about(id)));
         }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     pub(crate) fn or<T>(self, value: T) -> Result<T, Vec<Problem>> {

@@ -72,12 +72,12 @@ pub(crate) struct Curve {
 impl Curve {
     pub(crate) fn new(spans: impl IntoIterator<Item = Span>, element_length: Option<f64>) -> Result<Self, Problem> {
         let mut length = 0.0;
-        let mut measure = |span: Span| {
+        let spans = spans.into_iter().map(|span| {
             let start = length;
             length += span.length();
             (start, span)
-        };
-        let spans = spans.into_iter().map(&mut measure).collect();
+        });
+        let spans = spans.collect();
         if !limits::EDGE_LENGTH.contains(&length) {
             let (least, most) = limits::EDGE_LENGTH.into_inner();
             let detail = format!("an edge must be from {least} to {most} m long, and this one is {length:?} m");
@@ -125,17 +125,13 @@ impl Curve {
     }
 
     pub(crate) fn at(&self, ess: f64) -> Sample {
-        let (start, span) = self.span_at(ess);
+        let (start, span) = &self.spans[self.index_at(ess)];
         span.at(ess - start)
     }
 
     pub(crate) fn position(&self, ess: f64) -> DVec3 {
-        let (start, span) = self.span_at(ess);
+        let (start, span) = &self.spans[self.index_at(ess)];
         span.centre_line(ess - start).0
-    }
-
-    fn span_at(&self, ess: f64) -> &(f64, Span) {
-        &self.spans[self.index_at(ess)]
     }
 
     fn index_at(&self, ess: f64) -> usize {

@@ -25,6 +25,7 @@ use std::{
 };
 
 pub(crate) use build::Joint;
+pub(crate) use footprint::Area;
 use glam::DVec3;
 use highball_protocol::{
     Code, End, Problem,
@@ -81,6 +82,9 @@ macro_rules! slots {
 }
 
 slots!(PieceId => Piece in pieces, NodeId => Node in nodes, EdgeId => Edge in edges);
+
+/// An edge, and the index of one of its spans.
+type SpanId = (EdgeId, usize);
 
 /// All of a layout's pieces, nodes, edges and scenery. A copy costs next to nothing.
 #[derive(Clone, Default)]
@@ -152,7 +156,7 @@ pub(crate) struct Foul {
     /// The turnout or crossing whose legs these are, or for an overlap this edge's own piece.
     pub(crate) piece: PieceId,
     /// Whether the two merely share space, and are not legs that part from one piece.
-    pub(crate) is_overlap: bool,
+    is_overlap: bool,
 }
 
 /// A point on the track, and a direction.
@@ -182,9 +186,13 @@ impl Piece {
         self.states() > 1
     }
 
-    /// One edge between two nodes, which can be cut and bent.
+    /// One edge between two nodes.
     pub(crate) fn is_plain(&self) -> bool {
         self.edges.len() == 1 && self.nodes.len() == 2 && !self.has_switch()
+    }
+
+    pub(crate) fn can_be_cut(&self) -> bool {
+        self.is_plain() && !self.is_path()
     }
 
     pub(crate) fn is_path(&self) -> bool {
@@ -213,6 +221,15 @@ impl Piece {
 }
 
 impl Edge {
+    pub(crate) fn nodes(&self) -> [NodeId; 2] {
+        [self.node_a, self.node_b]
+    }
+
+    /// Each node, with its ess.
+    fn ends(&self) -> [(NodeId, Micrometres); 2] {
+        [(self.node_a, Micrometres::ZERO), (self.node_b, self.length)]
+    }
+
     pub(crate) fn is_open_in(&self, state: u32) -> bool {
         self.open_in.binary_search(&state).is_ok()
     }
@@ -286,6 +303,10 @@ impl Track {
         self.edges.iter().map(|(slot, edge)| (EdgeId::at(slot), edge))
     }
 
+    pub(crate) fn spans_of(&self, piece: PieceId) -> impl Iterator<Item = SpanId> {
+        self[piece].edges.iter().flat_map(|&edge| (0..self[edge].curve.spans().len()).map(move |index| (edge, index)))
+    }
+
     /// A definition that names every neighbour.
     pub(crate) fn with_joints(&self, piece: PieceId, state: u32) -> document::Piece {
         let mut definition = self[piece].in_state(state);
@@ -316,8 +337,7 @@ impl Track {
     pub(crate) fn find_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
         let nodes = self.owner(obj_id).map_or(&[][..], |piece| &piece.nodes);
         nodes.iter().copied().find(|&node| self[node].obj_id == obj_id).ok_or_else(|| {
-            let hint =
-                nodes.last().map(|&node| format!("; that piece's nodes have names such as {}", self[node].obj_id));
+            let hint = nodes.last().map(|&it| format!("; that piece's nodes have names such as {}", self[it].obj_id));
             Problem::new(Code::UnknownNode, format!("there is no node \"{obj_id}\"{}", hint.unwrap_or_default()))
         })
     }
@@ -325,8 +345,7 @@ impl Track {
     pub(crate) fn find_edge(&self, obj_id: &str) -> Result<EdgeId, Problem> {
         let edges = self.owner(obj_id).map_or(&[][..], |piece| &piece.edges);
         edges.iter().copied().find(|&edge| self[edge].obj_id == obj_id).ok_or_else(|| {
-            let hint =
-                edges.first().map(|&edge| format!("; that piece's edges have names such as {}", self[edge].obj_id));
+            let hint = edges.first().map(|&it| format!("; that piece's edges have names such as {}", self[it].obj_id));
             Problem::new(Code::UnknownEdge, format!("there is no edge \"{obj_id}\"{}", hint.unwrap_or_default()))
         })
     }
@@ -341,7 +360,7 @@ impl Track {
 
     /// The edges that a train could pass to from this one.
     pub(crate) fn adjoining(&self, edge: EdgeId) -> impl Iterator<Item = EdgeId> {
-        let neighbours = [self[edge].node_a, self[edge].node_b].into_iter().filter_map(|node| self[node].neighbour);
+        let neighbours = self[edge].nodes().into_iter().filter_map(|node| self[node].neighbour);
         neighbours.flat_map(|node| &self[node].exits).map(|exit| exit.edge)
     }
 

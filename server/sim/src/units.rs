@@ -1,7 +1,6 @@
 //! Integer lengths and speeds, which add up exactly.
 
-use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
-
+use derive_more::{Add, AddAssign, Neg, Sub, SubAssign};
 use serde::{Deserialize, Serialize};
 
 const MICRO: f64 = 1e6;
@@ -10,6 +9,7 @@ macro_rules! quantity {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Add, AddAssign, Neg, Sub, SubAssign)]
         pub struct $name(pub i64);
 
         impl $name {
@@ -27,39 +27,6 @@ macro_rules! quantity {
 
             pub fn abs(self) -> Self {
                 Self(self.0.abs())
-            }
-        }
-
-        impl Add for $name {
-            type Output = Self;
-            fn add(self, other: Self) -> Self {
-                Self(self.0 + other.0)
-            }
-        }
-
-        impl Sub for $name {
-            type Output = Self;
-            fn sub(self, other: Self) -> Self {
-                Self(self.0 - other.0)
-            }
-        }
-
-        impl Neg for $name {
-            type Output = Self;
-            fn neg(self) -> Self {
-                Self(-self.0)
-            }
-        }
-
-        impl AddAssign for $name {
-            fn add_assign(&mut self, other: Self) {
-                self.0 += other.0;
-            }
-        }
-
-        impl SubAssign for $name {
-            fn sub_assign(&mut self, other: Self) {
-                self.0 -= other.0;
             }
         }
     };

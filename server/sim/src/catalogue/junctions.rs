@@ -9,10 +9,7 @@ use highball_protocol::{
 };
 use libm::tan;
 
-use super::{
-    site::{Assembly, Bend, Site},
-    sketch::{LEFT, RIGHT, Sketch},
-};
+use super::site::{Assembly, Bend, LEFT, RIGHT, Site, Sketch};
 use crate::{check, geometry::Span};
 
 /// The sharpest crossing, and the closest roads of a turntable: 5°.
@@ -58,7 +55,7 @@ pub(super) fn three_way(sketch: &Sketch) -> Result<Piece, Problem> {
 }
 
 /// From A to B, and from C, on the right, to D. Then the slips from A to D and from C to B, as many as are wanted.
-fn diamond(sketch: &Sketch, slips: usize) -> Result<Piece, Problem> {
+pub(super) fn diamond(sketch: &Sketch, slips: usize) -> Result<Piece, Problem> {
     let &Sketch { start, length, angle, .. } = sketch;
     check::in_range("angle", angle, LEAST_ANGLE..=if slips == 0 { PI - LEAST_ANGLE } else { FRAC_PI_2 })?;
     let (straight, radius) = (Bend::straight(length), length / 2.0 / tan(angle / 2.0));
@@ -74,18 +71,6 @@ fn diamond(sketch: &Sketch, slips: usize) -> Result<Piece, Problem> {
         piece = piece.edge(names, &level(from, bend)?);
     }
     Ok(if slips == 0 { piece } else { piece.state("across", &[0, 1]).state("slip", &[2, 3][..slips]) }.finish())
-}
-
-pub(super) fn crossing(sketch: &Sketch) -> Result<Piece, Problem> {
-    diamond(sketch, 0)
-}
-
-pub(super) fn single_slip(sketch: &Sketch) -> Result<Piece, Problem> {
-    diamond(sketch, 1)
-}
-
-pub(super) fn double_slip(sketch: &Sketch) -> Result<Piece, Problem> {
-    diamond(sketch, 2)
 }
 
 /// The bridge has an edge from each road to the opposite one, so that half a turn is a state of its own.

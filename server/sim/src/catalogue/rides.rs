@@ -10,7 +10,7 @@ use highball_protocol::{
 };
 use libm::{sin, sincos};
 
-use super::sketch::{STOREY, Sketch};
+use super::site::{STOREY, Sketch};
 use crate::{check, geometry::Sample};
 
 /// What the catalogue shows for a path through points.

@@ -12,8 +12,7 @@ use highball_protocol::{
 
 use super::{
     junctions, rides,
-    site::{Bend, Site, chain},
-    sketch::{LEFT, RIGHT, STOREY, Sketch, USUAL_RADIUS},
+    site::{Bend, LEFT, RIGHT, STOREY, Site, Sketch, USUAL_RADIUS, chain},
 };
 use crate::{
     check::{self, Within},
@@ -21,14 +20,17 @@ use crate::{
     track::{PieceId, Track},
 };
 
+type Sizes = &'static [(&'static str, f64)];
+type Draw = fn(&Sketch) -> Result<Piece, Problem>;
+
 pub(crate) struct Shape {
     id: &'static str,
     description: &'static str,
     /// The sizes that it takes, each with its usual value.
-    sizes: &'static [(&'static str, f64)],
+    sizes: Sizes,
     /// Which way it bends, if that matters.
     side: f64,
-    draw: fn(&Sketch) -> Result<Piece, Problem>,
+    pub(crate) draw: Draw,
 }
 
 const LENGTH: (&str, f64) = ("length", USUAL_RADIUS / 2.0);
@@ -37,24 +39,18 @@ const ANGLE: (&str, f64) = ("angle", FRAC_PI_6);
 const LEVEL: (&str, f64) = ("rise", 0.0);
 const UPRIGHT: (&str, f64) = ("bank", 0.0);
 
-const CURVE: &[(&str, f64)] = &[RADIUS, ANGLE, LEVEL, UPRIGHT];
-const BANKED: &[(&str, f64)] = &[RADIUS, ANGLE, LEVEL, ("bank", 0.15)];
-const HELIX: &[(&str, f64)] = &[RADIUS, ("angle", TAU), ("rise", STOREY), UPRIGHT];
-const EASEMENT: &[(&str, f64)] = &[LENGTH, RADIUS, LEVEL, UPRIGHT];
-const CURVED: &[(&str, f64)] = &[RADIUS, ("angle", FRAC_PI_4)];
+const CURVE: Sizes = &[RADIUS, ANGLE, LEVEL, UPRIGHT];
+const BANKED: Sizes = &[RADIUS, ANGLE, LEVEL, ("bank", 0.15)];
+const HELIX: Sizes = &[RADIUS, ("angle", TAU), ("rise", STOREY), UPRIGHT];
+const EASEMENT: Sizes = &[LENGTH, RADIUS, LEVEL, UPRIGHT];
+const CURVED: Sizes = &[RADIUS, ("angle", FRAC_PI_4)];
 
-const fn shape(
-    id: &'static str,
-    description: &'static str,
-    sizes: &'static [(&'static str, f64)],
-    side: f64,
-    draw: fn(&Sketch) -> Result<Piece, Problem>,
-) -> Shape {
+const fn shape(id: &'static str, description: &'static str, sizes: Sizes, side: f64, draw: Draw) -> Shape {
     Shape { id, description, sizes, side, draw }
 }
 
 const SHAPES: &[Shape] = &[
-    shape("straight", "Straight", &[LENGTH, LEVEL], 0.0, straight),
+    shape("straight", "Straight", &[LENGTH, LEVEL], 0.0, |sketch| plain(sketch, Bend::straight(sketch.length))),
     shape("left", "Left curve", CURVE, LEFT, curve),
     shape("right", "Right curve", CURVE, RIGHT, curve),
     shape("turnoutLeft", "Left turnout", &[LENGTH, RADIUS], LEFT, junctions::turnout),
@@ -63,9 +59,9 @@ const SHAPES: &[Shape] = &[
     shape("curvedLeft", "Left curved turnout", CURVED, LEFT, junctions::curved),
     shape("curvedRight", "Right curved turnout", CURVED, RIGHT, junctions::curved),
     shape("threeWay", "Three-way turnout", &[LENGTH, RADIUS, ANGLE], 0.0, junctions::three_way),
-    shape("crossing", "Crossing", &[LENGTH, ANGLE], 0.0, junctions::crossing),
-    shape("singleSlip", "Single slip", &[LENGTH, ANGLE], 0.0, junctions::single_slip),
-    shape("doubleSlip", "Double slip", &[LENGTH, ANGLE], 0.0, junctions::double_slip),
+    shape("crossing", "Crossing", &[LENGTH, ANGLE], 0.0, |sketch| junctions::diamond(sketch, 0)),
+    shape("singleSlip", "Single slip", &[LENGTH, ANGLE], 0.0, |sketch| junctions::diamond(sketch, 1)),
+    shape("doubleSlip", "Double slip", &[LENGTH, ANGLE], 0.0, |sketch| junctions::diamond(sketch, 2)),
     shape("turntable", "Turntable", &[("length", 26.0), ANGLE], 0.0, junctions::turntable),
     shape("ramp", "Ramp", &[("length", 60.0), ("rise", STOREY)], 0.0, ramp),
     shape("helixLeft", "Left helix", HELIX, LEFT, curve),
@@ -79,10 +75,6 @@ const SHAPES: &[Shape] = &[
     shape(PATH, "Path through points", &[], 0.0, rides::path),
 ];
 const PATH: &str = "path";
-
-fn straight(sketch: &Sketch) -> Result<Piece, Problem> {
-    plain(sketch, Bend::straight(sketch.length))
-}
 
 fn curve(sketch: &Sketch) -> Result<Piece, Problem> {
     plain(sketch, Bend::arc(sketch.radius, sketch.side * sketch.angle))
@@ -149,14 +141,10 @@ impl Shape {
         })
     }
 
-    pub(crate) fn draw(&self, sketch: &Sketch) -> Result<Piece, Problem> {
-        (self.draw)(sketch)
-    }
-
     /// The piece on a track of its own, from which its nodes can be read.
     pub(crate) fn sample(&self, sketch: &Sketch) -> Result<(Track, PieceId), Problem> {
         let mut track = Track::default();
-        let (piece, _) = track.add(self.draw(sketch)?)?;
+        let (piece, _) = track.add((self.draw)(sketch)?)?;
         Ok((track, piece))
     }
 

@@ -11,7 +11,7 @@ use highball_protocol::{
     limits,
 };
 
-use crate::check::{self, Within, check_id, check_name};
+use crate::check::{self, Within, check_id};
 
 /// Each inner list of offsets is one bogie; a list of one is an axle fixed to the frame.
 type Wheels = &'static [&'static [f64]];
@@ -44,7 +44,7 @@ pub(crate) struct Livery {
 
 impl Livery {
     pub(crate) fn new([name, number, look, colour]: [&Option<String>; 4]) -> Result<Self, Problem> {
-        name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        check::optional_name("name", name)?;
         number.as_deref().map_or(Ok(()), |it| check::text("a number", it, limits::NUMBER_LENGTH)).within("number")?;
         look.as_deref().map(built_in).transpose().within("look")?;
         let colour = colour.as_deref().map(check::colour).transpose()?;
@@ -81,12 +81,8 @@ impl<'a> Build<'a> {
         let axles = axles.or(base.map(|base| &base.axles[..])).ok_or_else(|| missing("axles"))?;
         check::in_range("length", length, limits::VEHICLE_LENGTH)?;
         check::at_most(axles.len(), limits::AXLES_PER_VEHICLE, "axles in a vehicle").within("axles")?;
-        if axles.is_empty() {
-            return Err(Problem::new(Code::BadField, "a vehicle needs at least one axle").within("axles"));
-        }
-        for (index, axle) in axles.iter().enumerate() {
-            check::in_range("offset", axle.offset, 0.0..=length).within(format_args!("axles[{index}]"))?;
-        }
+        check::field("axles", !axles.is_empty(), "a vehicle needs at least one axle")?;
+        check::each("axles", axles, |_, axle| check::in_range("offset", axle.offset, 0.0..=length))?;
         Ok(Self { length, powered: powered.or(base.map(|base| base.powered)).unwrap_or(false), axles })
     }
 }
@@ -109,18 +105,14 @@ impl VehicleType {
             return Err(Problem::new(Code::DuplicateId, format!("{} is a built-in type", stock.id)).within("id"));
         }
         let livery = Livery::new([&stock.name, &stock.number, &stock.look, &stock.colour])?;
-        let base = stock.look.as_deref().map(built_in).transpose()?;
+        let base = stock.look.as_deref().map(built_in).transpose()?.map(Arc::as_ref);
         // A look's axles keep their places in proportion when it is given another length.
-        let stretched = base.zip(stock.length).map(|(base, length)| {
-            let stretch = |mut axle: Axle| {
-                axle.offset *= length / base.length;
-                axle
-            };
-            base.axles.iter().copied().map(stretch).collect::<Vec<_>>()
-        });
+        let mut stretched = base.map(|base| base.axles.clone());
+        if let (Some(axles), Some(base), Some(length)) = (&mut stretched, base, stock.length) {
+            axles.iter_mut().for_each(|axle| axle.offset *= length / base.length);
+        }
         let axles = stock.axles.as_deref().or(stretched.as_deref());
-        let Build { length, powered, axles } =
-            Build::new((stock.length, stock.powered, axles), base.map(|it| &**it), "look")?;
+        let Build { length, powered, axles } = Build::new((stock.length, stock.powered, axles), base, "look")?;
         let description = stock.name.as_ref().or(base.map(|base| &base.description)).unwrap_or(&stock.id).clone();
         Ok(Self { id: stock.id.clone(), description, livery, length, powered, axles: axles.to_vec() })
     }
@@ -177,23 +169,19 @@ impl Roster {
 
 static BUILT_IN: LazyLock<Vec<Arc<VehicleType>>> = LazyLock::new(|| {
     let build = |&(id, description, length, powered, wheels): &(&str, &str, f64, bool, Wheels)| {
+        let mut axles = Vec::new();
+        for (number, offsets) in (0..).zip(wheels) {
+            for &offset in *offsets {
+                let mut axle = Axle::new(offset);
+                axle.bogie = (offsets.len() > 1).then_some(number);
+                axles.push(axle);
+            }
+        }
         let (id, description) = (id.to_owned(), description.to_owned());
-        Arc::new(VehicleType { id, description, livery: Livery::default(), length, powered, axles: axles(wheels) })
+        Arc::new(VehicleType { id, description, livery: Livery::default(), length, powered, axles })
     };
     TYPES.iter().map(build).collect()
 });
-
-fn axles(wheels: Wheels) -> Vec<Axle> {
-    let mut axles = Vec::new();
-    for (number, offsets) in (0..).zip(wheels) {
-        for &offset in *offsets {
-            let mut axle = Axle::new(offset);
-            axle.bogie = (offsets.len() > 1).then_some(number);
-            axles.push(axle);
-        }
-    }
-    axles
-}
 
 /// The vehicles that every layout has.
 pub fn built_in_stock() -> Vec<Stock> {

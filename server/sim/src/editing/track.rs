@@ -21,23 +21,17 @@ impl Draft<'_> {
     /// After a refusal, the draft shows as much as was done.
     pub(crate) fn plan(&mut self, command: &Command) -> Result<(), Problem> {
         match command {
-            Command::Extend(extension) => self.extend(extension),
-            Command::Connect(connection) => self.connect(connection),
-            Command::InsertTurnout(insertion) => self.insert_turnout(insertion),
-            Command::SetHeight { node, height } => self.set_height(node, *height),
-            Command::AddPiece { piece } => self.add_piece(piece).within("piece"),
-            Command::RemovePiece { piece } => {
-                self.lift(self.track.find_piece(piece).within("piece")?);
-                Ok(())
-            }
-            Command::Clear { .. } => {
-                self.lift_everything();
-                Ok(())
-            }
-            Command::PlaceScenery { scenery } => self.add_scenery(scenery).within("scenery"),
-            Command::RemoveScenery { scenery } => self.remove_scenery(scenery).within("scenery"),
-            _ => Err(Problem::new(Code::BadField, "that command lays and lifts nothing").within("type")),
-        }?;
+            Command::Extend(extension) => self.extend(extension)?,
+            Command::Connect(connection) => self.connect(connection)?,
+            Command::InsertTurnout(insertion) => self.insert_turnout(insertion)?,
+            Command::SetHeight { node, height } => self.set_height(node, *height)?,
+            Command::AddPiece { piece } => self.add_piece(piece).within("piece")?,
+            Command::RemovePiece { piece } => _ = self.lift(self.track.find_piece(piece).within("piece")?),
+            Command::Clear { .. } => self.lift_everything(),
+            Command::PlaceScenery { scenery } => self.add_scenery(scenery).within("scenery")?,
+            Command::RemoveScenery { scenery } => self.remove_scenery(scenery).within("scenery")?,
+            _ => return Err(Problem::new(Code::BadField, "that command lays and lifts nothing").within("type")),
+        }
         self.inspect()
     }
 }

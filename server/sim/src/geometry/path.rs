@@ -1,4 +1,4 @@
-//! The smooth ride along a path's rails. It passes through every point, and has each rail's lean and turn half way along it.
+//! The smooth curve along a path's rails. It passes through every point, and has each rail's lean and turn half way along it.
 
 use glam::DVec3;
 use highball_protocol::Problem;
@@ -71,8 +71,7 @@ fn roll(spans: &mut [Span], from: DVec3, to: DVec3) -> DVec3 {
 }
 
 fn turns(path: &PathRails, curve: &Curve) -> Vec<(f64, f64)> {
-    let middles: Vec<_> =
-        path.rails.iter().enumerate().map(|(index, rail)| (curve.span(2 * index + 1).0, rail.turn)).collect();
+    let middles = Vec::from_iter((0..).zip(&path.rails).map(|(index, rail)| (curve.span(2 * index + 1).0, rail.turn)));
     let (first, last) = (middles[0], middles[middles.len() - 1]);
     let [before, beyond] = match path.is_closed() {
         true => [(last.0 - curve.length, last.1), (first.0 + curve.length, first.1)],

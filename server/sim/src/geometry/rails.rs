@@ -82,9 +82,7 @@ impl PathRails {
     pub(crate) fn of(path: &Path) -> Result<Self, Problem> {
         check::at_most(path.points.len(), limits::POINTS_PER_PATH, "points in a path").within("points")?;
         check::at_most(path.sections.len(), 2 * limits::POINTS_PER_PATH, "sections in a path").within("sections")?;
-        if path.points.len() < 2 {
-            return Err(Problem::new(Code::BadField, "a path needs at least two points").within("points"));
-        }
+        check::field("points", path.points.len() >= 2, "a path needs at least two points")?;
         let points = check::each("points", &path.points, |_, &point| check::point(point))?;
         let sections = sections(path)?;
 
@@ -112,9 +110,8 @@ impl PathRails {
     pub(crate) fn describe(&self) -> Vec<track::Rail> {
         let describe = |rail: &Rail| {
             let (carriage, passenger) = (rail.carriage(), DMat3::from_rotation_y(rail.turn));
-            let [both, carriage, passenger] =
-                [carriage * passenger, carriage, passenger].map(|it| it.to_cols_array_2d());
-            track::Rail::new(rail.direction.to_array(), both, carriage, passenger)
+            let both = (carriage * passenger).to_cols_array_2d();
+            track::Rail::new(rail.direction.to_array(), both, carriage.to_cols_array_2d(), passenger.to_cols_array_2d())
         };
         self.rails.iter().map(describe).collect()
     }
@@ -125,8 +122,8 @@ fn sections(path: &Path) -> Result<Vec<(usize, [Sway; 2])>, Problem> {
     let (points, count) = (path.points.len(), path.sections.len());
     let mut sections = check::each("sections", &path.sections, |index, section| {
         let Some(start) = usize::try_from(section.start).ok().filter(|&start| start < points) else {
-            let detail =
-                format!("the path's points are 0 to {}, so no section can start at {}", points - 1, section.start);
+            let last = points - 1;
+            let detail = format!("the path's points are 0 to {last}, so no section can start at {}", section.start);
             return Err(Problem::new(Code::SectionOutOfRange, detail).within("start"));
         };
         let marks_closure = start == 0 && index > 0 && index + 1 == count;
@@ -136,9 +133,8 @@ fn sections(path: &Path) -> Result<Vec<(usize, [Sway; 2])>, Problem> {
         let detail = "sections go in order, and only the first, or a last one that closes the path, starts at 0";
         return Err(Problem::new(Code::SectionsNotInOrder, detail).within(format_args!("sections[{index}].start")));
     }
-    let (Some(&(first, _)), Some(&(last, _))) = (sections.first(), sections.last()) else {
-        return Err(Problem::new(Code::BadField, "a path needs at least one section").within("sections"));
-    };
+    check::field("sections", count > 0, "a path needs at least one section")?;
+    let (first, last) = (sections[0].0, sections[count - 1].0);
     if first > 0 {
         sections.insert(0, (0, Sway::both(&PathOptions::default())?));
     }

@@ -146,7 +146,7 @@ impl Span {
         };
         let slope_a = slope(0.0, normal_a, "normalA")?;
         let turn = wrapped(slope(self.length, normal_b, "normalB")? - slope_a);
-        Ok(Self { slope_a, slope_per_metre: turn / self.length, ..self })
+        Ok(self.sloped(slope_a, turn / self.length))
     }
 
     pub(crate) fn length(&self) -> f64 {

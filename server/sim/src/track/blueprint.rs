@@ -10,7 +10,7 @@ use highball_protocol::{
 };
 
 use crate::{
-    check::{self, Within, check_id, check_name, each},
+    check::{self, Within, check_id, each},
     geometry::{Curve, Span, level_frame, path::ride, rails::PathRails, spirals},
 };
 
@@ -49,8 +49,8 @@ impl Blueprint {
         check_id(piece.obj_id()).within("objId")?;
         let settings = piece.settings();
         check::look(settings.look)?;
-        settings.name.as_deref().map_or(Ok(()), check_name).within("name")?;
-        settings.layer.as_deref().map_or(Ok(()), check_name).within("layer")?;
+        check::optional_name("name", &settings.name)?;
+        check::optional_name("layer", &settings.layer)?;
         settings.speed_limit.map(|limit| check::in_range("speedLimit", limit, limits::SPEED)).transpose()?;
         macro_rules! from_spans {
             ($piece:ident, $spans:expr) => {
@@ -110,26 +110,22 @@ fn abi(a: DVec3, i: Option<Vector>, b: DVec3, normals: [Option<Vector>; 2]) -> R
 }
 
 fn section(piece: &Section) -> Result<Blueprint, Problem> {
-    let id = &piece.obj_id;
     let (a, b) = (check::vector("vectorA", piece.vector_a)?, check::vector("vectorB", piece.vector_b)?);
     let span = abi(a, piece.vector_i, b, [piece.normal_a, piece.normal_b])?;
     let curve = Curve::new([span], piece.track_element_length)?;
-    Ok(between(id, [a, b], curve, [&piece.neighbour_a, &piece.neighbour_b]))
+    Ok(between(&piece.obj_id, [a, b], curve, [&piece.neighbour_a, &piece.neighbour_b]))
 }
 
 fn path(piece: &Path) -> Result<Blueprint, Problem> {
     let (id, rails) = (&piece.obj_id, PathRails::of(piece)?);
     let curve = ride(&rails, piece.track_element_length)?;
     let ends = [0, if rails.is_closed() { 0 } else { piece.points.len() - 1 }].map(|index| piece.points[index].into());
+    let neighbours = [&piece.neighbour_a, &piece.neighbour_b];
     if !rails.is_closed() {
-        return Ok(between(id, ends, curve, [&piece.neighbour_a, &piece.neighbour_b]));
+        return Ok(between(id, ends, curve, neighbours));
     }
     let own = ["B", "A"].map(|name| Some(obj_id::join(id, name)));
-    if [&piece.neighbour_a, &piece.neighbour_b]
-        .into_iter()
-        .zip(&own)
-        .any(|(named, own)| named.is_some() && named != own)
-    {
+    if neighbours.into_iter().zip(&own).any(|(named, own)| named.is_some() && named != own) {
         let detail = "this path is closed, so it can join no other track; a last section at its last point opens it";
         return Err(Problem::new(Code::JointConflict, detail).within("sections"));
     }
@@ -183,10 +179,8 @@ fn general(piece: &General) -> Result<Blueprint, Problem> {
     check::at_most(piece.nodes.len(), limits::NODES_PER_PIECE, "nodes in a piece").within("nodes")?;
     check::at_most(piece.edges.len(), limits::EDGES_PER_PIECE, "edges in a piece").within("edges")?;
     check::at_most(piece.states.len(), limits::STATES_PER_PIECE, "states in a piece").within("states")?;
-    piece.description.as_deref().map_or(Ok(()), check_name).within("description")?;
-    if piece.edges.is_empty() {
-        return Err(Problem::new(Code::BadField, "a piece needs at least one edge").within("edges"));
-    }
+    check::optional_name("description", &piece.description)?;
+    check::field("edges", !piece.edges.is_empty(), "a piece needs at least one edge")?;
     let node_names = Names::new("nodes", piece.nodes.iter().map(|node| node.name.as_str()))?;
     let edge_names = Names::new("edges", piece.edges.iter().map(|edge| edge.name.as_str()))?;
 
@@ -205,12 +199,13 @@ fn general(piece: &General) -> Result<Blueprint, Problem> {
         Ok(EdgePlan { obj_id: obj_id::join(&piece.obj_id, &edge.name), nodes: [a, b], curve })
     })?;
     let states = each("states", &piece.states, |index, state| {
-        state.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        check::optional_name("name", &state.name)?;
         let edges = each("edges", &state.edges, |_, name| edge_names.find(name, Code::UnknownEdge))?;
         Ok(StatePlan { name: state.name.clone().unwrap_or_else(|| index.to_string()), edges })
     })?;
     let states = if states.is_empty() { everything_open(edges.len()) } else { states };
-    let is_bridge = |state: &StatePlan| matches!(state.edges[..], [only] if (edges[only].curve.length() / edges[0].curve.length() - 1.0).abs() <= 0.1);
+    let is_as_long = |edge: usize| (edges[edge].curve.length() / edges[0].curve.length() - 1.0).abs() <= 0.1;
+    let is_bridge = |state: &StatePlan| matches!(state.edges[..], [only] if is_as_long(only));
     if piece.turntable && !states.iter().all(is_bridge) {
         let detail = "each state of a turntable opens one edge, and all are equally long within a tenth";
         return Err(Problem::new(Code::BadState, detail).within("states"));

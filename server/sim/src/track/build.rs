@@ -130,10 +130,6 @@ impl Track {
         Ok(())
     }
 
-    pub(crate) fn spans_of(&self, piece: PieceId) -> usize {
-        self[piece].edges.iter().map(|&edge| self[edge].curve.spans().len()).sum()
-    }
-
     /// Makes a piece's definition name the neighbours that it has now.
     pub(crate) fn record_joints(&mut self, piece: PieceId) {
         self[piece].definition = Arc::new(self.with_joints(piece, self[piece].settings.state));
@@ -148,7 +144,7 @@ impl Track {
                 self.record_joints(self[other].piece);
             }
         }
-        self.spans -= self.spans_of(id);
+        self.spans -= self.spans_of(id).count();
         self.unsearched -= piece.edges.len();
         piece.nodes.iter().for_each(|node| self.nodes.remove(node.slot()));
         piece.edges.iter().for_each(|edge| self.edges.remove(edge.slot()));

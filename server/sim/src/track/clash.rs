@@ -7,12 +7,11 @@
 use std::f64::consts::FRAC_PI_2;
 
 use highball_protocol::Problem;
-use rstar::AABB;
 
 use super::{
-    EdgeId, Place, SHARP, Track,
+    Area, EdgeId, Place, SHARP, SpanId, Track,
     footprint::{FINEST, Footprint, crossing},
-    fouling::add_zones,
+    fouling::{Zones, merged},
     scenery,
     spatial_index::Thing,
 };
@@ -31,12 +30,12 @@ pub(super) const LONGEST_ZONE: Micrometres = Micrometres::metres(12);
 const PAIR_WORK: usize = 16_384;
 const COARSENING: f64 = 8.0;
 
-/// An edge, and the index of one of its spans.
-pub(super) type SpanId = (EdgeId, usize);
+/// An edge, and an ess on it.
+type Point = (EdgeId, Micrometres);
 
 impl Track {
-    /// Nothing outside this can clash with a thing.
-    pub(crate) fn envelope(&self, thing: &Thing) -> Result<AABB<[f64; 2]>, Problem> {
+    /// Nothing outside this can collide with the item.
+    pub(crate) fn envelope(&self, thing: &Thing) -> Result<Area, Problem> {
         Ok(self.footprint(thing)?.envelope())
     }
 
@@ -53,23 +52,23 @@ impl Track {
             let [from, to] = parts.each_ref().map(|part| Micrometres::from_si(part.middle()));
             let (from, to) = ((edge, from), (other_edge, to));
             let is_beside = || crossing(parts[0].chord(), parts[1].chord()).is_none();
-            Ok(is_finest && ((self.is_guarded(from, to) && is_beside()) || self.leads_to(from, to, work)?))
+            Ok(is_finest && ((self.is_leg_foul(from, to) && is_beside()) || self.leads_to(from, to, work)?))
         };
         let contact = self.footprint(one)?.contact(self.footprint(other)?, work, is_excused)?;
         Ok(contact.map(|parts| parts.map(|part| part.middle())))
     }
 
     /// The zones on two spans, in pairs, in which trains would run through each other and that no leg's foul covers.
-    pub(super) fn shared_zones(&self, spans: [SpanId; 2], work: &mut Work) -> Result<Vec<[Interval; 2]>, Problem> {
+    pub(super) fn shared_zones(&self, spans: [SpanId; 2], work: &mut Work) -> Result<Vec<Zones>, Problem> {
         if !self.can_both_be_open(spans[0].0, spans[1].0) || self.is_one_bend(spans) {
             return Ok(Vec::new());
         }
-        let wholes = spans.map(|(edge, index)| Footprint::of_track(self[edge].curve.span(index)));
+        let wholes = spans.map(|span| Footprint::of_span(self, span));
         let mut grain = FINEST;
         loop {
             let most = work.left.min(PAIR_WORK);
             let mut share = Work { left: most, ..work.clone() };
-            let zones = self.zones_at_grain(spans, wholes, grain, &mut share);
+            let zones = self.zones_at_grain(spans, grain, &mut share);
             work.spend(most - share.left)?;
             if zones.is_ok() || most < PAIR_WORK {
                 return zones;
@@ -80,13 +79,8 @@ impl Track {
         }
     }
 
-    fn zones_at_grain(
-        &self,
-        spans: [SpanId; 2],
-        [one, other]: [Footprint; 2],
-        grain: f64,
-        work: &mut Work,
-    ) -> Result<Vec<[Interval; 2]>, Problem> {
+    fn zones_at_grain(&self, spans: [SpanId; 2], grain: f64, work: &mut Work) -> Result<Vec<Zones>, Problem> {
+        let [one, other] = spans.map(|span| Footprint::of_span(self, span));
         let mut found = Vec::new();
         one.contact(other, work, |parts, _, work| {
             if self.is_one_curve(spans, parts) {
@@ -96,15 +90,12 @@ impl Track {
             let [from, to] = [0, 1].map(|side| (spans[side].0, Micrometres::from_si(parts[side].middle())));
             // A span meets itself both ways round.
             let is_new = spans[0] != spans[1] || from <= to;
-            if is_finest && is_new && !self.is_guarded(from, to) && !self.leads_to(from, to, work)? {
+            if is_finest && is_new && !self.is_leg_foul(from, to) && !self.leads_to(from, to, work)? {
                 found.push([0, 1].map(|side| self.zone(spans[side].0, &parts[side])));
             }
             Ok(is_finest)
         })?;
-        let (mut zones, longest) = (Vec::new(), Micrometres::from_si(LONGEST_ZONE.si() * grain / FINEST));
-        found.sort_unstable();
-        found.into_iter().for_each(|pair| add_zones(&mut zones, pair, longest));
-        Ok(zones)
+        Ok(merged(found, Micrometres::from_si(LONGEST_ZONE.si() * grain / FINEST)))
     }
 
     fn zone(&self, edge: EdgeId, part: &Footprint) -> Interval {
@@ -146,33 +137,29 @@ impl Track {
 
     fn footprint(&self, thing: &Thing) -> Result<Footprint, Problem> {
         match thing {
-            Thing::Span(edge, index) => Ok(Footprint::of_track(self[*edge].curve.span(*index))),
+            Thing::Span(edge, index) => Ok(Footprint::of_span(self, (*edge, *index))),
             Thing::Scenery(id) => self.find_scenery(id).map(scenery::footprint),
         }
     }
 
-    fn is_guarded(&self, (edge, ess): (EdgeId, Micrometres), (other, other_ess): (EdgeId, Micrometres)) -> bool {
+    fn is_leg_foul(&self, (edge, ess): Point, (other, other_ess): Point) -> bool {
         let slack = Micrometres::from_si(2.0 * FINEST);
         let covers = |zone: Interval, ess: Micrometres| zone.low - slack <= ess && ess <= zone.high + slack;
         self.leg_fouls(edge)
             .any(|foul| foul.other == other && covers(foul.zone, ess) && covers(foul.other_zone, other_ess))
     }
 
-    fn leads_to(
-        &self,
-        (edge, ess): (EdgeId, Micrometres),
-        (goal, goal_ess): (EdgeId, Micrometres),
-        work: &mut Work,
-    ) -> Result<bool, Problem> {
+    fn leads_to(&self, (edge, ess): Point, (goal, goal_ess): Point, work: &mut Work) -> Result<bool, Problem> {
         let mut ways = Vec::from([true, false].map(|is_a_to_b| (Place { edge, ess, is_a_to_b }, ONE_ROUTE)));
         while let Some((place, left)) = ways.pop() {
             work.spend(1)?;
             if place.edge == goal && (goal_ess - place.ess).abs() <= left {
                 return Ok(true);
             }
-            let (node, to_go) = self.node_ahead(place);
-            let exits = self[node].neighbour.filter(|_| to_go <= left).into_iter().flat_map(|node| &self[node].exits);
-            ways.extend(exits.map(|&exit| (exit, left - to_go)));
+            let to_go = self.node_ahead(place).1;
+            if to_go <= left {
+                ways.extend(self.exits(place).iter().map(|&exit| (exit, left - to_go)));
+            }
         }
         Ok(false)
     }

@@ -6,7 +6,11 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use highball_protocol::Problem;
 use rstar::AABB;
 
+use super::{SpanId, Track};
 use crate::{check::Work, geometry::Span};
+
+/// A box seen from above.
+pub(crate) type Area = AABB<[f64; 2]>;
 
 /// Track this far above other track is a bridge.
 pub(super) const HEADROOM: f64 = 4.5;
@@ -52,7 +56,8 @@ pub(super) struct Footprint {
 }
 
 impl Footprint {
-    pub(super) fn of_track((start, span): (f64, Span)) -> Self {
+    pub(super) fn of_span(track: &Track, (edge, index): SpanId) -> Self {
+        let (start, span) = track[edge].curve.span(index);
         Self { span, start, half_width: HALF_WIDTH, height: HEADROOM }
     }
 
@@ -79,7 +84,7 @@ impl Footprint {
         (start, end - start)
     }
 
-    pub(super) fn envelope(&self) -> AABB<[f64; 2]> {
+    pub(super) fn envelope(&self) -> Area {
         let rectangle = self.bounds().0;
         let reach = DVec2::new(rectangle.reach(DVec2::X), rectangle.reach(DVec2::Y));
         AABB::from_corners((rectangle.centre - reach).into(), (rectangle.centre + reach).into())

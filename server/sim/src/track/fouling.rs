@@ -1,8 +1,8 @@
 //! Finds where the legs of a turnout or a crossing are too close for two trains to pass.
 //!
 //! The search starts where two edges of one piece are close, and follows both, through joints and along every branch,
-//! for as long as they stay so. This is what lets a builder lay legs so close, and it gives them a wider berth than other
-//! track gets. Whatever it does not reach is left to `overlaps.rs`.
+//! for as long as they stay so. This is what lets a builder lay legs so close, and it keeps trains on them further apart
+//! than on other track. What it does not reach is left to `overlaps.rs`.
 
 use std::{
     collections::{BTreeMap, BTreeSet, BinaryHeap, HashSet, VecDeque},
@@ -26,6 +26,9 @@ const CLEARANCE: f64 = 3.0 - 1e-4;
 const ONE_ROUTE: Micrometres = Micrometres(4_500_000);
 /// Longer zones would make trains far apart wait for each other.
 const LONGEST_ZONE: Micrometres = Micrometres(60_000_000);
+
+/// A zone on each of two edges, which foul each other.
+pub(super) type Zones = [Interval; 2];
 
 impl Track {
     /// Adds the fouls that begin at one piece, and takes the comparisons from `allowance`.
@@ -100,9 +103,8 @@ impl Track {
         }
         // Where legs are clear of each other within their turnout, a wagon still has to stand off it.
         let is_leg = |node: NodeId| self[self[node].piece].has_switch() && self[node].exits.len() == 1;
-        let ends = [(edge.node_a, Micrometres::ZERO), (edge.node_b, edge.length)].into_iter();
-        let mut points: Vec<_> =
-            ends.filter(|&(node, _)| self[node].neighbour.is_some_and(is_leg)).map(|(_, ess)| ess).collect();
+        let ends = edge.ends().into_iter().filter(|&(node, _)| self[node].neighbour.is_some_and(is_leg));
+        let mut points = Vec::from_iter(ends.map(|(_, ess)| ess));
         let bounds = edge.fouls.iter().flat_map(|foul| [foul.zone.low, foul.zone.high]);
         points.extend(bounds.filter(|&ess| Micrometres::ZERO < ess && ess < edge.length));
 
@@ -124,7 +126,7 @@ struct FoulSearch<'a> {
     track: &'a Track,
     work: Work,
     seen: HashSet<[Stretch; 2]>,
-    zones: BTreeMap<[EdgeId; 2], Vec<[Interval; 2]>>,
+    zones: BTreeMap<[EdgeId; 2], Vec<Zones>>,
 }
 
 impl FoulSearch<'_> {
@@ -142,8 +144,8 @@ impl FoulSearch<'_> {
         }
         // Only what lies beyond their ends matters.
         for (one, other) in [(one, other), (other, one)] {
-            for (node, ess) in [(track[one].node_a, Micrometres::ZERO), (track[one].node_b, track[one].length)] {
-                if node != track[other].node_a && node != track[other].node_b {
+            for (node, ess) in track[one].ends() {
+                if !track[other].nodes().contains(&node) {
                     self.probe(one, ess, other, CLEARANCE)?;
                 }
             }
@@ -201,9 +203,16 @@ impl FoulSearch<'_> {
     }
 }
 
+pub(super) fn merged(mut all: Vec<Zones>, longest: Micrometres) -> Vec<Zones> {
+    let mut merged = Vec::new();
+    all.sort_unstable();
+    all.into_iter().for_each(|zones| add_zones(&mut merged, zones, longest));
+    merged
+}
+
 /// Zones that touch grow into one, which keeps the list that a moving train goes through short.
-pub(super) fn add_zones(zones: &mut Vec<[Interval; 2]>, new: [Interval; 2], longest: Micrometres) {
-    let joined = |old: &[Interval; 2]| {
+fn add_zones(zones: &mut Vec<Zones>, new: Zones, longest: Micrometres) {
+    let joined = |old: &Zones| {
         let side = |side: usize| old[side].joined(new[side]).filter(|zone| zone.length() <= longest);
         Some([side(0)?, side(1)?])
     };

@@ -1,24 +1,21 @@
 //! Finds, from geometry alone, all track that shares space with other track, so that trains there take turns.
 //!
-//! Two spans share space where a builder could not lay them (`clash.rs`). What two edges share is listed among their
+//! Two spans share space where a builder could not lay them (`collision.rs`). What two edges share is listed among their
 //! fouls once both have been searched. A pile of track has more pairs than can be listed, so the search has an allowance
 //! that grows with the track. What it leaves is worked out by the same test when a train comes there.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use highball_protocol::{Problem, limits};
-use rstar::AABB;
 
 use super::{
-    EdgeId, Foul, Track,
-    clash::{LONGEST_ZONE, MARGIN, SpanId},
+    Area, EdgeId, Foul, SpanId, Track,
+    clash::{LONGEST_ZONE, MARGIN},
     footprint::Footprint,
-    fouling::add_zones,
+    fouling::merged,
     spatial_index::{SpatialIndex, Thing},
 };
 use crate::{check::Work, units::Interval};
-
-type Area = AABB<[f64; 2]>;
 
 impl Track {
     pub(crate) fn find_all_overlaps(&mut self, spatial_index: &SpatialIndex) {
@@ -36,12 +33,9 @@ impl Track {
     ) -> BTreeSet<EdgeId> {
         let mut changed = BTreeSet::new();
         edges.retain(|&edge| {
-            self.edge(edge).is_some_and(|edge| !edge.is_searched) && {
-                let mut work = allowance(
-                    limits::OVERLAP_WORK_PER_EDGE + limits::OVERLAP_WORK_PER_SPAN * self[edge].curve.spans().len(),
-                );
-                self.search(edge, &near, &mut work, &mut changed).is_err()
-            }
+            let Some(unsearched) = self.edge(edge).filter(|edge| !edge.is_searched) else { return false };
+            let work = limits::OVERLAP_WORK_PER_EDGE + limits::OVERLAP_WORK_PER_SPAN * unsearched.curve.spans().len();
+            self.search(edge, &near, &mut allowance(work), &mut changed).is_err()
         });
         edges.sort_by_key(|&edge| &self[edge].obj_id);
         let mut work = allowance(shared_work.min(limits::OVERLAP_WORK));
@@ -64,9 +58,9 @@ impl Track {
         work: &mut Work,
         changed: &mut BTreeSet<EdgeId>,
     ) -> Result<(), Problem> {
-        let mut found = BTreeMap::<[EdgeId; 2], Vec<[Interval; 2]>>::new();
+        let mut found = BTreeMap::<_, Vec<_>>::new();
         for index in 0..self[edge].curve.spans().len() {
-            for thing in near(self.area((edge, index))) {
+            for thing in near(Footprint::of_span(self, (edge, index)).envelope()) {
                 work.spend(1)?;
                 if let &Thing::Span(other, other_index) = thing
                     && if other == edge { index <= other_index } else { self[other].is_searched }
@@ -78,17 +72,12 @@ impl Track {
                 }
             }
         }
-        for ([one, other], mut all) in found {
-            let mut joined = Vec::new();
-            all.sort_unstable();
-            all.into_iter().for_each(|zones| add_zones(&mut joined, zones, LONGEST_ZONE));
-            for [first, second] in joined {
-                for (edge, foul) in [
-                    (one, self.overlap((one, first), (other, second))),
-                    (other, self.overlap((other, second), (one, first))),
-                ] {
-                    self[edge].fouls.push(foul);
-                }
+        for ([one, other], zones) in found {
+            for [first, second] in merged(zones, LONGEST_ZONE) {
+                let there = self.overlap((one, first), (other, second));
+                let back = self.overlap((other, second), (one, first));
+                self[one].fouls.push(there);
+                self[other].fouls.push(back);
             }
             changed.extend([one, other]);
         }
@@ -127,7 +116,7 @@ impl Track {
     ) -> Vec<Foul> {
         let mut fouls = Vec::new();
         for index in self[edge].curve.indices((part.low - MARGIN).si(), (part.high + MARGIN).si()) {
-            for thing in spatial_index.within(self.area((edge, index))) {
+            for thing in spatial_index.within(Footprint::of_span(self, (edge, index)).envelope()) {
                 if let &Thing::Span(other, other_index) = thing
                     && matters(other)
                     && !(self[edge].is_searched && self[other].is_searched)
@@ -147,10 +136,6 @@ impl Track {
 
     fn overlap(&self, (edge, zone): (EdgeId, Interval), (other, other_zone): (EdgeId, Interval)) -> Foul {
         Foul { zone, other, other_zone, piece: self[edge].piece, is_overlap: true }
-    }
-
-    fn area(&self, (edge, index): SpanId) -> Area {
-        Footprint::of_track(self[edge].curve.span(index)).envelope()
     }
 
     /// So that zones do not depend on which of the two was searched.

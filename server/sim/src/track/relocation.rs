@@ -15,11 +15,7 @@ use rstar::{
     primitives::{GeomWithData, Rectangle},
 };
 
-use super::{
-    EdgeId, Place, Track,
-    leg::Leg,
-    spatial_index::{SpatialIndex, Thing},
-};
+use super::{Area, EdgeId, Leg, Place, SpatialIndex, Thing, Track, footprint::Footprint};
 use crate::{
     geometry::Sample,
     units::{Interval, Micrometres},
@@ -62,25 +58,23 @@ impl Relocation {
 
     /// In a plan, a piece that has kept its id may also have been moved or reshaped.
     pub(crate) fn of_plan(old: &Track, new: &Track) -> Self {
-        let edges = |track: &Track| {
-            Vec::from_iter(track.pieces_as_laid().into_iter().flat_map(|piece| track[piece].edges.clone()))
-        };
+        let edges = |of: &Track| Vec::from_iter(of.pieces_as_laid().into_iter().flat_map(|it| of[it].edges.clone()));
         let middle = |track: &Track, edge: EdgeId| track[edge].curve.position(track[edge].curve.length() / 2.0).xz();
         let moved = |edge| namesake(old, edge, new).filter(|&it| middle(old, edge).distance(middle(new, it)) <= DRIFT);
         Self::find((old, &edges(old)), (new, &edges(new)), SAME_PLACE, moved)
     }
 
-    /// An edge goes whole to its namesake if that is alike; or else to what lies along it within `reach`, unless that is spoken for, as
-    /// the deck below it may be; or else to where it has `moved`.
+    /// An edge goes whole to its namesake if that is alike; or else to what lies along it within `reach`, unless that
+    /// is taken, as the deck below it may be; or else to where it has `moved`.
     fn find(
         (old, lifted): (&Track, &[EdgeId]),
         (new, laid): (&Track, &[EdgeId]),
         reach: f64,
         moved: impl Fn(EdgeId) -> Option<EdgeId>,
     ) -> Self {
-        let whole = |edge: EdgeId, heir: EdgeId, is_a_to_b: bool| Successor {
+        let whole = |edge: EdgeId, new_edge: EdgeId, is_a_to_b: bool| Successor {
             old: old.whole(edge),
-            new: Leg { edge: heir, part: new.whole(heir), is_a_to_b },
+            new: Leg { edge: new_edge, part: new.whole(new_edge), is_a_to_b },
         };
         let alike = |edge: EdgeId| {
             let in_place = namesake(old, edge, new).and_then(|it| Some(whole(edge, it, same_way(old, edge, new, it)?)));
@@ -92,9 +86,8 @@ impl Relocation {
         let taken = BTreeSet::from_iter(successors.values().flatten().map(|successor| successor.new.edge));
         let is_wanted = successors.values().any(Vec::is_empty);
         let free = laid.iter().filter(|edge| is_wanted && !taken.contains(edge));
-        let free = RTree::bulk_load(
-            free.map(|&edge| GeomWithData::new(Rectangle::from_aabb(bounds(new, edge)), edge)).collect(),
-        );
+        let entries = free.map(|&edge| GeomWithData::new(Rectangle::from_aabb(bounds(new, edge)), edge));
+        let free = RTree::bulk_load(entries.collect());
         for (&edge, found) in successors.iter_mut().filter(|(_, found)| found.is_empty() && free.size() > 0) {
             let area = bounds(old, edge);
             let area = AABB::from_corners(area.lower().map(|it| it - reach), area.upper().map(|it| it + reach));
@@ -152,11 +145,9 @@ impl Relocation {
 impl Track {
     /// The place whose rails are at a sample, seen from above, and that faces its way. Of several, the nearest in height.
     pub(crate) fn locate(&self, spatial_index: &SpatialIndex, sample: Sample) -> Option<Place> {
-        let near = BTreeSet::from_iter(
-            spatial_index.within(AABB::from_point(sample.position.xz().into())).filter_map(Thing::edge),
-        );
-        let found =
-            near.into_iter().filter_map(|edge| Some((edge, overlap::locate(&self[edge].curve, sample, SAME_PLACE)?)));
+        let near = spatial_index.within(AABB::from_point(sample.position.xz().into())).filter_map(Thing::edge);
+        let on_edge = |edge: EdgeId| Some((edge, overlap::locate(&self[edge].curve, sample, SAME_PLACE)?));
+        let found = BTreeSet::from_iter(near).into_iter().filter_map(on_edge);
         let (edge, found) = found.min_by(|(edge, one), (other_edge, other)| {
             one.misfit.total_cmp(&other.misfit).then_with(|| self[*edge].obj_id.cmp(&self[*other_edge].obj_id))
         })?;
@@ -191,12 +182,12 @@ fn along(old: &Track, edge: EdgeId, new: &Track, reach: f64, near: impl Iterator
         one.misfit.total_cmp(&other.misfit).then_with(|| new[*edge].obj_id.cmp(&new[*other_edge].obj_id))
     });
     let mut successors = Vec::<Successor>::new();
-    for (heir, overlap) in found {
-        let (part, new_part) = (snapped(overlap.old, old[edge].length), snapped(overlap.new, new[heir].length));
+    for (new_edge, overlap) in found {
+        let (part, new_part) = (snapped(overlap.old, old[edge].length), snapped(overlap.new, new[new_edge].length));
         let shared = |other: &Successor| other.old.high.min(part.high) - other.old.low.max(part.low);
         let is_new = successors.iter().all(|other| shared(other).0 < part.length().0 / 2);
         if is_new && part.length().min(new_part.length()) > Micrometres::ZERO {
-            let new = Leg { edge: heir, part: new_part, is_a_to_b: overlap.new[0] < overlap.new[1] };
+            let new = Leg { edge: new_edge, part: new_part, is_a_to_b: overlap.new[0] < overlap.new[1] };
             successors.push(Successor { old: part, new });
         }
     }
@@ -213,7 +204,7 @@ fn snapped([one, other]: [f64; 2], length: Micrometres) -> Interval {
     }
 }
 
-fn bounds(track: &Track, edge: EdgeId) -> AABB<[f64; 2]> {
-    let spans = (0..track[edge].curve.spans().len()).filter_map(|index| track.envelope(&Thing::Span(edge, index)).ok());
-    spans.fold(AABB::new_empty(), |bounds, span| bounds.merged(&span))
+fn bounds(track: &Track, edge: EdgeId) -> Area {
+    let spans = (0..track[edge].curve.spans().len()).map(|index| Footprint::of_span(track, (edge, index)));
+    spans.fold(AABB::new_empty(), |bounds, span| bounds.merged(&span.envelope()))
 }

@@ -11,7 +11,7 @@ use super::{EdgeId, NodeId, PieceId, Track};
 pub(crate) type Tolerated = BTreeSet<[String; 2]>;
 
 /// A slot may be used again within one revision, so it matters which of the two tracks an id belongs to.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Revision {
     pub(crate) track: Track,
     /// In the old track, by ordinal.
@@ -30,21 +30,6 @@ pub(crate) struct Revision {
 }
 
 impl Revision {
-    pub(crate) fn of(track: Track) -> Self {
-        let (lifted, laid, removed_scenery, added_scenery, tolerated, refouled) = Default::default();
-        Self {
-            track,
-            lifted,
-            laid,
-            removed_scenery,
-            added_scenery,
-            tolerated,
-            refouled,
-            is_realigned: false,
-            far_end: None,
-        }
-    }
-
     /// Whether a piece of the old track is in the new one too, where it has the same ids.
     pub(crate) fn keeps(&self, old: &Track, piece: PieceId) -> bool {
         old.piece(piece).is_some_and(|piece| !self.lifted.contains_key(&piece.ordinal))

@@ -45,9 +45,7 @@ impl Track {
 
     pub(crate) fn add_scenery(&mut self, scenery: &Scenery) -> Result<(), Problem> {
         check_id(&scenery.id).within("id")?;
-        if size(scenery.kind).is_none() {
-            return Err(Problem::new(Code::BadField, "the kinds are `tree`, `house` and `platform`").within("kind"));
-        }
+        check::field("kind", size(scenery.kind).is_some(), "the kinds are `tree`, `house` and `platform`")?;
         check::vector("position", scenery.position)?;
         check::heading(scenery.heading)?;
         if self.scenery.contains_key(&scenery.id) {

@@ -1,13 +1,13 @@
-//! The spatial index: which spans and scenery are where, seen from above.
+//! Which spans and scenery are where, seen from above.
 
 use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::scenery::Scenery;
 use rstar::{
-    AABB, RTree,
+    RTree,
     primitives::{GeomWithData, Rectangle},
 };
 
-use super::{EdgeId, PieceId, Track, footprint::Footprint, scenery};
+use super::{Area, EdgeId, PieceId, Track, footprint::Footprint, scenery};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Thing {
@@ -56,7 +56,7 @@ impl SpatialIndex {
     }
 
     /// In an order that depends on the index's past.
-    pub(crate) fn within(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = &Thing> {
+    pub(crate) fn within(&self, area: Area) -> impl Iterator<Item = &Thing> {
         self.0.locate_in_envelope_intersecting(area).map(|entry| &entry.data)
     }
 
@@ -72,11 +72,7 @@ impl SpatialIndex {
 }
 
 fn spans(track: &Track, piece: PieceId) -> impl Iterator<Item = Entry> {
-    track[piece].edges.iter().flat_map(move |&edge| {
-        let curve = &track[edge].curve;
-        (0..curve.spans().len())
-            .map(move |index| entry(Footprint::of_track(curve.span(index)), Thing::Span(edge, index)))
-    })
+    track.spans_of(piece).map(|(edge, index)| entry(Footprint::of_span(track, (edge, index)), Thing::Span(edge, index)))
 }
 
 fn block(scenery: &Scenery) -> Entry {

@@ -36,11 +36,10 @@ impl Stretch {
     pub(super) fn onwards(self, track: &Track, towards_b: bool) -> impl Iterator<Item = (Self, bool)> {
         let part = self.part(track);
         let end = Place { edge: self.edge, ess: if towards_b { part.high } else { part.low }, is_a_to_b: towards_b };
-        let (node, to_go) = track.node_ahead(end);
-        let is_last = to_go == Micrometres::ZERO;
-        let within =
-            (!is_last).then_some((Self { index: self.index + if towards_b { 1 } else { -1 }, ..self }, towards_b));
-        let exits = track[node].neighbour.filter(|_| is_last).into_iter().flat_map(|node| &track[node].exits);
+        let is_last = track.node_ahead(end).1 == Micrometres::ZERO;
+        let next = Self { index: self.index + if towards_b { 1 } else { -1 }, ..self };
+        let within = (!is_last).then_some((next, towards_b));
+        let exits = track.exits(end).iter().filter(move |_| is_last);
         within.into_iter().chain(exits.map(|exit| (Self::at(track, exit.edge, exit.ess), exit.is_a_to_b)))
     }
 }

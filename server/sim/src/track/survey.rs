@@ -6,9 +6,8 @@ use glam::DVec3;
 use highball_protocol::{Code, Problem};
 
 use super::{
-    Edge, EdgeId, NodeId, PieceId, SHARP, Track,
+    EdgeId, NodeId, SHARP, SpanId, SpatialIndex, Thing, Track,
     footprint::{HEADROOM, crossing},
-    spatial_index::{SpatialIndex, Thing},
 };
 use crate::check::first_few;
 
@@ -54,8 +53,7 @@ impl Track {
     /// Real plans have much track that is closer than a builder may lay it, so only centre lines that cross count.
     fn overlaps(&self, spatial_index: &SpatialIndex) -> impl Iterator<Item = Problem> {
         let level = self.crossings(spatial_index).filter(|crossing| !crossing.has_headroom());
-        let pieces: BTreeSet<[PieceId; 2]> =
-            level.map(|crossing| crossing.edges.map(|edge| self[edge].piece)).collect();
+        let pieces = BTreeSet::from_iter(level.map(|crossing| crossing.edges.map(|edge| self[edge].piece)));
         pieces.into_iter().map(|pieces| {
             let [one, other] = pieces.map(|piece| self[piece].obj_id());
             let detail = format!("{one} crosses {other} with no headroom and no crossing, so trains there take turns");
@@ -77,17 +75,14 @@ impl Track {
         });
         chords.take(COMPARISONS).filter_map(|[(one, first), (other, second)]| {
             let (points, edges) = (crossing(first, second)?, [one, other]);
-            let is_joint = edges.iter().all(|&edge| self.ends_near(&self[edge], points[0]));
+            let is_near = |node: NodeId| self[node].position.distance(points[0]) < 1.0;
+            let is_joint = edges.iter().all(|&edge| self[edge].nodes().into_iter().any(is_near));
             (!is_joint).then_some(Crossing { edges, points })
         })
     }
 
-    fn ends_near(&self, edge: &Edge, point: DVec3) -> bool {
-        [edge.node_a, edge.node_b].into_iter().any(|node| self[node].position.distance(point) < 1.0)
-    }
-
     /// Each chord of one span, as its start and its run.
-    fn chords(&self, (edge, index): (EdgeId, usize)) -> impl Iterator<Item = (DVec3, DVec3)> {
+    fn chords(&self, (edge, index): SpanId) -> impl Iterator<Item = (DVec3, DVec3)> {
         let span = self[edge].curve.span(index).1;
         let count = (span.length() * (span.curvature() / (8.0 * SAGITTA)).sqrt()).ceil().clamp(1.0, 64.0);
         (0..count as usize).map(move |index| {

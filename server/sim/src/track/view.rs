@@ -22,7 +22,7 @@ impl Track {
         });
         let edges = pieces().flat_map(|piece| &piece.edges).map(|&id| {
             let (edge, piece) = (&self[id], self.piece_of(id));
-            let [a, b] = [edge.node_a, edge.node_b].map(|node| self[node].obj_id.clone());
+            let [a, b] = edge.nodes().map(|node| self[node].obj_id.clone());
             let mut described = view::Edge::new(edge.obj_id.clone(), piece.obj_id().to_owned(), a, b, edge.length.si());
             (described.fouling_points, described.is_path) = (self.describe_fouling(id), piece.is_path());
             (described.layer, described.tunnel) = (piece.settings.layer.clone(), piece.settings.tunnel);
@@ -48,9 +48,8 @@ impl Track {
         for edge in piece.edges.iter().map(|&edge| &self[edge]) {
             edge.open_in.iter().for_each(|&state| open_edges[state as usize].push(edge.obj_id.clone()));
         }
-        let names = piece.state_names.clone();
-        let mut switch =
-            view::Switch::new(piece.switch_id(), piece.obj_id().to_owned(), piece.states(), names, open_edges);
+        let (piece_id, names) = (piece.obj_id().to_owned(), piece.state_names.clone());
+        let mut switch = view::Switch::new(piece.switch_id(), piece_id, piece.states(), names, open_edges);
         switch.turntable = piece.is_turntable();
         switch.reversed_states = (0..piece.states()).filter(|&state| piece.is_reversed_in(state)).collect();
         switch

@@ -1,8 +1,8 @@
 //! The command `bridgeCrossings`, for plans that give no heights.
 //!
 //! How far each node rises is the least solution of some inequalities: a joint's two nodes rise alike, no piece is steeper
-//! than a gradient, and at each crossing one track is a storey above the other. Crossings are added one by one, each the
-//! cheaper way round, and one that contradicts the others is left as it is.
+//! than a gradient, and at each crossing one track is a bridge's height above the other. Crossings are added one by one,
+//! each the cheaper way round, and one that contradicts the others is left as it is.
 
 use std::collections::{BTreeSet, BinaryHeap};
 
@@ -10,7 +10,7 @@ use highball_protocol::{Problem, limits};
 
 use super::{draft::Draft, heights::can_slope};
 use crate::{
-    catalogue::{STOREY, chain, unsuitable},
+    catalogue::{STOREY, unsuitable},
     check::{self, Work},
     track::{Crossing, NodeId, SpatialIndex, Track},
     units::Micrometres,
@@ -69,10 +69,9 @@ impl Draft<'_> {
         let mut seen = BTreeSet::new();
         for (edge, point) in Vec::from_iter(sides.filter(|&(edge, _)| seen.insert(edge))) {
             let (piece, curve) = (self.track.piece_of(edge), &self.track[edge].curve);
-            if piece.is_plain() && !piece.is_path() && !held.contains(&piece.ordinal) && curve.length() > 2.0 * DECK {
-                let (stem, ess) = (piece.obj_id().to_owned(), curve.nearest(point).1);
-                let deck = self.cut(edge, ess - DECK / 2.0, ess + DECK / 2.0)?;
-                self.fill(chain(&self.sibling_id(&stem), &deck.spans), vec![deck])?;
+            if piece.can_be_cut() && !held.contains(&piece.ordinal) && curve.length() > 2.0 * DECK {
+                let ess = curve.nearest(point).1;
+                self.split_off(edge, ess - DECK / 2.0, ess + DECK / 2.0)?;
             }
         }
         Ok(())
@@ -133,10 +132,8 @@ impl<'a> Levels<'a> {
     /// Says whether it could be done.
     fn separate(&mut self, crossing: &Crossing, work: &mut Work) -> Result<bool, Problem> {
         let mut ways = Vec::new();
-        for over in [0, 1]
-            .into_iter()
-            .filter(|&over| !crossing.has_headroom() || crossing.points[over].y > crossing.points[1 - over].y)
-        {
+        let is_above = |over: usize| crossing.points[over].y > crossing.points[1 - over].y;
+        for over in (0..2).filter(|&over| !crossing.has_headroom() || is_above(over)) {
             let before = self.rises.clone();
             let is_possible = self.lift(crossing, over, work)?;
             let cost = self.rises.iter().zip(&before).map(|(now, then)| now.0 - then.0).sum::<i64>();
@@ -155,8 +152,7 @@ impl<'a> Levels<'a> {
     }
 
     fn ends(&self, crossing: &Crossing, side: usize) -> [usize; 2] {
-        let edge = &self.track[crossing.edges[side]];
-        [edge.node_a.slot(), edge.node_b.slot()]
+        self.track[crossing.edges[side]].nodes().map(NodeId::slot)
     }
 
     /// Raises one track above the other, and all that has to follow. It fails if that raises the other in turn.

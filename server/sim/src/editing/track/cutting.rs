@@ -38,14 +38,12 @@ impl Draft<'_> {
     /// piece that has just been laid still ends at its node B.
     pub(super) fn cut(&mut self, edge: EdgeId, from: f64, to: f64) -> Result<Strand, Problem> {
         let (track, piece) = (&self.track, self.track[edge].piece);
-        if !track[piece].is_plain() || track[piece].is_path() {
-            return Err(unsuitable(format!(
-                "{} is no plain straight or curve, so it cannot be cut",
-                track[piece].obj_id()
-            )));
+        if !track[piece].can_be_cut() {
+            let id = track[piece].obj_id();
+            return Err(unsuitable(format!("{id} is no plain straight or curve, so it cannot be cut")));
         }
         let curve = track[edge].curve.clone();
-        let mut neighbours = [track[edge].node_a, track[edge].node_b].map(|node| track.neighbour_name(node));
+        let mut neighbours = track[edge].nodes().map(|node| track.neighbour_name(node));
         let from = if from < SHORTEST_REMNANT { 0.0 } else { from };
         let to = if curve.length() - to < SHORTEST_REMNANT { curve.length() } else { to };
         let is_old = !self.is_new(piece) || self.remnants.contains(&piece);
@@ -70,7 +68,14 @@ impl Draft<'_> {
         Ok(Strand { spans, neighbours, settings })
     }
 
-    /// Lays a piece whose first edges are some strands, in order, and whose first nodes are their ends.
+    /// Makes the track between two values of ess a piece of its own.
+    pub(super) fn split_off(&mut self, edge: EdgeId, from: f64, to: f64) -> Result<PieceId, Problem> {
+        let stem = self.track.piece_of(edge).obj_id().to_owned();
+        let part = self.cut(edge, from, to)?;
+        self.fill(chain(&self.sibling_id(&stem), &part.spans), vec![part])
+    }
+
+    /// Lays a piece whose first edges are some lifted ones, in order, and whose first nodes are their ends.
     pub(super) fn fill(&mut self, mut piece: Piece, strands: Vec<Strand>) -> Result<PieceId, Problem> {
         let name = strands.iter().find_map(|strand| strand.settings.name.clone());
         let last = strands.last().map(|strand| strand.settings.clone()).unwrap_or_default();

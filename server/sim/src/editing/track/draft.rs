@@ -2,13 +2,11 @@
 
 mod inspection;
 
-use std::{
-    collections::BTreeSet,
-    ops::{Deref, DerefMut},
-};
+use std::collections::BTreeSet;
 
+use derive_more::{Deref, DerefMut};
 use glam::Vec3Swizzles;
-use highball_protocol::{Code, Problem, document, limits, scenery::Scenery};
+use highball_protocol::{Code, Problem, document::Piece, limits, scenery::Scenery};
 pub(super) use inspection::Collision;
 use rstar::AABB;
 
@@ -17,8 +15,10 @@ use crate::{
     track::{EdgeId, Joint, NodeId, PieceId, Revision, SHARP, SpatialIndex, Thing, Tolerated, Track},
 };
 
-#[derive(Clone)]
+#[derive(Clone, Deref, DerefMut)]
 pub(crate) struct Draft<'a> {
+    #[deref]
+    #[deref_mut]
     revision: Revision,
     old: &'a Track,
     switches: &'a [u32],
@@ -28,25 +28,11 @@ pub(crate) struct Draft<'a> {
     /// New pieces that are just what a cut has left of old track, and so need no inspection.
     pub(super) remnants: BTreeSet<PieceId>,
     /// Pieces whose fouls have been forgotten.
-    unsettled: BTreeSet<PieceId>,
-    /// Track from before this ordinal is known to get on with what is being put back.
+    without_fouls: BTreeSet<PieceId>,
+    /// Track from before this ordinal is known to be clear of what is being put back.
     since: Option<u64>,
     pub(super) work: Work,
     fouling_work: usize,
-}
-
-impl Deref for Draft<'_> {
-    type Target = Revision;
-
-    fn deref(&self) -> &Revision {
-        &self.revision
-    }
-}
-
-impl DerefMut for Draft<'_> {
-    fn deref_mut(&mut self) -> &mut Revision {
-        &mut self.revision
-    }
 }
 
 fn allowance(left: usize) -> Work {
@@ -55,13 +41,13 @@ fn allowance(left: usize) -> Work {
 
 impl<'a> Draft<'a> {
     pub(crate) fn new(old: &'a Track, switches: &'a [u32], old_index: &'a SpatialIndex) -> Self {
-        let (revision, work) = (Revision::of(old.clone()), allowance(limits::EDIT_WORK));
-        let (new_index, remnants, unsettled, since) = Default::default();
-        let fouling_work = limits::EDIT_WORK;
-        Self { revision, old, switches, old_index, new_index, remnants, unsettled, since, work, fouling_work }
+        let revision = Revision { track: old.clone(), ..Revision::default() };
+        let (new_index, remnants, without_fouls, since) = Default::default();
+        let (work, fouling_work) = (allowance(limits::EDIT_WORK), limits::EDIT_WORK);
+        Self { revision, old, switches, old_index, new_index, remnants, without_fouls, since, work, fouling_work }
     }
 
-    /// From now on, what is laid or added_scenery is being put back: it stood together once, before the ordinal `since`.
+    /// From now on, whatever is added is being put back: it stood together once, before the ordinal `since`.
     pub(crate) fn put_back(&mut self, since: u64, tolerated: &Tolerated) {
         self.since = Some(since);
         self.allow_much();
@@ -122,21 +108,17 @@ impl<'a> Draft<'a> {
 
     pub(super) fn open_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
         let node = self.track.find_node(obj_id)?;
-        let joined =
-            |other| Problem::new(Code::NodeJoined, format!("{obj_id} is joined to {other}; choose an open end"));
-        self.track.neighbour_name(node).map_or(Ok(node), |other| Err(joined(other)))
+        let Some(other) = self.track.neighbour_name(node) else { return Ok(node) };
+        Err(Problem::new(Code::NodeJoined, format!("{obj_id} is joined to {other}; choose an open end")))
     }
 
     /// Lays a piece, and joins it to those of the nodes that it names which are there, and to open ends that it meets.
-    pub(super) fn lay(&mut self, definition: document::Piece) -> Result<PieceId, Problem> {
+    pub(super) fn lay(&mut self, definition: Piece) -> Result<PieceId, Problem> {
         Ok(self.lay_all([definition])?[0])
     }
 
     /// Every joint that is named comes first, so that no end takes another that merely lies near.
-    pub(crate) fn lay_all(
-        &mut self,
-        definitions: impl IntoIterator<Item = document::Piece>,
-    ) -> Result<Vec<PieceId>, Problem> {
+    pub(crate) fn lay_all(&mut self, definitions: impl IntoIterator<Item = Piece>) -> Result<Vec<PieceId>, Problem> {
         let (mut pieces, mut named) = (Vec::new(), Vec::new());
         for mut definition in definitions {
             let names: Vec<_> = definition.neighbours_mut().into_iter().map(Option::take).collect();
@@ -148,18 +130,18 @@ impl<'a> Draft<'a> {
         for (node, name) in named {
             let _ = self.track.find_node(&name).and_then(|other| self.track.join(node, other));
         }
-        pieces.iter().try_for_each(|&piece| self.take_in(piece))?;
+        pieces.iter().try_for_each(|&piece| self.join_open_ends(piece))?;
         Ok(pieces)
     }
 
     /// The same, but a node that it names has to be joined.
-    pub(super) fn add_piece(&mut self, definition: &document::Piece) -> Result<(), Problem> {
+    pub(super) fn add_piece(&mut self, definition: &Piece) -> Result<(), Problem> {
         let (piece, joints) = self.add(definition.clone())?;
         let joined = joints.iter().try_for_each(|joint| self.track.make_joint(joint));
-        self.take_in(piece).and(joined)
+        self.join_open_ends(piece).and(joined)
     }
 
-    fn add(&mut self, definition: document::Piece) -> Result<(PieceId, Vec<Joint>), Problem> {
+    fn add(&mut self, definition: Piece) -> Result<(PieceId, Vec<Joint>), Problem> {
         let (piece, joints) = self.track.add(definition)?;
         let ordinal = self.track[piece].ordinal;
         self.laid.insert(ordinal, piece);
@@ -169,14 +151,14 @@ impl<'a> Draft<'a> {
         Ok((piece, joints))
     }
 
-    fn take_in(&mut self, piece: PieceId) -> Result<(), Problem> {
+    fn join_open_ends(&mut self, piece: PieceId) -> Result<(), Problem> {
         for node in self.track[piece].nodes.clone() {
             if let Some(other) = self.end_met_by(node)? {
                 self.track.join(node, other)?;
             }
         }
         self.track.record_joints(piece);
-        self.unsettle(piece);
+        self.forget_fouls_near(piece);
         Ok(())
     }
 
@@ -188,7 +170,7 @@ impl<'a> Draft<'a> {
         let corners = [-limits::JOINT_GAP, limits::JOINT_GAP].map(|reach| (position.xz() + reach).into());
         let near = self.things_within(AABB::from_corners(corners[0], corners[1]))?;
         let track = &self.track;
-        let edges = near.iter().filter_map(Thing::edge).map(|edge| &track[edge]);
+        let ends = near.iter().filter_map(Thing::edge).flat_map(|edge| track[edge].nodes());
         let gap = |other: NodeId| track[other].position.distance(position);
         let is_own_far_end = |other: NodeId| {
             let mut far_ends = track[node].exits.iter().map(|&exit| track.node_ahead(exit));
@@ -200,14 +182,11 @@ impl<'a> Draft<'a> {
                 && track.kink(node, other).is_some_and(|kink| kink <= SHARP)
                 && !is_own_far_end(other)
         };
-        Ok(edges
-            .flat_map(|edge| [edge.node_a, edge.node_b])
-            .filter(meets)
-            .min_by(|&one, &other| gap(one).total_cmp(&gap(other))))
+        Ok(ends.filter(meets).min_by(|&one, &other| gap(one).total_cmp(&gap(other))))
     }
 
     /// Gives the piece as it was, with all its neighbours named.
-    pub(crate) fn lift(&mut self, piece: PieceId) -> document::Piece {
+    pub(crate) fn lift(&mut self, piece: PieceId) -> Piece {
         let (ordinal, is_new) = (self.track[piece].ordinal, self.is_new(piece));
         let state = if is_new { self.track[piece].settings.state } else { self.switches[piece.slot()] };
         let definition = self.track.with_joints(piece, state);
@@ -219,8 +198,8 @@ impl<'a> Draft<'a> {
             self.tolerate_overlaps(piece);
             self.lifted.insert(ordinal, piece);
         }
-        self.unsettle(piece);
-        self.unsettled.remove(&piece);
+        self.forget_fouls_near(piece);
+        self.without_fouls.remove(&piece);
         self.track.remove(piece);
         definition
     }
@@ -233,12 +212,12 @@ impl<'a> Draft<'a> {
     }
 
     /// Forgets the fouls and overlaps that could differ with or without one piece.
-    fn unsettle(&mut self, piece: PieceId) {
+    fn forget_fouls_near(&mut self, piece: PieceId) {
         let edges = self.track.edges_near(piece);
         for other in BTreeSet::from_iter(edges.iter().flat_map(|&edge| self.track.searchers(edge))) {
             self.forget_overlaps(self.track[other].fouled.clone());
             self.track.forget_fouls(other);
-            self.unsettled.insert(other);
+            self.without_fouls.insert(other);
         }
         self.forget_overlaps(edges);
     }

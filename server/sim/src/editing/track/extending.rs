@@ -15,6 +15,14 @@ const SHARPEST_CREST: f64 = 0.6;
 /// The step in the lean that a joint may have, as when a rigid turnout stands on a grade.
 const LEAN_STEP: f64 = 0.06;
 
+/// An open node, looking out of the track.
+#[derive(Clone, Copy)]
+pub(super) struct OpenEnd {
+    pub(super) node: NodeId,
+    pub(super) site: Site,
+    pub(super) cross_slope: f64,
+}
+
 impl Draft<'_> {
     pub(super) fn extend(&mut self, wanted: &Extension) -> Result<(), Problem> {
         let (shape, id) = (Shape::find(&wanted.shape)?, self.new_id(wanted.obj_id.as_deref())?);
@@ -28,7 +36,7 @@ impl Draft<'_> {
         let (sample, piece) = shape.sample(&sketch)?;
         let (entry, local) = entry(&sample, piece, name)?;
         sketch.start = site.origin_for(local);
-        let mut definition = shape.draw(&sketch)?;
+        let mut definition = (shape.draw)(&sketch)?;
         *definition.neighbours_mut().swap_remove(entry) = node.map(|node| self.track[node].obj_id.clone());
 
         let piece = self.lay(definition)?;
@@ -47,8 +55,7 @@ impl Draft<'_> {
         let either = |detail: &str| Err(Problem::new(Code::BadField, detail).within("node"));
         match (&wanted.node, wanted.position, wanted.heading) {
             (Some(node), None, None) => {
-                let (node, site, slope) = self.open_end(node).within("node")?;
-                Ok((Some(node), site, slope))
+                self.open_end(node).within("node").map(|end| (Some(end.node), end.site, end.cross_slope))
             }
             (Some(_), ..) => either("give either an open `node`, or a `position` and a `heading`"),
             (None, None, _) if self.track.len() > 0 => either("give an open `node`, or a `position` for new track"),
@@ -59,11 +66,10 @@ impl Draft<'_> {
         }
     }
 
-    /// An open node, looking out of the track, and its cross slope.
-    pub(super) fn open_end(&self, obj_id: &str) -> Result<(NodeId, Site, f64), Problem> {
+    pub(super) fn open_end(&self, obj_id: &str) -> Result<OpenEnd, Problem> {
         let node = self.open_node(obj_id)?;
         let outlook = self.track.outlook(node).ok_or_else(|| unsuitable(format!("no track leads to {obj_id}")))?;
-        Ok((node, outlook.into(), outlook.cross_slope()))
+        Ok(OpenEnd { node, site: outlook.into(), cross_slope: outlook.cross_slope() })
     }
 
     /// Shapes start level, or at their own gradient, which may not suit the track that they join.
@@ -82,14 +88,10 @@ impl Draft<'_> {
 
 /// The index of one of a piece's nodes, and where that is, looking in.
 fn entry(track: &Track, piece: PieceId, name: &str) -> Result<(usize, Site), Problem> {
-    let names =
-        Vec::from_iter(track[piece].nodes.iter().filter_map(|&node| Some(obj_id::split(&track[node].obj_id)?.1)));
-    let found = names
-        .iter()
-        .position(|&each| each == name)
-        .and_then(|index| Some((index, track.outlook(track[piece].nodes[index])?)));
-    let (index, outlook) = found.ok_or_else(|| {
-        Problem::new(Code::UnknownNode, format!("this shape's nodes are {}", names.join(", "))).within("entry")
-    })?;
+    let nodes = &track[piece].nodes;
+    let names = Vec::from_iter(nodes.iter().filter_map(|&node| Some(obj_id::split(&track[node].obj_id)?.1)));
+    let unknown = || Problem::new(Code::UnknownNode, format!("this shape's nodes are {}", names.join(", ")));
+    let index = names.iter().position(|&each| each == name).ok_or_else(unknown).within("entry")?;
+    let outlook = track.outlook(nodes[index]).ok_or_else(unknown).within("entry")?;
     Ok((index, Site::from(outlook.turned())))
 }

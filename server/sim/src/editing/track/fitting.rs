@@ -14,7 +14,7 @@ use highball_protocol::{Code, Problem, building::Connection, document::Settings,
 use libm::atan2;
 use ways::{SHORTEST_BEND, is_direct, length, sharpest, ways};
 
-use super::draft::Draft;
+use super::{draft::Draft, extending::OpenEnd};
 use crate::{
     catalogue::{Bend, Site, USUAL_RADIUS, unsuitable},
     check::{self, Within},
@@ -38,48 +38,41 @@ const CUTBACKS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0];
 /// Track is cut back further if that keeps the gradient within this.
 const EASY_GRADIENT: f64 = 0.04;
 
-/// An open node, looking out of the track, and its cross slope.
-type End = (NodeId, Site, f64);
-
 /// One way to join two ends.
 enum Fit {
-    /// From and to these sites.
-    Way(Vec<Bend>, [Site; 2]),
+    /// From and to these ends, which may lie a little off their nodes.
+    Way(Vec<Bend>, [OpenEnd; 2]),
     /// From and to the ends that are left.
-    Relaid(Vec<Bend>, Box<[Cutback; 2]>),
+    Realigned(Vec<Bend>, Box<[Cutback; 2]>),
 }
 
 impl Draft<'_> {
     pub(super) fn connect(&mut self, wanted: &Connection) -> Result<(), Problem> {
         let from = self.open_end(&wanted.node).within("node")?;
-        let to = wanted
-            .to
-            .clone()
-            .map_or_else(|| self.other_end(from.0), Ok)
-            .and_then(|to| self.open_end(&to))
-            .within("to")?;
+        let to = wanted.to.clone().map_or_else(|| self.other_end(from.node), Ok).within("to")?;
+        let to = self.open_end(&to).within("to")?;
         let radius = check::in_range("radius", wanted.radius.unwrap_or(TIGHTEST), limits::RADIUS)?;
         let id = self.new_id(wanted.obj_id.as_deref())?;
-        if from.0 == to.0 {
+        if from.node == to.node {
             return Err(unsuitable("an end cannot be joined to itself").within("to"));
-        } else if from.1.position.distance(to.1.position) <= limits::JOINT_GAP
-            && self.track.kink(from.0, to.0).is_some_and(|kink| kink <= SHARP)
+        } else if from.site.position.distance(to.site.position) <= limits::JOINT_GAP
+            && self.track.kink(from.node, to.node).is_some_and(|kink| kink <= SHARP)
         {
             // They meet already, so laying either again joins them.
-            let piece = self.lift(self.track[from.0].piece);
+            let piece = self.lift(self.track[from.node].piece);
             return self.lay(piece).map(drop);
         }
 
-        let (start, goal) = (from.1, to.1.turned(PI));
+        let (start, goal) = (from.site, to.site.turned(PI));
         let (gap, is_facing) = (start.position.distance(goal.position), start.forward().dot(goal.forward()) > -0.1);
         let is_close = is_facing && gap <= NEAR_MISS.0;
         // A loop that sets out beside its own end is no way to close a small gap.
         let ways = ways(start, goal, radius).into_iter().filter(|way| !is_close || is_direct(way, start, goal));
-        let ways = ways.take(WAYS_TRIED).map(|way| Fit::Way(way, [start, to.1]));
-        let mut fits = Vec::from_iter(near_miss(start, goal).into_iter().chain(ways));
+        let ways = ways.take(WAYS_TRIED).map(|way| Fit::Way(way, [from, to]));
+        let mut fits = Vec::from_iter(near_miss(from, to).into_iter().chain(ways));
         fits.extend(self.link(from, to, 0.0).filter(|_| gap <= SMALL_GAP));
         if is_facing && gap <= 2.0 * radius {
-            fits.extend(self.relayings([from.0, to.0], radius));
+            fits.extend(self.realignments([from.node, to.node], radius));
         }
         fits.extend([0.0, JOINT_PLAY].into_iter().filter(|_| is_close).filter_map(|play| self.link(from, to, play)));
         if fits.is_empty() {
@@ -88,14 +81,15 @@ impl Draft<'_> {
         }
 
         // A small gap in track that runs too near other track cannot be closed anywhere else.
-        let overlapped =
-            if is_close && wanted.meeting.is_none() { self.overlapped_by([from.0, to.0]) } else { BTreeSet::new() };
+        let overlapped = if is_close && wanted.meeting.is_none() {
+            self.overlapped_by([from.node, to.node])
+        } else {
+            BTreeSet::new()
+        };
         let lay = |draft: &mut Self, fit: Fit| {
             let laid = match fit {
-                Fit::Way(way, [start, end]) => {
-                    draft.lay_way(&id, &way, [(from.0, start, from.2), (to.0, end, to.2)], &Settings::default())
-                }
-                Fit::Relaid(way, cutbacks) => draft.relay(&id, &way, &cutbacks),
+                Fit::Way(way, ends) => draft.lay_way(&id, &way, ends, &Settings::default()),
+                Fit::Realigned(way, cutbacks) => draft.realign(&id, &way, &cutbacks),
             }?;
             let pairs = laid.iter().flat_map(|new| overlapped.iter().map(move |old| [new.min(old), new.max(old)]));
             draft.tolerated.extend(pairs.map(|pair| pair.map(String::clone)));
@@ -121,24 +115,24 @@ impl Draft<'_> {
     }
 
     /// A straight whose joints are not sharp. Its ends may lie up to `play` from the nodes, to bring it into line.
-    fn link(&self, from: End, to: End, play: f64) -> Option<Fit> {
-        let [leaving, arriving] = [self.track.outlook(from.0)?.along, -self.track.outlook(to.0)?.along];
-        let (chord, ahead) = (to.1.position - from.1.position, (leaving + arriving).try_normalize()?);
+    fn link(&self, from: OpenEnd, to: OpenEnd, play: f64) -> Option<Fit> {
+        let [leaving, arriving] = [self.track.outlook(from.node)?.along, -self.track.outlook(to.node)?.along];
+        let (chord, ahead) = (to.site.position - from.site.position, (leaving + arriving).try_normalize()?);
         let in_line = ahead * chord.dot(ahead).max(2.0 * SHORTEST_BEND);
         let shift = ((chord - in_line) / 2.0).clamp_length_max(play);
         let run = chord - 2.0 * shift;
         let is_smooth = [leaving, arriving].iter().all(|along| along.angle_between(run) <= SHARP);
-        straight(from.1.position + shift, to.1.position - shift).filter(|_| is_smooth)
+        straight([from, to], [from.site.position + shift, to.site.position - shift]).filter(|_| is_smooth)
     }
 
     /// Ways that cutting back makes room for. Gentle ones come first, and then those that lift the least.
-    fn relayings(&self, nodes: [NodeId; 2], tightest: f64) -> Vec<Fit> {
+    fn realignments(&self, nodes: [NodeId; 2], tightest: f64) -> Vec<Fit> {
         let lengths = CUTBACKS.map(|share| share * tightest).into_iter();
         let lengths = lengths.flat_map(|length| [[length, 0.0], [0.0, length], [length / 2.0; 2]]);
         let mut found = Vec::from_iter(lengths.filter_map(|lengths| {
             let [near, far] = [0, 1].map(|end| Cutback::of(&self.track, nodes[end], lengths[end]));
             let both = [near?, far?];
-            if both.iter().all(Cutback::is_empty) || both[0].shares_track_with(&both[1]) {
+            if both.iter().all(|it| it.cuts.is_empty()) || both[0].shares_track_with(&both[1]) {
                 return None;
             }
             let outlooks = [both[0].outlook, both[1].outlook.turned()];
@@ -147,18 +141,20 @@ impl Draft<'_> {
             let gradient = (goal.position.y - start.position.y) / length(&way);
             let is_easy = |end: &Sample| (gradient - end.along.y).abs() <= EASY_GRADIENT;
             let is_gentle = sharpest(&way) * USUAL_RADIUS <= 1.0 && outlooks.iter().all(is_easy);
-            (gradient.abs() <= limits::GRADIENT).then(|| (is_gentle, Fit::Relaid(way, Box::new(both))))
+            (gradient.abs() <= limits::GRADIENT).then(|| (is_gentle, Fit::Realigned(way, Box::new(both))))
         }));
         found.sort_by_key(|(is_gentle, _)| !is_gentle);
         found.into_iter().take(WAYS_TRIED).map(|(_, fit)| fit).collect()
     }
 
     /// The new track takes the place of what is lifted, with its look, layer and limit.
-    fn relay(&mut self, id: &str, way: &[Bend], cutbacks: &[Cutback; 2]) -> Result<Vec<String>, Problem> {
-        let ([from, to], lifted) = self.cut_back(cutbacks)?;
+    fn realign(&mut self, id: &str, way: &[Bend], cutbacks: &[Cutback; 2]) -> Result<Vec<String>, Problem> {
+        let cuts = cutbacks.iter().flat_map(|cutback| &cutback.cuts);
+        let lifted: Vec<_> = cuts.map(|&(edge, [from, to])| self.cut(edge, from, to)).collect::<Result<_, _>>()?;
+        let ends = [self.open_end(&cutbacks[0].node)?, self.open_end(&cutbacks[1].node)?];
         let settings = lifted.first().map(|strand| Settings { name: None, ..strand.settings.clone() });
         self.is_realigned = true;
-        self.lay_way(id, way, [from, to], &settings.unwrap_or_default())
+        self.lay_way(id, way, ends, &settings.unwrap_or_default())
     }
 
     /// Height and lean change evenly over the whole way. Gives the objIds of its pieces.
@@ -166,22 +162,22 @@ impl Draft<'_> {
         &mut self,
         id: &str,
         way: &[Bend],
-        [from, to]: [End; 2],
+        [from, to]: [OpenEnd; 2],
         settings: &Settings,
     ) -> Result<Vec<String>, Problem> {
-        let (length, rise) = (length(way), to.1.position.y - from.1.position.y);
+        let (length, rise) = (length(way), to.site.position.y - from.site.position.y);
         let rise = if rise.abs() < 1e-6 { 0.0 } else { rise };
         Bend::straight(length).check_gradient(rise)?;
-        let (mut site, mut slope, mut last, mut laid) = (from.1, from.2, from.0, Vec::new());
+        let (mut site, mut slope, mut last, mut laid) = (from.site, from.cross_slope, from.node, Vec::new());
         for &bend in way {
             let share = bend.length / length;
-            let slopes = [slope, slope + wrapped(-to.2 - from.2) * share];
+            let slopes = [slope, slope + wrapped(-to.cross_slope - from.cross_slope) * share];
             if bend.length >= SHORTEST_BEND {
-                let id = if last == from.0 { id.to_owned() } else { self.sibling_id(id) };
+                let id = if last == from.node { id.to_owned() } else { self.sibling_id(id) };
                 let mut piece = site.piece(&id, bend, rise * share, slopes);
                 piece.change_settings(|own| *own = settings.clone());
                 // The far end is near enough to be joined only by the last piece.
-                for (own, node) in piece.neighbours_mut().into_iter().zip([last, to.0]) {
+                for (own, node) in piece.neighbours_mut().into_iter().zip([last, to.node]) {
                     *own = Some(self.track[node].obj_id.clone());
                 }
                 let piece = self.lay(piece)?;
@@ -191,19 +187,17 @@ impl Draft<'_> {
             }
             (site, slope) = (site.after(bend).raised(rise * share), slopes[1]);
         }
-        if self.track[to.0].neighbour != Some(last) {
+        if self.track[to.node].neighbour != Some(last) {
             return Err(unsuitable("no track could be fitted between these ends"));
         }
-        self.check_joint(to.0, last).map(|()| laid)
+        self.check_joint(to.node, last).map(|()| laid)
     }
 
     /// The far end of the same line, or else the nearest open end.
     fn other_end(&self, from: NodeId) -> Result<String, Problem> {
         let (track, mut entered, mut seen) = (&self.track, Some(from), BTreeSet::new());
-        while let Some(&exit) = entered
-            .filter(|&node| seen.len() < SEARCHED && seen.insert(node))
-            .and_then(|node| track[node].exits.first())
-        {
+        while let Some(node) = entered.filter(|&node| seen.len() < SEARCHED && seen.insert(node)) {
+            let Some(&exit) = track[node].exits.first() else { break };
             let far = track.node_ahead(exit).0;
             entered = track[far].neighbour;
             if entered.is_none() && !track[track[far].piece].is_turntable() {
@@ -211,29 +205,27 @@ impl Draft<'_> {
             }
         }
         let near = self.edges_around(from).take(SEARCHED).filter(|&edge| !track.piece_of(edge).is_turntable());
-        let ends = near.flat_map(|edge| [track[edge].node_a, track[edge].node_b]).filter(|&node| node != from);
+        let ends = near.flat_map(|edge| track[edge].nodes());
+        let open = ends.filter(|&node| node != from && track[node].neighbour.is_none());
         let distance = |node: NodeId| (track[node].position.distance(track[from].position) * 1e3) as u64;
-        let nearest = ends
-            .filter(|&node| track[node].neighbour.is_none())
-            .map(|node| (distance(node), &track[node].obj_id))
-            .min();
-        nearest
-            .map(|(_, name)| name.clone())
-            .ok_or_else(|| unsuitable("there is no other open end near enough to join"))
+        let nearest = open.map(|node| (distance(node), &track[node].obj_id)).min();
+        Ok(nearest.ok_or_else(|| unsuitable("there is no other open end near enough to join"))?.1.clone())
     }
 }
 
-fn near_miss(start: Site, goal: Site) -> Option<Fit> {
+fn near_miss(from: OpenEnd, to: OpenEnd) -> Option<Fit> {
+    let (start, goal) = (from.site, to.site.turned(PI));
     let chord = (goal.position - start.position).with_y(0.0);
     let is_in_line = [start, goal].iter().all(|end| end.forward().angle_between(chord) <= NEAR_MISS.1);
     let is_easy = (goal.position.y - start.position.y).abs() <= NEAR_MISS.1 * chord.length();
-    straight(start.position, goal.position).filter(|_| chord.length() <= NEAR_MISS.0 && is_in_line && is_easy)
+    let is_near = chord.length() <= NEAR_MISS.0;
+    straight([from, to], [start.position, goal.position]).filter(|_| is_near && is_in_line && is_easy)
 }
 
-fn straight(from: DVec3, to: DVec3) -> Option<Fit> {
+fn straight(mut ends: [OpenEnd; 2], [from, to]: [DVec3; 2]) -> Option<Fit> {
     let (chord, heading) = ((to - from).with_y(0.0), -atan2(to.z - from.z, to.x - from.x));
-    let sites = [from, to].map(|position| Site { position, heading });
-    (chord.length() >= SHORTEST_BEND).then(|| Fit::Way(vec![Bend::straight(chord.length())], sites))
+    [ends[0].site, ends[1].site] = [from, to].map(|position| Site { position, heading });
+    (chord.length() >= SHORTEST_BEND).then(|| Fit::Way(vec![Bend::straight(chord.length())], ends))
 }
 
 fn out_of_line(start: Site, goal: Site) -> Problem {

@@ -46,7 +46,7 @@ impl Draft<'_> {
             let edge = &self.track[self.track[piece].edges[0]];
             let rise = |node: &NodeId| rises.get(node).copied().unwrap_or_default();
             let nodes = self.track[piece].nodes.iter().map(rise).collect();
-            let slope = Slope { curve: edge.curve.clone(), ends: [&edge.node_a, &edge.node_b].map(rise), nodes };
+            let slope = Slope { curve: edge.curve.clone(), ends: edge.nodes().each_ref().map(rise), nodes };
             slope.check().map(|()| (piece, slope)).map_err(|problem| problem.about(self.track[piece].obj_id()))
         };
         let slopes = pieces.into_iter().map(|(_, piece)| slope(piece)).collect::<Result<Vec<_>, _>>()?;
@@ -91,9 +91,11 @@ impl Slope {
         let lift = |point: &mut Vector, share: f64| point[1] += self.at(share);
         if let Piece::Section(section) = &piece
             && a != b
-            && let Some(helix) = self.as_helix(&section.obj_id)
+            && let Some(mut helix) = self.as_helix(&section.obj_id)
         {
-            return inheriting(helix, piece);
+            helix.change_settings(|settings| *settings = piece.settings());
+            helix.neighbours_mut().into_iter().zip(piece.neighbours_mut()).for_each(|(new, old)| *new = old.take());
+            return helix;
         }
         match &mut piece {
             Piece::Section(section) => {
@@ -138,17 +140,8 @@ impl Slope {
         let plan = Span::through(a, Some(i), b).ok().filter(|plan| plan.curvature() > 1.0 / limits::RADIUS.end())?;
         let side = (b - i).xz().perp_dot((i - a).xz()).signum();
         let site = Site::from(plan.at(0.0)).raised(start.position.y + self.ends[0]);
-        let (bend, rise) = (
-            Bend { curvature: side * plan.curvature(), length: plan.length() },
-            self.climb() + self.ends[1] - self.ends[0],
-        );
+        let bend = Bend { curvature: side * plan.curvature(), length: plan.length() };
+        let rise = self.climb() + self.ends[1] - self.ends[0];
         Some(site.piece(id, bend, rise, [start, end].map(|end| end.cross_slope())))
     }
-}
-
-/// A piece with the name, look and neighbours of another.
-fn inheriting(mut new: Piece, mut old: Piece) -> Piece {
-    new.change_settings(|settings| *settings = old.settings());
-    new.neighbours_mut().into_iter().zip(old.neighbours_mut()).for_each(|(new, old)| *new = old.take());
-    new
 }

@@ -9,7 +9,7 @@ use super::{
     draft::{Collision, Draft},
 };
 use crate::{
-    catalogue::{Assembly, Bend, STOREY, Site, chain},
+    catalogue::{Assembly, Bend, STOREY, Site},
     track::{EdgeId, NodeId, PieceId},
 };
 
@@ -39,8 +39,8 @@ impl Draft<'_> {
         for _ in 0..64 {
             for (side, curve) in curves.iter().enumerate() {
                 let (here, there) = (curve.at(ess[side]), curves[1 - side].position(ess[1 - side]));
-                ess[side] =
-                    (ess[side] + (there - here.position).with_y(0.0).dot(here.along)).clamp(0.0, curve.length());
+                let ahead = (there - here.position).with_y(0.0).dot(here.along);
+                ess[side] = (ess[side] + ahead).clamp(0.0, curve.length());
             }
         }
         Collision { edges, ess }
@@ -50,20 +50,16 @@ impl Draft<'_> {
     fn cross(&mut self, collision @ Collision { edges, ess }: Collision) -> Result<(), Problem> {
         let [one, other] = [0, 1].map(|side| self.track[edges[side]].curve.at(ess[side]));
         let (angle, pieces) = (one.along.angle_between(other.along), edges.map(|edge| self.track.piece_of(edge)));
-        let obstacle = if (one.position.y - other.position.y).abs() > CROSSING_STEP {
-            Some("they are at different heights")
+        let refuse = |reason| Err(self.refusal(collision, &format!(", and there can be no crossing: {reason}")));
+        if (one.position.y - other.position.y).abs() > CROSSING_STEP {
+            return refuse("they are at different heights");
         } else if angle.min(PI - angle) < SHALLOWEST_CROSSING {
-            Some("they meet at less than 10°")
+            return refuse("they meet at less than 10°");
         } else if pieces.iter().any(|piece| piece.has_switch() || piece.is_path())
             || pieces[0].ordinal == pieces[1].ordinal
             || pieces[0].edges.len() + pieces[1].edges.len() > ROUTES_PER_CROSSING
         {
-            Some("it takes two pieces of plain track")
-        } else {
-            None
-        };
-        if let Some(obstacle) = obstacle {
-            return Err(self.refusal(collision, &format!(", and there can be no crossing: {obstacle}")));
+            return refuse("it takes two pieces of plain track");
         }
 
         let stem = pieces[0].obj_id().to_owned();
@@ -86,7 +82,7 @@ impl Draft<'_> {
         }
         let strand = |&edge: &EdgeId| Strand {
             spans: track[edge].curve.spans().copied().collect(),
-            neighbours: [track[edge].node_a, track[edge].node_b].map(|node| track.neighbour_name(node)),
+            neighbours: track[edge].nodes().map(|node| track.neighbour_name(node)),
             settings: track[piece].settings.clone(),
         };
         let strands = track[piece].edges.iter().map(strand).collect();
@@ -102,9 +98,7 @@ impl Draft<'_> {
             return Err(no_room);
         }
         if self.track[edges[0]].curve.length() > RAMP && !self.track[deck].is_path() {
-            let stem = self.track[deck].obj_id().to_owned();
-            let middle = self.cut(edges[0], ess[0] - REACH, ess[0] + REACH)?;
-            deck = self.fill(chain(&self.sibling_id(&stem), &middle.spans), vec![middle])?;
+            deck = self.split_off(edges[0], ess[0] - REACH, ess[0] + REACH)?;
         }
 
         let mut rises = Vec::new();

@@ -7,7 +7,6 @@ use petgraph::unionfind::UnionFind;
 
 use super::{cutting::SHORTEST_REMNANT, draft::Draft};
 use crate::{
-    catalogue::chain,
     track::{EdgeId, NodeId, PieceId, Place, Relocation, SpatialIndex, Track},
     units::Micrometres,
 };
@@ -69,10 +68,8 @@ fn raised_runs(old: &Track, new: &Track) -> Vec<(String, Vec<RaisedJoint>)> {
         let place = relocation.place(*old[node].exits.first()?)?;
         let is_between_set = old[node].neighbour.is_none_or(|other| is_set(old[other].piece));
         let differs = |height: &f64| (height - new.sample(place).position.y).abs() > SAME_HEIGHT;
-        Some(RaisedJoint {
-            place,
-            height: Some(old[node].position.y).filter(|height| is_between_set && differs(height)),
-        })
+        let height = Some(old[node].position.y).filter(|height| is_between_set && differs(height));
+        Some(RaisedJoint { place, height })
     };
     let joints = pieces.into_iter().map(|piece| (piece, Vec::from_iter(old[piece].nodes.iter().filter_map(joint))));
     let joints = Vec::from_iter(joints.filter(|(_, joints)| joints.iter().any(|joint| joint.height.is_some())));
@@ -83,13 +80,13 @@ fn raised_runs(old: &Track, new: &Track) -> Vec<(String, Vec<RaisedJoint>)> {
         let neighbours = old[piece].nodes.iter().filter_map(|&node| index_of.get(&old[old[node].neighbour?].piece));
         neighbours.for_each(|&other| _ = connected.union(index, other));
     }
-    let (mut runs, mut run_of) = (Vec::<(String, Vec<RaisedJoint>)>::new(), BTreeMap::new());
+    let (mut runs, mut run_of) = (Vec::new(), BTreeMap::new());
     for (index, (piece, joints)) in joints.into_iter().enumerate() {
-        let run = *run_of.entry(connected.find(index)).or_insert_with(|| {
-            runs.push((old[piece].obj_id().to_owned(), Vec::new()));
-            runs.len() - 1
-        });
-        runs[run].1.extend(joints);
+        let run = *run_of.entry(connected.find(index)).or_insert(runs.len());
+        match runs.get_mut(run) {
+            None => runs.push((old[piece].obj_id().to_owned(), joints)),
+            Some((_, all)) => all.extend(joints),
+        }
     }
     runs
 }
@@ -117,19 +114,17 @@ impl Draft<'_> {
     /// Gives the ess and the objId of every node along what was the edge.
     fn split(&mut self, mut edge: EdgeId, wanted: &[Micrometres]) -> Result<Vec<(f64, String)>, Problem> {
         let (piece, length) = (self.track.piece_of(edge), self.track[edge].curve.length());
-        let (id, can_cut) = (piece.obj_id().to_owned(), piece.is_plain() && !piece.is_path());
+        let (id, can_cut) = (piece.obj_id().to_owned(), piece.can_be_cut());
         let (mut joints, mut start) = (Vec::new(), 0.0);
-        let name = |track: &Track, node: NodeId| track[node].obj_id.clone();
         for ess in wanted.iter().map(|ess| ess.si()).filter(|_| can_cut) {
             if (ess - start).min(length - ess) > 2.0 * SHORTEST_REMNANT {
-                let part = self.cut(edge, 0.0, ess - start)?;
-                let first = self.fill(chain(&self.sibling_id(&id), &part.spans), vec![part])?;
-                joints.push((start, name(&self.track, self.track[self.track[first].edges[0]].node_a)));
+                let first = self.split_off(edge, 0.0, ess - start)?;
+                joints.push((start, self.track[self.track[self.track[first].edges[0]].node_a].obj_id.clone()));
                 (edge, start) = (self.track[self.track.find_piece(&id)?].edges[0], ess);
             }
         }
         let ends = [(start, self.track[edge].node_a), (length, self.track[edge].node_b)];
-        joints.extend(ends.map(|(ess, node)| (ess, name(&self.track, node))));
+        joints.extend(ends.map(|(ess, node)| (ess, self.track[node].obj_id.clone())));
         Ok(joints)
     }
 }

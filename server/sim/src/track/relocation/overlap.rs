@@ -42,11 +42,10 @@ pub(super) fn overlap(old: &Curve, new: &Curve, reach: f64) -> Option<Overlap> {
         let inset = (2.0 * SAME_PLACE).min(curve.length() / 2.0);
         [curve.length() / 2.0, inset, curve.length() - inset]
     };
-    let from_new =
-        probes(new).into_iter().filter_map(|ess| locate(old, new.at(ess), reach).map(|it| ([it.ess, ess], it)));
-    let from_old =
-        probes(old).into_iter().filter_map(|ess| locate(new, old.at(ess), reach).map(|it| ([ess, it.ess], it)));
-    let overlaps = from_new.chain(from_old).filter_map(|(start, found)| grow([old, new], start, &found, reach));
+    let on_old = |ess| locate(old, new.at(ess), reach).map(|found| ([found.ess, ess], found));
+    let on_new = |ess| locate(new, old.at(ess), reach).map(|found| ([ess, found.ess], found));
+    let shared = probes(new).map(on_old).into_iter().chain(probes(old).map(on_new)).flatten();
+    let overlaps = shared.filter_map(|(start, found)| grow([old, new], start, &found, reach));
     overlaps.min_by(|one, other| one.misfit.total_cmp(&other.misfit))
 }
 
@@ -57,11 +56,8 @@ fn grow(curves: [&Curve; 2], start: [f64; 2], found: &Match, reach: f64) -> Opti
     let middle = abreast(curves[1], curves[0].position(low[0].midpoint(high[0])), low[1].midpoint(high[1])).1;
     let least = (2.0 * SAME_PLACE).min(curves[0].length().min(curves[1].length())) * 0.75;
     let misfit = found.misfit + low_offset + middle + high_offset;
-    (middle < reach && high[0] - low[0] > least).then_some(Overlap {
-        old: [low[0], high[0]],
-        new: [low[1], high[1]],
-        misfit,
-    })
+    let overlap = Overlap { old: [low[0], high[0]], new: [low[1], high[1]], misfit };
+    (middle < reach && high[0] - low[0] > least).then_some(overlap)
 }
 
 /// Where the first of two curves ends that are followed in some ways, if the other is still there; and how far off it is.
@@ -70,9 +66,9 @@ fn shared_end(curves: [&Curve; 2], start: [f64; 2], ways: [f64; 2], reach: f64) 
         let (other, mut ess) = (1 - side, start);
         ess[side] = if ways[side] > 0.0 { curves[side].length() } else { 0.0 };
         let run = (ess[side] - start[side]).abs();
-        let offset;
-        (ess[other], offset) =
+        let (there, offset) =
             abreast(curves[other], curves[side].position(ess[side]), start[other] + ways[other] * run);
+        ess[other] = there;
         let is_as_far = ((ess[other] - start[other]) * ways[other] - run).abs() <= SAME_PLACE + STRETCH * run;
         (offset < reach && is_as_far).then_some((ess, offset))
     };

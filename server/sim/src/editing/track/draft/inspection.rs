@@ -3,22 +3,21 @@
 use std::mem;
 
 use highball_protocol::{Code, Problem, limits};
-use rstar::AABB;
 
 use super::{Draft, allowance};
-use crate::track::{EdgeId, NodeId, PieceId, Revision, SpatialIndex, Thing, Track};
+use crate::track::{Area, EdgeId, NodeId, PieceId, Revision, SpatialIndex, Thing, Track};
 
 /// Two spans that run through each other, and the ess on each. The first is new.
 #[derive(Clone, Copy)]
 pub(crate) struct Collision {
-    pub(in crate::editing::track) edges: [EdgeId; 2],
-    pub(in crate::editing::track) ess: [f64; 2],
+    pub(crate) edges: [EdgeId; 2],
+    pub(crate) ess: [f64; 2],
 }
 
 impl Draft<'_> {
-    /// Old and new, in an order that does not depend on either index's past. What is being put back gets on with the
+    /// Old and new, in an order that does not depend on either index's past. What is being put back is clear of the
     /// track that it stood beside, so that is left out.
-    pub(super) fn things_within(&mut self, area: AABB<[f64; 2]>) -> Result<Vec<Thing>, Problem> {
+    pub(super) fn things_within(&mut self, area: Area) -> Result<Vec<Thing>, Problem> {
         let mut things = Vec::new();
         for thing in self.old_index.within(area) {
             self.work.spend(1)?;
@@ -43,34 +42,31 @@ impl Draft<'_> {
     }
 
     /// Old track, the nearest first.
-    pub(in crate::editing::track) fn edges_around(&self, node: NodeId) -> impl Iterator<Item = EdgeId> {
-        let things = self.old_index.around(self.track[node].position);
-        things.filter_map(Thing::edge)
+    pub(crate) fn edges_around(&self, node: NodeId) -> impl Iterator<Item = EdgeId> {
+        self.old_index.around(self.track[node].position).filter_map(Thing::edge)
     }
 
-    /// Finds the fouls of the new track, and the first place where it runs through other track. Until there, it sweeps
-    /// scenery away, unless it is being put back.
-    pub(in crate::editing::track) fn find_collision(&mut self) -> Result<Option<Collision>, Problem> {
-        for piece in mem::take(&mut self.unsettled) {
+    /// Finds the fouls of the new track, and the first place where it runs through other track. Until there, it removes
+    /// scenery that is in the way, unless it is being put back.
+    pub(crate) fn find_collision(&mut self) -> Result<Option<Collision>, Problem> {
+        for piece in mem::take(&mut self.without_fouls) {
             self.revision.track.find_fouls(piece, &mut self.fouling_work)?;
             self.forget_overlaps(self.track[piece].fouled.clone());
         }
         let inspected = self.laid.values().filter(|piece| !self.remnants.contains(piece));
-        for span in Vec::from_iter(inspected.flat_map(|&piece| spans(&self.track, piece))) {
+        for (new, index) in Vec::from_iter(inspected.flat_map(|&piece| self.track.spans_of(piece))) {
+            let span = Thing::Span(new, index);
             for other in self.things_within(self.track.envelope(&span)?)? {
-                let is_tolerated =
-                    !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, &span, &other));
-                let clash =
-                    if is_tolerated { None } else { self.revision.track.clash(&span, &other, &mut self.work)? };
-                match (clash, span.edge(), other) {
-                    (Some(ess), Some(new), Thing::Span(old, _)) => {
-                        return Ok(Some(Collision { edges: [new, old], ess }));
-                    }
-                    (Some(_), _, Thing::Scenery(id)) if self.since.is_none() => self.remove_scenery(&id)?,
-                    (Some(_), _, Thing::Scenery(id)) => {
+                if !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, &span, &other)) {
+                    continue;
+                }
+                let Some(ess) = self.revision.track.clash(&span, &other, &mut self.work)? else { continue };
+                match other {
+                    Thing::Span(old, _) => return Ok(Some(Collision { edges: [new, old], ess })),
+                    Thing::Scenery(id) if self.since.is_none() => self.remove_scenery(&id)?,
+                    Thing::Scenery(id) => {
                         return Err(Problem::new(Code::TrackCollision, format!("{id} has since been put in the way")));
                     }
-                    _ => {}
                 }
             }
         }
@@ -99,8 +95,8 @@ impl Draft<'_> {
 
     /// New track has none, but what is put back, cut or raised may, and so may the legs of a turnout that has gone.
     fn find_overlaps(&mut self) {
-        let (old, old_index, Revision { track, lifted, laid, refouled, .. }) =
-            (self.old, self.old_index, &mut self.revision);
+        let (old, old_index) = (self.old, self.old_index);
+        let Revision { track, lifted, laid, refouled, .. } = &mut self.revision;
         let new_index = SpatialIndex::of_pieces(track, laid.values().copied());
         let stays = |thing: &&Thing| thing.edge().is_some_and(|edge| !lifted.contains_key(&old.piece_of(edge).ordinal));
         let near = |area| old_index.within(area).filter(stays).chain(new_index.within(area));
@@ -108,7 +104,7 @@ impl Draft<'_> {
         refouled.extend(changed);
     }
 
-    pub(in crate::editing::track) fn refusal(&self, Collision { edges, .. }: Collision, reason: &str) -> Problem {
+    pub(crate) fn refusal(&self, Collision { edges, .. }: Collision, reason: &str) -> Problem {
         let [new, other] = edges.map(|edge| self.track.piece_of(edge).obj_id());
         let detail = format!("{new} would run through {}{reason}", if new == other { "itself" } else { other });
         Problem::new(Code::TrackCollision, detail).about(other)
@@ -119,7 +115,7 @@ impl Draft<'_> {
         let (old, most) = (self.old, self.work.left.min(limits::EDIT_WORK) / 4);
         let mut work = allowance(most);
         // If there is too much to look through, an undo may be refused, but the piece can still be lifted.
-        let _ = spans(old, piece).try_for_each(|span| {
+        let _ = old.spans_of(piece).map(|(edge, index)| Thing::Span(edge, index)).try_for_each(|span| {
             self.old_index.within(old.envelope(&span)?).try_for_each(|other| {
                 work.spend(1)?;
                 if other.edge().is_none_or(|edge| old[edge].piece != piece)
@@ -132,11 +128,6 @@ impl Draft<'_> {
         });
         self.work.left -= most - work.left;
     }
-}
-
-fn spans(track: &Track, piece: PieceId) -> impl Iterator<Item = Thing> {
-    let edges = track[piece].edges.iter();
-    edges.flat_map(|&edge| (0..track[edge].curve.spans().len()).map(move |index| Thing::Span(edge, index)))
 }
 
 fn pair(track: &Track, one: &Thing, other: &Thing) -> [String; 2] {

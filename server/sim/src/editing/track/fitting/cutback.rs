@@ -1,10 +1,8 @@
 //! Taking an open end back along plain track, as a modeller lifts the last of a line to ease it over to another.
 
-use highball_protocol::{Problem, obj_id};
+use highball_protocol::obj_id;
 
-use super::End;
 use crate::{
-    editing::track::{cutting::Strand, draft::Draft},
     geometry::Sample,
     track::{EdgeId, NodeId, Track},
 };
@@ -15,12 +13,11 @@ const SHORTEST_REMNANT: f64 = 1.5;
 const PIECES: usize = 16;
 
 /// What would be lifted, and the open end that it would leave.
-#[derive(Clone)]
 pub(super) struct Cutback {
     /// Each edge, with the values of ess between which it goes.
-    cuts: Vec<(EdgeId, [f64; 2])>,
+    pub(super) cuts: Vec<(EdgeId, [f64; 2])>,
     /// An objId, since a piece that is cut is laid anew.
-    node: String,
+    pub(super) node: String,
     pub(super) outlook: Sample,
 }
 
@@ -30,7 +27,7 @@ impl Cutback {
         let mut cuts = Vec::new();
         while distance > 0.0 && cuts.len() < PIECES {
             let (piece, exit) = (&track[track[node].piece], *track[node].exits.first()?);
-            if !piece.is_plain() || piece.is_path() {
+            if !piece.can_be_cut() {
                 break;
             }
             let curve = &track[exit.edge].curve;
@@ -54,21 +51,8 @@ impl Cutback {
         Some(Self { cuts, node: track[node].obj_id.clone(), outlook: track.outlook(node)? })
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.cuts.is_empty()
-    }
-
     /// As the two ends of a small ring may.
     pub(super) fn shares_track_with(&self, other: &Self) -> bool {
         self.cuts.iter().any(|own| other.cuts.iter().any(|cut| cut.0 == own.0))
-    }
-}
-
-impl Draft<'_> {
-    /// Gives the new open ends, and the track that was lifted.
-    pub(super) fn cut_back(&mut self, both: &[Cutback; 2]) -> Result<([End; 2], Vec<Strand>), Problem> {
-        let cuts = both.iter().flat_map(|cutback| &cutback.cuts);
-        let strands = cuts.map(|&(edge, [from, to])| self.cut(edge, from, to)).collect::<Result<_, _>>()?;
-        Ok(([self.open_end(&both[0].node)?, self.open_end(&both[1].node)?], strands))
     }
 }

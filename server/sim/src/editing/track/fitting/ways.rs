@@ -80,14 +80,11 @@ fn curve_straight_curve(from: Site, to: Site, radius: f64, [first, last]: [f64; 
 fn balloon(from: Site, to: Site, radius: f64, side: f64) -> Option<Vec<Bend>> {
     let between =
         Some(centre(to, radius, side) - centre(from, radius, side)).filter(|it| it.length() < 4.0 * radius)?;
-    let (direction, spread) =
-        (-atan2(between.z, between.x), side * (acos(between.length() / (4.0 * radius)) + FRAC_PI_2));
+    let direction = -atan2(between.z, between.x);
+    let spread = side * (acos(between.length() / (4.0 * radius)) + FRAC_PI_2);
     let [out, back] = [direction + spread, direction - spread];
-    Some(vec![
-        arc(radius, side, out - from.heading),
-        arc(radius, -side, back - out),
-        arc(radius, side, to.heading - back),
-    ])
+    let turns = [(side, out - from.heading), (-side, back - out), (side, to.heading - back)];
+    Some(turns.map(|(side, turn)| arc(radius, side, turn)).into())
 }
 
 fn centre(site: Site, radius: f64, side: f64) -> DVec3 {

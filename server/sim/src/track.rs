@@ -5,7 +5,7 @@
 
 mod blueprint;
 mod build;
-mod clash;
+mod collision;
 mod footprint;
 mod fouling;
 mod leg;
@@ -16,8 +16,8 @@ mod scenery;
 mod slots;
 mod spatial_index;
 mod stretch;
-mod survey;
 mod view;
+mod warnings;
 
 use std::{
     ops::{Index, IndexMut},
@@ -38,8 +38,8 @@ pub(crate) use relocation::Relocation;
 pub(crate) use revision::{Revision, Tolerated};
 use rpds::{HashTrieMapSync, RedBlackTreeMapSync};
 use slots::Slots;
-pub(crate) use spatial_index::{SpatialIndex, Thing};
-pub(crate) use survey::Crossing;
+pub(crate) use spatial_index::{IndexItem, SpatialIndex};
+pub(crate) use warnings::Crossing;
 
 use crate::{
     geometry::{Curve, Sample},
@@ -386,13 +386,13 @@ impl Track {
     }
 
     /// The track at a node, looking out of its piece. A node that no edge reaches has none.
-    pub(crate) fn outlook(&self, node: NodeId) -> Option<Sample> {
+    pub(crate) fn outward(&self, node: NodeId) -> Option<Sample> {
         Some(Sample { position: self[node].position, ..self.sample(*self[node].exits.first()?).turned() })
     }
 
     /// How far from straight a train's way would be through two nodes.
     pub(crate) fn kink(&self, one: NodeId, other: NodeId) -> Option<f64> {
-        Some(self.outlook(one)?.along.angle_between(-self.outlook(other)?.along))
+        Some(self.outward(one)?.along.angle_between(-self.outward(other)?.along))
     }
 
     /// The beginnings of the edges that join the end that a place faces, open or not.

@@ -9,13 +9,13 @@ use highball_protocol::{
 };
 use libm::tan;
 
-use super::site::{Assembly, Bend, LEFT, RIGHT, Site, Sketch};
+use super::drawing::{Bend, GeneralBuilder, LEFT, LevelPose, RIGHT, Sketch};
 use crate::{check, geometry::Span};
 
 /// The sharpest crossing, and the closest roads of a turntable: 5°.
 const LEAST_ANGLE: f64 = 0.087;
 
-fn level(start: Site, bend: Bend) -> Result<Vec<Span>, Problem> {
+fn level(start: LevelPose, bend: Bend) -> Result<Vec<Span>, Problem> {
     check::in_range("the length of a route", bend.length, limits::PIECE_LENGTH)?;
     start.spans(bend, 0.0, [0.0; 2])
 }
@@ -29,7 +29,7 @@ pub(super) fn turnout(&Sketch { id, start, side, length, radius, .. }: &Sketch) 
 /// Routes from A to B0, B1 and so on, each with a state of its own.
 fn fan(sketch: &Sketch, routes: &[(&str, Bend)]) -> Result<Piece, Problem> {
     check::in_range("angle", sketch.angle, LEAST_ANGLE / 2.0..=FRAC_PI_2)?;
-    let mut piece = Assembly::new(sketch.id, Some(sketch.description));
+    let mut piece = GeneralBuilder::new(sketch.id, Some(sketch.description));
     for (index, &(name, bend)) in routes.iter().enumerate() {
         piece = piece.edge(["A", &format!("B{index}")], &level(sketch.start, bend)?).state(name, &[index]);
     }
@@ -66,7 +66,7 @@ pub(super) fn diamond(sketch: &Sketch, slips: usize) -> Result<Piece, Problem> {
         (["A", "D"], start, Bend::arc(radius, angle)),
         (["C", "B"], other, Bend::arc(radius, -angle)),
     ];
-    let mut piece = Assembly::new(sketch.id, Some(sketch.description));
+    let mut piece = GeneralBuilder::new(sketch.id, Some(sketch.description));
     for &(names, from, bend) in &routes[..2 + slips] {
         piece = piece.edge(names, &level(from, bend)?);
     }
@@ -82,7 +82,7 @@ pub(super) fn turntable(&Sketch { id, description, start, length, angle, .. }: &
         road if road == opposite => "B".to_owned(),
         road => format!("R{road}"),
     };
-    let mut piece = Assembly::new(id, Some(description));
+    let mut piece = GeneralBuilder::new(id, Some(description));
     for road in 0..roads {
         let turn = TAU * road as f64 / roads as f64;
         let bridge = level(pivot.turned(turn).after(Bend::straight(-length / 2.0)), Bend::straight(length))?;

@@ -11,8 +11,8 @@ use highball_protocol::{
 };
 
 use super::{
-    junctions, rides,
-    site::{Bend, LEFT, RIGHT, STOREY, Site, Sketch, USUAL_RADIUS, chain},
+    drawing::{BRIDGE_HEIGHT, Bend, LEFT, LevelPose, RIGHT, Sketch, USUAL_RADIUS, chain},
+    junctions, paths,
 };
 use crate::{
     check::{self, Within},
@@ -41,7 +41,7 @@ const UPRIGHT: (&str, f64) = ("bank", 0.0);
 
 const CURVE: Sizes = &[RADIUS, ANGLE, LEVEL, UPRIGHT];
 const BANKED: Sizes = &[RADIUS, ANGLE, LEVEL, ("bank", 0.15)];
-const HELIX: Sizes = &[RADIUS, ("angle", TAU), ("rise", STOREY), UPRIGHT];
+const HELIX: Sizes = &[RADIUS, ("angle", TAU), ("rise", BRIDGE_HEIGHT), UPRIGHT];
 const EASEMENT: Sizes = &[LENGTH, RADIUS, LEVEL, UPRIGHT];
 const CURVED: Sizes = &[RADIUS, ("angle", FRAC_PI_4)];
 
@@ -63,16 +63,16 @@ const SHAPES: &[Shape] = &[
     shape("singleSlip", "Single slip", &[LENGTH, ANGLE], 0.0, |sketch| junctions::diamond(sketch, 1)),
     shape("doubleSlip", "Double slip", &[LENGTH, ANGLE], 0.0, |sketch| junctions::diamond(sketch, 2)),
     shape("turntable", "Turntable", &[("length", 26.0), ANGLE], 0.0, junctions::turntable),
-    shape("ramp", "Ramp", &[("length", 60.0), ("rise", STOREY)], 0.0, ramp),
+    shape("ramp", "Ramp", &[("length", 60.0), ("rise", BRIDGE_HEIGHT)], 0.0, ramp),
     shape("helixLeft", "Left helix", HELIX, LEFT, curve),
     shape("helixRight", "Right helix", HELIX, RIGHT, curve),
     shape("bankedLeft", "Banked left curve", BANKED, LEFT, curve),
     shape("bankedRight", "Banked right curve", BANKED, RIGHT, curve),
     shape("easementLeft", "Left easement", EASEMENT, LEFT, easement),
     shape("easementRight", "Right easement", EASEMENT, RIGHT, easement),
-    shape("loop", "Vertical loop", &[("radius", 15.0)], 0.0, rides::vertical_loop),
-    shape("corkscrew", "Corkscrew", &[("length", 80.0)], 0.0, rides::corkscrew),
-    shape(PATH, "Path through points", &[], 0.0, rides::path),
+    shape("loop", "Vertical loop", &[("radius", 15.0)], 0.0, paths::vertical_loop),
+    shape("corkscrew", "Corkscrew", &[("length", 80.0)], 0.0, paths::corkscrew),
+    shape(PATH, "Path through points", &[], 0.0, paths::path),
 ];
 const PATH: &str = "path";
 
@@ -129,7 +129,7 @@ impl Shape {
         Ok(Sketch {
             id,
             description: self.description,
-            start: Site::default(),
+            start: LevelPose::default(),
             side: self.side,
             length: size("length", wanted.length, limits::PIECE_LENGTH)?,
             radius: size("radius", wanted.radius, limits::RADIUS)?,
@@ -150,7 +150,7 @@ impl Shape {
 
     fn describe(&self) -> Result<building::Shape, Problem> {
         let mut usual = Extension::new(self.id);
-        usual.points = (self.id == PATH).then(|| rides::EXAMPLE.to_vec());
+        usual.points = (self.id == PATH).then(|| paths::EXAMPLE.to_vec());
         let (track, _) = self.sample(&self.sketch(self.id, &usual)?)?;
         let described = track.describe(true);
         let ends = described.nodes.iter().filter_map(|node| Some(obj_id::split(&node.obj_id)?.1.to_owned())).collect();

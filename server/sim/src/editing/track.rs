@@ -3,12 +3,12 @@
 //! Nothing here knows of trains: the railway decides whether a finished [`Revision`](crate::track::Revision) can be carried out.
 
 mod bridging;
+mod crossing;
 mod cutting;
 mod draft;
 mod extending;
 mod fitting;
 mod heights;
-mod meeting;
 mod regrading;
 
 use draft::Draft;

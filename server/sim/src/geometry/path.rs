@@ -9,7 +9,7 @@ use super::{Curve, fit::biarc, rails::PathRails, span::Span};
 /// Paths bend and roll more sharply than other track.
 const ELEMENT_LENGTH: f64 = 1.0;
 
-pub(crate) fn ride(path: &PathRails, element_length: Option<f64>) -> Result<Curve, Problem> {
+pub(crate) fn smooth_curve(path: &PathRails, element_length: Option<f64>) -> Result<Curve, Problem> {
     let knot = |index: usize| (path.points[index % path.points.len()], tangent(path, index));
     let mut halves: Vec<_> = (0..path.rails.len()).flat_map(|rail| biarc(knot(rail), knot(rail + 1))).collect();
     lean(path, &mut halves);

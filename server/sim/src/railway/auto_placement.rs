@@ -12,7 +12,7 @@ use rstar::AABB;
 use super::{Railway, control::TrainControl, free_track::Obstacles};
 use crate::{
     check::{Within, check_id, first_few},
-    track::{EdgeId, Place, Thing},
+    track::{EdgeId, IndexItem, Place},
     units::Micrometres,
 };
 
@@ -82,7 +82,7 @@ impl Railway {
     fn places_near(&self, [x, z]: [f64; 2], ahead: [f64; 2]) -> Vec<Place> {
         let near = self.spatial_index.within(AABB::from_corners([x - REACH, z - REACH], [x + REACH, z + REACH]));
         let mut places = Vec::from_iter(near.take(SPANS_TRIED).filter_map(|thing| {
-            let &Thing::Span(edge, index) = thing else { return None };
+            let &IndexItem::Span(edge, index) = thing else { return None };
             let (start, span) = self.track[edge].curve.span(index);
             let ess = span.nearest(DVec3::new(x, span.at(span.length() / 2.0).position.y, z));
             let (position, along) = span.centre_line(ess);

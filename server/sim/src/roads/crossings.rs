@@ -17,7 +17,7 @@ use crate::{
     geometry::Span,
     movers::CarId,
     railway::{RailwayView, TrackUnderCar},
-    track::{EdgeId, Thing, Track},
+    track::{EdgeId, IndexItem, Track},
     units::{Interval, Micrometres},
 };
 
@@ -136,7 +136,7 @@ impl Rails<'_, '_> {
     pub(super) fn under(&self, body: &Body) -> TrackUnderCar {
         let (mut parts, reach) = (TrackUnderCar::new(), body.radius() + TRAIN_CLEARANCE);
         for thing in self.railway.spatial_index.within(square(body.centre, reach)) {
-            let &Thing::Span(edge, index) = thing else { continue };
+            let &IndexItem::Span(edge, index) = thing else { continue };
             let ((start, span), mut fouled) = (self.railway.track[edge].curve.span(index), None::<Interval>);
             let is_near = |point: DVec3, half: f64| point.distance(body.centre) < half + reach + SAME_LEVEL;
             visit_parts((start, &span), [0.0, span.length()], &is_near, &mut |point, part| {

@@ -11,7 +11,7 @@ use highball_protocol::{
 
 use crate::{
     check::{self, Within, check_id, each},
-    geometry::{Curve, Span, level_frame, path::ride, rails::PathRails, spirals},
+    geometry::{Curve, Span, level_frame, path::smooth_curve, rails::PathRails, spirals},
 };
 
 /// A piece that is sound in itself. Nodes and edges are referred to by their index in it.
@@ -118,7 +118,7 @@ fn section(piece: &Section) -> Result<Blueprint, Problem> {
 
 fn path(piece: &Path) -> Result<Blueprint, Problem> {
     let (id, rails) = (&piece.obj_id, PathRails::of(piece)?);
-    let curve = ride(&rails, piece.track_element_length)?;
+    let curve = smooth_curve(&rails, piece.track_element_length)?;
     let ends = [0, if rails.is_closed() { 0 } else { piece.points.len() - 1 }].map(|index| piece.points[index].into());
     let neighbours = [&piece.neighbour_a, &piece.neighbour_b];
     if !rails.is_closed() {

@@ -1,8 +1,8 @@
 //! Finds where the legs of a turnout or a crossing are too close for two trains to pass.
 //!
 //! The search starts where two edges of one piece are close, and follows both, through joints and along every branch,
-//! for as long as they stay so. This is what lets a builder lay legs so close, and it keeps trains on them further apart
-//! than on other track. What it does not reach is left to `overlaps.rs`.
+//! for as long as they stay so. This is what lets a builder lay legs so close, and it keeps trains on them further
+//! apart than on other track. What it does not reach is left to `overlaps.rs`.
 
 use std::{
     collections::{BTreeMap, BTreeSet, BinaryHeap, HashSet, VecDeque},

@@ -10,10 +10,10 @@ use highball_protocol::{Problem, limits};
 
 use super::{
     Area, EdgeId, Foul, SpanId, Track,
-    clash::{LONGEST_ZONE, MARGIN},
+    collision::{LONGEST_ZONE, MARGIN},
     footprint::Footprint,
     fouling::merged,
-    spatial_index::{SpatialIndex, Thing},
+    spatial_index::{IndexItem, SpatialIndex},
 };
 use crate::{check::Work, units::Interval};
 
@@ -25,7 +25,7 @@ impl Track {
 
     /// Searches those of some edges that have not been. `near` gives the spans in an area. Gives the edges whose fouls
     /// have changed.
-    pub(crate) fn find_overlaps<'a, Near: Iterator<Item = &'a Thing>>(
+    pub(crate) fn find_overlaps<'a, Near: Iterator<Item = &'a IndexItem>>(
         &mut self,
         mut edges: Vec<EdgeId>,
         near: impl Fn(Area) -> Near,
@@ -51,7 +51,7 @@ impl Track {
     }
 
     /// Lists what one edge shares with itself and with the edges that have been searched; or changes nothing.
-    fn search<'a, Near: Iterator<Item = &'a Thing>>(
+    fn search<'a, Near: Iterator<Item = &'a IndexItem>>(
         &mut self,
         edge: EdgeId,
         near: &impl Fn(Area) -> Near,
@@ -60,9 +60,9 @@ impl Track {
     ) -> Result<(), Problem> {
         let mut found = BTreeMap::<_, Vec<_>>::new();
         for index in 0..self[edge].curve.spans().len() {
-            for thing in near(Footprint::of_span(self, (edge, index)).envelope()) {
+            for item in near(Footprint::of_span(self, (edge, index)).envelope()) {
                 work.spend(1)?;
-                if let &Thing::Span(other, other_index) = thing
+                if let &IndexItem::Span(other, other_index) = item
                     && if other == edge { index <= other_index } else { self[other].is_searched }
                 {
                     let spans = self.in_order([(edge, index), (other, other_index)]);
@@ -116,8 +116,8 @@ impl Track {
     ) -> Vec<Foul> {
         let mut fouls = Vec::new();
         for index in self[edge].curve.indices((part.low - MARGIN).si(), (part.high + MARGIN).si()) {
-            for thing in spatial_index.within(Footprint::of_span(self, (edge, index)).envelope()) {
-                if let &Thing::Span(other, other_index) = thing
+            for item in spatial_index.within(Footprint::of_span(self, (edge, index)).envelope()) {
+                if let &IndexItem::Span(other, other_index) = item
                     && matters(other)
                     && !(self[edge].is_searched && self[other].is_searched)
                 {

@@ -3,19 +3,19 @@
 //! It goes by where the rails lie, seen from above, so it does not matter how track was cut, merged, raised or renamed.
 //! Signals, spots, stops, routes and trains are all moved by this.
 
-mod overlap;
+mod matching;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3Swizzles;
 use highball_protocol::End;
-use overlap::{SAME_PLACE, overlap};
+use matching::{SAME_PLACE, overlap};
 use rstar::{
     AABB, Envelope, RTree,
     primitives::{GeomWithData, Rectangle},
 };
 
-use super::{Area, EdgeId, Leg, Place, SpatialIndex, Thing, Track, footprint::Footprint};
+use super::{Area, EdgeId, IndexItem, Leg, Place, SpatialIndex, Track, footprint::Footprint};
 use crate::{
     geometry::Sample,
     units::{Interval, Micrometres},
@@ -145,8 +145,8 @@ impl Relocation {
 impl Track {
     /// The place whose rails are at a sample, seen from above, and that faces its way. Of several, the nearest in height.
     pub(crate) fn locate(&self, spatial_index: &SpatialIndex, sample: Sample) -> Option<Place> {
-        let near = spatial_index.within(AABB::from_point(sample.position.xz().into())).filter_map(Thing::edge);
-        let on_edge = |edge: EdgeId| Some((edge, overlap::locate(&self[edge].curve, sample, SAME_PLACE)?));
+        let near = spatial_index.within(AABB::from_point(sample.position.xz().into())).filter_map(IndexItem::edge);
+        let on_edge = |edge: EdgeId| Some((edge, matching::locate(&self[edge].curve, sample, SAME_PLACE)?));
         let found = BTreeSet::from_iter(near).into_iter().filter_map(on_edge);
         let (edge, found) = found.min_by(|(edge, one), (other_edge, other)| {
             one.misfit.total_cmp(&other.misfit).then_with(|| self[*edge].obj_id.cmp(&self[*other_edge].obj_id))

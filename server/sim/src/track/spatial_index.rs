@@ -10,20 +10,20 @@ use rstar::{
 use super::{Area, EdgeId, PieceId, Track, footprint::Footprint, scenery};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Thing {
+pub(crate) enum IndexItem {
     /// With the span's index on the edge.
     Span(EdgeId, usize),
     /// By its id.
     Scenery(Box<str>),
 }
 
-impl Thing {
+impl IndexItem {
     pub(crate) fn edge(&self) -> Option<EdgeId> {
         if let Self::Span(edge, _) = self { Some(*edge) } else { None }
     }
 }
 
-type Entry = GeomWithData<Rectangle<[f64; 2]>, Thing>;
+type Entry = GeomWithData<Rectangle<[f64; 2]>, IndexItem>;
 
 /// It is apart from the track, whose copies have no use for it.
 #[derive(Clone, Default)]
@@ -56,29 +56,31 @@ impl SpatialIndex {
     }
 
     /// In an order that depends on the index's past.
-    pub(crate) fn within(&self, area: Area) -> impl Iterator<Item = &Thing> {
+    pub(crate) fn within(&self, area: Area) -> impl Iterator<Item = &IndexItem> {
         self.0.locate_in_envelope_intersecting(area).map(|entry| &entry.data)
     }
 
     /// Everything, the nearest first.
-    pub(crate) fn around(&self, point: DVec3) -> impl Iterator<Item = &Thing> {
+    pub(crate) fn around(&self, point: DVec3) -> impl Iterator<Item = &IndexItem> {
         self.0.nearest_neighbor_iter(point.xz().into()).map(|entry| &entry.data)
     }
 
     /// All that may overlap, both ways round.
-    pub(super) fn pairs(&self) -> impl Iterator<Item = [&Thing; 2]> {
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [&IndexItem; 2]> {
         self.0.intersection_candidates_with_other_tree(&self.0).map(|(one, other)| [&one.data, &other.data])
     }
 }
 
 fn spans(track: &Track, piece: PieceId) -> impl Iterator<Item = Entry> {
-    track.spans_of(piece).map(|(edge, index)| entry(Footprint::of_span(track, (edge, index)), Thing::Span(edge, index)))
+    track
+        .spans_of(piece)
+        .map(|(edge, index)| entry(Footprint::of_span(track, (edge, index)), IndexItem::Span(edge, index)))
 }
 
 fn block(scenery: &Scenery) -> Entry {
-    entry(scenery::footprint(scenery), Thing::Scenery(scenery.id.as_str().into()))
+    entry(scenery::footprint(scenery), IndexItem::Scenery(scenery.id.as_str().into()))
 }
 
-fn entry(footprint: Footprint, thing: Thing) -> Entry {
-    Entry::new(Rectangle::from_aabb(footprint.envelope()), thing)
+fn entry(footprint: Footprint, item: IndexItem) -> Entry {
+    Entry::new(Rectangle::from_aabb(footprint.envelope()), item)
 }

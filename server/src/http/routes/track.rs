@@ -100,7 +100,7 @@ pub(super) async fn get_backdrop(request: LayoutRequest, wanted: ReplyHeaders) -
 #[utoipa::path(get, path = "/layouts/{id}/warnings", tag = "track", params(LayoutPath),
     responses((status = 200, description = "Corners, and track that runs through other track", body = Vec<Problem>)))]
 pub(super) async fn list_warnings(request: LayoutRequest) -> ApiResult<Response> {
-    request.describe(track, |track| Ok(track.survey())).await
+    request.describe(track, |track| Ok(track.find_warnings())).await
 }
 
 /// List the shapes that `extend` lays

@@ -1,8 +1,8 @@
 //! The command `bridgeCrossings`, for plans that give no heights.
 //!
-//! How far each node rises is the least solution of some inequalities: a joint's two nodes rise alike, no piece is steeper
-//! than a gradient, and at each crossing one track is a bridge's height above the other. Crossings are added one by one,
-//! each the cheaper way round, and one that contradicts the others is left as it is.
+//! How far each node rises is the least solution of some inequalities: a joint's two nodes rise alike, no piece is
+//! steeper than a gradient, and at each crossing one track is a bridge's height above the other. Crossings are added
+//! one by one, each the cheaper way round, and one that contradicts the others is left as it is.
 
 use std::collections::{BTreeSet, BinaryHeap};
 
@@ -10,7 +10,7 @@ use highball_protocol::{Problem, limits};
 
 use super::{draft::Draft, heights::can_slope};
 use crate::{
-    catalogue::{STOREY, unsuitable},
+    catalogue::{BRIDGE_HEIGHT, unsuitable},
     check::{self, Work},
     track::{Crossing, NodeId, SpatialIndex, Track},
     units::Micrometres,
@@ -157,7 +157,7 @@ impl<'a> Levels<'a> {
 
     /// Raises one track above the other, and all that has to follow. It fails if that raises the other in turn.
     fn lift(&mut self, crossing: &Crossing, over: usize, work: &mut Work) -> Result<bool, Problem> {
-        let lacking = STOREY - (crossing.points[over].y - crossing.points[1 - over].y);
+        let lacking = BRIDGE_HEIGHT - (crossing.points[over].y - crossing.points[1 - over].y);
         let lacking = Micrometres::from_si(if crossing.has_headroom() { lacking.min(0.0) } else { lacking });
         let under = self.ends(crossing, 1 - over);
         let floor = self.rises[under[0]].max(self.rises[under[1]]);

@@ -12,7 +12,7 @@ use libm::{asin, sin};
 
 use super::draft::Draft;
 use crate::{
-    catalogue::{Assembly, Bend, LEFT, RIGHT, Site, USUAL_RADIUS, chain, unsuitable},
+    catalogue::{Bend, GeneralBuilder, LEFT, LevelPose, RIGHT, USUAL_RADIUS, chain, unsuitable},
     check::{self, Within},
     geometry::{Span, wrapped},
     track::{EdgeId, PieceId},
@@ -25,7 +25,7 @@ const SHORTEST_TURNOUT: f64 = 12.0;
 const BRANCH_ANGLES: [f64; 4] = [PI / 6.0, PI / 9.0, PI / 12.0, PI / 18.0];
 
 /// Track that has been taken up, to be laid again as an edge of another piece.
-pub(super) struct Strand {
+pub(super) struct LiftedEdge {
     pub(super) spans: Vec<Span>,
     /// The nodes that its ends were joined to, unless those are new.
     pub(super) neighbours: [Option<String>; 2],
@@ -36,7 +36,7 @@ pub(super) struct Strand {
 impl Draft<'_> {
     /// Lifts an edge's piece, and lays again what lies outside two values of ess. The part at B keeps the id, so that a
     /// piece that has just been laid still ends at its node B.
-    pub(super) fn cut(&mut self, edge: EdgeId, from: f64, to: f64) -> Result<Strand, Problem> {
+    pub(super) fn cut(&mut self, edge: EdgeId, from: f64, to: f64) -> Result<LiftedEdge, Problem> {
         let (track, piece) = (&self.track, self.track[edge].piece);
         if !track[piece].can_be_cut() {
             let id = track[piece].obj_id();
@@ -65,7 +65,7 @@ impl Draft<'_> {
         if spans.is_empty() {
             return Err(unsuitable(format!("{} is too short to cut", whole.obj_id())));
         }
-        Ok(Strand { spans, neighbours, settings })
+        Ok(LiftedEdge { spans, neighbours, settings })
     }
 
     /// Makes the track between two values of ess a piece of its own.
@@ -76,11 +76,11 @@ impl Draft<'_> {
     }
 
     /// Lays a piece whose first edges are some lifted ones, in order, and whose first nodes are their ends.
-    pub(super) fn fill(&mut self, mut piece: Piece, strands: Vec<Strand>) -> Result<PieceId, Problem> {
-        let name = strands.iter().find_map(|strand| strand.settings.name.clone());
-        let last = strands.last().map(|strand| strand.settings.clone()).unwrap_or_default();
+    pub(super) fn fill(&mut self, mut piece: Piece, parts: Vec<LiftedEdge>) -> Result<PieceId, Problem> {
+        let name = parts.iter().find_map(|part| part.settings.name.clone());
+        let last = parts.last().map(|part| part.settings.clone()).unwrap_or_default();
         piece.change_settings(|settings| *settings = Settings { name, ..last });
-        let neighbours = strands.iter().flat_map(|strand| strand.neighbours.clone());
+        let neighbours = parts.iter().flat_map(|part| part.neighbours.clone());
         piece.neighbours_mut().into_iter().zip(neighbours).for_each(|(own, named)| *own = named);
         self.lay(piece)
     }
@@ -115,16 +115,17 @@ impl Draft<'_> {
         let curvature = main.spans.iter().map(turn).sum::<f64>() / length + side / radius;
         let branch = Bend { curvature, length: radius * angle.min(asin((length / radius).min(1.0))) };
         let rise = (heel.position.y - toe.position.y) * branch.length / length;
-        let branch = Site::from(toe).spans(branch, rise, [toe, heel].map(|end| end.cross_slope()))?;
+        let branch = LevelPose::from(toe).spans(branch, rise, [toe, heel].map(|end| end.cross_slope()))?;
         self.far_end = branch.last().map(|span| span.ends()[1].position);
 
-        let turnout = Assembly::new(&id, Some("Turnout")).edge(["A", "B0"], &main.spans).edge(["A", "B1"], &branch);
+        let turnout =
+            GeneralBuilder::new(&id, Some("Turnout")).edge(["A", "B0"], &main.spans).edge(["A", "B1"], &branch);
         self.fill(turnout.state("main", &[0]).state("branch", &[1]).finish(), vec![main]).map(drop)
     }
 }
 
 /// How far the heading changes along a span, which may be more than half a circle.
 fn turn(span: &Span) -> f64 {
-    let heading = |third: u8| Site::from(span.at(span.length() * f64::from(third) / 3.0)).heading;
+    let heading = |third: u8| LevelPose::from(span.at(span.length() * f64::from(third) / 3.0)).heading;
     (0..3).map(|third| wrapped(heading(third + 1) - heading(third))).sum()
 }

@@ -12,7 +12,7 @@ use rstar::AABB;
 
 use crate::{
     check::{Within, Work, check_id},
-    track::{EdgeId, Joint, NodeId, PieceId, Revision, SHARP, SpatialIndex, Thing, Tolerated, Track},
+    track::{EdgeId, IndexItem, Joint, NodeId, PieceId, Revision, SHARP, SpatialIndex, Tolerated, Track},
 };
 
 #[derive(Clone, Deref, DerefMut)]
@@ -168,9 +168,9 @@ impl<'a> Draft<'a> {
         }
         let position = self.track[node].position;
         let corners = [-limits::JOINT_GAP, limits::JOINT_GAP].map(|reach| (position.xz() + reach).into());
-        let near = self.things_within(AABB::from_corners(corners[0], corners[1]))?;
+        let near = self.items_within(AABB::from_corners(corners[0], corners[1]))?;
         let track = &self.track;
-        let ends = near.iter().filter_map(Thing::edge).flat_map(|edge| track[edge].nodes());
+        let ends = near.iter().filter_map(IndexItem::edge).flat_map(|edge| track[edge].nodes());
         let gap = |other: NodeId| track[other].position.distance(position);
         let is_own_far_end = |other: NodeId| {
             let mut far_ends = track[node].exits.iter().map(|&exit| track.node_ahead(exit));

@@ -4,7 +4,7 @@ use highball_protocol::{Code, Problem, building::Extension, obj_id};
 
 use super::draft::Draft;
 use crate::{
-    catalogue::{Shape, Site, unsuitable},
+    catalogue::{LevelPose, Shape, unsuitable},
     check::{self, Within},
     geometry::wrapped,
     track::{NodeId, PieceId, Track},
@@ -19,14 +19,14 @@ const LEAN_STEP: f64 = 0.06;
 #[derive(Clone, Copy)]
 pub(super) struct OpenEnd {
     pub(super) node: NodeId,
-    pub(super) site: Site,
+    pub(super) pose: LevelPose,
     pub(super) cross_slope: f64,
 }
 
 impl Draft<'_> {
     pub(super) fn extend(&mut self, wanted: &Extension) -> Result<(), Problem> {
         let (shape, id) = (Shape::find(&wanted.shape)?, self.new_id(wanted.obj_id.as_deref())?);
-        let (node, site, slope) = self.start_of(wanted)?;
+        let (node, pose, slope) = self.start_of(wanted)?;
         let (mut sketch, name) = (shape.sketch(&id, wanted)?, wanted.entry.as_deref().unwrap_or("A"));
         sketch.slopes[0] = slope;
         if name == "B" {
@@ -35,7 +35,7 @@ impl Draft<'_> {
 
         let (sample, piece) = shape.sample(&sketch)?;
         let (entry, local) = entry(&sample, piece, name)?;
-        sketch.start = site.origin_for(local);
+        sketch.start = pose.origin_for(local);
         let mut definition = (shape.draw)(&sketch)?;
         *definition.neighbours_mut().swap_remove(entry) = node.map(|node| self.track[node].obj_id.clone());
 
@@ -47,35 +47,35 @@ impl Draft<'_> {
             self.track.join(entry, node)?;
             self.check_joint(node, entry)?;
         }
-        self.get_past(wanted.meeting)
+        self.cross_or_bridge(wanted.meeting)
     }
 
     /// The open node if there is one, where it is, and its cross slope.
-    fn start_of(&self, wanted: &Extension) -> Result<(Option<NodeId>, Site, f64), Problem> {
+    fn start_of(&self, wanted: &Extension) -> Result<(Option<NodeId>, LevelPose, f64), Problem> {
         let either = |detail: &str| Err(Problem::new(Code::BadField, detail).within("node"));
         match (&wanted.node, wanted.position, wanted.heading) {
             (Some(node), None, None) => {
-                self.open_end(node).within("node").map(|end| (Some(end.node), end.site, end.cross_slope))
+                self.open_end(node).within("node").map(|end| (Some(end.node), end.pose, end.cross_slope))
             }
             (Some(_), ..) => either("give either an open `node`, or a `position` and a `heading`"),
             (None, None, _) if self.track.len() > 0 => either("give an open `node`, or a `position` for new track"),
             (None, position, heading) => {
                 let position = check::vector("position", position.unwrap_or_default())?;
-                Ok((None, Site { position, heading: check::heading(heading.unwrap_or_default())? }, 0.0))
+                Ok((None, LevelPose { position, heading: check::heading(heading.unwrap_or_default())? }, 0.0))
             }
         }
     }
 
     pub(super) fn open_end(&self, obj_id: &str) -> Result<OpenEnd, Problem> {
         let node = self.open_node(obj_id)?;
-        let outlook = self.track.outlook(node).ok_or_else(|| unsuitable(format!("no track leads to {obj_id}")))?;
-        Ok(OpenEnd { node, site: outlook.into(), cross_slope: outlook.cross_slope() })
+        let outward = self.track.outward(node).ok_or_else(|| unsuitable(format!("no track leads to {obj_id}")))?;
+        Ok(OpenEnd { node, pose: outward.into(), cross_slope: outward.cross_slope() })
     }
 
     /// Shapes start level, or at their own gradient, which may not suit the track that they join.
     pub(super) fn check_joint(&self, old: NodeId, new: NodeId) -> Result<(), Problem> {
         let name = &self.track[old].obj_id;
-        let [one, other] = [old, new].map(|node| self.track.outlook(node).map_or(0.0, |it| it.cross_slope()));
+        let [one, other] = [old, new].map(|node| self.track.outward(node).map_or(0.0, |it| it.cross_slope()));
         if self.track.kink(old, new).is_some_and(|kink| kink > SHARPEST_CREST) {
             Err(unsuitable(format!("the track at {name} is too steep to meet this; level it with a path first")))
         } else if wrapped(one + other).abs() > LEAN_STEP {
@@ -87,11 +87,11 @@ impl Draft<'_> {
 }
 
 /// The index of one of a piece's nodes, and where that is, looking in.
-fn entry(track: &Track, piece: PieceId, name: &str) -> Result<(usize, Site), Problem> {
+fn entry(track: &Track, piece: PieceId, name: &str) -> Result<(usize, LevelPose), Problem> {
     let nodes = &track[piece].nodes;
     let names = Vec::from_iter(nodes.iter().filter_map(|&node| Some(obj_id::split(&track[node].obj_id)?.1)));
     let unknown = || Problem::new(Code::UnknownNode, format!("this shape's nodes are {}", names.join(", ")));
     let index = names.iter().position(|&each| each == name).ok_or_else(unknown).within("entry")?;
-    let outlook = track.outlook(nodes[index]).ok_or_else(unknown).within("entry")?;
-    Ok((index, Site::from(outlook.turned())))
+    let outward = track.outward(nodes[index]).ok_or_else(unknown).within("entry")?;
+    Ok((index, LevelPose::from(outward.turned())))
 }

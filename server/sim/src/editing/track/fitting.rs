@@ -16,7 +16,7 @@ use ways::{SHORTEST_BEND, is_direct, length, sharpest, ways};
 
 use super::{draft::Draft, extending::OpenEnd};
 use crate::{
-    catalogue::{Bend, Site, USUAL_RADIUS, unsuitable},
+    catalogue::{Bend, LevelPose, USUAL_RADIUS, unsuitable},
     check::{self, Within},
     geometry::{Sample, wrapped},
     track::{NodeId, SHARP},
@@ -55,7 +55,7 @@ impl Draft<'_> {
         let id = self.new_id(wanted.obj_id.as_deref())?;
         if from.node == to.node {
             return Err(unsuitable("an end cannot be joined to itself").within("to"));
-        } else if from.site.position.distance(to.site.position) <= limits::JOINT_GAP
+        } else if from.pose.position.distance(to.pose.position) <= limits::JOINT_GAP
             && self.track.kink(from.node, to.node).is_some_and(|kink| kink <= SHARP)
         {
             // They meet already, so laying either again joins them.
@@ -63,7 +63,7 @@ impl Draft<'_> {
             return self.lay(piece).map(drop);
         }
 
-        let (start, goal) = (from.site, to.site.turned(PI));
+        let (start, goal) = (from.pose, to.pose.turned(PI));
         let (gap, is_facing) = (start.position.distance(goal.position), start.forward().dot(goal.forward()) > -0.1);
         let is_close = is_facing && gap <= NEAR_MISS.0;
         // A loop that sets out beside its own end is no way to close a small gap.
@@ -93,7 +93,7 @@ impl Draft<'_> {
             }?;
             let pairs = laid.iter().flat_map(|new| overlapped.iter().map(move |old| [new.min(old), new.max(old)]));
             draft.tolerated.extend(pairs.map(|pair| pair.map(String::clone)));
-            draft.get_past(wanted.meeting)
+            draft.cross_or_bridge(wanted.meeting)
         };
         self.first_that_fits(fits, lay).map_err(|mut problem| {
             let is_cramped = gap < radius && (!is_close || problem.code == Code::TrackUnsuitable);
@@ -116,13 +116,13 @@ impl Draft<'_> {
 
     /// A straight whose joints are not sharp. Its ends may lie up to `play` from the nodes, to bring it into line.
     fn link(&self, from: OpenEnd, to: OpenEnd, play: f64) -> Option<Fit> {
-        let [leaving, arriving] = [self.track.outlook(from.node)?.along, -self.track.outlook(to.node)?.along];
-        let (chord, ahead) = (to.site.position - from.site.position, (leaving + arriving).try_normalize()?);
+        let [leaving, arriving] = [self.track.outward(from.node)?.along, -self.track.outward(to.node)?.along];
+        let (chord, ahead) = (to.pose.position - from.pose.position, (leaving + arriving).try_normalize()?);
         let in_line = ahead * chord.dot(ahead).max(2.0 * SHORTEST_BEND);
         let shift = ((chord - in_line) / 2.0).clamp_length_max(play);
         let run = chord - 2.0 * shift;
         let is_smooth = [leaving, arriving].iter().all(|along| along.angle_between(run) <= SHARP);
-        straight([from, to], [from.site.position + shift, to.site.position - shift]).filter(|_| is_smooth)
+        straight([from, to], [from.pose.position + shift, to.pose.position - shift]).filter(|_| is_smooth)
     }
 
     /// Ways that cutting back makes room for. Gentle ones come first, and then those that lift the least.
@@ -135,12 +135,12 @@ impl Draft<'_> {
             if both.iter().all(|it| it.cuts.is_empty()) || both[0].shares_track_with(&both[1]) {
                 return None;
             }
-            let outlooks = [both[0].outlook, both[1].outlook.turned()];
-            let [start, goal] = outlooks.map(Site::from);
+            let outwards = [both[0].outward, both[1].outward.turned()];
+            let [start, goal] = outwards.map(LevelPose::from);
             let way = ways(start, goal, tightest).into_iter().find(|way| is_direct(way, start, goal))?;
             let gradient = (goal.position.y - start.position.y) / length(&way);
             let is_easy = |end: &Sample| (gradient - end.along.y).abs() <= EASY_GRADIENT;
-            let is_gentle = sharpest(&way) * USUAL_RADIUS <= 1.0 && outlooks.iter().all(is_easy);
+            let is_gentle = sharpest(&way) * USUAL_RADIUS <= 1.0 && outwards.iter().all(is_easy);
             (gradient.abs() <= limits::GRADIENT).then(|| (is_gentle, Fit::Realigned(way, Box::new(both))))
         }));
         found.sort_by_key(|(is_gentle, _)| !is_gentle);
@@ -152,7 +152,7 @@ impl Draft<'_> {
         let cuts = cutbacks.iter().flat_map(|cutback| &cutback.cuts);
         let lifted: Vec<_> = cuts.map(|&(edge, [from, to])| self.cut(edge, from, to)).collect::<Result<_, _>>()?;
         let ends = [self.open_end(&cutbacks[0].node)?, self.open_end(&cutbacks[1].node)?];
-        let settings = lifted.first().map(|strand| Settings { name: None, ..strand.settings.clone() });
+        let settings = lifted.first().map(|part| Settings { name: None, ..part.settings.clone() });
         self.is_realigned = true;
         self.lay_way(id, way, ends, &settings.unwrap_or_default())
     }
@@ -165,16 +165,16 @@ impl Draft<'_> {
         [from, to]: [OpenEnd; 2],
         settings: &Settings,
     ) -> Result<Vec<String>, Problem> {
-        let (length, rise) = (length(way), to.site.position.y - from.site.position.y);
+        let (length, rise) = (length(way), to.pose.position.y - from.pose.position.y);
         let rise = if rise.abs() < 1e-6 { 0.0 } else { rise };
         Bend::straight(length).check_gradient(rise)?;
-        let (mut site, mut slope, mut last, mut laid) = (from.site, from.cross_slope, from.node, Vec::new());
+        let (mut pose, mut slope, mut last, mut laid) = (from.pose, from.cross_slope, from.node, Vec::new());
         for &bend in way {
             let share = bend.length / length;
             let slopes = [slope, slope + wrapped(-to.cross_slope - from.cross_slope) * share];
             if bend.length >= SHORTEST_BEND {
                 let id = if last == from.node { id.to_owned() } else { self.sibling_id(id) };
-                let mut piece = site.piece(&id, bend, rise * share, slopes);
+                let mut piece = pose.piece(&id, bend, rise * share, slopes);
                 piece.change_settings(|own| *own = settings.clone());
                 // The far end is near enough to be joined only by the last piece.
                 for (own, node) in piece.neighbours_mut().into_iter().zip([last, to.node]) {
@@ -185,7 +185,7 @@ impl Draft<'_> {
                 last = self.track[piece].nodes[1];
                 laid.push(id);
             }
-            (site, slope) = (site.after(bend).raised(rise * share), slopes[1]);
+            (pose, slope) = (pose.after(bend).raised(rise * share), slopes[1]);
         }
         if self.track[to.node].neighbour != Some(last) {
             return Err(unsuitable("no track could be fitted between these ends"));
@@ -214,7 +214,7 @@ impl Draft<'_> {
 }
 
 fn near_miss(from: OpenEnd, to: OpenEnd) -> Option<Fit> {
-    let (start, goal) = (from.site, to.site.turned(PI));
+    let (start, goal) = (from.pose, to.pose.turned(PI));
     let chord = (goal.position - start.position).with_y(0.0);
     let is_in_line = [start, goal].iter().all(|end| end.forward().angle_between(chord) <= NEAR_MISS.1);
     let is_easy = (goal.position.y - start.position.y).abs() <= NEAR_MISS.1 * chord.length();
@@ -224,11 +224,11 @@ fn near_miss(from: OpenEnd, to: OpenEnd) -> Option<Fit> {
 
 fn straight(mut ends: [OpenEnd; 2], [from, to]: [DVec3; 2]) -> Option<Fit> {
     let (chord, heading) = ((to - from).with_y(0.0), -atan2(to.z - from.z, to.x - from.x));
-    [ends[0].site, ends[1].site] = [from, to].map(|position| Site { position, heading });
+    [ends[0].pose, ends[1].pose] = [from, to].map(|position| LevelPose { position, heading });
     (chord.length() >= SHORTEST_BEND).then(|| Fit::Way(vec![Bend::straight(chord.length())], ends))
 }
 
-fn out_of_line(start: Site, goal: Site) -> Problem {
+fn out_of_line(start: LevelPose, goal: LevelPose) -> Problem {
     let chord = goal.position - start.position;
     let (ahead, aside) = (chord.dot(start.forward()), chord.reject_from_normalized(start.forward()).length());
     let (apart, angle) = (if ahead < 0.0 { "past each other" } else { "apart" }, wrapped(goal.heading - start.heading));

@@ -7,7 +7,7 @@ use highball_protocol::{Code, Problem, Vector, document::Piece, limits};
 
 use super::draft::Draft;
 use crate::{
-    catalogue::{Bend, Site},
+    catalogue::{Bend, LevelPose},
     check::{self, Within},
     geometry::{Curve, Span},
     track::{NodeId, PieceId, Track},
@@ -139,9 +139,9 @@ impl Slope {
         let [a, i, b] = [start, middle, end].map(|sample| sample.position.with_y(0.0));
         let plan = Span::through(a, Some(i), b).ok().filter(|plan| plan.curvature() > 1.0 / limits::RADIUS.end())?;
         let side = (b - i).xz().perp_dot((i - a).xz()).signum();
-        let site = Site::from(plan.at(0.0)).raised(start.position.y + self.ends[0]);
+        let pose = LevelPose::from(plan.at(0.0)).raised(start.position.y + self.ends[0]);
         let bend = Bend { curvature: side * plan.curvature(), length: plan.length() };
         let rise = self.climb() + self.ends[1] - self.ends[0];
-        Some(site.piece(id, bend, rise, [start, end].map(|end| end.cross_slope())))
+        Some(pose.piece(id, bend, rise, [start, end].map(|end| end.cross_slope())))
     }
 }

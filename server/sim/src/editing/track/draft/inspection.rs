@@ -5,7 +5,7 @@ use std::mem;
 use highball_protocol::{Code, Problem, limits};
 
 use super::{Draft, allowance};
-use crate::track::{Area, EdgeId, NodeId, PieceId, Revision, SpatialIndex, Thing, Track};
+use crate::track::{Area, EdgeId, IndexItem, NodeId, PieceId, Revision, SpatialIndex, Track};
 
 /// Two spans that run through each other, and the ess on each. The first is new.
 #[derive(Clone, Copy)]
@@ -17,33 +17,33 @@ pub(crate) struct Collision {
 impl Draft<'_> {
     /// Old and new, in an order that does not depend on either index's past. What is being put back is clear of the
     /// track that it stood beside, so that is left out.
-    pub(super) fn things_within(&mut self, area: Area) -> Result<Vec<Thing>, Problem> {
-        let mut things = Vec::new();
-        for thing in self.old_index.within(area) {
+    pub(super) fn items_within(&mut self, area: Area) -> Result<Vec<IndexItem>, Problem> {
+        let mut items = Vec::new();
+        for item in self.old_index.within(area) {
             self.work.spend(1)?;
-            let counts = match thing {
-                Thing::Span(edge, _) => {
+            let counts = match item {
+                IndexItem::Span(edge, _) => {
                     let ordinal = self.old.piece_of(*edge).ordinal;
                     self.since.is_none_or(|since| ordinal >= since) && !self.lifted.contains_key(&ordinal)
                 }
-                Thing::Scenery(id) => self.track.find_scenery(id).ok() == self.old.find_scenery(id).ok(),
+                IndexItem::Scenery(id) => self.track.find_scenery(id).ok() == self.old.find_scenery(id).ok(),
             };
-            things.extend(counts.then(|| thing.clone()));
+            items.extend(counts.then(|| item.clone()));
         }
-        things.extend(self.new_index.within(area).cloned());
-        things.sort_by_cached_key(|thing| match thing {
-            Thing::Span(edge, index) => {
+        items.extend(self.new_index.within(area).cloned());
+        items.sort_by_cached_key(|item| match item {
+            IndexItem::Span(edge, index) => {
                 let piece = self.track.piece_of(*edge);
                 Some((piece.ordinal, piece.edges.iter().position(|own| own == edge), *index))
             }
-            Thing::Scenery(_) => None,
+            IndexItem::Scenery(_) => None,
         });
-        self.work.spend(things.len()).map(|()| things)
+        self.work.spend(items.len()).map(|()| items)
     }
 
     /// Old track, the nearest first.
     pub(crate) fn edges_around(&self, node: NodeId) -> impl Iterator<Item = EdgeId> {
-        self.old_index.around(self.track[node].position).filter_map(Thing::edge)
+        self.old_index.around(self.track[node].position).filter_map(IndexItem::edge)
     }
 
     /// Finds the fouls of the new track, and the first place where it runs through other track. Until there, it removes
@@ -55,16 +55,16 @@ impl Draft<'_> {
         }
         let inspected = self.laid.values().filter(|piece| !self.remnants.contains(piece));
         for (new, index) in Vec::from_iter(inspected.flat_map(|&piece| self.track.spans_of(piece))) {
-            let span = Thing::Span(new, index);
-            for other in self.things_within(self.track.envelope(&span)?)? {
+            let span = IndexItem::Span(new, index);
+            for other in self.items_within(self.track.envelope(&span)?)? {
                 if !self.tolerated.is_empty() && self.tolerated.contains(&pair(&self.track, &span, &other)) {
                     continue;
                 }
-                let Some(ess) = self.revision.track.clash(&span, &other, &mut self.work)? else { continue };
+                let Some(ess) = self.revision.track.collision(&span, &other, &mut self.work)? else { continue };
                 match other {
-                    Thing::Span(old, _) => return Ok(Some(Collision { edges: [new, old], ess })),
-                    Thing::Scenery(id) if self.since.is_none() => self.remove_scenery(&id)?,
-                    Thing::Scenery(id) => {
+                    IndexItem::Span(old, _) => return Ok(Some(Collision { edges: [new, old], ess })),
+                    IndexItem::Scenery(id) if self.since.is_none() => self.remove_scenery(&id)?,
+                    IndexItem::Scenery(id) => {
                         return Err(Problem::new(Code::TrackCollision, format!("{id} has since been put in the way")));
                     }
                 }
@@ -79,10 +79,10 @@ impl Draft<'_> {
             return Err(self.refusal(collision, ""));
         }
         for id in Vec::from_iter(self.added_scenery.iter().map(|scenery| scenery.id.clone())) {
-            let scenery = Thing::Scenery(id.as_str().into());
-            for span in self.things_within(self.track.envelope(&scenery)?)? {
+            let scenery = IndexItem::Scenery(id.as_str().into());
+            for span in self.items_within(self.track.envelope(&scenery)?)? {
                 if let Some(piece) = span.edge().map(|edge| self.revision.track.piece_of(edge))
-                    && self.revision.track.clash(&scenery, &span, &mut self.work)?.is_some()
+                    && self.revision.track.collision(&scenery, &span, &mut self.work)?.is_some()
                 {
                     let detail = format!("{id} would stand on {}", piece.obj_id());
                     return Err(Problem::new(Code::TrackCollision, detail).about(piece.obj_id()));
@@ -98,7 +98,8 @@ impl Draft<'_> {
         let (old, old_index) = (self.old, self.old_index);
         let Revision { track, lifted, laid, refouled, .. } = &mut self.revision;
         let new_index = SpatialIndex::of_pieces(track, laid.values().copied());
-        let stays = |thing: &&Thing| thing.edge().is_some_and(|edge| !lifted.contains_key(&old.piece_of(edge).ordinal));
+        let stays =
+            |item: &&IndexItem| item.edge().is_some_and(|edge| !lifted.contains_key(&old.piece_of(edge).ordinal));
         let near = |area| old_index.within(area).filter(stays).chain(new_index.within(area));
         let changed = track.find_overlaps(refouled.iter().copied().collect(), near, self.fouling_work);
         refouled.extend(changed);
@@ -115,11 +116,11 @@ impl Draft<'_> {
         let (old, most) = (self.old, self.work.left.min(limits::EDIT_WORK) / 4);
         let mut work = allowance(most);
         // If there is too much to look through, an undo may be refused, but the piece can still be lifted.
-        let _ = old.spans_of(piece).map(|(edge, index)| Thing::Span(edge, index)).try_for_each(|span| {
+        let _ = old.spans_of(piece).map(|(edge, index)| IndexItem::Span(edge, index)).try_for_each(|span| {
             self.old_index.within(old.envelope(&span)?).try_for_each(|other| {
                 work.spend(1)?;
                 if other.edge().is_none_or(|edge| old[edge].piece != piece)
-                    && old.clash(&span, other, &mut work)?.is_some()
+                    && old.collision(&span, other, &mut work)?.is_some()
                 {
                     self.revision.tolerated.insert(pair(old, &span, other));
                 }
@@ -130,10 +131,10 @@ impl Draft<'_> {
     }
 }
 
-fn pair(track: &Track, one: &Thing, other: &Thing) -> [String; 2] {
-    let mut pair = [one, other].map(|thing| match thing {
-        Thing::Span(edge, _) => track.piece_of(*edge).obj_id().to_owned(),
-        Thing::Scenery(id) => format!("scenery {id}"),
+fn pair(track: &Track, one: &IndexItem, other: &IndexItem) -> [String; 2] {
+    let mut pair = [one, other].map(|item| match item {
+        IndexItem::Span(edge, _) => track.piece_of(*edge).obj_id().to_owned(),
+        IndexItem::Scenery(id) => format!("scenery {id}"),
     });
     pair.sort();
     pair

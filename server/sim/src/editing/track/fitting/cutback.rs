@@ -18,7 +18,7 @@ pub(super) struct Cutback {
     pub(super) cuts: Vec<(EdgeId, [f64; 2])>,
     /// An objId, since a piece that is cut is laid anew.
     pub(super) node: String,
-    pub(super) outlook: Sample,
+    pub(super) outward: Sample,
 }
 
 impl Cutback {
@@ -41,14 +41,14 @@ impl Cutback {
             if lifted < SHORTEST_REMNANT {
                 break;
             }
-            let (range, name, outlook) = match exit.is_a_to_b {
+            let (range, name, outward) = match exit.is_a_to_b {
                 true => ([0.0, lifted], "A", curve.at(lifted).turned()),
                 false => ([length - lifted, length], "B", curve.at(length - lifted)),
             };
             cuts.push((exit.edge, range));
-            return Some(Self { cuts, node: obj_id::join(piece.obj_id(), name), outlook });
+            return Some(Self { cuts, node: obj_id::join(piece.obj_id(), name), outward });
         }
-        Some(Self { cuts, node: track[node].obj_id.clone(), outlook: track.outlook(node)? })
+        Some(Self { cuts, node: track[node].obj_id.clone(), outward: track.outward(node)? })
     }
 
     /// As the two ends of a small ring may.

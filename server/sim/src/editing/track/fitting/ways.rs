@@ -1,4 +1,4 @@
-//! The curves and straights that lead from one site to another.
+//! The curves and straights that lead from one pose to another.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -7,7 +7,7 @@ use highball_protocol::limits;
 use libm::{acos, asin, atan2};
 
 use crate::{
-    catalogue::{Bend, LEFT, RIGHT, Site, USUAL_RADIUS},
+    catalogue::{Bend, LEFT, LevelPose, RIGHT, USUAL_RADIUS},
     geometry::{Span, biarc, wrapped},
 };
 
@@ -22,7 +22,7 @@ pub(super) fn length(way: &[Bend]) -> f64 {
     way.iter().map(|bend| bend.length).sum()
 }
 
-pub(super) fn is_direct(way: &[Bend], from: Site, to: Site) -> bool {
+pub(super) fn is_direct(way: &[Bend], from: LevelPose, to: LevelPose) -> bool {
     length(way) <= DETOUR * from.position.xz().distance(to.position.xz())
 }
 
@@ -31,8 +31,8 @@ pub(super) fn sharpest(way: &[Bend]) -> f64 {
     way.iter().filter(|it| it.length >= SHORTEST_BEND).fold(0.0, |most, it| it.curvature.abs().max(most))
 }
 
-/// Ways from one site to another, seen from above. Short ones with wide curves come first.
-pub(super) fn ways(from: Site, to: Site, tightest: f64) -> Vec<Vec<Bend>> {
+/// Ways from one pose to another, seen from above. Short ones with wide curves come first.
+pub(super) fn ways(from: LevelPose, to: LevelPose, tightest: f64) -> Vec<Vec<Bend>> {
     let (start, end) = (from.position.with_y(0.0), to.position.with_y(0.0));
     let single = bend_of(Span::towards(start, from.forward(), end));
     let mut ways = vec![vec![single], biarc((start, from.forward()), (end, to.forward())).map(bend_of).into()];
@@ -44,7 +44,7 @@ pub(super) fn ways(from: Site, to: Site, tightest: f64) -> Vec<Vec<Bend>> {
     }
 
     ways.retain(|way| {
-        let reached = way.iter().fold(from, |site, &bend| site.after(bend));
+        let reached = way.iter().fold(from, |pose, &bend| pose.after(bend));
         let arrives = reached.position.xz().distance(end.xz()) < SHORTEST_BEND
             && wrapped(reached.heading - to.heading).abs() < UNSEEN_KINK;
         arrives && sharpest(way) * tightest < 1.001 && way.iter().all(|bend| bend.length <= *limits::PIECE_LENGTH.end())
@@ -68,7 +68,7 @@ fn bend_of(span: Span) -> Bend {
 }
 
 /// Along a tangent that two circles share. These and balloons are the ways that Dubins showed to be the shortest.
-fn curve_straight_curve(from: Site, to: Site, radius: f64, [first, last]: [f64; 2]) -> Option<Vec<Bend>> {
+fn curve_straight_curve(from: LevelPose, to: LevelPose, radius: f64, [first, last]: [f64; 2]) -> Option<Vec<Bend>> {
     let (between, across) = (centre(to, radius, last) - centre(from, radius, first), (first - last) * radius);
     let straight = Some(between.length_squared() - across * across).filter(|square| *square > 0.0)?.sqrt();
     let heading = -atan2(between.z, between.x) + asin(across / between.length());
@@ -77,7 +77,7 @@ fn curve_straight_curve(from: Site, to: Site, radius: f64, [first, last]: [f64; 
 }
 
 /// Out to one side, most of the way round a circle that bends to the other, and back.
-fn balloon(from: Site, to: Site, radius: f64, side: f64) -> Option<Vec<Bend>> {
+fn balloon(from: LevelPose, to: LevelPose, radius: f64, side: f64) -> Option<Vec<Bend>> {
     let between =
         Some(centre(to, radius, side) - centre(from, radius, side)).filter(|it| it.length() < 4.0 * radius)?;
     let direction = -atan2(between.z, between.x);
@@ -87,8 +87,8 @@ fn balloon(from: Site, to: Site, radius: f64, side: f64) -> Option<Vec<Bend>> {
     Some(turns.map(|(side, turn)| arc(radius, side, turn)).into())
 }
 
-fn centre(site: Site, radius: f64, side: f64) -> DVec3 {
-    site.point(DVec3::NEG_Z * side * radius).with_y(0.0)
+fn centre(pose: LevelPose, radius: f64, side: f64) -> DVec3 {
+    pose.point(DVec3::NEG_Z * side * radius).with_y(0.0)
 }
 
 /// Bends to one side until the heading has changed by `turn`. Rounding must not make no curve into a whole circle.

@@ -13,7 +13,7 @@ use super::{
     footprint::{FINEST, Footprint, crossing},
     fouling::{Zones, merged},
     scenery,
-    spatial_index::Thing,
+    spatial_index::IndexItem,
 };
 use crate::{
     check::Work,
@@ -35,14 +35,19 @@ type Point = (EdgeId, Micrometres);
 
 impl Track {
     /// Nothing outside this can collide with the item.
-    pub(crate) fn envelope(&self, thing: &Thing) -> Result<Area, Problem> {
-        Ok(self.footprint(thing)?.envelope())
+    pub(crate) fn envelope(&self, item: &IndexItem) -> Result<Area, Problem> {
+        Ok(self.footprint(item)?.envelope())
     }
 
     /// The ess on each at which they first run through each other.
-    pub(crate) fn clash(&self, one: &Thing, other: &Thing, work: &mut Work) -> Result<Option<[f64; 2]>, Problem> {
+    pub(crate) fn collision(
+        &self,
+        one: &IndexItem,
+        other: &IndexItem,
+        work: &mut Work,
+    ) -> Result<Option<[f64; 2]>, Problem> {
         let is_excused = |parts: &[Footprint; 2], is_finest: bool, work: &mut Work| {
-            let (&Thing::Span(edge, index), &Thing::Span(other_edge, other_index)) = (one, other) else {
+            let (&IndexItem::Span(edge, index), &IndexItem::Span(other_edge, other_index)) = (one, other) else {
                 return Ok(false);
             };
             let is_one_piece = edge != other_edge && self[edge].piece == self[other_edge].piece;
@@ -135,10 +140,10 @@ impl Track {
         spans[0] == spans[1] || [[true, false], [false, true], [true, true], [false, false]].into_iter().any(follows)
     }
 
-    fn footprint(&self, thing: &Thing) -> Result<Footprint, Problem> {
-        match thing {
-            Thing::Span(edge, index) => Ok(Footprint::of_span(self, (*edge, *index))),
-            Thing::Scenery(id) => self.find_scenery(id).map(scenery::footprint),
+    fn footprint(&self, item: &IndexItem) -> Result<Footprint, Problem> {
+        match item {
+            IndexItem::Span(edge, index) => Ok(Footprint::of_span(self, (*edge, *index))),
+            IndexItem::Scenery(id) => self.find_scenery(id).map(scenery::footprint),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::geometry::{Sample, Span, level_frame, spirals};
 /// The radius of the catalogue's curves and turnouts.
 pub(crate) const USUAL_RADIUS: f64 = 40.0;
 /// How far one track is lifted to pass over another.
-pub(crate) const STOREY: f64 = 6.0;
+pub(crate) const BRIDGE_HEIGHT: f64 = 6.0;
 pub(crate) const LEFT: f64 = 1.0;
 pub(crate) const RIGHT: f64 = -1.0;
 
@@ -24,7 +24,7 @@ pub(crate) struct Sketch<'a> {
     pub(crate) id: &'a str,
     pub(crate) description: &'static str,
     /// Of node A.
-    pub(crate) start: Site,
+    pub(crate) start: LevelPose,
     pub(crate) side: f64,
     pub(crate) length: f64,
     pub(crate) radius: f64,
@@ -38,7 +38,7 @@ pub(crate) struct Sketch<'a> {
 
 /// A point, and a level direction: 0 is +x, and it grows to the left.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Site {
+pub(crate) struct LevelPose {
     pub(crate) position: DVec3,
     pub(crate) heading: f64,
 }
@@ -73,13 +73,13 @@ impl Bend {
     }
 }
 
-impl From<Sample> for Site {
+impl From<Sample> for LevelPose {
     fn from(Sample { position, along, .. }: Sample) -> Self {
         Self { position, heading: -atan2(along.z, along.x) }
     }
 }
 
-impl Site {
+impl LevelPose {
     /// A point that is given as so far ahead, up and to the right.
     pub(crate) fn point(self, local: DVec3) -> DVec3 {
         self.position + DQuat::from_rotation_y(self.heading) * local
@@ -120,8 +120,8 @@ impl Site {
         let (middle, end) = (self.after(Bend { length: bend.length / 2.0, ..bend }), self.after(bend).raised(rise));
         let mut section = Section::new(id, self.position.to_array(), end.position.to_array());
         section.vector_i = (!is_straight).then(|| middle.position.to_array());
-        [section.normal_a, section.normal_b] = [(self, slopes[0]), (end, slopes[1])].map(|(site, slope)| {
-            let (up, right) = level_frame((site.forward() * bend.length + DVec3::Y * rise).normalize());
+        [section.normal_a, section.normal_b] = [(self, slopes[0]), (end, slopes[1])].map(|(pose, slope)| {
+            let (up, right) = level_frame((pose.forward() * bend.length + DVec3::Y * rise).normalize());
             let (sin, cos) = sincos(slope);
             (slope.abs() > 1e-9).then(|| (up * cos + right * sin).to_array())
         });
@@ -149,9 +149,9 @@ impl Site {
 }
 
 /// Puts a general piece together. Its edges are named by their numbers.
-pub(crate) struct Assembly(pub(crate) General);
+pub(crate) struct GeneralBuilder(pub(crate) General);
 
-impl Assembly {
+impl GeneralBuilder {
     pub(crate) fn new(id: &str, description: Option<&str>) -> Self {
         let mut piece = General::new(id, Vec::new(), Vec::new());
         piece.description = description.map(str::to_owned);
@@ -186,7 +186,7 @@ impl Assembly {
 
 /// One span or more as plain track.
 pub(crate) fn chain(id: &str, spans: &[Span]) -> Piece {
-    let [only] = spans else { return Assembly::new(id, None).edge(["A", "B"], spans).finish() };
+    let [only] = spans else { return GeneralBuilder::new(id, None).edge(["A", "B"], spans).finish() };
     let arc = only.definition();
     let mut section = Section::new(id, only.ends()[0].position.to_array(), arc.vector_b);
     (section.vector_i, section.normal_a, section.normal_b) = (arc.vector_i, arc.normal_a, arc.normal_b);

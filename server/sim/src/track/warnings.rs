@@ -6,7 +6,7 @@ use glam::DVec3;
 use highball_protocol::{Code, Problem};
 
 use super::{
-    EdgeId, NodeId, SHARP, SpanId, SpatialIndex, Thing, Track,
+    EdgeId, IndexItem, NodeId, SHARP, SpanId, SpatialIndex, Track,
     footprint::{HEADROOM, crossing},
 };
 use crate::check::first_few;
@@ -31,7 +31,7 @@ impl Crossing {
 
 impl Track {
     /// What is odd about it. A world has the index for this at hand, and says the same sooner.
-    pub fn survey(&self) -> Vec<Problem> {
+    pub fn find_warnings(&self) -> Vec<Problem> {
         self.warnings(&SpatialIndex::of(self))
     }
 
@@ -64,7 +64,7 @@ impl Track {
     /// At any heights, and in no useful order.
     pub(crate) fn crossings<'a>(&'a self, spatial_index: &'a SpatialIndex) -> impl Iterator<Item = Crossing> {
         let spans = spatial_index.pairs().take(COMPARISONS).filter_map(|pair| match pair {
-            [&Thing::Span(one, first), &Thing::Span(other, second)] if self[one].piece < self[other].piece => {
+            [&IndexItem::Span(one, first), &IndexItem::Span(other, second)] if self[one].piece < self[other].piece => {
                 Some([(one, first), (other, second)])
             }
             _ => None,

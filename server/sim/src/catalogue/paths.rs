@@ -10,7 +10,7 @@ use highball_protocol::{
 };
 use libm::{sin, sincos};
 
-use super::site::{STOREY, Sketch};
+use super::drawing::{BRIDGE_HEIGHT, Sketch};
 use crate::{check, geometry::Sample};
 
 /// What the catalogue shows for a path through points.
@@ -36,10 +36,10 @@ pub(super) fn path(sketch: &Sketch) -> Result<Piece, Problem> {
 pub(super) fn corkscrew(sketch: &Sketch) -> Result<Piece, Problem> {
     let mut sections = [0, 2, RAILS - 2, RAILS].map(|start| PathSection::new(start as i64));
     sections[1].options.lean_twists = 1.0;
-    let length = check::in_range("length", sketch.length, 5.0 * STOREY..=*limits::PIECE_LENGTH.end())?;
+    let length = check::in_range("length", sketch.length, 5.0 * BRIDGE_HEIGHT..=*limits::PIECE_LENGTH.end())?;
     let point = |step: usize| {
         let humped = sin(PI * (step.clamp(1, RAILS - 1) - 1) as f64 / (RAILS - 2) as f64);
-        DVec3::new(length * step as f64 / RAILS as f64, STOREY * humped * humped, 0.0)
+        DVec3::new(length * step as f64 / RAILS as f64, BRIDGE_HEIGHT * humped * humped, 0.0)
     };
     Ok(place(sketch, (0..=RAILS).map(point), sections.into()))
 }

@@ -5,11 +5,11 @@ use std::f64::consts::PI;
 use highball_protocol::{Problem, building::Meeting, limits};
 
 use super::{
-    cutting::Strand,
+    cutting::LiftedEdge,
     draft::{Collision, Draft},
 };
 use crate::{
-    catalogue::{Assembly, Bend, STOREY, Site},
+    catalogue::{BRIDGE_HEIGHT, Bend, GeneralBuilder, LevelPose},
     track::{EdgeId, NodeId, PieceId},
 };
 
@@ -24,7 +24,7 @@ const ROUTES_PER_CROSSING: usize = 13;
 
 impl Draft<'_> {
     /// Deals with each collision in turn. Any that is left is refused when the draft is inspected.
-    pub(super) fn get_past(&mut self, meeting: Option<Meeting>) -> Result<(), Problem> {
+    pub(super) fn cross_or_bridge(&mut self, meeting: Option<Meeting>) -> Result<(), Problem> {
         let Some(meeting) = meeting else { return Ok(()) };
         for _ in 0..limits::MEETINGS {
             let Some(collision) = self.find_collision()?.map(|collision| self.closest(collision)) else { break };
@@ -63,35 +63,35 @@ impl Draft<'_> {
         }
 
         let stem = pieces[0].obj_id().to_owned();
-        let mut strands = self.take_up(edges[0], ess[0])?;
-        strands.extend(self.take_up(edges[1], ess[1])?);
+        let mut parts = self.lift_around(edges[0], ess[0])?;
+        parts.extend(self.lift_around(edges[1], ess[1])?);
         let id = if self.track.find_piece(&stem).is_ok() { self.sibling_id(&stem) } else { stem };
-        let mut crossing = Assembly::new(&id, Some("Crossing"));
-        for (strand, first) in strands.iter().zip((b'A'..).step_by(2)) {
+        let mut crossing = GeneralBuilder::new(&id, Some("Crossing"));
+        for (part, first) in parts.iter().zip((b'A'..).step_by(2)) {
             let names = [first, first + 1].map(|letter| char::from(letter).to_string());
-            crossing = crossing.edge([&names[0], &names[1]], &strand.spans);
+            crossing = crossing.edge([&names[0], &names[1]], &part.spans);
         }
-        self.fill(crossing.finish(), strands).map(drop)
+        self.fill(crossing.finish(), parts).map(drop)
     }
 
     /// The plain track round one place, or every route of a crossing.
-    fn take_up(&mut self, edge: EdgeId, ess: f64) -> Result<Vec<Strand>, Problem> {
+    fn lift_around(&mut self, edge: EdgeId, ess: f64) -> Result<Vec<LiftedEdge>, Problem> {
         let (track, piece) = (&self.track, self.track[edge].piece);
         if track[piece].is_plain() {
             return Ok(vec![self.cut(edge, ess - REACH, ess + REACH)?]);
         }
-        let strand = |&edge: &EdgeId| Strand {
+        let part = |&edge: &EdgeId| LiftedEdge {
             spans: track[edge].curve.spans().copied().collect(),
             neighbours: track[edge].nodes().map(|node| track.neighbour_name(node)),
             settings: track[piece].settings.clone(),
         };
-        let strands = track[piece].edges.iter().map(strand).collect();
+        let parts = track[piece].edges.iter().map(part).collect();
         self.lift(piece);
-        Ok(strands)
+        Ok(parts)
     }
 
     fn bridge(&mut self, collision @ Collision { edges, ess }: Collision) -> Result<(), Problem> {
-        let height = self.track[edges[1]].curve.position(ess[1]).y + STOREY;
+        let height = self.track[edges[1]].curve.position(ess[1]).y + BRIDGE_HEIGHT;
         let no_room = self.refusal(collision, ", and there is not enough plain track before and after it for a bridge");
         let mut deck = self.track[edges[0]].piece;
         if !self.track[deck].is_plain() || edges[0] == edges[1] {
@@ -119,12 +119,12 @@ impl Draft<'_> {
     fn ramp(&mut self, deck: PieceId, mut node: NodeId) -> Result<Vec<(NodeId, f64)>, Problem> {
         let (mut joints, mut distance) = (vec![(node, 0.0)], 0.0);
         while distance < RAMP - 1e-6 && joints.len() < limits::PIECES_RAISED / 2 {
-            if let Some(outlook) = self.track.outlook(node).filter(|_| self.track[node].neighbour.is_none()) {
-                let (site, bend) = (Site::from(outlook), Bend::straight((RAMP - distance).max(REACH)));
+            if let Some(outward) = self.track.outward(node).filter(|_| self.track[node].neighbour.is_none()) {
+                let (pose, bend) = (LevelPose::from(outward), Bend::straight((RAMP - distance).max(REACH)));
                 let id = self.sibling_id(self.track[deck].obj_id());
-                self.lay(site.piece(&id, bend, 0.0, [outlook.cross_slope(), 0.0]))?;
-                if self.far_end.is_some_and(|far_end| (far_end - site.position).with_y(0.0).length() < 0.01) {
-                    self.far_end = Some(site.after(bend).position);
+                self.lay(pose.piece(&id, bend, 0.0, [outward.cross_slope(), 0.0]))?;
+                if self.far_end.is_some_and(|far_end| (far_end - pose.position).with_y(0.0).length() < 0.01) {
+                    self.far_end = Some(pose.after(bend).position);
                 }
             }
             let next = self.track[node].neighbour.map(|next| &self.track[next]);

@@ -1,17 +1,14 @@
-//! Builds the browser client, unless this is a package that brings it, and lists its files for the server to embed. If it
-//! cannot be built, the server still is.
+//! Tells the server where its browser client is, and builds that for a release. If it cannot be built, the server still is.
+//!
+//! A debug build runs no npm and embeds nothing, so editing the page never recompiles it.
 
 use std::{
     env,
     error::Error,
-    fmt::Write as _,
     fs,
-    io::Write as _,
     path::{Path, PathBuf},
     process::Command,
 };
-
-use flate2::{Compression, write::GzEncoder};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -21,22 +18,25 @@ const SOURCES: [&str; 6] =
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 fn main() -> Result<()> {
-    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);
-    SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed=web/{source}"));
-    let page = packaged_page().map_or_else(|| build_page(&out.join("web")), Ok);
-    let files = page.and_then(|built| list_files(&built, &out)).unwrap_or_else(|error| {
-        println!("cargo::warning=building without the browser client, which needs Node.js 20.19 or later and npm");
-        error.to_string().lines().take(20).for_each(|line| println!("cargo::warning={line}"));
-        try_again_later();
-        String::new()
-    });
-    Ok(fs::write(out.join("page.rs"), format!("&[{files}]"))?)
-}
-
-/// Only a package has `Cargo.toml.orig`. In a checkout, `web/dist` may be left over from older sources.
-fn packaged_page() -> Option<PathBuf> {
-    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR")?);
-    Some(package.join("web/dist")).filter(|page| page.is_dir() && package.join("Cargo.toml.orig").exists())
+    println!("cargo::rerun-if-changed=build.rs");
+    let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    // Only a package that deploy/crates has made has this folder.
+    let folder = if package.join("built-page").is_dir() {
+        package.join("built-page")
+    } else if env::var("PROFILE")? == "debug" {
+        package.join("web/dist")
+    } else {
+        let work = PathBuf::from(env::var("OUT_DIR")?).join("web");
+        SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed=web/{source}"));
+        if let Err(error) = build_page(&work) {
+            println!("cargo::warning=building without the browser client, which needs Node.js 20.19 or later and npm");
+            error.to_string().lines().take(20).for_each(|line| println!("cargo::warning={line}"));
+            try_again_later();
+        }
+        work.join("dist")
+    };
+    println!("cargo::rustc-env=PAGE_FOLDER={}", folder.display());
+    Ok(())
 }
 
 /// Without npm, that is once something has been installed. After any other failure it is at the next build.
@@ -51,9 +51,9 @@ fn try_again_later() {
     }
 }
 
-/// Works on a copy, since a build script may not write into the source tree. Gives the folder of the result.
-fn build_page(work: &Path) -> Result<PathBuf> {
-    let _ = fs::remove_dir_all(work.join("src"));
+/// Works on a copy, since a build script may not write into the source tree. The result is in its `dist`.
+fn build_page(work: &Path) -> Result<()> {
+    let _ = ["src", "dist"].map(|stale| fs::remove_dir_all(work.join(stale)));
     fs::create_dir_all(work)?;
     SOURCES.iter().try_for_each(|source| copy(&Path::new("web").join(source), &work.join(source)))?;
 
@@ -63,8 +63,7 @@ fn build_page(work: &Path) -> Result<PathBuf> {
         npm(work, &["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"])?;
         fs::write(installed, wanted)?;
     }
-    npm(work, &["run", "build"])?;
-    Ok(work.join("dist"))
+    npm(work, &["run", "build"])
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {
@@ -85,24 +84,4 @@ fn npm(work: &Path, arguments: &[&str]) -> Result<()> {
         output if output.status.success() => Ok(()),
         output => Err(format!("npm {} failed:\n{}", arguments[0], String::from_utf8_lossy(&output.stderr)).into()),
     }
-}
-
-/// As Rust: each file's route, its bytes, and the same compressed.
-fn list_files(built: &Path, out: &Path) -> Result<String> {
-    let mut files = vec![("/".to_owned(), built.join("index.html"))];
-    for entry in fs::read_dir(built.join("assets"))? {
-        let entry = entry?;
-        files.push((format!("/assets/{}", entry.file_name().display()), entry.path()));
-    }
-    let mut list = String::new();
-    for (index, (route, file)) in files.iter().enumerate() {
-        let (zipped, mut encoder) = (out.join(format!("{index}.gz")), GzEncoder::new(Vec::new(), Compression::best()));
-        encoder.write_all(&fs::read(file)?)?;
-        fs::write(&zipped, encoder.finish()?)?;
-        write!(
-            list,
-            "File {{ route: {route:?}, plain: include_bytes!({file:?}), gzip: include_bytes!({zipped:?}) }},"
-        )?;
-    }
-    Ok(list)
 }

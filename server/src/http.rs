@@ -24,10 +24,18 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use body::{after_draining, as_text, check_announced_size, read_body, read_json, read_text};
+use build_permits::{permits_to_build, wait_for_permit};
+use connection_slot::ConnectionSlot;
 use error::ApiError;
+use error::ApiResult;
+use extract::{LayoutPath, MemberPath, ObjectPath, Path, Query};
 use highball_protocol::{Code, Problem};
+use large_reply::{ReplyHeaders, attachment};
+use layout_request::{LayoutRequest, to_json};
 pub(crate) use listener::{bind, serve};
 use tower_http::{catch_panic::CatchPanicLayer, cors::CorsLayer};
+use uploaded_file::UploadedFile;
 use utoipa_swagger_ui::SwaggerUi;
 
 use crate::{app::App, background::internal, telemetry};

@@ -1,12 +1,13 @@
 //! The layouts that this node runs: starting them, giving them up, and finding the node that runs any other.
 
 use std::{
-    sync::{Arc, PoisonError, RwLock, atomic::Ordering},
+    sync::{Arc, atomic::Ordering},
     time::{Duration, Instant},
 };
 
 use dashmap::{DashMap, Entry};
 use highball_protocol::{Code, Problem, limits};
+use parking_lot::RwLock;
 use tokio::sync::{Semaphore, oneshot};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -98,12 +99,12 @@ impl Layouts {
     }
 
     pub(crate) fn lease(&self) -> Arc<Lease> {
-        self.lease.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.lease.read().clone()
     }
 
     /// The layouts of the lease before are given up.
     pub(crate) fn begin_lease(&self, lease: Arc<Lease>) {
-        std::mem::replace(&mut *self.lease.write().unwrap_or_else(PoisonError::into_inner), lease).end();
+        std::mem::replace(&mut *self.lease.write(), lease).end();
     }
 
     /// A layout that has no owner becomes this node's.
@@ -162,13 +163,8 @@ impl Layouts {
             return Err(running.get().clone());
         }
         let placement = Placement::new(lease.clone());
-        let host = NodeHost {
-            id: id.to_owned(),
-            placement: placement.clone(),
-            store: self.store.clone(),
-            running: self.running.clone(),
-            unasked_loads: self.unasked_loads.clone(),
-        };
+        let (store, running) = (self.store.clone(), self.running.clone());
+        let host = NodeHost::new(id.to_owned(), placement.clone(), store, running, self.unasked_loads.clone());
         let (layout, task) = Task::new(id.to_owned(), Box::new(host), self.context.clone(), placement);
         drop(entry.insert(layout.clone()));
         self.tasks.spawn(task.run(creation));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
+use derive_new::new;
 use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use tokio::sync::Semaphore;
 
@@ -11,12 +12,13 @@ use crate::{
     store::{self, Store},
 };
 
+#[derive(new)]
 pub(super) struct NodeHost {
-    pub(super) id: String,
-    pub(super) placement: Arc<Placement>,
-    pub(super) store: Store,
-    pub(super) running: Arc<DashMap<String, Layout>>,
-    pub(super) unasked_loads: Arc<Semaphore>,
+    id: String,
+    placement: Arc<Placement>,
+    store: Store,
+    running: Arc<DashMap<String, Layout>>,
+    unasked_loads: Arc<Semaphore>,
 }
 
 impl Host for NodeHost {

@@ -1,10 +1,11 @@
 //! Reads the bodies of requests, within bounds on their size and their time.
 
-use std::time::Duration;
+use std::{future::ready, time::Duration};
 
 use axum::body::{Body, HttpBody};
 use futures_util::StreamExt;
-use highball_protocol::{Code, Problem, limits};
+use highball_protocol::{Code, Problem, json, limits};
+use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
 use super::error::ApiError;
@@ -40,6 +41,10 @@ pub(super) async fn read_text(body: Body) -> Result<String, Problem> {
     as_text(&read_body(body, limits::MESSAGE_BYTES, limits::BODY_TIMEOUT).await?).map(str::to_owned)
 }
 
+pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T, Problem> {
+    json::read(&read_text(body).await?)
+}
+
 pub(super) fn as_text(bytes: &[u8]) -> Result<&str, Problem> {
     let text =
         str::from_utf8(bytes).map_err(|error| Problem::new(Code::BadJson, format!("JSON must be UTF-8: {error}")))?;
@@ -48,10 +53,9 @@ pub(super) fn as_text(bytes: &[u8]) -> Result<&str, Problem> {
 
 /// Hanging up on a client that is still sending would reset the connection before it has read why.
 pub(super) fn after_draining(body: Body, refusal: ApiError) -> ApiError {
-    tokio::spawn(timeout(limits::BODY_TIMEOUT, body.into_data_stream().take_while(is_chunk).count()));
+    tokio::spawn(timeout(
+        limits::BODY_TIMEOUT,
+        body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).count(),
+    ));
     refusal
-}
-
-fn is_chunk<T, E>(chunk: &Result<T, E>) -> std::future::Ready<bool> {
-    std::future::ready(chunk.is_ok())
 }

@@ -19,21 +19,18 @@ pub(super) async fn permits_to_build(
     let semaphores = match caller.is_administrator() {
         true => [None, Some(&app.admin_uploads)],
         false => {
-            let own = caller.author.club_quota.as_ref().map(|club_quota| &club_quota.upload);
+            let own = caller.author.club_quota.as_ref().map(|quota| &quota.upload);
             [own.or(replaces.map(|layout| &layout.upload)), Some(&app.owner_uploads)]
         }
     };
     let mut permits = Permits::new();
-    for semaphores in semaphores.into_iter().flatten() {
-        permits.push(wait_for_permit(semaphores, "other uploads").await?);
+    for semaphore in semaphores.into_iter().flatten() {
+        permits.push(wait_for_permit(semaphore, "other uploads").await?);
     }
     Ok(permits)
 }
 
-pub(super) async fn wait_for_permit(
-    semaphores: &Arc<Semaphore>,
-    others: &str,
-) -> Result<OwnedSemaphorePermit, Problem> {
-    let permit = timeout(limits::QUEUE_TIMEOUT, semaphores.clone().acquire_owned()).await.ok().and_then(Result::ok);
+pub(super) async fn wait_for_permit(semaphore: &Arc<Semaphore>, others: &str) -> Result<OwnedSemaphorePermit, Problem> {
+    let permit = timeout(limits::QUEUE_TIMEOUT, semaphore.clone().acquire_owned()).await.ok().and_then(Result::ok);
     permit.ok_or_else(|| Problem::new(Code::Unavailable, format!("the server is busy with {others}; try again")))
 }

@@ -1,11 +1,9 @@
 //! Counts a connection against the server's limit and its address's.
 
-use std::{
-    net::IpAddr,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{net::IpAddr, sync::Arc};
 
 use axum::http::HeaderMap;
+use parking_lot::Mutex;
 use tokio::{
     net::TcpStream,
     sync::{OwnedSemaphorePermit, Semaphore},
@@ -46,6 +44,6 @@ impl ConnectionSlot {
 
     /// So do another node's.
     pub(crate) fn exempt(&self) {
-        self.of_address.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.of_address.lock().take();
     }
 }

@@ -7,6 +7,8 @@ use axum::{
 };
 use highball_protocol::{Code, ErrorBody, Problem, limits};
 
+use crate::store;
+
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
 
 pub(crate) type ApiResult<T> = Result<T, ApiError>;
@@ -24,6 +26,12 @@ impl ApiError {
 impl From<Problem> for ApiError {
     fn from(problem: Problem) -> Self {
         Self::new(problem, Vec::new())
+    }
+}
+
+impl From<store::Error> for ApiError {
+    fn from(error: store::Error) -> Self {
+        Problem::from(error).into()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Shared parts as an HTTP response, with compression and revalidation for those that are kept.
+//! Large replies and files as HTTP responses, with compression and revalidation for those that are cached.
 
 use std::convert::Infallible;
 
@@ -9,6 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
+use derive_more::AsRef;
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::layout::{Encoding, HashedReply};
@@ -68,15 +69,11 @@ fn items(request: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
 }
 
 /// Counts against its member until the last byte has been sent.
+#[derive(AsRef)]
 struct LastChunk {
+    #[as_ref([u8])]
     bytes: Bytes,
     _permit: Option<OwnedSemaphorePermit>,
-}
-
-impl AsRef<[u8]> for LastChunk {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
 }
 
 /// As JSON. Each part is let go as soon as it has been sent.
@@ -88,4 +85,15 @@ pub(crate) fn respond(mut chunks: Vec<Bytes>, permit: Option<OwnedSemaphorePermi
     let last = chunks.pop().map(|bytes| Bytes::from_owner(LastChunk { bytes, _permit: permit }));
     let chunks = chunks.into_iter().chain(last).map(Ok::<_, Infallible>);
     (headers, Body::from_stream(futures_util::stream::iter(chunks))).into_response()
+}
+
+/// A file to save. An SVG is a page to a browser, and this origin holds people's tokens, so nothing in it may run.
+pub(super) fn attachment(name: &str, media_type: &str, file: impl IntoResponse) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_DISPOSITION, &format!("attachment; filename=\"{name}\"")),
+        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; sandbox"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    (headers, file).into_response()
 }

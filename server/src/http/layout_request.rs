@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use axum::{
     extract::FromRequestParts,
-    http::{Method, header, request::Parts},
+    http::{Method, StatusCode, header, request::Parts},
     response::Response,
 };
-use highball_protocol::Problem;
+use highball_protocol::{Problem, Reply, Request, Role};
 use serde::Serialize;
 
 use super::{
+    build_permits::permits_to_build,
     error::{ApiError, ApiResult},
     extract::{LayoutPath, Path},
     large_reply::{self, ReplyHeaders},
@@ -18,13 +19,14 @@ use super::{
 use crate::{
     access::Caller,
     app::App,
-    background::{JobOwner, internal},
-    identity::Address,
+    background::{JobOwner, Permits, internal},
+    identity::{self, Address},
     layout::{Layout, Order, Outcome, View},
 };
 
 /// A caller at a layout to which they belong, or a visitor to an open one; so at least a viewer of it.
 pub(super) struct LayoutRequest {
+    pub(super) app: Arc<App>,
     pub(super) caller: Caller,
     pub(super) id: String,
     pub(super) layout: Layout,
@@ -44,13 +46,30 @@ impl FromRequestParts<Arc<App>> for LayoutRequest {
             Caller::from_request_parts(parts, app).await?
         };
         app.authenticator.enter(&mut caller, &id).await?;
-        Ok(Self { caller, layout: app.layouts.find(&id).await?, id })
+        Ok(Self { app: app.clone(), caller, layout: app.layouts.find(&id).await?, id })
     }
 }
 
 impl LayoutRequest {
+    pub(super) fn require(&self, least: Role) -> Result<(), Problem> {
+        identity::require(self.caller.member(), least)
+    }
+
     pub(super) async fn order(&self, order: Order) -> Outcome {
         self.layout.order(&self.caller.author, order).await
+    }
+
+    pub(super) async fn order_with_no_content(&self, order: Order) -> ApiResult<StatusCode> {
+        Ok(self.order(order).await.map(|_| StatusCode::NO_CONTENT)?)
+    }
+
+    pub(super) async fn command(&self, sent: Request) -> ApiResult<Reply> {
+        self.caller.count_command(&sent.command)?;
+        Ok(Reply::new(sent.id.clone(), Ok(self.order(Order::Command(sent)).await?)))
+    }
+
+    pub(super) async fn permits_to_build(&self) -> Result<Permits, Problem> {
+        permits_to_build(&self.app, &self.caller, Some(&self.layout)).await
     }
 
     pub(super) async fn read<T: Send + 'static>(
@@ -80,8 +99,8 @@ impl LayoutRequest {
     ) -> ApiResult<Response> {
         let permit = self.caller.large_reply_permit().await?;
         let job = self.job_owner().queue().await?;
-        let (fetched, parts) = (fetch.await?, self.layout.reply_chunks.clone());
-        Ok(large_reply::respond(job.run(move || parts.share(write(fetched)?)).await??, permit))
+        let (fetched, chunks) = (fetch.await?, self.layout.reply_chunks.clone());
+        Ok(large_reply::respond(job.run(move || chunks.share(write(fetched)?)).await??, permit))
     }
 
     /// As [`Self::describe`], for what every page load asks for. It is described once for all who ask for it by this name,
@@ -101,6 +120,6 @@ impl LayoutRequest {
     }
 }
 
-fn to_json(value: &impl Serialize) -> Result<Vec<u8>, Problem> {
+pub(super) fn to_json(value: &impl Serialize) -> Result<Vec<u8>, Problem> {
     serde_json::to_vec(value).map_err(|_| internal())
 }

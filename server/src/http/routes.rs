@@ -1,11 +1,9 @@
 //! The handlers, by feature. Each is registered once, which gives both its route and its OpenAPI description.
 
 mod backup;
-mod bans;
 mod clubs;
 #[cfg(debug_assertions)]
 mod debug_panic;
-mod export;
 mod history;
 mod invitations;
 mod jobs;
@@ -35,7 +33,7 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(layouts::list_layouts))
         .routes(routes!(layouts::get_layout, layouts::put_layout, layouts::delete_layout))
         .routes(routes!(layouts::get_document))
-        .routes(routes!(export::export_layout))
+        .routes(routes!(layouts::export_layout))
         .routes(routes!(websocket::open_socket))
         .routes(routes!(track::get_track))
         .routes(routes!(track::get_edge))
@@ -75,8 +73,8 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(members::list_members, members::add_member))
         .routes(routes!(members::change_member, members::remove_member))
         .routes(routes!(members::replace_token))
-        .routes(routes!(bans::list_bans, bans::ban))
-        .routes(routes!(bans::lift_ban))
+        .routes(routes!(members::list_bans, members::ban))
+        .routes(routes!(members::lift_ban))
         .routes(routes!(clubs::list_clubs))
         .routes(routes!(clubs::get_club, clubs::put_club, clubs::erase_club))
         .routes(routes!(clubs::replace_club_token))

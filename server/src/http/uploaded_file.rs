@@ -1,11 +1,9 @@
 //! Receives the file of a layout. A document may be far longer than any other file, so long ones come one at a time.
 
-use std::{
-    ops::Deref,
-    sync::{Arc, LazyLock},
-};
+use std::sync::{Arc, LazyLock};
 
 use axum::body::{Body, BodyDataStream, HttpBody};
+use derive_more::Deref;
 use futures_util::StreamExt;
 use highball_formats::size;
 use highball_protocol::{Code, Problem, limits};
@@ -19,19 +17,12 @@ use super::{body::after_draining, build_permits::wait_for_permit, error::ApiResu
 /// One for the process, as its memory is.
 static LONG_UPLOADS: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(1)));
 
-#[derive(Default)]
+#[derive(Default, Deref)]
 pub(super) struct UploadedFile {
+    #[deref(forward)]
     bytes: Vec<u8>,
     /// Held by a file of over `DOCUMENT_BYTES`.
     permit: Option<OwnedSemaphorePermit>,
-}
-
-impl Deref for UploadedFile {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.bytes
-    }
 }
 
 impl UploadedFile {

@@ -1,13 +1,14 @@
 //! Where a request comes from, for limits and bans.
 
 use std::{
-    fmt,
     net::{AddrParseError, IpAddr, Ipv6Addr},
     str::FromStr,
 };
 
+use derive_more::Display;
+
 /// An IPv4 address, or the first half of an IPv6 one: a household is given all of the second half.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
 pub(crate) struct Address(IpAddr);
 
 impl From<IpAddr> for Address {
@@ -24,11 +25,5 @@ impl FromStr for Address {
 
     fn from_str(text: &str) -> Result<Self, AddrParseError> {
         text.parse::<IpAddr>().map(Self::from)
-    }
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }

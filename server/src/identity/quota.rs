@@ -1,9 +1,10 @@
 //! A club's quota and token, as everybody on its layouts shares them. So a change holds on open sockets too.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use dashmap::DashMap;
 use highball_protocol::club::Quota;
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
@@ -27,24 +28,20 @@ pub(crate) struct ClubQuota {
 }
 
 impl ClubQuota {
-    fn lock(&self) -> MutexGuard<'_, (ClubRecord, CancellationToken)> {
-        self.record.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(crate) fn club(&self) -> &str {
         &self.club
     }
 
     pub(crate) fn quota(&self) -> Quota {
-        self.lock().0.quota
+        self.record.lock().0.quota
     }
 
     pub(crate) fn replaced(&self) -> CancellationToken {
-        self.lock().1.child_token()
+        self.record.lock().1.child_token()
     }
 
     fn update(&self, new: ClubRecord) {
-        let (record, replaced) = &mut *self.lock();
+        let (record, replaced) = &mut *self.record.lock();
         if record.token != new.token {
             std::mem::take(replaced).cancel();
         }
@@ -74,6 +71,6 @@ impl ClubQuotas {
     }
 
     pub(crate) fn revoke(&self, club: &str) {
-        self.0.remove(club).inspect(|(_, club_quota)| club_quota.lock().1.cancel());
+        self.0.remove(club).inspect(|(_, club_quota)| club_quota.record.lock().1.cancel());
     }
 }

@@ -1,7 +1,8 @@
 //! Random tokens, secrets and ids, and the hashes that are kept of them.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
+use derive_more::Display;
 use sha2::{Digest, Sha256};
 
 pub(crate) fn new_token() -> String {
@@ -24,18 +25,13 @@ pub(crate) fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
 
 /// All that is kept of a token. Tokens are long and random, so a fast hash is enough, and the time that it takes to
 /// compare two hashes tells nothing about either token.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display)]
+#[display("{}", hex::encode(_0))]
 pub(crate) struct TokenHash([u8; 32]);
 
 impl TokenHash {
     pub(crate) fn of(token: &str) -> Self {
         Self(Sha256::digest(token).into())
-    }
-}
-
-impl fmt::Display for TokenHash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&hex::encode(self.0))
     }
 }
 

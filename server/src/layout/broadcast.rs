@@ -31,6 +31,7 @@ use crate::{
 /// Both ends of the packed format remember every mover until a keyframe, so now and then there has to be one.
 const FRAMES_PER_KEYFRAME: u64 = 4_096;
 
+#[derive(Default)]
 pub(super) struct Broadcaster {
     clients: BTreeMap<SocketId, Subscriber>,
     pub(super) presence: Presence,
@@ -43,14 +44,7 @@ pub(super) struct Broadcaster {
 
 impl Broadcaster {
     pub(super) fn new(reply_chunks: Arc<SharedChunks>) -> Self {
-        Self {
-            clients: BTreeMap::new(),
-            presence: Presence::default(),
-            cell_index: None,
-            frames: 0,
-            burst_bytes: 0,
-            reply_chunks,
-        }
+        Self { reply_chunks, ..Self::default() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -197,10 +191,8 @@ impl Broadcaster {
     /// It takes effect with the client's next frame, which is a keyframe.
     pub(super) fn set_area(&mut self, socket: SocketId, area: Area, world: &World) -> Result<(), Problem> {
         let Some(client) = self.clients.get_mut(&socket) else { return Ok(()) };
-        self.cell_index
-            .get_or_insert_with(|| CellIndex::new(world))
-            .payload_size(area)
-            .check(client.greatest_detail())?;
+        let cell_index = self.cell_index.get_or_insert_with(|| CellIndex::new(world));
+        cell_index.payload_size(area).check(client.greatest_detail())?;
         (client.wanted_area, client.lacks) = (area, client.lacks.max(Lacks::Keyframe));
         Ok(())
     }

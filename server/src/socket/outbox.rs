@@ -6,11 +6,11 @@
 use std::{
     collections::VecDeque,
     io::{self, IoSlice},
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use bytes::{Buf, Bytes};
 use highball_protocol::{Code, Problem, limits};
+use parking_lot::Mutex;
 use tokio::{net::TcpStream, sync::Notify};
 
 use super::{encode, goodbye::Goodbye, tcp_options::tune};
@@ -66,12 +66,8 @@ impl Outbox {
         &self.stream
     }
 
-    fn queue(&self) -> MutexGuard<'_, Backlog> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(crate) fn send(&self, parts: impl IntoIterator<Item = Outgoing>) {
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         self.append(&mut queue, parts);
         if queue.reliable_bytes + queue.parts.len() * BYTES_PER_PART > limits::BACKLOG_BYTES {
             drop(queue);
@@ -81,7 +77,7 @@ impl Outbox {
 
     /// Nothing is sent after this, and only the first goodbye counts.
     pub(crate) fn close(&self, goodbye: &Goodbye) {
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         if !queue.is_closed {
             self.append(&mut queue, [Outgoing::Skippable(encode::goodbye(goodbye))]);
             queue.is_closed = true;
@@ -91,7 +87,7 @@ impl Outbox {
 
     /// Whether nothing is waiting. If something is, [`Self::drain`] will report when it has gone.
     pub(crate) fn is_clear_else_report(&self) -> bool {
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         queue.is_watched |= !queue.parts.is_empty();
         queue.parts.is_empty()
     }
@@ -119,7 +115,7 @@ impl Outbox {
     pub(crate) async fn drain(&self) -> OutboxEvent {
         loop {
             let has_backlog = {
-                let mut queue = self.queue();
+                let mut queue = self.queue.lock();
                 queue.write_to(&self.stream);
                 if queue.is_closed {
                     return OutboxEvent::Closed;
@@ -137,8 +133,8 @@ impl Outbox {
 
     /// Returns when the kernel has everything, or the connection has broken.
     pub(crate) async fn flush(&self) {
-        while !self.queue().parts.is_empty() && self.stream.writable().await.is_ok() {
-            self.queue().write_to(&self.stream);
+        while !self.queue.lock().parts.is_empty() && self.stream.writable().await.is_ok() {
+            self.queue.lock().write_to(&self.stream);
         }
     }
 }

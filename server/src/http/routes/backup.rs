@@ -16,7 +16,7 @@ use tokio_util::io::ReaderStream;
 use crate::{
     access::Caller,
     app::App,
-    http::{build_permits::wait_for_permit, error::ApiResult},
+    http::{ApiResult, wait_for_permit},
 };
 
 const CHUNK_BYTES: usize = 256 << 10;

@@ -8,13 +8,13 @@ use axum::{
     Json,
     body::Body,
     extract::State,
-    http::{HeaderMap, HeaderValue, Request, StatusCode, header},
-    response::{IntoResponse, Response},
+    http::{HeaderMap, Request, StatusCode, header},
+    response::Response,
 };
 use highball_protocol::{
     Code, MemberToken, Problem,
     club::{Club, ClubSaved, Quota, QuotaChange},
-    json, limits,
+    limits,
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -24,7 +24,7 @@ use crate::{
     app::App,
     background::internal,
     cluster::Location,
-    http::{body::read_text, build_permits::permits_to_build, error::ApiResult, extract::Path},
+    http::{ApiResult, Path, attachment, permits_to_build, read_json},
     identity::{self, TokenHash},
     layout::{Order, unavailable},
 };
@@ -43,7 +43,7 @@ pub(super) struct ClubPath {
     responses((status = 200, description = "In the order of their ids", body = Vec<Club>)))]
 pub(super) async fn list_clubs(State(app): State<Arc<App>>, caller: Caller) -> ApiResult<Json<Vec<Club>>> {
     caller.require_administrator("list the clubs")?;
-    Ok(Json(app.store.clubs().await.map_err(Problem::from)?))
+    Ok(Json(app.store.clubs().await?))
 }
 
 /// Describe a club
@@ -75,9 +75,9 @@ pub(super) async fn put_club(
 ) -> ApiResult<(StatusCode, Json<ClubSaved>)> {
     caller.require_administrator("make or change a club")?;
     highball_sim::check_id(&club)?;
-    let (change, token): (QuotaChange, _) = (json::read(&read_text(body).await?)?, identity::new_token());
+    let (change, token): (QuotaChange, _) = (read_json(body).await?, identity::new_token());
     let too_many = || Problem::new(Code::TooMany, format!("a server may have at most {} clubs", limits::CLUBS));
-    let record = app.store.set_club(&club, &change, TokenHash::of(&token)).await.map_err(Problem::from)?;
+    let record = app.store.set_club(&club, &change, TokenHash::of(&token)).await?;
     let is_new = record.ok_or_else(too_many)?.token == TokenHash::of(&token);
     app.authenticator.review_club(&club).await?;
     tracing::info!(club, is_new, "club stored");
@@ -114,12 +114,7 @@ pub(super) async fn export_club(
     let (club, permit) = (find(&app, &club).await?, caller.large_reply_permit().await?);
     // Once the reply has begun, it can no longer say that the server is busy.
     drop(permits_to_build(&app, &caller, None).await?);
-    let attachment = format!("attachment; filename=\"{}.zip\"", club.id);
-    let headers = [
-        (header::CONTENT_TYPE, HeaderValue::from_static("application/zip")),
-        (header::CONTENT_DISPOSITION, HeaderValue::try_from(attachment).map_err(|_| internal())?),
-    ];
-    Ok((headers, archive::stream(app, caller, club, permit)).into_response())
+    Ok(attachment(&format!("{}.zip", club.id), "application/zip", archive::stream(app, caller, club, permit)))
 }
 
 /// Erase a club
@@ -141,7 +136,7 @@ pub(super) async fn erase_club(
     for id in find(&app, &club).await?.layouts {
         delete_wherever(&app, &caller, &id, &headers).await?;
     }
-    if !app.store.remove_club(&club).await.map_err(Problem::from)? {
+    if !app.store.remove_club(&club).await? {
         return Err(Problem::new(Code::Unavailable, "the club has just made another layout; try again").into());
     }
     app.authenticator.review_club(&club).await?;

@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 use crate::{
     app::App,
     background::internal,
-    http::{error::ApiResult, layout_request::LayoutRequest},
+    http::{ApiResult, LayoutRequest},
 };
 
 pub(super) fn routes() -> Router<Arc<App>> {

@@ -1,8 +1,6 @@
 //! The history, and save points.
 
-use std::sync::Arc;
-
-use axum::{Json, body::Body, extract::State, http::StatusCode, response::Response};
+use axum::{Json, body::Body, http::StatusCode, response::Response};
 use highball_protocol::{
     Code, Problem, Role,
     document::Document,
@@ -15,15 +13,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    app::App,
-    background::internal,
-    http::{
-        body::read_text,
-        build_permits::permits_to_build,
-        error::ApiResult,
-        extract::{LayoutPath, Path, Query},
-        layout_request::LayoutRequest,
-    },
+    http::{ApiResult, LayoutPath, LayoutRequest, Path, Query, read_json, to_json},
     identity,
     layout::Order,
     store::Page,
@@ -36,11 +26,7 @@ const USUAL_PAGE: u32 = 100;
 /// Only owners see what was done to members, bans and invitations.
 #[utoipa::path(get, path = "/layouts/{id}/history", tag = "history", params(LayoutPath, HistoryQuery),
     responses((status = 200, description = "Who did what, newest first", body = History)))]
-pub(super) async fn get_history(
-    State(app): State<Arc<App>>,
-    request: LayoutRequest,
-    Query(wanted): Query<HistoryQuery>,
-) -> ApiResult<Response> {
+pub(super) async fn get_history(request: LayoutRequest, Query(wanted): Query<HistoryQuery>) -> ApiResult<Response> {
     require_member(&request)?;
     let length = wanted.limit.unwrap_or(USUAL_PAGE);
     if !limits::HISTORY_PAGE.contains(&length) {
@@ -51,8 +37,8 @@ pub(super) async fn get_history(
     let first = if wanted.driving == Some(false) { Topic::Railway } else { Topic::Driving };
     let last = if request.caller.member().role >= Role::Owner { Topic::Members } else { Topic::Railway };
     let page = Page { before: wanted.before, length, member: wanted.member, topics: first..=last };
-    let history = async { Ok(app.store.history(&request.id, page).await?) };
-    request.large_reply(history, |history| serde_json::to_vec(&history).map_err(|_| internal())).await
+    let history = async { Ok(request.app.store.history(&request.id, page).await?) };
+    request.large_reply(history, |history| to_json(&history)).await
 }
 
 /// List save points
@@ -60,12 +46,9 @@ pub(super) async fn get_history(
 /// Of automatic ones that hold the same, it has only the oldest.
 #[utoipa::path(get, path = "/layouts/{id}/savepoints", tag = "history", params(LayoutPath),
     responses((status = 200, description = "Newest first", body = Vec<SavePoint>)))]
-pub(super) async fn list_save_points(
-    State(app): State<Arc<App>>,
-    request: LayoutRequest,
-) -> ApiResult<Json<Vec<SavePoint>>> {
+pub(super) async fn list_save_points(request: LayoutRequest) -> ApiResult<Json<Vec<SavePoint>>> {
     require_member(&request)?;
-    Ok(Json(app.store.save_points(&request.id).await.map_err(Problem::from)?))
+    Ok(Json(request.app.store.save_points(&request.id).await?))
 }
 
 /// Make a save point
@@ -73,18 +56,14 @@ pub(super) async fn list_save_points(
 /// It holds all that an export does. Needs a dispatcher.
 #[utoipa::path(post, path = "/layouts/{id}/savepoints", tag = "history", params(LayoutPath),
     request_body = NewSavePoint, responses((status = 201, description = "Made and stored", body = SavePoint)))]
-pub(super) async fn save(
-    State(app): State<Arc<App>>,
-    request: LayoutRequest,
-    body: Body,
-) -> ApiResult<(StatusCode, Json<SavePoint>)> {
-    identity::require(request.caller.member(), Role::Dispatcher)?;
-    let (NewSavePoint { name, .. }, id) = (json::read(&read_text(body).await?)?, identity::new_id());
+pub(super) async fn save(request: LayoutRequest, body: Body) -> ApiResult<(StatusCode, Json<SavePoint>)> {
+    request.require(Role::Dispatcher)?;
+    let (NewSavePoint { name, .. }, id) = (read_json(body).await?, identity::new_id());
     // One at a time, so that other layouts' commits get their turns in between.
-    let _permit = permits_to_build(&app, &request.caller, Some(&request.layout)).await?;
-    require_room_for_save_point(&app, &request).await?;
+    let _permit = request.permits_to_build().await?;
+    require_room_for_save_point(&request).await?;
     request.order(Order::Save { id: id.clone(), name }).await?;
-    Ok((StatusCode::CREATED, Json(find(&app, &request, &id).await?)))
+    Ok((StatusCode::CREATED, Json(find(&request, &id).await?)))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -100,26 +79,20 @@ pub(super) struct SavePointPath {
 #[utoipa::path(delete, path = "/layouts/{id}/savepoints/{savepoint}", tag = "history",
     params(LayoutPath, SavePointPath), responses((status = 204, description = "It is gone")))]
 pub(super) async fn delete_save_point(
-    State(app): State<Arc<App>>,
     request: LayoutRequest,
     Path(path): Path<SavePointPath>,
 ) -> ApiResult<StatusCode> {
-    identity::require(request.caller.member(), Role::Owner)?;
-    request.order(Order::DeleteSavePoint(find(&app, &request, &path.savepoint).await?)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    request.require(Role::Owner)?;
+    request.order_with_no_content(Order::DeleteSavePoint(find(&request, &path.savepoint).await?)).await
 }
 
 /// Export a save point
 #[utoipa::path(get, path = "/layouts/{id}/savepoints/{savepoint}/document", tag = "history",
     params(LayoutPath, SavePointPath),
     responses((status = 200, description = "The layout as it was, in a form that PUT takes back", body = Document)))]
-pub(super) async fn get_saved_document(
-    State(app): State<Arc<App>>,
-    request: LayoutRequest,
-    Path(path): Path<SavePointPath>,
-) -> ApiResult<Response> {
+pub(super) async fn get_saved_document(request: LayoutRequest, Path(path): Path<SavePointPath>) -> ApiResult<Response> {
     require_member(&request)?;
-    request.large_reply(document(&app, &request, &path.savepoint), |document| Ok(document.into_bytes())).await
+    request.large_reply(document(&request, &path.savepoint), |document| Ok(document.into_bytes())).await
 }
 
 /// Restore a save point
@@ -127,16 +100,11 @@ pub(super) async fn get_saved_document(
 /// The present is saved first. Members and bans stay as they are, and every socket gets a new welcome. Needs an owner.
 #[utoipa::path(post, path = "/layouts/{id}/savepoints/{savepoint}/restore", tag = "history",
     params(LayoutPath, SavePointPath), responses((status = 204, description = "Put back and stored")))]
-pub(super) async fn restore(
-    State(app): State<Arc<App>>,
-    request: LayoutRequest,
-    Path(path): Path<SavePointPath>,
-) -> ApiResult<StatusCode> {
-    identity::require(request.caller.member(), Role::Owner)?;
-    let point = find(&app, &request, &path.savepoint).await?;
-    let permit = permits_to_build(&app, &request.caller, Some(&request.layout)).await?;
-    let (text, paused) =
-        (document(&app, &request, &point.id).await?, request.read(|view| Ok(view.summary().paused)).await?);
+pub(super) async fn restore(request: LayoutRequest, Path(path): Path<SavePointPath>) -> ApiResult<StatusCode> {
+    request.require(Role::Owner)?;
+    let point = find(&request, &path.savepoint).await?;
+    let permit = request.permits_to_build().await?;
+    let (text, paused) = (document(&request, &point.id).await?, request.read(|view| Ok(view.summary().paused)).await?);
     // Not read as an upload is, whose limits on size a layout may have outgrown.
     let build = move || {
         (json::read(&text).map_err(|problem| vec![problem]).and_then(|it| World::from_save_point(it, paused)), permit)
@@ -144,22 +112,19 @@ pub(super) async fn restore(
     let (world, _permit) = request.job_owner().run(build).await?;
     let world = Box::new(world?);
     request.caller.author.quota().map_or(Ok(()), |quota| world.check_quota(quota))?;
-    request.order(Order::Restore { point, world }).await?;
-    Ok(StatusCode::NO_CONTENT)
+    request.order_with_no_content(Order::Restore { point, world }).await
 }
 
 fn require_member(request: &LayoutRequest) -> Result<(), Problem> {
     if request.caller.member().id == identity::VISITOR_ID {
-        return Err(Problem::new(
-            Code::Forbidden,
-            "a layout's past is for its members; ask an owner for an invitation",
-        ));
+        let detail = "a layout's past is for its members; ask an owner for an invitation";
+        return Err(Problem::new(Code::Forbidden, detail));
     }
     Ok(())
 }
 
-async fn require_room_for_save_point(app: &App, request: &LayoutRequest) -> Result<(), Problem> {
-    if app.store.bytes_of_named_save_points(&request.id).await? >= limits::SAVE_POINT_BYTES {
+async fn require_room_for_save_point(request: &LayoutRequest) -> Result<(), Problem> {
+    if request.app.store.bytes_of_named_save_points(&request.id).await? >= limits::SAVE_POINT_BYTES {
         let most = limits::SAVE_POINT_BYTES >> 20;
         let detail = format!("this layout's named save points have used up their {most} MiB; an owner can delete some");
         return Err(Problem::new(Code::TooMany, detail));
@@ -167,12 +132,12 @@ async fn require_room_for_save_point(app: &App, request: &LayoutRequest) -> Resu
     Ok(())
 }
 
-async fn find(app: &App, request: &LayoutRequest, id: &str) -> Result<SavePoint, Problem> {
-    app.store.save_point(&request.id, id).await?.ok_or_else(|| unknown(id))
+async fn find(request: &LayoutRequest, id: &str) -> Result<SavePoint, Problem> {
+    request.app.store.save_point(&request.id, id).await?.ok_or_else(|| unknown(id))
 }
 
-async fn document(app: &App, request: &LayoutRequest, id: &str) -> Result<String, Problem> {
-    app.store.saved_document(&request.id, id).await?.ok_or_else(|| unknown(id))
+async fn document(request: &LayoutRequest, id: &str) -> Result<String, Problem> {
+    request.app.store.saved_document(&request.id, id).await?.ok_or_else(|| unknown(id))
 }
 
 fn unknown(id: &str) -> Problem {

@@ -11,7 +11,6 @@ use axum::{
 use highball_protocol::{
     Member, MemberToken, Role,
     invitation::{Guest, Invitation, InvitationLink, InvitationPreview, InvitationQuery, NewInvitation},
-    json,
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -20,12 +19,7 @@ use crate::{
     access::links,
     app::App,
     clock::unix_time,
-    http::{
-        body::read_text,
-        error::ApiResult,
-        extract::{LayoutPath, Path},
-        layout_request::LayoutRequest,
-    },
+    http::{ApiResult, LayoutPath, LayoutRequest, Path, read_json},
     identity::{self, Address, Author, TokenHash},
     layout::Order,
 };
@@ -37,15 +31,18 @@ use crate::{
     request_body = NewInvitation,
     responses((status = 201, description = "The link is shown only this once", body = InvitationLink)))]
 pub(super) async fn invite(
-    State(app): State<Arc<App>>,
     request: LayoutRequest,
     headers: HeaderMap,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<InvitationLink>)> {
-    identity::require(request.caller.member(), Role::Owner)?;
-    let wanted: NewInvitation = json::read(&read_text(body).await?)?;
-    let (order, link) =
-        links::invitation(&app.origins.public_url(&headers), &request.id, &request.caller.member().id, &wanted)?;
+    request.require(Role::Owner)?;
+    let wanted: NewInvitation = read_json(body).await?;
+    let (order, link) = links::invitation(
+        &request.app.origins.public_url(&headers),
+        &request.id,
+        &request.caller.member().id,
+        &wanted,
+    )?;
     request.order(order).await?;
     Ok((StatusCode::CREATED, Json(link)))
 }
@@ -56,7 +53,7 @@ pub(super) async fn invite(
 #[utoipa::path(get, path = "/layouts/{id}/invitations", tag = "invitations", params(LayoutPath),
     responses((status = 200, description = "Those that still hold, soonest to expire first", body = Vec<Invitation>)))]
 pub(super) async fn list_invitations(request: LayoutRequest) -> ApiResult<Json<Vec<Invitation>>> {
-    identity::require(request.caller.member(), Role::Owner)?;
+    request.require(Role::Owner)?;
     let now = unix_time();
     Ok(Json(request.read(move |view| Ok(view.state.members().invitations.list(now))).await?))
 }
@@ -77,8 +74,7 @@ pub(super) async fn revoke_invitation(
     request: LayoutRequest,
     Path(path): Path<InvitationPath>,
 ) -> ApiResult<StatusCode> {
-    request.order(Order::Revoke(path.invitation)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    request.order_with_no_content(Order::Revoke(path.invitation)).await
 }
 
 /// Say what an invitation is to
@@ -89,7 +85,7 @@ pub(super) async fn preview_invitation(
     address: Address,
     body: Body,
 ) -> ApiResult<Json<InvitationPreview>> {
-    let query: InvitationQuery = json::read(&read_text(body).await?)?;
+    let query: InvitationQuery = read_json(body).await?;
     let (layout, invitation) = app.authenticator.admit_guest(&query.secret, address).await?;
     let name = app
         .layouts
@@ -108,7 +104,7 @@ pub(super) async fn accept_invitation(
     address: Address,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<MemberToken>)> {
-    let guest: Guest = json::read(&read_text(body).await?)?;
+    let guest: Guest = read_json(body).await?;
     let (layout, invitation) = app.authenticator.admit_guest(&guest.secret, address).await?;
     let (id, token) = (identity::new_id(), identity::new_token());
     let member = Member::new(id.clone(), guest.name.trim().to_owned(), invitation.role);

@@ -8,7 +8,7 @@ use highball_protocol::{
 
 use crate::{
     access::Caller,
-    http::{error::ApiResult, extract::LayoutPath, layout_request::LayoutRequest},
+    http::{ApiResult, LayoutPath, LayoutRequest},
 };
 
 /// List the built-in stock

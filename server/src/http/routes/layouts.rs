@@ -9,12 +9,12 @@ use axum::{
     http::{HeaderMap, StatusCode},
     response::Response,
 };
-use highball_formats::Loaded;
+use highball_formats::{Export, Loaded};
 use highball_protocol::{Code, LayoutSaved, LayoutSummary, Problem, Role, document::Document, limits};
 use highball_sim::World;
 use serde::Deserialize;
 use tokio::sync::oneshot;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use super::clubs;
 use crate::{
@@ -23,12 +23,8 @@ use crate::{
     background::{JobOwner, Permits},
     cluster::Location,
     http::{
-        body::{after_draining, check_announced_size},
-        build_permits::permits_to_build,
-        error::ApiResult,
-        extract::{LayoutPath, Path, Query},
-        layout_request::LayoutRequest,
-        uploaded_file::UploadedFile,
+        ApiResult, LayoutPath, LayoutRequest, Path, Query, UploadedFile, after_draining, attachment,
+        check_announced_size, permits_to_build,
     },
     identity::{self, Address, Author},
     layout::{Layout, Order, unavailable},
@@ -47,8 +43,8 @@ pub(super) async fn list_layouts(
 ) -> ApiResult<Json<Vec<LayoutSummary>>> {
     let mut ids = match (caller.identity.layout, caller.identity.club) {
         (Some(own), _) => vec![own],
-        (_, Some(club)) => app.store.layouts_of(&club).await.map_err(Problem::from)?,
-        _ => app.store.layout_ids().await.map_err(Problem::from)?,
+        (_, Some(club)) => app.store.layouts_of(&club).await?,
+        _ => app.store.layout_ids().await?,
     };
     ids.sort();
     // Each node describes those that it runs, and the one that was asked puts the list together.
@@ -84,12 +80,8 @@ fn with_link(mut summary: LayoutSummary, app: &App, request: &HeaderMap) -> Layo
 /// Describe a layout
 #[utoipa::path(get, path = "/layouts/{id}", tag = "layouts", params(LayoutPath),
     responses((status = 200, description = "The layout in brief", body = LayoutSummary)))]
-pub(super) async fn get_layout(
-    State(app): State<Arc<App>>,
-    request: LayoutRequest,
-    headers: HeaderMap,
-) -> ApiResult<Json<LayoutSummary>> {
-    Ok(Json(with_link(request.read(|view| Ok(view.summary())).await?, &app, &headers)))
+pub(super) async fn get_layout(request: LayoutRequest, headers: HeaderMap) -> ApiResult<Json<LayoutSummary>> {
+    Ok(Json(with_link(request.read(|view| Ok(view.summary())).await?, &request.app, &headers)))
 }
 
 /// Export a layout
@@ -97,6 +89,47 @@ pub(super) async fn get_layout(
     responses((status = 200, description = "The layout as it is now, in a form that PUT takes back", body = Document)))]
 pub(super) async fn get_document(request: LayoutRequest) -> ApiResult<Response> {
     request.describe(|view| Ok(view.state.world()?.snapshot()), |snapshot| Ok(snapshot.document())).await
+}
+
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    #[default]
+    Json,
+    X3d,
+    Svg,
+    Xtc,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ExportOptions {
+    /// The layout document (the default), an X3D scene, an SVG plan or an XTrackCAD plan
+    #[param(inline)]
+    format: Format,
+    /// The model's scale for a plan, such as `N` or `1:43.5`; by default the backdrop's, or else HO
+    scale: Option<String>,
+}
+
+/// Export a layout as a file
+///
+/// What an XTrackCAD plan cannot hold is listed in a note in the plan.
+#[utoipa::path(get, path = "/layouts/{id}/export", tag = "layouts", params(LayoutPath, ExportOptions),
+    responses((status = 200, description = "The file, as an attachment", content(
+        (highball_protocol::document::Document = "application/json"),
+        (String = "model/x3d+xml"), (String = "image/svg+xml"), (String = "text/plain")))))]
+pub(super) async fn export_layout(request: LayoutRequest, Query(options): Query<ExportOptions>) -> ApiResult<Response> {
+    let (format, extension, media_type) = match options.format {
+        Format::Json => (Export::Document, "json", "application/json"),
+        Format::X3d => (Export::X3d, "x3d", "model/x3d+xml"),
+        Format::Svg => (Export::Svg, "svg", "image/svg+xml"),
+        Format::Xtc => (Export::XTrackCad, "xtc", "text/plain; charset=utf-8"),
+    };
+    let snapshot = request.read(|view| Ok(view.state.world()?.snapshot()));
+    let write = move |snapshot| highball_formats::export(&snapshot, format, options.scale.as_deref());
+    let reply = request.large_reply(snapshot, move |snapshot| Ok(write(snapshot)?.text.into_bytes())).await?;
+    Ok(attachment(&format!("{}.{extension}", request.id), media_type, reply))
 }
 
 /// Delete a layout
@@ -193,7 +226,7 @@ impl Upload {
     }
 
     async fn store(self, app: &App, file: UploadedFile) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
-        // The turn goes with the work, which carries on even if the client hangs up.
+        // The permit goes with the work, which carries on even if the client hangs up.
         let build = move || (Loaded::new(&file, self.paused), self.permit);
         let (loaded, _permit) = JobOwner::member(&self.id, &self.author).run(build).await?;
         let (loaded, quota, (tell, report)) = (loaded?, self.author.quota(), oneshot::channel());

@@ -1,23 +1,19 @@
-//! Members and their tokens, who is here, and who else may watch.
+//! Members and their tokens, bans, who is here, and who else may watch.
 
 use std::sync::Arc;
 
 use axum::{Json, body::Body, extract::State, http::StatusCode};
-use highball_protocol::{Access, ChatLine, Identity, Member, MemberChange, MemberToken, NewMember, Role, json};
+use highball_protocol::{Access, Ban, ChatLine, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role};
 
 use super::clubs;
 use crate::{
     access::Caller,
     app::App,
     background::internal,
-    http::{
-        body::read_text,
-        error::ApiResult,
-        extract::{LayoutPath, MemberPath, Path},
-        layout_request::LayoutRequest,
-    },
+    clock::unix_time,
+    http::{ApiResult, LayoutPath, LayoutRequest, MemberPath, Path, read_json},
     identity::{self, TokenHash},
-    layout::{Layout, Order},
+    layout::{Layout, Order, View, unknown_member},
 };
 
 /// Say whom the token stands for
@@ -33,7 +29,7 @@ pub(super) async fn identify(caller: Caller) -> Json<Identity> {
 #[utoipa::path(get, path = "/layouts/{id}/members", tag = "members", params(LayoutPath),
     responses((status = 200, description = "In the order of their names", body = Vec<Member>)))]
 pub(super) async fn list_members(request: LayoutRequest) -> ApiResult<Json<Vec<Member>>> {
-    identity::require(request.caller.member(), Role::Owner)?;
+    request.require(Role::Owner)?;
     Ok(Json(request.read(|view| Ok(view.state.members().list())).await?))
 }
 
@@ -43,8 +39,8 @@ pub(super) async fn list_members(request: LayoutRequest) -> ApiResult<Json<Vec<M
 #[utoipa::path(post, path = "/layouts/{id}/members", tag = "members", params(LayoutPath), request_body = NewMember,
     responses((status = 201, description = "The token is shown only this once", body = MemberToken)))]
 pub(super) async fn add_member(request: LayoutRequest, body: Body) -> ApiResult<(StatusCode, Json<MemberToken>)> {
-    identity::require(request.caller.member(), Role::Owner)?;
-    let NewMember { name, role, .. } = json::read(&read_text(body).await?)?;
+    request.require(Role::Owner)?;
+    let NewMember { name, role, .. } = read_json(body).await?;
     let (id, token) = (identity::new_id(), identity::new_token());
     request.order(Order::AddMember(Member::new(id.clone(), name, role), TokenHash::of(&token))).await?;
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
@@ -61,8 +57,8 @@ pub(super) async fn change_member(
     Path(MemberPath { member }): Path<MemberPath>,
     body: Body,
 ) -> ApiResult<Json<Member>> {
-    identity::require(request.caller.member(), Role::Owner)?;
-    let change: MemberChange = json::read(&read_text(body).await?)?;
+    request.require(Role::Owner)?;
+    let change: MemberChange = read_json(body).await?;
     request.order(Order::ChangeMember(member.clone(), change)).await?;
     Ok(Json(request.read(move |view| view.state.members().find(&member)).await?))
 }
@@ -112,8 +108,7 @@ async fn new_token(layout: &Layout, caller: &Caller, member: String) -> ApiResul
 #[utoipa::path(delete, path = "/layouts/{id}/members/{member}", tag = "members", params(LayoutPath, MemberPath),
     responses((status = 204, description = "The token no longer works")))]
 pub(super) async fn remove_member(request: LayoutRequest, Path(path): Path<MemberPath>) -> ApiResult<StatusCode> {
-    request.order(Order::RemoveMember(path.member)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    request.order_with_no_content(Order::RemoveMember(path.member)).await
 }
 
 /// List who is here
@@ -136,8 +131,47 @@ pub(super) async fn list_chat(request: LayoutRequest) -> ApiResult<Json<Vec<Chat
 #[utoipa::path(put, path = "/layouts/{id}/access", tag = "members", params(LayoutPath), request_body = Access,
     responses((status = 200, description = "Stored; if it is closed, visitors' sockets close", body = Access)))]
 pub(super) async fn set_access(request: LayoutRequest, body: Body) -> ApiResult<Json<Access>> {
-    identity::require(request.caller.member(), Role::Owner)?;
-    let access: Access = json::read(&read_text(body).await?)?;
+    request.require(Role::Owner)?;
+    let access: Access = read_json(body).await?;
     request.order(Order::SetOpen(access.open)).await?;
     Ok(Json(access))
+}
+
+fn bans(view: &View) -> impl Iterator<Item = Ban> {
+    view.state.members().bans.iter().map(|banned| banned.ban.clone())
+}
+
+/// List bans
+///
+/// Needs an owner.
+#[utoipa::path(get, path = "/layouts/{id}/bans", tag = "members", params(LayoutPath),
+    responses((status = 200, description = "Oldest first", body = Vec<Ban>)))]
+pub(super) async fn list_bans(request: LayoutRequest) -> ApiResult<Json<Vec<Ban>>> {
+    request.require(Role::Owner)?;
+    Ok(Json(request.read(|view| Ok(bans(view).collect())).await?))
+}
+
+/// Ban a member
+///
+/// They are removed, the invitation by which they came is revoked, and nobody at their addresses can accept another or
+/// watch as a visitor. Needs an owner.
+#[utoipa::path(post, path = "/layouts/{id}/bans", tag = "members", params(LayoutPath), request_body = NewBan,
+    responses((status = 201, description = "Their sockets close, and their trains brake", body = Ban)))]
+pub(super) async fn ban(request: LayoutRequest, body: Body) -> ApiResult<(StatusCode, Json<Ban>)> {
+    request.require(Role::Owner)?;
+    let wanted: NewBan = read_json(body).await?;
+    let member = wanted.member.clone();
+    request.order(Order::Ban { wanted, now: unix_time() }).await?;
+    let ban =
+        request.read(move |view| bans(view).find(|ban| ban.member == member).ok_or_else(|| unknown_member(&member)));
+    Ok((StatusCode::CREATED, Json(ban.await?)))
+}
+
+/// Lift a ban
+///
+/// They need a new invitation to come back. Needs an owner.
+#[utoipa::path(delete, path = "/layouts/{id}/bans/{member}", tag = "members", params(LayoutPath, MemberPath),
+    responses((status = 204, description = "Their addresses are let in again")))]
+pub(super) async fn lift_ban(request: LayoutRequest, Path(path): Path<MemberPath>) -> ApiResult<StatusCode> {
+    request.order_with_no_content(Order::LiftBan(path.member)).await
 }

@@ -6,7 +6,7 @@ use axum::{extract::State, http::header, response::IntoResponse};
 use highball_protocol::{Code, Problem, limits};
 use tokio::time::timeout;
 
-use crate::{access::Caller, app::App, http::error::ApiResult, telemetry};
+use crate::{access::Caller, app::App, http::ApiResult, telemetry};
 
 /// Say that the process is alive
 #[utoipa::path(get, path = "/healthz", tag = "service", security(()),
@@ -44,5 +44,5 @@ pub(super) async fn metrics(State(app): State<Arc<App>>, caller: Caller) -> ApiR
     let is_up = has_database(&app).await;
     metrics::gauge!(telemetry::DATABASE_UP).set(u8::from(is_up));
     metrics::gauge!(telemetry::LAYOUTS).set(app.layouts.count() as f64);
-    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], app.metrics.render() + &telemetry::process_metrics()))
+    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], telemetry::render(&app.metrics)))
 }

@@ -1,8 +1,6 @@
 //! Pairing codes for WiThrottle. A code travels only in one reply's body, so no log of URLs can hold it.
 
-use std::sync::Arc;
-
-use axum::{Json, body::Body, extract::State, http::StatusCode};
+use axum::{Json, body::Body, http::StatusCode};
 use highball_protocol::{
     Role, json,
     withrottle::{NewPairing, Pairing, PairingCode, ThrottleService},
@@ -11,14 +9,8 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    app::App,
     clock::unix_time,
-    http::{
-        body::read_text,
-        error::ApiResult,
-        extract::{LayoutPath, Path},
-        layout_request::LayoutRequest,
-    },
+    http::{ApiResult, LayoutPath, LayoutRequest, Path, read_text},
     identity,
     layout::Order,
     withrottle,
@@ -29,12 +21,9 @@ use crate::{
 /// Needs a driver.
 #[utoipa::path(get, path = "/layouts/{id}/withrottle", tag = "throttles", params(LayoutPath),
     responses((status = 200, description = "Its port, and who may connect", body = ThrottleService)))]
-pub(super) async fn get_throttle_service(
-    State(app): State<Arc<App>>,
-    request: LayoutRequest,
-) -> ApiResult<Json<ThrottleService>> {
-    identity::require(request.caller.member(), Role::Driver)?;
-    Ok(Json(app.throttles.service(&request.id)))
+pub(super) async fn get_throttle_service(request: LayoutRequest) -> ApiResult<Json<ThrottleService>> {
+    request.require(Role::Driver)?;
+    Ok(Json(request.app.throttles.service(&request.id)))
 }
 
 /// Make a pairing code
@@ -45,7 +34,7 @@ pub(super) async fn get_throttle_service(
     responses((status = 201, description = "The code is shown only this once", body = PairingCode)))]
 pub(super) async fn pair(request: LayoutRequest, body: Body) -> ApiResult<(StatusCode, Json<PairingCode>)> {
     let member = request.caller.member();
-    identity::require(member, Role::Driver)?;
+    request.require(Role::Driver)?;
     let text = read_text(body).await?;
     let wanted: Option<NewPairing> = if text.trim().is_empty() { None } else { json::read(&text)? };
     let mut pairing = Pairing::new(identity::new_id(), wanted.and_then(|it| it.name), member.id.clone(), unix_time());
@@ -61,7 +50,7 @@ pub(super) async fn pair(request: LayoutRequest, body: Body) -> ApiResult<(Statu
 #[utoipa::path(get, path = "/layouts/{id}/withrottle/codes", tag = "throttles", params(LayoutPath),
     responses((status = 200, description = "Oldest first, without their digits", body = Vec<Pairing>)))]
 pub(super) async fn list_pairings(request: LayoutRequest) -> ApiResult<Json<Vec<Pairing>>> {
-    identity::require(request.caller.member(), Role::Driver)?;
+    request.require(Role::Driver)?;
     let asker = request.caller.author.clone();
     Ok(Json(request.read(move |view| view.state.members().list_pairings(&asker)).await?))
 }
@@ -79,6 +68,5 @@ pub(super) struct PairingPath {
 #[utoipa::path(delete, path = "/layouts/{id}/withrottle/codes/{pairing}", tag = "throttles",
     params(LayoutPath, PairingPath), responses((status = 204, description = "The code no longer works")))]
 pub(super) async fn unpair(request: LayoutRequest, Path(path): Path<PairingPath>) -> ApiResult<StatusCode> {
-    request.order(Order::Unpair(path.pairing)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    request.order_with_no_content(Order::Unpair(path.pairing)).await
 }

@@ -12,13 +12,8 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    http::{
-        body::read_text,
-        error::ApiResult,
-        extract::{LayoutPath, ObjectPath, Path, Query},
-        layout_request::LayoutRequest,
-    },
-    layout::{Area, Order, PayloadSize, View},
+    http::{ApiResult, LayoutPath, LayoutRequest, ObjectPath, Path, Query, read_json, read_text},
+    layout::{Area, PayloadSize, View},
 };
 
 fn snapshot(view: &View, detail: Detail, area: Area) -> Result<Snapshot, Problem> {
@@ -30,12 +25,6 @@ fn snapshot(view: &View, detail: Detail, area: Area) -> Result<Snapshot, Problem
         Vec::from_iter(world.movers().map(|id| (id, world.extent(id))).filter(|(_, extent)| area.would_see(extent)));
     seen.iter().fold(PayloadSize::default(), |sum, (_, extent)| sum + PayloadSize::of(extent)).check(detail)?;
     Ok(world.snapshot_of(seen.into_iter().map(|(id, _)| id)))
-}
-
-pub(super) async fn carry_out(request: &LayoutRequest, command: Request) -> ApiResult<Json<Reply>> {
-    request.caller.count_command(&command.command)?;
-    let id = command.id.clone();
-    Ok(Json(Reply::new(id, Ok(request.order(Order::Command(command)).await?))))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -67,7 +56,7 @@ pub(super) async fn get_state(request: LayoutRequest, Query(options): Query<Stat
 #[utoipa::path(post, path = "/layouts/{id}/commands", tag = "railway", params(LayoutPath), request_body = Request,
     responses((status = 200, description = "Carried out and stored", body = Reply)))]
 pub(super) async fn post_command(request: LayoutRequest, body: Body) -> ApiResult<Json<Reply>> {
-    carry_out(&request, Request::from_json(&read_text(body).await?)?).await
+    request.command(Request::from_json(&read_text(body).await?)?).await.map(Json)
 }
 
 /// List trains
@@ -102,8 +91,8 @@ pub(super) async fn look_ahead(request: LayoutRequest, Path(train): Path<ObjectP
 #[utoipa::path(post, path = "/layouts/{id}/trains", tag = "railway", params(LayoutPath), request_body = Train,
     responses((status = 201, description = "Placed and stored", body = Reply)))]
 pub(super) async fn place_train(request: LayoutRequest, body: Body) -> ApiResult<(StatusCode, Json<Reply>)> {
-    let train = json::read(&read_text(body).await?)?;
-    Ok((StatusCode::CREATED, carry_out(&request, Request::new(None, Command::PlaceTrain { train })).await?))
+    let train = read_json(body).await?;
+    Ok((StatusCode::CREATED, Json(request.command(Request::new(None, Command::PlaceTrain { train })).await?)))
 }
 
 /// Remove a train
@@ -112,8 +101,10 @@ pub(super) async fn place_train(request: LayoutRequest, body: Body) -> ApiResult
 #[utoipa::path(delete, path = "/layouts/{id}/trains/{objId}", tag = "railway", params(LayoutPath, ObjectPath),
     responses((status = 204, description = "Removed and stored")))]
 pub(super) async fn remove_train(request: LayoutRequest, Path(train): Path<ObjectPath>) -> ApiResult<StatusCode> {
-    let removed = carry_out(&request, Request::new(None, Command::RemoveTrain { train: train.obj_id })).await;
-    removed.map(|_| StatusCode::NO_CONTENT)
+    request
+        .command(Request::new(None, Command::RemoveTrain { train: train.obj_id }))
+        .await
+        .map(|_| StatusCode::NO_CONTENT)
 }
 
 /// List switches
@@ -151,6 +142,6 @@ pub(super) async fn set_switch(
     Path(switch): Path<ObjectPath>,
     body: Body,
 ) -> ApiResult<Json<Reply>> {
-    let SwitchSetting { state } = json::read(&read_text(body).await?)?;
-    carry_out(&request, Request::new(None, Command::SetSwitch { switch: switch.obj_id, state })).await
+    let SwitchSetting { state } = read_json(body).await?;
+    request.command(Request::new(None, Command::SetSwitch { switch: switch.obj_id, state })).await.map(Json)
 }

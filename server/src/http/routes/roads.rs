@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{Json, body::Body, extract::State, http::StatusCode, response::Response};
+use axum::{Json, body::Body, http::StatusCode, response::Response};
 use highball_protocol::{
     Code, Command, Problem, Request, Role, json, limits,
     roads::{CarState, KartTrack, LevelCrossing, Road, RoadGraph, RoadPlace, Standing},
@@ -10,17 +10,9 @@ use highball_protocol::{
 use serde::{Deserialize, de::IgnoredAny};
 use utoipa::{IntoParams, ToSchema};
 
-use super::railway::carry_out;
-use crate::{
-    app::App,
-    http::{
-        body::{after_draining, as_text, check_announced_size, read_body},
-        build_permits::permits_to_build,
-        error::ApiResult,
-        extract::{LayoutPath, ObjectPath, Path, Query},
-        layout_request::LayoutRequest,
-    },
-    identity,
+use crate::http::{
+    ApiResult, LayoutPath, LayoutRequest, ObjectPath, Path, Query, after_draining, as_text, check_announced_size,
+    read_body,
 };
 
 /// List roads
@@ -86,7 +78,6 @@ impl RoadUpload {
         (status = 201, description = "Laid and stored", body = RoadGraph),
         (status = 200, description = "Replaced and stored", body = RoadGraph)))]
 pub(super) async fn put_road(
-    State(app): State<Arc<App>>,
     request: ApiResult<LayoutRequest>,
     Path(path): Path<ObjectPath>,
     body: Body,
@@ -94,8 +85,8 @@ pub(super) async fn put_road(
     let announced = check_announced_size(&body, limits::ROAD_BYTES);
     let admitted = async {
         let request = request?;
-        identity::require(request.caller.member(), Role::Builder).and(announced)?;
-        ApiResult::Ok((permits_to_build(&app, &request.caller, Some(&request.layout)).await?, request))
+        request.require(Role::Builder).and(announced)?;
+        ApiResult::Ok((request.permits_to_build().await?, request))
     };
     let (permit, request) = match admitted.await {
         Ok(admitted) => admitted,
@@ -106,7 +97,7 @@ pub(super) async fn put_road(
     let (road, _permit) = request.job_owner().run(read).await?;
     let (road, obj_id) = (road?, path.obj_id.clone());
     let is_new = request.read(move |view| Ok(view.state.world()?.road(&obj_id).is_err())).await?;
-    drop(carry_out(&request, Request::new(None, Command::SetRoad { road })).await?);
+    request.command(Request::new(None, Command::SetRoad { road })).await?;
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, get_road(request, Path(path)).await?))
 }
 
@@ -116,8 +107,7 @@ pub(super) async fn put_road(
 #[utoipa::path(delete, path = "/layouts/{id}/roads/{objId}", tag = "roads", params(LayoutPath, ObjectPath),
     responses((status = 204, description = "It is gone, with its cars")))]
 pub(super) async fn delete_road(request: LayoutRequest, Path(road): Path<ObjectPath>) -> ApiResult<StatusCode> {
-    let lifted = carry_out(&request, Request::new(None, Command::RemoveRoad { road: road.obj_id })).await;
-    lifted.map(|_| StatusCode::NO_CONTENT)
+    request.command(Request::new(None, Command::RemoveRoad { road: road.obj_id })).await.map(|_| StatusCode::NO_CONTENT)
 }
 
 /// Rank a road's cars

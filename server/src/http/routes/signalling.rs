@@ -3,7 +3,7 @@
 use axum::{Json, response::Response};
 use highball_protocol::signalling::{Clock, Route, SignalState};
 
-use crate::http::{error::ApiResult, extract::LayoutPath, layout_request::LayoutRequest};
+use crate::http::{ApiResult, LayoutPath, LayoutRequest};
 
 /// List signals
 #[utoipa::path(get, path = "/layouts/{id}/signals", tag = "signalling", params(LayoutPath),

@@ -14,14 +14,7 @@ use utoipa::IntoParams;
 
 use crate::{
     access::Caller,
-    http::{
-        body::read_text,
-        error::ApiResult,
-        extract::{LayoutPath, ObjectPath, Path, Query},
-        large_reply::ReplyHeaders,
-        layout_request::LayoutRequest,
-    },
-    identity,
+    http::{ApiResult, LayoutPath, LayoutRequest, ObjectPath, Path, Query, ReplyHeaders, read_text},
     layout::View,
 };
 
@@ -117,7 +110,7 @@ pub(super) async fn list_shapes(_: Caller) -> Json<&'static [Shape]> {
 #[utoipa::path(post, path = "/layouts/{id}/preview", tag = "track", params(LayoutPath), request_body = Request,
     responses((status = 200, description = "The change, and its refusal if any", body = Preview)))]
 pub(super) async fn preview(request: LayoutRequest, body: Body) -> ApiResult<Response> {
-    identity::require(request.caller.member(), Role::Builder)?;
+    request.require(Role::Builder)?;
     let Request { command, .. } = Request::from_json(&read_text(body).await?)?;
     request.describe(move |view| Ok(view.state.world()?.preview(&command)), |describe| Ok(describe())).await
 }

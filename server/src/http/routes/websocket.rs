@@ -16,11 +16,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 
 use crate::{
     app::App,
-    http::{
-        connection_slot::ConnectionSlot,
-        error::ApiResult,
-        extract::{LayoutPath, Path},
-    },
+    http::{ApiResult, ConnectionSlot, LayoutPath, Path},
 };
 
 /// Open a WebSocket

@@ -1,11 +1,10 @@
 //! How much there is to send of some trains and cars, and whether that is too much.
 
-use std::ops::{Add, Sub};
-
+use derive_more::{Add, Sub};
 use highball_protocol::{Code, Problem, limits};
 use highball_sim::{Detail, Extent, World};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Add, Sub)]
 pub(crate) struct PayloadSize {
     vehicles: usize,
     axles: usize,
@@ -30,21 +29,5 @@ impl PayloadSize {
         }
         let detail = format!("that is {count} {what}, and at most {most} can be sent at once; ask for a smaller area");
         Err(Problem::new(Code::AreaRequired, detail))
-    }
-}
-
-impl Add for PayloadSize {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { vehicles: self.vehicles + other.vehicles, axles: self.axles + other.axles }
-    }
-}
-
-impl Sub for PayloadSize {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self { vehicles: self.vehicles - other.vehicles, axles: self.axles - other.axles }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use hashlink::LinkedHashMap;
 use highball_protocol::limits;
 
 /// Proof that a command with an id was carried out.
@@ -14,15 +15,10 @@ pub(crate) struct Receipt {
 
 #[derive(Default)]
 pub(crate) struct Receipts {
-    by_member: HashMap<String, OfMember>,
+    /// The number and the tick of each member's commands, by id and oldest first.
+    by_member: HashMap<String, LinkedHashMap<String, (u64, u64)>>,
     /// For commands that are not stored, which must not push out the receipts of those that are.
     unstored: VecDeque<Receipt>,
-}
-
-#[derive(Default)]
-struct OfMember {
-    ticks: HashMap<String, u64>,
-    oldest_first: VecDeque<(String, u64)>,
 }
 
 impl Receipts {
@@ -40,9 +36,9 @@ impl Receipts {
 
     /// The tick at which this command was carried out, if it was.
     pub(super) fn recall(&self, member: &str, command_id: &str) -> Option<u64> {
-        let stored = self.by_member.get(member).and_then(|receipts| receipts.ticks.get(command_id).copied());
-        stored
-            .or_else(|| Some(self.unstored.iter().find(|it| it.member == member && it.command_id == command_id)?.tick))
+        let stored = self.by_member.get(member).and_then(|receipts| receipts.get(command_id));
+        let unstored = || self.unstored.iter().find(|it| it.member == member && it.command_id == command_id);
+        stored.map(|&(_, tick)| tick).or_else(|| Some(unstored()?.tick))
     }
 
     pub(super) fn remember_unstored(&mut self, receipt: Receipt) {
@@ -53,13 +49,8 @@ impl Receipts {
     /// Gives the number of the receipt that this one pushes out.
     pub(super) fn remember(&mut self, receipt: Receipt) -> Option<u64> {
         let receipts = self.by_member.entry(receipt.member).or_default();
-        receipts.ticks.insert(receipt.command_id.clone(), receipt.tick);
-        receipts.oldest_first.push_back((receipt.command_id, receipt.sequence));
-        if receipts.oldest_first.len() <= limits::REMEMBERED_COMMAND_IDS {
-            return None;
-        }
-        let (command_id, sequence) = receipts.oldest_first.pop_front()?;
-        receipts.ticks.remove(&command_id);
-        Some(sequence)
+        receipts.insert(receipt.command_id, (receipt.sequence, receipt.tick));
+        let oldest = (receipts.len() > limits::REMEMBERED_COMMAND_IDS).then(|| receipts.pop_front())?;
+        oldest.map(|(_, (sequence, _))| sequence)
     }
 }

@@ -3,12 +3,13 @@
 use std::{
     any::Any,
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use bytes::Bytes;
 use highball_protocol::Problem;
+use parking_lot::Mutex;
 
 use super::chunks::{Encoding, SharedChunks};
 use crate::background::JobOwner;
@@ -54,8 +55,7 @@ impl ReplyCache {
         write: impl FnOnce(&S) -> Result<Vec<u8>, Problem> + Send + 'static,
     ) -> Result<HashedReply, Problem> {
         let asked = Instant::now();
-        let slot =
-            self.slots.lock().unwrap_or_else(PoisonError::into_inner).entry((name, encoding)).or_default().clone();
+        let slot = self.slots.lock().entry((name, encoding)).or_default().clone();
         let mut latest = slot.clone().lock_owned().await;
         // All who waited for one copy can share the next, however fast the layout changes.
         if let Some(entry) = latest.as_ref().filter(|entry| entry.fetched > asked) {

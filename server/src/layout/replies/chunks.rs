@@ -5,7 +5,7 @@ use std::{
     io::Write,
     mem,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, Weak,
         atomic::{AtomicUsize, Ordering},
     },
 };
@@ -14,6 +14,7 @@ use bytes::Bytes;
 use fastcdc::v2020::FastCDC;
 use flate2::{Compression, Crc, write::DeflateEncoder};
 use highball_protocol::{Code, Problem, limits};
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
 use crate::telemetry;
@@ -41,6 +42,7 @@ pub(crate) enum Encoding {
 /// The hash is of the part before it was encoded.
 type Key = ([u8; 32], Encoding);
 
+#[derive(Default)]
 pub(crate) struct SharedChunks {
     held: Mutex<Held>,
     node: NodeBytes,
@@ -90,7 +92,7 @@ impl SharedChunks {
         for plain in cut(whole) {
             let key: Key = (Sha256::digest(plain).into(), encoding);
             content.update(key.0);
-            let known = self.lock().chunks.get(&key).and_then(Weak::upgrade);
+            let known = self.held.lock().chunks.get(&key).and_then(Weak::upgrade);
             let chunk = match known {
                 Some(chunk) => chunk,
                 None if has_room || whole.len() <= SHORTEST => {
@@ -118,7 +120,7 @@ impl SharedChunks {
         } else {
             limits::ASSURED_REPLY_BYTES
         };
-        let held = self.lock();
+        let held = self.held.lock();
         held.bytes < most + held.largest
     }
 
@@ -126,15 +128,11 @@ impl SharedChunks {
         let chunk = Arc::new(Chunk { key, bytes, owner: self.clone() });
         self.node.fetch_add(chunk.bytes.len(), Ordering::Relaxed);
         metrics::gauge!(telemetry::REPLY_BYTES).increment(chunk.bytes.len() as f64);
-        let mut held = self.lock();
+        let mut held = self.held.lock();
         held.chunks.insert(key, Arc::downgrade(&chunk));
         held.bytes += chunk.bytes.len();
         held.largest = held.largest.max(added_by_its_reply);
         chunk
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Held> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -142,7 +140,7 @@ impl Drop for Chunk {
     fn drop(&mut self) {
         self.owner.node.fetch_sub(self.bytes.len(), Ordering::Relaxed);
         metrics::gauge!(telemetry::REPLY_BYTES).decrement(self.bytes.len() as f64);
-        let mut held = self.owner.lock();
+        let mut held = self.owner.held.lock();
         held.bytes -= self.bytes.len();
         if held.bytes == 0 {
             *held = Held::default();
@@ -205,7 +203,7 @@ mod tests {
         readers.truncate(1);
         assert_eq!(held(&node), whole.len());
         readers.clear();
-        assert_eq!((held(&node), chunks.lock().chunks.len()), (0, 0));
+        assert_eq!((held(&node), chunks.held.lock().chunks.len()), (0, 0));
     }
 
     #[test]

@@ -1,26 +1,19 @@
 //! A layout's world, with its recording. It changes only by ticks and by [`Input`]s, so a recording misses nothing.
 
-use std::ops::Deref;
-
+use derive_more::Deref;
 use highball_protocol::{Code, Command, Problem, document::Document, recording::Recording};
 use highball_sim::{Changes, World};
 
 use crate::layout::recording::{Input, Recorder};
 
+#[derive(Deref)]
 pub(crate) struct RecordedWorld {
     /// Empty while there is a fault.
+    #[deref]
     world: World,
     /// Why the layout has no world: it could not be loaded, or it has been deleted.
     fault: Option<Problem>,
     recorder: Option<Recorder>,
-}
-
-impl Deref for RecordedWorld {
-    type Target = World;
-
-    fn deref(&self) -> &World {
-        &self.world
-    }
 }
 
 impl RecordedWorld {

@@ -2,13 +2,14 @@
 
 use std::{
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc,
         atomic::{AtomicBool, Ordering},
     },
     time::Instant,
 };
 
 use highball_protocol::limits;
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
@@ -32,11 +33,11 @@ impl Lease {
     /// Whether it is too soon for another node to have taken over. The database fences what is stored; this keeps a node
     /// that has been cut off or frozen from answering out of its memory.
     pub(crate) fn holds(&self, now: Instant) -> bool {
-        self.node.is_none() || now < *self.renewed.lock().unwrap_or_else(PoisonError::into_inner) + limits::LEASE
+        self.node.is_none() || now < *self.renewed.lock() + limits::LEASE
     }
 
     pub(crate) fn renew(&self, sent: Instant) {
-        *self.renewed.lock().unwrap_or_else(PoisonError::into_inner) = sent;
+        *self.renewed.lock() = sent;
     }
 
     pub(crate) fn end(&self) {
@@ -67,7 +68,7 @@ impl Placement {
     }
 
     pub(crate) fn note_request(&self) {
-        *self.last_asked.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        *self.last_asked.lock() = Instant::now();
         self.asked.notify_one();
     }
 
@@ -76,7 +77,6 @@ impl Placement {
     }
 
     pub(super) fn is_quiet(&self) -> bool {
-        !self.is_pinned.load(Ordering::Relaxed)
-            && self.last_asked.lock().unwrap_or_else(PoisonError::into_inner).elapsed() >= limits::QUIET_BEFORE_MOVE
+        !self.is_pinned.load(Ordering::Relaxed) && self.last_asked.lock().elapsed() >= limits::QUIET_BEFORE_MOVE
     }
 }

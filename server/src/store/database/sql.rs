@@ -2,14 +2,16 @@
 
 use std::{borrow::Cow, fmt::Write, mem};
 
+use derive_more::From;
 use sqlx::{
     Arguments, AssertSqlSafe, Column, Decode, Encode, Postgres, Row as _, Sqlite, Type, TypeInfo, postgres::PgRow,
     query::Query, sqlite::SqliteRow,
 };
 
 /// A null has a type too, since PostgreSQL prepares a statement for the types of its first values.
-#[derive(Clone)]
+#[derive(Clone, From)]
 pub(crate) enum Value {
+    #[from(i64, Option<i64>)]
     Integer(Option<i64>),
     Text(Option<String>),
 }
@@ -18,18 +20,6 @@ impl Value {
     /// Of its text.
     pub(crate) fn bytes(&self) -> usize {
         if let Self::Text(Some(text)) = self { text.len() } else { 0 }
-    }
-}
-
-impl From<i64> for Value {
-    fn from(number: i64) -> Self {
-        Self::Integer(Some(number))
-    }
-}
-
-impl From<Option<i64>> for Value {
-    fn from(number: Option<i64>) -> Self {
-        Self::Integer(number)
     }
 }
 

@@ -1,10 +1,11 @@
 //! All that a club has, as a zip archive. It is read from the store, so it wakes no layout, and is sent a file at a time.
 
-use std::{io, sync::Arc};
+use std::{io, mem, sync::Arc};
 
 use axum::body::Body;
 use highball_protocol::{Code, Problem, club::Club, limits, traits::Topic};
 use highball_sim::World;
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::json;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
@@ -17,7 +18,7 @@ use crate::{
     access::Caller,
     app::App,
     background::{JobOwner, internal},
-    http::build_permits::permits_to_build,
+    http::permits_to_build,
     identity::Author,
     layout::Saved,
     store::{self, Page, Store},
@@ -102,19 +103,19 @@ fn json_line(file: &mut dyn io::Write, value: &impl Serialize) -> io::Result<()>
 
 struct Archive {
     zip: Box<ZipWriter<StreamWriter<OutputBuffer>>>,
-    buffered: mpsc::UnboundedReceiver<Vec<u8>>,
+    output: OutputBuffer,
     client: mpsc::Sender<io::Result<Vec<u8>>>,
     /// Its work queues as that of one more layout of the club, under a name that none can have.
     job_owner: Arc<(String, Author)>,
 }
 
 /// Takes what the compressor gives, so that no thread waits for a slow client.
-struct OutputBuffer(mpsc::UnboundedSender<Vec<u8>>);
+#[derive(Clone, Default)]
+struct OutputBuffer(Arc<Mutex<Vec<u8>>>);
 
 impl io::Write for OutputBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let _ = self.0.send(bytes.to_vec());
-        Ok(bytes.len())
+        self.0.lock().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -122,15 +123,17 @@ impl io::Write for OutputBuffer {
     }
 }
 
+impl OutputBuffer {
+    async fn send_to(&self, client: &mpsc::Sender<io::Result<Vec<u8>>>) -> Result<(), Problem> {
+        let chunk = mem::take(&mut *self.0.lock());
+        client.send(Ok(chunk)).await.map_err(|_| internal())
+    }
+}
+
 impl Archive {
     fn new(client: mpsc::Sender<io::Result<Vec<u8>>>, club: &str, author: Author) -> Self {
-        let (buffer, buffered) = mpsc::unbounded_channel();
-        Self {
-            zip: Box::new(ZipWriter::new_stream(OutputBuffer(buffer))),
-            buffered,
-            client,
-            job_owner: Arc::new((format!("club/{club}"), author)),
-        }
+        let (output, job_owner) = (OutputBuffer::default(), Arc::new((format!("club/{club}"), author)));
+        Self { zip: Box::new(ZipWriter::new_stream(output.clone())), output, client, job_owner }
     }
 
     async fn add_json(self, name: String, value: impl Serialize + Send + 'static) -> Result<Self, Problem> {
@@ -148,20 +151,12 @@ impl Archive {
             name.map(|name| self.zip.start_file(name, SimpleFileOptions::default())).transpose()?;
             write(&mut self.zip).map(|()| self)
         };
-        let mut archive = JobOwner::member(&job_owner.0, &job_owner.1).run(compress).await?.map_err(|_| internal())?;
-        send(&mut archive.buffered, &archive.client).await.map(|()| archive)
+        let archive = JobOwner::member(&job_owner.0, &job_owner.1).run(compress).await?.map_err(|_| internal())?;
+        archive.output.send_to(&archive.client).await.map(|()| archive)
     }
 
-    async fn finish(mut self) -> Result<(), Problem> {
+    async fn finish(self) -> Result<(), Problem> {
         self.zip.finish().map_err(|_| internal())?;
-        send(&mut self.buffered, &self.client).await
+        self.output.send_to(&self.client).await
     }
-}
-
-async fn send(
-    buffered: &mut mpsc::UnboundedReceiver<Vec<u8>>,
-    client: &mpsc::Sender<io::Result<Vec<u8>>>,
-) -> Result<(), Problem> {
-    let chunk = Vec::from_iter(std::iter::from_fn(|| buffered.try_recv().ok())).concat();
-    client.send(Ok(chunk)).await.map_err(|_| internal())
 }

@@ -25,7 +25,7 @@ use crate::{
     access::Caller,
     app::App,
     background::Permits,
-    http::connection_slot::ConnectionSlot,
+    http::ConnectionSlot,
     identity::{self, Address},
     layout::{Layout, Order, ReplyTo, Subscriber, TaskMessage, unavailable},
     socket::{Goodbye, Outbox, OutboxEvent, Outgoing, Reader, encode, reader},

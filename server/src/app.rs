@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use highball_protocol::Problem;
 use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    access::{Authenticator, Origins, Proxies, Throttles},
+    access::{Authenticator, Caller, Origins, Proxies, Throttles},
+    background::{Permits, wait_for_permit},
     cluster::{Cluster, Layouts},
+    layout::Layout,
     store::Store,
 };
 
@@ -27,4 +30,24 @@ pub(crate) struct App {
     pub(crate) metrics: PrometheusHandle,
     pub(crate) connections: TaskTracker,
     pub(crate) stopping: CancellationToken,
+}
+
+impl App {
+    /// Building a world takes much memory, so only a few are built at once.
+    pub(crate) async fn permits_to_build(
+        &self,
+        caller: &Caller,
+        replaces: Option<&Layout>,
+    ) -> Result<Permits, Problem> {
+        let of_club = caller.author.club_quota.as_ref().map(|quota| &quota.upload);
+        let semaphores = match caller.is_administrator() {
+            true => [None, Some(&self.admin_uploads)],
+            false => [of_club.or(replaces.map(|layout| &layout.upload)), Some(&self.owner_uploads)],
+        };
+        let mut permits = Permits::new();
+        for semaphore in semaphores.into_iter().flatten() {
+            permits.push(wait_for_permit(semaphore, "other uploads").await?);
+        }
+        Ok(permits)
+    }
 }

@@ -11,6 +11,7 @@ use highball_protocol::{Code, Problem, limits};
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     task::spawn_blocking,
+    time::timeout,
 };
 
 use crate::identity::{Author, ClubQuota};
@@ -125,6 +126,12 @@ impl Job {
         });
         done.await.map_err(|_| internal())
     }
+}
+
+/// `others` names what holds the permits, for the refusal.
+pub(crate) async fn wait_for_permit(semaphore: &Arc<Semaphore>, others: &str) -> Result<OwnedSemaphorePermit, Problem> {
+    let permit = timeout(limits::QUEUE_TIMEOUT, semaphore.clone().acquire_owned()).await.ok().and_then(Result::ok);
+    permit.ok_or_else(|| Problem::new(Code::Unavailable, format!("the server is busy with {others}; try again")))
 }
 
 async fn wait_in(queue: Arc<Semaphore>) -> OwnedSemaphorePermit {

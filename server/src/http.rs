@@ -1,7 +1,6 @@
 //! REST, the WebSocket route and the page. Handlers authenticate, bound and decode, and hold no railway logic.
 
 mod body;
-mod build_permits;
 mod connection_slot;
 mod description;
 mod error;
@@ -25,7 +24,6 @@ use axum::{
     routing::get,
 };
 use body::{after_draining, as_text, check_announced_size, read_body, read_json, read_text};
-use build_permits::{permits_to_build, wait_for_permit};
 use connection_slot::ConnectionSlot;
 use error::ApiError;
 use error::ApiResult;

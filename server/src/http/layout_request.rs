@@ -11,7 +11,6 @@ use highball_protocol::{Problem, Reply, Request, Role};
 use serde::Serialize;
 
 use super::{
-    build_permits::permits_to_build,
     error::{ApiError, ApiResult},
     extract::{LayoutPath, Path},
     large_reply::{self, ReplyHeaders},
@@ -69,7 +68,7 @@ impl LayoutRequest {
     }
 
     pub(super) async fn permits_to_build(&self) -> Result<Permits, Problem> {
-        permits_to_build(&self.app, &self.caller, Some(&self.layout)).await
+        self.app.permits_to_build(&self.caller, Some(&self.layout)).await
     }
 
     pub(super) async fn read<T: Send + 'static>(

@@ -12,7 +12,8 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use super::{body::after_draining, build_permits::wait_for_permit, error::ApiResult};
+use super::{body::after_draining, error::ApiResult};
+use crate::background::wait_for_permit;
 
 /// One for the process, as its memory is.
 static LONG_UPLOADS: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(1)));

@@ -98,10 +98,8 @@ impl<T> LayoutState<T> {
     pub(crate) fn restore(saved: Saved, now: Instant) -> Self {
         let damaged = |causes: Vec<Problem>| {
             let cause = causes.first().map(Problem::to_string).unwrap_or_default();
-            Problem::new(
-                Code::LayoutDamaged,
-                format!("the stored layout cannot be loaded ({cause}); restore a save point, or replace or delete it"),
-            )
+            let advice = "restore a save point, or replace or delete it";
+            Problem::new(Code::LayoutDamaged, format!("the stored layout cannot be loaded ({cause}); {advice}"))
         };
         let world = saved.world.map_err(|cause| vec![cause]).and_then(World::restore).map_err(damaged);
         let Saved { members, receipts, save_points, sequence, .. } = saved;

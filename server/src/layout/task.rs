@@ -80,12 +80,12 @@ impl Task {
         context: TaskContext,
         placement: Arc<Placement>,
     ) -> (Layout, Self) {
-        let ((senders, inbox), (summary_watch, listed)) = (Inbox::new(), watch::channel(None));
+        let ((senders, inbox), (summary_watch, summary_receiver)) = (Inbox::new(), watch::channel(None));
         let reply_chunks = SharedChunks::new(context.reply_bytes.clone());
         let layout = Layout {
             inbox: senders,
             placement: placement.clone(),
-            summary_watch: listed,
+            summary_watch: summary_receiver,
             reply_cache: ReplyCache::new(reply_chunks.clone()),
             reply_chunks: reply_chunks.clone(),
             upload: Arc::new(Semaphore::new(1)),
@@ -113,7 +113,7 @@ impl Task {
 
     async fn run_to_end(mut self, creation: Option<TaskMessage>) {
         let span = tracing::error_span!("layout", id = %self.id);
-        let goodbye = match self.run_states(creation).instrument(span).await {
+        let goodbye = match self.load_and_serve(creation).instrument(span).await {
             End::Deleted => Goodbye::refused(Problem::new(Code::UnknownLayout, "the layout has been deleted")),
             End::Leaving if self.context.stopping.is_cancelled() => Goodbye::stopping(),
             End::Leaving => Goodbye::refused(unavailable()),
@@ -129,7 +129,7 @@ impl Task {
         }
     }
 
-    async fn run_states(&mut self, mut creation: Option<TaskMessage>) -> End {
+    async fn load_and_serve(&mut self, mut creation: Option<TaskMessage>) -> End {
         let mut recording = None;
         loop {
             let mut state = match creation.take() {

@@ -42,7 +42,7 @@ fn nudge(id: &str) -> Value {
 }
 
 /// Sends it until it is accepted. Until then the only answer may be 503.
-async fn insist(layout: &Layout, command: Value) {
+async fn send_until_accepted(layout: &Layout, command: Value) {
     eventually("the command is accepted", async || {
         let answer = layout.attempt(command.clone()).await;
         assert!(answer.status == 200 || answer.refusal() == (503, "unavailable"), "{answer:?}");
@@ -52,7 +52,7 @@ async fn insist(layout: &Layout, command: Value) {
 }
 
 async fn assert_nudged(layout: &Layout, metres: u32) {
-    insist(layout, json!({ "type": "step", "ticks": 30 + 2 * metres })).await;
+    send_until_accepted(layout, json!({ "type": "step", "ticks": 30 + 2 * metres })).await;
     assert_eq!(layout.ess("a").await, 10.0 + f64::from(metres));
 }
 

@@ -14,7 +14,7 @@ use highball_tests::{Layout, Received, Server};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{descriptions, fetch, roles, tags};
+use crate::{access::roles, fetch, http::descriptions, tags};
 
 fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("golden").join(name)

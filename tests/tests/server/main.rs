@@ -2,38 +2,14 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod access;
-mod addresses;
-mod areas;
-mod backups;
-mod bad_input;
-mod building;
-mod clubs;
 mod cluster;
-mod deployment;
-mod descriptions;
-mod durability;
-mod export;
-mod faults;
 mod golden;
-mod guests;
-mod kills;
-mod large_replies;
-mod large_writes;
-mod long_steps;
-mod members;
-mod neighbours;
-mod page;
-mod past;
-mod recording;
-mod rest;
-mod roads;
-mod roles;
-mod signalling;
-mod slow_clients;
+mod http;
+mod layout;
 mod soak;
-mod sockets;
-mod starting;
-mod systems;
+mod socket;
+mod startup;
+mod store;
 mod withrottle;
 
 use highball_tests::{

@@ -79,12 +79,12 @@ impl Club {
 
         carry_out(&mut self.regular, number, regulars_commands(number)).await;
         if number.is_multiple_of(40) {
-            self.keep_house().await;
+            self.do_rare_things().await;
         }
     }
 
     /// What is rare: large reads, save points, and whole layouts that come and go.
-    async fn keep_house(&self) {
+    async fn do_rare_things(&self) {
         let copy = self.server.layout("copy", &self.server.at("demo").get("/document").await).await;
         let point = copy.create("/savepoints", json!({ "name": "Start" })).await;
         let restore = format!("/savepoints/{}/restore", point["id"].as_str().unwrap());

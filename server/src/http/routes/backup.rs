@@ -13,11 +13,7 @@ use highball_protocol::{Code, Problem};
 use tokio::fs::File;
 use tokio_util::io::ReaderStream;
 
-use crate::{
-    access::Caller,
-    app::App,
-    http::{ApiResult, wait_for_permit},
-};
+use crate::{access::Caller, app::App, background::wait_for_permit, http::ApiResult};
 
 const CHUNK_BYTES: usize = 256 << 10;
 

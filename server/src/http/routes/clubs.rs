@@ -24,7 +24,7 @@ use crate::{
     app::App,
     background::internal,
     cluster::Location,
-    http::{ApiResult, Path, attachment, permits_to_build, read_json},
+    http::{ApiResult, Path, attachment, read_json},
     identity::{self, TokenHash},
     layout::{Order, unavailable},
 };
@@ -113,7 +113,7 @@ pub(super) async fn export_club(
     caller.require_club(&club)?;
     let (club, permit) = (find(&app, &club).await?, caller.large_reply_permit().await?);
     // Once the reply has begun, it can no longer say that the server is busy.
-    drop(permits_to_build(&app, &caller, None).await?);
+    drop(app.permits_to_build(&caller, None).await?);
     Ok(attachment(&format!("{}.zip", club.id), "application/zip", archive::stream(app, caller, club, permit)))
 }
 

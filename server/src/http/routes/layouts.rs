@@ -24,7 +24,7 @@ use crate::{
     cluster::Location,
     http::{
         ApiResult, LayoutPath, LayoutRequest, Path, Query, UploadedFile, after_draining, attachment,
-        check_announced_size, permits_to_build,
+        check_announced_size,
     },
     identity::{self, Address, Author},
     layout::{Layout, Order, unavailable},
@@ -218,7 +218,7 @@ impl Upload {
             return Err(Problem::new(Code::LayoutExists, detail).into());
         }
         announced?;
-        let permit = permits_to_build(app, &caller, replaces.as_ref()).await?;
+        let permit = app.permits_to_build(&caller, replaces.as_ref()).await?;
         if let Some((club, quota)) = club.as_ref().zip(caller.author.quota()) {
             clubs::require_room_for_layout(app, club, quota).await?;
         }

@@ -15,7 +15,7 @@ use reqwest::Method;
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 
-use super::{Pair, assert_nudged, insist, nudge, owned};
+use super::{Pair, assert_nudged, nudge, owned, send_until_accepted};
 use crate::{metric, throttle};
 
 /// Takes the owner away in turn from each node, under a stream of commands. With `TAKEOVERS=30` and `--nocapture`, this
@@ -26,13 +26,13 @@ async fn take_over(signal: &str) {
     let lines = pair.lines();
     for round in 0..rounds {
         let client = Client::new(&pair.nodes[1 - round % 2].url, ADMIN).unwrap();
-        let (owner, heir) = (&pair.nodes[round % 2], &lines[1 - round % 2]);
+        let (owner, successor) = (&pair.nodes[round % 2], &lines[1 - round % 2]);
         let mut session = client.layout("line").join(FrameFormat::None).await.unwrap();
         let struck = Cell::new(None);
         let stream = async {
             loop {
                 sent += 1;
-                if heir.attempt(nudge(&sent.to_string())).await.status != 200 || struck.get().is_some() {
+                if successor.attempt(nudge(&sent.to_string())).await.status != 200 || struck.get().is_some() {
                     break;
                 }
             }
@@ -42,14 +42,14 @@ async fn take_over(signal: &str) {
             struck.set(Some(Instant::now()));
             owner.signal(signal);
         });
-        insist(heir, nudge(&sent.to_string())).await;
+        send_until_accepted(successor, nudge(&sent.to_string())).await;
         // The old owner may have answered that one.
-        let heir_node = &pair.nodes[1 - round % 2];
-        eventually("the other node has it", async || owned(heir_node).await == 1.0).await;
+        let successor_node = &pair.nodes[1 - round % 2];
+        eventually("the other node has it", async || owned(successor_node).await == 1.0).await;
         sent += 1;
-        insist(heir, nudge(&sent.to_string())).await;
+        send_until_accepted(successor, nudge(&sent.to_string())).await;
         times.push(struck.get().unwrap().elapsed());
-        assert_nudged(heir, sent).await;
+        assert_nudged(successor, sent).await;
 
         let resumed = async {
             while !matches!(session.next().await.unwrap(), Update::Disconnected(_)) {}
@@ -94,7 +94,7 @@ async fn an_owner_that_froze_in_mid_commit_stores_and_acknowledges_nothing_when_
     eventually("it holds the layout's row", async || pair.database.number(sleepers).await == 1).await;
     owner.signal("STOP");
 
-    insist(&far, nudge("meanwhile")).await;
+    send_until_accepted(&far, nudge("meanwhile")).await;
     // Chat needs no commit, so only the lease can hold it back.
     for command in [json!({ "type": "chat", "text": "anybody?" }), nudge("late")] {
         socket.send(command).await;
@@ -122,7 +122,7 @@ async fn every_kind_of_commit_is_fenced() {
         pair.database.execute("UPDATE layouts SET node = (SELECT id FROM nodes WHERE id <> node)").await;
         assert_eq!(lines[0].request(method, route, Some(&body)).await.refusal(), (503, "unavailable"));
         lines.reverse();
-        insist(&lines[0], json!({ "type": "ping" })).await;
+        send_until_accepted(&lines[0], json!({ "type": "ping" })).await;
         assert_eq!(lines[0].get("/history").await, history);
     }
 }
@@ -184,7 +184,7 @@ async fn while_the_database_is_away_nothing_is_acknowledged_and_afterwards_all_g
 
     pair.postgres.start_again();
     socket.expect("welcome").await;
-    insist(&far, nudge("during")).await;
+    send_until_accepted(&far, nudge("during")).await;
     assert_nudged(&near, 2).await;
     for node in &pair.nodes {
         assert_eq!((readiness(node).await, metric(node, "highball_database_up").await), (200, 1.0));

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use sqlx::{Connection, SqliteConnection};
 
 use super::{assert_keeps, in_lines, layout, path};
-use crate::{acceptance, invite, roles};
+use crate::{acceptance, access::roles, invite};
 
 const SCHEMA: &str = "SELECT MAX(version) FROM _sqlx_migrations";
 

@@ -18,7 +18,6 @@ use crate::{
     access::Caller,
     app::App,
     background::{JobOwner, internal},
-    http::permits_to_build,
     identity::Author,
     layout::Saved,
     store::{self, Page, Store},
@@ -39,7 +38,7 @@ pub(super) fn stream(app: Arc<App>, caller: Caller, club: Club, permit: Option<O
 
 async fn write_club(mut archive: Archive, app: &App, caller: &Caller, club: Club) -> Result<(), Problem> {
     for id in &club.layouts {
-        let permit = permits_to_build(app, caller, None).await?;
+        let permit = app.permits_to_build(caller, None).await?;
         let source = Source { store: &app.store, club: &club.id, layout: id };
         let Some(Saved { world, members, .. }) = source.read(app.store.load(id)).await? else { continue };
         let describe = move || {

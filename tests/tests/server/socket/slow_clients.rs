@@ -2,7 +2,7 @@
 
 use highball_protocol::Frame;
 use highball_tests::{
-    ADMIN, Answer, Layout, PATIENCE, Received, Server, eventually,
+    ADMIN, Layout, PATIENCE, Received, Server, eventually,
     track::{Plan, train},
 };
 use reqwest::Method;
@@ -13,16 +13,10 @@ use tokio::{
     time::timeout,
 };
 
-use crate::{circle, fork, throttle};
+use crate::{circle, fork, metric, throttle};
 
 async fn long_train(server: &Server) -> Layout {
     server.layout("long", &Plan::circle(2_000.0).document(&[train("a", "r0", 30.0, 900)])).await
-}
-
-async fn missed_frames(server: &Server) -> u64 {
-    let metrics = Answer::to(server.request(Method::GET, "/metrics").bearer_auth(ADMIN)).await.body;
-    let mut lines = metrics.as_str().unwrap().lines();
-    lines.find_map(|line| line.strip_prefix("highball_frames_missed_total ")?.parse().ok()).unwrap_or(0)
 }
 
 #[tokio::test]
@@ -36,7 +30,7 @@ async fn a_slow_client_misses_frames_but_no_events_and_gets_a_keyframe_even_when
         tick = prompt.command(json!({ "type": "step", "ticks": 1 })).await["tick"].as_u64().unwrap();
         // The step's frame has been dealt with by the time of the next reply.
         prompt.command(json!({ "type": "ping" })).await;
-        let before = std::mem::replace(&mut missed, missed_frames(&server).await);
+        let before = std::mem::replace(&mut missed, metric(&server, "highball_frames_missed_total").await as u64);
         missed > before && missed >= 10
     })
     .await;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{fork, throttle, toggle};
 
 /// Oldest first, as sentences.
-fn story(page: &Value) -> Vec<String> {
+fn sentences(page: &Value) -> Vec<String> {
     let entries = page["entries"].as_array().unwrap().iter().rev();
     entries.map(|entry| format!("{} {}", entry["name"].as_str().unwrap(), entry["text"].as_str().unwrap())).collect()
 }
@@ -35,9 +35,9 @@ async fn when_a_guest_wrecks_a_layout_the_owner_can_tell_who_and_put_it_back_tho
     server.restart().await;
 
     let wreck = ["Guest threw t1.Switch", "Guest removed the train a"];
-    assert_eq!(story(&layout.get(&format!("/history?member={id}")).await), wreck);
-    assert_eq!(story(&viewer.get("/history?driving=false").await), ["Administrator uploaded the layout", wreck[1]]);
-    assert_eq!(story(&layout.get("/history?limit=1").await), ["Administrator banned Guest"]);
+    assert_eq!(sentences(&layout.get(&format!("/history?member={id}")).await), wreck);
+    assert_eq!(sentences(&viewer.get("/history?driving=false").await), ["Administrator uploaded the layout", wreck[1]]);
+    assert_eq!(sentences(&layout.get("/history?limit=1").await), ["Administrator banned Guest"]);
 
     let (mut socket, _) = viewer.join("none").await;
     let points = layout.get("/savepoints").await;
@@ -103,10 +103,10 @@ async fn the_history_is_paged_and_bounded_and_nobodys_flood_pushes_out_other_lin
     }
     let mut page = layout.get("/history?limit=1000").await;
     assert_eq!(page["entries"][0]["action"], json!({ "id": "5-499", "type": "throttle", "train": "a", "speed": 1.0 }));
-    let mut all = story(&page);
+    let mut all = sentences(&page);
     while let Some(next) = page["next"].as_u64() {
         page = layout.get(&format!("/history?limit=1000&before={next}")).await;
-        all.splice(..0, story(&page));
+        all.splice(..0, sentences(&page));
     }
     assert_eq!(
         all[..3],
@@ -118,7 +118,7 @@ async fn the_history_is_paged_and_bounded_and_nobodys_flood_pushes_out_other_lin
 }
 
 #[tokio::test]
-async fn visitors_see_nothing_of_the_past() {
+async fn visitors_see_no_history_and_no_save_points() {
     let server = Server::start().await;
     let layout = fork(&server).await;
     layout.request(Method::PUT, "/access", Some(&json!({ "open": true }))).await;

@@ -1,6 +1,6 @@
-//! Clubs with quotas, and layouts that sleep.
+//! Clubs: their layouts, quotas, tokens and exports.
 
-use std::{io::Cursor, time::Duration};
+use std::io::Cursor;
 
 use highball_protocol::limits;
 use highball_tests::{
@@ -23,7 +23,7 @@ async fn set_quota(server: &Server, club: &str, quota: Value) -> Answer {
 }
 
 /// Gives its token.
-async fn found(server: &Server, club: &str, quota: Value) -> String {
+async fn create_club(server: &Server, club: &str, quota: Value) -> String {
     let made = set_quota(server, club, quota).await;
     assert_eq!(made.status, 201, "{made:?}");
     made.body["token"].as_str().unwrap().to_owned()
@@ -53,7 +53,7 @@ async fn a_club_owns_the_layouts_that_it_makes_and_no_others() {
     let mut server = Server::start().await;
     server.layout("host", &line()).await;
     let (north, south) =
-        (found(&server, "north", json!({ "layouts": 2 })).await, found(&server, "south", json!({})).await);
+        (create_club(&server, "north", json!({ "layouts": 2 })).await, create_club(&server, "south", json!({})).await);
     assert_eq!(upload(&at(&server, &south, "s1")).await.status, 201);
     let layouts = ["n1", "n2", "n3"].map(|id| at(&server, &north, id));
     let made = futures_util::future::join_all(layouts.iter().map(upload)).await;
@@ -98,7 +98,8 @@ async fn hello(layout: &Layout) -> Socket {
 #[tokio::test]
 async fn a_quota_binds_every_member_and_a_change_holds_on_open_sockets() {
     let server = Server::start().await;
-    let layout = at(&server, &found(&server, "north", json!({ "pieces": 2, "axles": 3, "connections": 1 })).await, "n");
+    let layout =
+        at(&server, &create_club(&server, "north", json!({ "pieces": 2, "axles": 3, "connections": 1 })).await, "n");
     assert_eq!(upload(&layout).await.refusal(), (409, "over_quota"));
     let changed = set_quota(&server, "north", json!({ "axles": 6 })).await;
     assert_eq!(
@@ -131,7 +132,7 @@ async fn a_quota_binds_every_member_and_a_change_holds_on_open_sockets() {
 #[tokio::test]
 async fn a_new_token_shuts_out_the_old_one_and_its_sockets() {
     let server = Server::start().await;
-    let layout = at(&server, &found(&server, "north", json!({})).await, "n");
+    let layout = at(&server, &create_club(&server, "north", json!({})).await, "n");
     upload(&layout).await;
     let (mut socket, _) = layout.join("none").await;
     let new = ask(&server, &layout.token, Method::POST, "/me/token").await;
@@ -144,7 +145,7 @@ async fn a_new_token_shuts_out_the_old_one_and_its_sockets() {
 async fn a_club_is_exported_whole_and_erased_whole() {
     let server = Server::start().await;
     server.layout("host", &line()).await;
-    let layout = at(&server, &found(&server, "north", json!({})).await, "n");
+    let layout = at(&server, &create_club(&server, "north", json!({})).await, "n");
     upload(&layout).await;
     layout.command(json!({ "type": "pause" })).await;
     let (_, member) = layout.member("Ann", "driver").await;
@@ -198,7 +199,7 @@ async fn a_club_is_exported_whole_and_erased_whole() {
 #[tokio::test]
 async fn a_member_takes_a_visitors_place_when_the_quota_of_connections_is_reached() {
     let server = Server::start().await;
-    let layout = at(&server, &found(&server, "north", json!({ "connections": 1 })).await, "n");
+    let layout = at(&server, &create_club(&server, "north", json!({ "connections": 1 })).await, "n");
     upload(&layout).await;
     layout.request(Method::PUT, "/access", Some(&json!({ "open": true }))).await;
     let visitor = at(&server, "", "n");
@@ -221,7 +222,8 @@ async fn begin(server: &Server, token: &str, request: &str, length: usize) -> Tc
 #[tokio::test]
 async fn one_clubs_slow_uploads_do_not_hold_up_another() {
     let server = Server::start().await;
-    let (north, south) = (found(&server, "north", json!({})).await, found(&server, "south", json!({})).await);
+    let (north, south) =
+        (create_club(&server, "north", json!({})).await, create_club(&server, "south", json!({})).await);
     let (layouts, mut stalled) =
         (Vec::from_iter((0..limits::CONCURRENT_UPLOADS).map(|it| format!("n{it}"))), Vec::new());
     for id in &layouts {
@@ -237,7 +239,8 @@ async fn one_clubs_slow_uploads_do_not_hold_up_another() {
 #[tokio::test]
 async fn a_slow_export_has_nothing_of_a_club_that_has_taken_one_of_its_ids_meanwhile() {
     let server = Server::start().await;
-    let (north, south) = (found(&server, "north", json!({})).await, found(&server, "south", json!({})).await);
+    let (north, south) =
+        (create_club(&server, "north", json!({})).await, create_club(&server, "south", json!({})).await);
     // Too much for the buffers on the way, even compressed.
     let point = |_| [fastrand::f64(), fastrand::f64()];
     let backdrop = json!({ "outlines": [{ "points": Vec::from_iter((0..100_000).map(point)) }] });
@@ -255,30 +258,4 @@ async fn a_slow_export_has_nothing_of_a_club_that_has_taken_one_of_its_ids_meanw
     let _ = export.read_to_end(&mut bytes).await;
     let text = String::from_utf8_lossy(&bytes);
     assert_eq!(["big/layout.json", "yard/layout.json"].map(|name| text.contains(name)), [true, false]);
-}
-
-#[tokio::test]
-async fn a_layout_that_nobody_watches_sleeps_and_wakes_as_it_was() {
-    let server = Server::start_with(|command| command.args(["--no-demo", "--sleep-after", "1"])).await;
-    let running = Plan::line(9_000.0).document(&[with(train("a", "s1", 100.0, 1), json!({ "throttle": 1 }))]);
-    let (watched, left) = (server.layout("a", &running).await, server.layout("b", &running).await);
-    left.command(json!({ "type": "resume" })).await;
-    let _socket = watched.join("none").await;
-    let before = left.get("/state").await["tick"].as_u64().unwrap();
-    let asleep = async || {
-        let listed = Answer::to(server.request(Method::GET, "/api/v1/layouts").bearer_auth(ADMIN)).await.body;
-        [0, 1].map(|index| listed[index]["asleep"].as_bool().unwrap())
-    };
-    while !asleep().await[1] {
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
-    tokio::time::sleep(Duration::from_secs(4)).await;
-    assert_eq!(asleep().await, [false, true]);
-
-    // It has run for its second, and for none of the time that it slept.
-    let (_socket, welcome) = left.join("none").await;
-    let (state, train) = (&welcome["state"], &welcome["state"]["trains"][0]);
-    assert!((before + 20..before + 120).contains(&state["tick"].as_u64().unwrap()), "{before}, {state}");
-    assert_eq!((&train["throttle"], train["speed"].as_f64().unwrap() > 0.0), (&json!(1.0), true));
-    assert_eq!(asleep().await, [false, false]);
 }

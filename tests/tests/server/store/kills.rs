@@ -100,7 +100,9 @@ impl Sender {
     /// Sends again all that is in doubt. Gives how many those were, and how many of them had been stored.
     async fn settle(&mut self) -> [u64; 2] {
         let history = format!("/history?limit=1&member={}", self.id);
-        let last = patiently(&self.layout, Method::GET, &history, None).await["entries"][0]["action"]["id"].take();
+        let last =
+            request_until_not_busy(&self.layout, Method::GET, &history, None).await["entries"][0]["action"]["id"]
+                .take();
         let stored = last.as_str().map_or(0, |id| id.parse::<u64>().unwrap() + 1);
         assert!(
             (self.acknowledged..=self.sent).contains(&stored),
@@ -110,7 +112,8 @@ impl Sender {
         let doubts = [self.sent - self.acknowledged, stored - self.acknowledged];
         while self.acknowledged < self.sent {
             let reply =
-                patiently(&self.layout, Method::POST, "/commands", Some(&self.command(self.acknowledged))).await;
+                request_until_not_busy(&self.layout, Method::POST, "/commands", Some(&self.command(self.acknowledged)))
+                    .await;
             self.note(&reply);
         }
         doubts
@@ -118,14 +121,14 @@ impl Sender {
 
     async fn assert_each_was_done_once(&self) {
         let Some(train) = &self.train else {
-            let document = patiently(&self.layout, Method::GET, "/document", None).await;
+            let document = request_until_not_busy(&self.layout, Method::GET, "/document", None).await;
             let laid = ids(&document["pieces"]).filter(|id| id.starts_with('p')).map(|id| id[1..].parse().unwrap());
             let expected = self.sent.saturating_sub(1) / 2..if self.sent == 0 { 0 } else { self.sent / 2 + 1 };
             return assert_eq!(laid.collect::<BTreeSet<u64>>(), expected.collect(), "after {} commands", self.sent);
         };
         let (expected, mut found) = (START + (0..self.sent).map(push).sum::<u64>(), 0);
         eventually("the train has gone as far as it was pushed", async || {
-            let train = patiently(&self.layout, Method::GET, &format!("/trains/{train}"), None).await;
+            let train = request_until_not_busy(&self.layout, Method::GET, &format!("/trains/{train}"), None).await;
             found = (train["vehicles"][0]["axles"][0]["ess"].as_f64().unwrap() * 1e6).round() as u64;
             found >= expected
         })
@@ -138,7 +141,7 @@ fn is_busy(reply: &Value) -> bool {
     reply["code"] == "unavailable" || reply["code"] == "rate_limited"
 }
 
-async fn patiently(layout: &Layout, method: Method, route: &str, body: Option<&Value>) -> Value {
+async fn request_until_not_busy(layout: &Layout, method: Method, route: &str, body: Option<&Value>) -> Value {
     let mut reply = Value::Null;
     eventually("the server has time", async || {
         reply = layout.request(method.clone(), route, body).await.body;
@@ -185,7 +188,7 @@ impl Uploader {
     }
 
     async fn assert_one_version_is_there_whole(&mut self) {
-        let document = patiently(&self.layout, Method::GET, "/document", None).await;
+        let document = request_until_not_busy(&self.layout, Method::GET, "/document", None).await;
         let all = ids(&document["pieces"]).chain(ids(&document["trains"]));
         let versions: Vec<u64> = all.map(|id| id.split_once('-').unwrap().0.parse().unwrap()).collect();
         self.acknowledged += u64::from(self.is_in_doubt && versions.first() == Some(&(self.acknowledged + 1)));

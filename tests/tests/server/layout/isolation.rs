@@ -1,7 +1,7 @@
 //! A busy layout holds up no other.
 
 use highball_tests::{
-    ADMIN, Answer, PATIENCE, Server, eventually,
+    ADMIN, Answer, PATIENCE, Server,
     track::{train, with},
 };
 use reqwest::Method;
@@ -56,18 +56,4 @@ async fn a_layout_ticks_between_its_slow_commands_and_refuses_none_for_being_lat
         ticks.push(socket.expect("reply").await["tick"].as_u64().unwrap());
     }
     assert!(ticks.is_sorted_by(|one, next| one < next), "{ticks:?}");
-}
-
-#[tokio::test]
-async fn many_members_reads_at_once_wake_a_sleeping_layout() {
-    let server = Server::start_with(|command| command.args(["--no-demo", "--sleep-after", "1"])).await;
-    let (layout, mut members) = (crate::fork(&server).await, Vec::new());
-    for index in 0..6 {
-        members.push(layout.member(&format!("Viewer {index}"), "viewer").await.1);
-    }
-    let list = || server.request(Method::GET, "/api/v1/layouts").bearer_auth(ADMIN);
-    eventually("it sleeps", async || Answer::to(list()).await.body[0]["asleep"] == true).await;
-    let reads = futures_util::future::join_all(members.iter().map(|member| member.get("/document")));
-    let documents = tokio::time::timeout(PATIENCE, reads).await.expect("the reads kept it from loading");
-    assert!(documents.iter().all(|document| document["trains"][0]["id"] == "a"));
 }

@@ -1,4 +1,4 @@
-//! What is too large for one transaction holds up no other layout, is stored whole or not at all, and leaves no litter.
+//! What is too large for one transaction holds up no other layout, is stored whole or not at all, and leaves no unused rows.
 
 use highball_tests::{
     Answer, Layout, Server, eventually,
@@ -32,7 +32,7 @@ async fn replace(layout: &Layout, document: &Value) -> reqwest::Result<Answer> {
 }
 
 async fn all_is_swept(server: &Server) {
-    let litter = "WITH used AS (SELECT generation FROM layouts UNION SELECT generation FROM save_points)
+    let leftovers = "WITH used AS (SELECT generation FROM layouts UNION SELECT generation FROM save_points)
         SELECT COUNT(*) FROM (
             SELECT id AS generation FROM generations UNION ALL SELECT generation FROM pieces
             UNION ALL SELECT generation FROM trains UNION ALL SELECT generation FROM motions
@@ -40,11 +40,11 @@ async fn all_is_swept(server: &Server) {
             UNION ALL SELECT generation FROM document_parts AS part WHERE NOT EXISTS (
                 SELECT 1 FROM part_lists WHERE parts LIKE '%' || part.generation || ' ' || part.id || '%')
         ) AS everything WHERE generation NOT IN (SELECT generation FROM used)";
-    eventually("all litter is swept", async || server.store.number(litter).await == 0).await;
+    eventually("all unused rows are swept", async || server.store.number(leftovers).await == 0).await;
 }
 
 /// Makes the database note how many rows of large things it holds whenever it stores a command of `circle`.
-async fn witness(server: &Server) {
+async fn record_row_counts(server: &Server) {
     server.store.execute("CREATE TABLE seen (pieces BIGINT, parts BIGINT)").await;
     let note = "INSERT INTO seen SELECT (SELECT COUNT(*) FROM pieces), (SELECT COUNT(*) FROM document_parts)
                 WHERE new.layout = 'circle'";
@@ -69,7 +69,7 @@ async fn drive_during<T>(server: &Server, other: &Layout, work: impl Future<Outp
 async fn another_layouts_commands_are_stored_in_between() {
     let (server, document) = (Server::start().await, large());
     let other = circle(&server).await;
-    witness(&server).await;
+    record_row_counts(&server).await;
     // Three different counts mean that one lies between the first and the last: the work was under way.
     let steps_of_pieces = async || server.store.number("SELECT COUNT(DISTINCT pieces) FROM seen").await;
 

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 const TICKS: u64 = 100_000;
 
 /// A train that passes 20,000 joints in each tick.
-fn whirl() -> Value {
+fn slow_layout() -> Value {
     let mut plan = Plan::default();
     let end = (0..120).fold(End::default(), |end, index| plan.curve(&format!("r{index}"), &end, 0.1, PI / 60.0));
     plan.join(&end, "r0.A");
@@ -36,7 +36,7 @@ async fn begin_step(layout: &Layout, id: &str) -> Socket {
 #[tokio::test]
 async fn reads_and_welcomes_go_on_and_a_pause_stops_it_where_it_is_for_good() {
     let mut server = Server::start().await;
-    let layout = server.layout("whirl", &whirl()).await;
+    let layout = server.layout("whirl", &slow_layout()).await;
     let (_, driver) = layout.member("Driver", "driver").await;
     assert_eq!(layout.request(Method::POST, "/recording", None).await.status, 204);
     let mut stepper = begin_step(&layout, "long").await;
@@ -70,9 +70,9 @@ async fn reads_and_welcomes_go_on_and_a_pause_stops_it_where_it_is_for_good() {
 #[tokio::test]
 async fn replacing_or_deleting_the_layout_stops_it_and_those_behind_it() {
     let server = Server::start().await;
-    let layout = server.layout("whirl", &whirl()).await;
+    let layout = server.layout("whirl", &slow_layout()).await;
     for (method, route, body, status) in
-        [(Method::PUT, "?replace=true&paused=true", Some(whirl()), 200), (Method::DELETE, "", None, 204)]
+        [(Method::PUT, "?replace=true&paused=true", Some(slow_layout()), 200), (Method::DELETE, "", None, 204)]
     {
         let mut stepper = begin_step(&layout, method.as_str()).await;
         stepper.send(json!({ "type": "step", "ticks": TICKS })).await;
@@ -88,7 +88,7 @@ async fn replacing_or_deleting_the_layout_stops_it_and_those_behind_it() {
 #[tokio::test]
 async fn a_server_that_stops_drops_it_whole() {
     let mut server = Server::start().await;
-    let layout = server.layout("whirl", &whirl()).await;
+    let layout = server.layout("whirl", &slow_layout()).await;
     let mut stepper = begin_step(&layout, "long").await;
     assert!(server.terminate().await.success());
     assert_eq!(stepper.expect("reply").await["code"], "unavailable");

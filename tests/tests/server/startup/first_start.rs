@@ -1,7 +1,5 @@
 //! The first start, and starts that have to fail.
 
-mod readiness;
-
 use std::{fs, process::Command};
 
 use highball_tests::{Answer, Database, Postgres, Server};

@@ -19,7 +19,7 @@ async fn run(mut command: Command) -> (bool, String) {
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
-async fn upkeep(folder: &Path, database: &Database, words: &[&str]) -> (bool, String) {
+async fn run_subcommand(folder: &Path, database: &Database, words: &[&str]) -> (bool, String) {
     let mut command = Server::command_in(folder);
     command.args(words).args(["--database", &database.url]);
     run(command).await
@@ -70,20 +70,23 @@ async fn a_club_comes_whole_through_every_kind_of_copy() {
     let before = everything(&layout).await;
 
     let (moved, restored) = (postgres.database().await, postgres.database().await);
-    worked(upkeep(folder, &first.store, &["backup", "of-sqlite.db"]).await);
+    worked(run_subcommand(folder, &first.store, &["backup", "of-sqlite.db"]).await);
     worked(download(folder, &first, ADMIN, "download.db").await);
-    refused(upkeep(folder, &first.store, &["move", "--to", &moved.url]).await, "another highball-server is using it");
+    refused(
+        run_subcommand(folder, &first.store, &["move", "--to", &moved.url]).await,
+        "another highball-server is using it",
+    );
     first.kill();
-    worked(upkeep(folder, &first.store, &["move", "--to", &moved.url]).await);
+    worked(run_subcommand(folder, &first.store, &["move", "--to", &moved.url]).await);
 
     let second = Server::start_on(&moved).await;
-    worked(upkeep(folder, &moved, &["backup", "of-postgres.db"]).await);
+    worked(run_subcommand(folder, &moved, &["backup", "of-postgres.db"]).await);
     worked(download(folder, &second, ADMIN, "download-of-postgres.db").await);
-    worked(upkeep(folder, &restored, &["restore", "download-of-postgres.db"]).await);
+    worked(run_subcommand(folder, &restored, &["restore", "download-of-postgres.db"]).await);
     let mut servers = vec![second, Server::start_on(&restored).await];
     for backup in ["of-sqlite.db", "download.db", "of-postgres.db"] {
         let target = file(folder, &format!("from-{backup}"));
-        worked(upkeep(folder, &target, &["restore", backup]).await);
+        worked(run_subcommand(folder, &target, &["restore", backup]).await);
         servers.push(Server::start_on(&target).await);
     }
     for server in &servers {
@@ -109,7 +112,7 @@ async fn a_backup_of_a_busy_server_is_of_one_moment() {
         }
     };
     tokio::select! {
-        done = upkeep(folder.path(), &server.store, &["backup", "busy.db"]) => worked(done),
+        done = run_subcommand(folder.path(), &server.store, &["backup", "busy.db"]) => worked(done),
         () = drive => unreachable!(),
     }
     let copy = file(folder.path(), "busy.db");
@@ -126,16 +129,16 @@ async fn nothing_is_overwritten_and_a_bad_backup_leaves_nothing() {
     let (_, owner) = layout.member("Owner", "owner").await;
     refused(download(folder, &server, &owner.token, "stolen.db").await, "only the administrator");
     assert_eq!(Answer::to(server.request(Method::GET, "/api/v1/backup")).await.refusal(), (401, "unauthorized"));
-    refused(upkeep(folder, &file(folder, "missing.db"), &["backup", "none.db"]).await, "cannot read");
+    refused(run_subcommand(folder, &file(folder, "missing.db"), &["backup", "none.db"]).await, "cannot read");
     assert_eq!(folder.read_dir().unwrap().count(), 0);
 
-    worked(upkeep(folder, &server.store, &["backup", "good.db"]).await);
+    worked(run_subcommand(folder, &server.store, &["backup", "good.db"]).await);
     let good = fs::read(folder.join("good.db")).unwrap();
     layout.command(toggle()).await;
-    refused(upkeep(folder, &server.store, &["backup", "good.db"]).await, "exists already");
+    refused(run_subcommand(folder, &server.store, &["backup", "good.db"]).await, "exists already");
     refused(download(folder, &server, ADMIN, "good.db").await, "exists already");
     server.kill();
-    refused(upkeep(folder, &server.store, &["restore", "good.db"]).await, "it has data already");
+    refused(run_subcommand(folder, &server.store, &["restore", "good.db"]).await, "it has data already");
     server.start_again().await;
     assert_eq!(layout.get("/state").await["switches"]["t1.Switch"], 1);
     assert_eq!(fs::read(folder.join("good.db")).unwrap(), good);
@@ -150,7 +153,7 @@ async fn nothing_is_overwritten_and_a_bad_backup_leaves_nothing() {
     for (name, why) in
         [("cut.db", "malformed"), ("empty.db", "not Highball's"), ("odd.db", "history"), ("new.db", "newer")]
     {
-        refused(upkeep(folder, &target, &["restore", name]).await, why);
+        refused(run_subcommand(folder, &target, &["restore", name]).await, why);
     }
-    worked(upkeep(folder, &target, &["restore", "good.db"]).await);
+    worked(run_subcommand(folder, &target, &["restore", "good.db"]).await);
 }

@@ -159,7 +159,7 @@ async fn the_tables_have_every_route_and_every_command() {
     let commands = rows(COMMANDS).map(|row| serde_json::from_str::<Value>(row.request).unwrap());
     let listed = routes.chain(commands.map(|command| command["type"].as_str().unwrap().to_owned())).collect();
     let odd: Vec<_> = described.symmetric_difference(&listed).collect();
-    assert!(odd.is_empty(), "the tables in tests/tests/server/roles/ and the server differ in {odd:#?}");
+    assert!(odd.is_empty(), "the tables in tests/tests/server/access/roles/ and the server differ in {odd:#?}");
 }
 
 #[tokio::test]

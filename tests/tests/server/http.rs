@@ -1,0 +1,8 @@
+//! REST, its descriptions, and the page.
+
+mod bad_input;
+pub(crate) mod descriptions;
+mod export;
+mod large_replies;
+mod page;
+mod rest;

@@ -1,0 +1,5 @@
+//! WebSockets.
+
+mod areas;
+mod messages;
+mod slow_clients;

@@ -128,6 +128,6 @@ impl DurabilityChecks {
         expected.assert_same(&StoredState::of(world.clone(), &saved.members), "the store differs from the layout");
         let mut rebuilt = World::rebuild(world).expect("what was stored can be loaded");
         expected.assert_same(&StoredState::of(rebuilt.saved(), &saved.members), "loading has changed the world");
-        rebuilt.inspect();
+        rebuilt.check_invariants();
     }
 }

@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
     }
 
     fn count_ticks(&mut self) {
-        let ticks = self.state.world_mut().unwrap().inspect();
+        let ticks = self.state.world_mut().unwrap().check_invariants();
         self.ticks_left = self.ticks_left.saturating_sub(ticks);
         self.counts.add("ticks", ticks);
     }

@@ -30,6 +30,7 @@ pub const VERSION: u32 = 1;
 const DEFAULT_TICK_RATE: u32 = 30;
 
 /// Track, and the trains on it.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +41,6 @@ pub struct Document {
     pub version: u32,
     /// A title for people.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Ticks a second; 30 by default.
     #[new(value = "DEFAULT_TICK_RATE")]
@@ -82,7 +82,6 @@ pub struct Document {
     pub signal_rule: SignalRule,
     /// The fast clock.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clock: Option<Clock>,
     /// The roads.
     #[new(default)]
@@ -102,7 +101,6 @@ pub struct Document {
     pub backdrop: Backdrop,
     /// The jobs.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub switch_list: Option<SwitchList>,
 }
 

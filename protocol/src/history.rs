@@ -39,26 +39,24 @@ pub struct HistoryEntry {
 }
 
 /// Which page of the history is wanted.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HistoryQuery {
     /// Only entries with a lower `sequence`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<u64>,
     /// How many entries: 100 by default, and 1,000 at most.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<u32>,
     /// Only this member's, by id.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub member: Option<String>,
     /// False leaves out throttles, pushes, stops, releases, steps and the setting of switches.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub driving: Option<bool>,
 }
 
 /// A copy of a whole layout, which it can be put back to.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -76,7 +74,6 @@ pub struct SavePoint {
     pub automatic: bool,
     /// The id of the member who has `authorName`, if that is known.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
     /// The size of its document.
     #[new(default)]
@@ -84,7 +81,6 @@ pub struct SavePoint {
     pub bytes: u64,
     /// What it holds. One from before the server counted does not say.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contents: Option<SavedContents>,
 }
 

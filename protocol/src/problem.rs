@@ -222,6 +222,7 @@ impl From<Code> for String {
 }
 
 /// One fault or warning, with its place where it has one.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -233,13 +234,10 @@ pub struct Problem {
     /// A sentence that a person can act on.
     pub detail: String,
     /// The place in the JSON, such as `pieces[3].vectorA`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
     /// The line of the file, from 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     /// The piece or train concerned.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub obj_id: Option<String>,
 }
 

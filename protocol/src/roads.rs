@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::json::is_default;
 
 /// A road as it is given: by `quads`, by `sections` or by `points`. A layout keeps it, and exports it, as quads.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -22,11 +23,9 @@ pub struct Road {
     pub obj_id: String,
     /// For people.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What traffic keeps to, in m/s; 14 by default.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub speed_limit: Option<f64>,
     /// True turns every edge round.
     #[new(default)]
@@ -39,11 +38,9 @@ pub struct Road {
     pub quads: Vec<[[f64; 3]; 4]>,
     /// Each node's quad, counted from 0. Node 0 starts the lap. By default each quad is a node.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nodes: Option<Vec<u32>>,
     /// Pairs of nodes, from and to. A node's first edge is its main one. By default the nodes make one loop.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub edges: Option<Vec<[u32; 2]>>,
     /// The quads that maps leave off.
     #[new(default)]
@@ -65,7 +62,6 @@ pub struct Road {
     pub points: Vec<[f64; 3]>,
     /// Of a road through points; 8 m by default.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub width: Option<f64>,
     /// True ends a road at its last point. It then has a lane each way, and a turning circle at each end.
     #[new(default)]
@@ -74,6 +70,7 @@ pub struct Road {
 }
 
 /// A run of quads between two lines of as many points.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -88,11 +85,9 @@ pub struct Driveline {
     pub right: Vec<[f64; 3]>,
     /// What it is connected by; by default the middle of its first two points.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<[f64; 3]>,
     /// It leads to the quad nearest to this; by default the centre of its own last quad.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end: Option<[f64; 3]>,
     /// True leaves it off maps.
     #[new(default)]
@@ -105,6 +100,7 @@ pub struct Driveline {
 }
 
 /// A road as SuperTuxKart's files.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -113,15 +109,12 @@ pub struct KartTrack {
     /// The text of quads.xml.
     pub quads_xml: String,
     /// The text of graph.xml. Without it the quads make one loop.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub graph_xml: Option<String>,
     /// For people.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What traffic keeps to, in m/s; 14 by default.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub speed_limit: Option<f64>,
     /// True gives the track as a reversed race has it.
     #[new(default)]
@@ -129,7 +122,6 @@ pub struct KartTrack {
     pub reverse: bool,
     /// Added to every point, to put the track beside the railway.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offset: Option<[f64; 3]>,
 }
 

@@ -102,6 +102,7 @@ pub struct SignalAhead {
 }
 
 /// Where a route starts or ends.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
@@ -113,15 +114,13 @@ pub struct TrackPoint {
     pub edge: String,
     /// A spot's id, in place of the other fields: the far end of its free track, short of the turnouts.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spot: Option<String>,
     /// By default its middle.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ess: Option<f64>,
     /// Whether the route runs towards node B there; by default either way will do.
     #[new(default)]
-    #[serde(rename = "isAtoB", default, skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "isAtoB")]
     pub is_a_to_b: Option<bool>,
 }
 

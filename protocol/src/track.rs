@@ -1,5 +1,6 @@
 //! The track as a graph, with the geometry that clients draw.
 
+mod common;
 pub(crate) mod general;
 pub(crate) mod look;
 pub(crate) mod piece;
@@ -42,6 +43,7 @@ pub struct Node {
 }
 
 /// A route from one node to another.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -63,7 +65,6 @@ pub struct Edge {
     pub fouling_points: Vec<f64>,
     /// The name of the layer by which views can hide it.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub layer: Option<String>,
     /// Whether it is hidden track, in a tunnel.
     #[new(default)]
@@ -75,7 +76,6 @@ pub struct Edge {
     pub is_path: bool,
     /// Its shape, when that was asked for.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub geometry: Option<EdgeGeometry>,
 }
 

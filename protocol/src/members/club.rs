@@ -40,22 +40,19 @@ impl Default for Quota {
 }
 
 /// A request to make a club, or to change its quota. What is left out stays, or is as in [`Quota::default`].
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct QuotaChange {
     /// Layouts.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub layouts: Option<u32>,
     /// Pieces of track, on each layout.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub pieces: Option<u32>,
     /// Axles, on each layout.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub axles: Option<u32>,
     /// Open sockets, on each layout.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub connections: Option<u32>,
 }
 

@@ -9,6 +9,7 @@ use crate::{
 };
 
 /// Vehicles, coupled, with their front buffer at `edge` and `ess`.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -19,23 +20,18 @@ pub struct Train {
     pub id: String,
     /// For people, who otherwise see its id.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// The edge under the front buffer. `placeTrain` may leave it out, and the server finds room.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub edge: Option<String>,
     /// For `placeTrain`, in place of `edge`: the id of a spot, within which the whole train goes.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub spot: Option<String>,
     /// The front buffer's distance from the edge's node A. `placeTrain` may leave it out too.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub ess: Option<f64>,
     /// For `placeTrain`, in place of `ess`: the train's middle goes as near to this ess as there is room.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub around: Option<f64>,
     /// Whether the train faces node B; true by default.
     #[new(value = "true")]
@@ -43,15 +39,12 @@ pub struct Train {
     pub is_a_to_b: bool,
     /// In m/s; 25 by default.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_speed: Option<f64>,
     /// In m/s²; by default 6, or 0.5 with `momentum`.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub acceleration: Option<f64>,
     /// In m/s²; by default 8, or 1 with `momentum`.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub braking: Option<f64>,
     /// Whether it starts and stops like a real train, not like a model.
     #[new(default)]
@@ -63,13 +56,13 @@ pub struct Train {
     pub throttle: f64,
     /// A schedule by which it drives itself.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub autopilot: Option<Schedule>,
     /// Front first.
     pub vehicles: Vec<Vehicle>,
 }
 
 /// An engine, a coach or a wagon. It needs either `stock`, or `length` and `axles`.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -80,31 +73,24 @@ pub struct Vehicle {
     pub id: String,
     /// A type from the roster, which supplies the fields that are left out.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub stock: Option<String>,
     /// For people.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What is painted on its side.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<String>,
     /// The built-in type that it is drawn as.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub look: Option<String>,
     /// As `#rrggbb`.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub colour: Option<String>,
     /// Buffer to buffer.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<f64>,
     /// Whether it answers the throttle.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub powered: Option<bool>,
     /// Whether its headlights are on. Only a powered vehicle has any.
     #[new(default)]
@@ -116,15 +102,14 @@ pub struct Vehicle {
     pub inverse: bool,
     /// In any order.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub axles: Option<Vec<Axle>>,
     /// The train that it belonged to until that was coupled to this one.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub former_train: Option<Box<FormerTrain>>,
 }
 
 /// A train within a train. Its limits hold for the whole, and it is itself again when it is uncoupled.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -133,7 +118,6 @@ pub struct FormerTrain {
     /// Its id, which it gets back if that is free.
     pub id: String,
     /// Its name.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// In m/s.
     pub max_speed: f64,
@@ -143,11 +127,11 @@ pub struct FormerTrain {
     pub braking: f64,
     /// Its schedule, which waits until then.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub autopilot: Option<Schedule>,
 }
 
 /// A club's own type of vehicle. It needs either `look`, or `length` and `axles`.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = OwnStock))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -158,31 +142,24 @@ pub struct Stock {
     pub id: String,
     /// For people.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What is painted on its side.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<String>,
     /// The built-in type that it is drawn as, which supplies `length`, `powered` and `axles` if they are left out.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub look: Option<String>,
     /// As `#rrggbb`.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub colour: Option<String>,
     /// Buffer to buffer.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub length: Option<f64>,
     /// Whether it answers the throttle.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub powered: Option<bool>,
     /// In any order.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub axles: Option<Vec<Axle>>,
 }
 

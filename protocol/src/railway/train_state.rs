@@ -68,6 +68,7 @@ impl End {
 }
 
 /// One vehicle of a train.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -77,23 +78,18 @@ pub struct VehicleState {
     pub id: String,
     /// Its type in the roster, if it has one.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stock: Option<String>,
     /// The built-in type that it is drawn as, if that is not its `stock`.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub look: Option<String>,
     /// As `#rrggbb`, if it has one.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub colour: Option<String>,
     /// Its own name, or that of the club's type.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What is painted on its side.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub number: Option<String>,
     /// Buffer to buffer.
     pub length: f64,

@@ -7,6 +7,7 @@ use strum::{Display, EnumString};
 use crate::{Handle, Transformation, json::is_default};
 
 /// A road vehicle. It needs a `position`, a `road`, or both.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -17,48 +18,37 @@ pub struct Car {
     pub id: String,
     /// For people, who otherwise see its id.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What it is drawn as, which supplies the sizes that are left out. By default, what suits its wheelbase.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub look: Option<CarLook>,
     /// As `#rrggbb`.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub colour: Option<String>,
     /// From the rear axle to the front one.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub wheelbase: Option<f64>,
     /// From the left wheels to the right ones.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub track_width: Option<f64>,
     /// Of all four.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub wheel_radius: Option<f64>,
     /// In m/s; 50 by default.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_speed: Option<f64>,
     /// Decides which branches it takes and how briskly it drives. By default it follows from the id.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
     /// On the ground under the middle of the rear axle. Without it, the car stands at its road's start, or as near behind
     /// that as there is room.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<[f64; 3]>,
     /// With `position`: 0 faces +x, and it grows to the left. By default the way of its road, or 0.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<f64>,
     /// The objId of the road on which its laps are counted.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub road: Option<String>,
     /// True leaves a car with a `road` standing; otherwise it drives itself.
     #[new(default)]

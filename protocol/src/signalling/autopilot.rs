@@ -41,6 +41,7 @@ pub struct Schedule {
 }
 
 /// How far a train has got with its schedule.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -53,13 +54,10 @@ pub struct Progress {
     #[serde(skip_serializing_if = "is_default")]
     pub finished: bool,
     /// While it is at the stop `next`, the real seconds for which it still has to stand.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub dwell: Option<f64>,
     /// Its present or last departure time, in the fast clock's seconds from midnight of its first day.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub due: Option<f64>,
     /// By how many of those seconds it missed its last departure time.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub late: Option<f64>,
     /// Whether its time at the stop before is up, and it has yet to move.
     #[serde(skip_serializing_if = "is_default")]
@@ -73,6 +71,7 @@ pub struct Progress {
 }
 
 /// One stop of a schedule.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
@@ -84,15 +83,12 @@ pub struct Stop {
     pub edge: String,
     /// A spot's id, in place of `edge`. The whole train stands within it, clear of the turnouts.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spot: Option<String>,
     /// Where its leading buffer stops. By default the train is in the middle of the edge, or as far along it as it can be.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ess: Option<f64>,
     /// In place of `ess`: where the train's middle stops.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub around: Option<f64>,
     /// The real seconds for which it stands, at least.
     #[new(default)]
@@ -100,7 +96,6 @@ pub struct Stop {
     pub dwell: f64,
     /// It does not leave before the fast clock says this, written as `08:30`.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub departure: Option<String>,
 }
 

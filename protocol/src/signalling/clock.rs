@@ -4,20 +4,18 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 
 /// How a clock is set.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Clock {
     /// As `08:30` or `08:30:15`. By default it goes on from its present time, or starts at noon.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time: Option<String>,
     /// Its seconds for each real one; 0 stops it. By default it keeps its rate, or has 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rate: Option<f64>,
     /// With `time`: the midnights that it has passed; none by default. Timetables are reckoned from its first day.
     #[new(default)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub day: Option<u32>,
 }
 

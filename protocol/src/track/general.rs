@@ -3,129 +3,67 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use super::look::Look;
+use super::{common::piece, look::Look};
 use crate::json::is_default;
 
-/// The straight `objId.0` from A to B0, the 30° curve `objId.1` from A to B1, and the switch `objId.Switch`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Turnout {
-    /// 1 to 64 of `A-Z a-z 0-9 _ -`.
-    #[new(into)]
-    pub obj_id: String,
-    /// For people.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// How it is drawn, if not like the rest of the layout.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub look: Option<Look>,
-    /// The name of the layer by which views can hide it.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub layer: Option<String>,
-    /// Whether it is hidden track, in a tunnel.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub tunnel: bool,
-    /// Whether a builder has changed its heights, which a revised plan then keeps.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub raised: bool,
-    /// In m/s.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub speed_limit: Option<f64>,
-    /// Where both edges start.
-    pub vector_a: [f64; 3],
-    /// Where the straight ends.
-    pub vector_b0: [f64; 3],
-    /// The curve's radius.
-    #[serde(rename = "R")]
-    pub radius: f64,
-    /// 0 for the straight, 1 for the curve.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub state: u32,
-    /// Whether its switch is locked.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub locked: bool,
-    /// The node joined to A.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour_a: Option<String>,
-    /// The node joined to B0.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour_b0: Option<String>,
-    /// The node joined to B1.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neighbour_b1: Option<String>,
+piece! {
+    /// The straight `objId.0` from A to B0, the 30° curve `objId.1` from A to B1, and the switch `objId.Switch`.
+    pub struct Turnout {
+        /// Where both edges start.
+        pub vector_a: [f64; 3],
+        /// Where the straight ends.
+        pub vector_b0: [f64; 3],
+        /// The curve's radius.
+        #[serde(rename = "R")]
+        pub radius: f64,
+        /// 0 for the straight, 1 for the curve.
+        #[new(default)]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub state: u32,
+        /// Whether its switch is locked.
+        #[new(default)]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub locked: bool,
+        /// The node joined to A.
+        #[new(default)]
+        pub neighbour_a: Option<String>,
+        /// The node joined to B0.
+        #[new(default)]
+        pub neighbour_b0: Option<String>,
+        /// The node joined to B1.
+        #[new(default)]
+        pub neighbour_b1: Option<String>,
+    }
 }
 
-/// Any piece: a crossing, a slip, a three-way turnout, a chain of arcs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct General {
-    /// 1 to 64 of `A-Z a-z 0-9 _ -`.
-    #[new(into)]
-    pub obj_id: String,
-    /// For people.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// How it is drawn, if not like the rest of the layout.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub look: Option<Look>,
-    /// The name of the layer by which views can hide it.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub layer: Option<String>,
-    /// Whether it is hidden track, in a tunnel.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub tunnel: bool,
-    /// Whether a builder has changed its heights, which a revised plan then keeps.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub raised: bool,
-    /// In m/s.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub speed_limit: Option<f64>,
-    /// What it is, for people: a maker and a part number, say.
-    #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub description: Option<String>,
-    /// Its ends.
-    pub nodes: Vec<GeneralNode>,
-    /// Its routes.
-    pub edges: Vec<GeneralEdge>,
-    /// Two or more give it the switch `objId.Switch`. With none, every edge is open.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub states: Vec<SwitchState>,
-    /// The present state, from 0.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub state: u32,
-    /// Whether its switch is locked.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub locked: bool,
-    /// Whether its edges are the positions of one bridge, which carries a train that stands wholly on it. Each state
-    /// then opens one edge, and all are about equally long.
-    #[new(default)]
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub turntable: bool,
+piece! {
+    /// Any piece: a crossing, a slip, a three-way turnout, a chain of arcs.
+    pub struct General {
+        /// What it is, for people: a maker and a part number, say.
+        #[new(default)]
+        pub description: Option<String>,
+        /// Its ends.
+        pub nodes: Vec<GeneralNode>,
+        /// Its routes.
+        pub edges: Vec<GeneralEdge>,
+        /// Two or more give it the switch `objId.Switch`. With none, every edge is open.
+        #[new(default)]
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub states: Vec<SwitchState>,
+        /// The present state, from 0.
+        #[new(default)]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub state: u32,
+        /// Whether its switch is locked.
+        #[new(default)]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub locked: bool,
+        /// Whether its edges are the positions of one bridge, which carries a train that stands wholly on it. Each state
+        /// then opens one edge, and all are about equally long.
+        #[new(default)]
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub turntable: bool,
+    }
 }
 
 /// The node `objId.name`. A train that reaches it goes on through its neighbour, never onto another of its edges.
@@ -171,23 +109,21 @@ pub struct GeneralEdge {
 }
 
 /// One link of a chain: an ABI arc or straight that starts where the one before it ends.
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Arc {
     /// A point on the way; without it the link is straight.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub vector_i: Option<[f64; 3]>,
     /// Where it ends.
     pub vector_b: [f64; 3],
     /// Which way is up at its start.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub normal_a: Option<[f64; 3]>,
     /// Which way is up at its end.
     #[new(default)]
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub normal_b: Option<[f64; 3]>,
 }
 

@@ -3,58 +3,26 @@
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use super::look::Look;
+use super::{common::piece, look::Look};
 use crate::json::is_default;
 
 /// Declares such a piece from the fields of its geometry.
 macro_rules! plain_piece {
     ($(#[$doc:meta])* pub struct $name:ident { $($geometry:tt)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-        #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-        #[serde(rename_all = "camelCase", deny_unknown_fields)]
-        #[non_exhaustive]
-        pub struct $name {
-            /// 1 to 64 of `A-Z a-z 0-9 _ -`.
-            #[new(into)]
-            pub obj_id: String,
-            /// For people.
-            #[new(default)]
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pub name: Option<String>,
-            /// How it is drawn, if not like the rest of the layout.
-            #[new(default)]
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pub look: Option<Look>,
-            /// The name of the layer by which views can hide it.
-            #[new(default)]
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pub layer: Option<String>,
-            /// Whether it is hidden track, in a tunnel.
-            #[new(default)]
-            #[serde(default, skip_serializing_if = "is_default")]
-            pub tunnel: bool,
-            /// Whether a builder has changed its heights, which a revised plan then keeps.
-            #[new(default)]
-            #[serde(default, skip_serializing_if = "is_default")]
-            pub raised: bool,
-            /// In m/s.
-            #[new(default)]
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pub speed_limit: Option<f64>,
-            $($geometry)*
-            /// The wanted distance between the points that clients draw from.
-            #[new(default)]
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pub track_element_length: Option<f64>,
-            /// The node joined to A.
-            #[new(default)]
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pub neighbour_a: Option<String>,
-            /// The node joined to B.
-            #[new(default)]
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pub neighbour_b: Option<String>,
+        piece! {
+            $(#[$doc])*
+            pub struct $name {
+                $($geometry)*
+                /// The wanted distance between the points that clients draw from.
+                #[new(default)]
+                pub track_element_length: Option<f64>,
+                /// The node joined to A.
+                #[new(default)]
+                pub neighbour_a: Option<String>,
+                /// The node joined to B.
+                #[new(default)]
+                pub neighbour_b: Option<String>,
+            }
         }
     };
 }
@@ -66,17 +34,14 @@ plain_piece! {
         pub vector_a: [f64; 3],
         /// A point on the way; without it the section is straight.
         #[new(default)]
-        #[serde(skip_serializing_if = "Option::is_none")]
         pub vector_i: Option<[f64; 3]>,
         /// Where it ends.
         pub vector_b: [f64; 3],
         /// Which way is up at A.
         #[new(default)]
-        #[serde(skip_serializing_if = "Option::is_none")]
         pub normal_a: Option<[f64; 3]>,
         /// Which way is up at B.
         #[new(default)]
-        #[serde(skip_serializing_if = "Option::is_none")]
         pub normal_b: Option<[f64; 3]>,
     }
 }

@@ -25,53 +25,45 @@ macro_rules! identified {
 
 identified!(TrainState: id, CarState: id, SignalState: id, Route: id, Spot: id, Race: road, String:);
 
-pub(super) trait SortedList<T> {
-    fn find(&self, id: &str) -> Option<&T>;
-    fn find_mut(&mut self, id: &str) -> Option<&mut T>;
-    /// It replaces any with its id.
-    fn put(&mut self, item: &T);
-    fn delete(&mut self, id: &str);
-    /// Deletes and then puts, without shifting the list for each of many items.
-    fn replace(&mut self, deleted: &[String], put: &[T]);
+impl<T: Identified> SortedList<T> for Vec<T> {}
 
-    fn change(&mut self, id: &str, change: impl FnOnce(&mut T)) {
-        if let Some(item) = self.find_mut(id) {
-            change(item);
-        }
+pub(super) trait SortedList<T: Identified>: AsRef<[T]> + AsMut<Vec<T>> {
+    /// Where the item is, or else where it belongs.
+    fn search(&self, id: &str) -> Result<usize, usize> {
+        self.as_ref().binary_search_by(|item| item.id().cmp(id))
     }
-}
 
-/// Where the item is, or else where it belongs.
-fn search<T: Identified>(list: &[T], id: &str) -> Result<usize, usize> {
-    list.binary_search_by(|item| item.id().cmp(id))
-}
-
-impl<T: Identified> SortedList<T> for Vec<T> {
     fn find(&self, id: &str) -> Option<&T> {
-        search(self, id).ok().map(|place| &self[place])
+        self.search(id).ok().map(|place| &self.as_ref()[place])
     }
 
     fn find_mut(&mut self, id: &str) -> Option<&mut T> {
-        search(self, id).ok().map(|place| &mut self[place])
+        self.search(id).ok().map(|place| &mut self.as_mut()[place])
     }
 
+    fn change(&mut self, id: &str, change: impl FnMut(&mut T)) {
+        self.find_mut(id).into_iter().for_each(change);
+    }
+
+    /// It replaces any with its id.
     fn put(&mut self, item: &T) {
-        match search(self, item.id()) {
-            Ok(place) => self[place].clone_from(item),
-            Err(place) => self.insert(place, item.clone()),
+        match self.search(item.id()) {
+            Ok(place) => self.as_mut()[place].clone_from(item),
+            Err(place) => self.as_mut().insert(place, item.clone()),
         }
     }
 
     fn delete(&mut self, id: &str) {
-        if let Ok(place) = search(self, id) {
-            self.remove(place);
+        if let Ok(place) = self.search(id) {
+            self.as_mut().remove(place);
         }
     }
 
+    /// Deletes and then puts, without shifting the list for each of many items.
     fn replace(&mut self, deleted: &[String], put: &[T]) {
         let gone: BTreeSet<&str> = deleted.iter().map(String::as_str).chain(put.iter().map(T::id)).collect();
-        self.retain(|item| !gone.contains(item.id()));
-        self.extend_from_slice(put);
-        self.sort_by(|one, other| one.id().cmp(other.id()));
+        self.as_mut().retain(|item| !gone.contains(item.id()));
+        self.as_mut().extend_from_slice(put);
+        self.as_mut().sort_by(|one, other| one.id().cmp(other.id()));
     }
 }

@@ -10,8 +10,10 @@ export default defineConfig({
         test: {
           name: "browser",
           include: ["tests/**/*.test.ts"],
-          // WebGL in software takes every core that it can get.
-          fileParallelism: false,
+          // One test often waits for a train, and WebGL in software leaves no room for a third.
+          maxWorkers: 2,
+          // So that a worker keeps its browser from file to file.
+          isolate: false,
           testTimeout: 180_000,
           hookTimeout: 60_000,
           expect: { poll: { timeout: 60_000, interval: 100 } },

@@ -11,7 +11,14 @@ import { Server } from "./server";
 /** A name for the loopback address that browsers do not trust as they do localhost. */
 export const CLUB_HOST = "club.test";
 
-const FLAGS = ["--enable-unsafe-swiftshader", "--no-proxy-server", `--host-resolver-rules=MAP ${CLUB_HOST} 127.0.0.1`];
+const FLAGS = [
+  "--enable-unsafe-swiftshader",
+  // An emulated graphics card is far slower at anything but WebGL than Chromium's own drawing.
+  "--disable-gpu-compositing",
+  "--disable-accelerated-2d-canvas",
+  "--no-proxy-server",
+  `--host-resolver-rules=MAP ${CLUB_HOST} 127.0.0.1`,
+];
 
 export interface Visit extends BrowserContextOptions {
   /** WebGL in software is slow, so a page has it only where the test is about it. */
@@ -35,7 +42,7 @@ export const test = base.extend<Fixtures>({
       await use(browser);
       await browser.close();
     },
-    { scope: "file" },
+    { scope: "worker" },
   ],
 
   server: async ({ onTestFinished }, use) => {
@@ -50,9 +57,11 @@ export const test = base.extend<Fixtures>({
     const faults: string[] = [];
     const secrets: string[] = [];
     await use(async (link, { webgl = false, prepare, ...options } = {}) => {
-      const context = await browser.newContext({ viewport: { width: 800, height: 600 }, ...options });
+      // A scene costs by the pixel. This has a quarter of them, and the same layout.
+      const screen = { viewport: { width: 800, height: 600 }, deviceScaleFactor: webgl ? 0.5 : 1 };
+      const context = await browser.newContext({ ...screen, ...options });
       context.setDefaultTimeout(60_000);
-      if (!webgl) await context.addInitScript(removeWebGl);
+      await context.addInitScript(webgl ? removeAntialiasing : removeWebGl);
       if (prepare) await context.addInitScript(prepare);
       const page = await context.newPage();
       secrets.push(...(link.match(/(?<=token=|invite=)[^&]+/g) ?? []));
@@ -66,11 +75,21 @@ export const test = base.extend<Fixtures>({
   },
 });
 
+/** The headless shell is Chromium without its windows, and opens a page in less time. */
 function findChromium(): string {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = ["chromium-headless-shell", "chromium"].flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!found) throw new Error("put chromium on PATH, or name it in CHROMIUM");
+  if (!found) throw new Error("put chromium-headless-shell or chromium on PATH, or name one in CHROMIUM");
   return found;
+}
+
+/** In software it draws every pixel four times. */
+function removeAntialiasing(): void {
+  HTMLCanvasElement.prototype.getContext = new Proxy(HTMLCanvasElement.prototype.getContext, {
+    apply: (getContext, canvas, [kind, options]) =>
+      Reflect.apply(getContext, canvas, [kind, { ...options, antialias: false }]),
+  });
 }
 
 function removeWebGl(): void {

@@ -55,10 +55,15 @@ impl RoadUpload {
         }
     }
 
-    fn into_road(self, obj_id: String) -> Result<Road, Problem> {
+    fn into_road(self, obj_id: String, options: &RoadUploadOptions) -> Result<Road, Problem> {
         let mut road = match self {
             Self::Road(road) => road,
-            Self::KartTrack(track) => highball_formats::kart_road(&track)?,
+            Self::KartTrack(mut track) => {
+                if options.base64 {
+                    highball_formats::decode_kart_files(&mut track)?;
+                }
+                highball_formats::kart_road(&track)?
+            }
         };
         if !road.obj_id.is_empty() && road.obj_id != obj_id {
             let detail = format!("the path says {obj_id}, and the body says {}", road.obj_id);
@@ -69,10 +74,18 @@ impl RoadUpload {
     }
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct RoadUploadOptions {
+    /// True if quadsXml and graphXml hold the files' bytes in base64, and not their text
+    #[serde(default)]
+    base64: bool,
+}
+
 /// Lay or replace a road
 ///
 /// The same as the command `setRoad`, but it takes a larger body, and SuperTuxKart's files. Needs a builder.
-#[utoipa::path(put, path = "/layouts/{id}/roads/{objId}", tag = "roads", params(LayoutPath, ObjectPath),
+#[utoipa::path(put, path = "/layouts/{id}/roads/{objId}", tag = "roads", params(LayoutPath, ObjectPath, RoadUploadOptions),
     request_body = RoadUpload,
     responses(
         (status = 201, description = "Laid and stored", body = RoadGraph),
@@ -80,6 +93,7 @@ impl RoadUpload {
 pub(super) async fn put_road(
     request: ApiResult<LayoutRequest>,
     Path(path): Path<ObjectPath>,
+    Query(options): Query<RoadUploadOptions>,
     body: Body,
 ) -> ApiResult<(StatusCode, Response)> {
     let announced = check_announced_size(&body, limits::ROAD_BYTES);
@@ -93,7 +107,8 @@ pub(super) async fn put_road(
         Err(refusal) => return Err(after_draining(body, refusal)),
     };
     let (bytes, obj_id) = (read_body(body, limits::ROAD_BYTES, limits::UPLOAD_TIMEOUT).await?, path.obj_id.clone());
-    let read = move || (as_text(&bytes).and_then(RoadUpload::read).and_then(|it| it.into_road(obj_id)), permit);
+    let read =
+        move || (as_text(&bytes).and_then(RoadUpload::read).and_then(|it| it.into_road(obj_id, &options)), permit);
     let (road, _permit) = request.job_owner().run(read).await?;
     let (road, obj_id) = (road?, path.obj_id.clone());
     let is_new = request.read(move |view| Ok(view.state.world()?.road(&obj_id).is_err())).await?;

@@ -10,12 +10,13 @@ const HEAD_BYTES = 65_536;
 /** In metres, between the layout and a road that is put beside it. */
 const ROOM = 40;
 
-/** UTF-8 or UTF-16. XML starts in ASCII, so with no byte order mark a zero byte tells which. */
-export async function textOf(file: Blob): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const [first, second] = bytes;
-  const wide = first === 0xfe || first === 0 ? "utf-16be" : (first === 0xff || second === 0) && "utf-16le";
-  return new TextDecoder(wide || "utf-8").decode(bytes);
+/** A file's tags and numbers, which are ASCII in any encoding once zeros are left out. Only the server decodes text. */
+export async function markupOf(file: Blob): Promise<string> {
+  return (await file.text()).replaceAll("\0", "").replace(/<!--[\s\S]*?(-->|$)/g, "");
+}
+
+export async function base64Of(file: Blob): Promise<string> {
+  return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
 }
 
 /** Leaves out any other file. */
@@ -23,10 +24,8 @@ export async function kartFilesAmong(files: File[]): Promise<KartFiles> {
   const found: KartFiles = {};
   for (const file of files) {
     // A folder cannot be read.
-    const head = await textOf(file.slice(0, HEAD_BYTES)).catch(() => "");
-    const root = withoutComments(head)
-      .match(/<([a-z][\w.:-]*)/i)?.[1]
-      ?.toLowerCase();
+    const head = await markupOf(file.slice(0, HEAD_BYTES)).catch(() => "");
+    const root = head.match(/<([a-z][\w.:-]*)/i)?.[1]?.toLowerCase();
     if (root !== "quads" && root !== "graph") continue;
     if (found[root]) throw new Error(`${found[root].name} and ${file.name} are both ${root} files: give one track's`);
     found[root] = file;
@@ -35,8 +34,8 @@ export async function kartFilesAmong(files: File[]): Promise<KartFiles> {
 }
 
 /** What puts a track to the east of an extent, with its lowest point at `level`. Its faults are for the server to find. */
-export function offsetBeside(quadsXml: string, built: Extent, level: number): Vector {
-  const points = [...withoutComments(quadsXml).matchAll(/\bp[0-3]\s*=\s*["']([^"':<]*)["']/gi)]
+export function offsetBeside(markup: string, built: Extent, level: number): Vector {
+  const points = [...markup.matchAll(/\bp[0-3]\s*=\s*["']([^"':<]*)["']/gi)]
     .map(([, text = ""]) => text.trim().split(/\s+/).map(Number))
     .filter((point) => point.length === 3 && point.every(Number.isFinite));
   if (points.length === 0) return [0, 0, 0];
@@ -45,8 +44,4 @@ export function offsetBeside(quadsXml: string, built: Extent, level: number): Ve
   // The game's axes are left-handed, so the server negates z.
   const { west, north, south } = spanning(points.map(([x = 0, , z = 0]) => [x, -z]));
   return [built.east + ROOM - west, up, (built.north + built.south - north - south) / 2];
-}
-
-function withoutComments(xml: string): string {
-  return xml.replace(/<!--[\s\S]*?(-->|$)/g, "");
 }

@@ -141,9 +141,10 @@ export class Api {
     return this.#json("GET", `${layoutPath(layout)}/roads/${objId}`);
   }
 
+  /** The two files are in base64. */
   async putRoad(layout: string, objId: string, road: KartTrack): Promise<void> {
     const upload = new Blob([JSON.stringify(road)], { type: "application/json" });
-    await this.#request("PUT", `${layoutPath(layout)}/roads/${objId}`, upload);
+    await this.#request("PUT", `${layoutPath(layout)}/roads/${objId}?base64=true`, upload);
   }
 
   warnings(layout: string): Promise<Problem[]> {

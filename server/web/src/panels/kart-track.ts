@@ -1,6 +1,6 @@
 // Turns SuperTuxKart's files, dropped or chosen, into a road on the layout that is on show.
 
-import { type KartFiles, kartFilesAmong, offsetBeside, textOf } from "../building/kart-files";
+import { base64Of, type KartFiles, kartFilesAmong, markupOf, offsetBeside } from "../building/kart-files";
 import { extentOf, isEmpty, union } from "../map/extent";
 import { roadExtent } from "../map/roads";
 import { Refusal } from "../network/api";
@@ -14,7 +14,8 @@ import { el, field, fileButton, hint, row, toggle } from "./dom";
 import { problemList } from "./import-report";
 import { attempt, toast } from "./toasts";
 
-const MOST_BYTES = 16 * 2 ** 20;
+/** In base64, this fills the largest body that the server takes. */
+const MOST_BYTES = 12 * 2 ** 20;
 
 /** The files of the dialog that was opened last. While it is open, the other file may follow by itself. */
 let offered: { files: KartFiles; dialog: HTMLDialogElement } | undefined;
@@ -64,9 +65,9 @@ function importing({ api, layout, railway }: Session, quads: File, graph: File |
 
   const send = async () => {
     const bytes = quads.size + (graph?.size ?? 0);
-    if (bytes > 2 * MOST_BYTES) throw new Error("a road's files may have 16 MiB of text together");
-    const [quadsXml, graphXml] = [await textOf(quads), graph && (await textOf(graph))];
-    const offset = choices.beside ? offsetBeside(quadsXml, built, groundLevel(track)) : undefined;
+    if (bytes > MOST_BYTES) throw new Error("a road's files may have 12 MiB together");
+    const [quadsXml, graphXml] = [await base64Of(quads), graph && (await base64Of(graph))];
+    const offset = choices.beside ? offsetBeside(await markupOf(quads), built, groundLevel(track)) : undefined;
     const road = { quadsXml, graphXml, offset, reverse: choices.reverse, name: name.value.trim() || undefined };
     try {
       await api.putRoad(layout, randomId("road"), road);

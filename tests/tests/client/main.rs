@@ -10,12 +10,9 @@ mod reducer;
 mod roads;
 mod signalling;
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU64, Ordering},
-    },
-    time::Duration,
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU64, Ordering},
 };
 
 use futures_util::future::join_all;
@@ -31,7 +28,7 @@ use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
     sync::Notify,
-    time::{sleep, timeout},
+    time::timeout,
 };
 
 /// A running layout with the train `a` on this edge, as the administrator.
@@ -286,8 +283,12 @@ async fn a_slow_reader_keeps_its_train_and_closing_stops_it() {
     let mut viewer = Viewer::join(&layout, FrameFormat::Bincode).await;
     viewer.session.send(throttle(8.0)).await.unwrap();
 
-    // Longer than the server lets a driver be silent.
-    sleep(Duration::from_secs(11)).await;
+    // A bare socket that is not read answers no pings, so its train tells when silence has lasted too long.
+    let other = server.layout("other", &Plan::circle(200.0).document(&[train("a", "r0", 30.0, 2)])).await;
+    let (mut silent, _) = other.join("none").await;
+    assert_eq!(silent.command(serde_json::json!(throttle(8.0))).await["ok"], true);
+    eventually("the silent driver's train brakes", async || other.train("a").await["throttle"] == 0.0).await;
+
     let (train, tick) = (layout.train("a").await.unwrap(), layout.state().await.unwrap().tick);
     assert_eq!((train.throttle, train.driver.as_deref()), (8.0, Some("admin")));
     let mut frames = 0;

@@ -1,12 +1,12 @@
 //! What Highball's tests and benchmarks share: a real server process, a bare socket to it, and track to put on it.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+pub mod awkward_track;
 mod database;
+mod memory_store;
 mod server;
-mod shelf;
 mod socket;
 pub mod stations;
-pub mod tangle;
 pub mod track;
 
 use std::{
@@ -16,9 +16,9 @@ use std::{
 };
 
 pub use database::{Database, Postgres};
+pub use memory_store::MemoryStore;
 use serde_json::Value;
 pub use server::{ADMIN, Answer, Layout, Server};
-pub use shelf::Shelf;
 pub use socket::{Received, Socket};
 
 /// Long enough for a busy machine; a test that passes never waits this long.

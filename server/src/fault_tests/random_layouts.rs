@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use highball_protocol::document::Document;
 use highball_sim::World;
 use highball_tests::{
-    stations, tangle,
+    awkward_track, stations,
     track::{End, Plan, train, with},
 };
 use serde_json::{Value, json};
@@ -28,18 +28,18 @@ pub(super) fn any(rng: &mut Rng) -> World {
 }
 
 fn tangled(rng: &mut Rng) -> Value {
-    use tangle::Part::*;
+    use awkward_track::Part::*;
     let parts = Vec::from_iter((0..=rng.below(7)).map(|_| match rng.below(8) {
         0 => Straight(rng.within(5.0..90.0)),
         1 => Backwards(rng.within(5.0..90.0)),
         2 => Curve(rng.within(20.0..150.0), rng.one_of([-1.0, 1.0]) * rng.within(0.1..1.5)),
-        3 => Crumbs,
+        3 => TinyPieces,
         4 => Loop(rng.within(5.0..60.0)),
         5 => Siding(rng.within(5.0..60.0)),
         6 => Close,
-        _ => Knot,
+        _ => LoopedCrossing,
     }));
-    let mut plan = tangle::lay(&parts, rng.chance(0.5));
+    let mut plan = awkward_track::lay(&parts, rng.chance(0.5));
     // Two lines that cross with no crossing, as imported plans have them.
     for (name, x, z, heading) in [("over", -400.0, 600.0, 0.0), ("under", 0.0, 700.0, 1.5)] {
         plan.straight(name, &End::at(x, z, heading), 800.0 - 400.0 * heading);

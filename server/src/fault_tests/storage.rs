@@ -1,6 +1,6 @@
 //! Where a run's commits go: to the real store, or to a much quicker one in memory.
 
-use highball_tests::Shelf;
+use highball_tests::MemoryStore;
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
 
@@ -19,7 +19,7 @@ pub(super) enum Storage {
 /// It checks how the world's changes add up. Members it only copies, so their rows are tried on SQLite alone.
 #[derive(Default)]
 pub(super) struct Memory {
-    shelf: Shelf,
+    store: MemoryStore,
     members: Members,
     /// The member, the command's id, its number and its tick.
     receipts: Vec<(String, String, u64, u64)>,
@@ -67,7 +67,7 @@ impl Drop for Storage {
 
 impl Memory {
     fn commit(&mut self, commit: Commit, members: Option<Members>) {
-        self.shelf.store(commit.changes.unwrap());
+        self.store.store(commit.changes.unwrap());
         members.into_iter().for_each(|members| self.members = members);
         for entry in commit.entries {
             let receipt = |id: &str| (entry.member.id.clone(), id.to_owned(), entry.sequence, entry.tick);
@@ -83,7 +83,7 @@ impl Memory {
     fn load(&self) -> Saved {
         let receipt = |(member, command_id, sequence, tick)| Receipt { member, command_id, sequence, tick };
         Saved {
-            world: Ok(self.shelf.load()),
+            world: Ok(self.store.load()),
             members: self.members.clone(),
             receipts: Receipts::new(self.receipts.iter().cloned().map(receipt).collect()),
             save_points: SavePoints::new(self.save_points.clone()),

@@ -20,7 +20,7 @@ use highball_protocol::{
 };
 use highball_sim::{Actor, Detail, Kernel, MoverId, World};
 use highball_tests::{
-    Shelf,
+    MemoryStore,
     track::{Plan, with},
 };
 use proptest::test_runner::{Config, RngSeed};

@@ -9,7 +9,7 @@ use highball_tests::track::{End, Plan, train, with};
 use proptest::{collection::vec, prelude::*, strategy::ValueTree, test_runner::TestRunner};
 use serde_json::{Value, json};
 
-use crate::{Railway, Shelf, actor, assert_nothing_moved, distance, poses, seeded, state};
+use crate::{MemoryStore, Railway, actor, assert_nothing_moved, distance, poses, seeded, state};
 
 /// Which kind of edit, and numbers from which its choices are made.
 type Roll = (u8, [u16; 4]);
@@ -83,7 +83,8 @@ fn play(plan: &Plan, rolls: &[Roll]) -> BTreeMap<String, usize> {
     let mut railway = Railway::new(plan, &[train("a", "s1", 30.0, 2)]);
     let overlaps = |world: &World| world.warnings().iter().any(|it| it.code == Code::TrackOverlap);
     let may_overlap = overlaps(&railway.world);
-    let (mut shelf, mut seen, mut accepted) = (Shelf::default(), railway.world.track().describe(true), BTreeMap::new());
+    let (mut store, mut seen, mut accepted) =
+        (MemoryStore::default(), railway.world.track().describe(true), BTreeMap::new());
     for (index, &roll) in rolls.iter().enumerate() {
         let Some(command) = command(&railway, roll) else { continue };
         let (before, builder) = (state(&railway), actor(["one", "two"][index / 8 % 2], Role::Builder));
@@ -110,7 +111,7 @@ fn play(plan: &Plan, rolls: &[Roll]) -> BTreeMap<String, usize> {
             seen = track.clone();
         }
         assert!(seen == track, "a client is wrong after {command}");
-        let reloaded = shelf.reload(railway.world.take_changes());
+        let reloaded = store.reload(railway.world.take_changes());
         assert!(reloaded.track().describe(true) == track, "a reload differs after {command}");
         assert_eq!(reloaded.snapshot().document(), railway.world.snapshot().document(), "after {command}");
         assert!(may_overlap || !overlaps(&reloaded), "track overlaps after {command}");

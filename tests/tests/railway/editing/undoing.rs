@@ -10,7 +10,7 @@ use highball_tests::track::{End, Plan, train, with};
 use serde_json::{Value, json};
 
 use crate::{
-    Railway, Shelf, actor, assert_nothing_moved,
+    MemoryStore, Railway, actor, assert_nothing_moved,
     editing::building::{across, extend, plant, remove, straight},
     state,
 };
@@ -40,18 +40,18 @@ fn line() -> Railway {
 
 #[test]
 fn undo_and_redo_outlast_a_restart() {
-    let (mut railway, mut shelf) = (Railway::new(&Plan::fork(), &[train("a", "s1", 50.0, 2)]), Shelf::default());
+    let (mut railway, mut store) = (Railway::new(&Plan::fork(), &[train("a", "s1", 50.0, 2)]), MemoryStore::default());
     let before = railway.track();
     railway.add("one", "main.B", "a0");
     railway.by("one", json!({ "type": "clear", "trains": true })).unwrap();
-    railway.world = shelf.reload(railway.world.take_changes());
+    railway.world = store.reload(railway.world.take_changes());
     // An id that the server chooses must not be one that the clear needs.
     railway.by("two", json!({ "type": "extend", "shape": "straight", "position": [0, 0, 500] })).unwrap();
     assert_eq!(railway.pieces(), "p6");
     railway.undo("two").unwrap();
     for _ in 0..2 {
         railway.undo("one").unwrap();
-        railway.world = shelf.reload(railway.world.take_changes());
+        railway.world = store.reload(railway.world.take_changes());
     }
     assert_eq!((railway.track(), railway.consists()), (before, "a: a1 a2".to_owned()));
     railway.redo("one").unwrap();
@@ -65,7 +65,7 @@ fn after_a_restart_track_still_does_not_come_back_through_newer_track() {
         railway.by("one", remove(piece)).unwrap();
     }
     railway.by("two", across(75.0, 0.0)).unwrap();
-    railway.world = Shelf::default().reload(railway.world.take_changes());
+    railway.world = MemoryStore::default().reload(railway.world.take_changes());
     assert_eq!(railway.undo("one").unwrap_err().detail, "b would run through across");
 }
 
@@ -234,8 +234,8 @@ fn what_is_put_back_keeps_its_own_joints_whatever_lies_near() {
     plan.straight("b", &End::at(50.0, 0.0, 0.0).named("s1.B"), 50.0);
     let mut railway = Railway::new(&plan, &[train("a", "b", 5.0, 1)]);
     railway.by("one", json!({ "type": "clear", "trains": true })).unwrap();
-    let crumb = json!({ "objId": "z", "type": "section", "vectorA": [49.98, 0, 0], "vectorB": [50.02, 0, 0] });
-    railway.by("two", json!({ "type": "addPiece", "piece": crumb })).unwrap();
+    let number = json!({ "objId": "z", "type": "section", "vectorA": [49.98, 0, 0], "vectorB": [50.02, 0, 0] });
+    railway.by("two", json!({ "type": "addPiece", "piece": number })).unwrap();
     assert_eq!(railway.open_ends(), ["z.A", "z.B"]);
     assert_eq!(railway.undo("one").unwrap_err().code, Code::TrackCollision);
 }

@@ -8,7 +8,7 @@ use highball_tests::assert_near;
 use serde_json::json;
 
 use super::{overlap, ring};
-use crate::{Railway, Shelf, actor, distance};
+use crate::{MemoryStore, Railway, actor, distance};
 
 fn with_saloon() -> Railway {
     let mut railway = Railway::empty();
@@ -58,7 +58,7 @@ fn a_car_has_one_driver_and_stops_when_they_are_lost() {
     }
     railway.step(100);
 
-    let mut restarted = Railway { world: Shelf::default().reload(railway.world.take_changes()) };
+    let mut restarted = Railway { world: MemoryStore::default().reload(railway.world.take_changes()) };
     railway.world.lose_socket(SocketId(7));
     for railway in [&mut railway, &mut restarted] {
         assert_eq!(railway.car("a").speed, 10.0);

@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{figure_of_eight, reference_road, ring};
-use crate::{Railway, Shelf, seeded};
+use crate::{MemoryStore, Railway, seeded};
 
 fn looks() -> impl Strategy<Value = Vec<&'static str>> {
     prop::collection::vec(prop::sample::select(vec!["kart", "saloon", "lorry", "bus"]), 1..5)
@@ -107,9 +107,9 @@ fn a_document_may_have_more_cars_than_could_be_placed_one_by_one() {
 
 #[test]
 fn a_world_that_is_reloaded_in_a_jam_frees_it_bit_for_bit() {
-    let (mut railway, mut shelf) = (overfull(), Shelf::default());
+    let (mut railway, mut store) = (overfull(), MemoryStore::default());
     for _ in 0..12 {
-        let mut reloaded = shelf.reload(railway.world.take_changes());
+        let mut reloaded = store.reload(railway.world.take_changes());
         railway.step(131);
         reloaded.advance(131);
         assert_eq!(reloaded.state_hash(), railway.world.state_hash());

@@ -5,7 +5,7 @@ use highball_tests::assert_near;
 use serde_json::{Value, json};
 
 use super::ring;
-use crate::{Railway, Shelf, state};
+use crate::{MemoryStore, Railway, state};
 
 /// Of two laps, which take `a` about 60 s and `b` about 100 s.
 pub(super) fn race() -> Railway {
@@ -41,7 +41,7 @@ fn a_race_comes_back_whole_from_a_document_at_any_stage() {
         assert_eq!(standings, railway.world.standings("r").unwrap());
 
         // A document's cars start from rest.
-        let mut restarted = Railway { world: Shelf::default().reload(copy.world.take_changes()) };
+        let mut restarted = Railway { world: MemoryStore::default().reload(copy.world.take_changes()) };
         for (found, wanted) in restarted.result().iter().zip(&wanted) {
             assert_eq!((&found.car, found.laps), (&wanted.car, 2));
             assert_near(found.seconds.unwrap(), wanted.seconds.unwrap(), if seconds < 0.0 { 0.2 } else { 3.0 });

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{figure_of_eight, reference_road, ring};
-use crate::{Railway, Shelf, distance, seeded};
+use crate::{MemoryStore, Railway, distance, seeded};
 
 impl Railway {
     fn add_traffic(&mut self, road: &str, looks: &[&str]) {
@@ -116,11 +116,11 @@ fn a_road_that_is_full_takes_no_more() {
 
 #[test]
 fn a_reloaded_world_drives_on_bit_for_bit() {
-    let (mut railway, mut shelf) = (Railway::paved(figure_of_eight(90.0, 0.0)), Shelf::default());
+    let (mut railway, mut store) = (Railway::paved(figure_of_eight(90.0, 0.0)), MemoryStore::default());
     railway.add_traffic("r", &["saloon", "bus", "kart", "lorry", "saloon", "saloon"]);
     railway.command(json!({ "type": "startRace", "road": "r", "laps": 2 }));
     for _ in 0..10 {
-        let mut reloaded = Railway { world: shelf.reload(railway.world.take_changes()) };
+        let mut reloaded = Railway { world: store.reload(railway.world.take_changes()) };
         railway.step(457);
         reloaded.step(457);
         assert_eq!(reloaded.world.snapshot().document(), railway.world.snapshot().document());

@@ -8,7 +8,7 @@ use highball_tests::{
 use serde_json::json;
 
 use super::{schedule, single_line};
-use crate::{Railway, Shelf, actor};
+use crate::{MemoryStore, Railway, actor};
 
 fn heavy(id: &str, edge: &str, ess: f64) -> serde_json::Value {
     with(train(id, edge, ess, 2), json!({ "acceleration": 0.5, "braking": 1, "maxSpeed": 25 }))
@@ -119,7 +119,7 @@ fn a_lap_keeps_its_direction_over_a_restart() {
     let mut railway = Railway::new(&Plan::circle(100.0), &[train("a", "r1", 30.0, 1)]);
     railway.command(schedule("a", &[], json!({ "stops": [{ "edge": "r0", "dwell": 60 }], "repeat": true })));
     railway.step(30 * 50);
-    let mut railway = Railway { world: Shelf::default().reload(railway.world.take_changes()) };
+    let mut railway = Railway { world: MemoryStore::default().reload(railway.world.take_changes()) };
     while railway.train("a").speed == 0.0 {
         railway.step(30);
     }
@@ -201,11 +201,11 @@ fn a_member_takes_over_and_the_switches_that_it_cannot_stop_for_stay_locked() {
 
 #[test]
 fn it_goes_on_after_a_restart_at_any_moment_with_no_jolt() {
-    let (mut railway, mut shelf) = (Railway::new(&Plan::fork(), &[heavy("a", "main", 60.0)]), Shelf::default());
+    let (mut railway, mut store) = (Railway::new(&Plan::fork(), &[heavy("a", "main", 60.0)]), MemoryStore::default());
     railway.send("a", &["branch", "s1"]);
     for _ in 0..25 {
         railway.step(97);
-        let mut restarted = Railway { world: shelf.reload(railway.world.take_changes()) };
+        let mut restarted = Railway { world: store.reload(railway.world.take_changes()) };
         restarted.ride_to_the_end("a", 30.0);
         assert_eq!(restarted.autopilot("a").arrivals, 2);
         restarted.assert_finished("a", "s1");
@@ -256,14 +256,14 @@ fn the_end_that_leads_is_stored_even_if_nothing_else_changes() {
     railway.step(3_000);
     assert_eq!(railway.autopilot("a").status, AutopilotStatus::Dwelling);
     // It has come in backwards, and so changes ends where it stands.
-    let (mut saved, mut shelf) = (railway.world.saved(), Shelf::default());
+    let (mut saved, mut store) = (railway.world.saved(), MemoryStore::default());
     let backwards = with(json!(saved.railway.trains[0].1.autopilot), json!({ "isBackwards": true }));
     saved.railway.trains[0].1.autopilot = serde_json::from_value(backwards).unwrap();
     railway.world = highball_sim::World::rebuild(saved).unwrap();
-    shelf.store(railway.world.take_changes());
+    store.store(railway.world.take_changes());
 
     railway.step(30);
-    shelf.store(railway.world.take_changes());
-    assert_eq!(json!(shelf.load().railway.trains[0].1.autopilot)["isBackwards"], false);
-    assert_eq!(shelf.load().state_hash(), railway.world.state_hash());
+    store.store(railway.world.take_changes());
+    assert_eq!(json!(store.load().railway.trains[0].1.autopilot)["isBackwards"], false);
+    assert_eq!(store.load().state_hash(), railway.world.state_hash());
 }

@@ -8,7 +8,7 @@ use highball_tests::{
 use serde_json::{Value, json};
 
 use super::schedule;
-use crate::{Railway, Shelf};
+use crate::{MemoryStore, Railway};
 
 fn timetable(every: u32) -> Value {
     let stops = json!([{ "edge": "w", "departure": "23:50", "dwell": 4 }, { "edge": "e", "departure": "23:55" }]);
@@ -124,7 +124,7 @@ fn with_pilot() -> Railway {
 fn a_train_has_its_schedule_again_when_it_is_uncoupled_whatever_came_between() {
     let mut railway = with_pilot();
     railway.command(json!({ "type": "insertTurnout", "edge": "e", "ess": 200, "side": "left" }));
-    railway.world = Shelf::default().reload(railway.world.take_changes());
+    railway.world = MemoryStore::default().reload(railway.world.take_changes());
     let mut railway = railway.copy();
     railway.command(json!({ "type": "uncouple", "train": "pilot", "after": "a1", "leave": "front" }));
     assert_eq!((railway.autopilot("a").status, railway.train("pilot").autopilot), (AutopilotStatus::Suspended, None));

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::schedule;
-use crate::{Railway, Shelf, seeded};
+use crate::{MemoryStore, Railway, seeded};
 
 #[derive(Clone, Debug)]
 struct Service {
@@ -43,7 +43,7 @@ proptest! {
             let made = with(train(&format!("t{index}-"), &edge, if service.faces_a { 30.0 } else { 110.0 }, service.vehicles), limits);
             if service.faces_a { facing_a(made) } else { made }
         });
-        let (trains, mut shelf) = (Vec::from_iter(trains), Shelf::default());
+        let (trains, mut store) = (Vec::from_iter(trains), MemoryStore::default());
         let mut railway = Railway::new(&plan, &trains);
         if has_signals {
             railway.command(json!({ "type": "placeSignals" }));
@@ -58,7 +58,7 @@ proptest! {
         }
         for _ in 0..2 {
             railway.assert_runs(2, 30);
-            railway.world = shelf.reload(railway.world.take_changes());
+            railway.world = store.reload(railway.world.take_changes());
         }
     }
 }

@@ -5,7 +5,7 @@ use highball_tests::track::{End, Plan, facing_a, train, with};
 use serde_json::{Value, json};
 
 use super::single_line;
-use crate::{Railway, Shelf};
+use crate::{MemoryStore, Railway};
 
 fn route(id: &str, from: &str, to: &str) -> Value {
     json!({ "type": "setRoute", "route": id, "from": { "edge": from }, "to": { "edge": to } })
@@ -30,7 +30,7 @@ fn a_route_sets_and_locks_its_switches_and_frees_each_behind_the_tail() {
     railway.push("a", 30.0);
     railway.toggle("p0W").unwrap();
 
-    let mut railway = Railway { world: Shelf::default().reload(railway.world.take_changes()) };
+    let mut railway = Railway { world: MemoryStore::default().reload(railway.world.take_changes()) };
     railway.push("b", 500.0);
     railway.assert_blocked("b", Obstacle::Switch, "p0E.Switch");
     railway.push("b", -30.0);

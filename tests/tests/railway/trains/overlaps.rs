@@ -7,7 +7,7 @@ use highball_sim::World;
 use highball_tests::track::{End, Plan, train, with};
 use serde_json::{Value, json};
 
-use crate::{Railway, Shelf, state};
+use crate::{MemoryStore, Railway, state};
 
 /// A line of 600 m through the origin, in equal pieces `name0`, `name1`, ...
 fn line(plan: &mut Plan, name: &str, heading: f64, pieces: usize) {
@@ -137,7 +137,7 @@ fn a_train_on_an_edge_that_crosses_itself_is_stopped_only_by_a_tail_that_is_ther
 #[test]
 fn the_guard_follows_edits_and_their_undoing() {
     let mut railway = Railway::new(&crossed(0.7, 3), &[]);
-    let (level, mut shelf) = (fouling_points(&railway), Shelf::default());
+    let (level, mut store) = (fouling_points(&railway), MemoryStore::default());
     assert_eq!(level.len(), 2);
     for (edit, edges) in [
         (json!({ "type": "bridgeCrossings" }), 0),
@@ -150,7 +150,7 @@ fn the_guard_follows_edits_and_their_undoing() {
         railway.command(edit.clone());
         let points = fouling_points(&railway);
         assert_eq!(points.iter().filter(|(_, points)| points.len() > 1).count(), edges, "{edit}: {points:?}");
-        assert_eq!(shelf.reload(railway.world.take_changes()).track().describe(false), railway.track(), "{edit}");
+        assert_eq!(store.reload(railway.world.take_changes()).track().describe(false), railway.track(), "{edit}");
         railway.command(json!({ "type": "undo" }));
         assert_eq!(fouling_points(&railway), level, "{edit}");
     }
@@ -188,7 +188,7 @@ fn trains_that_overlap_load_from_a_store_a_save_point_and_a_document_and_do_not_
     let mut railway = tangled(FRAC_PI_2, [18.0, 18.0]);
     let document = Document::from_json(&json!(railway.world.snapshot().document()).to_string()).unwrap();
     for world in
-        [Shelf::default().reload(railway.world.take_changes()), World::from_save_point(document, true).unwrap()]
+        [MemoryStore::default().reload(railway.world.take_changes()), World::from_save_point(document, true).unwrap()]
     {
         assert_eq!(state(&Railway { world }).trains.len(), 2);
     }

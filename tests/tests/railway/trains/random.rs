@@ -7,13 +7,13 @@ use highball_protocol::{
     track::Track,
 };
 use highball_tests::{
-    tangle::{Part, lay},
+    awkward_track::{Part, lay},
     track::with,
 };
 use proptest::{collection::vec, prelude::*, strategy::ValueTree};
 use serde_json::{Value, json};
 
-use crate::{Railway, Shelf, assert_nothing_moved, distance, poses, seeded, state};
+use crate::{MemoryStore, Railway, assert_nothing_moved, distance, poses, seeded, state};
 
 const TRAINS: usize = 5;
 /// Vehicles have an axle at each buffer and at every such step between, so axles mark out all the track under them.
@@ -49,10 +49,10 @@ fn part() -> impl Strategy<Value = Part> {
         (5.0..90.0).prop_map(Part::Straight),
         (5.0..90.0).prop_map(Part::Backwards),
         (20.0..150.0, prop_oneof![-1.5..-0.1, 0.1..1.5]).prop_map(|(radius, angle)| Part::Curve(radius, angle)),
-        Just(Part::Crumbs),
+        Just(Part::TinyPieces),
         (5.0..60.0).prop_map(Part::Loop),
         (5.0..60.0).prop_map(Part::Siding),
-        Just(Part::Knot),
+        Just(Part::LoopedCrossing),
         Just(Part::Close),
     ]
 }
@@ -215,7 +215,7 @@ proptest! {
         parts in vec(part(), 1..7), ends_in_a_loop: bool, moves in vec(a_move(), 80..140),
     ) {
         let [(mut steady, track), (mut reloaded, _)] = [(); 2].map(|()| start(&parts, ends_in_a_loop, 30));
-        let mut shelf = Shelf::default();
+        let mut store = MemoryStore::default();
         for step in &moves {
             if let Some(command) = command(step, &track, &steady) {
                 assert_eq!(steady.attempt(command.clone()).is_ok(), reloaded.attempt(command).is_ok());
@@ -223,7 +223,7 @@ proptest! {
                 steady.step(ticks);
                 (0..ticks).for_each(|_| reloaded.step(1));
             }
-            reloaded.world = shelf.reload(reloaded.world.take_changes());
+            reloaded.world = store.reload(reloaded.world.take_changes());
             assert_eq!(lasting(state(&steady)), lasting(state(&reloaded)));
         }
 

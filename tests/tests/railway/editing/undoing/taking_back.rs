@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{line, turnout_into};
 use crate::{
-    Railway, Shelf, actor,
+    MemoryStore, Railway, actor,
     editing::building::{across, plant, remove},
 };
 
@@ -70,7 +70,7 @@ fn a_wreck_is_taken_back_after_its_member_has_gone_and_the_server_has_restarted(
         railway.by("ann", plant("oak", "tree", 0.0, 90.0)).unwrap();
     }
     railway.world.lose_member("guest");
-    railway.world = Shelf::default().reload(railway.world.take_changes());
+    railway.world = MemoryStore::default().reload(railway.world.take_changes());
 
     assert_eq!(railway.take_back("guest", 200), (9, vec![]));
     assert_eq!(railway.contents(), expected.contents());

@@ -13,7 +13,7 @@ use highball_sim::{
 };
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct MemoryStore {
     header: Option<Header>,
     pieces: Vec<(u64, Piece)>,
     scenery: Vec<Scenery>,
@@ -26,7 +26,7 @@ pub struct Shelf {
     journal: BTreeMap<u64, JournalEntry>,
 }
 
-impl Shelf {
+impl MemoryStore {
     pub fn reload(&mut self, changes: Changes) -> World {
         self.store(changes);
         World::restore(self.load()).unwrap()

@@ -9,13 +9,13 @@ pub enum Part {
     Straight(f64),
     Backwards(f64),
     Curve(f64, f64),
-    Crumbs,
+    TinyPieces,
     Loop(f64),
     Siding(f64),
     /// A siding whose turnout ends before its legs are clear of each other.
     Close,
     /// A crossing whose far end curves round to its own side.
-    Knot,
+    LoopedCrossing,
 }
 
 /// The parts in a row, from the straight `start`.
@@ -33,7 +33,7 @@ pub fn lay(parts: &[Part], ends_in_a_loop: bool) -> Plan {
                 far.named(format!("{name}.A"))
             }
             Part::Curve(radius, angle) => plan.curve(&name, &end, radius, angle),
-            Part::Crumbs => (0..12).fold(end, |end, crumb| plan.straight(&format!("{name}-{crumb}"), &end, 0.02)),
+            Part::TinyPieces => (0..12).fold(end, |end, number| plan.straight(&format!("{name}-{number}"), &end, 0.02)),
             Part::Loop(length) => plan.passing_loop(&name, &end, length),
             Part::Siding(length) => {
                 let [main, side] = plan.turnout(&name, &end, "Right");
@@ -45,7 +45,7 @@ pub fn lay(parts: &[Part], ends_in_a_loop: bool) -> Plan {
                 plan.straight(&format!("{name}Near"), &side, 12.0);
                 plan.straight(&format!("{name}Past"), &main, 12.0)
             }
-            Part::Knot => {
+            Part::LoopedCrossing => {
                 let [ahead, right, _] = plan.crossing(&name, &end);
                 let round = plan.curve(&format!("{name}Round"), &ahead, 10.0, 3.0 * FRAC_PI_2);
                 plan.join(&round, &format!("{name}.D"));

@@ -14,6 +14,7 @@ export default defineConfig({
           maxWorkers: 2,
           // So that a worker keeps its browser from file to file.
           isolate: false,
+          sequence: { groupOrder: 1 },
           testTimeout: 180_000,
           hookTimeout: 60_000,
           expect: { poll: { timeout: 60_000, interval: 100 } },

@@ -28,11 +28,11 @@ pub struct MemoryStore {
 
 impl MemoryStore {
     pub fn reload(&mut self, changes: Changes) -> World {
-        self.store(changes);
+        self.commit(changes);
         World::restore(self.load()).unwrap()
     }
 
-    pub fn store(&mut self, Changes { header, railway, roads, fields, journal }: Changes) {
+    pub fn commit(&mut self, Changes { header, railway, roads, fields, journal }: Changes) {
         self.store_railway(railway);
         self.store_roads(roads);
         self.header = Some(header);

@@ -67,7 +67,7 @@ impl Drop for Storage {
 
 impl Memory {
     fn commit(&mut self, commit: Commit, members: Option<Members>) {
-        self.store.store(commit.changes.unwrap());
+        self.store.commit(commit.changes.unwrap());
         members.into_iter().for_each(|members| self.members = members);
         for entry in commit.entries {
             let receipt = |id: &str| (entry.member.id.clone(), id.to_owned(), entry.sequence, entry.tick);

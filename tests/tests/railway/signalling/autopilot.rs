@@ -260,10 +260,10 @@ fn the_end_that_leads_is_stored_even_if_nothing_else_changes() {
     let backwards = with(json!(saved.railway.trains[0].1.autopilot), json!({ "isBackwards": true }));
     saved.railway.trains[0].1.autopilot = serde_json::from_value(backwards).unwrap();
     railway.world = highball_sim::World::rebuild(saved).unwrap();
-    store.store(railway.world.take_changes());
+    store.commit(railway.world.take_changes());
 
     railway.step(30);
-    store.store(railway.world.take_changes());
+    store.commit(railway.world.take_changes());
     assert_eq!(json!(store.load().railway.trains[0].1.autopilot)["isBackwards"], false);
     assert_eq!(store.load().state_hash(), railway.world.state_hash());
 }

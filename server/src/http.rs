@@ -27,7 +27,7 @@ use body::{after_draining, as_text, check_announced_size, read_body, read_json, 
 use connection_slot::ConnectionSlot;
 use error::ApiError;
 use error::ApiResult;
-use extract::{LayoutPath, MemberPath, ObjectPath, Path, Query};
+use extract::{ClubPath, InvitationPath, LayoutPath, MemberPath, ObjectPath, PairingPath, Path, Query, SavePointPath};
 use highball_protocol::{Code, Problem};
 use large_reply::{ReplyHeaders, attachment};
 use layout_request::{LayoutRequest, to_json};

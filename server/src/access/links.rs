@@ -33,9 +33,9 @@ pub(crate) fn invitation(
         let detail = format!("an invitation lasts from 1 to {} seconds", limits::INVITATION_SECONDS.end());
         return Err(Problem::new(Code::OutOfRange, detail).within("expiresIn"));
     }
-    let (now, secret) = (unix_time(), identity::new_secret());
-    let invitation = Invitation::new(identity::new_id(), wanted.role, author.to_owned(), now + u64::from(seconds));
+    let (secret, expires) = (identity::new_secret(), unix_time() + u64::from(seconds));
+    let invitation = Invitation::new(identity::new_id(), wanted.role, author.to_owned(), expires);
     let link = format!("{}&invite={secret}", page(server, Some(layout), None));
-    let order = Order::Invite { invitation: invitation.clone(), secret: TokenHash::of(&secret), now };
+    let order = Order::Invite(invitation.clone(), TokenHash::of(&secret));
     Ok((order, InvitationLink::new(invitation, secret, link)))
 }

@@ -33,7 +33,7 @@ pub(super) fn holders(members: &Members, least: Role) -> Vec<String> {
 /// `now` is in seconds, and `saved` is the last save point with its document.
 pub(super) fn any(rng: &mut Rng, members: &Members, now: u64, saved: Option<&(SavePoint, String)>) -> Order {
     let (member, role) = (rng.pick(members.accounts.keys()).cloned().unwrap_or_default(), rng.one_of(ROLES));
-    let invitation = rng.pick(members.invitations.0.iter().map(|it| &it.id)).cloned().unwrap_or_default();
+    let invitation = rng.pick(members.invitations.0.iter().map(|it| &it.id)).cloned();
     let token = TokenHash::of(&rng.new_id("token"));
     match (rng.below(22), saved) {
         (0..2, _) => {
@@ -42,14 +42,14 @@ pub(super) fn any(rng: &mut Rng, members: &Members, now: u64, saved: Option<&(Sa
         }
         (2, _) => Order::ReplaceToken(member, token),
         (3, _) => Order::RemoveMember(member),
-        (4, _) => Order::Ban { wanted: serde_json::from_value(json!({ "member": member })).unwrap(), now },
+        (4, _) => Order::Ban(serde_json::from_value(json!({ "member": member })).unwrap()),
         (5, _) => Order::LiftBan(rng.pick(&members.bans).map_or(member, |banned| banned.ban.member.clone())),
         (6, _) => {
             let invitation = Invitation::new(rng.new_id("i"), role, member, now + rng.one_of([1, 600]));
-            Order::Invite { invitation, secret: token, now }
+            Order::Invite(invitation, token)
         }
-        (7, _) => Order::Revoke(invitation),
-        (8, _) => Order::Accept { invitation, member: Member::new(rng.new_id("m"), "Guest".into(), role), token },
+        (7, _) => Order::Revoke(invitation.unwrap_or_default()),
+        (8, _) => Order::Join { invitation, member: Member::new(rng.new_id("m"), "Guest".into(), role), token },
         (9, _) => Order::SetOpen(rng.chance(0.5)),
         (10, _) => Order::Save { id: rng.new_id("save"), name: "Before tea".into() },
         (11, Some((point, _))) => Order::DeleteSavePoint(point.clone()),

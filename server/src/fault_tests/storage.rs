@@ -21,8 +21,7 @@ pub(super) enum Storage {
 pub(super) struct Memory {
     store: MemoryStore,
     members: Members,
-    /// The member, the command's id, its number and its tick.
-    receipts: Vec<(String, String, u64, u64)>,
+    receipts: Vec<Receipt>,
     save_points: Vec<String>,
     sequence: u64,
 }
@@ -70,7 +69,8 @@ impl Memory {
         self.store.commit(commit.changes.unwrap());
         members.into_iter().for_each(|members| self.members = members);
         for entry in commit.entries {
-            let receipt = |id: &str| (entry.member.id.clone(), id.to_owned(), entry.sequence, entry.tick);
+            let (member, sequence, tick) = (entry.member.id, entry.sequence, entry.tick);
+            let receipt = |id: &str| Receipt { member, command_id: id.to_owned(), sequence, tick };
             self.receipts.extend(entry.action.command_id().map(receipt));
             self.save_points.extend(entry.copy.and_then(|copy| copy.id));
             if let Action::DeleteSavePoint { point } = entry.action {
@@ -81,11 +81,10 @@ impl Memory {
     }
 
     fn load(&self) -> Saved {
-        let receipt = |(member, command_id, sequence, tick)| Receipt { member, command_id, sequence, tick };
         Saved {
             world: Ok(self.store.load()),
             members: self.members.clone(),
-            receipts: Receipts::new(self.receipts.iter().cloned().map(receipt).collect()),
+            receipts: Receipts::new(self.receipts.clone()),
             save_points: SavePoints::new(self.save_points.clone()),
             sequence: self.sequence,
         }

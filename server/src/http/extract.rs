@@ -35,19 +35,34 @@ macro_rules! with_problems {
 
 with_problems!(Path, Query);
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(crate) struct LayoutPath {
-    /// The layout's id
-    pub(crate) id: String,
+/// Makes a struct for each parameter of a path. The comments go into the OpenAPI description.
+macro_rules! path_parameters {
+    ($(#$comment:tt $name:ident.$field:ident)*) => {$(
+        #[derive(Deserialize, IntoParams)]
+        #[into_params(parameter_in = Path)]
+        #[serde(rename_all = "camelCase")]
+        pub(super) struct $name {
+            #$comment
+            pub(super) $field: String,
+        }
+    )*};
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct ObjectPath {
+path_parameters! {
+    /// The layout's id
+    LayoutPath.id
     /// The id of the edge, switch, train, road or car
-    pub(super) obj_id: String,
+    ObjectPath.obj_id
+    /// The member's id
+    MemberPath.member
+    /// The save point's id
+    SavePointPath.savepoint
+    /// The code's id, which is not its digits
+    PairingPath.pairing
+    /// The invitation's id
+    InvitationPath.invitation
+    /// The club's id
+    ClubPath.club
 }
 
 fn slot(parts: &Parts) -> Result<&Arc<ConnectionSlot>, Problem> {
@@ -77,11 +92,4 @@ impl FromRequestParts<Arc<App>> for Caller {
 pub(super) fn bearer_token(request: &HeaderMap) -> Option<&str> {
     let (scheme, token) = request.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(super) struct MemberPath {
-    /// The member's id
-    pub(super) member: String,
 }

@@ -80,7 +80,7 @@ async fn layout(
     save_points::write(db, layout, &commit.entries, &staged.save_points).await?;
     receipts(db, layout, &commit.entries).await?;
     for entry in &commit.entries {
-        members::write(db, layout, &entry.action).await?;
+        members::write(db, layout, entry).await?;
     }
     if !staged.generations.is_empty() || discards(commit) {
         generations::discard_unused(db, layout).await?;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     identity::{Address, TokenHash},
-    layout::{Account, Action, Banned, Invitations, Members, Paired},
+    layout::{Account, Action, Banned, Entry, Invitations, Members, Paired},
 };
 
 impl Store {
@@ -51,7 +51,7 @@ async fn is_open(db: &mut Connection, layout: &str) -> sqlx::Result<bool> {
     sql("SELECT 1 FROM layouts WHERE id = $1 AND is_open <> 0").bind(layout).finds_any(db).await
 }
 
-pub(super) async fn write(db: &mut Connection, layout: &str, action: &Action) -> sqlx::Result<()> {
+pub(super) async fn write(db: &mut Connection, layout: &str, entry: &Entry) -> sqlx::Result<()> {
     let about = |text: &'static str, id: &str| sql(text).bind(layout).bind(id);
     let revoke = |id| about("DELETE FROM invitations WHERE layout = $1 AND id = $2", id);
     let revoke_all_by = |author| about("DELETE FROM invitations WHERE layout = $1 AND author = $2", author);
@@ -61,7 +61,7 @@ pub(super) async fn write(db: &mut Connection, layout: &str, action: &Action) ->
         let receipts = about("DELETE FROM receipts WHERE layout = $1 AND member = $2", member);
         vec![account, revoke_all_by(member), unpair_all(member), receipts]
     };
-    let statements = match action {
+    let statements = match &entry.action {
         Action::AddMember { member, token, invitation, address } => {
             let text = "INSERT INTO members (layout, id, name, role, token_hash, invitation, address)
                        VALUES ($1, $2, $3, $4, $5, $6, $7)";
@@ -91,13 +91,12 @@ pub(super) async fn write(db: &mut Connection, layout: &str, action: &Action) ->
             remove(&ban.member).into_iter().chain([add]).chain(revoked.as_deref().map(revoke)).collect()
         }
         Action::LiftBan { ban } => vec![about("DELETE FROM bans WHERE layout = $1 AND member = $2", &ban.member)],
-        Action::Invite { invitation, secret, now } => {
+        Action::Invite { invitation, secret } => {
             let text = "INSERT INTO invitations (layout, id, role, expires, secret_hash, author)
                        VALUES ($1, $2, $3, $4, $5, $6)";
             let add = about(text, &invitation.id).bind(invitation.role.to_string()).bind(invitation.expires as i64);
-            let prune =
-                sql("DELETE FROM invitations WHERE layout = $1 AND expires <= $2").bind(layout).bind(*now as i64);
-            vec![prune, add.bind(secret.to_string()).bind(&invitation.author)]
+            let prune = sql("DELETE FROM invitations WHERE layout = $1 AND expires <= $2").bind(layout);
+            vec![prune.bind(entry.time as i64), add.bind(secret.to_string()).bind(&invitation.author)]
         }
         Action::Revoke { invitation } => vec![revoke(invitation)],
         Action::Pair { pairing, code, token } => {

@@ -120,22 +120,8 @@ pub(super) async fn write(db: &mut Connection, layout: &str, entries: &[Entry], 
         let SavePoint { id, name, time, author, author_name, automatic, bytes, contents, .. } = point;
         let (sequence, time, bytes, digest) = (*sequence as i64, *time as i64, *bytes as i64, parts::digest(parts));
         let (generation, contents, builders) = (generation.0, contents.as_ref().map(json), builders.join(" "));
-        values![
-            layout,
-            id,
-            sequence,
-            name,
-            time,
-            author,
-            author_name,
-            automatic,
-            cause,
-            generation,
-            bytes,
-            digest,
-            contents,
-            builders
-        ]
+        let of_entry = values![layout, id, sequence, name, time, author, author_name, automatic, cause];
+        of_entry.into_iter().chain(values![generation, bytes, digest, contents, builders])
     })
     .await?;
     for id in &change.thinned {

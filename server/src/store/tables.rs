@@ -103,11 +103,11 @@ impl Table {
 }
 
 /// Adds rows that belong to no generation.
-pub(super) async fn insert<T, const COLUMNS: usize>(
+pub(super) async fn insert<T, R: IntoIterator<Item = Value>>(
     db: &mut Connection,
     table: &'static str,
     items: &[T],
-    row: impl Fn(&T) -> [Value; COLUMNS],
+    row: impl Fn(&T) -> R,
 ) -> sqlx::Result<()> {
     for group in groups(items, ROWS_PER_STATEMENT) {
         let statement = sql(format!("INSERT INTO {table}")).values(group.iter().map(&row));

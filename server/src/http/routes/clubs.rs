@@ -16,25 +16,16 @@ use highball_protocol::{
     club::{Club, ClubSaved, Quota, QuotaChange},
     limits,
 };
-use serde::Deserialize;
-use utoipa::IntoParams;
 
 use crate::{
     access::Caller,
     app::App,
     background::internal,
     cluster::Location,
-    http::{ApiResult, Path, attachment, read_json},
+    http::{ApiResult, ClubPath, Path, attachment, read_json},
     identity::{self, TokenHash},
     layout::{Order, unavailable},
 };
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(super) struct ClubPath {
-    /// The club's id
-    club: String,
-}
 
 /// List clubs
 ///

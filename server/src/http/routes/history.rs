@@ -9,11 +9,9 @@ use highball_protocol::{
     traits::Topic,
 };
 use highball_sim::World;
-use serde::Deserialize;
-use utoipa::IntoParams;
 
 use crate::{
-    http::{ApiResult, LayoutPath, LayoutRequest, Path, Query, read_json, to_json},
+    http::{ApiResult, LayoutPath, LayoutRequest, Path, Query, SavePointPath, read_json, to_json},
     identity,
     layout::Order,
     store::Page,
@@ -64,13 +62,6 @@ pub(super) async fn save(request: LayoutRequest, body: Body) -> ApiResult<(Statu
     require_room_for_save_point(&request).await?;
     request.order(Order::Save { id: id.clone(), name }).await?;
     Ok((StatusCode::CREATED, Json(find(&request, &id).await?)))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(super) struct SavePointPath {
-    /// The save point's id
-    savepoint: String,
 }
 
 /// Delete a save point

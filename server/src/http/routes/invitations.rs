@@ -12,16 +12,14 @@ use highball_protocol::{
     Member, MemberToken, Role,
     invitation::{Guest, Invitation, InvitationLink, InvitationPreview, InvitationQuery, NewInvitation},
 };
-use serde::Deserialize;
-use utoipa::IntoParams;
 
 use crate::{
     access::links,
     app::App,
     clock::unix_time,
-    http::{ApiResult, LayoutPath, LayoutRequest, Path, read_json},
+    http::{ApiResult, InvitationPath, LayoutPath, LayoutRequest, Path, read_json},
     identity::{self, Address, Author, TokenHash},
-    layout::Order,
+    layout::{Order, View},
 };
 
 /// Invite guests
@@ -58,13 +56,6 @@ pub(super) async fn list_invitations(request: LayoutRequest) -> ApiResult<Json<V
     Ok(Json(request.read(move |view| Ok(view.state.members().invitations.list(now))).await?))
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(super) struct InvitationPath {
-    /// The invitation's id
-    invitation: String,
-}
-
 /// Revoke an invitation
 ///
 /// Guests who have accepted it stay members. Needs an owner.
@@ -87,12 +78,8 @@ pub(super) async fn preview_invitation(
 ) -> ApiResult<Json<InvitationPreview>> {
     let query: InvitationQuery = read_json(body).await?;
     let (layout, invitation) = app.authenticator.admit_guest(&query.secret, address).await?;
-    let name = app
-        .layouts
-        .find(&layout)
-        .await?
-        .read(move |view| view.state.members().admit_stranger(Some(address)).map(|()| view.summary().name))
-        .await?;
+    let look = move |view: &View| view.state.members().admit_stranger(Some(address)).map(|()| view.summary().name);
+    let name = app.layouts.find(&layout).await?.read(look).await?;
     Ok(Json(InvitationPreview::new(layout, name, invitation.role)))
 }
 
@@ -108,11 +95,8 @@ pub(super) async fn accept_invitation(
     let (layout, invitation) = app.authenticator.admit_guest(&guest.secret, address).await?;
     let (id, token) = (identity::new_id(), identity::new_token());
     let member = Member::new(id.clone(), guest.name.trim().to_owned(), invitation.role);
-    let order = Order::Accept { invitation: invitation.id, member, token: TokenHash::of(&token) };
-    app.layouts
-        .find(&layout)
-        .await?
-        .order(&Author { member: id.clone(), address: Some(address), ..Author::server() }, order)
-        .await?;
+    let order = Order::Join { invitation: Some(invitation.id), member, token: TokenHash::of(&token) };
+    let author = Author { member: id.clone(), address: Some(address), ..Author::server() };
+    app.layouts.find(&layout).await?.order(&author, order).await?;
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
 }

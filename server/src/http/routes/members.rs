@@ -10,7 +10,6 @@ use crate::{
     access::Caller,
     app::App,
     background::internal,
-    clock::unix_time,
     http::{ApiResult, LayoutPath, LayoutRequest, MemberPath, Path, read_json},
     identity::{self, TokenHash},
     layout::{Layout, Order, View, unknown_member},
@@ -161,7 +160,7 @@ pub(super) async fn ban(request: LayoutRequest, body: Body) -> ApiResult<(Status
     request.require(Role::Owner)?;
     let wanted: NewBan = read_json(body).await?;
     let member = wanted.member.clone();
-    request.order(Order::Ban { wanted, now: unix_time() }).await?;
+    request.order(Order::Ban(wanted)).await?;
     let ban =
         request.read(move |view| bans(view).find(|ban| ban.member == member).ok_or_else(|| unknown_member(&member)));
     Ok((StatusCode::CREATED, Json(ban.await?)))

@@ -5,12 +5,10 @@ use highball_protocol::{
     Role, json,
     withrottle::{NewPairing, Pairing, PairingCode, ThrottleService},
 };
-use serde::Deserialize;
-use utoipa::IntoParams;
 
 use crate::{
     clock::unix_time,
-    http::{ApiResult, LayoutPath, LayoutRequest, Path, read_text},
+    http::{ApiResult, LayoutPath, LayoutRequest, PairingPath, Path, read_text},
     identity,
     layout::Order,
     withrottle,
@@ -53,13 +51,6 @@ pub(super) async fn list_pairings(request: LayoutRequest) -> ApiResult<Json<Vec<
     request.require(Role::Driver)?;
     let asker = request.caller.author.clone();
     Ok(Json(request.read(move |view| view.state.members().list_pairings(&asker)).await?))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(super) struct PairingPath {
-    /// The code's id, which is not its digits
-    pairing: String,
 }
 
 /// Revoke a pairing code

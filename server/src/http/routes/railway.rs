@@ -63,12 +63,8 @@ pub(super) async fn post_command(request: LayoutRequest, body: Body) -> ApiResul
 #[utoipa::path(get, path = "/layouts/{id}/trains", tag = "railway", params(LayoutPath),
     responses((status = 200, description = "Without their axles", body = Vec<TrainState>)))]
 pub(super) async fn list_trains(request: LayoutRequest) -> ApiResult<Response> {
-    request
-        .describe(
-            |view| snapshot(view, Detail::Vehicles, Area::WHOLE),
-            |snapshot| Ok(snapshot.state(Detail::Vehicles).trains),
-        )
-        .await
+    let look = |view: &View| snapshot(view, Detail::Vehicles, Area::WHOLE);
+    request.describe(look, |snapshot| Ok(snapshot.state(Detail::Vehicles).trains)).await
 }
 
 /// Get a train

@@ -10,9 +10,12 @@ use highball_protocol::{
 use serde::{Deserialize, de::IgnoredAny};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::http::{
-    ApiResult, LayoutPath, LayoutRequest, ObjectPath, Path, Query, after_draining, as_text, check_announced_size,
-    read_body,
+use crate::{
+    http::{
+        ApiResult, LayoutPath, LayoutRequest, ObjectPath, Path, Query, after_draining, as_text, check_announced_size,
+        read_body,
+    },
+    layout::View,
 };
 
 /// List roads
@@ -152,9 +155,8 @@ pub(super) async fn get_place(
     Path(road): Path<ObjectPath>,
     Query(PointQuery { x, y, z, previous }): Query<PointQuery>,
 ) -> ApiResult<Response> {
-    request
-        .describe(move |view| view.state.world()?.road(&road.obj_id), move |road| road.place_of([x, y, z], previous))
-        .await
+    let look = move |view: &View| view.state.world()?.road(&road.obj_id);
+    request.describe(look, move |road| road.place_of([x, y, z], previous)).await
 }
 
 /// List cars

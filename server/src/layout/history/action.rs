@@ -43,8 +43,6 @@ pub(crate) enum Action {
         invitation: Invitation,
         #[serde(skip)]
         secret: TokenHash,
-        #[serde(skip)]
-        now: u64,
     },
     Revoke {
         invitation: String,

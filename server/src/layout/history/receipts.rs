@@ -6,6 +6,7 @@ use hashlink::LinkedHashMap;
 use highball_protocol::limits;
 
 /// Proof that a command with an id was carried out.
+#[derive(Clone)]
 pub(crate) struct Receipt {
     pub(crate) member: String,
     pub(crate) command_id: String,

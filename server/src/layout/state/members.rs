@@ -86,10 +86,8 @@ impl Members {
     /// Bans keep out only those who are not members, since a whole household may share an address.
     pub(crate) fn admit_stranger(&self, address: Option<Address>) -> Result<(), Problem> {
         if address.is_some_and(|address| self.bans.iter().any(|banned| banned.addresses.contains(&address))) {
-            return Err(Problem::new(
-                Code::Banned,
-                "somebody at your address is banned from this layout; ask an owner",
-            ));
+            let detail = "somebody at your address is banned from this layout; ask an owner";
+            return Err(Problem::new(Code::Banned, detail));
         }
         Ok(())
     }

@@ -17,26 +17,18 @@ pub(crate) enum Order {
     ChangeMember(String, MemberChange),
     ReplaceToken(String, TokenHash),
     RemoveMember(String),
-    Ban {
-        wanted: NewBan,
-        now: u64,
-    },
+    Ban(NewBan),
     LiftBan(String),
-    /// `now` is in seconds since 1970: invitations that have expired by then are forgotten.
-    Invite {
-        invitation: Invitation,
-        secret: TokenHash,
-        now: u64,
-    },
+    /// With the hash of its secret. Those that have expired are forgotten.
+    Invite(Invitation, TokenHash),
     Revoke(String),
-    /// Given by the guest, whose authority is the invitation.
-    Accept {
-        invitation: String,
+    /// Given by a stranger, whose authority is an invitation or else their place in the club room. It is refused as a
+    /// duplicate if they are a member already.
+    Join {
+        invitation: Option<String>,
         member: Member,
         token: TokenHash,
     },
-    /// Given by a throttle in the club room. It is refused as a duplicate if that is a member already.
-    JoinInClubRoom(Member, TokenHash),
     /// With the hash of the code.
     Pair(Pairing, TokenHash),
     Unpair(String),

@@ -63,16 +63,13 @@ impl<T> LayoutState<T> {
 
     /// The role is checked here, in the order of events, so that a member who has just been removed can do nothing more.
     fn admit(&mut self, author: &Author, order: &Order) -> Result<Member, Problem> {
-        if self.is_vacant()
-            && !(matches!(order, Order::Replace(_) | Order::CreateForClub { .. }) && self.commits.is_settled())
-        {
+        let creates = matches!(order, Order::Replace(_) | Order::CreateForClub { .. });
+        if self.is_vacant() && !(creates && self.commits.is_settled()) {
             return Err(unknown_layout());
         }
-        if let Order::Accept { invitation, member, .. } = order {
+        if let Order::Join { invitation, member, .. } = order {
             let guest = self.members.admit_guest(member, author.address)?;
-            return self.members.invitations.find(invitation).map(|_| guest);
-        } else if let Order::JoinInClubRoom(member, _) = order {
-            return self.members.admit_guest(member, author.address);
+            return invitation.as_ref().map(|id| self.members.invitations.find(id)).transpose().map(|_| guest);
         }
         if author.member == identity::VISITOR_ID && !order.is_for_watching() {
             return Err(Problem::new(Code::Forbidden, "visitors may only watch; ask an owner for an invitation"));
@@ -102,24 +99,20 @@ impl<T> LayoutState<T> {
             Order::AddMember(member, token) => {
                 self.members.add_member(Account { member, token, invitation: None, addresses: Vec::new() })?
             }
-            Order::Accept { invitation, token, .. } => {
+            Order::Join { invitation, token, .. } => {
                 let (member, addresses) = (actor.member.clone(), author.address.into_iter().collect());
-                self.members.add_member(Account { member, token, invitation: Some(invitation), addresses })?
-            }
-            Order::JoinInClubRoom(_, token) => {
-                let (member, addresses) = (actor.member.clone(), author.address.into_iter().collect());
-                self.members.add_member(Account { member, token, invitation: None, addresses })?
+                self.members.add_member(Account { member, token, invitation, addresses })?
             }
             Order::Pair(pairing, code) => self.members.pair(author, pairing, code)?,
             Order::Unpair(id) => self.members.unpair(&actor.member, &id)?,
             Order::ChangeMember(member, change) => self.members.change_member(&member, change)?,
             Order::ReplaceToken(member, token) => self.members.replace_token(&member, token)?,
             Order::RemoveMember(member) => Action::RemoveMember { member: self.members.remove_member(&member)?.member },
-            Order::Ban { wanted, now } => self.members.ban(wanted, now, author.address)?,
+            Order::Ban(wanted) => self.members.ban(wanted, self.time, author.address)?,
             Order::LiftBan(member) => self.members.lift_ban(&member)?,
-            Order::Invite { invitation, secret, now } => {
-                self.members.invitations.add(invitation.clone(), now)?;
-                Action::Invite { invitation, secret, now }
+            Order::Invite(invitation, secret) => {
+                self.members.invitations.add(invitation.clone(), self.time)?;
+                Action::Invite { invitation, secret }
             }
             Order::Revoke(invitation) => {
                 self.members.invitations.revoke(&invitation)?;

@@ -57,11 +57,8 @@ impl Members {
 
     /// `own` is the owner's address. If the member shared it, it is a club room or a proxy, and has to stay open.
     pub(crate) fn ban(&mut self, wanted: NewBan, now: u64, own: Option<Address>) -> Result<Action, Problem> {
-        wanted
-            .reason
-            .as_deref()
-            .map_or(Ok(()), |it| check_remark("a reason", it))
-            .map_err(|problem| problem.within("reason"))?;
+        let reason = wanted.reason.as_deref();
+        reason.map_or(Ok(()), |it| check_remark("a reason", it)).map_err(|problem| problem.within("reason"))?;
         has_room(self.bans.len(), limits::BANS, "bans")?;
         let Account { member, invitation, mut addresses, .. } = self.remove_member(&wanted.member)?;
         let revoked = invitation.filter(|id| !wanted.keep_invitation && self.invitations.revoke(id).is_ok());

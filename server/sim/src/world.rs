@@ -58,7 +58,7 @@ impl World {
 
     /// Puts trains on the track nearest to where a plan draws them. Gives a warning for each vehicle that finds no room.
     pub fn park(&mut self, trains: Vec<Parked>) -> Vec<Problem> {
-        self.layout.railway.park(&mut self.layout.signalling, trains)
+        self.layout.railway.park(&self.layout.signalling, trains)
     }
 
     /// For the commands that follow, in seconds since 1970.

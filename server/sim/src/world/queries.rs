@@ -85,9 +85,24 @@ impl World {
         preview(&self.layout, command)
     }
 
-    /// Whether new track would remove scenery, or have other track laid again to meet it.
-    pub fn would_displace(&self, command: &Command) -> bool {
-        would_displace(&self.layout.railway, command)
+    /// For a command that either adds or alters: whether it would take the place of something that is there.
+    pub fn would_replace(&self, command: &Command) -> bool {
+        let railway = &self.layout.railway;
+        match command {
+            Command::PlaceSignal { signal } => {
+                !signal.id.is_empty() && self.signals().iter().any(|it| it.id == signal.id)
+            }
+            Command::SetSpot { spot, .. } => railway.spots.find(&spot.id).is_ok(),
+            Command::SetStock { stock } => railway.roster.find(&stock.id).is_ok(),
+            Command::SetRoad { road } => self.road(&road.obj_id).is_ok(),
+            Command::SetClock { .. } => self.clock().is_some(),
+            Command::Autopilot { train, .. } => {
+                railway.trains.find(train).is_ok_and(|id| railway.trains[id].autopilot.is_some())
+            }
+            Command::Extend(_) | Command::AddPiece { .. } | Command::Connect(_) => would_displace(railway, command),
+            // A save point too many loses nothing.
+            _ => true,
+        }
     }
 
     /// The built-in types, then the club's own.

@@ -112,22 +112,8 @@ impl SavePoints {
 /// A command's effect on the world that it is about to be given to, which settles whether it adds or alters.
 pub(crate) fn effect_on(world: &World, command: &Command) -> Effect {
     match command.traits().effect {
-        Effect::AddsOrAlters if would_replace(world, command) => Effect::Alters,
+        Effect::AddsOrAlters if world.would_replace(command) => Effect::Alters,
         Effect::AddsOrAlters => Effect::Adds,
         effect => effect,
-    }
-}
-
-fn would_replace(world: &World, command: &Command) -> bool {
-    match command {
-        Command::PlaceSignal { signal } => !signal.id.is_empty() && world.signals().iter().any(|it| it.id == signal.id),
-        Command::SetSpot { spot, .. } => world.spots().iter().any(|it| it.id == spot.id),
-        Command::SetStock { stock } => world.stock().iter().any(|it| it.id == stock.id),
-        Command::SetRoad { road } => world.road(&road.obj_id).is_ok(),
-        Command::SetClock { .. } => world.clock().is_some(),
-        Command::Autopilot { train, .. } => world.train_state(train).is_ok_and(|it| it.autopilot.is_some()),
-        Command::Extend(_) | Command::AddPiece { .. } | Command::Connect(_) => world.would_displace(command),
-        // A save point too many loses nothing.
-        _ => true,
     }
 }

@@ -116,10 +116,10 @@ pub(crate) fn point(vector: Vector) -> Result<DVec3, Problem> {
 }
 
 /// Converts every item of a list, and gives an error the item's place.
-pub(crate) fn each<T, U>(
+pub(crate) fn each<'a, T, U>(
     list: &str,
-    items: &[T],
-    mut convert: impl FnMut(usize, &T) -> Result<U, Problem>,
+    items: &'a [T],
+    mut convert: impl FnMut(usize, &'a T) -> Result<U, Problem>,
 ) -> Result<Vec<U>, Problem> {
     items.iter().enumerate().map(|(index, item)| convert(index, item).within(format_args!("{list}[{index}]"))).collect()
 }

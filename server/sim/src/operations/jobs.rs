@@ -57,9 +57,7 @@ impl Operations {
             return Err(unknown_kind());
         }
         check::in_range("jobs", list.jobs.len() as f64, 1.0..=limits::JOBS.into())?;
-        for (index, job) in list.jobs.iter().enumerate() {
-            check_job(job, list.kind).within(format_args!("jobs[{index}]"))?;
-        }
+        check::each("jobs", &list.jobs, |_, job| check_job(job, list.kind))?;
         list.leading.keys().try_for_each(|train| check_id(train)).within("leading")?;
         let ticks =
             check::in_range("seconds", list.seconds, 0.0..=LONGEST_SECONDS)? * f64::from(railway.header.tick_rate);

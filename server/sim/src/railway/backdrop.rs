@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use highball_protocol::{Code, Problem, backdrop::Backdrop, limits};
+use highball_protocol::{Problem, backdrop::Backdrop, limits};
 
 use crate::check::{self, Within, check_name};
 
@@ -16,9 +16,8 @@ fn points(backdrop: &Backdrop) -> usize {
 }
 
 pub(crate) fn check(backdrop: &Backdrop) -> Result<(), Problem> {
-    let optional = |name: &Option<String>| name.as_deref().map_or(Ok(()), check_name);
     let point = |&[x, z]: &[f64; 2]| check::point([x, 0.0, z]).map(drop);
-    optional(&backdrop.scale).within("scale")?;
+    check::optional_name("scale", &backdrop.scale)?;
     check::at_most(backdrop.layers.len(), limits::LAYERS, "layers").within("layers")?;
     check::at_most(backdrop.labels.len(), limits::LABELS, "labels").within("labels")?;
     check::at_most(points(backdrop), limits::OUTLINE_POINTS, "points in all outlines").within("outlines")?;
@@ -26,21 +25,19 @@ pub(crate) fn check(backdrop: &Backdrop) -> Result<(), Problem> {
     let mut names = HashSet::new();
     check::each("layers", &backdrop.layers, |_, layer| {
         check_name(&layer.name).within("name")?;
-        if names.insert(layer.name.clone()) { Ok(()) } else { Err(check::taken("layer", &layer.name)) }
+        if names.insert(&layer.name) { Ok(()) } else { Err(check::taken("layer", &layer.name)) }
     })?;
     check::each("outlines", &backdrop.outlines, |_, outline| {
-        if outline.points.len() < 2 {
-            return Err(Problem::new(Code::BadField, "an outline needs at least two points").within("points"));
-        }
+        check::field("points", outline.points.len() >= 2, "an outline needs at least two points")?;
         outline.points.iter().try_for_each(point).within("points")?;
-        optional(&outline.layer).within("layer")
+        check::optional_name("layer", &outline.layer)
     })?;
     check::each("labels", &backdrop.labels, |_, label| {
         check_name(&label.text).within("text")?;
         point(&label.position).within("position")?;
         check::heading(label.heading)?;
         check::in_range("size", label.size, limits::LABEL_SIZE)?;
-        optional(&label.layer).within("layer")
+        check::optional_name("layer", &label.layer)
     })?;
     Ok(())
 }

@@ -122,16 +122,13 @@ impl Railway {
         train: &document::Train,
     ) -> Result<(Consist, Motion, Option<Box<ScheduleProgress>>), Problem> {
         let consist = Consist::new(train, &self.roster)?;
-        let taken = |what, id| check::taken(what, id).within("id");
-        if self.trains.has(&train.id) {
-            return Err(taken("train", &train.id));
-        }
+        let check_unused =
+            |what, id, is_taken| if is_taken { Err(check::taken(what, id).within("id")) } else { Ok(()) };
+        check_unused("train", &train.id, self.trains.has(&train.id))?;
         let mut own = HashSet::new();
-        for (index, vehicle) in train.vehicles.iter().enumerate() {
-            if self.trains.has_vehicle(&vehicle.id) || !own.insert(&vehicle.id) {
-                return Err(taken("vehicle", &vehicle.id).within(format_args!("vehicles[{index}]")));
-            }
-        }
+        check::each("vehicles", &train.vehicles, |_, vehicle| {
+            check_unused("vehicle", &vehicle.id, self.trains.has_vehicle(&vehicle.id) || !own.insert(&vehicle.id))
+        })?;
         self.check_totals(self.track.len(), [1, own.len(), consist.axles.len()])?;
 
         let mut motion = Motion::default();
@@ -150,13 +147,8 @@ impl Railway {
     }
 
     fn written_place(&self, train: &document::Train) -> Result<Place, Problem> {
-        if train.around.is_some() {
-            return Err(Problem::new(Code::BadField, "`around` is for placeTrain, in place of `ess`").within("around"));
-        }
-        if train.spot.is_some() {
-            let detail = "`spot` is for placeTrain, in place of `edge`, `ess` and `around`";
-            return Err(Problem::new(Code::BadField, detail).within("spot"));
-        }
+        check::field("around", train.around.is_none(), "`around` is for placeTrain, in place of `ess`")?;
+        check::field("spot", train.spot.is_none(), "`spot` is for placeTrain, in place of `edge`, `ess` and `around`")?;
         train.edge.as_ref().ok_or_else(|| missing("edge"))?;
         self.place_on_edge(train, train.ess.ok_or_else(|| missing("ess"))?)
     }

@@ -29,11 +29,7 @@ impl Railway {
     pub(super) fn check_growth(&self, pieces: usize, axles: usize) -> Result<(), Problem> {
         let Some(quota) = self.quota else { return Ok(()) };
         let check = |count, present, most, what| if count > present { within(count, most, what) } else { Ok(()) };
-        check(pieces, self.track.len(), quota.pieces, "pieces").and(check(
-            axles,
-            self.trains.axles(),
-            quota.axles,
-            "axles",
-        ))
+        check(pieces, self.track.len(), quota.pieces, "pieces")?;
+        check(axles, self.trains.axles(), quota.axles, "axles")
     }
 }

@@ -178,29 +178,17 @@ impl Railway {
     fn check_spot(&self, spot: &Spot) -> Result<BTreeSet<EdgeId>, Problem> {
         check_id(&spot.id).within("id")?;
         check_name(&spot.name).within("name")?;
-        if spot.kind == SpotKind::Unknown {
-            return Err(Problem::new(Code::BadField, "the kinds are `industry`, `yard` and `platform`").within("kind"));
-        }
+        check::field("kind", spot.kind != SpotKind::Unknown, "the kinds are `industry`, `yard` and `platform`")?;
         let is_new = !self.spots.by_id.contains_key(&spot.id);
         check::at_most(self.spots.by_id.len() + usize::from(is_new), limits::SPOTS, "spots on a layout")?;
         check::at_most(spot.edges.len(), limits::EDGES_PER_SPOT, "edges in a spot").within("edges")?;
-        if spot.edges.is_empty() {
-            return Err(Problem::new(Code::BadField, "a spot needs at least one edge").within("edges"));
-        }
-        let free_edge = |name: &str| {
+        check::field("edges", !spot.edges.is_empty(), "a spot needs at least one edge")?;
+        let edges = check::each("edges", &spot.edges, |_, name| {
             let edge = self.track.find_edge(name)?;
-            match self.spots.at(edge).filter(|other| other.id != spot.id) {
-                Some(other) => {
-                    Err(Problem::new(Code::DuplicateId, format!("{name} belongs to {} already", other.name)))
-                }
-                None => Ok(edge),
-            }
-        };
-        spot.edges
-            .iter()
-            .enumerate()
-            .map(|(index, name)| free_edge(name).within(format_args!("edges[{index}]")))
-            .collect()
+            let Some(other) = self.spots.at(edge).filter(|other| other.id != spot.id) else { return Ok(edge) };
+            Err(Problem::new(Code::DuplicateId, format!("{name} belongs to {} already", other.name)))
+        })?;
+        Ok(BTreeSet::from_iter(edges))
     }
 
     fn spread(&self, spot: &str, edges: &mut BTreeSet<EdgeId>) {

@@ -17,7 +17,7 @@ use super::{
     train::{Consist, Motion, ScheduleProgress, Train},
 };
 use crate::{
-    check::{self, Problems, Within, check_name},
+    check::{self, Problems, Within},
     fields::{FieldWriter, SavedFields},
     header::Header,
     members::Driver,
@@ -104,7 +104,7 @@ impl UnsavedRailway {
 impl Railway {
     /// Takes all but the trains out of a document. Says whether its track is whole.
     pub(crate) fn build(document: &mut Document, paused: bool, problems: &mut Problems) -> (Self, bool) {
-        problems.note(document.name.as_deref().map_or(Ok(()), check_name).within("name"));
+        problems.note(check::optional_name("name", &document.name));
         problems.note(check::look(Some(document.look)));
         let (least, most) = limits::TICK_RATE.into_inner();
         problems.note(check::in_range("tickRate", document.tick_rate.into(), least.into()..=most.into()));

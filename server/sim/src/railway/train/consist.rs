@@ -12,7 +12,7 @@ use highball_protocol::{
 use super::{schedule::ScheduleProgress, stops::schedules_of};
 use crate::{
     catalogue::{Build, Livery, Roster, VehicleType},
-    check::{self, Within, check_id, check_name},
+    check::{self, Within, check_id},
     geometry::Axle,
     units::{Micrometres, Speed},
 };
@@ -59,7 +59,7 @@ impl Handling {
 
     fn of(former: &FormerTrain) -> Result<Self, Problem> {
         check_id(&former.id).within("id")?;
-        former.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        check::optional_name("name", &former.name)?;
         former.autopilot.as_ref().map_or(Ok(()), ScheduleProgress::check_schedule).within("autopilot")?;
         Self::new(former.max_speed, former.acceleration, former.braking)
     }
@@ -116,11 +116,9 @@ impl Vehicle {
 impl Consist {
     pub(crate) fn new(train: &document::Train, roster: &Roster) -> Result<Self, Problem> {
         check_id(&train.id).within("id")?;
-        train.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        check::optional_name("name", &train.name)?;
         check::at_most(train.vehicles.len(), limits::VEHICLES_PER_TRAIN, "vehicles in a train").within("vehicles")?;
-        if train.vehicles.is_empty() {
-            return Err(Problem::new(Code::BadField, "a train needs at least one vehicle").within("vehicles"));
-        }
+        check::field("vehicles", !train.vehicles.is_empty(), "a train needs at least one vehicle")?;
         let (acceleration, braking) = if train.momentum { WITH_MOMENTUM } else { LIKE_A_MODEL };
         let handling = Handling::new(
             train.max_speed.unwrap_or(DEFAULT_MAX_SPEED),
@@ -137,9 +135,7 @@ impl Consist {
             axles: Vec::new(),
             keeps_schedules: false,
         };
-        for (index, vehicle) in train.vehicles.iter().enumerate() {
-            consist.attach(vehicle, roster).within(format_args!("vehicles[{index}]"))?;
-        }
+        check::each("vehicles", &train.vehicles, |_, vehicle| consist.attach(vehicle, roster))?;
         Ok(consist)
     }
 

@@ -82,10 +82,8 @@ impl ScheduleProgress {
     /// All but whether its stops are there.
     pub(crate) fn check_schedule(schedule: &Schedule) -> Result<(), Problem> {
         check::at_most(schedule.stops.len(), limits::STOPS, "stops in a schedule").within("stops")?;
-        if schedule.next as usize >= schedule.stops.len() {
-            let field = if schedule.stops.is_empty() { "stops" } else { "next" };
-            return Err(Problem::new(Code::BadField, "a schedule needs a stop to go to").within(field));
-        }
+        let field = if schedule.stops.is_empty() { "stops" } else { "next" };
+        check::field(field, (schedule.next as usize) < schedule.stops.len(), "a schedule needs a stop to go to")?;
         check::each("stops", &schedule.stops, |_, stop| check_stop(stop))?;
         schedule.every.map(|every| check::in_range("every", every, 1.0..=DAY / 60.0)).transpose()?;
         check_progress(&schedule.progress).within("progress")

@@ -31,6 +31,6 @@ impl Operations {
 
     /// Whether a switch list's time is running.
     pub(crate) fn is_being_worked(&self) -> bool {
-        self.jobs.as_ref().is_some_and(Jobs::is_being_worked)
+        self.jobs.as_ref().is_some_and(|jobs| jobs.list.moves > 0 && !jobs.list.finished)
     }
 }

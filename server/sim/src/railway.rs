@@ -105,16 +105,6 @@ pub(crate) struct Railway {
 }
 
 impl Railway {
-    fn new(header: Header, mut track: Track) -> Self {
-        let spatial_index = SpatialIndex::of(&track);
-        track.find_all_overlaps(&spatial_index);
-        let mut railway =
-            Self { header, track, spatial_index, unsaved: UnsavedRailway::everything(), ..Self::default() };
-        railway.fit_tables();
-        railway.track.pieces().for_each(|(id, piece)| railway.switches[id.slot()] = piece.settings.state);
-        railway
-    }
-
     /// Makes the tables that go by slot as long as the track needs.
     fn fit_tables(&mut self) {
         let [pieces, _, edges] = self.track.bounds();
@@ -132,9 +122,9 @@ impl Railway {
         Some(match command {
             Command::DeltaEss { train, delta_ess } => self.push(control, actor, train, *delta_ess),
             Command::Throttle { train, speed } => self.throttle(control, actor, train, *speed),
-            Command::Stop { train } => self.stop(control, train),
+            Command::Stop { train } => self.trains.find(train).map(|id| self.stop(control, id)),
             Command::StopAll {} => self.stop_all(control, actor),
-            Command::Release { train } => self.release(actor, train),
+            Command::Release { train } => self.find_to_overrule(actor, train).map(|id| self.set_driver(id, None)),
             Command::SetLights { train, on } => self.set_lights(actor, train, *on),
             Command::Couple { train, end } => self.couple(control, actor, train, *end),
             Command::Uncouple { train, after, new_train, leave } => {

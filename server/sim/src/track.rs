@@ -350,6 +350,11 @@ impl Track {
         })
     }
 
+    /// Leaves out those that are not there.
+    pub(crate) fn find_edges(&self, obj_ids: &[String]) -> impl Iterator<Item = EdgeId> {
+        obj_ids.iter().filter_map(|obj_id| self.find_edge(obj_id).ok())
+    }
+
     pub(crate) fn find_switch(&self, obj_id: &str) -> Result<PieceId, Problem> {
         let with_switch = |piece: &str| self.piece_ids.get(piece).copied().filter(|&piece| self[piece].has_switch());
         obj_id::piece_of_switch(obj_id).and_then(with_switch).ok_or_else(|| {

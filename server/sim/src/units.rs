@@ -54,6 +54,11 @@ impl Micrometres {
         Self(metres * MICRO as i64)
     }
 
+    /// Rounded towards zero.
+    pub(crate) fn half(self) -> Self {
+        Self(self.0 / 2)
+    }
+
     /// The speed that covers this distance in one tick.
     pub(crate) fn each_tick(self, tick_rate: u32) -> Speed {
         Speed(self.0 * i64::from(tick_rate))

@@ -101,13 +101,9 @@ impl World {
         self.layout.is_moving()
     }
 
-    /// Lets time pass, which works off a `step` command. Ticks in which nothing can move cost nothing.
-    pub fn advance(&mut self, ticks: u64) {
-        self.run(ticks);
-    }
-
-    /// Gives a measure of the work.
-    fn run(&mut self, ticks: u64) -> usize {
+    /// Lets time pass, which works off a `step` command. Gives a measure of the work: ticks in which nothing can move cost
+    /// nothing.
+    pub fn advance(&mut self, ticks: u64) -> usize {
         let (layout, mut work) = (&mut self.layout, 0);
         let end = layout.railway.header.tick + ticks;
         while layout.railway.header.tick < end && layout.is_moving() {
@@ -138,7 +134,7 @@ impl World {
         let mut work = 0;
         while self.is_stepping() && work < WORK_PER_TURN {
             let ticks = if self.is_moving() { 1 } else { self.step_ticks_left };
-            work += self.run(ticks.into()) + WORK_PER_TICK + self.layout.railway.trains.len();
+            work += self.advance(ticks.into()) + WORK_PER_TICK + self.layout.railway.trains.len();
         }
     }
 

@@ -43,10 +43,8 @@ impl Operations {
         count: Option<u32>,
     ) -> Result<(), Problem> {
         if actor.member.role < Role::Dispatcher && self.is_being_worked() {
-            return Err(Problem::new(
-                Code::Forbidden,
-                "a switch list is being worked; only a dispatcher may replace it",
-            ));
+            let detail = "a switch list is being worked; only a dispatcher may replace it";
+            return Err(Problem::new(Code::Forbidden, detail));
         }
         let last = self.jobs.as_ref().map(|jobs| &jobs.list);
         let usual_kind = if railway.spots.is_empty() { JobKind::MakeUp } else { JobKind::Deliver };
@@ -112,7 +110,7 @@ fn deliveries(
     random: &mut Rand32,
 ) -> Vec<Job> {
     let measure = |spot: &Spot| {
-        let edges: Vec<_> = spot.edges.iter().filter_map(|edge| railway.track.find_edge(edge).ok()).collect();
+        let edges: Vec<_> = railway.track.find_edges(&spot.edges).collect();
         let free = edges.iter().flat_map(|&edge| railway.gaps(edge));
         let room = free.fold(Micrometres::ZERO, |sum, gap| sum + gap.length());
         (edges.first().and_then(|edge| regions[edge.slot()]), room)
@@ -130,11 +128,8 @@ fn deliveries(
         let choices = u32::try_from(suitable.len()).ok().filter(|&choices| choices > 0)?;
         let (spot, (_, room)) = suitable.swap_remove(random.rand_range(0..choices) as usize);
         *room -= wagon.vehicle.length;
-        Some(Job::new(
-            wagon.vehicle.id.clone(),
-            Some(spot.id.clone()),
-            format!("{} to {}", wagon.vehicle.label(), spot.name),
-        ))
+        let text = format!("{} to {}", wagon.vehicle.label(), spot.name);
+        Some(Job::new(wagon.vehicle.id.clone(), Some(spot.id.clone()), text))
     };
     wagons.iter().take(limits::WAGONS_PER_DEAL).filter_map(send).take(count).collect()
 }

@@ -29,12 +29,6 @@ pub(super) struct Jobs {
     needs_review: bool,
 }
 
-impl Jobs {
-    pub(super) fn is_being_worked(&self) -> bool {
-        self.list.moves > 0 && !self.list.finished
-    }
-}
-
 pub(super) fn unknown_kind() -> Problem {
     Problem::new(Code::BadField, "the kinds are `deliver` and `makeUp`").within("kind")
 }
@@ -44,7 +38,7 @@ impl Operations {
     pub(crate) fn switch_list(&self, railway: &Railway) -> Option<SwitchList> {
         let jobs = self.jobs.as_ref()?;
         let mut list = jobs.list.clone();
-        if jobs.is_being_worked() {
+        if self.is_being_worked() {
             let ticks = railway.header.tick as i64 - jobs.started;
             list.seconds = (ticks as f64 / f64::from(railway.header.tick_rate)).min(LONGEST_SECONDS);
         }
@@ -79,13 +73,13 @@ impl Operations {
     ) -> Option<SwitchList> {
         let is_gone =
             |job: &Job| job.spot.as_deref().is_some_and(|spot| counts(spot) && railway.spots.find(spot).is_err());
-        let list = &self.jobs.as_ref().filter(|jobs| !jobs.list.finished && jobs.list.jobs.iter().any(is_gone))?.list;
-        let (kept, before) =
-            (Vec::from_iter(list.jobs.iter().filter(|job| !is_gone(job)).cloned()), self.switch_list(railway));
-        self.jobs = self.jobs.take().filter(|_| !kept.is_empty());
-        self.jobs.iter_mut().for_each(|jobs| (jobs.list.jobs, jobs.needs_review) = (kept.clone(), true));
+        let before = self.switch_list(railway).filter(|list| !list.finished && list.jobs.iter().any(is_gone))?;
+        let jobs = self.jobs.as_mut()?;
+        jobs.list.jobs.retain(|job| !is_gone(job));
+        jobs.needs_review = true;
+        self.jobs.take_if(|jobs| jobs.list.jobs.is_empty());
         self.announce_jobs(railway);
-        before
+        Some(before)
     }
 
     /// For spots that have come back: the jobs that an earlier list had there, unless another has been dealt since.
@@ -153,10 +147,8 @@ pub(super) fn jobs_done(railway: &Railway, kind: JobKind, jobs: &[Job]) -> Vec<b
     if kind == JobKind::Deliver {
         return jobs.iter().map(|job| is_delivered(railway, job)).collect();
     }
-    let vehicles = jobs
-        .first()
-        .and_then(|job| railway.trains.with_vehicle(&job.vehicle))
-        .map_or(&[][..], |it| &it.consist.vehicles);
+    let train = jobs.first().and_then(|job| railway.trains.with_vehicle(&job.vehicle));
+    let vehicles = train.map_or(&[][..], |train| &train.consist.vehicles);
     let in_order = made_up(vehicles.iter(), jobs).max(made_up(vehicles.iter().rev(), jobs));
     (0..jobs.len()).map(|index| index < in_order).collect()
 }

@@ -103,13 +103,12 @@ impl Railway {
     fn line_up(&mut self, front: Place, length: Micrometres) {
         let (mut place, mut left) = (Some(front.turned()), length);
         while let Some(here) = place.filter(|_| left > Micrometres::ZERO) {
-            let (edge, (end, run)) = (&self.track[here.edge], self.track.node_ahead(here));
+            let (edge, run) = (&self.track[here.edge], self.track.node_ahead(here).1);
             if !self.is_open(here.edge) && self.train_on(edge.piece).is_none() {
                 self.throw(edge.piece, edge.open_in[0]);
             }
-            let exits = self.track[end].neighbour.map_or(&[][..], |node| &self.track[node].exits);
-            place = exits.iter().find(|exit| self.is_open(exit.edge)).or(exits.first()).copied();
-            // So that a ring of crumbs is not lapped for long.
+            place = self.likely_exit(here);
+            // So that a ring of tiny edges is not lapped for long.
             left -= run.max(Micrometres(50_000));
         }
     }
@@ -158,8 +157,7 @@ impl Railway {
         let largest = found.into_values().max_by_key(|(length, edges)| (*length, edges.iter().map(name).min()));
         let (length, mut edges) = largest.unwrap_or_default();
         edges.sort_by_cached_key(|edge| {
-            let is_dead_end =
-                [track[*edge].node_a, track[*edge].node_b].iter().any(|&node| track[node].neighbour.is_none());
+            let is_dead_end = track[*edge].nodes().iter().any(|&node| track[node].neighbour.is_none());
             (track.piece_of(*edge).settings.tunnel, is_dead_end, Reverse(track[*edge].length), name(edge))
         });
         (length, edges.iter().take(EDGES_TRIED).map(name).cloned().collect())

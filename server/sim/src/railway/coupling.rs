@@ -37,10 +37,8 @@ impl Railway {
     ) -> Result<(), Problem> {
         let id = self.trains.find(train)?;
         let (other, other_end) = self.touching(id, end).ok_or_else(|| {
-            let detail = format!(
-                "no other train touches the {end} of {}; drive right up to it",
-                self.trains[id].consist.label()
-            );
+            let label = self.trains[id].consist.label();
+            let detail = format!("no other train touches the {end} of {label}; drive right up to it");
             Problem::new(Code::NothingToCouple, detail)
         })?;
         let (kept, absorbed) = (&self.trains[id], &self.trains[other]);

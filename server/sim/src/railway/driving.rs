@@ -59,29 +59,19 @@ impl Railway {
         Ok(())
     }
 
-    pub(super) fn stop(&mut self, control: &mut impl TrainControl, train: &str) -> Result<(), Problem> {
-        self.halt(control, self.trains.find(train)?);
-        Ok(())
-    }
-
     pub(super) fn stop_all(&mut self, control: &mut impl TrainControl, actor: &Actor) -> Result<(), Problem> {
         let is_going = |&id: &TrainId| !self.trains[id].motion.is_at_rest() || self.trains[id].autopilot.is_some();
-        Vec::from_iter(self.trains.ids().filter(is_going)).into_iter().for_each(|id| self.halt(control, id));
+        Vec::from_iter(self.trains.ids().filter(is_going)).into_iter().for_each(|id| self.stop(control, id));
         self.events.push(Event::AllStopped { by: actor.member.name.clone() });
         Ok(())
     }
 
-    fn halt(&mut self, control: &mut impl TrainControl, id: TrainId) {
+    pub(super) fn stop(&mut self, control: &mut impl TrainControl, id: TrainId) {
         self.set_throttle(id, Speed::ZERO);
         if mem::take::<Motion>(&mut self.trains[id].motion).speed() != Speed::ZERO {
             self.unshown.moved.mark(id.0);
         }
         control.suspend_autopilot(&mut self.view(), id);
-    }
-
-    pub(super) fn release(&mut self, actor: &Actor, train: &str) -> Result<(), Problem> {
-        self.set_driver(self.find_to_overrule(actor, train)?, None);
-        Ok(())
     }
 
     /// Nobody is made the driver of a running train that they cannot see, so without a socket it brakes, and is kept for them.
@@ -94,10 +84,8 @@ impl Railway {
     ) -> Result<(), Problem> {
         let id = self.find_to_overrule(actor, train)?;
         if to.member.role < Role::Driver {
-            return Err(Problem::new(
-                Code::Forbidden,
-                format!("{} is a {}, and cannot drive", to.member.name, to.member.role),
-            ));
+            let detail = format!("{} is a {}, and cannot drive", to.member.name, to.member.role);
+            return Err(Problem::new(Code::Forbidden, detail));
         }
         control.suspend_autopilot(&mut self.view(), id);
         self.set_driver(id, Some(to));

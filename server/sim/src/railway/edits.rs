@@ -108,17 +108,15 @@ impl Railway {
         }
         let changed = revision.laid.into_values().chain(rejoined.into_iter().map(|node| self.track[node].piece));
         changed.for_each(|piece: PieceId| self.unsaved.pieces.mark(piece.slot()));
-        self.unsaved
-            .scenery
-            .extend(revision.removed_scenery.into_iter().chain(revision.added_scenery).map(|scenery| scenery.id));
+        let scenery = revision.removed_scenery.into_iter().chain(revision.added_scenery);
+        self.unsaved.scenery.extend(scenery.map(|scenery| scenery.id));
         old
     }
 
     fn revise_index(&mut self, Revision { track, lifted, laid, removed_scenery, added_scenery, .. }: &Revision) {
         // Loading in bulk is several times quicker for each entry.
-        if 4 * (lifted.len() + laid.len() + removed_scenery.len() + added_scenery.len())
-            > track.len() + track.scenery_count()
-        {
+        let changes = lifted.len() + laid.len() + removed_scenery.len() + added_scenery.len();
+        if 4 * changes > track.len() + track.scenery_count() {
             self.spatial_index = SpatialIndex::of(track);
             return;
         }

@@ -18,13 +18,13 @@ use crate::{
 /// How many of the longest free stretches are tried.
 const PLACES_TRIED: usize = 256;
 /// Free track ahead beyond this makes a place no better.
-const AMPLE_RUN: Micrometres = Micrometres(200_000_000);
+const AMPLE_RUN: Micrometres = Micrometres::metres(200);
 
 impl Railway {
     /// Where the front goes for the middle to be as near a place as it can. Laying the train says if it is too long.
     pub(super) fn room_around(&self, consist: &Consist, middle: Place) -> Place {
         let behind = self.free_run(middle.turned(), consist.length).0;
-        self.free_run(middle, (consist.length - behind).max(Micrometres(consist.length.0 / 2))).1
+        self.free_run(middle, (consist.length - behind).max(consist.length.half())).1
     }
 
     /// A place where the train holds no switch if possible, and has room to set off.
@@ -40,12 +40,12 @@ impl Railway {
 
         let mut fronts = Vec::new();
         for &(edge, gap) in gaps.iter().take(PLACES_TRIED) {
-            let margin = Micrometres((gap.length() - consist.length).0.max(0) / 2);
+            let margin = (gap.length() - consist.length).max(Micrometres::ZERO).half();
             let at = |ess: Micrometres| Place { edge, ess, is_a_to_b };
             fronts.push(at(if is_a_to_b { gap.high - margin } else { gap.low + margin }));
             // A train that is longer than its edge may need the room ahead of that too.
             if gap.length() < consist.length {
-                fronts.push(self.room_around(consist, at(gap.low + Micrometres(gap.length().0 / 2))));
+                fronts.push(self.room_around(consist, at(gap.low + gap.length().half())));
             }
         }
         self.best_front(consist, fronts).map_err(|block| match block.filter(|_| only.is_some()) {
@@ -74,7 +74,7 @@ impl Railway {
         for front in fronts {
             match self.cover_behind(front, consist.length, Obstacles::All) {
                 Ok(legs) => {
-                    let holds_no_switch = !legs.iter().any(|leg| self.track[self.track[leg.edge].piece].has_switch());
+                    let holds_no_switch = !legs.iter().any(|leg| self.track.piece_of(leg.edge).has_switch());
                     let merit = (holds_no_switch, self.free_run(front, AMPLE_RUN).0);
                     self.uncover(&legs);
                     if merit == (true, AMPLE_RUN) {
@@ -117,8 +117,6 @@ impl Railway {
 }
 
 fn no_free_track(consist: &Consist, place: &str) -> Problem {
-    Problem::new(
-        Code::NoRoom,
-        format!("found no free track{place} for the {} m of {}", consist.length.si(), consist.label()),
-    )
+    let detail = format!("found no free track{place} for the {} m of {}", consist.length.si(), consist.label());
+    Problem::new(Code::NoRoom, detail)
 }

@@ -128,24 +128,23 @@ impl Railway {
     /// Whether a train could draw clear of another by an end that never comes near that.
     fn has_way_out(&self, id: TrainId, other: TrainId) -> bool {
         let train = &self.trains[id];
-        [End::Front, End::Rear].into_iter().filter(|&end| end == End::Front || self.trains[id].may_reverse()).any(
-            |end| {
-                let mut left = train.consist.length - self.clear_length(id, end, other).unwrap_or(train.consist.length);
-                let mut tip = train.tip(end);
-                for _ in 0..EDGES {
-                    let Ok((from, _)) = self.beyond(tip) else { return false };
-                    let leg = self.track.rest_of_edge(from).first(left);
-                    if self.fouls_with(leg, other).next().is_some() {
-                        return false;
-                    }
-                    (tip, left) = (leg.tip(End::Front), left - leg.length());
-                    if left == Micrometres::ZERO {
-                        break;
-                    }
+        let is_way_out = |end| {
+            let mut left = train.consist.length - self.clear_length(id, end, other).unwrap_or(train.consist.length);
+            let mut tip = train.tip(end);
+            for _ in 0..EDGES {
+                let Ok((from, _)) = self.beyond(tip) else { return false };
+                let leg = self.track.rest_of_edge(from).first(left);
+                if self.fouls_with(leg, other).next().is_some() {
+                    return false;
                 }
-                true
-            },
-        )
+                (tip, left) = (leg.tip(End::Front), left - leg.length());
+                if left == Micrometres::ZERO {
+                    break;
+                }
+            }
+            true
+        };
+        is_way_out(End::Front) || (train.may_reverse() && is_way_out(End::Rear))
     }
 
     /// How much of a train, from one end, is clear of another. Nothing if all of it is.

@@ -79,20 +79,22 @@ impl Railway {
         }
         // Trailing: the switch gives way if just one state lets the train in, and nothing holds it.
         let piece = &self.track[node.piece];
-        match node.exits[..] {
-            [exit]
-                if self.train_on(node.piece).is_none()
-                    && !self.is_reserved(node.piece)
-                    && !piece.settings.locked
-                    && !piece.is_turntable() =>
-            {
-                match self.track[exit.edge].open_in[..] {
-                    [state] => Ok((exit, Some((node.piece, state)))),
-                    _ => Err(Block::Switch(node.piece)),
-                }
-            }
-            _ => Err(Block::Switch(node.piece)),
+        if let [exit] = node.exits[..]
+            && let [state] = self.track[exit.edge].open_in[..]
+            && self.train_on(node.piece).is_none()
+            && !self.is_reserved(node.piece)
+            && !piece.settings.locked
+            && !piece.is_turntable()
+        {
+            return Ok((exit, Some((node.piece, state))));
         }
+        Err(Block::Switch(node.piece))
+    }
+
+    /// The start of the next edge that is open, or else of the first that joins.
+    pub(super) fn likely_exit(&self, place: Place) -> Option<Place> {
+        let exits = self.track.exits(place);
+        exits.iter().find(|exit| self.is_open(exit.edge)).or(exits.first()).copied()
     }
 
     pub(crate) fn is_open(&self, edge: EdgeId) -> bool {
@@ -125,7 +127,8 @@ impl Railway {
                 let how = if self.track[piece].settings.locked { "locked" } else { "set" };
                 let held =
                     self.train_on(piece).map(|train| format!(", and {} is standing on it", consist(train).label()));
-                let held = held.or_else(|| Some(format!(", and reserved for {}", self.reserved_for(piece)?.1)));
+                let held =
+                    held.or_else(|| Some(format!(", and reserved for {}", self.owner_label(self.reserver(piece)?))));
                 let detail = format!("{} is {how} the other way{}", self.switch_label(piece), held.unwrap_or_default());
                 Blockage::new(Obstacle::Switch, self.track[piece].switch_id(), detail)
             }
@@ -138,7 +141,6 @@ impl Railway {
         let mut ahead = Ahead::new(front, rear);
         [ahead.touching_front, ahead.touching_rear] =
             [End::Front, End::Rear].map(|end| Some(self.trains[self.touching(id, end)?.0].id().to_owned()));
-
         ahead.speed_limit = self.trains[id].speed_limit(&self.track);
         ahead
     }
@@ -155,8 +157,7 @@ impl Railway {
                     found.push(SwitchAhead::new(switch, distance.si(), node.exits.len() > 1));
                 }
             }
-            let open = node.exits.iter().find(|exit| self.is_open(exit.edge));
-            let Some(&exit) = open.or(node.exits.first()).filter(|_| found.len() < SWITCHES_AHEAD) else { break };
+            let Some(exit) = self.likely_exit(place).filter(|_| found.len() < SWITCHES_AHEAD) else { break };
             place = exit;
         }
         found

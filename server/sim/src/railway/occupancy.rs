@@ -45,8 +45,7 @@ impl Occupancy {
 
     /// A train that overlaps a zone.
     pub(crate) fn within(&self, edge: EdgeId, zone: Interval) -> Option<TrainId> {
-        let &(part, train) = self.on(edge).get(self.after(edge, zone.low))?;
-        (part.low < zone.high).then_some(train)
+        self.over(edge, zone).next().map(|&(_, train)| train)
     }
 
     /// Every part that overlaps a zone.

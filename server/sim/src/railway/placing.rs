@@ -201,7 +201,7 @@ impl Railway {
                 self.uncover(&legs);
                 return Err(block);
             }
-            (tip, left) = (leg.tip(End::Rear), left - leg.part.length());
+            (tip, left) = (leg.tip(End::Rear), left - leg.length());
         }
         Ok(legs)
     }
@@ -217,10 +217,8 @@ impl Railway {
             }
             block => self.describe(block).detail,
         };
-        Problem::new(
-            Code::NoRoom,
-            format!("{} is {} m long and does not fit there: {cause}", consist.id, consist.length.si()),
-        )
+        let detail = format!("{} is {} m long and does not fit there: {cause}", consist.id, consist.length.si());
+        Problem::new(Code::NoRoom, detail)
     }
 
     pub(super) fn set_consist(&mut self, id: TrainId, consist: Consist) {

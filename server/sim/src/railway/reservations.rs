@@ -4,16 +4,11 @@ use super::{Railway, claims::Owner};
 use crate::track::PieceId;
 
 impl Railway {
-    /// The id of the route or the train for which a switch is reserved, and what sentences call that.
-    pub(super) fn reserved_for(&self, piece: PieceId) -> Option<(&str, String)> {
-        self.reserver(piece).map(|owner| (self.owner_id(owner), self.owner_label(owner)))
-    }
-
     pub(crate) fn is_reserved(&self, piece: PieceId) -> bool {
         self.reserver(piece).is_some()
     }
 
-    fn reserver(&self, piece: PieceId) -> Option<Owner> {
+    pub(super) fn reserver(&self, piece: PieceId) -> Option<Owner> {
         self.track[piece].edges.iter().find_map(|&edge| Some(self.reserved.on(edge).first()?.1))
     }
 

@@ -71,7 +71,7 @@ impl Railway {
     /// A stop at a spot names the spot's longest edge too, by which clients show where it is.
     pub(crate) fn with_edge(&self, mut stop: Stop) -> Stop {
         let spot = stop.spot.as_ref().and_then(|spot| self.spots.find(spot).ok());
-        let edges = spot.iter().flat_map(|spot| &spot.edges).filter_map(|edge| self.track.find_edge(edge).ok());
+        let edges = spot.iter().flat_map(|spot| self.track.find_edges(&spot.edges));
         if let Some(longest) = edges.max_by_key(|&edge| self.track[edge].length) {
             stop.edge.clone_from(&self.track[longest].obj_id);
         }

@@ -52,7 +52,6 @@ impl RailwaySnapshot {
             state.locked.extend(piece.settings.locked.then(|| piece.switch_id()));
         }
         (state.spots, state.look) = (self.spots(), self.header.look);
-
         state
     }
 

@@ -32,7 +32,7 @@ impl Line {
     }
 
     pub(crate) fn middle(&self) -> Place {
-        self.at(Micrometres(self.length().0 / 2))
+        self.at(self.length().half())
     }
 
     /// Where the leading buffer is of a train that stands in its middle.
@@ -125,7 +125,7 @@ impl Railway {
 
     /// Each of a spot's edges is in one. Plain track comes first, so that a turnout goes with the track that it is in.
     fn lines_of(&self, spot: &Spot) -> Vec<Line> {
-        let mut edges = Vec::from_iter(spot.edges.iter().filter_map(|edge| self.track.find_edge(edge).ok()));
+        let mut edges = Vec::from_iter(self.track.find_edges(&spot.edges));
         edges.sort_by_key(|&edge| self.track.piece_of(edge).has_switch());
         let (mut left, mut lines) = (BTreeSet::<EdgeId>::from_iter(edges.iter().copied()), Vec::new());
         for edge in edges {

@@ -58,12 +58,11 @@ impl Spots {
     }
 
     /// `track` is the one on which it was set.
-    pub(super) fn remove(&mut self, id: &str, track: &Track) -> Option<Arc<Spot>> {
-        let spot = self.by_id.remove(id)?;
-        for edge in spot.edges.iter().filter_map(|edge| track.find_edge(edge).ok()) {
+    fn remove(&mut self, id: &str, track: &Track) {
+        let Some(spot) = self.by_id.remove(id) else { return };
+        for edge in track.find_edges(&spot.edges) {
             self.by_edge.remove(&edge);
         }
-        Some(spot)
     }
 }
 
@@ -130,7 +129,7 @@ impl Railway {
             revised.entry(spot.id.clone()).and_modify(|spot| spot.edges.push(self.track[edge].obj_id.clone()));
         }
 
-        revised.keys().for_each(|id| drop(self.spots.remove(id, old)));
+        revised.keys().for_each(|id| self.spots.remove(id, old));
         for spot in revised.values_mut() {
             spot.edges.sort();
             spot.edges.truncate(limits::EDGES_PER_SPOT);

@@ -123,10 +123,10 @@ impl Railway {
             reshape(&mut train.legs[tail], leg.grown(leading, distance).grown(trailing, -distance));
             return distance;
         }
-        if distance < leg.part.length() {
+        if distance < leg.length() {
             reshape(&mut train.legs[tail], leg.grown(trailing, -distance));
         } else {
-            distance = leg.part.length();
+            distance = leg.length();
             train.legs.remove(tail);
             occupancy.uncover(leg);
         }

@@ -23,7 +23,7 @@ use crate::{
     members::Driver,
     movers::TrainId,
     slot_set::SlotSet,
-    track::{PieceId, Track},
+    track::{PieceId, SpatialIndex, Track},
     units::Micrometres,
 };
 
@@ -90,10 +90,6 @@ pub(super) struct UnsavedRailway {
 }
 
 impl UnsavedRailway {
-    pub(super) fn everything() -> Self {
-        Self { is_new: true, ..Self::default() }
-    }
-
     pub(super) fn forget(&mut self, id: TrainId, name: &str) {
         self.placed.unmark(id.0);
         self.moved.unmark(id.0);
@@ -102,6 +98,16 @@ impl UnsavedRailway {
 }
 
 impl Railway {
+    fn new(header: Header, mut track: Track) -> Self {
+        let spatial_index = SpatialIndex::of(&track);
+        track.find_all_overlaps(&spatial_index);
+        let mut railway = Self { header, track, spatial_index, ..Self::default() };
+        railway.unsaved.is_new = true;
+        railway.fit_tables();
+        railway.track.pieces().for_each(|(id, piece)| railway.switches[id.slot()] = piece.settings.state);
+        railway
+    }
+
     /// Takes all but the trains out of a document. Says whether its track is whole.
     pub(crate) fn build(document: &mut Document, paused: bool, problems: &mut Problems) -> (Self, bool) {
         problems.note(check::optional_name("name", &document.name));
@@ -200,7 +206,7 @@ impl Railway {
         (train.edge, train.ess, train.is_a_to_b) = (Some(record.edge), Some(record.ess.si()), record.is_a_to_b);
         let id = self.place_as_written(control, &train, Obstacles::Trains)?;
         let train = &mut self.trains[id];
-        if !record.motion.suits(train.consist.handling, Micrometres::from_si(limits::OUTSTANDING_DELTA_ESS)) {
+        if !record.motion.suits(train.consist.handling) {
             return Err(Problem::new(Code::OutOfRange, "the train's stored motion is beyond its limits"));
         }
         (train.motion, train.driver) = (record.motion, record.driver);

@@ -26,10 +26,11 @@ impl Railway {
         if self.track[piece].settings.locked {
             return Err(Problem::new(Code::SwitchLocked, format!("{label} is locked; a dispatcher can unlock it")));
         }
-        if let Some((id, owner)) =
-            self.reserved_for(piece).filter(|_| self.train_on(piece).is_none() || self.track[piece].is_turntable())
+        if let Some(owner) = self.reserver(piece)
+            && (self.train_on(piece).is_none() || self.track[piece].is_turntable())
         {
-            return Err(Problem::new(Code::SwitchReserved, format!("{label} is reserved for {owner}")).about(id));
+            let detail = format!("{label} is reserved for {}", self.owner_label(owner));
+            return Err(Problem::new(Code::SwitchReserved, detail).about(self.owner_id(owner)));
         }
         if self.track[piece].is_turntable() {
             self.carry(piece, state)?;
@@ -50,7 +51,7 @@ impl Railway {
             self.track[piece].is_reversed_in(self.switches[piece.slot()]) != self.track[piece].is_reversed_in(state);
         // The edges may differ a little in length, and the bridge turns about its middle.
         let length = self.track[to].length;
-        let shift = Micrometres((length - self.track[from].length).0 / 2);
+        let shift = (length - self.track[from].length).half();
         let carried = |Leg { part, is_a_to_b, .. }: Leg| {
             let (low, high) = (part.low + shift, part.high + shift);
             let part =
@@ -106,7 +107,7 @@ impl Railway {
         let mut status =
             SwitchStatus::new(piece.switch_id(), self.switches[id.slot()], piece.state_names.clone(), train_on);
         (status.name, status.locked) = (piece.settings.name.clone(), piece.settings.locked);
-        status.reserved_for = self.reserved_for(id).map(|(owner, _)| owner.to_owned());
+        status.reserved_for = self.reserver(id).map(|owner| self.owner_id(owner).to_owned());
         status
     }
 }

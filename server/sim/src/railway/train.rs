@@ -84,8 +84,8 @@ impl Train {
     fn places(&self, distances: impl Iterator<Item = Micrometres>) -> impl Iterator<Item = Place> {
         let (mut index, mut passed) = (0, Micrometres::ZERO);
         distances.map(move |behind_front| {
-            while behind_front - passed > self.legs[index].part.length() {
-                passed += self.legs[index].part.length();
+            while behind_front - passed > self.legs[index].length() {
+                passed += self.legs[index].length();
                 index += 1;
             }
             self.legs[index].grown(End::Front, passed - behind_front).tip(End::Front)

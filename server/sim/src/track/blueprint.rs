@@ -52,16 +52,16 @@ impl Blueprint {
         check::optional_name("name", &settings.name)?;
         check::optional_name("layer", &settings.layer)?;
         settings.speed_limit.map(|limit| check::in_range("speedLimit", limit, limits::SPEED)).transpose()?;
-        macro_rules! from_spans {
-            ($piece:ident, $spans:expr) => {
-                Curve::new($spans?, $piece.track_element_length)
-                    .and_then(|curve| plain(&$piece.obj_id, curve, [&$piece.neighbour_a, &$piece.neighbour_b]))
-            };
-        }
         let blueprint = match piece {
             Piece::Section(piece) => section(piece),
-            Piece::Helix(piece) => from_spans!(piece, spirals::helix(piece)),
-            Piece::Easement(piece) => from_spans!(piece, spirals::easement(piece)),
+            Piece::Helix(piece) => {
+                let curve = Curve::new(spirals::helix(piece)?, piece.track_element_length)?;
+                plain(&piece.obj_id, curve, [&piece.neighbour_a, &piece.neighbour_b])
+            }
+            Piece::Easement(piece) => {
+                let curve = Curve::new(spirals::easement(piece)?, piece.track_element_length)?;
+                plain(&piece.obj_id, curve, [&piece.neighbour_a, &piece.neighbour_b])
+            }
             Piece::Path(piece) => path(piece),
             Piece::TurnoutLeft(piece) => turnout(piece, -1.0),
             Piece::TurnoutRight(piece) => turnout(piece, 1.0),

@@ -14,7 +14,7 @@ impl Track {
     }
 
     /// With geometry, track elements grow longer if that is what it takes to keep within the limit.
-    pub(crate) fn describe_pieces(&self, pieces: &[PieceId], with_geometry: bool) -> view::Track {
+    pub(super) fn describe_pieces(&self, pieces: &[PieceId], with_geometry: bool) -> view::Track {
         let share = (limits::ELEMENTS_PER_REPLY as f64 / self.elements(pieces) as f64).min(1.0);
         let pieces = || pieces.iter().map(|&piece| &self[piece]);
         let nodes = pieces().flat_map(|piece| &piece.nodes).map(|&node| {

@@ -1,10 +1,8 @@
 //! What a store has to write to keep up with a world, how a world is rebuilt from that, and one number for all of it.
 
-use std::{
-    fmt,
-    hash::{DefaultHasher, Hasher},
-};
+use std::hash::{DefaultHasher, Hasher};
 
+use derive_more::Display;
 use highball_protocol::Problem;
 use serde::{Deserialize, Serialize};
 
@@ -113,14 +111,9 @@ impl World {
 
 /// It goes by ids, and never by slots, handles or connections, so a reload keeps it. It is the same only within one
 /// [`BUILD`](crate::BUILD).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
+#[display("{_0:016x}")]
 pub struct StateHash(u64);
-
-impl fmt::Display for StateHash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
-    }
-}
 
 impl SavedWorld {
     /// It hashes the JSON, so a field that is added to what is stored cannot be left out. It puts this in the form that

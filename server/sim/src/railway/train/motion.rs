@@ -1,5 +1,6 @@
 //! How far a train wants to go in a tick. Whether it can is for the railway to say.
 
+use highball_protocol::limits;
 use serde::{Deserialize, Serialize};
 
 use super::consist::Handling;
@@ -57,10 +58,10 @@ impl Motion {
     }
 
     /// Whether a train of this kind could have got into this state.
-    pub(crate) fn suits(self, handling: Handling, most_outstanding: Micrometres) -> bool {
+    pub(crate) fn suits(self, handling: Handling) -> bool {
         let within = |value: i64, most: i64| (-most..=most).contains(&value);
         [self.throttle, self.rolling].iter().all(|speed| within(speed.0, handling.max_speed.0))
             && within(self.by_hand.0, 2 * handling.max_speed.0)
-            && within(self.outstanding.0, most_outstanding.0)
+            && within(self.outstanding.0, Micrometres::from_si(limits::OUTSTANDING_DELTA_ESS).0)
     }
 }

@@ -26,8 +26,8 @@ impl Train {
         let (mut axles, mut index, mut passed) = (&self.consist.axles[..], 0, Micrometres::ZERO);
         std::iter::from_fn(move || {
             let first = axles.first()?;
-            while first.behind_front - passed > self.legs[index].part.length() {
-                passed += self.legs[index].part.length();
+            while first.behind_front - passed > self.legs[index].length() {
+                passed += self.legs[index].length();
                 index += 1;
             }
             let leg = self.legs[index];
@@ -35,7 +35,7 @@ impl Train {
             let ess = |axle: &Axle| Micrometres(front.0 - way * axle.behind_front.0).si();
             let ((start, span), [low, high]) = track[leg.edge].curve.reach_at(ess(first));
 
-            let on_leg = axles.iter().take_while(|axle| axle.behind_front - passed <= leg.part.length()).count();
+            let on_leg = axles.iter().take_while(|axle| axle.behind_front - passed <= leg.length()).count();
             let is_on_span = |axle: &Axle| low < ess(axle) && ess(axle) <= high;
             let is_whole = low.is_infinite() && high.is_infinite();
             let run;

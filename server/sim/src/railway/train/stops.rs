@@ -22,15 +22,11 @@ pub(crate) fn time_of_day(text: &str) -> Result<f64, Problem> {
         part.parse().ok().filter(|&number| number < below && part.len() <= 2 && !part.starts_with('+'))
     };
     let parts: Option<Vec<u32>> = text.split(':').zip([24, 60, 60, 0]).map(number).collect();
-    match parts.as_deref() {
-        Some(parts @ ([_, _] | [_, _, _])) => {
-            Ok(parts.iter().zip([3_600, 60, 1]).map(|(part, unit)| f64::from(part * unit)).sum())
-        }
-        _ => Err(Problem::new(
-            Code::BadField,
-            format!("a time is written like 08:30, up to 23:59:59, and \"{text}\" is not"),
-        )),
-    }
+    let Some(parts) = parts.filter(|parts| matches!(parts.len(), 2 | 3)) else {
+        let detail = format!("a time is written like 08:30, up to 23:59:59, and \"{text}\" is not");
+        return Err(Problem::new(Code::BadField, detail));
+    };
+    Ok(parts.iter().zip([3_600, 60, 1]).map(|(part, unit)| f64::from(part * unit)).sum())
 }
 
 pub(crate) fn is_same_place(one: &Stop, other: &Stop) -> bool {
@@ -53,7 +49,7 @@ pub(crate) fn relocated_stop(stop: &Stop, [old, new]: [&Track; 2], relocation: &
     // A stop that is a whole edge stays one if that does, and is one again when its cut edge is made whole.
     let gain = length - old[edge].length;
     let is_whole = if stop.around.is_some() { gain > MIDDLE } else { gain > -MIDDLE };
-    moved.around.take_if(|_| is_whole && (place.ess - Micrometres(length.0 / 2)).abs() <= MIDDLE);
+    moved.around.take_if(|_| is_whole && (place.ess - length.half()).abs() <= MIDDLE);
     Some(moved)
 }
 

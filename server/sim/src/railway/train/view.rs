@@ -1,8 +1,7 @@
 //! A train as clients see it. Transformations are worked out here on demand, and never stored.
 
-use glam::DVec3;
 use highball_protocol::{
-    End, Mover, Transformation, document,
+    End, Mover, document,
     state::{AxleState, TrainState, VehicleState},
 };
 
@@ -12,10 +11,9 @@ use super::{
 };
 use crate::{
     catalogue::Livery,
-    geometry::{Axle, Kernel, Sample, transformation},
+    geometry::{Axle, Kernel, Sample},
     header::Header,
     track::{Place, Track},
-    units::Micrometres,
 };
 
 impl Train {
@@ -35,7 +33,7 @@ impl Train {
 
     /// How far each vehicle's body is turned, which goes by the track under its middle.
     fn turns(&self, track: &Track) -> impl Iterator<Item = f64> {
-        let middles = self.consist.vehicles.iter().map(|it| it.behind_front + Micrometres(it.length.0 / 2));
+        let middles = self.consist.vehicles.iter().map(|it| it.behind_front + it.length.half());
         self.places(middles).map(|place| track[place.edge].curve.turn_at(place.ess.si()))
     }
 
@@ -99,7 +97,7 @@ fn vehicle_state(
     let supports: Vec<_> = groups.clone().map(support).collect();
     let body = Support::between(supports[0], supports[supports.len() - 1]);
     let middle = vehicle.behind_front.si() + vehicle.length.si() / 2.0;
-    let pose = body.moved_to(middle).transformation(vehicle.inverse);
+    let pose = body.at(middle).transformation(!vehicle.inverse);
 
     let mut state = VehicleState::new(vehicle.id.clone(), vehicle.length.si(), pose, consist.wheelsets(vehicle));
     state.stock = vehicle.stock.as_ref().map(|stock| stock.id.clone());
@@ -107,7 +105,7 @@ fn vehicle_state(
     (state.powered, state.lights, state.inverse) = (vehicle.powered, vehicle.lights, vehicle.inverse);
     if detail == Detail::Axles {
         let bogies = groups.zip(&supports).filter(|(group, _)| group[0].1.bogie.is_some());
-        state.bogies = bogies.map(|(_, bogie)| bogie.transformation(vehicle.inverse)).collect();
+        state.bogies = bogies.map(|(_, bogie)| bogie.sample.transformation(!vehicle.inverse)).collect();
     }
     state
 }
@@ -116,35 +114,28 @@ fn vehicle_state(
 #[derive(Clone, Copy)]
 struct Support {
     behind_front: f64,
-    position: DVec3,
-    forward: DVec3,
-    up: DVec3,
+    sample: Sample,
 }
 
 impl Support {
     fn axle(track: &Track, (place, axle): (Place, &Axle)) -> Self {
-        let Sample { position, along, up } = track.sample(place);
-        Self { behind_front: axle.behind_front.si(), position, forward: along, up }
+        Self { behind_front: axle.behind_front.si(), sample: track.sample(place) }
     }
 
     /// Midway on the line through two supports. Two in one place give no line, and the front one's direction serves.
     fn between(front: Self, rear: Self) -> Self {
-        let forward = (front.position - rear.position).try_normalize().unwrap_or(front.forward);
-        let up = (front.up + rear.up).reject_from_normalized(forward).try_normalize();
-        Self {
-            behind_front: front.behind_front.midpoint(rear.behind_front),
-            position: front.position.midpoint(rear.position),
-            forward,
-            up: up.unwrap_or_else(|| forward.any_orthonormal_vector()),
+        let (behind_front, front, rear) = (front.behind_front.midpoint(rear.behind_front), front.sample, rear.sample);
+        let along = (front.position - rear.position).try_normalize().unwrap_or(front.along);
+        let up = (front.up + rear.up).reject_from_normalized(along).try_normalize();
+        let up = up.unwrap_or_else(|| along.any_orthonormal_vector());
+        Self { behind_front, sample: Sample { position: front.position.midpoint(rear.position), along, up } }
+    }
+
+    fn at(self, behind_front: f64) -> Sample {
+        Sample {
+            position: self.sample.position + self.sample.along * (self.behind_front - behind_front),
+            ..self.sample
         }
-    }
-
-    fn moved_to(self, behind_front: f64) -> Self {
-        Self { behind_front, position: self.position + self.forward * (self.behind_front - behind_front), ..self }
-    }
-
-    fn transformation(self, inverse: bool) -> Transformation {
-        transformation(self.position, if inverse { -self.forward } else { self.forward }, self.up)
     }
 }
 

@@ -68,8 +68,8 @@ impl Railway {
     ) -> Result<(), Problem> {
         let mut refusal = Problem::new(Code::NoRoom, "there is no track where it is drawn");
         for front in self.places_near(point, ahead) {
-            let (consist, motion, _) = self.admit(control, train)?;
-            self.line_up(front, consist.length);
+            let (consist, motion, _) = self.check_new_train(control, train)?;
+            self.set_switches_behind(front, consist.length);
             match self.put_train(consist, front, motion, Obstacles::AllButOverlaps) {
                 Ok(_) => return Ok(()),
                 Err(problem) => refusal = problem,
@@ -100,7 +100,7 @@ impl Railway {
     }
 
     /// Sets the switches that would be against a train behind a place, where nothing holds them.
-    fn line_up(&mut self, front: Place, length: Micrometres) {
+    fn set_switches_behind(&mut self, front: Place, length: Micrometres) {
         let (mut place, mut left) = (Some(front.turned()), length);
         while let Some(here) = place.filter(|_| left > Micrometres::ZERO) {
             let (edge, run) = (&self.track[here.edge], self.track.node_ahead(here).1);

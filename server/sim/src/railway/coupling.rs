@@ -45,7 +45,7 @@ impl Railway {
         self.find_to_overrule(actor, kept.id())?;
         self.find_to_overrule(actor, absorbed.id())?;
 
-        let mut added = remembering(&absorbed.consist, self.schedule_put_by(other), &kept.consist)?;
+        let mut added = with_identity(&absorbed.consist, self.suspended_schedule(other), &kept.consist)?;
         if other_end == end {
             added.reverse();
             added.iter_mut().for_each(turn_round);
@@ -60,7 +60,7 @@ impl Railway {
         let [kept, absorbed] = [id, other].map(|id| self.lift_train(control, id));
         let id = self.put_back(consist, front, Motion::default());
         (self.trains[id].driver, self.trains[id].autopilot) = (kept.driver.or(absorbed.driver), kept.autopilot);
-        let train = self.introduce(id);
+        let train = self.state_to_announce(id);
         self.events.push(Event::Coupled { train, absorbed: absorbed.consist.id.clone() });
         Ok(())
     }
@@ -94,7 +94,7 @@ impl Railway {
 
         (self.trains[ids[0]].driver, self.trains[ids[0]].autopilot) = (whole.driver, kept_progress);
         self.trains[ids[1]].autopilot = left_progress;
-        let [train, new_train] = ids.map(|id| self.introduce(id));
+        let [train, new_train] = ids.map(|id| self.state_to_announce(id));
         self.events.push(Event::Uncoupled { train, new_train });
         control.hand_on_routes(&mut self.view(), routes, ids[0]);
         Ok(())
@@ -125,7 +125,7 @@ impl Railway {
         }
 
         let mut identity = whole.identity();
-        identity.autopilot = self.schedule_put_by(id);
+        identity.autopilot = self.suspended_schedule(id);
         let [kept_as, mut left_as] = identities(identity, &mut kept, &mut left);
         left_as.id = match new_id {
             Some(id) if self.trains.has(id) => Err(check::taken("train", id)),
@@ -140,7 +140,7 @@ impl Railway {
         Ok([formed(kept_as, kept)?, formed(left_as, left)?])
     }
 
-    fn schedule_put_by(&self, id: TrainId) -> Option<Schedule> {
+    fn suspended_schedule(&self, id: TrainId) -> Option<Schedule> {
         self.trains[id].autopilot.as_ref().map(|progress| suspended(progress.definition(&self.header)))
     }
 
@@ -170,7 +170,7 @@ impl Railway {
 
 /// A train's vehicles, one of which keeps its name, limits and schedule, unless it is just a cut of wagons with nothing of
 /// its own.
-fn remembering(consist: &Consist, schedule: Option<Schedule>, joins: &Consist) -> Result<Vec<Vehicle>, Problem> {
+fn with_identity(consist: &Consist, schedule: Option<Schedule>, joins: &Consist) -> Result<Vec<Vehicle>, Problem> {
     let is_slower = consist.handling.least(joins.handling) != joins.handling;
     let has_its_own = consist.name.is_some() || is_slower || schedule.is_some();
     let mut vehicles = consist.definition().vehicles;

@@ -53,7 +53,7 @@ impl Railway {
 
         let mut axles = 0;
         for train in returning {
-            axles += self.admit(control, train).map_err(|problem| problem.about(&train.id))?.0.axles.len();
+            axles += self.check_new_train(control, train).map_err(|problem| problem.about(&train.id))?.0.axles.len();
         }
         control.check_pilots(returning.iter().flat_map(|train| &train.autopilot).filter(|it| !it.suspended).count())?;
         self.check_totals(revision.track.len(), [returning.len(), vehicle_count(returning), axles])?;

@@ -75,13 +75,13 @@ impl Railway {
                 enters |= from.ess == if from.is_a_to_b { foul.zone.low } else { foul.zone.high };
             }
         }
-        enters.then(|| self.rival(id, from)).flatten().map_or(Ok(room), Err)
+        enters.then(|| self.conflicting_train(id, from)).flatten().map_or(Ok(room), Err)
     }
 
     /// A train under way that fouls any of the unbroken run of zones from a place. Two that entered a shallow crossing from
     /// opposite ends would else meet in its middle. Reservations see to that between trains that drive themselves.
-    fn rival(&self, id: TrainId, mut from: Place) -> Option<Block> {
-        let is_rival = |&other: &TrainId| {
+    fn conflicting_train(&self, id: TrainId, mut from: Place) -> Option<Block> {
+        let is_conflicting = |&other: &TrainId| {
             let train = &self.trains[other];
             let waits_for_this = matches!(train.blocked, Some((Block::Foul(by, _) | Block::Train(by), _)) if by == id);
             let both_reserve = self.trains[id].drives_itself() && self.trains[other].drives_itself();
@@ -98,7 +98,7 @@ impl Railway {
                 if distance > run {
                     return None;
                 }
-                if let Some(other) = self.opposite(foul).find(is_rival) {
+                if let Some(other) = self.opposite(foul).find(is_conflicting) {
                     return Some(Block::Foul(other, foul.piece));
                 }
                 run = run.max(leg.length() - leg.reversed().distance_to(foul.zone));

@@ -27,7 +27,7 @@ impl Railway {
         control: &mut impl TrainControl,
         train: &document::Train,
     ) -> Result<(), Problem> {
-        let (consist, motion, progress) = self.admit(control, train)?;
+        let (consist, motion, progress) = self.check_new_train(control, train)?;
         let front = match (&train.spot, train.ess, train.around) {
             (Some(spot), None, None) if train.edge.is_none() => self.find_room_in(&consist, spot, train.is_a_to_b)?,
             (Some(_), ..) | (_, Some(_), _) => self.written_place(train)?,
@@ -44,7 +44,7 @@ impl Railway {
     }
 
     pub(super) fn announce_placed(&mut self, id: TrainId) {
-        let train = self.introduce(id);
+        let train = self.state_to_announce(id);
         self.events.push(Event::TrainPlaced { train });
     }
 
@@ -55,7 +55,7 @@ impl Railway {
         train: &document::Train,
         obstacles: Obstacles,
     ) -> Result<TrainId, Problem> {
-        let (consist, motion, progress) = self.admit(control, train)?;
+        let (consist, motion, progress) = self.check_new_train(control, train)?;
         self.put_train(consist, self.written_place(train)?, motion, obstacles)
             .inspect(|&id| self.give_schedule(control, id, progress))
     }
@@ -68,7 +68,7 @@ impl Railway {
     }
 
     /// For the event that announces a handle. The next frame has the train's axles.
-    pub(super) fn introduce(&mut self, id: TrainId) -> Box<TrainState> {
+    pub(super) fn state_to_announce(&mut self, id: TrainId) -> Box<TrainState> {
         self.unshown.announce(id.0);
         Box::new(self.trains[id].state(&self.track, Detail::Vehicles))
     }
@@ -116,19 +116,22 @@ impl Railway {
     }
 
     /// Checks everything about a new train but its place.
-    pub(super) fn admit(
+    pub(super) fn check_new_train(
         &self,
         control: &impl TrainControl,
         train: &document::Train,
     ) -> Result<(Consist, Motion, Option<Box<ScheduleProgress>>), Problem> {
         let consist = Consist::new(train, &self.roster)?;
-        let check_unused =
-            |what, id, is_taken| if is_taken { Err(check::taken(what, id).within("id")) } else { Ok(()) };
-        check_unused("train", &train.id, self.trains.has(&train.id))?;
+        let taken = |what, id| check::taken(what, id).within("id");
+        if self.trains.has(&train.id) {
+            return Err(taken("train", &train.id));
+        }
         let mut own = HashSet::new();
-        check::each("vehicles", &train.vehicles, |_, vehicle| {
-            check_unused("vehicle", &vehicle.id, self.trains.has_vehicle(&vehicle.id) || !own.insert(&vehicle.id))
-        })?;
+        for (index, vehicle) in train.vehicles.iter().enumerate() {
+            if self.trains.has_vehicle(&vehicle.id) || !own.insert(&vehicle.id) {
+                return Err(taken("vehicle", &vehicle.id).within(format_args!("vehicles[{index}]")));
+            }
+        }
         self.check_totals(self.track.len(), [1, own.len(), consist.axles.len()])?;
 
         let mut motion = Motion::default();

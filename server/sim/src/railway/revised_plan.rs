@@ -34,9 +34,9 @@ impl Railway {
     fn inherit_settings(&mut self, old: &Self, relocation: &Relocation, report: &mut InheritReport) {
         let mut gone = Vec::new();
         for id in old.track.pieces_as_laid() {
-            let (piece, heir) = (&old.track[id], self.heir_of(old, id, relocation));
+            let (piece, replacement) = (&old.track[id], self.replacement_of(old, id, relocation));
             let was = &piece.settings;
-            if let Some(new) = heir {
+            if let Some(new) = replacement {
                 let is_alike = self.track[new].state_names == piece.state_names;
                 let settings = &mut self.track[new].settings;
                 (settings.name, settings.look) =
@@ -47,11 +47,11 @@ impl Railway {
                     (settings.state, settings.locked, self.switches[new.slot()]) = (state, was.locked, state);
                 }
             }
-            was.name.iter().for_each(|name| report.note("names", name, heir.is_some()));
-            if was.locked && !heir.is_some_and(|new| self.track[new].settings.locked) {
+            was.name.iter().for_each(|name| report.note("names", name, replacement.is_some()));
+            if was.locked && !replacement.is_some_and(|new| self.track[new].settings.locked) {
                 report.note("locks", piece.obj_id(), false);
             }
-            gone.extend(heir.is_none().then(|| piece.obj_id()));
+            gone.extend(replacement.is_none().then(|| piece.obj_id()));
         }
         if let [first, ..] = gone[..] {
             let detail =
@@ -61,7 +61,7 @@ impl Railway {
     }
 
     /// The piece that has taken the place of an old one: the one with its id, or else the one of its kind that has most of it.
-    fn heir_of(&self, old: &Self, id: PieceId, relocation: &Relocation) -> Option<PieceId> {
+    fn replacement_of(&self, old: &Self, id: PieceId, relocation: &Relocation) -> Option<PieceId> {
         let piece = &old.track[id];
         let successors = piece.edges.iter().flat_map(|&edge| relocation.successors(edge));
         let candidates = successors.map(|it| (self.track[it.new.edge].piece, it.old.length())).map(|(new, length)| {
@@ -69,7 +69,7 @@ impl Railway {
             ((self.track[new].obj_id() == piece.obj_id(), is_same_kind, length), new)
         });
         let best = candidates.max_by_key(|(merit, _)| *merit);
-        best.filter(|((is_namesake, is_same_kind, _), _)| *is_namesake || *is_same_kind).map(|(_, new)| new)
+        best.filter(|((has_same_id, is_same_kind, _), _)| *has_same_id || *is_same_kind).map(|(_, new)| new)
     }
 
     /// One whose front was on track that has been cut short draws back to what is left.

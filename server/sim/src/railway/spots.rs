@@ -143,10 +143,10 @@ impl Railway {
     /// A spot that would go with its track, and is not among those expected to; with one of its edges.
     pub(crate) fn lost_spot(&self, relocation: &Relocation, expected: &BTreeSet<String>) -> Option<(&Spot, EdgeId)> {
         let mut lost = BTreeMap::<&str, usize>::new();
-        let heirs = self.spots.successors(relocation);
+        let new_spots = self.spots.successors(relocation);
         for (spot, successors) in relocation.edges().filter_map(|(edge, its)| Some((self.spots.at(edge)?, its))) {
             // Where two edges become one, only one of their spots gets it.
-            if !successors.iter().any(|it| heirs.get(&it.new.edge).is_some_and(|heir| heir.id == spot.id)) {
+            if !successors.iter().any(|it| new_spots.get(&it.new.edge).is_some_and(|new| new.id == spot.id)) {
                 *lost.entry(&spot.id).or_default() += 1;
             }
         }

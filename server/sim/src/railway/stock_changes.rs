@@ -43,7 +43,7 @@ impl Railway {
         roster.set(stock)?;
         let (mut changed, mut axles) = (Vec::new(), self.trains.axles());
         for id in self.trains_with(&stock.id) {
-            let consist = following(&self.trains[id].consist, &stock.id, [&self.roster, &roster])?;
+            let consist = with_changed_type(&self.trains[id].consist, &stock.id, [&self.roster, &roster])?;
             self.check_power(id, &consist)?;
             axles = axles + consist.axles.len() - self.trains[id].consist.axles.len();
             check::at_most(axles, limits::AXLES, "axles on a layout")?;
@@ -135,7 +135,7 @@ impl Railway {
         }
         self.activity.is_rearranged = true;
         for id in ids {
-            let train = self.introduce(id);
+            let train = self.state_to_announce(id);
             self.events.push(Event::TrainChanged { train });
         }
     }
@@ -165,7 +165,7 @@ impl Railway {
 }
 
 /// A consist after one of its types has changed. A length and axles go together, since either may not suit the other.
-fn following(consist: &Consist, stock: &str, [old, new]: [&Roster; 2]) -> Result<Consist, Problem> {
+fn with_changed_type(consist: &Consist, stock: &str, [old, new]: [&Roster; 2]) -> Result<Consist, Problem> {
     let mut own = consist.definition();
     let mut bare = own.clone();
     let is_of_type = |vehicle: &document::Vehicle| vehicle.stock.as_deref() == Some(stock);

@@ -60,12 +60,13 @@ impl Relocation {
     pub(crate) fn of_plan(old: &Track, new: &Track) -> Self {
         let edges = |of: &Track| Vec::from_iter(of.pieces_as_laid().into_iter().flat_map(|it| of[it].edges.clone()));
         let middle = |track: &Track, edge: EdgeId| track[edge].curve.position(track[edge].curve.length() / 2.0).xz();
-        let moved = |edge| namesake(old, edge, new).filter(|&it| middle(old, edge).distance(middle(new, it)) <= DRIFT);
+        let moved =
+            |edge| with_same_id(old, edge, new).filter(|&it| middle(old, edge).distance(middle(new, it)) <= DRIFT);
         Self::find((old, &edges(old)), (new, &edges(new)), SAME_PLACE, moved)
     }
 
-    /// An edge goes whole to its namesake if that is alike; or else to what lies along it within `reach`, unless that
-    /// is taken, as the deck below it may be; or else to where it has `moved`.
+    /// An edge goes whole to the one with its id if that is alike; or else to what lies along it within `reach`, unless
+    /// that is taken, as the deck below it may be; or else to where it has `moved`.
     fn find(
         (old, lifted): (&Track, &[EdgeId]),
         (new, laid): (&Track, &[EdgeId]),
@@ -77,7 +78,8 @@ impl Relocation {
             new: Leg { edge: new_edge, part: new.whole(new_edge), is_a_to_b },
         };
         let alike = |edge: EdgeId| {
-            let in_place = namesake(old, edge, new).and_then(|it| Some(whole(edge, it, same_way(old, edge, new, it)?)));
+            let in_place =
+                with_same_id(old, edge, new).and_then(|it| Some(whole(edge, it, same_way(old, edge, new, it)?)));
             let is_as_long = |&it: &EdgeId| (new[it].length - old[edge].length).abs().si() < SAME_PLACE;
             in_place.or_else(|| moved(edge).filter(is_as_long).map(|it| whole(edge, it, true)))
         };
@@ -156,7 +158,7 @@ impl Track {
 }
 
 /// Healing can turn the section `x1` into a general piece, whose one edge is `x1.0`.
-fn namesake(old: &Track, edge: EdgeId, new: &Track) -> Option<EdgeId> {
+fn with_same_id(old: &Track, edge: EdgeId, new: &Track) -> Option<EdgeId> {
     let piece = &new[new.find_piece(old.piece_of(edge).obj_id()).ok()?];
     let only = (piece.is_plain() && old.piece_of(edge).is_plain()).then(|| piece.edges[0]);
     only.or_else(|| new.find_edge(&old[edge].obj_id).ok())

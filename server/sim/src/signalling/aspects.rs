@@ -27,8 +27,7 @@ impl Signalling {
     }
 
     pub(crate) fn refresh_aspects(&mut self, railway: &mut RailwayView) {
-        let signals = &self.signals;
-        if signals.len() <= AT_ONCE || signals.has_new || railway.header.paused {
+        if self.signals.len() <= AT_ONCE || self.signals.has_new || railway.header.paused {
             self.update_all_aspects(railway);
         }
     }

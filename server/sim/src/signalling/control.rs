@@ -46,7 +46,7 @@ impl TrainControl for Signalling {
 
     fn set_routes_aside(&mut self, railway: &mut RailwayView, id: TrainId) -> Self::Routes {
         self.suspend_autopilot(railway, id);
-        self.take_routes_of(railway, id)
+        self.end_routes_of(railway, id)
     }
 
     fn hand_on_routes(&mut self, railway: &mut RailwayView, routes: Self::Routes, id: TrainId) {

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     check::{self, Within, check_id},
     movers::TrainId,
-    railway::{Owner, Railway, RailwayView},
+    railway::{Owner, RailwayView},
     track::Leg,
 };
 
@@ -103,10 +103,8 @@ impl Signalling {
         let mut legs = VecDeque::from_iter(ahead.take(needed));
         if legs.iter().any(|leg| railway.track.piece_of(leg.edge).has_switch()) {
             TrainBody::of(&railway.trains[train], leading).legs().take(1).for_each(|under| legs.push_front(under));
-            self.add_route(
-                railway,
-                HeldRoute { id: self.unused_route_id(), legs, user: Some(train), is_cancelled: true },
-            );
+            let id = self.unused_route_id();
+            self.add_route(railway, HeldRoute { id, legs, user: Some(train), is_cancelled: true });
             self.claim_braking_distances(railway);
         }
     }
@@ -158,30 +156,22 @@ impl Signalling {
         self.stay_awake(railway);
     }
 
-    /// The slots of those that it is on, or that start at one of its buffers.
-    fn routes_of(&self, railway: &Railway, train: TrainId) -> Vec<usize> {
+    /// Ends those that a train is on, or that start at one of its buffers. Gives them as they were.
+    pub(super) fn end_routes_of(&mut self, railway: &mut RailwayView, train: TrainId) -> Vec<HeldRoute> {
         let tips = [End::Front, End::Rear].map(|end| railway.trains[train].tip(end));
         let is_its = |route: &HeldRoute| match route.user {
             Some(user) => user == train,
             None => tips.iter().any(|&tip| begins_at(railway, route.legs[0], tip)),
         };
-        self.route_ids.values().copied().filter(|&slot| is_its(&self.routes[slot])).collect()
-    }
-
-    pub(super) fn end_routes_of(&mut self, railway: &mut RailwayView, train: TrainId) {
-        self.routes_of(railway, train).into_iter().for_each(|slot| self.keep_route(railway, slot, 0..0, true));
-    }
-
-    /// Ends a train's routes, and gives them as they were.
-    pub(super) fn take_routes_of(&mut self, railway: &mut RailwayView, train: TrainId) -> Vec<HeldRoute> {
-        let routes = Vec::from_iter(self.routes_of(railway, train).into_iter().map(|slot| self.routes[slot].clone()));
-        self.end_routes_of(railway, train);
+        let slots = Vec::from_iter(self.route_ids.values().copied().filter(|&slot| is_its(&self.routes[slot])));
+        let routes = slots.iter().map(|&slot| self.routes[slot].clone()).collect();
+        slots.into_iter().for_each(|slot| self.keep_route(railway, slot, 0..0, true));
         routes
     }
 
     pub(super) fn give_routes_to(&mut self, railway: &mut RailwayView, routes: Vec<HeldRoute>, train: TrainId) {
-        routes
-            .into_iter()
-            .for_each(|route| self.add_route(railway, HeldRoute { user: route.user.and(Some(train)), ..route }));
+        for route in routes {
+            self.add_route(railway, HeldRoute { user: route.user.and(Some(train)), ..route });
+        }
     }
 }

@@ -144,9 +144,9 @@ impl WaySearch<'_> {
 
     /// Adds what it has found to a way, and takes the train's body along if there is one.
     pub(super) fn lay_out(&self, found: &FoundWay, way: &mut Way, mut body: Option<&mut TrainBody>) {
-        let mut add = |leg: Option<Leg>, body: &mut Option<&mut TrainBody>| {
+        let mut add = |leg: Option<Leg>| {
             way.0.extend(leg.filter(|leg| leg.length() > Micrometres::ZERO).map(WayStep::from));
-            match (leg, body) {
+            match (leg, &mut body) {
                 (Some(leg), Some(body)) => body.advance(leg),
                 (None, Some(body)) => {
                     way.halt(body.head(), Halt::Turn);
@@ -156,23 +156,21 @@ impl WaySearch<'_> {
             }
         };
         if found.start > 0 {
-            add(None, &mut body);
+            add(None);
         }
         for pair in found.nodes.windows(2) {
             match (pair[0], pair[1]) {
-                (_, SearchNode::Goal(leg)) => add(Some(leg), &mut body),
+                (_, SearchNode::Goal(leg)) => add(Some(leg)),
                 (_, SearchNode::Turning(place)) => {
                     let legs = self.shunts.and_then(|length| self.headshunt(place, length, &Cell::new(0)));
                     let legs = legs.unwrap_or_default();
-                    legs.iter().for_each(|&leg| add(Some(leg), &mut body));
-                    add(None, &mut body);
+                    legs.iter().for_each(|&leg| add(Some(leg)));
+                    add(None);
                     let overrun = Vec::from_iter(Way::over(legs).legs(OVERRUN));
-                    overrun.into_iter().rev().for_each(|leg| add(Some(leg.reversed()), &mut body));
+                    overrun.into_iter().rev().for_each(|leg| add(Some(leg.reversed())));
                 }
-                (SearchNode::Start(start), _) => {
-                    add(Some(self.railway.track.rest_of_edge(self.starts[start])), &mut body)
-                }
-                (SearchNode::Entering(place), _) => add(Some(self.railway.track.rest_of_edge(place)), &mut body),
+                (SearchNode::Start(start), _) => add(Some(self.railway.track.rest_of_edge(self.starts[start]))),
+                (SearchNode::Entering(place), _) => add(Some(self.railway.track.rest_of_edge(place))),
                 _ => {}
             }
         }

@@ -71,12 +71,11 @@ impl Signalling {
         let has_schedule = |train: &Train| train.autopilot.is_some() || train.consist.keeps_schedules;
         for id in Vec::from_iter(railway.trains.ids().filter(|&id| has_schedule(&railway.trains[id]))) {
             railway.change_coupled_schedules(id, changed);
-            if let Some(schedule) = railway.trains[id].autopilot.as_ref().and_then(|it| changed(railway, &it.schedule))
-            {
-                railway.change_progress(id, |progress| progress.schedule = Arc::new(schedule));
-                if self.pilot(id).is_some() {
-                    self.start_pilot(railway, id);
-                }
+            let progress = railway.trains[id].autopilot.as_ref();
+            let Some(schedule) = progress.and_then(|it| changed(railway, &it.schedule)) else { continue };
+            railway.change_progress(id, |progress| progress.schedule = Arc::new(schedule));
+            if self.pilot(id).is_some() {
+                self.start_pilot(railway, id);
             }
         }
     }

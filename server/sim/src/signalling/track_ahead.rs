@@ -7,6 +7,7 @@ use crate::{
     track::{EdgeId, Leg, Place},
     units::{Interval, Micrometres},
 };
+
 /// The share of its brakes that a train plans with, which leaves some for a late look.
 pub(super) const BRAKING_SHARE: f64 = 0.9;
 /// Edges that one look along the track takes in.
@@ -26,8 +27,8 @@ pub(super) fn open_track(railway: &Railway, from: Place, distance: Micrometres) 
     let legs = std::iter::from_fn(move || {
         let place = next.filter(|_| left > Micrometres::ZERO)?;
         let leg = railway.track.rest_of_edge(place).first(left);
-        (next, left) =
-            (railway.track.exits(place).iter().copied().find(|exit| railway.is_open(exit.edge)), left - leg.length());
+        next = railway.track.exits(place).iter().copied().find(|exit| railway.is_open(exit.edge));
+        left -= leg.length();
         Some(leg)
     });
     legs.filter(|leg| leg.length() > Micrometres::ZERO).take(EDGES)
@@ -87,13 +88,10 @@ pub(super) fn can_open(railway: &Railway, edge: EdgeId) -> bool {
 
 /// Opens the first of some legs, and as many of those after it on the same piece as one state can.
 pub(super) fn open_for(railway: &mut RailwayView, legs: &[Leg]) {
-    let (edge, piece) = (&railway.track[legs[0].edge], railway.track[legs[0].edge].piece);
-    let opened = |state: u32| {
-        legs.iter()
-            .take_while(|leg| railway.track[leg.edge].piece == piece && railway.track[leg.edge].is_open_in(state))
-            .count()
-    };
+    let edge = &railway.track[legs[0].edge];
+    let on_piece = || legs.iter().map(|leg| &railway.track[leg.edge]).take_while(|it| it.piece == edge.piece);
+    let opened = |state: u32| on_piece().take_while(|it| it.is_open_in(state)).count();
     if let Some(&state) = edge.open_in.iter().rev().max_by_key(|&&state| opened(state)) {
-        railway.throw(piece, state);
+        railway.throw(edge.piece, state);
     }
 }

@@ -26,15 +26,7 @@ const OUTLOOK: Micrometres = Micrometres::metres(3_000);
 /// Edges that one walk looks at.
 const WALK: usize = 256;
 
-type Owners = SmallVec<[Owner; 8]>;
-
-fn add(owners: &mut Owners, more: impl Iterator<Item = Owner>) {
-    for owner in more {
-        if !owners.contains(&owner) {
-            owners.push(owner);
-        }
-    }
-}
+type Owners = FxHashSet<Owner>;
 
 impl Piloting<'_, '_> {
     /// `body` faces the way that it will leave, and `onward` is that way.
@@ -50,8 +42,8 @@ impl Piloting<'_, '_> {
             return false;
         }
 
-        let mut opposers = Owners::new();
-        add(&mut opposers, body.legs().flat_map(|leg| plans.along(leg.reversed())).filter(is_other));
+        let opposing = |leg: Leg| plans.along(leg.reversed()).filter(is_other);
+        let mut opposers = Owners::from_iter(body.legs().flat_map(opposing));
         let (mut come, mut is_past_junction, mut exit) = (Micrometres::ZERO, false, None);
         for WayStep { leg, halt } in onward.take(WALK) {
             let is_plain = self.railway.track.piece_of(leg.edge).is_plain();
@@ -59,7 +51,7 @@ impl Piloting<'_, '_> {
             if !is_past_junction && self.signalling.berths.along(leg.reversed()).any(|owner| is_other(&owner)) {
                 return false;
             }
-            add(&mut opposers, plans.along(leg.reversed()).filter(is_other));
+            opposers.extend(opposing(leg));
             if is_past_junction && is_plain && !opposers.is_empty() {
                 exit = Some(leg.tip(End::Rear));
                 break;
@@ -97,7 +89,7 @@ impl Piloting<'_, '_> {
             let (come, exits) = (come + leg.length(), self.railway.track.exits(place));
             let ends_section = !matches!(exits, [exit] if self.railway.track.piece_of(exit.edge).is_plain());
             if exits.is_empty() || ends_section && come >= abreast {
-                trains.retain(|train| !self.signalling.plans.along(leg).any(|owner| owner == *train));
+                self.signalling.plans.along(leg).for_each(|owner| _ = trains.remove(&owner));
             }
             if !ends_section || come < abreast + OUTLOOK {
                 waiting.extend(exits.iter().map(|&exit| (exit, come)));

@@ -73,13 +73,8 @@ impl Piloting<'_, '_> {
         let owners = near.flat_map(|(_, edge, part)| self.signalling.wanted.over(edge, part));
         let wants = owners.filter_map(|(_, owner)| {
             let Owner::Train(other) = owner else { return None };
-            let want = self
-                .signalling
-                .pilot(other)?
-                .wait
-                .want
-                .filter(|want| other != self.id && (want.is_demand || !only_demands))?;
-            Some((want.rank, other))
+            let want = self.signalling.pilot(other)?.wait.want?;
+            (other != self.id && (want.is_demand || !only_demands)).then_some((want.rank, other))
         });
         let order = |&(rank, train): &(Rank, TrainId)| (rank, self.railway.trains[train].id());
         wants.min_by_key(order).filter(|first| order(first) < order(&(rank, self.id)))
@@ -146,9 +141,8 @@ impl Piloting<'_, '_> {
             self.adopt_plan(plan);
         }
         let until = if is_demand { self.demanded() } else { self.pilot.hindered_at + HEADWAY };
-        let (want, legs) =
-            (Want { rank: self.pilot.wait.own_rank(), is_demand }, Vec::from_iter(self.pilot.way.legs(until)));
-        self.want(Some(want), legs);
+        let legs = Vec::from_iter(self.pilot.way.legs(until));
+        self.want(Some(Want { rank: self.pilot.wait.own_rank(), is_demand }), legs);
     }
 
     fn say_why(&mut self, cause: Option<WaitReason>) {

@@ -38,11 +38,10 @@ impl Piloting<'_, '_> {
             return;
         }
 
-        let (train, period) =
-            (self.train(), look_period(self.railway) as f64 / f64::from(self.railway.header.tick_rate));
-        let handling = train.consist.handling;
-        let speed =
-            (train.motion.speed().abs().si() + 2.0 * period * handling.acceleration.si()).min(handling.max_speed.si());
+        let period = look_period(self.railway) as f64 / f64::from(self.railway.header.tick_rate);
+        let (train, handling) = (self.train(), self.train().consist.handling);
+        let speed = train.motion.speed().abs().si() + 2.0 * period * handling.acceleration.si();
+        let speed = speed.min(handling.max_speed.si());
         let stopping = braking_distance(train, speed) + Micrometres::from_si(2.0 * period * speed);
         let needed = stopping + Micrometres::from_si(FORESIGHT_SECONDS * speed) + LEAST_FORESIGHT;
         if self.pilot.reserved < stopping + LEAST_FORESIGHT && !self.pilot.is_cleared && !self.pilot.needs_plan {
@@ -182,8 +181,8 @@ impl Piloting<'_, '_> {
         let (mut from, horizon) = (Micrometres::ZERO, self.pilot.authority.min(stopping + LEAST_FORESIGHT));
         for leg in self.pilot.way.legs(horizon) {
             if let Some(limit) = self.railway.track.piece_of(leg.edge).settings.speed_limit {
-                ceiling = ceiling
-                    .min((limit * limit + 2.0 * braking * (from.si() - 1.5 * period * (speed + 1.0)).max(0.0)).sqrt());
+                let room = (from.si() - 1.5 * period * (speed + 1.0)).max(0.0);
+                ceiling = ceiling.min((limit * limit + 2.0 * braking * room).sqrt());
             }
             if let Some((distance, block)) = self.intruder(leg) {
                 (self.pilot.authority, obstacle) = ((from + distance - BUFFER_GAP).max(Micrometres::ZERO), Some(block));
@@ -201,20 +200,16 @@ impl Piloting<'_, '_> {
 
     /// Members drive where they like, and leave cars where they like.
     fn intruder(&self, leg: Leg) -> Option<(Micrometres, Block)> {
-        let edge = &self.railway.track[leg.edge];
-        let closed = (!self.railway.is_open(leg.edge)).then_some((Micrometres::ZERO, Block::Switch(edge.piece)));
-        let trains = self.railway.occupancy.over(leg.edge, leg.part).filter(|(_, other)| *other != self.id);
-        let fouls = self.railway.fouls(leg).filter_map(|foul| {
-            let other = self
-                .railway
-                .opposite(foul)
-                .find(|&other| other != self.id && !self.railway.may_pass(self.id, other))?;
+        let (railway, piece) = (&*self.railway, self.railway.track[leg.edge].piece);
+        let closed = (!railway.is_open(leg.edge)).then_some((Micrometres::ZERO, Block::Switch(piece)));
+        let trains = railway.occupancy.over(leg.edge, leg.part).filter(|(_, other)| *other != self.id);
+        let trains = trains.map(|&(part, other)| (leg.distance_to(part), Block::Train(other)));
+        let fouls = railway.fouls(leg).filter_map(|foul| {
+            let other = railway.opposite(foul).find(|&other| other != self.id && !railway.may_pass(self.id, other))?;
             Some((leg.distance_to(foul.zone), Block::Foul(other, foul.piece)))
         });
-        let car = self.railway.cars.ahead(leg.tip(End::Rear).turned(), |car| car.is_standing);
-        let car =
-            car.filter(|&(distance, _)| distance < leg.length()).map(|(distance, car)| (distance, Block::Car(car)));
-        let trains = trains.map(|&(part, other)| (leg.distance_to(part), Block::Train(other)));
+        let car = railway.cars.ahead(leg.tip(End::Rear).turned(), |car| car.is_standing);
+        let car = car.and_then(|(distance, car)| (distance < leg.length()).then_some((distance, Block::Car(car))));
         closed.into_iter().chain(trains).chain(fouls).chain(car).min_by_key(|(distance, _)| *distance)
     }
 }

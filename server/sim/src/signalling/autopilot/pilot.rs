@@ -82,8 +82,8 @@ impl Pilot {
 
     pub(in crate::signalling) fn has_moved(&mut self, distance: Micrometres) {
         self.way.consume(distance);
-        (self.reserved, self.authority) =
-            (self.reserved - distance, (self.authority - distance).max(Micrometres::ZERO));
+        self.reserved -= distance;
+        self.authority = (self.authority - distance).max(Micrometres::ZERO);
     }
 }
 

@@ -240,9 +240,8 @@ impl Piloting<'_, '_> {
 
     pub(super) fn publish_plan(&mut self) {
         self.pilot.published_steps = self.pilot.way.0.len();
-        self.signalling
-            .plans
-            .set(Owner::Train(self.id), self.pilot.way.0.iter().take(STEPS_PLANNED).map(|step| step.leg));
+        let legs = self.pilot.way.0.iter().take(STEPS_PLANNED).map(|step| step.leg);
+        self.signalling.plans.set(Owner::Train(self.id), legs);
     }
 }
 

@@ -84,12 +84,11 @@ fn goals_on_edge(railway: &Railway, consist: &Consist, stop: &Stop) -> Result<(P
 fn place_beyond(railway: &Railway, mut place: Place, mut left: Micrometres) -> Place {
     for _ in 0..EDGES_UNDER_TRAIN {
         let (rest, exit) = (railway.track.rest_of_edge(place), railway.track.exits(place).first());
+        let short_of_end = (rest.length() - SHORT_OF_END).max(Micrometres(1));
         match exit {
             Some(&exit) if left > rest.length() => (place, left) = (exit, left - rest.length()),
             Some(_) => return rest.first(left).tip(End::Front),
-            None => {
-                return rest.first(left.min((rest.length() - SHORT_OF_END).max(Micrometres(1)))).tip(End::Front);
-            }
+            None => return rest.first(left.min(short_of_end)).tip(End::Front),
         }
     }
     place

@@ -67,9 +67,8 @@ impl Piloting<'_, '_> {
         while tried.len() < REFUGES {
             let goal = |from: Place| {
                 let leg = self.railway.track.rest_of_edge(from);
-                let point = clearing_points(self.railway, leg)
-                    .max()
-                    .filter(|_| !tried.contains(&(from.edge, from.is_a_to_b)))?;
+                let is_new = !tried.contains(&(from.edge, from.is_a_to_b));
+                let point = clearing_points(self.railway, leg).max().filter(|_| is_new)?;
                 let head = leg.first(point).grown(End::Rear, Micrometres(1) - point);
                 self.first_to_want(rank, [head].into_iter(), true).is_none().then_some(point)
             };

@@ -54,10 +54,8 @@ impl Signalling {
     fn free_way(&self, railway: &Railway, starts: &[Place], goals: &Goals, name: &str) -> Result<Vec<Leg>, Problem> {
         // The train for which it is meant stands at its start, or is coming up to that.
         let users = Vec::from_iter(starts.iter().flat_map(|&start| self.trains_at(railway, start)));
-        let conflict = |leg: Leg| {
-            self.first_hindrance(railway, leg, |owner| !users.contains(&owner))
-                .filter(|_| leg.length() > Micrometres::ZERO)
-        };
+        let is_other = |owner| !users.contains(&owner);
+        let conflict = |leg| self.first_hindrance(railway, leg, is_other).filter(|_| leg.length() > Micrometres::ZERO);
         let search = WaySearch {
             railway,
             starts,
@@ -66,11 +64,10 @@ impl Signalling {
             towards: goals.towards,
             penalty: &|leg| Some(Micrometres(conflict(leg).map_or(0, |_| CONFLICT * QUEUE_PENALTY.0))),
         };
-        let no_way = || {
-            Problem::new(Code::NoWay, format!("there is no way to {name} without reversing, or moving a locked switch"))
-        };
+        let no_way = || format!("there is no way to {name} without reversing, or moving a locked switch");
+        let found = search.find(&Cell::new(0)).ok_or_else(|| Problem::new(Code::NoWay, no_way()))?;
         let mut way = Way::default();
-        search.lay_out(&search.find(&Cell::new(0)).ok_or_else(no_way)?, &mut way, None);
+        search.lay_out(&found, &mut way, None);
         let legs = Vec::from_iter(way.0.into_iter().map(|step| step.leg));
 
         let refuse = |code, by: &str, detail: String| Err(Problem::new(code, detail).about(by));

@@ -50,8 +50,8 @@ impl Signalling {
     ) -> Result<(), Problem> {
         self.free_route_id(Some(&route.id)).within("id")?;
         let mut route = read_route(railway, route)?;
-        route.legs =
-            passable(railway, route.legs.into_iter().filter(|leg| leg.length() > Micrometres::ZERO).collect()).0;
+        route.legs.retain(|leg| leg.length() > Micrometres::ZERO);
+        (route.legs, _) = passable(railway, route.legs);
         self.add_route(railway, route);
         Ok(())
     }
@@ -101,23 +101,20 @@ fn read_route(railway: &Railway, route: &wire::Route) -> Result<HeldRoute, Probl
 fn relocated_legs(railway: &Railway, legs: &VecDeque<Leg>, relocation: &Relocation) -> (VecDeque<Leg>, bool) {
     let ends = [legs[0].tip(End::Rear), legs[legs.len() - 1].tip(End::Front)];
     let [has_start, has_end] = ends.map(|end| relocation.place(end).is_some());
-    let moved = Vec::from_iter(legs.iter().filter(|_| has_start).flat_map(|&leg| relocation.legs(leg)));
-    let (kept, is_whole) = passable(railway, moved);
+    let (kept, is_whole) = passable(railway, legs.iter().filter(|_| has_start).flat_map(|&leg| relocation.legs(leg)));
     (kept, is_whole && has_start && has_end)
 }
 
 /// Some legs as far as each is open and leads to the next, and whether all do.
-fn passable(railway: &Railway, legs: Vec<Leg>) -> (VecDeque<Leg>, bool) {
+fn passable(railway: &Railway, legs: impl IntoIterator<Item = Leg>) -> (VecDeque<Leg>, bool) {
     let mut kept = VecDeque::<Leg>::new();
     for leg in legs {
-        let last = kept.back().map(|last| last.tip(End::Front));
+        let follows = kept.back().is_none_or(|last| begins_at(railway, leg, last.tip(End::Front)));
         match kept.back_mut() {
             Some(back) if goes_on(*back, leg) => {
                 back.part = Interval { low: back.part.low.min(leg.part.low), high: back.part.high.max(leg.part.high) };
             }
-            _ if railway.is_open(leg.edge) && last.is_none_or(|last| begins_at(railway, leg, last)) => {
-                kept.push_back(leg)
-            }
+            _ if follows && railway.is_open(leg.edge) => kept.push_back(leg),
             _ => return (kept, false),
         }
     }

@@ -22,7 +22,7 @@ use crate::{
 const UNMOVED: f64 = 0.5;
 
 /// Where a signal stands. By the time that an edit is undone its edge may have been cut, so it has its coordinates too.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct SignalPosition {
     signal: Signal,
     position: DVec3,
@@ -42,34 +42,23 @@ impl SignalPosition {
 }
 
 /// With nothing to come from, it is put up; with nowhere to go, it is taken down.
-#[derive(Clone, Serialize, Deserialize)]
-struct SignalMove {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct SignalMove {
     from: Option<SignalPosition>,
     to: Option<SignalPosition>,
 }
 
 /// Its JSON is stored.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct SignalEdit(Vec<SignalMove>);
-
-impl SignalEdit {
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-}
+pub(crate) type SignalEdit = Vec<SignalMove>;
 
 impl Signals {
     /// Nothing if the command is about something else.
     pub(crate) fn plan_edit(&self, railway: &Railway, command: &Command) -> Option<Result<SignalEdit, Problem>> {
         let site = |post: &SignalPost| SignalPosition::of(&railway.track, post);
-        let (mut ids, take_down) =
-            (self.unused_ids(), |post: &SignalPost| SignalMove { from: Some(site(post)), to: None });
+        let take_down = |post: &SignalPost| SignalMove { from: Some(site(post)), to: None };
         let put_up = |post: SignalPost| SignalMove { from: self.find(&post.id).map(site), to: Some(site(&post)) };
-        let moves = match command {
+        let mut ids = self.unused_ids();
+        Some(match command {
             Command::PlaceSignal { signal } => {
                 let mut signal = signal.clone();
                 signal.id = if signal.id.is_empty() { ids.next()? } else { signal.id };
@@ -85,15 +74,14 @@ impl Signals {
                 Ok(places.zip(ids).map(|(place, id)| put_up(SignalPost { id, place, aspect: Aspect::Red })).collect())
             }
             _ => return None,
-        };
-        Some(moves.map(SignalEdit))
+        })
     }
 
     /// The moves but for those whose signal somebody has since moved or taken down. The signals stand on `track`.
     fn possible<'a>(&self, track: &Track, change: &'a SignalEdit) -> Vec<&'a SignalMove> {
         let stands =
             |site: &SignalPosition| self.find(&site.signal.id).is_some_and(|post| site.is_at(track, post.place));
-        change.0.iter().filter(|it| it.from.as_ref().is_none_or(stands)).collect()
+        change.iter().filter(|it| it.from.as_ref().is_none_or(stands)).collect()
     }
 
     pub(crate) fn has_effect(&self, railway: &Railway, change: &SignalEdit) -> bool {
@@ -102,7 +90,7 @@ impl Signals {
     }
 
     pub(crate) fn check_edit(&self, change: &SignalEdit) -> Result<(), Problem> {
-        let new = change.0.iter().filter(|it| it.from.is_none()).count();
+        let new = change.iter().filter(|it| it.from.is_none()).count();
         check::at_most(self.len() + new, limits::SIGNALS, "signals on a layout")
     }
 
@@ -134,14 +122,11 @@ impl Signals {
         let moves = self.possible(old, change);
         let (removed, mut posts) = (taken_down(&moves), std::mem::take(&mut self.posts));
         let (mut placed, mut back) = (BTreeMap::new(), BTreeMap::<String, SignalMove>::new());
-        for post in
-            posts.extract_if(.., |post| relocation.is_gone(post.place.edge) || removed.contains(post.id.as_str()))
-        {
-            match relocated_post(railway, &post, relocation).filter(|_| !removed.contains(post.id.as_str())) {
-                Some(moved) => drop(placed.insert(post.id, moved)),
-                None => drop(
-                    back.insert(post.id.clone(), SignalMove { from: None, to: Some(SignalPosition::of(old, &post)) }),
-                ),
+        let is_removed = |post: &SignalPost| removed.contains(post.id.as_str());
+        for post in posts.extract_if(.., |post| relocation.is_gone(post.place.edge) || is_removed(post)) {
+            match relocated_post(railway, &post, relocation).filter(|_| !is_removed(&post)) {
+                Some(moved) => _ = placed.insert(post.id, moved),
+                None => back.entry(post.id.clone()).or_default().to = Some(SignalPosition::of(old, &post)),
             }
         }
 
@@ -153,8 +138,7 @@ impl Signals {
             if is_used(&post.id) {
                 post.id = numbers.find(|id| !is_used(id) && !wanted.contains(id.as_str())).unwrap_or_default();
             }
-            back.entry(post.id.clone()).or_insert(SignalMove { from: None, to: None }).from =
-                Some(SignalPosition::of(&railway.track, &post));
+            back.entry(post.id.clone()).or_default().from = Some(SignalPosition::of(&railway.track, &post));
             placed.insert(post.id.clone(), post);
         }
 
@@ -164,7 +148,7 @@ impl Signals {
         });
         posts.extend(placed.into_values());
         self.set_posts(railway, posts);
-        SignalEdit(back.into_values().collect())
+        back.into_values().collect()
     }
 
     /// Takes over the signals of a layout that this one replaces.
@@ -175,12 +159,12 @@ impl Signals {
         relocation: &Relocation,
         report: &mut InheritReport,
     ) {
-        let moved = old.posts.iter().filter_map(|post| {
+        let mut posts = Vec::new();
+        for post in &old.posts {
             let moved = relocated_post(railway, post, relocation);
             report.note("signals", &post.id, moved.is_some());
-            moved
-        });
-        let posts = moved.collect();
+            posts.extend(moved);
+        }
         self.set_posts(railway, posts);
     }
 }

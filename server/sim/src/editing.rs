@@ -12,6 +12,7 @@ mod undoing;
 
 pub(crate) use edits::{preview, would_displace};
 use highball_protocol::{Command, Problem};
+use journal::EntryKind;
 pub(crate) use journal::Journal;
 pub use journal::{JournalChanges, JournalEntry};
 use reverting::before_command;
@@ -40,8 +41,8 @@ impl Editing<'_> {
     pub(crate) fn apply(&mut self, command: &Command) -> Result<(), Problem> {
         let before = before_command(self.layout, command);
         match command {
-            Command::Undo {} => self.undo(),
-            Command::Redo {} => self.redo(),
+            Command::Undo {} => self.undo_or_redo(EntryKind::Done, "you have no edit to take back"),
+            Command::Redo {} => self.undo_or_redo(EntryKind::Undone, "you have taken back no edit since your last"),
             Command::TakeBack { member, since } => self.take_back(member, *since),
             Command::Back { piece } => self.edit(&Command::RemovePiece { piece: self.own_piece(piece.as_deref())? }),
             command => self.layout.obey(self.actor, command).unwrap_or_else(|| self.edit(command)),

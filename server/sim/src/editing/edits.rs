@@ -7,7 +7,7 @@ use highball_protocol::{Code, Command, Problem, building::Preview, limits};
 use super::{
     Editing,
     step::{EditEffects, UndoStep},
-    track::draft_of,
+    track::Draft,
 };
 use crate::{
     check::Within,
@@ -46,7 +46,7 @@ impl Edit {
 impl Editing<'_> {
     pub(super) fn edit(&mut self, command: &Command) -> Result<(), Problem> {
         let Layout { railway, signalling, roads, .. } = &*self.layout;
-        let (mut draft, mut effects) = (draft_of(railway), EditEffects::default());
+        let (mut draft, mut effects) = (Draft::of(railway), EditEffects::default());
         match command {
             Command::BridgeCrossings {} => {
                 let legs = railway.trains.iter().flat_map(|train| &train.legs);
@@ -103,7 +103,7 @@ impl Editing<'_> {
         let view = &mut railway.view();
         back.switch_list = operations.relocate(view, effects.switch_list.as_ref(), &spots);
         back.signals = signalling.relocate(view, (&old, &relocation), &effects.signals, &spots);
-        back.roads = roads.relocate(view, network.map(|network| (network, &effects.roads[..])), [&lifted, &laid]);
+        back.roads = roads.relocate(view, network, &effects.roads, [&lifted, &laid]);
         railway.return_trains(signalling, &effects.trains);
         if is_large {
             railway.events.truncate(earlier_events);
@@ -118,7 +118,7 @@ pub(crate) fn preview(
     Layout { railway, signalling, .. }: &Layout,
     command: &Command,
 ) -> impl FnOnce() -> Preview + Send + use<> {
-    let mut draft = draft_of(railway);
+    let mut draft = Draft::of(railway);
     let planned = match command {
         Command::Clear { .. } | Command::BridgeCrossings {} => {
             Err(Problem::new(Code::BadField, "an edit of the whole layout has no preview").within("type"))
@@ -132,7 +132,7 @@ pub(crate) fn preview(
 
 /// Whether new track would remove scenery, or have other track laid again to meet it.
 pub(crate) fn would_displace(railway: &Railway, command: &Command) -> bool {
-    let mut draft = draft_of(railway);
+    let mut draft = Draft::of(railway);
     let could = railway.track.scenery_count() > 0 || matches!(command, Command::Connect(_));
     could && draft.plan(command).is_ok() && (!draft.removed_scenery.is_empty() || draft.is_realigned)
 }

@@ -71,7 +71,6 @@ impl Moves<'_> {
         let (edge, ess) = (self.former.find_edge(train.edge.as_ref()?).ok()?, Micrometres::from_si(train.ess?));
         let front = self.relocation.place(Place { edge, ess, is_a_to_b: train.is_a_to_b })?;
         write_place(&mut train, self.present, front);
-
         Some(train)
     }
 

@@ -64,10 +64,9 @@ struct KeptEntry {
 
 impl KeptEntry {
     fn weight(&self) -> usize {
-        if self.heading.kind == EntryKind::Forgotten {
-            0
-        } else {
-            self.text.len().max(limits::LEAST_JOURNAL_ENTRY_BYTES)
+        match self.heading.kind {
+            EntryKind::Forgotten => 0,
+            _ => self.text.len().max(limits::LEAST_JOURNAL_ENTRY_BYTES),
         }
     }
 }
@@ -223,18 +222,13 @@ impl Journal {
             let first = || self.entries.values().find(|entry| entry.weight() > 0).map(|entry| &entry.heading.member);
             let Some(member) = flooder.or_else(first).cloned() else { return };
             let oldest = self.of(&member).rev().find(|(_, heading)| heading.kind != EntryKind::Forgotten);
-            let Some(oldest) = oldest.map(|(number, _)| number).filter(|number| number + 1 < self.next_number()) else {
-                return;
-            };
+            let Some((oldest, _)) = oldest.filter(|(number, _)| number + 1 < self.next_number()) else { return };
             let marker = self.of(&member).next_back().map(|(number, _)| number).filter(|&number| number < oldest);
             marker.into_iter().for_each(|marker| self.discard(marker));
             let Some(heading) = self.remove(oldest).filter(|_| self.weights.contains_key(&member)) else { continue };
             let times = Vec::from_iter(heading.times.last().copied());
-            self.write(
-                oldest,
-                Heading { kind: EntryKind::Forgotten, times, laid: Vec::new(), subject: None, ..heading },
-                &(),
-            );
+            let marker = Heading { kind: EntryKind::Forgotten, times, laid: Vec::new(), subject: None, ..heading };
+            self.write(oldest, marker, &());
         }
     }
 }

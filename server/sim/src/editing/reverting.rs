@@ -52,9 +52,8 @@ pub(super) struct BeforeCommand {
 impl Editing<'_> {
     /// Keeps the way back from a command, if it has changed something of the layout's that undo does not cover.
     pub(super) fn note(&mut self, command: &Command, BeforeCommand { thing, switch_list }: BeforeCommand) {
-        let Some((subject, before)) = thing.or_else(|| state_before_unnamed_train(self.layout, command)) else {
-            return;
-        };
+        let thing = thing.or_else(|| state_before_unnamed_train(self.layout, command));
+        let Some((subject, before)) = thing else { return };
         if let Some(after) = present_state(self.layout, &before).filter(|after| *after != before) {
             let track = FormerTrack::new(&self.layout.railway.track, pieces_under(&self.layout.railway.track, &before));
             let change = Change { before, after, track, switch_list };
@@ -64,21 +63,18 @@ impl Editing<'_> {
 
     /// Says whether there was anything to do.
     pub(super) fn revert(&mut self, number: u64) -> Result<bool, Problem> {
-        let Some(Change { before, after, track, switch_list }) = self.editor.journal.way_back(number) else {
-            return Ok(false);
-        };
-        let Some((subject, present)) = state_of(self.layout, &before.about()).filter(|(_, present)| *present != before)
-        else {
-            return Ok(false);
-        };
+        let change = self.editor.journal.way_back(number);
+        let Some(Change { before, after, track, switch_list }) = change else { return Ok(false) };
+        let changed = state_of(self.layout, &before.about()).filter(|(_, present)| *present != before);
+        let Some((subject, present)) = changed else { return Ok(false) };
         let conflict = |what: &str| Problem::new(Code::EditConflict, format!("somebody has since {what} {subject}"));
         if self.editor.journal.is_overwritten(number) || !has_same_vehicles(&present, &after) {
             return Err(conflict("changed"));
         }
         let present_track = self.layout.railway.track.clone();
         let moves = track.moves_to(&present_track);
-        let (rest, lost) =
-            (with_rest_of_piece(self.layout, &before, &after, &moves), || conflict("lifted the track of"));
+        let rest = with_rest_of_piece(self.layout, &before, &after, &moves);
+        let lost = || conflict("lifted the track of");
         match before {
             ScheduleOf { train, mut schedule } => {
                 schedule.iter_mut().for_each(|schedule| moves.schedule(schedule));

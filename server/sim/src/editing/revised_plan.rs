@@ -2,7 +2,7 @@
 
 use highball_protocol::{Problem, scenery::Scenery};
 
-use super::track::{draft_of, regrade};
+use super::track::{Draft, regrade};
 use crate::{
     inherit_report::InheritReport,
     layout::Layout,
@@ -20,10 +20,9 @@ pub(crate) fn inherit(layout: &mut Layout, old: &Layout) -> Vec<Problem> {
 
     railway.inherit_track(&old.railway, &relocation, &mut report);
     signalling.inherit(&mut railway.view(), old_signalling, &relocation, &mut report);
-    old.railway
-        .trains
-        .ids()
-        .for_each(|id| railway.inherit_train(signalling, &old.railway, &relocation, id, &mut report));
+    for id in old.railway.trains.ids() {
+        railway.inherit_train(signalling, &old.railway, &relocation, id, &mut report);
+    }
     signalling.inherit_routes(&mut railway.view(), old_signalling, &relocation, &mut report);
     signalling.update_all_aspects(&mut railway.view());
     railway.inherit_scenery(&old.railway, is_clear, &mut report);
@@ -34,18 +33,17 @@ pub(crate) fn inherit(layout: &mut Layout, old: &Layout) -> Vec<Problem> {
 
 /// First of all, since it builds the layout anew.
 fn inherit_heights(layout: &mut Layout, old: &Track, report: &mut InheritReport) {
-    let Railway { header, track, switches, spatial_index, .. } = &layout.railway;
-    let regraded = regrade(old, track, switches, spatial_index);
+    let regraded = regrade(old, &layout.railway);
     let raised = regraded.pieces.and_then(|pieces| {
         let mut document = layout.snapshot().document();
         document.pieces = pieces;
-        Layout::build(document, header.paused, Obstacles::AllButOverlaps).ok()
+        Layout::build(document, layout.railway.header.paused, Obstacles::AllButOverlaps).ok()
     });
     let is_built = raised.map(|raised| *layout = raised).is_some();
     regraded.runs.iter().for_each(|(piece, is_kept)| report.note("heights", piece, is_built && *is_kept));
 }
 
 fn is_clear(railway: &Railway, scenery: &Scenery) -> bool {
-    let mut draft = draft_of(railway);
+    let mut draft = Draft::of(railway);
     draft.add_scenery(scenery).and_then(|()| draft.inspect()).is_ok()
 }

@@ -12,7 +12,7 @@ use highball_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::track::draft_of;
+use super::track::Draft;
 use crate::{
     layout::Layout,
     railway::Railway,
@@ -146,7 +146,7 @@ impl UndoStep {
     }
 
     pub(super) fn retrace(&self, railway: &Railway, joints: LaterJoints) -> Result<Revision, Problem> {
-        let (mut draft, pieces) = (draft_of(railway), self.pieces_to_lift(&railway.track, joints)?);
+        let (mut draft, pieces) = (Draft::of(railway), self.pieces_to_lift(&railway.track, joints)?);
         draft.put_back(self.since, &self.tolerated);
         draft.is_realigned = self.is_realigned;
         let scenery_to_remove: Vec<_> = self.scenery_to_remove(&railway.track).collect();

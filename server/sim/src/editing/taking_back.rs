@@ -27,9 +27,8 @@ impl Editing<'_> {
             }
         }
         if taken == 0 {
-            let nothing =
-                || Problem::new(Code::NothingToUndo, "that member has changed nothing since then that is left");
-            return Err(left.into_iter().next().unwrap_or_else(nothing));
+            let nothing = "that member has changed nothing since then that is left";
+            return Err(left.into_iter().next().unwrap_or_else(|| Problem::new(Code::NothingToUndo, nothing)));
         }
         let (by, member) = (self.actor.member.id.clone(), member.to_owned());
         let causes = left.iter().take(CAUSES).map(|problem| problem.detail.clone()).collect();

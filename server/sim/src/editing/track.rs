@@ -11,11 +11,11 @@ mod fitting;
 mod heights;
 mod regrading;
 
-use draft::Draft;
+pub(super) use draft::Draft;
 use highball_protocol::{Code, Command, Problem};
 pub(super) use regrading::regrade;
 
-use crate::{check::Within, railway::Railway};
+use crate::check::Within;
 
 impl Draft<'_> {
     /// After a refusal, the draft shows as much as was done.
@@ -34,8 +34,4 @@ impl Draft<'_> {
         }
         self.inspect()
     }
-}
-
-pub(super) fn draft_of(railway: &Railway) -> Draft<'_> {
-    Draft::new(&railway.track, &railway.switches, &railway.spatial_index)
 }

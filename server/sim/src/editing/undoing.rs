@@ -13,16 +13,8 @@ use super::{
 use crate::{check::Within, layout::Layout};
 
 impl Editing<'_> {
-    pub(super) fn undo(&mut self) -> Result<(), Problem> {
-        self.turn_last_edit(EntryKind::Done, "you have no edit to take back")
-    }
-
-    pub(super) fn redo(&mut self) -> Result<(), Problem> {
-        self.turn_last_edit(EntryKind::Undone, "you have taken back no edit since your last")
-    }
-
-    /// Those that others have left nothing of are passed over, for good.
-    fn turn_last_edit(&mut self, kind: EntryKind, nothing: &str) -> Result<(), Problem> {
+    /// Reverses the member's last edit of a kind. Those that others have left nothing of are passed over, for good.
+    pub(super) fn undo_or_redo(&mut self, kind: EntryKind, nothing: &str) -> Result<(), Problem> {
         let numbers = self.editor.journal.edits(&self.actor.member.id, kind);
         let alive = |(index, &number): (usize, &u64)| {
             Some((index, self.editor.journal.way_back::<UndoStep>(number).filter(|step| step.is_alive(self.layout))?))

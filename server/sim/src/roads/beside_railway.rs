@@ -154,25 +154,27 @@ impl Roads {
     fn set_network(&mut self, track: &Track, network: Network) {
         self.roadway =
             Roadway { network: Arc::new(network), unsaved: UnsavedRoads::everything(), ..Roadway::default() };
-        self.crossings.survey_all(track, self.roadway.network());
+        self.crossings.find_all_contacts(track, self.roadway.network());
         self.crossings.group(track, &mut self.roadway);
     }
 
     /// The roads' part of an edit, once the track's is done. Gives the way back.
+    /// `network` is what the `edits` make of the roads, if there are any.
     pub(crate) fn relocate(
         &mut self,
         railway: &mut RailwayView,
-        new: Option<(Network, &[RoadEdit])>,
+        network: Option<Network>,
+        edits: &[RoadEdit],
         [lifted, laid]: [&[EdgeId]; 2],
     ) -> Vec<RoadEdit> {
-        let (mut way_back, edits) = (Vec::new(), new.as_ref().map_or(&[][..], |new| new.1));
-        let has_changed = if let Some((network, _)) = new {
+        let mut way_back = Vec::new();
+        let has_changed = if let Some(network) = network {
             way_back = self.on_rails(railway, |roads, rails| roads.apply_edits(network, edits, rails));
             railway.forget_cars(|car| !self.roadway.cars.contains(car.0));
-            self.crossings.survey_all(&railway.track, self.roadway.network());
+            self.crossings.find_all_contacts(&railway.track, self.roadway.network());
             true
         } else {
-            self.crossings.survey(&railway.track, self.roadway.network(), lifted, laid.iter().copied())
+            self.crossings.find_contacts(&railway.track, self.roadway.network(), lifted, laid)
         };
         if has_changed {
             let before = self.level_crossings();

@@ -18,7 +18,7 @@ use super::{
     road::scramble,
 };
 use crate::{
-    check::{self, Within, check_id, check_name},
+    check::{self, Within, check_id},
     geometry::transformation,
     members::Driver,
 };
@@ -40,7 +40,7 @@ pub struct Model {
 impl Model {
     pub(super) fn new(car: &wire::Car) -> Result<Self, Problem> {
         check_id(&car.id).within("id")?;
-        car.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        check::optional_name("name", &car.name)?;
         let look = car.look.unwrap_or(match car.wheelbase.unwrap_or(2.7) {
             ..2.0 => CarLook::Kart,
             ..3.5 => CarLook::Saloon,

@@ -49,15 +49,9 @@ pub(super) struct Crossings {
 
 impl Crossings {
     /// Forgets some edges, and looks for lanes along others. Says whether that calls for [`Self::group`].
-    pub(super) fn survey(
-        &mut self,
-        track: &Track,
-        network: &Network,
-        gone: &[EdgeId],
-        new: impl Iterator<Item = EdgeId>,
-    ) -> bool {
+    pub(super) fn find_contacts(&mut self, track: &Track, network: &Network, gone: &[EdgeId], new: &[EdgeId]) -> bool {
         let mut has_changed = gone.iter().filter_map(|edge| self.contacts.remove(edge)).count() > 0;
-        for edge in new.take_while(|_| !network.roads().is_empty()) {
+        for &edge in new.iter().take_while(|_| !network.roads().is_empty()) {
             let (curve, mut contacts) = (&track[edge].curve, Vec::<Contact>::new());
             let mut note = |point: DVec3, part: Interval| {
                 let waypoints = Vec::from_iter(network.waypoints_near(point, LANE_CLEARANCE));
@@ -71,7 +65,7 @@ impl Crossings {
                 }
             };
             for (start, span) in (0..curve.spans().len()).map(|index| curve.span(index)) {
-                let is_near = |point, reach| network.may_reach(point, reach + LANE_CLEARANCE);
+                let is_near = |point, reach| network.waypoints_in(point, reach + LANE_CLEARANCE).next().is_some();
                 visit_parts((start, &span), [0.0, span.length()], &is_near, &mut note);
             }
             if !contacts.is_empty() {
@@ -83,9 +77,9 @@ impl Crossings {
     }
 
     /// Starts again, for other roads.
-    pub(super) fn survey_all(&mut self, track: &Track, network: &Network) {
+    pub(super) fn find_all_contacts(&mut self, track: &Track, network: &Network) {
         self.contacts.clear();
-        self.survey(track, network, &[], track.edges().map(|(edge, _)| edge));
+        self.find_contacts(track, network, &[], &Vec::from_iter(track.edges().map(|(edge, _)| edge)));
     }
 
     /// Makes level crossings, all open, of the contacts.

@@ -37,10 +37,8 @@ impl Roadway {
         let (car, position) = (&self[id], self[id].motion.position);
         let named = road.map(|road| self.network.id_of(road)).transpose().within("road")?;
         let nearest = || self.network.nearest(position, limits::WAY_TO_ROAD).map(|(road, _)| road);
-        let missing = || {
-            Problem::new(Code::OffRoad, format!("there is no road within {} m of {}", limits::WAY_TO_ROAD, car.label()))
-        };
-        let road_id = named.or(car.road).or_else(nearest).ok_or_else(missing)?;
+        let missing = || format!("there is no road within {} m of {}", limits::WAY_TO_ROAD, car.label());
+        let road_id = named.or(car.road).or_else(nearest).ok_or_else(|| Problem::new(Code::OffRoad, missing()))?;
         if car.motion.pilot.is_some() && car.road == Some(road_id) {
             return Ok(());
         }
@@ -48,15 +46,14 @@ impl Roadway {
         check_near(road, car.label(), position)?;
 
         let (route, distance) = joining(road, &car.model, position, Some(car.motion.heading));
-        let mut laps = car.motion.laps;
         if car.road == Some(road_id) {
-            laps.rejoin(road, distance);
+            self.cars[id.0].motion.laps.rejoin(road, distance);
         } else {
-            laps = Laps::starting(road, 0, distance);
+            let laps = Laps::starting(road, 0, distance);
             self.leave_race(id);
             self.set_pilot(id, None);
+            (self.cars[id.0].road, self.cars[id.0].motion.laps) = (Some(road_id), laps);
         }
-        (self.cars[id.0].road, self.cars[id.0].motion.laps) = (Some(road_id), laps);
         self.hand_to(id, None, Some(CarPilot::new(route)));
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::{ops::Index, sync::Arc};
 
 use glam::{DVec3, Vec3Swizzles};
 use highball_protocol::{Code, Problem, limits};
-use rstar::{AABB, Envelope};
+use rstar::Envelope;
 
 use super::{
     body::{SAME_LEVEL, square},
@@ -106,22 +106,19 @@ impl Network {
         Ok(&self.roads[self.id_of(name)?.0])
     }
 
-    fn waypoints_in(&self, area: AABB<[f64; 2]>) -> impl Iterator<Item = WaypointId> {
+    /// Those in the square round a point, on any level.
+    pub(super) fn waypoints_in(&self, centre: DVec3, reach: f64) -> impl Iterator<Item = WaypointId> {
+        let area = square(centre, reach);
         let roads = self.ids().filter(move |&road| self[road].lanes.envelope().intersects(&area));
         roads.flat_map(move |road| self[road].lanes.within(area).map(move |waypoint| WaypointId { road, waypoint }))
     }
 
     /// Those on the same level.
     pub(super) fn waypoints_near(&self, point: DVec3, reach: f64) -> impl Iterator<Item = WaypointId> {
-        self.waypoints_in(square(point, reach)).filter(move |&id| {
+        self.waypoints_in(point, reach).filter(move |&id| {
             let apart = self[id].position - point;
             apart.xz().length_squared() < reach * reach && apart.y.abs() < SAME_LEVEL
         })
-    }
-
-    /// Whether some lane, on any level, may come within reach of a point.
-    pub(super) fn may_reach(&self, point: DVec3, reach: f64) -> bool {
-        self.waypoints_in(square(point, reach)).next().is_some()
     }
 
     /// The height and the normal of what a car stands on, wherever it is.

@@ -182,7 +182,9 @@ impl Roadway {
         self.grid.remove(id, &self.cars.remove(id.0).body);
         rails.put(id, None);
         self.unshown.retire(id.0);
-        self.unsaved.forget(id, name);
+        self.unsaved.placed.unmark(id.0);
+        self.unsaved.moved.unmark(id.0);
+        self.unsaved.removed.push(name.to_owned());
         self.events.push(Event::CarRemoved { car: name.to_owned() });
         self.wake();
         Ok(())

@@ -20,7 +20,7 @@ pub(super) use lanes::{LaneRoute, Lanes, Waypoint, check_length, scramble};
 pub(super) use steering::Follower;
 use surface::Surface;
 
-use crate::check::{self, Within, check_id, check_name};
+use crate::check::{self, Within, check_id};
 
 const DEFAULT_SPEED_LIMIT: f64 = 14.0;
 
@@ -45,7 +45,7 @@ pub struct Road {
 impl Road {
     pub(super) fn new(given: &wire::Road) -> Result<Self, Problem> {
         check_id(&given.obj_id).within("objId")?;
-        given.name.as_deref().map_or(Ok(()), check_name).within("name")?;
+        check::optional_name("name", &given.name)?;
         let speed_limit =
             check::in_range("speedLimit", given.speed_limit.unwrap_or(DEFAULT_SPEED_LIMIT), limits::SPEED)?;
         let mut definition = as_quads(given)?;

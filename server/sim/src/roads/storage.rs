@@ -18,7 +18,7 @@ use super::{
     placing::joining,
     road::Road,
 };
-use crate::{check, fields::FieldWriter, members::Driver, movers::CarId, slot_set::SlotSet};
+use crate::{check, fields::FieldWriter, members::Driver, slot_set::SlotSet};
 
 /// The name under which races are stored.
 pub(super) const RACES: &str = "races";
@@ -53,7 +53,7 @@ pub struct SavedRoads {
 #[derive(Default)]
 pub(super) struct UnsavedRoads {
     is_whole: bool,
-    removed: Vec<String>,
+    pub(super) removed: Vec<String>,
     pub(super) roads: BTreeSet<String>,
     pub(super) races: bool,
     pub(super) placed: SlotSet,
@@ -63,12 +63,6 @@ pub(super) struct UnsavedRoads {
 impl UnsavedRoads {
     pub(super) fn everything() -> Self {
         Self { is_whole: true, races: true, ..Self::default() }
-    }
-
-    pub(super) fn forget(&mut self, id: CarId, name: &str) {
-        self.placed.unmark(id.0);
-        self.moved.unmark(id.0);
-        self.removed.push(name.to_owned());
     }
 }
 

@@ -77,7 +77,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn plan_bridges(&mut self, held: &BTreeSet<u64>) -> Result<Bridges, Problem> {
+    fn plan_bridges(&self, held: &BTreeSet<u64>) -> Result<Bridges, Problem> {
         let (crossings, mut work, mut best) = (self.crossings()?, self.work.clone(), None::<Bridges>);
         for gradient in GRADIENTS {
             let (mut levels, mut left) = (Levels::new(&self.track, held, gradient), 0);

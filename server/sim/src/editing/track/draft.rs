@@ -6,12 +6,13 @@ use std::collections::BTreeSet;
 
 use derive_more::{Deref, DerefMut};
 use glam::Vec3Swizzles;
-use highball_protocol::{Code, Problem, document::Piece, limits, scenery::Scenery};
+use highball_protocol::{Problem, document::Piece, limits, scenery::Scenery};
 pub(super) use inspection::Collision;
 use rstar::AABB;
 
 use crate::{
     check::{Within, Work, check_id},
+    railway::Railway,
     track::{EdgeId, IndexItem, Joint, NodeId, PieceId, Revision, SHARP, SpatialIndex, Tolerated, Track},
 };
 
@@ -40,7 +41,7 @@ fn allowance(left: usize) -> Work {
 }
 
 impl<'a> Draft<'a> {
-    pub(crate) fn new(old: &'a Track, switches: &'a [u32], old_index: &'a SpatialIndex) -> Self {
+    pub(crate) fn of(Railway { track: old, switches, spatial_index: old_index, .. }: &'a Railway) -> Self {
         let revision = Revision { track: old.clone(), ..Revision::default() };
         let (new_index, remnants, without_fouls, since) = Default::default();
         let (work, fouling_work) = (allowance(limits::EDIT_WORK), limits::EDIT_WORK);
@@ -104,12 +105,6 @@ impl<'a> Draft<'a> {
     fn unused_id(&self, stem: &str) -> String {
         let is_unused = |id: &String| self.track.find_piece(id).is_err() && self.old.find_piece(id).is_err();
         (self.track.laid + 1..).map(|number| format!("{stem}{number}")).find(is_unused).unwrap_or_default()
-    }
-
-    pub(super) fn open_node(&self, obj_id: &str) -> Result<NodeId, Problem> {
-        let node = self.track.find_node(obj_id)?;
-        let Some(other) = self.track.neighbour_name(node) else { return Ok(node) };
-        Err(Problem::new(Code::NodeJoined, format!("{obj_id} is joined to {other}; choose an open end")))
     }
 
     /// Lays a piece, and joins it to those of the nodes that it names which are there, and to open ends that it meets.

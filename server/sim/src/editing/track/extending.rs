@@ -67,7 +67,10 @@ impl Draft<'_> {
     }
 
     pub(super) fn open_end(&self, obj_id: &str) -> Result<OpenEnd, Problem> {
-        let node = self.open_node(obj_id)?;
+        let node = self.track.find_node(obj_id)?;
+        if let Some(other) = self.track.neighbour_name(node) {
+            return Err(Problem::new(Code::NodeJoined, format!("{obj_id} is joined to {other}; choose an open end")));
+        }
         let outward = self.track.outward(node).ok_or_else(|| unsuitable(format!("no track leads to {obj_id}")))?;
         Ok(OpenEnd { node, pose: outward.into(), cross_slope: outward.cross_slope() })
     }

@@ -81,11 +81,8 @@ impl Draft<'_> {
         }
 
         // A small gap in track that runs too near other track cannot be closed anywhere else.
-        let overlapped = if is_close && wanted.meeting.is_none() {
-            self.overlapped_by([from.node, to.node])
-        } else {
-            BTreeSet::new()
-        };
+        let may_overlap = is_close && wanted.meeting.is_none();
+        let overlapped = if may_overlap { self.overlapped_by([from.node, to.node]) } else { BTreeSet::new() };
         let lay = |draft: &mut Self, fit: Fit| {
             let laid = match fit {
                 Fit::Way(way, ends) => draft.lay_way(&id, &way, ends, &Settings::default()),

@@ -71,10 +71,6 @@ struct Slope {
 }
 
 impl Slope {
-    fn at(&self, share: f64) -> f64 {
-        self.ends[0] + (self.ends[1] - self.ends[0]) * share
-    }
-
     fn climb(&self) -> f64 {
         self.curve.position(self.curve.length()).y - self.curve.position(0.0).y
     }
@@ -88,7 +84,7 @@ impl Slope {
 
     fn apply(&self, mut piece: Piece) -> Piece {
         let ([a, b], length) = (self.ends, self.curve.length());
-        let lift = |point: &mut Vector, share: f64| point[1] += self.at(share);
+        let lift = |point: &mut Vector, share: f64| point[1] += a + (b - a) * share;
         if let Piece::Section(section) = &piece
             && a != b
             && let Some(mut helix) = self.as_helix(&section.obj_id)

@@ -7,7 +7,8 @@ use petgraph::unionfind::UnionFind;
 
 use super::{cutting::SHORTEST_REMNANT, draft::Draft};
 use crate::{
-    track::{EdgeId, NodeId, PieceId, Place, Relocation, SpatialIndex, Track},
+    railway::Railway,
+    track::{EdgeId, NodeId, PieceId, Place, Relocation, Track},
     units::Micrometres,
 };
 
@@ -28,19 +29,18 @@ struct RaisedJoint {
     height: Option<f64>,
 }
 
-pub(crate) fn regrade(old: &Track, new: &Track, switches: &[u32], spatial_index: &SpatialIndex) -> Regraded {
-    let runs = raised_runs(old, new);
-    let mut draft = Draft::new(new, switches, spatial_index);
+pub(crate) fn regrade(old: &Track, new: &Railway) -> Regraded {
+    let (runs, mut draft) = (raised_runs(old, &new.track), Draft::of(new));
     let nodes = draft.make_joints(runs.iter().flat_map(|(_, joints)| joints).map(|joint| joint.place));
     let mut raise = |joints: &[RaisedJoint]| {
+        let mut rises = Vec::new();
+        for RaisedJoint { place, height } in joints {
+            let Some(height) = height else { continue };
+            let node = draft.track.find_node(nodes.get(&(place.edge, place.ess))?).ok()?;
+            let rise = height - draft.track[node].position.y;
+            rises.extend((rise.abs() > SAME_HEIGHT).then_some((node, rise)));
+        }
         let mut attempt = draft.clone();
-        let rise = |joint: &RaisedJoint| {
-            let node = attempt.track.find_node(nodes.get(&(joint.place.edge, joint.place.ess))?).ok()?;
-            Some((node, joint.height? - attempt.track[node].position.y))
-        };
-        let mut rises: Vec<_> =
-            joints.iter().filter(|joint| joint.height.is_some()).map(rise).collect::<Option<_>>()?;
-        rises.retain(|(_, rise)| rise.abs() > SAME_HEIGHT);
         attempt.allow_much();
         attempt.raise(rises).ok().map(|()| draft = attempt)
     };

@@ -40,11 +40,11 @@ impl FormerTrack {
             Vec::from_iter(pieces.flat_map(|piece| track[piece].edges.clone()))
         };
         let former = Track::build(self.pieces.clone(), &mut Problems::default());
-        // Other track that was there already, such as the deck below, is no heir.
-        let may_be_heir =
+        // Other track that was there already, such as the deck below, cannot have replaced it.
+        let may_replace =
             |piece: PieceId| present[piece].ordinal >= self.since || former.find_piece(present[piece].obj_id()).is_ok();
-        let heirs = if self.pieces.is_empty() { Vec::new() } else { edges(present, &may_be_heir) };
-        let relocation = Relocation::of_edit(&former, &edges(&former, &|_| true), present, &heirs, false);
+        let candidates = if self.pieces.is_empty() { Vec::new() } else { edges(present, &may_replace) };
+        let relocation = Relocation::of_edit(&former, &edges(&former, &|_| true), present, &candidates, false);
         Moves { former, present, relocation }
     }
 }

@@ -131,7 +131,7 @@ impl Journal {
     }
 
     /// An edit has been undone or redone, and so has another way back.
-    pub(super) fn turn_round(&mut self, number: u64, time: u64, way_back: &impl Serialize) {
+    pub(super) fn record_reversal(&mut self, number: u64, time: u64, way_back: &impl Serialize) {
         let next = self.next_number();
         let Some(mut heading) = self.remove(number) else { return };
         heading.kind = if heading.kind == EntryKind::Done { EntryKind::Undone } else { EntryKind::Done };

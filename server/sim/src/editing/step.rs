@@ -88,7 +88,7 @@ impl UndoStep {
     }
 
     /// Whether others have left it anything to do.
-    pub(super) fn is_alive(&self, Layout { railway, signalling, roads, .. }: &Layout) -> bool {
+    pub(super) fn has_effect(&self, Layout { railway, signalling, roads, .. }: &Layout) -> bool {
         if self.effects.roads.iter().any(|change| change.is_stale(roads.roadway.network())) {
             return false;
         }

@@ -40,7 +40,7 @@ impl Editing<'_> {
     fn take_back_one(&mut self, number: u64, kind: EntryKind) -> Result<bool, Problem> {
         match kind {
             EntryKind::Done | EntryKind::Undone => {
-                let step = self.editor.journal.way_back::<UndoStep>(number).filter(|step| step.is_alive(self.layout));
+                let step = self.editor.journal.way_back::<UndoStep>(number).filter(|step| step.has_effect(self.layout));
                 step.map_or(Ok(false), |step| self.take_step(&step, LaterJoints::Part).map(|_| true))
             }
             EntryKind::Other => self.revert(number),

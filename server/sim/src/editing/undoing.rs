@@ -16,13 +16,13 @@ impl Editing<'_> {
     /// Reverses the member's last edit of a kind. Those that others have left nothing of are passed over, for good.
     pub(super) fn undo_or_redo(&mut self, kind: EntryKind, nothing: &str) -> Result<(), Problem> {
         let numbers = self.editor.journal.edits(&self.actor.member.id, kind);
-        let alive = |(index, &number): (usize, &u64)| {
-            Some((index, self.editor.journal.way_back::<UndoStep>(number).filter(|step| step.is_alive(self.layout))?))
+        let with_effect = |(index, &number): (usize, &u64)| {
+            Some((index, self.editor.journal.way_back::<UndoStep>(number).filter(|step| step.has_effect(self.layout))?))
         };
-        let found = numbers.iter().enumerate().find_map(alive);
+        let found = numbers.iter().enumerate().find_map(with_effect);
         let (index, step) = found.ok_or_else(|| Problem::new(Code::NothingToUndo, nothing))?;
         let way_back = self.take_step(&step, LaterJoints::Hold)?;
-        self.editor.journal.turn_round(numbers[index], self.editor.time, &way_back);
+        self.editor.journal.record_reversal(numbers[index], self.editor.time, &way_back);
         numbers[..index].iter().for_each(|&number| self.editor.journal.discard(number));
         Ok(())
     }

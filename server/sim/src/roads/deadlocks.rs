@@ -25,19 +25,19 @@ const REVIEW_WORK: usize = 4 * SEARCH_WORK;
 impl Roadway {
     /// Gives a measure of the work, if there was a deadlock. `salt` is another number in each review.
     pub(super) fn break_deadlocks(&mut self, seconds: f64, salt: u32, rails: &Rails) -> Option<usize> {
-        let mut locks = self.find_deadlocks(seconds, rails);
+        let mut deadlocks = self.find_deadlocks(seconds, rails);
         // What the work does not last for is first in some later review.
-        let first = (salt as usize).checked_rem(locks.len())?;
-        locks.rotate_left(first);
+        let first = (salt as usize).checked_rem(deadlocks.len())?;
+        deadlocks.rotate_left(first);
         let mut work = REVIEW_WORK;
-        for lock in locks {
-            let pilots = Vec::from_iter(lock.iter().filter_map(|&id| Some((id, self[id].motion.pilot?))));
-            if lock.len() > FEW_CARS && pilots.iter().any(|(_, pilot)| pilot.closing_up == 0.0) {
+        for ring in deadlocks {
+            let pilots = Vec::from_iter(ring.iter().filter_map(|&id| Some((id, self[id].motion.pilot?))));
+            if ring.len() > FEW_CARS && pilots.iter().any(|(_, pilot)| pilot.closing_up == 0.0) {
                 for (id, pilot) in pilots {
                     self.change_pilot(id, CarPilot { closing_up: CLOSING_UP, ..pilot });
                 }
             } else {
-                self.pull_one_off(&lock, salt, rails, &mut work);
+                self.pull_one_off(&ring, salt, rails, &mut work);
             }
         }
         Some((REVIEW_WORK - work) / 16)
@@ -61,31 +61,31 @@ impl Roadway {
             }
         }
 
-        let mut locks = Vec::new();
+        let mut deadlocks = Vec::new();
         for mut id in standing {
             let mut chain = Vec::new();
             while let Some(next) = waits.remove(&id.0) {
                 chain.push(std::mem::replace(&mut id, next));
             }
-            locks.extend(chain.iter().position(|&link| link == id).map(|start| chain.split_off(start)));
+            deadlocks.extend(chain.iter().position(|&link| link == id).map(|start| chain.split_off(start)));
         }
-        locks
+        deadlocks
     }
 
     /// Tries the car that has most room for its size, and then any, so that in time each is tried.
-    fn pull_one_off(&mut self, lock: &[CarId], salt: u32, rails: &Rails, work: &mut usize) {
+    fn pull_one_off(&mut self, ring: &[CarId], salt: u32, rails: &Rails, work: &mut usize) {
         let ease = |index: usize| {
-            let (car, next) = (&self[lock[index]], &self[lock[(index + 1) % lock.len()]]);
+            let (car, next) = (&self[ring[index]], &self[ring[(index + 1) % ring.len()]]);
             let room = car.body.centre.distance(next.body.centre) - car.body.half_length - next.body.half_length;
             // One that is not yet back on the road need only stay off it.
             (car.detour().is_some(), room.clamp(0.0, 3.0) - car.body.half_length)
         };
-        let easiest = (0..lock.len()).max_by(|&a, &b| ease(a).partial_cmp(&ease(b)).unwrap_or(a.cmp(&b)));
-        let any = scramble(salt, 0) as usize % lock.len();
+        let easiest = (0..ring.len()).max_by(|&a, &b| ease(a).partial_cmp(&ease(b)).unwrap_or(a.cmp(&b)));
+        let any = scramble(salt, 0) as usize % ring.len();
         // A manoeuvre that keeps being cut short must not be the only one that is ever tried.
         let easiest = easiest.filter(|&index| index != any && !scramble(salt, 1).is_multiple_of(16));
         for index in easiest.into_iter().chain([any]) {
-            let (id, waiting) = (lock[index], lock[(index + lock.len() - 1) % lock.len()]);
+            let (id, waiting) = (ring[index], ring[(index + ring.len() - 1) % ring.len()]);
             let Some(pilot) = self[id].motion.pilot.filter(|_| self.manoeuvre_near(id).is_none()) else { return };
             if let Some(manoeuvre) = self.way_off_road(id, waiting, rails, work) {
                 let detour = Some(Detour::Leaving(manoeuvre));

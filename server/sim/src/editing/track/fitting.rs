@@ -70,11 +70,12 @@ impl Draft<'_> {
         let ways = ways(start, goal, radius).into_iter().filter(|way| !is_close || is_direct(way, start, goal));
         let ways = ways.take(WAYS_TRIED).map(|way| Fit::Way(way, [from, to]));
         let mut fits = Vec::from_iter(near_miss(from, to).into_iter().chain(ways));
-        fits.extend(self.link(from, to, 0.0).filter(|_| gap <= SMALL_GAP));
+        fits.extend(self.smooth_straight(from, to, 0.0).filter(|_| gap <= SMALL_GAP));
         if is_facing && gap <= 2.0 * radius {
             fits.extend(self.realignments([from.node, to.node], radius));
         }
-        fits.extend([0.0, JOINT_PLAY].into_iter().filter(|_| is_close).filter_map(|play| self.link(from, to, play)));
+        let plays = [0.0, JOINT_PLAY].into_iter().filter(|_| is_close);
+        fits.extend(plays.filter_map(|play| self.smooth_straight(from, to, play)));
         if fits.is_empty() {
             let too_long = || unsuitable(format!("fitted pieces are at most {} m long", limits::PIECE_LENGTH.end()));
             return Err(if is_close { out_of_line(start, goal) } else { too_long() });
@@ -112,7 +113,7 @@ impl Draft<'_> {
     }
 
     /// A straight whose joints are not sharp. Its ends may lie up to `play` from the nodes, to bring it into line.
-    fn link(&self, from: OpenEnd, to: OpenEnd, play: f64) -> Option<Fit> {
+    fn smooth_straight(&self, from: OpenEnd, to: OpenEnd, play: f64) -> Option<Fit> {
         let [leaving, arriving] = [self.track.outward(from.node)?.along, -self.track.outward(to.node)?.along];
         let (chord, ahead) = (to.pose.position - from.pose.position, (leaving + arriving).try_normalize()?);
         let in_line = ahead * chord.dot(ahead).max(2.0 * SHORTEST_BEND);

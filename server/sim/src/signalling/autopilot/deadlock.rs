@@ -30,7 +30,7 @@ const LONG_DWELL: f64 = 20.0;
 const TRAINS_NAMED: usize = 6;
 
 /// What a line of trains that wait for each other comes to.
-enum Root {
+enum RootCause {
     /// It will pass by itself.
     Traffic,
     /// A member, a route, or a long stop.
@@ -42,24 +42,24 @@ enum Root {
 }
 
 impl Piloting<'_, '_> {
-    fn root(&self, by_pushes: bool) -> Root {
+    fn root_cause(&self, by_pushes: bool) -> RootCause {
         let (mut line, mut wait) = (Vec::new(), &self.pilot.wait);
         while line.len() < limits::DEADLOCK_TRAINS {
             let next = match (wait.pushes.filter(|_| by_pushes), wait.waits_for) {
                 (Some(next), _) | (_, Some(Hindrance::By(Owner::Train(next)) | Hindrance::Turn(next))) => next,
-                _ => return Root::Lasting,
+                _ => return RootCause::Lasting,
             };
             wait = match self.signalling.pilot(next) {
-                _ if next == self.id => return Root::Circle(line),
+                _ if next == self.id => return RootCause::Circle(line),
                 _ if line.contains(&next) => break,
                 Some(theirs) if theirs.wait.stands_since.is_some() => &theirs.wait,
-                _ if self.signalling.is_parked(self.railway, next) => return Root::Lasting,
-                _ if self.dwell_left(next) > LONG_DWELL => return Root::Lasting,
-                _ => return Root::Traffic,
+                _ if self.signalling.is_parked(self.railway, next) => return RootCause::Lasting,
+                _ if self.dwell_left(next) > LONG_DWELL => return RootCause::Lasting,
+                _ => return RootCause::Traffic,
             };
             line.push(next);
         }
-        Root::Jam
+        RootCause::Jam
     }
 
     /// The first in rank of the trains that come before this one, and want track that some legs take up or foul.
@@ -110,24 +110,24 @@ impl Piloting<'_, '_> {
         }
         if self.pilot.reserved == Micrometres::ZERO && !self.pilot.needs_plan {
             if self.in_way_of(true).is_none() {
-                self.press(waited);
+                self.ask_or_demand(waited);
             } else if self.make_way() {
                 return self.stay_awake();
             }
         }
-        self.say_why(cause);
+        self.report_waiting(cause);
     }
 
-    fn press(&mut self, waited: u64) {
-        let (root, tick) = (self.root(true), self.railway.header.tick);
-        let is_stuck = matches!(root, Root::Circle(_) | Root::Jam);
+    fn ask_or_demand(&mut self, waited: u64) {
+        let (cause, tick) = (self.root_cause(true), self.railway.header.tick);
+        let is_stuck = matches!(cause, RootCause::Circle(_) | RootCause::Jam);
         let wait = &mut self.pilot.wait;
         wait.pushes = None;
-        if waited < ASKS || matches!(root, Root::Lasting) {
+        if waited < ASKS || matches!(cause, RootCause::Lasting) {
             wait.in_vain_since = None;
             return self.want(None, []);
         }
-        let is_demand = wait.has_demanded || waited >= DEMANDS || matches!(root, Root::Circle(_));
+        let is_demand = wait.has_demanded || waited >= DEMANDS || matches!(cause, RootCause::Circle(_));
         let is_first_demand = is_demand && !wait.want.is_some_and(|want| want.is_demand);
         wait.has_demanded = is_demand;
         wait.in_vain_since = (is_demand && is_stuck).then(|| wait.in_vain_since.unwrap_or(tick));
@@ -145,7 +145,7 @@ impl Piloting<'_, '_> {
         self.want(Some(Want { rank: self.pilot.wait.own_rank(), is_demand }), legs);
     }
 
-    fn say_why(&mut self, cause: Option<WaitReason>) {
+    fn report_waiting(&mut self, cause: Option<WaitReason>) {
         let railway = &*self.railway;
         let hindered = |hindrance| {
             let (by, detail) = match hindrance {
@@ -164,8 +164,9 @@ impl Piloting<'_, '_> {
         };
         let Some(reason) = cause.or_else(|| self.pilot.wait.waits_for.map(hindered)) else { return };
         let has_tried = |pilot: &Pilot| self.seconds_since(pilot.wait.stands_since) >= DEADLOCKED;
-        match has_tried(self.pilot).then(|| self.root(false)) {
-            Some(Root::Circle(circle)) if circle.iter().all(|&it| self.signalling.pilot(it).is_some_and(has_tried)) => {
+        let other_has_tried = |&other: &TrainId| self.signalling.pilot(other).is_some_and(has_tried);
+        match has_tried(self.pilot).then(|| self.root_cause(false)) {
+            Some(RootCause::Circle(circle)) if circle.iter().all(other_has_tried) => {
                 let names = circle.iter().take(TRAINS_NAMED).map(|&other| railway.trains[other].consist.label());
                 let names = Vec::from_iter(names.chain((circle.len() > TRAINS_NAMED).then_some("others in turn")));
                 let (own, others) = (self.train().consist.label(), names.join(", which waits for "));

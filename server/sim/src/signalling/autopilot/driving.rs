@@ -48,7 +48,7 @@ impl Piloting<'_, '_> {
             self.reserve(needed);
         }
         self.set_switches();
-        let obstacle = self.survey(stopping, period);
+        let obstacle = self.update_authority(stopping, period);
 
         let has_arrived = self.pilot.way.begins_with_halt() && self.pilot.is_cleared;
         if self.pilot.authority > Micrometres::ZERO || !is_standing || has_arrived {
@@ -172,7 +172,7 @@ impl Piloting<'_, '_> {
     }
 
     /// Works out how far and how fast it may go until its next look. Gives what stands in its reserved track.
-    fn survey(&mut self, stopping: Micrometres, period: f64) -> Option<WaitReason> {
+    fn update_authority(&mut self, stopping: Micrometres, period: f64) -> Option<WaitReason> {
         let train = &self.railway.trains[self.id];
         let (braking, speed) = (BRAKING_SHARE * train.consist.handling.braking.si(), train.motion.speed().abs().si());
         let mut ceiling = train.speed_limit(&self.railway.track).unwrap_or(f64::INFINITY);

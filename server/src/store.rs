@@ -30,7 +30,7 @@ use anyhow::Context;
 use backups::Backups;
 use commit::{Staged, Write};
 pub(crate) use database::Database;
-use database::{Connection, Pool, Statement, plain_error, sql};
+use database::{Connection, Pool, Row, Statement, plain_error, sql};
 pub(crate) use error::Error;
 use futures_util::FutureExt;
 pub(crate) use history::Page;
@@ -47,7 +47,7 @@ const TURN_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Clone)]
 pub(crate) struct Store {
-    database: Arc<Database>,
+    pub(crate) database: Arc<Database>,
     readers: Pool,
     loads: Arc<Semaphore>,
     writer: Writer,
@@ -69,7 +69,8 @@ impl Store {
             database.check_reachable().await?;
             let mut connection = writer.connect().await.map_err(plain_error)?;
             if let Some(backups) = Backups::of(database)
-                && let Some(schema) = schema::outdated(&mut connection).await.map_err(plain_error)?
+                && let Some(schema) = schema::version(&mut connection).await.map_err(plain_error)?
+                && schema < highball_migrations::NEWEST
             {
                 backups.make_before_migration(schema).await.context("it is not upgraded without a backup")?;
             }
@@ -80,7 +81,7 @@ impl Store {
             }
             anyhow::Ok((lock, Writer::start(writer, connection)?))
         };
-        let (lock, writer) = opened.await.map_err(|error| error.context(format!("cannot open {database}")))?;
+        let (lock, writer) = opened.await.with_context(|| format!("cannot open {database}"))?;
         let is_alone = lock.is_some();
         let store = Self {
             database: database.clone().into(),
@@ -101,12 +102,17 @@ impl Store {
         Ok(store)
     }
 
-    pub(crate) fn database(&self) -> &Database {
-        &self.database
-    }
-
     async fn reader(&self) -> Result<Connection, Error> {
         Ok(self.readers.connect().await?)
+    }
+
+    async fn all<T>(&self, query: Statement, decode: impl Fn(&Row) -> sqlx::Result<T>) -> Result<Vec<T>, Error> {
+        Ok(query.all(&mut self.reader().await?, decode).await?)
+    }
+
+    /// For a query that gives one row at most.
+    async fn find<T>(&self, query: Statement, decode: impl Fn(&Row) -> sqlx::Result<T>) -> Result<Option<T>, Error> {
+        Ok(self.all(query, decode).await?.pop())
     }
 
     async fn execute(&self, statement: Statement) -> Result<(), Error> {
@@ -124,9 +130,8 @@ impl Store {
         let stored = if staging::is_needed(&commit) {
             self.commit_in_stages(id, node, commit).left_future()
         } else {
-            self.writer
-                .write(Write::Layout { id, node, commit: Box::new(commit), staged: Staged::default() })
-                .right_future()
+            let write = Write::Layout { id, node, commit: Box::new(commit), staged: Staged::default() };
+            self.writer.write(write).right_future()
         };
         stored.inspect(|_| wake_sweeper.into_iter().for_each(|wake_sweeper| wake_sweeper.notify_one()))
     }

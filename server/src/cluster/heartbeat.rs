@@ -77,12 +77,12 @@ impl Heartbeat {
         {
             return Ok(());
         }
-        let layout_counts = node_table.layout_counts(node).await?;
-        let share = layout_counts.layouts.div_ceil(nodes.len().max(1));
-        let adopted = node_table.adopt(node, share.saturating_sub(layout_counts.own.len())).await?;
+        let (count, own) = node_table.layouts(node).await?;
+        let share = count.div_ceil(nodes.len().max(1));
+        let adopted = node_table.adopt(node, share.saturating_sub(own.len())).await?;
         // Its own too, since the answer to an adoption can be lost.
-        layout_counts.own.iter().chain(&adopted).for_each(|id| drop(self.layouts.run(id, &lease)));
-        self.layouts.give_up_unused(layout_counts.own.len().saturating_sub(share).min(MOVES_AT_ONCE));
+        own.iter().chain(&adopted).for_each(|id| drop(self.layouts.run(id, &lease)));
+        self.layouts.give_up_unused(own.len().saturating_sub(share).min(MOVES_AT_ONCE));
         self.next_count = Instant::now() + COUNT_INTERVAL;
         Ok(())
     }
@@ -114,22 +114,16 @@ impl Heartbeat {
         let awaited = Vec::from_iter(self.cluster.departures.iter().map(|entry| *entry.key()));
         let (asked, nodes, mut alive) = (Instant::now(), node_table.nodes().await?, Vec::new());
         for node in nodes {
-            if !self.seen.contains_key(&node.id)
-                && node.address == self.cluster.address
-                && node.secret != self.cluster.secret
-            {
-                tracing::error!(
-                    address = node.address,
-                    "another node has this one's address; give each its own --advertise"
-                );
+            let shares_address = node.address == self.cluster.address && node.secret != self.cluster.secret;
+            if shares_address && !self.seen.contains_key(&node.id) {
+                let address = &node.address;
+                tracing::error!(address, "another node has this one's address; give each its own --advertise");
             }
             let (beats, since) = self.seen.entry(node.id).or_insert((node.beats, Instant::now()));
             if *beats != node.beats {
                 (*beats, *since) = (node.beats, Instant::now());
             }
-            if asked < *since + limits::LEASE {
-                alive.push(node);
-            } else if node_table.evict(&node).await? {
+            if asked >= *since + limits::LEASE && node_table.evict(&node).await? {
                 tracing::warn!(address = node.address, "a node has gone silent; taking its layouts over");
             } else {
                 alive.push(node);

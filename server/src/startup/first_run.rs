@@ -54,7 +54,7 @@ pub(crate) async fn prepare(
     };
     let server = config.public_url.clone().unwrap_or_else(|| format!("http://{}", from_this_machine(address)));
     let demo = store.owner(DEMO_ID).await?.is_some().then_some(DEMO_ID);
-    let database = where_it_is(store.database(), is_new);
+    let database = where_it_is(&store.database, is_new);
     let print =
         |token| write!(std::io::stdout(), "\n{database}\n{}{guests}", how_to_join(address, &server, demo, token));
 
@@ -81,10 +81,8 @@ async fn share(layouts: &Layouts, layout: &str, server: &str) -> anyhow::Result<
     // Light on dark, as most terminals are. Phones read it either way.
     let code = QrCode::with_error_correction_level(&invitation.link, EcLevel::L)?;
     let code = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
-    Ok(format!(
-        "For the next day, guests can drive {layout} by this link or its code:\n\n    {}\n\n{code}\n\n",
-        invitation.link
-    ))
+    let link = invitation.link;
+    Ok(format!("For the next day, guests can drive {layout} by this link or its code:\n\n    {link}\n\n{code}\n\n"))
 }
 
 fn chosen_token() -> anyhow::Result<Option<String>> {

@@ -9,39 +9,34 @@ use highball_protocol::{
 
 use super::{
     Store,
-    database::{Row, Statement, sql},
+    database::{Row, sql},
     error::Error,
 };
 use crate::identity::{ClubRecord, TokenHash};
 
 impl Store {
     pub(crate) async fn club(&self, id: &str) -> Result<Option<ClubRecord>, Error> {
-        self.find_club(sql("SELECT * FROM clubs WHERE id = $1").bind(id)).await
+        self.find(sql("SELECT * FROM clubs WHERE id = $1").bind(id), record).await
     }
 
     pub(crate) async fn club_by_token(&self, token: TokenHash) -> Result<Option<ClubRecord>, Error> {
-        self.find_club(sql("SELECT * FROM clubs WHERE token_hash = $1").bind(token.to_string())).await
+        self.find(sql("SELECT * FROM clubs WHERE token_hash = $1").bind(token.to_string()), record).await
     }
 
     pub(crate) async fn club_of(&self, layout: &str) -> Result<Option<ClubRecord>, Error> {
-        self.find_club(sql("SELECT * FROM clubs WHERE id = (SELECT club FROM layouts WHERE id = $1)").bind(layout))
-            .await
-    }
-
-    async fn find_club(&self, statement: Statement) -> Result<Option<ClubRecord>, Error> {
-        Ok(statement.optional(&mut self.reader().await?, record).await?)
+        let text = "SELECT * FROM clubs WHERE id = (SELECT club FROM layouts WHERE id = $1)";
+        self.find(sql(text).bind(layout), record).await
     }
 
     pub(crate) async fn layouts_of(&self, club: &str) -> Result<Vec<String>, Error> {
-        let ids = sql("SELECT id FROM layouts WHERE club = $1 ORDER BY id").bind(club);
-        Ok(ids.all(&mut self.reader().await?, |row| row.get("id")).await?)
+        self.all(sql("SELECT id FROM layouts WHERE club = $1 ORDER BY id").bind(club), |row| row.get("id")).await
     }
 
     /// In the order of their ids.
     pub(crate) async fn clubs(&self) -> Result<Vec<Club>, Error> {
         let text =
             "SELECT clubs.*, layouts.id AS layout FROM clubs LEFT JOIN layouts ON club = clubs.id ORDER BY layout";
-        let rows = sql(text).all(&mut self.reader().await?, |row| Ok((record(row)?, row.get("layout")?))).await?;
+        let rows = self.all(sql(text), |row| Ok((record(row)?, row.get("layout")?))).await?;
         let mut clubs = BTreeMap::new();
         for (ClubRecord { club, quota, .. }, layout) in rows {
             let club = clubs.entry(club.clone()).or_insert_with(|| Club::new(club, quota, Vec::new()));
@@ -76,8 +71,7 @@ impl Store {
     }
 
     pub(crate) async fn set_club_token(&self, id: &str, token: TokenHash) -> Result<(), Error> {
-        let statement = sql("UPDATE clubs SET token_hash = $2 WHERE id = $1").bind(id).bind(token.to_string());
-        self.execute(statement).await
+        self.execute(sql("UPDATE clubs SET token_hash = $2 WHERE id = $1").bind(id).bind(token.to_string())).await
     }
 
     /// Says whether it is gone. One that has a layout stays.

@@ -98,7 +98,7 @@ fn fence(is_owner: bool) -> Result<(), Error> {
 }
 
 /// With the layout's id, its node and its header as the first seven values.
-fn about(text: &'static str, id: &str, node: Option<NodeId>, header: &Header) -> Statement {
+fn with_header(text: &'static str, id: &str, node: Option<NodeId>, header: &Header) -> Statement {
     let statement = sql(text).bind(id).bind(node).bind(&header.name).bind(i64::from(header.tick_rate));
     statement.bind(header.tick as i64).bind(header.paused).bind(header.look.to_string())
 }
@@ -118,13 +118,13 @@ async fn switch_world(
                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE
                 SET name = $3, tick_rate = $4, tick = $5, paused = $6, look = $7, generation = $8
                 WHERE layouts.node IS NOT DISTINCT FROM $2";
-    fence(about(text, id, node, &changes.header).bind(to.0).execute(db).await? == 1)
+    fence(with_header(text, id, node, &changes.header).bind(to.0).execute(db).await? == 1)
 }
 
 async fn change_world(db: &mut Connection, id: &str, node: Option<NodeId>, changes: &Changes) -> Result<(), Error> {
     let text = "UPDATE layouts SET name = $3, tick_rate = $4, tick = $5, paused = $6, look = $7
                 WHERE id = $1 AND node IS NOT DISTINCT FROM $2 RETURNING generation";
-    let generation = about(text, id, node, &changes.header).optional(db, |row| row.get("generation")).await?;
+    let generation = with_header(text, id, node, &changes.header).optional(db, |row| row.get("generation")).await?;
     let generation = Generation(generation.ok_or(Error::NotOwner)?);
     for statement in world::statements(generation, changes) {
         statement.execute(db).await?;

@@ -90,10 +90,8 @@ impl Database {
     /// A pool takes a refusal for a passing trouble, and would say only that its time ran out.
     pub(super) async fn check_reachable(&self) -> anyhow::Result<()> {
         let Self::Postgres(options) = self else { return Ok(()) };
-        let mut db = timeout(BUSY_TIMEOUT, options.connect())
-            .await
-            .map_err(|_| anyhow!("it does not answer"))?
-            .map_err(plain_error)?;
+        let answer = timeout(BUSY_TIMEOUT, options.connect()).await.map_err(|_| anyhow!("it does not answer"))?;
+        let mut db = answer.map_err(plain_error)?;
         let encoding: String =
             sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut db).await.map_err(plain_error)?;
         ensure!(encoding == "UTF8", "its encoding is {encoding}, which cannot hold every name; make one with UTF8");
@@ -110,7 +108,7 @@ impl Database {
         self.writer_with(IDLE_SNAPSHOT)
     }
 
-    fn writer_with(&self, patience: Duration) -> Pool {
+    fn writer_with(&self, idle_limit: Duration) -> Pool {
         match self {
             Self::Sqlite(options) => {
                 let options = options.clone().create_if_missing(true).statement_cache_capacity(WRITER_STATEMENTS);
@@ -118,7 +116,7 @@ impl Database {
                 sqlite(options.pragma("cache_size", (-WRITER_CACHE_KIB).to_string()).pragma("temp_store", "MEMORY"), 1)
             }
             Self::Postgres(options) => {
-                postgres(options.clone().statement_cache_capacity(WRITER_STATEMENTS), 1, patience, "on")
+                postgres(options.clone().statement_cache_capacity(WRITER_STATEMENTS), 1, idle_limit, "on")
             }
         }
     }
@@ -158,13 +156,13 @@ fn sqlite(options: SqliteConnectOptions, connections: u32) -> Pool {
     Pool::Sqlite(pool(connections).connect_lazy_with(options.pragma("fullfsync", "ON")))
 }
 
-/// PostgreSQL ends a transaction that has been idle for `patience`, and so frees the rows that a frozen node has locked.
-fn postgres(options: PgConnectOptions, connections: u32, patience: Duration, flushes: &str) -> Pool {
+/// PostgreSQL ends a transaction that has been idle for `idle_limit`, and so frees the rows that a frozen node has locked.
+fn postgres(options: PgConnectOptions, connections: u32, idle_limit: Duration, flushes: &str) -> Pool {
     // Every statement has its index. A plan that was made while a table was small would read all of it when it is large,
     // and the cost that is put on that must not set off the compiler.
     let settings = format!(
         "SET idle_in_transaction_session_timeout = {}; SET synchronous_commit = {flushes}; SET enable_seqscan = off; SET jit = off",
-        patience.as_millis()
+        idle_limit.as_millis()
     );
     let pool = pool(connections)
         .after_connect(move |db, _| {

@@ -1,13 +1,11 @@
 //! A generation is the rows of one world or one save point. It is written under a lease while nothing refers to it, then
 //! adopted, and at last discarded. A discarded one never comes back, so it can be swept at leisure, by any process.
 
-use std::io;
-
 use super::{
     database::{Connection, Statement, sql},
     error::Error,
 };
-use crate::clock::unix_time;
+use crate::{clock::unix_time, identity};
 
 /// Every slice renews it, so only a writer that has died or stalled loses it.
 const LEASE_SECONDS: i64 = 300;
@@ -17,8 +15,8 @@ pub(super) struct Generation(pub(super) i64);
 
 impl Generation {
     /// Random, so that none is used twice, whoever makes them.
-    pub(super) fn new() -> io::Result<Self> {
-        Ok(Self(getrandom::u64().map_err(|error| io::Error::other(error.to_string()))? as i64))
+    pub(super) fn new() -> Self {
+        Self(i64::from_le_bytes(identity::random_bytes()))
     }
 
     pub(super) fn begin(self, layout: &str) -> Statement {
@@ -43,8 +41,7 @@ impl Generation {
     /// An update and not a read, so that it takes its turn with a sweeper's [`discard_expired`].
     async fn set_expiry(self, db: &mut Connection, expires: Option<i64>) -> Result<(), Error> {
         let update = sql("UPDATE generations SET expires = $2 WHERE id = $1 AND expires > 0");
-        let is_held = update.bind(self.0).bind(expires).execute(db).await? == 1;
-        is_held.then_some(()).ok_or(Error::Expired)
+        if update.bind(self.0).bind(expires).execute(db).await? == 1 { Ok(()) } else { Err(Error::Expired) }
     }
 }
 

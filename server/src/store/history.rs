@@ -69,9 +69,8 @@ pub(super) async fn write(db: &mut Connection, layout: &str, entries: &[Entry]) 
 }
 
 fn abridged(action: &Action) -> String {
-    Some(json(action))
-        .filter(|whole| whole.len() <= limits::HISTORY_ACTION_BYTES)
-        .unwrap_or_else(|| json(&json!({ "type": action.kind() })))
+    let whole = json(action);
+    if whole.len() <= limits::HISTORY_ACTION_BYTES { whole } else { json(&json!({ "type": action.kind() })) }
 }
 
 async fn trim(db: &mut Connection, layout: &str, entries: &[Entry]) -> sqlx::Result<()> {

@@ -7,7 +7,7 @@ use highball_sim::{JournalChanges, JournalEntry};
 use super::{
     database::{Connection, Statement, sql},
     generations::Generation,
-    tables::{JOURNAL, Row},
+    tables::{JOURNAL, JsonRow},
 };
 
 /// A later release has to find the same parts in order to delete them, so this must not change.
@@ -16,7 +16,7 @@ const PART_BYTES: usize = 32 * 1024;
 pub(super) fn statements(generation: Generation, changes: &JournalChanges) -> impl Iterator<Item = Statement> {
     let dropped = Vec::from_iter(changes.dropped.iter().flat_map(parts).map(|(id, _)| id));
     let added = changes.added.iter().flat_map(parts);
-    let added = added.map(|(id, part)| Row { id, definition: part.to_owned(), ordinal: None });
+    let added = added.map(|(id, part)| JsonRow { id, definition: part.to_owned(), ordinal: None });
     Vec::from_iter(JOURNAL.delete(generation, &dropped)).into_iter().chain(JOURNAL.put(generation, added))
 }
 

@@ -13,12 +13,11 @@ use crate::layout::{NodeId, Receipt, Receipts, Saved};
 
 impl Store {
     pub(crate) async fn setting(&self, name: &str) -> Result<Option<String>, Error> {
-        let found = sql("SELECT value FROM settings WHERE name = $1").bind(name);
-        Ok(found.optional(&mut self.reader().await?, |row| row.get("value")).await?)
+        self.find(sql("SELECT value FROM settings WHERE name = $1").bind(name), |row| row.get("value")).await
     }
 
     pub(crate) async fn layout_ids(&self) -> Result<Vec<String>, Error> {
-        Ok(sql("SELECT id FROM layouts").all(&mut self.reader().await?, |row| row.get("id")).await?)
+        self.all(sql("SELECT id FROM layouts"), |row| row.get("id")).await
     }
 
     /// For the node that is to run the layout. It fails unless that owns it, and first waits out any commit whose answer was

@@ -16,7 +16,7 @@ impl Store {
     pub(crate) async fn identify(&self, token: TokenHash) -> Result<Option<Identity>, Error> {
         let found = sql("SELECT layout, id, name, role FROM members WHERE token_hash = $1").bind(token.to_string());
         let identity = |row: &Row| Ok(Identity::new(member(row)?, Some(row.get("layout")?)));
-        Ok(found.optional(&mut self.reader().await?, identity).await?)
+        self.find(found, identity).await
     }
 
     pub(crate) async fn is_open(&self, layout: &str) -> Result<bool, Error> {
@@ -26,23 +26,24 @@ impl Store {
     /// With its layout's id.
     pub(crate) async fn pairing(&self, code: TokenHash) -> Result<Option<(String, Paired)>, Error> {
         let found = sql("SELECT * FROM pairings WHERE code_hash = $1").bind(code.to_string());
-        Ok(found.optional(&mut self.reader().await?, |row| Ok((row.get("layout")?, paired(row)?))).await?)
+        self.find(found, |row| Ok((row.get("layout")?, paired(row)?))).await
     }
 
     /// With its layout's id.
     pub(crate) async fn invitation(&self, secret: TokenHash) -> Result<Option<(String, Invitation)>, Error> {
         let found = sql("SELECT * FROM invitations WHERE secret_hash = $1").bind(secret.to_string());
-        Ok(found.optional(&mut self.reader().await?, |row| Ok((row.get("layout")?, invitation(row)?))).await?)
+        self.find(found, |row| Ok((row.get("layout")?, invitation(row)?))).await
     }
 }
 
 pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<Members> {
-    let accounts = rows(db, "SELECT * FROM members WHERE layout = $1", layout, account).await?;
+    let select = |text: &'static str| sql(text).bind(layout);
+    let accounts = select("SELECT * FROM members WHERE layout = $1").all(db, account).await?;
     Ok(Members {
         accounts: accounts.into_iter().flatten().map(|account| (account.member.id.clone(), account)).collect(),
-        bans: rows(db, "SELECT * FROM bans WHERE layout = $1 ORDER BY unix_time, member", layout, banned).await?,
-        invitations: Invitations(rows(db, "SELECT * FROM invitations WHERE layout = $1", layout, invitation).await?),
-        pairings: rows(db, "SELECT * FROM pairings WHERE layout = $1 ORDER BY unix_time, id", layout, paired).await?,
+        bans: select("SELECT * FROM bans WHERE layout = $1 ORDER BY unix_time, member").all(db, banned).await?,
+        invitations: Invitations(select("SELECT * FROM invitations WHERE layout = $1").all(db, invitation).await?),
+        pairings: select("SELECT * FROM pairings WHERE layout = $1 ORDER BY unix_time, id").all(db, paired).await?,
         is_open: is_open(db, layout).await?,
     })
 }
@@ -76,11 +77,8 @@ pub(super) async fn write(db: &mut Connection, layout: &str, entry: &Entry) -> s
             [change].into_iter().chain(invitations).chain(pairings).collect()
         }
         Action::ReplaceToken { member, token } => {
-            vec![
-                about("UPDATE members SET token_hash = $3 WHERE layout = $1 AND id = $2", &member.id)
-                    .bind(token.to_string()),
-                unpair_all(&member.id),
-            ]
+            let change = about("UPDATE members SET token_hash = $3 WHERE layout = $1 AND id = $2", &member.id);
+            vec![change.bind(token.to_string()), unpair_all(&member.id)]
         }
         Action::RemoveMember { member } => remove(&member.id),
         Action::Ban { ban, addresses, revoked } => {
@@ -111,9 +109,7 @@ pub(super) async fn write(db: &mut Connection, layout: &str, entry: &Entry) -> s
         Action::CreateForClub { club } => {
             vec![about("UPDATE layouts SET club = (SELECT id FROM clubs WHERE id = $2) WHERE id = $1", club)]
         }
-        Action::SetOpen { open } => {
-            vec![sql("UPDATE layouts SET is_open = $2 WHERE id = $1").bind(layout).bind(open)]
-        }
+        Action::SetOpen { open } => vec![sql("UPDATE layouts SET is_open = $2 WHERE id = $1").bind(layout).bind(open)],
         _ => Vec::new(),
     };
     for statement in statements {
@@ -156,13 +152,4 @@ fn paired(row: &Row) -> sqlx::Result<Paired> {
 
 fn invitation(row: &Row) -> sqlx::Result<Invitation> {
     Ok(Invitation::new(row.get("id")?, role(row)?, row.get("author")?, row.number("expires")?))
-}
-
-async fn rows<T>(
-    db: &mut Connection,
-    text: &'static str,
-    layout: &str,
-    decode: fn(&Row) -> sqlx::Result<T>,
-) -> sqlx::Result<Vec<T>> {
-    sql(text).bind(layout).all(db, decode).await
 }

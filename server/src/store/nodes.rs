@@ -1,13 +1,13 @@
 //! The statements for nodes, and for which of them owns each layout.
 
-use std::{io, sync::atomic::Ordering};
+use std::sync::atomic::Ordering;
 
 use super::{
     Store,
     database::{Connection, Row, Statement, Value, sql},
     error::Error,
 };
-use crate::layout::NodeId;
+use crate::{identity, layout::NodeId};
 
 impl From<Option<NodeId>> for Value {
     fn from(node: Option<NodeId>) -> Self {
@@ -34,7 +34,7 @@ impl Store {
     pub(crate) async fn owner(&self, layout: &str) -> Result<Option<Option<Node>>, Error> {
         let found = sql("SELECT nodes.* FROM layouts LEFT JOIN nodes ON nodes.id = node WHERE layouts.id = $1");
         let owner = |row: &Row| row.get::<Option<i64>>("id")?.map(|_| node(row)).transpose();
-        Ok(found.bind(layout).optional(&mut self.reader().await?, owner).await?)
+        self.find(found.bind(layout), owner).await
     }
 
     pub(crate) async fn nodes(&self) -> Result<Vec<Node>, Error> {
@@ -62,15 +62,9 @@ impl Store {
 /// The list of nodes.
 pub(crate) struct NodeTable(Connection);
 
-/// How the layouts are spread.
-pub(crate) struct LayoutCounts {
-    pub(crate) layouts: usize,
-    pub(crate) own: Vec<String>,
-}
-
 impl NodeTable {
     pub(crate) async fn join(&mut self, address: &str, secret: &str) -> Result<NodeId, Error> {
-        let id = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))? as i64;
+        let id = i64::from_le_bytes(identity::random_bytes());
         let add = sql("INSERT INTO nodes (id, address, secret, beats) VALUES ($1, $2, $3, 0)");
         add.bind(id).bind(address).bind(secret).execute(&mut self.0).await?;
         Ok(NodeId(id))
@@ -105,11 +99,10 @@ impl NodeTable {
         Ok(sql("SELECT 1 FROM layouts WHERE node IS NULL LIMIT 1").finds_any(&mut self.0).await?)
     }
 
-    pub(crate) async fn layout_counts(&mut self, node: NodeId) -> Result<LayoutCounts, Error> {
-        let layouts =
-            sql("SELECT COUNT(*) AS layouts FROM layouts").one(&mut self.0, |row| row.number("layouts")).await?;
+    /// The number of all layouts, and the ids of this node's.
+    pub(crate) async fn layouts(&mut self, node: NodeId) -> Result<(usize, Vec<String>), Error> {
         let own = sql("SELECT id FROM layouts WHERE node = $1").bind(node.0);
-        Ok(LayoutCounts { layouts, own: own.all(&mut self.0, |row| row.get("id")).await? })
+        Ok((count_layouts(&mut self.0).await?, own.all(&mut self.0, |row| row.get("id")).await?))
     }
 
     /// Takes layouts that have no owner, and gives their ids.
@@ -123,6 +116,10 @@ impl NodeTable {
 /// Changes no row unless the owner is `from`.
 pub(super) fn set_owner(layout: &str, from: Option<NodeId>, to: Option<NodeId>) -> Statement {
     sql("UPDATE layouts SET node = $3 WHERE id = $1 AND node IS NOT DISTINCT FROM $2").bind(layout).bind(from).bind(to)
+}
+
+pub(super) async fn count_layouts(db: &mut Connection) -> sqlx::Result<usize> {
+    sql("SELECT COUNT(*) AS layouts FROM layouts").one(db, |row| row.number("layouts")).await
 }
 
 async fn nodes(db: &mut Connection) -> sqlx::Result<Vec<Node>> {

@@ -62,7 +62,7 @@ impl Store {
     /// outlast thinning.
     pub(crate) async fn save_points(&self, layout: &str) -> Result<Vec<SavePoint>, Error> {
         let all = sql("SELECT * FROM save_points WHERE layout = $1 ORDER BY sequence").bind(layout);
-        let all = all.all(&mut self.reader().await?, |row| Ok((save_point(row)?, row.get("digest")?))).await?;
+        let all = self.all(all, |row| Ok((save_point(row)?, row.get("digest")?))).await?;
         let mut seen = HashSet::<String>::new();
         let listed =
             all.into_iter().filter_map(|(point, digest)| (!point.automatic || seen.insert(digest)).then_some(point));
@@ -71,7 +71,7 @@ impl Store {
 
     pub(crate) async fn save_point(&self, layout: &str, id: &str) -> Result<Option<SavePoint>, Error> {
         let found = sql("SELECT * FROM save_points WHERE layout = $1 AND id = $2").bind(layout).bind(id);
-        Ok(found.optional(&mut self.reader().await?, save_point).await?)
+        self.find(found, save_point).await
     }
 
     pub(crate) async fn saved_document(&self, layout: &str, id: &str) -> Result<Option<String>, Error> {
@@ -88,8 +88,7 @@ impl Store {
 
     /// What a layout's named save points take. What they share counts once.
     pub(crate) async fn bytes_of_named_save_points(&self, layout: &str) -> Result<u64, Error> {
-        let named = sql(WITH_PARTS).then(" AND automatic = 0").bind(layout);
-        let named = named.all(&mut self.reader().await?, stored).await?;
+        let named = self.all(sql(WITH_PARTS).then(" AND automatic = 0").bind(layout), stored).await?;
         Ok(parts::bytes(HashSet::<&Part>::from_iter(named.iter().flat_map(|it| &it.parts))))
     }
 }

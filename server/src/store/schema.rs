@@ -15,11 +15,6 @@ pub(super) async fn tables(db: &mut Connection) -> sqlx::Result<Vec<String>> {
     sql(tables).all(db, |row| row.get("name")).await
 }
 
-/// The number of a database's schema, if it has one and there is a newer.
-pub(super) async fn outdated(db: &mut Connection) -> sqlx::Result<Option<i64>> {
-    Ok(version(db).await?.filter(|&schema| schema < highball_migrations::NEWEST))
-}
-
 /// None unless it has Highball's tables.
 pub(super) async fn version(db: &mut Connection) -> sqlx::Result<Option<i64>> {
     let tables = tables(db).await?;

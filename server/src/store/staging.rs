@@ -102,7 +102,7 @@ impl Staging {
     }
 
     fn begin(&mut self, count: usize) -> Result<Vec<Generation>, Error> {
-        let new = iter::repeat_with(Generation::new).take(count).collect::<Result<Vec<_>, _>>()?;
+        let new = Vec::from_iter(iter::repeat_with(Generation::new).take(count));
         self.begun.extend(&new);
         self.execute(None, new.iter().map(|it| it.begin(&self.layout)).collect()).map(|()| new)
     }

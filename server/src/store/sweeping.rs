@@ -51,8 +51,7 @@ impl Store {
         self.discard_expired(unix_time() as i64).await?;
         let discarded = sql("SELECT id, layout FROM generations WHERE expires = 0 LIMIT $1");
         let decode = |row: &Row| Ok((row.get("id")?, row.get("layout")?));
-        let discarded: Vec<(i64, String)> =
-            discarded.bind(GENERATIONS_AT_ONCE).all(&mut self.reader().await?, decode).await?;
+        let discarded: Vec<(i64, String)> = self.all(discarded.bind(GENERATIONS_AT_ONCE), decode).await?;
         let mut statements = self.unwanted_parts(&discarded).await?;
         for (id, layout) in &discarded {
             statements.extend(TABLES.map(|table| table.sweep(Generation(*id))));

@@ -35,14 +35,15 @@ pub(super) const TABLES: [Table; 9] = [PIECES, SCENERY, TRAINS, MOTIONS, ROADS, 
 /// Its rows can outlast their generation.
 pub(super) const DOCUMENT_PARTS: Table = Table::new("document_parts", 16);
 
-pub(super) struct Row {
+/// A row that is to be written to a [`Table`].
+pub(super) struct JsonRow {
     pub(super) id: String,
     pub(super) definition: String,
     /// A piece has one, and keeps the one with which it was first stored.
     pub(super) ordinal: Option<i64>,
 }
 
-impl Row {
+impl JsonRow {
     pub(super) fn new(id: &str, definition: &impl Serialize) -> Self {
         Self { id: id.to_owned(), definition: json(definition), ordinal: None }
     }
@@ -57,7 +58,7 @@ impl Table {
     pub(super) fn put(
         self,
         generation: Generation,
-        rows: impl Iterator<Item = Row>,
+        rows: impl Iterator<Item = JsonRow>,
     ) -> impl Iterator<Item = Statement> {
         let (mut rows, mut waiting, mut bytes) = (rows.fuse(), VecDeque::new(), 0);
         iter::from_fn(move || {
@@ -67,7 +68,7 @@ impl Table {
                 waiting.push_back(row);
             }
             let count = group_size(waiting.len())?;
-            let group = waiting.drain(..count).map(|Row { id, definition, ordinal }| {
+            let group = waiting.drain(..count).map(|JsonRow { id, definition, ordinal }| {
                 bytes -= definition.len();
                 values![generation.0, id, definition].into_iter().chain(ordinal.map(Value::from))
             });

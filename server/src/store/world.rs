@@ -8,10 +8,10 @@ use highball_sim::{
 use serde::de::DeserializeOwned;
 
 use super::{
-    database::{Connection, Statement, sql},
+    database::{Connection, Row, Statement, sql},
     generations::Generation,
     journal,
-    tables::{CAR_MOTIONS, CARS, FIELDS, MOTIONS, PIECES, ROADS, Row, SCENERY, TRAINS, Table},
+    tables::{CAR_MOTIONS, CARS, FIELDS, JsonRow, MOTIONS, PIECES, ROADS, SCENERY, TRAINS, Table},
 };
 
 /// Nothing is serialised until its statement is asked for. A world that is new must be given an empty generation.
@@ -20,7 +20,7 @@ pub(super) fn statements(generation: Generation, changes: &Changes) -> impl Iter
     let whole = railway.track.iter();
     let pieces = whole.clone().flat_map(|track| track.definitions()).map(|piece| piece_row(&piece));
     let scenery = whole.flat_map(|track| track.scenery()).map(scenery_row);
-    let trains = railway.placed.iter().map(|consist| consist.definition()).map(|train| Row::new(&train.id, &train));
+    let trains = railway.placed.iter().map(|consist| consist.definition()).map(|train| JsonRow::new(&train.id, &train));
     PIECES
         .put(generation, pieces)
         .chain(SCENERY.put(generation, scenery))
@@ -38,8 +38,8 @@ pub(super) fn statements(generation: Generation, changes: &Changes) -> impl Iter
 }
 
 fn road_statements(generation: Generation, changes: &RoadChanges) -> impl Iterator<Item = Statement> {
-    let roads = changes.laid.iter().map(|road| Row::new(&road.definition().obj_id, road.definition()));
-    let cars = changes.placed.iter().map(|model| Row::new(&model.definition().id, model.definition()));
+    let roads = changes.laid.iter().map(|road| JsonRow::new(&road.definition().obj_id, road.definition()));
+    let cars = changes.placed.iter().map(|model| JsonRow::new(&model.definition().id, model.definition()));
     ROADS
         .delete(generation, &changes.lifted)
         .chain(ROADS.put(generation, roads))
@@ -56,22 +56,22 @@ fn by_id<T>(records: &[T], id: fn(&T) -> &String) -> impl Iterator<Item = &T> {
     records.into_iter()
 }
 
-fn piece_row((ordinal, piece): &(u64, Piece)) -> Row {
-    Row { ordinal: Some(*ordinal as i64), ..Row::new(piece.obj_id(), piece) }
+fn piece_row((ordinal, piece): &(u64, Piece)) -> JsonRow {
+    JsonRow { ordinal: Some(*ordinal as i64), ..JsonRow::new(piece.obj_id(), piece) }
 }
 
-fn scenery_row(scenery: &Scenery) -> Row {
-    Row::new(&scenery.id, scenery)
+fn scenery_row(scenery: &Scenery) -> JsonRow {
+    JsonRow::new(&scenery.id, scenery)
 }
 
-fn field_row(field: &Field) -> Row {
-    Row { id: field.name.to_owned(), definition: field.json(), ordinal: None }
+fn field_row(field: &Field) -> JsonRow {
+    JsonRow { id: field.name.to_owned(), definition: field.json(), ordinal: None }
 }
 
 /// One value and not a column for each part, since binding and updating columns is most of what a checkpoint costs.
-fn motion_row(TrainRecord { id, edge, ess, is_a_to_b, motion, driver, autopilot }: &TrainRecord) -> Row {
+fn motion_row(TrainRecord { id, edge, ess, is_a_to_b, motion, driver, autopilot }: &TrainRecord) -> JsonRow {
     let (Motion { throttle, rolling, outstanding, by_hand }, driver) = (motion, driver.as_ref().map(stored_driver));
-    Row::new(id, &(edge, ess.0, is_a_to_b, throttle.0, rolling.0, outstanding.0, by_hand.0, driver, autopilot))
+    JsonRow::new(id, &(edge, ess.0, is_a_to_b, throttle.0, rolling.0, outstanding.0, by_hand.0, driver, autopilot))
 }
 
 fn train_record(id: &str, json: &str) -> sqlx::Result<TrainRecord> {
@@ -93,8 +93,8 @@ fn train_record(id: &str, json: &str) -> sqlx::Result<TrainRecord> {
     })
 }
 
-fn car_motion_row(CarRecord { id, road, driver, motion }: &CarRecord) -> Row {
-    Row::new(id, &(road, motion, driver.as_ref().map(stored_driver)))
+fn car_motion_row(CarRecord { id, road, driver, motion }: &CarRecord) -> JsonRow {
+    JsonRow::new(id, &(road, motion, driver.as_ref().map(stored_driver)))
 }
 
 fn car_record(id: &str, json: &str) -> sqlx::Result<CarRecord> {
@@ -117,8 +117,8 @@ pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<Save
     let pieces = pieces.all(db, |row| Ok((row.number::<u64>("ordinal")?, definition::<Piece>(row)?))).await?;
     let (ordinals, pieces) = pieces.into_iter().unzip();
     let fields = sql("SELECT id, definition FROM fields WHERE generation = $1").bind(generation.0);
-    let fields =
-        SavedFields(fields.all(db, |row| Ok((row.get("id")?, row.get("definition")?))).await?.into_iter().collect());
+    let fields = fields.all(db, |row| Ok((row.get("id")?, row.get("definition")?))).await?;
+    let fields = SavedFields(fields.into_iter().collect());
     let scenery = definitions(db, generation, SCENERY).await?;
     let trains = movers(db, generation, [TRAINS, MOTIONS], train_record).await?;
     let roads = definitions(db, generation, ROADS).await?;
@@ -127,7 +127,7 @@ pub(super) async fn read(db: &mut Connection, layout: &str) -> sqlx::Result<Save
     Ok(SavedWorld { header, railway, roads, fields, journal: journal::read(db, generation).await? })
 }
 
-fn header(row: &sql::Row) -> sqlx::Result<Header> {
+fn header(row: &Row) -> sqlx::Result<Header> {
     Ok(Header {
         name: row.get("name")?,
         tick_rate: row.number("tick_rate")?,
@@ -158,11 +158,11 @@ async fn movers<T: DeserializeOwned, R>(
         "SELECT id, {movers}.definition, COALESCE({motions}.definition, '') AS motion
          FROM {movers} LEFT JOIN {motions} USING (generation, id) WHERE generation = $1 ORDER BY id"
     );
-    let mover = |row: &sql::Row| Ok((definition(row)?, record(row.get("id")?, row.get("motion")?)?));
+    let mover = |row: &Row| Ok((definition(row)?, record(row.get("id")?, row.get("motion")?)?));
     sql(text).bind(generation.0).all(db, mover).await
 }
 
-fn definition<T: DeserializeOwned>(row: &sql::Row) -> sqlx::Result<T> {
+fn definition<T: DeserializeOwned>(row: &Row) -> sqlx::Result<T> {
     parse(row.get("id")?, row.get("definition")?)
 }
 

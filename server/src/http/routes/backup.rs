@@ -29,7 +29,7 @@ pub(super) async fn get_backup(State(app): State<Arc<App>>, caller: Caller) -> A
     let made = async {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("backup.db");
-        let layouts = app.store.back_up(&path).await?;
+        let layouts = app.store.database.back_up(&path).await?;
         let file = File::open(&path).await?;
         anyhow::Ok((layouts, file.metadata().await?.len(), file, folder))
     };

@@ -6,8 +6,8 @@ use std::{mem, path::Path};
 use anyhow::{Context, bail, ensure};
 
 use crate::store::{
-    Store,
     database::{Connection, Database, plain_error, sql},
+    nodes::count_layouts,
     schema::{self, MIGRATIONS},
     tables::{BYTES_PER_STATEMENT, ROWS_PER_STATEMENT},
 };
@@ -18,15 +18,9 @@ const REFERRED_TO: [&str; 3] = ["generations", "clubs", "layouts"];
 const NODES: &str = "nodes";
 const OWNER: (&str, &str) = ("layouts", "node");
 
-impl Store {
-    /// Gives the number of layouts.
-    pub(crate) async fn back_up(&self, file: &Path) -> anyhow::Result<usize> {
-        self.database.back_up(file).await
-    }
-}
-
 impl Database {
-    /// Servers may be using it. The file appears whole or not at all, and only its owner can read it.
+    /// Servers may be using it. The file appears whole or not at all, and only its owner can read it. Gives the
+    /// number of layouts.
     pub(crate) async fn back_up(&self, file: &Path) -> anyhow::Result<usize> {
         ensure!(!file.exists(), "{} exists already; give another name", file.display());
         let unwritable = || format!("cannot write {}", file.display());
@@ -78,10 +72,8 @@ async fn copy(source: &Database, target: &Database) -> anyhow::Result<usize> {
 
 async fn version(db: &mut Connection) -> anyhow::Result<i64> {
     let version = schema::version(db).await.map_err(plain_error)?.context("it is not Highball's")?;
-    ensure!(
-        highball_migrations::sqlite().version_exists(version),
-        "a newer Highball has written it (schema {version})"
-    );
+    let is_known = highball_migrations::sqlite().version_exists(version);
+    ensure!(is_known, "a newer Highball has written it (schema {version})");
     Ok(version)
 }
 
@@ -110,7 +102,7 @@ async fn copy_tables(from: &mut Connection, to: &mut Connection) -> sqlx::Result
     for table in tables(to).await? {
         copy_table(from, to, &table).await?;
     }
-    let layouts = sql("SELECT COUNT(*) AS layouts FROM layouts").one(to, |row| row.number("layouts")).await?;
+    let layouts = count_layouts(to).await?;
     to.commit().await.map(|()| layouts)
 }
 

@@ -79,30 +79,18 @@ impl Connection {
     /// BEGIN, so the statements are sent by hand.
     async fn begin(&mut self, sqlite: &'static str, postgres: &'static str) -> sqlx::Result<()> {
         self.in_transaction = true;
-        self.execute(sql(if self.is_postgres() { postgres } else { sqlite })).await.map(drop)
+        sql(if self.is_postgres() { postgres } else { sqlite }).execute(self).await.map(drop)
     }
 
     pub(crate) async fn commit(&mut self) -> sqlx::Result<()> {
-        self.execute(sql("COMMIT")).await.map(|_| self.in_transaction = false)
+        sql("COMMIT").execute(self).await.map(|_| self.in_transaction = false)
     }
 
     /// One that is not sound rolls back by being dropped.
     pub(crate) async fn roll_back(&mut self) {
         if self.is_sound {
-            let _ = self.execute(sql("ROLLBACK")).await;
+            let _ = sql("ROLLBACK").execute(self).await;
             self.in_transaction = false;
-        }
-    }
-
-    pub(crate) async fn execute(&mut self, statement: Statement) -> sqlx::Result<u64> {
-        match self.pooled.as_mut().expect("it has not been dropped") {
-            Pooled::Sqlite(db) => Ok(statement.for_sqlite().execute(&mut **db).await?.rows_affected()),
-            Pooled::Postgres(db) => {
-                self.is_sound = false;
-                let done = in_time(statement.for_postgres().execute(&mut **db)).await?;
-                self.is_sound = true;
-                Ok(done.rows_affected())
-            }
         }
     }
 
@@ -143,7 +131,15 @@ impl Statement {
 
     /// Gives the number of rows that it changed.
     pub(crate) async fn execute(self, db: &mut Connection) -> sqlx::Result<u64> {
-        db.execute(self).await
+        match db.pooled.as_mut().expect("it has not been dropped") {
+            Pooled::Sqlite(sqlite) => Ok(self.for_sqlite().execute(&mut **sqlite).await?.rows_affected()),
+            Pooled::Postgres(postgres) => {
+                db.is_sound = false;
+                let done = in_time(self.for_postgres().execute(&mut **postgres)).await?;
+                db.is_sound = true;
+                Ok(done.rows_affected())
+            }
+        }
     }
 
     pub(crate) async fn all<T>(
@@ -190,7 +186,5 @@ impl Rows<'_> {
 }
 
 async fn in_time<T>(answer: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
-    timeout(limits::DATABASE_SILENCE, answer)
-        .await
-        .unwrap_or_else(|_| Err(io::Error::from(io::ErrorKind::TimedOut).into()))
+    timeout(limits::DATABASE_SILENCE, answer).await.map_err(|_| io::Error::from(io::ErrorKind::TimedOut))?
 }

@@ -17,7 +17,7 @@ use crate::store::{
     database::{Connection, Statement, sql},
     error::Error,
     generations::Generation,
-    tables::{DOCUMENT_PARTS, Row, groups},
+    tables::{DOCUMENT_PARTS, JsonRow, groups},
 };
 
 const LEAST_BYTES: usize = 2 << 10;
@@ -88,7 +88,7 @@ impl<F: FnMut(Statement) -> Result<(), Error>> Cutter<'_, F> {
             let text = self.text[start..end].utf8_chunks().next().map_or("", |chunk| chunk.valid());
             start += text.len();
             let part = self.known.entry(hash(text)).or_insert_with_key(|id| {
-                rows.push(Row { id: id.clone(), definition: text.to_owned(), ordinal: None });
+                rows.push(JsonRow { id: id.clone(), definition: text.to_owned(), ordinal: None });
                 Part { generation: self.generation.0, id: id.clone(), bytes: text.len() as u64 }
             });
             self.list.push(part.clone());

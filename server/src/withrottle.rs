@@ -8,6 +8,7 @@
 mod addresses;
 mod club_room;
 mod connection;
+mod context;
 mod credential;
 mod display;
 mod engines;

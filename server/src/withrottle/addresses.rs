@@ -21,8 +21,8 @@ impl EngineAddresses {
     /// Takes each engine's id and number, in the order of the ids. Of two that want one address, the first gets it.
     pub(super) fn new<'a>(engines: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> Self {
         let (mut addresses, mut waiting) = (Self::default(), Vec::from_iter(engines.take(limits::THROTTLE_LIST)));
-        let painted = |number: Option<&str>| number?.parse().ok().filter(|address| ADDRESSES.contains(address));
-        waiting.retain(|&(id, number)| !painted(number).is_some_and(|address| addresses.assign(address, id)));
+        let as_address = |number: Option<&str>| number?.parse().ok().filter(|address| ADDRESSES.contains(address));
+        waiting.retain(|&(id, number)| !as_address(number).is_some_and(|address| addresses.assign(address, id)));
         // All try once before any tries again, so that one clash cannot cause another.
         let mut attempt = 0;
         while !waiting.is_empty() {

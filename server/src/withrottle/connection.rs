@@ -12,7 +12,7 @@ use super::{
     club_room,
     credential::{self, Credential},
     layout_socket::LayoutSocket,
-    lines::{LineError, LineStream},
+    lines::{Closing, LineStream},
     syntax::{self, Operation, OutgoingLines, PairedRequest, ThrottleRequest},
     translator::{self, Translator},
 };
@@ -53,35 +53,14 @@ struct PairedLayout {
     last_heard: Instant,
 }
 
-enum Closing {
-    Quit,
-    Lost,
-    /// With words for the throttle.
-    Refused(String),
-}
-
 impl From<Problem> for Closing {
     fn from(problem: Problem) -> Self {
         Self::Refused(problem.detail)
     }
 }
 
-impl From<LineError> for Closing {
-    fn from(error: LineError) -> Self {
-        match error {
-            LineError::Lost => Self::Lost,
-            LineError::TooLong => {
-                Self::Refused(format!("a line may take {} bytes at most", limits::THROTTLE_LINE_BYTES))
-            }
-            LineError::TooFast => {
-                Self::Refused(format!("a throttle may send {} lines a minute", limits::THROTTLE_LINES.per_minute))
-            }
-        }
-    }
-}
-
 pub(super) async fn run(app: Arc<App>, stream: TcpStream, peer: IpAddr) {
-    metrics::gauge!(telemetry::THROTTLES).increment(1);
+    let _counted = telemetry::Counted::new(telemetry::THROTTLES);
     let (mut lines, now, stopping) = (LineStream::new(stream), Instant::now(), app.stopping.clone());
     let mut connection = ThrottleConnection {
         app,
@@ -104,7 +83,6 @@ pub(super) async fn run(app: Arc<App>, stream: TcpStream, peer: IpAddr) {
     }
     let _ = lines.send(&connection.out.take());
     tokio::join!(lines.close(), connection.close_socket(matches!(end, Closing::Quit)));
-    metrics::gauge!(telemetry::THROTTLES).decrement(1);
 }
 
 impl ThrottleConnection {

@@ -81,13 +81,8 @@ pub(crate) async fn admit(app: &App, credential: &str, layout: &str, address: Ad
             let caller = app.authenticator.admit_local(member.clone(), layout, address)?;
             let (stranger, token) =
                 (Author { pass: None, ..caller.author.clone() }, TokenHash::of(&identity::new_token()));
-            match app
-                .layouts
-                .find(layout)
-                .await?
-                .order(&stranger, Order::Join { invitation: None, member, token })
-                .await
-            {
+            let join = Order::Join { invitation: None, member, token };
+            match app.layouts.find(layout).await?.order(&stranger, join).await {
                 Err(refusal) if refusal.code != Code::DuplicateId => Err(refusal),
                 _ => Ok(caller),
             }

@@ -7,6 +7,7 @@ use tokio::time::Instant;
 
 use super::{
     addresses::EngineAddresses,
+    context::Context,
     mirror::LayoutMirror,
     pending::{PendingCommands, Purpose},
     syntax::{self, BODY, OutgoingLines},
@@ -20,7 +21,7 @@ const LONGEST_MINUTE: f64 = 3_600.0;
 
 #[derive(Default)]
 pub(super) struct LayoutDisplay {
-    roster: EngineAddresses,
+    pub(super) roster: EngineAddresses,
     /// The roster, turnouts and routes as they were last sent. An app redraws a list that it is sent again.
     lists: [String; 3],
     are_lists_stale: bool,
@@ -62,13 +63,7 @@ pub(super) fn set_turnout(id: &str, thrown: Option<bool>, pending: &mut PendingC
 }
 
 /// A layout keeps no routes that are not set, so each spot stands for one: from the throttle's train to there.
-pub(super) fn set_route(
-    id: &str,
-    train: Option<&str>,
-    mirror: &LayoutMirror,
-    pending: &mut PendingCommands,
-    out: &mut OutgoingLines,
-) {
+pub(super) fn set_route(id: &str, train: Option<&str>, Context { mirror, pending, out }: Context) {
     let command = match (mirror.has_spot(id), train) {
         _ if mirror.is_route_active(id) => Command::CancelRoute { route: id.to_owned() },
         (true, Some(train)) => Command::SetRoute {
@@ -84,10 +79,6 @@ pub(super) fn set_route(
 }
 
 impl LayoutDisplay {
-    pub(super) fn roster(&self) -> &EngineAddresses {
-        &self.roster
-    }
-
     /// After a welcome. Any state may differ from that which a list or a later line gave.
     pub(super) fn show_all(&mut self, mirror: &LayoutMirror, out: &mut OutgoingLines) {
         (self.lists, self.are_lists_stale) = (Default::default(), true);
@@ -97,13 +88,7 @@ impl LayoutDisplay {
     }
 
     /// Call this before the mirror has the event.
-    pub(super) fn note(
-        &mut self,
-        event: &Event,
-        mirror: &LayoutMirror,
-        pending: &mut PendingCommands,
-        out: &mut OutgoingLines,
-    ) {
+    pub(super) fn note(&mut self, event: &Event, Context { mirror, pending, out }: Context) {
         let mut route_is = |id: &String, is_active: bool| {
             let has_changed = mirror.is_route_active(id) != is_active;
             if has_changed {

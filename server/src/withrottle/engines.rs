@@ -11,6 +11,7 @@ use highball_protocol::{
 };
 
 use super::{
+    context::Context,
     mirror::{LayoutMirror, is_piloting},
     pending::{EngineSlot, PendingCommands, Purpose},
     syntax::{EngineAction, FUNCTIONS, ITEM, OutgoingLines, TOP_STEP},
@@ -47,14 +48,7 @@ impl HeldEngines {
     }
 
     /// The layout judges a steal as it does any `handOver`. A member is never asked to steal from themselves.
-    pub(super) fn acquire(
-        &mut self,
-        wanted: EngineSlot,
-        steal: bool,
-        mirror: &LayoutMirror,
-        pending: &mut PendingCommands,
-        out: &mut OutgoingLines,
-    ) {
+    pub(super) fn acquire(&mut self, wanted: EngineSlot, steal: bool, Context { mirror, pending, out }: Context) {
         let Some((_, train)) = mirror.train_of(&wanted.engine) else {
             return out.alert(&format!("there is no engine \"{}\"", wanted.engine));
         };
@@ -68,8 +62,8 @@ impl HeldEngines {
             out.notice(&format!("{} is driving itself, until you set a speed", wanted.engine));
             self.take(wanted, mirror, out);
         } else {
-            pending
-                .give(Command::HandOver { train: train.id.clone(), to: mirror.me.clone() }, Purpose::Acquire(wanted));
+            let command = Command::HandOver { train: train.id.clone(), to: mirror.me.clone() };
+            pending.give(command, Purpose::Acquire(wanted));
         }
     }
 
@@ -89,14 +83,7 @@ impl HeldEngines {
     }
 
     /// The train goes on as it is, and is given up with its last engine.
-    pub(super) fn release(
-        &mut self,
-        throttle: char,
-        key: &str,
-        mirror: &LayoutMirror,
-        pending: &mut PendingCommands,
-        out: &mut OutgoingLines,
-    ) {
+    pub(super) fn release(&mut self, throttle: char, key: &str, Context { mirror, pending, out }: Context) {
         let train_of = |held: &HeldEngine| mirror.train_of(&held.engine).map(|(_, train)| &train.id);
         while let Some(index) = self.0.iter().position(|held| held.is(throttle, key)) {
             let held = self.0.remove(index);
@@ -112,15 +99,8 @@ impl HeldEngines {
     }
 
     /// Of several engines in one train, the first speaks for it.
-    pub(super) fn act(
-        &mut self,
-        throttle: char,
-        key: &str,
-        action: EngineAction,
-        mirror: &LayoutMirror,
-        pending: &mut PendingCommands,
-        out: &mut OutgoingLines,
-    ) {
+    pub(super) fn act(&mut self, throttle: char, key: &str, action: EngineAction, context: Context) {
+        let Context { mirror, pending, out } = context;
         let mut commanded = Vec::new();
         for held in self.0.iter_mut().filter(|held| held.throttle == throttle) {
             let Some((engine, train)) = mirror.train_of(&held.engine) else { continue };
@@ -138,10 +118,8 @@ impl HeldEngines {
 
     pub(super) fn show_changes(&mut self, mirror: &LayoutMirror, pending: &PendingCommands, out: &mut OutgoingLines) {
         self.0.retain_mut(|held| {
-            let why = match mirror
-                .train_of(&held.engine)
-                .map(|(engine, train)| (engine, train, mirror.other_driver(train)))
-            {
+            let found = mirror.train_of(&held.engine);
+            let why = match found.map(|(engine, train)| (engine, train, mirror.other_driver(train))) {
                 None => format!("{} has been taken off the track", held.engine),
                 Some((.., Some(other_driver))) => format!("{other_driver} has taken {}", held.engine),
                 Some((engine, train, None)) => {
@@ -158,13 +136,7 @@ impl HeldEngines {
     }
 
     /// No train may run on unguarded while this device seems to drive it. Call this before the mirror has the event.
-    pub(super) fn release_unguarded(
-        &mut self,
-        event: &Event,
-        mirror: &LayoutMirror,
-        pending: &mut PendingCommands,
-        out: &mut OutgoingLines,
-    ) {
+    pub(super) fn release_unguarded(&mut self, event: &Event, Context { mirror, pending, out }: Context) {
         let is_in =
             |held: &HeldEngine, id: &str| mirror.train_of(&held.engine).is_some_and(|(_, train)| train.id == id);
         match event {

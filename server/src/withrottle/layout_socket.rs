@@ -45,7 +45,7 @@ impl LayoutSocket {
                 Location::Elsewhere(node) => (node.address, node.secret),
                 Location::Nowhere => return Err(unknown_layout()),
             };
-            let mut socket = Self::dial(&node, layout, &format!("{secret} {from}")).await.map_err(|error| {
+            let mut socket = Self::connect(&node, layout, &format!("{secret} {from}")).await.map_err(|error| {
                 tracing::debug!(node, %error, "cannot open a socket for a throttle");
                 unavailable()
             })?;
@@ -61,7 +61,7 @@ impl LayoutSocket {
         timeout(limits::QUEUE_TIMEOUT, welcomed).await.map_err(|_| unavailable())?
     }
 
-    async fn dial(node: &str, layout: &str, voucher: &str) -> tungstenite::Result<Self> {
+    async fn connect(node: &str, layout: &str, voucher: &str) -> tungstenite::Result<Self> {
         let node = node.trim_start_matches("http://");
         let mut request = format!("ws://{node}/api/v1/layouts/{layout}/ws").into_client_request()?;
         request.headers_mut().insert(VOUCHER, voucher.parse()?);

@@ -17,11 +17,12 @@ use crate::access::limiter;
 /// How long a throttle gets to read its last lines.
 const LINGER: Duration = Duration::from_secs(1);
 
-/// Why there will be no more lines.
-pub(super) enum LineError {
+/// Why a throttle's connection ends.
+pub(super) enum Closing {
+    Quit,
     Lost,
-    TooLong,
-    TooFast,
+    /// With words for the throttle.
+    Refused(String),
 }
 
 pub(super) struct LineStream {
@@ -44,25 +45,25 @@ impl LineStream {
     }
 
     /// Never waits. What the kernel will not take goes during [`Self::next`].
-    pub(super) fn send(&mut self, text: &str) -> Result<(), LineError> {
+    pub(super) fn send(&mut self, text: &str) -> Result<(), Closing> {
         self.unsent.extend_from_slice(text.as_bytes());
         self.write()?;
-        if self.unsent.len() > limits::THROTTLE_BACKLOG_BYTES { Err(LineError::Lost) } else { Ok(()) }
+        if self.unsent.len() > limits::THROTTLE_BACKLOG_BYTES { Err(Closing::Lost) } else { Ok(()) }
     }
 
-    fn write(&mut self) -> Result<(), LineError> {
+    fn write(&mut self) -> Result<(), Closing> {
         while !self.unsent.is_empty() {
             match self.stream.try_write(&self.unsent) {
                 Ok(count) => self.unsent.advance(count),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
-                Err(_) => return Err(LineError::Lost),
+                Err(_) => return Err(Closing::Lost),
             }
         }
         Ok(())
     }
 
     /// It can be cancelled at any time.
-    pub(super) async fn next(&mut self) -> Result<String, LineError> {
+    pub(super) async fn next(&mut self) -> Result<String, Closing> {
         loop {
             if let Some(line) = self.take_line()? {
                 return Ok(line);
@@ -70,23 +71,24 @@ impl LineStream {
             self.unread.reserve(limits::THROTTLE_LINE_BYTES);
             let (mut reader, writer) = self.stream.split();
             tokio::select! {
-                read = reader.read_buf(&mut self.unread) => drop(read.ok().filter(|&count| count > 0).ok_or(LineError::Lost)?),
+                read = reader.read_buf(&mut self.unread) => drop(read.ok().filter(|&count| count > 0).ok_or(Closing::Lost)?),
                 _ = writer.writable(), if !self.unsent.is_empty() => self.write()?,
             }
         }
     }
 
     /// A line ends with LF, CR or both.
-    fn take_line(&mut self) -> Result<Option<String>, LineError> {
+    fn take_line(&mut self) -> Result<Option<String>, Closing> {
         if !self.unread.is_empty() && mem::take(&mut self.is_after_return) && self.unread[0] == b'\n' {
             self.unread.advance(1);
         }
         let end = self.unread.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
         if end.unwrap_or(self.unread.len()) > limits::THROTTLE_LINE_BYTES {
-            return Err(LineError::TooLong);
+            return Err(Closing::Refused(format!("a line may take {} bytes at most", limits::THROTTLE_LINE_BYTES)));
         }
         let Some(end) = end else { return Ok(None) };
-        self.rate.check().map_err(|_| LineError::TooFast)?;
+        let most = limits::THROTTLE_LINES.per_minute;
+        self.rate.check().map_err(|_| Closing::Refused(format!("a throttle may send {most} lines a minute")))?;
         let line = self.unread.split_to(end);
         self.is_after_return = self.unread.get_u8() == b'\r';
         Ok(Some(String::from_utf8_lossy(&line).into_owned()))

@@ -152,7 +152,7 @@ pub(super) fn address(key: &str) -> Option<u16> {
 }
 
 /// The protocol has no escapes, so what could be part of a delimiter is changed for something like it.
-fn harmless(text: &str) -> impl Iterator<Item = char> {
+fn without_delimiters(text: &str) -> impl Iterator<Item = char> {
     text.chars().map(|character| match character {
         '\\' | '|' => '/',
         '<' => '(',
@@ -164,7 +164,7 @@ fn harmless(text: &str) -> impl Iterator<Item = char> {
 
 /// A roster entry, a turnout or a route. Apps count on all three fields.
 pub(super) fn item(id: &str, second: &str, third: impl Display) -> String {
-    format!("{ITEM}{id}{FIELD}{}{FIELD}{third}", String::from_iter(harmless(second).take(NAME_LENGTH)))
+    format!("{ITEM}{id}{FIELD}{}{FIELD}{third}", String::from_iter(without_delimiters(second).take(NAME_LENGTH)))
 }
 
 /// Lines that are yet to be sent to a throttle.
@@ -184,12 +184,12 @@ impl OutgoingLines {
 
     /// Apps show it, and vibrate.
     pub(super) fn alert(&mut self, text: &str) {
-        self.line(format_args!("HM{}", String::from_iter(harmless(text))));
+        self.line(format_args!("HM{}", String::from_iter(without_delimiters(text))));
     }
 
     /// Apps show it quietly.
     pub(super) fn notice(&mut self, text: &str) {
-        self.line(format_args!("Hm{}", String::from_iter(harmless(text))));
+        self.line(format_args!("Hm{}", String::from_iter(without_delimiters(text))));
     }
 
     pub(super) fn take(&mut self) -> String {

@@ -4,6 +4,7 @@ use highball_protocol::{Command, Event, Problem, Reply, Request, ServerMessage, 
 use tokio::time::Instant;
 
 use super::{
+    context::Context,
     display::{self, LayoutDisplay},
     engines::HeldEngines,
     mirror::LayoutMirror,
@@ -56,24 +57,24 @@ impl Translator {
         match request {
             PairedRequest::Engine { throttle, key, operation: Operation::Acquire { roster_name, steal } } => {
                 display.show_lists(mirror, out);
-                match roster_name.or_else(|| display.roster().engine_at(syntax::address(key)?)) {
+                match roster_name.or_else(|| display.roster.engine_at(syntax::address(key)?)) {
                     Some(engine) => {
                         let slot = EngineSlot { throttle, key: key.to_owned(), engine: engine.to_owned() };
-                        engines.acquire(slot, steal, mirror, pending, out);
+                        engines.acquire(slot, steal, Context { mirror, pending, out });
                     }
                     None => out.alert(&format!("no engine has the address {key}; choose one from the roster")),
                 }
             }
             PairedRequest::Engine { throttle, key, operation: Operation::Release } => {
-                engines.release(throttle, key, mirror, pending, out);
+                engines.release(throttle, key, Context { mirror, pending, out });
             }
             PairedRequest::Engine { throttle, key, operation: Operation::Act(action) } => {
-                engines.act(throttle, key, action, mirror, pending, out);
+                engines.act(throttle, key, action, Context { mirror, pending, out });
             }
             PairedRequest::Turnout { id, thrown } => display::set_turnout(id, thrown, pending),
             PairedRequest::Route(id) => {
                 let train = engines.newest().and_then(|engine| mirror.train_of(engine)).map(|(_, train)| &*train.id);
-                display::set_route(id, train, mirror, pending, out);
+                display::set_route(id, train, Context { mirror, pending, out });
             }
             PairedRequest::Power(on) => {
                 pending.give(if on { Command::Resume {} } else { Command::Pause {} }, Purpose::Power)
@@ -101,10 +102,11 @@ impl Translator {
     }
 
     fn handle_event(&mut self, event: &Event, out: &mut OutgoingLines) {
-        self.engines.release_unguarded(event, &self.mirror, &mut self.pending, out);
-        self.engines.explain(event, &self.mirror, out);
-        self.display.note(event, &self.mirror, &mut self.pending, out);
-        self.mirror.apply(event);
+        let Self { mirror, engines, display, pending } = self;
+        engines.release_unguarded(event, Context { mirror, pending, out });
+        engines.explain(event, mirror, out);
+        display.note(event, Context { mirror, pending, out });
+        mirror.apply(event);
     }
 
     /// Events come before their command's reply. But if nothing changed there were none, and the app may have guessed wrong.

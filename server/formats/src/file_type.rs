@@ -10,6 +10,7 @@ use crate::{
 
 const ADD_A_ROAD: &str = "add it to a layout with `highball road import LAYOUT FOLDER`, \
     or PUT {quadsXml, graphXml} to that layout's /roads/{objId}";
+
 /// A format that can be read.
 pub(crate) enum FileType {
     Json,

@@ -122,10 +122,8 @@ impl<'a> LayoutView<'a> {
         let routes = pieces.iter().flat_map(|drawn| drawn.piece.edges.iter().zip(&drawn.routes));
         let routes: HashMap<_, _> = routes.map(|(edge, route)| (&edge.obj_id, route)).collect();
         let named = pieces.iter().filter_map(|it| Some((it.piece.settings.name.as_deref()?, middle(&it.routes[0]))));
-        let spots =
-            self.document.spots.iter().filter_map(|spot| {
-                Some((spot.name.as_str(), middle(routes.get(spot.edges.get(spot.edges.len() / 2)?)?)))
-            });
+        let middle_of = |edges: &[String]| Some(middle(routes.get(edges.get(edges.len() / 2)?)?));
+        let spots = self.document.spots.iter().filter_map(|spot| Some((spot.name.as_str(), middle_of(&spot.edges)?)));
         named.chain(spots).collect()
     }
 }

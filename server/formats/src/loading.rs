@@ -66,13 +66,9 @@ fn summary(world: &World) -> Problem {
         ("outlines", backdrop.outlines.len()),
         ("labels", backdrop.labels.len()),
     ];
-    let counts = String::from_iter(
-        counts.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("; {what}: {count}")),
-    );
-    Problem::new(
-        Code::Imported,
-        format!("pieces of track: {}, with routes of {length:.0} m{counts}", world.summary().pieces),
-    )
+    let counts = counts.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("; {what}: {count}"));
+    let (pieces, counts) = (world.summary().pieces, String::from_iter(counts));
+    Problem::new(Code::Imported, format!("pieces of track: {pieces}, with routes of {length:.0} m{counts}"))
 }
 
 /// The path is into a document that the user has never seen, so the line takes its place.
@@ -91,9 +87,8 @@ fn in_document(problems: Vec<Problem>, text: &str) -> Vec<Problem> {
     let start_of = |value: &RawValue| value.get().as_ptr().addr() - text.as_ptr().addr();
     let mut starts = HashMap::new();
     for (field, value) in serde_json::from_str::<HashMap<String, &RawValue>>(text).unwrap_or_default() {
-        for (index, item) in
-            serde_json::from_str::<Vec<&RawValue>>(value.get()).unwrap_or_default().into_iter().enumerate()
-        {
+        let items: Vec<&RawValue> = serde_json::from_str(value.get()).unwrap_or_default();
+        for (index, item) in items.into_iter().enumerate() {
             starts.insert(format!("{field}[{index}]"), start_of(item));
             let fields =
                 serde_json::from_str::<HashMap<String, &RawValue>>(item.get()).ok().filter(|_| field == "pieces");

@@ -45,11 +45,8 @@ impl Report {
     pub(crate) fn left_out(&mut self, what: &str, line: usize) {
         let detail = format!("{what} are left out");
         let has_room = self.remarks.len() < KINDS || self.remarks.iter().any(|remark| remark.detail == detail);
-        self.remark(
-            Code::LeftOut,
-            if has_room { &detail } else { "nodes and fields of further kinds are left out" },
-            line,
-        );
+        let detail = if has_room { &detail } else { "nodes and fields of further kinds are left out" };
+        self.remark(Code::LeftOut, detail, line);
     }
 
     pub(crate) fn remark(&mut self, code: Code, detail: &str, line: usize) {

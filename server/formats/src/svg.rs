@@ -209,12 +209,8 @@ impl Sheet {
         self.group("names", &format!(r##"font-size="{font}" text-anchor="middle" fill="#174a8b" {halo}"##), |sheet| {
             names.iter().try_for_each(|&(name, point)| {
                 let above = sheet.on_paper(point) - DVec2::Y * (sheet.line + 0.6);
-                writeln!(
-                    sheet.out,
-                    r#"<text transform="translate({})">{}</text>"#,
-                    decimals(above.to_array(), 3),
-                    xml::escape(name)
-                )
+                let (place, name) = (decimals(above.to_array(), 3), xml::escape(name));
+                writeln!(sheet.out, r#"<text transform="translate({place})">{name}</text>"#)
             })
         })
     }

@@ -79,20 +79,13 @@ impl SceneWriter {
         writeln!(self.out, "<{node} {fields}>")?;
         let Some(name) = name else { return Ok(()) };
         // An MFString has quotes and escapes of its own, inside those of XML.
-        let name = name.replace('\\', r"\\").replace('"', r#"\""#);
-        writeln!(
-            self.out,
-            r#"<MetadataString containerField="metadata" name="name" value='"{}"'/>"#,
-            xml::escape(&name)
-        )
+        let name = xml::escape(&name.replace('\\', r"\\").replace('"', r#"\""#));
+        writeln!(self.out, r#"<MetadataString containerField="metadata" name="name" value='"{name}"'/>"#)
     }
 
     fn piece(&mut self, piece: &PieceView) -> Result<(), Problem> {
-        self.open(
-            "Group",
-            format_args!(r#"DEF="piece-{}""#, piece.definition.obj_id()),
-            piece.settings.name.as_deref(),
-        )?;
+        let id = piece.definition.obj_id();
+        self.open("Group", format_args!(r#"DEF="piece-{id}""#), piece.settings.name.as_deref())?;
         let edges = piece.edges.iter().filter(|edge| piece.has_rails(edge));
         let lines: Vec<_> = edges.filter_map(|edge| edge.geometry.as_ref()).map(samples_of).collect();
         let bed = if piece.settings.tunnel { ("tunnel", "0.25 0.25 0.28") } else { ("bed", "0.6 0.55 0.48") };

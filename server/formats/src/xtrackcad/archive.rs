@@ -24,15 +24,13 @@ pub(crate) fn import_archive(bytes: &[u8]) -> Result<Import, Vec<Problem>> {
     let plan = choose(&mut archive, &files).map_err(|problem| vec![problem])?;
     let contents = plan.unpack(&mut archive, limits::DOCUMENT_BYTES).map_err(|problem| vec![problem])?;
     let text = text::decode(&contents);
+    let unknown = |detail: &str| Err(vec![Problem::new(Code::UnknownFormat, detail)]);
     let imported = if is_zip(&contents) {
-        Err(vec![Problem::new(
-            Code::UnknownFormat,
-            "this is an archive inside an archive; unpack it and send the plan",
-        )])
+        unknown("this is an archive inside an archive; unpack it and send the plan")
     } else if read::is_plan(&text) {
         read::import(&text)
     } else {
-        Err(vec![Problem::new(Code::UnknownFormat, "expected an XTrackCAD plan, which starts with a VERSION line")])
+        unknown("expected an XTrackCAD plan, which starts with a VERSION line")
     };
     let in_plan = |problems: Vec<Problem>| Vec::from_iter(problems.into_iter().map(|it| it.within(&plan.name)));
     let mut import = imported.map_err(in_plan)?;
@@ -66,30 +64,23 @@ impl Entry {
     fn unpack(&self, archive: &mut Archive, limit: usize) -> Result<Vec<u8>, Problem> {
         let mut contents = Vec::new();
         let copy = |entry: zip::read::ZipFile<_>| Ok(entry.take(limit as u64 + 1).read_to_end(&mut contents)?);
-        let problem = match archive.by_index(self.index).and_then(copy) {
+        let (code, detail) = match archive.by_index(self.index).and_then(copy) {
             Ok(size) if size <= limit => return Ok(contents),
-            Ok(_) => Problem::new(Code::TooMany, format!("this entry unpacks to more than {} MiB", limit >> 20)),
+            Ok(_) => (Code::TooMany, format!("this entry unpacks to more than {} MiB", limit >> 20)),
             Err(error @ (ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_))) => {
-                Problem::new(
-                    Code::UnknownFormat,
-                    format!("this entry cannot be unpacked ({error}); send the .xtc itself"),
-                )
+                (Code::UnknownFormat, format!("this entry cannot be unpacked ({error}); send the .xtc itself"))
             }
-            Err(error) => {
-                Problem::new(Code::BadPlan, format!("this entry is damaged ({error}); save the archive again"))
-            }
+            Err(error) => (Code::BadPlan, format!("this entry is damaged ({error}); save the archive again")),
         };
-        Err(problem.within(&self.name))
+        Err(Problem::new(code, detail).within(&self.name))
     }
 }
 
 fn open(bytes: &[u8]) -> Result<(Archive<'_>, Vec<Entry>), Problem> {
     let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
         let expected = format!("expected its directory to end at byte {} ({error})", bytes.len());
-        Problem::new(
-            Code::BadPlan,
-            format!("this zip archive (.xtce) is cut short or damaged: {expected}; copy it again"),
-        )
+        let detail = format!("this zip archive (.xtce) is cut short or damaged: {expected}; copy it again");
+        Problem::new(Code::BadPlan, detail)
     })?;
     if archive.len() > ENTRIES {
         return Err(Problem::new(Code::TooMany, format!("an archive may have at most {ENTRIES} entries")));

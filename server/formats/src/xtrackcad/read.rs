@@ -63,9 +63,8 @@ pub(crate) fn import(text: &str) -> Result<Import, Vec<Problem>> {
     // A track that could not be read would make each of its neighbours look damaged too.
     report.refusal()?;
     let Some((scale, metres_per_inch)) = scale else {
-        return Err(vec![
-            Problem::new(Code::BadPlan, "the plan has no SCALE line; add one, such as `SCALE HO`").on_line(1),
-        ]);
+        let detail = "the plan has no SCALE line; add one, such as `SCALE HO`";
+        return Err(vec![Problem::new(Code::BadPlan, detail).on_line(1)]);
     };
     let pairs = joints::pair_up(&tracks, &mut report);
     report.refusal()?;
@@ -189,9 +188,8 @@ impl Contents {
         let name = record.head.fields().word("name")?;
         let Some(scale) = Scale::find(name).map(|scale| scale.metres_per_inch()) else {
             let advice = format!("give its ratio, as in `SCALE 1:43.5`, or one of {}", Scale::names());
-            return Err(record
-                .head
-                .fault(format!("the scale {} is not known; change this line to {advice}", quoted(name))));
+            let detail = format!("the scale {} is not known; change this line to {advice}", quoted(name));
+            return Err(record.head.fault(detail));
         };
         match self.scale.replace((name.to_owned(), scale)) {
             Some((_, earlier)) if earlier != scale => {

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 use highball_protocol::{Code, Problem};
 
-use super::{Joint, NodeId, Plan, turned};
+use super::{Joint, NodeId, Plan, Route, turned};
 use crate::bend::angle;
 
 /// Ends that are further apart, in inches, are not meant to meet.
@@ -172,11 +172,8 @@ impl Plan {
             joints_of[one.piece].push([*one, *other]);
             joints_of[other.piece].push([*other, *one]);
         }
-        let short: Vec<bool> = self
-            .pieces
-            .iter()
-            .map(|piece| piece.routes.iter().any(|route| route.path.length() < SHORT_ROUTE))
-            .collect();
+        let is_short = |route: &Route| route.path.length() < SHORT_ROUTE;
+        let short: Vec<bool> = self.pieces.iter().map(|piece| piece.routes.iter().any(is_short)).collect();
         let mut waiting = short.clone();
         for first in 0..self.pieces.len() {
             if !waiting[first] {

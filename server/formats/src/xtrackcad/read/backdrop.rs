@@ -129,11 +129,8 @@ impl Drawings {
         if self.texts.len() == limits::LABELS {
             return Err(fields.fault("there are too many labels"));
         }
-        self.texts.extend(text::name(&words).map(|words| Text {
-            transform: Transform { origin, bearing, ..transform },
-            words,
-            size: Some(size),
-        }));
+        let transform = Transform { origin, bearing, ..transform };
+        self.texts.extend(text::name(&words).map(|words| Text { transform, words, size: Some(size) }));
         Ok(())
     }
 

@@ -103,7 +103,11 @@ impl<'a> Body<'a> {
         match letter {
             b'T' | b'E' => self.endpoints.push(endpoint(line, version)?),
             b'P' => self.add_path(line)?,
-            b'S' | b'C' | b'W' | b'J' => self.add_segment(line, segment::path(line)?),
+            b'S' | b'C' | b'W' | b'J' => {
+                let path = segment::path(line)?;
+                self.numbered += 1;
+                self.segments.push(Segment { line: line.number, number: self.numbered, path });
+            }
             b'F' | b'Y' => {
                 self.add_marking(line, report);
                 // Should the count be unreadable, the corners are not to be reported as well.
@@ -117,11 +121,6 @@ impl<'a> Body<'a> {
             }
         }
         Ok(())
-    }
-
-    fn add_segment(&mut self, line: Line, path: Path) {
-        self.numbered += 1;
-        self.segments.push(Segment { line: line.number, number: self.numbered, path });
     }
 
     fn add_marking(&mut self, line: Line, report: &mut Report) {

@@ -105,12 +105,8 @@ impl Car {
 pub(super) fn roster_and_trains(cars: &[Car], metres_per_inch: f64) -> (Vec<Stock>, Vec<Parked>) {
     let mut numbers = HashSet::new();
     let stock = |car: &Car| {
-        let id = if numbers.insert(car.number) {
-            format!("car-{}", car.number)
-        } else {
-            format!("car-{}-{}", car.number, car.line)
-        };
-        car.stock(&id, metres_per_inch)
+        let suffix = if numbers.insert(car.number) { String::new() } else { format!("-{}", car.line) };
+        car.stock(&format!("car-{}{suffix}", car.number), metres_per_inch)
     };
     let roster: Vec<_> = cars.iter().map(stock).collect();
     let train = |mut cut: Vec<(usize, usize)>| {

@@ -25,32 +25,28 @@ const SHORTEST_ROUTE_METRES: f64 = 4.0 * *limits::EDGE_LENGTH.start();
 pub(super) type EndpointNodes = Vec<Option<usize>>;
 
 pub(super) fn lay(track: &Track, metres_per_inch: f64, report: &mut Report) -> (Piece, EndpointNodes) {
-    let mut nodes = Nodes { of_endpoint: vec![None; track.endpoints.len()], positions: Vec::new() };
+    let mut nodes = Nodes { of_endpoint: vec![None; track.endpoints.len()], placed: Vec::new() };
     let mut routes = Vec::with_capacity(track.drawing.routes.len());
     for drawn in &track.drawing.routes {
         let relaid = relaid(drawn, &track.endpoints, SHORTEST_ROUTE_METRES / metres_per_inch);
-        routes.push(match relaid {
-            Some(route) => {
-                report.remark(Code::Adjusted, RELAID, track.line);
-                nodes.tie(route)
-            }
-            None => nodes.tie((drawn.clone(), reached_endpoints(drawn, &track.endpoints))),
-        });
+        if relaid.is_some() {
+            report.remark(Code::Adjusted, RELAID, track.line);
+        }
+        routes.push(nodes.route(relaid.unwrap_or_else(|| (drawn.clone(), reached_endpoints(drawn, &track.endpoints)))));
     }
     let (mut states, mut state) = states(track, &routes, report);
     let (description, is_turntable) = (track.drawing.description.clone(), track.drawing.is_turntable);
     if is_turntable {
         (states, state) = turntable_states(states, state, &routes);
     }
-    let mut placed =
-        Vec::from_iter(nodes.positions.into_iter().map(|position| Node { position, height: None, outward: None }));
-    for (endpoint, node) in track.endpoints.iter().zip(&nodes.of_endpoint) {
+    let Nodes { of_endpoint, mut placed } = nodes;
+    for (endpoint, node) in track.endpoints.iter().zip(&of_endpoint) {
         node.inspect(|&node| placed[node].height = endpoint.height);
     }
     let name = track.endpoints.iter().find_map(|endpoint| endpoint.station.clone());
     let settings = Settings { name, tunnel: track.is_hidden, state: state as u32, ..Settings::default() };
     let piece = Piece { obj_id: obj_id(track.id), description, nodes: placed, routes, states, settings, is_turntable };
-    (piece, nodes.of_endpoint)
+    (piece, of_endpoint)
 }
 
 /// A turntable's bridge can lie along each route either way round. The states go clockwise, and are named by bearing.
@@ -60,11 +56,8 @@ fn turntable_states(states: Vec<State>, selected: usize, routes: &[Route]) -> (V
         let along = routes[state.routes[0]].path.tips()[1].1;
         for (is_reversed, along) in [(false, along), (true, -along)] {
             let bearing = libm::atan2(along.x, along.y).to_degrees().rem_euclid(360.0);
-            let state = State {
-                name: Some(format!("{}°", bearing.round() as u32 % 360)),
-                routes: state.routes.clone(),
-                is_reversed,
-            };
+            let name = Some(format!("{}°", bearing.round() as u32 % 360));
+            let state = State { name, routes: state.routes.clone(), is_reversed };
             turned.push((bearing, state, index == selected && !is_reversed));
         }
     }
@@ -118,12 +111,12 @@ fn reached_endpoints(path: &Path, endpoints: &[Endpoint]) -> [Option<usize>; 2] 
 
 struct Nodes {
     of_endpoint: EndpointNodes,
-    positions: Vec<DVec2>,
+    placed: Vec<Node>,
 }
 
 impl Nodes {
     /// Routes run from the earlier endpoint to the later one or to a dead end, which puts a turnout's points at A.
-    fn tie(&mut self, (path, [start, end]): Reaching) -> Route {
+    fn route(&mut self, (path, [start, end]): Reaching) -> Route {
         let rank = |endpoint: Option<usize>| endpoint.unwrap_or(usize::MAX);
         let (path, start, end) =
             if rank(start) <= rank(end) { (path, start, end) } else { (path.reversed(), end, start) };
@@ -132,10 +125,10 @@ impl Nodes {
 
     /// A node lies at the tip of its first route, so that a piece with one route keeps its shape exactly.
     fn node(&mut self, endpoint: Option<usize>, tip: DVec2) -> usize {
-        let new = self.positions.len();
+        let new = self.placed.len();
         let node = endpoint.map_or(new, |endpoint| *self.of_endpoint[endpoint].get_or_insert(new));
         if node == new {
-            self.positions.push(tip);
+            self.placed.push(Node { position: tip, height: None, outward: None });
         }
         node
     }

@@ -45,12 +45,8 @@ pub(super) fn cut<'a>(pieces: &'a [DrawnPiece<'a>]) -> Result<Vec<Object<'a>>, P
             turnout(drawn, &mut objects)?;
         } else {
             let edge = &drawn.piece.edges[0];
-            chain(
-                drawn,
-                &drawn.routes[0],
-                [&edge.node_a, &edge.node_b].map(|node| Attachment::Node(node)),
-                &mut objects,
-            );
+            let nodes = [Attachment::Node(&edge.node_a), Attachment::Node(&edge.node_b)];
+            chain(drawn, &drawn.routes[0], nodes, &mut objects);
         }
     }
     Ok(objects)

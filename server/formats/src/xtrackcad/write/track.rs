@@ -27,11 +27,8 @@ impl PlanWriter<'_> {
         let owners = ends()
             .filter_map(|(index, end)| if let Attachment::Node(node) = end.0 { Some((node, index)) } else { None });
         let owners: HashMap<_, _> = owners.collect();
-        let joints = layout
-            .track
-            .nodes
-            .iter()
-            .filter_map(|node| Some((node.obj_id.as_str(), *owners.get(node.neighbour.as_deref()?)?)));
+        let nodes = layout.track.nodes.iter();
+        let joints = nodes.filter_map(|node| Some((node.obj_id.as_str(), *owners.get(node.neighbour.as_deref()?)?)));
         let joints: HashMap<_, _> = joints.collect();
 
         for object in objects {
@@ -117,12 +114,8 @@ fn aligned_end(object: &Object) -> usize {
     let piece = &object.of.piece;
     let is_reversed = piece.switch.is_some_and(|switch| switch.reversed_states.contains(&piece.settings.state));
     let bridge = piece.edges.iter().find(|edge| piece.has_rails(edge));
-    let node = bridge.map(|edge| if is_reversed { edge.node_b.as_str() } else { edge.node_a.as_str() });
-    object
-        .ends
-        .iter()
-        .position(|(attached, _)| matches!(attached, Attachment::Node(own) if Some(*own) == node))
-        .unwrap_or(0)
+    let node = bridge.map(|edge| Attachment::Node(if is_reversed { &edge.node_b } else { &edge.node_a }));
+    object.ends.iter().position(|&(attached, _)| Some(attached) == node).unwrap_or(0)
 }
 
 /// Degrees clockwise from north, below 360. A gentle curve's radius multiplies their error, so they have many places.

@@ -14,7 +14,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::identity::{Author, ClubQuota};
+use crate::identity::Author;
 
 /// Held for as long as something counts against a limit.
 pub(crate) type Permits = Vec<OwnedSemaphorePermit>;
@@ -58,7 +58,7 @@ impl<'a> JobOwner<'a> {
     }
 
     pub(crate) fn member(layout: &'a str, author: &'a Author) -> Self {
-        Self { layout, member: Some(&author.member), club: author.club_quota.as_deref().map(ClubQuota::club) }
+        Self { layout, member: Some(&author.member), club: author.club_quota.as_ref().map(|quota| &*quota.club) }
     }
 
     pub(crate) fn for_everybody(self) -> Self {

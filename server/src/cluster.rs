@@ -31,7 +31,8 @@ const CALLER: HeaderName = HeaderName::from_static("highball-caller");
 
 pub(crate) struct Cluster {
     address: String,
-    secret: String,
+    /// Known only to those who can read the database.
+    pub(crate) secret: String,
     client: relay::HttpClient,
     store: Store,
     /// Takes the tasks of the sockets that are passed on.
@@ -75,11 +76,6 @@ impl Cluster {
         Ok(cluster)
     }
 
-    /// Known only to those who can read the database.
-    pub(crate) fn secret(&self) -> &str {
-        &self.secret
-    }
-
     /// Frees this node's layouts for the others, once they are saved.
     pub(crate) async fn leave(&self) {
         self.leaving.cancel();
@@ -92,8 +88,7 @@ impl Cluster {
         let Some(secret) = request.get(SECRET) else { return Ok(None) };
         let is_ours = secret.to_str().is_ok_and(|secret| TokenHash::of(secret) == TokenHash::of(&self.secret));
         let caller = request.get(CALLER).filter(|_| is_ours).and_then(|caller| caller.to_str().ok()?.parse().ok());
-        caller
-            .map(Some)
-            .ok_or_else(|| Problem::new(Code::Unavailable, "this request was meant for another node; try again"))
+        let detail = "this request was meant for another node; try again";
+        caller.map(Some).ok_or_else(|| Problem::new(Code::Unavailable, detail))
     }
 }

@@ -25,8 +25,7 @@ use axum::{
 };
 use body::{after_draining, as_text, check_announced_size, read_body, read_json, read_text};
 use connection_slot::ConnectionSlot;
-use error::ApiError;
-use error::ApiResult;
+use error::{ApiError, ApiResult};
 use extract::{ClubPath, InvitationPath, LayoutPath, MemberPath, ObjectPath, PairingPath, Path, Query, SavePointPath};
 use highball_protocol::{Code, Problem};
 use large_reply::{ReplyHeaders, attachment};
@@ -42,8 +41,9 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     let (router, paths) = routes::all().split_for_parts();
     // By default the page would send the description to a validator on the internet.
     let swagger = utoipa_swagger_ui::Config::default().validator_url("none");
+    let docs = SwaggerUi::new("/docs").external_url_unchecked("/openapi.json", description::openapi(paths));
     let cors = CorsLayer::new()
-        .allow_origin(app.origins.others().to_vec())
+        .allow_origin(app.origins.others.clone())
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE]);
     let refuse = |code, detail| ApiError::from(Problem::new(code, detail));
@@ -51,11 +51,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .merge(page::routes())
         .route("/messages.schema.json", get(async || Json(description::messages())))
         .route("/document.schema.json", get(async || Json(description::document())))
-        .merge(
-            SwaggerUi::new("/docs")
-                .external_url_unchecked("/openapi.json", description::openapi(paths))
-                .config(swagger),
-        )
+        .merge(docs.config(swagger))
         .fallback(async move || refuse(Code::NotFound, "there is no such route; /docs/ lists them"))
         .method_not_allowed_fallback(async move || {
             refuse(Code::MethodNotAllowed, "this route does not take that method")

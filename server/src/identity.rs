@@ -8,7 +8,7 @@ mod tokens;
 pub(crate) use address::Address;
 pub(crate) use author::{Author, ThrottlePass};
 use highball_protocol::{Code, Member, Problem, Role};
-pub(crate) use quota::{ClubQuota, ClubQuotas, ClubRecord};
+pub(crate) use quota::{ClubQuotas, ClubRecord};
 pub(crate) use tokens::{TokenHash, new_id, new_secret, new_token, random_bytes};
 
 /// No other member can have these ids, since theirs are hexadecimal.

@@ -58,19 +58,17 @@ async fn serve(config: Config, database: Database) -> anyhow::Result<()> {
     let origins = Origins::new(config.public_url.as_ref(), &config.allow_origin, config.share.is_some(), listening)?;
     let metrics = telemetry::start_metrics()?;
     let store = Store::open(&database).await?;
-    let layouts = Layouts::start(store.clone(), stopping.clone(), config.sleep_after())
-        .await
-        .context("cannot list the layouts")?;
+    let layouts = Layouts::start(store.clone(), stopping.clone(), config.sleep_after()).await;
+    let layouts = layouts.context("cannot list the layouts")?;
     let connections = TaskTracker::new();
+    let advertised = config.advertise.as_deref();
     let cluster = match store.is_shared() {
-        true => Some(
-            Cluster::join(config.advertise.as_deref(), listening, &store, &layouts, &connections, &stopping).await?,
-        ),
+        true => Some(Cluster::join(advertised, listening, &store, &layouts, &connections, &stopping).await?),
         false => None,
     };
     let admin = store.exclusively(first_run::prepare(&config, &store, &layouts, &origins, listening)).await??;
 
-    let secret = cluster.as_ref().map_or_else(identity::new_secret, |cluster| cluster.secret().to_owned());
+    let secret = cluster.as_ref().map_or_else(identity::new_secret, |cluster| cluster.secret.clone());
     let throttles = Throttles::new(for_throttles.as_ref(), config.club_room, listening, secret)?;
     let app = Arc::new(App {
         cluster,

@@ -66,12 +66,9 @@ impl Caller {
     /// To be held for as long as a large reply takes up memory.
     pub(crate) async fn large_reply_permit(&self) -> Result<Option<OwnedSemaphorePermit>, Problem> {
         let Some(limit) = self.rate_limits.first() else { return Ok(None) };
-        match timeout(limits::QUEUE_TIMEOUT, limit.large_replies.clone().acquire_owned()).await {
-            Ok(Ok(permit)) => Ok(Some(permit)),
-            _ => {
-                Err(Problem::new(Code::RateLimited, "too many of your replies are still being sent; read those first"))
-            }
-        }
+        let permit = timeout(limits::QUEUE_TIMEOUT, limit.large_replies.clone().acquire_owned()).await;
+        let detail = "too many of your replies are still being sent; read those first";
+        permit.ok().and_then(Result::ok).map(Some).ok_or_else(|| Problem::new(Code::RateLimited, detail))
     }
 
     /// Resolves if the caller is the administrator or a keeper, and their token is replaced.

@@ -21,7 +21,7 @@ pub(crate) struct Origins {
     /// What links begin with, if the host has said, or has asked to share.
     pub(crate) public: Option<String>,
     /// Besides the server's own.
-    others: Vec<HeaderValue>,
+    pub(crate) others: Vec<HeaderValue>,
 }
 
 impl Origins {
@@ -37,10 +37,6 @@ impl Origins {
         };
         let others = allowed.iter().chain(public_url).map(|origin| origin.parse());
         Ok(Self { public, others: others.collect::<Result<_, _>>()? })
-    }
-
-    pub(crate) fn others(&self) -> &[HeaderValue] {
-        &self.others
     }
 
     /// Only browsers send an origin, so a request without one passes.

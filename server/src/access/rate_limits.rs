@@ -79,10 +79,8 @@ impl RateLimits {
                 RateClass::Cursor => (self.limits.cursors, "moves of a cursor"),
                 RateClass::Area => (self.limits.areas, "changes of area"),
             };
-            Problem::new(
-                Code::RateLimited,
-                format!("{} may send {} {things} a minute; slow down", self.who, rate.per_minute),
-            )
+            let detail = format!("{} may send {} {things} a minute; slow down", self.who, rate.per_minute);
+            Problem::new(Code::RateLimited, detail)
         })
     }
 

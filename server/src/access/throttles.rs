@@ -31,12 +31,8 @@ impl Throttles {
         http: SocketAddr,
         secret: String,
     ) -> io::Result<Self> {
-        Ok(Self {
-            port: listener.map(TcpListener::local_addr).transpose()?.map(|address| address.port()),
-            club_room,
-            own_address: from_this_machine(http),
-            secret,
-        })
+        let port = listener.map(TcpListener::local_addr).transpose()?.map(|address| address.port());
+        Ok(Self { port, club_room, own_address: from_this_machine(http), secret })
     }
 
     pub(crate) fn service(&self, layout: &str) -> ThrottleService {

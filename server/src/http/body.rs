@@ -18,8 +18,8 @@ fn too_large(most: usize) -> Problem {
     Problem::new(Code::TooLarge, format!("this request's body may take at most {most} bytes"))
 }
 
-/// Gives up on a body that is too large, that pauses for too long, or that is not whole in `patience`.
-pub(super) async fn read_body(body: Body, most: usize, patience: Duration) -> Result<Vec<u8>, Problem> {
+/// Gives up on a body that is too large, that pauses for too long, or that is not whole in `time_limit`.
+pub(super) async fn read_body(body: Body, most: usize, time_limit: Duration) -> Result<Vec<u8>, Problem> {
     check_announced_size(&body, most)?;
     let late = |_| Problem::new(Code::Timeout, "the request's body took too long to arrive");
     let whole = async {
@@ -33,7 +33,7 @@ pub(super) async fn read_body(body: Body, most: usize, patience: Duration) -> Re
         }
         Ok(bytes)
     };
-    timeout(patience, whole).await.map_err(late)?
+    timeout(time_limit, whole).await.map_err(late)?
 }
 
 /// The body of any request but an upload.
@@ -53,9 +53,7 @@ pub(super) fn as_text(bytes: &[u8]) -> Result<&str, Problem> {
 
 /// Hanging up on a client that is still sending would reset the connection before it has read why.
 pub(super) fn after_draining(body: Body, refusal: ApiError) -> ApiError {
-    tokio::spawn(timeout(
-        limits::BODY_TIMEOUT,
-        body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).count(),
-    ));
+    let drain = body.into_data_stream().take_while(|chunk| ready(chunk.is_ok())).count();
+    tokio::spawn(timeout(limits::BODY_TIMEOUT, drain));
     refusal
 }

@@ -23,11 +23,8 @@ impl ConnectionSlot {
     pub(super) fn take(app: &App, slots: &Arc<Semaphore>, stream: &TcpStream, peer: IpAddr) -> Option<Arc<Self>> {
         let is_counted = !app.proxies.trusts(peer) && stream.local_addr().ok()?.ip() != peer;
         let of_address = is_counted.then(|| app.authenticator.admit_connection(peer.into())).transpose().ok()?;
-        Some(Arc::new(Self {
-            peer,
-            _of_server: slots.clone().try_acquire_owned().ok()?,
-            of_address: of_address.into(),
-        }))
+        let _of_server = slots.clone().try_acquire_owned().ok()?;
+        Some(Arc::new(Self { peer, _of_server, of_address: of_address.into() }))
     }
 
     pub(crate) fn address(&self, app: &App, request: &HeaderMap) -> Address {

@@ -31,9 +31,8 @@ pub(super) fn openapi(routes: openapi::OpenApi) -> Value {
     let problem = Content::new(Some(Ref::from_schema_name("ErrorBody")));
     let refusal = ResponseBuilder::new().description("A refusal").content(PROBLEM_JSON, problem).build();
     for path in api.paths.paths.values_mut() {
-        for operation in
-            [&mut path.get, &mut path.put, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten()
-        {
+        let operations = [&mut path.get, &mut path.put, &mut path.post, &mut path.patch, &mut path.delete];
+        for operation in operations.into_iter().flatten() {
             operation.responses.responses.insert("default".to_owned(), refusal.clone().into());
         }
     }

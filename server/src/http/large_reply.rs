@@ -24,13 +24,8 @@ pub(crate) struct ReplyHeaders {
 impl<S: Sync> FromRequestParts<S> for ReplyHeaders {
     type Rejection = Infallible;
 
-    async fn from_request_parts(request: &mut request::Parts, _: &S) -> Result<Self, Infallible> {
-        Ok(Self::of(&request.headers))
-    }
-}
-
-impl ReplyHeaders {
-    pub(super) fn of(request: &HeaderMap) -> Self {
+    async fn from_request_parts(parts: &mut request::Parts, _: &S) -> Result<Self, Infallible> {
+        let request = &parts.headers;
         let weight = |wanted: &str| {
             items(request, header::ACCEPT_ENCODING).find_map(|item| {
                 let (name, weight) = item.split_once(';').unwrap_or((item, "q=1"));
@@ -40,15 +35,13 @@ impl ReplyHeaders {
         };
         let takes_gzip = weight("gzip").or_else(|| weight("*")).is_some_and(|weight| weight > 0.0);
         let has = items(request, header::IF_NONE_MATCH).map(|tag| tag.trim_start_matches("W/").to_owned()).collect();
-        Self { encoding: if takes_gzip { Encoding::Gzip } else { Encoding::Plain }, has }
+        Ok(Self { encoding: if takes_gzip { Encoding::Gzip } else { Encoding::Plain }, has })
     }
+}
 
-    pub(crate) fn respond(
-        &self,
-        HashedReply { chunks, hash }: HashedReply,
-        permit: Option<OwnedSemaphorePermit>,
-    ) -> Response {
-        let tag = format!("\"{hash}\"");
+impl ReplyHeaders {
+    pub(crate) fn respond(&self, reply: HashedReply, permit: Option<OwnedSemaphorePermit>) -> Response {
+        let tag = format!("\"{}\"", reply.hash);
         let headers = [
             // Weak, since it stands for both encodings.
             (header::ETAG, format!("W/{tag}")),
@@ -59,7 +52,7 @@ impl ReplyHeaders {
             return (StatusCode::NOT_MODIFIED, headers).into_response();
         }
         let encoding = (self.encoding == Encoding::Gzip).then_some([(header::CONTENT_ENCODING, "gzip")]);
-        (headers, encoding, respond(chunks, permit)).into_response()
+        (headers, encoding, respond(reply.chunks, permit)).into_response()
     }
 }
 

@@ -35,9 +35,7 @@ pub(crate) async fn bind(address: &str, flag: &str) -> anyhow::Result<TcpListene
         socket.listen(BACKLOG)
     };
     bound.await.map_err(|error: io::Error| match error.kind() {
-        io::ErrorKind::AddrInUse => {
-            anyhow!("{address} is already in use; stop what is there, or give another {flag}")
-        }
+        io::ErrorKind::AddrInUse => anyhow!("{address} is already in use; stop what is there, or give another {flag}"),
         _ => anyhow!("cannot listen on {address} ({flag} takes HOST:PORT): {error}"),
     })
 }

@@ -20,7 +20,7 @@ pub(crate) struct ClubRecord {
 
 #[derive(Debug)]
 pub(crate) struct ClubQuota {
-    club: String,
+    pub(crate) club: String,
     /// With what tells the holders of its token that it has been replaced.
     record: Mutex<(ClubRecord, CancellationToken)>,
     /// Has one permit, so that a club cannot hold up the others' uploads, nor two of its own both take its last place.
@@ -28,10 +28,6 @@ pub(crate) struct ClubQuota {
 }
 
 impl ClubQuota {
-    pub(crate) fn club(&self) -> &str {
-        &self.club
-    }
-
     pub(crate) fn quota(&self) -> Quota {
         self.record.lock().0.quota
     }

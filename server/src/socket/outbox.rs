@@ -35,7 +35,7 @@ impl Outgoing {
 }
 
 pub(crate) struct Outbox {
-    stream: TcpStream,
+    pub(crate) stream: TcpStream,
     queue: Mutex<Backlog>,
     /// Wakes the socket's task when there is a backlog, or the socket is closing.
     changed: Notify,
@@ -60,10 +60,6 @@ impl Outbox {
     pub(crate) fn new(stream: TcpStream) -> Self {
         tune(&stream);
         Self { stream, queue: Mutex::default(), changed: Notify::new() }
-    }
-
-    pub(crate) fn stream(&self) -> &TcpStream {
-        &self.stream
     }
 
     pub(crate) fn send(&self, parts: impl IntoIterator<Item = Outgoing>) {

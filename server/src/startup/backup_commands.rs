@@ -32,12 +32,9 @@ impl BackupCommand {
                 (database.move_to(&target).await?, destination)
             }
         };
+        let plural = if layouts == 1 { "" } else { "s" };
         // The work is done, whether or not anybody reads this.
-        let _ = writeln!(
-            std::io::stdout(),
-            "Copied {layouts} layout{} {destination}.",
-            if layouts == 1 { "" } else { "s" }
-        );
+        let _ = writeln!(std::io::stdout(), "Copied {layouts} layout{plural} {destination}.");
         Ok(())
     }
 }

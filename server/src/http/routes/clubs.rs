@@ -13,7 +13,7 @@ use axum::{
 };
 use highball_protocol::{
     Code, MemberToken, Problem,
-    club::{Club, ClubSaved, Quota, QuotaChange},
+    club::{Club, ClubSaved, QuotaChange},
     limits,
 };
 
@@ -153,17 +153,6 @@ pub(super) async fn new_token(app: &App, club: &str) -> Result<String, Problem> 
     let token = identity::new_token();
     app.store.set_club_token(club, TokenHash::of(&token)).await?;
     app.authenticator.review_club(club).await.map(|()| token)
-}
-
-pub(super) async fn require_room_for_layout(app: &App, club: &str, quota: Quota) -> Result<(), Problem> {
-    if app.store.layouts_of(club).await?.len() < quota.layouts as usize {
-        return Ok(());
-    }
-    let detail = format!(
-        "this club has used its quota of layouts, which is {}; delete one, or ask the administrator",
-        quota.layouts
-    );
-    Err(Problem::new(Code::OverQuota, detail))
 }
 
 async fn find(app: &App, id: &str) -> Result<Club, Problem> {

@@ -59,7 +59,11 @@ pub(super) async fn save(request: LayoutRequest, body: Body) -> ApiResult<(Statu
     let (NewSavePoint { name, .. }, id) = (read_json(body).await?, identity::new_id());
     // One at a time, so that other layouts' commits get their turns in between.
     let _permit = request.permits_to_build().await?;
-    require_room_for_save_point(&request).await?;
+    if request.app.store.bytes_of_named_save_points(&request.id).await? >= limits::SAVE_POINT_BYTES {
+        let most = limits::SAVE_POINT_BYTES >> 20;
+        let detail = format!("this layout's named save points have used up their {most} MiB; an owner can delete some");
+        return Err(Problem::new(Code::TooMany, detail).into());
+    }
     request.order(Order::Save { id: id.clone(), name }).await?;
     Ok((StatusCode::CREATED, Json(find(&request, &id).await?)))
 }
@@ -110,15 +114,6 @@ fn require_member(request: &LayoutRequest) -> Result<(), Problem> {
     if request.caller.member().id == identity::VISITOR_ID {
         let detail = "a layout's past is for its members; ask an owner for an invitation";
         return Err(Problem::new(Code::Forbidden, detail));
-    }
-    Ok(())
-}
-
-async fn require_room_for_save_point(request: &LayoutRequest) -> Result<(), Problem> {
-    if request.app.store.bytes_of_named_save_points(&request.id).await? >= limits::SAVE_POINT_BYTES {
-        let most = limits::SAVE_POINT_BYTES >> 20;
-        let detail = format!("this layout's named save points have used up their {most} MiB; an owner can delete some");
-        return Err(Problem::new(Code::TooMany, detail));
     }
     Ok(())
 }

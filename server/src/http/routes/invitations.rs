@@ -35,12 +35,8 @@ pub(super) async fn invite(
 ) -> ApiResult<(StatusCode, Json<InvitationLink>)> {
     request.require(Role::Owner)?;
     let wanted: NewInvitation = read_json(body).await?;
-    let (order, link) = links::invitation(
-        &request.app.origins.public_url(&headers),
-        &request.id,
-        &request.caller.member().id,
-        &wanted,
-    )?;
+    let server = request.app.origins.public_url(&headers);
+    let (order, link) = links::invitation(&server, &request.id, &request.caller.member().id, &wanted)?;
     request.order(order).await?;
     Ok((StatusCode::CREATED, Json(link)))
 }

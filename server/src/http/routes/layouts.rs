@@ -16,7 +16,6 @@ use serde::Deserialize;
 use tokio::sync::oneshot;
 use utoipa::{IntoParams, ToSchema};
 
-use super::clubs;
 use crate::{
     access::{Caller, links},
     app::App,
@@ -185,8 +184,7 @@ struct Upload {
     author: Author,
     /// The one that is creating it.
     club: Option<String>,
-    paused: bool,
-    afresh: bool,
+    options: UploadOptions,
     replaces: Option<Layout>,
     permit: Permits,
 }
@@ -219,18 +217,22 @@ impl Upload {
         }
         announced?;
         let permit = app.permits_to_build(&caller, replaces.as_ref()).await?;
-        if let Some((club, quota)) = club.as_ref().zip(caller.author.quota()) {
-            clubs::require_room_for_layout(app, club, quota).await?;
+        if let Some((club, most)) = club.as_ref().zip(caller.author.quota().map(|quota| quota.layouts))
+            && app.store.layouts_of(club).await?.len() >= most as usize
+        {
+            let advice = "delete one, or ask the administrator";
+            let detail = format!("this club has used its quota of layouts, which is {most}; {advice}");
+            return Err(Problem::new(Code::OverQuota, detail).into());
         }
-        Ok(Self { id, club, author: caller.author, paused: options.paused, afresh: options.afresh, replaces, permit })
+        Ok(Self { id, club, author: caller.author, options, replaces, permit })
     }
 
     async fn store(self, app: &App, file: UploadedFile) -> ApiResult<(StatusCode, Json<LayoutSaved>)> {
         // The permit goes with the work, which carries on even if the client hangs up.
-        let build = move || (Loaded::new(&file, self.paused), self.permit);
+        let build = move || (Loaded::new(&file, self.options.paused), self.permit);
         let (loaded, _permit) = JobOwner::member(&self.id, &self.author).run(build).await?;
         let (loaded, quota, (tell, report)) = (loaded?, self.author.quota(), oneshot::channel());
-        let inherits = loaded.inherits() && self.replaces.is_some() && !self.afresh;
+        let inherits = loaded.inherits() && self.replaces.is_some() && !self.options.afresh;
         let finish = move |replaced: Option<&World>| {
             let (world, warnings) = loaded.finish(replaced);
             quota.map_or(Ok(()), |quota| world.check_quota(quota))?;

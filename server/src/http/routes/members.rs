@@ -88,9 +88,8 @@ pub(super) async fn replace_own_token(State(app): State<Arc<App>>, caller: Calle
         return Ok(Json(MemberToken::new(id, clubs::new_token(&app, club).await?)));
     }
     // On a task of its own, so that a caller who hangs up cannot leave the store and the authenticator with different tokens.
-    let token = tokio::spawn(async move { app.authenticator.replace_admin_token(&caller).await })
-        .await
-        .map_err(|_| internal())??;
+    let replacing = tokio::spawn(async move { app.authenticator.replace_admin_token(&caller).await });
+    let token = replacing.await.map_err(|_| internal())??;
     tracing::info!("the administrator took a new token");
     Ok(Json(MemberToken::new(id, token)))
 }

@@ -97,10 +97,8 @@ pub(super) async fn place_train(request: LayoutRequest, body: Body) -> ApiResult
 #[utoipa::path(delete, path = "/layouts/{id}/trains/{objId}", tag = "railway", params(LayoutPath, ObjectPath),
     responses((status = 204, description = "Removed and stored")))]
 pub(super) async fn remove_train(request: LayoutRequest, Path(train): Path<ObjectPath>) -> ApiResult<StatusCode> {
-    request
-        .command(Request::new(None, Command::RemoveTrain { train: train.obj_id }))
-        .await
-        .map(|_| StatusCode::NO_CONTENT)
+    request.command(Request::new(None, Command::RemoveTrain { train: train.obj_id })).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// List switches

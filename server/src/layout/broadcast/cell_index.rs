@@ -80,11 +80,8 @@ impl CellIndex {
             Some(Some(entry)) if entry.cell.still_holds(extent) => entry,
             _ => {
                 let old = self.remove(id);
-                self.cell_changes.push(CellChange {
-                    mover: id,
-                    from: old.as_ref().map(|old| old.cell),
-                    to: Cell::of(extent),
-                });
+                let from = old.as_ref().map(|old| old.cell);
+                self.cell_changes.push(CellChange { mover: id, from, to: Cell::of(extent) });
                 let entry = self.insert(id, extent);
                 (entry.packer, entry.is_packer_behind) =
                     old.map_or((None, false), |old| (old.packer, old.is_packer_behind));

@@ -32,12 +32,12 @@ pub(super) struct Round<'a> {
     /// Whether the index has begun a round; if so, whether anything moved in it.
     motion: Option<bool>,
     #[new(default)]
-    made: Made,
+    cache: RoundCache,
 }
 
 /// What a round has encoded and counted so far.
 #[derive(Default)]
-struct Made {
+struct RoundCache {
     /// Nothing if they are too many.
     cell_changes: BTreeMap<Area, Option<Bytes>>,
     cells: BTreeMap<(Cell, u8, bool), Records>,
@@ -70,7 +70,7 @@ pub(super) fn encode_events(events: impl Iterator<Item = Event>) -> Option<Bytes
     Some(wire.into())
 }
 
-impl<'a> Round<'a> {
+impl Round<'_> {
     /// Gives a client all that is new, in one write.
     pub(super) fn send_to(&mut self, client: &mut Subscriber) {
         let mut cell_changes = self.cell_changes(client.area);
@@ -114,16 +114,16 @@ impl<'a> Round<'a> {
             client.lacks = Lacks::Nothing;
         } else if is_due {
             client.lacks = client.lacks.max(Lacks::Keyframe);
-            self.made.frames_missed += u64::from(wants_frames && self.motion == Some(true));
+            self.cache.frames_missed += u64::from(wants_frames && self.motion == Some(true));
         }
-        self.made.frames_sent += u64::from(frame.is_some());
+        self.cache.frames_sent += u64::from(frame.is_some());
         let replies = client.take_replies();
         client.outbox.send(parts.into_iter().chain(frame.map(Outgoing::Skippable)).chain([replies]));
     }
 
     pub(super) fn finish(self) {
-        metrics::counter!(telemetry::FRAMES_SENT).increment(self.made.frames_sent);
-        metrics::counter!(telemetry::FRAMES_MISSED).increment(self.made.frames_missed);
+        metrics::counter!(telemetry::FRAMES_SENT).increment(self.cache.frames_sent);
+        metrics::counter!(telemetry::FRAMES_MISSED).increment(self.cache.frames_missed);
     }
 
     /// The events for movers that have come into an area, or gone out of it.
@@ -138,7 +138,7 @@ impl<'a> Round<'a> {
                 _ => None,
             }
         });
-        self.made.cell_changes.entry(area).or_insert_with(|| encode_events(events)).clone()
+        self.cache.cell_changes.entry(area).or_insert_with(|| encode_events(events)).clone()
     }
 
     /// The same when it is the area that moves.
@@ -151,7 +151,7 @@ impl<'a> Round<'a> {
         let (area, is_whole) = (client.area, client.area == Area::WHOLE);
         if is_whole { PayloadSize::of_all(self.world) } else { self.cell_index.payload_size(area) }
             .check(client.greatest_detail())?;
-        let tail = self.made.states.entry((area, client.detail == Detail::Axles)).or_insert_with(|| {
+        let tail = self.cache.states.entry((area, client.detail == Detail::Axles)).or_insert_with(|| {
             let snapshot = if is_whole {
                 self.world.snapshot()
             } else {
@@ -169,18 +169,16 @@ impl<'a> Round<'a> {
         let make = || {
             let keys = Vec::from_iter(self.cell_index.cells(area).map(|cell| (cell, format as u8, keyframe)));
             for &key in &keys {
-                self.made
-                    .cells
-                    .entry(key)
-                    .or_insert_with(|| self.cell_index.encode(self.world, key.0, format, keyframe));
+                let encode = || self.cell_index.encode(self.world, key.0, format, keyframe);
+                self.cache.cells.entry(key).or_insert_with(encode);
             }
-            let parts = Vec::from_iter(keys.iter().map(|key| &self.made.cells[key]).filter(|part| !part.is_empty()));
+            let parts = Vec::from_iter(keys.iter().map(|key| &self.cache.cells[key]).filter(|part| !part.is_empty()));
             if parts.is_empty() && !keyframe {
                 Bytes::new()
             } else {
                 encode::frame(&parts, format, (self.world.header().tick, keyframe))
             }
         };
-        self.made.frames.entry((area, format as u8, keyframe)).or_insert_with(make).clone()
+        self.cache.frames.entry((area, format as u8, keyframe)).or_insert_with(make).clone()
     }
 }

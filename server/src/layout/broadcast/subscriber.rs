@@ -37,17 +37,8 @@ impl Subscriber {
     pub(crate) fn new(outbox: Arc<Outbox>, author: Author, member: Member, hello: &Hello) -> Result<Self, Problem> {
         let area = Area::new(hello.area)?;
         let (format, detail) = (hello.frames, if hello.axles { Detail::Axles } else { Detail::Vehicles });
-        Ok(Self {
-            outbox,
-            author,
-            member,
-            format,
-            detail,
-            area,
-            wanted_area: area,
-            lacks: Lacks::Welcome,
-            replies: Vec::new(),
-        })
+        let (lacks, replies) = (Lacks::Welcome, Vec::new());
+        Ok(Self { outbox, author, member, format, detail, area, wanted_area: area, lacks, replies })
     }
 
     /// The most that it is sent of a train.

@@ -90,11 +90,9 @@ impl Action {
     pub(crate) fn topic(&self) -> Topic {
         match self {
             Self::Command(request) => request.command.traits().topic.unwrap_or(Topic::Driving),
-            Self::Save { .. } | Self::DeleteSavePoint { .. } | Self::Restore { .. } | Self::ReplaceLayout => {
-                Topic::Railway
-            }
+            Self::Save { .. } | Self::DeleteSavePoint { .. } | Self::Restore { .. } => Topic::Railway,
+            Self::ReplaceLayout | Self::CreateForClub { .. } => Topic::Railway,
             Self::StartRecording | Self::StopRecording | Self::DeleteRecording => Topic::Railway,
-            Self::CreateForClub { .. } => Topic::Railway,
             _ => Topic::Members,
         }
     }

@@ -50,11 +50,9 @@ impl Replay {
             std::fs::write(path, document).with_context(|| format!("cannot write {}", path.display()))?;
         }
         let Replayed { first_tick, inputs, ending: Ending { tick, reason, .. }, .. } = &replayed;
-        writeln!(
-            io::stdout(),
-            "Replayed {inputs} inputs, from tick {first_tick} to {tick}. It ended because {reason}."
-        )?;
-        Ok(writeln!(io::stdout(), "{}", replayed.verdict()?)?)
+        let mut out = io::stdout();
+        writeln!(out, "Replayed {inputs} inputs, from tick {first_tick} to {tick}. It ended because {reason}.")?;
+        Ok(writeln!(out, "{}", replayed.verdict()?)?)
     }
 }
 

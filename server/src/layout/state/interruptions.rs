@@ -35,10 +35,7 @@ pub(super) struct Interruptions(Vec<(Instant, Weak<()>)>);
 impl Interruption {
     pub(crate) fn comes_with(order: &Order) -> bool {
         use Order::{Ban, Delete, RemoveMember, Replace, Restore, Revise, Save, StartRecording};
-        let takes_back = matches!(
-            order,
-            Delete | Replace { .. } | Revise { .. } | Restore { .. } | RemoveMember { .. } | Ban { .. }
-        );
+        let takes_back = matches!(order, Delete | Replace(_) | Revise(_) | Restore { .. } | RemoveMember(_) | Ban(_));
         // While they wait, these hold one of the few turns at large work that all layouts share.
         let holds_turn = matches!(order, Save { .. } | StartRecording);
         takes_back || holds_turn || matches!(order, Order::Command(request) if request.command.traits().stops_steps)

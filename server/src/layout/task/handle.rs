@@ -72,8 +72,8 @@ impl Layout {
     pub(crate) async fn submit(&self, author: &Author, order: Order, reply_to: ReplyTo) -> Result<(), Problem> {
         let waiting = Interruption::comes_with(&order).then(Arc::default);
         if let Some(waiting) = &waiting {
-            self.send(TaskMessage::Interrupt(Box::new(Interruption::new(author, &order, Arc::downgrade(waiting)))))
-                .await?;
+            let interruption = Interruption::new(author, &order, Arc::downgrade(waiting));
+            self.send(TaskMessage::Interrupt(Box::new(interruption))).await?;
         }
         self.send(TaskMessage::Order { order: Box::new((author.clone(), order)), reply_to, waiting }).await
     }
@@ -87,14 +87,8 @@ impl Layout {
 
     /// Unlike a read, it neither waits for a busy layout, nor wakes one, nor keeps it awake.
     pub(crate) async fn summary(&self) -> Result<LayoutSummary, Problem> {
-        let summary_watch = self
-            .summary_watch
-            .clone()
-            .wait_for(Option::is_some)
-            .await
-            .ok()
-            .and_then(|summary_watch| summary_watch.clone());
-        summary_watch.filter(|_| self.placement.lease.holds(Instant::now())).unwrap_or_else(|| Err(unavailable()))
+        let summary = self.summary_watch.clone().wait_for(Option::is_some).await.ok().and_then(|seen| seen.clone());
+        summary.filter(|_| self.placement.lease.holds(Instant::now())).unwrap_or_else(|| Err(unavailable()))
     }
 
     /// `look` runs between two ticks, so it has to be quick: for anything large, take a snapshot.

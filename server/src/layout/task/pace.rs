@@ -18,13 +18,13 @@ const QUICK: Duration = Duration::from_millis(3);
 const QUICK_PER_SOCKET: Duration = Duration::from_micros(20);
 const LONGEST_QUICK: Duration = Duration::from_millis(25);
 /// What was unexpectedly longer than that may recur, as a checkpoint does.
-const WARY: Duration = Duration::from_secs(2);
+const SLOW_PERIOD: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct Pace {
     /// A turn has shown what the ticks cost since the last message.
     is_measured: bool,
-    wary_until: Option<Instant>,
+    slow_until: Option<Instant>,
     /// When orders last took more than the budget.
     overran: Option<Instant>,
     ticks_to_make_up: u64,
@@ -43,7 +43,7 @@ pub(super) struct Turn {
 impl Pace {
     /// Of a turn with no messages.
     pub(super) fn expects_quick(&self, now: Instant) -> bool {
-        self.is_measured && self.wary_until.is_none_or(|until| until <= now)
+        self.is_measured && self.slow_until.is_none_or(|until| until <= now)
     }
 
     pub(super) fn note_turn(&mut self, Turn { began, ended, sockets, had_messages, is_typical }: Turn) {
@@ -53,7 +53,7 @@ impl Pace {
         } else if was_quick {
             self.is_measured |= is_typical;
         } else if mem::take(&mut self.is_measured) && ended - began > LONGEST_QUICK {
-            self.wary_until = Some(ended + WARY);
+            self.slow_until = Some(ended + SLOW_PERIOD);
         }
     }
 
@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn only_a_quick_tick_since_the_last_message_makes_the_next_one_expected_to_be_quick() {
-        let (mut pace, now) = (Pace::default(), Instant::now() + WARY);
+        let (mut pace, now) = (Pace::default(), Instant::now() + SLOW_PERIOD);
         assert!(!pace.expects_quick(now));
         for (turn, is_quick) in [
             (tick(now, 1), true),
@@ -103,9 +103,9 @@ mod tests {
 
     #[test]
     fn an_unexpectedly_slow_turn_is_remembered_through_the_quick_ones_after_it() {
-        let (mut pace, now) = (Pace::default(), Instant::now() + WARY);
+        let (mut pace, now) = (Pace::default(), Instant::now() + SLOW_PERIOD);
         [1, 50, 1, 1].into_iter().for_each(|millis| pace.note_turn(tick(now, millis)));
-        assert_eq!([now + WARY / 2, now + WARY].map(|later| pace.expects_quick(later)), [false, true]);
+        assert_eq!([now + SLOW_PERIOD / 2, now + SLOW_PERIOD].map(|later| pace.expects_quick(later)), [false, true]);
     }
 
     #[test]

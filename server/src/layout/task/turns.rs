@@ -75,10 +75,8 @@ impl Task {
     }
 
     fn sleep_time(&self, state: &LayoutState<ReplyTo>) -> Option<Instant> {
-        self.context
-            .sleep_after
-            .filter(|_| self.broadcaster.len() == 0 && state.can_sleep())
-            .map(|after| self.last_wanted + after)
+        let after = self.context.sleep_after?;
+        (self.broadcaster.len() == 0 && state.can_sleep()).then(|| self.last_wanted + after)
     }
 
     /// If orders have to wait, when to look again.
@@ -178,10 +176,8 @@ impl Task {
             TaskMessage::Read(look) => look(&self.view(state)),
             TaskMessage::Interrupt(interruption) => state.handle_interruption(now, *interruption),
             TaskMessage::Join(socket, mut client, _handled) => {
-                match state
-                    .handle_arrival(&client.author)
-                    .and_then(|member| self.broadcaster.make_room(&client).map(|()| member))
-                {
+                let admitted = state.handle_arrival(&client.author);
+                match admitted.and_then(|member| self.broadcaster.make_room(&client).map(|()| member)) {
                     Ok(member) => {
                         client.member = member;
                         self.broadcaster.join(socket, *client);

@@ -163,7 +163,7 @@ impl Session {
     async fn serve(&mut self, app: &App, reader: &mut Reader) -> Goodbye {
         let (mut last_heard, mut is_silent) = (Instant::now(), false);
         let mut next_ping = last_heard + limits::PING_INTERVAL;
-        let mut alarm = pin!(sleep_until(next_ping));
+        let mut timer = pin!(sleep_until(next_ping));
         loop {
             tokio::select! {
                 biased;
@@ -186,7 +186,7 @@ impl Session {
                     }
                     (last_heard, is_silent) = (Instant::now(), false);
                 }
-                () = &mut alarm => {
+                () = &mut timer => {
                     let now = Instant::now();
                     if now - last_heard >= limits::CONNECTION_SILENCE {
                         return Goodbye::refused(Problem::new(Code::Unavailable, "you have not answered any pings"));
@@ -200,7 +200,7 @@ impl Session {
                         self.outbox.send([Outgoing::Reliable(encode::PING)]);
                     }
                     let falls_silent = last_heard + limits::DRIVER_SILENCE;
-                    alarm.as_mut().reset(if is_silent { next_ping } else { next_ping.min(falls_silent) });
+                    timer.as_mut().reset(if is_silent { next_ping } else { next_ping.min(falls_silent) });
                 }
             }
         }
@@ -242,16 +242,16 @@ impl Session {
 /// Closing a socket with unread input resets it, and the goodbye would be lost. So input is read and thrown away until
 /// the client closes its side.
 async fn linger(outbox: &Outbox) {
-    let stream = outbox.stream();
+    let stream = &outbox.stream;
     let finish = async {
         let _ = timeout(limits::CONNECTION_SILENCE, outbox.flush()).await;
         let _ = socket2::SockRef::from(stream).shutdown(Shutdown::Write);
         sleep(LINGER).await;
     };
     let discard = async {
-        let mut scrap = [0; 4096];
+        let mut unwanted = [0; 4096];
         while stream.readable().await.is_ok() {
-            match stream.try_read(&mut scrap) {
+            match stream.try_read(&mut unwanted) {
                 Ok(1..) => tokio::task::coop::consume_budget().await,
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 Ok(0) | Err(_) => break,

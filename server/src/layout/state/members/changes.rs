@@ -10,9 +10,8 @@ use crate::{
 };
 
 fn has_room(count: usize, most: usize, what: &str) -> Result<(), Problem> {
-    (count < most)
-        .then_some(())
-        .ok_or_else(|| Problem::new(Code::TooMany, format!("a layout may have at most {most} {what}")))
+    let too_many = || Problem::new(Code::TooMany, format!("a layout may have at most {most} {what}"));
+    if count < most { Ok(()) } else { Err(too_many()) }
 }
 
 impl Members {

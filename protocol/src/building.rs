@@ -13,6 +13,7 @@ use crate::{
 
 /// A piece from the catalogue, and where it goes. A size that is left out is the shape's usual one.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -22,48 +23,36 @@ pub struct Extension {
     #[new(into)]
     pub shape: String,
     /// The open node at which it goes.
-    #[new(default)]
     pub node: Option<String>,
     /// In place of `node`, to start new track there. On a layout with no track, both may be left out.
-    #[new(default)]
     pub position: Option<[f64; 3]>,
     /// Which way it runs from `position`: 0 is along +x, and it grows to the left.
-    #[new(default)]
     pub heading: Option<f64>,
     /// The new piece's id; without it, the server chooses.
-    #[new(default)]
     pub obj_id: Option<String>,
     /// Which of its own nodes goes there; `A` by default.
-    #[new(default)]
     pub entry: Option<String>,
     /// Seen from above.
-    #[new(default)]
     pub length: Option<f64>,
     /// Of its curves.
-    #[new(default)]
     pub radius: Option<f64>,
     /// How far its curves turn; above 0.
-    #[new(default)]
     pub angle: Option<f64>,
     /// How much higher its far end is.
-    #[new(default)]
     pub rise: Option<f64>,
     /// How far its far end leans into the curve. The lean changes evenly from that of the track before.
-    #[new(default)]
     pub bank: Option<f64>,
     /// For a `path`: its points, with x ahead, y up and z to the right of where it starts.
-    #[new(default)]
     pub points: Option<Vec<[f64; 3]>>,
     /// For a `path`: its sections. Without them it is open, and does not lean.
-    #[new(default)]
     pub sections: Option<Vec<PathSection>>,
     /// What to do if it meets other track; without this, it is refused.
-    #[new(default)]
     pub meeting: Option<Meeting>,
 }
 
 /// Two open ends to join with fitted track.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -73,21 +62,18 @@ pub struct Connection {
     #[new(into)]
     pub node: String,
     /// The other. By default it is the far end of the same line, or else the nearest.
-    #[new(default)]
     pub to: Option<String>,
     /// The first new piece's id; without it, the server chooses.
-    #[new(default)]
     pub obj_id: Option<String>,
     /// The tightest curve allowed; 15 m by default.
-    #[new(default)]
     pub radius: Option<f64>,
     /// What to do if it meets other track; without this, it has to find a way round.
-    #[new(default)]
     pub meeting: Option<Meeting>,
 }
 
 /// A turnout to put into plain track.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -101,17 +87,13 @@ pub struct Insertion {
     /// To which side its branch leaves, as a train that faces it sees that.
     pub side: Side,
     /// Whether it faces trains that run towards node B; true by default.
-    #[new(default)]
     #[serde(rename = "isAtoB")]
     pub is_a_to_b: Option<bool>,
     /// The turnout's id; without it, the server chooses.
-    #[new(default)]
     pub obj_id: Option<String>,
     /// Of the branch, were the track straight; 40 m by default.
-    #[new(default)]
     pub radius: Option<f64>,
     /// How far the branch turns away. By default it is 30°, or less if other track is in the way.
-    #[new(default)]
     pub angle: Option<f64>,
 }
 

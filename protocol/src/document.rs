@@ -31,6 +31,7 @@ const DEFAULT_TICK_RATE: u32 = 30;
 
 /// Track, and the trains on it.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +41,6 @@ pub struct Document {
     #[new(value = "VERSION")]
     pub version: u32,
     /// A title for people.
-    #[new(default)]
     pub name: Option<String>,
     /// Ticks a second; 30 by default.
     #[new(value = "DEFAULT_TICK_RATE")]
@@ -81,7 +81,6 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "is_default")]
     pub signal_rule: SignalRule,
     /// The fast clock.
-    #[new(default)]
     pub clock: Option<Clock>,
     /// The roads.
     #[new(default)]
@@ -100,7 +99,6 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "is_default")]
     pub backdrop: Backdrop,
     /// The jobs.
-    #[new(default)]
     pub switch_list: Option<SwitchList>,
 }
 

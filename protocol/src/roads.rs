@@ -12,6 +12,7 @@ use crate::json::is_default;
 
 /// A road as it is given: by `quads`, by `sections` or by `points`. A layout keeps it, and exports it, as quads.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -22,10 +23,8 @@ pub struct Road {
     #[serde(default)]
     pub obj_id: String,
     /// For people.
-    #[new(default)]
     pub name: Option<String>,
     /// What traffic keeps to, in m/s; 14 by default.
-    #[new(default)]
     pub speed_limit: Option<f64>,
     /// True turns every edge round.
     #[new(default)]
@@ -37,10 +36,8 @@ pub struct Road {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quads: Vec<[[f64; 3]; 4]>,
     /// Each node's quad, counted from 0. Node 0 starts the lap. By default each quad is a node.
-    #[new(default)]
     pub nodes: Option<Vec<u32>>,
     /// Pairs of nodes, from and to. A node's first edge is its main one. By default the nodes make one loop.
-    #[new(default)]
     pub edges: Option<Vec<[u32; 2]>>,
     /// The quads that maps leave off.
     #[new(default)]
@@ -61,7 +58,6 @@ pub struct Road {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<[f64; 3]>,
     /// Of a road through points; 8 m by default.
-    #[new(default)]
     pub width: Option<f64>,
     /// True ends a road at its last point. It then has a lane each way, and a turning circle at each end.
     #[new(default)]

@@ -103,6 +103,7 @@ pub struct SignalAhead {
 
 /// Where a route starts or ends.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
@@ -113,13 +114,10 @@ pub struct TrackPoint {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub edge: String,
     /// A spot's id, in place of the other fields: the far end of its free track, short of the turnouts.
-    #[new(default)]
     pub spot: Option<String>,
     /// By default its middle.
-    #[new(default)]
     pub ess: Option<f64>,
     /// Whether the route runs towards node B there; by default either way will do.
-    #[new(default)]
     #[serde(rename = "isAtoB")]
     pub is_a_to_b: Option<bool>,
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::train_state::Wheelset;
 
 /// A type of vehicle in a roster.
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -25,12 +26,9 @@ pub struct Stock {
     #[new(default)]
     pub built_in: bool,
     /// The built-in type that it is drawn as, or null.
-    #[new(default)]
     pub look: Option<String>,
     /// As `#rrggbb`, or null.
-    #[new(default)]
     pub colour: Option<String>,
     /// What is painted on its side, or null.
-    #[new(default)]
     pub number: Option<String>,
 }

@@ -31,6 +31,7 @@ pub struct SwitchStatus {
 }
 
 /// The next few switches beyond each end of a train, nearest first, as the track lies now; and what it could couple to.
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -41,19 +42,14 @@ pub struct Ahead {
     /// Going backwards.
     pub rear: Vec<SwitchAhead>,
     /// The id of the train that touches its front buffer, or null.
-    #[new(default)]
     pub touching_front: Option<String>,
     /// The id of the train that touches its rear buffer, or null.
-    #[new(default)]
     pub touching_rear: Option<String>,
     /// The next signal going forwards, or null.
-    #[new(default)]
     pub signal_front: Option<SignalAhead>,
     /// The next signal going backwards, or null.
-    #[new(default)]
     pub signal_rear: Option<SignalAhead>,
     /// The least speed limit under it, in m/s, or null.
-    #[new(default)]
     pub speed_limit: Option<f64>,
 }
 

@@ -10,6 +10,7 @@ use crate::{
 
 /// Vehicles, coupled, with their front buffer at `edge` and `ess`.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -19,32 +20,24 @@ pub struct Train {
     #[new(into)]
     pub id: String,
     /// For people, who otherwise see its id.
-    #[new(default)]
     pub name: Option<String>,
     /// The edge under the front buffer. `placeTrain` may leave it out, and the server finds room.
-    #[new(default)]
     pub edge: Option<String>,
     /// For `placeTrain`, in place of `edge`: the id of a spot, within which the whole train goes.
-    #[new(default)]
     pub spot: Option<String>,
     /// The front buffer's distance from the edge's node A. `placeTrain` may leave it out too.
-    #[new(default)]
     pub ess: Option<f64>,
     /// For `placeTrain`, in place of `ess`: the train's middle goes as near to this ess as there is room.
-    #[new(default)]
     pub around: Option<f64>,
     /// Whether the train faces node B; true by default.
     #[new(value = "true")]
     #[serde(rename = "isAtoB", default = "yes")]
     pub is_a_to_b: bool,
     /// In m/s; 25 by default.
-    #[new(default)]
     pub max_speed: Option<f64>,
     /// In m/s²; by default 6, or 0.5 with `momentum`.
-    #[new(default)]
     pub acceleration: Option<f64>,
     /// In m/s²; by default 8, or 1 with `momentum`.
-    #[new(default)]
     pub braking: Option<f64>,
     /// Whether it starts and stops like a real train, not like a model.
     #[new(default)]
@@ -55,7 +48,6 @@ pub struct Train {
     #[serde(default, skip_serializing_if = "is_default")]
     pub throttle: f64,
     /// A schedule by which it drives itself.
-    #[new(default)]
     pub autopilot: Option<Schedule>,
     /// Front first.
     pub vehicles: Vec<Vehicle>,
@@ -63,6 +55,7 @@ pub struct Train {
 
 /// An engine, a coach or a wagon. It needs either `stock`, or `length` and `axles`.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -72,25 +65,18 @@ pub struct Vehicle {
     #[new(into)]
     pub id: String,
     /// A type from the roster, which supplies the fields that are left out.
-    #[new(default)]
     pub stock: Option<String>,
     /// For people.
-    #[new(default)]
     pub name: Option<String>,
     /// What is painted on its side.
-    #[new(default)]
     pub number: Option<String>,
     /// The built-in type that it is drawn as.
-    #[new(default)]
     pub look: Option<String>,
     /// As `#rrggbb`.
-    #[new(default)]
     pub colour: Option<String>,
     /// Buffer to buffer.
-    #[new(default)]
     pub length: Option<f64>,
     /// Whether it answers the throttle.
-    #[new(default)]
     pub powered: Option<bool>,
     /// Whether its headlights are on. Only a powered vehicle has any.
     #[new(default)]
@@ -101,10 +87,8 @@ pub struct Vehicle {
     #[serde(default, skip_serializing_if = "is_default")]
     pub inverse: bool,
     /// In any order.
-    #[new(default)]
     pub axles: Option<Vec<Axle>>,
     /// The train that it belonged to until that was coupled to this one.
-    #[new(default)]
     pub former_train: Option<Box<FormerTrain>>,
 }
 
@@ -132,6 +116,7 @@ pub struct FormerTrain {
 
 /// A club's own type of vehicle. It needs either `look`, or `length` and `axles`.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = OwnStock))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -141,25 +126,18 @@ pub struct Stock {
     #[new(into)]
     pub id: String,
     /// For people.
-    #[new(default)]
     pub name: Option<String>,
     /// What is painted on its side.
-    #[new(default)]
     pub number: Option<String>,
     /// The built-in type that it is drawn as, which supplies `length`, `powered` and `axles` if they are left out.
-    #[new(default)]
     pub look: Option<String>,
     /// As `#rrggbb`.
-    #[new(default)]
     pub colour: Option<String>,
     /// Buffer to buffer.
-    #[new(default)]
     pub length: Option<f64>,
     /// Whether it answers the throttle.
-    #[new(default)]
     pub powered: Option<bool>,
     /// In any order.
-    #[new(default)]
     pub axles: Option<Vec<Axle>>,
 }
 

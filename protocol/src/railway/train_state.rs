@@ -8,6 +8,7 @@ use super::train::Axle;
 use crate::{Handle, Transformation, json, signalling::AutopilotState};
 
 /// One train.
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -16,7 +17,6 @@ pub struct TrainState {
     /// Its id.
     pub id: String,
     /// For people, who otherwise see its id.
-    #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What frames call it.
@@ -30,16 +30,12 @@ pub struct TrainState {
     /// Its top speed.
     pub max_speed: f64,
     /// The id of the member who drives it, or null.
-    #[new(default)]
     pub driver: Option<String>,
     /// That member's name, or null.
-    #[new(default)]
     pub driver_name: Option<String>,
     /// What stopped it, or null.
-    #[new(default)]
     pub blocked: Option<Blockage>,
     /// Its schedule, if it has one.
-    #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub autopilot: Option<Box<AutopilotState>>,
     /// From the train's front to its rear.
@@ -69,6 +65,7 @@ impl End {
 
 /// One vehicle of a train.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -77,19 +74,14 @@ pub struct VehicleState {
     /// Its id.
     pub id: String,
     /// Its type in the roster, if it has one.
-    #[new(default)]
     pub stock: Option<String>,
     /// The built-in type that it is drawn as, if that is not its `stock`.
-    #[new(default)]
     pub look: Option<String>,
     /// As `#rrggbb`, if it has one.
-    #[new(default)]
     pub colour: Option<String>,
     /// Its own name, or that of the club's type.
-    #[new(default)]
     pub name: Option<String>,
     /// What is painted on its side.
-    #[new(default)]
     pub number: Option<String>,
     /// Buffer to buffer.
     pub length: f64,

@@ -8,6 +8,7 @@ use crate::{Handle, Transformation, json::is_default};
 
 /// A road vehicle. It needs a `position`, a `road`, or both.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -17,38 +18,27 @@ pub struct Car {
     #[new(into)]
     pub id: String,
     /// For people, who otherwise see its id.
-    #[new(default)]
     pub name: Option<String>,
     /// What it is drawn as, which supplies the sizes that are left out. By default, what suits its wheelbase.
-    #[new(default)]
     pub look: Option<CarLook>,
     /// As `#rrggbb`.
-    #[new(default)]
     pub colour: Option<String>,
     /// From the rear axle to the front one.
-    #[new(default)]
     pub wheelbase: Option<f64>,
     /// From the left wheels to the right ones.
-    #[new(default)]
     pub track_width: Option<f64>,
     /// Of all four.
-    #[new(default)]
     pub wheel_radius: Option<f64>,
     /// In m/s; 50 by default.
-    #[new(default)]
     pub max_speed: Option<f64>,
     /// Decides which branches it takes and how briskly it drives. By default it follows from the id.
-    #[new(default)]
     pub seed: Option<u32>,
     /// On the ground under the middle of the rear axle. Without it, the car stands at its road's start, or as near behind
     /// that as there is room.
-    #[new(default)]
     pub position: Option<[f64; 3]>,
     /// With `position`: 0 faces +x, and it grows to the left. By default the way of its road, or 0.
-    #[new(default)]
     pub heading: Option<f64>,
     /// The objId of the road on which its laps are counted.
-    #[new(default)]
     pub road: Option<String>,
     /// True leaves a car with a `road` standing; otherwise it drives itself.
     #[new(default)]
@@ -81,6 +71,7 @@ pub enum CarLook {
 }
 
 /// One car.
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
@@ -89,7 +80,6 @@ pub struct CarState {
     /// Its id.
     pub id: String,
     /// For people, who otherwise see its id.
-    #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What frames call it.
@@ -97,7 +87,6 @@ pub struct CarState {
     /// What it is drawn as.
     pub look: CarLook,
     /// As `#rrggbb`, if it has one.
-    #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub colour: Option<String>,
     /// From the rear axle to the front one.
@@ -137,7 +126,6 @@ pub struct CarState {
     #[new(default)]
     pub axles: Vec<Transformation>,
     /// The objId of the road on which its laps are counted, or null.
-    #[new(default)]
     pub road: Option<String>,
     /// Whether it drives itself along that road.
     #[new(default)]
@@ -146,9 +134,7 @@ pub struct CarState {
     #[new(default)]
     pub laps: u32,
     /// The id of the member who drives it, or null.
-    #[new(default)]
     pub driver: Option<String>,
     /// That member's name, or null.
-    #[new(default)]
     pub driver_name: Option<String>,
 }

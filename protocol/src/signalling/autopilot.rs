@@ -41,17 +41,15 @@ pub struct Schedule {
 }
 
 /// How far a train has got with its schedule.
-#[serde_with::skip_serializing_none]
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Progress {
     /// How many times it has come to a stop.
-    #[serde(skip_serializing_if = "is_default")]
     pub arrivals: u64,
     /// Whether a schedule that is `suspended` has been to its last stop.
-    #[serde(skip_serializing_if = "is_default")]
     pub finished: bool,
     /// While it is at the stop `next`, the real seconds for which it still has to stand.
     pub dwell: Option<f64>,
@@ -60,18 +58,16 @@ pub struct Progress {
     /// By how many of those seconds it missed its last departure time.
     pub late: Option<f64>,
     /// Whether its time at the stop before is up, and it has yet to move.
-    #[serde(skip_serializing_if = "is_default")]
     pub departing: bool,
     /// Whether its rear was leading.
-    #[serde(skip_serializing_if = "is_default")]
     pub backwards: bool,
     /// Whether coupling has swapped its front and its rear since it was given the schedule.
-    #[serde(skip_serializing_if = "is_default")]
     pub turned: bool,
 }
 
 /// One stop of a schedule.
 #[serde_with::skip_serializing_none]
+#[serde_with::apply(Option => #[new(default)])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
@@ -82,20 +78,16 @@ pub struct Stop {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub edge: String,
     /// A spot's id, in place of `edge`. The whole train stands within it, clear of the turnouts.
-    #[new(default)]
     pub spot: Option<String>,
     /// Where its leading buffer stops. By default the train is in the middle of the edge, or as far along it as it can be.
-    #[new(default)]
     pub ess: Option<f64>,
     /// In place of `ess`: where the train's middle stops.
-    #[new(default)]
     pub around: Option<f64>,
     /// The real seconds for which it stands, at least.
     #[new(default)]
     #[serde(default)]
     pub dwell: f64,
     /// It does not leave before the fast clock says this, written as `08:30`.
-    #[new(default)]
     pub departure: Option<String>,
 }
 

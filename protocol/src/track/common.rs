@@ -5,6 +5,7 @@ macro_rules! piece {
     ($(#[$doc:meta])* pub struct $name:ident { $($own:tt)* }) => {
         $(#[$doc])*
         #[serde_with::skip_serializing_none]
+        #[serde_with::apply(Option => #[new(default)])]
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, derive_new::new)]
         #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -14,13 +15,10 @@ macro_rules! piece {
             #[new(into)]
             pub obj_id: String,
             /// For people.
-            #[new(default)]
             pub name: Option<String>,
             /// How it is drawn, if not like the rest of the layout.
-            #[new(default)]
             pub look: Option<Look>,
             /// The name of the layer by which views can hide it.
-            #[new(default)]
             pub layer: Option<String>,
             /// Whether it is hidden track, in a tunnel.
             #[new(default)]
@@ -31,7 +29,6 @@ macro_rules! piece {
             #[serde(default, skip_serializing_if = "crate::json::is_default")]
             pub raised: bool,
             /// In m/s.
-            #[new(default)]
             pub speed_limit: Option<f64>,
             $($own)*
         }

@@ -25,13 +25,10 @@ piece! {
         #[serde(default, skip_serializing_if = "is_default")]
         pub locked: bool,
         /// The node joined to A.
-        #[new(default)]
         pub neighbour_a: Option<String>,
         /// The node joined to B0.
-        #[new(default)]
         pub neighbour_b0: Option<String>,
         /// The node joined to B1.
-        #[new(default)]
         pub neighbour_b1: Option<String>,
     }
 }
@@ -40,7 +37,6 @@ piece! {
     /// Any piece: a crossing, a slip, a three-way turnout, a chain of arcs.
     pub struct General {
         /// What it is, for people: a maker and a part number, say.
-        #[new(default)]
         pub description: Option<String>,
         /// Its ends.
         pub nodes: Vec<GeneralNode>,

@@ -14,13 +14,10 @@ macro_rules! plain_piece {
             pub struct $name {
                 $($geometry)*
                 /// The wanted distance between the points that clients draw from.
-                #[new(default)]
                 pub track_element_length: Option<f64>,
                 /// The node joined to A.
-                #[new(default)]
                 pub neighbour_a: Option<String>,
                 /// The node joined to B.
-                #[new(default)]
                 pub neighbour_b: Option<String>,
             }
         }
@@ -33,15 +30,12 @@ plain_piece! {
         /// Where it starts.
         pub vector_a: [f64; 3],
         /// A point on the way; without it the section is straight.
-        #[new(default)]
         pub vector_i: Option<[f64; 3]>,
         /// Where it ends.
         pub vector_b: [f64; 3],
         /// Which way is up at A.
-        #[new(default)]
         pub normal_a: Option<[f64; 3]>,
         /// Which way is up at B.
-        #[new(default)]
         pub normal_b: Option<[f64; 3]>,
     }
 }
@@ -114,33 +108,26 @@ pub struct PathSection {
 }
 
 /// Lean is about the track, and turn about the carriage's up. Each runs from this section's value to the next one's.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PathOptions {
     /// At the start; positive tips up towards right.
-    #[serde(skip_serializing_if = "is_default")]
     pub lean: f64,
     /// Whole rolls on the way.
-    #[serde(skip_serializing_if = "is_default")]
     pub lean_twists: f64,
     /// Half periods of rocking, in place of twists.
-    #[serde(skip_serializing_if = "is_default")]
     pub lean_waves: f64,
     /// How far it rocks.
-    #[serde(skip_serializing_if = "is_default")]
     pub lean_wave_angle: f64,
     /// At the start; positive is to the left.
-    #[serde(skip_serializing_if = "is_default")]
     pub turn: f64,
     /// Whole spins on the way.
-    #[serde(skip_serializing_if = "is_default")]
     pub turn_twists: f64,
     /// Half periods of swinging, in place of twists.
-    #[serde(skip_serializing_if = "is_default")]
     pub turn_waves: f64,
     /// How far it swings.
-    #[serde(skip_serializing_if = "is_default")]
     pub turn_wave_angle: f64,
 }

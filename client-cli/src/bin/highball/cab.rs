@@ -47,7 +47,7 @@ use tokio::{
     time::{Instant, sleep, sleep_until},
 };
 
-use self::{action::Action, builder::Ghost, model::Cab, roads::Roads, terminal::Terminal};
+use self::{action::Action, builder::Ghost, model::Cab, terminal::Terminal};
 use crate::termination::ending_signal;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(40);
@@ -63,7 +63,7 @@ pub(crate) async fn drive(client: &Client, layout: String, train: Option<String>
         // A misspelt train is better reported before the screen is taken.
         layout.train(train).await?;
     }
-    let mut cab = Cab::new(layout.id(), train);
+    let mut cab = Cab { layout: layout.id().to_owned(), picked_train: train, ..Cab::default() };
     let mut session = match layout.join(FrameFormat::Packed).await {
         Err(error) if needs_area(&error) => join_part(client, &layout, &mut cab).await?,
         joined => joined?,
@@ -104,8 +104,9 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
     let fetch_track =
         async || Ok((layout.track_with_geometry().await?, layout.backdrop().await?, fetch_shapes().await));
     let fetch_roads = async |has_none| {
-        if has_none { Roads::default() } else { Roads::new(&until_fetched(async || layout.roads().await).await) }
+        if has_none { Vec::new() } else { roads::sides(&until_fetched(async || layout.roads().await).await) }
     };
+    // While one of these is terminated, it never becomes ready.
     let mut fetching = pin!(Fuse::terminated());
     let mut fetching_roads = pin!(Fuse::terminated());
     let (mut previewing, mut previewed) = (pin!(Fuse::terminated()), None);
@@ -134,14 +135,14 @@ async fn run(client: &Client, layout: &Layout, session: &mut Session, cab: &mut 
                 Some(action) => cab.act(action),
                 None => continue,
             },
-            (track, backdrop, shapes) = &mut fetching, if !fetching.is_terminated() => cab.fetched(track, backdrop, shapes),
-            roads = &mut fetching_roads, if !fetching_roads.is_terminated() => cab.roads = roads,
-            ghost = &mut previewing, if !previewing.is_terminated() => {
+            (track, backdrop, shapes) = &mut fetching => cab.fetched(track, backdrop, shapes),
+            sides = &mut fetching_roads => cab.road_sides = sides,
+            ghost = &mut previewing => {
                 if let Some(builder) = &mut cab.builder {
                     builder.ghost = ghost;
                 }
             }
-            (outcome, ()) = &mut moving_area, if !moving_area.is_terminated() => cab.area_answered(outcome),
+            (outcome, ()) = &mut moving_area => cab.area_answered(outcome),
             update = session.next() => {
                 let update = match update {
                     // The layout has grown, or trains have crowded into the area.

@@ -9,7 +9,7 @@ use super::{
     area::Area,
     camera::Mode,
     model::Cab,
-    plan::{Bounds, on_map},
+    plan::{Bounds, from_above},
 };
 
 impl Cab {
@@ -28,7 +28,7 @@ impl Cab {
         let map = self.camera.bounds();
         let is_drawn = map.min.cmplt(map.max).all();
         let picked = self.train().and_then(|train| {
-            let front = self.mirror.axles(&train.id).first().map(|axle| on_map(axle.translation()).truncate());
+            let front = self.mirror.axles(&train.id).first().map(|axle| from_above(axle.translation()));
             let place = front.or_else(|| place_when_listed(train))?;
             let is_shown = !is_drawn || self.camera.mode == Mode::Follow || self.camera.cell_at(place).is_some();
             (is_shown || self.is_mine(train)).then_some(place)
@@ -57,7 +57,7 @@ impl Cab {
 }
 
 fn place_when_listed(train: &TrainState) -> Option<DVec2> {
-    Some(on_map(train.vehicles.first()?.transformation.translation()).truncate())
+    Some(from_above(train.vehicles.first()?.transformation.translation()))
 }
 
 fn on_the_wire(Bounds { min, max }: Bounds) -> [f64; 4] {

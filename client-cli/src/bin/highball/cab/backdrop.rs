@@ -3,24 +3,19 @@
 use std::collections::HashSet;
 
 use glam::DVec2;
-use highball_protocol::backdrop::{self, Label, Layer};
+use highball_protocol::backdrop::{self, Label, Layer, Outline};
 
-use super::plan::Bounds;
+use super::plan::Polyline;
 
 #[derive(Default)]
 pub(super) struct Backdrop {
     layers: Vec<Layer>,
-    outlines: Vec<Outline>,
+    /// Each with the name of its layer.
+    outlines: Vec<(Polyline, Option<String>)>,
     labels: Vec<Label>,
     choice: Choice,
     /// The names of the layers that the choice leaves out.
     hidden: HashSet<String>,
-}
-
-struct Outline {
-    points: Vec<DVec2>,
-    bounds: Bounds,
-    layer: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,10 +33,7 @@ fn on_ground([x, z]: [f64; 2]) -> DVec2 {
 impl Backdrop {
     /// The choice outlasts a reconnection, but not a plan with other layers.
     pub(super) fn fetched(&mut self, fetched: backdrop::Backdrop) {
-        let outline = |outline: backdrop::Outline| {
-            let points: Vec<_> = outline.points.into_iter().map(on_ground).collect();
-            Outline { bounds: Bounds::around(points.iter().copied()), points, layer: outline.layer }
-        };
+        let outline = |it: Outline| (Polyline::new(it.points.into_iter().map(on_ground).collect()), it.layer);
         let choice = if fetched.layers == self.layers { self.choice } else { Choice::AsSaved };
         self.outlines = fetched.outlines.into_iter().map(outline).collect();
         (self.layers, self.labels) = (fetched.layers, fetched.labels);
@@ -83,9 +75,8 @@ impl Backdrop {
         layer.is_none_or(|layer| !self.hidden.contains(layer))
     }
 
-    pub(super) fn outlines_in(&self, view: Bounds) -> impl Iterator<Item = &[DVec2]> {
-        let shown = self.outlines.iter().filter(move |it| it.bounds.touches(&view) && self.shows(it.layer.as_deref()));
-        shown.map(|outline| outline.points.as_slice())
+    pub(super) fn outlines(&self) -> impl Iterator<Item = &Polyline> {
+        self.outlines.iter().filter(|(_, layer)| self.shows(layer.as_deref())).map(|(outline, _)| outline)
     }
 
     /// Each with about where its middle is.

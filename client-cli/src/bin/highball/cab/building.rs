@@ -3,7 +3,7 @@
 use glam::DVec3;
 use highball_protocol::{
     Command, Role,
-    building::{Meeting, Shape, Side, TrackChange},
+    building::{Shape, Side, TrackChange},
     obj_id,
 };
 
@@ -86,7 +86,8 @@ impl Cab {
                 builder.turn_to(side)?;
                 builder.edit(plan, None)?
             }
-            Build::Lay(meeting) => builder.lay(plan, meeting)?,
+            Build::Lay(Some(_)) if matches!(builder.site, Some(Site::Edge(_))) => return Err(PICK_AN_END),
+            Build::Lay(meeting) => builder.edit(plan, meeting)?,
             Build::Close => {
                 builder.open_end(plan)?;
                 builder.is_closing = true;
@@ -121,7 +122,7 @@ impl Cab {
 
     /// The track already has the change.
     pub(super) fn note_edit(&mut self, by: &str, change: &TrackChange) {
-        let is_mine = self.mirror.member().is_some_and(|me| me.id == by);
+        let is_mine = self.is_me(by);
         let (summary, next) = (Summary::of(change), change.open_ends.first().cloned().map(Site::End));
         if self.builder.is_some() {
             self.refresh();
@@ -138,11 +139,8 @@ impl Cab {
                 builder.move_to(next);
                 builder.queue.clear();
                 builder.done = None;
-                self.warn(format!(
-                    "{} {} where you were building.",
-                    words::member(&self.mirror, by),
-                    summary.changes()
-                ));
+                let builder_name = words::member(&self.mirror, by);
+                self.warn(format!("{builder_name} {} where you were building.", summary.changes()));
             }
             _ => {}
         }
@@ -167,13 +165,6 @@ impl Builder {
             }
         }
         Ok(())
-    }
-
-    fn lay(&self, plan: &Plan, meeting: Option<Meeting>) -> Outcome<Command> {
-        match (&self.site, meeting) {
-            (Some(Site::Edge(_)), Some(_)) => Err(PICK_AN_END),
-            _ => self.edit(plan, meeting),
-        }
     }
 
     fn open_end(&self, plan: &Plan) -> Outcome<(String, DVec3)> {

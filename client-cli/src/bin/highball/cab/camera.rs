@@ -18,9 +18,8 @@ const LOOK_AHEAD: f64 = 0.2;
 /// In dots. Track would often lie exactly between two rows, and a train on it could be rounded into the other one.
 const OFF_GRID: f64 = 0.3;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {
-    #[default]
     Fit,
     Follow,
     /// Looking at a switch, and following again as soon as the driver attends to the train.

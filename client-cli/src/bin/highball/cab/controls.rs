@@ -7,12 +7,13 @@ use super::{
     action::{Action, Build, Drive, Outcome, Step},
     builder::Site,
     lever::Lever,
-    model::{Cab, Notice, Overlay, Target},
-    plan::on_map,
+    model::{Cab, Overlay, Target},
+    plan::from_above,
     turntable,
 };
 use crate::{schedules::drives_itself, shunting::free_train_id, words::switch_name};
 
+const NO_SCHEDULE: &str = "This train has no schedule. `highball autopilot start` gives it one.";
 const PICK_A_SWITCH: &str = "Pick a switch first, with ← and →.";
 
 impl Cab {
@@ -24,7 +25,7 @@ impl Cab {
         // The track, and what is ahead on it, may have changed since the last redraw.
         self.refresh();
         if let Err(reason) = self.try_to(action) {
-            self.notice = Some(Notice::Warning(reason.into()));
+            self.warn(reason.into());
         }
     }
 
@@ -35,14 +36,12 @@ impl Cab {
             Action::ToggleBuilding => self.toggle_building()?,
             Action::View(view) => self.camera.change(view),
             Action::NextLayer => {
-                self.notice =
-                    Some(Notice::Info(self.backdrop.step_through_layers().ok_or("This layout has no layers.")?));
+                let shown = self.backdrop.step_through_layers().ok_or("This layout has no layers.")?;
+                self.tell(shown);
             }
             Action::PickTrain(step) => self.step_through_trains(step),
             Action::PickSwitch(step) => self.step_through_switches(step)?,
-            Action::ThrowPicked(step) => {
-                self.throw(&self.picked_switch.clone().ok_or(PICK_A_SWITCH)?, step)?;
-            }
+            Action::ThrowPicked(step) => self.throw(&self.picked_switch.clone().ok_or(PICK_A_SWITCH)?, step)?,
             Action::ThrowAhead => self.throw_ahead()?,
             Action::Click(cell) => self.click(cell)?,
             Action::LetGo(cell) => {
@@ -134,10 +133,7 @@ impl Cab {
                 self.outgoing.push(Command::DeltaEss { train, delta_ess });
             }
             Drive::ResumeSchedule => {
-                state
-                    .autopilot
-                    .as_ref()
-                    .ok_or("This train has no schedule. `highball autopilot start` gives it one.")?;
+                state.autopilot.as_ref().ok_or(NO_SCHEDULE)?;
                 // A setting sent after this would suspend the schedule again.
                 lever.withdraw();
                 self.outgoing.push(Command::ResumeAutopilot { train });
@@ -178,7 +174,7 @@ impl Cab {
         // Whole percents, so that as many steps down as up end at exactly 0.
         let percent = (part.clamp(0.0, 1.0) * 100.0).round();
         let speed = if backwards { 0.0 - percent } else { percent } * train.max_speed / 100.0;
-        lever.set_backwards(backwards);
+        lever.backwards = backwards;
         if speed != lever.throttle(train) || drives_itself(train) {
             self.outgoing.extend(lever.set(speed).map(|speed| Command::Throttle { train: train.id.clone(), speed }));
         }
@@ -237,7 +233,7 @@ impl Cab {
         match target {
             Target::Train(id) => {
                 if let Some(axle) = self.mirror.axles(&id).first() {
-                    self.camera.reveal(on_map(axle.translation()).truncate());
+                    self.camera.reveal(from_above(axle.translation()));
                 }
                 self.camera.end_glance();
                 (self.picked_train, self.picked_coupling) = (Some(id), None);

@@ -4,8 +4,7 @@ use highball_protocol::{Command, End, state::TrainState};
 
 use super::{
     action::{Outcome, Step},
-    model::{Cab, Notice},
-    route,
+    model::Cab,
 };
 use crate::{shunting::part_to_leave, words};
 
@@ -35,7 +34,7 @@ impl Cab {
             pair.reverse();
         }
         self.picked_coupling = Some(train.vehicles[place].id.clone());
-        self.notice = Some(Notice::Info(format!("u uncouples between {} and {}.", pair[0], pair[1])));
+        self.tell(format!("u uncouples between {} and {}.", pair[0], pair[1]));
         Ok(())
     }
 
@@ -60,7 +59,6 @@ impl Cab {
 
     /// Whether the train's front is to the right of its rear on the map.
     pub(super) fn faces_right(&self, train: &TrainState) -> bool {
-        let ends = route::End::both(train, self.mirror.axles(&train.id));
-        ends.is_some_and(|(front, rear)| front.buffer().x > rear.buffer().x)
+        self.ends(train).is_some_and(|(front, rear)| front.buffer().x > rear.buffer().x)
     }
 }

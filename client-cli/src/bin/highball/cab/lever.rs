@@ -9,7 +9,7 @@ use crate::schedules::drives_itself;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lever {
     /// The reverser, which matters while the throttle is 0.
-    backwards: bool,
+    pub(super) backwards: bool,
     /// The newest setting, until the server has answered it.
     asked: Option<f64>,
     unsent: bool,
@@ -31,10 +31,6 @@ impl Lever {
         // A train that drives itself moves with its throttle at 0.
         let is_piloted = drives_itself(train) && train.speed != 0.0;
         self.backwards = if is_piloted { train.speed < 0.0 } else { self.is_backwards(train) };
-    }
-
-    pub(super) fn set_backwards(&mut self, backwards: bool) {
-        self.backwards = backwards;
     }
 
     /// Returns the speed to send now, if it need not wait.

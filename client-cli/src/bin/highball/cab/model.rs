@@ -15,8 +15,7 @@ use super::{
     clocks::{FastClock, JobClock},
     lever::Lever,
     next_signal::NextSignal,
-    plan::{Plan, Switch},
-    roads::Roads,
+    plan::{Plan, Polyline, Switch},
     route::{End, Route},
     track::LiveTrack,
 };
@@ -38,7 +37,7 @@ pub(super) struct Cab {
     pub(super) plan: Option<Plan>,
     pub(super) plans_made: u64,
     pub(super) backdrop: Backdrop,
-    pub(super) roads: Roads,
+    pub(super) road_sides: Vec<Polyline>,
     /// Those that need no file.
     pub(super) shapes: Vec<Shape>,
     /// Set in building mode.
@@ -75,7 +74,6 @@ pub(super) struct Cab {
 }
 
 /// A sentence that stays until the next key.
-#[derive(Clone)]
 pub(super) enum Notice {
     Info(String),
     Warning(String),
@@ -111,10 +109,6 @@ fn drives(member: Option<&Member>, train: &TrainState) -> bool {
 }
 
 impl Cab {
-    pub(super) fn new(layout: &str, train: Option<String>) -> Self {
-        Self { layout: layout.to_owned(), picked_train: train, ..Self::default() }
-    }
-
     pub(super) fn train(&self) -> Option<&TrainState> {
         self.mirror.train(self.picked_train.as_ref()?)
     }
@@ -173,10 +167,15 @@ impl Cab {
         };
     }
 
+    /// The front and the rear.
+    pub(super) fn ends(&self, train: &TrainState) -> Option<(End, End)> {
+        End::both(&train.vehicles, self.mirror.axles(&train.id))
+    }
+
     /// The end of the picked train that goes first, as its reverser stands.
     pub(super) fn leading_end(&self) -> Option<End> {
         let train = self.train()?;
-        let (front, rear) = End::both(train, self.mirror.axles(&train.id))?;
+        let (front, rear) = self.ends(train)?;
         Some(if self.lever(train).is_backwards(train) { rear } else { front })
     }
 
@@ -196,8 +195,11 @@ impl Cab {
 
     /// The others who are here and may drive.
     pub(super) fn other_drivers(&self) -> Vec<&Member> {
-        let me = self.mirror.member().map(|me| &me.id);
-        self.mirror.present().iter().filter(|member| member.role >= Role::Driver && Some(&member.id) != me).collect()
+        self.mirror.present().iter().filter(|member| member.role >= Role::Driver && !self.is_me(&member.id)).collect()
+    }
+
+    pub(super) fn is_me(&self, member: &str) -> bool {
+        self.mirror.member().is_some_and(|me| me.id == member)
     }
 
     pub(super) fn has_role(&self, role: Role) -> bool {

@@ -12,13 +12,15 @@ use highball_protocol::{
     track::{self, Track},
 };
 
-use crate::words::state_name;
-
 /// A point this close to the line through its neighbours adds nothing to the picture.
 const STRAIGHT_ENOUGH: f64 = 0.001;
 
 pub(super) fn on_map([x, y, z]: Vector) -> DVec3 {
     DVec3::new(x, -z, y)
+}
+
+pub(super) fn from_above(point: Vector) -> DVec2 {
+    on_map(point).truncate()
 }
 
 pub(super) fn off_map(point: DVec3) -> Vector {
@@ -84,7 +86,7 @@ pub(super) struct Way {
 
 pub(super) struct Switch {
     pub(super) obj_id: String,
-    state_names: Vec<String>,
+    pub(super) state_names: Vec<String>,
     pub(super) middle: DVec2,
     pub(super) state: Option<u32>,
     /// The edges that each state opens.
@@ -119,6 +121,18 @@ impl Bounds {
     }
 }
 
+/// A line on the ground, with its bounds, so that it can be skipped when it is out of view.
+pub(super) struct Polyline {
+    pub(super) points: Vec<DVec2>,
+    pub(super) bounds: Bounds,
+}
+
+impl Polyline {
+    pub(super) fn new(points: Vec<DVec2>) -> Self {
+        Self { bounds: Bounds::around(points.iter().copied()), points }
+    }
+}
+
 impl Plan {
     pub(super) fn new(track: &Track) -> Self {
         let node_places: HashMap<_, _> = track.nodes.iter().map(|node| &node.obj_id).zip(0..).collect();
@@ -145,7 +159,7 @@ impl Plan {
         let open_ends =
             open.map(|node| OpenEnd { obj_id: node.obj_id.clone(), position: on_map(node.position) }).collect();
         let corners = edges.iter().flat_map(|edge| [edge.bounds.min, edge.bounds.max]);
-        let bounds = Bounds::around(corners.chain(track.scenery.iter().map(|it| on_map(it.position).truncate())));
+        let bounds = Bounds::around(corners.chain(track.scenery.iter().map(|it| from_above(it.position))));
         Self { edges, edge_places, nodes, switches, open_ends, scenery: track.scenery.clone(), bounds }
     }
 
@@ -273,15 +287,6 @@ impl Edge {
 }
 
 impl Switch {
-    pub(super) fn state_name(&self, state: u32) -> String {
-        state_name(&self.state_names, state)
-    }
-
-    /// The name of its present state.
-    pub(super) fn lie(&self) -> String {
-        self.state.map(|state| self.state_name(state)).unwrap_or_default()
-    }
-
     fn new(switch: &track::Switch, edge_places: &HashMap<String, usize>, edges: &[Edge]) -> Self {
         let places = |ids: &Vec<String>| ids.iter().filter_map(|id| edge_places.get(id).copied()).collect();
         let routes: Vec<Vec<usize>> = switch.open_edges.iter().map(places).collect();

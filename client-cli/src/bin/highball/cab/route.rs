@@ -1,10 +1,7 @@
 //! Where a train is heading. Frames name no edges, so its place is found from the geometry.
 
 use glam::{DVec2, DVec3};
-use highball_protocol::{
-    Transformation,
-    state::{TrainState, VehicleState},
-};
+use highball_protocol::{Transformation, state::VehicleState};
 
 use super::plan::{Access, Bounds, Plan, Way, on_map};
 
@@ -24,18 +21,9 @@ pub(super) struct End {
 }
 
 impl End {
-    /// The front and the rear.
-    pub(super) fn both(train: &TrainState, axles: &[Transformation]) -> Option<(Self, Self)> {
-        Self::pair(train.vehicles.first()?, train.vehicles.last()?, axles)
-    }
-
-    /// The same for one vehicle, from its own axles.
-    pub(super) fn of_vehicle(vehicle: &VehicleState, axles: &[Transformation]) -> Option<(Self, Self)> {
-        Self::pair(vehicle, vehicle, axles)
-    }
-
-    fn pair(first: &VehicleState, last: &VehicleState, axles: &[Transformation]) -> Option<(Self, Self)> {
-        Some((Self::new(first, axles.iter(), 1.0)?, Self::new(last, axles.iter().rev(), -1.0)?))
+    /// The front and the rear of a train's vehicles, or of one of them, from their own axles.
+    pub(super) fn both(vehicles: &[VehicleState], axles: &[Transformation]) -> Option<(Self, Self)> {
+        Some((Self::new(vehicles.first()?, axles.iter(), 1.0)?, Self::new(vehicles.last()?, axles.iter().rev(), -1.0)?))
     }
 
     /// `axles` run inwards from this end. `sign` gives a train with one axle its direction.

@@ -15,7 +15,7 @@ use highball_protocol::{
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
-    style::{Color, Style, Stylize},
+    style::{Style, Stylize},
     text::{Line, Span, Text},
     widgets::{Block, Clear, Padding, Paragraph, Row, Table, Wrap},
 };
@@ -76,7 +76,7 @@ pub(super) fn draw(frame: &mut Frame, cab: &mut Cab) {
 }
 
 fn draw_map(frame: &mut Frame, cab: &mut Cab, area: Rect) {
-    let has_picture = |plan: &&Plan| cab.builder.is_some() || !is_bare(plan) || !cab.roads.is_empty();
+    let has_picture = |plan: &&Plan| cab.builder.is_some() || !is_bare(plan) || !cab.road_sides.is_empty();
     let Some(plan) = cab.plan.as_ref().filter(has_picture) else {
         let words = if cab.plan.is_some() { "This layout has no track." } else { "Fetching the track…" };
         return frame.render_widget(Line::from(words).centered(), area.centered_vertically(Constraint::Length(1)));
@@ -96,12 +96,10 @@ fn is_bare(plan: &Plan) -> bool {
 
 fn whole_view(cab: &Cab, plan: &Plan) -> Bounds {
     let railway = [plan.bounds.min, plan.bounds.max].into_iter().filter(|_| !is_bare(plan));
-    let all = Bounds::around(railway.chain(cab.roads.extremes()));
+    let all = Bounds::around(railway.chain(cab.road_sides.iter().flat_map(|side| [side.bounds.min, side.bounds.max])));
     let Some(builder) = &cab.builder else { return all };
-    let room = Bounds::near(
-        cab.site().map_or(all.min.midpoint(all.max), |site| site.truncate()),
-        DVec2::splat(BUILDER_MARGIN),
-    );
+    let site = cab.site().map_or(all.min.midpoint(all.max), |site| site.truncate());
+    let room = Bounds::near(site, DVec2::splat(BUILDER_MARGIN));
     let ghost = builder.ghost(plan).into_iter().flat_map(|ghost| ghost.lines.iter().flatten());
     Bounds::around(ghost.map(|point| point.truncate()).chain([all.min, all.max, room.min, room.max]))
 }
@@ -137,8 +135,8 @@ fn draw_title(frame: &mut Frame, cab: &Cab, area: Rect) {
 
 /// A sentence too long for its line grows upwards over the map.
 fn draw_status(frame: &mut Frame, cab: &Cab, area: Rect) {
-    let (words, colour) = status_line(cab);
-    let line = Line::from(printable(&words).fg(colour));
+    let Span { content, style } = status_line(cab);
+    let line = Line::from(Span::styled(printable(&content), style));
     let extra = (line.width().saturating_sub(1) / usize::from(area.width)).min(2) as u16;
     let area = Rect { y: area.y.saturating_sub(extra), height: area.height + extra, ..area };
     frame.render_widget(Clear, area);
@@ -146,64 +144,64 @@ fn draw_status(frame: &mut Frame, cab: &Cab, area: Rect) {
 }
 
 /// The one thing that the driver most needs to know.
-fn status_line(cab: &Cab) -> (String, Color) {
+fn status_line(cab: &Cab) -> Span<'static> {
     match &cab.overlay {
-        Some(Overlay::Find(typed)) => return (format!("Pick a switch or a train: {typed}█"), Color::Reset),
+        Some(Overlay::Find(typed)) => return format!("Pick a switch or a train: {typed}█").into(),
         Some(Overlay::HandOver(id)) => {
             let name =
                 cab.other_drivers().into_iter().find(|member| member.id == *id).map_or(id, |member| &member.name);
-            return (format!("Hand the train to {name}? Enter does, ← → choose another, Esc keeps it."), Color::Yellow);
+            return format!("Hand the train to {name}? Enter does, ← → choose another, Esc keeps it.").yellow();
         }
         Some(Overlay::Help) | None => {}
     }
     if !cab.mirror.is_connected() && cab.mirror.member().is_some() {
-        return ("Connection lost; your trains are braking. Reconnecting…".into(), Color::LightRed);
+        return "Connection lost; your trains are braking. Reconnecting…".light_red();
     }
     match &cab.notice {
-        Some(Notice::Info(words)) => (words.clone(), Color::Reset),
-        Some(Notice::Warning(words)) => (words.clone(), Color::LightRed),
+        Some(Notice::Info(words)) => words.clone().into(),
+        Some(Notice::Warning(words)) => words.clone().light_red(),
         None => advice(cab),
     }
 }
 
-fn advice(cab: &Cab) -> (String, Color) {
+fn advice(cab: &Cab) -> Span<'static> {
     match (&cab.builder, &cab.plan) {
         (Some(builder), Some(plan)) => return palette::advice(builder, plan),
         (None, Some(plan)) if plan.edges.is_empty() => {
             let words = if cab.has_role(Role::Builder) { "Press b to lay track." } else { "A builder can lay track." };
-            return (words.into(), Color::Reset);
+            return words.into();
         }
         _ => {}
     }
     let Some(train) = cab.train() else {
         if cab.area.is_some() {
-            return ("No trains here. w a s d move the map.".into(), Color::Reset);
+            return "No trains here. w a s d move the map.".into();
         }
         let way_out = if cab.has_role(Role::Dispatcher) { "T places one" } else { "A dispatcher can place one" };
-        return (format!("No trains. {way_out}."), Color::Reset);
+        return format!("No trains. {way_out}.").into();
     };
     let (id, driver) = (&train.id, words::driver(train).filter(|_| !cab.is_mine(train)));
     let schedule =
         train.autopilot.as_deref().map(|autopilot| format!("{id} {}.", doing(cab.mirror.state(), autopilot)));
     match (driver, &train.blocked) {
-        _ if cab.mirror.is_paused() => ("The layout is paused. A dispatcher resumes it with p.".into(), Color::Yellow),
+        _ if cab.mirror.is_paused() => "The layout is paused. A dispatcher resumes it with p.".yellow(),
         (Some(driver), _) => {
             let way_out = if cab.has_role(Role::Dispatcher) { "t takes it" } else { "Tab picks another train" };
-            (format!("{driver} is driving {id}. {way_out}."), Color::Reset)
+            format!("{driver} is driving {id}. {way_out}.").into()
         }
         _ if drives_itself(train) => {
             let way_out = if cab.has_role(Role::Driver) { " ↑ takes it over." } else { "" };
-            (schedule.unwrap_or_default() + way_out, Color::Reset)
+            (schedule.unwrap_or_default() + way_out).into()
         }
-        _ if !cab.has_role(Role::Driver) => ("You are watching. An owner can make you a driver.".into(), Color::Reset),
-        (None, Some(blockage)) => (blocked(blockage), Color::Yellow),
-        _ if !has_engine(train) => (format!("{id} has no engine. Tab picks another train."), Color::Reset),
+        _ if !cab.has_role(Role::Driver) => "You are watching. An owner can make you a driver.".into(),
+        (None, Some(blockage)) => blocked(blockage).yellow(),
+        _ if !has_engine(train) => format!("{id} has no engine. Tab picks another train.").into(),
         _ if cab.mirror.state().switch_list.as_ref().is_some_and(|list| list.finished) => {
-            ("Every job is done. N deals a new list.".into(), Color::LightGreen)
+            "Every job is done. N deals a new list.".light_green()
         }
-        _ if schedule.is_some() => (schedule.unwrap_or_default() + " A sends it on.", Color::Reset),
-        (None, None) if train.driver.is_none() => (format!("{id} is free. Press ↑ to drive it."), Color::Reset),
-        (None, None) => (String::new(), Color::Reset),
+        _ if schedule.is_some() => (schedule.unwrap_or_default() + " A sends it on.").into(),
+        (None, None) if train.driver.is_none() => format!("{id} is free. Press ↑ to drive it.").into(),
+        (None, None) => Span::default(),
     }
 }
 

@@ -99,7 +99,7 @@ impl Cab {
                 self.levers.values_mut().for_each(Lever::withdraw);
                 self.warn(format!("{by} stopped every train."));
             }
-            Event::MemberChanged { member } if self.mirror.member().is_some_and(|me| me.id == member.id) => {
+            Event::MemberChanged { member } if self.is_me(&member.id) => {
                 self.tell(format!("You are now {} ({}).", member.name, member.role));
             }
             _ => {}
@@ -109,8 +109,7 @@ impl Cab {
     /// Tells of a train that passes from one driver to another, if one of them is here in the cab.
     fn note_driver(&mut self, id: &str, driver: &str, name: &str) {
         let Some(train) = self.mirror.train(id) else { return };
-        let (was_mine, was_free) = (self.is_mine(train), train.driver.is_none());
-        let is_mine = self.mirror.member().is_some_and(|me| me.id == driver);
+        let (was_mine, was_free, is_mine) = (self.is_mine(train), train.driver.is_none(), self.is_me(driver));
         if was_mine && !is_mine {
             self.levers.entry(id.to_owned()).and_modify(Lever::withdraw);
             self.warn(format!("{name} is driving {id} now."));
@@ -168,7 +167,8 @@ impl Cab {
     fn confirmation(&self, command: &Command) -> Option<String> {
         Some(match command {
             Command::SetSwitch { switch, state } => {
-                format!("{} is set to {}.", self.switch_name(switch), self.switch(switch)?.state_name(*state))
+                let state = words::state_name(&self.switch(switch)?.state_names, *state);
+                format!("{} is set to {state}.", self.switch_name(switch))
             }
             Command::LockSwitch { switch, locked } => {
                 format!("{} is {}.", self.switch_name(switch), if *locked { "locked" } else { "unlocked" })
@@ -206,7 +206,7 @@ impl Cab {
         format!("{lead}: {}.{hint}", error.to_string().trim_end_matches('.'))
     }
 
-    fn tell(&mut self, words: String) {
+    pub(super) fn tell(&mut self, words: String) {
         self.notice = Some(Notice::Info(words));
     }
 

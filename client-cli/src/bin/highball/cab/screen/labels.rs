@@ -20,8 +20,7 @@ use super::{
 use crate::{
     cab::{
         model::{Cab, Target},
-        plan::{Plan, Switch, on_map},
-        route::End,
+        plan::{Plan, Switch, from_above},
     },
     output::printable,
     words,
@@ -49,17 +48,14 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
     let mut writer = LabelWriter { area, buffer, names: Vec::new(), targets: Vec::new() };
     let room = area.area() as usize / CELLS_PER_LABEL;
 
-    let fouling_points = plan
-        .edges
-        .iter()
-        .filter(|edge| cab.backdrop.shows(edge.layer.as_deref()))
-        .flat_map(|edge| &edge.fouling_points);
+    let shown_edges = plan.edges.iter().filter(|edge| cab.backdrop.shows(edge.layer.as_deref()));
+    let fouling_points = shown_edges.flat_map(|edge| &edge.fouling_points);
     let fouling_points: Vec<_> = fouling_points.filter_map(|point| cab.camera.cell_at(*point)).collect();
     if fouling_points.len() <= room && cab.camera.scale() <= FOULING_SCALE {
         fouling_points.into_iter().for_each(|cell| writer.mark(cell, FOULING_POINT.red()));
     }
     let closed = cab.mirror.state().crossings.iter().filter(|crossing| crossing.closed);
-    let closed = closed.filter_map(|crossing| cab.camera.cell_at(on_map(crossing.position).truncate()));
+    let closed = closed.filter_map(|crossing| cab.camera.cell_at(from_above(crossing.position)));
     closed.for_each(|cell| writer.mark(cell, CLOSED_CROSSING.fg(BARRIER).bold()));
     writer.mark_signals(cab, plan, room);
     writer.mark_scenery(cab, plan);
@@ -68,7 +64,7 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
     let mut trains = Vec::new();
     for train in cab.mirror.trains().filter(|train| !cab.is_picked(train)).chain(cab.train()) {
         writer.number_vehicles(cab, train);
-        let Some((front, _)) = End::both(train, cab.mirror.axles(&train.id)) else { continue };
+        let Some((front, _)) = cab.ends(train) else { continue };
         let Some(cell) = cab.camera.cell_at(front.buffer()) else { continue };
         let style = Style::new().fg(train_colour(cab, train)).bold();
         writer.mark_front(cell, front.outwards.truncate(), style);
@@ -87,12 +83,8 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) -> V
             _ => Style::new().fg(SWITCH),
         };
         if matters || (switches.len() <= room && cab.backdrop.shows(plan.layer_of(switch))) {
-            writer.label(
-                cell,
-                Span::styled(cab.switch_label(&switch.obj_id), style),
-                Some(Target::Switch(switch.obj_id.clone())),
-                matters,
-            );
+            let name = Span::styled(cab.switch_label(&switch.obj_id), style);
+            writer.label(cell, name, Some(Target::Switch(switch.obj_id.clone())), matters);
         }
     }
     let spots = cab.mirror.state().spots.iter().filter_map(|spot| {
@@ -130,8 +122,8 @@ impl LabelWriter<'_> {
         let is_next =
             |signal: &SignalState| cab.next_signal.signal.as_ref().is_some_and(|next| next.signal == signal.id);
         let in_view = cab.mirror.state().signals.iter().filter_map(|signal| {
-            let right = -on_map(signal.forward).truncate().normalize_or_zero().perp();
-            let cell = cab.camera.cell_at(on_map(signal.position).truncate() + right * cab.camera.cell_size())?;
+            let right = -from_above(signal.forward).normalize_or_zero().perp();
+            let cell = cab.camera.cell_at(from_above(signal.position) + right * cab.camera.cell_size())?;
             (is_next(signal) || cab.backdrop.shows(plan.edge(&signal.edge)?.layer.as_deref())).then_some((signal, cell))
         });
         let mut in_view = Vec::from_iter(in_view);
@@ -151,7 +143,7 @@ impl LabelWriter<'_> {
                 SceneryKind::House => "⌂".yellow(),
                 _ => continue,
             };
-            let cell = cab.camera.cell_at(on_map(scenery.position).truncate());
+            let cell = cab.camera.cell_at(from_above(scenery.position));
             if let Some(cell) = cell.filter(|&cell| self.track_under(only(cell)) == Some(0)) {
                 self.mark(cell, mark);
             }
@@ -163,8 +155,7 @@ impl LabelWriter<'_> {
         let racers = cab.mirror.state().races.iter().flat_map(|race| &race.standings);
         let racers = racers.filter_map(|it| cab.mirror.car(&it.car)).filter(|car| car.driver.is_none());
         let named = cab.mirror.cars().filter(|car| car.driver.is_some()).chain(racers);
-        for (car, cell) in
-            named.filter_map(|car| Some((car, cab.camera.cell_at(on_map(car.position).truncate())?))).take(room)
+        for (car, cell) in named.filter_map(|car| Some((car, cab.camera.cell_at(from_above(car.position))?))).take(room)
         {
             self.label(cell, printable(&car.id).fg(car_colour(car)), None, false);
         }
@@ -184,9 +175,8 @@ impl LabelWriter<'_> {
             let ends = plan.open_ends.iter().filter_map(|end| cab.camera.cell_at(end.position.truncate()));
             ends.take(room).for_each(|cell| self.mark(cell, OPEN_END.fg(DIM)));
         }
-        let me = cab.mirror.member().map(|me| &me.id);
-        for (member, &position) in cab.mirror.cursors().iter().filter(|(member, _)| Some(*member) != me) {
-            let Some(cell) = cab.camera.cell_at(on_map(position).truncate()) else { continue };
+        for (member, &position) in cab.mirror.cursors().iter().filter(|(member, _)| !cab.is_me(member)) {
+            let Some(cell) = cab.camera.cell_at(from_above(position)) else { continue };
             CURSOR.fg(OTHER_BUILDER).bold().render(only(cell), self.buffer);
             self.label(cell, printable(&words::member(&cab.mirror, member)).fg(OTHER_BUILDER), None, true);
         }
@@ -197,10 +187,8 @@ impl LabelWriter<'_> {
 
     /// Writes each number on its vehicle, if that is long enough on the map.
     fn number_vehicles(&mut self, cab: &Cab, train: &TrainState) {
-        for (vehicle, axles) in vehicles(cab, train) {
-            let Some((number, (front, rear))) = vehicle.number.as_ref().zip(End::of_vehicle(vehicle, axles)) else {
-                continue;
-            };
+        for (vehicle, (front, rear)) in vehicles(cab, train) {
+            let Some(number) = &vehicle.number else { continue };
             let Some(cell) = cab.camera.cell_at(front.buffer().midpoint(rear.buffer())) else { continue };
             let number = Span::styled(printable(number), paint(vehicle));
             let width = number.width() as u16;

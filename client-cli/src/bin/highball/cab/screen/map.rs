@@ -1,10 +1,9 @@
 //! The map: track and roads in braille dots, and trains and cars as solid lines over it.
 
-use std::f64::consts::TAU;
+use std::{f64::consts::TAU, slice};
 
 use glam::{DVec2, DVec3};
 use highball_protocol::{
-    Transformation,
     roads::CarState,
     scenery::{Scenery, SceneryKind},
     signalling::Aspect,
@@ -23,7 +22,7 @@ use ratatui::{
 
 use crate::cab::{
     model::Cab,
-    plan::{Access, Edge, Plan, Switch, on_map},
+    plan::{Access, Edge, Plan, Polyline, Switch, from_above},
     route::End,
 };
 
@@ -68,13 +67,14 @@ pub(super) fn car_colour(car: &CarState) -> Color {
     car.colour.as_ref().and_then(|colour| colour.parse().ok()).unwrap_or(CAR)
 }
 
-/// Each of a train's vehicles, with its share of the train's axles.
+/// Each of a train's vehicles, with its front and its rear.
 pub(super) fn vehicles<'a>(
     cab: &'a Cab,
     train: &'a TrainState,
-) -> impl Iterator<Item = (&'a VehicleState, &'a [Transformation])> {
+) -> impl Iterator<Item = (&'a VehicleState, (End, End))> {
     let mut axles = cab.mirror.axles(&train.id);
-    train.vehicles.iter().map_while(move |vehicle| Some((vehicle, axles.split_off(..vehicle.wheelsets.len())?)))
+    let with_axles = train.vehicles.iter().map_while(move |it| Some((it, axles.split_off(..it.wheelsets.len())?)));
+    with_axles.filter_map(|(vehicle, axles)| Some((vehicle, End::both(slice::from_ref(vehicle), axles)?)))
 }
 
 pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) {
@@ -101,10 +101,11 @@ pub(super) fn draw(cab: &Cab, plan: &Plan, area: Rect, buffer: &mut Buffer) {
 /// A cell has one colour, that of its last dot, so what matters most is drawn last.
 fn draw_track(cab: &Cab, plan: &Plan, pen: &mut Pen) {
     let view = cab.camera.bounds();
-    cab.backdrop.outlines_in(view).for_each(|outline| pen.line(outline.iter().copied(), OUTLINE));
-    cab.roads.sides_in(view).for_each(|side| pen.line(side.iter().copied(), ROAD));
+    let is_in_view = |line: &&Polyline| line.bounds.touches(&view);
+    cab.backdrop.outlines().filter(is_in_view).for_each(|outline| pen.line(outline.points.iter().copied(), OUTLINE));
+    cab.road_sides.iter().filter(is_in_view).for_each(|side| pen.line(side.points.iter().copied(), ROAD));
     for barrier in cab.mirror.state().crossings.iter().filter(|it| it.closed).flat_map(|it| &it.barriers) {
-        pen.line(flat(&[barrier.post, barrier.tip].map(on_map)), BARRIER);
+        pen.line([barrier.post, barrier.tip].map(from_above), BARRIER);
     }
     pen.canvas.layer();
     let is_visible = |edge: &&Edge| edge.bounds.touches(&view) && cab.backdrop.shows(edge.layer.as_deref());
@@ -151,7 +152,7 @@ fn rim(plan: &Plan, table: &Switch) -> impl Iterator<Item = DVec2> {
 }
 
 fn platform(platform: &Scenery) -> impl Iterator<Item = DVec2> {
-    let (middle, along) = (on_map(platform.position).truncate(), DVec2::from_angle(platform.heading));
+    let (middle, along) = (from_above(platform.position), DVec2::from_angle(platform.heading));
     let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)].into_iter();
     corners.map(move |corner| middle + along.rotate(DVec2::from(corner) * PLATFORM / 2.0))
 }
@@ -171,22 +172,21 @@ fn draw_work(cab: &Cab, plan: &Plan, pen: &mut Pen) {
 
 fn draw_cars(cab: &Cab, pen: &mut Pen) {
     for car in cab.mirror.cars() {
-        let (rear_axle, along) = (on_map(car.position).truncate(), DVec2::from_angle(car.heading));
+        let (rear_axle, along) = (from_above(car.position), DVec2::from_angle(car.heading));
         let ends = [-car.length, car.length].map(|length| rear_axle + along * (car.wheelbase + length) / 2.0);
-        pen.line(ends.into_iter(), car_colour(car));
+        pen.line(ends, car_colour(car));
     }
 }
 
 fn draw_trains(cab: &Cab, pen: &mut Pen) {
     for train in cab.mirror.trains().filter(|train| !cab.is_picked(train)).chain(cab.train()) {
-        let axles = cab.mirror.axles(&train.id);
-        if let Some((front, rear)) = End::both(train, axles) {
-            let between = axles.iter().map(|axle| on_map(axle.translation()).truncate());
+        if let Some((front, rear)) = cab.ends(train) {
+            let between = cab.mirror.axles(&train.id).iter().map(|axle| from_above(axle.translation()));
             pen.line([front.buffer()].into_iter().chain(between).chain([rear.buffer()]), train_colour(cab, train));
         }
-        for (vehicle, axles) in vehicles(cab, train) {
-            if let Some((colour, (front, rear))) = livery(vehicle).zip(End::of_vehicle(vehicle, axles)) {
-                pen.line([front.buffer(), rear.buffer()].into_iter(), colour);
+        for (vehicle, (front, rear)) in vehicles(cab, train) {
+            if let Some(colour) = livery(vehicle) {
+                pen.line([front.buffer(), rear.buffer()], colour);
             }
         }
     }
@@ -212,8 +212,8 @@ impl Pen<'_, '_> {
     }
 
     /// Skips points that are too close to tell apart, which keeps a large plan quick and its curves thin.
-    fn line(&mut self, points: impl Iterator<Item = DVec2>, colour: Color) {
-        let mut points = points.peekable();
+    fn line(&mut self, points: impl IntoIterator<Item = DVec2>, colour: Color) {
+        let mut points = points.into_iter().peekable();
         let Some(mut from) = points.next() else { return };
         while let Some(to) = points.next() {
             if points.peek().is_none() || from.distance(to) >= SHORTEST_LINE * self.scale {

@@ -5,7 +5,7 @@ use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect},
     style::{Color, Stylize},
-    text::Line,
+    text::{Line, Span},
     widgets::{Paragraph, Row, Widget},
 };
 
@@ -78,7 +78,7 @@ fn details<'a>(builder: &Builder, shape: &Shape) -> Vec<Line<'a>> {
     [printable(&shape.description).into()].into_iter().chain(sizes).chain([keys.into()]).collect()
 }
 
-pub(super) fn advice(builder: &Builder, plan: &Plan) -> (String, Color) {
+pub(super) fn advice(builder: &Builder, plan: &Plan) -> Span<'static> {
     let (next, colour) = match (builder.ghost(plan).and_then(|ghost| ghost.problem.as_ref()), &builder.site) {
         (Some(problem), site) => {
             (format!("No fit: {}", explain(problem, !matches!(site, Some(Site::Edge(_))))), Color::Yellow)
@@ -87,5 +87,5 @@ pub(super) fn advice(builder: &Builder, plan: &Plan) -> (String, Color) {
         (None, None) => (PICK_A_PLACE.into(), Color::Reset),
         (None, Some(_)) => (String::new(), Color::Reset),
     };
-    (builder.done.iter().chain([&next]).map(String::as_str).collect::<Vec<_>>().join(" "), colour)
+    builder.done.iter().chain([&next]).map(String::as_str).collect::<Vec<_>>().join(" ").fg(colour)
 }

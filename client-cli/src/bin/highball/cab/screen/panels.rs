@@ -126,7 +126,8 @@ fn switches(cab: &Cab, area: Rect, buffer: &mut Buffer) -> Vec<(Rect, Target)> {
         let colour = if picked.is_some() { PICKED_SWITCH } else { ROUTE };
         let name = cab.switch_label(&switch.obj_id);
         let name = if has_focus { name.fg(colour).reversed() } else { name.fg(SWITCH) };
-        (Row::new([name, printable(&switch.lie()).into()]), Target::Switch(switch.obj_id.clone()))
+        let state = switch.state.map(|state| words::state_name(&switch.state_names, state)).unwrap_or_default();
+        (Row::new([name, printable(&state).into()]), Target::Switch(switch.obj_id.clone()))
     })
 }
 

@@ -36,7 +36,7 @@ pub(crate) async fn run(server: &str, token: Option<String>, options: &Bench, ou
 
     let (results, tidied) = match &options.layout {
         Some(id) => {
-            let target = Target::borrowed(&client.layout(id), options).await?;
+            let target = Target::existing(&client.layout(id), options).await?;
             (run::measure(&server, &target, options, &bar).await, Ok(()))
         }
         None => on_a_temporary_layout(&client, &server, options, &bar).await?,
@@ -56,14 +56,14 @@ async fn on_a_temporary_layout(
 ) -> Result<(Result<Results>, Result<()>)> {
     ensure!(options.drivers <= options.size.trains, "each driver needs a train: give more --trains");
     let temporary = TemporaryLayout::new(&options.size)?;
-    let is_administrator = server.has_token() && client.identity().await?.layout.is_none();
+    let is_administrator = server.token.is_some() && client.identity().await?.layout.is_none();
     ensure!(
         is_administrator,
         "only the administrator can make a layout: name one to watch, as in `highball bench demo`"
     );
     let random = getrandom::u64().map_err(|error| anyhow!("no random numbers: {error}"))?;
     let layout = client.layout(format!("bench-{random:016x}"));
-    let target = Target::made(layout.id(), &temporary, options);
+    let target = Target::temporary(layout.id(), &temporary, options);
 
     let interrupted = ending_signal().context("cannot listen for signals")?;
     bar.set_message("Laying the track");

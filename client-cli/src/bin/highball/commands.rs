@@ -49,7 +49,7 @@ use crate::{
     bench, cab,
     credentials::Credentials,
     input,
-    output::{self, Output, json_line, line},
+    output::{self, Output, json_line},
 };
 
 pub(crate) async fn run(args: Args, output: Output) -> Result<()> {
@@ -129,7 +129,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
         Remote::Step { layout, ticks } => {
             // Somebody may have stopped it early, so only the reply knows how far it got.
             let reply = client.layout(layout).command(Command::Step { ticks }).await?;
-            output.result(&reply, || line(format!("Stepped to tick {}.", reply.tick.unwrap_or_default())))
+            output.say(&reply, format!("Stepped to tick {}.", reply.tick.unwrap_or_default()))
         }
         Remote::Send { layout, command } => send(&client.layout(layout), command, output).await,
     }
@@ -137,7 +137,7 @@ async fn remote(action: Remote, client: &Client, output: Output) -> Result<()> {
 
 /// Sends a command, and prints its reply or says `done`.
 async fn carry_out(layout: &Layout, command: Command, done: impl Display, output: Output) -> Result<()> {
-    output.result(&layout.command(command).await?, || line(done))
+    output.say(&layout.command(command).await?, done)
 }
 
 /// Sends a command, and prints its reply or has `tell` find out what came of it.
@@ -148,7 +148,7 @@ async fn carry_out_and(
     output: Output,
 ) -> Result<()> {
     let reply = layout.command(command).await?;
-    if output.is_json() { json_line(&reply) } else { tell().await }
+    if output.is_json { json_line(&reply) } else { tell().await }
 }
 
 async fn send(layout: &Layout, text: String, output: Output) -> Result<()> {
@@ -158,7 +158,7 @@ async fn send(layout: &Layout, text: String, output: Output) -> Result<()> {
         Some(id) => layout.command_with_id(id, request.command).await?,
         None => layout.command(request.command).await?,
     };
-    output.result(&reply, || line("Done."))
+    output.say(&reply, "Done.")
 }
 
 fn completions(shell: Shell) -> Result<()> {

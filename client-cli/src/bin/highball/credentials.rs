@@ -17,17 +17,13 @@ const FILE_NAME: &str = "login.json";
 /// What the flags and the environment say. An empty value says nothing.
 pub(crate) struct Credentials {
     server: Option<String>,
-    token: Option<String>,
+    pub(crate) token: Option<String>,
 }
 
 impl Credentials {
     pub(crate) fn new(server: Option<String>, token: Option<String>) -> Self {
         let said = |value: Option<String>| value.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         Self { server: said(server), token: said(token) }
-    }
-
-    pub(crate) fn token(&self) -> Option<&str> {
-        self.token.as_deref()
     }
 
     pub(crate) fn server(&self) -> Result<String> {
@@ -44,8 +40,8 @@ impl Credentials {
     /// The one given, or else the one remembered for the server.
     pub(crate) fn token_to_use(&self) -> Result<String> {
         let server = self.server()?;
-        if let Some(token) = self.token() {
-            return Ok(token.to_owned());
+        if let Some(token) = &self.token {
+            return Ok(token.clone());
         }
         if let Some(login) = Login::load()? {
             // A remembered token must go to no server but its own. Making a client sends nothing.
@@ -67,7 +63,7 @@ pub(crate) struct Login {
 }
 
 impl Login {
-    fn load() -> Result<Option<Self>> {
+    pub(crate) fn load() -> Result<Option<Self>> {
         // Without a home directory nothing was remembered.
         let Ok(path) = directory().map(|directory| directory.join(FILE_NAME)) else { return Ok(None) };
         match fs::read(&path) {
@@ -78,11 +74,6 @@ impl Login {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
         }
-    }
-
-    /// The remembered login, if it is for this client's server.
-    pub(crate) fn at(client: &Client) -> Result<Option<Self>> {
-        Ok(Self::load()?.filter(|login| login.server == client.server()))
     }
 
     /// Replaces the file in one step, and says where it is.

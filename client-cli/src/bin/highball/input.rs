@@ -6,8 +6,9 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use highball_formats::{size, text};
+use highball_protocol::Problem;
 
 use crate::output::note;
 
@@ -22,6 +23,10 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
 
 pub(crate) fn text(path: &Path) -> Result<String> {
     Ok(text::decode(&bytes(path)?).into_owned())
+}
+
+pub(crate) fn parsed<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, Problem>) -> Result<T> {
+    text(path).and_then(|text| Ok(parse(&text)?)).with_context(|| format!("cannot read {}", path.display()))
 }
 
 pub(crate) fn confirm_deletion(id: &str, contents: &str) -> Result<()> {

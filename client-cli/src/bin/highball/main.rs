@@ -34,7 +34,7 @@ fn main() -> ExitCode {
 #[tokio::main(worker_threads = 1)]
 async fn run() -> ExitCode {
     let args = Args::read();
-    let output = Output::new(args.json);
+    let output = Output { is_json: args.json };
     match commands::run(args, output).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => report::failure(&error, output),

@@ -17,26 +17,38 @@ pub(crate) struct PipeClosed;
 /// Chooses between words for people and JSON for scripts.
 #[derive(Clone, Copy)]
 pub(crate) struct Output {
-    json: bool,
+    pub(crate) is_json: bool,
 }
 
 impl Output {
-    pub(crate) fn new(json: bool) -> Self {
-        Self { json }
-    }
-
-    pub(crate) fn is_json(self) -> bool {
-        self.json
-    }
-
     /// Prints a command's result: the value itself, or what `for_people` prints.
     pub(crate) fn result(self, value: &impl Serialize, for_people: impl FnOnce() -> Result<()>) -> Result<()> {
-        if self.json { json_line(value) } else { for_people() }
+        if self.is_json { json_line(value) } else { for_people() }
+    }
+
+    /// The same, with one line for people.
+    pub(crate) fn say(self, value: &impl Serialize, text: impl Display) -> Result<()> {
+        self.result(value, || line(text))
+    }
+
+    /// The same for a list, with a table for people.
+    pub(crate) fn list<T: Serialize, const N: usize>(
+        self,
+        items: &[T],
+        header: [&str; N],
+        if_empty: &str,
+        row: impl Fn(&T) -> [String; N],
+    ) -> Result<()> {
+        self.result(&items, || table(header, items.iter().map(row), if_empty))
     }
 }
 
 pub(crate) fn line(text: impl Display) -> Result<()> {
     write(&format!("{}\n", printable(&text.to_string())))
+}
+
+pub(crate) fn lines(texts: impl IntoIterator<Item: Display>) -> Result<()> {
+    texts.into_iter().try_for_each(line)
 }
 
 pub(crate) fn json_line(value: &impl Serialize) -> Result<()> {

@@ -31,18 +31,18 @@ pub(crate) fn failure(error: &anyhow::Error, output: Output) -> ExitCode {
         Some(Error::Refused { problem, .. }) => Some(&**problem),
         _ => error.downcast_ref().map(|Refusal(problem)| problem),
     };
-    if output.is_json() {
+    if output.is_json {
         note(as_json(error, cause, problem));
-        return ExitCode::FAILURE;
+    } else {
+        let hint = hint(cause, problem).map(|hint| format!(" ({hint})")).unwrap_or_default();
+        note(format_args!("error: {error:#}{hint}"));
     }
-    let hint = hint(cause, problem).map(|hint| format!(" ({hint})")).unwrap_or_default();
-    note(format_args!("error: {error:#}{hint}"));
     ExitCode::FAILURE
 }
 
 fn refusal(refused: &FileRefused, output: Output) {
     let detail = format!("{refused}, for {}", count(refused.problems.len(), "problem"));
-    if output.is_json() {
+    if output.is_json {
         note(json!({ "code": refused.code, "detail": printable(&detail), "problems": refused.problems }));
     } else {
         refused.lines().for_each(note);

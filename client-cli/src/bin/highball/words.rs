@@ -136,8 +136,8 @@ pub(crate) fn yes_or_no(answer: bool) -> String {
     if answer { "yes" } else { "no" }.into()
 }
 
-pub(crate) fn or_dash(text: Option<&str>) -> String {
-    text.unwrap_or("-").to_owned()
+pub(crate) fn or_dash(text: Option<impl Into<String>>) -> String {
+    text.map_or("-".into(), Into::into)
 }
 
 /// For a time in seconds since 1970.

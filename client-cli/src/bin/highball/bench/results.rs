@@ -86,8 +86,8 @@ fn per(amount: f64, count: u64) -> Option<f64> {
 impl Results {
     pub(super) fn new(target: &Target, options: &Bench, run: &Run, counters: &Counters) -> Self {
         let (seconds, due) = (run.time.as_secs_f64(), counters.due(run.clients, run.time));
-        let weights = counters.samples.values().map(|sample| sample.bytes_and_axles(options.frames));
-        let [bytes, axles] = weights.fold([0, 0], |sum, weight| [sum[0] + weight[0], sum[1] + weight[1]]);
+        let samples = counters.samples.values().map(|sample| sample.bytes_and_axles(options.frames));
+        let [bytes, axles] = samples.fold([0, 0], |sum, sample| [sum[0] + sample[0], sum[1] + sample[1]]);
         let [idle, before, after] = run.usage;
         let growth = |from: Option<f64>, to: Option<f64>| Some((to? - from?).max(0.0));
         let (cpu, memory) =
@@ -149,7 +149,7 @@ impl Results {
     }
 
     pub(super) fn print(&self) -> Result<()> {
-        let deleted = if self.throwaway { ", made for this run" } else { "" };
+        let made = if self.throwaway { ", made for this run" } else { "" };
         let area = self.area_size.map_or("the whole layout".into(), |side| format!("areas {side} m wide"));
         let command = if self.throwaway { "throttle" } else { "ping" };
         let (delivered, due) = (self.frames_delivered, self.frames_due);
@@ -159,12 +159,11 @@ impl Results {
             format!("{} of {} accepted", self.commands_accepted, count(self.commands_sent as usize, command));
         let cpu = self.server_cpu_micros_per_frame.zip(self.server_cores);
         let delay = self.generator_delay_ms.map(|it| format!(", late by {:.1} ms at p99", it.p99)).unwrap_or_default();
-        let rows = [
-            ("Layout", Some(format!("{}{deleted}, at {} ticks a second", self.layout, self.tick_rate))),
-            (
-                "Clients",
-                Some(format!("{} for {:.0} s, with {} frames of {area}", self.clients, self.seconds, self.frames)),
-            ),
+        let clients = format!("{} for {:.0} s, with {} frames of {area}", self.clients, self.seconds, self.frames);
+        let memory = self.server_bytes_per_connection.map(|it| format!("{:.1} KiB a connection", it / 1024.0));
+        fields([
+            ("Layout", Some(format!("{}{made}, at {} ticks a second", self.layout, self.tick_rate))),
+            ("Clients", Some(clients)),
             ("Delivered", self.delivered_share.map(|it| format!("{:.2}%, {delivered} of {due} frames", it * 100.0))),
             ("Bytes", self.bytes_per_frame.map(|bytes| format!("{bytes:.0} a frame{per_axle}"))),
             ("Gaps", self.gap_ms.map(Spread::words)),
@@ -172,13 +171,9 @@ impl Results {
             ("Commands", Some(commands).filter(|_| self.commands_sent > 0)),
             ("Replies", self.reply_ms.map(Spread::words)),
             ("Server CPU", cpu.map(|(micros, cores)| format!("{micros:.1} µs a frame, {cores:.2} cores"))),
-            (
-                "Server memory",
-                self.server_bytes_per_connection.map(|it| format!("{:.1} KiB a connection", it / 1024.0)),
-            ),
+            ("Server memory", memory),
             ("Generator", Some(format!("{:.0}% busy{delay}", self.generator_busy_share * 100.0))),
-        ];
-        fields(rows)?;
+        ])?;
         self.warnings.iter().try_for_each(|warning| line(format_args!("Warning: {warning}.")))
     }
 }

@@ -87,9 +87,9 @@ async fn join(
     start_phase(bar, "Joining", options.clients);
     for wave in numbers.chunks(WAVE) {
         let joining = wave.iter().map(|&number| async move {
-            let task = target.task(number, options);
-            let socket = server.join(&target.id, options.frames, task.area).await?;
-            anyhow::Ok(Viewer::new(number, options.frames, counters.clone()).run(socket, task.commands))
+            let socket = server.join(&target.id, options.frames, target.area(number, options)).await?;
+            let commands = target.commands(number, options);
+            anyhow::Ok(Viewer::new(number, options.frames, counters.clone()).run(socket, commands))
         });
         let mut failure = None;
         for joined in join_all(joining).await {

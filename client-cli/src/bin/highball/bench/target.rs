@@ -7,7 +7,7 @@ use highball_protocol::{Command, limits::COORDINATE};
 
 use super::{
     options::Bench,
-    temporary_layout::{self, TemporaryLayout},
+    temporary_layout::{TICK_RATE, TemporaryLayout, speed, train_id},
 };
 
 pub(super) struct Target {
@@ -21,26 +21,13 @@ pub(super) struct Target {
     sites: Vec<DVec2>,
 }
 
-/// What one client does.
-pub(super) struct ClientTask {
-    pub(super) area: Option<[f64; 4]>,
-    /// A driver sends these in turn.
-    pub(super) commands: Vec<Command>,
-}
-
 impl Target {
-    pub(super) fn made(id: &str, layout: &TemporaryLayout, options: &Bench) -> Self {
+    pub(super) fn temporary(id: &str, layout: &TemporaryLayout, options: &Bench) -> Self {
         let always_moves = options.area_size.is_none_or(|side| side >= layout.site_width);
-        Self {
-            id: id.into(),
-            tick_rate: temporary_layout::TICK_RATE,
-            is_own: true,
-            always_moves,
-            sites: layout.sites.clone(),
-        }
+        Self { id: id.into(), tick_rate: TICK_RATE, is_own: true, always_moves, sites: layout.sites.clone() }
     }
 
-    pub(super) async fn borrowed(layout: &Layout, options: &Bench) -> Result<Self> {
+    pub(super) async fn existing(layout: &Layout, options: &Bench) -> Result<Self> {
         let summary = layout.summary().await?;
         ensure!(!summary.paused, "{0} is paused, so it sends no frames: `highball resume {0}` starts it", summary.id);
         let mut places = Vec::new();
@@ -54,22 +41,22 @@ impl Target {
         Ok(Self { id: summary.id, tick_rate: summary.tick_rate.max(1), is_own: false, always_moves: false, sites })
     }
 
-    pub(super) fn task(&self, client: u32, options: &Bench) -> ClientTask {
+    pub(super) fn area(&self, client: u32, options: &Bench) -> Option<[f64; 4]> {
         let place = client as usize * self.sites.len() / options.clients as usize;
         let site = self.sites.get(place).copied().unwrap_or_default();
-        let area = options.area_size.map(|side| {
+        options.area_size.map(|side| {
             let (min, max) = (site - side / 2.0, site + side / 2.0);
             [min.x, min.y, max.x, max.y].map(|edge| edge.clamp(-COORDINATE, COORDINATE))
-        });
-        let throttle = |more| Command::Throttle {
-            train: temporary_layout::train_id(client),
-            speed: temporary_layout::speed(client) + more,
-        };
-        let commands = match (client < options.drivers, self.is_own) {
+        })
+    }
+
+    /// A driver sends these in turn.
+    pub(super) fn commands(&self, client: u32, options: &Bench) -> Vec<Command> {
+        let throttle = |more| Command::Throttle { train: train_id(client), speed: speed(client) + more };
+        match (client < options.drivers, self.is_own) {
             (false, _) => Vec::new(),
             (true, false) => vec![Command::Ping {}],
             (true, true) => vec![throttle(1.0), throttle(0.0)],
-        };
-        ClientTask { area, commands }
+        }
     }
 }

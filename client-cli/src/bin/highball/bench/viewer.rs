@@ -38,12 +38,12 @@ impl Viewer {
 
     /// It ends only if its socket does, and never reconnects: that would hide the loss.
     pub(super) async fn run(mut self, mut socket: WebSocket, commands: Vec<Command>) {
-        if let Err(error) = self.attend(&mut socket, &commands).await {
+        if let Err(error) = self.receive_and_send(&mut socket, &commands).await {
             self.counters.lock().failure(format!("a client was disconnected: {error}"));
         }
     }
 
-    async fn attend(&mut self, socket: &mut WebSocket, commands: &[Command]) -> Result<()> {
+    async fn receive_and_send(&mut self, socket: &mut WebSocket, commands: &[Command]) -> Result<()> {
         // Drivers are out of step with each other and with the ticks, as people are.
         let phase = COMMAND_INTERVAL.mul_f64((f64::from(self.number) * 0.618).fract());
         let mut turns = interval_at((Instant::now() + phase).into(), COMMAND_INTERVAL);

@@ -14,11 +14,10 @@ use crate::report::Refusal;
 /// The server writes `type`, `tick` and `keyframe` before anything long.
 const HEAD_BYTES: usize = 96;
 
-#[derive(Clone)]
 pub(super) struct Server {
     http: reqwest::Client,
     address: String,
-    token: Option<String>,
+    pub(super) token: Option<String>,
 }
 
 /// What the server's process has used so far.
@@ -38,10 +37,6 @@ impl Server {
     pub(super) fn new(address: &str, token: Option<String>) -> Result<Self> {
         let http = transport::client(&Url::parse(address)?).map_err(Error::Connection)?;
         Ok(Self { http, address: address.into(), token })
-    }
-
-    pub(super) fn has_token(&self) -> bool {
-        self.token.is_some()
     }
 
     fn get(&self, path: &str) -> RequestBuilder {

@@ -100,8 +100,8 @@ pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
             it.status.to_string(),
             format!("{} ({} of {})", next_stop(&state, it), it.stops.len().min(it.next as usize + 1), it.stops.len()),
             // Times that come round more than once a day are known only once the train is there.
-            or_dash(it.due.map(time_of_day).or(departure.filter(|_| it.every.is_none())).as_deref()),
-            or_dash(it.late.map(lateness).as_deref()),
+            or_dash(it.due.map(time_of_day).or(departure.filter(|_| it.every.is_none()))),
+            or_dash(it.late.map(lateness)),
             it.arrivals.to_string(),
             or_dash(it.detail.as_deref()),
         ])

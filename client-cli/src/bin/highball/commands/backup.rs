@@ -7,7 +7,7 @@ use highball_client::Client;
 use serde_json::json;
 use tempfile::NamedTempFile;
 
-use crate::output::{Output, line};
+use crate::output::Output;
 
 /// The file appears whole or not at all, and only its owner can read it.
 pub(super) async fn download(client: &Client, file: &Path, output: Output) -> Result<()> {
@@ -19,5 +19,5 @@ pub(super) async fn download(client: &Client, file: &Path, output: Output) -> Re
     draft.as_file().sync_all().with_context(unwritable)?;
     draft.persist_noclobber(file).with_context(unwritable)?;
     let result = json!({ "file": file.to_string_lossy(), "bytes": bytes });
-    output.result(&result, || line(format_args!("Wrote {}, of {bytes} bytes.", file.display())))
+    output.say(&result, format_args!("Wrote {}, of {bytes} bytes.", file.display()))
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use clap::Subcommand;
 use highball_client::{Client, Layout};
-use highball_protocol::{Ban, NewBan};
+use highball_protocol::NewBan;
 
 use super::member::WhichMember;
 use crate::{
     find,
-    output::{Output, line, table},
+    output::Output,
     words::{ago, count, or_dash},
 };
 
@@ -40,22 +40,20 @@ pub(super) async fn run(action: BanAction, client: &Client, output: Output) -> R
             (wanted.reason, wanted.keep_invitation) = (reason, keep_invitation);
             let ban = layout.ban(&wanted).await?;
             let addresses = count(ban.addresses, "address");
-            output.result(&ban, || line(format_args!("Banned {} from {}, with {addresses}.", ban.name, layout.id())))
+            output.say(&ban, format_args!("Banned {} from {}, with {addresses}.", ban.name, layout.id()))
         }
         BanAction::Lift(which) => {
             let layout = client.layout(which.layout);
             let ban = find::one(layout.bans().await?, &which.member)?;
             layout.lift_ban(&ban.member).await?;
-            output.result(&ban, || line(format_args!("{} can accept an invitation again.", ban.name)))
+            output.say(&ban, format_args!("{} can accept an invitation again.", ban.name))
         }
     }
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let bans = layout.bans().await?;
-    let row = |ban: &Ban| {
-        [ban.member.clone(), ban.name.clone(), ago(ban.time), ban.addresses.to_string(), or_dash(ban.reason.as_deref())]
-    };
     let header = ["MEMBER", "NAME", "BANNED", "ADDRESSES", "REASON"];
-    output.result(&bans, || table(header, bans.iter().map(row), "Nobody is banned."))
+    output.list(&layout.bans().await?, header, "Nobody is banned.", |ban| {
+        [ban.member.clone(), ban.name.clone(), ago(ban.time), ban.addresses.to_string(), or_dash(ban.reason.as_ref())]
+    })
 }

@@ -180,9 +180,7 @@ pub(super) async fn run(action: BuildAction, client: &Client, output: Output) ->
         }
         BuildAction::Bridge { layout } => bridge(&client.layout(layout), output).await,
         BuildAction::Add { layout, file, trial } => {
-            let piece = input::text(&file)
-                .and_then(|text| Ok(json::read(&text)?))
-                .with_context(|| format!("cannot read {}", file.display()))?;
+            let piece = input::parsed(&file, |text| json::read(text))?;
             edit(&client.layout(layout), Command::AddPiece { piece }, trial, output).await
         }
         BuildAction::Remove { layout, piece, trial } => {
@@ -208,11 +206,10 @@ async fn create(layout: &Layout, name: Option<String>, output: Output) -> Result
 }
 
 fn shapes(shapes: &[Shape], output: Output) -> Result<()> {
-    let row = |shape: &Shape| {
+    output.list(shapes, ["SHAPE", "USUAL SIZES", "NODES", "DESCRIPTION"], "", |shape| {
         let sizes: Vec<_> = SIZES.iter().filter_map(|size| Some(size.words(*shape.sizes.get(size.name)?))).collect();
         [shape.id.clone(), sizes.join(", "), some_of(&shape.ends), shape.description.clone()]
-    };
-    output.result(&shapes, || table(["SHAPE", "USUAL SIZES", "NODES", "DESCRIPTION"], shapes.iter().map(row), ""))
+    })
 }
 
 async fn ends(layout: &Layout, output: Output) -> Result<()> {
@@ -244,7 +241,7 @@ async fn bridge(layout: &Layout, output: Output) -> Result<()> {
         editor.make(Command::BridgeCrossings {}).await.map(drop)
     })
     .await?;
-    if output.is_json() {
+    if output.is_json {
         return Ok(());
     }
     let id = layout.id();

@@ -5,13 +5,13 @@ use clap::{Subcommand, value_parser};
 use highball_client::{Client, Layout};
 use highball_protocol::{
     Command, Vector,
-    roads::{Car, CarLook, CarState},
+    roads::{Car, CarLook},
 };
 
 use super::{carry_out, carry_out_and};
 use crate::{
     find,
-    output::{Output, line, table},
+    output::{Output, line},
     parse,
     words::{self, car_driver, count, free_id, or_dash, point},
 };
@@ -135,16 +135,13 @@ pub(super) async fn run(action: CarAction, client: &Client, output: Output) -> R
 }
 
 pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let cars = layout.cars().await?;
-    let row = |car: &CarState| {
-        let (road, driver) =
-            (or_dash(car.road.as_deref()), or_dash(car_driver(car).or(car.self_driving.then_some("itself"))));
-        let (name, speed) = (or_dash(car.name.as_deref()), words::speed(car.speed));
-        [car.id.clone(), name, car.look.to_string(), point(car.position), speed, road, car.laps.to_string(), driver]
-    };
     let header = ["CAR", "NAME", "LOOK", "POSITION", "SPEED", "ROAD", "LAPS", "DRIVER"];
     let if_empty = format!("No cars. `highball car place {}` places one.", layout.id());
-    output.result(&cars, || table(header, cars.iter().map(row), &if_empty))
+    output.list(&layout.cars().await?, header, &if_empty, |car| {
+        let (name, road, speed) = (or_dash(car.name.as_ref()), or_dash(car.road.as_ref()), words::speed(car.speed));
+        let driver = or_dash(car_driver(car).or(car.self_driving.then_some("itself")));
+        [car.id.clone(), name, car.look.to_string(), point(car.position), speed, road, car.laps.to_string(), driver]
+    })
 }
 
 async fn place(layout: &Layout, options: &PlaceCar, output: Output) -> Result<()> {
@@ -161,13 +158,9 @@ async fn place(layout: &Layout, options: &PlaceCar, output: Output) -> Result<()
             outcome => outcome.context(format!("stopped after {}", count(placed.len(), "car")))?,
         };
         let car = layout.car(&id).await?;
-        if !output.is_json() {
-            line(format_args!(
-                "Placed {id}, a {}, at {}. It {}.",
-                car.look,
-                point(car.position),
-                words::car_doing(&car)
-            ))?;
+        if !output.is_json {
+            let (look, position) = (car.look, point(car.position));
+            line(format_args!("Placed {id}, a {look}, at {position}. It {}.", words::car_doing(&car)))?;
         }
         taken.push(id);
         placed.push(car);

@@ -15,7 +15,7 @@ use serde_json::json;
 use super::files;
 use crate::{
     findings::{self, FileRefused, file_name, is_fault},
-    output::{Output, line},
+    output::{self, Output},
     road_files::{RoadFiles, Source},
     words::count,
 };
@@ -51,11 +51,11 @@ pub(super) fn check(options: &Check, output: Output) -> Result<()> {
         };
         let ok = problems.is_empty() && !(options.strict && warnings.iter().any(is_fault));
         failures += usize::from(!ok);
-        if output.is_json() {
+        if output.is_json {
             reports.push(json!({ "file": file, "ok": ok, "problems": problems, "warnings": warnings }));
         } else {
             // A reader who has gone away does not change the exit code.
-            drop(lines.iter().try_for_each(line));
+            drop(output::lines(lines));
         }
     }
     let printed = output.result(&reports, || Ok(()));

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::{
     input,
-    output::{Output, line, table},
+    output::{Output, line, lines, table},
     words::count,
 };
 
@@ -72,15 +72,14 @@ pub(super) async fn run(action: ClubAction, client: &Client, output: Output) -> 
         ClubAction::Export { club, file } => {
             let archive = client.export_club(&club).await?;
             fs::write(&file, archive).with_context(|| format!("cannot write {}", file.display()))?;
-            output
-                .result(&json!({ "file": file.to_string_lossy() }), || line(format_args!("Wrote {}.", file.display())))
+            output.say(&json!({ "file": file.to_string_lossy() }), format_args!("Wrote {}.", file.display()))
         }
         ClubAction::Erase { club, yes } => {
             if !yes {
                 input::confirm_deletion(&club, &count(client.club(&club).await?.layouts.len(), "layout"))?;
             }
             client.erase_club(&club).await?;
-            output.result(&json!({ "erased": club }), || line(format_args!("Erased {club}.")))
+            output.say(&json!({ "erased": club }), format_args!("Erased {club}."))
         }
     }
 }
@@ -95,9 +94,7 @@ fn print(clubs: &[Club]) -> Result<()> {
 }
 
 fn show_token(client: &Client, token: &str) -> Result<()> {
-    line("")?;
-    line("Give the club one of these. This is the one time that its token is shown:")?;
-    line("")?;
-    line(format_args!("    {}/#token={token}", client.server()))?;
-    line(format_args!("    highball login {} --token {token}", client.server()))
+    let server = client.server();
+    lines(["", "Give the club one of these. This is the one time that its token is shown:", ""])?;
+    lines([format!("    {server}/#token={token}"), format!("    highball login {server} --token {token}")])
 }

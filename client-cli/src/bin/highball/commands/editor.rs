@@ -10,7 +10,7 @@ use highball_protocol::{Command, Event, FrameFormat, building::TrackChange};
 
 use crate::{
     building::{Summary, preview_sentence},
-    output::{Output, line},
+    output::{Output, line, lines},
     report::Refusal,
     words::{count, signal_edit, some_of},
 };
@@ -75,14 +75,14 @@ impl Editor {
             }
         };
         let summary = change.as_ref().map(Summary::of);
-        if !self.output.is_json() {
+        if !self.output.is_json {
             let words = match self.session {
                 Some(_) => summary.as_ref().map(Summary::sentence),
                 None => change.as_ref().map(preview_sentence),
             };
             let is_only_others = !others.is_empty() && summary.as_ref().is_none_or(Summary::is_empty);
             let track = (!is_only_others).then(|| words.unwrap_or_else(|| "Done.".into()));
-            track.iter().chain(&others).try_for_each(line)?;
+            lines(track.iter().chain(&others))?;
         }
         self.made.push(summary);
         Ok(change)

@@ -15,7 +15,7 @@ use serde_json::json;
 use crate::{
     findings::{FileRefused, file_name, note_warnings},
     input,
-    output::{self, Output, json_text, line},
+    output::{self, Output, json_text},
 };
 
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ pub(super) fn convert(options: &Convert, output: Output) -> Result<()> {
         |out: &Path| fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(&options.input).ok() == Some(out));
     ensure!(!target.file.is_some_and(is_same), "that would overwrite the original; give the output another name");
     let (world, warnings) = load(&file_name(&options.input), &read(&options.input)?)?;
-    if !output.is_json() {
+    if !output.is_json {
         note_warnings(&file_name(&options.input), &warnings);
     }
     target.write_world(&world, warnings, output)
@@ -83,7 +83,7 @@ pub(super) async fn export(
     let document = fetch().await?;
     if target.format == Format::Json {
         // It is not read, so that nothing is lost from a newer server. `--json` prints one line.
-        let text = if output.is_json() && target.file.is_none() { document } else { in_lines(&document) };
+        let text = if output.is_json && target.file.is_none() { document } else { in_lines(&document) };
         return target.write(&text, &[], output);
     }
     // The server could write the file too, but could not then say what the format leaves out.
@@ -150,7 +150,7 @@ impl<'a> OutputFile<'a> {
         let Exported { text, warnings } = highball_formats::export(&world.snapshot(), format, self.scale)?;
         let name = self.file.map_or("<stdout>".into(), file_name);
         let all = [earlier, warnings.clone()].concat();
-        if !output.is_json() {
+        if !output.is_json {
             note_warnings(&name, &warnings);
         } else if self.file.is_none() && !all.is_empty() {
             output::note(json!({ "warnings": all }));
@@ -164,6 +164,6 @@ impl<'a> OutputFile<'a> {
         };
         fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))?;
         let result = json!({ "file": path.to_string_lossy(), "warnings": warnings });
-        output.result(&result, || line(format_args!("Wrote {}.", path.display())))
+        output.say(&result, format_args!("Wrote {}.", path.display()))
     }
 }

@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::member::role;
 use crate::{
-    output::{Output, line, table},
+    output::{Output, line, lines},
     words,
 };
 
@@ -47,30 +47,27 @@ pub(super) async fn run(action: InvitationAction, client: &Client, output: Outpu
         }
         InvitationAction::Revoke { layout, invitation } => {
             client.layout(layout).revoke_invitation(&invitation).await?;
-            output.result(&json!({ "revoked": invitation }), || line("Revoked. Its guests are still members."))
+            output.say(&json!({ "revoked": invitation }), "Revoked. Its guests are still members.")
         }
     }
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let invitations = layout.invitations().await?;
-    let rows = invitations.iter().map(|it| [it.id.clone(), it.role.to_string(), time_left(it)]);
     let if_empty = format!("No invitations. `highball invitation add {}` makes one.", layout.id());
-    output.result(&invitations, || table(["INVITATION", "ROLE", "EXPIRES IN"], rows, &if_empty))
+    output.list(&layout.invitations().await?, ["INVITATION", "ROLE", "EXPIRES IN"], &if_empty, |it| {
+        [it.id.clone(), it.role.to_string(), time_left(it)]
+    })
 }
 
 async fn add(layout: &Layout, wanted: &NewInvitation, output: Output) -> Result<()> {
     let made = layout.invite(wanted).await?;
     output.result(&made, || {
-        let (role, time) = (wanted.role, time_left(&made.invitation));
-        line(format_args!(
-            "For {time}, guests can join {} as {role} by this link. It is shown only now:",
-            layout.id()
-        ))?;
+        let (id, role, time) = (layout.id(), wanted.role, time_left(&made.invitation));
+        line(format_args!("For {time}, guests can join {id} as {role} by this link. It is shown only now:"))?;
         let code = QrCode::with_error_correction_level(&made.link, EcLevel::L)?;
         // Light on dark, as most terminals are. Phones read it either way.
         let code = code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
-        ["", &made.link, ""].into_iter().chain(code.lines()).try_for_each(line)?;
+        lines(["", &made.link, ""].into_iter().chain(code.lines()))?;
         if words::is_this_machine(&made.link) {
             line("This link works only on this computer. To let others in, start the server with --share.")?;
         }

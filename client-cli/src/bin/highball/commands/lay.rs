@@ -62,7 +62,7 @@ pub(super) struct Sizes {
     bank: Option<f64>,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(super) struct Start {
     /// The open end at which to start [default: that of the last piece]
     #[arg(long, value_name = "NODE")]
@@ -129,16 +129,13 @@ struct PathFile {
 }
 
 pub(super) async fn path(layout: &Layout, file: &Path, start: Start, laying: LayOptions, output: Output) -> Result<()> {
-    let PathFile { points, sections } = read_path(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let PathFile { points, sections } = input::parsed(file, |text| {
+        let is_list = text.trim_start().starts_with('[');
+        if is_list { Ok(PathFile { points: json::read(text)?, sections: None }) } else { json::read(text) }
+    })?;
     let mut piece = Extension::new("path");
     (piece.points, piece.sections) = (Some(points), sections);
     lay(layout, vec![piece], start, laying, output).await
-}
-
-fn read_path(file: &Path) -> Result<PathFile> {
-    let text = input::text(file)?;
-    let is_list = text.trim_start().starts_with('[');
-    Ok(if is_list { PathFile { points: json::read(&text)?, sections: None } } else { json::read(&text)? })
 }
 
 async fn lay(layout: &Layout, row: Vec<Extension>, start: Start, mut laying: LayOptions, output: Output) -> Result<()> {
@@ -152,17 +149,15 @@ async fn lay(layout: &Layout, row: Vec<Extension>, start: Start, mut laying: Lay
             next = match editor.make(Command::Extend(piece)).await? {
                 // A piece that was only tried has no node to build on.
                 Some(change) if laying.trial.dry_run => beyond(&change),
-                Some(change) => change.open_ends.into_iter().next().map(|end| start_at(Some(end))),
-                None => Some(start_at(None)),
+                Some(change) => {
+                    change.open_ends.into_iter().next().map(|end| Start { at: Some(end), ..Start::default() })
+                }
+                None => Some(Start::default()),
             };
         }
         Ok(())
     })
     .await
-}
-
-fn start_at(at: Option<String>) -> Start {
-    Start { at, position: None, heading: None }
 }
 
 /// Where the likeliest open end of an edit is, and which way it points.

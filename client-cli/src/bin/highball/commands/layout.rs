@@ -12,9 +12,9 @@ use super::{autopilot, car, clock, files, road, route, switch, track, train};
 use crate::{
     findings::{FileRefused, file_name, is_fault, note_warnings},
     input,
-    output::{Output, fields, json_line, json_text, line, table},
+    output::{Output, fields, json_line, json_text, line},
     shunting::has_engine,
-    words::count,
+    words::{count, or_dash},
 };
 
 #[derive(clap::Args)]
@@ -35,18 +35,11 @@ pub(super) struct Import {
 }
 
 pub(super) async fn list(client: &Client, output: Output) -> Result<()> {
-    let layouts = client.layouts().await?;
-    let row = |layout: &LayoutSummary| {
+    let header = ["LAYOUT", "NAME", "PIECES", "TRAINS", "CLIENTS", "STATUS"];
+    let if_empty = "No layouts. `highball build new LAYOUT` or `highball import LAYOUT FILE` makes one.";
+    output.list(&client.layouts().await?, header, if_empty, |layout| {
         let [pieces, trains, clients] = [layout.pieces, layout.trains, layout.clients].map(|count| count.to_string());
         [layout.id.clone(), layout.name.clone().unwrap_or_default(), pieces, trains, clients, status(layout)]
-    };
-    output.result(&layouts, || {
-        let header = ["LAYOUT", "NAME", "PIECES", "TRAINS", "CLIENTS", "STATUS"];
-        table(
-            header,
-            layouts.iter().map(row),
-            "No layouts. `highball build new LAYOUT` or `highball import LAYOUT FILE` makes one.",
-        )
     })
 }
 
@@ -61,20 +54,16 @@ fn status(layout: &LayoutSummary) -> String {
 
 pub(super) async fn show(layout: &Layout, output: Output) -> Result<()> {
     let summary = layout.summary().await?;
-    if output.is_json() {
+    if output.is_json {
         return json_line(&summary);
     }
+    let size = [count(summary.pieces, "piece"), count(summary.trains, "train"), count(summary.axles, "axle")];
     fields([
         ("Layout", summary.id.clone()),
-        ("Name", summary.name.clone().unwrap_or_else(|| "-".into())),
+        ("Name", or_dash(summary.name.as_ref())),
         ("Status", status(&summary)),
         ("Ticks", format!("{} a second", summary.tick_rate)),
-        (
-            "Size",
-            [(summary.pieces, "piece"), (summary.trains, "train"), (summary.axles, "axle")]
-                .map(|(number, noun)| count(number, noun))
-                .join(", "),
-        ),
+        ("Size", size.join(", ")),
         ("Open to", if summary.open { "anybody" } else { "members" }.into()),
         ("Clients", summary.clients.to_string()),
     ])?;
@@ -130,7 +119,7 @@ pub(super) async fn state(layout: &Layout, no_axles: bool, area: Option<[f64; 4]
 pub(super) async fn import(client: &Client, options: &Import, output: Output) -> Result<()> {
     let layout = client.layout(&options.layout);
     let saved = upload(&layout, files::read(&options.file)?, options).await?;
-    if output.is_json() {
+    if output.is_json {
         return json_line(&saved);
     }
     let LayoutSummary { id, pieces, trains, .. } = layout.summary().await?;
@@ -152,15 +141,14 @@ async fn upload(layout: &Layout, file: Vec<u8>, options: &Import) -> Result<Layo
     let bar = ProgressBar::new(size).with_style(style).with_message("Uploading").with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(100));
     let shown = bar.clone();
-    let upload = Upload::new(file).replace(options.replace).afresh(options.afresh).paused(options.paused).on_progress(
-        move |sent| {
-            shown.set_position(sent);
-            if sent == size {
-                shown.set_message("Laying the track");
-            }
-        },
-    );
-    let saved = layout.upload(upload).await;
+    let show_progress = move |sent| {
+        shown.set_position(sent);
+        if sent == size {
+            shown.set_message("Laying the track");
+        }
+    };
+    let upload = Upload::new(file).replace(options.replace).afresh(options.afresh).paused(options.paused);
+    let saved = layout.upload(upload.on_progress(show_progress)).await;
     bar.finish_and_clear();
     saved.map_err(|error| match error {
         Error::Refused { problem, problems, .. } if !problems.is_empty() => {
@@ -177,5 +165,5 @@ pub(super) async fn delete(layout: &Layout, yes: bool, output: Output) -> Result
         input::confirm_deletion(&id, &contents)?;
     }
     layout.delete().await?;
-    output.result(&json!({ "deleted": layout.id() }), || line(format_args!("Deleted {}.", layout.id())))
+    output.say(&json!({ "deleted": layout.id() }), format_args!("Deleted {}.", layout.id()))
 }

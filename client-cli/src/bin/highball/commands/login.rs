@@ -10,12 +10,12 @@ use serde_json::json;
 
 use crate::{
     credentials::{Credentials, Login},
-    output::{Output, line},
+    output::{Output, line, lines},
 };
 
 pub(super) async fn login(given: &Credentials, output: Output) -> Result<()> {
     let server = given.server()?;
-    let token = given.token().map_or_else(ask_for_token, |token| Ok(token.to_owned()))?;
+    let token = given.token.clone().map_or_else(ask_for_token, Ok)?;
     remember(&server, token, output).await
 }
 
@@ -59,7 +59,7 @@ pub(super) async fn rotate_token(client: &Client, output: Output) -> Result<()> 
     // The token in use may come from a flag, and the remembered one be somebody else's.
     let me = client.identity().await?;
     let mut own_login = None;
-    if let Some(login) = Login::at(client)? {
+    if let Some(login) = Login::load()?.filter(|login| login.server == client.server()) {
         let holder = Client::new(&login.server, &login.token)?.identity().await;
         own_login = holder.is_ok_and(|holder| holder == me).then_some(login);
     }
@@ -68,9 +68,7 @@ pub(super) async fn rotate_token(client: &Client, output: Output) -> Result<()> 
     let saved = own_login.map(|login| Login { token: new.token.clone(), ..login }.save());
     let shown = output.result(&new, || {
         line("The old token no longer works. This is the one time that the new one is shown:")?;
-        line("")?;
-        line(format_args!("    {}", new.token))?;
-        line("")?;
+        lines(["", &format!("    {}", new.token), ""])?;
         match &saved {
             Some(Ok(path)) => line(format_args!("It is kept in {}.", path.display())),
             _ => line("It is not remembered here: `highball login` takes it."),
@@ -82,12 +80,12 @@ pub(super) async fn rotate_token(client: &Client, output: Output) -> Result<()> 
 pub(super) fn logout(output: Output) -> Result<()> {
     let forgotten = Login::forget()?;
     let said = if forgotten { "Logged out." } else { "You were not logged in." };
-    output.result(&json!({ "forgotten": forgotten }), || line(said))
+    output.say(&json!({ "forgotten": forgotten }), said)
 }
 
 pub(super) async fn whoami(client: &Client, output: Output) -> Result<()> {
     let identity = client.identity().await?;
-    output.result(&identity, || line(describe(&identity, client)))
+    output.say(&identity, describe(&identity, client))
 }
 
 fn describe(Identity { member, layout, club, .. }: &Identity, client: &Client) -> String {

@@ -8,7 +8,7 @@ use highball_protocol::{Member, MemberChange, NewMember, Role};
 use super::login;
 use crate::{
     find,
-    output::{Output, line, table},
+    output::{Output, line, lines},
     parse, words,
 };
 
@@ -78,7 +78,7 @@ pub(super) async fn run(action: MemberAction, client: &Client, output: Output) -
             let mut change = MemberChange::default();
             (change.role, change.name) = (role, name);
             let member = layout.change_member(&member.id, &change).await?;
-            output.result(&member, || line(format_args!("{} is now {} on {}.", member.name, member.role, layout.id())))
+            output.say(&member, format_args!("{} is now {} on {}.", member.name, member.role, layout.id()))
         }
         MemberAction::RotateToken(which) => {
             let (layout, member) = which.find(client).await?;
@@ -94,29 +94,24 @@ pub(super) async fn run(action: MemberAction, client: &Client, output: Output) -
         MemberAction::Remove(which) => {
             let (layout, member) = which.find(client).await?;
             layout.remove_member(&member.id).await?;
-            output.result(&member, || line(format_args!("Removed {} from {}.", member.name, layout.id())))
+            output.say(&member, format_args!("Removed {} from {}.", member.name, layout.id()))
         }
     }
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let members = layout.members().await?;
-    let rows = members.iter().map(|member| [member.id.clone(), member.name.clone(), member.role.to_string()]);
     let if_empty = format!("No members. `highball member add {} NAME` adds one.", layout.id());
-    output.result(&members, || table(["MEMBER", "NAME", "ROLE"], rows, &if_empty))
+    output.list(&layout.members().await?, ["MEMBER", "NAME", "ROLE"], &if_empty, |member| {
+        [member.id.clone(), member.name.clone(), member.role.to_string()]
+    })
 }
 
 fn show_token(client: &Client, layout: &str, name: &str, token: &str) -> Result<()> {
     let server = client.server();
-    line("")?;
-    line(format_args!("    {token}"))?;
-    line("")?;
-    line(format_args!("{name} can now run:"))?;
-    line("")?;
+    lines(["", &format!("    {token}"), "", &format!("{name} can now run:"), ""])?;
     line(format_args!("    highball --server {} --token {} drive {layout}", quoted(server), quoted(token)))?;
     if words::is_this_machine(server) {
-        line("")?;
-        line("On another machine, --server needs an address by which that machine reaches the server.")?;
+        lines(["", "On another machine, --server needs an address by which that machine reaches the server."])?;
     }
     Ok(())
 }

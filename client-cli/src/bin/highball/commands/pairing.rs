@@ -7,7 +7,7 @@ use highball_protocol::withrottle::NewPairing;
 use serde_json::json;
 
 use crate::{
-    output::{Output, line, table},
+    output::{Output, lines},
     words::{ago, or_dash},
 };
 
@@ -35,17 +35,16 @@ pub(super) async fn run(action: PairingAction, client: &Client, output: Output) 
         PairingAction::Add { layout, name } => add(&client.layout(layout), name, output).await,
         PairingAction::Revoke { layout, pairing } => {
             client.layout(layout).revoke_pairing(&pairing).await?;
-            output.result(&json!({ "revoked": pairing }), || line("Revoked. Its throttles are disconnected."))
+            output.say(&json!({ "revoked": pairing }), "Revoked. Its throttles are disconnected.")
         }
     }
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let pairings = layout.pairings().await?;
-    let rows =
-        pairings.iter().map(|it| [it.id.clone(), or_dash(it.name.as_deref()), it.member_name.clone(), ago(it.time)]);
     let if_empty = format!("No pairing codes. `highball pairing add {}` makes one.", layout.id());
-    output.result(&pairings, || table(["PAIRING", "NAME", "MEMBER", "MADE"], rows, &if_empty))
+    output.list(&layout.pairings().await?, ["PAIRING", "NAME", "MEMBER", "MADE"], &if_empty, |it| {
+        [it.id.clone(), or_dash(it.name.as_ref()), it.member_name.clone(), ago(it.time)]
+    })
 }
 
 async fn add(layout: &Layout, name: Option<String>, output: Output) -> Result<()> {
@@ -57,8 +56,6 @@ async fn add(layout: &Layout, name: Option<String>, output: Output) -> Result<()
             Some(port) => format!("Then connect it to this server's port {port}."),
             None => "The server takes no throttles until its host starts it with --withrottle.".to_owned(),
         };
-        ["Put this code in your throttle's name. It is shown only now:", "", &made.code, "", &next]
-            .into_iter()
-            .try_for_each(line)
+        lines(["Put this code in your throttle's name. It is shown only now:", "", &made.code, "", &next])
     })
 }

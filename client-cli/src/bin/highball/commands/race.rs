@@ -3,13 +3,16 @@
 use anyhow::Result;
 use clap::Subcommand;
 use highball_client::{Client, Layout};
-use highball_protocol::{Command, roads::Standing};
+use highball_protocol::{
+    Command,
+    roads::{RoadGraph, Standing},
+};
 
 use super::{carry_out, carry_out_and, road::WhichRoad};
 use crate::{
     find,
     output::{Output, line, table},
-    words::{count, metres, race_time},
+    words::{count, metres, or_dash, race_time},
 };
 
 #[derive(Subcommand)]
@@ -32,14 +35,9 @@ pub(super) enum RaceAction {
 }
 
 pub(super) async fn run(action: RaceAction, client: &Client, output: Output) -> Result<()> {
-    let open = async |which: WhichRoad| -> Result<(Layout, String)> {
-        let layout = client.layout(which.layout);
-        let road = find::road(&layout, which.road.as_deref()).await?;
-        Ok((layout, road.obj_id))
-    };
     match action {
         RaceAction::Start { which, laps, cars } => {
-            let (layout, road) = open(which).await?;
+            let (layout, RoadGraph { obj_id: road, .. }) = which.find(client).await?;
             let all = layout.cars().await?;
             let cars = cars.iter().map(|car| Ok(find::one(all.clone(), car)?.id)).collect::<Result<Vec<_>>>()?;
             let command = Command::StartRace { road: road.clone(), laps, cars: (!cars.is_empty()).then_some(cars) };
@@ -51,11 +49,11 @@ pub(super) async fn run(action: RaceAction, client: &Client, output: Output) -> 
             carry_out_and(&layout, command, tell, output).await
         }
         RaceAction::Standings(which) => {
-            let (layout, road) = open(which).await?;
+            let (layout, RoadGraph { obj_id: road, .. }) = which.find(client).await?;
             standings(&layout, &road, output).await
         }
         RaceAction::End(which) => {
-            let (layout, road) = open(which).await?;
+            let (layout, RoadGraph { obj_id: road, .. }) = which.find(client).await?;
             let done = format!("Ended the race on {road}.");
             carry_out(&layout, Command::EndRace { road }, done, output).await
         }
@@ -67,7 +65,7 @@ async fn standings(layout: &Layout, road: &str, output: Output) -> Result<()> {
     let race = layout.state_without_axles().await?.races.into_iter().find(|race| race.road == road);
     let of_all = race.map(|race| format!(" of {}", race.laps)).unwrap_or_default();
     let row = |(place, it): (u32, &Standing)| {
-        let (laps, time) = (format!("{}{of_all}", it.laps), it.seconds.map_or("-".into(), race_time));
+        let (laps, time) = (format!("{}{of_all}", it.laps), or_dash(it.seconds.map(race_time)));
         [place.to_string(), it.car.clone(), laps, metres(it.progress), time]
     };
     let if_empty = format!("No cars are on {road}. `highball car place {} --road {road}` places one.", layout.id());

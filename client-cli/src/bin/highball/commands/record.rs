@@ -32,8 +32,8 @@ pub(super) async fn run(action: RecordAction, client: &Client, output: Output) -
         RecordAction::Save { layout, file } => {
             let (text, name) = (client.layout(layout).recording_file().await?, file.display());
             fs::write(&file, text).with_context(|| format!("cannot write {name}"))?;
-            let wrote = || line(format_args!("Wrote {name}. `highball-server replay {name}` runs it again."));
-            return output.result(&json!({ "file": file.to_string_lossy() }), wrote);
+            let wrote = format!("Wrote {name}. `highball-server replay {name}` runs it again.");
+            return output.say(&json!({ "file": file.to_string_lossy() }), wrote);
         }
     };
     show(&client.layout(layout), output).await

@@ -7,7 +7,7 @@ use clap::Subcommand;
 use highball_client::{Client, Error, Layout};
 use highball_protocol::{
     Code, Command, Vector,
-    roads::{LevelCrossing, Road, RoadGraph},
+    roads::{Road, RoadGraph},
 };
 
 use super::carry_out;
@@ -53,9 +53,17 @@ pub(super) enum RoadAction {
 
 #[derive(clap::Args)]
 pub(super) struct WhichRoad {
-    pub(super) layout: String,
+    layout: String,
     /// The road's id or name [default: the only one]
-    pub(super) road: Option<String>,
+    road: Option<String>,
+}
+
+impl WhichRoad {
+    pub(super) async fn find(&self, client: &Client) -> Result<(Layout, RoadGraph)> {
+        let layout = client.layout(&self.layout);
+        let found = find::road(&layout, self.road.as_deref()).await?;
+        Ok((layout, found))
+    }
 }
 
 #[derive(clap::Args)]
@@ -109,9 +117,7 @@ pub(super) struct RoadOptions {
 pub(super) async fn run(action: RoadAction, client: &Client, output: Output) -> Result<()> {
     match action {
         RoadAction::List { layout } => list(&client.layout(layout), output).await,
-        RoadAction::Show(which) => {
-            show(&find::road(&client.layout(which.layout), which.road.as_deref()).await?, output)
-        }
+        RoadAction::Show(which) => show(&which.find(client).await?.1, output),
         RoadAction::Import(options) => import(&client.layout(&options.layout), options, output).await,
         RoadAction::Draw(options) => {
             let mut road = Road::new("");
@@ -141,21 +147,12 @@ pub(super) async fn run(action: RoadAction, client: &Client, output: Output) -> 
 }
 
 pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let roads = layout.roads().await?;
-    let row = |road: &RoadGraph| {
-        let [quads, forks] = [road.quads.len(), forks(road).count()].map(|count| count.to_string());
-        [
-            road.obj_id.clone(),
-            or_dash(road.name.as_deref()),
-            metres(road.lap_length),
-            speed(road.speed_limit),
-            quads,
-            forks,
-        ]
-    };
     let if_empty = format!("No roads. `highball road draw {} 0,0 100,0 100,60 0,60` lays one.", layout.id());
-    output
-        .result(&roads, || table(["ROAD", "NAME", "LAP", "LIMIT", "QUADS", "FORKS"], roads.iter().map(row), &if_empty))
+    output.list(&layout.roads().await?, ["ROAD", "NAME", "LAP", "LIMIT", "QUADS", "FORKS"], &if_empty, |road| {
+        let [quads, forks] = [road.quads.len(), forks(road).count()].map(|count| count.to_string());
+        let name = or_dash(road.name.as_ref());
+        [road.obj_id.clone(), name, metres(road.lap_length), speed(road.speed_limit), quads, forks]
+    })
 }
 
 fn forks(road: &RoadGraph) -> impl Iterator<Item = usize> {
@@ -186,12 +183,10 @@ fn show(road: &RoadGraph, output: Output) -> Result<()> {
 }
 
 async fn crossings(layout: &Layout, output: Output) -> Result<()> {
-    let crossings = layout.crossings().await?;
-    let row = |it: &LevelCrossing| {
+    let header = ["CROSSING", "POSITION", "EDGES", "ROAD IS"];
+    output.list(&layout.crossings().await?, header, "No road crosses track on the level.", |it| {
         [it.id.clone(), point(it.position), some_of(&it.edges), if it.closed { "closed" } else { "open" }.into()]
-    };
-    let (header, if_empty) = (["CROSSING", "POSITION", "EDGES", "ROAD IS"], "No road crosses track on the level.");
-    output.result(&crossings, || table(header, crossings.iter().map(row), if_empty))
+    })
 }
 
 async fn import(layout: &Layout, options: ImportRoad, output: Output) -> Result<()> {

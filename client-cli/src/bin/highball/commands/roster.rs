@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::carry_out;
 use crate::{
     find,
-    output::{Output, table},
+    output::Output,
     parse,
     words::{colour, metres, or_dash, yes_or_no},
 };
@@ -89,14 +89,13 @@ pub(super) async fn run(action: RosterAction, client: &Client, output: Output) -
 }
 
 pub(super) fn print(roster: &[Stock], output: Output) -> Result<()> {
-    let row = |stock: &Stock| {
+    let header = ["STOCK", "LENGTH", "AXLES", "POWERED", "LOOK", "COLOUR", "NUMBER", "DESCRIPTION"];
+    output.list(roster, header, "No stock.", |stock| {
         let look = if stock.built_in { "(built in)".into() } else { or_dash(stock.look.as_deref()) };
         let [colour, number] = [&stock.colour, &stock.number].map(|text| or_dash(text.as_deref()));
         let (axles, powered) = (stock.axles.len().to_string(), yes_or_no(stock.powered));
         [stock.id.clone(), metres(stock.length), axles, powered, look, colour, number, stock.description.clone()]
-    };
-    let header = ["STOCK", "LENGTH", "AXLES", "POWERED", "LOOK", "COLOUR", "NUMBER", "DESCRIPTION"];
-    output.result(&roster, || table(header, roster.iter().map(row), "No stock."))
+    })
 }
 
 async fn set(layout: &Layout, options: SetStock, output: Output) -> Result<()> {

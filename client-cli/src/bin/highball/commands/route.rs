@@ -11,7 +11,7 @@ use highball_protocol::{
 use super::carry_out_and;
 use crate::{
     find,
-    output::{Output, line, table},
+    output::{Output, line},
     parse,
     places::Places,
     words::{metres, or_dash, route_ends},
@@ -44,7 +44,7 @@ pub(super) struct SetRoute {
     id: Option<String>,
 }
 
-/// The same for an end of a route.
+/// An end of a route whose place has yet to be looked up.
 #[derive(Clone, Default)]
 pub(super) struct TypedPoint {
     place: String,
@@ -83,13 +83,11 @@ pub(super) async fn run(action: RouteAction, client: &Client, output: Output) ->
 }
 
 pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let routes = layout.routes().await?;
-    let row = |route: &Route| {
-        let status = if route.cancelled { "cancelled" } else { "set" };
-        [route.id.clone(), status.into(), or_dash(route.train.as_deref()), length(route), route_ends(route)]
-    };
     let if_empty = format!("No routes. `highball route set {} TO --train TRAIN` sets one.", layout.id());
-    output.result(&routes, || table(["ROUTE", "STATUS", "TRAIN", "LENGTH", "WAY"], routes.iter().map(row), &if_empty))
+    output.list(&layout.routes().await?, ["ROUTE", "STATUS", "TRAIN", "LENGTH", "WAY"], &if_empty, |route| {
+        let status = if route.cancelled { "cancelled" } else { "set" };
+        [route.id.clone(), status.into(), or_dash(route.train.as_ref()), length(route), route_ends(route)]
+    })
 }
 
 async fn set(layout: &Layout, options: &SetRoute, output: Output) -> Result<()> {

@@ -9,7 +9,7 @@ use indicatif::DecimalBytes;
 use super::files::{Destination, export};
 use crate::{
     find,
-    output::{Output, line, table},
+    output::Output,
     words::{ago, count, yes_or_no},
 };
 
@@ -45,14 +45,14 @@ pub(super) async fn run(action: SavePointAction, client: &Client, output: Output
         SavePointAction::Add { layout, name } => {
             let made = client.layout(&layout).add_save_point(&NewSavePoint::new(name)).await?;
             let back = format!("highball savepoint restore {layout} {}", made.id);
-            output.result(&made, || line(format_args!("Saved {}. `{back}` goes back to it.", made.name)))
+            output.say(&made, format_args!("Saved {}. `{back}` goes back to it.", made.name))
         }
         SavePointAction::Restore(which) => {
             let (layout, point) = open(client, which).await?;
             layout.restore_save_point(&point.id).await?;
             let SavePoint { name, id, time, .. } = &point;
             let which = format!("{id}, made {}: {}", ago(*time), size(&point));
-            output.result(&point, || line(format_args!("Restored {name} ({which}).")))
+            output.say(&point, format_args!("Restored {name} ({which})."))
         }
         SavePointAction::Export { which, destination } => {
             let (layout, point) = open(client, which).await?;
@@ -61,7 +61,7 @@ pub(super) async fn run(action: SavePointAction, client: &Client, output: Output
         SavePointAction::Delete(which) => {
             let (layout, point) = open(client, which).await?;
             layout.delete_save_point(&point.id).await?;
-            output.result(&point, || line(format_args!("Deleted {}.", point.name)))
+            output.say(&point, format_args!("Deleted {}.", point.name))
         }
     }
 }
@@ -73,13 +73,10 @@ async fn open(client: &Client, which: WhichSavePoint) -> Result<(Layout, SavePoi
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let points = layout.save_points().await?;
-    let row = |it: &SavePoint| {
-        [it.id.clone(), it.name.clone(), ago(it.time), it.author_name.clone(), yes_or_no(it.automatic), size(it)]
-    };
+    let header = ["SAVE POINT", "NAME", "MADE", "BY", "AUTOMATIC", "SIZE"];
     let if_empty = format!("No save points. `highball savepoint add {} NAME` makes one.", layout.id());
-    output.result(&points, || {
-        table(["SAVE POINT", "NAME", "MADE", "BY", "AUTOMATIC", "SIZE"], points.iter().map(row), &if_empty)
+    output.list(&layout.save_points().await?, header, &if_empty, |it| {
+        [it.id.clone(), it.name.clone(), ago(it.time), it.author_name.clone(), yes_or_no(it.automatic), size(it)]
     })
 }
 

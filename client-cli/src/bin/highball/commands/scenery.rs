@@ -10,7 +10,7 @@ use highball_protocol::{
 
 use super::editor::{Trial, edit};
 use crate::{
-    output::{Output, table},
+    output::Output,
     parse,
     words::{free_id, numbers, point},
 };
@@ -62,9 +62,8 @@ async fn list(layout: &Layout, output: Output) -> Result<()> {
     let mut scenery = layout.track().await?.scenery;
     // A kind from a later release cannot be written as JSON.
     scenery.retain(|it| it.kind != SceneryKind::Unknown);
-    let row = |it: &Scenery| {
-        [it.id.clone(), it.kind.to_string(), point(it.position), format!("{}°", numbers(&[it.heading.to_degrees()]))]
-    };
     let if_empty = format!("No scenery. `highball scenery place {} tree 20,-15` places some.", layout.id());
-    output.result(&scenery, || table(["SCENERY", "KIND", "POSITION", "HEADING"], scenery.iter().map(row), &if_empty))
+    output.list(&scenery, ["SCENERY", "KIND", "POSITION", "HEADING"], &if_empty, |it| {
+        [it.id.clone(), it.kind.to_string(), point(it.position), format!("{}°", numbers(&[it.heading.to_degrees()]))]
+    })
 }

@@ -5,13 +5,13 @@ use clap::Subcommand;
 use highball_client::{Client, Layout};
 use highball_protocol::{
     Command,
-    signalling::{Signal, SignalRule, SignalState},
+    signalling::{Signal, SignalRule},
 };
 
 use super::{carry_out, carry_out_and};
 use crate::{
     find,
-    output::{Output, line, table},
+    output::{Output, line},
     parse,
     places::Places,
     words::{count, free_id, metres},
@@ -77,18 +77,16 @@ pub(super) async fn run(action: SignalAction, client: &Client, output: Output) -
         }
         SignalAction::Rule { layout, rule: None } => {
             let rule = find::settings(&client.layout(layout)).await?.signal_rule;
-            output.result(&rule, || line(format_args!("The rule is {}.", signal_rule(rule))))
+            output.say(&rule, format_args!("The rule is {}.", signal_rule(rule)))
         }
     }
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let signals = layout.signals().await?;
-    let row = |it: &SignalState| {
-        [it.id.clone(), it.aspect.to_string(), it.edge.clone(), metres(it.ess), towards(it.is_a_to_b).into()]
-    };
     let if_empty = format!("No signals. `highball signal auto {}` places them all.", layout.id());
-    output.result(&signals, || table(["SIGNAL", "ASPECT", "EDGE", "AT", "TOWARDS"], signals.iter().map(row), &if_empty))
+    output.list(&layout.signals().await?, ["SIGNAL", "ASPECT", "EDGE", "AT", "TOWARDS"], &if_empty, |it| {
+        [it.id.clone(), it.aspect.to_string(), it.edge.clone(), metres(it.ess), towards(it.is_a_to_b).into()]
+    })
 }
 
 async fn place(layout: &Layout, options: &PlaceSignal, output: Output) -> Result<()> {
@@ -104,14 +102,10 @@ async fn place(layout: &Layout, options: &PlaceSignal, output: Output) -> Result
 }
 
 async fn place_all(layout: &Layout, output: Output) -> Result<()> {
-    let before = layout.signals().await?.len();
+    let (id, before) = (layout.id(), layout.signals().await?.len());
     let tell = async || match layout.signals().await?.len().saturating_sub(before) {
         0 => line("Found no place that needs a signal."),
-        new => line(format_args!(
-            "Placed {}. `highball build undo {}` takes that back.",
-            count(new, "signal"),
-            layout.id()
-        )),
+        new => line(format_args!("Placed {}. `highball build undo {id}` takes that back.", count(new, "signal"))),
     };
     carry_out_and(layout, Command::PlaceSignals {}, tell, output).await
 }

@@ -47,9 +47,10 @@ pub(super) async fn run(action: SpeedLimitAction, client: &Client, output: Outpu
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
     let state = find::settings(layout).await?;
-    let rows = state.speed_limits.iter().map(|(piece, &speed)| {
-        [piece.clone(), words::speed(speed), or_dash(state.piece_names.get(piece).map(String::as_str))]
-    });
+    let rows = state
+        .speed_limits
+        .iter()
+        .map(|(piece, &speed)| [piece.clone(), words::speed(speed), or_dash(state.piece_names.get(piece))]);
     let if_empty = format!("No speed limits. `highball speed-limit set {} PIECE SPEED` sets one.", layout.id());
     output.result(&state.speed_limits, || table(["PIECE", "LIMIT", "NAME"], rows, &if_empty))
 }

@@ -11,7 +11,7 @@ use highball_protocol::{
 use super::{carry_out, carry_out_and};
 use crate::{
     find,
-    output::{Output, line, table},
+    output::{Output, line},
     parse,
 };
 
@@ -60,10 +60,10 @@ pub(super) async fn run(action: SpotAction, client: &Client, output: Output) -> 
 }
 
 async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let spots = layout.spots().await?;
-    let rows = spots.iter().map(|it| [it.id.clone(), it.name.clone(), it.kind.to_string(), it.edges.join(", ")]);
     let if_empty = format!("No spots. `highball spot set {} SPOT EDGE --spread` makes one.", layout.id());
-    output.result(&spots, || table(["SPOT", "NAME", "KIND", "EDGES"], rows, &if_empty))
+    output.list(&layout.spots().await?, ["SPOT", "NAME", "KIND", "EDGES"], &if_empty, |it| {
+        [it.id.clone(), it.name.clone(), it.kind.to_string(), it.edges.join(", ")]
+    })
 }
 
 async fn set(layout: &Layout, options: SetSpot, output: Output) -> Result<()> {

@@ -8,7 +8,7 @@ use highball_protocol::{Command, state::SwitchStatus};
 use super::{carry_out, carry_out_and};
 use crate::{
     find,
-    output::{Output, line, table},
+    output::{Output, line},
     words::{or_dash, state_name, switch_name, yes_or_no},
 };
 
@@ -50,13 +50,13 @@ pub(super) async fn run(action: SwitchAction, client: &Client, output: Output) -
         SwitchAction::List { layout } => list(&client.layout(layout), output).await,
         SwitchAction::Toggle(which) => {
             let (layout, status) = open(client, which).await?;
-            let tell = async || line(lies(&status, layout.switch(&status.obj_id).await?.actual_state));
+            let tell = async || line(is_set_to(&status, layout.switch(&status.obj_id).await?.actual_state));
             carry_out_and(&layout, Command::Toggle { switch: status.obj_id.clone() }, tell, output).await
         }
         SwitchAction::Set { which, state } => {
             let (layout, status) = open(client, which).await?;
             let state = find_state(&status, &state)?;
-            let done = lies(&status, state);
+            let done = is_set_to(&status, state);
             carry_out(&layout, Command::SetSwitch { switch: status.obj_id, state }, done, output).await
         }
         SwitchAction::Name { which, name } => {
@@ -78,8 +78,8 @@ async fn open(client: &Client, which: WhichSwitch) -> Result<(Layout, SwitchStat
 }
 
 pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let switches = layout.switches().await?;
-    let row = |switch: &SwitchStatus| {
+    let header = ["SWITCH", "STATE", "HELD BY", "STATES", "LOCKED", "NAME"];
+    output.list(&layout.switches().await?, header, "No switches.", |switch| {
         [
             switch_name(&switch.obj_id).to_owned(),
             state_name(&switch.state_names, switch.actual_state),
@@ -88,9 +88,7 @@ pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
             yes_or_no(switch.locked),
             or_dash(switch.name.as_deref()),
         ]
-    };
-    let header = ["SWITCH", "STATE", "HELD BY", "STATES", "LOCKED", "NAME"];
-    output.result(&switches, || table(header, switches.iter().map(row), "No switches."))
+    })
 }
 
 async fn lock(client: &Client, which: WhichSwitch, locked: bool, output: Output) -> Result<()> {
@@ -115,11 +113,10 @@ fn find_state(switch: &SwitchStatus, wanted: &str) -> Result<u32> {
 }
 
 fn choices(switch: &SwitchStatus) -> String {
-    let numbered: Vec<_> =
-        switch.state_names.iter().enumerate().map(|(number, name)| format!("{number} {name}")).collect();
-    numbered.join(", ")
+    let numbered = switch.state_names.iter().enumerate().map(|(number, name)| format!("{number} {name}"));
+    Vec::from_iter(numbered).join(", ")
 }
 
-fn lies(switch: &SwitchStatus, state: u32) -> String {
+fn is_set_to(switch: &SwitchStatus, state: u32) -> String {
     format!("{} is set to {}.", name(switch), state_name(&switch.state_names, state))
 }

@@ -220,15 +220,11 @@ pub(super) async fn run(action: TrainAction, client: &Client, output: Output) ->
 }
 
 pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let trains = layout.trains().await?;
-    let row = |train: &TrainState| {
+    let header = ["TRAIN", "VEHICLES", "LENGTH", "SPEED", "THROTTLE", "DRIVER", "BLOCKED"];
+    let if_empty = format!("No trains. `highball train place {}` places one.", layout.id());
+    output.list(&layout.trains().await?, header, &if_empty, |train| {
         let (vehicles, length) = (train.vehicles.len().to_string(), metres(words::length(train)));
         [train.id.clone(), vehicles, length, speed(train.speed), speed(train.throttle), driver(train), blocked(train)]
-    };
-    output.result(&trains, || {
-        let header = ["TRAIN", "VEHICLES", "LENGTH", "SPEED", "THROTTLE", "DRIVER", "BLOCKED"];
-        let if_empty = format!("No trains. `highball train place {}` places one.", layout.id());
-        table(header, trains.iter().map(row), &if_empty)
     })
 }
 
@@ -249,11 +245,8 @@ fn show(train: &TrainState, output: Output) -> Result<()> {
             ("Blocked", blocked(train)),
         ])?;
         line("")?;
-        table(
-            ["VEHICLE", "STOCK", "LENGTH", "POWERED", "AXLES", "FIRST AXLE", "NAME"],
-            train.vehicles.iter().map(row),
-            "",
-        )
+        let header = ["VEHICLE", "STOCK", "LENGTH", "POWERED", "AXLES", "FIRST AXLE", "NAME"];
+        table(header, train.vehicles.iter().map(row), "")
     })
 }
 
@@ -281,8 +274,7 @@ async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
     let command = match &options.stock[..] {
         [] => Command::PlaceSuitableTrain { train: Some(id.clone()) },
         stock => {
-            let train = with_options(make_up(&id, stock, &others), &options.details);
-            Command::PlaceTrain { train: with_place_found(train, layout).await? }
+            Command::PlaceTrain { train: with_options(make_up(&id, stock, &others), &options.details, layout).await? }
         }
     };
     let tell = async || {
@@ -294,19 +286,13 @@ async fn place(layout: &Layout, options: &Place, output: Output) -> Result<()> {
     carry_out_and(layout, command, tell, output).await
 }
 
-/// Its `edge` is as it was typed.
-async fn with_place_found(mut train: Train, layout: &Layout) -> Result<Train> {
-    if let Some(typed) = train.edge.take() {
+async fn with_options(mut train: Train, options: &TrainOptions, layout: &Layout) -> Result<Train> {
+    if let Some(typed) = &options.edge {
         let places = Places::of(layout).await?;
-        train.spot = places.spot(&typed)?.filter(|_| train.ess.or(train.around).is_none());
-        train.edge = train.spot.is_none().then(|| places.edge(&typed)).transpose()?;
+        train.spot = places.spot(typed)?.filter(|_| options.ess.or(options.around).is_none());
+        train.edge = train.spot.is_none().then(|| places.edge(typed)).transpose()?;
     }
-    Ok(train)
-}
-
-fn with_options(mut train: Train, options: &TrainOptions) -> Train {
     train.name.clone_from(&options.name);
-    train.edge.clone_from(&options.edge);
     train.ess = options.ess;
     train.around = options.around;
     train.is_a_to_b = !options.reversed;
@@ -314,7 +300,7 @@ fn with_options(mut train: Train, options: &TrainOptions) -> Train {
     train.max_speed = options.max_speed;
     train.acceleration = options.acceleration;
     train.braking = options.braking;
-    train
+    Ok(train)
 }
 
 fn driver(train: &TrainState) -> String {
@@ -322,7 +308,7 @@ fn driver(train: &TrainState) -> String {
 }
 
 fn blocked(train: &TrainState) -> String {
-    train.blocked.as_ref().map_or("-", |blockage| &blockage.detail).to_owned()
+    or_dash(train.blocked.as_ref().map(|blockage| &blockage.detail))
 }
 
 fn place_of(vehicle: &VehicleState) -> String {

@@ -47,7 +47,7 @@ pub(super) async fn watch(client: &Client, options: &Watch, output: Output) -> R
         Log { layout, has_area: options.area.is_some(), mirror, started: Instant::now(), state_names, speeds };
     loop {
         let update = session.next().await?;
-        if output.is_json() {
+        if output.is_json {
             print_json(&update, options.events)?;
         } else {
             log.print(&update).await?;

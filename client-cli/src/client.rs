@@ -71,6 +71,6 @@ impl Client {
 
     /// The layout with this id, which need not exist yet.
     pub fn layout(&self, id: impl Into<String>) -> Layout {
-        Layout::new(self.http.clone(), id.into())
+        Layout { http: self.http.clone(), id: id.into() }
     }
 }

@@ -24,7 +24,7 @@ impl Client {
 
     /// Makes a club, or changes its quota.
     pub async fn set_club(&self, id: &str, change: &QuotaChange) -> Result<ClubSaved, Error> {
-        parse(&self.http.send_json(Repeat::IfIgnored, Method::PUT, self.http.url(["clubs", id])?, change).await?)
+        self.http.send_json(Repeat::IfIgnored, Method::PUT, self.http.url(["clubs", id])?, change).await
     }
 
     /// Replaces a club's token. The server never shows the new one again.

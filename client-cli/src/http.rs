@@ -124,7 +124,7 @@ impl Http {
 
     /// For a request that makes something new each time.
     pub(crate) async fn post<T: DeserializeOwned>(&self, url: Url, body: &(impl Serialize + Sync)) -> Result<T, Error> {
-        parse(&self.send_json(Repeat::IfIgnored, Method::POST, url, body).await?)
+        self.send_json(Repeat::IfIgnored, Method::POST, url, body).await
     }
 
     /// The same with no body.
@@ -136,14 +136,14 @@ impl Http {
         self.send(Repeat::IfIgnored, || self.request(Method::DELETE, &url)).await.map(drop)
     }
 
-    pub(crate) async fn send_json(
+    pub(crate) async fn send_json<T: DeserializeOwned>(
         &self,
         repeat: Repeat,
         method: Method,
         url: Url,
         body: &(impl Serialize + Sync),
-    ) -> Result<Vec<u8>, Error> {
-        self.send(repeat, || self.request(method.clone(), &url).json(body)).await
+    ) -> Result<T, Error> {
+        parse(&self.send(repeat, || self.request(method.clone(), &url).json(body)).await?)
     }
 
     /// The body of a successful answer.

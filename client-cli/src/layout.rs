@@ -28,15 +28,11 @@ use crate::{
 /// One layout on a server, from [`Client::layout`](crate::Client::layout). It holds no state: each method asks the server.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    http: Arc<Http>,
-    id: String,
+    pub(crate) http: Arc<Http>,
+    pub(crate) id: String,
 }
 
 impl Layout {
-    pub(crate) fn new(http: Arc<Http>, id: String) -> Self {
-        Self { http, id }
-    }
-
     /// Its id.
     pub fn id(&self) -> &str {
         &self.id
@@ -55,7 +51,7 @@ impl Layout {
 
     /// Its title, its size and whether it is running.
     pub async fn summary(&self) -> Result<LayoutSummary, Error> {
-        self.get(&[], None).await
+        self.get(&[]).await
     }
 
     /// Creates or replaces the layout.
@@ -78,73 +74,73 @@ impl Layout {
 
     /// Every switch, train and car, with axles.
     pub async fn state(&self) -> Result<State, Error> {
-        self.get(&["state"], None).await
+        self.get(&["state"]).await
     }
 
     /// The same without axles, which suits a far larger layout.
     pub async fn state_without_axles(&self) -> Result<State, Error> {
-        self.get(&["state"], Some("axles=false")).await
+        self.get_with_query(&["state"], "axles=false").await
     }
 
     /// The state with axles, but only the trains and cars in or near `[min x, min z, max x, max z]`.
     pub async fn state_in_area(&self, [min_x, min_z, max_x, max_z]: [f64; 4]) -> Result<State, Error> {
-        self.get(&["state"], Some(&format!("area={min_x},{min_z},{max_x},{max_z}"))).await
+        self.get_with_query(&["state"], &format!("area={min_x},{min_z},{max_x},{max_z}")).await
     }
 
     /// The nodes, edges and switches, in the order in which they were laid; and the scenery.
     pub async fn track(&self) -> Result<Track, Error> {
-        self.get(&["track"], None).await
+        self.get(&["track"]).await
     }
 
     /// The same with the shape of every edge.
     pub async fn track_with_geometry(&self) -> Result<Track, Error> {
-        self.get(&["track"], Some("geometry=true")).await
+        self.get_with_query(&["track"], "geometry=true").await
     }
 
     /// The layers, outlines and labels of its plan. They change only with a welcome.
     pub async fn backdrop(&self) -> Result<Backdrop, Error> {
-        self.get(&["backdrop"], None).await
+        self.get(&["backdrop"]).await
     }
 
     /// Where the track has corners, or runs through other track.
     pub async fn warnings(&self) -> Result<Vec<Problem>, Error> {
-        self.get(&["warnings"], None).await
+        self.get(&["warnings"]).await
     }
 
     /// The shape of one edge.
     pub async fn edge(&self, edge: &str) -> Result<EdgeGeometry, Error> {
-        self.get(&["edges", edge], None).await
+        self.get(&["edges", edge]).await
     }
 
     /// How an axle would lie `ess` metres from an edge's node A.
     pub async fn pose(&self, edge: &str, ess: f64, is_a_to_b: bool, inverse: bool) -> Result<Pose, Error> {
         let query = format!("ess={ess}&isAtoB={is_a_to_b}&inverse={inverse}");
-        self.get(&["edges", edge, "transformation"], Some(&query)).await
+        self.get_with_query(&["edges", edge, "transformation"], &query).await
     }
 
     /// Every train, without axles.
     pub async fn trains(&self) -> Result<Vec<TrainState>, Error> {
-        self.get(&["trains"], None).await
+        self.get(&["trains"]).await
     }
 
     /// One train, with axles.
     pub async fn train(&self, train: &str) -> Result<TrainState, Error> {
-        self.get(&["trains", train], None).await
+        self.get(&["trains", train]).await
     }
 
     /// The switches that each end of a train would come to, and the trains that touch it.
     pub async fn ahead(&self, train: &str) -> Result<Ahead, Error> {
-        self.get(&["trains", train, "ahead"], None).await
+        self.get(&["trains", train, "ahead"]).await
     }
 
     /// Every switch.
     pub async fn switches(&self) -> Result<Vec<SwitchStatus>, Error> {
-        self.get(&["switches"], None).await
+        self.get(&["switches"]).await
     }
 
     /// One switch, by its objId.
     pub async fn switch(&self, switch: &str) -> Result<SwitchStatus, Error> {
-        self.get(&["switches", switch], None).await
+        self.get(&["switches", switch]).await
     }
 
     /// Has a command carried out and stored. A refusal is an [`Error::Refused`].
@@ -159,27 +155,27 @@ impl Layout {
     pub async fn command_with_id(&self, id: &str, command: Command) -> Result<Reply, Error> {
         let (url, repeat) = (self.url(&["commands"])?, Repeat::Until(Expiry::of(&command)));
         let request = Request::new(Some(id.to_owned()), command);
-        parse(&self.http.send_json(repeat, Method::POST, url, &request).await?)
+        self.http.send_json(repeat, Method::POST, url, &request).await
     }
 
     /// What an edit of the track would do. It changes nothing, and a refusal is the preview's `problem`, not an error.
     pub async fn preview(&self, edit: &Command) -> Result<Preview, Error> {
-        parse(&self.http.send_json(Repeat::Always, Method::POST, self.url(&["preview"])?, edit).await?)
+        self.http.send_json(Repeat::Always, Method::POST, self.url(&["preview"])?, edit).await
     }
 
     /// The types of vehicle: the built-in ones, then the club's own.
     pub async fn roster(&self) -> Result<Vec<Stock>, Error> {
-        self.get(&["stock"], None).await
+        self.get(&["stock"]).await
     }
 
     /// The named tracks.
     pub async fn spots(&self) -> Result<Vec<Spot>, Error> {
-        self.get(&["spots"], None).await
+        self.get(&["spots"]).await
     }
 
     /// The jobs, if any have been dealt.
     pub async fn switch_list(&self) -> Result<Option<SwitchList>, Error> {
-        self.get(&["jobs"], None).await
+        self.get(&["jobs"]).await
     }
 
     async fn open_session(&self, frames: FrameFormat, area: Option<[f64; 4]>) -> Result<Session, Error> {
@@ -190,9 +186,13 @@ impl Layout {
         self.http.url(["layouts", &self.id].iter().chain(route).copied())
     }
 
-    async fn get<T: DeserializeOwned>(&self, route: &[&str], query: Option<&str>) -> Result<T, Error> {
+    async fn get<T: DeserializeOwned>(&self, route: &[&str]) -> Result<T, Error> {
+        self.http.get(self.url(route)?).await
+    }
+
+    async fn get_with_query<T: DeserializeOwned>(&self, route: &[&str], query: &str) -> Result<T, Error> {
         let mut url = self.url(route)?;
-        url.set_query(query);
+        url.set_query(Some(query));
         self.http.get(url).await
     }
 

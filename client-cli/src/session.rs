@@ -15,7 +15,12 @@ use tokio::sync::{Semaphore, mpsc};
 use tokio_util::task::AbortOnDropHandle;
 
 pub(crate) use self::socket::Subscription;
-use self::{inbox::Inbox, outbox::PendingCommand, socket::Socket, task::SessionTask};
+use self::{
+    inbox::Inbox,
+    outbox::{Outbox, PendingCommand},
+    socket::Socket,
+    task::SessionTask,
+};
 use crate::{Error, http::Http};
 
 /// Well below the 1,000 ids that the server remembers, so that it recognises every repeat.
@@ -59,9 +64,9 @@ impl Session {
         let (socket, welcome) = Socket::open(&subscription).await.map_err(|lost| lost.error)?;
         let (commands, receiver) = mpsc::unbounded_channel();
         inbox.push(Update::Welcome(welcome));
-        let task = tokio::spawn(SessionTask::new(subscription, inbox.clone(), receiver).run(socket, token));
+        let task = SessionTask { subscription, inbox: inbox.clone(), outbox: Outbox::new(receiver) };
         let permits = Arc::new(Semaphore::new(UNANSWERED_COMMANDS));
-        Ok(Self { http, inbox, commands, permits, task: AbortOnDropHandle::new(task) })
+        Ok(Self { http, inbox, commands, permits, task: AbortOnDropHandle::new(tokio::spawn(task.run(socket, token))) })
     }
 
     /// Waits for the next update. It is safe to cancel, so it suits `select!`.

@@ -20,7 +20,7 @@ impl Layout {
 
     /// The save points, newest first.
     pub async fn save_points(&self) -> Result<Vec<SavePoint>, Error> {
-        self.get(&["savepoints"], None).await
+        self.get(&["savepoints"]).await
     }
 
     /// Keeps a copy of the layout as it is now.
@@ -45,7 +45,7 @@ impl Layout {
 
     /// How far the recording has got, if there is one.
     pub async fn recording(&self) -> Result<Option<Recording>, Error> {
-        self.get(&["recording"], None).await
+        self.get(&["recording"]).await
     }
 
     /// Records all that happens from now on, in place of any earlier recording. Every session gets a new welcome.

@@ -15,7 +15,7 @@ use crate::{
 impl Layout {
     /// Everybody who has a token for the layout.
     pub async fn members(&self) -> Result<Vec<Member>, Error> {
-        self.get(&["members"], None).await
+        self.get(&["members"]).await
     }
 
     /// Adds a member. The server never shows the token again.
@@ -30,7 +30,7 @@ impl Layout {
 
     /// Gives the member with this id another role or name, which holds at once in their sessions.
     pub async fn change_member(&self, member: &str, change: &MemberChange) -> Result<Member, Error> {
-        parse(&self.http.send_json(Repeat::Always, Method::PATCH, self.url(&["members", member])?, change).await?)
+        self.http.send_json(Repeat::Always, Method::PATCH, self.url(&["members", member])?, change).await
     }
 
     /// Gives the member with this id a new token, and closes the old one's sessions.
@@ -42,7 +42,7 @@ impl Layout {
 
     /// The former members who are kept out.
     pub async fn bans(&self) -> Result<Vec<Ban>, Error> {
-        self.get(&["bans"], None).await
+        self.get(&["bans"]).await
     }
 
     /// Removes a member, and keeps their addresses out.
@@ -57,22 +57,23 @@ impl Layout {
 
     /// The members who have a session open.
     pub async fn present(&self) -> Result<Vec<Member>, Error> {
-        self.get(&["present"], None).await
+        self.get(&["present"]).await
     }
 
     /// The last lines of chat, oldest first.
     pub async fn chat(&self) -> Result<Vec<ChatLine>, Error> {
-        self.get(&["chat"], None).await
+        self.get(&["chat"]).await
     }
 
     /// Lets anybody watch the layout with no token, or stops that.
     pub async fn set_access(&self, access: &Access) -> Result<(), Error> {
-        self.http.send_json(Repeat::Always, Method::PUT, self.url(&["access"])?, access).await.map(drop)
+        let url = self.url(&["access"])?;
+        self.http.send(Repeat::Always, || self.http.request(Method::PUT, &url).json(access)).await.map(drop)
     }
 
     /// The invitations that still hold.
     pub async fn invitations(&self) -> Result<Vec<Invitation>, Error> {
-        self.get(&["invitations"], None).await
+        self.get(&["invitations"]).await
     }
 
     /// Makes an invitation. The server never shows its link again.
@@ -87,12 +88,12 @@ impl Layout {
 
     /// Whether the server takes WiThrottle connections, and where.
     pub async fn throttle_service(&self) -> Result<ThrottleService, Error> {
-        self.get(&["withrottle"], None).await
+        self.get(&["withrottle"]).await
     }
 
     /// Your pairing codes, or everybody's if you are an owner.
     pub async fn pairings(&self) -> Result<Vec<Pairing>, Error> {
-        self.get(&["withrottle", "codes"], None).await
+        self.get(&["withrottle", "codes"]).await
     }
 
     /// Makes a code by which a throttle stands for you. The server never shows it again.

@@ -3,31 +3,23 @@
 use std::{pin::pin, sync::Arc};
 
 use highball_protocol::{Code, Command, ServerMessage};
-use tokio::{select, sync::mpsc, task::yield_now, time::sleep};
+use tokio::{select, task::yield_now, time::sleep};
 
 use super::{
     Update,
     inbox::Inbox,
-    outbox::{Outbox, PendingCommand},
+    outbox::Outbox,
     socket::{Disconnection, Socket, Subscription},
 };
 use crate::{Error, http::Http, retry::backoff};
 
 pub(super) struct SessionTask {
-    subscription: Subscription,
-    inbox: Arc<Inbox>,
-    outbox: Outbox,
+    pub(super) subscription: Subscription,
+    pub(super) inbox: Arc<Inbox>,
+    pub(super) outbox: Outbox,
 }
 
 impl SessionTask {
-    pub(super) fn new(
-        subscription: Subscription,
-        inbox: Arc<Inbox>,
-        commands: mpsc::UnboundedReceiver<PendingCommand>,
-    ) -> Self {
-        Self { subscription, inbox, outbox: Outbox::new(commands) }
-    }
-
     /// `token` is the one that the socket was opened with.
     pub(super) async fn run(mut self, socket: Socket, token: String) {
         if let Err(error) = self.stay_connected(socket, token).await {

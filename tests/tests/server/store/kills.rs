@@ -100,10 +100,9 @@ impl Sender {
     /// Sends again all that is in doubt. Gives how many those were, and how many of them had been stored.
     async fn settle(&mut self) -> [u64; 2] {
         let history = format!("/history?limit=1&member={}", self.id);
-        let last =
-            request_until_not_busy(&self.layout, Method::GET, &history, None).await["entries"][0]["action"]["id"]
-                .take();
-        let stored = last.as_str().map_or(0, |id| id.parse::<u64>().unwrap() + 1);
+        let history = request_until_not_busy(&self.layout, Method::GET, &history, None).await;
+        // There is no entry if the kill came before the first commit.
+        let stored = history["entries"][0]["action"]["id"].as_str().map_or(0, |id| id.parse::<u64>().unwrap() + 1);
         assert!(
             (self.acknowledged..=self.sent).contains(&stored),
             "{} were acknowledged, {stored} stored",

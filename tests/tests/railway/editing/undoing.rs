@@ -6,6 +6,7 @@ mod taking_back;
 use std::f64::consts::FRAC_PI_2;
 
 use highball_protocol::{Code, Problem, Role};
+use highball_sim::{Field, World};
 use highball_tests::track::{End, Plan, train, with};
 use serde_json::{Value, json};
 
@@ -67,6 +68,19 @@ fn after_a_restart_track_still_does_not_come_back_through_newer_track() {
     railway.by("two", across(75.0, 0.0)).unwrap();
     railway.world = MemoryStore::default().reload(railway.world.take_changes());
     assert_eq!(railway.undo("one").unwrap_err().detail, "b would run through across");
+}
+
+#[test]
+fn lifting_a_piece_stores_how_many_have_been_laid_even_if_the_store_had_an_old_count() {
+    let mut railway = line();
+    railway.by("one", json!({ "type": "extend", "shape": "straight", "position": [0, 0, 500] })).unwrap();
+    assert_eq!(railway.pieces(), "s1 p2");
+    let mut saved = railway.world.saved();
+    saved.fields.0.insert("laid".into(), "1".into());
+    railway.world = World::restore(saved).unwrap();
+    railway.by("one", remove("p2")).unwrap();
+    let fields = railway.world.take_changes().fields;
+    assert_eq!(fields.iter().find(|field| field.name == "laid").map(Field::json).as_deref(), Some("2"));
 }
 
 #[test]

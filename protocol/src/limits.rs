@@ -119,6 +119,8 @@ pub const CLOCK_RATE: RangeInclusive<f64> = 0.0..=1_440.0;
 pub const ROADS: usize = 200;
 /// The body of a PUT.
 pub const ROAD_BYTES: usize = 16 * MIB;
+/// Room for files of that size, which base64 makes a third longer.
+pub const BASE64_ROAD_BYTES: usize = 22 * MIB;
 /// For one road's quads, and again for its nodes.
 pub const QUADS_PER_ROAD: usize = 20_000;
 /// For all roads' quads together, and again for their nodes.

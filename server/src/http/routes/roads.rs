@@ -99,7 +99,8 @@ pub(super) async fn put_road(
     Query(options): Query<RoadUploadOptions>,
     body: Body,
 ) -> ApiResult<(StatusCode, Response)> {
-    let announced = check_announced_size(&body, limits::ROAD_BYTES);
+    let most = if options.base64 { limits::BASE64_ROAD_BYTES } else { limits::ROAD_BYTES };
+    let announced = check_announced_size(&body, most);
     let admitted = async {
         let request = request?;
         request.require(Role::Builder).and(announced)?;
@@ -109,7 +110,7 @@ pub(super) async fn put_road(
         Ok(admitted) => admitted,
         Err(refusal) => return Err(after_draining(body, refusal)),
     };
-    let (bytes, obj_id) = (read_body(body, limits::ROAD_BYTES, limits::UPLOAD_TIMEOUT).await?, path.obj_id.clone());
+    let (bytes, obj_id) = (read_body(body, most, limits::UPLOAD_TIMEOUT).await?, path.obj_id.clone());
     let read =
         move || (as_text(&bytes).and_then(RoadUpload::read).and_then(|it| it.into_road(obj_id, &options)), permit);
     let (road, _permit) = request.job_owner().run(read).await?;

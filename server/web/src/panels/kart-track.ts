@@ -14,8 +14,8 @@ import { el, field, fileButton, hint, row, toggle } from "./dom";
 import { problemList } from "./import-report";
 import { attempt, toast } from "./toasts";
 
-/** In base64, this fills the largest body that the server takes. */
-const MOST_BYTES = 12 * 2 ** 20;
+/** As much as the server takes. */
+const MOST_BYTES = 16 * 2 ** 20;
 
 /** The files of the dialog that was opened last. While it is open, the other file may follow by itself. */
 let offered: { files: KartFiles; dialog: HTMLDialogElement } | undefined;
@@ -65,7 +65,7 @@ function importing({ api, layout, railway }: Session, quads: File, graph: File |
 
   const send = async () => {
     const bytes = quads.size + (graph?.size ?? 0);
-    if (bytes > MOST_BYTES) throw new Error("a road's files may have 12 MiB together");
+    if (bytes > MOST_BYTES) throw new Error("a road's files may have 16 MiB together");
     const [quadsXml, graphXml] = [await base64Of(quads), graph && (await base64Of(graph))];
     const offset = choices.beside ? offsetBeside(await markupOf(quads), built, groundLevel(track)) : undefined;
     const road = { quadsXml, graphXml, offset, reverse: choices.reverse, name: name.value.trim() || undefined };

@@ -20,8 +20,8 @@ const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    // Only a package that deploy/crates has made has this folder.
-    let folder = if package.join("built-page").is_dir() {
+    // deploy/crates puts this folder in a package. One in a checkout, which has no `Cargo.toml.orig`, is left over.
+    let folder = if package.join("built-page").is_dir() && package.join("Cargo.toml.orig").exists() {
         package.join("built-page")
     } else if env::var("PROFILE")? == "debug" {
         package.join("web/dist")

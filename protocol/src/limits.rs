@@ -162,7 +162,7 @@ pub const PAIRINGS_PER_MEMBER: usize = 10;
 pub const CHAT_LINES: usize = 50;
 pub const REMEMBERED_COMMAND_IDS: usize = 1_000;
 /// Ids of commands that are not stored, such as chat, for a whole layout.
-pub const REMEMBERED_FLEETING_IDS: usize = 256;
+pub const REMEMBERED_UNSTORED_IDS: usize = 256;
 pub const BANS: usize = 10_000;
 /// The one from which they joined, and the latest others.
 pub const ADDRESSES_PER_MEMBER: usize = 4;
@@ -286,7 +286,7 @@ pub const AXLES_UNPACKED: usize = 1_000_000;
 /// For the small form, which has no axles.
 pub const VEHICLES_PER_STATE: usize = 100_000;
 pub const PINGS_BEFORE_HELLO: usize = 8;
-pub const ROOM_QUEUE: usize = 1_024;
+pub const LAYOUT_QUEUE: usize = 1_024;
 /// Reads, exports and imports that are being worked out in the background.
 pub const JOBS_PER_MEMBER: usize = 1;
 pub const JOBS_PER_LAYOUT: usize = 2;

@@ -64,7 +64,7 @@ fn start_series() {
     for name in [TICK_SECONDS, TICK_LATENESS, COMMIT_SECONDS] {
         let _ = metrics::histogram!(name);
     }
-    for name in [REPLY_BYTES, DAMAGED, SOCKETS] {
+    for name in [REPLY_BYTES, DAMAGED, SOCKETS, THROTTLES] {
         metrics::gauge!(name).set(0);
     }
     metrics::gauge!(NODES).set(1);

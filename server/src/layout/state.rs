@@ -191,7 +191,10 @@ impl<T> LayoutState<T> {
             let idle = self.clock.take_all(now);
             self.world.advance(if runs { idle } else { 0 });
         }
-        self.lost_drivers.expire(now).into_iter().for_each(|member| self.world.notify(Input::GiveUpOn(member)));
+        self.lost_drivers
+            .expire(now)
+            .into_iter()
+            .for_each(|member| self.world.notify(Input::ReleaseKeptTrains(member)));
         self.go_on_stepping(now);
         ticked
     }
@@ -205,19 +208,19 @@ impl<T> LayoutState<T> {
     pub(crate) fn handle_live_socket(&mut self, member: &str, socket: SocketId) {
         self.live_sockets.insert(socket, member.to_owned());
         self.lost_drivers.end(member);
-        self.world.notify(Input::RegainLink(member.to_owned(), socket));
+        self.world.notify(Input::RegainSocket(member.to_owned(), socket));
     }
 
     /// A socket has broken or gone silent.
     pub(crate) fn handle_lost_socket(&mut self, now: Instant, socket: SocketId) {
         self.live_sockets.remove(&socket);
-        self.world.notify(Input::LoseLink(socket));
+        self.world.notify(Input::LoseSocket(socket));
         self.lost_drivers.note(&self.world, now);
     }
 
     /// A socket has been closed on purpose.
     pub(crate) fn handle_ended_socket(&mut self, socket: SocketId) {
-        self.world.notify(Input::EndLink(socket));
+        self.world.notify(Input::CloseSocket(socket));
     }
 
     /// The commit that [`Self::poll_commit`] last gave out is safe on disk.

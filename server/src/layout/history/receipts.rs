@@ -43,7 +43,7 @@ impl Receipts {
     }
 
     pub(super) fn remember_unstored(&mut self, receipt: Receipt) {
-        self.unstored.truncate(limits::REMEMBERED_FLEETING_IDS - 1);
+        self.unstored.truncate(limits::REMEMBERED_UNSTORED_IDS - 1);
         self.unstored.push_front(receipt);
     }
 

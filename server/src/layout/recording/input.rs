@@ -18,10 +18,10 @@ pub(crate) enum Input<C> {
     },
     ChangeMember(Member),
     LoseMember(String),
-    GiveUpOn(String),
-    RegainLink(String, SocketId),
-    LoseLink(SocketId),
-    EndLink(SocketId),
+    ReleaseKeptTrains(String),
+    RegainSocket(String, SocketId),
+    LoseSocket(SocketId),
+    CloseSocket(SocketId),
     StopStep,
 }
 
@@ -36,10 +36,10 @@ impl<C: std::borrow::Borrow<Command>> Input<C> {
             Self::HandOver { by, train, to } => world.hand_over(by, train, to)?,
             Self::ChangeMember(member) => world.change_member(member),
             Self::LoseMember(member) => world.lose_member(member),
-            Self::GiveUpOn(member) => world.release_kept_trains(member),
-            Self::RegainLink(member, socket) => world.regain_socket(member, *socket),
-            Self::LoseLink(socket) => world.lose_socket(*socket),
-            Self::EndLink(socket) => world.close_socket(*socket),
+            Self::ReleaseKeptTrains(member) => world.release_kept_trains(member),
+            Self::RegainSocket(member, socket) => world.regain_socket(member, *socket),
+            Self::LoseSocket(socket) => world.lose_socket(*socket),
+            Self::CloseSocket(socket) => world.close_socket(*socket),
             Self::StopStep => world.stop_step(),
         }
         Ok(())

@@ -41,7 +41,7 @@ impl Senders {
 
 impl Inbox {
     pub(super) fn new() -> (Senders, Self) {
-        let [(orders, of_orders), (reads, of_reads)] = [(); 2].map(|()| mpsc::channel(limits::ROOM_QUEUE));
+        let [(orders, of_orders), (reads, of_reads)] = [(); 2].map(|()| mpsc::channel(limits::LAYOUT_QUEUE));
         let queue = |rest| MessageQueue { first: None, rest };
         (Senders { orders, reads }, Self { orders: queue(of_orders), reads: queue(of_reads) })
     }

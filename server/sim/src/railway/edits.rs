@@ -98,8 +98,8 @@ impl Railway {
         let old = mem::replace(&mut self.track, revision.track);
         self.fit_tables();
 
-        // Until a piece is lifted, the highest ordinal shows it.
-        self.unsaved.fields.extend((!revision.lifted.is_empty()).then_some(LAID));
+        // A store may have an old count, which the highest ordinal makes up for only until its piece is lifted.
+        self.unsaved.fields.extend((self.track.laid != old.laid || !revision.lifted.is_empty()).then_some(LAID));
         for piece in revision.lifted.into_values() {
             self.unsaved.pieces.unmark(piece.slot());
             self.unsaved.lifted.push(old[piece].obj_id().to_owned());

@@ -82,10 +82,10 @@ fn pieces() -> anyhow::Result<World> {
 
 #[cfg(test)]
 mod tests {
-    use highball_protocol::Event;
+    use highball_protocol::{Command, Event};
     use highball_sim::Detail;
 
-    use super::EXAMPLES;
+    use super::{EXAMPLES, demo, give};
 
     #[test]
     fn no_example_has_a_warning() {
@@ -108,6 +108,35 @@ mod tests {
             let cars = world.snapshot().cars();
             assert!(cars.iter().all(|car| !car.self_driving || car.laps > 20), "{cars:?}");
             assert!(world.is_moving(), "{id}");
+        }
+    }
+
+    #[test]
+    fn a_guest_who_only_opens_the_throttle_has_a_clear_run() {
+        const SECONDS: u32 = 20 * 60;
+        const LAP_METRES: f64 = 1_356.0;
+        for (start, speed) in [(0, 25.0), (40, 6.25), (75, 12.5), (130, 18.75), (290, 25.0)] {
+            let (mut world, case) = (demo().unwrap(), format!("{speed} m/s from {start} s"));
+            world.advance(30 * start);
+            give(&mut world, Command::Throttle { train: "goods".to_owned(), speed }).unwrap();
+
+            let (mut laps, mut was_home) = (0_u32, true);
+            for _ in 0..SECONDS {
+                world.advance(30);
+                for event in world.drain_events() {
+                    let is_mishap = matches!(event, Event::SignalPassed { .. } | Event::TrainBlocked { .. });
+                    assert!(!is_mishap, "{case}: {event:?}");
+                }
+                let is_home = world.train_state("goods").unwrap().vehicles[0].axles[0].parent_edge == "loop";
+                laps += u32::from(is_home && !was_home);
+                was_home = is_home;
+            }
+            assert!(f64::from(laps) >= (speed * f64::from(SECONDS) / LAP_METRES).floor(), "{case}: {laps} laps");
+            for (train, arrivals) in [("express", 12), ("local", 8)] {
+                let autopilot = world.train_state(train).unwrap().autopilot.unwrap();
+                let is_on_time = autopilot.late.is_some_and(|late| late < 60.0);
+                assert!(autopilot.arrivals >= arrivals && is_on_time, "{case}: {autopilot:?}");
+            }
         }
     }
 }

@@ -248,7 +248,7 @@ async fn a_guest_joins_by_a_link_chats_and_is_watched_by_a_visitor() {
     for line in ["chat demo all aboard", "train horn demo goods", "train jump demo goods"] {
         guest.says(line).await;
     }
-    assert!(guest.says("train ahead demo goods").await.contains("front east 58.18 m no"));
+    assert!(guest.says("train ahead demo goods").await.contains("front loop-out 32.00 m yes"));
     owner.says("look demo toy --piece viaduct").await;
 
     let visit = |line: &str| format!("--server {} --visitor {line}", server.url);

@@ -109,8 +109,10 @@ fn the_demo_keeps_running_while_a_visitor_shunts_out_onto_the_main_line() {
         }
         panic!("{}", railway.doings());
     };
+    railway.toggle("loop-in").unwrap();
     for _ in 0..10 {
         shunt(&mut railway, -4.0, &|x| x < 75.0);
+        assert!(railway.edges("goods").contains(&"west.1".to_owned()), "it is not on the main line");
         railway.toggle("yard").unwrap();
         shunt(&mut railway, 4.0, &|x| x > 220.0);
         railway.step(30 * 45);

@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use highball_protocol::{Identity, LayoutSummary, MemberToken, Stock, building::Shape, invitation::Guest};
+use highball_protocol::{
+    Identity, LayoutSummary, MemberToken, Stock,
+    building::Shape,
+    device::{DeviceLink, DeviceSecret, NewDevice},
+    invitation::Guest,
+};
 
 use crate::{Error, Layout, http::Http};
 
@@ -46,6 +51,16 @@ impl Client {
     /// Makes a guest a member. The token is for a new [`Client`].
     pub async fn accept_invitation(&self, guest: &Guest) -> Result<MemberToken, Error> {
         self.http.post(self.http.url(["invitations", "accept"])?, guest).await
+    }
+
+    /// Makes a link that signs one more device in as this member.
+    pub async fn device_link(&self, wanted: &NewDevice) -> Result<DeviceLink, Error> {
+        self.http.post(self.http.url(["me", "devices"])?, wanted).await
+    }
+
+    /// Uses such a link up. The token is for a new [`Client`].
+    pub async fn accept_device_link(&self, secret: &DeviceSecret) -> Result<MemberToken, Error> {
+        self.http.post(self.http.url(["devices", "accept"])?, secret).await
     }
 
     /// The built-in types of vehicle.

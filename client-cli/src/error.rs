@@ -1,6 +1,6 @@
 //! The one error type of the library.
 
-use highball_protocol::{Code, Problem};
+use highball_protocol::{Code, MemberToken, Problem};
 
 /// Why a request, a command or a session failed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -27,6 +27,9 @@ pub enum Error {
     /// A command had no reply in time and will not be sent again. It may or may not have been carried out.
     #[error("the server did not answer in time, so the command may or may not have been carried out")]
     Unanswered,
+    /// The server went silent while the token was being replaced. If the old one no longer works, this is the new one.
+    #[error("the server did not answer, so the token may or may not have been replaced")]
+    UnconfirmedToken(MemberToken),
     /// Too many of the session's commands await their replies. This one was not sent.
     #[error("too many commands are waiting for the server")]
     Backlog,

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use highball_protocol::{Code, ErrorBody, MemberToken, limits};
+use highball_protocol::{Code, ErrorBody, Identity, MemberToken, device::NewToken, limits};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url, header::RETRY_AFTER};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::sync::Mutex;
@@ -56,6 +56,10 @@ struct Failure {
     retry_after: Duration,
 }
 
+fn random() -> Result<u64, Error> {
+    getrandom::u64().map_err(|error| Error::Connection(format!("no random numbers: {error}")))
+}
+
 impl Http {
     pub(crate) fn new(server: &str, token: Option<&str>) -> Result<Self, Error> {
         if token.is_some_and(|token| token.is_empty() || !token.bytes().all(|byte| (b' '..=b'~').contains(&byte))) {
@@ -64,7 +68,7 @@ impl Http {
         let base = parse_address(server)?;
         let client = transport::client(&base).map_err(Error::Connection)?;
         let token = RwLock::new(token.unwrap_or_default().to_owned());
-        let id_prefix = getrandom::u64().map_err(|error| Error::Connection(format!("no random numbers: {error}")))?;
+        let id_prefix = random()?;
         let (rotation, has_answered, ids_made) = Default::default();
         Ok(Self { client, base, token, rotation, has_answered, id_prefix, ids_made })
     }
@@ -83,7 +87,21 @@ impl Http {
 
     pub(crate) async fn rotate_token(&self) -> Result<MemberToken, Error> {
         let _rotation = self.rotation.lock().await;
-        let new: MemberToken = parse(&self.post_nothing(self.url(["me", "token"])?).await?)?;
+        let id = self.get::<Identity>(self.url(["me"])?).await?.member.id;
+        // It is chosen here, so that it is not lost with the reply.
+        let token = format!("hb_{id}_{:016x}{:016x}", random()?, random()?);
+        let new = match self.post(self.url(["me", "token"])?, &NewToken::new(token.clone())).await {
+            Err(error) if error.is_transient() => {
+                let trial = Self::new(self.server(), Some(&token))?;
+                trial.has_answered.store(true, Ordering::Relaxed);
+                let new = MemberToken::new(id, token);
+                match trial.get::<Identity>(self.url(["me"])?).await {
+                    Ok(_) => new,
+                    Err(_) => return Err(Error::UnconfirmedToken(new)),
+                }
+            }
+            answered => answered?,
+        };
         self.token.write().unwrap_or_else(PoisonError::into_inner).clone_from(&new.token);
         Ok(new)
     }

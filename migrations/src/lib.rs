@@ -25,7 +25,8 @@ macro_rules! step {
     };
 }
 
-const STEPS: &[Step] = &[step!("0001_railway"), step!("0002_save_points"), step!("0003_journal")];
+const STEPS: &[Step] =
+    &[step!("0001_railway"), step!("0002_save_points"), step!("0003_journal"), step!("0004_devices")];
 
 /// The number of the newest schema.
 pub const NEWEST: i64 = STEPS.len() as i64;

@@ -165,6 +165,11 @@ commands! {
         /// One piece's objId; without it, the layout.
         piece: Option<String>,
     } => change(Builder, Alters), says("changed the look of {}", piece.as_deref().unwrap_or("the track"));
+    /// Gives the layout another title. Its id and its links stay.
+    RenameLayout {
+        /// For people.
+        name: String,
+    } => change(Owner, Drives), says("called the layout \"{name}\"");
     /// Limits the speed over one piece.
     SetSpeedLimit {
         /// The piece's objId.

@@ -200,6 +200,11 @@ pub enum Event {
         /// Null if they have stopped.
         position: Option<[f64; 3]>,
     },
+    /// The layout has another title.
+    LayoutRenamed {
+        /// For people.
+        name: String,
+    },
     /// The layout or one piece is to be drawn differently.
     LookChanged {
         /// Null if the piece has no look of its own any more.

@@ -75,6 +75,9 @@ pub struct SavePoint {
     /// The id of the member who has `authorName`, if that is known.
     #[new(default)]
     pub author: Option<String>,
+    /// For an automatic one, the `type` of the action that it came before, if that is known.
+    #[new(default)]
+    pub cause: Option<String>,
     /// The size of its document.
     #[new(default)]
     #[serde(default)]

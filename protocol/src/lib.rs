@@ -42,8 +42,8 @@ pub use frame::{Frame, FrameFormat, Handle, Mover, Unpacker};
 pub use frame::{Packer, Records};
 pub use layout::{LayoutSaved, LayoutSummary};
 pub use members::{
-    Access, Ban, ChatLine, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role, club, invitation,
-    withrottle,
+    Access, Ban, ChatLine, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role, club, device,
+    invitation, withrottle,
 };
 pub use message::{Hello, PROTOCOL_VERSION, Reply, ServerMessage, Welcome};
 pub use problem::{Code, ErrorBody, Problem};

@@ -158,6 +158,14 @@ pub const LAYOUTS: usize = 10_000;
 pub const MEMBERS: usize = 10_000;
 pub const INVITATIONS: usize = 1_000;
 pub const INVITATION_SECONDS: RangeInclusive<u32> = 1..=366 * 24 * 3600;
+/// Of one member: those that are signed in, and links that have yet to be used.
+pub const DEVICES: usize = 20;
+pub const DEVICE_LINKS: usize = 10;
+pub const USUAL_DEVICE_LINK_SECONDS: u32 = 600;
+pub const DEVICE_LINK_SECONDS: RangeInclusive<u32> = 1..=7 * 24 * 3600;
+/// In one browser's cookies.
+pub const SIGN_INS: usize = 50;
+pub const SIGN_IN_BYTES: usize = 512;
 pub const PAIRINGS_PER_MEMBER: usize = 10;
 pub const CHAT_LINES: usize = 50;
 pub const REMEMBERED_COMMAND_IDS: usize = 1_000;

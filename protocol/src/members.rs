@@ -1,6 +1,7 @@
 //! Members, their roles, and the ways in to a layout.
 
 pub mod club;
+pub mod device;
 pub mod invitation;
 pub mod withrottle;
 
@@ -55,6 +56,10 @@ pub struct Identity {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub club: Option<String>,
+    /// For a device's token, that device's id.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
 }
 
 /// A request to add a member.

@@ -49,6 +49,10 @@ pub enum Code {
     UnknownMember,
     /// The invitation is wrong, has expired, or has been revoked.
     UnknownInvitation,
+    /// The link for a device is wrong, has been used, or has expired.
+    UnknownLink,
+    /// There is no such device, or it is another member's.
+    UnknownDevice,
     /// There is no such pairing code, or it is another member's.
     UnknownPairing,
     /// Somebody at this address has been banned from the layout.
@@ -239,12 +243,15 @@ pub struct Problem {
     pub line: Option<usize>,
     /// The piece or train concerned.
     pub obj_id: Option<String>,
+    /// For a number that is out of range, the least and the most that it may be.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<f64>>))]
+    pub range: Option<Box<[f64; 2]>>,
 }
 
 impl Problem {
     /// Details quote input, so control characters are escaped and a very long detail is cut.
     pub fn new(code: Code, detail: impl AsRef<str>) -> Self {
-        Self { code, detail: printable(detail.as_ref()), path: None, line: None, obj_id: None }
+        Self { code, detail: printable(detail.as_ref()), path: None, line: None, obj_id: None, range: None }
     }
 
     /// Puts `outer` in front of the JSON path, so that each level of a reader adds only its own part.
@@ -292,7 +299,11 @@ fn printable(text: &str) -> String {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!("line {line}"));
-        let place: Vec<&str> = [&line, &self.path, &self.obj_id].into_iter().flatten().map(String::as_str).collect();
+        let obj_id = self
+            .obj_id
+            .clone()
+            .filter(|id| line.is_some() || self.path.is_some() || !self.detail.starts_with(&format!("{id} ")));
+        let place: Vec<&str> = [&line, &self.path, &obj_id].into_iter().flatten().map(String::as_str).collect();
         if place.is_empty() { f.write_str(&self.detail) } else { write!(f, "{}: {}", place.join(", "), self.detail) }
     }
 }

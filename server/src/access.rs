@@ -2,6 +2,7 @@
 
 mod authenticator;
 mod caller;
+mod devices;
 pub(crate) mod links;
 mod origins;
 mod proxies;

@@ -23,10 +23,12 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use body::{after_draining, as_text, check_announced_size, read_body, read_json, read_text};
+use body::{after_draining, as_text, check_announced_size, read_body, read_json, read_optional_json, read_text};
 use connection_slot::ConnectionSlot;
 use error::{ApiError, ApiResult};
-use extract::{ClubPath, InvitationPath, LayoutPath, MemberPath, ObjectPath, PairingPath, Path, Query, SavePointPath};
+use extract::{
+    ClubPath, DevicePath, InvitationPath, LayoutPath, MemberPath, ObjectPath, PairingPath, Path, Query, SavePointPath,
+};
 use highball_protocol::{Code, Problem};
 use large_reply::{ReplyHeaders, attachment};
 use layout_request::{LayoutRequest, to_json};

@@ -9,7 +9,9 @@ pub(crate) use address::Address;
 pub(crate) use author::{Author, ThrottlePass};
 use highball_protocol::{Code, Member, Problem, Role};
 pub(crate) use quota::{ClubQuotas, ClubRecord};
-pub(crate) use tokens::{TokenHash, new_id, new_secret, new_token, random_bytes};
+pub(crate) use tokens::{
+    DEVICE_PREFIX, TokenHash, check_chosen_token, new_device_token, new_id, new_secret, new_token, random_bytes,
+};
 
 /// No other member can have these ids, since theirs are hexadecimal.
 pub(crate) const ADMIN_ID: &str = "admin";
@@ -35,7 +37,11 @@ pub(crate) fn not_open() -> Problem {
 }
 
 pub(crate) fn replaced_token() -> Problem {
-    Problem::new(Code::Unauthorized, "this token has been replaced by a new one")
+    Problem::new(Code::Unauthorized, "this token has been replaced by a new one, or revoked")
+}
+
+pub(crate) fn unknown_link() -> Problem {
+    Problem::new(Code::UnknownLink, "this link is wrong, has been used or has expired; make a new one")
 }
 
 pub(crate) fn wrong_code() -> Problem {

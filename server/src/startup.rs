@@ -121,6 +121,7 @@ async fn clean_up_regularly(app: Arc<App>) {
         app.authenticator.forget_idle_callers();
         background::BACKGROUND.forget_empty_queues();
         app.authenticator.review_clubs().await;
+        app.authenticator.devices.review(&app.store).await;
     }
 }
 

@@ -63,6 +63,8 @@ pub struct Progress {
     pub backwards: bool,
     /// Whether coupling has swapped its front and its rear since it was given the schedule.
     pub turned: bool,
+    /// Whether `stopAll` has stopped it, so that only a dispatcher may send it on.
+    pub held: bool,
 }
 
 /// One stop of a schedule.

@@ -88,7 +88,9 @@ pub(crate) fn in_range(field: &str, value: f64, range: RangeInclusive<f64>) -> R
         return Ok(value);
     }
     let detail = format!("{field} must be from {} to {}, not {value:?}", range.start(), range.end());
-    Err(Problem::new(Code::OutOfRange, detail).within(field))
+    let mut problem = Problem::new(Code::OutOfRange, detail).within(field);
+    problem.range = Some(Box::new(range.into_inner().into()));
+    Err(problem)
 }
 
 /// Many turns either way, for those who add angles up and never wrap them.

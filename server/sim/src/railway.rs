@@ -141,6 +141,7 @@ impl Railway {
             Command::NamePiece { piece, name } => self.name_piece(piece, name.as_deref()),
             Command::SetSpeedLimit { piece, speed } => self.set_speed_limit(piece, *speed),
             Command::SetLook { look, piece } => self.set_look(*look, piece.as_deref()),
+            Command::RenameLayout { name } => self.rename(name),
             Command::Pause {} => self.set_paused(true),
             Command::Resume {} => self.set_paused(false),
             _ => return None,

@@ -56,6 +56,11 @@ impl World {
         inherit(&mut self.layout, &old.layout)
     }
 
+    /// For a world that has just been built, and is to go by the name of the one that it replaces.
+    pub fn take_name(&mut self, name: String) {
+        self.layout.railway.header.name = Some(name);
+    }
+
     /// Puts trains on the track nearest to where a plan draws them. Gives a warning for each vehicle that finds no room.
     pub fn park(&mut self, trains: Vec<Parked>) -> Vec<Problem> {
         self.layout.railway.park(&self.layout.signalling, trains)

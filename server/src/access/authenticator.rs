@@ -12,13 +12,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     caller::Caller,
+    devices::DevicesInUse,
     rate_limits::{LimitKey, RateLimits},
 };
 use crate::{
     clock::unix_time,
     identity::{
-        Address, Author, ClubQuotas, ClubRecord, ThrottlePass, TokenHash, administrator, keeper, new_token, not_open,
-        replaced_token, visitor, wrong_code,
+        Address, Author, ClubQuotas, ClubRecord, DEVICE_PREFIX, ThrottlePass, TokenHash, administrator, keeper,
+        not_open, replaced_token, unknown_link, visitor, wrong_code,
     },
     layout::unknown_invitation,
     store::Store,
@@ -44,17 +45,56 @@ pub(crate) struct Authenticator {
     admin: RwLock<AdminToken>,
     store: Store,
     club_quotas: ClubQuotas,
+    pub(crate) devices: DevicesInUse,
     rate_limits: DashMap<LimitKey, Arc<RateLimits>>,
 }
 
 impl Authenticator {
     pub(crate) fn new(admin: AdminToken, store: Store) -> Self {
-        Self { admin: RwLock::new(admin), store, club_quotas: ClubQuotas::default(), rate_limits: DashMap::new() }
+        Self {
+            admin: RwLock::new(admin),
+            store,
+            club_quotas: ClubQuotas::default(),
+            devices: DevicesInUse::default(),
+            rate_limits: DashMap::new(),
+        }
     }
 
     /// Counts as one request.
     pub(crate) async fn admit(&self, token: &str, address: Address) -> Result<Caller, Problem> {
-        self.admit_hashed(TokenHash::of(token), address).await
+        let (device, hash) = self.resolve(token).await?;
+        let mut caller = self.admit_hashed(hash, address).await?;
+        caller.revoked = device.as_deref().map(|id| self.devices.watch(id));
+        caller.identity.device = device;
+        Ok(caller)
+    }
+
+    /// Gives a token's device, if it is one's, and the hash of the token that it stands for.
+    pub(crate) async fn resolve(&self, token: &str) -> Result<(Option<String>, TokenHash), Problem> {
+        let hash = TokenHash::of(token);
+        let device = if token.starts_with(DEVICE_PREFIX) { self.store.device(hash).await? } else { None };
+        Ok(device.map_or((None, hash), |(id, parent)| (Some(id), parent)))
+    }
+
+    /// For a token that somebody has chosen. An earlier one may still have devices, which it would bring back.
+    pub(crate) async fn require_unused(&self, hash: TokenHash) -> Result<(), Problem> {
+        let is_used = self.admin.read().await.hash == hash
+            || self.store.identify(hash).await?.is_some()
+            || self.store.club_by_token(hash).await?.is_some()
+            || !self.store.devices(hash).await?.is_empty();
+        if is_used {
+            Err(Problem::new(Code::BadField, "that token has been used; choose another").within("token"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whom a link for a device is for. A wrong secret counts as an attempt too.
+    pub(crate) async fn admit_by_link(&self, secret: &str, address: Address) -> Result<Caller, Problem> {
+        self.rate_limits_of(LimitKey::Stranger(address)).count(RateClass::Request)?;
+        let parent = self.store.pending_device(TokenHash::of(secret), unix_time()).await?.ok_or_else(unknown_link)?;
+        let admitted = self.admit_hashed(parent, address).await;
+        admitted.map_err(|problem| if problem.code == Code::Unauthorized { unknown_link() } else { problem })
     }
 
     async fn admit_hashed(&self, hash: TokenHash, address: Address) -> Result<Caller, Problem> {
@@ -208,19 +248,18 @@ impl Authenticator {
         Ok(caller)
     }
 
-    /// Gives the new token once it is stored.
-    pub(crate) async fn replace_admin_token(&self, caller: &Caller) -> Result<String, Problem> {
-        let (mut admin, token) = (self.admin.write().await, new_token());
+    pub(crate) async fn replace_admin_token(&self, caller: &Caller, token: TokenHash) -> Result<(), Problem> {
+        let mut admin = self.admin.write().await;
         if caller.author.token != Some(admin.hash) {
             return Err(replaced_token());
         } else if admin.is_fixed {
             let detail = format!("{} sets this token; change it there, and restart the server", AdminToken::VARIABLE);
             return Err(Problem::new(Code::TokenFixed, detail));
         }
-        self.store.set_setting(AdminToken::SETTING, &TokenHash::of(&token).to_string()).await?;
+        self.store.set_setting(AdminToken::SETTING, &token.to_string()).await?;
         admin.replaced.cancel();
-        *admin = AdminToken::new(TokenHash::of(&token), false);
-        Ok(token)
+        *admin = AdminToken::new(token, false);
+        Ok(())
     }
 
     pub(crate) fn forget_idle_callers(&self) {
@@ -236,7 +275,7 @@ impl Authenticator {
     ) -> Result<Caller, Problem> {
         let author = Author { member: identity.member.id.clone(), token, address: Some(address), ..Author::server() };
         let rate_limits = keys.into_iter().map(|key| self.rate_limits_of(key)).collect();
-        let caller = Caller { identity, author, rate_limits };
+        let caller = Caller { identity, author, rate_limits, revoked: None };
         caller.count_request().map(|()| caller)
     }
 

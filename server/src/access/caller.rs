@@ -2,13 +2,15 @@
 
 use std::{future::pending, sync::Arc};
 
+use futures_util::FutureExt;
 use highball_protocol::{Code, Command, Identity, Member, Problem, limits, traits::RateClass};
 use tokio::{sync::OwnedSemaphorePermit, time::timeout};
+use tokio_util::sync::CancellationToken;
 
 use super::rate_limits::{LimitKey, RateLimits};
 use crate::{
     background::Permits,
-    identity::{ADMIN_ID, Author},
+    identity::{ADMIN_ID, Author, TokenHash, replaced_token},
 };
 
 pub(crate) struct Caller {
@@ -16,11 +18,18 @@ pub(crate) struct Caller {
     pub(crate) author: Author,
     /// Their own, then their address's; or a visitor's address's, then all visitors'. The administrator has no limits.
     pub(super) rate_limits: Vec<Arc<RateLimits>>,
+    /// Is cancelled when the device by which they came is revoked.
+    pub(super) revoked: Option<Arc<CancellationToken>>,
 }
 
 impl Caller {
     pub(crate) fn member(&self) -> &Member {
         &self.identity.member
+    }
+
+    /// The member's own, also if they came by a device.
+    pub(crate) fn token(&self) -> TokenHash {
+        self.author.token.unwrap_or_default()
     }
 
     pub(crate) fn is_administrator(&self) -> bool {
@@ -71,11 +80,20 @@ impl Caller {
         permit.ok().and_then(Result::ok).map(Some).ok_or_else(|| Problem::new(Code::RateLimited, detail))
     }
 
-    /// Resolves if the caller is the administrator or a keeper, and their token is replaced.
+    /// For after a wait, such as for a request's body.
+    pub(crate) fn require_current(&self) -> Result<(), Problem> {
+        self.replaced().now_or_never().map_or(Ok(()), |()| Err(replaced_token()))
+    }
+
+    /// Resolves if the caller's device is revoked, or if they are the administrator or a keeper and their token is replaced.
     pub(crate) async fn replaced(&self) {
-        match &self.author.replaced {
-            Some(replaced) => replaced.cancelled().await,
+        let cancelled = async |token: Option<&CancellationToken>| match token {
+            Some(token) => token.cancelled().await,
             None => pending().await,
+        };
+        tokio::select! {
+            () = cancelled(self.author.replaced.as_ref()) => {}
+            () = cancelled(self.revoked.as_deref()) => {}
         }
     }
 }

@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, ensure};
 use axum::http::{HeaderMap, HeaderValue, Uri, header};
+use highball_protocol::{Code, Problem};
 
 /// Puts an origin in the form that browsers send: lower case, with no default port and no slash.
 pub(crate) fn parse_origin(text: &str) -> Result<String, &'static str> {
@@ -40,8 +41,15 @@ impl Origins {
     }
 
     /// Only browsers send an origin, so a request without one passes.
-    pub(crate) fn allow(&self, request: &HeaderMap) -> bool {
-        request.get(header::ORIGIN).is_none_or(|origin| self.others.contains(origin) || own_origin(request).is_some())
+    pub(crate) fn require_allowed(&self, request: &HeaderMap) -> Result<(), Problem> {
+        if request
+            .get(header::ORIGIN)
+            .is_none_or(|origin| self.others.contains(origin) || own_origin(request).is_some())
+        {
+            return Ok(());
+        }
+        let detail = "pages from this origin may not connect; the host can allow them with --allow-origin";
+        Err(Problem::new(Code::ForbiddenOrigin, detail))
     }
 
     /// What a link for this caller begins with: failing all else, the address by which they came.

@@ -111,6 +111,7 @@ impl<'a> CommandGenerator<'a> {
             "chat" => json!({ "text": "Line clear?" }),
             "setArea" => json!({ "area": rng.maybe(0.5, |_| [0, 0, 100, 100]) }),
             "step" => json!({ "ticks": rng.one_of([0, 1, 7, 100, 1_000]) }),
+            "renameLayout" => json!({ "name": rng.one_of(["North", "South"]) }),
             "stopAll" | "ping" | "pause" | "resume" => json!({}),
             _ => return None,
         })

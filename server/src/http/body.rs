@@ -36,6 +36,12 @@ pub(super) async fn read_body(body: Body, most: usize, time_limit: Duration) -> 
     timeout(time_limit, whole).await.map_err(late)?
 }
 
+/// An empty body is none.
+pub(super) async fn read_optional_json<T: DeserializeOwned>(body: Body) -> Result<Option<T>, Problem> {
+    let text = read_text(body).await?;
+    if text.trim().is_empty() { Ok(None) } else { json::read(&text) }
+}
+
 /// The body of any request but an upload.
 pub(super) async fn read_text(body: Body) -> Result<String, Problem> {
     as_text(&read_body(body, limits::MESSAGE_BYTES, limits::BODY_TIMEOUT).await?).map(str::to_owned)

@@ -57,7 +57,7 @@ fn status(code: &Code) -> StatusCode {
         NotFound | UnknownLayout | UnknownMember | UnknownEdge | UnknownTrain | UnknownSwitch => StatusCode::NOT_FOUND,
         UnknownPiece | UnknownInvitation | UnknownVehicle | UnknownSpot | UnknownSavePoint => StatusCode::NOT_FOUND,
         UnknownScenery | UnknownRoad | UnknownCar | UnknownRoute | UnknownSignal => StatusCode::NOT_FOUND,
-        UnknownClub | UnknownPairing => StatusCode::NOT_FOUND,
+        UnknownClub | UnknownPairing | UnknownDevice | UnknownLink => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         Timeout => StatusCode::REQUEST_TIMEOUT,
         LayoutExists | LayoutDamaged | NoRoom | NoPower | TrainInUse | SwitchOccupied | NotPaused => {

@@ -59,6 +59,8 @@ path_parameters! {
     SavePointPath.savepoint
     /// The code's id, which is not its digits
     PairingPath.pairing
+    /// The device's id
+    DevicePath.device
     /// The invitation's id
     InvitationPath.invitation
     /// The club's id

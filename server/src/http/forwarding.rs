@@ -58,8 +58,9 @@ async fn layout_of(app: &App, request: &mut Request) -> Result<Option<String>, P
             let Ok(Invited { secret }) = invited else { return Ok(None) };
             Ok(app.store.invitation(TokenHash::of(&secret)).await?.map(|(layout, _)| layout))
         }
-        "/me/token" => {
-            let Some(token) = bearer_token(request.headers()).map(TokenHash::of) else { return Ok(None) };
+        "/me/token" | "/me/invitation" | "/me/devices/{device}" => {
+            let Some(token) = bearer_token(request.headers()) else { return Ok(None) };
+            let (_, token) = app.authenticator.resolve(token).await?;
             Ok(app.store.identify(token).await?.and_then(|identity| identity.layout))
         }
         _ => Ok(None),

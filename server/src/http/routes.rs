@@ -1,9 +1,11 @@
 //! The handlers, by feature. Each is registered once, which gives both its route and its OpenAPI description.
 
+mod backdrop;
 mod backup;
 mod clubs;
 #[cfg(debug_assertions)]
 mod debug_panic;
+mod devices;
 mod history;
 mod invitations;
 mod jobs;
@@ -14,6 +16,7 @@ mod pairings;
 mod railway;
 mod recording;
 mod roads;
+mod sign_ins;
 mod signalling;
 mod track;
 mod websocket;
@@ -28,6 +31,12 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
     let version_1 = OpenApiRouter::new()
         .routes(routes!(members::identify))
         .routes(routes!(members::replace_own_token))
+        .routes(routes!(devices::list_devices, devices::make_device_link))
+        .routes(routes!(devices::revoke_device))
+        .routes(routes!(devices::preview_device_link))
+        .routes(routes!(devices::accept_device_link))
+        .routes(routes!(sign_ins::exchange_sign_ins))
+        .routes(routes!(invitations::raise_role))
         .routes(routes!(backup::get_backup))
         .routes(routes!(jobs::list_stock))
         .routes(routes!(layouts::list_layouts))
@@ -38,7 +47,8 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(track::get_track))
         .routes(routes!(track::get_edge))
         .routes(routes!(track::get_transformation))
-        .routes(routes!(track::get_backdrop))
+        .routes(routes!(backdrop::get_backdrop))
+        .routes(routes!(backdrop::get_packed_backdrop))
         .routes(routes!(track::list_warnings))
         .routes(routes!(track::list_shapes))
         .routes(routes!(track::preview))

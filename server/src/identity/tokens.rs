@@ -3,7 +3,25 @@
 use std::str::FromStr;
 
 use derive_more::Display;
+use highball_protocol::{Code, Problem};
 use sha2::{Digest, Sha256};
+
+/// It tells at once where such a token is to be looked up.
+pub(crate) const DEVICE_PREFIX: &str = "hbd_";
+
+pub(crate) fn new_device_token() -> String {
+    format!("{DEVICE_PREFIX}{}", new_secret())
+}
+
+/// With the id in it, two members who choose at once cannot choose the same, which no store could keep.
+pub(crate) fn check_chosen_token(token: &str, member: &str) -> Result<(), Problem> {
+    let digits = token.strip_prefix(&format!("hb_{member}_"));
+    if digits.is_some_and(|digits| hex::decode_to_slice(digits, &mut [0; 16]).is_ok()) {
+        return Ok(());
+    }
+    let detail = format!("a token that you choose is hb_{member}_ and 32 random hexadecimal digits");
+    Err(Problem::new(Code::BadField, detail).within("token"))
+}
 
 pub(crate) fn new_token() -> String {
     format!("hb_{}", new_secret())

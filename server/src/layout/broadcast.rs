@@ -91,6 +91,10 @@ impl Broadcaster {
 
     /// Brings one member's sockets, or the visitors', into line with what the layout now says of them.
     pub(super) fn review(&mut self, member: &str, members: &Members) {
+        // The layout has been opened or closed, or somebody has been banned.
+        if member == VISITOR_ID {
+            self.presence.hide_chat_from_visitors();
+        }
         for socket in self.presence.sockets(member).collect::<Vec<_>>() {
             let Some(client) = self.clients.get_mut(&socket) else { continue };
             match members.admit(&client.author) {

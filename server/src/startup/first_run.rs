@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use highball_protocol::{Role, invitation::NewInvitation};
+use highball_protocol::{Role, invitation::NewInvitation, limits};
 use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
 
 use super::{
@@ -55,19 +55,21 @@ pub(crate) async fn prepare(
     let server = config.public_url.clone().unwrap_or_else(|| format!("http://{}", from_this_machine(address)));
     let demo = store.owner(DEMO_ID).await?.is_some().then_some(DEMO_ID);
     let database = where_it_is(&store.database, is_new);
-    let print =
-        |token| write!(std::io::stdout(), "\n{database}\n{}{guests}", how_to_join(address, &server, demo, token));
+    let print = |link: &str, token: Option<&str>| {
+        write!(std::io::stdout(), "\n{database}\n{}{guests}", how_to_join(address, &server, demo, link, token))
+    };
 
     let kept = store.setting(AdminToken::SETTING).await?.and_then(|hash| hash.parse().ok());
     if let Some(hash) = chosen.as_deref().map(TokenHash::of).or(kept) {
         // Nobody may be reading, and that is no reason not to serve.
-        let _ = print(None);
+        let _ = print(&links::page(&server, demo), None);
         return Ok(AdminToken::new(hash, chosen.is_some()));
     }
     // It is shown before it is kept: the other way round, a crash between the two would lock the administrator out.
     let token = identity::new_token();
-    print(Some(&token)).context("cannot print the administrator's token")?;
     let hash = TokenHash::of(&token);
+    let link = links::device(store, &server, demo, hash, true, *limits::DEVICE_LINK_SECONDS.end()).await?.link;
+    print(&link, Some(&token)).context("cannot print the administrator's token")?;
     store.set_setting(AdminToken::SETTING, &hash.to_string()).await?;
     Ok(AdminToken::new(hash, false))
 }
@@ -106,13 +108,13 @@ fn where_it_is(database: &Database, is_new: bool) -> String {
 }
 
 /// `new_token` is the administrator's, if it has just been made.
-fn how_to_join(address: SocketAddr, server: &str, demo: Option<&str>, new_token: Option<&str>) -> String {
-    let (address, link) = (from_this_machine(address), links::page(server, demo, new_token));
+fn how_to_join(address: SocketAddr, server: &str, demo: Option<&str>, link: &str, new_token: Option<&str>) -> String {
+    let address = from_this_machine(address);
     let next = demo.map_or("list".to_owned(), |demo| format!("drive {demo}"));
     let (flag, note) = match new_token {
         Some(token) => (
             format!(" --token {token}"),
-            "Both hold the administrator's token. It is shown only this once, so keep it.",
+            "The link signs one browser in. The command has the administrator's token, which is shown only this once, so keep it.",
         ),
         None => (String::new(), "Each asks for a token, unless it remembers one."),
     };

@@ -69,9 +69,11 @@ pub(super) async fn write(db: &mut Connection, layout: &str, entry: &Entry) -> s
             let add = about(text, &member.id).bind(&member.name).bind(member.role.to_string()).bind(token.to_string());
             vec![add.bind(invitation).bind(address.map(|address| address.to_string()))]
         }
-        Action::ChangeMember { member, .. } => {
-            let change = about("UPDATE members SET name = $3, role = $4 WHERE layout = $1 AND id = $2", &member.id);
-            let change = change.bind(&member.name).bind(member.role.to_string());
+        Action::ChangeMember { member, before, invitation } => {
+            let text = "UPDATE members SET name = $3, role = $4, is_demoted = is_demoted | $5,
+                        invitation = COALESCE($6, invitation) WHERE layout = $1 AND id = $2";
+            let change = about(text, &member.id).bind(&member.name).bind(member.role.to_string());
+            let change = change.bind(member.role < before.role).bind(invitation);
             let invitations = (member.role < Role::Owner).then(|| revoke_all_by(&member.id));
             let pairings = (member.role < Role::Driver).then(|| unpair_all(&member.id));
             [change].into_iter().chain(invitations).chain(pairings).collect()
@@ -130,7 +132,8 @@ fn member(row: &Row) -> sqlx::Result<Member> {
 /// Nobody could sign in to one whose hash cannot be read, so it is passed over.
 fn account(row: &Row) -> sqlx::Result<Option<Account>> {
     let (member, invitation, addresses) = (member(row)?, row.get("invitation")?, addresses(row, "address")?);
-    Ok(row.get::<&str>("token_hash")?.parse().ok().map(|token| Account { member, token, invitation, addresses }))
+    let (token, is_demoted) = (row.get::<&str>("token_hash")?.parse().ok(), row.flag("is_demoted")?);
+    Ok(token.map(|token| Account { member, token, invitation, addresses, is_demoted }))
 }
 
 fn banned(row: &Row) -> sqlx::Result<Banned> {

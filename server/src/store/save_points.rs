@@ -133,6 +133,7 @@ fn save_point(row: &Row) -> sqlx::Result<SavePoint> {
     let (id, name, time) = (row.get("id")?, row.get("name")?, row.number("unix_time")?);
     let mut point = SavePoint::new(id, name, time, row.get("author_name")?, row.flag("automatic")?);
     point.author = Some(row.get::<String>("member")?).filter(|member| !member.is_empty());
+    point.cause = Some(row.get::<String>("cause")?).filter(|cause| point.automatic && !cause.is_empty());
     point.bytes = row.number("bytes")?;
     point.contents = row.get::<Option<&str>>("contents")?.and_then(|text| serde_json::from_str(text).ok());
     Ok(point)

@@ -49,6 +49,7 @@ impl Store {
             return Ok(false);
         }
         self.discard_expired(unix_time() as i64).await?;
+        self.sweep_devices(unix_time()).await?;
         let discarded = sql("SELECT id, layout FROM generations WHERE expires = 0 LIMIT $1");
         let decode = |row: &Row| Ok((row.get("id")?, row.get("layout")?));
         let discarded: Vec<(i64, String)> = self.all(discarded.bind(GENERATIONS_AT_ONCE), decode).await?;

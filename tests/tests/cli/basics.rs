@@ -254,7 +254,9 @@ async fn a_guest_joins_by_a_link_chats_and_is_watched_by_a_visitor() {
     let visit = |line: &str| format!("--server {} --visitor {line}", server.url);
     visitor.fails(&visit("chat demo")).await;
     owner.says("open demo").await;
-    assert!(visitor.says(&visit("chat demo")).await.contains("Guest all aboard"));
+    guest.says("chat demo welcome").await;
+    let chat = visitor.says(&visit("chat demo")).await;
+    assert!(chat.contains("Guest welcome") && !chat.contains("all aboard"), "{chat}");
     assert_eq!(visitor.json(&visit("state demo")).await["pieceLooks"], json!({ "viaduct": "toy" }));
     let _socket = server.at("demo").join("none").await;
     assert!(visitor.says(&visit("who demo")).await.contains("Administrator owner"));

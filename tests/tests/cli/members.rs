@@ -117,6 +117,9 @@ async fn a_club_is_made_used_exported_and_erased() {
     let said = admin.says("club set north --layouts 1").await;
     keeper.says(said.lines().last().unwrap().trim().strip_prefix("highball ").unwrap()).await;
     has(keeper.says("whoami").await, "owner on the layouts of north");
+    let (link, second) = (said.lines().find(|line| line.contains("#device=")).unwrap().trim(), User::new());
+    has(second.says(&format!("login {link}")).await, "owner on the layouts of north");
+    assert_eq!(second.refusal(&format!("login {link}")).await, "unknown_link");
     keeper.says("build new yard").await;
     assert_eq!(keeper.refusal("build new shed").await, "over_quota");
     has(keeper.says("club list").await, "1 of 1");

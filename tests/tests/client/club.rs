@@ -6,6 +6,10 @@ use highball_client::{
 };
 use highball_tests::{Server, assert_near, track::Plan};
 use serde_json::{Value, json};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+};
 
 use crate::{Viewer, railway, throttle};
 
@@ -125,4 +129,37 @@ async fn a_session_outlives_its_own_client_s_new_token_and_no_other() {
 
     admin.rotate_member_token(&ann.id).await.unwrap();
     assert_eq!(viewer.ending().await.code(), Some(&Code::Unauthorized));
+}
+
+#[tokio::test]
+async fn a_new_token_is_not_lost_with_its_reply() {
+    let server = Server::start().await;
+    let admin = railway(&server, Plan::line(200.0), "s1").await;
+    let old = admin.add_member(&NewMember::new("One", Role::Driver)).await.unwrap().token;
+    let (listener, address) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), server.address().to_owned());
+    let client = Client::new(&listener.local_addr().unwrap().to_string(), &old).unwrap();
+    tokio::spawn(async move {
+        while let Ok((mut near, _)) = listener.accept().await {
+            let mut far = TcpStream::connect(&address).await.unwrap();
+            tokio::spawn(async move {
+                let (mut request, mut reply, mut is_rotating) = ([0; 4096], [0; 4096], false);
+                loop {
+                    tokio::select! {
+                        Ok(length @ 1..) = near.read(&mut request) => {
+                            is_rotating |= request.starts_with(b"POST /api/v1/me/token");
+                            far.write_all(&request[..length]).await.unwrap();
+                        }
+                        Ok(length @ 1..) = far.read(&mut reply) => match is_rotating {
+                            true => break,
+                            false => near.write_all(&reply[..length]).await.unwrap(),
+                        },
+                        else => break,
+                    }
+                }
+            });
+        }
+    });
+    let new = client.rotate_token().await.unwrap().token;
+    let name_by = async |token| Client::new(&server.url, token).unwrap().identity().await.ok().map(|me| me.member.name);
+    assert_eq!([name_by(&old).await, name_by(&new).await], [None, Some("One".to_owned())]);
 }

@@ -9,7 +9,7 @@ use highball_tests::track::with;
 use serde_json::{Value, from_str, from_value, json};
 
 /// The events that never change the state.
-const STATELESS: &str = "allStopped chat cursorMoved editsTakenBack horn jump memberArrived memberChanged memberLeft signalPassed stockChanged";
+const STATELESS: &str = "allStopped chat cursorMoved editsTakenBack horn jump layoutRenamed memberArrived memberChanged memberLeft signalPassed stockChanged";
 /// Those that a socket's area causes, and so no world.
 const OF_AREAS: &str = "carEntered carLeft trainEntered trainLeft";
 

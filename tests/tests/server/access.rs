@@ -2,6 +2,7 @@
 
 mod addresses;
 mod clubs;
+pub(crate) mod devices;
 mod guests;
 mod members;
 pub(crate) mod roles;

@@ -27,6 +27,9 @@ impl Railway {
         const MOST: f64 = limits::OUTSTANDING_DELTA_ESS;
         let id = self.available_to(actor, train)?;
         let delta_ess = Micrometres::from_si(check::in_range("deltaEss", delta_ess, -2.0 * MOST..=2.0 * MOST)?);
+        if delta_ess == Micrometres::ZERO {
+            return Ok(());
+        }
         let outstanding = self.trains[id].motion.outstanding + delta_ess;
         if outstanding.abs().si() > MOST {
             let detail = format!("{train} would have {} m still to go, and the limit is {MOST} m", outstanding.si());
@@ -35,7 +38,7 @@ impl Railway {
         control.suspend_autopilot(&mut self.view(), id);
         self.trains[id].motion.outstanding = outstanding;
         // A push leaves the throttle tied to whichever connection set it.
-        if self.trains[id].driver.is_none() {
+        if self.trains[id].driver.as_ref().is_none_or(|driver| driver.member != actor.member.id) {
             self.set_driver(id, Some(actor));
         }
         self.set_block(id, None);
@@ -61,7 +64,10 @@ impl Railway {
 
     pub(super) fn stop_all(&mut self, control: &mut impl TrainControl, actor: &Actor) -> Result<(), Problem> {
         let is_going = |&id: &TrainId| !self.trains[id].motion.is_at_rest() || self.trains[id].autopilot.is_some();
-        Vec::from_iter(self.trains.ids().filter(is_going)).into_iter().for_each(|id| self.stop(control, id));
+        for id in Vec::from_iter(self.trains.ids().filter(is_going)) {
+            self.stop(control, id);
+            self.trains[id].autopilot.iter_mut().for_each(|progress| progress.is_held = true);
+        }
         self.events.push(Event::AllStopped { by: actor.member.name.clone() });
         Ok(())
     }
@@ -71,6 +77,7 @@ impl Railway {
         if mem::take::<Motion>(&mut self.trains[id].motion).speed() != Speed::ZERO {
             self.unshown.moved.mark(id.0);
         }
+        self.release_if_loose(id);
         control.suspend_autopilot(&mut self.view(), id);
     }
 
@@ -139,7 +146,9 @@ impl Railway {
     pub(crate) fn available_to(&self, actor: &Actor, train: &str) -> Result<TrainId, Problem> {
         let id = self.trains.find(train)?;
         let train = &self.trains[id];
-        let Some(other) = train.driver.as_ref().filter(|driver| driver.member != actor.member.id) else {
+
+        let Some(other) = train.driver.as_ref().filter(|driver| driver.member != actor.member.id && !train.is_loose())
+        else {
             return Ok(id);
         };
         let away =
@@ -147,7 +156,15 @@ impl Railway {
         Err(Problem::new(Code::TrainInUse, format!("{} is driving {}{away}", other.name, train.consist.label())))
     }
 
+    /// Whoever pushes wagons has them only for as long as they roll.
+    pub(super) fn release_if_loose(&mut self, id: TrainId) {
+        if self.trains[id].driver.is_some() && self.trains[id].is_loose() {
+            self.set_driver(id, None);
+        }
+    }
+
     pub(super) fn set_driver(&mut self, id: TrainId, actor: Option<&Actor>) {
+        let actor = actor.filter(|_| !self.trains[id].is_loose());
         let (member, name) = actor.map(|actor| (actor.member.id.clone(), actor.member.name.clone())).unzip();
         let train = &mut self.trains[id];
         if train.driver.as_ref().map(|driver| (&driver.member, &driver.name)) != member.as_ref().zip(name.as_ref()) {

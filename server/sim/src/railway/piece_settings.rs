@@ -9,6 +9,13 @@ use crate::{
 };
 
 impl Railway {
+    pub(crate) fn rename(&mut self, name: &str) -> Result<(), Problem> {
+        check::check_name(name).within("name")?;
+        self.header.name = Some(name.to_owned());
+        self.events.push(Event::LayoutRenamed { name: name.to_owned() });
+        Ok(())
+    }
+
     pub(super) fn set_look(&mut self, mut look: Option<Look>, piece: Option<&str>) -> Result<(), Problem> {
         check::look(look)?;
         match piece {

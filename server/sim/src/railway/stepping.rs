@@ -51,6 +51,7 @@ impl Railway {
 
     /// Call after changing a train's motion.
     pub(super) fn wake(&mut self, id: TrainId) {
+        self.release_if_loose(id);
         let name = self.trains[id].id();
         if let Err(index) = self.active.binary_search_by(|&other| self.trains[other].id().cmp(name)) {
             self.active.insert(index, id);
@@ -86,6 +87,11 @@ impl Railway {
         if has_moved && self.trains[id].driver.is_some() {
             self.activity.driven.push((id, leading_end(delta_ess)));
         }
+        // Wagons that are pushed against something go no further, whatever is left of the push.
+        if block.is_some() && self.trains[id].driver.is_some() && !self.trains[id].consist.is_powered() {
+            self.set_driver(id, None);
+        }
+        self.release_if_loose(id);
         if has_moved || block.is_some() {
             self.set_block(id, block);
         }

@@ -36,7 +36,7 @@ impl Railway {
             self.carry(piece, state)?;
         } else if let Some(train) = self.train_on(piece) {
             let detail = format!("{} is standing on {label}", self.trains[train].consist.label());
-            return Err(Problem::new(Code::SwitchOccupied, detail));
+            return Err(Problem::new(Code::SwitchOccupied, detail).about(self.trains[train].id()));
         }
         self.throw(piece, state);
         Ok(())
@@ -70,7 +70,7 @@ impl Railway {
             } else {
                 continue;
             };
-            return Err(Problem::new(Code::SwitchOccupied, detail));
+            return Err(Problem::new(Code::SwitchOccupied, detail).about(train.id()));
         }
         aboard.iter().for_each(|&(_, id)| self.occupancy.uncover(self.trains[id].legs[0]));
         for (_, id) in aboard {

@@ -54,6 +54,11 @@ pub(crate) enum Block {
 }
 
 impl Train {
+    /// Wagons that stand with no engine, which nobody drives.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.motion.is_at_rest() && !self.consist.is_powered()
+    }
+
     pub(crate) fn id(&self) -> &str {
         &self.consist.id
     }

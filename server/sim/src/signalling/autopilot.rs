@@ -13,7 +13,7 @@ mod target;
 mod yielding;
 
 use highball_protocol::{
-    Code, Problem, limits,
+    Code, Problem, Role, limits,
     signalling::{AutopilotStatus, Schedule},
 };
 pub(super) use pilot::{Hindrance, Pilot};
@@ -102,6 +102,10 @@ impl Signalling {
     ) -> Result<(), Problem> {
         let id = railway.find_to_overrule(by, train)?;
         let mut progress = progress_of(&railway.trains[id])?.clone();
+        if progress.is_held && by.member.role < Role::Dispatcher {
+            let detail = "a dispatcher has stopped every train, and only a dispatcher may resume this schedule";
+            return Err(Problem::new(Code::Forbidden, detail));
+        }
         match progress.status {
             AutopilotStatus::Finished => progress.next = 0,
             AutopilotStatus::Suspended => {}
@@ -122,6 +126,7 @@ impl Signalling {
             progress.leave_stop();
         }
         progress.status = progress.dwells_until.map_or(AutopilotStatus::Running, |_| AutopilotStatus::Dwelling);
+        progress.is_held = false;
         railway.trains[id].consist.throttle(0.0)?;
         self.check_pilots(usize::from(self.pilot(id).is_none()))?;
         Planner::new(self, railway, id, &progress, limits::SCHEDULE_WORK as i64).try_out()?;

@@ -88,7 +88,9 @@ pub(super) async fn replace_club_token(
 ) -> ApiResult<Json<MemberToken>> {
     caller.require_club(&club)?;
     find(&app, &club).await?;
-    Ok(Json(MemberToken::new(identity::KEEPER_ID.to_owned(), new_token(&app, &club).await?)))
+    let token = identity::new_token();
+    set_token(&app, &club, TokenHash::of(&token)).await?;
+    Ok(Json(MemberToken::new(identity::KEEPER_ID.to_owned(), token)))
 }
 
 /// Export all that a club has
@@ -123,7 +125,7 @@ pub(super) async fn erase_club(
     caller.require_administrator("erase a club")?;
     find(&app, &club).await?;
     // Nobody is given it, so the club can make no more layouts meanwhile.
-    new_token(&app, &club).await?;
+    set_token(&app, &club, TokenHash::of(&identity::new_token())).await?;
     for id in find(&app, &club).await?.layouts {
         delete_wherever(&app, &caller, &id, &headers).await?;
     }
@@ -149,10 +151,9 @@ async fn delete_wherever(app: &App, caller: &Caller, id: &str, headers: &HeaderM
     }
 }
 
-pub(super) async fn new_token(app: &App, club: &str) -> Result<String, Problem> {
-    let token = identity::new_token();
-    app.store.set_club_token(club, TokenHash::of(&token)).await?;
-    app.authenticator.review_club(club).await.map(|()| token)
+pub(super) async fn set_token(app: &App, club: &str, token: TokenHash) -> Result<(), Problem> {
+    app.store.set_club_token(club, token).await?;
+    app.authenticator.review_club(club).await
 }
 
 async fn find(app: &App, id: &str) -> Result<Club, Problem> {

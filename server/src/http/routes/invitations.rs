@@ -9,12 +9,12 @@ use axum::{
     http::{HeaderMap, StatusCode},
 };
 use highball_protocol::{
-    Member, MemberToken, Role,
+    Code, Member, MemberToken, Problem, Role,
     invitation::{Guest, Invitation, InvitationLink, InvitationPreview, InvitationQuery, NewInvitation},
 };
 
 use crate::{
-    access::links,
+    access::{Caller, links},
     app::App,
     clock::unix_time,
     http::{ApiResult, InvitationPath, LayoutPath, LayoutRequest, Path, read_json},
@@ -95,4 +95,25 @@ pub(super) async fn accept_invitation(
     let author = Author { member: id.clone(), address: Some(address), ..Author::server() };
     app.layouts.find(&layout).await?.order(&author, order).await?;
     Ok((StatusCode::CREATED, Json(MemberToken::new(id, token))))
+}
+
+/// Take an invitation's higher role, as the member that you are
+///
+/// It is refused if an owner has ever lowered your role.
+#[utoipa::path(post, path = "/me/invitation", tag = "invitations", request_body = InvitationQuery,
+    responses((status = 200, description = "The member as they are now", body = Member)))]
+pub(super) async fn raise_role(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    address: Address,
+    body: Body,
+) -> ApiResult<Json<Member>> {
+    let query: InvitationQuery = read_json(body).await?;
+    let (id, invitation) = app.authenticator.admit_guest(&query.secret, address).await?;
+    if caller.identity.layout.as_ref() != Some(&id) {
+        return Err(Problem::new(Code::Forbidden, "this token is not for the invitation's layout").into());
+    }
+    let layout = app.layouts.find(&id).await?;
+    layout.order(&caller.author, Order::Raise(invitation.id)).await?;
+    Ok(Json(layout.read(move |view| view.state.members().find(&caller.author.member)).await?))
 }

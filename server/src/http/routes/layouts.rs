@@ -72,7 +72,7 @@ pub(super) async fn list_layouts(
 }
 
 fn with_link(mut summary: LayoutSummary, app: &App, request: &HeaderMap) -> LayoutSummary {
-    summary.link = links::page(&app.origins.public_url(request), Some(&summary.id), None);
+    summary.link = links::page(&app.origins.public_url(request), Some(&summary.id));
     summary
 }
 
@@ -152,6 +152,9 @@ pub(super) struct UploadOptions {
     replace: bool,
     /// When a plan or a module replaces it, keep none of its roster, trains, names, spots and scenery
     afresh: bool,
+    /// Keep the name of the layout that is replaced, whatever the file says
+    #[serde(rename = "keepName")]
+    keep_name: bool,
 }
 
 /// Create or replace a layout
@@ -233,8 +236,20 @@ impl Upload {
         let (loaded, _permit) = JobOwner::member(&self.id, &self.author).run(build).await?;
         let (loaded, quota, (tell, report)) = (loaded?, self.author.quota(), oneshot::channel());
         let inherits = loaded.inherits() && self.replaces.is_some() && !self.options.afresh;
+        let old_name = match &self.replaces {
+            Some(layout) => layout.summary().await.ok().and_then(|summary| summary.name),
+            None => None,
+        };
         let finish = move |replaced: Option<&World>| {
-            let (world, warnings) = loaded.finish(replaced);
+            let (mut world, mut warnings) = loaded.finish(replaced);
+            match (old_name, &world.header().name) {
+                (Some(old), _) if self.options.keep_name => world.take_name(old),
+                (Some(old), Some(new)) if old != *new => {
+                    warnings
+                        .push(Problem::new(Code::Adjusted, format!("the layout \"{old}\" is now called \"{new}\"")));
+                }
+                _ => {}
+            }
             quota.map_or(Ok(()), |quota| world.check_quota(quota))?;
             _ = tell.send((world.summary(), warnings));
             Ok::<_, Problem>(world)

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use axum::{Json, body::Body, extract::State, http::StatusCode};
-use highball_protocol::{Access, Ban, ChatLine, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role};
+use highball_protocol::{
+    Access, Ban, ChatLine, Identity, Member, MemberChange, MemberToken, NewBan, NewMember, Role, device::NewToken,
+};
 
 use super::clubs;
 use crate::{
     access::Caller,
     app::App,
     background::internal,
-    http::{ApiResult, LayoutPath, LayoutRequest, MemberPath, Path, read_json},
+    http::{ApiResult, LayoutPath, LayoutRequest, MemberPath, Path, read_json, read_optional_json},
     identity::{self, TokenHash},
-    layout::{Layout, Order, View, unknown_member},
+    layout::{Order, View, unknown_member},
 };
 
 /// Say whom the token stands for
@@ -71,33 +73,41 @@ pub(super) async fn replace_token(
     request: LayoutRequest,
     Path(path): Path<MemberPath>,
 ) -> ApiResult<Json<MemberToken>> {
-    new_token(&request.layout, &request.caller, path.member).await
+    let token = identity::new_token();
+    request.order(Order::ReplaceToken(path.member.clone(), TokenHash::of(&token))).await?;
+    Ok(Json(MemberToken::new(path.member, token)))
 }
 
 /// Take a new token
 ///
-/// The old one stops working, and its sockets close. The administrator's cannot be replaced here while
-/// `HIGHBALL_ADMIN_TOKEN` sets it.
-#[utoipa::path(post, path = "/me/token", tag = "members",
+/// The old one and all your devices stop working, and their sockets close. With no body, the server chooses it. The
+/// administrator's cannot be replaced here while `HIGHBALL_ADMIN_TOKEN` sets it.
+#[utoipa::path(post, path = "/me/token", tag = "members", request_body = Option<NewToken>,
     responses((status = 200, description = "The token is shown only this once", body = MemberToken)))]
-pub(super) async fn replace_own_token(State(app): State<Arc<App>>, caller: Caller) -> ApiResult<Json<MemberToken>> {
+pub(super) async fn replace_own_token(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    body: Body,
+) -> ApiResult<Json<MemberToken>> {
     let id = caller.member().id.clone();
+    let token = match read_optional_json(body).await? {
+        Some(NewToken { token, .. }) => identity::check_chosen_token(&token, &id).map(|()| token)?,
+        None => identity::new_token(),
+    };
+    let hash = TokenHash::of(&token);
+    app.authenticator.require_unused(hash).await?;
+    caller.require_current()?;
     if let Some(layout) = &caller.identity.layout {
-        return new_token(&app.layouts.find(layout).await?, &caller, id).await;
+        app.layouts.find(layout).await?.order(&caller.author, Order::ReplaceToken(id.clone(), hash)).await?;
     } else if let Some(club) = &caller.identity.club {
-        return Ok(Json(MemberToken::new(id, clubs::new_token(&app, club).await?)));
+        clubs::set_token(&app, club, hash).await?;
+    } else {
+        // On a task of its own, so that a caller who hangs up cannot leave the store and the authenticator with different tokens.
+        let replaced = tokio::spawn(async move { app.authenticator.replace_admin_token(&caller, hash).await });
+        replaced.await.map_err(|_| internal())??;
+        tracing::info!("the administrator took a new token");
     }
-    // On a task of its own, so that a caller who hangs up cannot leave the store and the authenticator with different tokens.
-    let replacing = tokio::spawn(async move { app.authenticator.replace_admin_token(&caller).await });
-    let token = replacing.await.map_err(|_| internal())??;
-    tracing::info!("the administrator took a new token");
     Ok(Json(MemberToken::new(id, token)))
-}
-
-async fn new_token(layout: &Layout, caller: &Caller, member: String) -> ApiResult<Json<MemberToken>> {
-    let token = identity::new_token();
-    layout.order(&caller.author, Order::ReplaceToken(member.clone(), TokenHash::of(&token))).await?;
-    Ok(Json(MemberToken::new(member, token)))
 }
 
 /// Remove a member
@@ -120,7 +130,8 @@ pub(super) async fn list_present(request: LayoutRequest) -> ApiResult<Json<Vec<M
 #[utoipa::path(get, path = "/layouts/{id}/chat", tag = "members", params(LayoutPath),
     responses((status = 200, description = "Oldest first; a restart forgets them", body = Vec<ChatLine>)))]
 pub(super) async fn list_chat(request: LayoutRequest) -> ApiResult<Json<Vec<ChatLine>>> {
-    Ok(Json(request.read(|view| Ok(view.presence.chat())).await?))
+    let is_visitor = request.caller.member().id == identity::VISITOR_ID;
+    Ok(Json(request.read(move |view| Ok(view.presence.chat(is_visitor))).await?))
 }
 
 /// Open the layout to visitors, or close it

@@ -2,13 +2,13 @@
 
 use axum::{Json, body::Body, http::StatusCode};
 use highball_protocol::{
-    Role, json,
+    Role,
     withrottle::{NewPairing, Pairing, PairingCode, ThrottleService},
 };
 
 use crate::{
     clock::unix_time,
-    http::{ApiResult, LayoutPath, LayoutRequest, PairingPath, Path, read_text},
+    http::{ApiResult, LayoutPath, LayoutRequest, PairingPath, Path, read_optional_json},
     identity,
     layout::Order,
     withrottle,
@@ -33,8 +33,7 @@ pub(super) async fn get_throttle_service(request: LayoutRequest) -> ApiResult<Js
 pub(super) async fn pair(request: LayoutRequest, body: Body) -> ApiResult<(StatusCode, Json<PairingCode>)> {
     let member = request.caller.member();
     request.require(Role::Driver)?;
-    let text = read_text(body).await?;
-    let wanted: Option<NewPairing> = if text.trim().is_empty() { None } else { json::read(&text)? };
+    let wanted: Option<NewPairing> = read_optional_json(body).await?;
     let mut pairing = Pairing::new(identity::new_id(), wanted.and_then(|it| it.name), member.id.clone(), unix_time());
     pairing.member_name = member.name.clone();
     let (code, hash) = withrottle::new_code();

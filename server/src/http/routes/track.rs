@@ -1,11 +1,10 @@
 //! The track's graph and geometry, and what a builder needs to know before an edit.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use axum::{Json, body::Body, response::Response};
 use highball_protocol::{
     Problem, Request, Role,
-    backdrop::Backdrop,
     building::{Preview, Shape},
     track::{EdgeGeometry, Pose, Track},
 };
@@ -28,6 +27,8 @@ fn track(view: &View) -> Result<highball_sim::Track, Problem> {
 pub(super) struct TrackOptions {
     /// Give every edge its geometry
     geometry: bool,
+    /// Round its points to a tenth of a millimetre, and its vectors to five decimals, which is all that a picture needs
+    rounded: bool,
 }
 
 /// Get the track
@@ -41,8 +42,28 @@ pub(super) async fn get_track(
     wanted: ReplyHeaders,
     Query(options): Query<TrackOptions>,
 ) -> ApiResult<Response> {
-    let (name, is_same) = (if options.geometry { "geometry" } else { "track" }, highball_sim::Track::is_copy_of);
-    request.describe_once(name, wanted, track, is_same, move |track| track.describe(options.geometry)).await
+    let TrackOptions { geometry, rounded } = options;
+    let name = if !geometry {
+        "track"
+    } else if rounded {
+        "rounded geometry"
+    } else {
+        "geometry"
+    };
+    let describe = move |track: &highball_sim::Track| {
+        let mut track = track.describe(geometry);
+        track.edges.iter_mut().filter_map(|edge| edge.geometry.as_mut()).filter(|_| rounded).for_each(round);
+        track
+    };
+    request.describe_once(name, wanted, track, highball_sim::Track::is_copy_of, describe).await
+}
+
+/// The last digits of a number are noise, which does not compress.
+fn round(geometry: &mut EdgeGeometry) {
+    let EdgeGeometry { track_coordinates, along_vectors, normal_vectors, .. } = geometry;
+    for (list, scale) in [(track_coordinates, 1e4), (along_vectors, 1e5), (normal_vectors, 1e5)] {
+        list.iter_mut().flatten().for_each(|number| *number = (*number * scale).round() / scale);
+    }
 }
 
 /// Get an edge's geometry
@@ -76,17 +97,6 @@ pub(super) async fn get_transformation(
 ) -> ApiResult<Json<Pose>> {
     let (is_a_to_b, inverse) = (place.is_a_to_b.unwrap_or(true), place.inverse.unwrap_or(false));
     Ok(Json(request.read(track).await?.pose(&edge.obj_id, place.ess, is_a_to_b, inverse)?))
-}
-
-/// Get the backdrop
-///
-/// It changes only with a new welcome. It honours `Accept-Encoding: gzip` and `If-None-Match`.
-#[utoipa::path(get, path = "/layouts/{id}/backdrop", tag = "track", params(LayoutPath),
-    responses((status = 200, description = "The layers, outlines and labels of its plan", body = Backdrop),
-        (status = 304, description = "The same as the copy with that `ETag`")))]
-pub(super) async fn get_backdrop(request: LayoutRequest, wanted: ReplyHeaders) -> ApiResult<Response> {
-    let look = |view: &View| Ok(view.state.world()?.backdrop().clone());
-    request.describe_once("backdrop", wanted, look, Arc::ptr_eq, |backdrop| Backdrop::clone(backdrop)).await
 }
 
 /// List what is odd about the track

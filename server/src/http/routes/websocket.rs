@@ -30,10 +30,7 @@ pub(crate) async fn open_socket(
     Extension(slot): Extension<Arc<ConnectionSlot>>,
     mut request: Request,
 ) -> ApiResult<Response> {
-    if !app.origins.allow(request.headers()) {
-        let detail = "pages from this origin may not connect; the host can allow them with --allow-origin";
-        return Err(Problem::new(Code::ForbiddenOrigin, detail).into());
-    }
+    app.origins.require_allowed(request.headers())?;
     let response = create_response_with_body(&request, Body::empty)
         .map_err(|error| Problem::new(Code::BadRequest, format!("this route is a WebSocket: {error}")))?;
     let throttle = app.throttles.vouched_for(request.headers())?.inspect(|_| slot.exempt());

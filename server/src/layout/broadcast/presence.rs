@@ -10,6 +10,8 @@ pub(crate) struct Presence {
     /// By id. Each has at least one socket.
     present: BTreeMap<String, (Member, BTreeSet<SocketId>)>,
     chat: VecDeque<ChatLine>,
+    /// How many of the last lines have been said since the layout was opened.
+    public_lines: usize,
     events: Vec<Event>,
 }
 
@@ -18,8 +20,13 @@ impl Presence {
         self.present.values().map(|(member, _)| member.clone()).collect()
     }
 
-    pub(crate) fn chat(&self) -> Vec<ChatLine> {
-        self.chat.iter().cloned().collect()
+    pub(crate) fn chat(&self, for_visitors: bool) -> Vec<ChatLine> {
+        let hidden = if for_visitors { self.chat.len().saturating_sub(self.public_lines) } else { 0 };
+        self.chat.iter().skip(hidden).cloned().collect()
+    }
+
+    pub(super) fn hide_chat_from_visitors(&mut self) {
+        self.public_lines = 0;
     }
 
     /// A member's sockets, oldest first.
@@ -55,6 +62,7 @@ impl Presence {
             if let Event::Chat(line) = event {
                 self.chat.drain(..(self.chat.len() + 1).saturating_sub(limits::CHAT_LINES));
                 self.chat.push_back(line.clone());
+                self.public_lines = self.chat.len().min(self.public_lines + 1);
             }
         }))
     }

@@ -16,6 +16,7 @@ use super::{
     subscriber::{Lacks, Subscriber},
 };
 use crate::{
+    identity::VISITOR_ID,
     layout::replies::SharedChunks,
     socket::{Goodbye, Outgoing, encode},
     telemetry,
@@ -42,7 +43,8 @@ struct RoundCache {
     cell_changes: BTreeMap<Area, Option<Bytes>>,
     cells: BTreeMap<(Cell, u8, bool), Records>,
     frames: BTreeMap<(Area, u8, bool), Bytes>,
-    states: BTreeMap<(Area, bool), Result<Vec<Bytes>, Problem>>,
+    /// By whether they have axles, and whether they are for visitors.
+    states: BTreeMap<(Area, bool, bool), Result<Vec<Bytes>, Problem>>,
     frames_sent: u64,
     frames_missed: u64,
 }
@@ -151,14 +153,19 @@ impl Round<'_> {
         let (area, is_whole) = (client.area, client.area == Area::WHOLE);
         if is_whole { PayloadSize::of_all(self.world) } else { self.cell_index.payload_size(area) }
             .check(client.greatest_detail())?;
-        let tail = self.cache.states.entry((area, client.detail == Detail::Axles)).or_insert_with(|| {
+        let is_visitor = client.member.id == VISITOR_ID;
+        let tail = self.cache.states.entry((area, client.detail == Detail::Axles, is_visitor)).or_insert_with(|| {
             let snapshot = if is_whole {
                 self.world.snapshot()
             } else {
                 self.world.snapshot_of(self.cell_index.movers(area, None))
             };
             let state = snapshot.state(client.detail);
-            self.reply_chunks.share(encode::welcome_tail(&state, &self.presence.present(), &self.presence.chat()))
+            self.reply_chunks.share(encode::welcome_tail(
+                &state,
+                &self.presence.present(),
+                &self.presence.chat(is_visitor),
+            ))
         });
         let tail = tail.clone()?;
         Ok(iter::once(encode::welcome_head(self.world.header().tick_rate, &client.member, &tail)).chain(tail).collect())

@@ -23,6 +23,9 @@ pub(crate) enum Action {
     ChangeMember {
         member: Member,
         before: Member,
+        /// The one that has raised their role.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        invitation: Option<String>,
     },
     ReplaceToken {
         member: Member,

@@ -38,10 +38,10 @@ impl Action {
                 "joined by throttle, in the club room".to_owned()
             }
             Self::AddMember { member, .. } => format!("added {} as {}", member.name, member.role),
-            Self::ChangeMember { member, before } if member.name == before.name => {
+            Self::ChangeMember { member, before, .. } if member.name == before.name => {
                 format!("made {} {}", member.name, member.role)
             }
-            Self::ChangeMember { member, before } => {
+            Self::ChangeMember { member, before, .. } => {
                 format!("renamed {} to {}, as {}", before.name, member.name, member.role)
             }
             Self::ReplaceToken { member, .. } if member.id == author.id => "took a new token".to_owned(),

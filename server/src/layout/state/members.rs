@@ -20,6 +20,8 @@ pub(crate) struct Account {
     pub(crate) invitation: Option<String>,
     /// Only the first, from which they accepted that, is stored. The others are those seen since the server started.
     pub(crate) addresses: Vec<Address>,
+    /// Whether an owner has ever lowered their role.
+    pub(crate) is_demoted: bool,
 }
 
 #[derive(Clone)]

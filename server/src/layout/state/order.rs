@@ -29,6 +29,8 @@ pub(crate) enum Order {
         member: Member,
         token: TokenHash,
     },
+    /// Gives a member the role of the invitation with this id.
+    Raise(String),
     /// With the hash of the code.
     Pair(Pairing, TokenHash),
     Unpair(String),
@@ -67,7 +69,7 @@ impl Order {
     pub(super) fn least_role(&self, asker: &Member) -> Role {
         match self {
             Self::Command(request) => request.command.traits().least_role,
-            Self::Unreadable(_) => Role::Viewer,
+            Self::Unreadable(_) | Self::Raise(_) => Role::Viewer,
             Self::ReplaceToken(member, _) if *member == asker.id => Role::Viewer,
             Self::Pair(..) | Self::Unpair(_) => Role::Driver,
             Self::Save { .. } => Role::Dispatcher,

@@ -96,13 +96,18 @@ impl<T> LayoutState<T> {
                 Action::Command(request)
             }
             Order::Unreadable(problem) => return Err(problem),
-            Order::AddMember(member, token) => {
-                self.members.add_member(Account { member, token, invitation: None, addresses: Vec::new() })?
-            }
+            Order::AddMember(member, token) => self.members.add_member(Account {
+                member,
+                token,
+                invitation: None,
+                addresses: Vec::new(),
+                is_demoted: false,
+            })?,
             Order::Join { invitation, token, .. } => {
                 let (member, addresses) = (actor.member.clone(), author.address.into_iter().collect());
-                self.members.add_member(Account { member, token, invitation, addresses })?
+                self.members.add_member(Account { member, token, invitation, addresses, is_demoted: false })?
             }
+            Order::Raise(invitation) => self.members.raise_by_invitation(&actor.member.id, &invitation)?,
             Order::Pair(pairing, code) => self.members.pair(author, pairing, code)?,
             Order::Unpair(id) => self.members.unpair(&actor.member, &id)?,
             Order::ChangeMember(member, change) => self.members.change_member(&member, change)?,

@@ -200,6 +200,20 @@ fn a_member_takes_over_and_the_switches_that_it_cannot_stop_for_stay_locked() {
 }
 
 #[test]
+fn only_a_dispatcher_sends_a_schedule_on_after_stop_all_even_across_a_restart() {
+    let (mut railway, mut store) = (Railway::new(&Plan::fork(), &[heavy("a", "main", 60.0)]), MemoryStore::default());
+    let (driver, resume) = (actor("one", Role::Driver), json!({ "type": "resumeAutopilot", "train": "a" }));
+    railway.send("a", &["branch", "s1"]);
+    railway.command(json!({ "type": "stopAll" }));
+    railway = Railway { world: store.reload(railway.world.take_changes()) };
+    assert_eq!(railway.attempt_as(&driver, resume.clone()).unwrap_err().code, Code::Forbidden);
+    railway.attempt_as(&actor("two", Role::Dispatcher), resume.clone()).unwrap();
+    railway.attempt_as(&driver, json!({ "type": "stop", "train": "a" })).unwrap();
+    railway.attempt_as(&driver, resume).unwrap();
+    railway.ride_to_the_end("a", 30.0);
+}
+
+#[test]
 fn it_goes_on_after_a_restart_at_any_moment_with_no_jolt() {
     let (mut railway, mut store) = (Railway::new(&Plan::fork(), &[heavy("a", "main", 60.0)]), MemoryStore::default());
     railway.send("a", &["branch", "s1"]);

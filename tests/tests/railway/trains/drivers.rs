@@ -52,6 +52,30 @@ fn a_lost_connection_brakes_the_train_which_is_kept_until_its_driver_is_given_up
 }
 
 #[test]
+fn a_push_of_nothing_claims_nothing() {
+    let mut railway = Railway::new(&Plan::circle(200.0), &[train("a", "r1", 30.0, 1)]);
+    let push = json!({ "type": "deltaEss", "train": "a", "deltaEss": 0 });
+    railway.attempt_as(&actor("first", Role::Driver), push).unwrap();
+    assert_eq!(railway.train("a").driver, None);
+}
+
+#[test]
+fn a_wagon_is_its_pushers_only_while_it_rolls() {
+    let mut wagon = train("a", "r1", 30.0, 1);
+    wagon["vehicles"][0]["powered"] = json!(false);
+    let mut railway = Railway::new(&Plan::circle(200.0), &[wagon]);
+    let push = json!({ "type": "deltaEss", "train": "a", "deltaEss": 50 });
+    railway.attempt_as(&actor("first", Role::Driver), push.clone()).unwrap();
+    railway.step(1);
+    let second = actor("second", Role::Driver);
+    assert_eq!(railway.attempt_as(&second, push.clone()).unwrap_err().code, Code::TrainInUse);
+    railway.step(30 * 60);
+    assert_eq!(railway.train("a").driver, None);
+    railway.attempt_as(&second, push).unwrap();
+    assert_eq!(railway.train("a").driver, Some("second".into()));
+}
+
+#[test]
 fn a_removed_members_push_ends() {
     let (mut railway, first) = driven();
     railway.attempt_as(&first, json!({ "type": "deltaEss", "train": "a", "deltaEss": 9_000 })).unwrap();

@@ -8,7 +8,11 @@ use serde_json::{Map, Value, json};
 use sqlx::{Connection, SqliteConnection};
 
 use super::{assert_keeps, in_lines, layout, path};
-use crate::{acceptance, access::roles, invite};
+use crate::{
+    acceptance,
+    access::{devices, roles},
+    invite,
+};
 
 const SCHEMA: &str = "SELECT MAX(version) FROM _sqlx_migrations";
 
@@ -36,6 +40,7 @@ async fn fill(server: &Server) -> Value {
     layout.request(Method::PUT, "/access", Some(&json!({ "open": true }))).await;
 
     driver.create("/withrottle/codes", json!({ "name": "Phone" })).await;
+    let device = devices::add_device(server, &driver.token).await;
     let receipt = driver.command(once()).await;
     for (member, command) in [
         (&driver, json!({ "type": "throttle", "train": "a", "speed": 3 })),
@@ -52,7 +57,7 @@ async fn fill(server: &Server) -> Value {
     }
     // The longest invitation would run out in a year.
     server.store.execute("UPDATE invitations SET expires = 32503680000").await;
-    json!({ "club": club, "driver": driver.token, "receipt": receipt, "savepoint": point["id"], "secret": invitation["secret"] })
+    json!({ "club": club, "driver": driver.token, "device": device, "receipt": receipt, "savepoint": point["id"], "secret": invitation["secret"] })
 }
 
 /// The reply to every read of the layout, by its path.
@@ -125,6 +130,11 @@ async fn assert_opens_whole(database: &Database, expected: PathBuf) -> i64 {
     assert_keeps("", &expected.into(), &replies(&server, save_point).await.into());
 
     let (layout, mut driver) = (server.at("golden"), server.at("golden"));
+    // The older schemas have no devices.
+    if let Some(device) = secrets["device"].as_str() {
+        device.clone_into(&mut driver.token);
+        driver.get("/state").await;
+    }
     driver.token = secrets["driver"].as_str().unwrap().to_owned();
     layout.command(json!({ "type": "step", "ticks": 100 })).await;
     assert_keeps("the receipt", &secrets["receipt"], &driver.command(once()).await);

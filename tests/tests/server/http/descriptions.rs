@@ -77,7 +77,7 @@ async fn every_get_route_answers_as_described() {
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 44);
+    assert_eq!(checked, 46);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -115,6 +115,7 @@ pub(crate) async fn every_kind_of_message(server: &Server, sending: impl Fn(&Val
         json!({ "type": "placeScenery", "scenery": { "id": "oak", "kind": "tree", "position": [0, 0, 30] } }),
         json!({ "type": "point", "position": [1, 2, 3] }),
         json!({ "type": "stopAll" }),
+        json!({ "type": "renameLayout", "name": "Club" }),
         json!({ "type": "setRoad", "road": { "objId": "r", "twoWay": true, "points": [[50, 0, -20], [50, 0, 20]] } }),
         json!({ "type": "placeCar", "car": { "id": "kart", "road": "r" } }),
         json!({ "type": "startRace", "road": "r" }),

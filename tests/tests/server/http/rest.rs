@@ -33,6 +33,45 @@ async fn a_layout_is_created_listed_replaced_and_deleted() {
 }
 
 #[tokio::test]
+async fn a_layout_is_renamed_by_a_command_and_by_a_replacement_only_with_a_warning() {
+    let mut server = Server::start().await;
+    fork(&server).await.command(json!({ "type": "renameLayout", "name": "Club" })).await;
+    server.restart().await;
+    let (layout, other) = (server.at("fork"), with(Plan::line(9.0).document(&[]), json!({ "name": "Other" })));
+    assert_eq!(layout.attempt(json!({ "type": "renameLayout", "name": "" })).await.status, 422);
+    let kept = layout.request(Method::PUT, "?replace=true&keepName=true", Some(&other)).await.body;
+    assert_eq!([&kept["warnings"], &layout.get("").await["name"]], [&json!([]), &json!("Club")]);
+    let renamed = layout.request(Method::PUT, "?replace=true", Some(&other)).await.body;
+    assert_eq!(renamed["warnings"][0]["detail"], r#"the layout "Club" is now called "Other""#);
+}
+
+#[tokio::test]
+async fn rounded_geometry_is_as_good_for_a_picture_and_much_shorter() {
+    let server = Server::start().await;
+    let layout = fork(&server).await;
+    let (exact, rounded) =
+        (layout.get("/track?geometry=true").await, layout.get("/track?geometry=true&rounded=true").await);
+    for (exact, rounded) in exact["edges"].as_array().unwrap().iter().zip(rounded["edges"].as_array().unwrap()) {
+        assert_near(&rounded["geometry"]["trackCoordinates"], &exact["geometry"]["trackCoordinates"], 5.1e-5);
+    }
+    assert!(rounded.to_string().len() < exact.to_string().len() * 4 / 5);
+}
+
+#[tokio::test]
+async fn a_packed_backdrop_has_each_point_as_steps_from_the_last() {
+    let outlines = json!([{ "points": [[1, -2], [1.52, -2]] }, { "points": [[0, 0], [0, 1]], "layer": "Room" }]);
+    let backdrop = json!({ "backdrop": { "layers": [{ "name": "Room" }], "outlines": outlines } });
+    let server = Server::start().await;
+    let packed =
+        server.layout("plan", &with(Plan::line(9.0).document(&[]), backdrop)).await.get("/backdrop/packed").await;
+    assert_eq!(
+        packed["outlines"],
+        json!([{ "steps": [20, -40, 10, 0] }, { "layer": "Room", "steps": [-30, 40, 0, 20] }])
+    );
+    assert_eq!([&packed["step"], &packed["rest"]["layers"]], [&json!(0.05), &json!([{ "name": "Room" }])]);
+}
+
+#[tokio::test]
 async fn all_the_geometry_comes_in_one_request() {
     let server = Server::start().await;
     let layout = fork(&server).await;

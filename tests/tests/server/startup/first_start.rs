@@ -19,13 +19,17 @@ async fn the_first_start_makes_the_demo_and_shows_the_token_once() {
     let mut server = Server::start_with(|command| command.env_remove("HIGHBALL_ADMIN_TOKEN")).await;
     let mut demo = server.at("demo");
     demo.token = server.output().split_once("--token ").unwrap().1.lines().next().unwrap().to_owned();
-    assert!(server.output().contains(&format!("{}/#layout=demo&token={}", server.url, demo.token)));
+    let secret =
+        server.output().split_once(&format!("{}/#layout=demo&device=", server.url)).unwrap().1[..32].to_owned();
+    let signed_in =
+        server.request(Method::POST, "/api/v1/devices/accept").json(&serde_json::json!({ "secret": secret }));
+    assert_eq!(highball_tests::Answer::to(signed_in).await.body["id"], "admin");
     let trains = demo.get("/trains").await;
     assert_eq!([&trains[0]["autopilot"]["repeat"], &trains[1]["autopilot"]], [&Value::Bool(true), &Value::Null]);
     assert_eq!(demo.request(Method::DELETE, "", None).await.status, 204);
 
     server.restart().await;
-    assert_eq!(server.output().matches(&demo.token).count(), 2, "in the link and in the command");
+    assert_eq!(server.output().matches(&demo.token).count(), 1, "in the command alone");
     assert_eq!(demo.request(Method::GET, "", None).await.refusal(), (404, "unknown_layout"));
 }
 

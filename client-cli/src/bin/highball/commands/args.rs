@@ -51,7 +51,7 @@ pub(super) enum Action {
     ///
     /// Without --token it is asked for, or read from standard input.
     Login {
-        /// The server, such as http://127.0.0.1:8080
+        /// The server, such as http://127.0.0.1:8080, or a sign-in link in quotes, which needs no token
         url: Option<String>,
     },
     /// Accept an invitation, and remember the login that it gives

@@ -8,6 +8,7 @@ use highball_client::Client;
 use highball_protocol::club::{Club, Quota, QuotaChange};
 use serde_json::json;
 
+use super::login;
 use crate::{
     input,
     output::{Output, line, lines, table},
@@ -60,14 +61,16 @@ pub(super) async fn run(action: ClubAction, client: &Client, output: Output) -> 
             let mut change = QuotaChange::default();
             (change.layouts, change.pieces, change.axles, change.connections) = (layouts, pieces, axles, connections);
             let saved = client.set_club(&club, &change).await?;
-            output.result(&saved, || {
-                print(std::slice::from_ref(&saved.club))?;
-                saved.token.as_deref().map_or(Ok(()), |token| show_token(client, token))
-            })
+            let mut advice = Vec::new();
+            if let Some(token) = &saved.token {
+                advice = how_to_sign_in(client, token, output).await;
+            }
+            output.result(&saved, || print(std::slice::from_ref(&saved.club)).and_then(|()| lines(advice)))
         }
         ClubAction::RotateToken { club } => {
             let new = client.rotate_club_token(&club).await?;
-            output.result(&new, || line("The old token no longer works.").and_then(|()| show_token(client, &new.token)))
+            let advice = how_to_sign_in(client, &new.token, output).await;
+            output.result(&new, || line("The old token no longer works.").and_then(|()| lines(advice)))
         }
         ClubAction::Export { club, file } => {
             let archive = client.export_club(&club).await?;
@@ -93,8 +96,12 @@ fn print(clubs: &[Club]) -> Result<()> {
     table(header, clubs.iter().map(row), "No clubs. `highball club set CLUB` makes one.")
 }
 
-fn show_token(client: &Client, token: &str) -> Result<()> {
-    let server = client.server();
-    lines(["", "Give the club one of these. This is the one time that its token is shown:", ""])?;
-    lines([format!("    {server}/#token={token}"), format!("    highball login {server} --token {token}")])
+async fn how_to_sign_in(client: &Client, token: &str, output: Output) -> Vec<String> {
+    let command = format!("    highball login {} --token {token}", client.server());
+    let mut advice = login::link_advice(client, token, output).await;
+    advice.extend(
+        ["", "In a terminal, the club runs this. It is the one time that its token is shown:", "", &command]
+            .map(str::to_owned),
+    );
+    advice
 }

@@ -2,10 +2,15 @@
 
 use std::io::{self, IsTerminal};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use console::Term;
-use highball_client::Client;
-use highball_protocol::{Identity, invitation::Guest};
+use highball_client::{Client, Error};
+use highball_protocol::{
+    Identity,
+    device::{DeviceSecret, NewDevice},
+    invitation::Guest,
+    limits,
+};
 use serde_json::json;
 
 use crate::{
@@ -15,17 +20,39 @@ use crate::{
 
 pub(super) async fn login(given: &Credentials, output: Output) -> Result<()> {
     let server = given.server()?;
+    if let Some((server, secret)) = secret_in(&server, "device=") {
+        let device = DeviceSecret::new(secret, Some("highball".to_owned()));
+        return remember(server, Client::visitor(server)?.accept_device_link(&device).await?.token, output).await;
+    }
     let token = given.token.clone().map_or_else(ask_for_token, Ok)?;
     remember(&server, token, output).await
 }
 
 pub(super) async fn join(link: &str, name: &str, output: Output) -> Result<()> {
-    let parts = link.trim().split_once('#').and_then(|(server, fragment)| {
-        Some((server, fragment.split('&').find_map(|part| part.strip_prefix("invite="))?))
-    });
-    let (server, secret) = parts.context("that link has no `invite=` in it; give the whole link, in quotes")?;
+    let (server, secret) =
+        secret_in(link, "invite=").context("that link has no `invite=` in it; give the whole link, in quotes")?;
     let member = Client::visitor(server)?.accept_invitation(&Guest::new(secret, name)).await?;
     remember(server, member.token, output).await
+}
+
+/// Gives a link's server too.
+fn secret_in<'a>(link: &'a str, key: &str) -> Option<(&'a str, &'a str)> {
+    let (server, fragment) = link.trim().split_once('#')?;
+    Some((server, fragment.split('&').find_map(|part| part.strip_prefix(key))?))
+}
+
+/// Lines with a sign-in link, for somebody who has just been given a token and may not read their mail today.
+pub(super) async fn link_advice(client: &Client, token: &str, output: Output) -> Vec<String> {
+    if output.is_json {
+        return Vec::new();
+    }
+    let mut wanted = NewDevice::default();
+    wanted.expires_in = Some(*limits::DEVICE_LINK_SECONDS.end());
+    // A failure must not keep the only copy of the token from being shown.
+    let made = async { Client::new(client.server(), token)?.device_link(&wanted).await };
+    let heading = "This link signs a browser in. It works once, within a week:";
+    made.await
+        .map_or_else(|_| Vec::new(), |made| ["", heading, "", &format!("    {}", made.link)].map(str::to_owned).into())
 }
 
 async fn remember(server: &str, token: String, output: Output) -> Result<()> {
@@ -61,9 +88,12 @@ pub(super) async fn rotate_token(client: &Client, output: Output) -> Result<()> 
     let mut own_login = None;
     if let Some(login) = Login::load()?.filter(|login| login.server == client.server()) {
         let holder = Client::new(&login.server, &login.token)?.identity().await;
-        own_login = holder.is_ok_and(|holder| holder == me).then_some(login);
+        own_login = holder.is_ok_and(|holder| (holder.member, holder.club) == (me.member, me.club)).then_some(login);
     }
-    let new = client.rotate_token().await?;
+    let new = client.rotate_token().await.map_err(|error| match &error {
+        Error::UnconfirmedToken(new) => anyhow!("{error}. If the old one no longer works, log in with {}", new.token),
+        _ => error.into(),
+    })?;
     // Neither a failure to save it nor a closed pipe may lose the only copy.
     let saved = own_login.map(|login| Login { token: new.token.clone(), ..login }.save());
     let shown = output.result(&new, || {

@@ -68,9 +68,10 @@ pub(super) async fn run(action: MemberAction, client: &Client, output: Output) -
         MemberAction::List { layout } => list(&client.layout(layout), output).await,
         MemberAction::Add { layout, name, role } => {
             let added = client.layout(&layout).add_member(&NewMember::new(&name, role)).await?;
+            let link = login::link_advice(client, &added.token, output).await;
             output.result(&added, || {
                 line(format_args!("Added {name} to {layout} as {role}. {SHOWN_ONCE}"))?;
-                show_token(client, &layout, &name, &added.token)
+                show_token(client, &layout, &name, &added.token, link)
             })
         }
         MemberAction::Change { which, role, name } => {
@@ -86,9 +87,10 @@ pub(super) async fn run(action: MemberAction, client: &Client, output: Output) -
                 return login::rotate_token(client, output).await;
             }
             let new = layout.rotate_member_token(&member.id).await?;
+            let link = login::link_advice(client, &new.token, output).await;
             output.result(&new, || {
                 line(format_args!("{} has a new token. {SHOWN_ONCE}", member.name))?;
-                show_token(client, layout.id(), &member.name, &new.token)
+                show_token(client, layout.id(), &member.name, &new.token, link)
             })
         }
         MemberAction::Remove(which) => {
@@ -106,9 +108,11 @@ async fn list(layout: &Layout, output: Output) -> Result<()> {
     })
 }
 
-fn show_token(client: &Client, layout: &str, name: &str, token: &str) -> Result<()> {
+fn show_token(client: &Client, layout: &str, name: &str, token: &str, link: Vec<String>) -> Result<()> {
     let server = client.server();
-    lines(["", &format!("    {token}"), "", &format!("{name} can now run:"), ""])?;
+    lines(["", &format!("    {token}")])?;
+    lines(link)?;
+    lines(["", &format!("In a terminal, {name} can now run:"), ""])?;
     line(format_args!("    highball --server {} --token {} drive {layout}", quoted(server), quoted(token)))?;
     if words::is_this_machine(server) {
         lines(["", "On another machine, --server needs an address by which that machine reaches the server."])?;

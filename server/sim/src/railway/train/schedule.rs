@@ -40,6 +40,9 @@ pub struct ScheduleProgress {
     /// Whether coupling has swapped its ends, so that forwards is towards its rear.
     #[serde(default)]
     pub(crate) is_turned: bool,
+    /// Whether `stopAll` has stopped it, so that only a dispatcher may send it on.
+    #[serde(default)]
+    pub(crate) is_held: bool,
 
     #[serde(skip)]
     pub(crate) waiting: Option<WaitReason>,
@@ -75,6 +78,7 @@ impl ScheduleProgress {
             is_departing: progress.departing,
             is_backwards: progress.backwards,
             is_turned: progress.turned,
+            is_held: progress.held,
             waiting: None,
         })
     }
@@ -220,6 +224,7 @@ impl ScheduleProgress {
         (progress.dwell, progress.due, progress.late) = (self.dwells_until.map(seconds_left), self.due, self.late);
         (progress.departing, progress.backwards, progress.turned) =
             (self.is_departing, self.is_backwards, self.is_turned);
+        progress.held = self.is_held;
         schedule
     }
 }

@@ -19,7 +19,7 @@ impl Members {
         check_name(&account.member.name).map_err(|problem| problem.within("name"))?;
         has_room(self.accounts.len(), limits::MEMBERS, "members")?;
         self.accounts.insert(account.member.id.clone(), account.clone());
-        let Account { member, token, invitation, addresses } = account;
+        let Account { member, token, invitation, addresses, .. } = account;
         Ok(Action::AddMember { member, token, invitation, address: addresses.first().copied() })
     }
 
@@ -30,13 +30,27 @@ impl Members {
         let member =
             Member::new(id.to_owned(), change.name.unwrap_or(before.name.clone()), change.role.unwrap_or(before.role));
         account.member = member.clone();
+        account.is_demoted |= member.role < before.role;
         if member.role < Role::Owner {
             self.invitations.revoke_all_by(id);
         }
         if member.role < Role::Driver {
             self.end_pairings_of(id);
         }
-        Ok(Action::ChangeMember { member, before })
+        Ok(Action::ChangeMember { member, before, invitation: None })
+    }
+
+    /// Gives a member the higher role of an invitation, unless that would undo what an owner has decided.
+    pub(crate) fn raise_by_invitation(&mut self, id: &str, invitation: &str) -> Result<Action, Problem> {
+        let role = self.invitations.0[self.invitations.find(invitation)?].role;
+        let account = self.account(id)?;
+        if role <= account.member.role || account.is_demoted || account.invitation.as_deref() == Some(invitation) {
+            return Err(Problem::new(Code::Forbidden, "this invitation cannot raise your role; ask an owner"));
+        }
+        // A ban is to revoke the one that gives the most.
+        let (before, invitation) = (account.member.clone(), Some(invitation.to_owned()));
+        (account.member.role, account.invitation) = (role, invitation.clone());
+        Ok(Action::ChangeMember { member: account.member.clone(), before, invitation })
     }
 
     pub(crate) fn replace_token(&mut self, id: &str, token: TokenHash) -> Result<Action, Problem> {

@@ -60,6 +60,7 @@ pub(super) fn describe(
         }
         Event::TrainBlocked { train, blocked } => format!("{train} is blocked: {}", blocked.detail),
         Event::TrainUnblocked { train } => format!("{train} is no longer blocked"),
+        Event::LayoutRenamed { name } => format!("the layout is called {name}"),
         Event::PauseChanged { paused } => format!("the layout is {}", if *paused { "paused" } else { "running" }),
         Event::Chat(said) => format!("{}: {}", said.name, said.text),
         Event::MemberArrived { member } => format!("{} is here", member.name),

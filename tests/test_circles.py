@@ -1,4 +1,4 @@
-"""Runs tests/circles on small crates."""
+"""Runs tests/circles on small crates and packages."""
 
 import subprocess
 import sys
@@ -7,12 +7,12 @@ import unittest
 from pathlib import Path
 
 
-def check(**files):
+def check(manifest="Cargo.toml", ending=".rs", **files):
     """Each argument is a file under `src`, with `__` for a slash."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "Cargo.toml").touch()
+        Path(folder, manifest).touch()
         for name, text in files.items():
-            file = Path(folder, "src", name.replace("__", "/") + ".rs")
+            file = Path(folder, "src", name.replace("__", "/") + ending)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text)
         command = [sys.executable, Path(__file__).with_name("circles"), folder]
@@ -40,6 +40,11 @@ class Circles(unittest.TestCase):
             "    src/b.rs: super::a::go",
         ]
         self.assertEqual(result.stdout.splitlines(), expected)
+
+    def test_between_the_pages_folders_through_a_type_and_a_lazy_import(self):
+        page = {"manifest": "package.json", "ending": ".tsx", "a__x": 'import type { Y } from "../b/y";', "b__y": ""}
+        self.assert_circle("a, b", b__z='await import("../a/x");', **page)
+        self.assert_clean(b__z='import { Y } from "./y"; import { h } from "preact";', **page)
 
     def test_through_a_third_module(self):
         files = {"a": "use crate::b;", "b": "use crate::c;", "c": "use crate::{a, d};", "d": ""}

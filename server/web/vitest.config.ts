@@ -1,11 +1,11 @@
-// Unit tests stand beside their modules; `tests/` drives Chromium against a real server.
+// Unit tests stand beside their modules; `tests/` drives browsers against a real server.
 
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: "unit", include: ["src/**/*.test.ts"] } },
+      { test: { name: "unit", include: ["src/**/*.test.ts"], setupFiles: ["tests/support/locale.ts"] } },
       {
         test: {
           name: "browser",

@@ -3,14 +3,14 @@
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import type { MemberToken, TrainState } from "../src/protocol";
-import { button, sees, test } from "./support/club";
+import { button, dispatch, picker, sees, test } from "./support/club";
 import { vastPlan } from "./support/plans";
 
 const TOO_MANY = "There are too many trains to show them all";
 
 /** The numbers of the yards whose trains the cab lists. */
 async function listed(page: Page): Promise<number[]> {
-  const names = await page.locator(".picker .chip").allTextContents();
+  const names = await picker(page).locator("optgroup[label=Trains] option").allTextContents();
   return names.map((name) => Number(name.match(/\d+/))).sort((one, other) => one - other);
 }
 
@@ -65,7 +65,7 @@ test("a driver keeps their train wherever they look, across a restart, and finds
   await server.call("PUT", "/layouts/vast", vastPlan());
   const ann = await server.call<MemberToken>("POST", "/layouts/vast/members", { name: "Ann", role: "driver" });
   const train = (id: string) => server.call<TrainState>("GET", `/layouts/vast/trains/${id}`);
-  const picked = () => page.locator(".picker [aria-pressed=true]").innerText();
+  const picked = () => picker(page).locator(":checked").innerText();
   const page = await visit(`${server.origin}/#layout=vast&token=${ann.token}`);
   await lookAt(page, 2);
   await expect.poll(() => listed(page)).toEqual([2]);
@@ -87,7 +87,7 @@ test("a driver keeps their train wherever they look, across a restart, and finds
   await button(page, "Release").click();
   await expect.poll(() => listed(page)).toEqual([4]);
   await server.call("POST", "/layouts/vast/commands", { type: "handOver", train: "t7", to: ann.id });
-  await expect.poll(picked).toMatch(/Yard 7\s*you/);
+  await expect.poll(picked).toMatch("Yard 7 · you");
 });
 
 test("the scene's camera brings the trains that it sees", async ({ server, visit }) => {
@@ -116,7 +116,7 @@ test("a page stays when its layout is replaced by one too large, and shows a sma
   await server.call("PUT", "/layouts/yard?replace=true", { ...plan, trains: [plan.trains[0], plan.trains[11]] });
   await expect.poll(() => listed(page)).toEqual([0, 11]);
   for (let step = 0; step < 6; step++) await button(page, "Zoom in").click();
-  await button(page, "Add or remove trains").click();
+  await dispatch(page, "Trains");
   await sees(page, /On the track/i);
   expect([await listed(page), await hasNotice(page)]).toEqual([[0, 11], false]);
 });

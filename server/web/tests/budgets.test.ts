@@ -1,7 +1,10 @@
 // How much the page may weigh, and how many calls it may take to draw.
 
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
 import { gzipSync } from "node:zlib";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { button, placeOf, sees, test } from "./support/club";
 import { busyRoads, largePlan } from "./support/plans";
 
@@ -33,7 +36,7 @@ test("1,000 pieces, their signals, 500 vehicles, 2,000 cars and a drawing of 200
     .filter(({ type }) => type === "section")
     .flatMap(({ objId: edge }) => [true, false].map((isAtoB) => ({ id: `${edge}-${isAtoB}`, edge, ess: 1, isAtoB })));
   await server.call("PUT", "/layouts/large", { ...plan, ...busyRoads(), signals });
-  const viewport = { width: 480, height: 480 };
+  const viewport = { width: 560, height: 640 };
   const page = await visit(server.adminLink("large"), { webgl: true, viewport, prepare: countDrawCalls });
   const counted = (name: string) => page.evaluate((name) => Number(document.body.dataset[name] ?? 0), name);
   await placeOf(page, "p0-0.Switch", "map");
@@ -49,7 +52,7 @@ test("1,000 pieces, their signals, 500 vehicles, 2,000 cars and a drawing of 200
   expect(calls).toBeLessThan(100);
 });
 
-test("the whole page is under 400 KB compressed, and has a strict policy", async ({ server, visit }) => {
+test("the code for driving is under 400 KB compressed, and has a strict policy", async ({ server, visit }) => {
   const page = await visit(server.adminLink("demo"));
   await sees(page, "Slide to drive");
   const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
@@ -62,4 +65,37 @@ test("the whole page is under 400 KB compressed, and has a strict policy", async
   expect(files.some((address) => address.endsWith(".js"))).toBe(true);
   expect(bytes).toBeLessThan(400_000);
   expect(responses[0]?.headers.get("Content-Security-Policy")).toMatch(/^default-src 'none'; script-src 'self';/);
+});
+
+test("a first join to 1,000 pieces takes under 1 MB, and a reconnection under 50 KB", async ({ server, visit }) => {
+  const { pieces, trains } = largePlan();
+  await server.call("PUT", "/layouts/yard?replace=true", {
+    version: 1,
+    pieces,
+    trains: trains.slice(0, 6).map((train) => ({ ...train, throttle: 0 })),
+  });
+  // Every byte from the server is counted, headers and the socket's too.
+  let bytes = 0;
+  const relay = createServer((near) => {
+    const far = connect(server.port, "127.0.0.1").on("data", ({ length }) => {
+      bytes += length;
+    });
+    pipeline(near, far, near, () => undefined);
+  }).listen(0, "127.0.0.1");
+  await once(relay, "listening");
+  onTestFinished(() => void relay.close());
+  const page = await visit(server.adminLink().replace(`:${server.port}`, `:${(relay.address() as AddressInfo).port}`));
+  const loadsOfTrack = () =>
+    page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => name.includes("/track?")).length);
+  await expect.poll(loadsOfTrack).toBe(1);
+  await placeOf(page, "p0-0.Switch", "map");
+  const first = bytes;
+
+  await server.kill();
+  await server.start();
+  await expect.poll(loadsOfTrack).toBe(2);
+  await sees(page, "Slide to drive");
+  console.info(`${first} bytes to join, and ${bytes - first} to reconnect`);
+  expect(first).toBeLessThan(1_000_000);
+  expect(bytes - first).toBeLessThan(50_000);
 });

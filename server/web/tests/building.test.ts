@@ -26,7 +26,7 @@ test("an oval with a siding is built from nothing, and a train runs a lap of it"
   const page = await visit(`${server.origin}/#token=${ADMIN_TOKEN}`, { ...LAPTOP, webgl: true });
   await button(page, "New empty layout").click();
   await page.getByLabel("Name").fill("Oval");
-  await press(page, "Create");
+  await press(page, "Save");
 
   await button(page, "Straight").click();
   await page.getByLabel("Length, m").fill("40");
@@ -95,7 +95,7 @@ test("two builders see each other's cursors and a red ghost, and each undoes the
   await bob.keyboard.press("Enter");
   await hasPieces(server, "yard", 4);
   await expect.poll(() => inkAt(ann, [97, 0, 0])).toBe("red");
-  await sees(ann, /The new track would run through piece "\w+"/);
+  await sees(ann, "That would run into what is built");
 
   // Ann's undo passes over Bob's later piece.
   await ann.keyboard.press("Control+z");
@@ -170,19 +170,21 @@ test("the palette has every shape, lays one by its branch and lays a path", asyn
 
   await button(page, "Right").click();
   await page.getByLabel("Radius, m").fill("1");
-  await expect.poll(() => page.locator(".advice .warning").innerText()).toMatch(/radius/i);
+  await expect
+    .poll(() => page.locator(".advice .warning").innerText())
+    .toMatch(/^Radius must be from [\d.,]+ m to [\d.,]+ m/);
 
   await button(page, "Path").click();
   await button(page, "Points and sections…").click();
   await page.getByLabel("Points", { exact: true }).fill("0 0 0\n10 0");
   await press(page, "Show it");
-  await sees(page, '"10 0" is not three numbers');
+  await sees(page, "“10 0” is not three numbers");
   await page.getByLabel("Points", { exact: true }).fill("0 0 0\n10 0 0\n20 0 0\n30 0 0\n40 0 0");
   await page.getByLabel("Turn twists").fill("1");
   await press(page, "Show it");
   await button(page, "Lay").click();
   await button(page, "Turnout left").click();
-  await page.getByLabel("Join by").selectOption("B1");
+  await page.getByLabel("Join by").selectOption("End 3");
   await button(page, "Lay").click();
 
   const { nodes } = await hasPieces(server, "yard", 2);

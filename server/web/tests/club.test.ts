@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
 import type { Member, MemberToken, SavePoint } from "../src/protocol";
-import { button, choose, press, sees, test } from "./support/club";
+import { button, choose, panel, press, sees, signIn, test } from "./support/club";
 
 test("a new role holds at once on the open page, and a ban ends the stay", async ({ server, visit }) => {
   const guest = await visit(await server.memberLink("Second"));
@@ -23,8 +23,9 @@ test("a new role holds at once on the open page, and a ban ends the stay", async
   await press(owner, "Ban");
   await owner.getByLabel("Reason, for the owners").fill("Racing");
   await press(owner, "Ban");
-  await sees(guest, "paste the link that you were sent");
+  await sees(guest, "This layout is for its members");
   await sees(owner, /Banned\s+Third\s+#\w+ · Racing/i);
+  await sees(owner, "No address is blocked");
   await button(owner, "Lift").click();
   await expect.poll(() => server.call("GET", "/layouts/yard/bans")).toEqual([]);
 });
@@ -35,14 +36,14 @@ test("an owner gives a member a new token, and then removes them", async ({ serv
   const owner = await visit(server.adminLink());
   await sees(owner, "Slide to drive");
   await choose(owner, "Members");
-  for (const name of [/^Manage Second #/, "New token", "Replace"]) await press(owner, name);
+  for (const name of [/^Manage Second #/, "New link", "Replace"]) await press(owner, name);
   const link = await owner.getByLabel("Link", { exact: true }).inputValue();
-  await sees(guest, "paste the link that you were sent");
-  await guest.goto(link);
+  await sees(guest, "This layout is for its members");
+  await signIn(guest, link);
   await sees(guest, "Slide to drive");
 
-  for (const name of ["Close", "Remove", "Remove"]) await press(owner, name);
-  await sees(guest, "paste the link that you were sent");
+  for (const name of ["Go back", "Remove", "Remove"]) await press(owner, name);
+  await sees(guest, "This layout is for its members");
   expect(await server.call("GET", "/layouts/yard/members")).toEqual([]);
 });
 
@@ -50,35 +51,29 @@ test("an owner tells apart members whose names look alike", async ({ server, vis
   await server.memberLink("Sam");
   // Its second letter is Cyrillic.
   const double = await visit(await server.memberLink("S\u0430m"));
-  await button(double, "Nudge forward").click();
+  await button(double, "Nudge forward +2 m").click();
   const members = await server.call<Member[]>("GET", "/layouts/yard/members");
   const mark = `#${members.find(({ name }) => name !== "Sam")?.id.slice(0, 6)}`;
 
   const owner = await visit(server.adminLink());
   await sees(owner, "Goods 1");
   await choose(owner, "Members");
-  await sees(owner, `${mark} · driver · here now · driving Goods 1`);
+  await sees(owner, `${mark} · driver · driving Goods 1`);
   for (const name of [new RegExp(`^Manage .* ${mark}`), "Remove"]) await press(owner, name);
   expect(await owner.getByRole("dialog", { name: "Remove?" }).innerText()).toContain(mark);
   await press(owner, "Remove");
   await expect.poll(() => server.call("GET", "/layouts/yard/members")).toMatchObject([{ name: "Sam" }]);
 });
 
-test("a member who replaces their token stays in, and the old link is dead", async ({ server, visit }) => {
-  const old = await server.memberLink("First");
-  const page = await visit(old);
-  await sees(page, "Slide to drive");
-  await choose(page, "New token");
-  await press(page, "Replace");
-  expect(await page.getByLabel("Link", { exact: true }).inputValue()).not.toBe(old);
-  await press(page, "Close");
-  await page.waitForFunction((token) => !JSON.stringify(localStorage).includes(token), old.split("token=")[1] ?? "");
-  await sees(page, "Straight · throw");
-  await button(page, "Nudge forward").click();
-  await sees(page, "You are driving");
-  await page.reload();
-  await sees(page, "Goods 1");
-  await sees(await visit(old), "That token is not known here");
+test("Manage leaves alone a role that another owner has changed meanwhile", async ({ server, visit }) => {
+  const { id } = await server.call<MemberToken>("POST", "/layouts/yard/members", { name: "Second", role: "builder" });
+  const owner = await visit(server.adminLink());
+  await choose(owner, "Members");
+  await press(owner, /^Manage Second #/);
+  await server.call("PATCH", `/layouts/yard/members/${id}`, { role: "viewer" });
+  await panel(owner).getByLabel("Name").fill("Third");
+  await press(owner, "Save");
+  await expect.poll(() => server.call("GET", "/layouts/yard/members")).toEqual([{ id, name: "Third", role: "viewer" }]);
 });
 
 test("the history is paged, and filtered by member and by driving", async ({ server, visit }) => {
@@ -98,7 +93,7 @@ test("the history is paged, and filtered by member and by driving", async ({ ser
   await page.getByLabel("Member").selectOption(await page.getByRole("option", { name: /First/ }).innerText());
   await expect.poll(() => lines.count()).toBe(0);
   await page.getByLabel("With driving").check();
-  await expect.poll(() => lines.allInnerTexts()).toEqual([expect.stringMatching(/^First .*far/)]);
+  await expect.poll(() => lines.allInnerTexts()).toEqual([expect.stringMatching(/^First threw Turnout 1/)]);
 });
 
 test("an owner takes back one member's changes from a line of the history", async ({ server, visit }) => {
@@ -119,11 +114,12 @@ test("an owner takes back one member's changes from a line of the history", asyn
   const page = await visit(await server.memberLink("First", "owner"));
   await choose(page, "History");
   await page.getByLabel("Member").selectOption(await page.getByRole("option", { name: /Second/ }).innerText());
-  const line = page.getByRole("listitem").filter({ hasText: "removed the train shunter" });
+  const line = page.getByRole("listitem").filter({ hasText: "took a train off the track" });
   await line.getByRole("button", { name: "Take back from here" }).click();
   await press(page, "Take back");
   await sees(page, "Taken back: 1 change by Second.");
-  await sees(page, "The signal sig1 has since been put on stray");
+  await page.getByText("Details").click();
+  await sees(page, "the signal sig1 has since been put on stray");
   expect((await server.state()).trains).toHaveLength(2);
 });
 
@@ -146,7 +142,7 @@ test("a save point is made, downloaded, restored and deleted", async ({ server, 
   await sees(page, "Pilot");
 
   await choose(page, "Save points");
-  await sees(page, /Before First restored "Before tea"\s.* · automatic · \d+ pieces, 1 train, /);
+  await sees(page, /Before First restored a save point\s.* · automatic · \d+ pieces, 1 train, /);
   await its("Delete");
   await press(page, "Delete");
   await point.waitFor({ state: "detached" });
@@ -157,14 +153,14 @@ test("a save point is made, downloaded, restored and deleted", async ({ server, 
 test("a recording is started, stopped, downloaded and deleted", async ({ server, visit }) => {
   const page = await visit(await server.memberLink("First", "owner"));
   await sees(page, "Pilot");
-  await choose(page, "Recording");
+  await choose(page, "This layout", "Recording");
   await press(page, "Record");
   await sees(page, "Any earlier recording goes");
   await press(page, "Record");
   await sees(page, "Recording now.");
   await server.call("DELETE", "/layouts/yard/trains/shunter");
   await press(page, "Stop");
-  await sees(page, "It ended because it was stopped.");
+  await sees(page, "The recording has ended");
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
   expect(await readFile(await download.path(), "utf8")).toContain('{"type":"removeTrain","train":"shunter"}');
   await press(page, "Delete");

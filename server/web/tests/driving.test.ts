@@ -1,7 +1,7 @@
 // Driving: with a mouse, a keyboard and a finger, together, and through a lost connection.
 
 import { expect } from "vitest";
-import { button, CLUB_HOST, placeOf, sees, test } from "./support/club";
+import { button, CLUB_HOST, choose, placeOf, sees, test } from "./support/club";
 
 test("one member drives and throws a lever in the scene, and another sees it", async ({ server, visit }) => {
   const watcher = await visit(await server.memberLink("Second"));
@@ -17,9 +17,9 @@ test("one member drives and throws a lever in the scene, and another sees it", a
   await sees(watcher, "First is driving");
   await sees(watcher, /^2 km\/h/m);
   await button(watcher, "People").click();
-  await sees(watcher, "driver, driving Goods 1");
+  await sees(watcher, "driver · driving Goods 1");
   await watcher.getByLabel("Throttle").fill("10");
-  await sees(watcher, "First is driving Goods 1");
+  await sees(watcher, "First is driving that train");
 
   await button(driver, "Stop").click();
   await sees(watcher, /^0 km\/h/m);
@@ -37,6 +37,7 @@ test("a page says that the server has gone, and drives again when it is back", a
 
   await server.kill();
   await sees(page, "Connection lost");
+  await sees(page, /^– km\/h/m);
   await server.start();
   await page.getByText("Connection lost").waitFor({ state: "hidden" });
   await sees(page, "Left · throw");
@@ -84,7 +85,7 @@ test("without WebGL the map is the whole view, and a refusal is in words", async
   await page.mouse.click(...(await placeOf(page, "far.Switch", "map")));
   await sees(page, "Left · throw");
   await page.mouse.click(...(await placeOf(page, "near.Switch", "map")));
-  await sees(page, "Pilot is standing on this turnout");
+  await sees(page, "Turnout 2 cannot move while Pilot is on it");
 });
 
 test("the keyboard works the cab", async ({ server, visit }) => {
@@ -111,7 +112,7 @@ test("a driver's screen is kept awake until the train is released", async ({ ser
   };
   const page = await visit(await server.memberLink("First"), { prepare });
   const awake = () => page.locator("body[data-awake]").count();
-  await button(page, "Nudge forward").click();
+  await button(page, "Nudge forward +2 m").click();
   await expect.poll(awake).toBe(1);
   await button(page, "Release").click();
   await expect.poll(awake).toBe(0);
@@ -121,7 +122,7 @@ test("reduced motion means realistic, until the member chooses otherwise", async
   const page = await visit(await server.memberLink("First"), { reducedMotion: "reduce" });
   await sees(page, "Slide to drive");
   expect(await button(page, "Jump").count()).toBe(0);
-  await button(page, "Menu").click();
+  await choose(page, "Settings");
   await page.getByLabel("Playful").check();
   await button(page, "Close").click();
   expect(await button(page, "Jump").count()).toBe(1);
@@ -145,7 +146,7 @@ test("a horn is heard on another member's page", async ({ server, visit }) => {
   };
   const listener = await visit(await server.memberLink("Second", "viewer"), { prepare });
   const heard = () => listener.locator("body[data-heard]").count();
-  await button(listener, "Goods 1").click();
+  await listener.getByText("You are watching").click();
   const driver = await visit(await server.memberLink("First"));
   await sees(driver, "Slide to drive");
   expect(await heard()).toBe(0);

@@ -97,7 +97,7 @@ test("a revised plan keeps the train, unless it starts afresh; AnyRail and SCARM
   await server.call("PUT", "/layouts/basement", BASEMENT);
   await server.call("POST", "/layouts/basement/commands", { type: "placeSuitableTrain", train: "Veteran" });
   const page = await visit(server.adminLink("basement"));
-  await sees(page, "Veteran");
+  await sees(page, "Slide to drive");
   await drop(page, "attic.ANY", "?");
   await sees(page, "AnyRail files are not supported");
   await drop(page, "attic.scarm", "?");
@@ -109,6 +109,7 @@ test("a revised plan keeps the train, unless it starts afresh; AnyRail and SCARM
   await sees(page, /The layout is ready.*kept/is);
   expect(await button(page, "Put a train on it").count()).toBe(0);
   expect((await server.state("basement")).trains).toMatchObject([{ id: "Veteran" }]);
+  expect(await server.call("GET", "/layouts/basement")).toMatchObject({ name: "The Basement" });
 
   await drop(page, "revised.xtc", BASEMENT);
   await page.getByLabel("Start afresh").check();

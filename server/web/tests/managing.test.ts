@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
 import type { LayoutSummary } from "../src/protocol";
-import { button, choose, drop, sees, test } from "./support/club";
+import { button, choose, dispatch, drop, panel, pointAt, press, sees, test } from "./support/club";
 import { YARD } from "./support/plans";
 import { ADMIN_TOKEN } from "./support/server";
 
@@ -14,7 +14,7 @@ test("a dropped plan becomes a layout, and one tap puts a train on it", async ({
   await button(page, "Create layout").click();
   await button(page, "Add a train").click();
   await sees(page, "Slide to drive");
-  expect((await server.state("branch-line")).trains).toMatchObject([{ id: "Local" }]);
+  expect((await server.state("branch-line")).trains).toHaveLength(1);
 
   await button(page, "The Branch").click();
   await button(page, /Test Yard/).click();
@@ -31,35 +31,42 @@ test("an owner is told a plan's faults, and replaces the layout with a sound one
   await sees(page, /This plan cannot be loaded.*far\.A/s);
 
   await drop(page, "mended.json", { ...YARD, name: "Mended Yard" });
+  await page.getByLabel("Keep the layout's name").uncheck();
   await button(page, "Replace layout").click();
-  await sees(page, "Mended Yard");
+  await expect.poll(() => page.title()).toBe("Mended Yard · Highball");
+
+  await choose(page, "This layout");
+  await panel(page).getByLabel("Name", { exact: true }).fill("Our Yard");
+  await press(page, "Rename");
+  await expect.poll(() => page.title()).toBe("Our Yard · Highball");
+  expect(await page.locator("input[type=file]").count()).toBe(1);
 });
 
-test("the menu pauses, sets turnouts and looks, removes trains, exports and deletes", async ({ server, visit }) => {
+test("an owner pauses, sets turnouts and looks, removes trains, exports and deletes", async ({ server, visit }) => {
   const page = await visit(server.adminLink());
   await sees(page, "Straight · throw");
-  await choose(page, "Pause");
+  await dispatch(page, "Pause");
   await sees(page, "Paused");
   await choose(page, "Turnouts");
-  await page.getByLabel("far", { exact: true }).selectOption("Left");
+  await page.getByLabel("Turnout 1", { exact: true }).selectOption("Left");
   const turnout = { type: "extend", shape: "turnoutRight", node: "far.B0", objId: "further" };
   await server.call("POST", "/layouts/yard/commands", turnout);
-  await page.getByLabel("further", { exact: true }).waitFor();
+  await page.getByLabel("Turnout 3", { exact: true }).waitFor();
   await button(page, "Close").click();
-  await choose(page, "Trains");
-  await button(page, "Remove").last().click();
+  await dispatch(page, "Trains");
+  await press(page, "Remove Pilot");
   await page.getByRole("dialog", { name: "Remove?" }).getByRole("button", { name: "Remove" }).click();
   await button(page, "Close").click();
 
-  await button(page, "Menu").click();
+  for (const name of ["Build", "Look"]) await button(page, name).click();
   await page.getByLabel("Whole layout").selectOption("Wooden toy");
-  await page.getByText("One piece").click();
-  await page.getByLabel("Piece", { exact: true }).selectOption("main");
-  await page.getByLabel("Its look").selectOption("Concrete sleepers");
+  await page.getByLabel("Single pieces").selectOption("Concrete sleepers");
+  await press(page, "Point at pieces");
+  await pointAt(page, ["main", 100], "map");
   const changed = { paused: true, look: "toy", pieceLooks: { main: "concrete" }, switches: { "far.Switch": 1 } };
   await expect.poll(() => server.state()).toMatchObject({ ...changed, trains: [{ id: "goods" }] });
 
-  await button(page, "Export").click();
+  await choose(page, "Export");
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     button(page, "Save the Layout document").click(),
@@ -67,7 +74,7 @@ test("the menu pauses, sets turnouts and looks, removes trains, exports and dele
   expect(JSON.parse(await readFile(await download.path(), "utf8"))).toMatchObject({ name: "Test Yard" });
 
   await button(page, "Close").click();
-  await choose(page, "Delete this layout");
+  await choose(page, "This layout", "Delete this layout");
   await button(page, "Delete").click();
   await sees(page, "Choose a layout");
   const left = await server.call<LayoutSummary[]>("GET", "/layouts");

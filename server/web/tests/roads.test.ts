@@ -35,7 +35,7 @@ test("a car is tapped in the scene and driven by keys, which leave the train alo
   for (const key of ["Space", "d"]) await page.keyboard.down(key);
   await red(server).toMatchObject({ speed: 2, theta: LOCK, driverName: "First" });
   await button(watcher, "People").click();
-  await sees(watcher, "driver, driving Red");
+  await sees(watcher, "driver · driving Red");
   for (const key of ["Space", "d"]) await page.keyboard.up(key);
   await red(server).toMatchObject({ speed: 0, theta: 0 });
 
@@ -126,7 +126,7 @@ test("SuperTuxKart's files become a road beside the railway, whatever they are c
   await drop(page, "quads.xml", KART_TRACK.quads.replace('"1:3"', '"one"'));
   await press(page, "Import");
   await sees(page, /This road cannot be laid[\s\S]*line 6/);
-  for (const _ of ["refusal", "import"]) await press(page, "Close");
+  await press(page, "Close");
 
   await dropFiles(page, {
     "QUADS.XML": Buffer.from(`\ufeff${KART_TRACK.graph}`, "utf16le"),
@@ -173,4 +173,28 @@ test("a dispatcher puts cars down and races them, and a viewer sees the result",
   await button(page, "Cars").click();
   await press(page, "End race on Ring");
   await viewer.getByRole("list", { name: "Standings" }).waitFor({ state: "hidden" });
+});
+
+test("a builder is told where a road passes under raised track, and that a road takes its cars with it", async ({
+  server,
+  visit,
+}) => {
+  const viaduct = {
+    objId: "viaduct",
+    name: "Viaduct",
+    type: "section",
+    vectorA: [-200, 8, 0],
+    vectorB: [-200, 8, 120],
+  };
+  await open(server, {
+    ...RING,
+    pieces: [{ objId: "low", type: "section", vectorA: [-300, 0, -60], vectorB: [-260, 0, -60] }, viaduct],
+    trains: [],
+  });
+  const page = await visit(await server.memberLink("First", "builder"), { viewport: { width: 1200, height: 800 } });
+  await choose(page, "Roads and cars", "Remove Ring");
+  await sees(page, "its cars removed with it");
+  for (const name of ["Build", "Road", "Draw it"]) await button(page, name).click();
+  for (const x of [-250, -150]) await clickAt(page, [x, 0, 70], "map");
+  await sees(page, "The road passes under raised track near Viaduct");
 });

@@ -1,7 +1,7 @@
 // Signals, routes, schedules and the fast clock.
 
 import { expect } from "vitest";
-import { button, pointAt, press, sees, test } from "./support/club";
+import { button, panel, pointAt, press, sees, test } from "./support/club";
 import type { Server } from "./support/server";
 
 const railcar = (id: string) => [{ id: `${id}-1`, stock: "railcar" }];
@@ -39,17 +39,18 @@ test("a dispatcher sets a route on the map, is told what is in the way, and canc
   await pointAt(page, ["quay", 100], "map");
   await sees(page, "Spare is in the way");
   await pointAt(page, ["halt", 60], "map");
-  await sees(page, "To halt");
+  await sees(page, "To track near Town");
   expect((await state()).switches["t1.Switch"]).toBe(1);
 
-  const metres = async () => Number((await page.getByText(/^route1 · /).innerText()).match(/(\d+) m/)?.[1]);
+  const metres = async () =>
+    Number((await panel(page).getByRole("listitem").filter({ hasText: "To track" }).innerText()).match(/(\d+) m/)?.[1]);
   const whole = await metres();
   await order({ type: "deltaEss", train: "local", deltaEss: 108 });
   await expect.poll(metres).toBeLessThan(whole - 70);
-  await sees(page, /route1 · \d+ m · Local/);
+  await sees(page, /\d+ m · Local/);
   await button(page, "Cancel").click();
   await expect.poll(async () => (await state()).routes).toEqual([]);
-  await page.getByText("To halt").waitFor({ state: "hidden" });
+  await page.getByText("To track near").waitFor({ state: "hidden" });
 });
 
 test("a train is placed in a spot, and a route is set to one", async ({ server, visit }) => {
@@ -62,8 +63,8 @@ test("a train is placed in a spot, and a route is set to one", async ({ server, 
   await sees(page, "To Halt");
   expect((await state()).routes?.[0]?.parts.at(-1)).toMatchObject({ edge: "halt", to: 79 });
 
-  await button(page, "Add or remove trains").click();
-  await page.getByLabel("Where").selectOption("In Halt");
+  await press(page, "Trains");
+  await page.getByLabel("Where").selectOption("Halt");
   await press(page, "Shunter");
   const edges = async () => (await state()).trains.map(({ vehicles }) => vehicles[0]?.axles?.[0]?.parentEdge);
   await expect.poll(edges).toContain("halt");
@@ -75,7 +76,7 @@ test("a train is given a schedule, taken over, and given back", async ({ server,
   await button(page, "Dispatch").click();
   await button(page, "Schedule").first().click();
   await button(page, "Start the schedule").click();
-  await sees(page, "Choose at least one stop");
+  await expect.poll(() => page.getByRole("alert").innerText()).toBe("Choose at least one stop.");
   await button(page, "Point at stops").click();
   await pointAt(page, ["halt", 40], "map");
   await page.getByLabel("Add a spot").selectOption("Town");
@@ -177,7 +178,7 @@ test("everybody sees the clock that a dispatcher sets, and night falls in the sc
     );
   await expect.poll(brightness).toBeGreaterThan(110);
 
-  for (const name of ["Dispatch", "Set the clock"]) await button(page, name).click();
+  for (const name of ["Dispatch", "Clock"]) await button(page, name).click();
   await page.getByLabel("Time", { exact: true }).fill("23:00");
   await page.getByLabel("Rate").fill("0");
   await press(page, "Set");
@@ -185,11 +186,29 @@ test("everybody sees the clock that a dispatcher sets, and night falls in the sc
   await expect.poll(brightness).toBeLessThan(100);
   expect(await brightness()).toBeGreaterThan(30);
 
-  await button(page, "Set the clock").click();
+  await press(page, "Clock");
   await page.getByLabel("Rate").fill("60");
   await press(page, "Set");
   await sees(viewer, /23:(0[2-9]|[1-5]\d)\s+×60/);
-  await button(page, "Set the clock").click();
+  await press(page, "Clock");
   await press(page, "Take the clock away");
   await viewer.getByRole("timer", { name: "Fast clock" }).waitFor({ state: "hidden" });
+});
+
+test("the cab never shows a green signal as red when it has been passed", async ({ server, visit }) => {
+  const { link, order, local } = await junction(server);
+  await order({ type: "setSwitch", switch: "t1.Switch", state: 1 });
+  await order({ type: "placeSignal", signal: { edge: "main", ess: 60 } });
+  const page = await visit(link);
+  await sees(page, /Yellow in \d+ m/);
+  await page.evaluate(() => {
+    const lamp = document.querySelector<HTMLElement>(".signal") as HTMLElement;
+    new MutationObserver(
+      () => lamp.dataset.aspect === "red" && document.body.toggleAttribute("data-red", true),
+    ).observe(lamp, { attributes: true });
+  });
+  await page.getByLabel("Throttle").fill("40");
+  await sees(page, "No signal ahead");
+  expect((await local())?.speed).toBeGreaterThan(0);
+  expect(await page.locator("body[data-red]").count()).toBe(0);
 });

@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { expect } from "vitest";
-import { choose, placeOf, press, sees, test } from "./support/club";
+import { button, choose, panel, placeOf, press, sees, test } from "./support/club";
 
 const PHONE = { viewport: { width: 375, height: 667 } };
 
@@ -15,9 +15,9 @@ test("a throttle is paired on a phone's page, lights its engine for others, and 
   await choose(page, "Throttles");
   await page.getByPlaceholder("Old phone").fill("Old phone");
   await press(page, "Make a code");
-  const code = await page.getByLabel("Pairing code").inputValue();
-  const port = Number(/port (\d+)/.exec(await page.locator("dialog[open]").last().innerText())?.[1]);
-  await press(page, "Close");
+  const code = await page.getByLabel("Pairing code", { exact: true }).inputValue();
+  const port = Number(/port (\d+)/.exec(await panel(page).innerText())?.[1]);
+  await press(page, "Go back");
   await sees(page, /Old phone\s+First/);
 
   const throttle = connect(port, "127.0.0.1").setEncoding("utf8");
@@ -43,7 +43,7 @@ test("a throttle is paired on a phone's page, lights its engine for others, and 
   await expect.poll(async () => (await picture()) !== dark).toBe(true);
 
   await press(page, "Close");
-  await choose(page, "Lights off");
+  for (const name of ["More", "Lights"]) await button(page, name).click();
   await expect.poll(() => heard).toMatch(/F10\nM0AS1<;>F00\n/);
 
   const closed = once(throttle, "end");

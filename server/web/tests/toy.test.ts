@@ -66,8 +66,7 @@ test("a member's new layout takes this one's place, after a question, and can ha
   visit,
 }) => {
   const page = await visit(await server.memberLink("Kit", "builder"), PHONE);
-  await button(page, "Build").waitFor();
-  await tap(page, "Menu", "Toy mode", "New layout", "No");
+  await tap(page, "Build", "Toy mode", "New layout", "No");
   expect((await server.state()).trains).toHaveLength(2);
   await tap(page, "New layout", "Yes");
   await expect.poll(() => server.state()).toMatchObject({ look: "toy", trains: [] });
@@ -84,4 +83,14 @@ test("a member's new layout takes this one's place, after a question, and can ha
   await page.reload();
   await tap(page, "Leave toy mode");
   await button(page, "Build").waitFor();
+});
+
+test("a child drives either of two trains, and rubs one out", async ({ server, visit }) => {
+  const page = await visit(await server.memberLink("Kit", "builder"), PHONE);
+  await tap(page, "Build", "Toy mode", "Pilot", "Go");
+  await expect.poll(() => server.train("shunter")).toMatchObject({ driverName: "Kit" });
+  await tap(page, "Remove");
+  const [position = []] = (await server.train()).vehicles[0]?.transformation ?? [];
+  await page.touchscreen.tap(...(await pixelOf(page, position, "map")));
+  await expect.poll(async () => (await server.state()).trains.map(({ id }) => id)).toEqual(["shunter"]);
 });

@@ -33,6 +33,7 @@ export const COMMANDS: Record<Command["type"], CommandTraits> = {
   jump: { leastRole: "driver", isStored: false, isHeldBySocket: false, resendMs: 5000 },
   namePiece: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
   setLook: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
+  renameLayout: { leastRole: "owner", isStored: true, isHeldBySocket: false, resendMs: 30000 },
   setSpeedLimit: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
   extend: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
   addPiece: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },

@@ -24,6 +24,9 @@ export type AnySchema =
   | ClubSaved
   | Command
   | Connection
+  | Device
+  | DeviceLink
+  | DeviceSecret
   | Document
   | Driveline
   | Easement
@@ -61,10 +64,12 @@ export type AnySchema =
   | MemberChange
   | MemberToken
   | NewBan
+  | NewDevice
   | NewInvitation
   | NewMember
   | NewPairing
   | NewSavePoint
+  | NewToken
   | Node
   | Obstacle
   | Outline
@@ -103,6 +108,7 @@ export type AnySchema =
   | Section
   | Shape
   | Side
+  | SignInChange
   | Signal
   | SignalAhead
   | SignalRule
@@ -139,7 +145,8 @@ export type AnySchema =
   | Hello
   | Mover
   | ServerMessage
-  | Welcome;
+  | Welcome
+  | Routes;
 /**
  * What a signal shows.
  */
@@ -351,6 +358,13 @@ export type Command =
        */
       piece?: string | null;
       type: "setLook";
+    }
+  | {
+      /**
+       * For people.
+       */
+      name: string;
+      type: "renameLayout";
     }
   | {
       /**
@@ -1065,6 +1079,13 @@ export type Event =
        */
       position?: number[] | null;
       type: "cursorMoved";
+    }
+  | {
+      /**
+       * For people.
+       */
+      name: string;
+      type: "layoutRenamed";
     }
   | {
       look?: Look | null;
@@ -1947,6 +1968,10 @@ export interface Progress {
    * Whether a schedule that is `suspended` has been to its last stop.
    */
   finished?: boolean;
+  /**
+   * Whether `stopAll` has stopped it, so that only a dispatcher may send it on.
+   */
+  held?: boolean;
   /**
    * By how many of those seconds it missed its last departure time.
    */
@@ -2844,6 +2869,53 @@ export interface Spot {
   name: string;
 }
 /**
+ * A browser or a program with a token of its own, which stands for its member's.
+ */
+export interface Device {
+  /**
+   * Made by the server.
+   */
+  id: string;
+  /**
+   * For people, or null.
+   */
+  name?: string | null;
+  /**
+   * When it was added, in seconds since 1970.
+   */
+  time: number;
+}
+/**
+ * It works once. The server keeps only a hash, so this is the one time that it is shown.
+ */
+export interface DeviceLink {
+  /**
+   * In seconds since 1970.
+   */
+  expires: number;
+  /**
+   * Opens the page with the secret.
+   */
+  link: string;
+  /**
+   * What the new device sends.
+   */
+  secret: string;
+}
+/**
+ * A link's secret, from the device that has been given it.
+ */
+export interface DeviceSecret {
+  /**
+   * What the device is called in its member's list.
+   */
+  name?: string | null;
+  /**
+   * From the link.
+   */
+  secret: string;
+}
+/**
  * Track, and the trains on it.
  */
 export interface Document {
@@ -3125,6 +3197,10 @@ export interface Problem {
    * The place in the JSON, such as `pieces[3].vectorA`.
    */
   path?: string | null;
+  /**
+   * For a number that is out of range, the least and the most that it may be.
+   */
+  range?: number[] | null;
 }
 /**
  * A guest who accepts an invitation.
@@ -3193,6 +3269,10 @@ export interface Identity {
    * For a club's token, that club.
    */
   club?: string | null;
+  /**
+   * For a device's token, that device's id.
+   */
+  device?: string | null;
   /**
    * The layout that the token is for; null for the administrator, who owns them all, and for a club.
    */
@@ -3408,6 +3488,15 @@ export interface NewBan {
   reason?: string | null;
 }
 /**
+ * A request for a link that signs one more device in.
+ */
+export interface NewDevice {
+  /**
+   * In seconds: ten minutes by default, and a week at most.
+   */
+  expiresIn?: number | null;
+}
+/**
  * A request for an invitation.
  */
 export interface NewInvitation {
@@ -3444,6 +3533,15 @@ export interface NewSavePoint {
    * For people.
    */
   name: string;
+}
+/**
+ * A request for a new token.
+ */
+export interface NewToken {
+  /**
+   * `hb_`, the member's id, `_`, and 32 random hexadecimal digits. A client that chooses it cannot lose it with the reply.
+   */
+  token: string;
 }
 /**
  * An end of one or more edges.
@@ -3768,6 +3866,10 @@ export interface SavePoint {
    * The size of its document.
    */
   bytes?: number;
+  /**
+   * For an automatic one, the `type` of the action that it came before, if that is known.
+   */
+  cause?: string | null;
   contents?: SavedContents | null;
   /**
    * Made by the server.
@@ -3837,6 +3939,19 @@ export interface Shape {
   sizes: {
     [k: string]: number;
   };
+}
+/**
+ * With neither field, the cookies are renewed.
+ */
+export interface SignInChange {
+  /**
+   * A token to forget.
+   */
+  forget?: string | null;
+  /**
+   * A token to keep.
+   */
+  keep?: string | null;
 }
 /**
  * A signal, and what it shows.
@@ -4236,4 +4351,588 @@ export interface Welcome {
    * Ticks a second.
    */
   tickRate: number;
+}
+export interface Routes {
+  "GET /backup": {
+    input: {};
+    reply: Blob;
+  };
+  "GET /clubs": {
+    input: {};
+    reply: Club[];
+  };
+  "DELETE /clubs/{club}": {
+    input: {
+      club: string;
+    };
+    reply: undefined;
+  };
+  "GET /clubs/{club}": {
+    input: {
+      club: string;
+    };
+    reply: Club;
+  };
+  "PUT /clubs/{club}": {
+    input: {
+      club: string;
+      body: QuotaChange;
+    };
+    reply: ClubSaved;
+  };
+  "GET /clubs/{club}/export": {
+    input: {
+      club: string;
+    };
+    reply: Blob;
+  };
+  "POST /clubs/{club}/token": {
+    input: {
+      club: string;
+    };
+    reply: MemberToken;
+  };
+  "POST /devices/accept": {
+    input: {
+      body: DeviceSecret;
+    };
+    reply: MemberToken;
+  };
+  "POST /devices/preview": {
+    input: {
+      body: DeviceSecret;
+    };
+    reply: Identity;
+  };
+  "POST /invitations/accept": {
+    input: {
+      body: Guest;
+    };
+    reply: MemberToken;
+  };
+  "POST /invitations/preview": {
+    input: {
+      body: InvitationQuery;
+    };
+    reply: InvitationPreview;
+  };
+  "GET /layouts": {
+    input: {};
+    reply: LayoutSummary[];
+  };
+  "DELETE /layouts/{id}": {
+    input: {
+      id?: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}": {
+    input: {
+      id?: string;
+    };
+    reply: LayoutSummary;
+  };
+  "PUT /layouts/{id}": {
+    input: {
+      id?: string;
+      query?: {
+        paused?: boolean;
+        replace?: boolean;
+        afresh?: boolean;
+        keepName?: boolean;
+      };
+      body: Document | Blob;
+    };
+    reply: LayoutSaved;
+  };
+  "PUT /layouts/{id}/access": {
+    input: {
+      id?: string;
+      body: Access;
+    };
+    reply: Access;
+  };
+  "GET /layouts/{id}/backdrop": {
+    input: {
+      id?: string;
+    };
+    reply: Backdrop;
+  };
+  "GET /layouts/{id}/bans": {
+    input: {
+      id?: string;
+    };
+    reply: Ban[];
+  };
+  "POST /layouts/{id}/bans": {
+    input: {
+      id?: string;
+      body: NewBan;
+    };
+    reply: Ban;
+  };
+  "DELETE /layouts/{id}/bans/{member}": {
+    input: {
+      id?: string;
+      member: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/cars": {
+    input: {
+      id?: string;
+    };
+    reply: CarState[];
+  };
+  "GET /layouts/{id}/cars/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: CarState;
+  };
+  "GET /layouts/{id}/chat": {
+    input: {
+      id?: string;
+    };
+    reply: ChatLine[];
+  };
+  "GET /layouts/{id}/clock": {
+    input: {
+      id?: string;
+    };
+    reply: Clock | null;
+  };
+  "POST /layouts/{id}/commands": {
+    input: {
+      id?: string;
+      body: Request;
+    };
+    reply: Reply;
+  };
+  "GET /layouts/{id}/crossings": {
+    input: {
+      id?: string;
+    };
+    reply: LevelCrossing[];
+  };
+  "GET /layouts/{id}/document": {
+    input: {
+      id?: string;
+    };
+    reply: Document;
+  };
+  "GET /layouts/{id}/edges/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: EdgeGeometry;
+  };
+  "GET /layouts/{id}/edges/{objId}/transformation": {
+    input: {
+      id?: string;
+      objId: string;
+      query?: {
+        ess: number;
+        isAtoB?: boolean;
+        inverse?: boolean;
+      };
+    };
+    reply: Pose;
+  };
+  "GET /layouts/{id}/export": {
+    input: {
+      id?: string;
+      query?: {
+        format?: "json" | "x3d" | "svg" | "xtc";
+        scale?: string;
+      };
+    };
+    reply: Document | Blob;
+  };
+  "GET /layouts/{id}/history": {
+    input: {
+      id?: string;
+      query?: {
+        before?: number;
+        limit?: number;
+        member?: string;
+        driving?: boolean;
+      };
+    };
+    reply: History;
+  };
+  "GET /layouts/{id}/invitations": {
+    input: {
+      id?: string;
+    };
+    reply: Invitation[];
+  };
+  "POST /layouts/{id}/invitations": {
+    input: {
+      id?: string;
+      body: NewInvitation;
+    };
+    reply: InvitationLink;
+  };
+  "DELETE /layouts/{id}/invitations/{invitation}": {
+    input: {
+      id?: string;
+      invitation: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/jobs": {
+    input: {
+      id?: string;
+    };
+    reply: SwitchList | null;
+  };
+  "GET /layouts/{id}/members": {
+    input: {
+      id?: string;
+    };
+    reply: Member[];
+  };
+  "POST /layouts/{id}/members": {
+    input: {
+      id?: string;
+      body: NewMember;
+    };
+    reply: MemberToken;
+  };
+  "DELETE /layouts/{id}/members/{member}": {
+    input: {
+      id?: string;
+      member: string;
+    };
+    reply: undefined;
+  };
+  "PATCH /layouts/{id}/members/{member}": {
+    input: {
+      id?: string;
+      member: string;
+      body: MemberChange;
+    };
+    reply: Member;
+  };
+  "POST /layouts/{id}/members/{member}/token": {
+    input: {
+      id?: string;
+      member: string;
+    };
+    reply: MemberToken;
+  };
+  "GET /layouts/{id}/present": {
+    input: {
+      id?: string;
+    };
+    reply: Member[];
+  };
+  "POST /layouts/{id}/preview": {
+    input: {
+      id?: string;
+      body: Request;
+    };
+    reply: Preview;
+  };
+  "DELETE /layouts/{id}/recording": {
+    input: {
+      id?: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/recording": {
+    input: {
+      id?: string;
+    };
+    reply: Recording | null;
+  };
+  "POST /layouts/{id}/recording": {
+    input: {
+      id?: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/recording/file": {
+    input: {
+      id?: string;
+    };
+    reply: Blob;
+  };
+  "POST /layouts/{id}/recording/stop": {
+    input: {
+      id?: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/roads": {
+    input: {
+      id?: string;
+    };
+    reply: RoadGraph[];
+  };
+  "DELETE /layouts/{id}/roads/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/roads/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: RoadGraph;
+  };
+  "PUT /layouts/{id}/roads/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+      query?: {
+        base64?: boolean;
+      };
+      body: RoadUpload;
+    };
+    reply: RoadGraph;
+  };
+  "GET /layouts/{id}/roads/{objId}/place": {
+    input: {
+      id?: string;
+      objId: string;
+      query?: {
+        x: number;
+        y: number;
+        z: number;
+        previous?: number;
+      };
+    };
+    reply: RoadPlace;
+  };
+  "GET /layouts/{id}/roads/{objId}/standings": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: Standing[];
+  };
+  "GET /layouts/{id}/routes": {
+    input: {
+      id?: string;
+    };
+    reply: Route[];
+  };
+  "GET /layouts/{id}/savepoints": {
+    input: {
+      id?: string;
+    };
+    reply: SavePoint[];
+  };
+  "POST /layouts/{id}/savepoints": {
+    input: {
+      id?: string;
+      body: NewSavePoint;
+    };
+    reply: SavePoint;
+  };
+  "DELETE /layouts/{id}/savepoints/{savepoint}": {
+    input: {
+      id?: string;
+      savepoint: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/savepoints/{savepoint}/document": {
+    input: {
+      id?: string;
+      savepoint: string;
+    };
+    reply: Document;
+  };
+  "POST /layouts/{id}/savepoints/{savepoint}/restore": {
+    input: {
+      id?: string;
+      savepoint: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/signals": {
+    input: {
+      id?: string;
+    };
+    reply: SignalState[];
+  };
+  "GET /layouts/{id}/spots": {
+    input: {
+      id?: string;
+    };
+    reply: Spot[];
+  };
+  "GET /layouts/{id}/state": {
+    input: {
+      id?: string;
+      query?: {
+        axles?: boolean;
+        area?: string;
+      };
+    };
+    reply: State;
+  };
+  "GET /layouts/{id}/stock": {
+    input: {
+      id?: string;
+    };
+    reply: Stock[];
+  };
+  "GET /layouts/{id}/switches": {
+    input: {
+      id?: string;
+    };
+    reply: SwitchStatus[];
+  };
+  "GET /layouts/{id}/switches/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: SwitchStatus;
+  };
+  "PUT /layouts/{id}/switches/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+      body: SwitchSetting;
+    };
+    reply: Reply;
+  };
+  "GET /layouts/{id}/track": {
+    input: {
+      id?: string;
+      query?: {
+        geometry?: boolean;
+        rounded?: boolean;
+      };
+    };
+    reply: Track;
+  };
+  "GET /layouts/{id}/trains": {
+    input: {
+      id?: string;
+    };
+    reply: TrainState[];
+  };
+  "POST /layouts/{id}/trains": {
+    input: {
+      id?: string;
+      body: Train;
+    };
+    reply: Reply;
+  };
+  "DELETE /layouts/{id}/trains/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/trains/{objId}": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: TrainState;
+  };
+  "GET /layouts/{id}/trains/{objId}/ahead": {
+    input: {
+      id?: string;
+      objId: string;
+    };
+    reply: Ahead;
+  };
+  "GET /layouts/{id}/warnings": {
+    input: {
+      id?: string;
+    };
+    reply: Problem[];
+  };
+  "GET /layouts/{id}/withrottle": {
+    input: {
+      id?: string;
+    };
+    reply: ThrottleService;
+  };
+  "GET /layouts/{id}/withrottle/codes": {
+    input: {
+      id?: string;
+    };
+    reply: Pairing[];
+  };
+  "POST /layouts/{id}/withrottle/codes": {
+    input: {
+      id?: string;
+      body?: NewPairing | null;
+    };
+    reply: PairingCode;
+  };
+  "DELETE /layouts/{id}/withrottle/codes/{pairing}": {
+    input: {
+      id?: string;
+      pairing: string;
+    };
+    reply: undefined;
+  };
+  "GET /layouts/{id}/ws": {
+    input: {
+      id?: string;
+    };
+    reply: undefined;
+  };
+  "GET /me": {
+    input: {};
+    reply: Identity;
+  };
+  "GET /me/devices": {
+    input: {};
+    reply: Device[];
+  };
+  "POST /me/devices": {
+    input: {
+      body?: NewDevice | null;
+    };
+    reply: DeviceLink;
+  };
+  "DELETE /me/devices/{device}": {
+    input: {
+      device: string;
+    };
+    reply: undefined;
+  };
+  "POST /me/invitation": {
+    input: {
+      body: InvitationQuery;
+    };
+    reply: Member;
+  };
+  "POST /me/token": {
+    input: {
+      body?: NewToken | null;
+    };
+    reply: MemberToken;
+  };
+  "GET /shapes": {
+    input: {};
+    reply: Shape[];
+  };
+  "POST /sign-ins": {
+    input: {
+      body: SignInChange;
+    };
+    reply: string[];
+  };
+  "GET /stock": {
+    input: {};
+    reply: Stock[];
+  };
 }

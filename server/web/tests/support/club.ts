@@ -23,6 +23,8 @@ const FLAGS = [
 export interface Visit extends BrowserContextOptions {
   /** WebGL in software is slow, so a page has it only where the test is about it. */
   webgl?: boolean;
+  /** Whether the member has yet to be taught the cab. */
+  lesson?: boolean;
   /** Runs before the page's own script. */
   prepare?: () => void;
 }
@@ -38,7 +40,9 @@ export const test = base.extend<Fixtures>({
   browser: [
     // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
     async ({}, use) => {
-      const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+      // The headless shell is Chromium without its windows, and opens a page in less time.
+      const executablePath = findBrowser("CHROMIUM", "chromium-headless-shell", "chromium");
+      const browser = await chromium.launch({ executablePath, args: FLAGS });
       await use(browser);
       await browser.close();
     },
@@ -56,15 +60,17 @@ export const test = base.extend<Fixtures>({
   visit: async ({ browser, server }, use) => {
     const faults: string[] = [];
     const secrets: string[] = [];
-    await use(async (link, { webgl = false, prepare, ...options } = {}) => {
+    await use(async (link, { webgl = false, lesson = false, prepare, ...options } = {}) => {
       // A scene costs by the pixel. This has a quarter of them, and the same layout.
       const screen = { viewport: { width: 800, height: 600 }, deviceScaleFactor: webgl ? 0.5 : 1 };
-      const context = await browser.newContext({ ...screen, ...options });
+      // Ireland has British words and metric units.
+      const context = await browser.newContext({ ...screen, locale: "en-IE", ...options });
       context.setDefaultTimeout(60_000);
       await context.addInitScript(webgl ? removeAntialiasing : removeWebGl);
+      if (!lesson) await context.addInitScript(skipLesson);
       if (prepare) await context.addInitScript(prepare);
       const page = await context.newPage();
-      secrets.push(...(link.match(/(?<=token=|invite=)[^&]+/g) ?? []));
+      secrets.push(...(link.match(/(?<=token=|invite=|device=)[^&]+/g) ?? []));
       watch(page, new URL(link), secrets, faults);
       await page.goto(link);
       return page;
@@ -75,12 +81,12 @@ export const test = base.extend<Fixtures>({
   },
 });
 
-/** The headless shell is Chromium without its windows, and opens a page in less time. */
-function findChromium(): string {
+/** The program that a variable names, or else the first of these on the PATH. */
+export function findBrowser(variable: string, ...names: string[]): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = ["chromium-headless-shell", "chromium"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!found) throw new Error("put chromium-headless-shell or chromium on PATH, or name one in CHROMIUM");
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env[variable] ?? onPath.find((path) => existsSync(path));
+  if (!found) throw new Error(`put ${names.join(" or ")} on PATH, or name one in ${variable}`);
   return found;
 }
 
@@ -90,6 +96,10 @@ function removeAntialiasing(): void {
     apply: (getContext, canvas, [kind, options]) =>
       Reflect.apply(getContext, canvas, [kind, { ...options, antialias: false }]),
   });
+}
+
+function skipLesson(): void {
+  if (location.protocol === "http:") localStorage.setItem("highball.lesson", "off");
 }
 
 function removeWebGl(): void {
@@ -145,13 +155,36 @@ export async function pointAt(page: Page, what: string | [edge: string, ess: num
   await page.getByLabel(on === "map" ? "Map of the layout" : "The railway").click({ position: { x, y } });
 }
 
-export async function choose(page: Page, entry: string): Promise<void> {
-  for (const name of ["Menu", entry]) await button(page, name).click();
+/** The one that is on show. */
+export function panel(page: Page): Locator {
+  return page.getByRole("dialog");
 }
 
-/** Presses a button in the dialog that is on top. */
-export async function press(page: Page, name: string | RegExp): Promise<void> {
-  await page.locator("dialog[open]").last().getByRole("button", { name, exact: true }).click();
+/** Presses buttons in the panel, one after another. */
+export async function press(page: Page, ...names: (string | RegExp)[]): Promise<void> {
+  for (const name of names) await panel(page).getByRole("button", { name, exact: true }).click();
+}
+
+/** Opens the menu, and presses these in it. */
+export async function choose(page: Page, ...entries: string[]): Promise<void> {
+  await button(page, "Menu").click();
+  await press(page, ...entries);
+}
+
+/** The same for the dispatcher's panel. */
+export async function dispatch(page: Page, ...entries: string[]): Promise<void> {
+  await button(page, "Dispatch").click();
+  await press(page, ...entries);
+}
+
+export function picker(page: Page): Locator {
+  return page.getByRole("combobox", { name: "Train", exact: true });
+}
+
+/** Opens a sign-in link in a browser that is not yet signed in. */
+export async function signIn(page: Page, link: string): Promise<void> {
+  await page.goto(link);
+  await button(page, "Sign in").click();
 }
 
 /** Drops a file on the page. An object goes as JSON. */

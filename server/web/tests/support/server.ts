@@ -26,8 +26,8 @@ export class Server {
     this.port = port;
   }
 
-  static async launch(): Promise<Server> {
-    const probe = createServer().listen(0, "127.0.0.1");
+  static async launch(port = 0): Promise<Server> {
+    const probe = createServer().listen(port, "127.0.0.1");
     await once(probe, "listening");
     const server = new Server((probe.address() as AddressInfo).port);
     await once(probe.close(), "close");

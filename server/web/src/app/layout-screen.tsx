@@ -1,0 +1,99 @@
+// The screen of one layout. Its five parts are cells of one grid, so none can cover another: the bar, the stage, the
+// notes under it, the desk of the member's task, and the open panel.
+
+import { Advice, useObjection, WaysPast } from "../features/build/advice";
+import { useLayout } from "../features/context";
+import { Cab } from "../features/drive/cab";
+import { Lesson } from "../features/drive/lesson";
+import { useDrops } from "../features/files/drops";
+import { JobAnnouncer, NextJob } from "../features/operations/jobs";
+import { CarDesk } from "../features/roads/car-desk";
+import { RaceSummary } from "../features/roads/race";
+import { may } from "../protocol/roles";
+import { cabFolded, isSmallScreen } from "../settings/preferences";
+import type { MessageId } from "../text/messages";
+import { t } from "../text/messages";
+import { Button, IconButton } from "../ui/buttons";
+import { useUpdates, useWatched } from "../ui/hooks";
+import { lazy } from "../ui/lazy";
+import { hasPanel, PanelDock, showPanel } from "../ui/panels";
+import { RoadsPanel } from "./lazy-panels";
+import { StageView } from "./stage-view";
+import { TopBar } from "./top-bar";
+import "./layout-screen.css";
+
+const Bench = lazy(async () => (await import("../features/build/bench")).Bench);
+const ToyPad = lazy(async () => (await import("../features/build/toy/toy")).ToyPad);
+const ToyShelf = lazy(async () => (await import("../features/build/toy/toy")).ToyShelf);
+
+export function LayoutScreen() {
+  const { session, railway, builder, pointer, carControls } = useLayout();
+  useDrops(session);
+  const mode = useWatched(builder, () => builder.mode);
+  const isPointing = useWatched(pointer, () => pointer.held !== undefined) && mode !== "toy";
+  const isInCar = useWatched(carControls, () => carControls.car !== undefined);
+  const desk = mode === "drive" ? (isInCar ? "car" : "cab") : mode;
+  // A phone has room for only one of the desk, a panel and a prompt.
+  const isSqueezed = isSmallScreen.value && (hasPanel.value || isPointing);
+  const showsPanel = hasPanel.value && !(isSmallScreen.value && isPointing);
+  const hasRoads = railway.traffic.cars.size + railway.traffic.roads.length > 0;
+  const roads = hasRoads && <IconButton icon="car" label={t("cars")} onPress={() => showPanel(<RoadsPanel />)} />;
+  const isNarrowDesk = isSqueezed || (desk === "cab" && (cabFolded.value || !may(railway.me, "driver")));
+  return (
+    <main class="layout" data-desk={desk} data-strip={isNarrowDesk} data-panel={showsPanel}>
+      {mode === "toy" ? <ToyShelf /> : <TopBar />}
+      <StageView hasToasts={!showsPanel} />
+      <div class="notes">
+        <Banner />
+        {isPointing ? <Prompt /> : mode === "build" && !isSqueezed && <Advice />}
+        {mode === "drive" && !isSqueezed && (
+          <>
+            {desk === "cab" && !cabFolded.value && <Lesson />}
+            <NextJob />
+            <RaceSummary />
+          </>
+        )}
+      </div>
+      {desk === "cab" && <Cab squeezed={isSqueezed} tools={roads} />}
+      {desk === "car" && <CarDesk squeezed={isSqueezed} tools={roads} />}
+      {desk === "build" && !isSqueezed && <Bench />}
+      {desk === "toy" && !isSqueezed && <ToyPad />}
+      <PanelDock />
+      <JobAnnouncer isDriving={mode === "drive"} />
+    </main>
+  );
+}
+
+/** Says when the railway on show is not running: the connection is down, or the layout is paused. */
+function Banner() {
+  const { session, railway } = useLayout();
+  const { is } = session.status.value;
+  if (is === "live" && !railway.paused) return null;
+  return (
+    <div class={is === "lost" ? "note banner lost" : "note banner"} role="status">
+      <p>{t(is === "live" ? "paused" : is === "connecting" ? "connecting" : "connection-lost")}</p>
+      {is === "live" && may(railway.me, "dispatcher") && (
+        <Button onPress={() => session.order({ type: "resume" })}>{t("resume")}</Button>
+      )}
+    </div>
+  );
+}
+
+/** Says what the tool in hand wants pointed at, and offers the way out. */
+function Prompt() {
+  const [{ pointer }, objection] = [useLayout(), useObjection()];
+  useUpdates(pointer);
+  const { prompt, options = {}, repeats } = pointer.held ?? {};
+  return (
+    <div class="note prompt" role="status">
+      <p class={objection ? "warning" : ""}>{objection ?? prompt}</p>
+      <WaysPast />
+      {Object.entries(options).map(([id, run]) => (
+        <Button key={id} onPress={() => pointer.work(run)}>
+          {t(id as MessageId)}
+        </Button>
+      ))}
+      <Button onPress={() => pointer.hold(undefined)}>{t(repeats ? "done" : "cancel")}</Button>
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+// Why a command was refused or a train has stopped, with the names of the things concerned, and where.
+
+import type { Vector } from "../../geometry/vector";
+import type { Blockage, Command, Problem } from "../../protocol";
+import { t, type Values } from "../../text/messages";
+import { refusalText } from "../../text/refusals";
+import type { Railway } from "../railway/railway";
+import { carName, obstacleName, trainName, turnoutName } from "./names";
+import { nearName, positionOfSpot, positionOnTrack } from "./places";
+
+export interface Explanation {
+  text: string;
+  /** What to mark. */
+  position?: Vector;
+}
+
+export function explainRefusal(railway: Railway, command: Command, problem: Problem): Explanation {
+  const train = "train" in command && typeof command.train === "string" ? railway.trains.get(command.train) : undefined;
+  const car = "car" in command && typeof command.car === "string" ? railway.traffic.cars.get(command.car) : undefined;
+  const position = placeOf(railway, command, problem);
+  const names = {
+    train: train && trainName(railway, train),
+    car: car && carName(car),
+    driver: (train ?? car)?.driverName,
+    turnout: "switch" in command && turnoutName(railway, command.switch),
+    other: obstacleName(railway, problem.objId),
+    place: position && nearName(railway, position),
+  };
+  const known = Object.fromEntries(Object.entries(names).filter(([, name]) => name)) as Values;
+  return { text: refusalText(problem, command.type, known), position };
+}
+
+/** What is in the way, or else what the command was about. */
+function placeOf(railway: Railway, command: Command, { objId }: Problem): Vector | undefined {
+  if ("switch" in command) return positionOnTrack(railway, command.switch);
+  const spot = railway.spots.get(objId ?? "");
+  const obstacle = objId && (railway.positionOf(objId) ?? positionOnTrack(railway, objId));
+  const subject = trackIn(command);
+  return (
+    obstacle || (spot && positionOfSpot(railway, spot)) || (subject ? positionOnTrack(railway, subject) : undefined)
+  );
+}
+
+function trackIn(command: Command): string | null | undefined {
+  if ("node" in command) return command.node;
+  if ("edge" in command) return command.edge;
+  if ("piece" in command && typeof command.piece === "string") return command.piece;
+  if (command.type === "setRoute") return command.to.edge;
+  if (command.type === "placeSignal") return command.signal.edge;
+  return command.type === "placeTrain" ? command.train.edge : undefined;
+}
+
+export function blockageText(railway: Railway, { obstacle, by }: Blockage): string {
+  const name = obstacleName(railway, by) ?? t("some-obstacle");
+  const driver = railway.trains.get(by)?.driverName;
+  return t(`blocked-${obstacle}`, { other: driver ? `${name} (${driver})` : name });
+}

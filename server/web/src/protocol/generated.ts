@@ -74,6 +74,8 @@ export type AnySchema =
   | Obstacle
   | Outline
   | OwnStock
+  | PackedBackdrop
+  | PackedOutline
   | Pairing
   | PairingCode
   | Path
@@ -3561,6 +3563,27 @@ export interface Node {
   position: number[];
 }
 /**
+ * A backdrop whose points are small whole numbers, which compress to a third.
+ */
+export interface PackedBackdrop {
+  outlines: PackedOutline[];
+  rest: Backdrop;
+  /**
+   * The length of one step, in metres.
+   */
+  step: number;
+}
+export interface PackedOutline {
+  /**
+   * The name of its layer.
+   */
+  layer?: string | null;
+  /**
+   * Two for each point: its way from the point before, which may be the last outline's. The very first is from the origin.
+   */
+  steps: number[];
+}
+/**
  * What is known of a pairing code. It holds until it is revoked, or its member has a new token or may no longer drive.
  */
 export interface Pairing {
@@ -4457,6 +4480,12 @@ export interface Routes {
       id?: string;
     };
     reply: Backdrop;
+  };
+  "GET /layouts/{id}/backdrop/packed": {
+    input: {
+      id?: string;
+    };
+    reply: PackedBackdrop;
   };
   "GET /layouts/{id}/bans": {
     input: {

@@ -1,12 +1,12 @@
 // A stay on one layout: keeps a Railway up to date from the socket and REST, and carries commands the other way.
 
-import { unpackBackdrop } from "../../protocol/backdrop";
 import { signal } from "@preact/signals";
 import { type Area, NO_AREA, WATCHED_WHOLE } from "../../api/area";
 import { API_ROOT, Api } from "../../api/client";
 import { Connection, type Status, type Update } from "../../api/connection";
 import type { SignIn } from "../../api/keyring";
 import type { Command, LayoutSummary, Problem } from "../../protocol";
+import { unpackBackdrop } from "../../protocol/backdrop";
 import { type AreaEvent, isAreaEvent, Railway } from "../railway/railway";
 import { nextState } from "../railway/switch-states";
 import { followRoads } from "./road-fetcher";

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren, InputHTMLAttributes, TargetedEvent } from "preact";
 import { useRef } from "preact/hooks";
+import { t } from "../text/messages";
 import type { Unit } from "../text/units";
 import { COUNT } from "../text/units";
 import { attempt } from "./toasts";
@@ -65,6 +66,11 @@ export function TextField({ label, value, type = "text", ...native }: TextProps)
       <input aria-label={label} {...(all as InputHTMLAttributes<HTMLInputElement>)} />
     </Field>
   );
+}
+
+/** For the short name that stands in a link. */
+export function IdField(props: FieldProps<string>) {
+  return <TextField {...props} required maxLength={64} pattern="[\w\-]+" title={t("short-name-help")} />;
 }
 
 interface NumberProps extends FieldProps<number | undefined> {

@@ -8,7 +8,7 @@ import type { Routes } from "../../protocol";
 import { may } from "../../protocol/roles";
 import { t } from "../../text/messages";
 import { FileButton } from "../../ui/buttons";
-import { TextField, Toggle } from "../../ui/fields";
+import { IdField, Toggle } from "../../ui/fields";
 import { Form } from "../../ui/form";
 import { Hint, Section } from "../../ui/lists";
 import { closePanels, Panel, showPanel } from "../../ui/panels";
@@ -76,14 +76,7 @@ function Upload({ plan, session }: { plan: File; session: Session | undefined })
       {founder && (
         <Section title={t("upload-as-new")}>
           <Form verb={t("upload-create")} action={() => send(new Api(founder.token, id.value), {})}>
-            <TextField
-              label={t("upload-short-name")}
-              value={id}
-              required
-              maxLength={64}
-              pattern="[\w\-]+"
-              title={t("short-name-help")}
-            />
+            <IdField label={t("upload-short-name")} value={id} />
           </Form>
         </Section>
       )}

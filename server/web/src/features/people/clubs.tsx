@@ -5,7 +5,7 @@ import type { Api } from "../../api/client";
 import type { Club, QuotaChange } from "../../protocol";
 import { t } from "../../text/messages";
 import { Button, OnceButton } from "../../ui/buttons";
-import { bound, NumberField, TextField } from "../../ui/fields";
+import { bound, IdField, NumberField } from "../../ui/fields";
 import { Form } from "../../ui/form";
 import { useLoaded } from "../../ui/hooks";
 import { Hint, List, Row, Section } from "../../ui/lists";
@@ -61,14 +61,7 @@ export function Clubs({ api }: { api: Api }) {
       </List>
       <Section title={t("club-new")}>
         <Form verb={t("club-add")} action={add}>
-          <TextField
-            label={t("club-short-name")}
-            value={id}
-            required
-            maxLength={64}
-            pattern="[\w\-]+"
-            title={t("short-name-help")}
-          />
+          <IdField label={t("club-short-name")} value={id} />
         </Form>
       </Section>
     </Panel>

@@ -46,7 +46,7 @@ async fn the_list_says_who_what_and_how_large_and_a_restore_names_its_save_point
     let text = layout.prepare(Method::GET, &format!("{}/document", route(point))).send().await.unwrap();
     let expected = json!({
         "id": point["id"], "time": point["time"], "name": "Before Guest cleared the layout", "automatic": true,
-        "author": id, "authorName": "Guest", "bytes": text.bytes().await.unwrap().len(),
+        "cause": "clear", "author": id, "authorName": "Guest", "bytes": text.bytes().await.unwrap().len(),
         "contents": { "pieces": 4, "trains": 1, "signals": 0, "scenery": 0, "roads": 0, "cars": 0 },
     });
     assert_eq!(*point, expected);

@@ -2,7 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use highball_protocol::{Code, Command, Problem, building::Preview, limits};
+use highball_protocol::{
+    Code, Command, Problem,
+    building::{Extension, Preview},
+    limits,
+};
 
 use super::{
     Editing,
@@ -130,9 +134,13 @@ pub(crate) fn preview(
     move || Preview::new(revision.describe(&old), problem)
 }
 
-/// Whether new track would remove scenery, or have other track laid again to meet it.
+/// Whether new track would remove scenery, take the place of a piece, or have other track laid again to meet it.
 pub(crate) fn would_displace(railway: &Railway, command: &Command) -> bool {
-    let mut draft = Draft::of(railway);
-    let could = railway.track.scenery_count() > 0 || matches!(command, Command::Connect(_));
-    could && draft.plan(command).is_ok() && (!draft.removed_scenery.is_empty() || draft.is_realigned)
+    let (mut draft, old) = (Draft::of(railway), &railway.track);
+    let may_cut = matches!(command, Command::Connect(_) | Command::Extend(Extension { meeting: Some(_), .. }));
+    if !(may_cut || old.scenery_count() > 0) || draft.plan(command).is_err() {
+        return false;
+    }
+    let is_replaced = |&piece: &PieceId| draft.track.find_piece(old[piece].obj_id()).is_err();
+    !draft.removed_scenery.is_empty() || draft.is_realigned || draft.lifted.values().any(is_replaced)
 }

@@ -155,6 +155,16 @@ fn one_line_crosses_a_double_track_and_trains_wait_for_each_other_there() {
 }
 
 #[test]
+fn a_crossing_that_takes_up_a_whole_piece_is_worth_a_save_point() {
+    let railway = Railway::new(&Plan::chain(&[("s1", 90.0), ("s2", 20.0), ("s3", 90.0)]), &[]);
+    let replaces = |x| {
+        let edit = with(across(x, 0.0), json!({ "meeting": "crossing", "length": 90 }));
+        railway.world.would_replace(&serde_json::from_value(edit).unwrap())
+    };
+    assert_eq!([50.0, 100.0].map(replaces), [false, true]);
+}
+
+#[test]
 fn a_crossing_says_why_it_cannot_be() {
     let mut railway = Railway::new(&Plan::fork(), &[]);
     for (edit, reason) in [

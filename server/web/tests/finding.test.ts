@@ -61,6 +61,6 @@ test("words and units follow the browser, and then the member's choice", async (
   await sees(page, "maschinell geschrieben");
   await press(page, "Schließen");
   await page.reload();
-  await sees(page, /0 km\/h.*Güterwagen.*\d+ ft bis Weiche 1.*Rangieren/s);
+  await sees(page, /0 km\/h.*\d+ ft bis Weiche 1.*Güterwagen.*Rangieren/s);
   expect(await page.locator("html").getAttribute("lang")).toBe("de");
 });

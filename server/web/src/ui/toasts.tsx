@@ -36,7 +36,12 @@ export async function attempt(action: () => unknown): Promise<void> {
 export function Toasts() {
   return (
     <div class="toasts" role="alert">
-      {shown.value && <p class={`toast ${shown.value.kind}`}>{shown.value.text}</p>}
+      {shown.value && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a long one scrolls, which has to work from a keyboard too
+        <p class={`toast ${shown.value.kind}`} tabIndex={0}>
+          {shown.value.text}
+        </p>
+      )}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 // Tells a member what others have done to them and to their trains.
 
-import type { Role, TrainState } from "../../protocol";
+import type { Command, Role, TrainState } from "../../protocol";
 import { t } from "../../text/messages";
 import { type Change, changesTrains } from "../railway/railway";
 import { drivesItself } from "../railway/signalling";
@@ -48,7 +48,9 @@ export function watchForNotices(session: Session, tell: (text: string) => void):
     if (change.type === "signalPassed" && driven.has(id)) {
       return { kind: "signal", text: t(change.braked ? "notice-red-braked" : "notice-red") };
     }
-    if (session.unanswered.some((command) => "train" in command && command.train === id)) return undefined;
+    const own = session.unanswered.filter((command) => "train" in command && command.train === id);
+    // Driving makes a train one's own, and explains nothing else that happens to it meanwhile.
+    if (own.some((command) => !setsGoing(command) || !driven.has(id))) return undefined;
 
     if (change.type === "driverChanged" && change.driver === me?.id && !driven.has(id)) {
       return { kind: "given", text: t(now?.speed ? "notice-given-running" : "notice-given", { train }) };
@@ -83,6 +85,10 @@ export function watchForNotices(session: Session, tell: (text: string) => void):
     if (change.type === "me") role = railway.me?.role;
     if (change.type === "driverChanged" || changesTrains(change)) noteDriven();
   });
+}
+
+function setsGoing(command: Command): boolean {
+  return command.type === "deltaEss" || (command.type === "throttle" && command.speed !== 0);
 }
 
 function kindOf(change: Change, train: TrainState | undefined) {

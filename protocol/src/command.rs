@@ -20,6 +20,7 @@ use crate::{
     building::{Connection, Extension, Insertion},
     document::{Piece, Stock, Train},
     jobs::{JobKind, Spot},
+    operations::{Location, Service, Setup, VehicleChange},
     roads::{Car, Road},
     scenery::Scenery,
     signalling::{Clock, Signal, SignalRule, Stop, TrackPoint},
@@ -388,7 +389,7 @@ commands! {
         /// The spot's id.
         spot: String,
     } => change(Dispatcher, Removes), says("removed the spot {spot}");
-    /// Deals a new switch list. Only a dispatcher may replace one that is being worked.
+    /// Deals a new switch list that an engine can work. A driver may replace only one that is finished or `casual`.
     DealJobs {
         /// The same seed deals the same list while the wagons stand the same. Without it, the server chooses.
         seed: Option<u32>,
@@ -399,6 +400,62 @@ commands! {
     } => change(Driver, Drives), says("dealt a switch list");
     /// Throws the switch list away.
     ClearJobs {} => change(Dispatcher, Drives), says("cleared the switch list");
+    /// Has a robot work the switch list, until that is finished or a member takes the engine.
+    WorkJobs {} => change(Dispatcher, Drives).brief(), says("had a robot work the switch list");
+    /// Adds a location, or renames one.
+    SetLocation {
+        /// The location.
+        location: Location,
+    } => change(Dispatcher, AddsOrAlters), says("named the location \"{}\"", location.name);
+    /// Removes a location that has no spot, and at which no service stops.
+    RemoveLocation {
+        /// The location's id.
+        location: String,
+    } => change(Dispatcher, Removes), says("removed the location {location}");
+    /// Adds a service, or changes one. A session that is being held stays as it is.
+    SetService {
+        /// The service.
+        service: Service,
+    } => change(Dispatcher, AddsOrAlters), says("set up the service \"{}\"", service.name);
+    /// Removes a service.
+    RemoveService {
+        /// The service's id.
+        service: String,
+    } => change(Dispatcher, Removes), says("removed the service {service}");
+    /// Changes the marks, numbers, car types, loads or waybills of some vehicles.
+    SetVehicles {
+        /// One for each.
+        vehicles: Vec<VehicleChange>,
+    } => change(Dispatcher, Alters), says("changed the papers of vehicles: {}", vehicles.len());
+    /// Adds locations, spots, cars and services in one go.
+    SetUp {
+        /// Such as that of a proposal.
+        setup: Box<Setup>,
+    } => change(Dispatcher, Wipes), says("set up the railway's business");
+    /// Makes a job for each service. Ticks go on while it plans them, and the reply waits.
+    StartSession {
+        /// The same seed deals the same work while the cars stand the same. Without it, the server chooses.
+        seed: Option<u32>,
+        /// True has robots work every job that no member holds.
+        robots: Option<bool>,
+    } => change(Dispatcher, Wipes), says("started a session");
+    /// Turns the session's robots on or off.
+    SetRobots {
+        /// False stops them where they are.
+        on: bool,
+    } => change(Dispatcher, Drives).brief(), says("turned the robots {}", if *on { "on" } else { "off" });
+    /// Takes a job that no other member holds. A robot that was working it stops.
+    TakeJob {
+        /// The job's id.
+        job: String,
+    } => change(Driver, Drives), says("took the job {job}");
+    /// Gives a job up as it stands, for another member or a robot. A dispatcher may release anybody's.
+    ReleaseJob {
+        /// The job's id.
+        job: String,
+    } => change(Driver, Drives), says("gave up the job {job}");
+    /// Ends the session. Cars stay where they are, and those that have arrived are loaded or emptied.
+    EndSession {} => change(Dispatcher, Wipes), says("ended the session");
 
     // Members and their sockets
 

@@ -11,6 +11,7 @@ use crate::{
     backdrop::Backdrop,
     jobs::{Spot, SwitchList},
     json::is_default,
+    operations::{Location, Service, Session},
     roads::{Car, Road, SavedRace},
     scenery::Scenery,
     signalling::{Clock, Route, Signal, SignalRule},
@@ -60,6 +61,10 @@ pub struct Document {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stock: Vec<Stock>,
+    /// Towns, yards and staging.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub locations: Vec<Location>,
     /// The named tracks.
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -100,6 +105,12 @@ pub struct Document {
     pub backdrop: Backdrop,
     /// The jobs.
     pub switch_list: Option<SwitchList>,
+    /// The trains that run in every operating session.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub services: Vec<Service>,
+    /// The operating session that is being held, or else the last one.
+    pub session: Option<Session>,
 }
 
 fn default_tick_rate() -> u32 {

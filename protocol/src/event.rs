@@ -6,6 +6,7 @@ use crate::{
     ChatLine, Look, Member,
     building::TrackChange,
     jobs::{Spot, SwitchList},
+    operations::{Location, Robot, Service, ServiceJob, Session},
     railway::train_state::{Blockage, TrainState},
     roads::{CarState, LevelCrossing, Race},
     signalling::{Aspect, AutopilotState, ClockState, Route, SignalRule, SignalState},
@@ -239,6 +240,43 @@ pub enum Event {
         /// The list as it is now, or null.
         #[serde(rename = "switchList")]
         switch_list: Option<SwitchList>,
+    },
+    /// A location was made or renamed.
+    LocationChanged {
+        /// The location as it is now.
+        location: Location,
+    },
+    /// A location is no more.
+    LocationRemoved {
+        /// The location's id.
+        location: String,
+    },
+    /// A service was made or changed.
+    ServiceChanged {
+        /// The service as it is now.
+        service: Service,
+    },
+    /// A service is no more.
+    ServiceRemoved {
+        /// The service's id.
+        service: String,
+    },
+    /// A session has started or ended, or its robots were turned on or off.
+    SessionChanged {
+        /// The session as it is now.
+        session: Box<Session>,
+    },
+    /// One of the session's jobs was taken or given up, or has got further.
+    JobChanged {
+        /// It replaces the one with its id.
+        job: Box<ServiceJob>,
+    },
+    /// A robot is doing something else.
+    RobotChanged {
+        /// The id of its job, or `(list)` for the switch list.
+        job: String,
+        /// Null if it has left off.
+        robot: Option<Box<Robot>>,
     },
     /// A road was laid or replaced. It may be large, so a client that draws it asks for it.
     RoadChanged {

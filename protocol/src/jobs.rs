@@ -6,7 +6,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use crate::railway::train_state::End;
+use crate::{json::is_default, railway::train_state::End};
 
 /// Track with a name, where wagons can be left.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
@@ -24,6 +24,26 @@ pub struct Spot {
     pub kind: SpotKind,
     /// The objIds of its edges. An edge belongs to one spot at most.
     pub edges: Vec<String>,
+    /// The id of the location that it is in. Sessions use only the spots that have one.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+    /// The car types that it takes; by default all that suit its kind.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepts: Vec<String>,
+    /// The loads that an industry unloads. One that names no loads at all takes any, and loads what comes empty.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub receives: Vec<String>,
+    /// The loads that an industry puts into empty cars.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ships: Vec<String>,
+    /// How many cars an industry orders in a session; by default as many as it has room for. 0.5 is one in every other.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rate: Option<f64>,
 }
 
 /// What a spot is for.
@@ -40,6 +60,10 @@ pub enum SpotKind {
     Yard,
     /// Takes coaches.
     Platform,
+    /// Passes wagons from one train to another, or to another railway.
+    Interchange,
+    /// Stands for the rest of the world. Trains end there, and are turned between sessions.
+    Staging,
     /// A kind from a later release. A server refuses it.
     #[serde(other, skip_serializing)]
     Unknown,
@@ -90,6 +114,22 @@ pub struct SwitchList {
     #[new(default)]
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub leading: BTreeMap<String, End>,
+    /// How many moves a robot's plan had when the list was dealt.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub par: Option<u32>,
+    /// The id of the engine that the plan was made for.
+    #[new(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
+    /// Whether a robot has been told to work it.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub robot: bool,
+    /// Whether any driver may replace it before it is finished. That is so of a driver's own deal, until work begins.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub casual: bool,
 }
 
 /// What is to happen to one wagon.

@@ -15,6 +15,7 @@ pub mod json;
 #[doc(hidden)]
 pub mod limits;
 pub mod obj_id;
+pub mod operations;
 pub mod recording;
 pub mod roads;
 pub mod scenery;

@@ -147,6 +147,22 @@ pub const RACE_LAPS: RangeInclusive<u32> = 1..=1_000;
 pub const STOCK: usize = 2_000;
 pub const SPOTS: usize = 1_000;
 pub const EDGES_PER_SPOT: usize = 1_000;
+pub const LOCATIONS: usize = 500;
+pub const SERVICES: usize = 200;
+/// Of a car type or a load.
+pub const WORD_LENGTH: usize = 60;
+/// The car types or loads in one list of a spot or a service.
+pub const WORDS: usize = 200;
+/// The cars that an industry orders in a session.
+pub const SPOT_RATE: RangeInclusive<f64> = 0.0..=100.0;
+pub const MOVES_PER_JOB: usize = 60;
+/// A session lists so many of the things that it could not deal.
+pub const NOT_DEALT: usize = 200;
+/// The largest layout on which shunting is planned.
+pub const PLANNED_PIECES: usize = 50_000;
+pub const PLANNED_VEHICLES: usize = 10_000;
+/// The body of a set-up.
+pub const SETUP_BYTES: usize = 4 * MIB;
 pub const JOBS: u32 = 50;
 /// Wagons for which one deal looks for a spot.
 pub const WAGONS_PER_DEAL: usize = 500;

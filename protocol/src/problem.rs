@@ -179,6 +179,20 @@ pub enum Code {
     UnknownSpot,
     /// The layout lacks the wagons or the spots for a switch list.
     NoJobs,
+    /// No location has that id.
+    UnknownLocation,
+    /// A spot is in the location, or a service stops there.
+    LocationInUse,
+    /// No service has that id.
+    UnknownService,
+    /// The session has no job of that id.
+    UnknownJob,
+    /// Another member holds the job, or it is done.
+    JobTaken,
+    /// No session is being held.
+    NoSession,
+    /// A session is being held, and has to be ended first.
+    InSession,
     /// `step` needs a paused layout.
     NotPaused,
 

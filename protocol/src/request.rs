@@ -8,6 +8,7 @@ use crate::{
     jobs::Spot,
     json::{self, Fields},
     limits,
+    operations::{Location, Service, Setup},
     scenery::Scenery,
 };
 
@@ -34,6 +35,9 @@ impl Request {
             return Err(Problem::new(Code::BadId, detail).within("id"));
         }
         fields.check_strictly::<Spot>("spot")?;
+        fields.check_strictly::<Location>("location")?;
+        fields.check_strictly::<Service>("service")?;
+        fields.check_strictly::<Setup>("setup")?;
         fields.check_strictly::<Scenery>("scenery")?;
         Ok(Self { id, command: fields.into_tagged()? })
     }

@@ -16,6 +16,7 @@ use crate::{
     Event, Look,
     jobs::{Spot, SwitchList},
     obj_id,
+    operations::{Location, Robot, Service, Session},
     roads::{CarState, LevelCrossing, Race},
     signalling::{ClockState, Route, SignalRule, SignalState},
 };
@@ -65,6 +66,21 @@ pub struct State {
     /// The jobs, or null.
     #[new(default)]
     pub switch_list: Option<SwitchList>,
+    /// In the order of their ids.
+    #[new(default)]
+    #[serde(default)]
+    pub locations: Vec<Location>,
+    /// In the order of their ids.
+    #[new(default)]
+    #[serde(default)]
+    pub services: Vec<Service>,
+    /// The operating session that is being held, or else the last one; or null.
+    #[new(default)]
+    pub session: Option<Session>,
+    /// What each robot is doing, by the id of its job.
+    #[new(default)]
+    #[serde(default)]
+    pub robots: BTreeMap<String, Robot>,
     /// In the order of their ids.
     pub trains: Vec<TrainState>,
     /// In the order of their ids.
@@ -205,6 +221,16 @@ impl State {
             Event::SpotChanged { spot } => self.spots.put(spot),
             Event::SpotRemoved { spot } => self.spots.delete(spot),
             Event::JobsChanged { switch_list } => self.switch_list.clone_from(switch_list),
+            Event::LocationChanged { location } => self.locations.put(location),
+            Event::LocationRemoved { location } => self.locations.delete(location),
+            Event::ServiceChanged { service } => self.services.put(service),
+            Event::ServiceRemoved { service } => self.services.delete(service),
+            Event::SessionChanged { session } => self.session = Some((**session).clone()),
+            Event::JobChanged { job } => {
+                let jobs = self.session.iter_mut().flat_map(|session| &mut session.jobs);
+                jobs.filter(|it| it.id == job.id).for_each(|it| it.clone_from(job));
+            }
+            Event::RobotChanged { job, robot } => set(&mut self.robots, job, robot.as_deref().cloned()),
             _ => {}
         }
     }

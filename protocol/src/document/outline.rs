@@ -14,14 +14,16 @@ use super::Document;
 use crate::{
     Problem,
     json::{Fields, read, read_strictly},
-    limits::{CARS, PIECES, ROADS, ROUTES, SCENERY, SIGNALS, SPOTS, STOCK, TRAINS},
+    limits::{CARS, LOCATIONS, PIECES, ROADS, ROUTES, SCENERY, SERVICES, SIGNALS, SPOTS, STOCK, TRAINS},
 };
 
 /// In the order in which their faults are reported.
-pub(super) const PARTS: [Part; 12] = [
+pub(super) const PARTS: [Part; 15] = [
     list("pieces", PIECES, "objId", |to, text| read::<Fields>(text)?.into_tagged().map(|it| to.pieces.push(it))),
     list("trains", TRAINS, "id", |to, text| read(text).map(|it| to.trains.push(it))),
     list("stock", STOCK, "id", |to, text| read(text).map(|it| to.stock.push(it))),
+    list("locations", LOCATIONS, "id", |to, text| read_strictly(text).map(|it| to.locations.push(it))),
+    list("services", SERVICES, "id", |to, text| read_strictly(text).map(|it| to.services.push(it))),
     list("spots", SPOTS, "id", |to, text| read_strictly(text).map(|it| to.spots.push(it))),
     list("scenery", SCENERY, "id", |to, text| read_strictly(text).map(|it| to.scenery.push(it))),
     list("roads", ROADS, "objId", |to, text| read(text).map(|it| to.roads.push(it))),
@@ -30,6 +32,7 @@ pub(super) const PARTS: [Part; 12] = [
     list("signals", SIGNALS, "id", |to, text| read(text).map(|it| to.signals.push(it))),
     list("routes", ROUTES, "id", |to, text| read_strictly(text).map(|it| to.routes.push(it))),
     object("switchList", "null", |to, text| read_strictly(text).map(|it| to.switch_list = Some(it))),
+    object("session", "null", |to, text| read_strictly(text).map(|it| to.session = Some(it))),
     object("backdrop", "{}", |to, text| read_strictly(text).map(|it| to.backdrop = it)),
 ];
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     json::{is_default, yes},
+    operations::Waybill,
     signalling::Schedule,
 };
 
@@ -68,8 +69,16 @@ pub struct Vehicle {
     pub stock: Option<String>,
     /// For people.
     pub name: Option<String>,
+    /// Its owner's reporting mark, which is painted before its number.
+    pub mark: Option<String>,
     /// What is painted on its side.
     pub number: Option<String>,
+    /// A free word by which spots and services accept it; by default the built-in type that it is drawn as.
+    pub car_type: Option<String>,
+    /// What it carries; without this, it is empty.
+    pub load: Option<String>,
+    /// Where it is going.
+    pub waybill: Option<Waybill>,
     /// The built-in type that it is drawn as.
     pub look: Option<String>,
     /// As `#rrggbb`.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
 use super::train::Axle;
-use crate::{Handle, Transformation, json, signalling::AutopilotState};
+use crate::{Handle, Transformation, json, operations::Waybill, signalling::AutopilotState};
 
 /// One train.
 #[serde_with::apply(Option => #[new(default)])]
@@ -81,8 +81,16 @@ pub struct VehicleState {
     pub colour: Option<String>,
     /// Its own name, or that of the club's type.
     pub name: Option<String>,
+    /// Its owner's reporting mark.
+    pub mark: Option<String>,
     /// What is painted on its side.
     pub number: Option<String>,
+    /// Its car type, if it has been given one.
+    pub car_type: Option<String>,
+    /// What it carries, unless it is empty.
+    pub load: Option<String>,
+    /// Where it is going.
+    pub waybill: Option<Waybill>,
     /// Buffer to buffer.
     pub length: f64,
     /// Whether it answers the throttle.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     jobs::Spot,
+    operations::{Location, Service},
     railway::train_state::TrainState,
     roads::{CarState, Race},
     signalling::{Route, SignalState},
@@ -24,6 +25,7 @@ macro_rules! identified {
 }
 
 identified!(TrainState: id, CarState: id, SignalState: id, Route: id, Spot: id, Race: road, String:);
+identified!(Location: id, Service: id);
 
 impl<T: Identified> SortedList<T> for Vec<T> {}
 

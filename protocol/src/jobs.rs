@@ -6,7 +6,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use crate::{json::is_default, railway::train_state::End};
+use crate::{json::is_default, operations::NotDealt, railway::train_state::End};
 
 /// Track with a name, where wagons can be left.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
@@ -130,6 +130,10 @@ pub struct SwitchList {
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub casual: bool,
+    /// The moves that were left out because they have no plan.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_dealt: Vec<NotDealt>,
 }
 
 /// What is to happen to one wagon.

@@ -30,6 +30,16 @@ pub fn check_remark(what: &str, remark: &str) -> Result<(), Problem> {
     text(what, remark, limits::CHAT_LENGTH)
 }
 
+/// A car type or a load.
+pub(crate) fn word(word: &str) -> Result<(), Problem> {
+    text("a car type or a load", word, limits::WORD_LENGTH)
+}
+
+pub(crate) fn words(field: &str, words: &[String]) -> Result<(), Problem> {
+    at_most(words.len(), limits::WORDS, "car types or loads in a list").within(field)?;
+    each(field, words, |_, it| word(it)).map(drop)
+}
+
 pub(crate) fn taken(what: &str, id: &str) -> Problem {
     Problem::new(Code::DuplicateId, format!("there is already a {what} {id}"))
 }

@@ -105,7 +105,7 @@ pub(crate) fn check_command(layout: &Layout, before: &Before, command: &Command)
         assert!(old.len() == new.len() && old.iter().zip(new).all(stays), "{vehicle} has moved or flipped");
     }
     use Command::*;
-    let places = matches!(command, PlaceTrain { .. } | PlaceSuitableTrain { .. } | Undo {} | Redo {});
+    let places = matches!(command, PlaceTrain { .. } | PlaceSuitableTrain { .. } | SetUp { .. } | Undo {} | Redo {});
     let lifts = matches!(command, RemoveTrain { .. } | Clear { .. } | Undo {} | Redo {});
     let were: usize = before.trains.iter().map(|train| train.consist.vehicles.len()).sum();
     assert!(lifts || old.keys().all(|vehicle| new.contains_key(vehicle)), "a vehicle is lost");

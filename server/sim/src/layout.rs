@@ -1,5 +1,6 @@
 //! The railway with the subsystems that work on it. This only passes things on, in the right order.
 
+mod setup;
 mod snapshot;
 
 use std::mem;
@@ -52,6 +53,8 @@ impl Layout {
         match command {
             Command::SetSpot { spot, spread } => Some(self.set_spot(spot, spread.unwrap_or(false))),
             Command::RemoveSpot { spot } => Some(self.remove_spot(spot)),
+            Command::RemoveLocation { location } => Some(self.remove_location(location)),
+            Command::SetUp { setup } => Some(self.set_up(actor, setup).within("setup")),
             _ => (self.railway.obey(&mut self.signalling, actor, command))
                 .or_else(|| self.signalling.obey(&mut self.railway.view(), actor, command))
                 .or_else(|| self.operations.obey(&mut self.railway.view(), actor, command))
@@ -71,6 +74,11 @@ impl Layout {
         self.railway.remove_spot(id);
         self.operations.drop_jobs_at(&mut self.railway.view(), |spot| spot == id);
         Ok(())
+    }
+
+    fn remove_location(&mut self, id: &str) -> Result<(), Problem> {
+        self.operations.check_no_service_stops_at(id)?;
+        self.railway.remove_location(id)
     }
 
     /// Lets each catch up with whatever a command has changed.

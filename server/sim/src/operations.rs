@@ -2,16 +2,24 @@
 
 mod dealing;
 mod jobs;
+mod packing;
+mod services;
+mod shunting;
+mod sliced;
 mod storage;
 
-use highball_protocol::{Command, Problem};
-use jobs::Jobs;
+use std::collections::BTreeMap;
 
-use crate::{members::Actor, railway::RailwayView};
+use highball_protocol::{Command, Problem, operations::Service};
+use jobs::Jobs;
+pub(crate) use packing::SpotRoom;
+
+use crate::{check::Within, members::Actor, railway::RailwayView};
 
 #[derive(Default)]
 pub(crate) struct Operations {
     jobs: Option<Jobs>,
+    pub(crate) services: BTreeMap<String, Service>,
 }
 
 impl Operations {
@@ -25,6 +33,8 @@ impl Operations {
         Some(match command {
             Command::DealJobs { seed, kind, count } => self.deal_jobs(railway, actor, *seed, *kind, *count),
             Command::ClearJobs {} => self.clear_jobs(railway),
+            Command::SetService { service } => self.set_service(railway, service).within("service"),
+            Command::RemoveService { service } => self.remove_service(railway, service),
             _ => return None,
         })
     }

@@ -17,6 +17,7 @@ mod edits;
 mod finding_room;
 mod fouling;
 mod free_track;
+mod locations;
 mod occupancy;
 mod piece_settings;
 mod placing;
@@ -33,8 +34,12 @@ mod storage;
 mod switches;
 mod train;
 mod trains;
+mod vehicles;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 pub use auto_placement::Parked;
 pub(crate) use backdrop::backdrop_size;
@@ -45,7 +50,7 @@ use control::Activity;
 pub(crate) use control::{RailwayView, TrainControl};
 pub(crate) use edits::vehicle_count;
 pub(crate) use free_track::Obstacles;
-use highball_protocol::{Command, End, Event, Problem, backdrop::Backdrop, club::Quota};
+use highball_protocol::{Command, End, Event, Problem, backdrop::Backdrop, club::Quota, operations::Location};
 use occupancy::Occupancy;
 pub(crate) use snapshot::RailwaySnapshot;
 pub(crate) use spot_room::Line;
@@ -58,6 +63,7 @@ pub(crate) use train::{
 };
 pub use train::{Consist, Detail, Motion, ScheduleProgress};
 use trains::Trains;
+pub(crate) use vehicles::Numbers;
 
 use crate::{
     catalogue::Roster,
@@ -77,6 +83,7 @@ pub(crate) struct Railway {
     /// The state of each piece, by its slot.
     pub(crate) switches: Vec<u32>,
     pub(crate) roster: Roster,
+    pub(crate) locations: BTreeMap<String, Location>,
     pub(crate) spots: Spots,
 
     pub(crate) trains: Trains,
@@ -138,6 +145,8 @@ impl Railway {
             Command::RemoveTrain { train } => self.remove_train(control, train),
             Command::SetStock { stock } => self.set_stock(control, stock).within("stock"),
             Command::RemoveStock { stock } => self.remove_stock(stock),
+            Command::SetVehicles { vehicles } => self.set_vehicles(vehicles),
+            Command::SetLocation { location } => self.set_location(location).within("location"),
             Command::NamePiece { piece, name } => self.name_piece(piece, name.as_deref()),
             Command::SetSpeedLimit { piece, speed } => self.set_speed_limit(piece, *speed),
             Command::SetLook { look, piece } => self.set_look(*look, piece.as_deref()),

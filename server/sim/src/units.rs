@@ -1,6 +1,6 @@
 //! Integer lengths and speeds, which add up exactly.
 
-use derive_more::{Add, AddAssign, Neg, Sub, SubAssign};
+use derive_more::{Add, AddAssign, Neg, Sub, SubAssign, Sum};
 use serde::{Deserialize, Serialize};
 
 const MICRO: f64 = 1e6;
@@ -9,7 +9,7 @@ macro_rules! quantity {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[derive(Add, AddAssign, Neg, Sub, SubAssign)]
+        #[derive(Add, AddAssign, Neg, Sub, SubAssign, Sum)]
         pub struct $name(pub i64);
 
         impl $name {
@@ -83,6 +83,14 @@ impl Interval {
 
     pub(crate) fn overlaps(self, other: Self) -> bool {
         self.low < other.high && other.low < self.high
+    }
+
+    pub(crate) fn holds(self, other: Self) -> bool {
+        self.low <= other.low && other.high <= self.high
+    }
+
+    pub(crate) fn common(self, other: Self) -> Option<Self> {
+        self.overlaps(other).then(|| Self { low: self.low.max(other.low), high: self.high.min(other.high) })
     }
 
     /// Both as one, if they overlap or touch.

@@ -12,6 +12,7 @@ mod jobs;
 mod layouts;
 mod members;
 mod monitoring;
+mod operations;
 mod pairings;
 mod railway;
 mod recording;
@@ -72,6 +73,13 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(jobs::get_roster))
         .routes(routes!(jobs::list_spots))
         .routes(routes!(jobs::get_jobs))
+        .routes(routes!(operations::list_locations))
+        .routes(routes!(operations::list_services))
+        .routes(routes!(operations::list_vehicles))
+        .routes(routes!(operations::get_session))
+        .routes(routes!(operations::get_job_hint))
+        .routes(routes!(operations::get_list_hint))
+        .routes(routes!(operations::get_proposal))
         .routes(routes!(history::get_history))
         .routes(routes!(history::list_save_points, history::save))
         .routes(routes!(history::delete_save_point))

@@ -1,10 +1,12 @@
-//! The way back from a change that is no edit: to a name, look, speed limit, spot, type of vehicle, train, car or schedule.
+//! The way back from a change that is no edit: to a name, look, speed limit, spot, location, service, type of vehicle,
+//! vehicle, train, car or schedule.
 
 use ThingState::{ScheduleOf, SetBy};
 use highball_protocol::{
     Code, Command, Event, Problem,
     document::{Stock, Train},
     jobs::{Spot, SwitchList},
+    operations::{Location, Service},
     roads::Car,
     signalling::Schedule,
 };
@@ -133,6 +135,18 @@ fn state_of(layout: &Layout, command: &Command) -> Option<(String, ThingState)> 
         SetSpot { spot: Spot { id, .. }, .. } | RemoveSpot { spot: id } => {
             let there = railway.spots.find(id).ok().map(|spot| SetSpot { spot: spot.clone(), spread: None });
             (format!("the spot {id}"), there.unwrap_or(RemoveSpot { spot: id.clone() }))
+        }
+        SetLocation { location: Location { id, .. } } | RemoveLocation { location: id } => {
+            let there = railway.find_location(id).ok().map(|it| SetLocation { location: it.clone() });
+            (format!("the location {id}"), there.unwrap_or(RemoveLocation { location: id.clone() }))
+        }
+        SetService { service: Service { id, .. } } | RemoveService { service: id } => {
+            let there = layout.operations.find_service(id).ok().map(|it| SetService { service: it.clone() });
+            (format!("the service {id}"), there.unwrap_or(RemoveService { service: id.clone() }))
+        }
+        SetVehicles { vehicles } => {
+            let present = Vec::from_iter(vehicles.iter().filter_map(|it| railway.vehicle_as_change(&it.id)));
+            (format!("the vehicle {}", present.first()?.id), SetVehicles { vehicles: present })
         }
         SetStock { stock: Stock { id, .. } } | RemoveStock { stock: id } => {
             let there = railway.roster.definitions().into_iter().find(|it| it.id == *id);

@@ -16,6 +16,7 @@ pub struct Snapshot {
     railway: RailwaySnapshot,
     signalling: SignallingSnapshot,
     switch_list: Option<SwitchList>,
+    services: Vec<highball_protocol::operations::Service>,
     roads: RoadsSnapshot,
 }
 
@@ -34,6 +35,7 @@ impl Layout {
             railway: self.railway.snapshot(trains),
             signalling: self.signalling.snapshot(&self.railway),
             switch_list: self.operations.switch_list(&self.railway),
+            services: self.operations.services.values().cloned().collect(),
             roads: self.roads.snapshot(cars),
         }
     }
@@ -52,6 +54,7 @@ impl Snapshot {
         let mut state = self.railway.state(detail);
         self.signalling.add_to_state(&mut state);
         self.roads.add_to_state(&mut state);
+        state.services = self.services.clone();
         state.switch_list = self.switch_list.clone();
         state
     }
@@ -61,6 +64,7 @@ impl Snapshot {
         let mut document = self.railway.document();
         self.signalling.add_to_document(&self.railway.header, &mut document);
         self.roads.add_to_document(&self.railway.header, &mut document);
+        document.services = self.services.clone();
         document.switch_list = self.switch_list.clone();
         document
     }

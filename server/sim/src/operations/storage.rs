@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use highball_protocol::{Problem, document::Document, jobs::SwitchList};
 
-use super::{Operations, jobs::SWITCH_LIST};
+use super::{Operations, jobs::SWITCH_LIST, services::SERVICES};
 use crate::{
     check::{Problems, Within},
     fields::{FieldWriter, SavedFields},
@@ -14,6 +14,7 @@ use crate::{
 
 impl Operations {
     pub(crate) fn build(&mut self, railway: &mut RailwayView, document: &Document, problems: &mut Problems) {
+        problems.each("services", &document.services, |service| (&service.id, self.add_service(railway, service)));
         if let Some(list) = document.switch_list.clone() {
             problems.note(self.resume_jobs(railway, list).within("switchList"));
             self.review_jobs(railway);
@@ -25,10 +26,13 @@ impl Operations {
         if self.is_being_worked() {
             fields.want(SWITCH_LIST);
         }
+        fields.put(SERVICES, || Vec::from_iter(self.services.values().cloned()));
         fields.put(SWITCH_LIST, || self.switch_list(railway));
     }
 
     pub(crate) fn restore(&mut self, railway: &Railway, fields: &SavedFields) -> Result<(), Vec<Problem>> {
+        let services: Vec<_> = fields.get(SERVICES)?;
+        services.iter().try_for_each(|service| self.add_service(railway, service)).map_err(|problem| vec![problem])?;
         let list: Option<SwitchList> = fields.get(SWITCH_LIST)?;
         list.map_or(Ok(()), |list| self.resume_jobs(railway, list)).map_err(|problem| vec![problem])
     }

@@ -2,7 +2,7 @@
 
 use std::{mem, ops::Deref};
 
-use highball_protocol::{End, Event, Handle, Problem, signalling::Schedule};
+use highball_protocol::{Command, End, Event, Handle, Problem, signalling::Schedule};
 
 use super::{
     Railway,
@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     header::Header,
+    members::Actor,
     movers::{CarId, TrainId},
     track::{Leg, PieceId, Place, Track},
     units::{Micrometres, Speed},
@@ -85,6 +86,16 @@ impl RailwayView<'_> {
         activity.driven.clear();
         activity.lifted.clear();
         activity.is_rearranged = false;
+    }
+
+    /// As a member would give it, under the same rules.
+    pub(crate) fn obey(
+        &mut self,
+        control: &mut impl TrainControl,
+        actor: &Actor,
+        command: &Command,
+    ) -> Result<(), Problem> {
+        self.0.obey(control, actor, command).expect("it is one of the railway's own commands")
     }
 
     /// Nothing may stand on it.

@@ -101,7 +101,7 @@ impl Railway {
     }
 
     /// The other train whose buffer is against one end, and which of its ends that is.
-    pub(super) fn touching(&self, id: TrainId, end: End) -> Option<(TrainId, End)> {
+    pub(crate) fn touching(&self, id: TrainId, end: End) -> Option<(TrainId, End)> {
         let tip = self.trains[id].tip(end);
         let Err(Block::Train(other)) = self.free_track(tip, Some(id), Obstacles::Trains) else { return None };
         let meeting = self.beyond(tip).ok()?.0.turned();

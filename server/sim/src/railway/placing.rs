@@ -22,12 +22,12 @@ use crate::{
 
 impl Railway {
     /// The `placeTrain` command, which may leave the place to the server.
-    pub(super) fn place_train(
+    pub(crate) fn place_train(
         &mut self,
         control: &mut impl TrainControl,
         train: &document::Train,
     ) -> Result<(), Problem> {
-        let (consist, motion, progress) = self.check_new_train(control, train)?;
+        let (consist, motion, progress) = self.check_new_train(control, &self.with_own_numbers(train))?;
         let front = match (&train.spot, train.ess, train.around) {
             (Some(spot), None, None) if train.edge.is_none() => self.find_room_in(&consist, spot, train.is_a_to_b)?,
             (Some(_), ..) | (_, Some(_), _) => self.written_place(train)?,

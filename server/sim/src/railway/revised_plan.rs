@@ -28,6 +28,7 @@ impl Railway {
             report.note("types of vehicle", &stock.id, self.roster.set(stock).is_ok());
         }
         self.inherit_settings(old, relocation, report);
+        old.locations.values().for_each(|it| report.note("locations", &it.name, self.set_location(it).is_ok()));
         self.inherit_spots(old, relocation, report);
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use highball_protocol::{backdrop::Backdrop, document::Document, jobs::Spot, state::State};
+use highball_protocol::{backdrop::Backdrop, document::Document, jobs::Spot, operations::Location, state::State};
 
 use super::{
     Railway,
@@ -18,11 +18,12 @@ use crate::{
 pub(crate) struct RailwaySnapshot {
     pub(crate) header: Header,
     pub(crate) track: Track,
-    backdrop: Arc<Backdrop>,
-    switches: Vec<u32>,
-    roster: Roster,
-    spots: Vec<Arc<Spot>>,
-    trains: Vec<Train>,
+    pub(crate) backdrop: Arc<Backdrop>,
+    pub(crate) switches: Vec<u32>,
+    pub(crate) roster: Roster,
+    pub(crate) locations: Vec<Location>,
+    pub(crate) spots: Vec<Arc<Spot>>,
+    pub(crate) trains: Vec<Train>,
 }
 
 impl Railway {
@@ -34,6 +35,7 @@ impl Railway {
             backdrop: self.backdrop.clone(),
             switches: self.switches.clone(),
             roster: self.roster.clone(),
+            locations: self.locations.values().cloned().collect(),
             spots: self.spots.by_id.values().cloned().collect(),
             trains: trains.map(|id| self.trains[id].clone()).collect(),
         }
@@ -51,7 +53,7 @@ impl RailwaySnapshot {
             state.speed_limits.extend(piece.settings.speed_limit.map(|limit| (piece.obj_id().to_owned(), limit)));
             state.locked.extend(piece.settings.locked.then(|| piece.switch_id()));
         }
-        (state.spots, state.look) = (self.spots(), self.header.look);
+        (state.locations, state.spots, state.look) = (self.locations.clone(), self.spots(), self.header.look);
         state
     }
 
@@ -60,6 +62,7 @@ impl RailwaySnapshot {
         let mut document = Document::new(self.track.pieces_as_laid().into_iter().map(piece).collect());
         document.scenery = self.track.scenery().cloned().collect();
         (document.stock, document.spots) = (self.roster.definitions(), self.spots());
+        document.locations = self.locations.clone();
         document.backdrop = Backdrop::clone(&self.backdrop);
         document.look = self.header.look;
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);

@@ -19,7 +19,7 @@ use crate::{
     units::Micrometres,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Spots {
     /// Shared with snapshots.
     pub(super) by_id: BTreeMap<String, Arc<Spot>>,
@@ -29,6 +29,11 @@ pub(crate) struct Spots {
 impl Spots {
     pub(crate) fn is_empty(&self) -> bool {
         self.by_id.is_empty()
+    }
+
+    /// Whether none has been made, changed or removed since a snapshot took these.
+    pub(crate) fn are(&self, earlier: &[Arc<Spot>]) -> bool {
+        self.by_id.values().map(Arc::as_ptr).eq(earlier.iter().map(Arc::as_ptr))
     }
 
     /// In the order of their ids.
@@ -108,8 +113,9 @@ impl Railway {
     ) -> (BTreeSet<String>, Vec<Spot>) {
         let touched = relocation.edges().filter_map(|(edge, _)| self.spots.at(edge)).chain(returning);
         let touched = BTreeMap::from_iter(touched.map(|spot| (&spot.id, spot)));
-        let present =
-            touched.into_iter().map(|(id, spot)| self.spots.find(id).map_or_else(|_| without_edges(spot), Spot::clone));
+        let present = touched
+            .into_iter()
+            .map(|(id, spot)| self.spots.find(id).map_or_else(|_| with_edges(spot, Vec::new()), Spot::clone));
         let mut revised = BTreeMap::from_iter(present.map(|spot| (spot.id.clone(), spot)));
 
         let mut lost = Vec::new();
@@ -119,7 +125,7 @@ impl Railway {
             let edges =
                 Vec::from_iter(gone.filter(|name| edge(name).is_some_and(|it| relocation.successors(it).is_empty())));
             if !edges.is_empty() {
-                lost.push(Spot::new(&spot.id, &spot.name, spot.kind, edges));
+                lost.push(with_edges(spot, edges));
             }
         }
         let successors = self.spots.successors(relocation);
@@ -133,6 +139,7 @@ impl Railway {
         for spot in revised.values_mut() {
             spot.edges.sort();
             spot.edges.truncate(limits::EDGES_PER_SPOT);
+            spot.location.take_if(|location| !self.locations.contains_key(location));
             if self.set_spot(spot, false).is_err() {
                 self.note_spot_removed(&spot.id);
             }
@@ -157,7 +164,8 @@ impl Railway {
 
     /// Takes over the spots of a layout that this one replaces.
     pub(super) fn inherit_spots(&mut self, old: &Self, relocation: &Relocation, report: &mut InheritReport) {
-        let mut spots = BTreeMap::from_iter(old.spots.by_id.iter().map(|(id, spot)| (id, without_edges(spot))));
+        let mut spots =
+            BTreeMap::from_iter(old.spots.by_id.iter().map(|(id, spot)| (id, with_edges(spot, Vec::new()))));
         for (edge, spot) in old.spots.successors(relocation) {
             spots.entry(&spot.id).and_modify(|spot| spot.edges.push(self.track[edge].obj_id.clone()));
         }
@@ -177,7 +185,13 @@ impl Railway {
     fn check_spot(&self, spot: &Spot) -> Result<BTreeSet<EdgeId>, Problem> {
         check_id(&spot.id).within("id")?;
         check_name(&spot.name).within("name")?;
-        check::field("kind", spot.kind != SpotKind::Unknown, "the kinds are `industry`, `yard` and `platform`")?;
+        let kinds = "the kinds are `industry`, `yard`, `platform`, `interchange` and `staging`";
+        check::field("kind", spot.kind != SpotKind::Unknown, kinds)?;
+        spot.location.iter().try_for_each(|id| self.find_location(id).map(drop)).within("location")?;
+        check::words("accepts", &spot.accepts)?;
+        check::words("receives", &spot.receives)?;
+        check::words("ships", &spot.ships)?;
+        spot.rate.map(|rate| check::in_range("rate", rate, limits::SPOT_RATE)).transpose()?;
         let is_new = !self.spots.by_id.contains_key(&spot.id);
         check::at_most(self.spots.by_id.len() + usize::from(is_new), limits::SPOTS, "spots on a layout")?;
         check::at_most(spot.edges.len(), limits::EDGES_PER_SPOT, "edges in a spot").within("edges")?;
@@ -202,6 +216,8 @@ impl Railway {
     }
 }
 
-fn without_edges(spot: &Spot) -> Spot {
-    Spot::new(&spot.id, &spot.name, spot.kind, Vec::new())
+fn with_edges(spot: &Spot, edges: Vec<String>) -> Spot {
+    let mut spot = spot.clone();
+    spot.edges = edges;
+    spot
 }

@@ -26,12 +26,12 @@ use crate::{
 };
 
 impl Railway {
-    /// A type of a document, which may not replace an earlier one.
-    pub(super) fn add_stock(&mut self, stock: &document::Stock) -> Result<(), Problem> {
+    /// A type of a document or a set-up, which may not replace an earlier one.
+    pub(crate) fn add_stock(&mut self, stock: &document::Stock) -> Result<(), Problem> {
         if self.roster.has_own(&stock.id) {
             return Err(check::taken("type", &stock.id)).within("id");
         }
-        self.roster.set(stock)
+        self.roster.set(stock).map(|()| self.announce_stock(&stock.id))
     }
 
     pub(super) fn set_stock(

@@ -29,6 +29,7 @@ use crate::{
 
 // The names of its fields.
 pub(super) const STOCK: &str = "stock";
+pub(super) const LOCATIONS: &str = "locations";
 pub(super) const SPOTS: &str = "spots";
 const BACKDROP: &str = "backdrop";
 /// The ordinal of the next piece, which those that are left may not show.
@@ -123,6 +124,7 @@ impl Railway {
         problems.note(backdrop::check(&document.backdrop).within("backdrop"));
         railway.backdrop = Arc::new(mem::take(&mut document.backdrop));
         problems.each("stock", &document.stock, |stock| (&stock.id, railway.add_stock(stock)));
+        problems.each("locations", &document.locations, |location| (&location.id, railway.add_location(location)));
         if is_whole {
             problems.each("spots", &document.spots, |spot| (&spot.id, railway.add_spot(spot)));
         }
@@ -164,6 +166,7 @@ impl Railway {
         fields.put(BACKDROP, || self.backdrop.clone());
         fields.put(LAID, || self.track.laid);
         fields.put(STOCK, || self.roster.definitions());
+        fields.put(LOCATIONS, || Vec::from_iter(self.locations.values().cloned()));
         fields.put(SPOTS, || Vec::from_iter(self.spots.by_id.values().cloned()));
     }
 
@@ -187,6 +190,7 @@ impl Railway {
         (document.name, document.tick_rate, document.scenery) = (header.name.clone(), header.tick_rate, saved.scenery);
         (document.backdrop, document.stock, document.spots) =
             (fields.get(BACKDROP)?, fields.get(STOCK)?, fields.get(SPOTS)?);
+        document.locations = fields.get(LOCATIONS)?;
         let (railway, _) = Self::build(&mut document, header.paused, &mut problems);
         let mut railway = Self { header, ..problems.or(railway)? };
         railway.track.renumber(&saved.ordinals, fields.get(LAID)?);

@@ -4,6 +4,7 @@
 //! along that run, so all get the same deltaEss, their spacing cannot change, and an axle that nobody watches is free.
 
 mod consist;
+mod freight;
 mod motion;
 mod runs;
 mod schedule;
@@ -83,6 +84,15 @@ impl Train {
     /// Each axle's parentEdge, ess and isAtoB, from the front to the rear.
     pub(crate) fn axle_places(&self) -> impl Iterator<Item = Place> {
         self.places(self.consist.axles.iter().map(|axle| axle.behind_front))
+    }
+
+    /// Those of one of its vehicles.
+    pub(crate) fn places_of(&self, vehicle: &Vehicle) -> impl Iterator<Item = Place> {
+        self.places(self.consist.axles[vehicle.axles.clone()].iter().map(|axle| axle.behind_front))
+    }
+
+    pub(crate) fn vehicle(&self, id: &str) -> Option<&Vehicle> {
+        self.consist.vehicles.iter().find(|vehicle| vehicle.id == id)
     }
 
     /// The places at some distances behind the front buffer, which have to rise.

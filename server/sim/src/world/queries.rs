@@ -1,6 +1,6 @@
 //! What the server asks of a world between two ticks.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use highball_protocol::{
     Code, Command, End, LayoutSummary, Problem, Stock,
@@ -8,6 +8,7 @@ use highball_protocol::{
     building::Preview,
     club::Quota,
     jobs::{Spot, SwitchList},
+    operations::{Location, Service, VehicleRecord},
     roads::{CarState, LevelCrossing, Standing},
     signalling::{Clock, Route, SignalState},
     state::{Ahead, SwitchStatus, TrainState},
@@ -18,6 +19,7 @@ use crate::{
     editing::{preview, would_displace},
     header::Header,
     layout::{Layout, Snapshot},
+    operations::SpotRoom,
     railway::{Detail, Railway, backdrop_size},
     roads::Road,
     track::Track,
@@ -93,6 +95,8 @@ impl World {
                 !signal.id.is_empty() && self.signals().iter().any(|it| it.id == signal.id)
             }
             Command::SetSpot { spot, .. } => railway.spots.find(&spot.id).is_ok(),
+            Command::SetLocation { location } => railway.find_location(&location.id).is_ok(),
+            Command::SetService { service } => self.layout.operations.find_service(&service.id).is_ok(),
             Command::SetStock { stock } => railway.roster.find(&stock.id).is_ok(),
             Command::SetRoad { road } => self.road(&road.obj_id).is_ok(),
             Command::SetClock { .. } => self.clock().is_some(),
@@ -112,6 +116,35 @@ impl World {
 
     pub fn spots(&self) -> Vec<Spot> {
         self.layout.railway.spots.iter().cloned().collect()
+    }
+
+    /// The longest free stretch of each spot that is clear of turnouts, by the spot's id.
+    pub fn spot_room(&self) -> BTreeMap<String, f64> {
+        SpotRoom::of(&self.layout.railway).longest()
+    }
+
+    pub fn locations(&self) -> Vec<Location> {
+        self.layout.railway.locations.values().cloned().collect()
+    }
+
+    pub fn services(&self) -> Vec<Service> {
+        self.layout.operations.services.values().cloned().collect()
+    }
+
+    pub fn vehicle_records(&self) -> Vec<VehicleRecord> {
+        self.layout.railway.vehicle_records()
+    }
+
+    pub fn session(&self) -> Option<Arc<highball_protocol::operations::Session>> {
+        None
+    }
+
+    pub fn hint(&self, _job: Option<&str>) -> Result<fn() -> highball_protocol::operations::Hint, Problem> {
+        Err(Problem::new(Code::NoSession, "no session is being held"))
+    }
+
+    pub fn proposal(&self) -> Result<fn() -> highball_protocol::operations::Proposal, Problem> {
+        Err(Problem::new(Code::NoTrack, "nothing can be proposed"))
     }
 
     pub fn train_state(&self, id: &str) -> Result<TrainState, Problem> {

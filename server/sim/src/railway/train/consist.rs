@@ -9,7 +9,7 @@ use highball_protocol::{
     signalling::Schedule,
 };
 
-use super::{schedule::ScheduleProgress, stops::schedules_of};
+use super::{freight::Freight, schedule::ScheduleProgress, stops::schedules_of};
 use crate::{
     catalogue::{Build, Livery, Roster, VehicleType},
     check::{self, Within, check_id},
@@ -77,8 +77,9 @@ impl Handling {
 pub(crate) struct Vehicle {
     pub(crate) id: String,
     pub(crate) stock: Option<Arc<VehicleType>>,
-    /// Boxed, like the next, because most vehicles have none.
+    /// Boxed, like the next two, because most vehicles have none.
     own_livery: Option<Box<Livery>>,
+    freight: Option<Box<Freight>>,
     former_train: Option<Box<FormerTrain>>,
     /// From the train's front buffer to this vehicle's nearer one.
     pub(crate) behind_front: Micrometres,
@@ -101,9 +102,21 @@ impl Vehicle {
         self.livery().look.or_else(|| Some(self.stock.as_ref()?.id.clone()))
     }
 
+    pub(crate) fn freight(&self) -> &Freight {
+        self.freight.as_deref().unwrap_or(Freight::NONE)
+    }
+
+    /// By default what it is drawn as.
+    pub(crate) fn car_type(&self) -> Option<String> {
+        self.freight().car_type.clone().or_else(|| self.look())
+    }
+
     /// What sentences call it, such as "Box car 12".
     pub(crate) fn label(&self) -> String {
         let kind = self.stock.as_ref().map_or("Wagon", |stock| &stock.description);
+        if let Some((mark, number)) = self.freight().mark.as_ref().zip(self.livery().number) {
+            return format!("{mark} {number}");
+        }
         match self.livery() {
             Livery { name: Some(name), number: None, .. } if self.own_livery.is_some() => name,
             Livery { name, number, .. } => {
@@ -139,10 +152,19 @@ impl Consist {
         Ok(consist)
     }
 
+    /// So that a fault's path does not lead through a train that the sender has not named.
+    pub(crate) fn check_vehicle(vehicle: &document::Vehicle, roster: &Roster) -> Result<(), Problem> {
+        Self::new(&document::Train::new("alone", vec![vehicle.clone()]), roster).map(drop).map_err(|mut problem| {
+            problem.path = problem.path.and_then(|path| Some(path.split_once("].")?.1.to_owned()));
+            problem
+        })
+    }
+
     fn attach(&mut self, vehicle: &document::Vehicle, roster: &Roster) -> Result<(), Problem> {
         check_id(&vehicle.id).within("id")?;
         let stock = vehicle.stock.as_deref().map(|id| roster.find(id)).transpose().within("stock")?;
         let livery = Livery::new([&vehicle.name, &vehicle.number, &vehicle.look, &vehicle.colour])?;
+        let freight = Freight::of(vehicle)?;
         let given = (vehicle.length, vehicle.powered, vehicle.axles.as_deref());
         let Build { length, powered, axles } = Build::new(given, stock.map(|stock| &**stock), "stock")?;
         if let Some(former) = &vehicle.former_train {
@@ -165,6 +187,7 @@ impl Consist {
             id: vehicle.id.clone(),
             stock: stock.cloned(),
             own_livery: (livery != Livery::default()).then(|| Box::new(livery)),
+            freight: (freight != *Freight::NONE).then(|| Box::new(freight)),
             former_train: vehicle.former_train.clone(),
             behind_front: self.length,
             length: rounded,
@@ -239,11 +262,13 @@ impl Consist {
         self.axles[vehicle.axles.clone()].iter().map(wheelset).collect()
     }
 
-    fn vehicle_definition(&self, vehicle: &Vehicle) -> document::Vehicle {
+    pub(crate) fn vehicle_definition(&self, vehicle: &Vehicle) -> document::Vehicle {
         let mut defined = document::Vehicle::new(&vehicle.id);
         defined.stock = vehicle.stock.as_ref().map(|stock| stock.id.clone());
         Livery { name: defined.name, number: defined.number, look: defined.look, colour: defined.colour } =
             vehicle.own_livery.as_deref().cloned().unwrap_or_default();
+        Freight { mark: defined.mark, car_type: defined.car_type, load: defined.load, waybill: defined.waybill } =
+            vehicle.freight().clone();
         defined.former_train = vehicle.former_train.clone();
         defined.length = Some(vehicle.length.si());
         defined.powered = Some(vehicle.powered);

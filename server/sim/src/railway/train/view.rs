@@ -8,6 +8,7 @@ use highball_protocol::{
 use super::{
     Train,
     consist::{Consist, Vehicle},
+    freight::Freight,
 };
 use crate::{
     catalogue::Livery,
@@ -102,6 +103,8 @@ fn vehicle_state(
     let mut state = VehicleState::new(vehicle.id.clone(), vehicle.length.si(), pose, consist.wheelsets(vehicle));
     state.stock = vehicle.stock.as_ref().map(|stock| stock.id.clone());
     Livery { name: state.name, number: state.number, look: state.look, colour: state.colour } = vehicle.livery();
+    Freight { mark: state.mark, car_type: state.car_type, load: state.load, waybill: state.waybill } =
+        vehicle.freight().clone();
     (state.powered, state.lights, state.inverse) = (vehicle.powered, vehicle.lights, vehicle.inverse);
     if detail == Detail::Axles {
         let bogies = groups.zip(&supports).filter(|(group, _)| group[0].1.bogie.is_some());

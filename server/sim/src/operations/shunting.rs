@@ -1,0 +1,5 @@
+mod network;
+mod span;
+
+pub(super) use network::{MARGIN, Network};
+pub(super) use span::{Path, Point, SectionId, without};

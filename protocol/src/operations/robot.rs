@@ -6,7 +6,6 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 
 use super::session::Reason;
-use crate::Vector;
 
 /// What stands for a job's id where a robot works the switch list. No service can have it.
 pub const SWITCH_LIST_JOB: &str = "(list)";
@@ -93,7 +92,7 @@ pub struct HintStep {
     /// The id of the location at which the work is, or null.
     pub location: Option<String>,
     /// Where the leading buffer stops to change direction, each time; and last where the trip ends.
-    pub points: Vec<Vector>,
+    pub points: Vec<[f64; 3]>,
     /// The states that switches need until the first of those, by objId.
     pub switches: BTreeMap<String, u32>,
 }

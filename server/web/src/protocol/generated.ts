@@ -42,6 +42,8 @@ export type AnySchema =
   | Guest
   | Handle
   | Helix
+  | Hint
+  | HintStep
   | History
   | HistoryEntry
   | Identity
@@ -52,17 +54,21 @@ export type AnySchema =
   | InvitationQuery
   | Job
   | JobKind
+  | JobStatus
+  | JobStop
   | KartTrack
   | Label
   | Layer
   | LayoutSaved
   | LayoutSummary
   | LevelCrossing
+  | Location
   | Look
   | Meeting
   | Member
   | MemberChange
   | MemberToken
+  | Move
   | NewBan
   | NewDevice
   | NewInvitation
@@ -71,6 +77,7 @@ export type AnySchema =
   | NewSavePoint
   | NewToken
   | Node
+  | NotDealt
   | Obstacle
   | Outline
   | OwnStock
@@ -86,18 +93,23 @@ export type AnySchema =
   | Preview
   | Problem
   | Progress
+  | Proposal
   | Quota
   | QuotaChange
   | Race
   | Rail
+  | Reason
   | Recording
   | Reply
+  | Report
   | Request
   | Road
   | RoadGraph
   | RoadNode
   | RoadPlace
   | RoadUpload
+  | Robot
+  | RobotActivity
   | Role
   | Route
   | RoutePart
@@ -108,6 +120,10 @@ export type AnySchema =
   | SceneryKind
   | Schedule
   | Section
+  | Service
+  | ServiceJob
+  | Session
+  | Setup
   | Shape
   | Side
   | SignInChange
@@ -136,8 +152,12 @@ export type AnySchema =
   | TrainState
   | Transformation
   | Turnout
+  | UnmatchedTrack
   | Vehicle
+  | VehicleChange
+  | VehicleRecord
   | VehicleState
+  | Waybill
   | Wheelset
   | X3DTransform
   | ClientMessage
@@ -645,6 +665,77 @@ export type Command =
       type: "clearJobs";
     }
   | {
+      type: "workJobs";
+    }
+  | {
+      location: Location;
+      type: "setLocation";
+    }
+  | {
+      /**
+       * The location's id.
+       */
+      location: string;
+      type: "removeLocation";
+    }
+  | {
+      service: Service;
+      type: "setService";
+    }
+  | {
+      /**
+       * The service's id.
+       */
+      service: string;
+      type: "removeService";
+    }
+  | {
+      type: "setVehicles";
+      /**
+       * One for each.
+       */
+      vehicles: VehicleChange[];
+    }
+  | {
+      setup: Setup;
+      type: "setUp";
+    }
+  | {
+      /**
+       * True has robots work every job that no member holds.
+       */
+      robots?: boolean | null;
+      /**
+       * The same seed deals the same work while the cars stand the same. Without it, the server chooses.
+       */
+      seed?: number | null;
+      type: "startSession";
+    }
+  | {
+      /**
+       * False stops them where they are.
+       */
+      on: boolean;
+      type: "setRobots";
+    }
+  | {
+      /**
+       * The job's id.
+       */
+      job: string;
+      type: "takeJob";
+    }
+  | {
+      /**
+       * The job's id.
+       */
+      job: string;
+      type: "releaseJob";
+    }
+  | {
+      type: "endSession";
+    }
+  | {
       /**
        * One line, of up to 500 characters.
        */
@@ -733,11 +824,19 @@ export type SignalRule = "tell" | "brake";
 /**
  * What a spot is for.
  */
-export type SpotKind = "industry" | "yard" | "platform";
+export type SpotKind = "industry" | "yard" | "platform" | "interchange" | "staging";
 /**
  * What a switch list asks for.
  */
 export type JobKind = "deliver" | "makeUp";
+/**
+ * How far a job has got.
+ */
+export type JobStatus = "open" | "working" | "done";
+/**
+ * Why some work cannot be done.
+ */
+export type Reason = "noEngine" | "engineBusy" | "noService" | "noRoom" | "tooLong" | "noWay" | "blocked" | "noPlan";
 /**
  * An edge's shape, as evenly spaced samples from node A to node B.
  */
@@ -784,6 +883,19 @@ export type ErrorBody = Problem & {
    */
   title: string;
 };
+/**
+ * What a robot may be doing. The first four are also the steps of a plan.
+ */
+export type RobotActivity =
+  | "running"
+  | "coupling"
+  | "leaving"
+  | "parking"
+  | "planning"
+  | "waitingForTime"
+  | "waitingForJob"
+  | "waitingForTrain"
+  | "stuck";
 /**
  * What a member may do. Each role may do all that the ones before it may.
  */
@@ -1129,6 +1241,44 @@ export type Event =
   | {
       switchList?: SwitchList | null;
       type: "jobsChanged";
+    }
+  | {
+      location: Location;
+      type: "locationChanged";
+    }
+  | {
+      /**
+       * The location's id.
+       */
+      location: string;
+      type: "locationRemoved";
+    }
+  | {
+      service: Service;
+      type: "serviceChanged";
+    }
+  | {
+      /**
+       * The service's id.
+       */
+      service: string;
+      type: "serviceRemoved";
+    }
+  | {
+      session: Session;
+      type: "sessionChanged";
+    }
+  | {
+      job: ServiceJob;
+      type: "jobChanged";
+    }
+  | {
+      /**
+       * The id of its job, or `(list)` for the switch list.
+       */
+      job: string;
+      robot?: Robot | null;
+      type: "robotChanged";
     }
   | {
       /**
@@ -2021,6 +2171,10 @@ export interface Vehicle {
    */
   axles?: Axle[] | null;
   /**
+   * A free word by which spots and services accept it; by default the built-in type that it is drawn as.
+   */
+  carType?: string | null;
+  /**
    * As `#rrggbb`.
    */
   colour?: string | null;
@@ -2042,9 +2196,17 @@ export interface Vehicle {
    */
   lights?: boolean;
   /**
+   * What it carries; without this, it is empty.
+   */
+  load?: string | null;
+  /**
    * The built-in type that it is drawn as.
    */
   look?: string | null;
+  /**
+   * Its owner's reporting mark, which is painted before its number.
+   */
+  mark?: string | null;
   /**
    * For people.
    */
@@ -2061,6 +2223,7 @@ export interface Vehicle {
    * A type from the roster, which supplies the fields that are left out.
    */
   stock?: string | null;
+  waybill?: Waybill | null;
 }
 /**
  * A train within a train. Its limits hold for the whole, and it is itself again when it is uncoupled.
@@ -2087,6 +2250,15 @@ export interface FormerTrain {
    * Its name.
    */
   name?: string | null;
+}
+/**
+ * Where a car is going. It may take several services and sessions to get there.
+ */
+export interface Waybill {
+  /**
+   * A spot's id.
+   */
+  to: string;
 }
 /**
  * A club's own type of vehicle. It needs either `look`, or `length` and `axles`.
@@ -2857,6 +3029,10 @@ export interface TrackPoint {
  */
 export interface Spot {
   /**
+   * The car types that it takes; by default all that suit its kind.
+   */
+  accepts?: string[];
+  /**
    * The objIds of its edges. An edge belongs to one spot at most.
    */
   edges: string[];
@@ -2866,9 +3042,129 @@ export interface Spot {
   id: string;
   kind?: SpotKind;
   /**
+   * The id of the location that it is in. Sessions use only the spots that have one.
+   */
+  location?: string | null;
+  /**
    * For people.
    */
   name: string;
+  /**
+   * How many cars an industry orders in a session; by default as many as it has room for. 0.5 is one in every other.
+   */
+  rate?: number | null;
+  /**
+   * The loads that an industry unloads. One that names no loads at all takes any, and loads what comes empty.
+   */
+  receives?: string[];
+  /**
+   * The loads that an industry puts into empty cars.
+   */
+  ships?: string[];
+}
+/**
+ * A town, a yard or a staging yard. Spots name the one that they are in.
+ */
+export interface Location {
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  id: string;
+  /**
+   * For people.
+   */
+  name: string;
+}
+/**
+ * A train that runs in every session.
+ */
+export interface Service {
+  /**
+   * The car types that it carries; all by default.
+   */
+  accepts?: string[];
+  /**
+   * The id of a powered vehicle.
+   */
+  engine: string;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`. Its job in a session has the same.
+   */
+  id: string;
+  /**
+   * How long the train may be between two stops, with its engine.
+   */
+  maxLength?: number | null;
+  /**
+   * For people.
+   */
+  name: string;
+  /**
+   * The ids of locations, in order. One may come more than once.
+   */
+  stops: string[];
+  /**
+   * For each stop in turn, the fast clock's time before which it does not leave, written as `08:30`; or null.
+   */
+  times?: (string | null)[];
+}
+/**
+ * What to change of one vehicle. A field that is left out stays as it is, and an empty text takes its value away.
+ */
+export interface VehicleChange {
+  /**
+   * Its car type.
+   */
+  carType?: string | null;
+  /**
+   * The vehicle's id.
+   */
+  id: string;
+  /**
+   * What it carries.
+   */
+  load?: string | null;
+  /**
+   * Its reporting mark.
+   */
+  mark?: string | null;
+  /**
+   * Its number.
+   */
+  number?: string | null;
+  /**
+   * The id of the spot that its waybill names.
+   */
+  to?: string | null;
+}
+/**
+ * Things to add to a layout, in the order of these fields. A location, spot, type or service replaces any with its id.
+ */
+export interface Setup {
+  /**
+   * Towns, yards and staging.
+   */
+  locations?: Location[];
+  /**
+   * The trains that run in every session.
+   */
+  services?: Service[];
+  /**
+   * Named tracks.
+   */
+  spots?: Spot[];
+  /**
+   * Types of vehicle that the roster does not have yet.
+   */
+  stock?: OwnStock[];
+  /**
+   * Engines and cars. Those that name a `spot` go as far from its way in as there is room, one after another.
+   */
+  trains?: Train[];
+  /**
+   * Changes to vehicles that are there.
+   */
+  vehicles?: VehicleChange[];
 }
 /**
  * A browser or a program with a token of its own, which stands for its member's.
@@ -2927,6 +3223,10 @@ export interface Document {
    */
   cars?: Car[];
   clock?: Clock | null;
+  /**
+   * Towns, yards and staging.
+   */
+  locations?: Location[];
   look?: Look;
   /**
    * A title for people.
@@ -2952,6 +3252,11 @@ export interface Document {
    * Trees, houses and platforms.
    */
   scenery?: Scenery[];
+  /**
+   * The trains that run in every operating session.
+   */
+  services?: Service[];
+  session?: Session | null;
   signalRule?: SignalRule;
   /**
    * The signals.
@@ -3060,9 +3365,173 @@ export interface RoutePart {
   to: number;
 }
 /**
+ * The session that is being held, or else the last one.
+ */
+export interface Session {
+  /**
+   * One for each service, in the order in which they were planned.
+   */
+  jobs: ServiceJob[];
+  /**
+   * The work that was wanted and could not be dealt.
+   */
+  notDealt?: NotDealt[];
+  /**
+   * Counted from 1.
+   */
+  number: number;
+  report?: Report | null;
+  /**
+   * Whether robots work the jobs that no member holds.
+   */
+  robots: boolean;
+  /**
+   * What it was dealt from.
+   */
+  seed: number;
+}
+/**
+ * One service's work in one session.
+ */
+export interface ServiceJob {
+  /**
+   * The cars that stood in a robot's way and have yet to be put back, each with the edge on which it stood.
+   */
+  borrowed?: {
+    [k: string]: string;
+  };
+  /**
+   * The engine's id.
+   */
+  engine: string;
+  home?: TrackPoint | null;
+  /**
+   * The service's id.
+   */
+  id: string;
+  /**
+   * The id of the member who holds it or has finished it, or null.
+   */
+  member?: string | null;
+  /**
+   * That member's name, or null.
+   */
+  memberName?: string | null;
+  /**
+   * Its manifest: one line for each car.
+   */
+  moves: Move[];
+  /**
+   * The service's name.
+   */
+  name: string;
+  status: JobStatus;
+  /**
+   * In order.
+   */
+  stops: JobStop[];
+  /**
+   * How many of its stops a robot has left behind.
+   */
+  stopsDone?: number;
+}
+/**
+ * What a job does with one car.
+ */
+export interface Move {
+  /**
+   * Whether it has been left on its spot. It stays done.
+   */
+  done?: boolean;
+  /**
+   * The id of the spot on which it stood at the start, or null.
+   */
+  from?: string | null;
+  /**
+   * The stop at which it is picked up, counted from 0.
+   */
+  pickUp: number;
+  /**
+   * Whether it has been coupled to an engine.
+   */
+  pickedUp?: boolean;
+  /**
+   * The stop at which it is set out.
+   */
+  setOut: number;
+  /**
+   * The id of the spot on which it is to be left.
+   */
+  to: string;
+  /**
+   * The car's id.
+   */
+  vehicle: string;
+}
+/**
+ * One stop of a job.
+ */
+export interface JobStop {
+  /**
+   * The fast clock's reading before which the train does not leave, in seconds; or null.
+   */
+  due?: number | null;
+  /**
+   * The location's id.
+   */
+  location: string;
+}
+/**
+ * A car that stays where it is, or a service that does not run.
+ */
+export interface NotDealt {
+  reason: Reason;
+  /**
+   * The service's id.
+   */
+  service?: string | null;
+  /**
+   * The id of the spot that the car was to go to.
+   */
+  to?: string | null;
+  /**
+   * The car's id.
+   */
+  vehicle?: string | null;
+}
+/**
+ * How a session went.
+ */
+export interface Report {
+  /**
+   * How many cars came to the end of their waybills, and were loaded or emptied.
+   */
+  delivered: number;
+  /**
+   * How many of them were done.
+   */
+  done: number;
+  /**
+   * The ids of the cars that were moved and not left on their spots. They are forwarded from where they are.
+   */
+  misplaced: string[];
+  /**
+   * How many moves were dealt.
+   */
+  moves: number;
+}
+/**
  * The jobs of a layout, and how the work is going.
  */
 export interface SwitchList {
+  /**
+   * Whether any driver may replace it before it is finished. That is so of a driver's own deal, until work begins.
+   */
+  casual?: boolean;
+  /**
+   * The id of the engine that the plan was made for.
+   */
+  engine?: string | null;
   /**
    * Whether all its jobs have been done at the same time. It then changes no more.
    */
@@ -3082,6 +3551,18 @@ export interface SwitchList {
    * A move begins when a driver's train first sets off, reverses, or sets off after coupling or uncoupling.
    */
   moves?: number;
+  /**
+   * The moves that were left out because they have no plan.
+   */
+  notDealt?: NotDealt[];
+  /**
+   * How many moves a robot's plan had when the list was dealt.
+   */
+  par?: number | null;
+  /**
+   * Whether a robot has been told to work it.
+   */
+  robot?: boolean;
   /**
    * On the layout's clock, from the first move until now, or until it was finished.
    */
@@ -3216,6 +3697,44 @@ export interface Guest {
    * From the link.
    */
   secret: string;
+}
+/**
+ * What a robot would do next.
+ */
+export interface Hint {
+  reason?: Reason | null;
+  /**
+   * The first few.
+   */
+  steps: HintStep[];
+}
+/**
+ * One trip of the engine.
+ */
+export interface HintStep {
+  activity: RobotActivity;
+  /**
+   * The id of the location at which the work is, or null.
+   */
+  location?: string | null;
+  /**
+   * Where the leading buffer stops to change direction, each time; and last where the trip ends.
+   */
+  points: number[][];
+  /**
+   * The id of the spot on which that is, or null.
+   */
+  spot?: string | null;
+  /**
+   * The states that switches need until the first of those, by objId.
+   */
+  switches: {
+    [k: string]: number;
+  };
+  /**
+   * The ids of the cars to couple to or to leave, the nearest to the engine first.
+   */
+  vehicles: string[];
 }
 /**
  * A page of the history.
@@ -3724,6 +4243,42 @@ export interface Switch {
   turntable?: boolean;
 }
 /**
+ * What could be set up. Nothing has been changed.
+ */
+export interface Proposal {
+  setup: Setup;
+  /**
+   * The tracks of a file that no spot is named after. Make such a spot, and ask again.
+   */
+  unmatched: UnmatchedTrack[];
+  /**
+   * What was changed or left out on the way.
+   */
+  warnings: Problem[];
+}
+/**
+ * A track that a file names, and the layout does not.
+ */
+export interface UnmatchedTrack {
+  kind: SpotKind;
+  /**
+   * The name of its location.
+   */
+  location: string;
+  /**
+   * Its own name.
+   */
+  name: string;
+  /**
+   * A name for a spot by which it would be matched.
+   */
+  spotName: string;
+  /**
+   * How many vehicles stand on it.
+   */
+  vehicles: number;
+}
+/**
  * A request to make a club, or to change its quota. What is left out stays, or is as in [`Quota::default`].
  */
 export interface QuotaChange {
@@ -3868,6 +4423,29 @@ export interface RoadPlace {
    * Whether, seen from above, the point is on one of the road's quads.
    */
   onRoad: boolean;
+}
+/**
+ * What a robot is doing or waiting for.
+ */
+export interface Robot {
+  activity: RobotActivity;
+  /**
+   * The id of the location that it is at or going to.
+   */
+  location?: string | null;
+  reason?: Reason | null;
+  /**
+   * The id of the spot that it is going to.
+   */
+  spot?: string | null;
+  /**
+   * The ids of the cars that it is fetching or leaving.
+   */
+  vehicles?: string[];
+  /**
+   * The id of the job, or of the train, that it waits for.
+   */
+  waitsFor?: string | null;
 }
 /**
  * A copy of a whole layout, which it can be put back to.
@@ -4020,6 +4598,10 @@ export interface State {
    */
   crossings: LevelCrossing[];
   /**
+   * In the order of their ids.
+   */
+  locations?: Location[];
+  /**
    * The objIds of the switches that are locked.
    */
   locked: string[];
@@ -4049,9 +4631,20 @@ export interface State {
    */
   roads: string[];
   /**
+   * What each robot is doing, by the id of its job.
+   */
+  robots?: {
+    [k: string]: Robot;
+  };
+  /**
    * In the order of their ids.
    */
   routes: Route[];
+  /**
+   * In the order of their ids.
+   */
+  services?: Service[];
+  session?: Session | null;
   signalRule: SignalRule;
   /**
    * In the order of their ids.
@@ -4136,6 +4729,10 @@ export interface VehicleState {
    */
   bogies?: Transformation[];
   /**
+   * Its car type, if it has been given one.
+   */
+  carType?: string | null;
+  /**
    * As `#rrggbb`, if it has one.
    */
   colour?: string | null;
@@ -4156,9 +4753,17 @@ export interface VehicleState {
    */
   lights?: boolean;
   /**
+   * What it carries, unless it is empty.
+   */
+  load?: string | null;
+  /**
    * The built-in type that it is drawn as, if that is not its `stock`.
    */
   look?: string | null;
+  /**
+   * Its owner's reporting mark.
+   */
+  mark?: string | null;
   /**
    * Its own name, or that of the club's type.
    */
@@ -4180,6 +4785,7 @@ export interface VehicleState {
    * How far a path turns its body about that transformation's up; positive is to the left.
    */
   turn?: number;
+  waybill?: Waybill | null;
   /**
    * Its axles as a document gives them, in the order in which frames list them.
    */
@@ -4297,6 +4903,55 @@ export interface ThrottleService {
    * The TCP port on which it takes throttles; null if it takes none.
    */
   port?: number | null;
+}
+/**
+ * Where one vehicle is, and where it is going.
+ */
+export interface VehicleRecord {
+  /**
+   * Its car type, or else the built-in type that it is drawn as; or null.
+   */
+  carType?: string | null;
+  /**
+   * The vehicle's id.
+   */
+  id: string;
+  /**
+   * Buffer to buffer.
+   */
+  length: number;
+  /**
+   * What it carries; null if it is empty.
+   */
+  load?: string | null;
+  /**
+   * Its reporting mark, or null.
+   */
+  mark?: string | null;
+  /**
+   * Its own name, or that of the club's type; or null.
+   */
+  name?: string | null;
+  /**
+   * Its number, or null.
+   */
+  number?: string | null;
+  /**
+   * Whether it is an engine.
+   */
+  powered: boolean;
+  /**
+   * The id of the spot that all its axles are on, or null.
+   */
+  spot?: string | null;
+  /**
+   * The id of the spot that its waybill names, or null.
+   */
+  to?: string | null;
+  /**
+   * The id of the train that it is in.
+   */
+  train: string;
 }
 /**
  * A client's first message. Its JSON has `"type": "hello"`.
@@ -4618,6 +5273,18 @@ export interface Routes {
     };
     reply: SwitchList | null;
   };
+  "GET /layouts/{id}/jobs/hint": {
+    input: {
+      id?: string;
+    };
+    reply: Hint;
+  };
+  "GET /layouts/{id}/locations": {
+    input: {
+      id?: string;
+    };
+    reply: Location[];
+  };
   "GET /layouts/{id}/members": {
     input: {
       id?: string;
@@ -4665,6 +5332,12 @@ export interface Routes {
       body: Request;
     };
     reply: Preview;
+  };
+  "GET /layouts/{id}/proposal": {
+    input: {
+      id?: string;
+    };
+    reply: Proposal;
   };
   "DELETE /layouts/{id}/recording": {
     input: {
@@ -4787,6 +5460,25 @@ export interface Routes {
     };
     reply: undefined;
   };
+  "GET /layouts/{id}/services": {
+    input: {
+      id?: string;
+    };
+    reply: Service[];
+  };
+  "GET /layouts/{id}/session": {
+    input: {
+      id?: string;
+    };
+    reply: Session | null;
+  };
+  "GET /layouts/{id}/session/jobs/{job}/hint": {
+    input: {
+      id?: string;
+      job: string;
+    };
+    reply: Hint;
+  };
   "GET /layouts/{id}/signals": {
     input: {
       id?: string;
@@ -4879,6 +5571,12 @@ export interface Routes {
       objId: string;
     };
     reply: Ahead;
+  };
+  "GET /layouts/{id}/vehicles": {
+    input: {
+      id?: string;
+    };
+    reply: VehicleRecord[];
   };
   "GET /layouts/{id}/warnings": {
     input: {

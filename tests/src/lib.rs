@@ -7,6 +7,7 @@ mod memory_store;
 mod server;
 mod socket;
 pub mod stations;
+pub mod towns;
 pub mod track;
 
 use std::{

@@ -58,10 +58,11 @@ pub struct ServiceJob {
     pub stops_done: u32,
     /// Where the engine's middle was at the start, and a robot brings it back to; or null.
     pub home: Option<TrackPoint>,
-    /// The cars that stood in a robot's way and have yet to be put back, each with the edge on which it stood.
+    /// The cars that a robot has moved and has yet to put back, each with the edge on which it stood; or null if it
+    /// belongs in the train.
     #[new(default)]
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub borrowed: BTreeMap<String, String>,
+    pub borrowed: BTreeMap<String, Option<String>>,
 }
 
 /// How far a job has got.

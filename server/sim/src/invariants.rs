@@ -11,7 +11,7 @@ mod trains;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use highball_protocol::{Command, Event, limits};
+use highball_protocol::{Command, Event, jobs::SpotKind, limits};
 use passage::check_passages;
 use references::{References, check_references, references_of};
 use trains::all_legs;
@@ -22,7 +22,7 @@ use crate::{
     layout::Layout,
     members::Actor,
     railway::{Train, Vehicle},
-    track::{PieceId, Track},
+    track::{Leg, PieceId, Track},
 };
 
 /// The ends of two edges may be this far apart, and an axle on a joint may be counted to either.
@@ -95,6 +95,12 @@ pub(crate) fn check_command(layout: &Layout, before: &Before, command: &Command)
         let is_of_type = |vehicle: &Vehicle| vehicle.stock.as_ref().is_some_and(|it| it.id == stock.id);
         let consists = before.trains.iter().map(|train| &train.consist);
         carried.extend(consists.filter(|consist| consist.vehicles.iter().any(is_of_type)));
+    }
+    if let Command::EndSession {} = command {
+        let is_in_staging = |leg: &Leg| railway.spots.at(leg.edge).is_some_and(|spot| spot.kind == SpotKind::Staging);
+        carried.extend(
+            before.trains.iter().filter(|train| train.legs.iter().any(is_in_staging)).map(|train| &train.consist),
+        );
     }
     let standing = before.trains.iter().filter(|train| !carried.iter().any(|it| Arc::ptr_eq(it, &train.consist)));
     let (old, new) = (axles(&before.track, standing), axles(&railway.track, railway.trains.iter()));

@@ -44,12 +44,16 @@ impl Layout {
         }
         roads.build(&mut railway.view(), &document, &mut problems);
         operations.build(&mut railway.view(), &document, &mut problems);
+        operations.muster_robots(&mut railway.view(), &mut signalling);
         railway.events.clear();
         problems.or(Self { railway, signalling, operations, roads })
     }
 
     /// Nothing if the command is for none of them. Follow one that is accepted with [`Self::settle`].
     pub(crate) fn obey(&mut self, actor: &Actor, command: &Command) -> Option<Result<(), Problem>> {
+        if let Command::StopAll {} = command {
+            self.operations.stop_robots(&mut self.railway.view());
+        }
         match command {
             Command::SetSpot { spot, spread } => Some(self.set_spot(spot, spread.unwrap_or(false))),
             Command::RemoveSpot { spot } => Some(self.remove_spot(spot)),
@@ -57,7 +61,7 @@ impl Layout {
             Command::SetUp { setup } => Some(self.set_up(actor, setup).within("setup")),
             _ => (self.railway.obey(&mut self.signalling, actor, command))
                 .or_else(|| self.signalling.obey(&mut self.railway.view(), actor, command))
-                .or_else(|| self.operations.obey(&mut self.railway.view(), actor, command))
+                .or_else(|| self.operations.obey(&mut self.railway.view(), &mut self.signalling, actor, command))
                 .or_else(|| self.roads.obey(&mut self.railway.view(), actor, command)),
         }
     }
@@ -88,12 +92,23 @@ impl Layout {
         self.roads.work_barriers(railway);
         self.signalling.stay_awake(railway);
         self.signalling.refresh_aspects(railway);
-        self.operations.review_jobs(railway);
+        self.operations.review(railway);
+        self.operations.muster_robots(railway, &mut self.signalling);
+    }
+
+    /// Before each tick. What robots do counts as commands, and is no part of the tick itself.
+    pub(crate) fn work_robots(&mut self) {
+        if self.operations.work_robots(&mut self.railway.view(), &mut self.signalling) {
+            self.settle();
+        }
     }
 
     /// Whether another tick could change anything.
     pub(crate) fn is_moving(&self) -> bool {
-        self.railway.is_moving() || self.roads.roadway.is_moving() || self.signalling.is_awake()
+        self.railway.is_moving()
+            || self.roads.roadway.is_moving()
+            || self.signalling.is_awake()
+            || self.operations.is_awake()
     }
 
     /// Runs one tick. Gives a measure of the work.
@@ -111,7 +126,7 @@ impl Layout {
         }
         let cars = roads.step(&mut railway.view());
         railway.header.tick += 1;
-        operations.review_jobs(&mut railway.view());
+        operations.review(&mut railway.view());
         looks + hops + cars
     }
 }

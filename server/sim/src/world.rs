@@ -1,6 +1,7 @@
 //! One layout's whole state, as the server has it. This only passes things on.
 
 mod announcements;
+mod dealing;
 mod drivers;
 mod movers;
 mod queries;
@@ -9,6 +10,7 @@ mod storage;
 use std::mem;
 
 use announcements::announcement;
+use dealing::PendingDeal;
 use highball_protocol::{Code, Command, Event, Problem, club::Quota, document::Document, limits};
 pub use storage::{Changes, SavedWorld, StateHash};
 
@@ -32,6 +34,8 @@ pub struct World {
     editor: Editor,
     /// What is left of a `step` command.
     step_ticks_left: u32,
+    /// What `dealJobs` or `startSession` has yet to finish.
+    deal: Option<PendingDeal>,
     /// Present while the invariants are being checked: in how many ticks they have been.
     checked_ticks: Option<u64>,
 }
@@ -48,7 +52,7 @@ impl World {
     }
 
     fn of(layout: Layout) -> Self {
-        Self { layout, editor: Editor::default(), step_ticks_left: 0, checked_ticks: None }
+        Self { layout, editor: Editor::default(), step_ticks_left: 0, deal: None, checked_ticks: None }
     }
 
     /// For a world that has just been built from a revised plan. Says what it has kept, and what no longer fits.
@@ -73,6 +77,15 @@ impl World {
 
     /// Carries out a command, or refuses it and changes nothing. The caller has checked the member's role.
     pub fn apply(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
+        self.begin(actor, command).and_then(|()| self.finish_deal())
+    }
+
+    fn begin(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
+        let Layout { railway, signalling, operations, .. } = &self.layout;
+        if let Some(dealing) = operations.begin_deal(railway, signalling, actor, command) {
+            self.deal = Some(PendingDeal::Planning(dealing?));
+            return Ok(());
+        }
         let before = self.checked_ticks.map(|_| remember(&self.layout, actor, command));
         match (announcement(&self.layout.railway, actor, command), command) {
             (Some(event), _) => self.layout.railway.events.extend(event?),
@@ -83,10 +96,11 @@ impl World {
         Ok(())
     }
 
-    /// As [`Self::apply`], but the layout may not grow past a quota.
+    /// As [`Self::apply`], but the layout may not grow past a quota; and work that is to be dealt is left for
+    /// [`Self::continue_deal`] and [`Self::finish_deal`].
     pub fn apply_within(&mut self, actor: &Actor, command: &Command, quota: Option<Quota>) -> Result<(), Problem> {
         self.layout.railway.quota = quota;
-        let applied = self.apply(actor, command);
+        let applied = self.begin(actor, command);
         self.layout.railway.quota = None;
         applied
     }
@@ -112,6 +126,7 @@ impl World {
         let (layout, mut work) = (&mut self.layout, 0);
         let end = layout.railway.header.tick + ticks;
         while layout.railway.header.tick < end && layout.is_moving() {
+            layout.work_robots();
             work += if self.checked_ticks.is_some() { step_checked(layout) } else { layout.step() };
             self.checked_ticks = self.checked_ticks.map(|ticks| ticks + 1);
         }

@@ -63,6 +63,7 @@ impl<'a> CommandGenerator<'a> {
         let fields = self
             .driving(kind)
             .or_else(|| self.dispatching(kind))
+            .or_else(|| self.operations(kind))
             .or_else(|| self.building(kind))
             .or_else(|| self.roads(kind));
         let mut fields = fields.unwrap_or_else(|| panic!("the simulator cannot make up a {kind} yet"));
@@ -149,16 +150,46 @@ impl<'a> CommandGenerator<'a> {
             } }),
             "removeStock" => json!({ "stock": rng.common_id("type") }),
             "namePiece" => json!({ "piece": piece, "name": rng.maybe(0.7, |rng| rng.new_id("Weiche ö")) }),
+            _ => return None,
+        })
+    }
+
+    fn operations(&mut self, kind: &str) -> Option<Value> {
+        let (rng, state) = (&mut *self.rng, &self.state);
+        let vehicles = || state.trains.iter().flat_map(|train| &train.vehicles);
+        let (spot, location) = (rng.pick(&state.spots).map(|it| &it.id), rng.pick(&state.locations).map(|it| &it.id));
+        let job = rng.pick(state.session.iter().flat_map(|session| &session.jobs)).map(|job| &job.id);
+        Some(match kind {
             "setSpot" => json!({ "spread": rng.chance(0.5), "spot": {
-                "id": rng.common_id("spot"), "name": "Spot", "kind": rng.one_of(["industry", "yard", "platform"]),
-                "edges": [rng.pick(&track.edges).map(|it| &it.obj_id)],
+                "id": rng.common_id("spot"), "name": "Spot", "edges": [rng.pick(&self.track.edges).map(|it| &it.obj_id)],
+                "kind": rng.one_of(["industry", "yard", "platform", "interchange", "staging"]), "location": location,
+                "rate": rng.maybe(0.3, |rng| rng.within(0.0..3.0)), "ships": rng.maybe(0.3, |_| ["coal"]),
             } }),
-            "removeSpot" => json!({ "spot": rng.pick(&state.spots).map(|it| &it.id) }),
+            "removeSpot" => json!({ "spot": spot }),
             "dealJobs" => json!({
-                "seed": rng.maybe(0.5, |rng| rng.below(1_000)), "count": 1 + rng.below(5),
+                "seed": rng.maybe(0.5, |rng| rng.below(1_000)), "count": 1 + rng.below(3),
                 "kind": rng.one_of([None, Some("deliver"), Some("makeUp")]),
             }),
-            "clearJobs" => json!({}),
+            "clearJobs" | "workJobs" | "endSession" => json!({}),
+            "setLocation" => json!({ "location": { "id": rng.common_id("town"), "name": rng.new_id("Town ") } }),
+            "removeLocation" => json!({ "location": location }),
+            "setService" => json!({ "service": {
+                "id": rng.common_id("service"), "name": "Goods", "engine": rng.pick(vehicles().filter(|it| it.powered)).map(|it| &it.id),
+                "stops": Vec::from_iter((0..rng.below(4)).filter_map(|_| Some(&rng.pick(&state.locations)?.id))),
+                "times": rng.maybe(0.2, |_| ["12:05"]), "maxLength": rng.maybe(0.3, |rng| rng.within(10.0..100.0)),
+            } }),
+            "removeService" => json!({ "service": rng.pick(&state.services).map(|it| &it.id) }),
+            "setVehicles" => json!({ "vehicles": [{
+                "id": rng.pick(vehicles()).map(|it| &it.id), "load": rng.one_of(["", "coal"]), "to": spot, "mark": "Ö&W",
+            }] }),
+            "setUp" if rng.chance(0.5) => json!({ "setup": self.world.proposal().ok()?().setup }),
+            "setUp" => json!({ "setup": {
+                "locations": [{ "id": rng.common_id("town"), "name": "Town" }],
+                "trains": [{ "id": rng.new_id("cut"), "spot": spot, "vehicles": [{ "id": rng.new_id("car"), "stock": "hopper" }] }],
+            } }),
+            "startSession" => json!({ "seed": rng.maybe(0.5, |rng| rng.below(1_000)), "robots": rng.chance(0.8) }),
+            "setRobots" => json!({ "on": rng.chance(0.8) }),
+            "takeJob" | "releaseJob" => json!({ "job": job }),
             _ => return None,
         })
     }

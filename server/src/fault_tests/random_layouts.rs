@@ -2,29 +2,40 @@
 
 use std::f64::consts::PI;
 
-use highball_protocol::document::Document;
-use highball_sim::World;
+use highball_protocol::{Command, document::Document};
+use highball_sim::{Actor, World};
 use highball_tests::{
-    awkward_track, stations,
+    awkward_track, stations, towns,
     track::{End, Plan, train, with},
 };
 use serde_json::{Value, json};
 
 use super::rng::Rng;
-use crate::startup::examples;
+use crate::{identity, startup::examples};
 
 pub(super) fn any(rng: &mut Rng) -> World {
     let example = |file: &[u8]| highball_formats::load(file, false, None).unwrap().0;
-    let document = match rng.below(14) {
+    let document = match rng.below(17) {
         0..3 => return examples::demo().unwrap(),
         3 => return example(include_bytes!("../../layouts/inglenook.json")),
         4 => return example(include_bytes!("../../layouts/coaster.json")),
         5..8 => tangled(rng),
         8..10 => crossed(rng),
-        _ => timetabled(rng),
+        10..14 => timetabled(rng),
+        _ => return in_session(rng),
     };
     let document = with(document, json!({ "tickRate": rng.one_of([1, 5, 10, 30, 30, 30, 60, 240]) }));
     World::new(Document::from_json(&document.to_string()).unwrap(), false).unwrap()
+}
+
+/// A slow tick rate lets robots get some way.
+fn in_session(rng: &mut Rng) -> World {
+    let size = towns::Size { towns: 2, services: 1 + rng.below(3) as u32, cars_a_track: 4, yard_tracks: 2, reach: 1 };
+    let document = with(towns::railway(rng.below(1_000) as u64, size), json!({ "tickRate": rng.one_of([1, 5, 30]) }));
+    let mut world = World::new(Document::from_json(&document.to_string()).unwrap(), false).unwrap();
+    let actor = Actor { member: identity::administrator(), socket: None };
+    world.apply(&actor, &Command::StartSession { seed: None, robots: Some(true) }).unwrap();
+    world
 }
 
 fn tangled(rng: &mut Rng) -> Value {

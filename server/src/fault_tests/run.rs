@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
         let mut acts = 600;
         self.create_layout();
         self.plan(0.0..1.0, Step::Act);
-        while self.ticks_left > 0 && acts > 0 || self.state.is_stepping() {
+        while self.ticks_left > 0 && acts > 0 || self.state.is_busy() {
             match self.pass_time() {
                 Some(Step::Act) => {
                     acts -= 1;
@@ -133,15 +133,15 @@ impl<'a> Run<'a> {
 
     /// Runs the layout until it, or the schedule, wants something done.
     fn pass_time(&mut self) -> Option<Step> {
-        let (now, is_watched, was_stepping) = (self.now(), !self.network.sockets.is_empty(), self.state.is_stepping());
+        let (now, is_watched, was_busy) = (self.now(), !self.network.sockets.is_empty(), self.state.is_busy());
         let next = self.schedule.first_key_value().unwrap().0.0;
         let timeout = self.state.poll_timeout(now, if is_watched { now } else { now + limits::CHECKPOINT_INTERVAL });
         self.clock = self.clock.max(timeout.map_or(next, |timeout| next.min(timeout - self.origin)));
-        if was_stepping || self.rng.chance(0.0005) {
+        if was_busy || self.rng.chance(0.0005) {
             self.clock += self.rng.seconds(0.0..2.0);
         }
         let now = self.now();
-        if !was_stepping {
+        if !was_busy {
             self.interrupter = Arc::default();
         } else if self.rng.chance(0.2) {
             let (since, waiting) = (now - Duration::from_secs(1), Arc::downgrade(&self.interrupter));
@@ -155,9 +155,9 @@ impl<'a> Run<'a> {
         }
         self.count_ticks();
 
-        // A layout that is stepping hears only from the store.
+        // A layout that is busy hears only from the store.
         let mut due = self.schedule.range(..=(self.clock, u64::MAX));
-        let (&key, _) = due.find(|(_, it)| !was_stepping || matches!(it, Step::Land | Step::Fail))?;
+        let (&key, _) = due.find(|(_, it)| !was_busy || matches!(it, Step::Land | Step::Fail))?;
         self.schedule.remove(&key)
     }
 

@@ -20,13 +20,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use highball_protocol::{Code, Member, Problem, Request, limits};
+use highball_protocol::{Code, Member, Problem, limits};
 use highball_sim::{Changes, SavedWorld, SocketId, World};
 pub(crate) use interruptions::Interruption;
 use interruptions::Interruptions;
 use lost_drivers::LostDrivers;
 pub(crate) use members::{Account, Banned, Invitations, Members, Paired, unknown_invitation, unknown_member};
 pub(crate) use order::{Order, Outcome};
+use order_handling::CarriedOut;
 use pending_commits::PendingCommits;
 use recorded_world::RecordedWorld;
 use tick_clock::TickClock;
@@ -67,9 +68,9 @@ pub(crate) struct LayoutState<T> {
     commits: PendingCommits<T>,
     /// When the last commit began, and at which tick.
     stored: (Instant, u64),
-    /// A `step` command that is still running, with its member. No order, and no message about a socket that has been
-    /// heard from before, may be handled until it is done.
-    stepping: Option<(T, Member, Request)>,
+    /// A `step` command that is still running, or one that is still dealing work. No order, and no message about a socket that
+    /// has been heard from before, may be handled until it is done.
+    unfinished: Option<(T, CarriedOut)>,
     interruptions: Interruptions,
     /// In seconds since 1970.
     time: u64,
@@ -120,7 +121,7 @@ impl<T> LayoutState<T> {
             live_sockets: BTreeMap::new(),
             lost_drivers,
             commits: PendingCommits::new(),
-            stepping: None,
+            unfinished: None,
             interruptions: Interruptions::default(),
             time: 0,
             notices: vec![Notice::WorldReplaced],
@@ -145,14 +146,19 @@ impl<T> LayoutState<T> {
         self.commits.is_behind(now)
     }
 
+    /// Whether orders have to wait.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
     pub(crate) fn is_stepping(&self) -> bool {
-        self.stepping.is_some()
+        self.is_busy() && !self.world.is_dealing()
     }
 
     /// Whether another state, loaded from the store, would go on in the same way.
     pub(crate) fn can_sleep(&self) -> bool {
         self.world.fault().is_none()
-            && !self.is_stepping()
+            && !self.is_busy()
             && !self.world.is_recording()
             && self.lost_drivers.next().is_none()
     }
@@ -195,7 +201,7 @@ impl<T> LayoutState<T> {
             .expire(now)
             .into_iter()
             .for_each(|member| self.world.notify(Input::ReleaseKeptTrains(member)));
-        self.go_on_stepping(now);
+        self.go_on_with_command(now);
         ticked
     }
 
@@ -267,14 +273,13 @@ impl<T> LayoutState<T> {
     /// When to call [`Self::handle_time`] if nothing else happens, and ticks can wait until some time. An idle layout needs no
     /// calls.
     pub(crate) fn poll_timeout(&self, now: Instant, ticks_from: Instant) -> Option<Instant> {
-        let (stepping, tick) =
-            (self.is_stepping().then_some(now), self.next_tick(now).map(|tick| tick.max(ticks_from)));
+        let (busy, tick) = (self.is_busy().then_some(now), self.next_tick(now).map(|tick| tick.max(ticks_from)));
         let checkpoint = self.commits.next_checkpoint().or(self.next_clock_checkpoint());
-        [stepping, tick, checkpoint, self.lost_drivers.next()].into_iter().flatten().min()
+        [busy, tick, checkpoint, self.lost_drivers.next()].into_iter().flatten().min()
     }
 
     /// Ends it. Those who are still waiting cannot be told whether their orders were stored.
     pub(crate) fn abandon(self) -> impl Iterator<Item = T> {
-        self.commits.abandon().chain(self.stepping.map(|(reply_to, ..)| reply_to))
+        self.commits.abandon().chain(self.unfinished.map(|(reply_to, ..)| reply_to))
     }
 }

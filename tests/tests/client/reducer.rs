@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use highball_protocol::{Event, Member, Request, Role, document::Document, state::State};
 use highball_sim::{Actor, Detail, World};
-use highball_tests::track::with;
+use highball_tests::{towns, track::with};
 use serde_json::{Value, from_str, from_value, json};
 
 /// The events that never change the state.
@@ -99,6 +99,17 @@ const COMMANDS: &str = r#"
     "removeSpot", "spot": "spot$few"
     "dealJobs"
     "clearJobs"
+    "workJobs"
+    "setLocation", "location": {"id": "town$few", "name": "Town"}
+    "removeLocation", "location": "town$few"
+    "setService", "service": {"id": "s$few", "name": "Goods", "engine": "$vehicle", "stops": []}
+    "removeService", "service": "s$few"
+    "setVehicles", "vehicles": [{"id": "$vehicle", "load": "coal $few"}]
+    "startSession", "robots": $flag
+    "setRobots", "on": $flag
+    "takeJob", "job": "s$few"
+    "releaseJob", "job": "s$few"
+    "endSession"
     "pause"
     "resume"
 "#;
@@ -150,8 +161,10 @@ fn timeless(state: &State) -> Value {
 fn a_worlds_events_lead_to_its_own_state() {
     let demo = Document::from_json(include_str!("../../../server/layouts/demo.json")).unwrap();
     let mut seen = BTreeSet::new();
-    for seed in 0..24 {
-        let (mut rng, mut world) = (Rng::with_seed(seed), World::new(demo.clone(), false).unwrap());
+    let size = towns::Size { towns: 2, services: 3, cars_a_track: 4, yard_tracks: 2, reach: 1 };
+    for seed in 0..28 {
+        let document = if seed < 24 { demo.clone() } else { Document::from_json(&towns::railway(seed, size).to_string()).unwrap() };
+        let (mut rng, mut world) = (Rng::with_seed(seed), World::new(document, false).unwrap());
         let mut actor = Actor { member: Member::new("ann".into(), "Ann".into(), Role::Owner), socket: None };
         world.drain_events().for_each(drop);
         let mut state = world.snapshot().state(Detail::Vehicles);

@@ -93,7 +93,7 @@ pub(crate) struct VehicleType {
     pub(crate) id: String,
     pub(crate) description: String,
     pub(crate) livery: Livery,
-    length: f64,
+    pub(crate) length: f64,
     powered: bool,
     axles: Vec<Axle>,
 }

@@ -161,8 +161,8 @@ fn state_of(layout: &Layout, command: &Command) -> Option<(String, ThingState)> 
             (format!("the car {id}"), there.map_or(RemoveCar { car: id.clone() }, |car| PlaceCar { car }))
         }
         Autopilot { train, .. } | CancelAutopilot { train } => {
-            let progress = &railway.trains[railway.trains.find(train).ok()?].autopilot;
-            let schedule = progress.as_ref().map(|progress| progress.definition(&railway.header));
+            let progress = railway.trains[railway.trains.find(train).ok()?].own_schedule();
+            let schedule = progress.map(|progress| progress.definition(&railway.header));
             return Some((format!("the schedule of {train}"), ScheduleOf { train: train.clone(), schedule }));
         }
         _ => return None,

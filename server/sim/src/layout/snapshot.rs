@@ -1,10 +1,11 @@
 //! A layout as clients see it: states and documents.
 
-use highball_protocol::{document::Document, jobs::SwitchList, roads::CarState, state::State};
+use highball_protocol::{document::Document, roads::CarState, state::State};
 
 use super::Layout;
 use crate::{
     movers::{CarId, TrainId},
+    operations::OperationsSnapshot,
     railway::{Detail, RailwaySnapshot},
     roads::RoadsSnapshot,
     signalling::SignallingSnapshot,
@@ -15,8 +16,7 @@ use crate::{
 pub struct Snapshot {
     railway: RailwaySnapshot,
     signalling: SignallingSnapshot,
-    switch_list: Option<SwitchList>,
-    services: Vec<highball_protocol::operations::Service>,
+    operations: OperationsSnapshot,
     roads: RoadsSnapshot,
 }
 
@@ -34,8 +34,7 @@ impl Layout {
         Snapshot {
             railway: self.railway.snapshot(trains),
             signalling: self.signalling.snapshot(&self.railway),
-            switch_list: self.operations.switch_list(&self.railway),
-            services: self.operations.services.values().cloned().collect(),
+            operations: self.operations.snapshot(&self.railway),
             roads: self.roads.snapshot(cars),
         }
     }
@@ -54,8 +53,7 @@ impl Snapshot {
         let mut state = self.railway.state(detail);
         self.signalling.add_to_state(&mut state);
         self.roads.add_to_state(&mut state);
-        state.services = self.services.clone();
-        state.switch_list = self.switch_list.clone();
+        self.operations.add_to_state(&mut state);
         state
     }
 
@@ -64,8 +62,7 @@ impl Snapshot {
         let mut document = self.railway.document();
         self.signalling.add_to_document(&self.railway.header, &mut document);
         self.roads.add_to_document(&self.railway.header, &mut document);
-        document.services = self.services.clone();
-        document.switch_list = self.switch_list.clone();
+        self.operations.add_to_document(&mut document);
         document
     }
 }

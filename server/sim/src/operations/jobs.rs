@@ -6,13 +6,14 @@ use highball_protocol::{
     Code, End, Event, Problem,
     jobs::{Job, JobKind, SwitchList},
     limits,
+    operations::{NotDealt, Reason},
 };
 
 use super::Operations;
 use crate::{
     check::{self, Within, check_id},
     movers::TrainId,
-    railway::{Railway, RailwayView, Train, Vehicle},
+    railway::{Railway, RailwayView, Vehicle},
 };
 
 /// The name under which it is stored.
@@ -53,6 +54,8 @@ impl Operations {
         check::in_range("jobs", list.jobs.len() as f64, 1.0..=limits::JOBS.into())?;
         check::each("jobs", &list.jobs, |_, job| check_job(job, list.kind))?;
         list.leading.keys().try_for_each(|train| check_id(train)).within("leading")?;
+        list.engine.iter().try_for_each(|engine| check_id(engine)).within("engine")?;
+        check_not_dealt(&list.not_dealt)?;
         let ticks =
             check::in_range("seconds", list.seconds, 0.0..=LONGEST_SECONDS)? * f64::from(railway.header.tick_rate);
         self.jobs = Some(Jobs { list, started: railway.header.tick as i64 - ticks.round() as i64, needs_review: true });
@@ -63,6 +66,24 @@ impl Operations {
         self.jobs = None;
         self.announce_jobs(railway);
         Ok(())
+    }
+
+    pub(super) fn work_list(&mut self, railway: &mut RailwayView) -> Result<(), Problem> {
+        let engine = self.assignment(railway, None)?.engine().to_owned();
+        if let Some((train, _)) = railway.find_vehicle(&engine).ok().filter(|(train, _)| train.has_own_schedule()) {
+            let detail = format!("{} has a schedule of its own; take that away first", train.consist.label());
+            return Err(Problem::new(Code::TrainInUse, detail).about(train.id()));
+        }
+        railway.take_from_driver(&engine, |_| true);
+        self.jobs.iter_mut().for_each(|jobs| (jobs.list.robot, jobs.list.engine) = (true, Some(engine.clone())));
+        self.announce_jobs(railway);
+        Ok(())
+    }
+
+    pub(super) fn call_robot_off_list(&mut self, railway: &mut RailwayView) {
+        if self.jobs.as_mut().is_some_and(|jobs| mem::take(&mut jobs.list.robot)) {
+            self.announce_jobs(railway);
+        }
     }
 
     /// A job goes with its spot, of those that count, unless its list is finished. Gives the list as it was, if any has.
@@ -100,8 +121,8 @@ impl Operations {
         railway.announce(Event::JobsChanged { switch_list: self.switch_list(railway) });
     }
 
-    /// Takes note of what trains have done. One that has been coupled, parted or lifted begins a new move.
-    pub(crate) fn follow_trains(&mut self, railway: &mut RailwayView) {
+    /// A train that has been coupled, parted or lifted begins a new move.
+    pub(super) fn count_moves(&mut self, railway: &mut RailwayView) {
         if let Some(jobs) = self.jobs.as_mut().filter(|jobs| !jobs.list.finished) {
             jobs.needs_review |= railway.activity.is_rearranged;
             if railway.activity.lifted.iter().filter_map(|train| jobs.list.leading.remove(train)).count() > 0 {
@@ -112,7 +133,6 @@ impl Operations {
                 self.count_move(railway, id, leading);
             }
         }
-        railway.clear_activity();
     }
 
     fn count_move(&mut self, railway: &mut RailwayView, id: TrainId, leading: End) {
@@ -129,8 +149,7 @@ impl Operations {
         self.announce_jobs(railway);
     }
 
-    pub(crate) fn review_jobs(&mut self, railway: &mut RailwayView) {
-        self.follow_trains(railway);
+    pub(super) fn review_jobs(&mut self, railway: &mut RailwayView) {
         let is_due = self.jobs.as_mut().is_some_and(|jobs| mem::take(&mut jobs.needs_review) && !jobs.list.finished);
         let Some(mut list) = is_due.then(|| self.switch_list(railway)).flatten() else { return };
         let done = jobs_done(railway, list.kind, &list.jobs);
@@ -154,13 +173,8 @@ pub(super) fn jobs_done(railway: &Railway, kind: JobKind, jobs: &[Job]) -> Vec<b
 }
 
 fn is_delivered(railway: &Railway, job: &Job) -> bool {
-    let is_left = |train: &&Train| train.motion.is_at_rest() && !train.consist.is_powered();
-    railway.trains.with_vehicle(&job.vehicle).filter(is_left).is_some_and(|train| {
-        let wagon = train.consist.vehicles.iter().find(|vehicle| vehicle.id == job.vehicle);
-        let axles = wagon.map(|wagon| wagon.axles.clone()).unwrap_or_default();
-        let mut places = train.axle_places().take(axles.end).skip(axles.start);
-        places.all(|place| railway.spots.at(place.edge).map(|spot| &spot.id) == job.spot.as_ref())
-    })
+    let found = railway.find_vehicle(&job.vehicle).ok().filter(|(train, _)| train.is_loose());
+    found.is_some_and(|(train, wagon)| railway.spot_under(train, wagon).map(|spot| &spot.id) == job.spot.as_ref())
 }
 
 /// How many of the wagons follow the engines at this end in order. The last counts only with nothing behind it.
@@ -185,4 +199,13 @@ fn check_job(job: &Job, kind: JobKind) -> Result<(), Problem> {
         None if kind == JobKind::Deliver => Err(Problem::new(Code::BadField, "a wagon to deliver needs a `spot`")),
         spot => spot.as_deref().map_or(Ok(()), check_id).within("spot"),
     }
+}
+
+pub(super) fn check_not_dealt(all: &[NotDealt]) -> Result<(), Problem> {
+    check::at_most(all.len(), limits::NOT_DEALT, "things that were not dealt").within("notDealt")?;
+    let check = |_, NotDealt { reason, service, vehicle, to, .. }: &NotDealt| {
+        check::field("reason", *reason != Reason::Unknown, "this release knows no such reason")?;
+        [service, vehicle, to].into_iter().flatten().try_for_each(|id| check_id(id))
+    };
+    check::each("notDealt", all, check).map(drop)
 }

@@ -2,7 +2,7 @@
 
 use std::{mem, ops::Deref};
 
-use highball_protocol::{Command, End, Event, Handle, Problem, signalling::Schedule};
+use highball_protocol::{Command, End, Event, Handle, Problem, operations::VehicleChange, signalling::Schedule};
 
 use super::{
     Railway,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     header::Header,
-    members::Actor,
+    members::{Actor, Driver},
     movers::{CarId, TrainId},
     track::{Leg, PieceId, Place, Track},
     units::{Micrometres, Speed},
@@ -45,7 +45,7 @@ pub(crate) trait TrainControl {
 /// What trains have done since it was last cleared.
 #[derive(Default)]
 pub(crate) struct Activity {
-    /// The trains that members have moved, each with the end that led.
+    /// The trains that members or robots have moved, each with the end that led.
     pub(crate) driven: Vec<(TrainId, End)>,
     /// The ids of those that have been coupled, parted or removed.
     pub(crate) lifted: Vec<String>,
@@ -96,6 +96,29 @@ impl RailwayView<'_> {
         command: &Command,
     ) -> Result<(), Problem> {
         self.0.obey(control, actor, command).expect("it is one of the railway's own commands")
+    }
+
+    pub(crate) fn set_vehicles(&mut self, changes: &[VehicleChange]) -> Result<(), Problem> {
+        self.0.set_vehicles(changes)
+    }
+
+    /// Frees the train that has an engine, if its driver counts.
+    pub(crate) fn take_from_driver(&mut self, engine: &str, counts: impl Fn(&Driver) -> bool) {
+        let train = self.trains.with_vehicle(engine).filter(|train| train.driver.as_ref().is_some_and(counts));
+        if let Some(id) = train.and_then(|train| self.trains.find(train.id()).ok()) {
+            self.release_controls(id);
+        }
+    }
+
+    /// Lifts a standing train, and puts it down with a vehicle's middle at a place; or else turned, where it stood. Says whether
+    /// there was room.
+    pub(crate) fn carry_train(
+        &mut self,
+        control: &mut impl TrainControl,
+        id: TrainId,
+        to: Option<(&str, Place)>,
+    ) -> bool {
+        self.0.carry_train(control, id, to)
     }
 
     /// Nothing may stand on it.

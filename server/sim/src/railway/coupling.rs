@@ -141,7 +141,7 @@ impl Railway {
     }
 
     fn suspended_schedule(&self, id: TrainId) -> Option<Schedule> {
-        self.trains[id].autopilot.as_ref().map(|progress| suspended(progress.definition(&self.header)))
+        self.trains[id].own_schedule().map(|progress| suspended(progress.definition(&self.header)))
     }
 
     /// A part with neither a schedule nor an engine of its own has the schedule that came with its engine.

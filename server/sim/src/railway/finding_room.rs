@@ -89,7 +89,7 @@ impl Railway {
     }
 
     /// How far the track is free and open from a place, up to `most`, and where that is.
-    fn free_run(&self, mut tip: Place, most: Micrometres) -> (Micrometres, Place) {
+    pub(super) fn free_run(&self, mut tip: Place, most: Micrometres) -> (Micrometres, Place) {
         let (mut run, mut first_edge) = (Micrometres::ZERO, None);
         while let Some(way) =
             self.free_track(tip, None, Obstacles::All).ok().filter(|way| run < most && way.trails.is_none())

@@ -35,6 +35,13 @@ impl Railway {
         self.occupancy.over(foul.other, foul.other_zone).map(|&(_, train)| train)
     }
 
+    /// Those that are on a leg, foul it, or hold its switch the other way.
+    pub(crate) fn trains_hindering(&self, leg: Leg) -> impl Iterator<Item = TrainId> {
+        let holds_switch = (!self.is_open(leg.edge)).then(|| self.train_on(self.track[leg.edge].piece));
+        let on_it = self.occupancy.over(leg.edge, leg.part).map(|&(_, train)| train);
+        on_it.chain(self.fouls(leg).flat_map(|foul| self.opposite(foul))).chain(holds_switch.flatten())
+    }
+
     /// What would foul a train on one part of an edge, whether or not it is there yet.
     pub(super) fn fouled(&self, leg: Leg) -> Option<Block> {
         self.fouls(leg).find_map(|foul| Some(Block::Foul(self.opposite(foul).next()?, foul.piece)))

@@ -67,6 +67,28 @@ impl Railway {
         Ok(())
     }
 
+    pub(super) fn carry_train(
+        &mut self,
+        control: &mut impl TrainControl,
+        id: TrainId,
+        to: Option<(&str, Place)>,
+    ) -> bool {
+        self.events.push(Event::TrainRemoved { train: self.trains[id].id().to_owned() });
+        let train = self.lift_train(control, id);
+        let front = to.and_then(|(vehicle, middle)| {
+            let vehicle = train.vehicle(vehicle)?;
+            Some(self.free_run(middle, vehicle.behind_front + vehicle.length.half()).1)
+        });
+        let mut put = |front, obstacles| self.put_train(train.consist.clone(), front, Motion::default(), obstacles);
+        let carried = put(front.unwrap_or(train.tip(End::Rear)), Obstacles::All);
+        let has_room = carried.is_ok();
+        let id = carried
+            .or_else(|_| put(train.tip(End::Front), Obstacles::Trains))
+            .expect("it has just been lifted from there");
+        self.announce_placed(id);
+        has_room
+    }
+
     /// For the event that announces a handle. The next frame has the train's axles.
     pub(super) fn state_to_announce(&mut self, id: TrainId) -> Box<TrainState> {
         self.unshown.announce(id.0);
@@ -164,14 +186,15 @@ impl Railway {
 
     pub(super) fn put_train(
         &mut self,
-        consist: Consist,
+        consist: impl Into<Arc<Consist>>,
         front: Place,
         motion: Motion,
         obstacles: Obstacles,
     ) -> Result<TrainId, Problem> {
+        let consist = consist.into();
         let legs =
             self.cover_behind(front, consist.length, obstacles).map_err(|block| self.no_room(&consist, block))?;
-        let (consist, handle) = (Arc::new(consist), self.handles.next());
+        let handle = self.handles.next();
         let id =
             self.trains.insert(Train { consist, handle, legs, motion, driver: None, autopilot: None, blocked: None });
         self.unsaved.placed.mark(id.0);

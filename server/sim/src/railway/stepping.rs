@@ -84,7 +84,7 @@ impl Railway {
         if has_moved || after.speed() != before.speed() {
             self.unshown.moved.mark(id.0);
         }
-        if has_moved && self.trains[id].driver.is_some() {
+        if has_moved && (self.trains[id].driver.is_some() || self.trains[id].is_run_by_robot()) {
             self.activity.driven.push((id, leading_end(delta_ess)));
         }
         // Wagons that are pushed against something go no further, whatever is left of the push.

@@ -91,6 +91,12 @@ impl Train {
         self.places(self.consist.axles[vehicle.axles.clone()].iter().map(|axle| axle.behind_front))
     }
 
+    /// It faces the train's front.
+    pub(crate) fn middle_of(&self, vehicle: &Vehicle) -> Place {
+        let middle = [vehicle.behind_front + vehicle.length.half()];
+        self.places(middle.into_iter()).next().expect("there is a place for each distance")
+    }
+
     pub(crate) fn vehicle(&self, id: &str) -> Option<&Vehicle> {
         self.consist.vehicles.iter().find(|vehicle| vehicle.id == id)
     }
@@ -114,6 +120,26 @@ impl Train {
 
     pub(crate) fn drives_itself(&self) -> bool {
         self.autopilot.as_ref().is_some_and(|progress| progress.is_active())
+    }
+
+    /// Whether its schedule is one run of a robot's.
+    pub(crate) fn is_run_by_robot(&self) -> bool {
+        self.autopilot.as_ref().is_some_and(|progress| progress.is_robots)
+    }
+
+    /// The one that a member has given it.
+    pub(crate) fn own_schedule(&self) -> Option<&ScheduleProgress> {
+        self.autopilot.as_deref().filter(|progress| !progress.is_robots)
+    }
+
+    pub(crate) fn has_own_schedule(&self) -> bool {
+        self.own_schedule().is_some()
+    }
+
+    /// Whether it is still, and has no timetable that will take it on.
+    pub(crate) fn stands(&self) -> bool {
+        let is_held = self.blocked.is_some() && self.motion.speed() == Speed::ZERO;
+        (is_held || self.motion.is_at_rest()) && !self.own_schedule().is_some_and(ScheduleProgress::is_active)
     }
 
     pub(crate) fn may_reverse(&self) -> bool {

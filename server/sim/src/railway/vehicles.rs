@@ -22,6 +22,11 @@ const FIRST_NUMBER: u64 = 101;
 pub(crate) struct Numbers(HashSet<(Option<String>, String)>);
 
 impl Numbers {
+    pub(crate) fn of<'a>(trains: impl IntoIterator<Item = &'a Train>) -> Self {
+        let vehicles = trains.into_iter().flat_map(|train| &train.consist.vehicles);
+        Self(vehicles.filter_map(|it| Some((it.freight().mark.clone(), it.livery().number?))).collect())
+    }
+
     /// Says whether it was free.
     pub(crate) fn take(&mut self, mark: &Option<String>, number: String) -> bool {
         self.0.insert((mark.clone(), number))
@@ -108,18 +113,13 @@ impl Railway {
         Some(change)
     }
 
-    pub(crate) fn numbers(&self) -> Numbers {
-        let vehicles = self.trains.iter().flat_map(|train| &train.consist.vehicles);
-        Numbers(vehicles.filter_map(|it| Some((it.freight().mark.clone(), it.livery().number?))).collect())
-    }
-
     /// A new vehicle whose type's number is taken gets the next that is free.
     pub(super) fn with_own_numbers(&self, train: &document::Train) -> document::Train {
         let (mut train, mut numbers) = (train.clone(), None);
         for vehicle in train.vehicles.iter_mut().filter(|vehicle| vehicle.number.is_none()) {
             let stock = vehicle.stock.as_ref().and_then(|stock| self.roster.find(stock).ok());
             let Some(number) = stock.and_then(|stock| stock.livery.number.as_ref()) else { continue };
-            let numbers = numbers.get_or_insert_with(|| self.numbers());
+            let numbers = numbers.get_or_insert_with(|| Numbers::of(self.trains.iter()));
             if !numbers.take(&vehicle.mark, number.clone()) {
                 vehicle.number = Some(numbers.take_next(&vehicle.mark, Some(number)));
             }

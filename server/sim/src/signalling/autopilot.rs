@@ -13,19 +13,23 @@ mod target;
 mod yielding;
 
 use highball_protocol::{
-    Code, Problem, Role, limits,
-    signalling::{AutopilotStatus, Schedule},
+    Code, End, Problem, Role, limits,
+    signalling::{AutopilotStatus, Schedule, Stop},
 };
 pub(super) use pilot::{Hindrance, Pilot};
 use planning::Planner;
 
-use super::{Signalling, look_period, track_ahead::begins_at, way::TrainBody};
+use super::{
+    Signalling, look_period,
+    track_ahead::begins_at,
+    way::{Halt, TrainBody, Way},
+};
 use crate::{
     members::Actor,
     movers::TrainId,
     railway::{Owner, Railway, RailwayView, ScheduleProgress, Train, TrainControl},
-    track::Relocation,
-    units::Micrometres,
+    track::{Leg, Relocation},
+    units::{Micrometres, Speed},
 };
 
 /// One train's turn to look ahead. Its pilot is taken out of `signalling` meanwhile.
@@ -90,8 +94,39 @@ impl Signalling {
         new: &Schedule,
     ) -> Result<(), Problem> {
         let (id, mut progress) = (railway.trains.find(train)?, railway.new_progress(new)?);
-        railway.trains[id].autopilot.iter().for_each(|old| progress.go_on_from(old));
+        railway.trains[id].own_schedule().into_iter().for_each(|old| progress.go_on_from(old));
         self.send_on(railway, id, progress)
+    }
+
+    /// For a robot: has a standing train make one run, over track that begins at one of its ends.
+    pub(crate) fn send_along(
+        &mut self,
+        railway: &mut RailwayView,
+        id: TrainId,
+        legs: Vec<Leg>,
+        speed: Speed,
+    ) -> Result<(), Problem> {
+        let starts_at =
+            |end: &End| legs.first().is_some_and(|&leg| begins_at(railway, leg, railway.trains[id].tip(*end)));
+        let Some((leading, last)) = [End::Front, End::Rear].into_iter().find(starts_at).zip(legs.last()) else {
+            return Err(Problem::new(Code::NoWay, "the run does not begin at the train"));
+        };
+        self.check_pilots(usize::from(self.pilot(id).is_none()))?;
+        let (goal, is_backwards) = (last.tip(End::Front), leading == End::Rear);
+        let mut schedule = Schedule::new(vec![Stop::new(&railway.track[goal.edge].obj_id)]);
+        (schedule.stops[0].ess, schedule.reverse) = (Some(goal.ess.si()), false);
+        let mut progress = railway.new_progress(&schedule)?;
+        (progress.is_robots, progress.is_turned, progress.is_backwards) = (true, is_backwards, is_backwards);
+        self.drop_controls(railway, id);
+        railway.set_progress(id, Some(progress));
+        self.start_pilot(railway, id);
+
+        let mut pilot = Pilot::new(Way::default(), leading, railway.header.tick);
+        (pilot.way, pilot.needs_plan, pilot.top_speed) = (Way::over(legs), false, speed);
+        pilot.way.halt(goal, Halt::Stop(0));
+        Piloting { signalling: self, railway, id, pilot: &mut pilot }.publish_plan();
+        self.pilots[id.0] = Some(Box::new(pilot));
+        Ok(())
     }
 
     pub(super) fn resume_autopilot(
@@ -136,7 +171,7 @@ impl Signalling {
         Ok(())
     }
 
-    pub(super) fn cancel_autopilot(&mut self, railway: &mut RailwayView, train: &str) -> Result<(), Problem> {
+    pub(crate) fn cancel_autopilot(&mut self, railway: &mut RailwayView, train: &str) -> Result<(), Problem> {
         let id = railway.trains.find(train)?;
         progress_of(&railway.trains[id])?;
         self.dismiss_pilot(railway, id);

@@ -22,7 +22,7 @@ pub(crate) struct FastClock {
 
 impl FastClock {
     /// In seconds since the midnight before its first day.
-    pub(super) fn now(self, header: &Header) -> Option<f64> {
+    pub(crate) fn now(self, header: &Header) -> Option<f64> {
         self.state.map(|clock| clock.seconds_at(header.tick, header.tick_rate))
     }
 

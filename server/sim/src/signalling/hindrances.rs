@@ -26,6 +26,9 @@ impl Signalling {
         // Following a train over a switch is safe, but moving the switch while it is anywhere on it is not.
         let is_switch = railway.track.piece_of(leg.edge).has_switch();
         let on_it = self.users(railway, leg.edge, if is_switch { railway.track.whole(leg.edge) } else { leg.part });
+        // It lies the right way for a train that is parked on it, so one can come up to that.
+        let is_parked = |owner| matches!(owner, Owner::Train(train) if self.is_parked(railway, train));
+        let on_it = on_it.filter(|&(part, owner)| part.overlaps(leg.part) || !is_parked(owner));
         let on_it =
             on_it.map(|(part, owner)| (if is_switch { Micrometres::ZERO } else { leg.distance_to(part) }, owner));
         let beside = beside(railway, leg)

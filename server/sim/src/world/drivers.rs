@@ -18,6 +18,7 @@ impl World {
         }
         self.layout.roads.rename_driver(&mut self.layout.railway.view(), member);
         self.layout.railway.rename_driver(member);
+        self.layout.operations.follow_member(&mut self.layout.railway.view(), &member.id, Some(&member.name));
     }
 
     /// A socket has broken or gone silent: the trains that it drove brake to a stop, and are kept for their driver.
@@ -38,6 +39,7 @@ impl World {
     /// The same for all the trains of a member who has been removed, whose pushes by hand end too.
     pub fn lose_member(&mut self, member: &str) {
         self.layout.railway.end_pushes_of(member);
+        self.layout.operations.follow_member(&mut self.layout.railway.view(), member, None);
         self.release_gone(|driver| driver.member == member);
     }
 
@@ -66,5 +68,6 @@ impl World {
     fn release_gone(&mut self, is_gone: impl Fn(&Driver) -> bool) {
         self.layout.roads.lose_drivers(&mut self.layout.railway.view(), &is_gone);
         self.layout.railway.release_gone(is_gone);
+        self.layout.operations.muster_robots(&mut self.layout.railway.view(), &mut self.layout.signalling);
     }
 }

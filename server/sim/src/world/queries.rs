@@ -8,7 +8,7 @@ use highball_protocol::{
     building::Preview,
     club::Quota,
     jobs::{Spot, SwitchList},
-    operations::{Location, Service, VehicleRecord},
+    operations::{Hint, Location, Proposal, Service, Session, VehicleRecord},
     roads::{CarState, LevelCrossing, Standing},
     signalling::{Clock, Route, SignalState},
     state::{Ahead, SwitchStatus, TrainState},
@@ -135,16 +135,18 @@ impl World {
         self.layout.railway.vehicle_records()
     }
 
-    pub fn session(&self) -> Option<Arc<highball_protocol::operations::Session>> {
-        None
+    pub fn session(&self) -> Option<Arc<Session>> {
+        self.layout.operations.session.clone()
     }
 
-    pub fn hint(&self, _job: Option<&str>) -> Result<fn() -> highball_protocol::operations::Hint, Problem> {
-        Err(Problem::new(Code::NoSession, "no session is being held"))
+    /// For one of the session's jobs, or else the switch list. The function that plans it may be left to another thread.
+    pub fn hint(&self, job: Option<&str>) -> Result<impl FnOnce() -> Hint + Send + use<>, Problem> {
+        self.layout.operations.hint(&self.layout.railway, job)
     }
 
-    pub fn proposal(&self) -> Result<fn() -> highball_protocol::operations::Proposal, Problem> {
-        Err(Problem::new(Code::NoTrack, "nothing can be proposed"))
+    /// The function that works it out may be left to another thread.
+    pub fn proposal(&self) -> Result<impl FnOnce() -> Proposal + Send + use<>, Problem> {
+        self.layout.operations.proposal(&self.layout.railway)
     }
 
     pub fn train_state(&self, id: &str) -> Result<TrainState, Problem> {

@@ -23,10 +23,11 @@ pub(crate) enum Input<C> {
     LoseSocket(SocketId),
     CloseSocket(SocketId),
     StopStep,
+    FinishDeal,
 }
 
 impl<C: std::borrow::Borrow<Command>> Input<C> {
-    /// Only a command can be refused.
+    /// Only a command, or the end of its deal, can be refused.
     pub(crate) fn give_to(&self, world: &mut World) -> Result<(), Problem> {
         match self {
             Self::Command(actor, quota, time, command) => {
@@ -41,6 +42,7 @@ impl<C: std::borrow::Borrow<Command>> Input<C> {
             Self::LoseSocket(socket) => world.lose_socket(*socket),
             Self::CloseSocket(socket) => world.close_socket(*socket),
             Self::StopStep => world.stop_step(),
+            Self::FinishDeal => world.finish_deal()?,
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use highball_protocol::{Code, Command, Member, Problem, club::Quota, traits::Effect};
-use highball_sim::{Actor, SocketId, World};
+use highball_sim::{Actor, Snapshot, SocketId, World};
 
 use super::{
     LayoutState, Notice, interruptions::Interruption, members::Account, order::Order,
@@ -16,6 +16,15 @@ use crate::{
         recording::Input,
     },
 };
+
+/// An order that the layout has not refused, with what its history and its save points need of it.
+pub(super) struct CarriedOut {
+    member: Member,
+    action: Action,
+    effect: Effect,
+    begins_run: bool,
+    before: Option<Snapshot>,
+}
 
 impl<T> LayoutState<T> {
     /// The time of day of the orders that follow, in seconds since 1970.
@@ -47,15 +56,13 @@ impl<T> LayoutState<T> {
         let is_copied = begins_run || matches!(order, Order::Save { .. });
         let before = self.world().ok().filter(|_| is_copied).map(World::snapshot);
         match self.carry_out(now, author, &actor, order) {
-            Ok(Action::Command(request)) if self.world.is_stepping() => {
-                self.stepping = Some((reply_to, actor.member, request))
-            }
             Ok(action) => {
-                let builders = begins_run.then(|| self.save_points.take_builders(&actor.member.id, &action));
-                self.save_points.note(now, &actor.member.id, &action, effect, begins_run);
-                let before = before.map(|snapshot| (snapshot, builders.unwrap_or_default()));
-                self.follow_member_change(&action);
-                self.accept(now, Accepted { member: actor.member, action, before }, reply_to)
+                let order = CarriedOut { member: actor.member, action, effect, begins_run, before };
+                if self.world.is_stepping() || self.world.is_dealing() {
+                    self.unfinished = Some((reply_to, order));
+                } else {
+                    self.accept(now, order, reply_to);
+                }
             }
             Err(problem) => self.commits.answer(reply_to, Err(problem)),
         }
@@ -200,7 +207,16 @@ impl<T> LayoutState<T> {
         self.notices.extend(changed.into_iter().map(Notice::MemberChanged));
     }
 
-    fn accept(&mut self, now: Instant, accepted: Accepted, reply_to: T) {
+    fn accept(
+        &mut self,
+        now: Instant,
+        CarriedOut { member, action, effect, begins_run, before }: CarriedOut,
+        reply_to: T,
+    ) {
+        let builders = begins_run.then(|| self.save_points.take_builders(&member.id, &action));
+        self.save_points.note(now, &member.id, &action, effect, begins_run);
+        self.follow_member_change(&action);
+        let accepted = Accepted { member, action, before: before.map(|it| (it, builders.unwrap_or_default())) };
         let (tick, name_of) = (self.world.header().tick, |id: &str| self.members.find(id).ok().map(|it| it.name));
         if let Some(entry) = self.history.add(accepted, self.time, tick, name_of) {
             self.commits.record(now, entry);
@@ -212,11 +228,30 @@ impl<T> LayoutState<T> {
         self.interruptions.add(now, interruption, &self.members, &self.history);
     }
 
+    /// Does some more of a command that is unfinished, and answers it if that is all.
+    pub(super) fn go_on_with_command(&mut self, now: Instant) {
+        let outcome = match self.is_busy() {
+            false => None,
+            true if self.world.is_dealing() => self.go_on_dealing(),
+            true => self.go_on_stepping(now),
+        };
+        match outcome.and_then(|outcome| Some((outcome, self.unfinished.take()?))) {
+            Some((Ok(()), (reply_to, order))) => self.accept(now, order, reply_to),
+            Some((Err(problem), (reply_to, _))) => self.commits.answer(reply_to, Err(problem)),
+            None => {}
+        }
+    }
+
+    fn go_on_dealing(&mut self) -> Option<Result<(), Problem>> {
+        self.world.get_mut().is_ok_and(World::continue_deal).then(|| self.world.give(&Input::FinishDeal))
+    }
+
     /// Runs a few more ticks of a `step` command, or stops it.
-    pub(super) fn go_on_stepping(&mut self, now: Instant) {
-        let Some((_, _, request)) = &mut self.stepping else { return };
+    fn go_on_stepping(&mut self, now: Instant) -> Option<Result<(), Problem>> {
         if self.interruptions.is_any_due(now) {
-            if let Command::Step { ticks } = &mut request.command {
+            if let Some((_, CarriedOut { action: Action::Command(request), .. })) = &mut self.unfinished
+                && let Command::Step { ticks } = &mut request.command
+            {
                 *ticks -= self.world.step_ticks_left();
             }
             self.world.notify(Input::StopStep);
@@ -224,9 +259,6 @@ impl<T> LayoutState<T> {
         if let Ok(world) = self.world.get_mut() {
             world.continue_step();
         }
-        if let Some((reply_to, member, request)) = self.stepping.take_if(|_| !self.world.is_stepping()) {
-            self.commits.restart_wait(now);
-            self.accept(now, Accepted { member, action: Action::Command(request), before: None }, reply_to);
-        }
+        (!self.world.is_stepping()).then(|| self.commits.restart_wait(now)).map(Ok)
     }
 }

@@ -45,7 +45,7 @@ impl Task {
             let mut now = Instant::now();
             let is_quick = pace.expects_quick(now)
                 && self.inbox.is_empty(self.holds_orders(state, &pace, now).is_none())
-                && !state.is_stepping()
+                && !state.is_busy()
                 && !is_large(state);
             if !is_quick {
                 self.own_thread.take().await;
@@ -82,7 +82,7 @@ impl Task {
     /// If orders have to wait, when to look again.
     fn holds_orders(&self, state: &LayoutState<ReplyTo>, pace: &Pace, now: Instant) -> Option<Instant> {
         let is_tick_due = self.broadcaster.len() > 0 && state.next_tick(now).is_some_and(|due| due <= now);
-        if state.is_stepping() { Some(now) } else { pace.holds_orders(now, is_tick_due, state.is_behind(now)) }
+        if state.is_busy() { Some(now) } else { pace.holds_orders(now, is_tick_due, state.is_behind(now)) }
     }
 
     /// One that has to be quick leaves any message for the next. Gives the time at which it ended.
@@ -91,7 +91,7 @@ impl Task {
         let takes_orders = self.holds_orders(state, pace, now).is_none();
         let due = state.next_tick(now);
         // The layout would drop the ticks that slow orders have made late, if it saw their commit as overdue.
-        let awaits_commit = !takes_orders && !state.is_stepping() && state.is_behind(now);
+        let awaits_commit = !takes_orders && !state.is_busy() && state.is_behind(now);
         let ticked = !awaits_commit && self.pass_time(state, now);
         if ticked {
             pace.note_tick();
@@ -135,9 +135,9 @@ impl Task {
     ) -> bool {
         let mut had_messages = false;
         // Says whether it ran out of time.
-        let mut handle_queue = |queue: fn(&mut Inbox) -> &mut MessageQueue, stops_at_step: bool| {
+        let mut handle_queue = |queue: fn(&mut Inbox) -> &mut MessageQueue, stops_when_busy: bool| {
             let began = Instant::now();
-            while !(stops_at_step && state.is_stepping())
+            while !(stops_when_busy && state.is_busy())
                 && let Some(message) = queue(&mut self.inbox).take()
             {
                 had_messages = true;
@@ -249,7 +249,7 @@ impl Task {
         if to_sockets {
             let with_frames = !state.is_stepping() || self.broadcaster.awaits_welcome();
             self.broadcaster.send(state.world_mut(), with_frames);
-            if self.inbox.orders.is_empty() || state.is_stepping() {
+            if self.inbox.orders.is_empty() || state.is_busy() {
                 self.broadcaster.end_burst();
             }
         }
@@ -264,12 +264,12 @@ impl Task {
         }
     }
 
-    /// A `step` that is still running is dropped whole: it has not been acknowledged.
+    /// A `step` or a deal that is still running is dropped whole: it has not been acknowledged.
     async fn save_everything(&mut self, state: &mut LayoutState<ReplyTo>) -> Result<(), HostError> {
         if is_large(state) {
             self.own_thread.take().await;
         }
-        if !state.is_stepping() {
+        if !state.is_busy() {
             state.handle_time_unwatched(Instant::now());
         }
         loop {

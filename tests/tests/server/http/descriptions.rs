@@ -77,7 +77,7 @@ async fn every_get_route_answers_as_described() {
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 46);
+    assert_eq!(checked, 53);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }
@@ -108,8 +108,19 @@ pub(crate) async fn every_kind_of_message(server: &Server, sending: impl Fn(&Val
         json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": true }),
         json!({ "type": "namePiece", "piece": "t1", "name": "Points" }),
         json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }),
+        json!({ "type": "setLocation", "location": { "id": "town", "name": "Town" } }),
+        json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": false }),
+        json!({ "type": "placeTrain", "train": train("f", "main", 60.0, 2) }),
+        json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "location": "town", "edges": ["branch"] } }),
+        json!({ "type": "setVehicles", "vehicles": [{ "id": "f2", "to": "mill" }] }),
+        json!({ "type": "setService", "service": { "id": "goods", "name": "Goods", "engine": "f1", "stops": ["town"] } }),
+        json!({ "type": "startSession", "robots": true }),
+        json!({ "type": "takeJob", "job": "goods" }),
         json!({ "type": "dealJobs" }),
+        json!({ "type": "removeTrain", "train": "f" }),
+        json!({ "type": "removeService", "service": "goods" }),
         json!({ "type": "removeSpot", "spot": "mill" }),
+        json!({ "type": "removeLocation", "location": "town" }),
         json!({ "type": "extend", "node": "main.B", "shape": "turntable" }),
         json!({ "type": "addPiece", "piece": { "objId": "ride", "type": "path", "points": [[0, 0, 90], [50, 9, 90]], "sections": [{ "start": 1 }] } }),
         json!({ "type": "placeScenery", "scenery": { "id": "oak", "kind": "tree", "position": [0, 0, 30] } }),

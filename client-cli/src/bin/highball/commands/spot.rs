@@ -39,8 +39,8 @@ pub(super) struct SetSpot {
     /// What people call it [default: its id]
     #[arg(long)]
     name: Option<String>,
-    /// What is sent there: goods wagons, any wagon, or coaches [default: industry]
-    #[arg(long, value_parser = parse::one_of::<SpotKind>(&["industry", "yard", "platform"]))]
+    /// What it is for [default: industry]
+    #[arg(long, value_parser = parse::one_of::<SpotKind>(&["industry", "yard", "platform", "interchange", "staging"]))]
     kind: Option<SpotKind>,
     /// Add the plain track on either side, as far as the next switch, crossing, spot or buffer stop
     #[arg(long)]

@@ -43,6 +43,9 @@ pub struct ScheduleProgress {
     /// Whether `stopAll` has stopped it, so that only a dispatcher may send it on.
     #[serde(default)]
     pub(crate) is_held: bool,
+    /// Whether it is one run of a robot's. No document has such a schedule, since the robot plans afresh.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_robots: bool,
 
     #[serde(skip)]
     pub(crate) waiting: Option<WaitReason>,
@@ -79,6 +82,7 @@ impl ScheduleProgress {
             is_backwards: progress.backwards,
             is_turned: progress.turned,
             is_held: progress.held,
+            is_robots: false,
             waiting: None,
         })
     }

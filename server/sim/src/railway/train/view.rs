@@ -70,7 +70,7 @@ impl Train {
     pub(crate) fn definition(&self, track: &Track, header: &Header) -> document::Train {
         let mut train = self.consist.definition();
         write_place(&mut train, track, self.tip(End::Front));
-        train.autopilot = self.autopilot.as_ref().map(|progress| progress.definition(header));
+        train.autopilot = self.own_schedule().map(|progress| progress.definition(header));
         if self.driver.as_ref().is_none_or(|driver| driver.socket.is_none()) {
             train.throttle = self.motion.throttle.si();
         }

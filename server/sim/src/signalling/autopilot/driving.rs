@@ -190,7 +190,7 @@ impl Piloting<'_, '_> {
             }
             from += leg.length();
         }
-        self.pilot.ceiling = Speed::from_si(ceiling.min(1e6));
+        self.pilot.ceiling = Speed::from_si(ceiling.min(1e6)).min(self.pilot.top_speed);
         let blockage = self.railway.describe(obstacle.filter(|_| self.pilot.authority == Micrometres::ZERO)?);
         if let Some(Block::Train(other) | Block::Foul(other, _)) = obstacle {
             self.pilot.wait.waits_for = Some(Hindrance::By(Owner::Train(other)));

@@ -19,6 +19,8 @@ pub(crate) struct Pilot {
     /// How far it may go, and how fast, by its last look.
     pub(super) authority: Micrometres,
     pub(super) ceiling: Speed,
+    /// A robot shunts slowly.
+    pub(super) top_speed: Speed,
     /// Whether its way is only what it needs to stop in, or has to be carried on to further stops.
     pub(super) needs_plan: bool,
     pub(super) needs_more_plan: bool,
@@ -43,6 +45,7 @@ impl Pilot {
             is_cleared: false,
             authority: reserved,
             ceiling: Speed(i64::MAX),
+            top_speed: Speed(i64::MAX),
             needs_plan: true,
             needs_more_plan: false,
             published_steps: 0,

@@ -170,7 +170,10 @@ impl Piloting<'_, '_> {
         let options = self.reserve_options();
         let mut reach = self.reach(&self.pilot.way, needed, options);
         let tick = self.railway.header.tick;
-        if reach.hindrance.is_some() && tick >= self.pilot.next_detour && self.signalling.search_work > 0 {
+        // Other robots count on a robot's keeping to its way.
+        let may_detour =
+            !self.progress().is_robots && tick >= self.pilot.next_detour && self.signalling.search_work > 0;
+        if reach.hindrance.is_some() && may_detour {
             self.pilot.next_detour = self.tick_in(DETOUR_SECONDS);
             if let Some((plan, better)) = self.detour(&reach, needed, options) {
                 self.adopt_plan(plan);

@@ -163,6 +163,11 @@ pub const PLANNED_PIECES: usize = 50_000;
 pub const PLANNED_VEHICLES: usize = 10_000;
 /// The body of a set-up.
 pub const SETUP_BYTES: usize = 4 * MIB;
+/// One of JMRI's files, unpacked.
+pub const JMRI_FILE_BYTES: usize = 16 * MIB;
+pub const JMRI_FILE_ELEMENTS: usize = 500_000;
+/// An operations folder also holds years of backups and manifests, none of which is unpacked.
+pub const JMRI_ZIP_ENTRIES: usize = 50_000;
 pub const JOBS: u32 = 50;
 /// Wagons for which one deal looks for a spot.
 pub const WAGONS_PER_DEAL: usize = 500;

@@ -42,6 +42,8 @@ impl FileType {
         } else if let Some(file) = KartFile::of(start) {
             let detail = format!("this is SuperTuxKart's {}.xml, which makes a road and not a layout", file.root());
             Problem::new(Code::UnknownFormat, format!("{detail}; {ADD_A_ROAD}"))
+        } else if start.starts_with('<') && opening(start).contains("<operations-config") {
+            unknown("one file of JMRI's operations", "zip the whole operations folder and send that")
         } else if start.starts_with('<') && x3d::is_scene(start) {
             return Ok(Self::X3d);
         } else if start.starts_with("#X3D") || start.starts_with("#VRML") {

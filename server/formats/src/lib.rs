@@ -2,6 +2,7 @@
 //!
 //! Each format has a module. Nothing here does I/O, and no input costs more than about linear time or memory.
 
+mod jmri;
 mod json;
 mod kart;
 mod svg;
@@ -12,11 +13,13 @@ mod bend;
 mod file_type;
 mod layout_view;
 mod loading;
+mod names;
 mod output;
 mod report;
 mod scale;
 pub mod size;
 pub mod text;
+mod vehicle_table;
 mod wrong_file;
 mod xml;
 
@@ -27,9 +30,11 @@ use highball_sim::{Parked, Snapshot};
 
 use self::{file_type::FileType, layout_view::LayoutView, scale::Scale};
 pub use self::{
+    jmri::{Existing, OperationsFile},
     json::in_lines,
     kart::{KartFile, decode_kart_files, kart_road},
     loading::{Loaded, load},
+    vehicle_table::vehicles_csv,
 };
 
 /// A file that could be read.
@@ -49,7 +54,7 @@ pub struct Import {
 pub fn read(bytes: &[u8]) -> Result<Import, Vec<Problem>> {
     size::check(bytes).map_err(|problem| vec![problem])?;
     if infer::archive::is_zip(bytes) {
-        return xtrackcad::import_archive(bytes);
+        return if jmri::is_set(bytes) { jmri::import(bytes) } else { xtrackcad::import_archive(bytes) };
     }
     let text = text::decode(bytes);
     match FileType::of(bytes, &text).map_err(|problem| vec![problem])? {

@@ -6,7 +6,7 @@ use highball_protocol::{Code, Problem};
 use quick_xml::{
     Error, Reader, XmlVersion,
     errors::IllFormedError,
-    events::{BytesStart, Event},
+    events::{BytesStart, Event, attributes::Attribute},
 };
 
 const DEPTH: usize = 256;
@@ -32,7 +32,19 @@ impl Tag<'_> {
     pub(crate) fn attribute(&self, name: &str) -> Result<Option<Cow<'_, str>>, Problem> {
         let found = self.start.attributes().flatten().find(|attribute| attribute.key.0 == name);
         let value = found.map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0)).transpose();
-        value.map_err(|error| fault(self.line, format!("{name} cannot be read ({error}); write an & as &amp;")))
+        value.map_err(|error| self.unreadable(name, &error))
+    }
+
+    pub(crate) fn attributes(&self) -> Result<Vec<(String, String)>, Problem> {
+        let read = |attribute: Attribute| match attribute.normalized_value(XmlVersion::Implicit1_0) {
+            Ok(value) => Ok((attribute.key.0.to_owned(), value.into_owned())),
+            Err(error) => Err(self.unreadable(attribute.key.0, &error)),
+        };
+        self.start.attributes().flatten().map(read).collect()
+    }
+
+    fn unreadable(&self, name: &str, error: &Error) -> Problem {
+        fault(self.line, format!("{name} cannot be read ({error}); write an & as &amp;"))
     }
 
     fn check(&self) -> Result<(), Problem> {

@@ -82,7 +82,8 @@ pub(crate) fn name_with_id(spot: &Spot) -> String {
 fn as_text(text: &str) -> String {
     let is_plain_number = text.len() < 12 && text.parse::<u64>().is_ok_and(|number| number.to_string() == text);
     let lower = text.to_lowercase();
-    let is_date = MONTHS.iter().any(|month| lower.starts_with(month)) && lower.ends_with(|it: char| it.is_ascii_digit());
+    let is_date =
+        MONTHS.iter().any(|month| lower.starts_with(month)) && lower.ends_with(|it: char| it.is_ascii_digit());
     let is_word = text.starts_with(char::is_alphabetic) && !is_date && !matches!(lower.as_str(), "true" | "false");
     if text.is_empty() || is_plain_number || is_word { text.to_owned() } else { format!("'{text}") }
 }

@@ -13,6 +13,7 @@ mod layouts;
 mod members;
 mod monitoring;
 mod operations;
+mod operations_files;
 mod pairings;
 mod railway;
 mod recording;
@@ -80,6 +81,9 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(operations::get_job_hint))
         .routes(routes!(operations::get_list_hint))
         .routes(routes!(operations::get_proposal))
+        .routes(routes!(operations_files::propose_from_file))
+        .routes(routes!(operations_files::set_up))
+        .routes(routes!(operations_files::get_vehicles_csv))
         .routes(routes!(history::get_history))
         .routes(routes!(history::list_save_points, history::save))
         .routes(routes!(history::delete_save_point))

@@ -14,11 +14,12 @@ pub(crate) const DEMO_ID: &str = "demo";
 
 type Example = fn() -> anyhow::Result<World>;
 
-const EXAMPLES: [(&str, Example); 4] = [
+const EXAMPLES: [(&str, Example); 5] = [
     (DEMO_ID, demo),
     ("inglenook", puzzle),
     ("coaster", || read(include_bytes!("../../layouts/coaster.json"))),
     ("pieces", pieces),
+    ("valley", || read(include_bytes!("../../layouts/valley.json"))),
 ];
 
 pub(crate) async fn make(layouts: &Layouts) -> anyhow::Result<()> {

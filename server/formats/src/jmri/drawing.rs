@@ -10,6 +10,7 @@ use highball_protocol::{
     jobs::{Spot, SpotKind},
     limits,
     operations::Location,
+    signalling::Clock,
 };
 
 use self::line::{Siding, Station};
@@ -37,7 +38,8 @@ pub(super) fn draw(mut set: Set) -> (Document, Vec<Problem>) {
     let stands = stands(&mut set, &engines, order[0]);
     let station = |&location: &usize| {
         let is_double_ended = |stand: &Stand| stand.track.is_some_and(|it| set.tracks[it].kind != SpotKind::Industry);
-        let sidings = stands[location].iter().map(|it| Siding { length: it.length, is_double_ended: is_double_ended(it) });
+        let sidings =
+            stands[location].iter().map(|it| Siding { length: it.length, is_double_ended: is_double_ended(it) });
         Station { name: set.locations[location].clone(), sidings: sidings.collect() }
     };
     let drawing = line::draw(&Vec::from_iter(order.iter().map(station)));
@@ -61,6 +63,7 @@ pub(super) fn draw(mut set: Set) -> (Document, Vec<Problem>) {
         let id = service_ids.claim(&slug(&train.name, "train"));
         document.services.push(train.service(id, ids.vehicles[engine].clone(), &ids.locations));
     }
+    document.clock = clock(&set);
     set.warnings.insert(0, summary(&document));
     (document, set.warnings)
 }
@@ -113,7 +116,11 @@ fn stands(set: &mut Set, engines: &[usize], first_location: usize) -> Vec<Vec<St
         let train = engines.iter().position(|&engine| engine == index).map(|train| &set.trains[train]);
         match (train.map(|train| train.first_stop().or(own).unwrap_or(first_location)).or(own), entry.track) {
             (Some(location), _) if entry.powered => {
-                stands[location].push(Stand { track: None, vehicles: vec![index], length: entry.metres() + 2.0 * SLACK });
+                stands[location].push(Stand {
+                    track: None,
+                    vehicles: vec![index],
+                    length: entry.metres() + 2.0 * SLACK,
+                });
             }
             (_, Some(track)) => cars[track].push(index),
             _ => left_out += 1,
@@ -129,7 +136,8 @@ fn stands(set: &mut Set, engines: &[usize], first_location: usize) -> Vec<Vec<St
         // Each length has been rounded to a centimetre.
         if length > track.length + 0.01 * (vehicles.len() + 1) as f64 {
             let (location, name, own) = (&set.locations[track.location], &track.name, track.length);
-            let detail = format!("{name} at {location} is {own:.0} m long, and is drawn at {length:.0} m to hold its cars");
+            let detail =
+                format!("{name} at {location} is {own:.0} m long, and is drawn at {length:.0} m to hold its cars");
             set.warnings.push(Problem::new(Code::Adjusted, detail));
         }
         let gaps = (vehicles.len() / limits::VEHICLES_PER_TRAIN) as f64 * END_GAP;
@@ -156,6 +164,16 @@ fn trains(set: &Set, ids: &SetIds, stand: &Stand, edge: &str) -> Vec<document::T
         train
     };
     stand.vehicles.chunks(limits::VEHICLES_PER_TRAIN).map(train).collect()
+}
+
+/// It starts at the first departure, and runs fast enough for the last to come in one evening.
+fn clock(set: &Set) -> Option<Clock> {
+    const EVENING_HOURS: u32 = 2;
+    let times = || set.trains.iter().flat_map(|train| &train.stops).filter_map(|(_, time)| time.as_ref());
+    let hour = |time: &String| time.get(..2)?.parse::<u32>().ok();
+    let (first, last) = (times().min()?, times().max()?);
+    let rate = (hour(last)? - hour(first)? + 1).div_ceil(EVENING_HOURS);
+    Some(Clock::new(Some(first.clone()), Some(rate.into())))
 }
 
 fn summary(document: &Document) -> Problem {

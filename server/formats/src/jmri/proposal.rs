@@ -68,7 +68,13 @@ fn unmatched(set: &Set, spots: &[Option<&Spot>]) -> Vec<UnmatchedTrack> {
     let names = matching::full_names(set).into_iter().enumerate().filter(|&(index, _)| spots[index].is_none());
     let describe = |(index, spot_name): (usize, String)| {
         let track = &set.tracks[index];
-        UnmatchedTrack::new(set.locations[track.location].clone(), track.name.clone(), spot_name, track.kind, counts[index])
+        UnmatchedTrack::new(
+            set.locations[track.location].clone(),
+            track.name.clone(),
+            spot_name,
+            track.kind,
+            counts[index],
+        )
     };
     names.map(describe).collect()
 }
@@ -86,12 +92,14 @@ impl<'a> Services<'a> {
     fn make(&self, present: &[Option<String>], fleet: &mut Fleet<'a>, warnings: &mut Vec<Problem>) -> Vec<Service> {
         let Self { set, layout, .. } = *self;
         let mut unclaimed = Vec::from_iter(&layout.services);
-        let mut namesake = |train: &Train| Some(unclaimed.remove(unclaimed.iter().position(|it| it.name == train.name)?));
+        let mut namesake =
+            |train: &Train| Some(unclaimed.remove(unclaimed.iter().position(|it| it.name == train.name)?));
         let old = Vec::from_iter(set.trains.iter().map(&mut namesake));
         let new = Vec::from_iter((0..set.trains.len()).filter(|&train| old[train].is_none()));
 
         let mut busy: HashSet<&String> = layout.services.iter().map(|service| &service.engine).collect();
-        let is_free = |&it: &usize| set.vehicles[it].powered && present[it].as_ref().is_some_and(|it| !busy.contains(it));
+        let is_free =
+            |&it: &usize| set.vehicles[it].powered && present[it].as_ref().is_some_and(|it| !busy.contains(it));
         let free = Vec::from_iter((0..present.len()).filter(is_free));
         let location_of = |engine: usize| set.vehicles[engine].track.map(|track| set.tracks[track].location);
         let chosen = set.choose_engines(&new, free, location_of);
@@ -109,9 +117,14 @@ impl<'a> Services<'a> {
             let engine = chosen.next().flatten().cloned();
             let engine = engine.or_else(|| train.first_stop().and_then(|_| idle.next()));
             match engine.or_else(|| self.spare_engine(train, fleet, warnings)) {
-                Some(engine) => services.push(train.service(ids.claim(&slug(&train.name, "train")), engine, self.locations)),
+                Some(engine) => {
+                    services.push(train.service(ids.claim(&slug(&train.name, "train")), engine, self.locations))
+                }
                 None => {
-                    let detail = format!("the train {} is left out: it has no engine, and no spot on its route has room for one", train.name);
+                    let detail = format!(
+                        "the train {} is left out: it has no engine, and no spot on its route has room for one",
+                        train.name
+                    );
                     warnings.push(Problem::new(Code::LeftOut, detail));
                 }
             }

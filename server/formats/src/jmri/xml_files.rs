@@ -43,7 +43,8 @@ pub(super) fn read_set(files: &[File]) -> Result<Set, Problem> {
     let (cars, engines) = (with("cars"), with("engines"));
 
     let mut set = Set { describes_tracks: true, ..Set::default() };
-    let settings = |name| files.iter().flat_map(move |file| file.root.nested("operations", name).chain(file.root.all(name)));
+    let settings =
+        |name| files.iter().flat_map(move |file| file.root.nested("operations", name).chain(file.root.all(name)));
     set.name = settings("railRoad").map(|railway| names::name(railway.get("name"))).find(|name| !name.is_empty());
     let unit = match settings("settings").map(|it| it.get("lengthUnit").to_lowercase()).find(|it| !it.is_empty()) {
         Some(unit) if unit.starts_with('m') => Unit::Metres,
@@ -52,14 +53,16 @@ pub(super) fn read_set(files: &[File]) -> Result<Set, Problem> {
     };
 
     let loads = Loads::new(&cars.root);
-    let places = with("locations").read(&mut set, |root, set, report| locations::read(root, unit, &loads, set, report))?;
+    let places =
+        with("locations").read(&mut set, |root, set, report| locations::read(root, unit, &loads, set, report))?;
     if set.locations.is_empty() {
         let problem = xml::fault(1, "this set has no locations; add one in JMRI, and save");
         return Err(files.first().map_or(problem.clone(), |file| problem.within(file.name)));
     }
     let context = vehicles::Context { unit, loads: &loads, places: &places };
     cars.read(&mut set, |root, set, report| context.read(root.nested("cars", "car"), set, report))?;
-    let engines = engines.read(&mut set, |root, set, report| context.read(root.nested("engines", "engine"), set, report))?;
+    let engines =
+        engines.read(&mut set, |root, set, report| context.read(root.nested("engines", "engine"), set, report))?;
     let routes = with("routes").read(&mut set, |root, set, _| Ok(trains::routes(root, unit, &places, set)))?;
     with("trains").read(&mut set, |root, set, report| trains::read(root, &routes, &engines, set, report))?;
     for file in &files {
@@ -75,7 +78,9 @@ pub(super) fn read_set(files: &[File]) -> Result<Set, Problem> {
 fn parse(file: &File) -> Result<Parsed<'_>, Problem> {
     let root = Element::parse(&file.text).map_err(|problem| problem.within(&file.name))?;
     if root.name != "operations-config" {
-        return Err(xml::fault(root.line, format!("expected <operations-config>, not <{}>", root.name)).within(&file.name));
+        return Err(
+            xml::fault(root.line, format!("expected <operations-config>, not <{}>", root.name)).within(&file.name)
+        );
     }
     Ok(Parsed { name: &file.name, root })
 }

@@ -12,7 +12,7 @@ use crate::plans::*;
 const PLAN: &[u8] = JUNCTION.as_bytes();
 const MANIFEST: (&str, &[u8]) = ("manifest.json", br#"{"layout": {"name": "club"}}"#);
 
-fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
+pub(crate) fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in entries {
         archive.start_file(*name, SimpleFileOptions::default()).expect("the name should be new");

@@ -159,8 +159,8 @@ pub(super) struct UploadOptions {
 
 /// Create or replace a layout
 ///
-/// The body is a layout document, an XTrackCAD plan or an X3D module, recognised by its content. Creating needs the
-/// administrator or a club, and replacing an owner.
+/// The body is a layout document, an XTrackCAD plan, an X3D module or a zip of JMRI's operations files, recognised by
+/// its content. Creating needs the administrator or a club, and replacing an owner.
 #[utoipa::path(put, path = "/layouts/{id}", tag = "layouts", params(LayoutPath, UploadOptions),
     request_body(content((Document = "application/json"), (String = "application/octet-stream"))),
     responses(

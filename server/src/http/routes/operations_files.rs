@@ -3,7 +3,7 @@
 use axum::{Json, body::Body, response::Response};
 use highball_formats::{Existing, OperationsFile, text, vehicles_csv};
 use highball_protocol::{
-    Command, LayoutSaved, Problem, Request, Role, json, limits,
+    Code, Command, LayoutSaved, Problem, Request, Role, json, limits,
     operations::{Proposal, Setup},
 };
 
@@ -37,8 +37,11 @@ pub(super) async fn set_up(request: ApiResult<LayoutRequest>, body: Body) -> Api
         Upload::Setup(setup) => (setup, Vec::new()),
         Upload::File(file) => {
             let layout = existing(&request).await?;
-            let Proposal { setup, warnings, .. } = request.job_owner().run(move || file.propose(&layout)).await?;
-            (setup, warnings)
+            let proposal = request.job_owner().run(move || file.propose(&layout)).await?;
+            let unmatched = proposal.unmatched.iter().map(|track| {
+                Problem::new(Code::LeftOut, format!("no spot is called {}, so that track is left out", track.spot_name))
+            });
+            (proposal.setup, unmatched.chain(proposal.warnings).collect())
         }
     };
     request.command(Request::new(None, Command::SetUp { setup: Box::new(setup) })).await?;
@@ -67,7 +70,12 @@ enum Upload {
 impl Upload {
     fn read(bytes: &[u8]) -> Result<Self, Problem> {
         match text::decode(bytes) {
-            text if text.trim_start().starts_with('{') => json::read_strictly(&text).map(Self::Setup),
+            text if text.trim_start().starts_with('{') => {
+                // As a command, it is held to the same rules as one that comes by itself.
+                let setup = json::read(&text)?;
+                Request::from_json(&format!(r#"{{"type": "setUp", "setup": {text}}}"#))?;
+                Ok(Self::Setup(setup))
+            }
             _ => OperationsFile::read(bytes).map(Self::File),
         }
     }

@@ -50,7 +50,8 @@ pub(super) fn draw(stations: &[Station]) -> Drawing {
     let (mut labels, mut edges) = (Vec::new(), Vec::new());
     // Few stations to a row keep the whole from being a thin strip.
     let rows = Vec::from_iter(stations.chunks((stations.len() / 3).isqrt().max(1) + 1));
-    let depth = |row: &[Station]| row.iter().map(|it| it.sidings.len() + 3).max().unwrap_or(0) as f64 * TURNOUT_LENGTH / 2.0;
+    let depth =
+        |row: &[Station]| row.iter().map(|it| it.sidings.len() + 3).max().unwrap_or(0) as f64 * TURNOUT_LENGTH / 2.0;
     line.straight(TRAIN_METRES);
     for (number, row) in rows.iter().enumerate() {
         for (column, station) in row.iter().enumerate() {
@@ -122,7 +123,8 @@ impl Line {
         let entry = self.pen.turnout(&self.lead, LEFT);
         let starts = self.pen.ladder(entry.curve, LEFT, sidings.len() + 1);
         let lengths = [TRAIN_METRES].into_iter().chain(order.iter().map(|&index| sidings[index].length));
-        let spans = starts.iter().zip(lengths).map(|(start, length)| (self.lead.way_to(start), length + 2.0 * CLEARANCE));
+        let spans =
+            starts.iter().zip(lengths).map(|(start, length)| (self.lead.way_to(start), length + 2.0 * CLEARANCE));
         let (mut between_toes, mut reach) = (0.0_f64, 0.0_f64);
         for (place, (ladder, length)) in spans.enumerate() {
             reach = reach.max(ladder + length);

@@ -37,7 +37,8 @@ pub(super) struct Fleet<'a> {
 }
 
 fn lettering(mark: &Option<String>, number: &Option<String>) -> Option<(String, String)> {
-    let [mark, number] = [mark, number].map(|text| names::lettering(text.as_deref().unwrap_or_default()).to_lowercase());
+    let [mark, number] =
+        [mark, number].map(|text| names::lettering(text.as_deref().unwrap_or_default()).to_lowercase());
     (!number.is_empty()).then_some((mark, number))
 }
 
@@ -65,9 +66,9 @@ impl<'a> Fleet<'a> {
                 (None, _) if is_repeated => self.leave_out("vehicles that are listed twice are taken once", entry),
                 (None, None) => self.leave_out("cars that are on no track are left out", entry),
                 (None, Some(track)) => match self.spots[track] {
-                    Some(spot) => self.place(entry, spot).or_else(|| {
-                        self.leave_out("vehicles for which their spots have no room are left out", entry)
-                    }),
+                    Some(spot) => self
+                        .place(entry, spot)
+                        .or_else(|| self.leave_out("vehicles for which their spots have no room are left out", entry)),
                     None => self.leave_out("vehicles on tracks that match no spot are left out", entry),
                 },
             };
@@ -106,7 +107,8 @@ impl<'a> Fleet<'a> {
         (change.mark, change.number) = (differing(&entry.mark, &record.mark), differing(&entry.number, &record.number));
         if !record.powered {
             let to = entry.to.and_then(|to| to.map_or(Some(""), |track| self.spot_id(track))).map(str::to_owned);
-            (change.car_type, change.load) = (differing(&entry.car_type, &record.car_type), differing(&entry.load, &record.load));
+            (change.car_type, change.load) =
+                (differing(&entry.car_type, &record.car_type), differing(&entry.load, &record.load));
             change.to = differing(&to, &record.to);
         }
         if change != VehicleChange::new(&record.id) {
@@ -121,7 +123,8 @@ impl<'a> Fleet<'a> {
     /// Gives its id, or none if there is no room.
     pub(super) fn place(&mut self, entry: &Entry, spot: &'a Spot) -> Option<String> {
         let to = entry.to.flatten().and_then(|track| self.spot_id(track));
-        let cars = self.placed.get(spot.id.as_str()).into_iter().flatten().filter(|it| it.powered != Some(true)).count();
+        let cars =
+            self.placed.get(spot.id.as_str()).into_iter().flatten().filter(|it| it.powered != Some(true)).count();
         let needed = entry.metres() + if entry.powered || cars == 0 { GAP } else { 0.0 };
         let has_place = entry.powered || cars < limits::VEHICLES_PER_TRAIN;
         *self.room.get_mut(&spot.id).filter(|room| **room >= needed && has_place)? -= needed;
@@ -173,7 +176,8 @@ impl<'a> Fleet<'a> {
         (setup.vehicles, setup.stock) = (self.changes, self.stock);
         for (what, (code, titles)) in self.remarks {
             let more = if titles.len() > NAMED { format!(" and {} more", titles.len() - NAMED) } else { String::new() };
-            warnings.push(Problem::new(code, format!("{what}: {}{more}", titles[..titles.len().min(NAMED)].join(", "))));
+            warnings
+                .push(Problem::new(code, format!("{what}: {}{more}", titles[..titles.len().min(NAMED)].join(", "))));
         }
     }
 }

@@ -37,7 +37,9 @@ struct Keys {
 pub(super) fn match_tracks(set: &Set, spots: &[Spot], locations: &[Location]) -> Vec<Option<usize>> {
     let location_keys: HashMap<_, _> = locations.iter().map(|location| (&location.id, key(&location.name))).collect();
     let location_of = |spot: &Spot| spot.location.as_ref().and_then(|id| location_keys.get(id)).cloned();
-    let ours = Vec::from_iter(spots.iter().map(|it| Keys { location: location_of(it).unwrap_or_default(), name: key(&it.name) }));
+    let ours = Vec::from_iter(
+        spots.iter().map(|it| Keys { location: location_of(it).unwrap_or_default(), name: key(&it.name) }),
+    );
     let theirs = set.tracks.iter().map(|it| Keys { location: key(&set.locations[it.location]), name: key(&it.name) });
     let theirs = Vec::from_iter(theirs);
     let with_ids = Vec::from_iter(spots.iter().map(name_with_id));
@@ -62,12 +64,16 @@ pub(super) fn match_tracks(set: &Set, spots: &[Spot], locations: &[Location]) ->
         &|track, spot| set.tracks[track].name == with_ids[spot],
         &|track, spot| same_location(track, spot) && set.tracks[track].name == spots[spot].name,
         &|track, spot| same_location(track, spot) && same_name(track, spot),
-        &|track, spot| full[track] == ours[spot].name && (!theirs[track].location.is_empty() || our_name_is_unique[spot] ),
+        &|track, spot| {
+            full[track] == ours[spot].name && (!theirs[track].location.is_empty() || our_name_is_unique[spot])
+        },
         &|track, spot| {
             let Keys { location, name } = &theirs[track];
             !location.is_empty() && ours[spot].name.strip_prefix(name.as_str()) == Some(location.as_str())
         },
-        &|track, spot| same_name(track, spot) && their_name_is_unique[track] && our_name_is_unique[spot] && may_be(track, spot),
+        &|track, spot| {
+            same_name(track, spot) && their_name_is_unique[track] && our_name_is_unique[spot] && may_be(track, spot)
+        },
         &|track, spot| is_only_track[track] && theirs[track].location == ours[spot].name && may_be(track, spot),
     ];
     let (mut matches, mut is_taken) = (vec![None; theirs.len()], vec![false; ours.len()]);

@@ -106,7 +106,9 @@ impl Columns {
             places.extend(present.filter(|&(_, place)| place < keys.len()));
         } else {
             for (place, key) in keys.iter().enumerate() {
-                let Some(&(column, _)) = NAMES.iter().find(|(_, names)| names.contains(&key.as_str())) else { continue };
+                let Some(&(column, _)) = NAMES.iter().find(|(_, names)| names.contains(&key.as_str())) else {
+                    continue;
+                };
                 twice = twice.or(places.insert(column, place).map(|_| place));
             }
         }

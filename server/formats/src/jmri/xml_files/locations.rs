@@ -56,7 +56,8 @@ pub(super) fn read(
             if track.kind == SpotKind::Industry {
                 let schedule = [("id", "scheduleId"), ("name", "schedule")].map(|(by, own)| (by, element.get(own)));
                 let schedule = schedule.iter().find_map(|key| schedules.get(key));
-                [track.receives, track.ships] = schedule.cloned().unwrap_or_else(|| listed_loads(element, loads, report));
+                [track.receives, track.ships] =
+                    schedule.cloned().unwrap_or_else(|| listed_loads(element, loads, report));
             }
             places.tracks.entry(element.get("id").to_owned()).or_insert(set.tracks.len());
             tracks.push(set.tracks.len());

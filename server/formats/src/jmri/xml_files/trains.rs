@@ -37,7 +37,10 @@ pub(super) fn routes(root: &Element, unit: Unit, places: &Places, set: &mut Set)
         let stops = elements.into_iter().take(limits::STOPS).filter_map(|stop| {
             let Some(&location) = places.locations.get(stop.get("locationId")) else {
                 let place = names::name(stop.either(["name", "locationId"]));
-                warn(format!("the route {name} stops at {place}, which is no location; that stop is dropped"), stop.line);
+                warn(
+                    format!("the route {name} stops at {place}, which is no location; that stop is dropped"),
+                    stop.line,
+                );
                 return None;
             };
             // The newest files put a day first.

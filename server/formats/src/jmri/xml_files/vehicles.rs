@@ -81,7 +81,8 @@ impl Context<'_> {
     /// track there that takes the car.
     fn destination(&self, car: &Element, set: &Set) -> Option<usize> {
         let kind = names::word(car.get("type"));
-        let takes_it = |&track: &usize| set.tracks[track].accepts.is_empty() || set.tracks[track].accepts.contains(&kind);
+        let takes_it =
+            |&track: &usize| set.tracks[track].accepts.is_empty() || set.tracks[track].accepts.contains(&kind);
         let track = |name| self.places.tracks.get(car.get(name)).copied();
         let in_location = || {
             let location = *self.places.locations.get(car.get("nextDestId"))?;

@@ -63,6 +63,13 @@ impl Row<'_> {
         self.get(column).unwrap_or_default()
     }
 
+    /// Some programs write 17 as 17.0. A cell that is marked as text stays as it is.
+    fn number(&self) -> &str {
+        let cell = self.columns.places.get(&Column::Number).and_then(|&place| self.record.get(place));
+        let whole = cell.and_then(|cell| cell.trim().strip_suffix(".0")).filter(|whole| whole.parse::<u64>().is_ok());
+        whole.unwrap_or_else(|| self.text(Column::Number))
+    }
+
     /// Such a quote takes the rest of the file into the row's last cell.
     fn has_open_quote(&self) -> bool {
         let last = self.record.iter().next_back().unwrap_or_default();
@@ -98,7 +105,7 @@ struct Table {
 
 impl Table {
     fn add(&mut self, row: &Row) -> Result<(), Problem> {
-        let (id, number, kind) = (row.text(Column::Id), row.text(Column::Number), row.text(Column::Type));
+        let (id, number, kind) = (row.text(Column::Id), row.number(), row.text(Column::Type));
         let filled = row.record.iter().filter(|cell| !cell.trim().is_empty()).count();
         if filled == 0 {
             return Ok(());
@@ -115,7 +122,7 @@ impl Table {
         let mut entry = Entry {
             id: Some(id).filter(|id| !id.is_empty()).map(|id| check_id(id).map(|()| id.to_owned())).transpose()?,
             mark: row.get(Column::Mark).map(names::lettering),
-            number: row.get(Column::Number).map(names::lettering),
+            number: row.get(Column::Number).map(|_| names::lettering(number)),
             name: row.get(Column::Name).map(names::name),
             colour: looks::colour(row.text(Column::Colour)),
             length: row.length()?,

@@ -97,7 +97,7 @@ fn a_table_as_people_save_it_reads_like_a_clean_one() {
     let clean = propose(&world, "mark,number,type,length,spot\nAB,1,van,9.5,Dock\nAB,2,van,9.5,Dock\n");
     assert_eq!(clean.setup.trains[0].vehicles.len(), 2);
     for file in [
-        "\u{feff}Our cars;;;;\r\n\r\nMark;NUMBER;Type;Length;Spot\r\nAB;1;van;9,5;dock\r\n;;;;\r\nAB;2;van;9,5;DOCK",
+        "\u{feff}Our cars;;;;\r\n\r\nMark;NUMBER;Type;Length;Spot\r\nAB;1;van;9,5;dock\r\n;;;;\r\nAB;2.0;van;9,5;DOCK",
         "\tspot\tnotes\tnumber\tmark\tlength\ttype\n\tDock\tnew\t1\tAB\t9.5\tvan\n\n\t Dock \t\t2\tAB\t9.5\tvan\n",
     ] {
         assert_eq!(propose(&world, file), clean, "{file}");

@@ -81,7 +81,8 @@ impl<'a> Fleet<'a> {
         let by_id: HashMap<_, _> = self.layout.vehicles.iter().map(|record| (record.id.as_str(), record)).collect();
         let lettered = self.layout.vehicles.iter().rev().filter_map(|it| Some((lettering(&it.mark, &it.number)?, it)));
         let by_lettering: HashMap<_, _> = lettered.collect();
-        let ways: [&dyn Fn(&Entry) -> Option<&'a VehicleRecord>; 3] = [
+        type Search<'a, 'b> = &'b dyn Fn(&Entry) -> Option<&'a VehicleRecord>;
+        let ways: [Search<'a, '_>; 3] = [
             &|entry| by_id.get(entry.id.as_deref()?).copied(),
             &|entry| by_lettering.get(&lettering(&entry.mark, &entry.number)?).copied(),
             &|entry| by_id.get(entry.wanted_id().as_str()).copied(),

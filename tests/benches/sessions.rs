@@ -34,14 +34,24 @@ fn main() {
     slices.push(timed(|| world.finish_deal().unwrap()).1);
     let session = world.session().unwrap();
     let moves: usize = session.jobs.iter().map(|job| job.moves.len()).sum();
-    println!("{} vehicles, {} services, {} pieces: {moves} moves", world.vehicles(), session.jobs.len(), world.track().len());
-    println!("Dealing: {:.2?}; its longest slice: {}", slices.iter().sum::<Duration>(), share_of_tick(*slices.iter().max().unwrap()));
+    println!(
+        "{} vehicles, {} services, {} pieces: {moves} moves",
+        world.vehicles(),
+        session.jobs.len(),
+        world.track().len()
+    );
+    println!(
+        "Dealing: {:.2?}; its longest slice: {}",
+        slices.iter().sum::<Duration>(),
+        share_of_tick(*slices.iter().max().unwrap())
+    );
 
     let (mut ticks, mut busy, mut most_running) = (Vec::new(), Vec::new(), 0);
     while world.session().unwrap().jobs.iter().any(|job| job.status != JobStatus::Done) {
         assert!(world.is_moving(), "robots are stuck: {:?}", world.snapshot().state(Detail::Vehicles).robots);
         let some = Vec::from_iter((0..300).map(|_| timed(|| (world.advance(1), world.drain_events().count())).1));
-        let running = world.snapshot().state(Detail::Vehicles).trains.iter().filter(|train| train.autopilot.is_some()).count();
+        let running =
+            world.snapshot().state(Detail::Vehicles).trains.iter().filter(|train| train.autopilot.is_some()).count();
         busy.extend(some.iter().filter(|_| running >= 20));
         ticks.extend(some);
         most_running = most_running.max(running);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::signalling::TrackPoint;
+use crate::{json::is_default, signalling::TrackPoint};
 
 /// The session that is being held, or else the last one.
 #[serde_with::apply(Option => #[new(default)])]
@@ -20,6 +20,10 @@ pub struct Session {
     pub seed: u32,
     /// Whether robots work the jobs that no member holds.
     pub robots: bool,
+    /// Whether robots are to be turned on as soon as a member takes a job.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub standby: bool,
     /// One for each service, in the order in which they were planned.
     pub jobs: Vec<ServiceJob>,
     /// The work that was wanted and could not be dealt.

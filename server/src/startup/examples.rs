@@ -19,7 +19,7 @@ const EXAMPLES: [(&str, Example); 5] = [
     ("inglenook", puzzle),
     ("coaster", || read(include_bytes!("../../layouts/coaster.json"))),
     ("pieces", pieces),
-    ("valley", || read(include_bytes!("../../layouts/valley.json"))),
+    ("valley", valley),
 ];
 
 pub(crate) async fn make(layouts: &Layouts) -> anyhow::Result<()> {
@@ -57,9 +57,20 @@ pub(crate) fn demo() -> anyhow::Result<World> {
 }
 
 fn puzzle() -> anyhow::Result<World> {
-    let (mut world, seed) = (read(include_bytes!("../../layouts/inglenook.json"))?, getrandom::u32()? % 1_000_000);
-    give(&mut world, Command::DealJobs { seed: Some(seed), kind: Some(JobKind::MakeUp), count: None })?;
-    Ok(world)
+    let mut world = read(include_bytes!("../../layouts/inglenook.json"))?;
+    give(&mut world, Command::DealJobs { seed: Some(7), kind: Some(JobKind::MakeUp), count: None })?;
+    let mut document = world.snapshot().document();
+    document.switch_list.iter_mut().for_each(|list| list.casual = true);
+    World::new(document, false).map_err(faulty)
+}
+
+/// Its robots wait for the first member, who would otherwise find the work done.
+fn valley() -> anyhow::Result<World> {
+    let mut world = read(include_bytes!("../../layouts/valley.json"))?;
+    give(&mut world, Command::StartSession { seed: Some(1), robots: None })?;
+    let mut document = world.snapshot().document();
+    document.session.iter_mut().for_each(|session| session.standby = true);
+    World::new(document, false).map_err(faulty)
 }
 
 /// One of every shape that needs no points, in rows.
@@ -86,12 +97,29 @@ mod tests {
     use highball_protocol::{Command, Event};
     use highball_sim::Detail;
 
-    use super::{EXAMPLES, demo, give};
+    use super::{EXAMPLES, demo, give, valley};
 
     #[test]
     fn no_example_has_a_warning() {
         for (id, example) in EXAMPLES {
             assert_eq!(example().unwrap().warnings(), [], "{id}");
+        }
+    }
+
+    #[test]
+    fn the_valleys_robots_set_off_when_a_job_is_taken_and_finish_every_session() {
+        let mut world = valley().unwrap();
+        let jobs = world.session().unwrap().jobs.clone();
+        assert!(!world.is_moving() && jobs.iter().all(|job| job.moves.len() >= 3), "{jobs:?}");
+        give(&mut world, Command::TakeJob { job: jobs[0].id.clone() }).unwrap();
+        assert_eq!(world.snapshot().state(Detail::Vehicles).robots.len(), jobs.len() - 1);
+        give(&mut world, Command::ReleaseJob { job: jobs[0].id.clone() }).unwrap();
+        for seed in 0..4 {
+            world.advance(30 * 3600 * 3);
+            give(&mut world, Command::EndSession {}).unwrap();
+            let report = world.session().unwrap().report.clone().unwrap();
+            assert!(report.moves >= 8 && report.done == report.moves, "{seed}: {report:?}");
+            give(&mut world, Command::StartSession { seed: Some(seed), robots: Some(true) }).unwrap();
         }
     }
 

@@ -78,5 +78,5 @@ test("an owner pauses, sets turnouts and looks, removes trains, exports and dele
   await button(page, "Delete").click();
   await sees(page, "Choose a layout");
   const left = await server.call<LayoutSummary[]>("GET", "/layouts");
-  expect(left.map(({ id }) => id)).toEqual(["coaster", "demo", "inglenook", "pieces"]);
+  expect(left.map(({ id }) => id)).toEqual(["coaster", "demo", "inglenook", "pieces", "valley"]);
 });

@@ -163,7 +163,11 @@ fn a_worlds_events_lead_to_its_own_state() {
     let mut seen = BTreeSet::new();
     let size = towns::Size { towns: 2, services: 3, cars_a_track: 4, yard_tracks: 2, reach: 1 };
     for seed in 0..28 {
-        let document = if seed < 24 { demo.clone() } else { Document::from_json(&towns::railway(seed, size).to_string()).unwrap() };
+        let document = if seed < 24 {
+            demo.clone()
+        } else {
+            Document::from_json(&towns::railway(seed, size).to_string()).unwrap()
+        };
         let (mut rng, mut world) = (Rng::with_seed(seed), World::new(document, false).unwrap());
         let mut actor = Actor { member: Member::new("ann".into(), "Ann".into(), Role::Owner), socket: None };
         world.drain_events().for_each(drop);

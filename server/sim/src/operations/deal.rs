@@ -81,7 +81,15 @@ impl Operations {
         match deal {
             Deal::List(list) => self.resume_jobs(railway, list).map(|()| self.announce_jobs(railway)),
             Deal::Session(session, changes) => {
-                railway.set_vehicles(&changes).map(|()| self.set_session(railway, session))
+                railway.set_vehicles(&changes)?;
+                // Whoever drove one last may have gone home.
+                session
+                    .jobs
+                    .iter()
+                    .filter(|job| !job.moves.is_empty())
+                    .for_each(|job| railway.take_from_driver(&job.engine, |_| true));
+                self.set_session(railway, session);
+                Ok(())
             }
         }
     }

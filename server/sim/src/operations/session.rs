@@ -51,7 +51,8 @@ impl Operations {
 
     pub(super) fn set_robots(&mut self, railway: &mut RailwayView, on: bool) -> Result<(), Problem> {
         let mut session = self.held_session()?.clone();
-        if std::mem::replace(&mut session.robots, on) != on {
+        if (session.robots, session.standby) != (on, false) {
+            (session.robots, session.standby) = (on, false);
             self.set_session(railway, session);
             self.review_session(railway);
         }
@@ -71,7 +72,7 @@ impl Operations {
             job.borrowed.clear();
         });
         self.review_session(railway);
-        Ok(())
+        if self.held_session()?.standby { self.set_robots(railway, true) } else { Ok(()) }
     }
 
     pub(super) fn release_job(

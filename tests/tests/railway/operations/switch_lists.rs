@@ -1,9 +1,9 @@
 //! Spots and switch lists.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, f64::consts::FRAC_PI_6};
 
 use highball_protocol::{Code, Role, jobs::SwitchList};
-use highball_tests::track::{End, Plan, facing_a, train, with};
+use highball_tests::track::{End, Plan, TURNOUT_RADIUS, facing_a, train, with};
 use serde_json::{Value, json};
 
 use crate::{Railway, actor};
@@ -89,15 +89,36 @@ fn a_driver_may_deal_but_not_sweep_away_work_that_has_begun() {
 }
 
 #[test]
+fn a_driver_may_not_replace_a_list_that_a_dispatcher_has_prepared() {
+    let mut railway = mill();
+    railway.command(deal(1));
+    assert_eq!(railway.attempt_as(&actor("driver", Role::Driver), deal(2)).unwrap_err().code, Code::Forbidden);
+}
+
+#[test]
+fn wagons_are_not_asked_to_pass_each_other_on_a_plain_line() {
+    let wagon =
+        |edge: &str| json!({ "id": edge, "edge": edge, "ess": 50, "vehicles": [{ "id": edge, "stock": "boxcar" }] });
+    let plan = Plan::chain(&[("west", 100.0), ("mid", 100.0), ("east", 100.0)]);
+    let spots = json!({ "spots": [spot("west", "industry", "west"), spot("east", "industry", "east")] });
+    let mut railway =
+        Railway::load(&with(plan.document(&[train("a", "mid", 50.0, 1), wagon("west"), wagon("east")]), spots))
+            .unwrap();
+    let problem = railway.attempt(deal(1)).unwrap_err();
+    assert!(problem.code == Code::NoJobs && problem.detail.contains("run-round"), "{problem}");
+}
+
+#[test]
 fn wagons_are_sent_only_where_they_belong_fit_and_can_get_to() {
     let mut plan = Plan::fork();
-    let end = plan.straight("short", &End::at(0.0, 0.0, std::f64::consts::PI).named("s1.A"), 13.0);
+    let end = End::at(100.0, 0.0, 0.0).round(TURNOUT_RADIUS, FRAC_PI_6).ahead(100.0).named("branch.B");
+    let end = plan.straight("short", &end, 13.0);
     plan.straight("island", &end.ahead(50.0), 100.0);
     let vehicles = ["shunter", "coach", "boxcar", "boxcar", "caboose"]
         .iter()
         .zip(1..)
         .map(|(stock, number)| json!({ "id": format!("{stock}{number}"), "stock": stock }));
-    let goods = json!({ "id": "a", "edge": "s1", "ess": 90, "vehicles": Vec::from_iter(vehicles) });
+    let goods = json!({ "id": "a", "edge": "s1", "ess": 10, "isAtoB": false, "vehicles": Vec::from_iter(vehicles) });
     let spots = [
         spot("dock", "industry", "short"),
         spot("halt", "platform", "main"),
@@ -232,7 +253,9 @@ fn the_inglenooks_tracks_hold_no_wagon_more() {
 #[test]
 fn no_wagon_is_sent_to_a_spot_that_is_full_and_a_short_deal_does_not_shorten_the_next() {
     let mut railway = mill();
-    railway.command(json!({ "type": "placeTrain", "train": train("full", "branch", 99.0, 8) }));
+    let mut full = train("full", "branch", 99.0, 8);
+    full["vehicles"][0]["powered"] = json!(false);
+    railway.command(json!({ "type": "placeTrain", "train": full }));
     railway.command(json!({ "type": "placeTrain", "train": { "id": "last", "edge": "main", "vehicles": [{ "id": "x", "stock": "boxcar" }] } }));
     assert_eq!(railway.refusal(deal(1)), Code::NoJobs);
     railway.command(json!({ "type": "dealJobs", "kind": "makeUp", "count": 1 }));

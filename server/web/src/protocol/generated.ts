@@ -3389,16 +3389,21 @@ export interface Session {
    * What it was dealt from.
    */
   seed: number;
+  /**
+   * Whether robots are to be turned on as soon as a member takes a job.
+   */
+  standby?: boolean;
 }
 /**
  * One service's work in one session.
  */
 export interface ServiceJob {
   /**
-   * The cars that stood in a robot's way and have yet to be put back, each with the edge on which it stood.
+   * The cars that a robot has moved and has yet to put back, each with the edge on which it stood; or null if it
+   * belongs in the train.
    */
   borrowed?: {
-    [k: string]: string;
+    [k: string]: string | null;
   };
   /**
    * The engine's id.
@@ -5339,6 +5344,13 @@ export interface Routes {
     };
     reply: Proposal;
   };
+  "POST /layouts/{id}/proposal": {
+    input: {
+      id?: string;
+      body: Blob;
+    };
+    reply: Proposal;
+  };
   "DELETE /layouts/{id}/recording": {
     input: {
       id?: string;
@@ -5479,6 +5491,13 @@ export interface Routes {
     };
     reply: Hint;
   };
+  "POST /layouts/{id}/setup": {
+    input: {
+      id?: string;
+      body: Setup | Blob;
+    };
+    reply: LayoutSaved;
+  };
   "GET /layouts/{id}/signals": {
     input: {
       id?: string;
@@ -5577,6 +5596,12 @@ export interface Routes {
       id?: string;
     };
     reply: VehicleRecord[];
+  };
+  "GET /layouts/{id}/vehicles.csv": {
+    input: {
+      id?: string;
+    };
+    reply: Blob;
   };
   "GET /layouts/{id}/warnings": {
     input: {

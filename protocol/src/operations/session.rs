@@ -149,7 +149,7 @@ pub struct NotDealt {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Reason {
-    /// The service's engine is not on the track, or is coupled to another service's.
+    /// The service's engine is not on the track.
     NoEngine,
     /// The engine has a schedule of its own, or is moving.
     EngineBusy,

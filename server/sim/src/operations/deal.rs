@@ -23,6 +23,10 @@ use crate::{
 /// Seeds that the server chooses are short enough to read out.
 const CHOSEN_SEEDS: u32 = 1_000_000;
 
+/// In the fast clock's seconds: a wait for the first departure that is skipped, and what is left of it.
+const LONG_WAIT: f64 = 3_600.0;
+const LEAD_TIME: f64 = 900.0;
+
 pub(crate) enum Deal {
     List(SwitchList),
     /// With the waybills, loads and numbers that its cars are given.
@@ -77,7 +81,12 @@ impl Operations {
         }
     }
 
-    pub(crate) fn take_up(&mut self, railway: &mut RailwayView, deal: Deal) -> Result<(), Problem> {
+    pub(crate) fn take_up(
+        &mut self,
+        railway: &mut RailwayView,
+        signalling: &mut Signalling,
+        deal: Deal,
+    ) -> Result<(), Problem> {
         match deal {
             Deal::List(list) => self.resume_jobs(railway, list).map(|()| self.announce_jobs(railway)),
             Deal::Session(session, changes) => {
@@ -88,6 +97,9 @@ impl Operations {
                     .iter()
                     .filter(|job| !job.moves.is_empty())
                     .for_each(|job| railway.take_from_driver(&job.engine, |_| true));
+                if let Some(start) = start_time(&session, signalling.clock.now(&railway.header)) {
+                    signalling.clock.wind_on(railway, start);
+                }
                 self.set_session(railway, session);
                 Ok(())
             }
@@ -97,4 +109,11 @@ impl Operations {
 
 pub(super) fn choose_seed(railway: &Railway, last: u32) -> u32 {
     oorandom::Rand32::new_inc(railway.header.tick, last.into()).rand_range(0..CHOSEN_SEEDS)
+}
+
+/// Where the fast clock is put on to, if all the work is by a timetable that has yet to begin.
+fn start_time(session: &Session, now: Option<f64>) -> Option<f64> {
+    let firsts = session.jobs.iter().filter(|job| !job.moves.is_empty()).map(|job| job.stops.first()?.due);
+    let first = firsts.collect::<Option<Vec<_>>>()?.into_iter().reduce(f64::min)?;
+    (first - now? > LONG_WAIT).then_some(first - LEAD_TIME)
 }

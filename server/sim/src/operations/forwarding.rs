@@ -22,6 +22,9 @@ use crate::units::{Interval, Micrometres};
 /// What an industry that names no loads puts into a car.
 pub(super) const SOME_LOAD: &str = "load";
 
+/// A car may be taken before one that has up to so many fewer in front of it.
+const DEPTH_BY_CHANCE: u32 = 4;
+
 /// A car that may be forwarded.
 pub(super) struct Consignment<'a> {
     pub(super) car: CarId,
@@ -32,6 +35,8 @@ pub(super) struct Consignment<'a> {
     pub(super) to: Option<SpotId>,
     /// Whether its waybill is from an earlier session.
     pub(super) is_under_way: bool,
+    /// How many cars an engine has to take to get at it.
+    depth: u32,
 }
 
 /// How a service takes a car on: the stops between which it does, and the spot on which it leaves it.
@@ -49,7 +54,6 @@ pub(super) struct Forwarding<'a> {
     room: Vec<Micrometres>,
     /// By a kind of car and the location that it goes to: how many services it needs from each location.
     distances: FxHashMap<(CarKind, &'a str), FxHashMap<&'a str, u32>>,
-    /// In random order.
     pub(super) cars: Vec<Consignment<'a>>,
     pub(super) random: Rand32,
 }
@@ -71,7 +75,13 @@ impl<'a> Forwarding<'a> {
 
         for cut in &model.cuts {
             let is_free = !cut.is_fixed || cut.cars.iter().any(|car| engines.contains(car));
-            for (car, _, spot) in model.places(cut) {
+            let dead_end =
+                network.sections[cut.path.end().section].dead_end().map(|is_up| is_up == cut.path.end().is_up);
+            for (index, (car, _, spot)) in model.places(cut).enumerate() {
+                let from_ends = [index, cut.cars.len() - 1 - index];
+                let depth = dead_end
+                    .map_or(from_ends[0].min(from_ends[1]), |is_at_end| from_ends[usize::from(!is_at_end)])
+                    as u32;
                 let (vehicle, length) = (model.car(car).vehicle(), model.car(car).length);
                 let (kind, freight) = (CarKind::of(vehicle), vehicle.freight());
                 let to = freight.waybill.as_ref().and_then(|it| network.find_spot(&it.to));
@@ -88,21 +98,33 @@ impl<'a> Forwarding<'a> {
                 let leaves = location.is_some() && spot.is_some_and(|spot| is_customer(&network.spots[spot]));
                 spot.filter(|_| !leaves).into_iter().chain(to).for_each(|spot| room[spot] -= length);
                 let (load, is_under_way) = (freight.load.clone(), to.is_some());
-                cars.extend(location.map(|location| Consignment { car, kind, spot, location, load, to, is_under_way }));
+                cars.extend(location.map(|location| Consignment {
+                    car,
+                    kind,
+                    spot,
+                    location,
+                    load,
+                    to,
+                    is_under_way,
+                    depth,
+                }));
             }
         }
         cars.sort_by_key(|it| &model.car(it.car).vehicle().id);
         shuffle(&mut cars, &mut random);
+        // Orders are filled from near the front of each track, as a yard master would fill them.
+        cars.sort_by_cached_key(|car| car.depth + random.rand_range(0..DEPTH_BY_CHANCE));
         Self { model, spots: &network.spots, services, room, distances: FxHashMap::default(), cars, random }
     }
 
     /// Gives a waybill to every car that has none, and is wanted somewhere.
     pub(super) async fn write_waybills(&mut self, meter: &Meter) {
-        self.take_orders(
-            |car, spots| car.spot.is_none_or(|spot| !is_customer(&spots[spot])) || car.load.is_some(),
-            meter,
-        )
-        .await;
+        let is_on_offer = |car: &Consignment, spots: &[Arc<Spot>]| {
+            car.spot.is_none_or(|spot| !is_customer(&spots[spot])) || car.load.is_some()
+        };
+        // What one train can bring comes first.
+        self.take_orders(is_on_offer, 1, meter).await;
+        self.take_orders(is_on_offer, u32::MAX, meter).await;
         for index in 0..self.cars.len() {
             let outlets = self.outlets(index);
             if self.cars[index].to.is_none()
@@ -113,11 +135,16 @@ impl<'a> Forwarding<'a> {
             meter.spend(self.spots.len()).await;
         }
         // With nowhere else to go, cars go from one industry to another.
-        self.take_orders(|_, _| true, meter).await;
+        self.take_orders(|_, _| true, u32::MAX, meter).await;
     }
 
     /// Each industry orders a car in turn, so that they share what there is.
-    async fn take_orders(&mut self, is_on_offer: impl Fn(&Consignment, &[Arc<Spot>]) -> bool, meter: &Meter) {
+    async fn take_orders(
+        &mut self,
+        is_on_offer: impl Fn(&Consignment, &[Arc<Spot>]) -> bool,
+        most_services: u32,
+        meter: &Meter,
+    ) {
         let mut customers = Vec::new();
         for (id, spot) in self.spots.iter().enumerate().filter(|(_, spot)| is_customer(spot) && spot.location.is_some())
         {
@@ -140,7 +167,7 @@ impl<'a> Forwarding<'a> {
                 car.to.is_none()
                     && is_on_offer(car, self.spots)
                     && self.is_wanted_at(car, spot)
-                    && self.can_go(index, spot)
+                    && self.services_needed(index, spot).is_some_and(|it| it <= most_services)
             };
             let found = (first..if wanted >= 1.0 { count } else { first }).find(suits);
             meter.spend(2 * (found.unwrap_or(count) - first)).await;
@@ -189,16 +216,20 @@ impl<'a> Forwarding<'a> {
         let suits = |spot: &Spot| {
             kinds.contains(&spot.kind) && (may_stay_in_town || spot.location.as_deref() != Some(location))
         };
-        let choices = Vec::from_iter((0..spots.len()).filter(|&spot| suits(&spots[spot]) && self.can_go(index, spot)));
-        choices.get(self.random.rand_range(0..choices.len().max(1) as u32) as usize).copied()
+        let choices = (0..spots.len()).filter(|&spot| suits(&spots[spot]));
+        let mut choices = Vec::from_iter(choices.filter_map(|spot| Some((self.services_needed(index, spot)?, spot))));
+        let fewest = choices.iter().min()?.0;
+        choices.retain(|&(services, _)| services == fewest);
+        Some(choices[self.random.rand_range(0..choices.len() as u32) as usize].1)
     }
 
-    fn can_go(&mut self, index: usize, to: SpotId) -> bool {
+    /// Nothing if the spot will not do, or cannot be got to.
+    fn services_needed(&mut self, index: usize, to: SpotId) -> Option<u32> {
         let car = &self.cars[index];
         let fits =
             car.spot != Some(to) && self.room[to] >= self.model.car(car.car).length && car.kind.suits(&self.spots[to]);
         let location = car.location;
-        fits && self.distances_to(index, to).is_some_and(|distances| distances.contains_key(location))
+        fits.then(|| self.distances_to(index, to)?.get(location).copied()).flatten()
     }
 
     /// The rest of the world sends an industry whatever load it needs, or an empty car.
@@ -239,6 +270,11 @@ impl<'a> Forwarding<'a> {
             }
         }
         distances
+    }
+
+    pub(super) fn is_served(&mut self, index: usize, to: SpotId) -> bool {
+        let location = self.cars[index].location;
+        self.distances_to(index, to).is_some_and(|distances| distances.contains_key(location))
     }
 
     /// How each service could bring a car nearer to where it is going, by the service's place in the list.

@@ -172,7 +172,12 @@ impl Dealer {
         if let Some(train) = self.model.cut_with(car).filter(|cut| cut.is_fixed) {
             carriages.retain(|&run, _| train.cars.contains(&runs[run].engine));
         }
-        let reason = if carriages.is_empty() { Reason::NoService } else { Reason::TooLong };
+        let reason = match carriages.is_empty() {
+            false => Reason::TooLong,
+            // The yards at which it could change trains are full.
+            true if forwarding.is_served(index, to) => Reason::NoRoom,
+            true => Reason::NoService,
+        };
         carriages.retain(|&run, carriage| {
             let spare = &runs[run].spare[carriage.pick_up as usize..carriage.set_out as usize];
             runs[run].hauls.len() < limits::MOVES_PER_JOB && spare.iter().all(|&spare| spare >= length)

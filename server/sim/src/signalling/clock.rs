@@ -43,6 +43,12 @@ impl FastClock {
         Some(clock)
     }
 
+    /// To a later reading, at the same rate.
+    pub(crate) fn wind_on(&mut self, railway: &mut RailwayView, seconds: f64) {
+        let wound = Self { state: self.state.map(|clock| ClockState::new(seconds, railway.header.tick, clock.rate)) };
+        let _ = self.set(railway, wound.definition(&railway.header).as_ref());
+    }
+
     pub(crate) fn set(&mut self, railway: &mut RailwayView, wanted: Option<&Clock>) -> Result<(), Problem> {
         let new = |wanted: &Clock| {
             let rate = wanted.rate.or(self.state.map(|old| old.rate)).unwrap_or(1.0);

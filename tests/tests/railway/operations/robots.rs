@@ -81,6 +81,16 @@ fn a_robot_keeps_to_its_departure_times() {
 }
 
 #[test]
+fn a_session_whose_timetable_is_hours_off_puts_the_clock_on() {
+    let mut document = with(branch_line(true), json!({ "clock": { "time": "14:00", "rate": 4 } }));
+    document["services"][0]["times"] = json!(["09:00"]);
+    let mut railway = Railway::load(&document).unwrap();
+    railway.start_session(1, true);
+    assert_eq!(json!(railway.world.clock()), json!({ "time": "08:45:00", "rate": 4.0 }));
+    railway.finish_session(1, 600, |_| {});
+}
+
+#[test]
 fn a_robot_never_takes_an_engines_own_schedule_away() {
     let mut railway = inglenook(1);
     railway.command(json!({ "type": "autopilot", "train": "engine", "stops": [{ "edge": "head-shunt" }] }));

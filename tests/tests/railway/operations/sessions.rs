@@ -90,6 +90,19 @@ fn cars_go_to_the_industries_that_take_them_and_come_back_loaded() {
 }
 
 #[test]
+fn cars_for_two_sidings_that_face_opposite_ways_are_sorted_out_of_one_cut() {
+    let mut document = branch_line(true);
+    document["trains"][1] =
+        wagons("store", 149.0, &[("v1", "boxcar"), ("t1", "tanker"), ("v2", "boxcar"), ("t2", "tanker")]);
+    let there = [wagons("mill", 39.0, &[("v3", "boxcar")]), wagons("depot", 39.0, &[("t3", "tanker")])];
+    document["trains"].as_array_mut().unwrap().extend(there);
+    let mut railway = Railway::load(&document).unwrap();
+    for _ in 0..3 {
+        assert_eq!(whole_session(&mut railway).matches(" to ").count(), 6, "{:?}", reasons(&railway));
+    }
+}
+
+#[test]
 fn a_siding_that_needs_a_run_round_gets_nothing_without_one_and_the_dispatcher_is_told() {
     let mut railway = Railway::load(&branch_line(false)).unwrap();
     assert_eq!(whole_session(&mut railway), "local: van to mill");

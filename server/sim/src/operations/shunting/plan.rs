@@ -1,9 +1,7 @@
 //! Plans a whole job, stop by stop.
 
-use std::sync::Arc;
-
-use highball_protocol::{jobs::SpotKind, operations::Reason};
-use rustc_hash::{FxHashMap, FxHashSet};
+use highball_protocol::jobs::SpotKind;
+use rustc_hash::FxHashMap;
 
 use super::{
     footprint::Footprint,
@@ -11,10 +9,10 @@ use super::{
     nearness::Nearness,
     network::{Network, SpotId},
     parking::{Aim, park},
-    reach::{Obstacles, Reach},
-    search::{Work, shunt},
+    search::Work,
     span::{Point, SectionId},
     step::Step,
+    stop::{shunt, unmet},
     wants::Want,
 };
 use crate::{
@@ -158,71 +156,4 @@ fn wants_at(model: &Model, orders: &Orders, plan: &Plan, stop: u32) -> FxHashMap
     wants.extend(orders.make_up.iter().zip(before).map(|(&car, before)| (car, Want::Behind(before))));
     wants.retain(|&car, _| !model.car(car).is_engine);
     wants
-}
-
-/// In the order of the model's cars.
-fn unmet(model: &Model, work: &Work) -> Vec<CarId> {
-    let mut left = work.wants.clone();
-    for cut in model.cuts.iter().filter(|cut| cut.cars.iter().any(|car| work.wants.contains_key(car))) {
-        let is_aboard = cut.cars.contains(&work.engine);
-        let has_no_others = || cut.cars.iter().all(|&car| model.car(car).is_engine || work.wants.contains_key(&car));
-        for (index, (car, section, spot)) in model.places(cut).enumerate() {
-            let beside = [index.checked_sub(1), Some(index + 1)].map(|index| cut.cars.get(index?).copied());
-            let is_met = match work.wants.get(&car) {
-                Some(Want::Behind(Some(before))) => is_aboard && beside.contains(&Some(*before)),
-                Some(Want::Behind(None)) => {
-                    is_aboard && has_no_others() && beside.iter().flatten().any(|&it| model.car(it).is_engine)
-                }
-                Some(want) if is_aboard => want.is_met_aboard(),
-                Some(want) => !model.has_engine(cut) && want.is_met_standing(model, section, spot),
-                None => false,
-            };
-            if is_met {
-                left.remove(&car);
-            }
-        }
-    }
-    let mut cars = Vec::from_iter(left.into_keys());
-    cars.sort_unstable();
-    cars
-}
-
-/// Where an engine could go if no cars stood in its way. It tells at little cost what has no plan, and why.
-pub(crate) struct Access {
-    /// With other engines where they stand, and without them.
-    sections: [FxHashSet<SectionId>; 2],
-}
-
-impl Access {
-    pub(crate) async fn of(model: &Model, engine: CarId, meter: &Meter) -> Self {
-        meter.spend(30 * model.network.sections.len()).await;
-        let Some(train) = model.cut_with(engine) else { return Self { sections: Default::default() } };
-        let fixed = model.cuts.iter().filter(|cut| cut.is_fixed && !Arc::ptr_eq(cut, train)).map(|cut| &**cut);
-        let alone = train.path.last(model.car(engine).length);
-        let sections = [Obstacles::of(&model.network, fixed), Obstacles::default()].map(|obstacles| {
-            let reach = Reach::of(&model.network, &obstacles, &alone, |_| true);
-            reach.0.iter().map(|entry| entry.at.section).chain(train.sections()).collect()
-        });
-        Self { sections }
-    }
-
-    /// What keeps the engine from a car, or from a spot for it.
-    pub(crate) fn hindrance(&self, model: &Model, engine: CarId, car: CarId, to: Option<SpotId>) -> Option<Reason> {
-        let Some(cut) = model.cut_with(car).filter(|cut| !cut.is_fixed || cut.cars.contains(&engine)) else {
-            return Some(Reason::Blocked);
-        };
-        let room = to.map(|to| &model.network.room[to]);
-        let reaches = |sections: &FxHashSet<SectionId>| {
-            cut.sections().any(|it| sections.contains(&it))
-                && room.is_none_or(|room| room.iter().any(|it| sections.contains(&it.0)))
-        };
-        match self.sections.each_ref().map(reaches) {
-            _ if room.is_some_and(|room| room.iter().all(|(_, part)| part.length() < model.car(car).length)) => {
-                Some(Reason::NoRoom)
-            }
-            [true, _] => None,
-            [false, true] => Some(Reason::Blocked),
-            [false, false] => Some(Reason::NoWay),
-        }
-    }
 }

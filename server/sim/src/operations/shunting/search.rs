@@ -1,8 +1,7 @@
-//! Finds the trips that do one stop's work.
+//! Searches for trips that put cars where they are wanted.
 //!
-//! The search always goes on from the position that looks nearest to the end, so easy work is found at once, and a run-round
-//! or a sorting move only when it is needed. It is tried first on the nearby track with cars kept in their blocks, and then
-//! thoroughly. If it cannot do all, it does as much as leaves every other car as it was.
+//! It always goes on from the position that looks nearest to the end, so easy work is found at once, and a run-round or a
+//! sorting move only when it is needed. If it cannot do all, it does as much as leaves every other car as it was.
 
 use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
 
@@ -16,7 +15,7 @@ use super::{
     span::SectionId,
     step::{Action, Step},
     trips::{Position, Rules, Trip, Trips},
-    wants::{Want, Wants},
+    wants::{Loose, RUN_ROUND, Want, Wants},
 };
 use crate::{operations::sliced::Meter, units::Micrometres};
 
@@ -27,19 +26,16 @@ const TRIP_TO_COME: Micrometres = Micrometres::metres(2_000);
 const POSITIONS: usize = 100_000;
 
 #[derive(Clone, Copy)]
-struct Effort {
+pub(super) struct Effort {
     /// The sections that are used, beside those with work.
-    sections: usize,
-    is_thorough: bool,
+    pub(super) sections: usize,
+    pub(super) is_thorough: bool,
     /// How many positions are gone on from without coming nearer to the end.
-    patience: usize,
+    pub(super) patience: usize,
 }
 
-const QUICK: Effort = Effort { sections: 16, is_thorough: false, patience: 150 };
-const THOROUGH: Effort = Effort { sections: 60, is_thorough: true, patience: 600 };
-const PUZZLE: Effort = Effort { patience: POSITIONS, ..THOROUGH };
-
 /// The work at one stop. Any car that it does not name is to stay where it is, or in the train.
+#[derive(Clone)]
 pub(super) struct Work {
     pub(super) engine: CarId,
     pub(super) stop: u32,
@@ -52,25 +48,9 @@ pub(super) struct Work {
 }
 
 impl Work {
-    fn is_puzzle(&self) -> bool {
+    pub(super) fn is_puzzle(&self) -> bool {
         self.wants.values().any(|want| matches!(want, Want::Behind(_)))
     }
-}
-
-/// Carries the steps out on the model.
-pub(super) async fn shunt(model: &mut Model, work: &Work, meter: &Meter) -> Vec<Step> {
-    let (efforts, mut steps, mut failures) =
-        (if work.is_puzzle() { &[PUZZLE][..] } else { &[QUICK, THOROUGH] }, Vec::new(), 0);
-    while let Some(&effort) = efforts.get(failures) {
-        let (more, is_finished) = search(model, work, effort, meter).await;
-        failures = if more.is_empty() || !effort.is_thorough { failures + 1 } else { 0 };
-        more.iter().for_each(|step| model.follow(step));
-        steps.extend(more);
-        if is_finished {
-            break;
-        }
-    }
-    steps
 }
 
 struct Node {
@@ -93,7 +73,7 @@ struct Search<'a> {
 }
 
 /// Says whether the steps do all the work.
-async fn search(model: &Model, work: &Work, effort: Effort, meter: &Meter) -> (Vec<Step>, bool) {
+pub(super) async fn search(model: &Model, work: &Work, effort: Effort, meter: &Meter) -> (Vec<Step>, bool) {
     let Some(mut search) = Search::new(model, work, effort) else { return (Vec::new(), true) };
     meter.spend(model.cars.len() + 10 * model.cuts.len() + 30 * model.network.sections.len()).await;
     let mut queue = BinaryHeap::from([Reverse((Micrometres::ZERO, 0))]);
@@ -232,9 +212,18 @@ impl<'a> Search<'a> {
                 network.room[spot].iter().all(is_shut)
             }
         };
+        // What is in a dead end comes out on the end of the engine that can go in there.
+        let needs_run_round = |cut: &Cut| {
+            let section = cut.path.end().section;
+            let is_forward = entered.contains(&(section, true));
+            let is_wrong = |&car: &CarId| matches!(wants.of(car), Want::Spot(spot) if is_wrong_end(is_forward)(spot));
+            is_forward != entered.contains(&(section, false)) && cut.cars.iter().any(is_wrong)
+        };
+        let trips =
+            |loose: &Arc<Loose>| loose.trips + RUN_ROUND * u32::from(loose.trips > 0 && needs_run_round(&loose.cut));
         wants.trips_for(train.cars[..engines.start].iter().rev().copied(), is_wrong_end(false))
             + wants.trips_for(train.cars[engines.end..].iter().copied(), is_wrong_end(true))
-            + cuts.iter().map(|loose| loose.trips).sum::<u32>()
+            + cuts.iter().map(trips).sum::<u32>()
     }
 
     /// How many cars are not where they are wanted; nothing unless all those are as they were.

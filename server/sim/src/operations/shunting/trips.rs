@@ -125,12 +125,19 @@ impl Trips<'_> {
         let spots =
             section.spots.iter().filter(|&&(_, spot)| is_wanted(spot) && (is_leading || !is_dead_end || is_last(spot)));
         let targets = spots.flat_map(|(part, _)| section.clear.iter().filter_map(|clear| clear.common(*part)));
-        let others = section.clear.iter().filter(|_| is_leading || !is_dead_end);
+        let targets = SmallVec::<[_; 2]>::from_iter(targets);
+        // Cars that were left just inside their own siding would shut the rest of it off.
+        let has_others = if is_dead_end {
+            is_leading && targets.is_empty()
+        } else {
+            rules.is_thorough || targets.is_empty() || !is_leading
+        };
+        let others = section.clear.iter().filter(|_| has_others);
 
         // How far behind the leading buffer the cars begin.
         let behind = if is_leading { Micrometres::ZERO } else { self.from.train.path.length() - length };
         let mut places = SmallVec::new();
-        for (zone, is_target) in targets.map(|zone| (zone, true)).chain(others.map(|&zone| (zone, false))) {
+        for (zone, is_target) in targets.into_iter().map(|zone| (zone, true)).chain(others.map(|&zone| (zone, false))) {
             let Interval { low, high } = entry.at.distances_to(zone);
             let (nearest, furthest) = ((low + length + behind).max(Micrometres::ZERO), high.min(entry.room()));
             // The engine may draw on into the next section.

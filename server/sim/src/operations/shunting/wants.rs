@@ -14,6 +14,9 @@ use crate::units::Micrometres;
 /// Places that differ by less count as one, so that a search does not try them all.
 const SAME_PLACE: Micrometres = Micrometres::metres(4);
 
+/// Its trips: one to leave the cars, and one to couple to their other end.
+pub(super) const RUN_ROUND: u32 = 2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Want {
     /// Coupled to the engine.
@@ -71,7 +74,7 @@ impl Wants<'_> {
     /// For the cars on one side of the engine, from there outwards. `is_wrong_end` says of a spot that the engine would be shut
     /// in if it took them there.
     pub(super) fn trips_for(&self, cars: impl Iterator<Item = CarId>, is_wrong_end: impl Fn(SpotId) -> bool) -> u32 {
-        let (mut trips, mut last, mut is_in_way) = (0, None, false);
+        let (mut trips, mut last, mut is_in_way, mut runs_round) = (0, None, false, false);
         for car in cars {
             let want = self.of(car);
             trips += match want {
@@ -79,12 +82,15 @@ impl Wants<'_> {
                 _ if last.is_some_and(|last| self.of(last) == want) => 0,
                 // They have to be left somewhere, and fetched again.
                 Want::Aboard => 2 * u32::from(is_in_way),
-                Want::Spot(spot) => 1 + 2 * u32::from(is_wrong_end(spot)),
+                Want::Spot(spot) => {
+                    runs_round |= is_wrong_end(spot);
+                    1
+                }
                 Want::Aside(_) | Want::Off => 1,
             };
             (last, is_in_way) = (Some(car), is_in_way || !want.is_met_aboard());
         }
-        trips
+        trips + RUN_ROUND * u32::from(runs_round)
     }
 
     pub(super) fn loose(&self, cut: Cut) -> Loose {

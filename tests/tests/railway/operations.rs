@@ -33,6 +33,11 @@ impl Railway {
         json!(self.world.snapshot().state(highball_sim::Detail::Vehicles).robots)
     }
 
+    /// Enough to load the layout again, and see what is wrong.
+    fn report(&self) -> Value {
+        json!({ "robots": self.robots(), "document": self.world.snapshot().document() })
+    }
+
     /// As after a kill.
     fn reload(&mut self) {
         self.world = World::restore(self.world.saved()).unwrap();
@@ -43,9 +48,10 @@ impl Railway {
     fn finish_session(&mut self, hours: u64, ticks: u64, mut meanwhile: impl FnMut(&mut Self)) {
         let end = self.world.header().tick + hours * HOUR;
         while self.session().jobs.iter().any(|job| job.status != JobStatus::Done) {
-            assert!(self.world.header().tick < end, "robots are stuck: {} in {}", self.robots(), json!(self.session()));
+            assert!(self.world.header().tick < end, "robots are stuck: {}", self.report());
             self.step(ticks);
             self.events();
+            assert!(self.world.is_moving() || self.robots() == json!({}), "robots have given up: {}", self.report());
             meanwhile(self);
         }
         let records = self.records();

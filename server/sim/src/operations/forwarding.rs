@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     acceptance::{CarKind, has_word},
-    shunting::{CarId, MARGIN, Model, Nearness, SectionId, SpotId},
+    shunting::{CarId, Cut, MARGIN, Model, Nearness, Point, SectionId, SpotId},
     sliced::Meter,
 };
 use crate::units::{Interval, Micrometres};
@@ -75,13 +75,8 @@ impl<'a> Forwarding<'a> {
 
         for cut in &model.cuts {
             let is_free = !cut.is_fixed || cut.cars.iter().any(|car| engines.contains(car));
-            let dead_end =
-                network.sections[cut.path.end().section].dead_end().map(|is_up| is_up == cut.path.end().is_up);
             for (index, (car, _, spot)) in model.places(cut).enumerate() {
-                let from_ends = [index, cut.cars.len() - 1 - index];
-                let depth = dead_end
-                    .map_or(from_ends[0].min(from_ends[1]), |is_at_end| from_ends[usize::from(!is_at_end)])
-                    as u32;
+                let depth = depth_of(model, cut, index);
                 let (vehicle, length) = (model.car(car).vehicle(), model.car(car).length);
                 let (kind, freight) = (CarKind::of(vehicle), vehicle.freight());
                 let to = freight.waybill.as_ref().and_then(|it| network.find_spot(&it.to));
@@ -318,6 +313,20 @@ impl<'a> Forwarding<'a> {
             self.room[spot] -= self.model.car(self.cars[index].car).length;
         }
     }
+}
+
+/// How many cars stand between one of a cut's and the nearer way into their track.
+fn depth_of(model: &Model, cut: &Cut, index: usize) -> u32 {
+    let ends = [(cut.path.reversed().end(), index), (cut.path.end(), cut.cars.len() - 1 - index)];
+    let depth = |(end, own): (Point, usize)| {
+        let is_ahead = |other: &&Arc<Cut>| {
+            other.path.end().section == end.section
+                && end.distances_to(other.path.spans()[0].part()).high > Micrometres::ZERO
+        };
+        own + model.cuts.iter().filter(is_ahead).map(|other| other.cars.len()).sum::<usize>()
+    };
+    ends.into_iter().filter(|(end, _)| !model.network.exits(*end).is_empty()).map(depth).min().unwrap_or_default()
+        as u32
 }
 
 pub(super) fn is_customer(spot: &Spot) -> bool {

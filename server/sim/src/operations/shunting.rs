@@ -20,7 +20,7 @@ mod wants;
 
 pub(super) use access::Access;
 pub(super) use footprint::Footprint;
-pub(super) use model::{CarId, Model};
+pub(super) use model::{CarId, Cut, Model};
 pub(super) use nearness::Nearness;
 pub(super) use network::{MARGIN, Network, SpotId};
 pub(super) use plan::{Haul, Orders, Plan, make_way, plan};

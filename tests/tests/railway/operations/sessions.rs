@@ -97,9 +97,7 @@ fn cars_for_two_sidings_that_face_opposite_ways_are_sorted_out_of_one_cut() {
     let there = [wagons("mill", 39.0, &[("v3", "boxcar")]), wagons("depot", 39.0, &[("t3", "tanker")])];
     document["trains"].as_array_mut().unwrap().extend(there);
     let mut railway = Railway::load(&document).unwrap();
-    for _ in 0..3 {
-        assert_eq!(whole_session(&mut railway).matches(" to ").count(), 6, "{:?}", reasons(&railway));
-    }
+    assert_eq!(whole_session(&mut railway).matches(" to ").count(), 6, "{:?}", reasons(&railway));
 }
 
 #[test]

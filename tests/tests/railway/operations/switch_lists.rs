@@ -104,8 +104,9 @@ fn wagons_are_not_asked_to_pass_each_other_on_a_plain_line() {
     let mut railway =
         Railway::load(&with(plan.document(&[train("a", "mid", 50.0, 1), wagon("west"), wagon("east")]), spots))
             .unwrap();
-    let problem = railway.attempt(deal(1)).unwrap_err();
-    assert!(problem.code == Code::NoJobs && problem.detail.contains("run-round"), "{problem}");
+    railway.command(deal(1));
+    let SwitchList { jobs, not_dealt, .. } = list(&railway);
+    assert_eq!((jobs.len(), json!(Vec::from_iter(not_dealt.iter().map(|it| it.reason)))), (1, json!(["noPlan"])));
 }
 
 #[test]

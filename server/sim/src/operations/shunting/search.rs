@@ -219,11 +219,15 @@ impl<'a> Search<'a> {
             let is_wrong = |&car: &CarId| matches!(wants.of(car), Want::Spot(spot) if is_wrong_end(is_forward)(spot));
             is_forward != entered.contains(&(section, false)) && cut.cars.iter().any(is_wrong)
         };
-        let trips =
-            |loose: &Arc<Loose>| loose.trips + RUN_ROUND * u32::from(loose.trips > 0 && needs_run_round(&loose.cut));
+        let trips = |loose: &Arc<Loose>| {
+            // Others on its track may have to be taken first.
+            let neighbours =
+                cuts.iter().filter(|it| it.trips == 0 && it.cut.path.end().section == loose.cut.path.end().section);
+            loose.trips + RUN_ROUND * u32::from(needs_run_round(&loose.cut)) + 2 * neighbours.count() as u32
+        };
         wants.trips_for(train.cars[..engines.start].iter().rev().copied(), is_wrong_end(false))
             + wants.trips_for(train.cars[engines.end..].iter().copied(), is_wrong_end(true))
-            + cuts.iter().map(trips).sum::<u32>()
+            + cuts.iter().filter(|loose| loose.trips > 0).map(trips).sum::<u32>()
     }
 
     /// How many cars are not where they are wanted; nothing unless all those are as they were.
@@ -241,9 +245,8 @@ impl<'a> Search<'a> {
         let (position, network) = (&self.nodes[index].position, &self.model().network);
         let is_staging =
             |(_, _, spot): (_, _, Option<usize>)| spot.is_some_and(|it| network.spots[it].kind == SpotKind::Staging);
-        if self.work.onward.is_empty()
-            || self.work.ends_in_staging && self.model().places(&position.train).all(is_staging)
-        {
+        let may_stay = self.work.ends_in_staging && self.nodes[index].trips_to_come == 0;
+        if self.work.onward.is_empty() || may_stay && self.model().places(&position.train).all(is_staging) {
             return true;
         }
         let reach = Reach::of(network, &self.obstacles(position), &position.train.path, |_| true);

@@ -1,4 +1,4 @@
-//! Does one stop's work: all at once if that is easy, and otherwise one siding's at a time.
+//! Does one stop's work: all at once if that is easy, and otherwise one siding's, or one car's, at a time.
 
 use super::{
     model::{CarId, Model},
@@ -22,20 +22,18 @@ pub(super) async fn shunt(model: &mut Model, work: &Work, meter: &Meter) -> Vec<
         return steps;
     }
     // One part may make room for another, so each is tried again for as long as any gets further.
-    let mut effort = QUICK;
-    loop {
+    let mut failures = 0;
+    while let Some(&(effort, by_car)) = [(QUICK, false), (QUICK, true), (THOROUGH, false)].get(failures) {
         let before = steps.len();
-        for part in parts(model, work) {
+        for part in parts(model, work, by_car) {
             attempt(model, &part, effort, &mut steps, meter).await;
         }
-        effort = match (steps.len() > before, effort.is_thorough) {
-            _ if meter.spent() > work.deadline => return steps,
-            (true, _) => QUICK,
-            (false, false) => THOROUGH,
-            (false, true) => break,
-        };
+        if meter.spent() > work.deadline {
+            return steps;
+        }
+        failures = if steps.len() > before { 0 } else { failures + 1 };
     }
-    if parts(model, work).len() > 1 && unmet(model, work).len() <= FEW {
+    if parts(model, work, false).len() > 1 && unmet(model, work).len() <= FEW {
         attempt(model, work, THOROUGH, &mut steps, meter).await;
     }
     steps
@@ -50,13 +48,13 @@ async fn attempt(model: &mut Model, work: &Work, effort: Effort, steps: &mut Vec
 }
 
 /// What is left, by the spot that it is for or else the track that it is on. Set-outs come first, as they shorten the train.
-fn parts(model: &Model, work: &Work) -> Vec<Work> {
+fn parts(model: &Model, work: &Work, by_car: bool) -> Vec<Work> {
     let mut parts = Vec::<(_, Work)>::new();
     for car in unmet(model, work) {
         let (want, cut) = (work.wants[&car], model.cut_with(car));
         let is_aboard = cut.is_some_and(|cut| cut.cars.contains(&work.engine));
         let key = (!is_aboard, want, cut.filter(|_| !is_aboard).map(|cut| cut.path.end().section));
-        let index = parts.iter().position(|(it, _)| *it == key).unwrap_or_else(|| {
+        let index = parts.iter().position(|(it, _)| *it == key && !by_car).unwrap_or_else(|| {
             parts.push((key, Work { wants: Default::default(), ..work.clone() }));
             parts.len() - 1
         });

@@ -105,7 +105,7 @@ impl Editing<'_> {
         (spots, back.spots) = railway.relocate_spots(&old, &relocation, &effects.spots);
         back.lifted_spots = effects.spots.iter().map(|spot| spot.id.clone()).collect();
         let view = &mut railway.view();
-        back.switch_list = operations.relocate(view, effects.switch_list.as_ref(), &spots);
+        back.switch_list = operations.relocate(view, (&old, &relocation), effects.switch_list.as_ref(), &spots);
         back.signals = signalling.relocate(view, (&old, &relocation), &effects.signals, &spots);
         back.roads = roads.relocate(view, network, &effects.roads, [&lifted, &laid]);
         railway.return_trains(signalling, &effects.trains);

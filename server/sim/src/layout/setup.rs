@@ -35,9 +35,9 @@ impl Layout {
         check::each("locations", &setup.locations, |_, location| railway.set_location(location))?;
         check::each("spots", &setup.spots, |_, spot| railway.set_spot(spot, false))?;
         check::each("stock", &setup.stock, |_, stock| railway.add_stock(stock))?;
-        let mut room = None;
+        let (mut room, mut numbers) = (None, None);
         check::each("trains", &setup.trains, |_, train| {
-            let mut train = train.clone();
+            let mut train = railway.with_own_numbers(train, &mut numbers);
             if let Some(spot) = train.spot.take_if(|_| train.edge.is_none()) {
                 let length = Consist::new(&train, &railway.roster)?.length;
                 let front = room.get_or_insert_with(|| SpotRoom::of(railway)).take(&spot, length).within("spot")?;

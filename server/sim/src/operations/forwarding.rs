@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     acceptance::{CarKind, has_word},
-    shunting::{CarId, Cut, MARGIN, Model, Nearness, Point, SectionId, SpotId},
+    shunting::{CarId, Cut, MARGIN, Model, Nearness, SectionId, Span, SpotId},
     sliced::Meter,
 };
 use crate::units::{Interval, Micrometres};
@@ -75,8 +75,13 @@ impl<'a> Forwarding<'a> {
 
         for cut in &model.cuts {
             let is_free = !cut.is_fixed || cut.cars.iter().any(|car| engines.contains(car));
+            let in_front = cars_in_front(model, cut);
             for (index, (car, _, spot)) in model.places(cut).enumerate() {
-                let depth = depth_of(model, cut, index);
+                let depths = in_front
+                    .iter()
+                    .zip([index, cut.cars.len() - 1 - index])
+                    .filter_map(|(others, own)| Some((*others)? + own));
+                let depth = depths.min().unwrap_or_default() as u32;
                 let (vehicle, length) = (model.car(car).vehicle(), model.car(car).length);
                 let (kind, freight) = (CarKind::of(vehicle), vehicle.freight());
                 let to = freight.waybill.as_ref().and_then(|it| network.find_spot(&it.to));
@@ -277,24 +282,21 @@ impl<'a> Forwarding<'a> {
         let Some(to) = self.cars[index].to else { return BTreeMap::new() };
         let distances = self.distances_to(index, to).cloned().unwrap_or_default();
         let car = &self.cars[index];
-        let spot_at = |location: &str| {
-            let is_here = |spot: &SpotId| self.spots[*spot].location.as_deref() == Some(location);
-            let is_nearer =
-                distances.get(location).zip(distances.get(car.location)).is_some_and(|(there, here)| there < here);
-            let fits = |&spot: &SpotId| {
-                is_transfer(&self.spots[spot])
-                    && car.kind.suits(&self.spots[spot])
-                    && self.room[spot] >= self.model.car(car.car).length
-            };
-            let transfer = || {
-                (0..self.spots.len())
-                    .filter(|_| is_nearer)
-                    .filter(is_here)
-                    .filter(fits)
-                    .max_by_key(|&spot| self.room[spot])
-            };
-            Some(to).filter(is_here).or_else(transfer)
+        let is_nearer = |location| {
+            distances.get(location).zip(distances.get(car.location)).is_some_and(|(there, here)| there < here)
         };
+        let fits = |&id: &SpotId| {
+            is_transfer(&self.spots[id])
+                && self.room[id] >= self.model.car(car.car).length
+                && car.kind.suits(&self.spots[id])
+        };
+        let located = |id: SpotId| Some((self.spots[id].location.as_deref()?, id));
+        let mut transfers =
+            Vec::from_iter((0..self.spots.len()).filter_map(located).filter(|(at, id)| is_nearer(*at) && fits(id)));
+        transfers.sort_by_key(|&(_, id)| self.room[id]);
+        // Of those at one location, the last counts.
+        let spots = FxHashMap::from_iter(transfers.into_iter().chain(located(to)));
+        let spot_at = |location: &str| spots.get(location).copied();
         let carriage = |service: &Service| {
             let pick_ups = (0..service.stops.len())
                 .filter(|&stop| service.stops[stop] == car.location && car.kind.goes_with(service));
@@ -315,18 +317,14 @@ impl<'a> Forwarding<'a> {
     }
 }
 
-/// How many cars stand between one of a cut's and the nearer way into their track.
-fn depth_of(model: &Model, cut: &Cut, index: usize) -> u32 {
-    let ends = [(cut.path.reversed().end(), index), (cut.path.end(), cut.cars.len() - 1 - index)];
-    let depth = |(end, own): (Point, usize)| {
-        let is_ahead = |other: &&Arc<Cut>| {
-            other.path.end().section == end.section
-                && end.distances_to(other.path.spans()[0].part()).high > Micrometres::ZERO
-        };
-        own + model.cuts.iter().filter(is_ahead).map(|other| other.cars.len()).sum::<usize>()
-    };
-    ends.into_iter().filter(|(end, _)| !model.network.exits(*end).is_empty()).map(depth).min().unwrap_or_default()
-        as u32
+/// How many stand on a cut's track before its start and beyond its end; nothing on the side of a buffer stop.
+fn cars_in_front(model: &Model, cut: &Cut) -> [Option<usize>; 2] {
+    [cut.path.reversed().end(), cut.path.end()].map(|end| {
+        let is_ahead =
+            |span: &Span| span.section() == end.section && end.distances_to(span.part()).high > Micrometres::ZERO;
+        let others = model.cuts.iter().filter(|other| other.path.spans().iter().any(is_ahead));
+        (!model.network.exits(end).is_empty()).then(|| others.map(|other| other.cars.len()).sum())
+    })
 }
 
 pub(super) fn is_customer(spot: &Spot) -> bool {

@@ -8,14 +8,11 @@ use highball_protocol::{
 
 use super::{
     Operations,
+    homes::home_of,
     shunting::{Access, CarId, Haul, Model, Orders, Plan, SpotId, Want},
     sliced::Meter,
 };
-use crate::{
-    railway::{Railway, Train, Vehicle},
-    track::Place,
-    units::Micrometres,
-};
+use crate::railway::{Railway, Train, Vehicle};
 
 /// Nothing if its engine is not on the model. A move whose car or spot is gone is left out.
 pub(super) fn job_orders(model: &Model, job: &ServiceJob) -> Option<Orders> {
@@ -42,14 +39,7 @@ pub(super) fn job_orders(model: &Model, job: &ServiceJob) -> Option<Orders> {
         edge.as_ref().map_or(Want::Aboard, |edge| spot_at(edge).map_or(Want::Aside(None), Want::Spot))
     };
     let borrowed = job.borrowed.iter().filter_map(|(vehicle, edge)| Some((model.find(vehicle)?, want(edge))));
-    let home = job.home.as_ref().and_then(|home| {
-        let edge = network.track.find_edge(&home.edge).ok()?;
-        network.point(Place {
-            edge,
-            ess: Micrometres::from_si(home.ess?).min(network.track[edge].length),
-            is_a_to_b: true,
-        })
-    });
+    let home = home_of(&network.track, job).and_then(|home| network.point(home));
     Some(Orders {
         engine,
         stops: job.stops.iter().map(|stop| Some(stop.location.clone())).collect(),

@@ -5,7 +5,6 @@
 use highball_protocol::{
     Code, Problem, limits,
     operations::{JobStatus, JobStop, Move, NotDealt, Reason, Service, ServiceJob, Session, VehicleChange},
-    signalling::TrackPoint,
 };
 
 use rustc_hash::FxHashSet;
@@ -15,6 +14,7 @@ use super::{
     acceptance::CarKind,
     deal::{Deal, Dealing, Survey, choose_seed},
     forwarding::{Consignment, Forwarding},
+    homes::as_home,
     orders::job_orders,
     shunting::{Access, CarId, Haul, Model, plan},
     sliced::{Meter, Sliced},
@@ -58,7 +58,8 @@ impl Operations {
 
         let survey = Survey::of(railway, self.robots.network())?;
         let session = Session::new(number.saturating_add(1), seed, robots, Vec::new(), Vec::new());
-        Ok(Sliced::new(|meter| async move { Ok(deal(&survey, jobs, session, &meter).await) }))
+        let last = self.session.clone();
+        Ok(Sliced::new(|meter| async move { Ok(deal(&survey, jobs, session, last.as_deref(), &meter).await) }))
     }
 }
 
@@ -76,9 +77,7 @@ fn empty_job(railway: &Railway, service: &Service, now: Option<f64>) -> ServiceJ
     let mut job = ServiceJob::new(id, name, engine, JobStatus::Done, stops, Vec::new());
     job.home = railway.find_vehicle(&service.engine).ok().map(|(train, engine)| {
         let middle = train.middle_of(engine);
-        let mut home = TrackPoint::new(&railway.track[middle.edge].obj_id);
-        (home.ess, home.is_a_to_b) = (Some(middle.ess.si()), Some(middle.is_a_to_b != engine.inverse));
-        home
+        as_home(&railway.track, if engine.inverse { middle.turned() } else { middle })
     });
     job
 }
@@ -93,8 +92,21 @@ struct Run<'a> {
     hauls: Vec<Haul>,
 }
 
-async fn deal(survey: &Survey, jobs: Vec<(Service, ServiceJob)>, mut session: Session, meter: &Meter) -> Deal {
+async fn deal(
+    survey: &Survey,
+    mut jobs: Vec<(Service, ServiceJob)>,
+    mut session: Session,
+    last: Option<&Session>,
+    meter: &Meter,
+) -> Deal {
     let start = Model::new(survey.network(meter).await, &survey.railway.trains, |train| train.stands());
+    // An engine that was left out on the line goes first, since it is in the others' way, and then back to its old home.
+    let is_out = |job: &ServiceJob| start.find(&job.engine).is_some_and(|engine| is_on_running_line(&start, engine));
+    jobs.sort_by_cached_key(|(_, job)| !is_out(job));
+    for (_, job) in jobs.iter_mut().filter(|(_, job)| is_out(job)) {
+        let earlier = last.into_iter().flat_map(|last| &last.jobs).find(|it| it.engine == job.engine);
+        job.home = earlier.and_then(|it| it.home.clone()).or(job.home.take());
+    }
     let services: Vec<Service>;
     (services, session.jobs) = jobs.into_iter().unzip();
     let mut dealer = Dealer { model: start.clone(), not_dealt: Vec::new() };
@@ -109,10 +121,10 @@ async fn deal(survey: &Survey, jobs: Vec<(Service, ServiceJob)>, mut session: Se
         meter.spend(start.cuts.len() + 10 * runs.len()).await;
     }
 
-    let last = meter.spent() + SESSION_WORK;
+    let deadline = meter.spent() + SESSION_WORK;
     for (done, run) in runs.iter().enumerate() {
         // One that is hard may take more than its share, since most take far less.
-        let allowance = (4 * last.saturating_sub(meter.spent()) / (runs.len() - done + 3) as u64).max(LEAST_WORK);
+        let allowance = (4 * deadline.saturating_sub(meter.spent()) / (runs.len() - done + 3) as u64).max(LEAST_WORK);
         dealer.plan_job(&mut session.jobs[run.job], run, meter.spent() + allowance, meter).await;
     }
     let changes = papers(&forwarding, &start, &session, &survey.railway);
@@ -288,6 +300,11 @@ impl Dealer {
         job.borrowed =
             aboard.filter_map(|(car, _, spot)| Some((model.car(car).vehicle().id.clone(), origin(spot?)))).collect();
     }
+}
+
+fn is_on_running_line(model: &Model, engine: CarId) -> bool {
+    let place = model.cut_with(engine).and_then(|cut| model.places(cut).find(|it| it.0 == engine));
+    place.is_some_and(|(_, section, spot)| spot.is_none() && model.network.sections[section].dead_end().is_none())
 }
 
 fn is_goods(model: &Model, car: CarId) -> bool {

@@ -24,6 +24,6 @@ pub(super) use model::{CarId, Cut, Model};
 pub(super) use nearness::Nearness;
 pub(super) use network::{MARGIN, Network, SpotId};
 pub(super) use plan::{Haul, Orders, Plan, make_way, plan};
-pub(super) use span::{Path, Point, SectionId, without};
+pub(super) use span::{Path, Point, SectionId, Span, without};
 pub(super) use step::{Action, Standing, Step};
 pub(super) use wants::Want;

@@ -24,6 +24,7 @@ use crate::{
     fields::{FieldWriter, SavedFields},
     inherit_report::InheritReport,
     railway::{Railway, RailwayView},
+    track::{Relocation, Track},
 };
 
 pub(crate) struct OperationsSnapshot {
@@ -89,18 +90,27 @@ impl Operations {
     pub(crate) fn relocate(
         &mut self,
         railway: &mut RailwayView,
+        (old, relocation): (&Track, &Relocation),
         returning: Option<&SwitchList>,
         spots: &BTreeSet<String>,
     ) -> Option<SwitchList> {
         self.follow_trains(railway);
+        self.relocate_jobs(railway, old, relocation);
         returning.into_iter().for_each(|list| self.bring_back_jobs(railway, list));
         self.drop_jobs_at(railway, |spot| spots.contains(spot))
     }
 
     /// `old` is the layout that a revised plan replaces.
-    pub(crate) fn inherit(&mut self, railway: &mut RailwayView, old: &Document, report: &mut InheritReport) {
+    pub(crate) fn inherit(
+        &mut self,
+        railway: &mut RailwayView,
+        (old, track): (&Document, &Track),
+        relocation: &Relocation,
+        report: &mut InheritReport,
+    ) {
         old.services.iter().for_each(|it| report.note("services", &it.name, self.add_service(railway, it).is_ok()));
         self.session = old.session.clone().map(Arc::new);
+        self.relocate_jobs(railway, track, relocation);
         let Some(list) = old.switch_list.clone() else { return };
         report.note("switch lists", "the switch list", self.resume_jobs(railway, list).is_ok());
         let before = self.drop_jobs_at(railway, |_| true).map(|list| list.jobs).unwrap_or_default();

@@ -27,7 +27,7 @@ impl Railway {
         control: &mut impl TrainControl,
         train: &document::Train,
     ) -> Result<(), Problem> {
-        let (consist, motion, progress) = self.check_new_train(control, &self.with_own_numbers(train))?;
+        let (consist, motion, progress) = self.check_new_train(control, &self.with_own_numbers(train, &mut None))?;
         let front = match (&train.spot, train.ess, train.around) {
             (Some(spot), None, None) if train.edge.is_none() => self.find_room_in(&consist, spot, train.is_a_to_b)?,
             (Some(_), ..) | (_, Some(_), _) => self.written_place(train)?,

@@ -113,9 +113,9 @@ impl Railway {
         Some(change)
     }
 
-    /// A new vehicle whose type's number is taken gets the next that is free.
-    pub(super) fn with_own_numbers(&self, train: &document::Train) -> document::Train {
-        let (mut train, mut numbers) = (train.clone(), None);
+    /// A new vehicle whose type's number is taken gets the next that is free. `numbers` are gathered when first needed.
+    pub(crate) fn with_own_numbers(&self, train: &document::Train, numbers: &mut Option<Numbers>) -> document::Train {
+        let mut train = train.clone();
         for vehicle in train.vehicles.iter_mut().filter(|vehicle| vehicle.number.is_none()) {
             let stock = vehicle.stock.as_ref().and_then(|stock| self.roster.find(stock).ok());
             let Some(number) = stock.and_then(|stock| stock.livery.number.as_ref()) else { continue };

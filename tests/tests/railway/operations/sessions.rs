@@ -188,6 +188,47 @@ fn a_train_that_ends_in_staging_is_ready_to_leave_again() {
     }
 }
 
+/// A member draws a van into a staging track, and may leave it coupled.
+fn ended_in_staging(uncouples: bool) -> Railway {
+    let mut document = branch_line(true);
+    document["spots"][0]["kind"] = json!("staging");
+    document["trains"] = json!([train("a", "lead", 100.0, 2)]);
+    document["trains"][0]["vehicles"][1]["waybill"] = json!({ "to": "store" });
+    let mut railway = Railway::load(&document).unwrap();
+    railway.start_session(1, false);
+    railway.command(json!({ "type": "takeJob", "job": "local" }));
+    railway.toggle("y").unwrap();
+    railway.push("a", 250.0);
+    assert_eq!(railway.session().jobs[0].status, JobStatus::Done);
+    if uncouples {
+        railway.uncouple("a", "a1", "van");
+    }
+    railway.command(json!({ "type": "endSession" }));
+    railway
+}
+
+#[test]
+fn an_engine_that_is_shut_in_in_staging_goes_home_or_is_turned_with_its_train() {
+    assert_eq!(ended_in_staging(true).xs("a"), [98.0, 90.0]);
+    let turned = ended_in_staging(false);
+    assert!(turned.edges("a") == ["store"] && turned.xs("a").is_sorted(), "{:?}", turned.xs("a"));
+}
+
+#[test]
+fn an_engine_keeps_its_home_when_that_track_is_cut_or_a_session_ends_early() {
+    let mut railway = Railway::load(&branch_line(true)).unwrap();
+    railway.start_session(1, true);
+    while railway.xs("a")[0] < 700.0 {
+        railway.step(30);
+    }
+    railway.command(json!({ "type": "insertTurnout", "edge": "lead", "ess": 10, "side": "left" }));
+    railway.command(json!({ "type": "endSession" }));
+    railway.step(600);
+    whole_session(&mut railway);
+    let engine = railway.train(&railway.records()["a1"].train).vehicles.remove(0);
+    assert!((engine.transformation.translation()[0] - 94.0).abs() < 0.01, "{engine:?}");
+}
+
 #[test]
 fn a_documents_session_is_checked() {
     let mut railway = Railway::load(&branch_line(true)).unwrap();

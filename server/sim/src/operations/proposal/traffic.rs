@@ -35,6 +35,8 @@ const GENERAL_GOODS: [&str; 2] = ["boxcar", "flatcar"];
 const FILLED: f64 = 0.35;
 const CARS_A_SIDING: usize = 6;
 const TOWNS_A_SERVICE: usize = 2;
+/// No service is proposed that runs further than through so many sections.
+const SECTIONS_SERVED: usize = 4_000;
 const ENGINE: &str = "diesel";
 
 pub(super) fn give_business(spot: &mut Spot) {
@@ -61,10 +63,9 @@ pub(super) fn add_services(
     let network = &*model.network;
     let is_base =
         |town: &Town| town.sidings.iter().any(|it| !matches!(it.kind, SpotKind::Industry | SpotKind::Platform));
-    let nearness =
-        Vec::from_iter(towns.iter().map(|town| {
-            Nearness::to(network, town.sidings.iter().map(|it| (it.section, it.room)).collect(), usize::MAX)
-        }));
+    let nearness = Vec::from_iter(towns.iter().map(|town| {
+        Nearness::to(network, town.sidings.iter().map(|it| (it.section, it.room)).collect(), SECTIONS_SERVED)
+    }));
     let places = Vec::from_iter(towns.iter().map(|town| town.sidings[0].ends()[0]));
     let distance = |from: usize, to: usize| Some(nearness[from].at(network, places[to])?.0);
     let nearest = |to: usize, among: &[usize]| {

@@ -132,7 +132,7 @@ test("a dispatcher adds stock, and points out where a train and a spot go", asyn
   await expect
     .poll(() => server.call("GET", "/layouts/yard/spots"))
     .toMatchObject([{ name: "Dairy", edges: ["main"] }]);
-  await press(page, "Rename Dairy");
+  await press(page, "Change Dairy");
   await panel(page).getByLabel("Name", { exact: true }).fill("Creamery");
   await press(page, "Save");
   await expect.poll(() => server.call("GET", "/layouts/yard/spots")).toMatchObject([{ id: "dairy", name: "Creamery" }]);

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayout } from "../features/context";
 import { JOBS, Jobs } from "../features/operations/jobs";
+import { BOARD, BoardPanel } from "../features/operations/lazy-panels";
 import { may } from "../protocol/roles";
 import type { MessageId } from "../text/messages";
 import { t } from "../text/messages";
@@ -39,6 +40,7 @@ export function Menu() {
     <Panel title={t("menu")}>
       <Section title={t("menu-railway")}>
         <div class="menu-entries">
+          {entry("session", <BoardPanel />, BOARD)}
           {entry("jobs", <Jobs />, JOBS)}
           {entry("turnouts", <TurnoutsPanel />)}
           {!may(me, "dispatcher") && entry("schedules", <DispatchPanel />, DISPATCH)}

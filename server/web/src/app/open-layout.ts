@@ -11,6 +11,7 @@ import { CarControls } from "../model/driving/car-controls";
 import { Controls } from "../model/driving/controls";
 import { Lookout } from "../model/driving/lookout";
 import { watchForNotices } from "../model/driving/notices";
+import { watchOperations } from "../model/operations/watch-session";
 import { Pointer } from "../model/pointer";
 import { changesTrains } from "../model/railway/railway";
 import { Session } from "../model/session/session";
@@ -41,6 +42,7 @@ export function openLayout(signIn: SignIn | undefined, summary: LayoutSummary, l
     if (position) pointer.mark({ position });
   };
   watchForNotices(session, toast);
+  watchOperations(session, toast);
   leaveWhenEnded(session);
   closeOnNewRole(layout);
   keepWorkInSight(layout);

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayout } from "../features/context";
 import { JOBS, Jobs } from "../features/operations/jobs";
+import { BOARD, BoardPanel } from "../features/operations/lazy-panels";
 import { PeopleButton } from "../features/people/people";
 import { Search } from "../features/search/search";
 import { isDeadlocked } from "../model/railway/signalling";
@@ -20,7 +21,7 @@ export function TopBar() {
   const { session, railway } = useLayout();
   const opener = (
     icon: IconName,
-    name: "search" | "jobs" | "invite" | "menu",
+    name: "search" | "session" | "jobs" | "invite" | "menu",
     panel: ComponentChildren,
     passive = false,
   ) => (
@@ -45,7 +46,7 @@ export function TopBar() {
       {may(railway.me, "dispatcher") && <Tasks />}
       <div class="tools">
         {opener("search", "search", <Search />)}
-        {opener("jobs", "jobs", <Jobs />, JOBS.passive)}
+        {railway.operations.services.size > 0 ? opener("board", "session", <BoardPanel />, BOARD.passive) : opener("jobs", "jobs", <Jobs />, JOBS.passive)}
         <PeopleButton />
         {may(railway.me, "owner") && opener("invite", "invite", <InvitationsPanel />)}
         {opener("menu", "menu", <Menu />)}

@@ -3,7 +3,7 @@
 import type { Slab } from "../geometry/slabs";
 import type { TrackPlace } from "../geometry/track-places";
 import type { Vector } from "../geometry/vector";
-import type { Command } from "../protocol";
+import type { Command, Spot } from "../protocol";
 import type { MessageId } from "../text/messages";
 import type { VehiclePose } from "./motion/pose";
 import { Observable } from "./observable";
@@ -51,6 +51,12 @@ export interface Pin {
   text?: string;
 }
 
+/** What a panel shows on the railway, such as a hint or a proposal. */
+export interface Exhibit {
+  pins?: Pin[];
+  spots?: Spot[];
+}
+
 export interface Drag {
   moveTo(aim: Aim): void;
   end(): void;
@@ -84,6 +90,21 @@ export class Pointer extends Observable {
   #hovered: Target | undefined;
   #busy = false;
   #marked: Pin | undefined;
+  #exhibit: Exhibit | undefined;
+
+  get exhibit(): Exhibit | undefined {
+    return this.#exhibit;
+  }
+
+  /** In place of any other. Returns what takes it away again. */
+  show(exhibit: Exhibit): () => void {
+    this.#exhibit = exhibit;
+    this.announce();
+    return () => {
+      if (this.#exhibit === exhibit) this.#exhibit = undefined;
+      this.announce();
+    };
+  }
 
   /** A place that is being pointed out to the member. */
   get marked(): Pin | undefined {

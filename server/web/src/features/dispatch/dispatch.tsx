@@ -15,7 +15,10 @@ import type { IconName } from "../../ui/icon";
 import { List, Row, Section } from "../../ui/lists";
 import { openPanel, Panel } from "../../ui/panels";
 import { useLayout } from "../context";
-import { Spots } from "../operations/spots";
+import { Spots } from "../operations/business/spots";
+import { Board } from "../operations/session/board";
+import { robotOn } from "../../model/operations/crews";
+import { robotText } from "../../model/words/operations";
 import { ClockPanel } from "./clock";
 import { Roster } from "./roster";
 import { Schedule } from "./schedule";
@@ -51,6 +54,7 @@ export function Dispatch() {
               {t(paused ? "resume" : "pause")}
             </Button>
           </div>
+          <IconButton icon="board" label={t("session")} onPress={() => openPanel(<Board />, { passive: true })} />
           <div class="tiles">
             {tool("trains", "drive", <Trains />)}
             {tool("turnouts", "turnout", <Turnouts />)}
@@ -70,7 +74,7 @@ export function Dispatch() {
               colour={trainColour(train)}
               alarming={isDeadlocked(train)}
             >
-              {dispatches && (
+              {dispatches && !robotOn(railway, train) && (
                 <Button onPress={() => openPanel(<Schedule train={train} />, { passive: true })}>
                   {t("schedule")}
                 </Button>
@@ -107,7 +111,9 @@ export function Dispatch() {
   );
 }
 
-function doing(railway: Railway, { autopilot, driverName }: TrainState): string {
+function doing(railway: Railway, train: TrainState): string {
+  const [{ autopilot, driverName }, crew] = [train, robotOn(railway, train)];
+  if (crew) return t("job-robot", { doing: robotText(railway, crew.robot) });
   const text = dotted(
     driverName && t("driver-other", { name: driverName }),
     autopilot && progressText(railway, autopilot),

@@ -2,10 +2,11 @@
 
 import type { TargetedEvent } from "preact";
 import { useMemo } from "preact/hooks";
+import { robotOn } from "../../model/operations/crews";
 import type { Railway } from "../../model/railway/railway";
 import { drivesItself } from "../../model/railway/signalling";
 import { hasEngine, trainColour } from "../../model/railway/vehicles";
-import { trainName } from "../../model/words/names";
+import { driverName, trainName } from "../../model/words/names";
 import type { TrainState } from "../../protocol";
 import { may } from "../../protocol/roles";
 import { dotted, t } from "../../text/messages";
@@ -25,6 +26,7 @@ export function TrainPicker() {
     "cameAndWent",
     "driverChanged",
     "autopilotChanged",
+    "robotChanged",
     "me",
   );
   const groups = useMemo(() => optionsOf(railway), [changes, t("trains")]);
@@ -62,7 +64,7 @@ export function TrainPicker() {
 
 function optionsOf(railway: Railway) {
   const driverOf = (train: TrainState) =>
-    drivesItself(train) ? t("driver-short-robot") : train.driver === railway.me?.id ? t("you") : train.driverName;
+    drivesItself(train) && !robotOn(railway, train) ? t("driver-short-robot") : train.driver === railway.me?.id ? t("you") : driverName(railway, train);
   return [true, false].map((isPowered) => {
     const trains = [...railway.trains.values()].filter((train) => hasEngine(train) === isPowered);
     return (

@@ -1,5 +1,8 @@
 // The cab's line for who drives, what is in the way, the schedule, the next signal and the speed limit.
 
+import { isFree, robotOn } from "../../model/operations/crews";
+import { robotText } from "../../model/words/operations";
+import { takeJob } from "../operations/actions";
 import type { Railway } from "../../model/railway/railway";
 import { drivesItself } from "../../model/railway/signalling";
 import { hasEngine } from "../../model/railway/vehicles";
@@ -14,9 +17,13 @@ import { useUpdates } from "../../ui/hooks";
 import { useLayout } from "../context";
 
 export function TrainStatus({ train }: { train: TrainState }) {
-  const { railway, controls, lookout } = useLayout();
+  const layout = useLayout();
+  const { railway, controls, lookout } = layout;
   useUpdates(lookout);
-  const { autopilot, blocked } = train;
+  // A robot runs the line by an autopilot, which is no schedule of the train's own.
+  const crew = robotOn(railway, train);
+  const { autopilot, blocked }: Partial<TrainState> = crew ? {} : train;
+  const job = crew?.job;
   const { signal, speedLimit } = lookout;
   const drives = may(railway.me, "driver");
   const mayResume = drives && autopilot && !drivesItself(train) && autopilot.status !== "finished";
@@ -26,12 +33,18 @@ export function TrainStatus({ train }: { train: TrainState }) {
         <small role="status" class={blocked ? "warning" : ""}>
           {blocked ? blockageText(railway, blocked) : whoDrives(railway, train)}
         </small>
+        {crew && <small class="cut-short">{robotText(railway, crew.robot)}</small>}
         {autopilot && (
           <small class={autopilot.status === "deadlocked" ? "cut-short warning" : "cut-short"}>
             {progressText(railway, autopilot)}
           </small>
         )}
       </span>
+      {drives && job && isFree(job) && (
+        <Button class="go" aria-label={t("job-take-it", { name: job.name })} onPress={() => takeJob(layout, job)}>
+          {t("job-take")}
+        </Button>
+      )}
       {mayResume && (
         <Button class="go" aria-label={t("schedule-resume")} onPress={() => controls.act("resumeAutopilot")}>
           {t("resume")}
@@ -55,7 +68,9 @@ export function TrainStatus({ train }: { train: TrainState }) {
   );
 }
 
-function whoDrives({ me }: Railway, train: TrainState): string {
+function whoDrives(railway: Railway, train: TrainState): string {
+  const { me } = railway;
+  if (robotOn(railway, train)) return t("driver-job-robot");
   if (drivesItself(train)) return t(may(me, "driver") ? "driver-robot-take-over" : "driver-robot");
   if (train.driver)
     return train.driver === me?.id ? t("driver-you") : t("driver-other", { name: train.driverName ?? "" });

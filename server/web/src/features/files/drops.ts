@@ -16,7 +16,10 @@ export function useDrops(session?: Session): void {
     const drop = (event: DragEvent) => {
       hover(event);
       const files = [...(event.dataTransfer?.files ?? [])];
-      void attempt(async () => (await import("./upload")).receiveFiles(files, session));
+      // They can be had only during the event.
+      const entries = [...(event.dataTransfer?.items ?? [])].map((item) => item.webkitGetAsEntry());
+      const folders = entries.filter((entry) => entry?.isDirectory) as FileSystemDirectoryEntry[];
+      void attempt(async () => (await import("./upload")).receiveFiles(files, session, folders));
     };
     const listening = new AbortController();
     addEventListener("dragover", hover, listening);

@@ -9,8 +9,9 @@ import { t } from "../../text/messages";
 import { Button, OnceButton } from "../../ui/buttons";
 import { useLoaded } from "../../ui/hooks";
 import { Folded, Hint, Section } from "../../ui/lists";
-import { Panel, useClose } from "../../ui/panels";
+import { Panel, showPanel, useClose } from "../../ui/panels";
 import { attempt } from "../../ui/toasts";
+import { BOARD, BoardPanel, ProposalPanel } from "../operations/lazy-panels";
 import { hasOverlaps, isOverlap, ProblemList } from "./problems";
 
 const GROUPS = ["adjusted", "left_out", "other"] as const;
@@ -26,6 +27,7 @@ export function ImportReport({ api, warnings, lifts }: ReportProps) {
   const close = useClose();
   const imported = warnings.filter(({ code }) => code === "imported");
   const [overlaps, isLifted] = [useSignal(warnings.filter(isOverlap)), useSignal(false)];
+  const hasServices = useSignal(false);
   const command = (body: Command) => api.call("POST /layouts/{id}/commands", { body });
   const lift = async (lifted: boolean) => {
     await command({ type: lifted ? "bridgeCrossings" : "undo" });
@@ -36,6 +38,7 @@ export function ImportReport({ api, warnings, lifts }: ReportProps) {
     // The layout is stored whatever comes of this, so the report is still due.
     if (lifts && imported.length > 0 && hasOverlaps(warnings)) await attempt(() => lift(true));
     const state = await api.call("GET /layouts/{id}/state").catch(() => undefined);
+    hasServices.value = Boolean(state?.services?.length);
     return state !== undefined && !state.trains.some(hasEngine) && !warnings.some(({ code }) => code === "no_track");
   });
   const remarks = [
@@ -51,6 +54,11 @@ export function ImportReport({ api, warnings, lifts }: ReportProps) {
             <OnceButton class="primary" onPress={() => command({ type: "placeSuitableTrain" }).then(close)}>
               {t("import-add-train")}
             </OnceButton>
+          )}
+          {hasServices.value ? (
+            <Button onPress={() => showPanel(<BoardPanel />, BOARD)}>{t("session")}</Button>
+          ) : (
+            !warnings.some(({ code }) => code === "no_track") && <Button onPress={() => showPanel(<ProposalPanel />)}>{t("setup-propose")}</Button>
           )}
           <Button class={needsTrain ? "" : "primary"} onPress={close}>
             {t("import-carry-on")}

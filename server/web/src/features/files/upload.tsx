@@ -7,11 +7,14 @@ import type { Session } from "../../model/session/session";
 import type { Routes } from "../../protocol";
 import { may } from "../../protocol/roles";
 import { t } from "../../text/messages";
-import { FileButton } from "../../ui/buttons";
+import { Button, FileButton } from "../../ui/buttons";
 import { IdField, Toggle } from "../../ui/fields";
 import { Form } from "../../ui/form";
 import { Hint, Section } from "../../ui/lists";
 import { closePanels, Panel, showPanel } from "../../ui/panels";
+import { ProposalPanel } from "../operations/lazy-panels";
+import { type BusinessFile, businessFileAmong } from "../operations/setup/business-files";
+import { operationsFilesIn } from "../operations/setup/folders";
 import { ImportReport } from "./import-report";
 import { offerKartTrack } from "./kart-track";
 import { founderFor } from "./new-layout";
@@ -31,10 +34,32 @@ export function UploadButton({ session }: { session: Session | undefined }) {
   return <FileButton label={t("upload")} onFiles={(files) => receiveFiles(files, session)} />;
 }
 
-/** A road's files add to the layout. Of any others, the first is taken for a plan. */
-export async function receiveFiles(files: File[], session: Session | undefined): Promise<void> {
+/** A road's files add to the layout, and so do those of a railway's business. Of any others, the first is taken for a plan. */
+export async function receiveFiles(files: File[], session: Session | undefined, folders: FileSystemDirectoryEntry[] = []): Promise<void> {
   const [plan] = files;
   if (!plan || (await offerKartTrack(files, session))) return;
+  const business = await businessFileAmong([...(await operationsFilesIn(folders)), ...files]);
+  if (business) offerBusiness(business, session);
+  else if (folders.length > 0) throw new Error(t("setup-wrong-folder"));
+  else offerPlan(plan, session);
+}
+
+/** JMRI's whole set can also be drawn as a layout, which is all that it can be where there is no track. */
+function offerBusiness({ file, isSet }: BusinessFile, session: Session | undefined): void {
+  if (isSet && !session?.railway.track?.edges.length) {
+    offerPlan(file, session);
+    return;
+  }
+  if (!session) throw new Error(t("setup-needs-layout"));
+  if (!may(session.railway.me, "dispatcher")) throw new Error(t("setup-forbidden"));
+  showPanel(
+    <ProposalPanel file={file}>
+      {isSet && mayUpload(session) && <Button onPress={() => offerPlan(file, session)}>{t("setup-draw")}</Button>}
+    </ProposalPanel>,
+  );
+}
+
+function offerPlan(plan: File, session: Session | undefined): void {
   if (!mayUpload(session)) throw new Error(t("upload-forbidden"));
   showPanel(<Upload plan={plan} session={session} />);
 }

@@ -2,20 +2,22 @@
 
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Railway } from "../../model/railway/railway";
-import { liveryOf } from "../../model/railway/vehicles";
-import { vehicleName } from "../../model/words/names";
-import type { Job, TrainState, VehicleState } from "../../protocol";
+import { SWITCH_LIST_JOB } from "../../model/railway/operations";
+import { nameOfVehicle, robotText } from "../../model/words/operations";
+import type { Job, SwitchList } from "../../protocol";
 import { may } from "../../protocol/roles";
 import { isSmallScreen, playful } from "../../settings/preferences";
 import { dotted, t } from "../../text/messages";
 import { formatDuration } from "../../text/units";
-import { Button, IconButton } from "../../ui/buttons";
+import { Button, IconButton, OnceButton } from "../../ui/buttons";
 import { useEvery } from "../../ui/hooks";
 import { Icon } from "../../ui/icon";
-import { Hint, List, Swatch } from "../../ui/lists";
+import { Hint, List } from "../../ui/lists";
 import { firstPanel, hasPanel, openPanel, Panel, showPanel } from "../../ui/panels";
 import { useLayout } from "../context";
 import { Dealer } from "./dealer";
+import { HintPanel } from "./lazy-panels";
+import { WorkLine } from "./work-line";
 import "./jobs.css";
 
 const SHOWN_EVERY_MS = 250;
@@ -26,8 +28,7 @@ export const JOBS = { name: "jobs", passive: true };
 export function Jobs() {
   const { railway } = useLayout();
   const list = railway.switchList;
-  const isWorked = Boolean(list?.moves) && !list?.finished;
-  const deal = may(railway.me, isWorked ? "dispatcher" : "driver") && (
+  const deal = may(railway.me, !list || list.finished || list.casual ? "driver" : "dispatcher") && (
     <IconButton
       icon="deal"
       label={t("jobs-deal")}
@@ -46,7 +47,8 @@ export function Jobs() {
       ) : (
         <Hint>{t(!list ? "jobs-none" : list.kind === "makeUp" ? "jobs-make-up" : "jobs-deliver")}</Hint>
       )}
-      {list && <List items={list.jobs}>{(job) => <JobLine key={job.vehicle} job={job} />}</List>}
+      {list && <List items={list.jobs}>{(job) => <WorkLine key={job.vehicle} vehicle={job.vehicle} text={jobText(railway, job)} done={job.done} />}</List>}
+      {list && !list.finished && <Help list={list} />}
     </Panel>
   );
 }
@@ -97,43 +99,26 @@ export function JobAnnouncer({ isDriving }: { isDriving: boolean }) {
 function Score() {
   const { railway } = useLayout();
   useEvery(SHOWN_EVERY_MS);
+  const par = railway.switchList?.par;
   const moves = t("moves", { count: railway.switchList?.moves ?? 0 });
-  return <strong class="figures">{dotted(moves, formatDuration(railway.stopwatch.seconds))}</strong>;
+  return <strong class="figures">{dotted(moves, formatDuration(railway.stopwatch.seconds), typeof par === "number" && t("jobs-par", { par }))}</strong>;
 }
 
-function JobLine({ job }: { job: Job }) {
-  const { railway, stage } = useLayout();
-  const [train, wagon] = findVehicle(railway, job.vehicle) ?? [];
-  const show = () => stage.pointOut(train && stage.positionOfVehicle(train, job.vehicle), wagon && vehicleName(wagon));
+/** A hint, or a robot in the driver's place. */
+function Help({ list }: { list: SwitchList }) {
+  const { session, railway } = useLayout();
+  if (list.robot) {
+    return <p role="status">{t("job-robot", { doing: robotText(railway, railway.operations.robots.get(SWITCH_LIST_JOB)) })}</p>;
+  }
   return (
-    <li class={job.done ? "row done" : "row"}>
-      {wagon && <Swatch colour={liveryOf(wagon)} />}
-      <span class="about">{jobText(railway, job)}</span>
-      <IconButton
-        icon="search"
-        label={t("show-where", { name: jobText(railway, job) })}
-        caption={false}
-        class="quiet"
-        disabled={!train}
-        onPress={show}
-      />
-      <span class="tick" role="img" aria-label={t(job.done ? "done" : "to-do")}>
-        {job.done && "✓"}
-      </span>
-    </li>
+    <div class="choices">
+      {may(railway.me, "driver") && <IconButton icon="hint" label={t("hint")} onPress={() => openPanel(<HintPanel />, { passive: true })} />}
+      {may(railway.me, "dispatcher") && <OnceButton onPress={() => session.order({ type: "workJobs" })}>{t("jobs-robot")}</OnceButton>}
+    </div>
   );
 }
 
-function findVehicle({ trains }: Railway, id: string): [TrainState, VehicleState] | undefined {
-  for (const train of trains.values()) {
-    const vehicle = train.vehicles.find((it) => it.id === id);
-    if (vehicle) return [train, vehicle];
-  }
-  return undefined;
-}
-
 function jobText(railway: Railway, { vehicle, spot }: Job): string {
-  const [, found] = findVehicle(railway, vehicle) ?? [];
-  const [wagon, to] = [found ? vehicleName(found) : t("some-wagon"), railway.spots.get(spot ?? "")?.name];
+  const [wagon, to] = [nameOfVehicle(railway, vehicle), railway.spots.get(spot ?? "")?.name];
   return to ? t("job-to", { wagon, spot: to }) : wagon;
 }

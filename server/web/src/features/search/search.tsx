@@ -9,6 +9,7 @@ import { positionOfSpot, positionOnTrack } from "../../model/words/places";
 import type { TrainState } from "../../protocol";
 import { isSmallScreen } from "../../settings/preferences";
 import { dotted, t } from "../../text/messages";
+import { matching } from "../../text/search";
 import { Button } from "../../ui/buttons";
 import { TextField } from "../../ui/fields";
 import { Form } from "../../ui/form";
@@ -27,10 +28,8 @@ interface Found {
 
 export function Search() {
   const [layout, text] = [useLayout(), useSignal("")];
-  const words = plain(text.value).split(/\s+/).filter(Boolean);
-  const found = everything(layout).filter(({ name, kind }) =>
-    words.every((word) => plain(`${name} ${kind}`).includes(word)),
-  );
+  const matches = matching(text.value);
+  const found = everything(layout).filter(({ name, kind }) => matches(`${name} ${kind}`));
   const choose = (item: Found | undefined) => {
     item?.show();
     if (item && isSmallScreen.value) closePanels();
@@ -55,10 +54,6 @@ export function Search() {
   );
 }
 
-/** Without case or accents. */
-function plain(text: string): string {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-}
 
 function everything({ railway, stage, controls, carControls }: OpenLayout): Found[] {
   const item = (key: string, name: string, kind: string, locate: () => Vector | undefined, colour?: string) => ({

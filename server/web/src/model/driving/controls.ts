@@ -2,8 +2,10 @@
 
 import type { Command, TrainState, VehicleState } from "../../protocol";
 import { Observable } from "../observable";
+import { ownJob, robotOn } from "../operations/crews";
 import { type Change, changesTrains, type Railway, regroups } from "../railway/railway";
 import { drivesItself } from "../railway/signalling";
+import { findVehicle } from "../railway/vehicle-index";
 import { hasEngine, leadOf } from "../railway/vehicles";
 
 /** The top of the throttle's fine range, in m/s. */
@@ -80,6 +82,12 @@ export class Controls extends Observable {
     this.#board();
     this.#matchTrain();
     this.announce();
+  }
+
+  /** For a train that may be outside the area. */
+  pickWhenSeen(id: string): void {
+    if (this.#railway.trains.has(id)) this.pick(id);
+    else this.#awaited = id;
   }
 
   /** Passes over cuts of wagons, unless there is nothing else. */
@@ -205,12 +213,12 @@ export class Controls extends Observable {
     if (Math.abs(throttle) > this.range + 0.001) this.#shunting = false;
   }
 
-  /** The member's own train, or else one that is waiting for a driver. */
+  /** The member's own train or that of their job, or else one that is waiting for a driver. */
   #likeliestTrain(): TrainState | undefined {
     const trains = [...this.#railway.trains.values()];
     const free = trains.filter((train) => !train.driver && hasEngine(train));
-    const idle = free.filter((train) => !drivesItself(train));
-    const own = trains.find((train) => train.driver === this.#railway.me?.id);
+    const idle = free.filter((train) => !drivesItself(train) && !robotOn(this.#railway, train));
+    const own = trains.find((train) => train.driver === this.#railway.me?.id) ?? findVehicle(this.#railway, ownJob(this.#railway)?.engine)?.train;
     return (
       own ?? idle.find((train) => train.throttle === 0) ?? idle[0] ?? free[0] ?? trains.find(hasEngine) ?? trains[0]
     );

@@ -2,6 +2,7 @@
 
 import type { Command, Role, TrainState } from "../../protocol";
 import { t } from "../../text/messages";
+import { isRobot, robotOn } from "../operations/crews";
 import { type Change, changesTrains } from "../railway/railway";
 import { drivesItself } from "../railway/signalling";
 import { hasEngine } from "../railway/vehicles";
@@ -56,6 +57,9 @@ export function watchForNotices(session: Session, tell: (text: string) => void):
       return { kind: "given", text: t(now?.speed ? "notice-given-running" : "notice-given", { train }) };
     }
     if (!driven.has(id)) return undefined;
+    // A job's train passes between a member and a robot with the job, which has notices of its own.
+    if (session.unanswered.some(({ type }) => type === "releaseJob")) return undefined;
+    if ((now && robotOn(railway, now)) || (change.type === "driverChanged" && isRobot(change.driver))) return undefined;
     if (change.type === "driverChanged" && change.driver && change.driver !== me?.id) {
       return { kind: "taken", text: t("notice-taken", { train, name: change.driverName ?? "" }) };
     }

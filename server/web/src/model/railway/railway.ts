@@ -20,6 +20,7 @@ import type {
   Welcome,
 } from "../../protocol";
 import { switchOf } from "../../protocol/obj-id";
+import { Operations } from "./operations";
 import { Signalling } from "./signalling";
 import { Stopwatch } from "./stopwatch";
 import { Traffic } from "./traffic";
@@ -76,6 +77,9 @@ export class Railway {
   readonly stopwatch = new Stopwatch();
   readonly traffic = new Traffic();
   readonly signalling = new Signalling();
+  readonly operations = new Operations();
+  /** It is another number whenever a train has come, gone or been made up anew. */
+  trainsVersion = 0;
 
   #trains = new Map<string, TrainState>();
   #byHandle = new Map<number, TrainState>();
@@ -177,6 +181,8 @@ export class Railway {
     this.#places.clear();
     this.traffic.welcome(state, tickRate);
     this.signalling.welcome(state, tickRate);
+    this.operations.welcome(state);
+    this.trainsVersion++;
     this.#setJobs(state.switchList ?? undefined);
     this.#announce({ type: "welcome" });
     this.#announce({ type: "me" });
@@ -222,6 +228,7 @@ export class Railway {
   applyEvent(event: Exclude<Event, AreaEvent>): void {
     this.traffic.applyEvent(event);
     this.signalling.applyEvent(event);
+    this.operations.applyEvent(event);
     switch (event.type) {
       case "switchChanged":
         this.#switches.set(event.switch, event.actualState);
@@ -341,6 +348,7 @@ export class Railway {
     if (old) this.#byHandle.delete(old.handle);
     this.#trains.set(train.id, train);
     this.#byHandle.set(train.handle, train);
+    this.trainsVersion++;
   }
 
   #changeTrain(id: string, fields: Partial<TrainState>): void {
@@ -352,6 +360,7 @@ export class Railway {
     const train = this.#trains.get(id);
     if (train) this.#byHandle.delete(train.handle);
     this.#trains.delete(id);
+    this.trainsVersion++;
   }
 
   #changeLook(look: Look | null | undefined, piece: string | null | undefined): void {

@@ -12,7 +12,7 @@ const vectors: { state: State; cases: { name: string; events: Event[]; after: Pa
 const inOrder = <Item>(byId: ReadonlyMap<string, Item>) => [...byId.keys()].sort().map((id) => byId.get(id));
 
 function stateOf(railway: Railway) {
-  const { signalling, traffic } = railway;
+  const { signalling, traffic, operations } = railway;
   return {
     paused: railway.paused,
     switches: Object.fromEntries(railway.switches),
@@ -26,6 +26,10 @@ function stateOf(railway: Railway) {
     routes: inOrder(signalling.routes),
     clock: signalling.clock.setting,
     spots: inOrder(railway.spots),
+    locations: inOrder(operations.locations),
+    services: inOrder(operations.services),
+    session: operations.session,
+    robots: Object.fromEntries(operations.robots),
     switchList: railway.switchList,
     trains: inOrder(railway.trains),
     cars: inOrder(traffic.cars),

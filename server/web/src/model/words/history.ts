@@ -16,6 +16,10 @@ interface Action {
   node?: string;
   edge?: string;
   spot?: string | Named;
+  location?: string | Named;
+  service?: string | Named;
+  job?: string;
+  on?: boolean;
   stock?: string | Named;
   name?: string | null;
   locked?: boolean;
@@ -34,7 +38,8 @@ const idOf = (thing: string | Named | undefined) => (typeof thing === "object" ?
 
 /** Things are called what they are called now, and one that has gone is "a train" or the like. */
 export function historyText(railway: Railway, action: Action): string {
-  const { train, car, spot, member } = action;
+  const { train, car, spot, member, location, service } = action;
+  const { operations } = railway;
   const onTrack = action.node ?? action.edge ?? (typeof action.piece === "string" ? action.piece : undefined);
   const position = onTrack ? positionOnTrack(railway, onTrack) : undefined;
   const id = `did-${variantOf(action)}`;
@@ -43,6 +48,8 @@ export function historyText(railway: Railway, action: Action): string {
     car: nameIn(car) ?? obstacleName(railway, idOf(car)) ?? t("gone-car"),
     turnout: obstacleName(railway, action.switch) ?? t("gone-turnout"),
     spot: nameIn(spot) ?? railway.spots.get(idOf(spot) ?? "")?.name ?? t("gone-spot"),
+    location: nameIn(location) ?? operations.locations.get(idOf(location) ?? "")?.name ?? t("gone-location"),
+    service: nameIn(service) ?? operations.services.get(idOf(service) ?? action.job ?? "")?.name ?? t("gone-service"),
     place: position ? nearName(railway, position) : "",
     name: action.name ?? nameIn(member) ?? nameIn(action.ban ?? action.point ?? action.stock) ?? "…",
     before: action.before?.name ?? "…",
@@ -50,8 +57,9 @@ export function historyText(railway: Railway, action: Action): string {
   }).replace(/ {2,}| $/g, (spaces) => (spaces === " " ? "" : " "));
 }
 
-function variantOf({ type, locked, open, name, member, before, invitation, point }: Action): string | undefined {
+function variantOf({ type, locked, open, on, name, member, before, invitation, point }: Action): string | undefined {
   if (type === "lockSwitch" && locked === false) return "unlockSwitch";
+  if (type === "setRobots" && on === false) return "stopRobots";
   if (type === "setOpen" && open === false) return "setClosed";
   if (type === "namePiece" && !name) return "unnamePiece";
   if (type === "restore" && !point) return "restoreUnnamed";

@@ -3,12 +3,14 @@
 import type { CarState, Member, RoadGraph, Spot, Stock, Track, TrainState, VehicleState } from "../../protocol";
 import { pieceOf } from "../../protocol/obj-id";
 import { t } from "../../text/messages";
+import { robotOn } from "../operations/crews";
 import { lookOf } from "../railway/cars";
 import { changesTrains, type Railway } from "../railway/railway";
 import { sidesOf } from "../railway/switch-states";
 import { bodyOf, hasEngine, leadOf } from "../railway/vehicles";
 
 export function vehicleName(vehicle: VehicleState): string {
+  if (vehicle.mark && vehicle.number) return `${vehicle.mark} ${vehicle.number}`;
   const name = vehicle.name ?? t(`body-${bodyOf(vehicle)}`);
   return vehicle.number ? `${name} ${vehicle.number}` : name;
 }
@@ -23,6 +25,11 @@ export function trainName(railway: Railway, train: TrainState): string {
   if (train.name) return train.name;
   const [name, number] = [describe(train), numbersOfAlike(railway).get(train.id)];
   return number ? `${name} (${number})` : name;
+}
+
+/** A robot has no name of its own. */
+export function driverName(railway: Railway, train: TrainState): string | undefined {
+  return robotOn(railway, train) ? t("robot") : (train.driverName ?? undefined);
 }
 
 function describe(train: TrainState): string {
@@ -117,6 +124,8 @@ export function markedName(member: Pick<Member, "id" | "name">): string {
   return `\u2068${memberName(member)}\u2069 ${memberMark(member.id)}`;
 }
 
-export function spotKindName({ kind = "industry" }: Spot): string {
-  return t(kind === "industry" || kind === "platform" ? `spot-${kind}` : "spot-yard");
+export const SPOT_KINDS = ["industry", "yard", "platform", "interchange", "staging"] as const;
+
+export function spotKindName({ kind = "industry" }: Pick<Spot, "kind">): string {
+  return t(`spot-${SPOT_KINDS.find((it) => it === kind) ?? "yard"}`);
 }

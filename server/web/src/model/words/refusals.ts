@@ -5,7 +5,7 @@ import type { Blockage, Command, Problem } from "../../protocol";
 import { t, type Values } from "../../text/messages";
 import { refusalText } from "../../text/refusals";
 import type { Railway } from "../railway/railway";
-import { carName, obstacleName, trainName, turnoutName } from "./names";
+import { carName, driverName, obstacleName, trainName, turnoutName } from "./names";
 import { nearName, positionOfSpot, positionOnTrack } from "./places";
 
 export interface Explanation {
@@ -21,7 +21,7 @@ export function explainRefusal(railway: Railway, command: Command, problem: Prob
   const names = {
     train: train && trainName(railway, train),
     car: car && carName(car),
-    driver: (train ?? car)?.driverName,
+    driver: train ? driverName(railway, train) : car?.driverName,
     turnout: "switch" in command && turnoutName(railway, command.switch),
     other: obstacleName(railway, problem.objId),
     place: position && nearName(railway, position),
@@ -52,6 +52,7 @@ function trackIn(command: Command): string | null | undefined {
 
 export function blockageText(railway: Railway, { obstacle, by }: Blockage): string {
   const name = obstacleName(railway, by) ?? t("some-obstacle");
-  const driver = railway.trains.get(by)?.driverName;
+  const train = railway.trains.get(by);
+  const driver = train && driverName(railway, train);
   return t(`blocked-${obstacle}`, { other: driver ? `${name} (${driver})` : name });
 }

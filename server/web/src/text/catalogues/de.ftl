@@ -48,6 +48,10 @@ undo-takes-back = „Rückgängig“ beim Bauen nimmt es zurück.
 until = bis { $time }
 yes = Ja
 you = du
+add = Hinzufügen
+nothing = Nichts
+print = Drucken
+words-another = Weiteres hinzufügen
 
 ## Counts
 
@@ -110,6 +114,36 @@ vehicles =
     { $count ->
         [one] { $count } Fahrzeug
        *[other] { $count } Fahrzeuge
+    }
+count-changed-vehicles =
+    { $count ->
+        [one] { $count } Fahrzeug geändert
+       *[other] { $count } Fahrzeuge geändert
+    }
+count-locations =
+    { $count ->
+        [one] { $count } Ort
+       *[other] { $count } Orte
+    }
+count-new-vehicles =
+    { $count ->
+        [one] { $count } neues Fahrzeug
+       *[other] { $count } neue Fahrzeuge
+    }
+count-services =
+    { $count ->
+        [one] { $count } Zuglauf
+       *[other] { $count } Zugläufe
+    }
+count-spots =
+    { $count ->
+        [one] { $count } Ladestelle
+       *[other] { $count } Ladestellen
+    }
+count-types =
+    { $count ->
+        [one] { $count } Fahrzeugtyp
+       *[other] { $count } Fahrzeugtypen
     }
 
 ## What things are called
@@ -215,6 +249,8 @@ field-turnTwists = Schwenk: Drehungen
 field-turnWaveAngle = Schwenk: Wellenwinkel
 field-turnWaves = Schwenk: Wellen
 field-width = Breite
+field-mark = Halterkürzel
+field-maxLength = Höchstlänge
 
 ## Getting in
 
@@ -347,6 +383,7 @@ speed-limit-of = Tempolimit { $speed }
 stop = Halt
 stop-all = Alle halt
 throttle = Fahrregler
+driver-job-robot = Ein Roboter fährt
 
 ## The first drive
 
@@ -372,6 +409,10 @@ notice-role = Deine Rolle ist jetzt { $role }
 notice-scheduled = { $train } hat einen Fahrplan bekommen und fährt jetzt selbst
 notice-stopped = { $train } wurde für dich angehalten
 notice-taken = { $name } fährt jetzt { $train }
+notice-job-done = { $name } ist erledigt. Freie Fahrt!
+notice-job-lost = { $name } ist nicht mehr dein Dienst
+notice-session = Ein Fahrtag hat begonnen
+notice-session-end = Der Fahrtag ist beendet
 
 ## Jobs and spots
 
@@ -403,6 +444,168 @@ spot-yard = Abstellgleis
 spot-yard-takes = alle Wagen
 spot-point = Auf ihr Gleis zeigen
 spot-remove-warning = { $name } wird wieder ein gewöhnliches Gleis.
+jobs-par = Par { $par }
+jobs-robot = Einem Roboter überlassen
+spot-interchange = Übergabe
+spot-interchange-takes = Wagen für andere Züge
+spot-staging = Schattenbahnhof
+spot-staging-takes = der Rest der Welt
+spot-needs-location = Fahrtage nutzen nur Ladestellen, die zu einem Ort gehören.
+spot-rate = Bestellte Wagen je Fahrtag
+spot-rate-usual = So viele wie passen
+spot-receives = Empfängt
+spot-ships = Versendet
+
+## Operating sessions
+
+session = Fahrtag
+session-board = Dienstplan
+session-end = Fahrtag beenden
+session-end-warning = Einige Dienste sind nicht erledigt. Ihre Wagen bleiben stehen und laufen beim nächsten Mal von dort weiter.
+session-help = Übernimm einen Dienst, dann bekommst du seine Lok und seine Wagenliste.
+session-help-robots = Übernimm einen Dienst, auch wenn ein Roboter ihn begonnen hat. Du bekommst seine Lok und seine Wagenliste.
+session-invites =
+    { $count ->
+        [one] Fahrtag! Übernimm den letzten Dienst.
+       *[other] Fahrtag! Übernimm einen von { $count } Diensten.
+    }
+session-needs-setup = An einem Fahrtag bringen Zugpersonale Wagen von Ort zu Ort. Highball kann Orte, Wagen und Züge aus deinem Gleisplan vorschlagen.
+session-none = Gerade ist kein Fahrtag. Ein Fahrdienstleiter kann einen beginnen.
+session-not-dealt = Nicht ausgeteilt
+session-number = Fahrtag { $number }
+session-progress = { $done } von { $all } Wagen zugestellt
+session-robots = Roboter fahren die freien Dienste
+session-start-alone = Ohne Roboter beginnen
+session-start-help = Jeder Zuglauf wird ein Dienst. Roboter können die fahren, die niemand übernimmt.
+session-start-robots = Mit Robotern beginnen
+give-up = Abgeben
+job-free = Frei
+job-give-up-it = { $name } abgeben
+job-held = { $name } fährt ihn
+job-nothing = Diesmal nichts zu tun
+job-release-it = { $name } freigeben
+job-robot = Roboter: { $doing }
+job-take = Übernehmen
+job-take-it = { $name } übernehmen
+job-to-engine = Zu deiner Lok
+job-unfinished = Nicht erledigt
+job-yours = Dein Dienst
+line-fetch = { $wagon } abholen
+line-for = nach { $spot }
+line-pick-up = { $wagon } von { $spot } abholen
+line-set-out = { $wagon } bei { $spot } abstellen
+manifest = Wagenliste
+manifest-departs = Abfahrt { $time }
+manifest-no-work = Hier ist nichts zu tun.
+manifest-of = Wagenliste für { $name }
+paper-from = Von
+paper-pick-up = Abholen
+paper-set-out = Abstellen
+paper-work = Arbeit
+print-manifests = Alle Wagenlisten
+print-switch-lists = Rangierlisten
+switch-list-of = Rangierliste für { $name }
+report = Bericht zum Fahrtag { $number }
+report-delivered =
+    { $count ->
+        [one] { $count } Wagen hat sein Ziel erreicht.
+       *[other] { $count } Wagen haben ihr Ziel erreicht.
+    }
+report-misplaced = Woanders abgestellt
+report-misplaced-help = Sie laufen von dort weiter, wo sie stehen.
+
+## Robots, hints, and why work cannot be done
+
+another-train = einen anderen Zug
+next-stop = nächster Halt
+some-wagons = Wagen
+robot = Roboter
+robot-coupling = Holt { $wagons }
+robot-leaving = Stellt { $wagons } ab
+robot-parking = Fährt seine Lok aus dem Weg
+robot-planning = Überlegt, was zu tun ist …
+robot-running = Unterwegs, Ziel: { $place }
+robot-stuck = Kommt nicht weiter. { $reason }
+robot-waitingForJob = Wartet auf { $other }
+robot-waitingForTime = Wartet auf die Abfahrtszeit
+robot-waitingForTrain = Wartet auf { $other }
+robot-working = Bei der Arbeit
+hint = Tipp
+hint-again = Von hier aus neu fragen
+hint-none = Es ist nichts mehr zu tun.
+hint-reversals =
+    { $count ->
+        [one] Unterwegs einmal die Richtung wechseln
+       *[other] Unterwegs { $count }-mal die Richtung wechseln
+    }
+hint-reverse = { $number }. Hier umkehren
+hint-stop = { $number }. Hier halten
+hint-throw = Weichen stellen
+hint-turnouts = Zuerst zu stellende Weichen
+step-coupling = An { $wagons } kuppeln
+step-leaving = { $wagons } abstellen
+step-parking = Die Lok aus dem Weg fahren
+step-running = Weiterfahren, Ziel: { $place }
+reason-blocked = Eine andere Lok steht im einzigen Weg.
+reason-engineBusy = Die Lok fährt oder hat einen eigenen Fahrplan.
+reason-noEngine = Die Lok steht nicht auf dem Gleis oder ist an die eines anderen Zuglaufs gekuppelt.
+reason-noPlan = Die Lok kommt nicht an das richtige Ende des Wagens, oder das Ausziehgleis ist zu kurz.
+reason-noRoom = Die Ladestelle ist voll.
+reason-noService = Kein Zuglauf führt vom Wagen zu seiner Ladestelle.
+reason-noWay = Kein Gleis führt von der Lok zum Wagen oder zu seiner Ladestelle.
+reason-other = Es wurde kein Weg gefunden.
+reason-tooLong = Der Zug wäre zu lang.
+
+## Locations, services and wagons, and setting them up
+
+business = Der Betrieb der Bahn
+car-types = Wagengattungen
+column-at = Standort
+column-load = Ladung
+column-name = Fahrzeug
+column-to = Ziel
+column-type = Gattung
+fleet = Alle Wagen
+fleet-load = Änderungen aus einer CSV-Datei laden
+fleet-no-spot = An keiner Ladestelle
+fleet-save = Als CSV speichern
+fleet-sort = Sortieren nach
+load-empty = leer
+waybill-none = Noch kein Ziel
+location = Ort
+locations = Orte
+location-help = Ein Ort ist eine Stadt, ein Rangier- oder ein Schattenbahnhof. Unter Ladestellen ordnest du ihm Gleise zu.
+location-none = Keiner
+services = Zugläufe
+service-add = Zuglauf hinzufügen
+service-add-stop = Halt hinzufügen
+service-help = Ein Zuglauf ist ein Zug, der an jedem Fahrtag fährt. Änderungen gelten ab dem nächsten.
+service-length = Höchstlänge
+service-needs-engine = Wähle eine Lok.
+service-needs-location = Ein Zuglauf hält an Orten. Lege zuerst welche an.
+service-remove-warning = { $name } fährt dann nicht mehr. Seine Lok bleibt auf dem Gleis.
+setup = Vorschlag
+setup-accept = Übernehmen
+setup-accept-start = Übernehmen und beginnen
+setup-done = Der Vorschlag ist übernommen.
+setup-draw = Stattdessen eine Anlage dafür zeichnen
+setup-files = JMRI-Dateien oder eine CSV wählen oder hier ablegen
+setup-forbidden = Nur ein Fahrdienstleiter kann Wagen und Zugläufe laden.
+setup-goes-too = Braucht etwas, das weggelassen wird
+setup-help = Wähle ab, was du nicht willst. Alles lässt sich später ändern.
+setup-keep = { $name } behalten
+setup-needs-layout = Diese Datei fügt einer Anlage Fahrzeuge hinzu. Öffne eine und lege sie dort ab.
+setup-nothing = Es gibt nichts Neues einzurichten.
+setup-places = Orte und Ladestellen
+setup-point = Zeigen
+setup-point-at = Auf { $name } zeigen
+setup-propose = Betrieb einrichten
+setup-refused = Das lässt sich nicht einrichten
+setup-unmatched = Gleise ohne Ladestelle
+setup-unmatched-help = Zeige jeweils auf das Gleis, dann bekommt es sofort diesen Namen. Die übrigen werden samt Wagen weggelassen.
+setup-waiting = Ein Vorschlag wird erstellt …
+setup-wrong-file = Wähle JMRIs Operations-Dateien oder ihr Zip, eine Lokliste oder eine CSV-Datei.
+setup-wrong-folder = In diesem Ordner sind keine Operations-Dateien von JMRI.
 
 ## Dispatching
 
@@ -721,7 +924,7 @@ upload = Plan hochladen oder Datei hier ablegen
 upload-afresh = Ganz neu anfangen
 upload-as-new = Als neue Anlage
 upload-create = Anlage erstellen
-upload-drop = Gleisplan oder Straße hier ablegen
+upload-drop = Gleisplan, Straße oder JMRI-Dateien ablegen
 upload-forbidden = Nur Eigentümer, Vereine und der Administrator können einen Plan hochladen.
 upload-in-place = Anstelle von { $name }
 upload-keep-name = Den Namen der Anlage behalten
@@ -858,6 +1061,8 @@ gone-car = ein Auto
 gone-spot = eine Ladestelle
 gone-train = einen Zug
 gone-turnout = eine Weiche
+gone-location = einen Ort
+gone-service = einen Zuglauf
 
 ## Each follows a member's name. They go by the type of the action.
 
@@ -949,6 +1154,19 @@ did-undo = hat die letzte eigene Änderung zurückgenommen
 did-unlockSwitch = hat { $turnout } aufgeschlossen
 did-unnamePiece = hat { $place } einem Gleisstück den Namen genommen
 did-unpair = hat einen Kopplungscode widerrufen
+did-endSession = hat den Fahrtag beendet
+did-releaseJob = hat { $service } abgegeben
+did-removeLocation = hat { $location } entfernt
+did-removeService = hat { $service } entfernt
+did-setLocation = hat { $location } benannt
+did-setRobots = hat die Roboter eingeschaltet
+did-setService = hat { $service } eingerichtet
+did-setUp = hat den Betrieb eingerichtet
+did-setVehicles = hat Fahrzeugpapiere geändert
+did-startSession = hat einen Fahrtag begonnen
+did-stopRobots = hat die Roboter ausgeschaltet
+did-takeJob = hat { $service } übernommen
+did-workJobs = hat die Rangierliste einem Roboter überlassen
 
 ## Refusals, by their code. One that ends in a command's type is for that command, and one that ends in "limit" has the limits.
 
@@ -964,7 +1182,7 @@ refusal-duplicate_id = Das gibt es schon. Wähle einen anderen Namen.
 refusal-duplicate_id-setSpot = Dieses Gleis gehört zu einer anderen Ladestelle. Zeige auf ein anderes.
 refusal-edit_conflict = Inzwischen hat jemand darauf weitergebaut. Bitte darum, das zuerst zurückzunehmen, oder nimm „Entfernen“.
 refusal-forbidden = Deine Rolle erlaubt das nicht. Frage einen Eigentümer.
-refusal-forbidden-dealJobs = Eine Rangierliste ist in Arbeit. Bitte einen Fahrdienstleiter, sie zu ersetzen.
+refusal-forbidden-dealJobs = Diese Rangierliste ist nicht erledigt. Bitte einen Fahrdienstleiter, sie zu ersetzen.
 refusal-forbidden-resumeAutopilot = Ein Fahrdienstleiter hat alle Züge angehalten. Bitte ihn, diesen Fahrplan fortzusetzen.
 refusal-forbidden_origin = Dieser Server nimmt von dieser Adresse keine Verbindungen an. Benutze den Link des Betreibers.
 refusal-internal = Der Server hatte einen Fehler. Versuche es erneut und melde es dem Betreiber, wenn es bleibt.
@@ -972,7 +1190,7 @@ refusal-joint_conflict = Das Gleis lässt sich { $place } nicht anschließen. Ö
 refusal-layout_damaged = Diese Anlage ist beschädigt. Ein Eigentümer kann einen Speicherstand zurückholen oder sie neu hochladen.
 refusal-layout_exists = Eine Anlage hat schon diesen Kurznamen. Wähle einen anderen.
 refusal-no_end = Zeige zuerst auf ein offenes Ende.
-refusal-no_jobs = Es gibt nichts auszuteilen. Eine Liste braucht stehende Wagen und Ladestellen, die sie annehmen.
+refusal-no_jobs = Es gibt nichts auszuteilen. Eine Liste braucht stehende Wagen, Ladestellen, die sie annehmen, und eine Lok, die sie hinbringen kann.
 refusal-no_power = { $train } hat keine Lok. Schiebe mit den Pfeilen.
 refusal-no_power-setStock = Ein fahrender Zug hätte keinen Antrieb mehr. Halte ihn zuerst an.
 refusal-no_race = Dieses Rennen ist schon vorbei.
@@ -1025,3 +1243,10 @@ refusal-unknown_layout = Diese Anlage gibt es nicht. Wähle eine aus der Liste.
 refusal-unknown_link = Dieser Link ist schon benutzt oder abgelaufen. Erstelle mit „Gerät hinzufügen“ einen neuen oder frage einen Eigentümer.
 refusal-vertical_tangent = Das Gleis stünde senkrecht. Wähle einen kleineren Anstieg.
 refusal-zero_length_rail = Zwei Punkte hintereinander sind gleich. Entferne einen.
+refusal-in_session = Ein Fahrtag läuft. Beende ihn zuerst.
+refusal-job_taken = Diesen Dienst hat jemand anderes, oder er ist erledigt. Wähle einen anderen.
+refusal-location_in_use = Zu diesem Ort gehört eine Ladestelle, oder ein Zuglauf hält dort. Ändere das zuerst.
+refusal-no_jobs-startSession = Ein Fahrtag braucht einen Zuglauf. Richte zuerst einen ein.
+refusal-no_jobs-workJobs = Es gibt keine offene Rangierliste. Teile zuerst eine aus.
+refusal-no_power-setService = Dieses Fahrzeug hat keinen Antrieb. Wähle ein anderes.
+refusal-no_session = Gerade ist kein Fahrtag. Ein Fahrdienstleiter kann einen beginnen.

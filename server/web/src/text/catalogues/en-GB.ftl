@@ -49,6 +49,10 @@ undo-takes-back = Undo, in the builder, takes it back.
 until = until { $time }
 yes = Yes
 you = you
+add = Add
+nothing = Nothing
+print = Print
+words-another = Add another
 
 ## Counts
 
@@ -111,6 +115,36 @@ vehicles =
     { $count ->
         [one] { $count } vehicle
        *[other] { $count } vehicles
+    }
+count-changed-vehicles =
+    { $count ->
+        [one] { $count } vehicle changed
+       *[other] { $count } vehicles changed
+    }
+count-locations =
+    { $count ->
+        [one] { $count } location
+       *[other] { $count } locations
+    }
+count-new-vehicles =
+    { $count ->
+        [one] { $count } new vehicle
+       *[other] { $count } new vehicles
+    }
+count-services =
+    { $count ->
+        [one] { $count } service
+       *[other] { $count } services
+    }
+count-spots =
+    { $count ->
+        [one] { $count } spot
+       *[other] { $count } spots
+    }
+count-types =
+    { $count ->
+        [one] { $count } type of vehicle
+       *[other] { $count } types of vehicle
     }
 
 ## What things are called
@@ -216,6 +250,8 @@ field-turnTwists = Turn twists
 field-turnWaveAngle = Turn wave angle
 field-turnWaves = Turn waves
 field-width = Width
+field-mark = Reporting mark
+field-maxLength = Length limit
 
 ## Getting in
 
@@ -348,6 +384,7 @@ speed-limit-of = Speed limit { $speed }
 stop = Stop
 stop-all = Stop all
 throttle = Throttle
+driver-job-robot = A robot is driving
 
 ## The first drive
 
@@ -373,6 +410,10 @@ notice-role = Your role is now { $role }
 notice-scheduled = { $train } was given a schedule, and now drives itself
 notice-stopped = { $train } was stopped for you
 notice-taken = { $name } now drives { $train }
+notice-job-done = { $name } is finished. Highball!
+notice-job-lost = { $name } is no longer your job
+notice-session = A session has started
+notice-session-end = The session has ended
 
 ## Jobs and spots
 
@@ -404,6 +445,168 @@ spot-yard = Yard
 spot-yard-takes = any wagon
 spot-point = Point at its track
 spot-remove-warning = { $name } will be plain track again.
+jobs-par = par { $par }
+jobs-robot = Let a robot work it
+spot-interchange = Interchange
+spot-interchange-takes = wagons for other trains
+spot-staging = Staging
+spot-staging-takes = the rest of the world
+spot-needs-location = Sessions use only the spots that have a location.
+spot-rate = Wagons ordered in a session
+spot-rate-usual = As many as fit
+spot-receives = Unloads
+spot-ships = Ships
+
+## Operating sessions
+
+session = Session
+session-board = Job board
+session-end = End the session
+session-end-warning = Some jobs are not finished. Their wagons stay where they are, and go on from there next time.
+session-help = Take a job to get its engine and its manifest.
+session-help-robots = Take any job, even one that a robot has begun. You get its engine and its manifest.
+session-invites =
+    { $count ->
+        [one] A session is on. Take the last job!
+       *[other] A session is on. Take one of { $count } jobs!
+    }
+session-needs-setup = In a session, crews move wagons between towns. Highball can propose the towns, wagons and trains from your track.
+session-none = No session is on. A dispatcher can start one.
+session-not-dealt = Not dealt
+session-number = Session { $number }
+session-progress = { $done } of { $all } wagons moved
+session-robots = Robots work the free jobs
+session-start-alone = Start without robots
+session-start-help = Each service becomes a job. Robots can work those that nobody takes.
+session-start-robots = Start with robots
+give-up = Give up
+job-free = Free
+job-give-up-it = Give up { $name }
+job-held = { $name } has it
+job-nothing = Nothing to do this time
+job-release-it = Release { $name }
+job-robot = Robot: { $doing }
+job-take = Take job
+job-take-it = Take job { $name }
+job-to-engine = Go to your engine
+job-unfinished = Not finished
+job-yours = Your job
+line-fetch = Pick up { $wagon }
+line-for = for { $spot }
+line-pick-up = Pick up { $wagon } at { $spot }
+line-set-out = Set out { $wagon } at { $spot }
+manifest = Manifest
+manifest-departs = Departs { $time }
+manifest-no-work = No work here.
+manifest-of = Manifest of { $name }
+paper-from = From
+paper-pick-up = Pick up
+paper-set-out = Set out
+paper-work = Work
+print-manifests = All manifests
+print-switch-lists = Switch lists
+switch-list-of = Switch list for { $name }
+report = Report of session { $number }
+report-delivered =
+    { $count ->
+        [one] { $count } wagon reached its destination.
+       *[other] { $count } wagons reached their destinations.
+    }
+report-misplaced = Left elsewhere
+report-misplaced-help = They go on from where they stand.
+
+## Robots, hints, and why work cannot be done
+
+another-train = another train
+next-stop = the next stop
+some-wagons = wagons
+robot = Robot
+robot-coupling = Fetching { $wagons }
+robot-leaving = Setting out { $wagons }
+robot-parking = Moving its engine out of the way
+robot-planning = Working out what to do…
+robot-running = Running to { $place }
+robot-stuck = Stuck. { $reason }
+robot-waitingForJob = Waiting for { $other } to finish its work
+robot-waitingForTime = Waiting for its departure time
+robot-waitingForTrain = Waiting for { $other }
+robot-working = At work
+hint = Hint
+hint-again = Ask again from here
+hint-none = Nothing is left to do.
+hint-reversals =
+    { $count ->
+        [one] Change direction once on the way
+       *[other] Change direction { $count } times on the way
+    }
+hint-reverse = { $number }. Reverse here
+hint-stop = { $number }. Stop here
+hint-throw = Throw them
+hint-turnouts = Turnouts to throw first
+step-coupling = Couple to { $wagons }
+step-leaving = Leave { $wagons }
+step-parking = Move the engine out of the way
+step-running = Run to { $place }
+reason-blocked = Another engine stands in the only way.
+reason-engineBusy = The engine is moving, or has a schedule of its own.
+reason-noEngine = The engine is not on the track, or is coupled to another service's.
+reason-noPlan = The engine cannot get to the right end of the wagon, or the head shunt is too short.
+reason-noRoom = The spot is full.
+reason-noService = No service runs from the wagon to its spot.
+reason-noWay = No track leads from the engine to the wagon or its spot.
+reason-other = No way to do it was found.
+reason-tooLong = The train would be over its length limit.
+
+## Locations, services and wagons, and setting them up
+
+business = The railway's business
+car-types = Wagon types
+column-at = Is at
+column-load = Load
+column-name = Vehicle
+column-to = Going to
+column-type = Type
+fleet = All wagons
+fleet-load = Load changes from a CSV file
+fleet-no-spot = On no spot
+fleet-save = Save as CSV
+fleet-sort = Sort by
+load-empty = empty
+waybill-none = Nowhere yet
+location = Location
+locations = Locations
+location-help = A location is a town, a yard or staging. Put spots in it under Spots.
+location-none = None
+services = Services
+service-add = Add a service
+service-add-stop = Add a stop
+service-help = A service is a train that runs in every session. Changes count from the next.
+service-length = Length limit
+service-needs-engine = Choose an engine.
+service-needs-location = A service stops at locations, so add some first.
+service-remove-warning = { $name } will no longer run. Its engine stays on the track.
+setup = Proposal
+setup-accept = Accept
+setup-accept-start = Accept and start
+setup-done = The proposal is set up.
+setup-draw = Draw a layout for these files instead
+setup-files = Choose JMRI's files or a CSV, or drop them here
+setup-forbidden = Only a dispatcher can load wagons and services.
+setup-goes-too = Needs something that is left out
+setup-help = Untick what you do not want. All of it can be changed later.
+setup-keep = Keep { $name }
+setup-needs-layout = That file adds vehicles to a layout. Open one, and drop it there.
+setup-nothing = There is nothing new to set up.
+setup-places = Locations and spots
+setup-point = Point
+setup-point-at = Point at { $name }
+setup-propose = Set up operations
+setup-refused = This cannot be set up
+setup-unmatched = Tracks with no spot
+setup-unmatched-help = Point at the track for each, and it gets that name at once. The others are left out, with their wagons.
+setup-waiting = Working out a proposal…
+setup-wrong-file = Choose JMRI's operations files or their zip, an engine roster or a CSV file.
+setup-wrong-folder = That folder has none of JMRI's operations files.
 
 ## Dispatching
 
@@ -722,7 +925,7 @@ upload = Upload a plan, or drop its file here
 upload-afresh = Start afresh
 upload-as-new = As a new layout
 upload-create = Create layout
-upload-drop = Drop a track plan or a road
+upload-drop = Drop a track plan, a road or JMRI's files
 upload-forbidden = Only an owner, a club or the administrator can upload a plan.
 upload-in-place = In place of { $name }
 upload-keep-name = Keep the layout's name
@@ -859,6 +1062,8 @@ gone-car = a car
 gone-spot = a spot
 gone-train = a train
 gone-turnout = a turnout
+gone-location = a location
+gone-service = a service
 
 ## Each follows a member's name. They go by the type of the action.
 
@@ -950,6 +1155,19 @@ did-undo = took back their last edit
 did-unlockSwitch = unlocked { $turnout }
 did-unnamePiece = took the name off a piece { $place }
 did-unpair = revoked a pairing code
+did-endSession = ended the session
+did-releaseJob = gave up the job of { $service }
+did-removeLocation = removed { $location }
+did-removeService = removed { $service }
+did-setLocation = named { $location }
+did-setRobots = turned the robots on
+did-setService = set up { $service }
+did-setUp = set up the railway's business
+did-setVehicles = changed the papers of vehicles
+did-startSession = started a session
+did-stopRobots = turned the robots off
+did-takeJob = took the job of { $service }
+did-workJobs = had a robot work the switch list
 
 ## Refusals, by their code. One that ends in a command's type is for that command, and one that ends in "limit" has the limits.
 
@@ -965,7 +1183,7 @@ refusal-duplicate_id = That exists already. Choose another name.
 refusal-duplicate_id-setSpot = That track belongs to another spot. Point at other track.
 refusal-edit_conflict = Somebody has since built on that. Ask them to undo their work first, or use Remove.
 refusal-forbidden = Your role does not allow that. Ask an owner.
-refusal-forbidden-dealJobs = A switch list is being worked. Ask a dispatcher to replace it.
+refusal-forbidden-dealJobs = This switch list is not finished. Ask a dispatcher to replace it.
 refusal-forbidden-resumeAutopilot = A dispatcher has stopped every train. Ask them to resume this schedule.
 refusal-forbidden_origin = This server does not take connections from this address. Use the link that its host gave you.
 refusal-internal = The server had a fault. Try again, and tell its host if it goes on.
@@ -973,7 +1191,7 @@ refusal-joint_conflict = That track cannot be joined { $place }. Open the path, 
 refusal-layout_damaged = This layout is damaged. An owner can restore a save point, or upload it again.
 refusal-layout_exists = A layout has that short name already. Choose another.
 refusal-no_end = Point at an open end first.
-refusal-no_jobs = There is nothing to deal. A list needs standing wagons, and spots that take them.
+refusal-no_jobs = There is nothing to deal. A list needs standing wagons, spots that take them, and an engine that can get them there.
 refusal-no_power = { $train } has no engine. Push it with the arrows.
 refusal-no_power-setStock = A running train would have no engine. Stop it first.
 refusal-no_race = That race is over already.
@@ -1026,3 +1244,10 @@ refusal-unknown_layout = There is no such layout. Choose one from the list.
 refusal-unknown_link = This link has been used, or has expired. Make a new one with Add a device, or ask an owner.
 refusal-vertical_tangent = The track would be vertical. Choose a smaller rise.
 refusal-zero_length_rail = Two points in a row are the same. Remove one.
+refusal-in_session = A session is on. End it first.
+refusal-job_taken = Somebody else has that job, or it is finished. Choose another.
+refusal-location_in_use = A spot is in that location, or a service stops there. Change those first.
+refusal-no_jobs-startSession = A session needs a service. Set one up first.
+refusal-no_jobs-workJobs = There is no switch list to work. Deal one first.
+refusal-no_power-setService = That vehicle has no engine. Choose another.
+refusal-no_session = No session is on. A dispatcher can start one.

@@ -88,6 +88,35 @@ jobs-seed-help = The same seed deals the same jobs while the cars stand the same
 spot-help = A spot reaches to the next turnout or bumper.
 spot-industry-takes = freight cars
 spot-yard-takes = any car
+spot-interchange-takes = cars for other trains
+spot-rate = Cars ordered in a session
+
+## Operating sessions
+
+session-end-warning = Some jobs are not finished. Their cars stay where they are, and go on from there next time.
+session-needs-setup = In a session, crews move cars between towns. Highball can propose the towns, cars and trains from your track.
+session-progress = { $done } of { $all } cars moved
+report-delivered =
+    { $count ->
+        [one] { $count } car reached its destination.
+       *[other] { $count } cars reached their destinations.
+    }
+
+## Robots, hints, and why work cannot be done
+
+some-wagons = cars
+reason-noPlan = The engine cannot get to the right end of the car, or the switch lead is too short.
+reason-noService = No service runs from the car to its spot.
+reason-noWay = No track leads from the engine to the car or its spot.
+
+## Locations, services and wagons, and setting them up
+
+business = The railroad's business
+car-types = Car types
+fleet = All cars
+setup-forbidden = Only a dispatcher can load cars and services.
+setup-help = Uncheck what you do not want. All of it can be changed later.
+setup-unmatched-help = Point at the track for each, and it gets that name at once. The others are left out, with their cars.
 
 ## Dispatching
 
@@ -152,10 +181,11 @@ gone-car = a vehicle
 
 did-cancelRoute = canceled a route
 did-throttle = ran { $train }
+did-setUp = set up the railroad's business
 
 ## Refusals, by their code. One that ends in a command's type is for that command, and one that ends in "limit" has the limits.
 
-refusal-no_jobs = There is nothing to deal. A list needs standing cars, and spots that take them.
+refusal-no_jobs = There is nothing to deal. A list needs standing cars, spots that take them, and an engine that can get them there.
 refusal-no_race-startRace = This road has no vehicles yet. Add some first.
 refusal-nothing_to_couple = Nothing touches that end. Move right up to it first.
 refusal-train_in_use = { $driver } is running that train. Choose another, or ask them to release it.

@@ -24,10 +24,13 @@ import { turntablesOf } from "../../model/motion/turntables";
 import type { Pin } from "../../model/pointer";
 import type { Railway } from "../../model/railway/railway";
 import { hasEngine, trainColour } from "../../model/railway/vehicles";
-import { trainName } from "../../model/words/names";
+import { driverName, trainName } from "../../model/words/names";
 import type { Track } from "../../protocol";
 import { dotted } from "../../text/messages";
 import { makeCanvas } from "../canvas";
+import { paintBand } from "../overlay/bands";
+import { INK } from "../overlay/ink";
+import { workMarks } from "../../model/operations/work-marks";
 import { driverTags, turnoutTags } from "../overlay/captions";
 import { Overlay, type Workings } from "../overlay/overlay";
 import { distance, type Point } from "../overlay/surface";
@@ -208,6 +211,7 @@ export class DispatchMap {
     if (ahead) paintRing(easel, ahead);
     this.#marked = this.#workings.pointer.marked;
     if (this.#marked && !this.enlarged) paintRing(easel, this.#viewport.project(this.#marked.position));
+    if (!this.enlarged) this.#paintWork(easel);
 
     const { traffic } = this.#railway;
     paintBarriers(easel, traffic);
@@ -220,7 +224,7 @@ export class DispatchMap {
       const at = hasEngine(train) && targets[train.vehicles.findIndex(({ powered }) => powered)];
       const tag = at && {
         at,
-        text: dotted(trainName(this.#railway, train), train.driverName),
+        text: dotted(trainName(this.#railway, train), driverName(this.#railway, train)),
         colour: trainColour(train),
         rows: [-1.2, 1.2, -2.2],
       };
@@ -237,6 +241,12 @@ export class DispatchMap {
       { movers: names, turnouts: turnoutTags(this.#railway, named, matters) },
       this.#switches,
     );
+  }
+
+  /** The small map has no overlay, but shows where the member's next work is. */
+  #paintWork({ brush, viewport }: Easel): void {
+    const { spots } = workMarks(this.#railway, this.#workings.controls.train);
+    for (const spot of spots) paintBand(brush, viewport, this.#railway, spot, INK.marked);
   }
 
   #built(track: Track): Extent {

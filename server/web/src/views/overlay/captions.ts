@@ -4,12 +4,14 @@ import { bufferStops, edgesOf } from "../../geometry/track-index";
 import { placeOn } from "../../geometry/track-places";
 import { addScaled } from "../../geometry/vector";
 import type { TrainPose } from "../../model/motion/motion";
+import type { WorkMarks } from "../../model/operations/work-marks";
 import { paintOf } from "../../model/railway/cars";
 import type { Railway } from "../../model/railway/railway";
 import type { Traffic } from "../../model/railway/traffic";
 import { liveryOf } from "../../model/railway/vehicles";
 import { turnoutName, vehicleName } from "../../model/words/names";
-import type { TrainState } from "../../protocol";
+import { positionOfSpot } from "../../model/words/places";
+import type { Spot, TrainState } from "../../protocol";
 import { pieceOf } from "../../protocol/obj-id";
 import { dotted, t } from "../../text/messages";
 import { INK, spotColour } from "./ink";
@@ -21,6 +23,8 @@ const ROOM = { numberWhenShunting: 24, number: 55, destination: 80, name: 150 };
 
 /** A spot that is shorter in the picture, in pixels, is not named. */
 const LEAST_SPOT = 45;
+/** In pixels a metre. From nearer, a location is not named. */
+const LOCATION_SCALE = 1.5;
 
 /** How a view pins tags to vehicles: how far above the rails, in metres, and in which rows. */
 export interface Pinning {
@@ -28,15 +32,15 @@ export interface Pinning {
   rows: number[];
 }
 
-/** The wagons on the switch list come first, and are named however small they are. */
+/** The wagons that are to be moved come first, and are named however small they are. */
 export function vehicleTags(
-  { trains, switchList, spots }: Railway,
+  { trains, spots }: Railway,
+  jobs: WorkMarks["vehicles"],
   poses: ReadonlyMap<string, TrainPose>,
   view: Projection,
   { height, rows }: Pinning,
   isShunting: boolean,
 ): { listed: Tag[]; others: Tag[] } {
-  const jobs = new Map(switchList?.jobs.map((job) => [job.vehicle, job]));
   const [listed, others]: [Tag[], Tag[]] = [[], []];
   for (const [id, pose] of poses) {
     for (const [index, vehicle] of trains.get(id)?.vehicles.entries() ?? []) {
@@ -47,7 +51,7 @@ export function vehicleTags(
         (job || room > (isShunting ? ROOM.numberWhenShunting : ROOM.number)) &&
         view.project(addScaled(body[0], body[2], height));
       if (!at) continue;
-      const text = vehicle.number && !(vehicle.name && room > ROOM.name) ? vehicle.number : vehicleName(vehicle);
+      const text = vehicle.number && !((vehicle.name || vehicle.mark) && room > ROOM.name) ? vehicle.number : vehicleName(vehicle);
       const tag = { at, text, colour: liveryOf(vehicle), rows };
       if (!job) {
         others.push(tag);
@@ -89,22 +93,35 @@ export function vehicleBoxes(poses: ReadonlyMap<string, TrainPose>, view: Projec
 }
 
 /** Beside its track a name could be taken for the next one's, so it goes beyond the buffer stop where it can. */
-export function spotTags({ track, spots, shows }: Railway, view: Projection): Tag[] {
+export function spotTags({ track, shows }: Railway, spots: Spot[], view: Projection, least = LEAST_SPOT): Tag[] {
   if (!track) return [];
   const stops = bufferStops(track);
-  return [...spots.values()].flatMap(({ name, kind, edges }): Tag[] => {
+  return spots.flatMap(({ name, kind, edges }): Tag[] => {
     const own = edges
       .flatMap((id) => edgesOf(track).get(id) ?? [])
       .filter(shows)
       .sort((one, other) => other.length - one.length);
     const middle = own[0] && placeOn(own[0], own[0].length / 2).position;
     const at = middle && view.project(middle);
-    if (!at || view.pixelsPerMetre(middle) * own.reduce((sum, { length }) => sum + length, 0) < LEAST_SPOT) return [];
+    if (!at || view.pixelsPerMetre(middle) * own.reduce((sum, { length }) => sum + length, 0) < least) return [];
     const tag = { at, text: name, colour: spotColour(kind), rows: [0, 1.1, -1.1, 2.2, -2.2], shy: true };
     const stop = own.flatMap(({ nodeA, nodeB }) => stops.get(nodeA) ?? stops.get(nodeB) ?? [])[0];
     const end = stop && view.project(stop.position);
     return [end ? { ...tag, at: end, rows: [0, -1, 1], aside: Math.sign(end.x - at.x), fallback: tag } : tag];
   });
+}
+
+/** A location is named at its first spot, from too far off for the spot's own name. */
+export function locationTags(railway: Railway, view: Projection): Tag[] {
+  const tags = new Map<string, Tag | undefined>();
+  for (const spot of railway.spots.values()) {
+    const text = railway.operations.locations.get(spot.location ?? "")?.name;
+    if (!text || tags.has(text)) continue;
+    const position = positionOfSpot(railway, spot);
+    const at = position && view.pixelsPerMetre(position) < LOCATION_SCALE && view.project(position);
+    tags.set(text, at ? { at, text, colour: INK.text, rows: [-1.5, 1.5, -2.5, 2.5], shy: true } : undefined);
+  }
+  return [...tags.values()].filter((tag) => tag !== undefined);
 }
 
 /** Members' names over their cars. `pixelOf` says where each car that may be named is drawn. */

@@ -10,11 +10,13 @@ import type { Controls } from "../../model/driving/controls";
 import { type Coupling, joins } from "../../model/driving/couplings";
 import type { Lookout } from "../../model/driving/lookout";
 import type { TrainPose } from "../../model/motion/motion";
+import { type WorkMarks, workMarks } from "../../model/operations/work-marks";
 import type { Aim, Drag, Pointer } from "../../model/pointer";
 import type { Railway } from "../../model/railway/railway";
 import { aimAt } from "./aim";
-import { blockerTags, type Pinning, spotTags, vehicleBoxes, vehicleTags } from "./captions";
-import { INK } from "./ink";
+import { paintBand } from "./bands";
+import { blockerTags, locationTags, type Pinning, spotTags, vehicleBoxes, vehicleTags } from "./captions";
+import { INK, spotColour } from "./ink";
 import { limitTags } from "./limits";
 import { distance, type Point, type Projection } from "./surface";
 import { nearestFirst, paintTags, type Tag } from "./tags";
@@ -77,18 +79,23 @@ export class Overlay {
 
   /** No name covers a knob. */
   paint(brush: CanvasRenderingContext2D, poses: ReadonlyMap<string, TrainPose>, own: OwnTags, knobs: Point[]): void {
-    const { railway, pointer } = this.#workings;
+    const { railway, controls, builder, pointer } = this.#workings;
     const view = this.#view;
     this.stale = false;
     this.#poses = poses;
     this.#cursors = cursorTags(railway, view);
+    const work = workMarks(railway, controls.train);
+    if (builder.mode === "drive") for (const spot of work.spots) paintBand(brush, view, railway, spot, INK.marked);
+    for (const spot of pointer.exhibit?.spots ?? []) paintBand(brush, view, railway, spot, spotColour(spot.kind));
     this.#paintWorks(brush);
     this.#couplings = pointer.tool ? [] : this.#findCouplings(poses);
     const pins = paintPins(brush, view, [
       ...(pointer.marked ? [pointer.marked] : []),
+      ...(pointer.exhibit?.pins ?? []),
       ...(pointer.tool?.pins?.() ?? []),
     ]);
-    const tags = [...this.#cursors, ...pins, ...this.#names(poses, own)];
+    const proposed = nearestFirst(spotTags(railway, pointer.exhibit?.spots ?? [], view, 0), view);
+    const tags = [...this.#cursors, ...pins, ...proposed, ...this.#names(poses, own, work)];
     const square = ({ x, y }: Point) => ({ x, y, width: 2 * RADIUS, height: 2 * RADIUS });
     const busy = [...vehicleBoxes(poses, view), ...knobs.map(square)];
     paintTags(brush, view, tags, { taken: this.#couplings.map(square), busy });
@@ -153,17 +160,20 @@ export class Overlay {
   }
 
   /** The most important first. A spot's name lies beyond its buffer stop, just where a builder works. Toy mode has nothing to read. */
-  #names(poses: ReadonlyMap<string, TrainPose>, own: OwnTags): Tag[] {
+  #names(poses: ReadonlyMap<string, TrainPose>, own: OwnTags, work: WorkMarks): Tag[] {
     const [{ railway, controls, builder }, view] = [this.#workings, this.#view];
     if (builder.mode === "toy") return [];
     const onTrack = [...own.turnouts, ...limitTags(railway, view)];
     if (builder.mode === "build") return [...own.movers, ...onTrack];
-    const { listed, others } = vehicleTags(railway, poses, view, this.#pinning, controls.shunting);
-    const spots = nearestFirst(spotTags(railway, view), view);
+    const { listed, others } = vehicleTags(railway, work.vehicles, poses, view, this.#pinning, controls.shunting);
+    const plain = [...railway.spots.values()].filter((spot) => !work.spots.includes(spot));
+    const spots = nearestFirst(spotTags(railway, plain, view), view);
     return [
       ...listed,
+      ...spotTags(railway, work.spots, view, 0).map(highlighted),
       ...blockerTags(controls.train, poses, view),
       ...own.movers,
+      ...locationTags(railway, view),
       ...spots,
       ...nearestFirst([...others, ...onTrack], view),
     ];
@@ -202,6 +212,11 @@ export class Overlay {
       return at && other && (joins(coupling) || distance(at, other) > LEAST_APART) ? [{ ...at, coupling }] : [];
     });
   }
+}
+
+function highlighted(tag: Tag): Tag {
+  const fallback = tag.fallback && highlighted(tag.fallback);
+  return { ...tag, colour: INK.marked, outline: INK.text, essential: true, shy: false, fallback };
 }
 
 /** A plus joins, and a bar parts. */

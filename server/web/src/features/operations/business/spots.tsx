@@ -1,23 +1,24 @@
 // A dispatcher names tracks as places for wagons.
 
 import { useSignal } from "@preact/signals";
-import { freeId } from "../../model/ids";
-import { spotKindName } from "../../model/words/names";
-import type { Spot, SpotKind } from "../../protocol";
-import { dotted, t } from "../../text/messages";
-import { IconButton } from "../../ui/buttons";
-import { Select, TextField } from "../../ui/fields";
-import { Form } from "../../ui/form";
-import { Hint, List, Row, Section } from "../../ui/lists";
-import { openPanel, Panel } from "../../ui/panels";
-import { confirmThen, NamePanel } from "../../ui/questions";
-import { useLayout } from "../context";
-
-const KINDS = ["industry", "yard", "platform"] as const;
+import { freeId } from "../../../model/ids";
+import { spotKindName } from "../../../model/words/names";
+import type { Spot, SpotKind } from "../../../protocol";
+import { dotted, t } from "../../../text/messages";
+import { IconButton } from "../../../ui/buttons";
+import { Select, TextField } from "../../../ui/fields";
+import { Form } from "../../../ui/form";
+import { Hint, List, Row, Section } from "../../../ui/lists";
+import { openPanel, Panel } from "../../../ui/panels";
+import { confirmThen } from "../../../ui/questions";
+import { useLayout } from "../../context";
+import { byName, kindChoices, locationChoices } from "./choices";
+import { SpotForm } from "./spot-form";
 
 export function Spots() {
   const { session, railway, pointer } = useLayout();
   const [name, kind] = [useSignal(""), useSignal<SpotKind>("industry")];
+  const [{ locations }, location] = [railway.operations, useSignal<string>()];
   const pointOut = (spot: Spot) => {
     const add = (edge: string) =>
       session.order({ type: "setSpot", spot: { ...spot, edges: [...new Set([...spot.edges, edge])] }, spread: true });
@@ -34,17 +35,10 @@ export function Spots() {
       id: freeId(name.value, [...railway.spots.keys()]),
       name: name.value.trim(),
       kind: kind.value,
+      location: location.value,
       edges: [],
     });
     name.value = "";
-  };
-  const rename = ({ id, name }: Spot) => {
-    const give = async (name: string) => {
-      // Its track may have changed while the name was typed.
-      const spot = railway.spots.get(id);
-      return !spot || session.order({ type: "setSpot", spot: { ...spot, name } });
-    };
-    openPanel(<NamePanel title={t("rename-it", { name })} name={name} required give={give} />);
   };
   const remove = ({ id, name }: Spot) =>
     confirmThen(t("remove"), t("spot-remove-warning", { name }), () => session.order({ type: "removeSpot", spot: id }));
@@ -56,13 +50,14 @@ export function Spots() {
         <Select
           label={t("kind")}
           value={kind}
-          choices={KINDS.map((it) => [it, dotted(t(`spot-${it}`), t(`spot-${it}-takes`))])}
+          choices={kindChoices()}
         />
+        {locations.size > 0 && <Select label={t("location")} value={location} choices={locationChoices(locations.values())} />}
       </Form>
       <Section title={t("on-this-layout")}>
-        <List items={[...railway.spots.values()]}>
+        <List items={byName(railway.spots.values())}>
           {(spot) => (
-            <Row key={spot.id} name={spot.name} remark={spotKindName(spot)}>
+            <Row key={spot.id} name={spot.name} remark={dotted(spotKindName(spot), locations.get(spot.location ?? "")?.name)}>
               <IconButton
                 icon="plus"
                 label={t("spot-extend", { name: spot.name })}
@@ -71,9 +66,9 @@ export function Spots() {
               />
               <IconButton
                 icon="rename"
-                label={t("rename-it", { name: spot.name })}
+                label={t("change-it", { name: spot.name })}
                 caption={false}
-                onPress={() => rename(spot)}
+                onPress={() => openPanel(<SpotForm spot={spot} />)}
               />
               <IconButton
                 icon="bin"

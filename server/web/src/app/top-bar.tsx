@@ -46,7 +46,9 @@ export function TopBar() {
       {may(railway.me, "dispatcher") && <Tasks />}
       <div class="tools">
         {opener("search", "search", <Search />)}
-        {railway.operations.services.size > 0 ? opener("board", "session", <BoardPanel />, BOARD.passive) : opener("jobs", "jobs", <Jobs />, JOBS.passive)}
+        {railway.operations.services.size > 0
+          ? opener("board", "session", <BoardPanel />, BOARD.passive)
+          : opener("jobs", "jobs", <Jobs />, JOBS.passive)}
         <PeopleButton />
         {may(railway.me, "owner") && opener("invite", "invite", <InvitationsPanel />)}
         {opener("menu", "menu", <Menu />)}

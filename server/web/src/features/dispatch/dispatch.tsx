@@ -1,10 +1,12 @@
 // The dispatcher's panel: what each train is doing, the routes, and the ways to the other tools of the task.
 
 import type { ComponentChildren } from "preact";
+import { robotOn } from "../../model/operations/crews";
 import type { Railway } from "../../model/railway/railway";
 import { isDeadlocked } from "../../model/railway/signalling";
 import { hasEngine, trainColour } from "../../model/railway/vehicles";
 import { trainName } from "../../model/words/names";
+import { robotText } from "../../model/words/operations";
 import { progressText, routeName, routeText } from "../../model/words/schedules";
 import type { Command, TrainState } from "../../protocol";
 import { may } from "../../protocol/roles";
@@ -17,8 +19,6 @@ import { openPanel, Panel } from "../../ui/panels";
 import { useLayout } from "../context";
 import { Spots } from "../operations/business/spots";
 import { Board } from "../operations/session/board";
-import { robotOn } from "../../model/operations/crews";
-import { robotText } from "../../model/words/operations";
 import { ClockPanel } from "./clock";
 import { Roster } from "./roster";
 import { Schedule } from "./schedule";

@@ -64,7 +64,11 @@ export function TrainPicker() {
 
 function optionsOf(railway: Railway) {
   const driverOf = (train: TrainState) =>
-    drivesItself(train) && !robotOn(railway, train) ? t("driver-short-robot") : train.driver === railway.me?.id ? t("you") : driverName(railway, train);
+    drivesItself(train) && !robotOn(railway, train)
+      ? t("driver-short-robot")
+      : train.driver === railway.me?.id
+        ? t("you")
+        : driverName(railway, train);
   return [true, false].map((isPowered) => {
     const trains = [...railway.trains.values()].filter((train) => hasEngine(train) === isPowered);
     return (

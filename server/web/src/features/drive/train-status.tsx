@@ -1,11 +1,10 @@
 // The cab's line for who drives, what is in the way, the schedule, the next signal and the speed limit.
 
 import { isFree, robotOn } from "../../model/operations/crews";
-import { robotText } from "../../model/words/operations";
-import { takeJob } from "../operations/actions";
 import type { Railway } from "../../model/railway/railway";
 import { drivesItself } from "../../model/railway/signalling";
 import { hasEngine } from "../../model/railway/vehicles";
+import { robotText } from "../../model/words/operations";
 import { blockageText } from "../../model/words/refusals";
 import { progressText } from "../../model/words/schedules";
 import type { TrainState } from "../../protocol";
@@ -15,6 +14,7 @@ import { formatLength, formatSpeed, speedFigure } from "../../text/units";
 import { Button } from "../../ui/buttons";
 import { useUpdates } from "../../ui/hooks";
 import { useLayout } from "../context";
+import { takeJob } from "../operations/actions";
 
 export function TrainStatus({ train }: { train: TrainState }) {
   const layout = useLayout();

@@ -58,7 +58,9 @@ export function ImportReport({ api, warnings, lifts }: ReportProps) {
           {hasServices.value ? (
             <Button onPress={() => showPanel(<BoardPanel />, BOARD)}>{t("session")}</Button>
           ) : (
-            !warnings.some(({ code }) => code === "no_track") && <Button onPress={() => showPanel(<ProposalPanel />)}>{t("setup-propose")}</Button>
+            !warnings.some(({ code }) => code === "no_track") && (
+              <Button onPress={() => showPanel(<ProposalPanel />)}>{t("setup-propose")}</Button>
+            )
           )}
           <Button class={needsTrain ? "" : "primary"} onPress={close}>
             {t("import-carry-on")}

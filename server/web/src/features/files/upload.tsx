@@ -35,7 +35,11 @@ export function UploadButton({ session }: { session: Session | undefined }) {
 }
 
 /** A road's files add to the layout, and so do those of a railway's business. Of any others, the first is taken for a plan. */
-export async function receiveFiles(files: File[], session: Session | undefined, folders: FileSystemDirectoryEntry[] = []): Promise<void> {
+export async function receiveFiles(
+  files: File[],
+  session: Session | undefined,
+  folders: FileSystemDirectoryEntry[] = [],
+): Promise<void> {
   const [plan] = files;
   if (!plan || (await offerKartTrack(files, session))) return;
   const business = await businessFileAmong([...(await operationsFilesIn(folders)), ...files]);

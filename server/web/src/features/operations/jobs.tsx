@@ -1,8 +1,8 @@
 // The switch list: what is to go where, and how the work is going.
 
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { Railway } from "../../model/railway/railway";
 import { SWITCH_LIST_JOB } from "../../model/railway/operations";
+import type { Railway } from "../../model/railway/railway";
 import { nameOfVehicle, robotText } from "../../model/words/operations";
 import type { Job, SwitchList } from "../../protocol";
 import { may } from "../../protocol/roles";
@@ -47,7 +47,11 @@ export function Jobs() {
       ) : (
         <Hint>{t(!list ? "jobs-none" : list.kind === "makeUp" ? "jobs-make-up" : "jobs-deliver")}</Hint>
       )}
-      {list && <List items={list.jobs}>{(job) => <WorkLine key={job.vehicle} vehicle={job.vehicle} text={jobText(railway, job)} done={job.done} />}</List>}
+      {list && (
+        <List items={list.jobs}>
+          {(job) => <WorkLine key={job.vehicle} vehicle={job.vehicle} text={jobText(railway, job)} done={job.done} />}
+        </List>
+      )}
       {list && !list.finished && <Help list={list} />}
     </Panel>
   );
@@ -101,19 +105,31 @@ function Score() {
   useEvery(SHOWN_EVERY_MS);
   const par = railway.switchList?.par;
   const moves = t("moves", { count: railway.switchList?.moves ?? 0 });
-  return <strong class="figures">{dotted(moves, formatDuration(railway.stopwatch.seconds), typeof par === "number" && t("jobs-par", { par }))}</strong>;
+  return (
+    <strong class="figures">
+      {dotted(moves, formatDuration(railway.stopwatch.seconds), typeof par === "number" && t("jobs-par", { par }))}
+    </strong>
+  );
 }
 
 /** A hint, or a robot in the driver's place. */
 function Help({ list }: { list: SwitchList }) {
   const { session, railway } = useLayout();
   if (list.robot) {
-    return <p role="status">{t("job-robot", { doing: robotText(railway, railway.operations.robots.get(SWITCH_LIST_JOB)) })}</p>;
+    return (
+      <p role="status">
+        {t("job-robot", { doing: robotText(railway, railway.operations.robots.get(SWITCH_LIST_JOB)) })}
+      </p>
+    );
   }
   return (
     <div class="choices">
-      {may(railway.me, "driver") && <IconButton icon="hint" label={t("hint")} onPress={() => openPanel(<HintPanel />, { passive: true })} />}
-      {may(railway.me, "dispatcher") && <OnceButton onPress={() => session.order({ type: "workJobs" })}>{t("jobs-robot")}</OnceButton>}
+      {may(railway.me, "driver") && (
+        <IconButton icon="hint" label={t("hint")} onPress={() => openPanel(<HintPanel />, { passive: true })} />
+      )}
+      {may(railway.me, "dispatcher") && (
+        <OnceButton onPress={() => session.order({ type: "workJobs" })}>{t("jobs-robot")}</OnceButton>
+      )}
     </div>
   );
 }

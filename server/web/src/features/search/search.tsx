@@ -54,7 +54,6 @@ export function Search() {
   );
 }
 
-
 function everything({ railway, stage, controls, carControls }: OpenLayout): Found[] {
   const item = (key: string, name: string, kind: string, locate: () => Vector | undefined, colour?: string) => ({
     key,

@@ -218,7 +218,9 @@ export class Controls extends Observable {
     const trains = [...this.#railway.trains.values()];
     const free = trains.filter((train) => !train.driver && hasEngine(train));
     const idle = free.filter((train) => !drivesItself(train) && !robotOn(this.#railway, train));
-    const own = trains.find((train) => train.driver === this.#railway.me?.id) ?? findVehicle(this.#railway, ownJob(this.#railway)?.engine)?.train;
+    const own =
+      trains.find((train) => train.driver === this.#railway.me?.id) ??
+      findVehicle(this.#railway, ownJob(this.#railway)?.engine)?.train;
     return (
       own ?? idle.find((train) => train.throttle === 0) ?? idle[0] ?? free[0] ?? trains.find(hasEngine) ?? trains[0]
     );

@@ -55,7 +55,9 @@ export function carRemark(railway: Railway, id: string): string {
 function carsText(railway: Railway, ids: string[] = []): string {
   if (ids.length === 0) return t("some-wagons");
   const names = ids.map((id) => nameOfVehicle(railway, id));
-  return names.length > NAMED_CARS ? t("cut-name", { first: names[0] ?? "", more: names.length - 1 }) : formatList(names);
+  return names.length > NAMED_CARS
+    ? t("cut-name", { first: names[0] ?? "", more: names.length - 1 })
+    : formatList(names);
 }
 
 export function lineText(railway: Railway, { kind, move }: Line): string {

@@ -51,7 +51,8 @@ export function vehicleTags(
         (job || room > (isShunting ? ROOM.numberWhenShunting : ROOM.number)) &&
         view.project(addScaled(body[0], body[2], height));
       if (!at) continue;
-      const text = vehicle.number && !((vehicle.name || vehicle.mark) && room > ROOM.name) ? vehicle.number : vehicleName(vehicle);
+      const text =
+        vehicle.number && !((vehicle.name || vehicle.mark) && room > ROOM.name) ? vehicle.number : vehicleName(vehicle);
       const tag = { at, text, colour: liveryOf(vehicle), rows };
       if (!job) {
         others.push(tag);

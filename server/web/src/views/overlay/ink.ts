@@ -22,7 +22,12 @@ export const INK = {
 
 export const ASPECT_INK: Record<Aspect, string> = { red: "#ff3b30", yellow: "#ffc61a", green: "#2fe673" };
 
-const SPOT_COLOURS: Partial<Record<SpotKind, string>> = { industry: "#e0a86b", platform: "#c9a6f0", interchange: "#8fdc9a", staging: "#f09ab8" };
+const SPOT_COLOURS: Partial<Record<SpotKind, string>> = {
+  industry: "#e0a86b",
+  platform: "#c9a6f0",
+  interchange: "#8fdc9a",
+  staging: "#f09ab8",
+};
 
 export function spotColour(kind: SpotKind = "industry"): string {
   return SPOT_COLOURS[kind] ?? "#7cc4e8";

@@ -32,7 +32,12 @@ export function Locations() {
       <List items={byName(locations.values())}>
         {({ id, name }) => (
           <Row key={id} name={name} remark={t("count-spots", { count: spotsIn(id) })}>
-            <IconButton icon="rename" label={t("rename-it", { name })} caption={false} onPress={() => rename({ id, name })} />
+            <IconButton
+              icon="rename"
+              label={t("rename-it", { name })}
+              caption={false}
+              onPress={() => rename({ id, name })}
+            />
             <IconButton
               icon="bin"
               label={t("remove-it", { name })}

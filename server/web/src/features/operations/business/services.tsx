@@ -29,7 +29,9 @@ export function Services() {
   const { session, railway } = useLayout();
   const { services, locations } = railway.operations;
   const remove = ({ id, name }: Service) =>
-    confirmThen(t("remove"), t("service-remove-warning", { name }), () => session.order({ type: "removeService", service: id }));
+    confirmThen(t("remove"), t("service-remove-warning", { name }), () =>
+      session.order({ type: "removeService", service: id }),
+    );
   const remark = ({ engine, stops }: Service) =>
     dotted(nameOfVehicle(railway, engine), stops.map((id) => locationName(railway, id)).join(" › "));
   return (
@@ -47,7 +49,12 @@ export function Services() {
               caption={false}
               onPress={() => openPanel(<ServiceForm old={service} />)}
             />
-            <IconButton icon="bin" label={t("remove-it", { name: service.name })} caption={false} onPress={() => remove(service)} />
+            <IconButton
+              icon="bin"
+              label={t("remove-it", { name: service.name })}
+              caption={false}
+              onPress={() => remove(service)}
+            />
           </Row>
         )}
       </List>
@@ -61,7 +68,9 @@ function ServiceForm({ old }: { old?: Service }) {
   const [name, engine] = [useSignal(old?.name ?? ""), useSignal(old?.engine)];
   const stops = useSignal(old?.stops.map((location, index) => ({ location, time: old.times?.[index] ?? "" })) ?? []);
   const [maxLength, accepts] = [useSignal(old?.maxLength ?? undefined), useSignal(old?.accepts ?? [])];
-  const [records = []] = useLoaded(async () => (await api.call("GET /layouts/{id}/vehicles")).filter((it) => it.powered));
+  const [records = []] = useLoaded(async () =>
+    (await api.call("GET /layouts/{id}/vehicles")).filter((it) => it.powered),
+  );
   const userOf = (id: string) => [...services.values()].find((it) => it.engine === id && it.id !== old?.id)?.name;
   const engines = byName(fleetRows(railway, records)).map(
     ({ record: { id, spot }, name, at }) => [id, dotted(name, spot && at, userOf(id))] as const,
@@ -86,8 +95,20 @@ function ServiceForm({ old }: { old?: Service }) {
         <TextField label={t("field-name")} value={name} required />
         <Select label={t("engine")} value={engine} choices={[[undefined, "…"], ...engines]} />
         <Stops stops={stops} />
-        <NumberField label={t("service-length")} value={maxLength} unit={lengthUnit()} least={1} placeholder={t("any")} />
-        <WordsField label={t("car-types")} value={accepts} known={knownCarTypes(railway)} none={t("any")} nameOf={carTypeName} />
+        <NumberField
+          label={t("service-length")}
+          value={maxLength}
+          unit={lengthUnit()}
+          least={1}
+          placeholder={t("any")}
+        />
+        <WordsField
+          label={t("car-types")}
+          value={accepts}
+          known={knownCarTypes(railway)}
+          none={t("any")}
+          nameOf={carTypeName}
+        />
       </Form>
     </Panel>
   );

@@ -32,13 +32,33 @@ export function SpotForm({ spot }: { spot: Spot }) {
       <Form verb={t("save")} action={save}>
         <TextField label={t("field-name")} value={name} required />
         <Select label={t("kind")} value={kind} choices={kindChoices()} />
-        <Select label={t("location")} value={location} choices={locationChoices(railway.operations.locations.values())} />
+        <Select
+          label={t("location")}
+          value={location}
+          choices={locationChoices(railway.operations.locations.values())}
+        />
         {!location.value && <Hint>{t("spot-needs-location")}</Hint>}
-        <WordsField label={t("car-types")} value={accepts} known={knownCarTypes(railway)} none={t("any")} nameOf={carTypeName} />
+        <WordsField
+          label={t("car-types")}
+          value={accepts}
+          known={knownCarTypes(railway)}
+          none={t("any")}
+          nameOf={carTypeName}
+        />
         {isIndustry && (
           <>
-            <WordsField label={t("spot-receives")} value={receives} known={loads} none={t(ships.value.length > 0 ? "nothing" : "any")} />
-            <WordsField label={t("spot-ships")} value={ships} known={loads} none={t(receives.value.length > 0 ? "nothing" : "any")} />
+            <WordsField
+              label={t("spot-receives")}
+              value={receives}
+              known={loads}
+              none={t(ships.value.length > 0 ? "nothing" : "any")}
+            />
+            <WordsField
+              label={t("spot-ships")}
+              value={ships}
+              known={loads}
+              none={t(receives.value.length > 0 ? "nothing" : "any")}
+            />
             <NumberField label={t("spot-rate")} value={rate} least={0} most={100} placeholder={t("spot-rate-usual")} />
           </>
         )}

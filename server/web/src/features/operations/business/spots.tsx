@@ -47,17 +47,19 @@ export function Spots() {
       <Form verb={t("spot-point")} action={make}>
         <Hint>{t("spot-help")}</Hint>
         <TextField label={t("field-name")} value={name} required />
-        <Select
-          label={t("kind")}
-          value={kind}
-          choices={kindChoices()}
-        />
-        {locations.size > 0 && <Select label={t("location")} value={location} choices={locationChoices(locations.values())} />}
+        <Select label={t("kind")} value={kind} choices={kindChoices()} />
+        {locations.size > 0 && (
+          <Select label={t("location")} value={location} choices={locationChoices(locations.values())} />
+        )}
       </Form>
       <Section title={t("on-this-layout")}>
         <List items={byName(railway.spots.values())}>
           {(spot) => (
-            <Row key={spot.id} name={spot.name} remark={dotted(spotKindName(spot), locations.get(spot.location ?? "")?.name)}>
+            <Row
+              key={spot.id}
+              name={spot.name}
+              remark={dotted(spotKindName(spot), locations.get(spot.location ?? "")?.name)}
+            >
               <IconButton
                 icon="plus"
                 label={t("spot-extend", { name: spot.name })}

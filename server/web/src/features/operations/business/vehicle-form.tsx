@@ -20,7 +20,8 @@ export function VehicleForm({ record, name, onSaved }: { record: VehicleRecord; 
   const spots = byName(served.map(({ id }) => ({ id, name: fullSpotName(railway, id) })));
   const save = async () => {
     // Only what was changed is sent, since a session may have loaded or billed the car meanwhile.
-    const changed = (text: string, old: string | null | undefined) => (text.trim() === (old ?? "") ? undefined : text.trim());
+    const changed = (text: string, old: string | null | undefined) =>
+      text.trim() === (old ?? "") ? undefined : text.trim();
     const typed = changed(type.value, carTypeName(record.carType ?? ""));
     const change = {
       id: record.id,

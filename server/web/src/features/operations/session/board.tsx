@@ -27,7 +27,9 @@ export function Board() {
       {running ? (
         <Jobs session={running} />
       ) : (
-        <Hint>{t(!dispatches ? "session-none" : services.size > 0 ? "session-start-help" : "session-needs-setup")}</Hint>
+        <Hint>
+          {t(!dispatches ? "session-none" : services.size > 0 ? "session-start-help" : "session-needs-setup")}
+        </Hint>
       )}
       {!running && dispatches && services.size > 0 && <Start />}
       {session?.report && <SessionReport session={session} report={session.report} />}
@@ -74,7 +76,9 @@ function Jobs({ session: { jobs, robots } }: { session: Session }) {
       {may(railway.me, "dispatcher") ? (
         <Toggle label={t("session-robots")} value={bound(robots, (on) => session.order({ type: "setRobots", on }))} />
       ) : (
-        may(railway.me, "driver") && !own && !isOver && <Hint>{t(robots ? "session-help-robots" : "session-help")}</Hint>
+        may(railway.me, "driver") &&
+        !own &&
+        !isOver && <Hint>{t(robots ? "session-help-robots" : "session-help")}</Hint>
       )}
       <List items={jobs.toSorted((one, other) => rank(one) - rank(other))} label={t("jobs")}>
         {(job) => <JobCard key={job.id} job={job} />}

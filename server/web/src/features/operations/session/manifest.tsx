@@ -115,7 +115,10 @@ export function JobButton({ job, onTaken }: { job: ServiceJob; onTaken?(): void 
   if (member !== me?.id && !may(me, "dispatcher")) return null;
   const verb = member === me?.id ? "give-up" : "release";
   return (
-    <OnceButton aria-label={t(`job-${verb}-it`, { name })} onPress={() => layout.session.order({ type: "releaseJob", job: id })}>
+    <OnceButton
+      aria-label={t(`job-${verb}-it`, { name })}
+      onPress={() => layout.session.order({ type: "releaseJob", job: id })}
+    >
       {t(verb)}
     </OnceButton>
   );

@@ -35,7 +35,9 @@ export function SessionReport({ session, report }: { session: Session; report: R
         <List items={session.jobs}>
           {(job) => {
             const { done, all } = progressOf(job);
-            return <Row key={job.id} name={job.name} remark={dotted(crewText(railway, job), all > 0 && `${done}/${all}`)} />;
+            return (
+              <Row key={job.id} name={job.name} remark={dotted(crewText(railway, job), all > 0 && `${done}/${all}`)} />
+            );
           }}
         </List>
       </Folded>

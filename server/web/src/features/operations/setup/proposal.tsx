@@ -31,7 +31,11 @@ export function ProposalReview({ file, children }: { file?: File; children?: Com
     <Panel title={t("setup")}>
       {children}
       {!answer && <Hint>{t("setup-waiting")}</Hint>}
-      {answer instanceof Refusal ? <Refused refusal={answer} /> : answer && <Review proposal={answer} askAgain={askAgain} />}
+      {answer instanceof Refusal ? (
+        <Refused refusal={answer} />
+      ) : (
+        answer && <Review proposal={answer} askAgain={askAgain} />
+      )}
     </Panel>
   );
 }

@@ -53,7 +53,9 @@ export function Proposed({ proposed, kept, amendments }: ProposedProps) {
           />
           <About name={name} remark={goesWithAnother ? t("setup-goes-too") : remark} />
         </label>
-        {show && <IconButton icon="search" label={t("show-where", { name })} caption={false} class="quiet" onPress={show} />}
+        {show && (
+          <IconButton icon="search" label={t("show-where", { name })} caption={false} class="quiet" onPress={show} />
+        )}
         <IconButton icon="rename" label={t("change-it", { name })} caption={false} class="quiet" onPress={change} />
       </li>
     );
@@ -73,7 +75,9 @@ export function Proposed({ proposed, kept, amendments }: ProposedProps) {
       () => row("locations", it, t("count-spots", { count: spotsIn(it).length })),
       ...spotsIn(it).map((spot) => () => spotRow(spot)),
     ]),
-    ...all.spots.filter((spot) => !all.locations.some(({ id }) => id === spot.location)).map((spot) => () => spotRow(spot)),
+    ...all.spots
+      .filter((spot) => !all.locations.some(({ id }) => id === spot.location))
+      .map((spot) => () => spotRow(spot)),
   ];
   const stopsOf = (id: string) =>
     [...kept.services, ...all.services].find((it) => it.id === id)?.stops.map((stop) => locations.get(stop)?.name);
@@ -94,7 +98,15 @@ export function Proposed({ proposed, kept, amendments }: ProposedProps) {
   );
 }
 
-function SpotAmendment({ spot, locations, give }: { spot: Spot; locations: Location[]; give(change: Amendment): void }) {
+function SpotAmendment({
+  spot,
+  locations,
+  give,
+}: {
+  spot: Spot;
+  locations: Location[];
+  give(change: Amendment): void;
+}) {
   const [name, kind] = [useSignal(spot.name), useSignal(spot.kind ?? "industry")];
   const [location, close] = [useSignal(spot.location ?? undefined), useClose()];
   const save = () => {

@@ -36,7 +36,11 @@ export function Unmatched({ tracks, askAgain }: { tracks: UnmatchedTrack[]; askA
           <Row
             key={`${track.location}\n${track.name}`}
             name={track.name}
-            remark={dotted(track.location, spotKindName(track), track.vehicles > 0 && t("vehicles", { count: track.vehicles }))}
+            remark={dotted(
+              track.location,
+              spotKindName(track),
+              track.vehicles > 0 && t("vehicles", { count: track.vehicles }),
+            )}
           >
             <Button aria-label={t("setup-point-at", { name: track.spotName })} onPress={() => point(track)}>
               {t("setup-point")}

@@ -48,6 +48,43 @@ export const MILL = {
   spots: [{ id: "mill", name: "Mill", edges: ["siding"] }],
 };
 
+/** One line of `TWO_BRANCHES`: an engine faces a van, which is billed to the siding at the line's end. */
+function branch(id: string, z: number, [town, industry, service]: [string, string, string], number: string) {
+  const section = (name: string, from: number, to: number) => ({ objId: `${id}-${name}`, type: "section", vectorA: [from, 0, z], vectorB: [to, 0, z] });
+  const van = { id: `${id}-van`, stock: "boxcar", mark: "HB", number, load: "Grain", waybill: { to: `${id}-siding` } };
+  return {
+    pieces: [
+      { ...section("lead", 0, 35), neighbourB: `${id}-yard.A` },
+      { ...section("yard", 35, 70), neighbourB: `${id}-t.A` },
+      { objId: `${id}-t`, type: "turnoutLeft", vectorA: [70, 0, z], vectorB0: [100, 0, z], R: 60, state: 1 },
+      { ...section("siding", 100, 130), neighbourA: `${id}-t.B0` },
+    ],
+    trains: [
+      { id, edge: `${id}-lead`, ess: 30, maxSpeed: 12, vehicles: vehicles(id, ["shunter"]) },
+      { id: `${id}-cut`, edge: `${id}-yard`, ess: 16, vehicles: [van] },
+    ],
+    locations: [{ id, name: town }],
+    spots: [
+      { id: `${id}-yard`, name: "Yard", kind: "yard", location: id, edges: [`${id}-yard`] },
+      { id: `${id}-siding`, name: industry, location: id, edges: [`${id}-siding`] },
+    ],
+    services: [{ id, name: service, engine: `${id}-0`, stops: [id] }],
+  };
+}
+
+const BRANCHES = [branch("north", 0, ["Ashby", "Mill", "Mill Turn"], "12"), branch("south", 50, ["Brill", "Dairy", "Milk Run"], "34")];
+
+/** Two services, each with a line of its own and one van to move. */
+export const TWO_BRANCHES = {
+  version: 1,
+  name: "Two Branches",
+  pieces: BRANCHES.flatMap(({ pieces }) => pieces),
+  trains: BRANCHES.flatMap(({ trains }) => trains),
+  locations: BRANCHES.flatMap(({ locations }) => locations),
+  spots: BRANCHES.flatMap(({ spots }) => spots),
+  services: BRANCHES.flatMap(({ services }) => services),
+};
+
 /**
  * An XTrackCAD plan with no heights. The main line ends in a tunnel, and the branch runs through it. A siding with a
  * turntable is on a layer of its own.

@@ -15,11 +15,22 @@ const SETUP: Setup = {
     { id: "spotted", spot: "mill", vehicles: [{ id: "van" }] },
   ],
   vehicles: [{ id: "old", load: "Grain", to: "mill" }],
-  services: [{ id: "local", name: "Local", engine: "engine", stops: ["yard", "village", "yard"], times: ["08:00", null, "10:00"] }],
+  services: [
+    {
+      id: "local",
+      name: "Local",
+      engine: "engine",
+      stops: ["yard", "village", "yard"],
+      times: ["08:00", null, "10:00"],
+    },
+  ],
 };
 
 const after = (...changes: [Part, string, Amendment][]) =>
-  amended(SETUP, changes.reduce((all, change) => withAmendment(all, ...change), NO_AMENDMENTS));
+  amended(
+    SETUP,
+    changes.reduce((all, change) => withAmendment(all, ...change), NO_AMENDMENTS),
+  );
 const ids = (items: { id: string }[]) => items.map(({ id }) => id);
 const OUT = { leftOut: true };
 
@@ -29,7 +40,10 @@ test("what is left out and put back is as it was proposed", () => {
 
 test("a location takes its spots, their cars, the waybills to them and its stops with it", () => {
   const setup = after(["locations", "village", OUT]);
-  expect([ids(setup.spots), ids(setup.trains)]).toEqual([["shed", "track"], ["light", "cut"]]);
+  expect([ids(setup.spots), ids(setup.trains)]).toEqual([
+    ["shed", "track"],
+    ["light", "cut"],
+  ]);
   expect(setup.services).toMatchObject([{ stops: ["yard"], times: ["10:00"] }]);
   expect(JSON.stringify(setup)).not.toMatch(/mill|village/);
 });

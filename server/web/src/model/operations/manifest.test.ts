@@ -36,7 +36,14 @@ test("a car that was forgotten stays the next work, and one that is on its spot 
 });
 
 test("a location's switch list has the calls with work, by their times", () => {
-  const jobs = [local([move("a", 1, 1)], "extra"), local([move("b", 0, 1)], "noon", 12), local([move("c", 1, 1)], "dawn", 6)];
-  const lists = [...callsByLocation({ jobs } as Session)].map(([place, visits]) => [place, visits.map(({ job }) => job.id)]);
+  const jobs = [
+    local([move("a", 1, 1)], "extra"),
+    local([move("b", 0, 1)], "noon", 12),
+    local([move("c", 1, 1)], "dawn", 6),
+  ];
+  const lists = [...callsByLocation({ jobs } as Session)].map(([place, visits]) => [
+    place,
+    visits.map(({ job }) => job.id),
+  ]);
   expect(Object.fromEntries(lists)).toEqual({ village: ["dawn", "noon", "extra"], yard: ["noon"] });
 });

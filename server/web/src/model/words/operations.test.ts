@@ -9,7 +9,15 @@ import { crewText, robotText } from "./operations";
 function evening(member: string | null = null) {
   const railway = new Railway();
   const moves = [{ vehicle: "v1", from: "mill", to: "track", pickUp: 0, setOut: 0 }];
-  const job = { id: "local", name: "Local", engine: "e1", status: "open", member, stops: [{ location: "village" }], moves };
+  const job = {
+    id: "local",
+    name: "Local",
+    engine: "e1",
+    status: "open",
+    member,
+    stops: [{ location: "village" }],
+    moves,
+  };
   const state = {
     switches: {},
     trains: [
@@ -59,6 +67,9 @@ test("the table sorts numbers by size, puts blanks last, and finds words in any 
   ] as VehicleRecord[];
   const names = (search: string, by: Column) =>
     arranged(fleetRows(evening().railway, records), search, by).map(({ name }) => name);
-  expect([names("", "name"), names("", "to")]).toEqual([["HB 9", "HB 100"], ["HB 100", "HB 9"]]);
+  expect([names("", "name"), names("", "to")]).toEqual([
+    ["HB 9", "HB 100"],
+    ["HB 100", "HB 9"],
+  ]);
   expect([names("creme", "name"), names("van village", "name")]).toEqual([["HB 9"], ["HB 100"]]);
 });

@@ -25,12 +25,20 @@ test.each([
 });
 
 test("in a dropped folder, the set is preferred to its backups", async () => {
-  const leaf = (name: string, text: string) => ({ name, isFile: true, file: (give: (it: File) => void) => give(file(name, text)) });
+  const leaf = (name: string, text: string) => ({
+    name,
+    isFile: true,
+    file: (give: (it: File) => void) => give(file(name, text)),
+  });
   const folder = (...entries: object[]) => ({
     isDirectory: true,
     createReader: () => ({ readEntries: (give: (batch: object[]) => void) => give(entries.splice(0, 1)) }),
   });
-  const set = folder(folder(leaf("Operations.xml", "backup")), leaf("notes.txt", ""), leaf("Operations.xml", "present"));
+  const set = folder(
+    folder(leaf("Operations.xml", "backup")),
+    leaf("notes.txt", ""),
+    leaf("Operations.xml", "present"),
+  );
   const found = await operationsFilesIn([folder(folder(), set) as unknown as FileSystemDirectoryEntry]);
   expect(await Promise.all(found.map((it) => it.text()))).toEqual(["present"]);
 });

@@ -47,7 +47,10 @@ test("a member on a phone takes a job and works it beside a robot", async ({ ser
   await sees(page, /2 of 2 wagons moved.*Mill Turn\s+Done/s);
   expect(await page.evaluate(faultsOfScreen)).toEqual([]);
   const { jobs } = await sessionOf(server);
-  expect(Object.fromEntries(jobs.map(({ id, memberName }) => [id, memberName]))).toEqual({ north: null, south: "First" });
+  expect(Object.fromEntries(jobs.map(({ id, memberName }) => [id, memberName]))).toEqual({
+    north: null,
+    south: "First",
+  });
 });
 
 test("a job that is given up goes to a robot, and its train is shown as the robot's", async ({ server, visit }) => {
@@ -67,11 +70,17 @@ test("a job that is given up goes to a robot, and its train is shown as the robo
 });
 
 test("a dispatcher sets up a bare plan, and starts and ends a session", async ({ server, visit }) => {
-  const { version, pieces } = JSON.parse(readFileSync(new URL("../../layouts/inglenook.json", import.meta.url), "utf8"));
+  const { version, pieces } = JSON.parse(
+    readFileSync(new URL("../../layouts/inglenook.json", import.meta.url), "utf8"),
+  );
   await server.call("PUT", "/layouts/yard?replace=true", { version, pieces });
   const page = await visit(await server.memberLink("First", "dispatcher"));
   await dispatch(page, "Session", "Set up operations");
-  await panel(page).locator(".spots").getByRole("button", { name: /^Change/ }).first().click();
+  await panel(page)
+    .locator(".spots")
+    .getByRole("button", { name: /^Change/ })
+    .first()
+    .click();
   await field(page, "Name").fill("Brewery");
   await press(page, "Save");
   await panel(page).getByLabel("Keep Brewery").uncheck();
@@ -144,7 +153,8 @@ test("the table of vehicles goes out as CSV, and comes back changed", async ({ s
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save as CSV")]);
   await drop(page, "cars.csv", readFileSync(await download.path(), "utf8").replace("Grain", "Flour"));
   await press(page, "Accept");
-  const loads = async () => (await server.call<VehicleRecord[]>("GET", "/layouts/yard/vehicles")).map(({ load }) => load);
+  const loads = async () =>
+    (await server.call<VehicleRecord[]>("GET", "/layouts/yard/vehicles")).map(({ load }) => load);
   await expect.poll(loads).toContain("Flour");
 });
 

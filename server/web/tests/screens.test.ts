@@ -22,7 +22,12 @@ async function crowdedLayout(server: Server): Promise<{ link: string; id: string
     pieces: MILL.pieces.map((piece) => ({ ...piece, name: piece.name && LONG })),
     trains: [
       { ...pilot, name: UNBROKEN },
-      { ...cut, vehicles: [{ id: "goods-5", stock: "boxcar", name: LONG, carType: UNBROKEN, load: LONG, waybill: { to: "p51" } }] },
+      {
+        ...cut,
+        vehicles: [
+          { id: "goods-5", stock: "boxcar", name: LONG, carType: UNBROKEN, load: LONG, waybill: { to: "p51" } },
+        ],
+      },
     ],
     locations: [{ id: "town-1", name: UNBROKEN }],
     spots: [

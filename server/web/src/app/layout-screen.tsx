@@ -7,7 +7,7 @@ import { Cab } from "../features/drive/cab";
 import { Lesson } from "../features/drive/lesson";
 import { useDrops } from "../features/files/drops";
 import { JobAnnouncer, NextJob } from "../features/operations/jobs";
-import { SessionNote } from "../features/operations/session/note";
+import { SessionNote } from "../features/operations/session-note";
 import { CarDesk } from "../features/roads/car-desk";
 import { RaceSummary } from "../features/roads/race";
 import { may } from "../protocol/roles";

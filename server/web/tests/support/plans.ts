@@ -50,7 +50,12 @@ export const MILL = {
 
 /** One line of `TWO_BRANCHES`: an engine faces a van, which is billed to the siding at the line's end. */
 function branch(id: string, z: number, [town, industry, service]: [string, string, string], number: string) {
-  const section = (name: string, from: number, to: number) => ({ objId: `${id}-${name}`, type: "section", vectorA: [from, 0, z], vectorB: [to, 0, z] });
+  const section = (name: string, from: number, to: number) => ({
+    objId: `${id}-${name}`,
+    type: "section",
+    vectorA: [from, 0, z],
+    vectorB: [to, 0, z],
+  });
   const van = { id: `${id}-van`, stock: "boxcar", mark: "HB", number, load: "Grain", waybill: { to: `${id}-siding` } };
   return {
     pieces: [
@@ -72,7 +77,10 @@ function branch(id: string, z: number, [town, industry, service]: [string, strin
   };
 }
 
-const BRANCHES = [branch("north", 0, ["Ashby", "Mill", "Mill Turn"], "12"), branch("south", 50, ["Brill", "Dairy", "Milk Run"], "34")];
+const BRANCHES = [
+  branch("north", 0, ["Ashby", "Mill", "Mill Turn"], "12"),
+  branch("south", 50, ["Brill", "Dairy", "Milk Run"], "34"),
+];
 
 /** Two services, each with a line of its own and one van to move. */
 export const TWO_BRANCHES = {

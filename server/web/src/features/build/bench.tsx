@@ -14,7 +14,7 @@ import { showPanel } from "../../ui/panels";
 import { confirmThen } from "../../ui/questions";
 import { toast } from "../../ui/toasts";
 import { useLayout } from "../context";
-import { hasOverlaps } from "../files/problems";
+import { hasOverlaps } from "../problems";
 import { NewRoad } from "../roads/new-road";
 import { Palette } from "./palette";
 import { Height, Looks, SpeedLimit } from "./piece-settings";

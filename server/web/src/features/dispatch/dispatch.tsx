@@ -1,7 +1,7 @@
 // The dispatcher's panel: what each train is doing, the routes, and the ways to the other tools of the task.
 
 import type { ComponentChildren } from "preact";
-import { robotOn } from "../../model/operations/crews";
+import { robotOn } from "../../model/railway/crews";
 import type { Railway } from "../../model/railway/railway";
 import { isDeadlocked } from "../../model/railway/signalling";
 import { hasEngine, trainColour } from "../../model/railway/vehicles";

@@ -2,7 +2,7 @@
 
 import type { TargetedEvent } from "preact";
 import { useMemo } from "preact/hooks";
-import { robotOn } from "../../model/operations/crews";
+import { robotOn } from "../../model/railway/crews";
 import type { Railway } from "../../model/railway/railway";
 import { drivesItself } from "../../model/railway/signalling";
 import { hasEngine, trainColour } from "../../model/railway/vehicles";

@@ -1,6 +1,6 @@
 // The cab's line for who drives, what is in the way, the schedule, the next signal and the speed limit.
 
-import { isFree, robotOn } from "../../model/operations/crews";
+import { isFree, robotOn } from "../../model/railway/crews";
 import type { Railway } from "../../model/railway/railway";
 import { drivesItself } from "../../model/railway/signalling";
 import { hasEngine } from "../../model/railway/vehicles";

@@ -9,7 +9,7 @@ import { List, Row } from "../../ui/lists";
 import { Panel } from "../../ui/panels";
 import { saveFile } from "../../ui/save-file";
 import { useLayout } from "../context";
-import { ProblemList } from "./problems";
+import { ProblemList } from "../problems";
 
 const FORMATS = ["json", "x3d", "svg", "xtc"] as const;
 const COMMON_SCALES = ["Z", "N", "TT", "HO", "OO", "S", "O", "O(EU)", "O(Fine)", "G"];

@@ -9,10 +9,10 @@ import { t } from "../../text/messages";
 import { Button, OnceButton } from "../../ui/buttons";
 import { useLoaded } from "../../ui/hooks";
 import { Folded, Hint, Section } from "../../ui/lists";
-import { Panel, showPanel, useClose } from "../../ui/panels";
+import { Panel, useClose } from "../../ui/panels";
 import { attempt } from "../../ui/toasts";
-import { BOARD, BoardPanel, ProposalPanel } from "../operations/lazy-panels";
-import { hasOverlaps, isOverlap, ProblemList } from "./problems";
+import { showBoard, showProposal } from "../operations/lazy-panels";
+import { hasOverlaps, isOverlap, ProblemList } from "../problems";
 
 const GROUPS = ["adjusted", "left_out", "other"] as const;
 
@@ -56,10 +56,10 @@ export function ImportReport({ api, warnings, lifts }: ReportProps) {
             </OnceButton>
           )}
           {hasServices.value ? (
-            <Button onPress={() => showPanel(<BoardPanel />, BOARD)}>{t("session")}</Button>
+            <Button onPress={showBoard}>{t("session")}</Button>
           ) : (
             !warnings.some(({ code }) => code === "no_track") && (
-              <Button onPress={() => showPanel(<ProposalPanel />)}>{t("setup-propose")}</Button>
+              <Button onPress={() => showProposal()}>{t("setup-propose")}</Button>
             )
           )}
           <Button class={needsTrain ? "" : "primary"} onPress={close}>

@@ -3,18 +3,12 @@
 import { type Extent, isEmpty, spanning } from "../../geometry/extent";
 import type { Vector } from "../../geometry/vector";
 import { t } from "../../text/messages";
+import { rootOf } from "../markup";
 
 export type KartFiles = Partial<Record<"quads" | "graph", File>>;
 
-/** Enough for any comments before the root. */
-const HEAD_BYTES = 65_536;
 /** In metres, between the layout and a road that is put beside it. */
 const ROOM = 40;
-
-/** A file's tags and numbers, which are ASCII in any encoding once zeros are left out. Only the server decodes text. */
-export async function markupOf(file: Blob): Promise<string> {
-  return (await file.text()).replaceAll("\0", "").replace(/<!--[\s\S]*?(-->|$)/g, "");
-}
 
 export async function base64Of(file: Blob): Promise<string> {
   return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
@@ -24,9 +18,7 @@ export async function base64Of(file: Blob): Promise<string> {
 export async function kartFilesAmong(files: File[]): Promise<KartFiles> {
   const found: KartFiles = {};
   for (const file of files) {
-    // A folder cannot be read.
-    const head = await markupOf(file.slice(0, HEAD_BYTES)).catch(() => "");
-    const root = head.match(/<([a-z][\w.:-]*)/i)?.[1]?.toLowerCase();
+    const root = await rootOf(file);
     if (root !== "quads" && root !== "graph") continue;
     if (found[root]) throw new Error(t("kart-twice", { one: found[root].name, other: file.name }));
     found[root] = file;

@@ -16,9 +16,10 @@ import { closePanels, firstPanel, Panel, showPanel } from "../../ui/panels";
 import { toast } from "../../ui/toasts";
 import { roadExtent } from "../../views/map/roads";
 import { useLayout } from "../context";
+import { markupOf } from "../markup";
+import { showFaults } from "../problems";
 import type { KartFiles } from "./kart-files";
-import { base64Of, kartFilesAmong, markupOf, offsetBeside } from "./kart-files";
-import { showFaults } from "./problems";
+import { base64Of, kartFilesAmong, offsetBeside } from "./kart-files";
 
 /** As much as the server takes. */
 const MOST_BYTES = 16 * 2 ** 20;

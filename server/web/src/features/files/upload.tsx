@@ -12,13 +12,13 @@ import { IdField, Toggle } from "../../ui/fields";
 import { Form } from "../../ui/form";
 import { Hint, Section } from "../../ui/lists";
 import { closePanels, Panel, showPanel } from "../../ui/panels";
-import { ProposalPanel } from "../operations/lazy-panels";
+import { showProposal } from "../operations/lazy-panels";
 import { type BusinessFile, businessFileAmong } from "../operations/setup/business-files";
 import { operationsFilesIn } from "../operations/setup/folders";
+import { showFaults } from "../problems";
 import { ImportReport } from "./import-report";
 import { offerKartTrack } from "./kart-track";
 import { founderFor } from "./new-layout";
-import { showFaults } from "./problems";
 
 /** The server goes by content, but these closed formats cannot always be told by theirs. */
 const UNSUPPORTED = new Map([
@@ -56,11 +56,8 @@ function offerBusiness({ file, isSet }: BusinessFile, session: Session | undefin
   }
   if (!session) throw new Error(t("setup-needs-layout"));
   if (!may(session.railway.me, "dispatcher")) throw new Error(t("setup-forbidden"));
-  showPanel(
-    <ProposalPanel file={file}>
-      {isSet && mayUpload(session) && <Button onPress={() => offerPlan(file, session)}>{t("setup-draw")}</Button>}
-    </ProposalPanel>,
-  );
+  const draw = <Button onPress={() => offerPlan(file, session)}>{t("setup-draw")}</Button>;
+  showProposal(file, isSet && mayUpload(session) && draw);
 }
 
 function offerPlan(plan: File, session: Session | undefined): void {

@@ -16,7 +16,7 @@ import { Folded, Hint } from "../../ui/lists";
 import { Panel, showPanel } from "../../ui/panels";
 import { confirmThen } from "../../ui/questions";
 import { useLayout } from "../context";
-import { ProblemList } from "../files/problems";
+import { ProblemList } from "../problems";
 
 const PAGE = 50;
 

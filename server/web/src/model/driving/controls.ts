@@ -2,7 +2,7 @@
 
 import type { Command, TrainState, VehicleState } from "../../protocol";
 import { Observable } from "../observable";
-import { ownJob, robotOn } from "../operations/crews";
+import { ownJob, robotOn } from "../railway/crews";
 import { type Change, changesTrains, type Railway, regroups } from "../railway/railway";
 import { drivesItself } from "../railway/signalling";
 import { findVehicle } from "../railway/vehicle-index";

@@ -2,7 +2,7 @@
 
 import type { Command, Role, TrainState } from "../../protocol";
 import { t } from "../../text/messages";
-import { isRobot, robotOn } from "../operations/crews";
+import { isRobot, robotOn } from "../railway/crews";
 import { type Change, changesTrains } from "../railway/railway";
 import { drivesItself } from "../railway/signalling";
 import { hasEngine } from "../railway/vehicles";

@@ -1,8 +1,8 @@
 // Follows the operating session: tells the member of its turns, and fetches the names of cars that are out of view.
 
 import { t } from "../../text/messages";
+import { ownJob } from "../railway/crews";
 import type { Session } from "../session/session";
-import { ownJob } from "./crews";
 
 export function watchOperations(session: Session, tell: (text: string) => void): void {
   const { railway, api } = session;

@@ -1,9 +1,9 @@
 // What the scene and the map mark of a member's work: the switch list's wagons, and the next cars of a manifest.
 
 import type { Spot, TrainState } from "../../protocol";
+import { ownJob } from "../railway/crews";
+import { nextCall, spotOf } from "../railway/manifest";
 import type { Railway } from "../railway/railway";
-import { ownJob } from "./crews";
-import { nextCall, spotOf } from "./manifest";
 
 export interface WorkMarks {
   /** By the vehicle's id. `spot` is where it goes. */

@@ -3,8 +3,8 @@
 import type { CarState, Member, RoadGraph, Spot, Stock, Track, TrainState, VehicleState } from "../../protocol";
 import { pieceOf } from "../../protocol/obj-id";
 import { t } from "../../text/messages";
-import { robotOn } from "../operations/crews";
 import { lookOf } from "../railway/cars";
+import { robotOn } from "../railway/crews";
 import { changesTrains, type Railway } from "../railway/railway";
 import { sidesOf } from "../railway/switch-states";
 import { bodyOf, hasEngine, leadOf } from "../railway/vehicles";

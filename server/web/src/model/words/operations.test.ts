@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import type { Robot, TrainState, VehicleRecord, Welcome } from "../../protocol";
-import { robotOn } from "../operations/crews";
 import { arranged, type Column, fleetRows } from "../operations/fleet";
 import { workMarks } from "../operations/work-marks";
+import { robotOn } from "../railway/crews";
 import { Railway } from "../railway/railway";
 import { crewText, robotText } from "./operations";
 

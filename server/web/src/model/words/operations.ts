@@ -3,7 +3,7 @@
 import type { HintStep, NotDealt, Reason, Robot, ServiceJob, VehicleRecord } from "../../protocol";
 import { dotted, isMessage, t } from "../../text/messages";
 import { formatList } from "../../text/units";
-import type { Line } from "../operations/manifest";
+import type { Line } from "../railway/manifest";
 import type { Railway } from "../railway/railway";
 import { findVehicle } from "../railway/vehicle-index";
 import { bodyOf } from "../railway/vehicles";

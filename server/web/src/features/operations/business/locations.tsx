@@ -11,7 +11,7 @@ import { Hint, List, Row } from "../../../ui/lists";
 import { openPanel, Panel } from "../../../ui/panels";
 import { NamePanel } from "../../../ui/questions";
 import { useLayout } from "../../context";
-import { byName } from "./choices";
+import { byName } from "../choices";
 
 export function Locations() {
   const [{ session, railway }, name] = [useLayout(), useSignal("")];

@@ -16,7 +16,7 @@ import { openPanel, Panel, useClose } from "../../../ui/panels";
 import { confirmThen } from "../../../ui/questions";
 import { WordsField } from "../../../ui/words-field";
 import { useLayout } from "../../context";
-import { byName, knownCarTypes } from "./choices";
+import { byName, knownCarTypes } from "../choices";
 import "./business.css";
 
 interface TimedStop {

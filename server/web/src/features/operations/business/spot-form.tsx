@@ -10,7 +10,7 @@ import { Hint } from "../../../ui/lists";
 import { Panel, useClose } from "../../../ui/panels";
 import { WordsField } from "../../../ui/words-field";
 import { useLayout } from "../../context";
-import { kindChoices, knownCarTypes, knownLoads, locationChoices } from "./choices";
+import { kindChoices, knownCarTypes, knownLoads, locationChoices } from "../choices";
 
 export function SpotForm({ spot }: { spot: Spot }) {
   const [{ session, railway }, close] = [useLayout(), useClose()];

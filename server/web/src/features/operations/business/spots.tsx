@@ -12,7 +12,7 @@ import { Hint, List, Row, Section } from "../../../ui/lists";
 import { openPanel, Panel } from "../../../ui/panels";
 import { confirmThen } from "../../../ui/questions";
 import { useLayout } from "../../context";
-import { byName, kindChoices, locationChoices } from "./choices";
+import { byName, kindChoices, locationChoices } from "../choices";
 import { SpotForm } from "./spot-form";
 
 export function Spots() {

@@ -9,8 +9,8 @@ import { lazy } from "../../../ui/lazy";
 import { Section } from "../../../ui/lists";
 import { openPanel } from "../../../ui/panels";
 import { useLayout } from "../../context";
-import { ProposalPanel } from "../lazy-panels";
 import { chooseBusinessFile } from "../setup/choose-file";
+import { ProposalReview } from "../setup/proposal";
 
 const Fleet = lazy(async () => (await import("./fleet")).Fleet);
 const Locations = lazy(async () => (await import("./locations")).Locations);
@@ -26,7 +26,7 @@ export function BusinessTools() {
   return (
     <Section title={t("business")}>
       {!operations.running && (
-        <Button class={operations.services.size > 0 ? "" : "primary"} onPress={() => openPanel(<ProposalPanel />)}>
+        <Button class={operations.services.size > 0 ? "" : "primary"} onPress={() => openPanel(<ProposalReview />)}>
           {t("setup-propose")}
         </Button>
       )}

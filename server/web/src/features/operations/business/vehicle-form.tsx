@@ -8,7 +8,7 @@ import { Select, TextField } from "../../../ui/fields";
 import { Form } from "../../../ui/form";
 import { Panel, useClose } from "../../../ui/panels";
 import { useLayout } from "../../context";
-import { byName, knownCarTypes, knownLoads } from "./choices";
+import { byName, knownCarTypes, knownLoads } from "../choices";
 
 export function VehicleForm({ record, name, onSaved }: { record: VehicleRecord; name: string; onSaved(): void }) {
   const [{ session, railway }, close] = [useLayout(), useClose()];

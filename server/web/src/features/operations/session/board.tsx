@@ -1,7 +1,7 @@
 // The job board: who works what, and how far they have got. A dispatcher starts and ends the session here.
 
-import { ownJob } from "../../../model/operations/crews";
-import { progressOf } from "../../../model/operations/manifest";
+import { ownJob } from "../../../model/railway/crews";
+import { progressOf } from "../../../model/railway/manifest";
 import { crewText, locationName, notDealtName, reasonText } from "../../../model/words/operations";
 import type { ServiceJob, Session } from "../../../protocol";
 import { may } from "../../../protocol/roles";

@@ -1,8 +1,8 @@
 // A job's manifest: town by town, what to pick up and what to set out.
 
-import { isFree } from "../../../model/operations/crews";
-import { type Call, callsOf, nextCall, progressOf } from "../../../model/operations/manifest";
+import { isFree } from "../../../model/railway/crews";
 import { timeOfDay } from "../../../model/railway/fast-clock";
+import { type Call, callsOf, nextCall, progressOf } from "../../../model/railway/manifest";
 import { findVehicle } from "../../../model/railway/vehicle-index";
 import { crewText, lineRemark, lineText, locationName, nameOfVehicle } from "../../../model/words/operations";
 import { positionOfSpot } from "../../../model/words/places";
@@ -12,21 +12,21 @@ import { dotted, t } from "../../../text/messages";
 import { Button, IconButton, OnceButton } from "../../../ui/buttons";
 import { useWatched } from "../../../ui/hooks";
 import { About, Hint, List } from "../../../ui/lists";
-import { openPanel, Panel, showPanel } from "../../../ui/panels";
+import { openPanel, Panel, useClose } from "../../../ui/panels";
 import { useLayout } from "../../context";
 import { goToEngine, takeJob } from "../actions";
-import { BOARD, BoardPanel } from "../lazy-panels";
 import { WorkLine } from "../work-line";
 import { Advice } from "./hint";
 import { printManifests } from "./paperwork";
 import "./session.css";
 
+/** It always lies on the board. */
 export function Manifest({ job: id }: { job: string }) {
-  const layout = useLayout();
+  const [layout, close] = [useLayout(), useClose()];
   const { railway, controls } = layout;
   useWatched(controls, () => controls.engine);
   const job = railway.operations.running && railway.operations.job(id);
-  const board = <IconButton icon="board" label={t("session-board")} onPress={() => showPanel(<BoardPanel />, BOARD)} />;
+  const board = <IconButton icon="board" label={t("session-board")} onPress={close} />;
   if (!job) {
     return (
       <Panel title={t("manifest")}>

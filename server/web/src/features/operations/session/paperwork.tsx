@@ -1,8 +1,8 @@
 // Manifests and switch lists on paper, each on a sheet of its own.
 
 import type { ComponentChildren } from "preact";
-import { type Call, callsByLocation, callsOf } from "../../../model/operations/manifest";
 import { timeOfDay } from "../../../model/railway/fast-clock";
+import { type Call, callsByLocation, callsOf } from "../../../model/railway/manifest";
 import type { Railway } from "../../../model/railway/railway";
 import { carRemark, fullSpotName, locationName, nameOfVehicle, spotName } from "../../../model/words/operations";
 import type { ServiceJob, Session } from "../../../protocol";

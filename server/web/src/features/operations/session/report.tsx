@@ -1,6 +1,6 @@
 // How the last session went.
 
-import { progressOf } from "../../../model/operations/manifest";
+import { progressOf } from "../../../model/railway/manifest";
 import { crewText, nameOfVehicle } from "../../../model/words/operations";
 import type { Report, Session } from "../../../protocol";
 import { dotted, t } from "../../../text/messages";

@@ -1,6 +1,6 @@
 // Knows the files that describe a railway's business: JMRI's operations files or their zip, an engine roster, a CSV.
 
-import { markupOf } from "../../files/kart-files";
+import { rootOf } from "../../markup";
 
 export interface BusinessFile {
   file: File;
@@ -9,8 +9,6 @@ export interface BusinessFile {
 }
 
 const OPERATIONS_FILE = /(^|[/\\])Operations[^/\\]*\.xml$/i;
-/** Enough for any comments before the root. */
-const HEAD_BYTES = 65_536;
 const ROSTER_ROOTS = ["roster-config", "locomotive-config", "operations-config"];
 
 export function isOperationsFile({ name }: { name: string }): boolean {
@@ -25,10 +23,12 @@ export async function businessFileAmong(files: File[]): Promise<BusinessFile | u
   if (!file) return undefined;
   if (/\.csv$/i.test(file.name)) return { file, isSet: false };
   // A folder cannot be read.
-  const head = await markupOf(file.slice(0, HEAD_BYTES)).catch(() => "");
-  if (head.startsWith("PK")) return (await namesIn(file)).some(isOperationsFile) ? { file, isSet: true } : undefined;
-  const root = head.match(/<([a-z][\w.:-]*)/i)?.[1] ?? "";
-  return ROSTER_ROOTS.includes(root) ? { file, isSet: false } : undefined;
+  const start = await file
+    .slice(0, 2)
+    .text()
+    .catch(() => "");
+  if (start === "PK") return (await namesIn(file)).some(isOperationsFile) ? { file, isSet: true } : undefined;
+  return ROSTER_ROOTS.includes((await rootOf(file)) ?? "") ? { file, isSet: false } : undefined;
 }
 
 const bytesOf = async (file: File) => new Uint8Array(await file.arrayBuffer());

@@ -2,11 +2,11 @@
 
 import { t } from "../../../text/messages";
 import { openPanel } from "../../../ui/panels";
-import { ProposalPanel } from "../lazy-panels";
 import { businessFileAmong } from "./business-files";
+import { ProposalReview } from "./proposal";
 
 export async function chooseBusinessFile(files: File[]): Promise<void> {
   const found = await businessFileAmong(files);
   if (!found) throw new Error(t("setup-wrong-file"));
-  openPanel(<ProposalPanel file={found.file} />);
+  openPanel(<ProposalReview file={found.file} />);
 }

@@ -10,11 +10,10 @@ import { dotted, t } from "../../../text/messages";
 import { OnceButton } from "../../../ui/buttons";
 import { useLoaded } from "../../../ui/hooks";
 import { Folded, Hint } from "../../../ui/lists";
-import { openPanel, Panel, showPanel } from "../../../ui/panels";
+import { openPanel, Panel, useClose } from "../../../ui/panels";
 import { toast } from "../../../ui/toasts";
 import { useLayout } from "../../context";
-import { ProblemList, showFaults } from "../../files/problems";
-import { BOARD, BoardPanel } from "../lazy-panels";
+import { ProblemList, showFaults } from "../../problems";
 import { Proposed } from "./proposed";
 import { Unmatched } from "./unmatched";
 
@@ -52,7 +51,7 @@ function Refused({ refusal: { problem, problems, passing, message } }: { refusal
 
 function Review({ proposal, askAgain }: { proposal: Proposal; askAgain(): Promise<void> }) {
   const { session, railway, api, pointer } = useLayout();
-  const amendments = useSignal(NO_AMENDMENTS);
+  const [amendments, close] = [useSignal(NO_AMENDMENTS), useClose()];
   const setup = useMemo(() => amended(proposal.setup, amendments.value), [proposal, amendments.value]);
   useEffect(() => pointer.show({ spots: setup.spots }), [setup]);
   const summary = summaryOf(setup);
@@ -62,7 +61,7 @@ function Review({ proposal, askAgain }: { proposal: Proposal; askAgain(): Promis
       .call("POST /layouts/{id}/setup", { body: setup })
       .catch((error) => showFaults(t("setup-refused"), error));
     if (!reply) return;
-    showPanel(<BoardPanel />, BOARD);
+    close();
     toast(t("setup-done"));
     if (reply.warnings.length > 0) openPanel(<Remarks warnings={reply.warnings} />);
     if (starts) await session.order({ type: "startSession", robots: true });

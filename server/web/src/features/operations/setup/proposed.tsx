@@ -13,7 +13,7 @@ import { About, Hint, List, Section } from "../../../ui/lists";
 import { openPanel, Panel, useClose } from "../../../ui/panels";
 import { NamePanel } from "../../../ui/questions";
 import { useLayout } from "../../context";
-import { kindChoices, locationChoices } from "../business/choices";
+import { kindChoices, locationChoices } from "../choices";
 import "./setup.css";
 
 interface ProposedProps {

@@ -1,11 +1,11 @@
 // What the forms of the railway's business offer to choose from.
 
-import type { Railway } from "../../../model/railway/railway";
-import { bodyOf } from "../../../model/railway/vehicles";
-import { SPOT_KINDS } from "../../../model/words/names";
-import type { Location, SpotKind } from "../../../protocol";
-import { dotted, t } from "../../../text/messages";
-import type { Choices } from "../../../ui/fields";
+import type { Railway } from "../../model/railway/railway";
+import { bodyOf } from "../../model/railway/vehicles";
+import { SPOT_KINDS } from "../../model/words/names";
+import type { Location, SpotKind } from "../../protocol";
+import { dotted, t } from "../../text/messages";
+import type { Choices } from "../../ui/fields";
 
 export function byName<Item extends { name: string }>(items: Iterable<Item>): Item[] {
   return [...items].sort((one, other) => one.name.localeCompare(other.name, undefined, { numeric: true }));

@@ -1,22 +1,22 @@
 // The line under the railway during a session: the member's next piece of work, or the way to the job board.
 
-import { isFree, ownJob } from "../../../model/operations/crews";
-import { nextCall, progressOf } from "../../../model/operations/manifest";
-import { lineText, locationName } from "../../../model/words/operations";
-import { may } from "../../../protocol/roles";
-import { t } from "../../../text/messages";
-import { Button } from "../../../ui/buttons";
-import { useWatched } from "../../../ui/hooks";
-import { Icon } from "../../../ui/icon";
-import { firstPanel, showPanel } from "../../../ui/panels";
-import { useLayout } from "../../context";
-import { BOARD, BoardPanel, MANIFEST, ManifestPanel } from "../lazy-panels";
+import { isFree, ownJob } from "../../model/railway/crews";
+import { nextCall, progressOf } from "../../model/railway/manifest";
+import { lineText, locationName } from "../../model/words/operations";
+import { may } from "../../protocol/roles";
+import { t } from "../../text/messages";
+import { Button } from "../../ui/buttons";
+import { useWatched } from "../../ui/hooks";
+import { Icon } from "../../ui/icon";
+import { firstPanel } from "../../ui/panels";
+import { useLayout } from "../context";
+import { BOARD, showBoard, showManifest } from "./lazy-panels";
 
 export function SessionNote() {
   const { railway, controls } = useLayout();
   useWatched(controls, () => controls.engine);
   const [{ running }, job] = [railway.operations, ownJob(railway, controls.train)];
-  if (!running || firstPanel.value === (job ? MANIFEST : BOARD).name) return null;
+  if (!running || firstPanel.value === BOARD.name) return null;
   const { done, all } = progressOf(...(job ? [job] : running.jobs));
   const call = job && nextCall(job);
   const next = call?.lines[0] && `${locationName(railway, call.location)}: ${lineText(railway, call.lines[0])}`;
@@ -25,7 +25,7 @@ export function SessionNote() {
   return (
     <Button
       class={!job && free > 0 ? "note summary inviting" : "note summary"}
-      onPress={() => (job ? showPanel(<ManifestPanel job={job.id} />, MANIFEST) : showPanel(<BoardPanel />, BOARD))}
+      onPress={() => (job ? showManifest(job.id) : showBoard())}
     >
       <Icon name="board" />
       <span class="two-lines">{job ? (next ?? job.name) : board}</span>

@@ -1,9 +1,9 @@
 // The server's remarks on a file. They quote the file's own ids and lines, and are in English.
 
-import { Refusal } from "../../api/client";
-import type { Problem } from "../../protocol";
-import { isMessage, t } from "../../text/messages";
-import { openPanel, Panel } from "../../ui/panels";
+import { Refusal } from "../api/client";
+import type { Problem } from "../protocol";
+import { isMessage, t } from "../text/messages";
+import { openPanel, Panel } from "../ui/panels";
 
 export function ProblemList({ problems }: { problems: Problem[] }) {
   return (

@@ -1,9 +1,9 @@
 // Who works which job: this member, or a robot.
 
 import type { Robot, ServiceJob, TrainState } from "../../protocol";
-import { SWITCH_LIST_JOB } from "../railway/operations";
-import type { Railway } from "../railway/railway";
-import { findVehicle } from "../railway/vehicle-index";
+import { SWITCH_LIST_JOB } from "./operations";
+import type { Railway } from "./railway";
+import { findVehicle } from "./vehicle-index";
 
 export function isRobot(driver: string | null | undefined): boolean {
   return driver?.startsWith("(robot") ?? false;

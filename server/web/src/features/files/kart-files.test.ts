@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { union } from "../../geometry/extent";
-import { base64Of, kartFilesAmong, markupOf, offsetBeside } from "./kart-files";
+import { markupOf } from "../markup";
+import { base64Of, kartFilesAmong, offsetBeside } from "./kart-files";
 
 const QUADS = `<?xml version="1.0"?><!-- <graph> p0="-900 -900 0" é -->
 <Quads><quad p0="-10 -4 0" p1 = '0 2 0' p2="0 2 60" p3="0:1"/></Quads>`;

@@ -44,7 +44,7 @@ test("a member on a phone takes a job and works it beside a robot", async ({ ser
   await sees(page, "Milk Run is finished");
 
   await button(page, /^Session 1/).tap();
-  await sees(page, /2 of 2 wagons moved.*Mill Turn\s+Done/s);
+  await sees(page, /2 of 2 moved.*Mill Turn\s+Done/s);
   expect(await page.evaluate(faultsOfScreen)).toEqual([]);
   const { jobs } = await sessionOf(server);
   expect(Object.fromEntries(jobs.map(({ id, memberName }) => [id, memberName]))).toEqual({
@@ -93,7 +93,7 @@ test("a dispatcher sets up a bare plan, and starts and ends a session", async ({
   await panel(page).getByLabel("Robots work the free jobs").click();
   await expect.poll(() => sessionOf(server)).toMatchObject({ robots: false });
   await press(page, "End the session", "End the session");
-  await sees(page, /Report of session 1\s+\d+ of \d+ wagons moved/i);
+  await sees(page, /Report of session 1\s+\d+ of \d+ moved/i);
 });
 
 test("a dispatcher makes a location and a service by hand, and bills a van", async ({ server, visit }) => {

@@ -95,7 +95,6 @@ spot-rate = Cars ordered in a session
 
 session-end-warning = Some jobs are not finished. Their cars stay where they are, and go on from there next time.
 session-needs-setup = In a session, crews move cars between towns. Highball can propose the towns, cars and trains from your track.
-session-progress = { $done } of { $all } cars moved
 report-delivered =
     { $count ->
         [one] { $count } car reached its destination.

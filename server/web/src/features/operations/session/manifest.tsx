@@ -1,5 +1,6 @@
 // A job's manifest: town by town, what to pick up and what to set out.
 
+import { useEffect, useRef } from "preact/hooks";
 import { isFree } from "../../../model/railway/crews";
 import { timeOfDay } from "../../../model/railway/fast-clock";
 import { type Call, callsOf, nextCall, progressOf } from "../../../model/railway/manifest";
@@ -72,12 +73,17 @@ export function Manifest({ job: id }: { job: string }) {
 
 function CallLines({ call: { location, due, lines }, isNext }: { call: Call; isNext: boolean }) {
   const { railway, stage } = useLayout();
+  const section = useRef<HTMLElement>(null);
+  // On a long run, the towns that are done would fill a phone.
+  useEffect(() => {
+    if (isNext) section.current?.scrollIntoView({ block: "nearest" });
+  }, [isNext]);
   const showSpot = (id: string) => {
     const spot = railway.spots.get(id);
     if (spot) stage.pointOut(positionOfSpot(railway, spot), spot.name);
   };
   return (
-    <section class="call" aria-current={isNext && "step"}>
+    <section ref={section} class="call" aria-current={isNext && "step"}>
       <h3>
         <bdi>{locationName(railway, location)}</bdi>
         {typeof due === "number" && <span>{t("manifest-departs", { time: timeOfDay(due) })}</span>}

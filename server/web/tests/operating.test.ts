@@ -60,6 +60,7 @@ test("a job that is given up goes to a robot, and its train is shown as the robo
   const page = await visit(await server.memberLink("First"));
   await button(page, "Session").click();
   await press(page, "Take job Milk Run");
+  await sees(page, "Your job");
   await page.getByLabel("Throttle").fill("10");
   await sees(page, "You are driving");
   await press(page, "Give up Milk Run", "Close");
@@ -67,6 +68,22 @@ test("a job that is given up goes to a robot, and its train is shown as the robo
   expect(await page.locator("body").innerText()).not.toMatch(/schedule|Resume|released|\(robot/i);
   await button(page, "Take job Milk Run").click();
   await sees(page, "Brill: Pick up HB 34 at Yard");
+});
+
+test("a dispatcher's switch list has a par and a hint, is safe from drivers, and can go to a robot", async ({
+  server,
+  visit,
+}) => {
+  await server.call("PUT", "/layouts/yard?replace=true", MILL);
+  await command(server, { type: "dealJobs", seed: 7 });
+  const driver = await visit(await server.memberLink("Second"));
+  await sees(driver, /0 moves · 0:00 · par \d/);
+  expect(await button(driver, /Deal jobs|Let a robot/).count()).toBe(0);
+  await press(driver, "Hint");
+  await sees(driver, /Couple to Van 12.*Leave Van 12 · Mill/s);
+  const page = await visit(await server.memberLink("First", "dispatcher"));
+  await press(page, "Let a robot work it");
+  await sees(page, /Robot: (Fetching|Setting out) Van 12/);
 });
 
 test("a dispatcher sets up a bare plan, and starts and ends a session", async ({ server, visit }) => {

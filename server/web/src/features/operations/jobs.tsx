@@ -17,6 +17,7 @@ import { firstPanel, hasPanel, openPanel, Panel, showPanel } from "../../ui/pane
 import { useLayout } from "../context";
 import { Dealer } from "./dealer";
 import { HintPanel } from "./lazy-panels";
+import { NotDealtList } from "./not-dealt";
 import { WorkLine } from "./work-line";
 import "./jobs.css";
 
@@ -53,6 +54,7 @@ export function Jobs() {
         </List>
       )}
       {list && !list.finished && <Help list={list} />}
+      {may(railway.me, "dispatcher") && <NotDealtList items={list?.notDealt} />}
     </Panel>
   );
 }

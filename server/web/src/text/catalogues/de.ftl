@@ -471,7 +471,7 @@ session-invites =
     }
 session-needs-setup = An einem Fahrtag bringen Zugpersonale Wagen von Ort zu Ort. Highball kann Orte, Wagen und Züge aus deinem Gleisplan vorschlagen.
 session-none = Gerade ist kein Fahrtag. Ein Fahrdienstleiter kann einen beginnen.
-session-not-dealt = Nicht ausgeteilt
+not-dealt = Nicht ausgeteilt
 session-number = Fahrtag { $number }
 session-progress = { $done } von { $all } zugestellt
 session-robots = Roboter fahren die freien Dienste
@@ -513,6 +513,7 @@ report-delivered =
     }
 report-misplaced = Woanders abgestellt
 report-misplaced-help = Sie laufen von dort weiter, wo sie stehen.
+session-standby = Sobald ein Dienst übernommen ist, fahren Roboter die übrigen.
 
 ## Robots, hints, and why work cannot be done
 
@@ -548,7 +549,7 @@ step-parking = Die Lok aus dem Weg fahren
 step-running = Weiterfahren, Ziel: { $place }
 reason-blocked = Eine andere Lok steht im einzigen Weg.
 reason-engineBusy = Die Lok fährt oder hat einen eigenen Fahrplan.
-reason-noEngine = Die Lok steht nicht auf dem Gleis oder ist an die eines anderen Zuglaufs gekuppelt.
+reason-noEngine = Die Lok steht nicht auf dem Gleis.
 reason-noPlan = Die Lok kommt nicht an das richtige Ende des Wagens, oder das Ausziehgleis ist zu kurz.
 reason-noRoom = Die Ladestelle ist voll.
 reason-noService = Kein Zuglauf führt vom Wagen zu seiner Ladestelle.

@@ -472,7 +472,7 @@ session-invites =
     }
 session-needs-setup = In a session, crews move wagons between towns. Highball can propose the towns, wagons and trains from your track.
 session-none = No session is on. A dispatcher can start one.
-session-not-dealt = Not dealt
+not-dealt = Not dealt
 session-number = Session { $number }
 session-progress = { $done } of { $all } moved
 session-robots = Robots work the free jobs
@@ -514,6 +514,7 @@ report-delivered =
     }
 report-misplaced = Left elsewhere
 report-misplaced-help = They go on from where they stand.
+session-standby = Robots start on the other jobs as soon as one is taken.
 
 ## Robots, hints, and why work cannot be done
 
@@ -549,7 +550,7 @@ step-parking = Move the engine out of the way
 step-running = Run to { $place }
 reason-blocked = Another engine stands in the only way.
 reason-engineBusy = The engine is moving, or has a schedule of its own.
-reason-noEngine = The engine is not on the track, or is coupled to another service's.
+reason-noEngine = The engine is not on the track.
 reason-noPlan = The engine cannot get to the right end of the wagon, or the head shunt is too short.
 reason-noRoom = The spot is full.
 reason-noService = No service runs from the wagon to its spot.

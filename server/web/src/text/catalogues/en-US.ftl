@@ -70,6 +70,7 @@ hand-over-nobody = No other engineer is here just now.
 release-help = Let somebody else run this train
 shunt = Switch
 shunt-help = A fine throttle and short nudges, for switching
+driver-job-robot = A robot is running it
 
 ## The first drive
 

@@ -2,17 +2,18 @@
 
 import { ownJob } from "../../../model/railway/crews";
 import { progressOf } from "../../../model/railway/manifest";
-import { crewText, locationName, notDealtName, reasonText } from "../../../model/words/operations";
+import { crewText, locationName } from "../../../model/words/operations";
 import type { ServiceJob, Session } from "../../../protocol";
 import { may } from "../../../protocol/roles";
 import { t } from "../../../text/messages";
 import { Button, IconButton, OnceButton } from "../../../ui/buttons";
 import { bound, Toggle } from "../../../ui/fields";
-import { About, Folded, Hint, List, Row, Section } from "../../../ui/lists";
+import { About, Hint, List, Section } from "../../../ui/lists";
 import { openPanel, Panel } from "../../../ui/panels";
 import { confirmThen } from "../../../ui/questions";
 import { useLayout } from "../../context";
 import { BusinessTools } from "../business/tools";
+import { NotDealtList } from "../not-dealt";
 import { JobButton, Manifest } from "./manifest";
 import { printManifests, printSwitchLists } from "./paperwork";
 import { SessionReport } from "./report";
@@ -33,7 +34,7 @@ export function Board() {
       )}
       {!running && dispatches && services.size > 0 && <Start />}
       {session?.report && <SessionReport session={session} report={session.report} />}
-      {session && dispatches && <NotDealt session={session} />}
+      {session && dispatches && <NotDealtList items={session.notDealt} />}
       {running && <Printing session={running} />}
       <BusinessTools />
     </Panel>
@@ -53,7 +54,7 @@ function Start() {
   );
 }
 
-function Jobs({ session: { jobs, robots } }: { session: Session }) {
+function Jobs({ session: { jobs, robots, standby } }: { session: Session }) {
   const { session, railway } = useLayout();
   const [{ done, all }, own] = [progressOf(...jobs), ownJob(railway)];
   const isOver = jobs.every(({ status }) => status === "done");
@@ -80,6 +81,7 @@ function Jobs({ session: { jobs, robots } }: { session: Session }) {
         !own &&
         !isOver && <Hint>{t(robots ? "session-help-robots" : "session-help")}</Hint>
       )}
+      {standby && <Hint>{t("session-standby")}</Hint>}
       <List items={jobs.toSorted((one, other) => rank(one) - rank(other))} label={t("jobs")}>
         {(job) => <JobCard key={job.id} job={job} />}
       </List>
@@ -105,20 +107,6 @@ function JobCard({ job }: { job: ServiceJob }) {
         {all > 0 && <small class="figures">{`${done}/${all}`}</small>}
       </div>
     </li>
-  );
-}
-
-function NotDealt({ session: { notDealt = [] } }: { session: Session }) {
-  const { railway } = useLayout();
-  if (notDealt.length === 0) return null;
-  return (
-    <Folded title={`${t("session-not-dealt")} (${notDealt.length})`}>
-      <List items={[...notDealt.entries()]}>
-        {([index, item]) => (
-          <Row key={index} name={notDealtName(railway, item) || t("gone-service")} remark={reasonText(item.reason)} />
-        )}
-      </List>
-    </Folded>
   );
 }
 

@@ -848,6 +848,7 @@ export type MessageId =
   | "setup"
   | "setup-accept"
   | "setup-accept-start"
+  | "setup-dealing"
   | "setup-done"
   | "setup-draw"
   | "setup-files"

@@ -607,6 +607,7 @@ setup-unmatched-help = Zeige jeweils auf das Gleis, dann bekommt es sofort diese
 setup-waiting = Ein Vorschlag wird erstellt …
 setup-wrong-file = Wähle JMRIs Operations-Dateien oder ihr Zip, eine Lokliste oder eine CSV-Datei.
 setup-wrong-folder = In diesem Ordner sind keine Operations-Dateien von JMRI.
+setup-dealing = Der Vorschlag ist übernommen. Die Dienste werden geplant …
 
 ## Dispatching
 

@@ -608,6 +608,7 @@ setup-unmatched-help = Point at the track for each, and it gets that name at onc
 setup-waiting = Working out a proposal…
 setup-wrong-file = Choose JMRI's operations files or their zip, an engine roster or a CSV file.
 setup-wrong-folder = That folder has none of JMRI's operations files.
+setup-dealing = The proposal is set up. Planning the jobs…
 
 ## Dispatching
 

@@ -61,10 +61,11 @@ function Review({ proposal, askAgain }: { proposal: Proposal; askAgain(): Promis
       .call("POST /layouts/{id}/setup", { body: setup })
       .catch((error) => showFaults(t("setup-refused"), error));
     if (!reply) return;
-    close();
-    toast(t("setup-done"));
-    if (reply.warnings.length > 0) openPanel(<Remarks warnings={reply.warnings} />);
+    toast(t(starts ? "setup-dealing" : "setup-done"));
+    // The board would offer to start it again while it is being planned.
     if (starts) await session.order({ type: "startSession", robots: true });
+    close();
+    if (reply.warnings.length > 0) openPanel(<Remarks warnings={reply.warnings} />);
   };
   return (
     <>

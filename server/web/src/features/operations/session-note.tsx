@@ -19,7 +19,8 @@ export function SessionNote() {
   if (!running || firstPanel.value === BOARD.name) return null;
   const { done, all } = progressOf(...(job ? [job] : running.jobs));
   const call = job && nextCall(job);
-  const next = call?.lines[0] && `${locationName(railway, call.location)}: ${lineText(railway, call.lines[0])}`;
+  const [town, line] = [locationName(railway, call?.location), call?.lines[0] && lineText(railway, call.lines[0])];
+  const next = !line || line.includes(town) ? line : `${town}: ${line}`;
   const free = may(railway.me, "driver") ? running.jobs.filter(isFree).length : 0;
   const board = free > 0 ? t("session-invites", { count: free }) : t("session-number", { number: running.number });
   return (

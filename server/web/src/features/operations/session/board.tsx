@@ -92,15 +92,20 @@ function Jobs({ session: { jobs, robots, standby } }: { session: Session }) {
 function JobCard({ job }: { job: ServiceJob }) {
   const { railway } = useLayout();
   const { done, all } = progressOf(job);
+  const crew = crewText(railway, job);
   const isStuck = railway.operations.robots.get(job.id)?.activity === "stuck";
   const open = () => openPanel(<Manifest job={job.id} />, { passive: true });
   return (
     <li class={isStuck ? "row job alarming" : "row job"}>
-      <About name={job.name} remark={crewText(railway, job)} />
+      <About name={job.name} />
       <div class="actions">
         <IconButton icon="jobs" label={t("manifest-of", { name: job.name })} caption={false} onPress={open} />
         <JobButton job={job} onTaken={open} />
       </div>
+      {/* It keeps to one line, so that the buttons below stay put as the robots work. */}
+      <p class={isStuck ? "crew" : "crew cut-short"} title={crew}>
+        {crew}
+      </p>
       <div class="course">
         <small class="cut-short">{job.stops.map(({ location }) => locationName(railway, location)).join(" › ")}</small>
         {all > 0 && <progress value={done} max={all} aria-label={t("session-progress", { done, all })} />}

@@ -8,7 +8,7 @@ import { stateName, turnoutName } from "../../../model/words/names";
 import { reasonText, stepText } from "../../../model/words/operations";
 import type { HintStep } from "../../../protocol";
 import { t } from "../../../text/messages";
-import { Button, IconButton, OnceButton } from "../../../ui/buttons";
+import { Button, IconButton } from "../../../ui/buttons";
 import { useLoaded } from "../../../ui/hooks";
 import { Hint, Section } from "../../../ui/lists";
 import { Panel } from "../../../ui/panels";
@@ -32,7 +32,10 @@ export function Advice({ job }: { job?: string }) {
   }, [first]);
   const show = (step: HintStep) => stage.pointOut(pinsOf(step).at(-1)?.position);
   return (
-    <Panel title={t("hint")}>
+    <Panel
+      title={t("hint")}
+      tools={<IconButton icon="turn" label={t("hint-again")} caption={false} class="quiet" onPress={askAgain} />}
+    >
       {!hint && <Hint>{t("robot-planning")}</Hint>}
       {hint?.reason && <p class="warning">{reasonText(hint.reason)}</p>}
       {hint && !first && !hint.reason && <Hint>{t("hint-none")}</Hint>}
@@ -53,12 +56,11 @@ export function Advice({ job }: { job?: string }) {
                   onPress={() => show(step)}
                 />
               </div>
+              {step === first && <Turnouts step={step} />}
             </li>
           ))}
         </ol>
       )}
-      {first && <Turnouts step={first} />}
-      {hint && <OnceButton onPress={askAgain}>{t("hint-again")}</OnceButton>}
     </Panel>
   );
 }

@@ -1,6 +1,7 @@
 // The switch list: what is to go where, and how the work is going.
 
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import { ownJob } from "../../model/railway/crews";
 import { SWITCH_LIST_JOB } from "../../model/railway/operations";
 import type { Railway } from "../../model/railway/railway";
 import { nameOfVehicle, robotText } from "../../model/words/operations";
@@ -63,7 +64,8 @@ export function Jobs() {
 export function NextJob() {
   const { railway } = useLayout();
   const list = railway.switchList;
-  if (!list || firstPanel.value === JOBS.name) return null;
+  // A member who holds a job has its line instead.
+  if (!list || firstPanel.value === JOBS.name || ownJob(railway)) return null;
   const next = list.jobs.find(({ done }) => !done);
   return (
     <Button class="note summary" onPress={() => showPanel(<Jobs />, JOBS)}>

@@ -40,7 +40,7 @@ export function Advice({ job }: { job?: string }) {
       {hint?.reason && <p class="warning">{reasonText(hint.reason)}</p>}
       {hint && !first && !hint.reason && <Hint>{t("hint-none")}</Hint>}
       {first && (
-        <ol class="steps">
+        <ol class="hint-steps">
           {hint.steps.map((step, index) => (
             <li key={index}>
               <div class="row work">

@@ -40,19 +40,13 @@ export function Manifest({ job: id }: { job: string }) {
   const isOwn = job.member === railway.me?.id && job.status !== "done";
   const engine = nameOfVehicle(railway, job.engine);
   const isNext = ({ lines }: Call) => lines.some(({ move, kind }) => move === next?.move && kind === next.kind);
+  const advise = () => openPanel(<Advice job={id} />, { passive: true });
   const print = () => printManifests(railway, [job]);
   return (
-    <Panel
-      title={job.name}
-      tools={<IconButton icon="print" label={t("print")} caption={false} class="quiet" onPress={print} />}
-    >
+    <Panel title={job.name} tools={isOwn && <IconButton icon="hint" label={t("hint")} onPress={advise} />}>
       <div class="row">
         <About name={crewText(railway, job)} remark={dotted(engine, t("session-progress", { done, all }))} />
-        {isOwn ? (
-          <IconButton icon="hint" label={t("hint")} onPress={() => openPanel(<Advice job={id} />, { passive: true })} />
-        ) : (
-          <JobButton job={job} />
-        )}
+        {!isOwn && <JobButton job={job} />}
       </div>
       {isOwn && findVehicle(railway, job.engine)?.train !== controls.train && (
         <Button class="primary" onPress={() => goToEngine(layout, job.engine)}>
@@ -65,6 +59,7 @@ export function Manifest({ job: id }: { job: string }) {
       ))}
       <div class="choices">
         {board}
+        <IconButton icon="print" label={t("print")} onPress={print} />
         {isOwn && <JobButton job={job} />}
       </div>
     </Panel>

@@ -10,7 +10,7 @@ import { dotted, t } from "../../../text/messages";
 import { Button, FileButton, IconButton } from "../../../ui/buttons";
 import { Select, TextField } from "../../../ui/fields";
 import { useLoaded } from "../../../ui/hooks";
-import { About, Hint } from "../../../ui/lists";
+import { Hint } from "../../../ui/lists";
 import { openPanel, Panel } from "../../../ui/panels";
 import { saveFile } from "../../../ui/save-file";
 import { useLayout } from "../../context";
@@ -72,18 +72,18 @@ export function Fleet() {
 
 function Entry({ row: { record, name, type, load, at, to }, onSaved }: { row: FleetRow; onSaved(): void }) {
   const layout = useLayout();
-  const about = <About name={name} remark={dotted(!name.includes(type) && type, load)} />;
   const change = () => openPanel(<VehicleForm record={record} name={name} onSaved={onSaved} />);
   return (
     <tr>
       <th>
         {may(layout.railway.me, "dispatcher") ? (
           <Button aria-label={t("change-it", { name })} onPress={change}>
-            {about}
+            <bdi>{name}</bdi>
           </Button>
         ) : (
-          about
+          <bdi>{name}</bdi>
         )}
+        <small>{dotted(!name.includes(type) && type, load)}</small>
       </th>
       <td>{at}</td>
       <td>{to}</td>

@@ -53,6 +53,18 @@ test("a spot that has been moved stays when its old location goes", () => {
   expect(setup.spots.at(-1)).toEqual({ id: "mill", name: "Dairy", location: "yard", edges: ["c"] });
 });
 
+test("names that were made from a location's follow it", () => {
+  const setup = {
+    locations: [{ id: "one", name: "Town 1" }],
+    spots: [{ id: "siding", name: "Town 1 Siding 2", location: "one", edges: [] }],
+    services: [{ id: "local", name: "Town 10 – Town 1", engine: "engine", stops: ["one"] }],
+  };
+  expect(amended(setup, withAmendment(NO_AMENDMENTS, "locations", "one", { name: "Ashby" }))).toMatchObject({
+    spots: [{ name: "Ashby Siding 2" }],
+    services: [{ name: "Town 10 – Ashby" }],
+  });
+});
+
 test("a service and its new engine go together", () => {
   for (const setup of [after(["services", "local", OUT]), after(["spots", "shed", OUT])]) {
     expect([setup.services, ids(setup.trains)]).toEqual([[], ["cut", "spotted"]]);

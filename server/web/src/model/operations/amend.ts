@@ -16,6 +16,15 @@ export function withAmendment(all: Amendments, part: Part, id: string, change: A
   return { ...all, [part]: new Map(all[part]).set(id, { ...all[part].get(id), ...change }) };
 }
 
+/** The server names a service after the two ends of its run. */
+const BETWEEN_ENDS = " – ";
+/** As long as the server allows a name to be. */
+const LONGEST_NAME = 60;
+
+function named<Item extends { name: string }>(item: Item, name: string): Item {
+  return [...name].length > LONGEST_NAME ? item : { ...item, name };
+}
+
 /** Everything that was proposed, under its new name, kind and location, whether or not it is left out. */
 export function renamed(setup: Setup, amendments: Amendments): Required<Setup> {
   const change = <Item extends { id: string }>(part: Part, items: Item[] = []) =>
@@ -23,13 +32,28 @@ export function renamed(setup: Setup, amendments: Amendments): Required<Setup> {
       const { leftOut: _, ...fields } = amendments[part].get(item.id) ?? {};
       return { ...item, ...fields };
     });
+  // A name that was made from a location's, such as "Town 1 Siding 2", follows that.
+  const newNames = new Map(setup.locations?.map(({ id, name }) => [name, amendments.locations.get(id)?.name ?? name]));
+  const spots = setup.spots?.map((spot) => {
+    const old = setup.locations?.find(({ id }) => id === spot.location)?.name;
+    return old && spot.name.startsWith(`${old} `) ? named(spot, newNames.get(old) + spot.name.slice(old.length)) : spot;
+  });
+  const services = setup.services?.map((service) =>
+    named(
+      service,
+      service.name
+        .split(BETWEEN_ENDS)
+        .map((end) => newNames.get(end) ?? end)
+        .join(BETWEEN_ENDS),
+    ),
+  );
   return {
     locations: change("locations", setup.locations),
-    spots: change("spots", setup.spots),
+    spots: change("spots", spots),
     stock: setup.stock ?? [],
     trains: setup.trains ?? [],
     vehicles: setup.vehicles ?? [],
-    services: change("services", setup.services),
+    services: change("services", services),
   };
 }
 

@@ -27,7 +27,7 @@ test("a member on a phone takes a job and works it beside a robot", async ({ ser
   expect(await picker(page).inputValue()).toBe("south");
   await command(server, { type: "resume" });
   await press(page, "Job board");
-  await sees(page, /Mill Turn\s+Robot: /);
+  await sees(page, /Mill Turn\s+Take\s+Robot: /);
   await press(page, "Close");
 
   await sees(page, "Brill: Pick up HB 34 at Yard");

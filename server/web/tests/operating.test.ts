@@ -34,7 +34,7 @@ test("a member on a phone takes a job and works it beside a robot", async ({ ser
   await page.getByLabel("Throttle").fill("30");
   await button(page, "Couple to HB 34").tap();
   await button(page, /Brill: Set out HB 34 at Dairy/).tap();
-  expect(await panel(page).getByLabel("Done").count()).toBe(1);
+  await expect.poll(() => panel(page).getByLabel("Done").count()).toBe(1);
   await press(page, "Hint");
   await sees(page, /Leave HB 34 · Dairy.*Turnout \d: Straight/s);
   await press(page, "Throw them", "Close");

@@ -15,6 +15,9 @@ test("a driver plays a job through: deals, couples, moves, uncouples and finishe
 
   await page.getByLabel("Throttle").fill("30");
   await sees(page, "Buffered up to Van 12");
+  // The cab grows a strip for the coupling, and the map then moves.
+  await button(page, "Couple to Van 12").waitFor();
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
   await pointAt(page, "Couple to Van 12", "map");
   await button(page, "Shunt").click();
   await button(page, "Uncouple Van 12").waitFor();

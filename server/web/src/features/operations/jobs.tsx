@@ -30,7 +30,8 @@ export const JOBS = { name: "jobs", passive: true };
 export function Jobs() {
   const { railway } = useLayout();
   const list = railway.switchList;
-  const deal = may(railway.me, !list || list.finished || list.casual ? "driver" : "dispatcher") && (
+  const isOpen = !list || list.finished || (list.casual && !list.moves && !list.robot);
+  const deal = may(railway.me, isOpen ? "driver" : "dispatcher") && (
     <IconButton
       icon="deal"
       label={t("jobs-deal")}

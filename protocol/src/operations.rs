@@ -5,7 +5,12 @@ mod robot;
 mod session;
 mod setup;
 
-pub use business::{Location, Service, VehicleChange, VehicleRecord, Waybill};
+pub use business::{Location, Service, VehicleChange, VehicleRecord};
 pub use robot::{Hint, HintStep, Robot, RobotActivity, SWITCH_LIST_JOB};
-pub use session::{JobStatus, JobStop, Move, NotDealt, Reason, Report, ServiceJob, Session};
+pub use session::{JobStatus, JobStop, Move, Report, ServiceJob, Session};
 pub use setup::{Proposal, Setup, UnmatchedTrack};
+
+pub use crate::{
+    jobs::{NotDealt, Reason},
+    railway::train::Waybill,
+};

@@ -48,17 +48,6 @@ pub struct Service {
     pub accepts: Vec<String>,
 }
 
-/// Where a car is going. It may take several services and sessions to get there.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Waybill {
-    /// A spot's id.
-    #[new(into)]
-    pub to: String,
-}
-
 /// What to change of one vehicle. A field that is left out stays as it is, and an empty text takes its value away.
 #[serde_with::skip_serializing_none]
 #[serde_with::apply(Option => #[new(default)])]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use crate::{json::is_default, signalling::TrackPoint};
+use crate::{jobs::NotDealt, json::is_default, signalling::TrackPoint};
 
 /// The session that is being held, or else the last one.
 #[serde_with::apply(Option => #[new(default)])]
@@ -123,51 +123,6 @@ pub struct Move {
     #[new(default)]
     #[serde(default)]
     pub done: bool,
-}
-
-/// A car that stays where it is, or a service that does not run.
-#[serde_with::skip_serializing_none]
-#[serde_with::apply(Option => #[new(default)])]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct NotDealt {
-    /// Why.
-    pub reason: Reason,
-    /// The service's id.
-    pub service: Option<String>,
-    /// The car's id.
-    pub vehicle: Option<String>,
-    /// The id of the spot that the car was to go to.
-    pub to: Option<String>,
-}
-
-/// Why some work cannot be done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Reason {
-    /// The service's engine is not on the track.
-    NoEngine,
-    /// The engine has a schedule of its own, or is moving.
-    EngineBusy,
-    /// No service, nor any chain of them, runs from the car to its spot.
-    NoService,
-    /// The spot is full.
-    NoRoom,
-    /// The train would be over its length limit.
-    TooLong,
-    /// No track leads from the engine to the car or the spot.
-    NoWay,
-    /// Another engine stands in the only way.
-    Blocked,
-    /// The engine cannot get to the right end of the car, or the head shunt is too short.
-    NoPlan,
-    /// One from a later release.
-    #[serde(other, skip_serializing)]
-    Unknown,
 }
 
 /// How a session went.

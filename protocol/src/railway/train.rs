@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     json::{is_default, yes},
-    operations::Waybill,
     signalling::Schedule,
 };
 
@@ -166,4 +165,15 @@ pub struct Axle {
     #[new(default)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bogie: Option<u8>,
+}
+
+/// Where a car is going. It may take several services and sessions to get there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, new)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Waybill {
+    /// A spot's id.
+    #[new(into)]
+    pub to: String,
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
 use super::train::Axle;
-use crate::{Handle, Transformation, json, operations::Waybill, signalling::AutopilotState};
+use crate::{Handle, Transformation, json, railway::train::Waybill, signalling::AutopilotState};
 
 /// One train.
 #[serde_with::apply(Option => #[new(default)])]

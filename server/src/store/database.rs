@@ -153,7 +153,9 @@ impl fmt::Display for Database {
 fn sqlite(options: SqliteConnectOptions, connections: u32) -> Pool {
     let options = options.synchronous(SqliteSynchronous::Full).busy_timeout(BUSY_TIMEOUT).foreign_keys(true);
     // On macOS a plain fsync leaves a commit in the drive's cache. Elsewhere this changes nothing.
-    Pool::Sqlite(pool(connections).connect_lazy_with(options.pragma("fullfsync", "ON")))
+    let options = options.pragma("fullfsync", "ON");
+    // A file's connection never goes stale, and each new one fills a cache on a thread of its own.
+    Pool::Sqlite(pool(connections).max_lifetime(None).idle_timeout(None).connect_lazy_with(options))
 }
 
 /// PostgreSQL ends a transaction that has been idle for `idle_limit`, and so frees the rows that a frozen node has locked.

@@ -83,6 +83,7 @@ fn a_bare_plan_is_proposed_a_business_that_robots_can_work() {
         label("RIVERTON", "t1s0"),
         label("Riverton", "t1s0"),
         label("Access Doorway", "t2s0"),
+        with(label("Highfold", "t2s0"), json!({ "size": 8 })),
     ];
     document = json!({ "version": 1, "pieces": document["pieces"], "backdrop": { "labels": labels } });
     let mut railway = Railway::load(&document).unwrap();
@@ -94,6 +95,7 @@ fn a_bare_plan_is_proposed_a_business_that_robots_can_work() {
         (oil.kind, &oil.accepts[..], town.name.as_str()),
         (SpotKind::Industry, &["tanker".to_owned()][..], "Riverton")
     );
+    assert!(setup.locations.iter().any(|it| it.name == "Highfold"));
     assert!(setup.spots.iter().all(|spot| spot.name != "Access Doorway" && !spot.edges.contains(&"west".to_owned())));
     railway.command(json!({ "type": "setUp", "setup": setup }));
     assert_eq!(railway.world.proposal().unwrap()().setup.services, []);

@@ -1,4 +1,4 @@
-//! Names from a plan's labels. A place's name is one that the plan repeats, in other labels or in the names of its layers.
+//! Names from a plan's labels. A place's name stands out, or is repeated in other labels or in the names of layers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -54,6 +54,8 @@ struct Label {
     /// How many other labels and layers have the same words.
     mentions: usize,
     is_capitals: bool,
+    /// Larger than most, or as large as any.
+    is_large: bool,
 }
 
 impl Labels {
@@ -64,12 +66,21 @@ impl Labels {
         let mut counts = BTreeMap::<String, usize>::new();
         shown.iter().for_each(|label| *counts.entry(label.text.trim().to_lowercase()).or_default() += 1);
         let layers = Vec::from_iter(backdrop.layers.iter().take(LABELS).map(|layer| layer.name.to_lowercase()));
+        let mut sizes = Vec::from_iter(shown.iter().map(|label| label.size));
+        sizes.sort_by(f64::total_cmp);
         let labels = shown.into_iter().filter(|label| is_a_name(label.text.trim())).map(|label| {
             let (text, lower) = (label.text.trim(), label.text.trim().to_lowercase());
             let mentions = counts[&lower] - 1 + layers.iter().filter(|layer| layer.contains(&lower)).count();
             let is_capitals = !text.chars().any(char::is_lowercase);
             let text = if is_capitals { with_capital_initials(&lower) } else { text.to_owned() };
-            Label { text, lower, position: label.position.into(), mentions, is_capitals }
+            Label {
+                text,
+                lower,
+                position: label.position.into(),
+                mentions,
+                is_capitals,
+                is_large: label.size > sizes[sizes.len() / 2] || sizes.last() == Some(&label.size),
+            }
         });
         Self { labels: labels.collect(), used: BTreeSet::new() }
     }
@@ -93,7 +104,8 @@ impl Labels {
             distance(label) + 60.0 * doubts.iter().filter(|&&doubt| doubt).count() as f64
         };
         self.take(|label| {
-            (distance(label) < PLACE_REACH && (label.mentions > 0 || label.is_capitals)).then(|| score(label))
+            (distance(label) < PLACE_REACH && (label.mentions > 0 || label.is_capitals || label.is_large))
+                .then(|| score(label))
         })
     }
 

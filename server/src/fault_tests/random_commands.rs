@@ -34,6 +34,7 @@ pub(super) fn weighted_kinds(rng: &mut Rng) -> Vec<String> {
     for kind in kinds() {
         let weight = match kind.as_str() {
             "resume" => 16,
+            "takeJob" | "releaseJob" => 8,
             "throttle" => 24 * rng.one_of([1, 1, 4]),
             "clear" | "pause" | "stopAll" | "removeSignals" => rng.one_of([0, 1, 2]),
             "extend" | "placeTrain" | "autopilot" | "toggle" | "couple" | "undo" => 10 * rng.one_of([0, 1, 1, 4]),
@@ -158,7 +159,7 @@ impl<'a> CommandGenerator<'a> {
         let (rng, state) = (&mut *self.rng, &self.state);
         let vehicles = || state.trains.iter().flat_map(|train| &train.vehicles);
         let (spot, location) = (rng.pick(&state.spots).map(|it| &it.id), rng.pick(&state.locations).map(|it| &it.id));
-        let job = rng.pick(state.session.iter().flat_map(|session| &session.jobs)).map(|job| &job.id);
+        let jobs = || state.session.iter().flat_map(|session| &session.jobs);
         Some(match kind {
             "setSpot" => json!({ "spread": rng.chance(0.5), "spot": {
                 "id": rng.common_id("spot"), "name": "Spot", "edges": [rng.pick(&self.track.edges).map(|it| &it.obj_id)],
@@ -189,7 +190,8 @@ impl<'a> CommandGenerator<'a> {
             } }),
             "startSession" => json!({ "seed": rng.maybe(0.5, |rng| rng.below(1_000)), "robots": rng.chance(0.8) }),
             "setRobots" => json!({ "on": rng.chance(0.8) }),
-            "takeJob" | "releaseJob" => json!({ "job": job }),
+            "takeJob" => json!({ "job": rng.pick(jobs()).map(|job| &job.id) }),
+            "releaseJob" => json!({ "job": rng.pick(jobs().filter(|job| job.member.is_some())).map(|job| &job.id) }),
             _ => return None,
         })
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use derive_new::new;
 use serde::{Deserialize, Serialize};
 
-use super::session::Reason;
+use crate::jobs::Reason;
 
 /// What stands for a job's id where a robot works the switch list. No service can have it.
 pub const SWITCH_LIST_JOB: &str = "(list)";

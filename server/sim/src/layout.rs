@@ -54,6 +54,21 @@ impl Layout {
         if let Command::StopAll {} = command {
             self.operations.stop_robots(&mut self.railway.view());
         }
+        let time = self.signalling.clock.now(&self.railway.header);
+        let outcome = self.pass_on(actor, command);
+        let (railway, signalling) = (&mut self.railway.view(), &mut self.signalling);
+        match (&outcome, command) {
+            (Some(Ok(())), Command::Stop { train, .. }) => self.operations.hold_robots_of(railway, signalling, train),
+            (Some(Ok(())), Command::SetClock { .. }) => {
+                let now = signalling.clock.now(&railway.header);
+                self.operations.follow_clock(railway, time, now);
+            }
+            _ => {}
+        }
+        outcome
+    }
+
+    fn pass_on(&mut self, actor: &Actor, command: &Command) -> Option<Result<(), Problem>> {
         match command {
             Command::SetSpot { spot, spread } => Some(self.set_spot(spot, spread.unwrap_or(false))),
             Command::RemoveSpot { spot } => Some(self.remove_spot(spot)),

@@ -1,6 +1,7 @@
 //! Spots, switch lists, sessions and robots.
 
 mod business;
+mod interference;
 mod random_sessions;
 mod robots;
 mod sessions;

@@ -1,8 +1,11 @@
 //! The end of a session: cars that have arrived are loaded or emptied, and trains in staging are made ready for the next.
 
+use std::collections::BTreeSet;
+
 use highball_protocol::{
     Problem,
     jobs::{Spot, SpotKind},
+    limits,
     operations::{JobStatus, Report, ServiceJob, VehicleChange},
 };
 use oorandom::Rand32;
@@ -39,8 +42,9 @@ impl Operations {
                 .map(|(train, it)| railway.spot_under(train, it).map(|spot| &spot.id));
             spot.is_ok_and(|spot| spot != Some(&line.to) && spot != line.from.as_ref())
         });
-        let (misplaced, done) =
-            (misplaced.map(|line| line.vehicle.clone()).collect(), moves().filter(|line| line.done).count());
+        let misplaced = BTreeSet::from_iter(misplaced.map(|line| line.vehicle.clone()));
+        let misplaced = misplaced.into_iter().take(limits::PLANNED_VEHICLES).collect();
+        let done = moves().filter(|line| line.done).count();
         session.report = Some(Report::new(moves().count() as u32, done as u32, delivered, misplaced));
         self.set_session(railway, session);
         Ok(())

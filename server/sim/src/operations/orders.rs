@@ -16,7 +16,7 @@ use crate::railway::{Railway, Train, Vehicle};
 
 /// Nothing if its engine is not on the model. A move whose car or spot is gone is left out.
 pub(super) fn job_orders(model: &Model, job: &ServiceJob) -> Option<Orders> {
-    let (network, engine) = (&*model.network, model.find(&job.engine)?);
+    let (network, engine) = (&*model.network, model.find_engine(&job.engine)?);
     let train = model.cut_with(engine)?;
     // A car that is not where it was is fetched first of all.
     let haul = |line: &Move| {
@@ -88,9 +88,7 @@ impl Assignment {
     pub(super) fn orders(&self, model: &Model) -> Option<Orders> {
         match self {
             Self::Job(job) => job_orders(model, job),
-            Self::List(list, engine) => {
-                Some(list_orders(model, list, model.find(engine).filter(|&it| model.cut_with(it).is_some())?))
-            }
+            Self::List(list, engine) => Some(list_orders(model, list, model.find_engine(engine)?)),
         }
     }
 }
@@ -105,7 +103,7 @@ impl Operations {
         let list = list.ok_or_else(|| Problem::new(Code::NoJobs, "there is no switch list to work; deal one first"))?;
         // A list that a document brings, or whose engine has been taken off, goes to the likeliest.
         let trains = railway.trains.ids().map(|id| &railway.trains[id]);
-        let engine = list.engine.clone().filter(|engine| railway.find_vehicle(engine).is_ok());
+        let engine = list.engine.clone().filter(|engine| railway.find_vehicle(engine).is_ok_and(|(_, it)| it.powered));
         let engine = engine.or_else(|| Some(engines_for(trains, &list).next()?.1.id.clone()));
         let engine = engine.ok_or_else(|| Problem::new(Code::NoPower, "no engine is on the track to work the list"))?;
         Ok(Assignment::List(list, engine))

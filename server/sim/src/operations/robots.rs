@@ -109,6 +109,14 @@ impl Operations {
         }
     }
 
+    /// Somebody has stopped a train. A robot that was between two runs would not notice.
+    pub(crate) fn hold_robots_of(&mut self, railway: &mut RailwayView, signalling: &mut Signalling, train: &str) {
+        let is_aboard = |crew: &Crew| railway.trains.with_vehicle(&crew.engine).is_some_and(|it| it.id() == train);
+        let jobs =
+            Vec::from_iter(self.robots.crews.iter().filter(|(_, crew)| is_aboard(crew)).map(|(job, _)| job.clone()));
+        self.with_robots(railway, signalling, |working| jobs.iter().for_each(|job| working.stand_back(job)));
+    }
+
     /// Each with its engine, in the order in which they are planned.
     fn jobs_for_robots(&self) -> Vec<(&str, &str)> {
         let list = self.jobs.as_ref().map(|jobs| &jobs.list).filter(|list| list.robot && !list.finished);
@@ -153,6 +161,8 @@ impl Working<'_, '_> {
                     .insert(job, Crew { engine, shown, failures: 0, plans_from: Some(0), has_given_up: false });
             }
         }
+        let held_back = self.robots.crews.keys().filter(|job| self.members_job_before(job).is_some());
+        Vec::from_iter(held_back.cloned()).iter().for_each(|job| self.drop_plan(job));
         self.robots.note_change(self.railway);
         if self.robots.network.take_if(|network| !network.is_current(self.railway)).is_some() {
             Vec::from_iter(self.robots.crews.keys().cloned()).iter().for_each(|job| self.drop_plan(job));
@@ -183,6 +193,14 @@ impl Working<'_, '_> {
     /// Whether its engine may have left its home.
     fn is_begun(&self, job: &str) -> bool {
         !self.operations.find_job(job).is_ok_and(|job| job.status == JobStatus::Open)
+    }
+
+    /// One that a member holds, with the same engine. It goes first, unless the robot has set off.
+    fn members_job_before(&self, job: &str) -> Option<String> {
+        let own = self.operations.find_job(job).ok().filter(|job| job.status == JobStatus::Open)?;
+        let mut jobs = self.operations.held_session().ok()?.jobs.iter();
+        jobs.find(|it| it.member.is_some() && it.status != JobStatus::Done && it.engine == own.engine)
+            .map(|it| it.id.clone())
     }
 
     fn cancel_run(&mut self, engine: &str) {

@@ -1,6 +1,9 @@
 //! A session under way: who holds which job, and ticking its moves off.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use highball_protocol::{
     Code, Event, Member, Problem, Role,
@@ -13,7 +16,7 @@ use super::{Operations, jobs::check_not_dealt};
 use crate::{
     check::{self, Within, check_id, check_name},
     members::Actor,
-    railway::{Railway, RailwayView},
+    railway::{DAY, Railway, RailwayView},
 };
 
 /// The name under which it is stored.
@@ -69,7 +72,6 @@ impl Operations {
         self.change_job(railway, id, |job| {
             (job.member, job.member_name) = (Some(member.id.clone()), Some(member.name.clone()));
             job.status = JobStatus::Working;
-            job.borrowed.clear();
         });
         self.review_session(railway);
         if self.held_session()?.standby { self.set_robots(railway, true) } else { Ok(()) }
@@ -100,8 +102,9 @@ impl Operations {
     fn give_up(&mut self, railway: &mut RailwayView, id: &str) {
         let Ok(ServiceJob { engine, member: Some(member), .. }) = self.find_job(id) else { return };
         railway.take_from_driver(engine, |driver| driver.member == *member);
+        let borrowed = self.find_job(id).map(|job| still_borrowed(railway, job)).unwrap_or_default();
         self.change_job(railway, id, |job| {
-            (job.member, job.member_name) = (None, None);
+            (job.member, job.member_name, job.borrowed) = (None, None, borrowed);
             job.stops_done = stop_reached(job);
         });
     }
@@ -118,15 +121,30 @@ impl Operations {
         }
     }
 
+    /// The clock has been set from `old` to `new`. That names no day, so the timetable goes to the nearest.
+    pub(crate) fn follow_clock(&mut self, railway: &mut RailwayView, old: Option<f64>, new: Option<f64>) {
+        let Ok(mut session) = self.held_session().cloned() else { return };
+        let mut times =
+            Vec::from_iter(session.jobs.iter_mut().flat_map(|job| &mut job.stops).flat_map(|it| &mut it.due));
+        let Some((old, new)) = old.or(times.first().map(|due| **due)).zip(new) else { return };
+        let days = ((new - old) / DAY).round();
+        if days != 0.0 && !times.is_empty() {
+            times.iter_mut().for_each(|due| **due += days * DAY);
+            self.set_session(railway, session);
+        }
+    }
+
     /// Call when a train has come to stand somewhere else.
     pub(super) fn review_session(&mut self, railway: &mut RailwayView) {
         let Ok(session) = self.held_session() else { return };
-        let borrowed = BTreeSet::from_iter(session.jobs.iter().flat_map(|job| job.borrowed.keys()));
+        let unheld = session.jobs.iter().filter(|job| job.member.is_none());
+        let borrowed = BTreeSet::from_iter(unheld.flat_map(|job| job.borrowed.keys()));
         let mut changed = Vec::new();
         for job in session.jobs.iter().filter(|job| job.status != JobStatus::Done) {
             let progress = Vec::from_iter(job.moves.iter().map(|line| progress_of(railway, job, line, &borrowed)));
             // A robot's job is done when it has put its engine away.
-            let is_done = progress.iter().all(|&(_, done)| done) && !self.wants_robot(job);
+            let mut lines = job.moves.iter().zip(&progress);
+            let is_done = lines.all(|(line, &(_, done))| done || is_void(railway, job, line)) && !self.wants_robot(job);
             if is_done || !job.moves.iter().map(|line| (line.picked_up, line.done)).eq(progress.iter().copied()) {
                 changed.push((job.id.clone(), progress, is_done));
             }
@@ -153,6 +171,23 @@ fn progress_of(railway: &Railway, job: &ServiceJob, line: &Move, borrowed: &BTre
         train.vehicle(&line.vehicle).filter(|_| train.motion.is_at_rest()).and_then(|it| railway.spot_under(train, it));
     let done = spot.is_some_and(|spot| spot.id == line.to && is_left(spot.kind));
     (line.picked_up || done || train.vehicle(&job.engine).is_some(), done)
+}
+
+/// Whether its car or its spot has been removed from under a member. With the engine gone too, an undo may bring all back.
+fn is_void(railway: &Railway, job: &ServiceJob, line: &Move) -> bool {
+    let is_gone = railway.find_vehicle(&line.vehicle).is_err() || railway.spots.find(&line.to).is_err();
+    job.member.is_some() && is_gone && railway.find_vehicle(&job.engine).is_ok()
+}
+
+/// What a robot had moved out of its way, but for the cars that a member has since left on some spot.
+fn still_borrowed(railway: &Railway, job: &ServiceJob) -> BTreeMap<String, Option<String>> {
+    let is_put_away = |id: &str| {
+        let left = railway.find_vehicle(id).ok().filter(|(train, _)| !train.consist.is_powered());
+        left.is_some_and(|(train, vehicle)| railway.spot_under(train, vehicle).is_some())
+    };
+    let mut borrowed = job.borrowed.clone();
+    borrowed.retain(|id, origin| origin.is_none() || !is_put_away(id));
+    borrowed
 }
 
 /// The stop that the work has got to, also if a member has done it.

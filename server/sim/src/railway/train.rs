@@ -138,8 +138,7 @@ impl Train {
 
     /// Whether it is still, and has no timetable that will take it on.
     pub(crate) fn stands(&self) -> bool {
-        let is_held = self.blocked.is_some() && self.motion.speed() == Speed::ZERO;
-        (is_held || self.motion.is_at_rest()) && !self.own_schedule().is_some_and(ScheduleProgress::is_active)
+        self.motion.speed() == Speed::ZERO && !self.own_schedule().is_some_and(ScheduleProgress::is_active)
     }
 
     pub(crate) fn may_reverse(&self) -> bool {

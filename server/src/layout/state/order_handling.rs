@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use highball_protocol::{Code, Command, Member, Problem, club::Quota, traits::Effect};
+use highball_protocol::{Code, Command, Member, Problem, Role, club::Quota, traits::Effect};
 use highball_sim::{Actor, Snapshot, SocketId, World};
 
 use super::{
@@ -178,8 +178,14 @@ impl<T> LayoutState<T> {
         Ok(())
     }
 
-    fn replace(&mut self, now: Instant, world: World, action: Action) -> Action {
+    fn replace(&mut self, now: Instant, mut world: World, action: Action) -> Action {
         self.clock = TickClock::new(world.header().tick_rate, now);
+        // A save point or a document may name members who have gone since.
+        for holder in world.session().iter().flat_map(|it| &it.jobs).filter_map(|job| job.member.as_deref()) {
+            if !self.members.find(holder).is_ok_and(|member| member.role >= Role::Driver) {
+                world.lose_member(holder);
+            }
+        }
         self.world.replace(world);
         self.notices.push(Notice::WorldReplaced);
         action

@@ -181,7 +181,7 @@ impl Working<'_, '_> {
     }
 
     /// A member who takes the engine of the switch list takes the list too.
-    fn stand_back(&mut self, job: &str) {
+    pub(super) fn stand_back(&mut self, job: &str) {
         self.drop_plan(job);
         let (until, Some(crew)) = (self.tick_in(STOPPED_SECONDS), self.robots.crews.get_mut(job)) else { return };
         crew.plans_from = Some(until);

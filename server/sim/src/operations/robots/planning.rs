@@ -118,8 +118,10 @@ impl Working<'_, '_> {
             .and_then(|it| it.stops.first()?.due);
         let is_early =
             first_due.zip(clock.now(&self.railway.header)).is_some_and(|(due, now)| now < due - CALL_SECONDS);
-        match self.railway.trains.with_vehicle(&crew.engine) {
+        let members_job = self.members_job_before(job);
+        match self.railway.find_vehicle(&crew.engine).ok().filter(|(_, it)| it.powered).map(|(train, _)| train) {
             None => self.show_stuck(job, Reason::NoEngine),
+            Some(_) if members_job.is_some() => self.show_waiting(job, RobotActivity::WaitingForJob, members_job),
             Some(train) if train.has_own_schedule() => self.show_stuck(job, Reason::EngineBusy),
             Some(train) if train.driver.is_some() => {
                 self.show_waiting(job, RobotActivity::WaitingForTrain, Some(train.id().to_owned()))
@@ -237,7 +239,7 @@ impl Request {
         without.lift(&Vec::from_iter(self.stranded.iter().map(|(_, engine, _)| engine.clone())));
         let own = Some(plan(&mut without, orders, SESSION_WORK, meter).await).filter(Plan::is_whole)?;
         let (needed, mut moved, mut tasks) = (Footprint::of(&model.network, &own.steps), model.clone(), Vec::new());
-        let mut waiting = Vec::from_iter(self.stranded.iter().filter_map(|it| Some((it, model.find(&it.1)?))));
+        let mut waiting = Vec::from_iter(self.stranded.iter().filter_map(|it| Some((it, model.find_engine(&it.1)?))));
         // One may be able to get away only after another has.
         while !waiting.is_empty() {
             let count = waiting.len();

@@ -92,6 +92,11 @@ impl Model {
         self.by_id.get(vehicle).copied()
     }
 
+    /// Nothing unless it is powered, and stands on the network.
+    pub(crate) fn find_engine(&self, vehicle: &str) -> Option<CarId> {
+        self.find(vehicle).filter(|&car| self.car(car).is_engine && self.cut_with(car).is_some())
+    }
+
     pub(crate) fn cut_with(&self, car: CarId) -> Option<&Arc<Cut>> {
         self.cuts.iter().find(|cut| cut.cars.contains(&car))
     }

@@ -187,3 +187,18 @@ async fn a_layout_of_any_size_is_copied_for_the_administrator_too() {
     let point = &points(&layout).await[0];
     assert_eq!(document(&layout, point).await["scenery"].as_array().unwrap().len(), 50_001);
 }
+
+#[tokio::test]
+async fn a_save_point_gives_no_job_back_to_a_member_who_has_gone() {
+    let server = Server::start_with(|command| command).await;
+    let layout = server.at("valley");
+    let (gone, leaver) = layout.member("Leaver", "driver").await;
+    let (kept, stayer) = layout.member("Stayer", "driver").await;
+    leaver.command(json!({ "type": "takeJob", "job": "highfold-turn" })).await;
+    stayer.command(json!({ "type": "takeJob", "job": "malt-trip" })).await;
+    let point = layout.create("/savepoints", json!({ "name": "Both at work" })).await;
+    layout.request(Method::DELETE, &format!("/members/{gone}"), None).await;
+    restore(&layout, &point).await;
+    let jobs = layout.get("/session").await["jobs"].clone();
+    assert_eq!((&jobs[0]["member"], &jobs[1]["member"]), (&Value::Null, &json!(kept)));
+}

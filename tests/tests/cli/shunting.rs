@@ -1,6 +1,9 @@
 //! Coupling, drivers, the roster, switches, spots and jobs.
 
-use highball_tests::assert_near;
+use highball_tests::{
+    assert_near,
+    track::{facing_a, train},
+};
 use serde_json::{Value, json};
 
 use crate::{club, has};
@@ -111,8 +114,12 @@ async fn a_wagon_is_delivered_to_a_spot() {
     has(user.says("spot list club").await, "s Mill yard main");
     assert_eq!(user.json("spot list club").await, server.at("club").get("/spots").await);
 
+    // The engine would lead its wagon into the siding, and be shut in.
+    has(user.fails("jobs deal club --seed 7 --count 1").await, "the track may need a run-round");
+    server.at("club").command(json!({ "type": "removeTrain", "train": "a" })).await;
+    server.at("club").command(json!({ "type": "placeTrain", "train": facing_a(train("a", "s1", 50.0, 2)) })).await;
     has(user.says("jobs deal club --seed 7 --count 1").await, "(seed 7): 0 of 1 done, 0 moves, 0:00\n[ ] ");
-    user.says("train nudge club a 150").await;
+    user.says("train nudge club a -150").await;
     user.says("step club 300").await;
     user.says("train uncouple club a a1").await;
     user.says("step club").await;

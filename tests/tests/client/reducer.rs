@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use highball_protocol::{Event, Member, Request, Role, document::Document, state::State};
+use highball_protocol::{Command, Event, Member, Request, Role, document::Document, state::State};
 use highball_sim::{Actor, Detail, World};
 use highball_tests::{towns, track::with};
 use serde_json::{Value, from_str, from_value, json};
@@ -107,8 +107,8 @@ const COMMANDS: &str = r#"
     "setVehicles", "vehicles": [{"id": "$vehicle", "load": "coal $few"}]
     "startSession", "robots": $flag
     "setRobots", "on": $flag
-    "takeJob", "job": "s$few"
-    "releaseJob", "job": "s$few"
+    "takeJob", "job": "$job"
+    "releaseJob", "job": "$job"
     "endSession"
     "pause"
     "resume"
@@ -125,6 +125,7 @@ fn any_command(rng: &mut Rng, world: &World, state: &State) -> Request {
         ("$switch", rng.choice(state.switches.keys()).cloned()),
         ("$road", rng.choice(&state.roads).cloned()),
         ("$car", rng.choice(&state.cars).map(|it| it.id.clone())),
+        ("$job", state.session.as_ref().and_then(|it| rng.choice(&it.jobs)).map(|it| it.id.clone())),
         ("$speed", Some(rng.i32(-25..25).to_string())),
         ("$few", Some(rng.u32(1..4).to_string())),
         ("$flag", Some(rng.bool().to_string())),
@@ -170,6 +171,9 @@ fn a_worlds_events_lead_to_its_own_state() {
         };
         let (mut rng, mut world) = (Rng::with_seed(seed), World::new(document, false).unwrap());
         let mut actor = Actor { member: Member::new("ann".into(), "Ann".into(), Role::Owner), socket: None };
+        if seed >= 24 {
+            world.apply(&actor, &Command::StartSession { seed: None, robots: Some(true) }).unwrap();
+        }
         world.drain_events().for_each(drop);
         let mut state = world.snapshot().state(Detail::Vehicles);
         for step in 0..150 {

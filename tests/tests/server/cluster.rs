@@ -73,7 +73,7 @@ async fn nodes_that_start_together_make_one_demo_and_one_token_which_either_can_
     let outputs = nodes.each_ref().map(Server::output);
     let tokens = Vec::from_iter(outputs.iter().filter_map(|output| output.split_once("--token ")?.1.lines().next()));
     let [token] = tokens[..] else { panic!("{outputs:?}") };
-    assert_eq!(database.number("SELECT COUNT(*) FROM history").await, 4);
+    assert_eq!(database.number("SELECT COUNT(*) FROM history").await, 5);
 
     let mut demos = nodes.each_ref().map(|node| node.at("demo"));
     let mut sockets = Vec::new();
@@ -84,7 +84,7 @@ async fn nodes_that_start_together_make_one_demo_and_one_token_which_either_can_
     let new = Answer::to(nodes[1].request(Method::POST, "/api/v1/me/token").bearer_auth(token)).await.body;
     for (node, mut socket) in nodes.iter().zip(sockets) {
         assert_eq!(list(node, token).await.refusal(), (401, "unauthorized"));
-        assert_eq!(list(node, new["token"].as_str().unwrap()).await.body.as_array().unwrap().len(), 4);
+        assert_eq!(list(node, new["token"].as_str().unwrap()).await.body.as_array().unwrap().len(), 5);
         assert_eq!(socket.closing().await, (Some(1008), Some("unauthorized")));
     }
 }

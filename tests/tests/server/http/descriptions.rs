@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 use highball_tests::{
     ADMIN, Answer, Server,
-    track::{train, with},
+    track::{facing_a, train, with},
 };
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -66,7 +66,8 @@ async fn every_get_route_answers_as_described() {
     let mut checked = 0;
     for (pattern, methods) in api["paths"].as_object().unwrap() {
         let Some(schema) = methods.pointer("/get/responses/200/content/application~1json/schema") else { continue };
-        let path = pattern.replace("{id}", "demo").replace("trains/{objId}", "trains/express");
+        let path = pattern.replace("{id}/session", "valley/session").replace("{job}", "malt-trip");
+        let path = path.replace("{id}", "demo").replace("trains/{objId}", "trains/express");
         let path = path.replace("roads/{objId}", "roads/lane").replace("cars/{objId}", "cars/bus");
         let path = path.replace("/place", "/place?x=1&y=2&z=3");
         let path = path.replace("switches/{objId}", "switches/west.Switch").replace("{objId}", "viaduct");
@@ -110,7 +111,7 @@ pub(crate) async fn every_kind_of_message(server: &Server, sending: impl Fn(&Val
         json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "edges": ["main"] } }),
         json!({ "type": "setLocation", "location": { "id": "town", "name": "Town" } }),
         json!({ "type": "lockSwitch", "switch": "t1.Switch", "locked": false }),
-        json!({ "type": "placeTrain", "train": train("f", "main", 60.0, 2) }),
+        json!({ "type": "placeTrain", "train": facing_a(train("f", "main", 60.0, 2)) }),
         json!({ "type": "setSpot", "spot": { "id": "mill", "name": "Mill", "location": "town", "edges": ["branch"] } }),
         json!({ "type": "setVehicles", "vehicles": [{ "id": "f2", "to": "mill" }] }),
         json!({ "type": "setService", "service": { "id": "goods", "name": "Goods", "engine": "f1", "stops": ["town"] } }),

@@ -97,8 +97,11 @@ impl Builder {
 
     fn add_spot(&mut self, start: &End, town: u32, track: u32, size: Size) -> End {
         let name = format!("t{town}s{track}");
-        let kind =
-            if town % 3 > 0 { "industry" } else { ["staging", "yard", "yard", "interchange"][(town / 3 % 4) as usize] };
+        let kind = if !town.is_multiple_of(3) {
+            "industry"
+        } else {
+            ["staging", "yard", "yard", "interchange"][(town / 3 % 4) as usize]
+        };
         let (length, count) = match kind {
             "industry" => (self.metres(26..70), self.random.rand_range(0..3)),
             _ => (

@@ -2,7 +2,7 @@
 //! the same bytes do for every client.
 
 use bytes::Bytes;
-use highball_protocol::{ChatLine, FrameFormat, Member, Records, ServerMessage, state::State};
+use highball_protocol::{ChatLine, FrameFormat, Member, Problem, Records, ServerMessage, state::State};
 use serde::Serialize;
 use tokio_tungstenite::tungstenite::protocol::frame::{
     FrameHeader,
@@ -60,7 +60,7 @@ pub(crate) fn welcome_head(tick_rate: u32, member: &Member, tail: &[Bytes]) -> B
 pub(super) fn goodbye(Goodbye { code, reason }: &Goodbye) -> Bytes {
     let (mut wire, mut close) = (Vec::new(), u16::from(*code).to_be_bytes().to_vec());
     if let Some(reason) = reason {
-        append_text(&mut wire, &ServerMessage::Goodbye(reason.clone()));
+        append_text(&mut wire, &ServerMessage::Goodbye(Problem::clone(reason)));
         close.extend(reason.code.to_string().bytes());
     }
     append(&mut wire, OpCode::Control(Control::Close), &close);

@@ -6,7 +6,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 /// A close code, and the reason that is sent just before it.
 pub(crate) struct Goodbye {
     pub(crate) code: CloseCode,
-    pub(super) reason: Option<Problem>,
+    pub(super) reason: Option<Box<Problem>>,
 }
 
 impl Goodbye {
@@ -17,11 +17,11 @@ impl Goodbye {
             Code::TooLarge => CloseCode::Size,
             _ => CloseCode::Policy,
         };
-        Self { code, reason: Some(reason) }
+        Self { code, reason: Some(Box::new(reason)) }
     }
 
     pub(crate) fn stopping() -> Self {
-        Self { code: CloseCode::Away, reason: Some(Problem::new(Code::Unavailable, "the server is stopping")) }
+        Self { code: CloseCode::Away, ..Self::refused(Problem::new(Code::Unavailable, "the server is stopping")) }
     }
 
     pub(crate) fn plain(code: CloseCode) -> Self {

@@ -16,9 +16,11 @@ use crate::{
     units::Micrometres,
 };
 
+type Words = &'static [&'static str];
+
 /// Words in an industry's name; the built-in type of car that it takes; and what it receives and ships.
 #[rustfmt::skip]
-const BUSINESSES: &[(&[&str], &str, &[&str], &[&str])] = &[
+const BUSINESSES: &[(Words, &str, Words, Words)] = &[
     (&["mine", "colliery", "tipple"], "hopper", &[], &["coal"]),
     (&["quarry", "gravel", "stone"], "hopper", &[], &["stone"]),
     (&["coal", "kohle", "power", "boiler"], "hopper", &["coal"], &[]),

@@ -26,6 +26,17 @@ test("a search finds a spot, a wagon and a turnout, and shows each", async ({ se
   await sees(page, "Nothing has that name");
 });
 
+test("a map that is zoomed in follows the member's train", async ({ server, visit }) => {
+  await server.call("PUT", "/layouts/yard?replace=true", MILL);
+  const page = await visit(await server.memberLink("First"));
+  await sees(page, "Slide to drive");
+  for (let times = 0; times < 6; times++) await button(page, "Zoom in").click();
+  const before = (await middleOfMap(page)) ?? 0;
+  await page.getByLabel("Throttle").fill("5");
+  await expect.poll(async () => before - ((await middleOfMap(page)) ?? 0)).toBeGreaterThan(20);
+  await expect.poll(() => middleOfMap(page)).toBeLessThan(44);
+});
+
 test("a refusal names the place by what is near, and marks it", async ({ server, visit }) => {
   await server.call("PUT", "/layouts/yard?replace=true", MILL);
   const page = await visit(await server.memberLink("First", "builder"));

@@ -540,7 +540,7 @@ hint-reversals =
        *[other] Unterwegs { $count }-mal die Richtung wechseln
     }
 hint-reverse = { $number }. Hier umkehren
-hint-stop = { $number }. Hier halten
+hint-stop = Hier halten
 hint-throw = Weichen stellen
 hint-turnouts = Zuerst zu stellende Weichen
 step-coupling = An { $wagons } kuppeln

@@ -541,7 +541,7 @@ hint-reversals =
        *[other] Change direction { $count } times on the way
     }
 hint-reverse = { $number }. Reverse here
-hint-stop = { $number }. Stop here
+hint-stop = Stop here
 hint-throw = Throw them
 hint-turnouts = Turnouts to throw first
 step-coupling = Couple to { $wagons }

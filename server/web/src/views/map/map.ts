@@ -66,6 +66,8 @@ const OVERHANG = 3;
 const IN_SIGHT = 40;
 /** In metres. Up to this size, a layout that is being built is kept whole on the map. */
 const HELD_WHOLE = 700;
+/** The share of the map's size that a followed engine may be from its middle. */
+const FOLLOWED_WITHIN = 0.3;
 const TRACK_CHANGES = ["track", "roads", "layers", "welcome", "spotChanged", "spotRemoved"];
 
 export class DispatchMap {
@@ -94,6 +96,8 @@ export class DispatchMap {
   /** Whether it is to show the whole track, which lasts until the view is moved, or the enlarged map is built on. */
   #fitted = true;
   #handled = false;
+  /** The member's train is followed from when they open its throttle, until they look elsewhere. */
+  #following: "idle" | "on" | "off" = "idle";
 
   constructor(workings: Workings, onEnlarge: () => void) {
     const { railway } = workings;
@@ -108,7 +112,7 @@ export class DispatchMap {
         const overlaid = this.enlarged && this.overlay.hover(at, this.#sizes.reach);
         this.#trainLayer.classList.toggle("over-something", overlaid);
       },
-      onPan: (right, down) => this.#move((viewport) => viewport.pan(right, down)),
+      onPan: (right, down) => this.#lookElsewhere((viewport) => viewport.pan(right, down)),
       onZoom: (factor, about) => this.#move((viewport) => viewport.zoom(factor, about)),
     });
     new ResizeObserver(() => this.#resize()).observe(this.#trainLayer);
@@ -135,7 +139,7 @@ export class DispatchMap {
   }
 
   lookAt(position: Vector): void {
-    this.#move((viewport) => viewport.lookAt(position, CLOSE_SCALE));
+    this.#lookElsewhere((viewport) => viewport.lookAt(position, CLOSE_SCALE));
   }
 
   sight(): Sight {
@@ -232,6 +236,7 @@ export class DispatchMap {
       return targets;
     });
     if (!this.enlarged) return;
+    this.#follow(names[0]?.at);
     names.push(...driverTags(traffic, (car) => this.#cars.find(({ id }) => id === car)));
     const matters = ({ id }: { id: string }) => id === this.#highlighted || this.#railway.locked.has(id);
     const named = this.#viewport.scale < NAMING_SCALE ? this.#switches.filter(matters) : this.#switches;
@@ -347,6 +352,23 @@ export class DispatchMap {
     this.#handled = true;
     this.#fitted = false;
     this.#trackIsStale = true;
+  }
+
+  #lookElsewhere(change: (viewport: Viewport) => void): void {
+    if (this.#following === "on") this.#following = "off";
+    this.#move(change);
+  }
+
+  /** It moves in jumps, since each move paints all the track again. */
+  #follow(engine: Point | undefined): void {
+    const { width, height } = this.#viewport;
+    const train = this.#railway.trains.get(this.#selected ?? "");
+    if (!train?.throttle || !hasEngine(train) || train.driver !== this.#railway.me?.id) this.#following = "idle";
+    else if (this.#following === "idle") this.#following = "on";
+    if (!engine || this.#following !== "on" || this.#fitted) return;
+    const [right, down] = [width / 2 - engine.x, height / 2 - engine.y];
+    if (Math.abs(right) > width * FOLLOWED_WITHIN || Math.abs(down) > height * FOLLOWED_WITHIN)
+      this.#move((viewport) => viewport.pan(right, down));
   }
 
   #tap(at: Point, byMouse: boolean): void {

@@ -88,7 +88,7 @@ function Turnouts({ step }: { step: HintStep }) {
 function pinsOf({ points }: HintStep): Pin[] {
   return points.map((point, index) => ({
     position: vectorOf(point),
-    text: t(index < points.length - 1 ? "hint-reverse" : "hint-stop", { number: index + 1 }),
+    text: index < points.length - 1 ? t("hint-reverse", { number: index + 1 }) : t("hint-stop"),
   }));
 }
 

@@ -111,9 +111,9 @@ pub(super) fn choose_seed(railway: &Railway, last: u32) -> u32 {
     oorandom::Rand32::new_inc(railway.header.tick, last.into()).rand_range(0..CHOSEN_SEEDS)
 }
 
-/// Where the fast clock is put on to, if all the work is by a timetable that has yet to begin.
+/// Where the fast clock is put on to, if the timetable has yet to begin.
 fn start_time(session: &Session, now: Option<f64>) -> Option<f64> {
-    let firsts = session.jobs.iter().filter(|job| !job.moves.is_empty()).map(|job| job.stops.first()?.due);
-    let first = firsts.collect::<Option<Vec<_>>>()?.into_iter().reduce(f64::min)?;
+    let firsts = session.jobs.iter().filter(|job| !job.moves.is_empty()).filter_map(|job| job.stops.first()?.due);
+    let first = firsts.reduce(f64::min)?;
     (first - now? > LONG_WAIT).then_some(first - LEAD_TIME)
 }

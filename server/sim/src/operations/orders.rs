@@ -1,5 +1,7 @@
 //! What is left to do of a job or of a switch list, for planning from wherever things stand now.
 
+use std::collections::BTreeMap;
+
 use highball_protocol::{
     Code, Problem,
     jobs::{JobKind, SwitchList},
@@ -97,7 +99,11 @@ impl Operations {
     /// One of the session's jobs, or else the switch list.
     pub(super) fn assignment(&self, railway: &Railway, job: Option<&str>) -> Result<Assignment, Problem> {
         if let Some(job) = job {
-            return self.find_job(job).cloned().map(Assignment::Job);
+            let mut job = self.find_job(job)?.clone();
+            if job.member.is_some() {
+                job.borrowed = self.borrowed_by_member(railway, &job);
+            }
+            return Ok(Assignment::Job(job));
         }
         let list = self.switch_list(railway).filter(|list| !list.finished);
         let list = list.ok_or_else(|| Problem::new(Code::NoJobs, "there is no switch list to work; deal one first"))?;
@@ -107,6 +113,28 @@ impl Operations {
         let engine = engine.or_else(|| Some(engines_for(trains, &list).next()?.1.id.clone()));
         let engine = engine.ok_or_else(|| Problem::new(Code::NoPower, "no engine is on the track to work the list"))?;
         Ok(Assignment::List(list, engine))
+    }
+
+    /// The cars that are to be put back: those that a robot had moved, unless the member has since left them on some spot,
+    /// and those in the train that the session wants somewhere else.
+    pub(super) fn borrowed_by_member(&self, railway: &Railway, job: &ServiceJob) -> BTreeMap<String, Option<String>> {
+        let is_put_away = |id: &str| {
+            let left = railway.find_vehicle(id).ok().filter(|(train, _)| !train.consist.is_powered());
+            left.is_some_and(|(train, vehicle)| railway.spot_under(train, vehicle).is_some())
+        };
+        let mut borrowed = job.borrowed.clone();
+        borrowed.retain(|id, origin| origin.is_none() || !is_put_away(id));
+
+        let train = railway.trains.with_vehicle(&job.engine);
+        for other in self.held_session().into_iter().flat_map(|session| &session.jobs) {
+            let aboard = other.moves.iter().filter(|line| train.is_some_and(|it| it.vehicle(&line.vehicle).is_some()));
+            for line in aboard.filter(|line| line.done || other.id != job.id) {
+                let spot = if line.done { Some(&line.to) } else { line.from.as_ref() };
+                let edge = spot.and_then(|spot| railway.spots.find(spot).ok()?.edges.first());
+                borrowed.extend(edge.map(|edge| (line.vehicle.clone(), Some(edge.clone()))));
+            }
+        }
+        borrowed
     }
 }
 

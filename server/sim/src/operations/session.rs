@@ -1,9 +1,6 @@
 //! A session under way: who holds which job, and ticking its moves off.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 use highball_protocol::{
     Code, Event, Member, Problem, Role,
@@ -102,7 +99,7 @@ impl Operations {
     fn give_up(&mut self, railway: &mut RailwayView, id: &str) {
         let Ok(ServiceJob { engine, member: Some(member), .. }) = self.find_job(id) else { return };
         railway.take_from_driver(engine, |driver| driver.member == *member);
-        let borrowed = self.find_job(id).map(|job| still_borrowed(railway, job)).unwrap_or_default();
+        let borrowed = self.find_job(id).map(|job| self.borrowed_by_member(railway, job)).unwrap_or_default();
         self.change_job(railway, id, |job| {
             (job.member, job.member_name, job.borrowed) = (None, None, borrowed);
             job.stops_done = stop_reached(job);
@@ -177,17 +174,6 @@ fn progress_of(railway: &Railway, job: &ServiceJob, line: &Move, borrowed: &BTre
 fn is_void(railway: &Railway, job: &ServiceJob, line: &Move) -> bool {
     let is_gone = railway.find_vehicle(&line.vehicle).is_err() || railway.spots.find(&line.to).is_err();
     job.member.is_some() && is_gone && railway.find_vehicle(&job.engine).is_ok()
-}
-
-/// What a robot had moved out of its way, but for the cars that a member has since left on some spot.
-fn still_borrowed(railway: &Railway, job: &ServiceJob) -> BTreeMap<String, Option<String>> {
-    let is_put_away = |id: &str| {
-        let left = railway.find_vehicle(id).ok().filter(|(train, _)| !train.consist.is_powered());
-        left.is_some_and(|(train, vehicle)| railway.spot_under(train, vehicle).is_some())
-    };
-    let mut borrowed = job.borrowed.clone();
-    borrowed.retain(|id, origin| origin.is_none() || !is_put_away(id));
-    borrowed
 }
 
 /// The stop that the work has got to, also if a member has done it.

@@ -51,8 +51,9 @@ impl Operations {
         let (number, last_seed) = self.session.as_ref().map_or((0, 0), |last| (last.number, last.seed));
         let seed = seed.unwrap_or_else(|| choose_seed(railway, last_seed));
         let now = signalling.clock.now(&railway.header);
+        let start = now.map(|now| timetable_start(self.services.values(), now));
         let mut jobs =
-            Vec::from_iter(self.services.values().map(|service| (service.clone(), empty_job(railway, service, now))));
+            Vec::from_iter(self.services.values().map(|service| (service.clone(), empty_job(railway, service, start))));
         let first_time = |job: &ServiceJob| job.stops.iter().find_map(|stop| stop.due).unwrap_or(f64::MIN);
         jobs.sort_by(|(_, one), (_, other)| first_time(one).total_cmp(&first_time(other)));
 
@@ -63,12 +64,28 @@ impl Operations {
     }
 }
 
-fn empty_job(railway: &Railway, service: &Service, now: Option<f64>) -> ServiceJob {
-    let mut earliest = now.map(|now| now - GRACE);
+/// When a time of day is next, from some reading of the clock.
+fn next_time(time: f64, from: f64) -> f64 {
+    time + ((from - time) / DAY).ceil() * DAY
+}
+
+/// The first departure after the longest pause. All others are reckoned from it, so that none waits a day for the rest.
+fn timetable_start<'a>(services: impl Iterator<Item = &'a Service>, now: f64) -> f64 {
+    let mut firsts = Vec::from_iter(services.filter_map(|service| time_of_day(service.times.first()?.as_ref()?).ok()));
+    firsts.sort_by(f64::total_cmp);
+    let earlier = firsts.last().map(|last| last - DAY).into_iter().chain(firsts.iter().copied());
+    let pauses = firsts.iter().zip(earlier).map(|(&time, earlier)| (time - earlier, time));
+    let start = pauses.max_by(|one, other| one.0.total_cmp(&other.0));
+    start.map_or(now - GRACE, |(_, time)| next_time(time, now - GRACE))
+}
+
+fn empty_job(railway: &Railway, service: &Service, start: Option<f64>) -> ServiceJob {
+    // A service with no first time may have a later one before the timetable begins.
+    let mut earliest = start.map(|start| start - GRACE);
     let stop = |(index, location): (usize, &String)| {
         let (mut stop, time) =
             (JobStop::new(location.clone()), service.times.get(index).and_then(|it| time_of_day(it.as_ref()?).ok()));
-        stop.due = time.zip(earliest).map(|(time, earliest)| time + ((earliest - time) / DAY).ceil() * DAY);
+        stop.due = time.zip(earliest).map(|(time, earliest)| next_time(time, earliest));
         earliest = stop.due.or(earliest);
         stop
     };

@@ -1,8 +1,11 @@
 //! What members and dispatchers change while a session is under way.
 
-use highball_protocol::{Role, operations::JobStatus};
+use highball_protocol::{
+    Role,
+    operations::{JobStatus, RobotActivity},
+};
 use highball_tests::track::with;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     HOUR,
@@ -52,12 +55,46 @@ fn the_timetable_follows_the_clock_to_the_day_that_it_is_set_to() {
 }
 
 #[test]
-fn a_robot_waits_for_the_job_of_a_member_with_the_same_engine() {
+fn a_timetable_that_is_partly_past_is_run_whole_from_its_start() {
+    let document = with(branch_line(true), json!({ "clock": { "time": "14:00", "rate": 4 } }));
+    let service = |id, kind, time: Option<&str>| {
+        with(document["services"][0].clone(), json!({ "id": id, "accepts": [kind], "times": Vec::from_iter(time) }))
+    };
+    for (other, due) in [(Some("14:30"), Some(38.5 * 3_600.0)), (None, None)] {
+        let services = json!([service("vans", "boxcar", Some("09:00")), service("tanks", "tanker", other)]);
+        let mut railway = Railway::load(&with(document.clone(), json!({ "services": services }))).unwrap();
+        railway.start_session(1, true);
+        assert_eq!(json!(railway.world.clock())["time"], "08:45:00");
+        let tanks = railway.session().jobs.into_iter().find(|job| job.id == "tanks").unwrap();
+        assert_eq!((tanks.stops[0].due, tanks.moves.len()), (due, 1));
+    }
+}
+
+#[test]
+fn a_hint_puts_back_a_car_of_another_job_that_the_member_has_coupled_to() {
+    let mut railway = Railway::load(&two_services()).unwrap();
+    railway.start_session(1, false);
+    railway.command(json!({ "type": "takeJob", "job": "local" }));
+    railway.toggle("y").unwrap();
+    railway.push("a", 400.0);
+    railway.couple("a", "front");
+    let steps = railway.world.hint(Some("local")).unwrap()().steps;
+    let mut left = steps.iter().filter(|step| step.activity == RobotActivity::Leaving && step.vehicles == ["tank"]);
+    assert!(left.any(|step| step.spot.as_deref() == Some("store")), "{steps:?}");
+}
+
+/// `local` takes the van and `tanks` the tanker, with the same engine.
+fn two_services() -> Value {
     let mut document = branch_line(true);
     document["services"][0]["accepts"] = json!(["boxcar"]);
     let tanks = with(document["services"][0].clone(), json!({ "id": "tanks", "accepts": ["tanker"] }));
     document["services"].as_array_mut().unwrap().push(tanks);
-    let (mut railway, member) = (Railway::load(&document).unwrap(), actor("member", Role::Driver));
+    document
+}
+
+#[test]
+fn a_robot_waits_for_the_job_of_a_member_with_the_same_engine() {
+    let (mut railway, member) = (Railway::load(&two_services()).unwrap(), actor("member", Role::Driver));
     railway.start_session(1, true);
     railway.attempt_as(&member, json!({ "type": "takeJob", "job": "tanks" })).unwrap();
     let before = railway.xs("a");

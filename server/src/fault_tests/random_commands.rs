@@ -34,7 +34,7 @@ pub(super) fn weighted_kinds(rng: &mut Rng) -> Vec<String> {
     for kind in kinds() {
         let weight = match kind.as_str() {
             "resume" => 16,
-            "takeJob" | "releaseJob" => 8,
+            "takeJob" | "releaseJob" | "placeCar" | "startRace" | "endRace" => 10,
             "throttle" => 24 * rng.one_of([1, 1, 4]),
             "clear" | "pause" | "stopAll" | "removeSignals" => rng.one_of([0, 1, 2]),
             "extend" | "placeTrain" | "autopilot" | "toggle" | "couple" | "undo" => 10 * rng.one_of([0, 1, 1, 4]),

@@ -134,13 +134,12 @@ pub(crate) fn preview(
     move || Preview::new(revision.describe(&old), problem)
 }
 
-/// Whether new track would remove scenery, take the place of a piece, or have other track laid again to meet it.
+/// Whether new track would remove scenery, or have other track cut, raised or laid again to meet it.
 pub(crate) fn would_displace(railway: &Railway, command: &Command) -> bool {
     let (mut draft, old) = (Draft::of(railway), &railway.track);
     let may_cut = matches!(command, Command::Connect(_) | Command::Extend(Extension { meeting: Some(_), .. }));
     if !(may_cut || old.scenery_count() > 0) || draft.plan(command).is_err() {
         return false;
     }
-    let is_replaced = |&piece: &PieceId| draft.track.find_piece(old[piece].obj_id()).is_err();
-    !draft.removed_scenery.is_empty() || draft.is_realigned || draft.lifted.values().any(is_replaced)
+    !draft.removed_scenery.is_empty() || draft.is_realigned || !draft.lifted.is_empty()
 }

@@ -155,13 +155,15 @@ fn one_line_crosses_a_double_track_and_trains_wait_for_each_other_there() {
 }
 
 #[test]
-fn a_crossing_that_takes_up_a_whole_piece_is_worth_a_save_point() {
+fn new_track_that_changes_old_track_is_worth_a_save_point() {
     let railway = Railway::new(&Plan::chain(&[("s1", 90.0), ("s2", 20.0), ("s3", 90.0)]), &[]);
     let replaces = |x| {
         let edit = with(across(x, 0.0), json!({ "meeting": "crossing", "length": 90 }));
         railway.world.would_replace(&serde_json::from_value(edit).unwrap())
     };
-    assert_eq!([50.0, 100.0].map(replaces), [false, true]);
+    assert_eq!([50.0, 100.0, 300.0].map(replaces), [true, true, false]);
+    let onward = json!({ "type": "extend", "node": "s3.B", "shape": "straight", "meeting": "bridge" });
+    assert!(!railway.world.would_replace(&serde_json::from_value(onward).unwrap()));
 }
 
 #[test]

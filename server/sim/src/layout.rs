@@ -44,7 +44,7 @@ impl Layout {
         }
         roads.build(&mut railway.view(), &document, &mut problems);
         operations.build(&mut railway.view(), &document, &mut problems);
-        operations.muster_robots(&mut railway.view(), &mut signalling);
+        operations.assign_robots(&mut railway.view(), &mut signalling);
         railway.events.clear();
         problems.or(Self { railway, signalling, operations, roads })
     }
@@ -108,7 +108,7 @@ impl Layout {
         self.signalling.stay_awake(railway);
         self.signalling.refresh_aspects(railway);
         self.operations.review(railway);
-        self.operations.muster_robots(railway, &mut self.signalling);
+        self.operations.assign_robots(railway, &mut self.signalling);
     }
 
     /// Before each tick. What robots do counts as commands, and is no part of the tick itself.

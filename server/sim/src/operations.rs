@@ -20,6 +20,7 @@ mod session_dealing;
 mod shunting;
 mod sliced;
 mod storage;
+mod timetable;
 
 use std::{collections::BTreeMap, sync::Arc};
 

@@ -28,7 +28,7 @@ pub(crate) fn inherit(layout: &mut Layout, old: &Layout) -> Vec<Problem> {
     railway.inherit_scenery(&old.railway, is_clear, &mut report);
     roads.inherit(&mut railway.view(), &document, &mut report);
     operations.inherit(&mut railway.view(), (&document, &old.railway.track), &relocation, &mut report);
-    operations.muster_robots(&mut railway.view(), signalling);
+    operations.assign_robots(&mut railway.view(), signalling);
     report.warnings()
 }
 

@@ -13,6 +13,7 @@ use super::{
     Operations,
     shunting::Network,
     sliced::{Meter, Sliced},
+    timetable::start_time,
 };
 use crate::{
     members::Actor,
@@ -22,10 +23,6 @@ use crate::{
 
 /// Seeds that the server chooses are short enough to read out.
 const CHOSEN_SEEDS: u32 = 1_000_000;
-
-/// In the fast clock's seconds: a wait for the first departure that is skipped, and what is left of it.
-const LONG_WAIT: f64 = 3_600.0;
-const LEAD_TIME: f64 = 900.0;
 
 pub(crate) enum Deal {
     List(SwitchList),
@@ -109,11 +106,4 @@ impl Operations {
 
 pub(super) fn choose_seed(railway: &Railway, last: u32) -> u32 {
     oorandom::Rand32::new_inc(railway.header.tick, last.into()).rand_range(0..CHOSEN_SEEDS)
-}
-
-/// Where the fast clock is put on to, if the timetable has yet to begin.
-fn start_time(session: &Session, now: Option<f64>) -> Option<f64> {
-    let firsts = session.jobs.iter().filter(|job| !job.moves.is_empty()).filter_map(|job| job.stops.first()?.due);
-    let first = firsts.reduce(f64::min)?;
-    (first - now? > LONG_WAIT).then_some(first - LEAD_TIME)
 }

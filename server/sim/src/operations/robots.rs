@@ -103,9 +103,9 @@ impl Operations {
     }
 
     /// After a command or a load: each job that wants a robot gets one, and the others stop theirs.
-    pub(crate) fn muster_robots(&mut self, railway: &mut RailwayView, signalling: &mut Signalling) {
+    pub(crate) fn assign_robots(&mut self, railway: &mut RailwayView, signalling: &mut Signalling) {
         if !self.robots.crews.is_empty() || !self.jobs_for_robots().is_empty() {
-            self.with_robots(railway, signalling, |working| working.muster());
+            self.with_robots(railway, signalling, |working| working.assign());
         }
     }
 
@@ -142,7 +142,7 @@ impl Operations {
 }
 
 impl Working<'_, '_> {
-    fn muster(&mut self) {
+    fn assign(&mut self) {
         let wanted =
             self.operations.jobs_for_robots().into_iter().map(|(job, engine)| (job.to_owned(), engine.to_owned()));
         let wanted = BTreeMap::from_iter(wanted);

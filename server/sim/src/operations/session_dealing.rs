@@ -18,9 +18,10 @@ use super::{
     orders::job_orders,
     shunting::{Access, CarId, Haul, Model, plan},
     sliced::{Meter, Sliced},
+    timetable::{GRACE, next_time, timetable_start},
 };
 use crate::{
-    railway::{DAY, Numbers, Railway, RailwaySnapshot, time_of_day},
+    railway::{Numbers, Railway, RailwaySnapshot, time_of_day},
     signalling::Signalling,
     units::Micrometres,
 };
@@ -32,8 +33,6 @@ pub(super) const SESSION_WORK: u64 = 40_000_000;
 const LEAST_WORK: u64 = 200_000;
 /// After so many plans that fail, each further one is of half the moves.
 const PATIENT_ROUNDS: usize = 3;
-/// A first departure that was due less than this long ago is late, and not tomorrow's.
-const GRACE: f64 = 2.0 * 3_600.0;
 
 impl Operations {
     pub(super) fn deal_session(
@@ -62,21 +61,6 @@ impl Operations {
         let last = self.session.clone();
         Ok(Sliced::new(|meter| async move { Ok(deal(&survey, jobs, session, last.as_deref(), &meter).await) }))
     }
-}
-
-/// When a time of day is next, from some reading of the clock.
-fn next_time(time: f64, from: f64) -> f64 {
-    time + ((from - time) / DAY).ceil() * DAY
-}
-
-/// The first departure after the longest pause. All others are reckoned from it, so that none waits a day for the rest.
-fn timetable_start<'a>(services: impl Iterator<Item = &'a Service>, now: f64) -> f64 {
-    let mut firsts = Vec::from_iter(services.filter_map(|service| time_of_day(service.times.first()?.as_ref()?).ok()));
-    firsts.sort_by(f64::total_cmp);
-    let earlier = firsts.last().map(|last| last - DAY).into_iter().chain(firsts.iter().copied());
-    let pauses = firsts.iter().zip(earlier).map(|(&time, earlier)| (time - earlier, time));
-    let start = pauses.max_by(|one, other| one.0.total_cmp(&other.0));
-    start.map_or(now - GRACE, |(_, time)| next_time(time, now - GRACE))
 }
 
 fn empty_job(railway: &Railway, service: &Service, start: Option<f64>) -> ServiceJob {

@@ -68,6 +68,6 @@ impl World {
     fn release_gone(&mut self, is_gone: impl Fn(&Driver) -> bool) {
         self.layout.roads.lose_drivers(&mut self.layout.railway.view(), &is_gone);
         self.layout.railway.release_gone(is_gone);
-        self.layout.operations.muster_robots(&mut self.layout.railway.view(), &mut self.layout.signalling);
+        self.layout.operations.assign_robots(&mut self.layout.railway.view(), &mut self.layout.signalling);
     }
 }

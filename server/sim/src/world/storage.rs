@@ -98,7 +98,7 @@ impl World {
         roads.restore(&mut railway.view(), saved.roads, &saved.fields)?;
         signalling.restore(&mut railway.view(), &saved.fields)?;
         roads.work_barriers(&mut railway.view());
-        operations.muster_robots(&mut railway.view(), &mut signalling);
+        operations.assign_robots(&mut railway.view(), &mut signalling);
         railway.events.clear();
         let mut world = Self::of(Layout { railway, signalling, operations, roads });
         world.editor.journal = Journal::restore(saved.journal);

@@ -14,14 +14,17 @@ pub mod jobs;
 pub mod json;
 #[doc(hidden)]
 pub mod limits;
+pub mod look_back;
 pub mod obj_id;
 pub mod operations;
 pub mod recording;
 pub mod roads;
 pub mod scenery;
+pub mod schematic;
 pub mod signalling;
 pub mod state;
 pub mod track;
+pub mod train_graph;
 
 mod command;
 mod event;

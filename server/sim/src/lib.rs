@@ -17,9 +17,11 @@ mod movers;
 mod operations;
 mod railway;
 mod roads;
+mod schematic;
 mod signalling;
 mod slot_set;
 mod track;
+mod train_graph;
 mod units;
 mod world;
 

@@ -3,9 +3,12 @@
 mod announcements;
 mod dealing;
 mod drivers;
+mod look_back;
 mod movers;
 mod queries;
+mod schematic;
 mod storage;
+mod train_graph;
 
 use std::mem;
 

@@ -10,6 +10,7 @@ mod history;
 mod invitations;
 mod jobs;
 mod layouts;
+mod look_back;
 mod members;
 mod monitoring;
 mod operations;
@@ -18,9 +19,11 @@ mod pairings;
 mod railway;
 mod recording;
 mod roads;
+mod schematic;
 mod sign_ins;
 mod signalling;
 mod track;
+mod train_graph;
 mod websocket;
 
 use std::sync::Arc;
@@ -64,6 +67,9 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(signalling::list_signals))
         .routes(routes!(signalling::list_routes))
         .routes(routes!(signalling::get_clock))
+        .merge(schematic::routes())
+        .merge(train_graph::routes())
+        .merge(look_back::routes())
         .routes(routes!(roads::list_roads))
         .routes(routes!(roads::get_road, roads::put_road, roads::delete_road))
         .routes(routes!(roads::get_standings))

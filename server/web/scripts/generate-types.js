@@ -1,7 +1,7 @@
 // Writes the page's generated types: messages and routes from the schemas that the server derives from its Rust
 // types, and the ids of texts from the British catalogue.
 
-import { readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { compile } from "json-schema-to-typescript";
 
 const API_ROOT = "/api/v1";
@@ -64,7 +64,13 @@ const options = {
 };
 await write("protocol/generated.ts", await compile(everything, "AnySchema", options));
 
-const ids = (await read("../src/text/catalogues/en-GB.ftl")).match(/^[a-z][\w-]*(?= =)/gim).sort();
+const catalogues = await readdir(new URL("../src/text/catalogues", import.meta.url), { recursive: true });
+const british = catalogues.filter((file) => file.endsWith("en-GB.ftl"));
+const texts = await Promise.all(british.map((file) => read(`../src/text/catalogues/${file}`)));
+const ids = texts
+  .join("\n")
+  .match(/^[a-z][\w-]*(?= =)/gim)
+  .sort();
 await write(
   "text/ids.ts",
   `${banner("en-GB.ftl")}\n\nexport type MessageId =\n${ids.map((id) => `  | "${id}"`).join("\n")};\n`,

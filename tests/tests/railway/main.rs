@@ -4,8 +4,10 @@
 mod editing;
 mod operations;
 mod roads;
+mod schematic;
 mod signalling;
 mod track;
+mod train_graph;
 mod trains;
 mod world;
 

@@ -8,12 +8,19 @@ import { chosenLength, chosenSpeed, formatDuration, formatLength, formatSpeed } 
 
 const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
 
+const sourceOf = (language: string) =>
+  readdirSync(new URL("catalogues", import.meta.url), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(`${language}.ftl`))
+    .map((file) => read(`catalogues/${file}`))
+    .join("\n");
+
 /** Each message's variables, by its id. */
 function catalogue(name: string): Record<string, string[]> {
-  const source = read(`catalogues/${name}.ftl`);
+  const source = sourceOf(name);
   const { body } = new FluentResource(source);
   // Fluent passes over a message that it cannot read.
   expect(body.map(({ id }) => id)).toEqual(source.match(/^[a-z][\w-]*(?= =)/gim));
+  expect(new Set(body.map(({ id }) => id)).size).toBe(body.length);
   const variablesOf = (message: unknown) =>
     [...new Set(JSON.stringify(message).match(/(?<="var","name":")\w+/g))].sort();
   return Object.fromEntries(body.map((message) => [message.id, variablesOf(message)]));
@@ -32,7 +39,7 @@ test("German has every text, American has no others, and each has the same varia
 
 test("the American texts have no British words left", () => {
   const own = catalogue("en-US");
-  const kept = new FluentResource(read("catalogues/en-GB.ftl")).body.filter(({ id }) => !(id in own));
+  const kept = new FluentResource(sourceOf("en-GB")).body.filter(({ id }) => !(id in own));
   const words = /\b(wagon|shunt|railway|colour|metre|bogie|sleeper|goods|lorry|buffer)/i;
   const textOf = (value: unknown) => JSON.stringify(value).replace(/"name":"\w+"/g, "");
   expect(kept.filter(({ value }) => words.test(textOf(value))).map(({ id }) => id)).toEqual([]);

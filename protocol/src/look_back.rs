@@ -1,0 +1,1 @@
+//! What a past operating session looked like.

@@ -1,0 +1,1 @@
+//! The dispatcher's diagram of the track.

@@ -1,0 +1,1 @@
+//! Trains against time and place.

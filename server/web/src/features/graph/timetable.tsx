@@ -1,0 +1,3 @@
+export function Timetable() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function TrainGraph() {
+  return null;
+}

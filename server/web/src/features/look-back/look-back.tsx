@@ -1,0 +1,3 @@
+export function LookBack() {
+  return null;
+}

@@ -5,6 +5,7 @@ import "./ui/panels.css";
 import { Component, render } from "preact";
 import { destination, followAddress } from "./api/link";
 import { App, follow } from "./app/app";
+import { deskTab, deskTabIn } from "./features/desk/address";
 import { language } from "./text/language";
 import { loadLanguage } from "./text/messages";
 import { attempt } from "./ui/toasts";
@@ -18,7 +19,12 @@ language.subscribe((name) => {
 });
 await attempt(loadLanguage);
 
-addEventListener("hashchange", followAddress);
-followAddress();
+function arrive(): void {
+  deskTab.value = deskTabIn(location.hash);
+  followAddress();
+}
+
+addEventListener("hashchange", arrive);
+arrive();
 destination.subscribe(follow);
 render(<App />, document.body);

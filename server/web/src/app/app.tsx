@@ -6,7 +6,6 @@ import { Fragment } from "preact";
 import type { Admission } from "../api/admission";
 import { admit } from "../api/admission";
 import type { Link } from "../api/link";
-import { addressOf } from "../api/link";
 import { LayoutContext } from "../features/context";
 import { t } from "../text/messages";
 import { Hint } from "../ui/lists";
@@ -60,7 +59,6 @@ function screenFor(admission: Admission | undefined, link: Link, leaving: AbortS
     case "sign-in":
       return <SigningIn secret={admission.secret} identity={admission.identity} layout={admission.layout} />;
     case "layout":
-      history.replaceState(null, "", addressOf(admission.summary.id));
       return (
         <LayoutContext.Provider value={openLayout(admission.signIn, admission.summary, leaving)}>
           <LayoutScreen />

@@ -4,6 +4,7 @@ import { Fragment } from "preact";
 import { TOY_PIECES } from "../features/build/toy/pieces";
 import type { OpenLayout } from "../features/context";
 import { useLayout } from "../features/context";
+import { deskTab } from "../features/desk/address";
 import { Search } from "../features/search/search";
 import type { Input } from "../model/driving/car-controls";
 import { joins, outermost } from "../model/driving/couplings";
@@ -136,6 +137,8 @@ export function listenForKeys(layout: OpenLayout): void {
       pointer.hold(undefined);
       builder.dismiss();
     }
+    // No train is in sight on the desk, whose parts have keys of their own.
+    if (deskTab.value) return;
     // A field that the browser fills in sends events that have no key.
     const shortcut = event.key && shortcutFor(layout, event);
     if (!shortcut || event.altKey || belongsToFocus(event, tabbing)) return;

@@ -1,11 +1,15 @@
 // The screen of one layout. Its five parts are cells of one grid, so none can cover another: the bar, the stage, the
 // notes under it, the desk of the member's task, and the open panel.
 
+import { useLayoutEffect } from "preact/hooks";
+import { Banner } from "../features/banner";
 import { Advice, useObjection, WaysPast } from "../features/build/advice";
 import { useLayout } from "../features/context";
+import { addressWithDesk, deskTab } from "../features/desk/address";
 import { Cab } from "../features/drive/cab";
 import { Lesson } from "../features/drive/lesson";
 import { useDrops } from "../features/files/drops";
+import { LookBack } from "../features/look-back/look-back";
 import { JobAnnouncer, NextJob } from "../features/operations/jobs";
 import { SessionNote } from "../features/operations/session-note";
 import { CarDesk } from "../features/roads/car-desk";
@@ -23,11 +27,18 @@ import { StageView } from "./stage-view";
 import { TopBar } from "./top-bar";
 import "./layout-screen.css";
 
+const Desk = lazy(async () => (await import("../features/desk/desk")).Desk);
 const Bench = lazy(async () => (await import("../features/build/bench")).Bench);
 const ToyPad = lazy(async () => (await import("../features/build/toy/toy")).ToyPad);
 const ToyShelf = lazy(async () => (await import("../features/build/toy/toy")).ToyShelf);
 
 export function LayoutScreen() {
+  const [{ session }, tab] = [useLayout(), deskTab.value];
+  useLayoutEffect(() => history.replaceState(null, "", addressWithDesk(session.layout, tab)), [tab]);
+  return tab ? <Desk tab={tab} /> : <RailwayScreen />;
+}
+
+function RailwayScreen() {
   const { session, railway, builder, pointer, carControls } = useLayout();
   useDrops(session);
   const mode = useWatched(builder, () => builder.mode);
@@ -46,6 +57,7 @@ export function LayoutScreen() {
       <StageView hasToasts={!showsPanel} />
       <div class="notes">
         <Banner />
+        {mode === "drive" && <LookBack />}
         {isPointing ? <Prompt /> : mode === "build" && !isSqueezed && <Advice />}
         {mode === "drive" && !isSqueezed && (
           <>
@@ -63,21 +75,6 @@ export function LayoutScreen() {
       <PanelDock />
       <JobAnnouncer isDriving={mode === "drive"} />
     </main>
-  );
-}
-
-/** Says when the railway on show is not running: the connection is down, or the layout is paused. */
-function Banner() {
-  const { session, railway } = useLayout();
-  const { is } = session.status.value;
-  if (is === "live" && !railway.paused) return null;
-  return (
-    <div class={is === "lost" ? "note banner lost" : "note banner"} role="status">
-      <p>{t(is === "live" ? "paused" : is === "connecting" ? "connecting" : "connection-lost")}</p>
-      {is === "live" && may(railway.me, "dispatcher") && (
-        <Button onPress={() => session.order({ type: "resume" })}>{t("resume")}</Button>
-      )}
-    </div>
   );
 }
 

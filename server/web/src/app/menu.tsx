@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayout } from "../features/context";
+import { openDesk } from "../features/desk/address";
 import { JOBS, Jobs } from "../features/operations/jobs";
 import { BOARD, BoardPanel } from "../features/operations/lazy-panels";
 import { may } from "../protocol/roles";
@@ -40,6 +41,7 @@ export function Menu() {
     <Panel title={t("menu")}>
       <Section title={t("menu-railway")}>
         <div class="menu-entries">
+          <Button onPress={openDesk}>{t("desk")}</Button>
           {entry("session", <BoardPanel />, BOARD)}
           {entry("jobs", <Jobs />, JOBS)}
           {entry("turnouts", <TurnoutsPanel />)}

@@ -1,19 +1,16 @@
 // The railway in 3D and as a map, with the few things that lie at its edges.
 
 import { useCallback } from "preact/hooks";
+import { ClockFace } from "../features/clock-face";
 import { useLayout } from "../features/context";
 import { Countdown } from "../features/roads/race";
-import { timeOfDay } from "../model/railway/fast-clock";
 import { t } from "../text/messages";
-import { formatNumber } from "../text/units";
 import { IconButton } from "../ui/buttons";
-import { useEvery } from "../ui/hooks";
 import { Toasts } from "../ui/toasts";
-
-const CLOCK_EVERY_MS = 200;
 
 export function StageView({ hasToasts }: { hasToasts: boolean }) {
   const { stage } = useLayout();
+  stage.startScene();
   const view = stage.view.value;
   const adopt = useCallback((element: HTMLElement | null) => element?.append(...stage.elements), []);
   return (
@@ -51,19 +48,6 @@ export function StageView({ hasToasts }: { hasToasts: boolean }) {
           </div>
         )}
       </div>
-    </div>
-  );
-}
-
-function ClockFace() {
-  const { railway } = useLayout();
-  useEvery(CLOCK_EVERY_MS);
-  const { seconds, rate } = railway.signalling.clock;
-  if (seconds === undefined) return null;
-  return (
-    <div class="fast-clock" role="timer" aria-label={t("fast-clock")}>
-      <b>{timeOfDay(seconds)}</b>{" "}
-      <small>{rate && !railway.paused ? `×${formatNumber(rate, 1)}` : t("clock-stopped")}</small>
     </div>
   );
 }

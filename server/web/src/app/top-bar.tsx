@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayout } from "../features/context";
+import { openDesk } from "../features/desk/address";
 import { JOBS, Jobs } from "../features/operations/jobs";
 import { BOARD, BoardPanel } from "../features/operations/lazy-panels";
 import { PeopleButton } from "../features/people/people";
@@ -45,6 +46,7 @@ export function TopBar() {
       </Button>
       {may(railway.me, "dispatcher") && <Tasks />}
       <div class="tools">
+        <IconButton icon="schematic" label={t("desk")} caption={t("desk-short")} class="to-desk" onPress={openDesk} />
         {opener("search", "search", <Search />)}
         {railway.operations.services.size > 0
           ? opener("board", "session", <BoardPanel />, BOARD.passive)

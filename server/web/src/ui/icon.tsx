@@ -68,6 +68,11 @@ const PATHS = {
   lights: "M10 6a6 6 0 0 0 0 12h2V6zM16 8h5M16 12h5M16 16h5",
   stopAll: "M8.5 3h7L21 8.5v7L15.5 21h-7L3 15.5v-7zM8 12h8",
   brush: "M14 4l6 6-7 5-4-4zM9 13c-4 0-3 5-6 6 4 2 9 0 8-4",
+  schematic: "M2 16h20M5 16l5-7h5l5 7M10 9L7 5H3",
+  graph: "M3 3v18h18M6 6l5 6h3l6 6M6 18l5-6M14 12l6-6",
+  timetable: "M3 5h18v14H3zM3 10h18M3 14.5h18M10 5v14",
+  window: "M10 5H4v15h15v-6M14 4h6v6M20 4l-9 9",
+  fullScreen: "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
   upload: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5",
 };
 

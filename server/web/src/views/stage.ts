@@ -1,7 +1,7 @@
 // Where the railway is shown: the 3D scene and the map, which of them is in front, and the loop that draws both.
 
 import { effect, signal } from "@preact/signals";
-import type { Sight } from "../geometry/extent";
+import { extentOf, type Sight } from "../geometry/extent";
 import type { Vector } from "../geometry/vector";
 import { Motion } from "../model/motion/motion";
 import type { TrainPose } from "../model/motion/pose";
@@ -34,9 +34,11 @@ export class Stage {
   readonly crowding = signal<"crowded" | "crowded-far">();
 
   readonly #canvas = makeCanvas("scene", "view-railway");
-  readonly #scene: Scene | undefined;
   readonly #motion: Motion;
   readonly #workings: Workings;
+  readonly #leaving: AbortSignal;
+  #scene: Scene | undefined;
+  #isStarted = false;
   #poses: ReadonlyMap<string, TrainPose> = new Map();
   /** On a small screen, a train is a speck in the view of the whole layout. */
   #camera: Camera = Math.min(innerWidth, innerHeight) < PHONE_PIXELS ? "follow" : "orbit";
@@ -44,19 +46,33 @@ export class Stage {
   constructor(workings: Workings, leaving: AbortSignal) {
     this.#workings = workings;
     this.#motion = new Motion(workings.railway);
-    this.#scene = createScene(this.#canvas, workings);
+    this.#leaving = leaving;
     this.map = new DispatchMap(workings, () => this.show("map"));
-    this.show(this.#scene ? this.#camera : "map");
-    if (this.#scene) listenForDrags(this.#canvas, this.#scene.overlay, leaving);
     listenForDrags(this.map.element, this.map.overlay, leaving);
-    window.highball = { scene: this.#scene, map: this.map };
-
-    leaving.addEventListener(
-      "abort",
-      effect(() => this.#scene?.setPlayful(playful.value)),
-    );
+    window.highball = { scene: undefined, map: this.map };
     this.#followPickedCars();
     this.#run(leaving);
+  }
+
+  /** When the stage is first shown, so that a window with only the desk in it never starts WebGL. */
+  startScene(): void {
+    if (this.#isStarted) return;
+    this.#isStarted = true;
+    const scene = createScene(this.#canvas, this.#workings);
+    this.#scene = scene;
+    this.show(scene ? this.#camera : "map");
+    if (!scene) return;
+    window.highball = { scene, map: this.map };
+    listenForDrags(this.#canvas, scene.overlay, this.#leaving);
+    this.#leaving.addEventListener(
+      "abort",
+      effect(() => scene.setPlayful(playful.value)),
+    );
+  }
+
+  /** Of the trains as they are drawn now, by id. They are kept up while the desk is in the stage's place. */
+  get poses(): ReadonlyMap<string, TrainPose> {
+    return this.#poses;
   }
 
   /** Lowest first. */
@@ -79,8 +95,13 @@ export class Stage {
     this.view.value = view;
   }
 
-  /** Of the view in front. The small map always shows the whole layout, so it has no say. */
+  /** Of the view in front. The small map always shows the whole layout, so it has no say. The desk shows all track. */
   sight(): Sight | undefined {
+    const { track } = this.#workings.railway;
+    if (track && !this.#isShown) {
+      const extent = extentOf(track);
+      return { extent, middle: [(extent.west + extent.east) / 2, 0, (extent.north + extent.south) / 2] };
+    }
     return (this.map.enlarged ? this.map : this.#scene)?.sight();
   }
 
@@ -106,6 +127,10 @@ export class Stage {
 
   toggleMap(): void {
     this.show(this.map.enlarged ? this.#camera : "map");
+  }
+
+  get #isShown(): boolean {
+    return this.map.element.isConnected;
   }
 
   /** A car cannot be steered from afar. Whoever picks one on the map stays there. */
@@ -143,6 +168,7 @@ export class Stage {
     const moving = this.#motion.isMoving();
     const poses = this.#motion.sample(nowMs);
     this.#poses = poses;
+    if (!this.#isShown) return;
     const { bridges, cars } = this.#motion;
     if (!this.map.enlarged) this.#scene?.render(nowMs, poses, bridges, cars);
     this.map.draw(poses, moving, bridges, cars);

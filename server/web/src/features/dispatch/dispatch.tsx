@@ -17,6 +17,7 @@ import type { IconName } from "../../ui/icon";
 import { List, Row, Section } from "../../ui/lists";
 import { openPanel, Panel } from "../../ui/panels";
 import { useLayout } from "../context";
+import { openDesk } from "../desk/address";
 import { Spots } from "../operations/business/spots";
 import { Board } from "../operations/session/board";
 import { ClockPanel } from "./clock";
@@ -54,7 +55,10 @@ export function Dispatch() {
               {t(paused ? "resume" : "pause")}
             </Button>
           </div>
-          <IconButton icon="board" label={t("session")} onPress={() => openPanel(<Board />, { passive: true })} />
+          <div class="choices">
+            <IconButton icon="schematic" label={t("desk")} caption={t("desk-short")} onPress={openDesk} />
+            <IconButton icon="board" label={t("session")} onPress={() => openPanel(<Board />, { passive: true })} />
+          </div>
           <div class="tiles">
             {tool("trains", "drive", <Trains />)}
             {tool("turnouts", "turnout", <Turnouts />)}

@@ -1,0 +1,3 @@
+## The dispatcher’s desk
+
+desk-leave = Back to the railroad

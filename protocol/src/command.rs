@@ -309,11 +309,45 @@ commands! {
         /// Where it ends.
         to: TrackPoint,
     } => driving(Dispatcher), says("set a route to {}", to.spot.as_ref().unwrap_or(&to.edge));
-    /// Frees a route, but for what a moving train could not stop short of.
+    /// Sets a route as soon as its track is free, which may be at once.
+    QueueRoute {
+        /// An id for it; without it, the server chooses.
+        route: Option<String>,
+        /// The id of the train at one of whose ends it starts.
+        train: Option<String>,
+        /// Where it starts, in place of `train`.
+        from: Option<TrackPoint>,
+        /// Where it ends.
+        to: TrackPoint,
+    } => driving(Dispatcher), says("queued a route to {}", to.spot.as_ref().unwrap_or(&to.edge));
+    /// Takes a route out of the queue, or frees it but for what a moving train could not stop short of.
     CancelRoute {
         /// The route's id.
         route: String,
     } => driving(Dispatcher), says("cancelled the route {route}");
+    /// Gives a train an order, in place of any that it has. With neither `to` nor `waitFor`, it is to hold where it is.
+    GiveOrder {
+        /// The train's id.
+        train: String,
+        /// The place to which it has authority.
+        to: Option<TrackPoint>,
+        /// The id of a train that it is to wait for. The order ends when that has come.
+        wait_for: Option<String>,
+        /// A remark for the crew.
+        note: Option<String>,
+    } => driving(Dispatcher), about(train), says("gave {train} an order");
+    /// Says that a train's crew has read its order.
+    AcknowledgeOrder {
+        /// The train's id.
+        train: String,
+        /// The order's number, so that a newer one is not acknowledged unread.
+        number: u32,
+    } => driving(Driver), about(train), says("acknowledged order {number} for {train}");
+    /// Ends a train's order.
+    CancelOrder {
+        /// The train's id.
+        train: String,
+    } => driving(Dispatcher), about(train), says("cancelled the order of {train}");
     /// Chooses what happens to a member's train that passes a red signal.
     SetSignalRule {
         /// `tell` or `brake`.

@@ -14,7 +14,7 @@ use crate::{
     operations::{Location, Service, Session},
     roads::{Car, Road, SavedRace},
     scenery::Scenery,
-    signalling::{Clock, Route, Signal, SignalRule},
+    signalling::{Clock, Order, QueuedRoute, Route, Signal, SignalRule},
 };
 pub use crate::{
     railway::train::{Axle, FormerTrain, Stock, Train, Vehicle},
@@ -81,6 +81,14 @@ pub struct Document {
     #[new(default)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub routes: Vec<Route>,
+    /// The routes that wait for their track, the oldest first.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub queued_routes: Vec<QueuedRoute>,
+    /// The orders that trains have.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub orders: Vec<Order>,
     /// What happens to a member's train that passes a red one; `tell` by default.
     #[new(default)]
     #[serde(default, skip_serializing_if = "is_default")]

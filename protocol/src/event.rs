@@ -9,7 +9,7 @@ use crate::{
     operations::{Location, Robot, Service, ServiceJob, Session},
     railway::train_state::{Blockage, TrainState},
     roads::{CarState, LevelCrossing, Race},
-    signalling::{Aspect, AutopilotState, ClockState, Route, SignalRule, SignalState},
+    signalling::{Aspect, AutopilotState, ClockState, Order, QueuedRoute, Route, SignalRule, SignalState},
 };
 
 /// Something that happened on a layout. Events arrive in order and are never dropped.
@@ -140,6 +140,25 @@ pub enum Event {
     RouteEnded {
         /// The route's id.
         route: String,
+    },
+    /// A route has joined or left the queue, or waits for something else.
+    RouteQueueChanged {
+        /// All that are queued, the oldest first.
+        queued_routes: Vec<QueuedRoute>,
+    },
+    /// An order was given or acknowledged, or something about it has changed.
+    OrderChanged {
+        /// It replaces any with its number.
+        order: Box<Order>,
+    },
+    /// An order holds no longer.
+    OrderEnded {
+        /// Its number.
+        number: u32,
+        /// The id of the train that had it.
+        train: String,
+        /// True if the train that it waited for has come; false if it was cancelled or replaced, or a train is gone.
+        fulfilled: bool,
     },
     /// An edit has put signals up, moved them, or taken them down.
     SignalsChanged {

@@ -105,6 +105,8 @@ pub const STEP_TICKS: u32 = 100_000;
 
 pub const SIGNALS: usize = 20_000;
 pub const ROUTES: usize = 1_000;
+pub const QUEUED_ROUTES: usize = 100;
+pub const ORDERS: usize = 500;
 pub const PILOTED_TRAINS: usize = 5_000;
 pub const STOPS: usize = 100;
 /// Edges, in either direction, that one path search may visit; and that all those may which try out one schedule.

@@ -167,6 +167,8 @@ pub enum Code {
     UnknownSignal,
     /// The train has no schedule.
     NoSchedule,
+    /// The train has no order, or none with that number.
+    NoOrder,
     /// No other train touches that end.
     NothingToCouple,
     /// The train has no such vehicle.

@@ -18,7 +18,7 @@ use crate::{
     obj_id,
     operations::{Location, Robot, Service, Session},
     roads::{CarState, LevelCrossing, Race},
-    signalling::{ClockState, Route, SignalRule, SignalState},
+    signalling::{ClockState, Order, QueuedRoute, Route, SignalRule, SignalState},
 };
 
 /// Everything on a layout that can change without an edit.
@@ -57,6 +57,14 @@ pub struct State {
     /// In the order of their ids.
     #[new(default)]
     pub routes: Vec<Route>,
+    /// The routes that wait for their track, the oldest first.
+    #[new(default)]
+    #[serde(default)]
+    pub queued_routes: Vec<QueuedRoute>,
+    /// By their numbers.
+    #[new(default)]
+    #[serde(default)]
+    pub orders: Vec<Order>,
     /// The fast clock, or null.
     #[new(default)]
     pub clock: Option<ClockState>,
@@ -119,7 +127,7 @@ impl State {
     }
 
     /// Folds in one event. After a welcome's state and every event since, this is the server's own state, but for what
-    /// time alone changes: the tick, speeds and positions, a switch list's `seconds`, and a race's `progress`
+    /// time alone changes: the tick, speeds and positions, `late`, a switch list's `seconds`, and a race's `progress`
     /// with the order that follows from it.
     ///
     /// An event about something that is not here, such as a train outside the area, changes nothing.
@@ -191,6 +199,12 @@ impl State {
             }
             Event::RouteChanged { route } => self.routes.put(route),
             Event::RouteEnded { route } => self.routes.delete(route),
+            Event::RouteQueueChanged { queued_routes } => self.queued_routes.clone_from(queued_routes),
+            Event::OrderChanged { order } => match self.orders.binary_search_by_key(&order.number, |it| it.number) {
+                Ok(place) => self.orders[place].clone_from(order),
+                Err(place) => self.orders.insert(place, (**order).clone()),
+            },
+            Event::OrderEnded { number, .. } => self.orders.retain(|it| it.number != *number),
             Event::SignalsChanged { placed, removed } => self.signals.replace(removed, placed),
             Event::AspectChanged { signal, aspect } => self.signals.change(signal, |it| it.aspect = *aspect),
             Event::SignalRuleChanged { rule } => self.signal_rule = *rule,

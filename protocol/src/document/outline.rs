@@ -14,11 +14,13 @@ use super::Document;
 use crate::{
     Problem,
     json::{Fields, read, read_strictly},
-    limits::{CARS, LOCATIONS, PIECES, ROADS, ROUTES, SCENERY, SERVICES, SIGNALS, SPOTS, STOCK, TRAINS},
+    limits::{
+        CARS, LOCATIONS, ORDERS, PIECES, QUEUED_ROUTES, ROADS, ROUTES, SCENERY, SERVICES, SIGNALS, SPOTS, STOCK, TRAINS,
+    },
 };
 
 /// In the order in which their faults are reported.
-pub(super) const PARTS: [Part; 15] = [
+pub(super) const PARTS: [Part; 17] = [
     list("pieces", PIECES, "objId", |to, text| read::<Fields>(text)?.into_tagged().map(|it| to.pieces.push(it))),
     list("trains", TRAINS, "id", |to, text| read(text).map(|it| to.trains.push(it))),
     list("stock", STOCK, "id", |to, text| read(text).map(|it| to.stock.push(it))),
@@ -31,6 +33,8 @@ pub(super) const PARTS: [Part; 15] = [
     list("races", ROADS, "road", |to, text| read_strictly(text).map(|it| to.races.push(it))),
     list("signals", SIGNALS, "id", |to, text| read(text).map(|it| to.signals.push(it))),
     list("routes", ROUTES, "id", |to, text| read_strictly(text).map(|it| to.routes.push(it))),
+    list("queuedRoutes", QUEUED_ROUTES, "id", |to, text| read_strictly(text).map(|it| to.queued_routes.push(it))),
+    list("orders", ORDERS, "train", |to, text| read_strictly(text).map(|it| to.orders.push(it))),
     object("switchList", "null", |to, text| read_strictly(text).map(|it| to.switch_list = Some(it))),
     object("session", "null", |to, text| read_strictly(text).map(|it| to.session = Some(it))),
     object("backdrop", "{}", |to, text| read_strictly(text).map(|it| to.backdrop = it)),

@@ -4,6 +4,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
+use super::remedy::Remedy;
 use crate::json::{is_default, yes};
 
 /// Where a train that drives itself is to go.
@@ -57,6 +58,9 @@ pub struct Progress {
     pub due: Option<f64>,
     /// By how many of those seconds it missed its last departure time.
     pub late: Option<f64>,
+    /// While it is held up after its last departure time, the reading of the fast clock since which it has been.
+    #[serde(rename = "heldUpSince")]
+    pub held_up_since: Option<f64>,
     /// Whether its time at the stop before is up, and it has yet to move.
     pub departing: bool,
     /// Whether its rear was leading.
@@ -154,9 +158,24 @@ pub struct AutopilotState {
     /// While it dwells at a stop with a departure time, what the fast clock will read then; or null.
     #[new(default)]
     pub due: Option<f64>,
-    /// By how many of the fast clock's seconds it missed its last departure time; null if it has had none.
+    /// How late it is now, in the fast clock's seconds; null if it has no times to keep.
     #[new(default)]
     pub late: Option<f64>,
+    /// The reading of the fast clock from which `late` counts up unless the train gets on; or null.
+    #[new(default)]
+    #[serde(default)]
+    pub late_from: Option<f64>,
+    /// What would free it, if it cannot get on by itself; or null.
+    #[new(default)]
+    #[serde(default)]
+    pub remedy: Option<Remedy>,
+}
+
+impl AutopilotState {
+    /// How late it is at a later reading of the fast clock. No event says so, since time alone changes it.
+    pub fn late_at(&self, clock: f64) -> Option<f64> {
+        self.late.map(|late| self.late_from.map_or(late, |from| late.max((clock - from).floor())))
+    }
 }
 
 /// What a train with a schedule is doing.

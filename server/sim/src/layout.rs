@@ -30,7 +30,6 @@ impl Layout {
         let (mut signalling, mut operations, mut roads) = <(Signalling, Operations, Roads)>::default();
         let mut problems = Problems::default();
         let (mut railway, is_track_whole) = Railway::build(&mut document, paused, &mut problems);
-        problems.note(signalling.clock.set(&mut railway.view(), document.clock.as_ref()));
         for (index, train) in mem::take(&mut document.trains).into_iter().enumerate() {
             // On broken track, that a train finds no place to stand says nothing new.
             if let Err(problem) = railway.place_as_written(&mut signalling, &train, obstacles)
@@ -54,13 +53,13 @@ impl Layout {
         if let Command::StopAll {} = command {
             self.operations.stop_robots(&mut self.railway.view());
         }
-        let time = self.signalling.clock.now(&self.railway.header);
+        let time = self.railway.fast_time();
         let outcome = self.pass_on(actor, command);
         let (railway, signalling) = (&mut self.railway.view(), &mut self.signalling);
         match (&outcome, command) {
             (Some(Ok(())), Command::Stop { train, .. }) => self.operations.hold_robots_of(railway, signalling, train),
             (Some(Ok(())), Command::SetClock { .. }) => {
-                let now = signalling.clock.now(&railway.header);
+                let now = railway.fast_time();
                 self.operations.follow_clock(railway, time, now);
             }
             _ => {}
@@ -105,8 +104,7 @@ impl Layout {
         self.railway.unsettle();
         let railway = &mut self.railway.view();
         self.roads.work_barriers(railway);
-        self.signalling.stay_awake(railway);
-        self.signalling.refresh_aspects(railway);
+        self.signalling.settle(railway);
         self.operations.review(railway);
         self.operations.assign_robots(railway, &mut self.signalling);
     }

@@ -1,4 +1,4 @@
-//! Track, switches and trains, and the rules of movement.
+//! Track, switches, trains and the fast clock, and the rules of movement.
 //!
 //! Invariants: every edge under a train is open; no two trains overlap, or come to foul each other; and a refused
 //! command has changed nothing. Because of the first, a train's place is fully given by its front buffer and the switches.
@@ -10,6 +10,7 @@ mod auto_placement;
 mod backdrop;
 mod cars;
 mod claims;
+mod clock;
 mod control;
 mod coupling;
 mod driving;
@@ -50,7 +51,9 @@ use control::Activity;
 pub(crate) use control::{RailwayView, TrainControl};
 pub(crate) use edits::vehicle_count;
 pub(crate) use free_track::Obstacles;
-use highball_protocol::{Command, End, Event, Problem, backdrop::Backdrop, club::Quota, operations::Location};
+use highball_protocol::{
+    Command, End, Event, Problem, backdrop::Backdrop, club::Quota, operations::Location, signalling::ClockState,
+};
 use occupancy::Occupancy;
 pub(crate) use snapshot::RailwaySnapshot;
 pub(crate) use spot_room::Line;
@@ -77,6 +80,8 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Railway {
     pub(crate) header: Header,
+    /// The fast clock, if there is one.
+    pub(crate) clock: Option<ClockState>,
     pub(crate) track: Track,
     pub(crate) spatial_index: SpatialIndex,
     pub(crate) backdrop: Arc<Backdrop>,
@@ -151,6 +156,7 @@ impl Railway {
             Command::SetSpeedLimit { piece, speed } => self.set_speed_limit(piece, *speed),
             Command::SetLook { look, piece } => self.set_look(*look, piece.as_deref()),
             Command::RenameLayout { name } => self.rename(name),
+            Command::SetClock { clock } => self.set_clock(clock.as_ref()),
             Command::Pause {} => self.set_paused(true),
             Command::Resume {} => self.set_paused(false),
             _ => return None,

@@ -1,4 +1,4 @@
-//! Who may use which track next: signals, routes, and trains that drive themselves.
+//! Who may use which track next: signals, routes, orders, and trains that drive themselves.
 //!
 //! None of this keeps trains apart, which the rules of movement do. It keeps them from having to stop for each other, and
 //! from getting into each other's way for good.
@@ -7,11 +7,12 @@
 
 mod aspects;
 mod autopilot;
-mod clock;
 mod control;
 mod driven_trains;
 mod goals;
 mod hindrances;
+mod limit;
+mod orders;
 mod routes;
 mod search;
 mod settings;
@@ -24,9 +25,12 @@ mod way;
 use std::collections::BTreeMap;
 
 use autopilot::Pilot;
-use clock::FastClock;
-use highball_protocol::{Command, Problem, signalling::Schedule};
-use routes::HeldRoute;
+use highball_protocol::{
+    Command, Problem,
+    signalling::{QueuedRoute, Schedule},
+};
+use orders::Orders;
+use routes::{HeldRoute, RouteQueue};
 use settings::SignallingSettings;
 pub(crate) use signals::SignalEdit;
 use signals::Signals;
@@ -49,10 +53,11 @@ const SEARCH_WORK_A_TICK: i64 = 4_000;
 #[derive(Default)]
 pub(crate) struct Signalling {
     pub(crate) signals: Signals,
-    pub(crate) clock: FastClock,
     settings: SignallingSettings,
     routes: Slab<HeldRoute>,
     route_ids: BTreeMap<String, usize>,
+    queue: RouteQueue,
+    orders: Orders,
 
     /// By the train's slot, for those that are driving themselves.
     pilots: Vec<Option<Box<Pilot>>>,
@@ -92,10 +97,27 @@ impl Signalling {
             Command::SetRoute { route, train, from, to } => {
                 self.set_route(railway, route.as_deref(), train.as_deref(), from.as_ref(), to)
             }
+            Command::QueueRoute { route, train, from, to } => {
+                let id = route.clone().unwrap_or_else(|| self.unused_route_id());
+                self.queue_route(railway, QueuedRoute::new(id, train.clone(), from.clone(), to.clone()))
+            }
             Command::CancelRoute { route } => self.cancel_route(railway, route),
-            Command::SetClock { clock } => self.clock.set(railway, clock.as_ref()),
+            Command::GiveOrder { train, to, wait_for, note } => {
+                self.give_order(railway, train, to.as_ref(), wait_for.as_deref(), note.as_deref())
+            }
+            Command::AcknowledgeOrder { train, number } => self.acknowledge_order(railway, actor, train, *number),
+            Command::CancelOrder { train } => self.cancel_order(railway, train),
             _ => return self.settings.obey(railway, command),
         })
+    }
+
+    /// After any command.
+    pub(crate) fn settle(&mut self, railway: &mut RailwayView) {
+        self.follow_orders(railway);
+        self.queue.look_again();
+        self.set_queued_routes(railway, SEARCH_WORK_A_TICK);
+        self.stay_awake(railway);
+        self.refresh_aspects(railway);
     }
 
     /// Call after anything that a signal may show, or that a train may have been waiting for.
@@ -115,8 +137,11 @@ impl Signalling {
         self.search_work = self.search_work.min(0) + SEARCH_WORK_A_TICK;
         if railway.header.tick.is_multiple_of(look_period(railway)) {
             self.claim_braking_distances(railway);
+            self.follow_orders(railway);
+            self.queue.look_again();
         }
         self.follow_routes(railway);
+        self.search_work = self.set_queued_routes(railway, self.search_work / 2) + self.search_work / 2;
         let work = self.piloted.len() / look_period(railway) as usize;
         self.let_pilots_look(railway);
         self.update_some_aspects(railway);
@@ -124,7 +149,8 @@ impl Signalling {
     }
 
     fn is_in_use(&self) -> bool {
-        !(self.piloted.is_empty() && self.routes.is_empty() && self.signals.is_empty())
+        let has_routes = !(self.routes.is_empty() && self.queue.routes.is_empty());
+        has_routes || !(self.piloted.is_empty() && self.signals.is_empty() && self.orders.is_empty())
     }
 
     pub(crate) fn is_awake(&self) -> bool {

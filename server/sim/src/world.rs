@@ -84,8 +84,8 @@ impl World {
     }
 
     fn begin(&mut self, actor: &Actor, command: &Command) -> Result<(), Problem> {
-        let Layout { railway, signalling, operations, .. } = &self.layout;
-        if let Some(dealing) = operations.begin_deal(railway, signalling, actor, command) {
+        let Layout { railway, operations, .. } = &self.layout;
+        if let Some(dealing) = operations.begin_deal(railway, actor, command) {
             self.deal = Some(PendingDeal::Planning(dealing?));
             return Ok(());
         }

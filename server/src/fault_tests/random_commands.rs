@@ -127,7 +127,7 @@ impl<'a> CommandGenerator<'a> {
                 "train": train, "stops": Vec::from_iter((0..=rng.below(3)).map(|_| stop(rng, track, state))),
                 "repeat": rng.chance(0.8), "reverse": rng.chance(0.8), "every": rng.maybe(0.3, |rng| 1 + rng.below(9)),
             }),
-            "setRoute" => {
+            "setRoute" | "queueRoute" => {
                 let start = if rng.chance(0.5) {
                     json!({ "train": train })
                 } else {
@@ -138,7 +138,18 @@ impl<'a> CommandGenerator<'a> {
                     json!({ "route": rng.maybe(0.5, |rng| rng.common_id("r")), "to": place(rng, track, state) }),
                 )
             }
-            "cancelRoute" => json!({ "route": rng.pick(&state.routes).map(|it| &it.id) }),
+            "cancelRoute" => {
+                let ids = state.routes.iter().map(|it| &it.id).chain(state.queued_routes.iter().map(|it| &it.id));
+                json!({ "route": rng.pick(&Vec::from_iter(ids)) })
+            }
+            "giveOrder" => json!({
+                "train": train, "to": rng.maybe(0.7, |rng| place(rng, track, state)),
+                "waitFor": rng.maybe(0.5, |rng| rng.pick(&state.trains).map(|it| &it.id)),
+            }),
+            "acknowledgeOrder" => {
+                rng.pick(&state.orders).map(|it| json!({ "train": it.train, "number": it.number })).unwrap_or(json!({}))
+            }
+            "cancelOrder" => json!({ "train": rng.pick(&state.orders).map(|it| &it.train) }),
             "setSignalRule" => json!({ "rule": rng.one_of(["tell", "brake"]) }),
             "setClock" => json!({ "clock": rng.maybe(0.8, |rng| {
                 json!({ "time": rng.maybe(0.5, time), "rate": rng.one_of([0, 1, 12, 1_440]) })

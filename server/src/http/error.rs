@@ -66,7 +66,7 @@ fn status(code: &Code) -> StatusCode {
         SwitchLocked | NothingToCouple | NothingToUncouple | StockInUse | NoJobs | TokenFixed => StatusCode::CONFLICT,
         NodeJoined | TrackCollision | TrackOccupied | NothingToUndo | EditConflict => StatusCode::CONFLICT,
         CarInUse | OffRoad | NoRace | OverQuota => StatusCode::CONFLICT,
-        SwitchReserved | NoWay | RouteConflict | NoSchedule => StatusCode::CONFLICT,
+        SwitchReserved | NoWay | RouteConflict | NoSchedule | NoOrder => StatusCode::CONFLICT,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         RateLimited => StatusCode::TOO_MANY_REQUESTS,
         Internal => StatusCode::INTERNAL_SERVER_ERROR,

@@ -66,6 +66,7 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(railway::get_switch, railway::set_switch))
         .routes(routes!(signalling::list_signals))
         .routes(routes!(signalling::list_routes))
+        .routes(routes!(signalling::list_reservations))
         .routes(routes!(signalling::get_clock))
         .merge(schematic::routes())
         .merge(train_graph::routes())

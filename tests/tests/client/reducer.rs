@@ -85,7 +85,13 @@ const COMMANDS: &str = r#"
     "resumeAutopilot", "train": "$train"
     "cancelAutopilot", "train": "$train"
     "setRoute", "route": "r$few", "train": "$train", "to": {"edge": "$edge"}
+    "queueRoute", "route": "r$few", "train": "$train", "to": {"edge": "$edge"}
+    "queueRoute", "from": {"edge": "$edge"}, "to": {"edge": "$edge"}
     "cancelRoute", "route": "r$few"
+    "giveOrder", "train": "$train", "to": {"edge": "$edge"}
+    "giveOrder", "train": "$train", "waitFor": "$train"
+    "acknowledgeOrder", "train": "$train", "number": $few
+    "cancelOrder", "train": "$train"
     "setSignalRule", "rule": "brake"
     "setClock", "clock": {"rate": $few}
     "placeCar", "car": {"id": "c$few", "road": "$road"}
@@ -152,7 +158,15 @@ fn timeless(state: &State) -> Value {
     state.races.iter_mut().for_each(|race| race.standings.sort_by(|one, other| one.car.cmp(&other.car)));
     let mut state = json!(state);
     let (trains, cars) = ("trains/vehicles/transformation,turn", "cars/position,heading,theta,speed,wheelRates,axles");
-    for path in ["tick", "trains/speed", trains, cars, "switchList/seconds", "races/standings/progress"] {
+    for path in [
+        "tick",
+        "trains/speed",
+        "trains/autopilot/late",
+        trains,
+        cars,
+        "switchList/seconds",
+        "races/standings/progress",
+    ] {
         strip(&mut state, path);
     }
     state

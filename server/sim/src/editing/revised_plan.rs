@@ -19,12 +19,10 @@ pub(crate) fn inherit(layout: &mut Layout, old: &Layout) -> Vec<Problem> {
     let old_signalling = (&old.signalling, &old.railway);
 
     railway.inherit_track(&old.railway, &relocation, &mut report);
-    signalling.inherit(&mut railway.view(), old_signalling, &relocation, &mut report);
     for id in old.railway.trains.ids() {
         railway.inherit_train(signalling, &old.railway, &relocation, id, &mut report);
     }
-    signalling.inherit_routes(&mut railway.view(), old_signalling, &relocation, &mut report);
-    signalling.update_all_aspects(&mut railway.view());
+    signalling.inherit(&mut railway.view(), old_signalling, &relocation, &mut report);
     railway.inherit_scenery(&old.railway, is_clear, &mut report);
     roads.inherit(&mut railway.view(), &document, &mut report);
     operations.inherit(&mut railway.view(), (&document, &old.railway.track), &relocation, &mut report);

@@ -60,7 +60,7 @@ impl Snapshot {
     /// A document that builds this layout again.
     pub fn document(&self) -> Document {
         let mut document = self.railway.document();
-        self.signalling.add_to_document(&self.railway.header, &mut document);
+        self.signalling.add_to_document(&mut document);
         self.roads.add_to_document(&self.railway.header, &mut document);
         self.operations.add_to_document(&mut document);
         document

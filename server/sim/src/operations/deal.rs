@@ -18,7 +18,6 @@ use super::{
 use crate::{
     members::Actor,
     railway::{Railway, RailwaySnapshot, RailwayView},
-    signalling::Signalling,
 };
 
 /// Seeds that the server chooses are short enough to read out.
@@ -65,25 +64,17 @@ impl Operations {
     pub(crate) fn begin_deal(
         &self,
         railway: &Railway,
-        signalling: &Signalling,
         actor: &Actor,
         command: &Command,
     ) -> Option<Result<Dealing, Problem>> {
         match *command {
             Command::DealJobs { seed, kind, count } => Some(self.deal_list(railway, actor, seed, kind, count)),
-            Command::StartSession { seed, robots } => {
-                Some(self.deal_session(railway, signalling, seed, robots.unwrap_or(false)))
-            }
+            Command::StartSession { seed, robots } => Some(self.deal_session(railway, seed, robots.unwrap_or(false))),
             _ => None,
         }
     }
 
-    pub(crate) fn take_up(
-        &mut self,
-        railway: &mut RailwayView,
-        signalling: &mut Signalling,
-        deal: Deal,
-    ) -> Result<(), Problem> {
+    pub(crate) fn take_up(&mut self, railway: &mut RailwayView, deal: Deal) -> Result<(), Problem> {
         match deal {
             Deal::List(list) => self.resume_jobs(railway, list).map(|()| self.announce_jobs(railway)),
             Deal::Session(session, changes) => {
@@ -94,8 +85,8 @@ impl Operations {
                     .iter()
                     .filter(|job| !job.moves.is_empty())
                     .for_each(|job| railway.take_from_driver(&job.engine, |_| true));
-                if let Some(start) = start_time(&session, signalling.clock.now(&railway.header)) {
-                    signalling.clock.wind_on(railway, start);
+                if let Some(start) = start_time(&session, railway.fast_time()) {
+                    railway.wind_clock_on(start);
                 }
                 self.set_session(railway, session);
                 Ok(())

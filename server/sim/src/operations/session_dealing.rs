@@ -22,7 +22,6 @@ use super::{
 };
 use crate::{
     railway::{Numbers, Railway, RailwaySnapshot, time_of_day},
-    signalling::Signalling,
     units::Micrometres,
 };
 
@@ -35,13 +34,7 @@ const LEAST_WORK: u64 = 200_000;
 const PATIENT_ROUNDS: usize = 3;
 
 impl Operations {
-    pub(super) fn deal_session(
-        &self,
-        railway: &Railway,
-        signalling: &Signalling,
-        seed: Option<u32>,
-        robots: bool,
-    ) -> Result<Dealing, Problem> {
+    pub(super) fn deal_session(&self, railway: &Railway, seed: Option<u32>, robots: bool) -> Result<Dealing, Problem> {
         if self.held_session().is_ok() {
             return Err(Problem::new(Code::InSession, "a session is being held; end it first"));
         } else if self.services.is_empty() {
@@ -49,7 +42,7 @@ impl Operations {
         }
         let (number, last_seed) = self.session.as_ref().map_or((0, 0), |last| (last.number, last.seed));
         let seed = seed.unwrap_or_else(|| choose_seed(railway, last_seed));
-        let now = signalling.clock.now(&railway.header);
+        let now = railway.fast_time();
         let start = now.map(|now| timetable_start(self.services.values(), now));
         let mut jobs =
             Vec::from_iter(self.services.values().map(|service| (service.clone(), empty_job(railway, service, start))));

@@ -11,7 +11,6 @@ use super::{
     train::{Block, ScheduleProgress, Train},
 };
 use crate::{
-    header::Header,
     members::{Actor, Driver},
     movers::{CarId, TrainId},
     track::{Leg, PieceId, Place, Track},
@@ -25,8 +24,6 @@ pub(crate) trait TrainControl {
 
     /// Whether so many more trains may drive themselves.
     fn check_pilots(&self, more: usize) -> Result<(), Problem>;
-    /// The reading of the fast clock, if there is one.
-    fn fast_time(&self, header: &Header) -> Option<f64>;
     /// A train with an active schedule has been put down, or has changed its length.
     fn start_autopilot(&mut self, railway: &mut RailwayView, id: TrainId);
     /// Somebody has taken the controls, or stopped the train.
@@ -121,6 +118,11 @@ impl RailwayView<'_> {
         self.0.carry_train(control, id, to)
     }
 
+    /// To a later reading, at the same rate.
+    pub(crate) fn wind_clock_on(&mut self, seconds: f64) {
+        self.0.wind_clock_on(seconds);
+    }
+
     /// Nothing may stand on it.
     pub(crate) fn throw(&mut self, piece: PieceId, state: u32) {
         self.0.throw(piece, state);
@@ -158,7 +160,8 @@ impl RailwayView<'_> {
         (motion.outstanding, motion.by_hand) = (Micrometres::ZERO, Speed::ZERO);
     }
 
-    pub(crate) fn set_progress(&mut self, id: TrainId, progress: Option<ScheduleProgress>) {
+    pub(crate) fn set_progress(&mut self, id: TrainId, mut progress: Option<ScheduleProgress>) {
+        progress.iter_mut().for_each(|progress| progress.time_hold_up(self.fast_time()));
         self.0.trains[id].autopilot = progress.map(Box::new);
         self.0.announce_progress(id);
     }
@@ -176,9 +179,11 @@ impl RailwayView<'_> {
 
     /// Announces and stores whatever it changes.
     pub(crate) fn change_progress(&mut self, id: TrainId, change: impl FnOnce(&mut ScheduleProgress)) {
+        let now = self.fast_time();
         let Some(progress) = &mut self.0.trains[id].autopilot else { return };
         let before = progress.clone();
         change(progress);
+        progress.time_hold_up(now);
         if *progress != before {
             self.0.announce_progress(id);
         }

@@ -92,7 +92,7 @@ impl Railway {
     /// For the event that announces a handle. The next frame has the train's axles.
     pub(super) fn state_to_announce(&mut self, id: TrainId) -> Box<TrainState> {
         self.unshown.announce(id.0);
-        Box::new(self.trains[id].state(&self.track, Detail::Vehicles))
+        Box::new(self.trains[id].state(&self.track, self.fast_time(), Detail::Vehicles))
     }
 
     /// Undoes [`Self::put_train`]. Neither announces the train's coming or going.

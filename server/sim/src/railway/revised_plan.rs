@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use highball_protocol::{End, scenery::Scenery};
 
 use super::{
-    Railway,
+    Railway, clock,
     control::TrainControl,
     free_track::Obstacles,
     train::{relocated_stop, schedules_of, write_place},
@@ -20,6 +20,7 @@ impl Railway {
     /// All but its trains and scenery.
     pub(crate) fn inherit_track(&mut self, old: &Self, relocation: &Relocation, report: &mut InheritReport) {
         (self.header.tick_rate, self.header.look) = (old.header.tick_rate, old.header.look);
+        _ = self.set_clock(clock::definition(old.clock, &old.header).as_ref());
         let planned: HashMap<_, _> = self.roster.definitions().into_iter().map(|it| (it.id.clone(), it)).collect();
         for stock in &old.roster.definitions() {
             if planned.get(&stock.id).is_some_and(|new| new != stock) {

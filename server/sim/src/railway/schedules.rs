@@ -26,7 +26,7 @@ impl Railway {
         mut progress: Option<Box<ScheduleProgress>>,
     ) {
         if let Some(progress) = progress.as_mut().filter(|progress| progress.is_active()) {
-            control.fast_time(&self.header).into_iter().for_each(|now| progress.fit_to_clock(now));
+            self.fast_time().into_iter().for_each(|now| progress.fit_to_clock(now));
             if !self.is_at(id, progress.next_stop()) {
                 progress.arrive_again();
             }
@@ -50,7 +50,7 @@ impl Railway {
 
     pub(super) fn announce_progress(&mut self, id: TrainId) {
         let train = &self.trains[id];
-        let autopilot = train.autopilot.as_ref().map(|progress| Box::new(progress.state()));
+        let autopilot = train.autopilot.as_ref().map(|progress| Box::new(progress.state(self.fast_time())));
         self.events.push(Event::AutopilotChanged { train: train.id().to_owned(), autopilot });
         self.unsaved.moved.mark(id.0);
     }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use highball_protocol::{backdrop::Backdrop, document::Document, jobs::Spot, operations::Location, state::State};
+use highball_protocol::{
+    backdrop::Backdrop, document::Document, jobs::Spot, operations::Location, signalling::ClockState, state::State,
+};
 
 use super::{
-    Railway,
+    Railway, clock,
     train::{Detail, Train},
 };
 use crate::{
@@ -17,6 +19,7 @@ use crate::{
 
 pub(crate) struct RailwaySnapshot {
     pub(crate) header: Header,
+    pub(crate) clock: Option<ClockState>,
     pub(crate) track: Track,
     pub(crate) backdrop: Arc<Backdrop>,
     pub(crate) switches: Vec<u32>,
@@ -31,6 +34,7 @@ impl Railway {
     pub(crate) fn snapshot(&self, trains: impl Iterator<Item = TrainId>) -> RailwaySnapshot {
         RailwaySnapshot {
             header: self.header.clone(),
+            clock: self.clock,
             track: self.track.clone(),
             backdrop: self.backdrop.clone(),
             switches: self.switches.clone(),
@@ -45,7 +49,8 @@ impl Railway {
 impl RailwaySnapshot {
     pub(crate) fn state(&self, detail: Detail) -> State {
         let switches = self.track.switches().map(|(id, piece)| (piece.switch_id(), self.switches[id.slot()]));
-        let trains = self.trains.iter().map(|train| train.state(&self.track, detail));
+        let now = self.clock.map(|clock| clock.seconds_at(self.header.tick, self.header.tick_rate));
+        let trains = self.trains.iter().map(|train| train.state(&self.track, now, detail));
         let mut state = State::new(self.header.tick, self.header.paused, switches.collect(), trains.collect());
         for (_, piece) in self.track.pieces() {
             state.piece_looks.extend(piece.settings.look.map(|look| (piece.obj_id().to_owned(), look)));
@@ -54,6 +59,7 @@ impl RailwaySnapshot {
             state.locked.extend(piece.settings.locked.then(|| piece.switch_id()));
         }
         (state.locations, state.spots, state.look) = (self.locations.clone(), self.spots(), self.header.look);
+        state.clock = self.clock;
         state
     }
 
@@ -64,7 +70,7 @@ impl RailwaySnapshot {
         (document.stock, document.spots) = (self.roster.definitions(), self.spots());
         document.locations = self.locations.clone();
         document.backdrop = Backdrop::clone(&self.backdrop);
-        document.look = self.header.look;
+        (document.look, document.clock) = (self.header.look, clock::definition(self.clock, &self.header));
         (document.name, document.tick_rate) = (self.header.name.clone(), self.header.tick_rate);
         document.trains = self.trains.iter().map(|train| train.definition(&self.track, &self.header)).collect();
         document

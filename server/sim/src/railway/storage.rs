@@ -29,6 +29,7 @@ use crate::{
 
 // The names of its fields.
 pub(super) const STOCK: &str = "stock";
+pub(super) const CLOCK: &str = "clock";
 pub(super) const LOCATIONS: &str = "locations";
 pub(super) const SPOTS: &str = "spots";
 const BACKDROP: &str = "backdrop";
@@ -128,6 +129,7 @@ impl Railway {
         if is_whole {
             problems.each("spots", &document.spots, |spot| (&spot.id, railway.add_spot(spot)));
         }
+        problems.note(railway.set_clock(document.clock.as_ref()));
         (railway, is_whole)
     }
 
@@ -164,6 +166,7 @@ impl Railway {
 
     pub(crate) fn write_fields(&self, fields: &mut FieldWriter) {
         fields.put(BACKDROP, || self.backdrop.clone());
+        fields.put(CLOCK, || self.clock);
         fields.put(LAID, || self.track.laid);
         fields.put(STOCK, || self.roster.definitions());
         fields.put(LOCATIONS, || Vec::from_iter(self.locations.values().cloned()));
@@ -192,7 +195,7 @@ impl Railway {
             (fields.get(BACKDROP)?, fields.get(STOCK)?, fields.get(SPOTS)?);
         document.locations = fields.get(LOCATIONS)?;
         let (railway, _) = Self::build(&mut document, header.paused, &mut problems);
-        let mut railway = Self { header, ..problems.or(railway)? };
+        let mut railway = Self { header, clock: fields.get(CLOCK)?, ..problems.or(railway)? };
         railway.track.renumber(&saved.ordinals, fields.get(LAID)?);
         for (train, record) in saved.trains {
             let id = train.id.clone();

@@ -26,14 +26,14 @@ impl Signalling {
         self.update_aspects(railway, turn * count / period..(turn + 1) * count / period);
     }
 
-    pub(crate) fn refresh_aspects(&mut self, railway: &mut RailwayView) {
+    pub(super) fn refresh_aspects(&mut self, railway: &mut RailwayView) {
         if self.signals.len() <= AT_ONCE || self.signals.has_new || railway.header.paused {
             self.update_all_aspects(railway);
         }
     }
 
     /// Twice, since a signal goes by the next one.
-    pub(crate) fn update_all_aspects(&mut self, railway: &mut RailwayView) {
+    pub(super) fn update_all_aspects(&mut self, railway: &mut RailwayView) {
         let count = self.signals.len();
         self.signals.has_new = false;
         self.update_aspects(railway, (0..count).chain(0..count));

@@ -6,6 +6,7 @@
 mod berths;
 mod deadlock;
 mod driving;
+mod obeying;
 mod pilot;
 mod planning;
 mod reserving;
@@ -87,6 +88,15 @@ impl Signalling {
         self.pilots.get(id.0)?.as_deref()
     }
 
+    pub(super) fn leading_end_of(&self, id: TrainId) -> Option<End> {
+        self.pilot(id).map(|pilot| pilot.leading)
+    }
+
+    /// Whether a train that drives itself stands at the limit of its order.
+    pub(crate) fn is_held_by_order(&self, id: TrainId) -> bool {
+        self.pilot(id).and_then(|pilot| pilot.way.0.front()?.halt_at_start()) == Some(Halt::Limit)
+    }
+
     pub(super) fn set_autopilot(
         &mut self,
         railway: &mut RailwayView,
@@ -122,9 +132,10 @@ impl Signalling {
         self.start_pilot(railway, id);
 
         let mut pilot = Pilot::new(Way::default(), leading, railway.header.tick);
-        (pilot.way, pilot.needs_plan, pilot.top_speed) = (Way::over(legs), false, speed);
-        pilot.way.halt(goal, Halt::Stop(0));
-        Piloting { signalling: self, railway, id, pilot: &mut pilot }.publish_plan();
+        (pilot.needs_plan, pilot.top_speed) = (false, speed);
+        let mut way = Way::over(legs);
+        way.halt(goal, Halt::Stop(0));
+        Piloting { signalling: self, railway, id, pilot: &mut pilot }.adopt_way(way);
         self.pilots[id.0] = Some(Box::new(pilot));
         Ok(())
     }

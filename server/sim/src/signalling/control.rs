@@ -5,9 +5,8 @@ use highball_protocol::{Problem, limits};
 use super::{Signalling, routes::HeldRoute};
 use crate::{
     check,
-    header::Header,
     movers::TrainId,
-    railway::{Owner, RailwayView, ScheduleProgress, Train, TrainControl},
+    railway::{Owner, RailwayView, Train, TrainControl},
     track::{Place, Track},
     units::{Micrometres, Speed},
 };
@@ -19,10 +18,6 @@ impl TrainControl for Signalling {
         check::at_most(self.piloted.len() + more, limits::PILOTED_TRAINS, "trains that drive themselves")
     }
 
-    fn fast_time(&self, header: &Header) -> Option<f64> {
-        self.clock.now(header)
-    }
-
     fn start_autopilot(&mut self, railway: &mut RailwayView, id: TrainId) {
         self.start_pilot(railway, id);
     }
@@ -30,7 +25,13 @@ impl TrainControl for Signalling {
     fn suspend_autopilot(&mut self, railway: &mut RailwayView, id: TrainId) {
         if self.pilot(id).is_some() {
             self.dismiss_pilot(railway, id);
-            railway.change_progress(id, ScheduleProgress::suspend);
+            let now = railway.fast_time();
+            railway.change_progress(id, |progress| {
+                if progress.is_departing {
+                    progress.depart(now);
+                }
+                progress.suspend();
+            });
         }
     }
 
@@ -68,8 +69,9 @@ impl TrainControl for Signalling {
     fn note_passage(&mut self, railway: &mut RailwayView, id: TrainId, from: Place, distance: Micrometres) {
         if let Some(Some(pilot)) = self.pilots.get_mut(id.0) {
             pilot.has_moved(distance);
-        } else if !self.signals.is_empty() {
+        } else if self.is_in_use() {
             self.watch_signals(railway, id, from, distance);
+            self.watch_limit(railway, id, from, distance);
         }
     }
 }

@@ -40,7 +40,7 @@ impl Signalling {
     /// Whether a train stands with nobody about to move it.
     pub(super) fn is_parked(&self, railway: &Railway, train: TrainId) -> bool {
         let is_held = railway.trains[train].blocked.is_some() || railway.trains[train].motion.is_at_rest();
-        self.pilot(train).is_none() && is_held
+        is_held && (self.pilot(train).is_none() || self.is_held_by_order(train))
     }
 
     /// Other than one.

@@ -1,11 +1,13 @@
 //! Routes that dispatchers set. One is held for whichever train enters it, and is freed behind that.
 
 mod finding;
+mod queue;
 mod storage;
 
-use std::collections::VecDeque;
+use std::{cell::Cell, collections::VecDeque};
 
 use highball_protocol::{Code, End, Event, Problem, limits, signalling::TrackPoint};
+pub(super) use queue::{QUEUE, RouteQueue};
 
 use super::{
     Signalling,
@@ -49,10 +51,14 @@ impl Signalling {
         from: Option<&TrackPoint>,
         to: &TrackPoint,
     ) -> Result<(), Problem> {
-        check::at_most(self.routes.len() + 1, limits::ROUTES, "routes on a layout")?;
         let id = self.free_route_id(id).within("route")?;
         self.claim_braking_distances(railway);
-        let legs = self.find_route(railway, train, from, to)?;
+        let legs = self.find_route(railway, train, from, to, &Cell::new(0))?;
+        self.open_route(railway, id, legs)
+    }
+
+    fn open_route(&mut self, railway: &mut RailwayView, id: String, legs: Vec<Leg>) -> Result<(), Problem> {
+        check::at_most(self.routes.len() + 1, limits::ROUTES, "routes on a layout")?;
         for index in 0..legs.len() {
             if !railway.is_open(legs[index].edge) {
                 open_for(railway, &legs[index..]);
@@ -62,17 +68,21 @@ impl Signalling {
         Ok(())
     }
 
+    fn has_route_id(&self, id: &str) -> bool {
+        self.route_ids.contains_key(id) || self.queue.routes.iter().any(|it| it.id == id)
+    }
+
     fn free_route_id(&self, wanted: Option<&str>) -> Result<String, Problem> {
         match wanted {
-            Some(id) if self.route_ids.contains_key(id) => Err(check::taken("route", id)),
+            Some(id) if self.has_route_id(id) => Err(check::taken("route", id)),
             Some(id) => check_id(id).map(|()| id.to_owned()),
             None => Ok(self.unused_route_id()),
         }
     }
 
-    fn unused_route_id(&self) -> String {
+    pub(super) fn unused_route_id(&self) -> String {
         let mut ids = (1..).map(|number: usize| format!("route{number}"));
-        ids.find(|id| !self.route_ids.contains_key(id)).unwrap_or_default()
+        ids.find(|id| !self.has_route_id(id)).unwrap_or_default()
     }
 
     fn add_route(&mut self, railway: &mut RailwayView, route: HeldRoute) {
@@ -83,6 +93,9 @@ impl Signalling {
     }
 
     pub(super) fn cancel_route(&mut self, railway: &mut RailwayView, id: &str) -> Result<(), Problem> {
+        if self.queue.remove(railway, id) {
+            return Ok(());
+        }
         let missing = || Problem::new(Code::UnknownRoute, format!("there is no route \"{id}\""));
         let slot = *self.route_ids.get(id).ok_or_else(missing)?;
         self.routes[slot].is_cancelled = true;

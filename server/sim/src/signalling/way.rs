@@ -17,6 +17,8 @@ pub(super) enum Halt {
     Stop(u32),
     /// To go on with its other end leading.
     Turn,
+    /// For as long as its order holds.
+    Limit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,30 @@ impl Way {
         self.halt_within(Micrometres::ZERO).is_some()
     }
 
+    pub(super) fn turns(&self) -> usize {
+        self.0.iter().filter(|step| step.halt == Some(Halt::Turn)).count()
+    }
+
+    pub(super) fn has_limit(&self) -> bool {
+        self.0.iter().any(|step| step.halt == Some(Halt::Limit))
+    }
+
+    /// Makes a halt so far along it, before any other halt there. Nothing if it is not so long.
+    pub(super) fn insert_halt(&mut self, distance: Micrometres, halt: Halt) {
+        let found = self.measured().enumerate().find(|(_, (from, step))| *from + step.leg.length() >= distance);
+        let Some((index, (from, step))) = found else { return };
+        let rest = WayStep { leg: step.leg.grown(End::Rear, from - distance), ..step };
+        self.0[index] = WayStep { leg: step.leg.first(distance - from), halt: Some(halt) };
+        if rest.leg.length() > Micrometres::ZERO || rest.halt.is_some() {
+            self.0.insert(index + 1, rest);
+        }
+    }
+
+    pub(super) fn remove_limit(&mut self) {
+        self.0.iter_mut().for_each(|step| _ = step.halt.take_if(|halt| *halt == Halt::Limit));
+        self.0.retain(|step| step.halt.is_some() || step.leg.length() > Micrometres::ZERO);
+    }
+
     pub(super) fn ends_in_halt(&self) -> bool {
         self.0.back().is_some_and(|step| step.halt.is_some())
     }
@@ -79,7 +105,7 @@ impl Way {
         let mut journey = (Micrometres::ZERO, 0);
         for step in &self.0 {
             journey = (journey.0 + step.leg.length(), journey.1 + usize::from(step.halt == Some(Halt::Turn)));
-            if let Some(Halt::Stop(_)) = step.halt {
+            if let Some(Halt::Stop(_) | Halt::Limit) = step.halt {
                 break;
             }
         }

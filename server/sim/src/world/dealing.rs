@@ -28,7 +28,7 @@ impl World {
             Some(PendingDeal::Planning(dealing)) => dealing.finish(),
             Some(PendingDeal::Planned(deal)) => *deal,
         };
-        self.layout.operations.take_up(&mut self.layout.railway.view(), &mut self.layout.signalling, deal?)?;
+        self.layout.operations.take_up(&mut self.layout.railway.view(), deal?)?;
         self.layout.settle();
         Ok(())
     }

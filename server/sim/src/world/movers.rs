@@ -65,9 +65,13 @@ impl World {
     /// What a client is told when it comes into their area.
     pub fn entry(&self, id: MoverId) -> Event {
         match id {
-            MoverId::Train(slot) => {
-                Event::TrainEntered { train: Box::new(self.train(slot).state(self.track(), Detail::Vehicles)) }
-            }
+            MoverId::Train(slot) => Event::TrainEntered {
+                train: Box::new(self.train(slot).state(
+                    self.track(),
+                    self.layout.railway.fast_time(),
+                    Detail::Vehicles,
+                )),
+            },
             MoverId::Car(slot) => Event::CarEntered { car: Box::new(self.layout.roads.roadway.state(CarId(slot))) },
         }
     }

@@ -10,7 +10,7 @@ use highball_protocol::{
     jobs::{Spot, SwitchList},
     operations::{Hint, Location, Proposal, Service, Session, VehicleRecord},
     roads::{CarState, LevelCrossing, Standing},
-    signalling::{Clock, Route, SignalState},
+    signalling::{Clock, Reservation, Route, SignalState},
     state::{Ahead, SwitchStatus, TrainState},
 };
 
@@ -151,7 +151,7 @@ impl World {
 
     pub fn train_state(&self, id: &str) -> Result<TrainState, Problem> {
         let trains = &self.layout.railway.trains;
-        Ok(trains[trains.find(id)?].state(self.track(), Detail::Axles))
+        Ok(trains[trains.find(id)?].state(self.track(), self.layout.railway.fast_time(), Detail::Axles))
     }
 
     /// What each end of a train would come to, and what it touches.
@@ -179,8 +179,12 @@ impl World {
         self.layout.signalling.route_states(&self.layout.railway)
     }
 
+    pub fn reservations(&self) -> Vec<Reservation> {
+        self.layout.signalling.reservations(&self.layout.railway)
+    }
+
     pub fn clock(&self) -> Option<Clock> {
-        self.layout.signalling.clock.reading(self.header())
+        self.layout.railway.clock_reading()
     }
 
     pub fn switch_list(&self) -> Option<SwitchList> {

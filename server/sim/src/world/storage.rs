@@ -49,7 +49,7 @@ impl World {
 
     /// Whether the tick itself is worth storing: a fast clock, a dwell or a switch list is timed by it.
     pub fn keeps_time(&self) -> bool {
-        let is_timed = self.layout.signalling.clock.is_running() || self.layout.operations.is_being_worked();
+        let is_timed = self.layout.railway.is_clock_running() || self.layout.operations.is_being_worked();
         !self.header().paused && (is_timed || self.is_moving())
     }
 

@@ -97,7 +97,8 @@ impl Run<'_> {
             Some("undo") => Some("redo"),
             Some("uncouple") => Some("couple"),
             Some("startRace") => Some("endRace"),
-            Some("setRoute") => Some("cancelRoute"),
+            Some("setRoute") => Some(rng.one_of(["cancelRoute", "queueRoute"])),
+            Some("giveOrder") => Some(rng.one_of(["acknowledgeOrder", "cancelOrder"])),
             _ => None,
         };
         let kinds =

@@ -1,7 +1,7 @@
 //! Signals, routes and the fast clock. Commands change them.
 
 use axum::{Json, response::Response};
-use highball_protocol::signalling::{Clock, Route, SignalState};
+use highball_protocol::signalling::{Clock, Reservation, Route, SignalState};
 
 use crate::http::{ApiResult, LayoutPath, LayoutRequest};
 
@@ -17,6 +17,13 @@ pub(super) async fn list_signals(request: LayoutRequest) -> ApiResult<Response> 
     responses((status = 200, description = "In the order of their ids", body = Vec<Route>)))]
 pub(super) async fn list_routes(request: LayoutRequest) -> ApiResult<Response> {
     request.describe(|view| Ok(view.state.world()?.routes()), Ok).await
+}
+
+/// List the track that trains on autopilot have reserved
+#[utoipa::path(get, path = "/layouts/{id}/reservations", tag = "signalling", params(LayoutPath),
+    responses((status = 200, description = "In the order of the trains' ids", body = Vec<Reservation>)))]
+pub(super) async fn list_reservations(request: LayoutRequest) -> ApiResult<Response> {
+    request.describe(|view| Ok(view.state.world()?.reservations()), Ok).await
 }
 
 /// Read the fast clock

@@ -62,6 +62,7 @@ export type AnySchema =
   | LayoutSaved
   | LayoutSummary
   | LevelCrossing
+  | Limit
   | Location
   | Look
   | Meeting
@@ -79,6 +80,8 @@ export type AnySchema =
   | Node
   | NotDealt
   | Obstacle
+  | Order
+  | OrderStatus
   | Outline
   | OwnStock
   | PackedBackdrop
@@ -94,15 +97,19 @@ export type AnySchema =
   | Problem
   | Progress
   | Proposal
+  | QueuedRoute
   | Quota
   | QuotaChange
   | Race
   | Rail
   | Reason
   | Recording
+  | Remedy
+  | RemedyKind
   | Reply
   | Report
   | Request
+  | Reservation
   | Road
   | RoadGraph
   | RoadNode
@@ -173,6 +180,11 @@ export type AnySchema =
  * What a signal shows.
  */
 export type Aspect = "red" | "yellow" | "green";
+/**
+ * What is to be done.
+ */
+export type RemedyKind =
+  "moveTrain" | "removeTrain" | "allowReversing" | "unlockSwitch" | "cancelRoute" | "cancelOrder";
 /**
  * What a train with a schedule is doing.
  */
@@ -554,11 +566,58 @@ export type Command =
       type: "setRoute";
     }
   | {
+      from?: TrackPoint | null;
+      /**
+       * An id for it; without it, the server chooses.
+       */
+      route?: string | null;
+      to: TrackPoint;
+      /**
+       * The id of the train at one of whose ends it starts.
+       */
+      train?: string | null;
+      type: "queueRoute";
+    }
+  | {
       /**
        * The route's id.
        */
       route: string;
       type: "cancelRoute";
+    }
+  | {
+      /**
+       * A remark for the crew.
+       */
+      note?: string | null;
+      to?: TrackPoint | null;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "giveOrder";
+      /**
+       * The id of a train that it is to wait for. The order ends when that has come.
+       */
+      wait_for?: string | null;
+    }
+  | {
+      /**
+       * The order's number, so that a newer one is not acknowledged unread.
+       */
+      number: number;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "acknowledgeOrder";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "cancelOrder";
     }
   | {
       rule: SignalRule;
@@ -829,6 +888,10 @@ export type SpotKind = "industry" | "yard" | "platform" | "interchange" | "stagi
  * What a switch list asks for.
  */
 export type JobKind = "deliver" | "makeUp";
+/**
+ * How a train stands to the limit of its order.
+ */
+export type OrderStatus = "running" | "atLimit" | "overrun";
 /**
  * How far a job has got.
  */
@@ -1114,6 +1177,32 @@ export type Event =
        */
       route: string;
       type: "routeEnded";
+    }
+  | {
+      /**
+       * All that are queued, the oldest first.
+       */
+      queued_routes: QueuedRoute[];
+      type: "routeQueueChanged";
+    }
+  | {
+      order: Order;
+      type: "orderChanged";
+    }
+  | {
+      /**
+       * True if the train that it waited for has come; false if it was cancelled or replaced, or a train is gone.
+       */
+      fulfilled: boolean;
+      /**
+       * Its number.
+       */
+      number: number;
+      /**
+       * The id of the train that had it.
+       */
+      train: string;
+      type: "orderEnded";
     }
   | {
       /**
@@ -1545,13 +1634,18 @@ export interface AutopilotState {
    */
   every?: number | null;
   /**
-   * By how many of the fast clock's seconds it missed its last departure time; null if it has had none.
+   * How late it is now, in the fast clock's seconds; null if it has no times to keep.
    */
   late?: number | null;
+  /**
+   * The reading of the fast clock from which `late` counts up unless the train gets on; or null.
+   */
+  lateFrom?: number | null;
   /**
    * The stop that it is going to or dwelling at, counted from 0.
    */
   next: number;
+  remedy?: Remedy | null;
   /**
    * Whether it starts again after the last.
    */
@@ -1569,6 +1663,42 @@ export interface AutopilotState {
    * While it is waiting or deadlocked, the id of the train, route, switch or car in its way; or null.
    */
   waitsFor?: string | null;
+}
+/**
+ * One thing for a dispatcher to do.
+ */
+export interface Remedy {
+  kind: RemedyKind;
+  /**
+   * The id of the train, switch or route to which it is done.
+   */
+  subject: string;
+  to?: TrackPoint | null;
+  /**
+   * The ids of the trains that are stuck, in order.
+   */
+  trains: string[];
+}
+/**
+ * Where a route starts or ends.
+ */
+export interface TrackPoint {
+  /**
+   * An edge's objId.
+   */
+  edge?: string;
+  /**
+   * By default its middle.
+   */
+  ess?: number | null;
+  /**
+   * Whether the route runs towards node B there; by default either way will do.
+   */
+  isAtoB?: boolean | null;
+  /**
+   * A spot's id, in place of the other fields: the far end of its free track, short of the turnouts.
+   */
+  spot?: string | null;
 }
 /**
  * A stop in a state. Unlike the one in a command, it may have fields that a client does not know.
@@ -2124,6 +2254,10 @@ export interface Progress {
    * Whether `stopAll` has stopped it, so that only a dispatcher may send it on.
    */
   held?: boolean;
+  /**
+   * While it is held up after its last departure time, the reading of the fast clock since which it has been.
+   */
+  heldUpSince?: number | null;
   /**
    * By how many of those seconds it missed its last departure time.
    */
@@ -3004,27 +3138,6 @@ export interface Driveline {
   start?: number[] | null;
 }
 /**
- * Where a route starts or ends.
- */
-export interface TrackPoint {
-  /**
-   * An edge's objId.
-   */
-  edge?: string;
-  /**
-   * By default its middle.
-   */
-  ess?: number | null;
-  /**
-   * Whether the route runs towards node B there; by default either way will do.
-   */
-  isAtoB?: boolean | null;
-  /**
-   * A spot's id, in place of the other fields: the far end of its free track, short of the turnouts.
-   */
-  spot?: string | null;
-}
-/**
  * Track with a name, where wagons can be left.
  */
 export interface Spot {
@@ -3233,9 +3346,17 @@ export interface Document {
    */
   name?: string | null;
   /**
+   * The orders that trains have.
+   */
+  orders?: Order[];
+  /**
    * The track.
    */
   pieces: Piece[];
+  /**
+   * The routes that wait for their track, the oldest first.
+   */
+  queuedRoutes?: QueuedRoute[];
   /**
    * The races, of which a road has one at most.
    */
@@ -3283,6 +3404,74 @@ export interface Document {
    * Always 1.
    */
   version: number;
+}
+/**
+ * A train has one at most. With `to` it may go so far; without, it is to hold where it is.
+ */
+export interface Order {
+  /**
+   * Whether the crew has acknowledged it.
+   */
+  acknowledged?: boolean;
+  limit?: Limit | null;
+  /**
+   * The dispatcher's own words, or null.
+   */
+  note?: string | null;
+  /**
+   * Counted up from 1 on each layout.
+   */
+  number: number;
+  status?: OrderStatus;
+  to?: TrackPoint | null;
+  /**
+   * The train's id. When that is coupled or parted, the order stays with its engine.
+   */
+  train: string;
+  /**
+   * The id of the train whose coming ends the order, or null.
+   */
+  waitFor?: string | null;
+}
+/**
+ * The point that a train may not pass.
+ */
+export interface Limit {
+  /**
+   * An edge's objId.
+   */
+  edge: string;
+  /**
+   * The distance from that edge's node A.
+   */
+  ess: number;
+  /**
+   * Whether the train comes to it running towards node B.
+   */
+  isAtoB: boolean;
+  /**
+   * On the centre line.
+   */
+  position: number[];
+}
+/**
+ * A route that is set as soon as its track is free.
+ */
+export interface QueuedRoute {
+  from?: TrackPoint | null;
+  /**
+   * The id that the route will have.
+   */
+  id: string;
+  to: TrackPoint;
+  /**
+   * The id of the train at which it starts, or null.
+   */
+  train?: string | null;
+  /**
+   * The id of the train or route that is in its way; null if it has no way just now.
+   */
+  waitsFor?: string | null;
 }
 /**
  * A race as a layout document has it.
@@ -4359,6 +4548,19 @@ export interface Recording {
   lastTick: number;
 }
 /**
+ * The track that a train which drives itself holds ahead of it.
+ */
+export interface Reservation {
+  /**
+   * From its leading buffer on.
+   */
+  parts: RoutePart[];
+  /**
+   * The train's id.
+   */
+  train: string;
+}
+/**
  * A road as the server has made it.
  */
 export interface RoadGraph {
@@ -4612,6 +4814,10 @@ export interface State {
   locked: string[];
   look: Look;
   /**
+   * By their numbers.
+   */
+  orders?: Order[];
+  /**
    * Whether the clock is stopped.
    */
   paused: boolean;
@@ -4627,6 +4833,10 @@ export interface State {
   pieceNames: {
     [k: string]: string;
   };
+  /**
+   * The routes that wait for their track, the oldest first.
+   */
+  queuedRoutes?: QueuedRoute[];
   /**
    * In the order of their roads.
    */
@@ -5380,6 +5590,12 @@ export interface Routes {
       id?: string;
     };
     reply: undefined;
+  };
+  "GET /layouts/{id}/reservations": {
+    input: {
+      id?: string;
+    };
+    reply: Reservation[];
   };
   "GET /layouts/{id}/roads": {
     input: {

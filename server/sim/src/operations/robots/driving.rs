@@ -109,7 +109,10 @@ impl Working<'_, '_> {
             AutopilotStatus::Waiting | AutopilotStatus::Deadlocked => {
                 let by = progress.waiting.as_ref().and_then(|reason| reason.by.clone());
                 let other = by.as_ref().and_then(|by| self.railway.trains.find(by).ok());
-                let is_lasting = by.is_none() || other.is_some_and(|other| self.railway.trains[other].stands());
+                let has_order =
+                    self.railway.trains.find(train.id()).is_ok_and(|id| self.signalling.is_held_by_order(id));
+                let is_lasting =
+                    !has_order && (by.is_none() || other.is_some_and(|other| self.railway.trains[other].stands()));
                 task.held_up_since = is_lasting.then(|| task.held_up_since.unwrap_or(header.tick));
                 if task.held_up_since.is_some_and(|since| header.tick > since + header.ticks(PATIENCE_SECONDS)) {
                     return Err(Upset::Changed);
@@ -129,8 +132,7 @@ impl Working<'_, '_> {
 
     /// Whether it would be leaving a stop before its time, in going to this one.
     fn is_early(&self, job: &str, stop: u32) -> bool {
-        let Some((job, now)) = self.operations.find_job(job).ok().zip(self.signalling.clock.now(&self.railway.header))
-        else {
+        let Some((job, now)) = self.operations.find_job(job).ok().zip(self.railway.fast_time()) else {
             return false;
         };
         job.stops

@@ -109,15 +109,14 @@ impl Working<'_, '_> {
 
     /// If not, it says why.
     fn can_plan(&mut self, job: &str) -> bool {
-        let (crew, clock) = (&self.robots.crews[job], self.signalling.clock);
+        let crew = &self.robots.crews[job];
         let first_due = self
             .operations
             .find_job(job)
             .ok()
             .filter(|it| it.status == JobStatus::Open)
             .and_then(|it| it.stops.first()?.due);
-        let is_early =
-            first_due.zip(clock.now(&self.railway.header)).is_some_and(|(due, now)| now < due - CALL_SECONDS);
+        let is_early = first_due.zip(self.railway.fast_time()).is_some_and(|(due, now)| now < due - CALL_SECONDS);
         let members_job = self.members_job_before(job);
         match self.railway.find_vehicle(&crew.engine).ok().filter(|(_, it)| it.powered).map(|(train, _)| train) {
             None => self.show_stuck(job, Reason::NoEngine),
@@ -129,7 +128,7 @@ impl Working<'_, '_> {
             Some(_) if is_early => self.show_waiting(job, RobotActivity::WaitingForTime, None),
             Some(_) => return true,
         }
-        let from = (is_early && clock.is_running()).then(|| self.tick_in(1.0));
+        let from = (is_early && self.railway.is_clock_running()).then(|| self.tick_in(1.0));
         self.robots.crews.entry(job.to_owned()).and_modify(|crew| crew.plans_from = from);
         false
     }

@@ -1,10 +1,12 @@
 //! A train's schedule, and how far it has got. This is all that is stored of its autopilot: its way is found afresh.
 
+mod times;
+
 use std::sync::Arc;
 
 use highball_protocol::{
     Code, End, Problem, limits,
-    signalling::{AutopilotState, AutopilotStatus, Progress, Schedule, Stop},
+    signalling::{AutopilotState, AutopilotStatus, Progress, Remedy, Schedule, Stop},
 };
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +16,6 @@ use crate::{
     header::Header,
 };
 
-/// The share of a timetable's period by which a train may be late for its first departure, and still take that one.
-const GRACE: f64 = 1.0 / 12.0;
 /// Beyond any reading of a clock, or count of arrivals, and still exact.
 const LARGEST: f64 = 1e15;
 
@@ -32,7 +32,11 @@ pub struct ScheduleProgress {
     pub(crate) dwells_until: Option<u64>,
     /// The fast clock's reading at its present or last departure time.
     pub(crate) due: Option<f64>,
+    /// How late it left its last stop with a time, and for how long it has been held up since, if no such stop is to come.
     pub(crate) late: Option<f64>,
+    /// The fast clock's reading at which a hold-up began that `late` has yet to count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) held_up_since: Option<f64>,
     /// Whether its time at a stop is up, and it has yet to move.
     pub(crate) is_departing: bool,
     /// Whether its rear leads.
@@ -56,6 +60,13 @@ pub(crate) struct WaitReason {
     /// The id of what a train waits for, if that is one thing.
     pub(crate) by: Option<String>,
     pub(crate) detail: String,
+    pub(crate) remedy: Option<Remedy>,
+}
+
+impl WaitReason {
+    pub(crate) fn new(by: Option<String>, detail: String) -> Self {
+        Self { by, detail, remedy: None }
+    }
 }
 
 impl ScheduleProgress {
@@ -78,6 +89,7 @@ impl ScheduleProgress {
             dwells_until: progress.dwell.filter(|_| status != AutopilotStatus::Finished).map(until),
             due: progress.due,
             late: progress.late,
+            held_up_since: progress.held_up_since,
             is_departing: progress.departing,
             is_backwards: progress.backwards,
             is_turned: progress.turned,
@@ -148,18 +160,6 @@ impl ScheduleProgress {
         }
     }
 
-    /// Forgets a departure that is further ahead of the clock than its timetable could have put it.
-    pub(crate) fn fit_to_clock(&mut self, now: f64) {
-        let ahead = if self.dwells_until.is_some() { 2.0 * self.period() } else { self.period() };
-        if self.due.take_if(|due| *due > now + ahead).is_some() {
-            self.due = self.dwells_until.and_then(|_| self.departure(now));
-        }
-    }
-
-    fn period(&self) -> f64 {
-        self.schedule.every.map_or(DAY, |minutes| 60.0 * minutes)
-    }
-
     pub(crate) fn stop(&self, index: u32) -> &Stop {
         &self.schedule.stops[index as usize]
     }
@@ -178,7 +178,9 @@ impl ScheduleProgress {
         (self.arrivals, self.waiting) = (self.arrivals + 1, None);
         self.dwells_until = self.after(self.next).map(|_| until);
         self.status = self.dwells_until.map_or(AutopilotStatus::Finished, |_| AutopilotStatus::Dwelling);
-        self.due = now.and_then(|now| self.departure(now)).or(self.due);
+        if let Some(due) = now.and_then(|now| self.departure(self.next, now)) {
+            (self.due, self.late) = (Some(due), Some(0.0));
+        }
     }
 
     /// It has begun to move off from a stop.
@@ -196,24 +198,19 @@ impl ScheduleProgress {
         (self.next, self.dwells_until) = (self.after(self.next).unwrap_or(self.next), None);
     }
 
-    /// When it is to leave the stop that it has come to: at the first time after its last departure, unless it has missed
-    /// a whole round. Within a round, two stops may share a time.
-    pub(crate) fn departure(&self, now: f64) -> Option<f64> {
-        let time_at = |stop: &Stop| time_of_day(stop.departure.as_deref()?).ok();
-        let time = time_at(self.next_stop())?;
-        let is_shared = self.schedule.stops[..self.next as usize].iter().rev().find_map(time_at) == Some(time);
-        let period = self.period();
-        let last = self.due.map(|last| if is_shared { last - 1.0 } else { last });
-        let after = last.map_or(now - GRACE * period, |last| last.max(now - period));
-        Some(time + (((after - time) / period + 1e-9).floor() + 1.0) * period)
-    }
-
-    pub(crate) fn state(&self) -> AutopilotState {
+    /// `now` is by the fast clock.
+    pub(crate) fn state(&self, now: Option<f64>) -> AutopilotState {
         let (Schedule { repeat, reverse, every, .. }, stops) = (&*self.schedule, self.schedule.stops.iter().cloned());
         let stops = stops.map(Into::into).collect();
         let mut state = AutopilotState::new(stops, *repeat, *reverse, *every, self.next, self.arrivals, self.status);
-        let (waits_for, detail) = self.waiting.clone().map(|reason| (reason.by, reason.detail)).unzip();
-        (state.waits_for, state.detail, state.late) = (waits_for.flatten(), detail, self.late);
+        if let Some(WaitReason { by, detail, remedy }) = self.waiting.clone() {
+            (state.waits_for, state.detail, state.remedy) = (by, Some(detail), remedy);
+        }
+        if let Some(now) = now {
+            state.late_from = self.late_from(now);
+            state.late = self.late.or(state.late_from.and(Some(0.0)));
+            state.late = state.late_at(now);
+        }
         state.due = self.due.filter(|_| self.dwells_until.is_some() && self.next_stop().departure.is_some());
         state
     }
@@ -228,7 +225,7 @@ impl ScheduleProgress {
         (progress.dwell, progress.due, progress.late) = (self.dwells_until.map(seconds_left), self.due, self.late);
         (progress.departing, progress.backwards, progress.turned) =
             (self.is_departing, self.is_backwards, self.is_turned);
-        progress.held = self.is_held;
+        (progress.held, progress.held_up_since) = (self.is_held, self.held_up_since);
         schedule
     }
 }
@@ -253,5 +250,6 @@ fn check_progress(progress: &Progress) -> Result<(), Problem> {
     check::in_range("arrivals", progress.arrivals as f64, 0.0..=LARGEST)?;
     check::in_range("dwell", progress.dwell.unwrap_or_default(), 0.0..=DAY)?;
     check::in_range("due", progress.due.unwrap_or_default(), -LARGEST..=LARGEST)?;
+    check::in_range("heldUpSince", progress.held_up_since.unwrap_or_default(), -LARGEST..=LARGEST)?;
     check::in_range("late", progress.late.unwrap_or_default(), 0.0..=2.0 * LARGEST).map(drop)
 }

@@ -38,7 +38,8 @@ impl Train {
         self.places(middles).map(|place| track[place.edge].curve.turn_at(place.ess.si()))
     }
 
-    pub(crate) fn state(&self, track: &Track, detail: Detail) -> TrainState {
+    /// `now` is by the fast clock.
+    pub(crate) fn state(&self, track: &Track, now: Option<f64>, detail: Detail) -> TrainState {
         let axles: Vec<_> = self.axle_places().zip(&self.consist.axles).collect();
         let mut poses = Vec::new();
         if detail == Detail::Axles {
@@ -61,7 +62,7 @@ impl Train {
         state.throttle = self.motion.throttle.si();
         state.driver = self.driver.as_ref().map(|driver| driver.member.clone());
         state.driver_name = self.driver.as_ref().map(|driver| driver.name.clone());
-        state.autopilot = self.autopilot.as_ref().map(|progress| Box::new(progress.state()));
+        state.autopilot = self.autopilot.as_ref().map(|progress| Box::new(progress.state(now)));
         state.blocked = self.blocked.as_ref().map(|(_, blockage)| (**blockage).clone());
         state
     }

@@ -138,7 +138,7 @@ impl Piloting<'_, '_> {
             && let Ok(plan) = self.replan(Penalties::Traffic(&[]))
             && is_fair_detour(&self.pilot.way, &plan.way)
         {
-            self.adopt_plan(plan);
+            self.adopt_way(plan.way);
         }
         let until = if is_demand { self.demanded() } else { self.pilot.hindered_at + HEADWAY };
         let legs = Vec::from_iter(self.pilot.way.legs(until));
@@ -160,7 +160,7 @@ impl Piloting<'_, '_> {
                     (railway.track[piece].switch_id(), format!("{} cannot be set", railway.switch_label(piece)))
                 }
             };
-            WaitReason { by: Some(by), detail }
+            WaitReason::new(Some(by), detail)
         };
         let Some(reason) = cause.or_else(|| self.pilot.wait.waits_for.map(hindered)) else { return };
         let has_tried = |pilot: &Pilot| self.seconds_since(pilot.wait.stands_since) >= DEADLOCKED;
@@ -186,10 +186,10 @@ impl Piloting<'_, '_> {
 
     /// Of any train, in real seconds.
     fn dwell_left(&self, train: TrainId) -> f64 {
-        let (header, clock) = (&self.railway.header, self.signalling.clock);
+        let header = &self.railway.header;
         let progress = self.railway.trains[train].autopilot.as_ref();
         let Some((progress, until)) = progress.and_then(|it| Some((it, it.dwells_until?))) else { return 0.0 };
-        let times = progress.due.zip(clock.now(header)).zip(clock.state);
+        let times = progress.due.zip(self.railway.fast_time()).zip(self.railway.clock);
         times.map_or(0.0, |((due, now), clock)| (due - now) / clock.rate).max(header.seconds_until(until))
     }
 

@@ -81,11 +81,11 @@ impl Piloting<'_, '_> {
                 // From a stand it may have a way, or a better one, by its other end.
                 Ok(plan) if is_standing || !may_reverse || self.is_direct(&plan) => {
                     self.pilot.needs_plan = false;
-                    self.adopt_plan(plan);
+                    self.adopt_way(plan.way);
                 }
                 Err(problem) if is_standing => {
                     self.pilot.next_detour = self.tick_in(RETRY_SECONDS);
-                    return Some(WaitReason { by: None, detail: problem.detail });
+                    return Some(WaitReason::new(None, problem.detail));
                 }
                 _ => {}
             }
@@ -93,7 +93,7 @@ impl Piloting<'_, '_> {
             let body = self.body().after(&self.pilot.way);
             let mut plan = Plan { way: mem::take(&mut self.pilot.way), body, stands: true };
             self.with_planner(|_, planner| planner.plan_on(&mut plan));
-            self.adopt_plan(plan);
+            self.adopt_way(plan.way);
         } else if self.pilot.way.0.len() + STEPS_PLANNED / 32 < self.pilot.published_steps {
             self.publish_plan();
         }
@@ -112,6 +112,10 @@ impl Piloting<'_, '_> {
         while let Some(halt) = self.pilot.way.0.front().and_then(|step| step.halt_at_start()) {
             match halt {
                 Halt::Turn => self.pilot.leading = self.pilot.leading.other(),
+                Halt::Limit => {
+                    self.stand_at_limit();
+                    return false;
+                }
                 Halt::Stop(_) if !self.dwell() => return false,
                 Halt::Stop(_) => (self.pilot.needs_more_plan, self.pilot.wait) = (true, Waiting::default()),
             }
@@ -132,7 +136,7 @@ impl Piloting<'_, '_> {
     /// Says whether its time at the stop is up.
     fn dwell(&mut self) -> bool {
         let (header, progress) = (&self.railway.header, self.progress());
-        let (stop, now) = (progress.next_stop(), self.signalling.clock.now(header));
+        let (stop, now) = (progress.next_stop(), self.railway.fast_time());
         let is_due = stop.departure.as_ref().and(progress.due).zip(now).is_none_or(|(due, now)| now >= due);
         let is_over = progress.dwells_until.is_some_and(|until| header.tick >= until) && is_due;
         if progress.dwells_until.is_none() {
@@ -150,7 +154,7 @@ impl Piloting<'_, '_> {
 
     fn note_departure(&mut self) {
         if self.progress().is_departing {
-            let now = self.signalling.clock.now(&self.railway.header);
+            let now = self.railway.fast_time();
             self.railway.change_progress(self.id, |progress| progress.depart(now));
         }
     }
@@ -195,7 +199,7 @@ impl Piloting<'_, '_> {
         if let Some(Block::Train(other) | Block::Foul(other, _)) = obstacle {
             self.pilot.wait.waits_for = Some(Hindrance::By(Owner::Train(other)));
         }
-        Some(WaitReason { by: Some(blockage.by), detail: blockage.detail })
+        Some(WaitReason::new(Some(blockage.by), blockage.detail))
     }
 
     /// Members drive where they like, and leave cars where they like.

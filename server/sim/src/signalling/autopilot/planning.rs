@@ -10,6 +10,8 @@ use crate::{
     railway::{Owner, Railway, ScheduleProgress, Train, is_same_place},
     signalling::{
         Signalling,
+        goals::Goals,
+        orders::HeldOrder,
         search::{OPPOSED_PENALTY, PARKED_PENALTY, QUEUE_PENALTY, WaySearch},
         track_ahead::{braking_distance, open_track},
         way::{Halt, TrainBody, Way},
@@ -22,6 +24,9 @@ use crate::{
 const STOPS_PLANNED: usize = 8;
 pub(super) const STEPS_PLANNED: usize = 512;
 
+/// A stop that makes the way to a limit longer by more than this is not on the way.
+const SIDE_TRIP: Micrometres = Micrometres::metres(50);
+
 /// What a search charges for, beside parked trains.
 #[derive(Clone, Copy)]
 pub(super) enum Penalties<'a> {
@@ -31,6 +36,7 @@ pub(super) enum Penalties<'a> {
 }
 
 /// A way that is being planned, and where the train is at its end.
+#[derive(Clone)]
 pub(super) struct Plan {
     pub(super) way: Way,
     pub(super) body: TrainBody,
@@ -148,7 +154,47 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn plan_to_next(&self, plan: &mut Plan, penalties: Penalties) -> Result<(), Problem> {
-        self.plan_to(self.progress.next, plan, penalties)
+        self.plan_under_order(self.progress.next, plan, penalties)
+    }
+
+    /// Adds the way to a stop if that is on the way to the limit of the train's order, and otherwise the way to the limit.
+    fn plan_under_order(&self, index: u32, plan: &mut Plan, penalties: Penalties) -> Result<(), Problem> {
+        let order = self.signalling.orders.of(self.train).filter(|_| !self.progress.is_robots);
+        let Some(order) = order else { return self.plan_to(index, plan, penalties) };
+        let mut direct = plan.clone();
+        self.plan_to_limit(order, &mut direct, penalties)?;
+        let mut to_stop = plan.clone();
+        let is_on_way = self.plan_to(index, &mut to_stop, penalties).is_ok() && {
+            let mut on = to_stop.clone();
+            self.plan_to_limit(order, &mut on, penalties).is_ok()
+                && (on.way.length() == to_stop.way.length() && order.limit_ahead().is_some()
+                    || on.way.length() <= direct.way.length() + SIDE_TRIP && on.way.turns() <= direct.way.turns())
+        };
+        let moves = direct.way.length() > plan.way.length();
+        *plan = if is_on_way && moves { to_stop } else { direct };
+        Ok(())
+    }
+
+    /// A train that is to stop within the spot that its order names need go no further.
+    fn plan_to_limit(&self, order: &HeldOrder, plan: &mut Plan, penalties: Penalties) -> Result<(), Problem> {
+        let spot = order.spot().and_then(|spot| self.target(&Stop::at_spot(spot)).ok());
+        let is_there = plan.stands && spot.is_some_and(|spot| spot.holds(&plan.body));
+        if let Some(limit) = order.limit_ahead().filter(|_| !is_there) {
+            let (goals, may_turn) = (Goals::new(&self.railway.track, vec![limit]), self.progress.schedule.reverse);
+            let search = WaySearch {
+                railway: self.railway,
+                starts: &[plan.body.head(), plan.body.tail()][..if may_turn && plan.stands { 2 } else { 1 }],
+                shunts: may_turn.then_some(self.train.consist.length),
+                goal: &|from| goals.distance(from),
+                towards: goals.towards,
+                penalty: &|leg| Some(self.penalty(leg, penalties)),
+            };
+            let no_way = || format!("{} has no way to the limit of its order", self.train.consist.label());
+            let found = search.find(&self.work).ok_or_else(|| Problem::new(Code::NoWay, no_way()))?;
+            search.lay_out(&found, &mut plan.way, Some(&mut plan.body));
+        }
+        plan.way.halt(plan.body.head(), Halt::Limit);
+        Ok(())
     }
 
     /// Adds the way to one stop. A train that is to come round to the stop that it is at has to set off as it came.
@@ -201,9 +247,9 @@ impl<'a> Planner<'a> {
         let round = STOPS_PLANNED.min(self.progress.schedule.stops.len());
         loop {
             let (count, last) = plan.way.stops().fold((0, None), |(count, _), index| (count + 1, Some(index)));
-            let is_enough = count > round || count >= 2 && plan.way.0.len() >= STEPS_PLANNED;
+            let is_enough = plan.way.has_limit() || count > round || count >= 2 && plan.way.0.len() >= STEPS_PLANNED;
             let Some(next) = last.and_then(|last| self.progress.after(last)).filter(|_| !is_enough) else { return };
-            if self.plan_to(next, plan, Penalties::None).is_err() {
+            if self.plan_under_order(next, plan, Penalties::None).is_err() {
                 return;
             }
         }

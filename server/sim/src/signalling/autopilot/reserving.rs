@@ -92,7 +92,8 @@ impl Piloting<'_, '_> {
                 if onward.next_if(|next| next.halt_at_start() == Some(Halt::Turn)).is_some() {
                     there.turn();
                 }
-                let (is_last, insists) = (onward.peek().is_none(), options.insists && halt != Halt::Turn);
+                let (is_last, insists) =
+                    (onward.peek().is_none() || halt == Halt::Limit, options.insists && halt != Halt::Turn);
                 match objector(&there) {
                     Some((_, other)) if is_last => {
                         return Reach { berth, hindrance: Some((end, Hindrance::Turn(other))) };
@@ -176,7 +177,7 @@ impl Piloting<'_, '_> {
         if reach.hindrance.is_some() && may_detour {
             self.pilot.next_detour = self.tick_in(DETOUR_SECONDS);
             if let Some((plan, better)) = self.detour(&reach, needed, options) {
-                self.adopt_plan(plan);
+                self.adopt_way(plan.way);
                 reach = better;
             }
         }
@@ -236,8 +237,11 @@ impl Piloting<'_, '_> {
         Some(self.signalling.first_hindrance(self.railway, leg, |owner| owner != self.owner())?.1)
     }
 
-    pub(super) fn adopt_plan(&mut self, plan: Plan) {
-        self.pilot.way = plan.way;
+    pub(super) fn adopt_way(&mut self, way: Way) {
+        self.pilot.way = way;
+        if self.progress().is_robots && self.signalling.orders.of(self.train()).is_some() {
+            self.mark_limit();
+        }
         self.publish_plan();
     }
 

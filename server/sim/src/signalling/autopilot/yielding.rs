@@ -27,7 +27,8 @@ const DEEPEST: u8 = 6;
 impl Piloting<'_, '_> {
     /// Says whether it has set off. If other trains are in its way in turn, it demands the track from them.
     pub(super) fn make_way(&mut self) -> bool {
-        if self.railway.header.tick < self.pilot.wait.next_escape || self.signalling.search_work <= 0 {
+        let has_order = self.signalling.orders.of(self.train()).is_some();
+        if self.railway.header.tick < self.pilot.wait.next_escape || self.signalling.search_work <= 0 || has_order {
             return false;
         }
         self.pilot.wait.next_escape = self.tick_in(SECONDS_BETWEEN_TRIES);
@@ -45,7 +46,7 @@ impl Piloting<'_, '_> {
             self.want(Some(Want { rank, is_demand: true }), plan.way.legs(distance));
             return false;
         }
-        self.adopt_plan(plan);
+        self.adopt_way(plan.way);
         self.hold(distance, &berth);
         true
     }

@@ -7,10 +7,10 @@ use highball_protocol::{Code, End, Problem, signalling::TrackPoint};
 use crate::{
     check::Within,
     movers::TrainId,
-    railway::{Line, Owner, Railway},
+    railway::{Owner, Railway},
     signalling::{
         Signalling,
-        goals::Goals,
+        goals::{Goals, places_at},
         search::{QUEUE_PENALTY, WaySearch},
         way::Way,
     },
@@ -20,8 +20,6 @@ use crate::{
 
 /// A dispatcher would rather have a free way that is this many queues longer.
 const CONFLICT: i64 = 100;
-/// What a route leaves of a spot's free track.
-const SHORT_OF_END: Micrometres = Micrometres::metres(1);
 
 impl Signalling {
     pub(super) fn find_route(
@@ -30,6 +28,7 @@ impl Signalling {
         train: Option<&str>,
         from: Option<&TrackPoint>,
         to: &TrackPoint,
+        work: &Cell<i64>,
     ) -> Result<Vec<Leg>, Problem> {
         let train = train.map(|train| railway.trains.find(train)).transpose()?;
         let goals = places_at(railway, to, train, |other| Some(other) != train).within("to")?;
@@ -39,7 +38,7 @@ impl Signalling {
             _ => Err(Problem::new(Code::BadField, "a route starts at a `train`, or at `from`")),
         }?;
         let name = to.spot.as_ref().and_then(|spot| railway.spots.find(spot).ok()).map_or(&to.edge, |spot| &spot.name);
-        self.free_way(railway, &starts, &Goals::new(&railway.track, goals), name)
+        self.free_way(railway, &starts, &Goals::new(&railway.track, goals), name, work)
     }
 
     fn ends_of(&self, railway: &Railway, id: TrainId) -> Result<Vec<Place>, Problem> {
@@ -51,7 +50,14 @@ impl Signalling {
         Ok([End::Front, End::Rear].map(|end| train.tip(end)).into())
     }
 
-    fn free_way(&self, railway: &Railway, starts: &[Place], goals: &Goals, name: &str) -> Result<Vec<Leg>, Problem> {
+    fn free_way(
+        &self,
+        railway: &Railway,
+        starts: &[Place],
+        goals: &Goals,
+        name: &str,
+        work: &Cell<i64>,
+    ) -> Result<Vec<Leg>, Problem> {
         // The train for which it is meant stands at its start, or is coming up to that.
         let users = Vec::from_iter(starts.iter().flat_map(|&start| self.trains_at(railway, start)));
         let is_other = |owner| !users.contains(&owner);
@@ -65,7 +71,7 @@ impl Signalling {
             penalty: &|leg| Some(Micrometres(conflict(leg).map_or(0, |_| CONFLICT * QUEUE_PENALTY.0))),
         };
         let no_way = || format!("there is no way to {name} without reversing, or moving a locked switch");
-        let found = search.find(&Cell::new(0)).ok_or_else(|| Problem::new(Code::NoWay, no_way()))?;
+        let found = search.find(work).ok_or_else(|| Problem::new(Code::NoWay, no_way()))?;
         let mut way = Way::default();
         search.lay_out(&found, &mut way, None);
         let legs = Vec::from_iter(way.0.into_iter().map(|step| step.leg));
@@ -97,39 +103,4 @@ impl Signalling {
         let coming = self.braking.along(Leg { edge: place.edge, part, is_a_to_b: place.is_a_to_b });
         standing.map(|&(_, train)| Owner::Train(train)).chain(coming)
     }
-}
-
-fn places_at(
-    railway: &Railway,
-    point: &TrackPoint,
-    train: Option<TrainId>,
-    is_in_way: impl Fn(TrainId) -> bool,
-) -> Result<Vec<Place>, Problem> {
-    let is_bare = point.edge.is_empty() && point.ess.is_none() && point.is_a_to_b.is_none();
-    match &point.spot {
-        Some(spot) if is_bare => return ends_of_spot(railway, spot, train, is_in_way),
-        None if !point.edge.is_empty() => {}
-        _ => return Err(Problem::new(Code::BadField, "give an `edge`, or else only a `spot`")),
-    }
-    let edge = railway.track.find_edge(&point.edge).within("edge")?;
-    let ess = railway.track[edge].check_ess(point.ess.unwrap_or(railway.track[edge].length.si() / 2.0))?;
-    let ways = [true, false].into_iter().filter(|&way| point.is_a_to_b.is_none_or(|wanted| wanted == way));
-    let ess = Micrometres::from_si(ess).min(railway.track[edge].length);
-    Ok(ways.map(|is_a_to_b| Place { edge, ess, is_a_to_b }).collect())
-}
-
-/// Facing out of its free track; of that which holds the whole train, if any does. A longer one may still shunt there.
-fn ends_of_spot(
-    railway: &Railway,
-    spot: &str,
-    train: Option<TrainId>,
-    is_in_way: impl Fn(TrainId) -> bool,
-) -> Result<Vec<Place>, Problem> {
-    let spot = railway.spots.find(spot).within("spot")?;
-    let length = train.map_or(Micrometres::ZERO, |train| railway.trains[train].consist.length);
-    let room = railway.room_in(spot, "", length).or_else(|_| railway.room_in(spot, "", Micrometres::ZERO))?;
-    let free = [length, SHORT_OF_END].map(|least| railway.between_trains(&room, least, &is_in_way));
-    let lines = free.into_iter().find(|lines| !lines.is_empty()).unwrap_or(room);
-    let end = |line: Line| line.at((line.length() - SHORT_OF_END).max(Micrometres(1)));
-    Ok(lines.iter().flat_map(Line::both_ways).map(end).collect())
 }

@@ -11,7 +11,7 @@ use super::HeldRoute;
 use crate::{
     check::{self, Within},
     inherit_report::InheritReport,
-    railway::{Railway, RailwayView},
+    railway::{Owner, Railway, RailwayView},
     signalling::{Signalling, track_ahead::begins_at},
     track::{Leg, Relocation},
     units::{Interval, Micrometres},
@@ -23,14 +23,16 @@ impl Signalling {
         self.route_ids.values().map(|&slot| self.describe_route(railway, slot)).collect()
     }
 
+    pub(crate) fn reservations(&self, railway: &Railway) -> Vec<wire::Reservation> {
+        let held = self.piloted.iter().map(|&id| (railway.trains[id].id(), railway.reserved.of(Owner::Train(id))));
+        let held = held.filter(|(_, legs)| !legs.is_empty());
+        held.map(|(train, legs)| wire::Reservation::new(train.to_owned(), describe_legs(railway, legs))).collect()
+    }
+
     pub(super) fn describe_route(&self, railway: &Railway, slot: usize) -> wire::Route {
         let HeldRoute { id, legs, user, is_cancelled } = &self.routes[slot];
-        let part = |leg: &Leg| {
-            let [from, to] = [End::Rear, End::Front].map(|end| leg.tip(end).ess.si());
-            RoutePart::new(railway.track[leg.edge].obj_id.clone(), from, to)
-        };
         let train = user.map(|train| railway.trains[train].id().to_owned());
-        wire::Route::new(id.clone(), legs.iter().map(part).collect(), train, *is_cancelled)
+        wire::Route::new(id.clone(), describe_legs(railway, legs), train, *is_cancelled)
     }
 
     pub(in crate::signalling) fn restore_route(
@@ -68,7 +70,7 @@ impl Signalling {
     }
 
     /// Takes over the routes of a layout that this one replaces, once its trains stand.
-    pub(crate) fn inherit_routes(
+    pub(in crate::signalling) fn inherit_routes(
         &mut self,
         railway: &mut RailwayView,
         (old, old_railway): (&Self, &Railway),
@@ -125,4 +127,12 @@ fn passable(railway: &Railway, legs: impl IntoIterator<Item = Leg>) -> (VecDeque
 fn goes_on(before: Leg, leg: Leg) -> bool {
     let gap = (leg.tip(End::Rear).ess - before.tip(End::Front).ess).abs();
     (before.edge, before.is_a_to_b) == (leg.edge, leg.is_a_to_b) && gap <= Micrometres::metres(1)
+}
+
+fn describe_legs<'a>(railway: &Railway, legs: impl IntoIterator<Item = &'a Leg>) -> Vec<RoutePart> {
+    let part = |leg: &Leg| {
+        let [from, to] = [End::Rear, End::Front].map(|end| leg.tip(end).ess.si());
+        RoutePart::new(railway.track[leg.edge].obj_id.clone(), from, to)
+    };
+    legs.into_iter().map(part).collect()
 }

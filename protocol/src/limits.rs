@@ -51,6 +51,8 @@ pub const ELEMENTS_PER_EDGE: usize = 100_000;
 pub const ELEMENTS_PER_REPLY: usize = 250_000;
 /// Arcs and straights on a layout. A helix or a path of a few bytes has hundreds.
 pub const SPANS: usize = 2_000_000;
+/// Through tracks side by side in the schematic. Any more are cut, and joined by connectors.
+pub const TRACKS_ABREAST: usize = 64;
 pub const POINTS_PER_PATH: usize = 10_000;
 /// Any of a path's angles, twists or waves, either way.
 pub const PATH_OPTION: f64 = 10_000.0;

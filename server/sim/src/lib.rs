@@ -38,7 +38,7 @@ pub use railway::{Consist, Detail, Motion, Parked, RailwayChanges, SavedRailway,
 pub use roads::{CarMotion, CarRecord, Model, Road, RoadChanges, SavedRoads};
 pub use track::Track;
 pub use units::{Micrometres, Speed};
-pub use world::{Changes, SavedWorld, StateHash, World};
+pub use world::{Changes, SavedWorld, SchematicSource, StateHash, World};
 
 /// Tells builds apart whose rules, or whose state hashes, may differ: the version, and a hash of this crate's source.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("HIGHBALL_SOURCE_HASH"));

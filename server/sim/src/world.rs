@@ -15,6 +15,7 @@ use std::mem;
 use announcements::announcement;
 use dealing::PendingDeal;
 use highball_protocol::{Code, Command, Event, Problem, club::Quota, document::Document, limits};
+pub use schematic::SchematicSource;
 pub use storage::{Changes, SavedWorld, StateHash};
 
 use crate::{

@@ -68,7 +68,7 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(signalling::list_routes))
         .routes(routes!(signalling::list_reservations))
         .routes(routes!(signalling::get_clock))
-        .merge(schematic::routes())
+        .routes(routes!(schematic::get_schematic))
         .merge(train_graph::routes())
         .merge(look_back::routes())
         .routes(routes!(roads::list_roads))

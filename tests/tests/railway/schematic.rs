@@ -1,1 +1,4 @@
 //! The schematic.
+
+mod pictures;
+mod rules;

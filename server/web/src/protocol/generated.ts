@@ -126,6 +126,13 @@ export type AnySchema =
   | Scenery
   | SceneryKind
   | Schedule
+  | Schematic
+  | SchematicConnector
+  | SchematicEnd
+  | SchematicLine
+  | SchematicLocation
+  | SchematicPart
+  | SchematicSwitch
   | Section
   | Service
   | ServiceJob
@@ -4722,6 +4729,141 @@ export interface SavedContents {
   trains: number;
 }
 /**
+ * All of a layout's track, straightened and folded into rows.
+ */
+export interface Schematic {
+  /**
+   * Where track has been cut. They come in pairs.
+   */
+  connectors: SchematicConnector[];
+  /**
+   * Buffer stops and open ends.
+   */
+  ends: SchematicEnd[];
+  /**
+   * Everything lies between 0 and this, in y.
+   */
+  height: number;
+  /**
+   * Every edge is in one at least, and none lies along another.
+   */
+  lines: SchematicLine[];
+  /**
+   * The names of the locations that have track.
+   */
+  locations: SchematicLocation[];
+  /**
+   * One for each switch.
+   */
+  switches: SchematicSwitch[];
+  /**
+   * Everything lies between 0 and this, in x.
+   */
+  width: number;
+}
+/**
+ * The end of a line whose track goes on elsewhere in the picture.
+ */
+export interface SchematicConnector {
+  /**
+   * Where the line ends.
+   */
+  at: number[];
+  /**
+   * 1 if the track leaves to the right, and -1 if to the left.
+   */
+  facing: number;
+  /**
+   * Capital letters, which it shares with the connector at which the track goes on.
+   */
+  label: string;
+}
+/**
+ * The end of a line whose track goes no further.
+ */
+export interface SchematicEnd {
+  /**
+   * Where the line ends.
+   */
+  at: number[];
+  /**
+   * 1 at a line's right end, and -1 at its left.
+   */
+  facing: number;
+}
+/**
+ * Track with no junction in it.
+ */
+export interface SchematicLine {
+  /**
+   * The objIds of the edges that it stands for.
+   */
+  edges: string[];
+  /**
+   * Where each edge is on it. Parts overlap where the ways through a switch share a stretch.
+   */
+  parts: SchematicPart[];
+  /**
+   * From left to right. Each stroke is level, or at 45°.
+   */
+  points: number[][];
+}
+/**
+ * An edge, or some of one, on a line.
+ */
+export interface SchematicPart {
+  /**
+   * How far those ends are from the line's first point, along the line.
+   */
+  along: number[];
+  /**
+   * The edge's objId.
+   */
+  edge: string;
+  /**
+   * At the part's left end, and at its right. It may fall.
+   */
+  ess: number[];
+}
+/**
+ * Where a location's name is written.
+ */
+export interface SchematicLocation {
+  /**
+   * The centre of the name, which has room for letters 1 high and 0.55 wide.
+   */
+  at: number[];
+  /**
+   * The location's id.
+   */
+  id: string;
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * How far its spots reach in that row, from left to right.
+   */
+  width: number;
+}
+/**
+ * Where a switch is drawn.
+ */
+export interface SchematicSwitch {
+  /**
+   * The point at which its ways part, or the middle of a turntable's bridge.
+   */
+  at: number[];
+  /**
+   * Its objId.
+   */
+  switch: string;
+  /**
+   * Whether it is a turntable.
+   */
+  turntable: boolean;
+}
+/**
  * One entry of the catalogue.
  */
 export interface Shape {
@@ -5687,6 +5829,12 @@ export interface Routes {
       savepoint: string;
     };
     reply: undefined;
+  };
+  "GET /layouts/{id}/schematic": {
+    input: {
+      id?: string;
+    };
+    reply: Schematic;
   };
   "GET /layouts/{id}/services": {
     input: {

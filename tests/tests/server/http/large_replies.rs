@@ -66,6 +66,31 @@ async fn the_track_and_the_backdrop_are_compressed_and_revalidated() {
 }
 
 #[tokio::test]
+async fn the_schematic_changes_with_track_and_locations_and_with_nothing_else() {
+    let mut server = Server::start().await;
+    let layout = server.layout("fork", &Plan::fork().document(&[])).await;
+    let tag = async || header(&ask(&layout, "/schematic", &[]).await, "etag").unwrap().to_owned();
+    let status = async |tag: &str| ask(&layout, "/schematic", &[("if-none-match", tag)]).await.status();
+    let town = |name: &str| json!({ "type": "setLocation", "location": { "id": "town", "name": name } });
+    let mill = json!({ "id": "mill", "name": "Mill", "location": "town", "edges": ["branch"] });
+    for (command, expected) in [
+        (toggle(), 304),
+        (town("Alder"), 304),
+        (json!({ "type": "setSpot", "spot": mill }), 200),
+        (town("Birch"), 200),
+        (lay("new", 500.0), 200),
+    ] {
+        let before = tag().await;
+        layout.command(command.clone()).await;
+        assert_eq!(status(&before).await, expected, "{command}");
+    }
+    assert_eq!(layout.get("/schematic").await["locations"][0]["name"], "Birch");
+    let before = tag().await;
+    server.restart().await;
+    assert_eq!(status(&before).await, 304);
+}
+
+#[tokio::test]
 async fn slow_readers_of_a_layout_that_is_being_edited_share_one_copy_and_each_get_their_own_version() {
     let server = Server::start().await;
     let layout = server.layout("long", &passing_loops(900).document(&[])).await;

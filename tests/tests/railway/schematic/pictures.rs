@@ -1,0 +1,90 @@
+//! Railways whose picture anyone could draw by hand.
+
+use std::collections::BTreeSet;
+
+use highball_protocol::schematic::Schematic;
+use highball_tests::{
+    stations::{self, Part},
+    towns::{self, Size},
+    track::{End, Plan},
+};
+use serde_json::json;
+
+use super::rules::{crossings, draw, points_of};
+use crate::Railway;
+
+fn picture(plan: &Plan) -> Schematic {
+    draw(&Railway::new(plan, &[]))
+}
+
+/// Of a place 50 m into an edge.
+fn row(schematic: &Schematic, edge: &str) -> f64 {
+    points_of(schematic, edge, 50.0)[0][1]
+}
+
+fn line_of_towns(towns: u32) -> Railway {
+    Railway::load(&towns::railway(1, Size { towns, services: 1, cars_a_track: 1, yard_tracks: 3, reach: 1 })).unwrap()
+}
+
+#[test]
+fn a_layout_with_no_track_has_an_empty_picture() {
+    assert_eq!(draw(&Railway::empty()), Schematic::default());
+}
+
+#[test]
+fn the_main_line_is_level_and_a_loop_and_a_spur_lie_on_their_own_sides() {
+    let schematic = picture(&stations::lay(&[(Part::Station, 300.0), (Part::Spur, 300.0)], false).0);
+    let rows = ["p0Main", "l0", "east", "p0Side", "p1Spur"].map(|edge| row(&schematic, edge) - row(&schematic, "west"));
+    assert_eq!(rows, [0.0, 0.0, 0.0, -1.0, 1.0]);
+    assert!(points_of(&schematic, "west", 1.0)[0][0] < points_of(&schematic, "east", 1.0)[0][0]);
+    assert_eq!((schematic.connectors.len(), schematic.ends.len()), (0, 3));
+}
+
+#[test]
+fn an_oval_is_cut_once_and_goes_on_in_the_same_row() {
+    for plan in [Plan::circle(100.0), stations::lay(&[(Part::Station, 300.0); 2], true).0] {
+        let schematic = picture(&plan);
+        let [left, right] = &schematic.connectors[..] else { panic!("{:?}", schematic.connectors) };
+        assert_eq!((left.facing, right.facing, left.at[1]), (-1, 1, right.at[1]));
+        assert!(schematic.ends.is_empty());
+    }
+}
+
+#[test]
+fn a_reversing_loop_is_cut_once_and_both_its_ends_face_one_way() {
+    let mut plan = Plan::default();
+    let end = plan.straight("s1", &End::default(), 200.0);
+    plan.reversing_loop("balloon", &end);
+    assert_eq!(Vec::from_iter(picture(&plan).connectors.iter().map(|connector| connector.facing)), [1, 1]);
+}
+
+#[test]
+fn a_long_railway_is_folded_on_the_open_line_and_its_towns_read_in_order() {
+    let schematic = draw(&line_of_towns(12));
+    assert!((1.0..3.0).contains(&(schematic.width / schematic.height)), "{} by {}", schematic.width, schematic.height);
+    assert_eq!(crossings(&schematic), 0);
+    let rows = BTreeSet::from_iter(schematic.connectors.iter().map(|connector| connector.at[1] as i64));
+    assert_eq!(schematic.connectors.len(), 2 * (rows.len() - 1), "one line is cut at each fold");
+    let places = Vec::from_iter((0..12).map(|town| {
+        let name = schematic.locations.iter().find(|it| it.name == format!("Town {town}")).unwrap();
+        (rows.iter().min_by_key(|&&row| (row - name.at[1] as i64).abs()), name.at[0])
+    }));
+    assert!(places.is_sorted(), "{places:?}");
+}
+
+#[test]
+fn a_new_siding_only_makes_room_for_itself() {
+    let mut railway = line_of_towns(12);
+    let before = draw(&railway);
+    railway.command(json!({ "type": "insertTurnout", "edge": "line5", "ess": 100, "side": "left", "objId": "new" }));
+    let after = draw(&railway);
+    let shifts = Vec::from_iter(before.switches.iter().map(|old| {
+        let new = after.switches.iter().find(|new| new.switch == old.switch).unwrap();
+        [0, 1].map(|axis| (new.at[axis] - old.at[axis]) as i64)
+    }));
+    assert!(shifts.iter().all(|[across, down]| (0..=8).contains(across) && down.abs() <= 1), "{shifts:?}");
+    assert!(shifts.iter().filter(|[across, _]| *across != 0).count() < shifts.len() / 3, "{shifts:?}");
+    assert_eq!(draw(&railway.copy()), after, "it is the same when the layout is loaded again");
+    railway.command(json!({ "type": "undo" }));
+    assert_eq!(draw(&railway), before);
+}

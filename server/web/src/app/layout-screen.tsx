@@ -3,7 +3,7 @@
 
 import { useLayoutEffect } from "preact/hooks";
 import { Banner } from "../features/banner";
-import { Advice, useObjection, WaysPast } from "../features/build/advice";
+import { Advice } from "../features/build/advice";
 import { useLayout } from "../features/context";
 import { addressWithDesk, deskTab } from "../features/desk/address";
 import { Cab } from "../features/drive/cab";
@@ -12,14 +12,15 @@ import { useDrops } from "../features/files/drops";
 import { LookBack } from "../features/look-back/look-back";
 import { JobAnnouncer, NextJob } from "../features/operations/jobs";
 import { SessionNote } from "../features/operations/session-note";
+import { CrewOrders } from "../features/orders/crew-orders";
+import { Prompt } from "../features/prompt";
 import { CarDesk } from "../features/roads/car-desk";
 import { RaceSummary } from "../features/roads/race";
 import { may } from "../protocol/roles";
 import { cabFolded, isSmallScreen } from "../settings/preferences";
-import type { MessageId } from "../text/messages";
 import { t } from "../text/messages";
-import { Button, IconButton } from "../ui/buttons";
-import { useUpdates, useWatched } from "../ui/hooks";
+import { IconButton } from "../ui/buttons";
+import { useWatched } from "../ui/hooks";
 import { lazy } from "../ui/lazy";
 import { hasPanel, PanelDock, showPanel } from "../ui/panels";
 import { RoadsPanel } from "./lazy-panels";
@@ -58,6 +59,7 @@ function RailwayScreen() {
       <div class="notes">
         <Banner />
         {mode === "drive" && <LookBack />}
+        {desk === "cab" && <CrewOrders />}
         {isPointing ? <Prompt /> : mode === "build" && !isSqueezed && <Advice />}
         {mode === "drive" && !isSqueezed && (
           <>
@@ -75,24 +77,5 @@ function RailwayScreen() {
       <PanelDock />
       <JobAnnouncer isDriving={mode === "drive"} />
     </main>
-  );
-}
-
-/** Says what the tool in hand wants pointed at, and offers the way out. */
-function Prompt() {
-  const [{ pointer }, objection] = [useLayout(), useObjection()];
-  useUpdates(pointer);
-  const { prompt, options = {}, repeats } = pointer.held ?? {};
-  return (
-    <div class="note prompt" role="status">
-      <p class={objection ? "warning" : ""}>{objection ?? prompt}</p>
-      <WaysPast />
-      {Object.entries(options).map(([id, run]) => (
-        <Button key={id} onPress={() => pointer.work(run)}>
-          {t(id as MessageId)}
-        </Button>
-      ))}
-      <Button onPress={() => pointer.hold(undefined)}>{t(repeats ? "done" : "cancel")}</Button>
-    </div>
   );
 }

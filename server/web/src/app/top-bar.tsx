@@ -7,7 +7,7 @@ import { JOBS, Jobs } from "../features/operations/jobs";
 import { BOARD, BoardPanel } from "../features/operations/lazy-panels";
 import { PeopleButton } from "../features/people/people";
 import { Search } from "../features/search/search";
-import { isDeadlocked } from "../model/railway/signalling";
+import { isStuck } from "../model/railway/signalling";
 import { may } from "../protocol/roles";
 import { t } from "../text/messages";
 import { Button, IconButton } from "../ui/buttons";
@@ -64,7 +64,7 @@ function Tasks() {
   const { railway, builder, pointer } = useLayout();
   const isBuilding = useWatched(builder, () => builder.mode === "build");
   const present = isBuilding ? "build" : firstPanel.value === DISPATCH.name ? "dispatch" : "drive";
-  const hasDeadlock = [...railway.trains.values()].some(isDeadlocked);
+  const hasStuckTrain = [...railway.trains.values()].some(isStuck);
   const task = (name: typeof present, icon: IconName, kind = "") => {
     const begin = () => {
       closePanels();
@@ -79,7 +79,7 @@ function Tasks() {
   return (
     <fieldset class="tasks segments" aria-label={t("tasks")}>
       {task("drive", "drive")}
-      {task("dispatch", "signal", hasDeadlock ? "danger" : "")}
+      {task("dispatch", "signal", hasStuckTrain ? "danger" : "")}
       {may(railway.me, "builder") && task("build", "build")}
     </fieldset>
   );

@@ -1,7 +1,7 @@
 // Pulls a train along by one of its vehicles, towards a finger.
 
 import { dot, subtract, type Vector } from "../../geometry/vector";
-import type { Order } from "../../model/driving/controls";
+import type { SendCommand } from "../../model/driving/controls";
 import type { Aim, Drag } from "../../model/pointer";
 import type { Railway } from "../../model/railway/railway";
 
@@ -12,7 +12,7 @@ const PULL = { least: 0.3, most: 30 };
 const SETTLED = 5;
 
 /** Nudges add up, and the picture lags, so each asks only for what those before it do not cover. */
-export function pull(railway: Railway, order: Order, aim: Aim): Drag | undefined {
+export function pull(railway: Railway, order: SendCommand, aim: Aim): Drag | undefined {
   const handhold = aim.vehicle();
   const start = handhold?.locate()?.pose.body;
   const from = start && aim.ground(start[0][1]);

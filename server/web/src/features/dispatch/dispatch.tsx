@@ -2,17 +2,15 @@
 
 import type { ComponentChildren } from "preact";
 import { robotOn } from "../../model/railway/crews";
-import type { Railway } from "../../model/railway/railway";
-import { isDeadlocked } from "../../model/railway/signalling";
-import { hasEngine, trainColour } from "../../model/railway/vehicles";
+import { isStuck } from "../../model/railway/signalling";
+import { trainColour } from "../../model/railway/vehicles";
 import { trainName } from "../../model/words/names";
-import { robotText } from "../../model/words/operations";
-import { progressText, routeName, routeText } from "../../model/words/schedules";
-import type { Command, TrainState } from "../../protocol";
+import type { Command } from "../../protocol";
 import { may } from "../../protocol/roles";
-import { dotted, t } from "../../text/messages";
+import { t } from "../../text/messages";
 import { Button, IconButton } from "../../ui/buttons";
 import { bound, Select } from "../../ui/fields";
+import { useEvery } from "../../ui/hooks";
 import type { IconName } from "../../ui/icon";
 import { List, Row, Section } from "../../ui/lists";
 import { openPanel, Panel } from "../../ui/panels";
@@ -20,11 +18,16 @@ import { useLayout } from "../context";
 import { openDesk } from "../desk/address";
 import { Spots } from "../operations/business/spots";
 import { Board } from "../operations/session/board";
+import { OrderList } from "../orders/order-list";
 import { ClockPanel } from "./clock";
+import { Remedies } from "./remedies";
 import { Roster } from "./roster";
+import { RouteList } from "./route-list";
 import { Schedule } from "./schedule";
 import { SpotChooser } from "./spot-chooser";
+import { StopButtons } from "./stop-buttons";
 import { routing, routingTo } from "./tools";
+import { enginesOf, LIVE_MS, trainSummary } from "./train-list";
 import { Trains } from "./trains";
 import { Turnouts } from "./turnouts";
 import "./dispatch.css";
@@ -32,11 +35,11 @@ import "./dispatch.css";
 const RULES = ["tell", "brake"] as const;
 
 export function Dispatch() {
-  const { session, railway, pointer } = useLayout();
-  const { signalling, paused } = railway;
+  const layout = useLayout();
+  const { session, railway, pointer } = layout;
+  const { signalling } = railway;
   const order = (command: Command) => session.order(command);
-  const engines = [...railway.trains.values()].filter(hasEngine);
-  engines.sort((one, other) => Number(isDeadlocked(other)) - Number(isDeadlocked(one)));
+  useEvery(LIVE_MS);
   const dispatches = may(railway.me, "dispatcher");
   const tool = (
     name: "trains" | "turnouts" | "spots" | "roster" | "clock",
@@ -45,16 +48,10 @@ export function Dispatch() {
   ) => <IconButton icon={icon} label={t(name)} onPress={() => openPanel(panel)} />;
   return (
     <Panel title={t("task-dispatch")}>
+      <Remedies />
       {dispatches && (
         <>
-          <div class="choices">
-            <Button class="stop-all" onPress={() => order({ type: "stopAll" })}>
-              {t("stop-all")}
-            </Button>
-            <Button onPress={() => order({ type: paused ? "resume" : "pause" })}>
-              {t(paused ? "resume" : "pause")}
-            </Button>
-          </div>
+          <StopButtons />
           <div class="choices">
             <IconButton icon="schematic" label={t("desk")} caption={t("desk-short")} onPress={openDesk} />
             <IconButton icon="board" label={t("session")} onPress={() => openPanel(<Board />, { passive: true })} />
@@ -69,14 +66,14 @@ export function Dispatch() {
         </>
       )}
       <Section title={t("schedules")}>
-        <List items={engines} none={t("no-trains")}>
+        <List items={enginesOf(railway)} none={t("no-trains")}>
           {(train) => (
             <Row
               key={train.id}
               name={trainName(railway, train)}
-              remark={doing(railway, train)}
+              remark={trainSummary(layout, train)}
               colour={trainColour(train)}
-              alarming={isDeadlocked(train)}
+              alarming={isStuck(train)}
             >
               {dispatches && !robotOn(railway, train) && (
                 <Button onPress={() => openPanel(<Schedule train={train} />, { passive: true })}>
@@ -87,16 +84,13 @@ export function Dispatch() {
           )}
         </List>
       </Section>
+      {signalling.orders.size > 0 && (
+        <Section title={t("orders")}>
+          <OrderList orders={[...signalling.orders.values()]} />
+        </Section>
+      )}
       <Section title={t("routes")}>
-        <List items={[...signalling.routes.values()]}>
-          {(route) => (
-            <Row key={route.id} name={routeName(railway, route)} remark={routeText(railway, route)}>
-              {dispatches && (
-                <Button onPress={() => order({ type: "cancelRoute", route: route.id })}>{t("route-cancel")}</Button>
-              )}
-            </Row>
-          )}
-        </List>
+        <RouteList />
         {dispatches && (
           <div class="inline">
             <Button onPress={() => pointer.hold(routing(railway, order))}>{t("route-set")}</Button>
@@ -113,14 +107,4 @@ export function Dispatch() {
       )}
     </Panel>
   );
-}
-
-function doing(railway: Railway, train: TrainState): string {
-  const [{ autopilot, driverName }, crew] = [train, robotOn(railway, train)];
-  if (crew) return t("job-robot", { doing: robotText(railway, crew.robot) });
-  const text = dotted(
-    driverName && t("driver-other", { name: driverName }),
-    autopilot && progressText(railway, autopilot),
-  );
-  return text || t("schedule-none");
 }

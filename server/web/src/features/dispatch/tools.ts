@@ -1,7 +1,7 @@
 // A dispatcher's tools for the pointer: setting a route, and choosing a schedule's stops.
 
 import { addScaled, type Vector, vectorOf } from "../../geometry/vector";
-import type { Order } from "../../model/driving/controls";
+import type { SendCommand } from "../../model/driving/controls";
 import type { Aim, Pin, Tool } from "../../model/pointer";
 import type { Railway } from "../../model/railway/railway";
 import { LAMP_HEIGHT, type Signal, shownSignals } from "../../model/railway/signalling";
@@ -54,7 +54,7 @@ function startUnder(railway: Railway, aim: Aim): Start | undefined {
 }
 
 /** After a refusal the start stays, so that another goal can be tried. */
-export function routing(railway: Railway, order: Order): Tool {
+export function routing(railway: Railway, order: SendCommand): Tool {
   let start: Start | undefined;
   const startAt = (chosen: Start | undefined) => async () => {
     start = chosen;
@@ -80,7 +80,7 @@ export function routing(railway: Railway, order: Order): Tool {
   };
 }
 
-export function routingTo(railway: Railway, order: Order, { id, name }: Spot): Tool {
+export function routingTo(railway: Railway, order: SendCommand, { id, name }: Spot): Tool {
   return {
     prompt: t("prompt-route-to", { goal: name }),
     find(aim) {

@@ -1,29 +1,67 @@
-// Every switch as a list: for those who cannot point at a lever, and for dispatchers to name and lock them.
+// Every switch, by place: for those who cannot point at a lever, and for dispatchers to name and lock them.
 
+import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import type { Railway } from "../../model/railway/railway";
+import { nearestPlaceName } from "../../model/words/landmarks";
 import { stateName, turnoutName } from "../../model/words/names";
 import { positionOnTrack } from "../../model/words/places";
 import type { Switch } from "../../protocol";
 import { may } from "../../protocol/roles";
 import { locale } from "../../text/language";
 import { dotted, t } from "../../text/messages";
+import { matching } from "../../text/search";
 import { IconButton } from "../../ui/buttons";
-import { bound, Select } from "../../ui/fields";
+import { bound, Select, TextField } from "../../ui/fields";
 import { useRender } from "../../ui/hooks";
-import { List } from "../../ui/lists";
+import { Folded, List, Section } from "../../ui/lists";
 import { openPanel, Panel } from "../../ui/panels";
 import { NamePanel } from "../../ui/questions";
-import { useLayout } from "../context";
+import { useChangeCount, useLayout } from "../context";
+
+/** More turnouts than this are folded away under their places, and can be searched. */
+const AT_A_GLANCE = 12;
 
 export function Turnouts() {
-  const { railway } = useLayout();
-  const order = new Intl.Collator(locale.value, { numeric: true });
-  const named = railway.track?.switches.map((device) => ({ device, name: turnoutName(railway, device.objId) }));
+  const [{ railway }, search] = [useLayout(), useSignal("")];
+  const changes = useChangeCount("spotChanged", "spotRemoved", "locationChanged", "locationRemoved", "pieceNamed");
+  const all = useMemo(() => namedTurnouts(railway), [railway.track, changes, locale.value]);
+  const matches = matching(search.value);
+  const found = all?.filter(({ name, place }) => matches(`${name} ${place ?? ""}`));
+  const list = (items: typeof all) => (
+    <List items={items} none={t(search.value ? "search-nothing" : "no-turnouts")}>
+      {({ device, name }) => <TurnoutLine key={device.objId} device={device} name={name} />}
+    </List>
+  );
+  const places = [...new Set(found?.map(({ place }) => place))];
+  const Group = (found?.length ?? 0) > AT_A_GLANCE && places.length > 1 ? Folded : Section;
   return (
     <Panel title={t("turnouts")}>
-      <List items={named?.sort((one, other) => order.compare(one.name, other.name))} none={t("no-turnouts")}>
-        {({ device, name }) => <TurnoutLine key={device.objId} device={device} name={name} />}
-      </List>
+      {all && all.length > AT_A_GLANCE && <TextField type="search" label={t("turnouts-search")} value={search} />}
+      {places.some(Boolean)
+        ? places.map((place) => (
+            <Group key={place} title={place ?? t("turnouts-elsewhere")}>
+              {list(found?.filter((it) => it.place === place))}
+            </Group>
+          ))
+        : list(found)}
     </Panel>
+  );
+}
+
+/** By place, with those that have none last, and then by name. */
+function namedTurnouts(railway: Railway) {
+  const { compare } = new Intl.Collator(locale.value, { numeric: true });
+  const named = railway.track?.switches.map((device) => ({
+    device,
+    name: turnoutName(railway, device.objId),
+    place: nearestPlaceName(railway, device.openEdges[0]?.[0] ?? ""),
+  }));
+  return named?.sort(
+    (one, other) =>
+      Number(!one.place) - Number(!other.place) ||
+      compare(one.place ?? "", other.place ?? "") ||
+      compare(one.name, other.name),
   );
 }
 

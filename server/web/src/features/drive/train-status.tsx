@@ -2,7 +2,7 @@
 
 import { isFree, robotOn } from "../../model/railway/crews";
 import type { Railway } from "../../model/railway/railway";
-import { drivesItself } from "../../model/railway/signalling";
+import { drivesItself, isStuck } from "../../model/railway/signalling";
 import { hasEngine } from "../../model/railway/vehicles";
 import { robotText } from "../../model/words/operations";
 import { blockageText } from "../../model/words/refusals";
@@ -12,14 +12,18 @@ import { may } from "../../protocol/roles";
 import { t } from "../../text/messages";
 import { formatLength, formatSpeed, speedFigure } from "../../text/units";
 import { Button } from "../../ui/buttons";
-import { useUpdates } from "../../ui/hooks";
+import { useEvery, useUpdates } from "../../ui/hooks";
 import { useLayout } from "../context";
 import { takeJob } from "../operations/actions";
+
+/** Lateness grows with no event. */
+const LATENESS_MS = 1000;
 
 export function TrainStatus({ train }: { train: TrainState }) {
   const layout = useLayout();
   const { railway, controls, lookout } = layout;
   useUpdates(lookout);
+  useEvery(LATENESS_MS);
   // A robot runs the line by an autopilot, which is no schedule of the train's own.
   const crew = robotOn(railway, train);
   const { autopilot, blocked }: Partial<TrainState> = crew ? {} : train;
@@ -35,9 +39,7 @@ export function TrainStatus({ train }: { train: TrainState }) {
         </small>
         {crew && <small class="cut-short">{robotText(railway, crew.robot)}</small>}
         {autopilot && (
-          <small class={autopilot.status === "deadlocked" ? "cut-short warning" : "cut-short"}>
-            {progressText(railway, autopilot)}
-          </small>
+          <small class={isStuck(train) ? "cut-short warning" : "cut-short"}>{progressText(railway, autopilot)}</small>
         )}
       </span>
       {drives && job && isFree(job) && (

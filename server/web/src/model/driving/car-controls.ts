@@ -4,7 +4,7 @@
 import type { CarState } from "../../protocol";
 import { Observable } from "../observable";
 import type { Change, Railway } from "../railway/railway";
-import type { Order } from "./controls";
+import type { SendCommand } from "./controls";
 
 export type Input = "left" | "right" | "go" | "brake";
 
@@ -17,7 +17,7 @@ const AT_REST = { theta: 0, speed: 0 };
 
 export class CarControls extends Observable {
   readonly #railway: Railway;
-  readonly #order: Order;
+  readonly #order: SendCommand;
   /** By the key or the finger that holds it. */
   readonly #held = new Map<unknown, Input>();
   #car: CarState | undefined;
@@ -25,7 +25,7 @@ export class CarControls extends Observable {
   /** Whether this page has steered the picked car. Another of the member's pages may be the one that drives it. */
   #steered = false;
 
-  constructor(railway: Railway, order: Order) {
+  constructor(railway: Railway, order: SendCommand) {
     super();
     this.#railway = railway;
     this.#order = order;

@@ -14,7 +14,7 @@ const NUDGE_METRES = { running: 2, shunting: 0.25 };
 const THROTTLE_INTERVAL_MS = 100;
 
 /** Sends a command, and resolves to whether it was accepted. */
-export type Order = (command: Command) => Promise<boolean>;
+export type SendCommand = (command: Command) => Promise<boolean>;
 
 interface Wish {
   train: string;
@@ -24,7 +24,7 @@ interface Wish {
 
 export class Controls extends Observable {
   readonly #railway: Railway;
-  readonly #order: Order;
+  readonly #order: SendCommand;
   #picked: string | undefined;
   /** A train that the member has been given, for as long as it is outside the area. */
   #awaited: string | undefined;
@@ -35,7 +35,7 @@ export class Controls extends Observable {
   #wish: Wish | undefined;
   #resting = false;
 
-  constructor(railway: Railway, order: Order) {
+  constructor(railway: Railway, order: SendCommand) {
     super();
     this.#railway = railway;
     this.#order = order;

@@ -24,6 +24,8 @@ function stateOf(railway: Railway) {
     signals: inOrder(signalling.signals).map((signal) => ({ ...signal, foot: undefined })),
     signalRule: signalling.rule,
     routes: inOrder(signalling.routes),
+    queuedRoutes: signalling.queuedRoutes,
+    orders: [...signalling.orders.values()].sort((one, other) => one.number - other.number),
     clock: signalling.clock.setting,
     spots: inOrder(railway.spots),
     locations: inOrder(operations.locations),

@@ -1,9 +1,19 @@
-// The signals, routes, speed limits and fast clock, as the server last described them.
+// The signals, routes, orders, speed limits and fast clock, as the server last described them.
 
 import type { Shows } from "../../geometry/drawing";
 import { edgesOf } from "../../geometry/track-index";
 import { addScaled, cross, normalize, type Vector } from "../../geometry/vector";
-import type { Event, Route, SignalRule, SignalState, State, Track, TrainState } from "../../protocol";
+import type {
+  Event,
+  Order,
+  QueuedRoute,
+  Route,
+  SignalRule,
+  SignalState,
+  State,
+  Track,
+  TrainState,
+} from "../../protocol";
 import { FastClock } from "./fast-clock";
 
 /** In metres from the centre line, which is midway between parallel tracks. */
@@ -18,10 +28,13 @@ export interface Signal extends SignalState {
 
 export class Signalling {
   rule: SignalRule = "tell";
+  /** In the order in which they are tried. */
+  queuedRoutes: readonly QueuedRoute[] = [];
   readonly clock = new FastClock();
 
   #signals = new Map<string, Signal>();
   #routes = new Map<string, Route>();
+  #orders = new Map<number, Order>();
   #speedLimits = new Map<string, number>();
 
   get signals(): ReadonlyMap<string, Signal> {
@@ -32,6 +45,17 @@ export class Signalling {
     return this.#routes;
   }
 
+  /** By number. */
+  get orders(): ReadonlyMap<number, Order> {
+    return this.#orders;
+  }
+
+  /** A train has one at most. */
+  orderFor(train: string | undefined): Order | undefined {
+    for (const order of this.#orders.values()) if (order.train === train) return order;
+    return undefined;
+  }
+
   /** In m/s, by piece. */
   get speedLimits(): ReadonlyMap<string, number> {
     return this.#speedLimits;
@@ -40,6 +64,8 @@ export class Signalling {
   welcome(state: State, tickRate: number): void {
     this.#signals = new Map(state.signals?.map((signal) => [signal.id, erected(signal)]));
     this.#routes = new Map(state.routes?.map((route) => [route.id, route]));
+    this.queuedRoutes = state.queuedRoutes ?? [];
+    this.#orders = new Map(state.orders?.map((order) => [order.number, order]));
     this.#speedLimits = new Map(Object.entries(state.speedLimits ?? {}));
     this.rule = state.signalRule;
     this.clock.start(state.clock ?? undefined, state.tick, tickRate, state.paused);
@@ -59,6 +85,15 @@ export class Signalling {
         break;
       case "routeEnded":
         this.#routes.delete(event.route);
+        break;
+      case "routeQueueChanged":
+        this.queuedRoutes = event.queuedRoutes;
+        break;
+      case "orderChanged":
+        this.#orders.set(event.order.number, event.order);
+        break;
+      case "orderEnded":
+        this.#orders.delete(event.number);
         break;
       case "speedLimitChanged":
         if (event.speed) this.#speedLimits.set(event.piece, event.speed);
@@ -100,6 +135,7 @@ export function drivesItself({ autopilot }: TrainState): boolean {
   return Boolean(autopilot) && autopilot?.status !== "suspended" && autopilot?.status !== "finished";
 }
 
-export function isDeadlocked({ autopilot }: TrainState): boolean {
-  return autopilot?.status === "deadlocked";
+/** Whether it cannot get on until somebody helps. */
+export function isStuck({ autopilot }: TrainState): boolean {
+  return autopilot?.status === "deadlocked" || Boolean(autopilot?.remedy);
 }

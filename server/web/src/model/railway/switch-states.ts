@@ -2,6 +2,7 @@
 
 import { edgesOf, nodesOf, switchesOf } from "../../geometry/track-index";
 import type { Edge, Switch, Track } from "../../protocol";
+import { switchOf } from "../../protocol/obj-id";
 
 /** A route that turns by less than this, in radians, is straight. */
 const STRAIGHT = 0.01;
@@ -9,6 +10,16 @@ const STRAIGHT = 0.01;
 export type Side = "straight" | "left" | "middle" | "right";
 
 const known = new WeakMap<Track, ReadonlyMap<string, Side[] | undefined>>();
+
+/** Whether a train can run on an edge as its switch is set. */
+export function isOpen(
+  railway: { track: Track | undefined; switches: ReadonlyMap<string, number> },
+  edge: Edge,
+): boolean {
+  const device = railway.track && switchesOf(railway.track).get(switchOf(edge.piece));
+  if (!device || device.openEdges[railway.switches.get(device.objId) ?? 0]?.includes(edge.objId)) return true;
+  return !device.openEdges.some((edges) => edges.includes(edge.objId));
+}
 
 /** What a tap asks for. A turntable passes over the positions where neither end of its bridge meets track. */
 export function nextState(track: Track, objId: string, state: number): number | undefined {

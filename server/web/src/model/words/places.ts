@@ -1,21 +1,15 @@
 // Where things are, and what a place is called.
 
+import { findTrack } from "../../geometry/track-finder";
 import { edgesOf, nodesOf, switchesOf } from "../../geometry/track-index";
-import { middleOf } from "../../geometry/track-places";
-import { magnitude, subtract, type Vector, vectorOf } from "../../geometry/vector";
-import type { Spot } from "../../protocol";
+import { middleOf, placeOn } from "../../geometry/track-places";
+import { turned } from "../../geometry/track-walk";
+import { type Vector, vectorOf } from "../../geometry/vector";
+import type { Spot, TrackPoint } from "../../protocol";
 import { switchOf } from "../../protocol/obj-id";
 import { t } from "../../text/messages";
 import type { Railway } from "../railway/railway";
-import { turnoutName } from "./names";
-
-/** A numbered turnout has to be this many times nearer than a named place, to be the better landmark. */
-const NAMED_ADVANTAGE = 3;
-
-export interface Landmark {
-  name: string;
-  position: Vector;
-}
+import { endsOf, spotOn, stretchText } from "./landmarks";
 
 /** Of an edge, node, switch or piece. */
 export function positionOnTrack({ track }: Railway, objId: string): Vector | undefined {
@@ -32,26 +26,20 @@ export function positionOfSpot(railway: Railway, { edges }: Spot): Vector | unde
   return positionOnTrack(railway, edges[Math.floor(edges.length / 2)] ?? "");
 }
 
-/** As "near the Mill". */
-export function nearName(railway: Railway, position: Vector): string {
-  const { spots, pieceNames, track } = railway;
-  let best = { name: "", distance: Infinity };
-  const consider = (at: Vector | undefined, weight: number, name: () => string) => {
-    const distance = at ? magnitude(subtract(at, position)) * weight : Infinity;
-    if (distance < best.distance) best = { name: name(), distance };
-  };
-  for (const spot of spots.values()) consider(positionOfSpot(railway, spot), 1, () => spot.name);
-  for (const [piece, name] of pieceNames) consider(positionOnTrack(railway, piece), 1, () => name);
-  for (const { objId } of track?.switches ?? []) {
-    consider(positionOnTrack(railway, objId), NAMED_ADVANTAGE, () => turnoutName(railway, objId));
-  }
-  return best.name ? t("place-near", { name: best.name }) : t("some-place");
+export function positionOfPoint(railway: Railway, { spot: id, edge: objId = "", ess }: TrackPoint): Vector | undefined {
+  const [spot, edge] = [railway.spots.get(id ?? ""), railway.track && edgesOf(railway.track).get(objId)];
+  return spot ? positionOfSpot(railway, spot) : edge && placeOn(edge, ess ?? edge.length / 2).position;
 }
 
-/** An edge goes by its spot, by its piece's name, or else by what is near. */
+/** As "near the Mill", going by the track that is there. */
+export function nearName(railway: Railway, position: Vector): string {
+  const found = railway.track && findTrack(railway.track, position);
+  return (found && stretchText(railway, turned(found), found)) ?? t("some-place");
+}
+
+/** An edge goes by its spot, by its piece's name, or else by what lies along the track from it. */
 export function edgeName(railway: Railway, objId: string): string {
-  const spot = [...railway.spots.values()].find(({ edges }) => edges.includes(objId));
   const edge = railway.track && edgesOf(railway.track).get(objId);
-  const own = spot?.name ?? railway.pieceNames.get(edge?.piece ?? "");
-  return own ?? t("place-track", { place: edge ? nearName(railway, middleOf(edge)) : t("some-place") });
+  const own = spotOn(railway, objId)?.name ?? railway.pieceNames.get(edge?.piece ?? "");
+  return own ?? t("place-track", { place: (edge && stretchText(railway, ...endsOf(edge))) ?? t("some-place") });
 }

@@ -27,6 +27,8 @@ export function explainRefusal(railway: Railway, command: Command, problem: Prob
     place: position && nearName(railway, position),
   };
   const known = Object.fromEntries(Object.entries(names).filter(([, name]) => name)) as Values;
+  const isOwnSchedule = problem.code === "route_conflict" && train && problem.objId === train.id;
+  if (isOwnSchedule) return { text: t("refusal-own-schedule", known), position };
   return { text: refusalText(problem, command.type, known), position };
 }
 
@@ -45,7 +47,8 @@ function trackIn(command: Command): string | null | undefined {
   if ("node" in command) return command.node;
   if ("edge" in command) return command.edge;
   if ("piece" in command && typeof command.piece === "string") return command.piece;
-  if (command.type === "setRoute") return command.to.edge;
+  if (command.type === "setRoute" || command.type === "queueRoute" || command.type === "giveOrder")
+    return command.to?.edge;
   if (command.type === "placeSignal") return command.signal.edge;
   return command.type === "placeTrain" ? command.train.edge : undefined;
 }

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { waymarks } from "../../geometry/route-line";
 import type { AutopilotState, Route, Track, TrainState } from "../../protocol";
 import { Railway } from "../railway/railway";
+import { sampleRailway } from "../railway/samples";
 import { progressText } from "./schedules";
 
 const geometry = { trackCoordinates: [0, 20].map((x) => [x, 0, 0]) };
@@ -31,4 +32,16 @@ test.each<[Partial<AutopilotState>, string]>([
   railway.applyEvent({ type: "trainPlaced", train: { id: "goods", name: "Goods" } as TrainState });
   const autopilot = { stops: [{ edge: "main", dwell: 0 }], next: 0, ...fields } as AutopilotState;
   expect(progressText(railway, autopilot)).toBe(words);
+});
+
+test("lateness counts up with no event, and a departure on the next day is tomorrow's", () => {
+  const railway = sampleRailway({ clock: { seconds: 23 * 3600, tick: 0, rate: 60 } });
+  const words = (fields: Partial<AutopilotState>) =>
+    progressText(railway, { stops: [{ spot: "mill" }], next: 0, ...fields } as AutopilotState);
+  const held = { status: "waiting", late: 120, lateFrom: 23 * 3600 - 120 } as const;
+  expect(words(held)).toMatch(/ · 2 min late$/);
+  railway.applyFrame({ tick: 41 * 30, keyframe: false, movers: [] });
+  expect(words(held)).toMatch(/ · 43 min late$/);
+  const due = 86_400 + 8 * 3600;
+  expect(words({ status: "dwelling", due, late: 0, lateFrom: due })).toBe("At Mill · due out tomorrow 08:00");
 });

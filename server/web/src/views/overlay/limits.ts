@@ -1,8 +1,11 @@
-// The speed limits, as tags on their pieces.
+// The speed limits, as tags on their pieces, and the limit of a train's order.
 
 import { placeOn } from "../../geometry/track-places";
+import { vectorOf } from "../../geometry/vector";
+import type { Pin } from "../../model/pointer";
 import type { Railway } from "../../model/railway/railway";
-import type { Edge, Track } from "../../protocol";
+import type { Edge, Track, TrainState } from "../../protocol";
+import { t } from "../../text/messages";
 import { formatSpeed } from "../../text/units";
 import { INK } from "./ink";
 import type { Projection } from "./surface";
@@ -12,6 +15,11 @@ import type { Tag } from "./tags";
 const LIMIT_SCALE = 0.4;
 
 const edgesByPiece = new WeakMap<Track, ReadonlyMap<string, Edge>>();
+
+export function limitPins({ signalling }: Railway, train: TrainState | undefined): Pin[] {
+  const limit = signalling.orderFor(train?.id)?.limit;
+  return limit ? [{ position: vectorOf(limit.position), text: t("order-limit") }] : [];
+}
 
 export function limitTags({ track, signalling, shows }: Railway, view: Projection): Tag[] {
   if (!track || signalling.speedLimits.size === 0) return [];

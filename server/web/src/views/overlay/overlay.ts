@@ -17,7 +17,7 @@ import { aimAt } from "./aim";
 import { paintBand } from "./bands";
 import { blockerTags, locationTags, type Pinning, spotTags, vehicleBoxes, vehicleTags } from "./captions";
 import { INK, spotColour } from "./ink";
-import { limitTags } from "./limits";
+import { limitPins, limitTags } from "./limits";
 import { distance, type Point, type Projection } from "./surface";
 import { nearestFirst, paintTags, type Tag } from "./tags";
 import {
@@ -91,6 +91,7 @@ export class Overlay {
     this.#couplings = pointer.tool ? [] : this.#findCouplings(poses);
     const pins = paintPins(brush, view, [
       ...(pointer.marked ? [pointer.marked] : []),
+      ...limitPins(railway, controls.train),
       ...(pointer.exhibit?.pins ?? []),
       ...(pointer.tool?.pins?.() ?? []),
     ]);

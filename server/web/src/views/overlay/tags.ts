@@ -68,12 +68,12 @@ export function nearestFirst(tags: Tag[], { width, height }: Projection): Tag[] 
   return tags.sort((one, other) => offCentre(one) - offCentre(other));
 }
 
-function shortened(text: string): string {
+export function shortened(text: string): string {
   const letters = [...text];
   return letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : text;
 }
 
-function isClear({ x, y, width, height }: Box, others: Box[]): boolean {
+export function isClear({ x, y, width, height }: Box, others: Box[]): boolean {
   return others.every(
     (it) => Math.abs(it.x - x) >= (it.width + width) / 2 || Math.abs(it.y - y) >= (it.height + height) / 2,
   );

@@ -1,7 +1,8 @@
-// Decides what is heard: the picked train's running, anybody's horn, switches, couplings and finished jobs.
+// Decides what is heard: the picked train's running, anybody's horn, switches, couplings, orders and finished jobs.
 
 import { effect } from "@preact/signals";
 import type { Controls } from "../../model/driving/controls";
+import { watchOrders } from "../../model/driving/order-notices";
 import type { Railway } from "../../model/railway/railway";
 import { bodyOf } from "../../model/railway/vehicles";
 import type { TrainState } from "../../protocol";
@@ -37,6 +38,7 @@ export function playSounds(railway: Railway, controls: Controls, signal: AbortSi
   );
   document.addEventListener("visibilitychange", () => audio && matchPreference(), { signal });
 
+  watchOrders(railway, controls, () => audio?.state === "running" && voices?.call());
   railway.subscribe((change) => {
     const now = performance.now();
     if (change.type === "frame") framedAt = now;

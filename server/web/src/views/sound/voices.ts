@@ -90,7 +90,16 @@ export class Voices {
 
   /** A rising chime, for a finished switch list. */
   fanfare(): void {
-    for (const [index, frequency] of [523, 659, 784, 1047].entries()) {
+    this.#chime([523, 659, 784, 1047]);
+  }
+
+  /** The dispatcher's call, when an order is given or ends. */
+  call(): void {
+    this.#chime([880, 659, 880, 659]);
+  }
+
+  #chime(frequencies: number[]): void {
+    for (const [index, frequency] of frequencies.entries()) {
       const at = this.#audio.currentTime + 0.3 + index * 0.13;
       const bell = new OscillatorNode(this.#audio, { type: "triangle", frequency });
       const { gain } = this.#channel(bell, "lowpass", 3000);

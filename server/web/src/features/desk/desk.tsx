@@ -1,44 +1,82 @@
 // The dispatcher's desk: a screen of its own, with the schematic, the train graph and the timetable.
 
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
+import { isSmallScreen } from "../../settings/preferences";
 import { t } from "../../text/messages";
 import { IconButton } from "../../ui/buttons";
-import { useRender } from "../../ui/hooks";
+import { useRender, useWatched } from "../../ui/hooks";
 import { lazy } from "../../ui/lazy";
-import { hasPanel, PanelDock } from "../../ui/panels";
+import { firstPanel, hasPanel, PanelDock, showPanel, togglePanel } from "../../ui/panels";
 import { Toasts } from "../../ui/toasts";
+import { SchematicView } from "../../views/schematic/schematic-view";
+import type { Target } from "../../views/schematic/targets";
 import { Banner } from "../banner";
 import { ClockFace } from "../clock-face";
-import { useLayout } from "../context";
+import { type OpenLayout, useLayout } from "../context";
+import { Remedies } from "../dispatch/remedies";
 import { LookBack } from "../look-back/look-back";
 import { PeopleButton } from "../people/people";
 import { addressWithDesk, DESK_TABS, type DeskTab, deskTab, leaveDesk } from "./address";
+import { DeskContext, type OpenDesk } from "./context";
+import { Routing } from "./routing";
+import { SchematicTab } from "./schematic-tab";
+import { TRAFFIC, Traffic } from "./traffic";
+import { openTrainPanel } from "./train-panel";
 import "./desk.css";
 
 const TrainGraph = lazy(async () => (await import("../graph/train-graph")).TrainGraph);
 const Timetable = lazy(async () => (await import("../graph/timetable")).Timetable);
 
+/** In pixels: from this width, there is room for the list of trains beside the schematic. */
+const ROOMY = 1100;
+
 export function Desk({ tab }: { tab: DeskTab }) {
-  const { builder, pointer } = useLayout();
+  const layout = useLayout();
+  const { builder, pointer } = layout;
+  const desk = useMemo(() => joinParts(layout), []);
+  const isPointing = useWatched(pointer, () => pointer.held !== undefined);
   useEffect(() => {
     builder.setMode("drive");
     pointer.hold(undefined);
+    if (tab === "schematic" && innerWidth >= ROOMY) showPanel(<Traffic />, TRAFFIC);
   }, []);
+  // A phone has no room for both a panel and something to point at.
+  const showsPanel = hasPanel.value && !(isSmallScreen.value && isPointing);
   return (
-    <main class="layout dispatch-desk" data-panel={hasPanel.value}>
-      <DeskBar tab={tab} />
-      <section class="sheet" aria-label={t(`desk-tab-${tab}`)}>
-        {tab === "graph" && <TrainGraph />}
-        {tab === "timetable" && <Timetable />}
-        {!hasPanel.value && <Toasts />}
-      </section>
-      <div class="notes">
-        <Banner />
-        <LookBack />
-      </div>
-      <PanelDock />
-    </main>
+    <DeskContext.Provider value={desk}>
+      <main class="layout dispatch-desk" data-panel={showsPanel}>
+        <DeskBar tab={tab} />
+        <section class="sheet" aria-label={t(`desk-tab-${tab}`)}>
+          {tab === "schematic" && <SchematicTab />}
+          {tab === "graph" && <TrainGraph />}
+          {tab === "timetable" && <Timetable />}
+          {!showsPanel && <Toasts />}
+        </section>
+        <div class="notes">
+          <Banner />
+          <Remedies />
+          <LookBack />
+        </div>
+        <PanelDock />
+      </main>
+    </DeskContext.Provider>
   );
+}
+
+function joinParts({ session, railway, pointer, stage }: OpenLayout): OpenDesk {
+  const onTap = (target: Target | undefined) => {
+    routing.tap(target);
+    // Opening a first panel would move the picture between the taps on a train and on its exit.
+    if (target?.kind === "train" && view.chosen.value && hasPanel.value) openTrainPanel(target.id);
+  };
+  const view = new SchematicView({ railway, pointer, poses: () => stage.poses, onTap });
+  const routing = new Routing(session, railway, view.chosen);
+  const showTrain = (id: string) => {
+    routing.choose({ kind: "train", id });
+    view.lookAt({ kind: "train", id });
+    openTrainPanel(id);
+  };
+  return { view, routing, showTrain };
 }
 
 function DeskBar({ tab }: { tab: DeskTab }) {
@@ -61,6 +99,12 @@ function DeskBar({ tab }: { tab: DeskTab }) {
       </fieldset>
       <ClockFace />
       <div class="tools">
+        <IconButton
+          icon="drive"
+          label={t("traffic")}
+          aria-expanded={firstPanel.value === TRAFFIC.name}
+          onPress={() => togglePanel(<Traffic />, TRAFFIC)}
+        />
         <PeopleButton />
         <IconButton icon="window" label={t("desk-window")} caption={false} class="roomy" onPress={openWindow} />
         <FullScreenButton />

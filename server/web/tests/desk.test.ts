@@ -6,7 +6,7 @@ import type { Target } from "../src/views/schematic/targets";
 import { button, panel, press, sees, test } from "./support/club";
 import type { Server } from "./support/server";
 
-const TABLET = { viewport: { width: 1180, height: 820 }, hasTouch: true };
+const TABLET = { viewport: { width: 1366, height: 1024 }, hasTouch: true };
 
 const railcar = (id: string, name: string, edge: string, isAtoB: boolean) => ({
   ...{ id, name, edge, ess: 50, isAtoB, maxSpeed: 40, acceleration: 20, braking: 20 },

@@ -28,7 +28,7 @@ const TrainGraph = lazy(async () => (await import("../graph/train-graph")).Train
 const Timetable = lazy(async () => (await import("../graph/timetable")).Timetable);
 
 /** In pixels: from this width, there is room for the list of trains beside the schematic. */
-const ROOMY = 1100;
+const ROOMY = 1300;
 
 export function Desk({ tab }: { tab: DeskTab }) {
   const layout = useLayout();
@@ -66,7 +66,7 @@ export function Desk({ tab }: { tab: DeskTab }) {
 function joinParts({ session, railway, pointer, stage }: OpenLayout): OpenDesk {
   const onTap = (target: Target | undefined) => {
     routing.tap(target);
-    // Opening a first panel would move the picture between the taps on a train and on its exit.
+    // Opening a first panel would move the schematic between the taps on a train and on its exit.
     if (target?.kind === "train" && view.chosen.value && hasPanel.value) openTrainPanel(target.id);
   };
   const view = new SchematicView({ railway, pointer, poses: () => stage.poses, onTap });

@@ -25,6 +25,7 @@ export function Traffic() {
   useEvery(LIVE_MS);
   return (
     <Panel title={t("traffic")}>
+      {may(railway.me, "dispatcher") && <StopButtons />}
       <Section title={t("trains")}>
         <List items={enginesOf(railway)} none={t("no-trains")}>
           {(train) => (
@@ -44,7 +45,6 @@ export function Traffic() {
         <RouteList />
       </Section>
       <IconButton icon="turnout" label={t("turnouts")} onPress={() => openPanel(<Turnouts />)} />
-      {may(railway.me, "dispatcher") && <StopButtons />}
     </Panel>
   );
 }

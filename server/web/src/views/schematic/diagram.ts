@@ -74,13 +74,14 @@ export class Diagram {
     );
   }
 
-  /** The place on the track that is drawn nearest to a point, and how far off that is. */
-  trackNear(at: Point): { edge: string; ess: number; miss: number } | undefined {
+  /** The place on the track that is drawn nearest to a point, and how far off that is if y counts `stretch` times. */
+  trackNear(at: Point, stretch = 1): { edge: string; ess: number; miss: number } | undefined {
     let best: { edge: string; ess: number; miss: number } | undefined;
     for (const { edge, from, to, fromEss, toEss } of this.strokes) {
-      const [right, down] = [to.x - from.x, to.y - from.y];
-      const share = clampShare(((at.x - from.x) * right + (at.y - from.y) * down) / (right * right + down * down));
-      const miss = distance(between(from, to, share), at);
+      const [right, down] = [to.x - from.x, (to.y - from.y) * stretch];
+      const [x, y] = [at.x - from.x, (at.y - from.y) * stretch];
+      const share = clampShare((x * right + y * down) / (right * right + down * down));
+      const miss = Math.hypot(x - right * share, y - down * share);
       if (!best || miss < best.miss) best = { edge, ess: fromEss + (toEss - fromEss) * share, miss };
     }
     return best;

@@ -42,7 +42,7 @@ export function placeOfPin({ diagram, railway: { track } }: Omit<PaintContext, "
 /** A limit is a bracket across the track, open towards its train. */
 export function paintLimits(context: PaintContext): Caption[] {
   const { brush, viewport, railway } = context;
-  const size = clamp(viewport.scale * 0.36, 6, 12);
+  const size = clamp(viewport.cell * 0.36, 6, 12);
   return [...railway.signalling.orders.values()].flatMap(({ limit, train, status }) => {
     const found = limit && facing(context, limit);
     if (!found) return [];
@@ -85,7 +85,7 @@ export function paintPins(context: PaintContext, pins: Pin[]): Caption[] {
 }
 
 export function paintRing({ brush, viewport }: PaintContext, at: Point, colour: string, wider = 0): void {
-  traceCircle(brush, at, clamp(viewport.scale * 0.45, 9, 14) + wider);
+  traceCircle(brush, at, clamp(viewport.cell * 0.45, 9, 14) + wider);
   outlineAndFill(brush, undefined, colour, 2.5);
 }
 

@@ -2,6 +2,7 @@
 
 import { turnoutName } from "../../model/words/names";
 import { INK, spotColour } from "../overlay/ink";
+import type { Point } from "../overlay/surface";
 import { shortened } from "../overlay/tags";
 import { pointOf } from "./diagram";
 import type { LabelPlacer } from "./label-placer";
@@ -9,48 +10,50 @@ import { clamp, fontOf, type PaintContext, strokeLines, trackWidthOf } from "./p
 import type { HitBox } from "./targets";
 
 /** In pixels a grid unit: from where each kind of name is shown. */
-const SPOT_SCALE = 9;
-const TURNOUT_SCALE = 34;
+const SPOT_SCALE = 12;
+const TURNOUT_SCALE = 30;
 
 function setFont(brush: CanvasRenderingContext2D, pixels: number, weight?: number): void {
   Object.assign(brush, { font: fontOf(pixels, weight), textAlign: "center", textBaseline: "middle" });
 }
 
-/** Each is over a rule as wide as the location. A name stays in sight for as long as some of its rule does. */
+/** Each is in a gap of a rule as wide as the location. A name stays in sight for as long as some of its rule does. */
 export function paintLocations({ brush, viewport, diagram, railway }: PaintContext, placer: LabelPlacer): void {
-  const height = clamp(viewport.scale * 0.8, 12, 19);
+  const height = clamp(viewport.cell * 0.85, 11, 19);
   setFont(brush, height, 700);
   for (const { id, name: drawn, at: point, width: units } of diagram.schematic.locations) {
     const name = shortened(railway.operations.locations.get(id)?.name ?? drawn);
     const [at, half] = [viewport.project(pointOf(point)), (units * viewport.scale) / 2];
-    const [left, right, width] = [at.x - half, at.x + half, brush.measureText(name).width + 6];
+    const [left, right, width] = [at.x - half, at.x + half, brush.measureText(name).width + 10];
     if (right < 0 || left > viewport.width) continue;
-    const y = at.y + height * 0.1;
-    strokeLines(
-      brush,
-      [
-        [
-          { x: left, y },
-          { x: right, y },
-        ],
-      ],
-      INK.outline,
-      1.5,
-    );
     const x = clamp(at.x, Math.min(width / 2, right), Math.max(viewport.width - width / 2, left));
-    const box = placer.addName(
-      [-0.55, -1.6].map((row) => ({ x, y: at.y + row * height, width, height })),
-      true,
+    const boxes = [0, -1, 1].map((row) => ({ x, y: at.y + row * height, width, height }));
+    const box = placer.addName(boxes) ?? placer.addName(boxes, true);
+    if (!box) continue;
+    const { y } = box;
+    const rules = [left, right].flatMap((end): [Point, Point][] =>
+      Math.abs(end - x) > width / 2
+        ? [
+            [
+              { x: x + (Math.sign(end - x) * width) / 2, y },
+              { x: end, y },
+            ],
+          ]
+        : [],
     );
-    brush.fillStyle = INK.marked;
-    if (box) brush.fillText(name, box.x, box.y);
+    brush.setLineDash([1, 5]);
+    strokeLines(brush, rules, INK.marked, 1);
+    brush.setLineDash([]);
+    Object.assign(brush, { fillStyle: INK.marked, strokeStyle: INK.board, lineWidth: 4 });
+    brush.strokeText(name, x, y);
+    brush.fillText(name, x, y);
   }
 }
 
-/** Beside its track, or where other tracks leave no room, on it. */
+/** Over its track, or else on it. Under it, a name would seem to be that of the next track. */
 export function paintSpotNames({ brush, viewport, diagram, railway }: PaintContext, placer: LabelPlacer): HitBox[] {
-  if (viewport.scale < SPOT_SCALE) return [];
-  const height = clamp(viewport.scale * 0.5, 10, 14);
+  if (viewport.spacing < SPOT_SCALE) return [];
+  const height = clamp(viewport.cell * 0.55, 10, 14);
   const aside = height / 2 + trackWidthOf(viewport) / 2 + 3;
   setFont(brush, height);
   return [...railway.spots.values()].flatMap(({ id, name, kind, edges, location }): HitBox[] => {
@@ -61,7 +64,7 @@ export function paintSpotNames({ brush, viewport, diagram, railway }: PaintConte
     const width = brush.measureText(text).width + 4;
     const boxAt = (down: number) => ({ x: at.x, y: at.y + down, width, height });
     const fits = width < run.length * viewport.scale;
-    const box = placer.addName([boxAt(-aside), boxAt(aside)]) ?? (fits ? placer.addName([boxAt(0)], true) : undefined);
+    const box = placer.addName([boxAt(-aside)]) ?? (fits ? placer.addName([boxAt(0)], true) : undefined);
     if (!box) return [];
     brush.fillStyle = INK.board;
     if (box.y === at.y) brush.fillRect(box.x - width / 2, box.y - height * 0.4, width, height * 0.8);
@@ -82,7 +85,7 @@ export function paintTurnoutNames(
   placer: LabelPlacer,
   switches: HitBox[],
 ): void {
-  if (viewport.scale < TURNOUT_SCALE) return;
+  if (viewport.cell < TURNOUT_SCALE) return;
   const height = 11;
   setFont(brush, height, 400);
   brush.fillStyle = INK.label;

@@ -13,12 +13,19 @@ export interface PaintContext {
 }
 
 /** The colours that only the schematic has. */
-export const SCHEMATIC_INK = { occupied: "#ff5a4a", wagons: "#c98d62", reserved: "#7be07f", order: "#ffa8f0" };
+export const SCHEMATIC_INK = {
+  closed: "#66796f",
+  occupied: "#ff5a4a",
+  wagons: "#c98d62",
+  reserved: "#7be07f",
+  order: "#ffa8f0",
+  stuck: "#b3160c",
+};
 
 export const clamp = (size: number, least: number, most: number): number => Math.min(Math.max(size, least), most);
 
 /** The width of a track's line, in pixels. */
-export const trackWidthOf = ({ scale }: Viewport): number => clamp(scale * 0.15, 1.5, 5);
+export const trackWidthOf = ({ cell }: Viewport): number => clamp(cell * 0.15, 1.5, 5);
 
 export const fontOf = (pixels: number, weight = 600): string => `${weight} ${pixels}px system-ui, sans-serif`;
 
@@ -73,6 +80,7 @@ export function outlineAndFill(
 export function facing({ diagram, viewport }: PaintContext, heading: { edge: string; ess: number; isAtoB: boolean }) {
   const bearing = diagram.bearingAt(heading.edge, heading.ess);
   if (!bearing) return undefined;
-  const sign = heading.isAtoB ? 1 : -1;
-  return { at: viewport.project(bearing), ahead: { x: bearing.along.x * sign, y: bearing.along.y * sign } };
+  const [right, down] = [bearing.along.x * viewport.scale, bearing.along.y * viewport.spacing];
+  const length = Math.hypot(right, down) * (heading.isAtoB ? 1 : -1);
+  return { at: viewport.project(bearing), ahead: { x: right / length, y: down / length } };
 }

@@ -134,8 +134,9 @@ export class Renderer {
   }
 
   trackAt(at: Point, reach: number) {
-    const found = this.diagram.trackNear(this.viewport.unproject(at));
-    return found && found.miss * this.viewport.scale <= reach ? found : undefined;
+    const { scale, spacing } = this.viewport;
+    const found = this.diagram.trackNear(this.viewport.unproject(at), spacing / scale);
+    return found && found.miss * scale <= reach ? found : undefined;
   }
 
   /** All that the arrow keys stop at, in sight or not. Of plain track, that is the middle of each level run. */

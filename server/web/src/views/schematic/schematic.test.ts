@@ -44,10 +44,11 @@ test("the labels of trains that stand together cover neither each other nor the 
   expect(placer.findSlot(wanted, last, [], [])?.slot).toBe(last);
 });
 
-test("a zoom keeps what is under the fingers there, and the schematic cannot be dragged out of sight", () => {
+test("the schematic fills the height, zooms about the fingers, and cannot be dragged out of sight", () => {
   const viewport = Object.assign(new Viewport(), { width: 800, height: 600, size: { width: 100, height: 40 } });
   viewport.fit();
   expect(viewport.showsAll).toBe(true);
+  expect(viewport.spacing).toBe(540 / 40);
   const [pixel, point] = [{ x: 300, y: 250 }, viewport.unproject({ x: 300, y: 250 })];
   viewport.zoom(3, pixel);
   expect(viewport.project(point)).toEqual({ x: expect.closeTo(300), y: expect.closeTo(250) });

@@ -23,7 +23,7 @@ import {
 import { type HitBox, hitBox } from "./targets";
 
 /** In pixels a grid unit. From further off, signals would hide the track. */
-const SIGNAL_SCALE = 6;
+const SIGNAL_SCALE = 10;
 /** In grid units: how far a signal is from its track. */
 const SIGNAL_ASIDE = 0.36;
 
@@ -40,13 +40,14 @@ export function paintTrack({ brush, viewport, diagram, railway }: PaintContext, 
       strokes.map(({ from, to }) => [from, to]),
     );
   const [open, closed] = [linesOf(diagram.strokes.filter(isSet)), linesOf(diagram.strokes.filter((it) => !isSet(it)))];
-  strokeLines(brush, closed, INK.closed, trackWidth * 0.6);
+  strokeLines(brush, closed, SCHEMATIC_INK.closed, trackWidth * 0.45);
   strokeLines(brush, open, INK.open, trackWidth);
   for (const [from, to] of [...open, ...closed]) placer.addTrack(from, to);
 
+  const half = (0.22 * viewport.cell) / viewport.spacing;
   const stops = diagram.schematic.ends.map(({ at: [x = 0, y = 0] }): [Point, Point] => [
-    { x, y: y - 0.22 },
-    { x, y: y + 0.22 },
+    { x, y: y - half },
+    { x, y: y + half },
   ]);
   strokeLines(brush, inSight(viewport, stops), INK.buffer, trackWidth * 0.8);
 }
@@ -74,9 +75,9 @@ export function paintSwitches({ brush, viewport, diagram, railway }: PaintContex
   const radius = trackWidthOf(viewport) * 0.7 + 1.2;
   return diagram.schematic.switches.flatMap(({ switch: id, at: point, turntable }) => {
     const at = viewport.project(pointOf(point));
-    if (!viewport.shows(at, -viewport.scale)) return [];
+    if (!viewport.shows(at, -viewport.cell)) return [];
     if (turntable) {
-      traceCircle(brush, at, viewport.scale * 0.45);
+      traceCircle(brush, at, viewport.cell * 0.45);
       outlineAndFill(brush, undefined, INK.label, 1.5);
     }
     if (railway.locked.has(id)) {
@@ -94,8 +95,8 @@ export function paintSwitches({ brush, viewport, diagram, railway }: PaintContex
 /** Each is a triangle on its drivers' right, which points their way. */
 export function paintSignals(context: PaintContext, placer: LabelPlacer): HitBox[] {
   const { brush, viewport, railway } = context;
-  if (viewport.scale < SIGNAL_SCALE) return [];
-  const [aside, size] = [viewport.scale * SIGNAL_ASIDE, clamp(viewport.scale * 0.2, 2.5, 7)];
+  if (viewport.cell < SIGNAL_SCALE) return [];
+  const [aside, size] = [Math.min(viewport.cell * SIGNAL_ASIDE, 14), clamp(viewport.cell * 0.2, 2.5, 7)];
   return [...railway.signalling.signals.values()].flatMap((signal) => {
     const found = facing(context, signal);
     if (!found || !viewport.shows(found.at, -aside)) return [];
@@ -111,7 +112,7 @@ export function paintSignals(context: PaintContext, placer: LabelPlacer): HitBox
 
 /** Each is its letter in a ring, beyond the end of its line. */
 export function paintConnectors({ brush, viewport, diagram }: PaintContext, placer: LabelPlacer): HitBox[] {
-  const radius = clamp(viewport.scale * 0.46, 5, 12);
+  const radius = clamp(viewport.spacing * 0.46, 4, 10);
   Object.assign(brush, { font: fontOf(radius * 1.3, 700), textAlign: "center", textBaseline: "middle" });
   return diagram.schematic.connectors.flatMap(({ label, at: point, facing }, index) => {
     const end = viewport.project(pointOf(point));

@@ -125,10 +125,10 @@ function paintLabel(
   outlineAndFill(brush, colour, isChosen ? INK.text : INK.board, isChosen ? 4 : 2);
   if (flag) {
     brush.beginPath();
-    brush.roundRect(right, top, flagWidth, LABEL.height, [0, 5, 5, 0]);
-    brush.fillStyle = isStuck(body.train) ? INK.text : INK.marked;
+    brush.roundRect(right, top + 1.5, flagWidth - 1.5, LABEL.height - 3, [0, 4, 4, 0]);
+    brush.fillStyle = isStuck(body.train) ? INK.text : INK.board;
     brush.fill();
-    brush.fillStyle = isStuck(body.train) ? "#b3160c" : INK.board;
+    brush.fillStyle = isStuck(body.train) ? SCHEMATIC_INK.stuck : INK.marked;
     brush.fillText(flag, right + LABEL.padding, box.y + 1);
   }
   const [isLeftward, ink] = [body.ahead.x < 0, inkOn(colour)];

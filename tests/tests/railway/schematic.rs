@@ -1,4 +1,5 @@
 //! The schematic.
 
 mod pictures;
+mod random;
 mod rules;

@@ -19,8 +19,13 @@ pub(super) fn cost_of_cutting(link: &Link) -> i64 {
 
 pub(super) fn cut_reversals(graph: &mut Graph) {
     let is_turned = choose_turns(graph);
-    for (vertex, _) in graph.vertices.iter_mut().zip(is_turned).filter(|(_, is_turned)| *is_turned) {
-        vertex.turn();
+    for (vertex, ways) in graph.vertices.iter_mut().zip(is_turned.chunks(2)) {
+        if ways[0] {
+            vertex.turn();
+        }
+        if vertex.is_diamond() && ways[0] != ways[1] {
+            vertex.turn_second_way();
+        }
     }
     for link in 0..graph.links.len() {
         if reverses(graph, link) {
@@ -34,20 +39,31 @@ fn reverses(graph: &Graph, link: usize) -> bool {
     graph.side_of(Port { link, end: 0 }) == graph.side_of(Port { link, end: 1 })
 }
 
-/// Merges clusters of vertices, always the two whose links agree most strongly on how they lie to each other. So a yard in a
+/// Each vertex has two numbers. The second is for a diamond's second way, which can be turned by itself.
+fn way_of(graph: &Graph, port: Port) -> usize {
+    let vertex = graph.links[port.link].ends[port.end].vertex;
+    let (here, [west, east]) = (&graph.vertices[vertex], &graph.vertices[vertex].sides);
+    2 * vertex + usize::from(here.is_diamond() && (west[1] == port || east[0] == port))
+}
+
+/// By way. Merges clusters of ways, always the two whose links agree most strongly on how they lie to each other. So a yard in a
 /// reversing loop outvotes the single line that leads to it, and that line is cut.
 fn choose_turns(graph: &Graph) -> Vec<bool> {
     // For each cluster and each neighbour: above zero if the two fit as they are, and below if one should be turned.
-    let mut votes = vec![BTreeMap::<usize, i64>::new(); graph.vertices.len()];
+    let mut votes = vec![BTreeMap::<usize, i64>::new(); 2 * graph.vertices.len()];
     let mut strongest = BinaryHeap::new();
     let vote = |votes: &mut [BTreeMap<usize, i64>], [one, other]: [usize; 2], weight: i64| {
         *votes[one].entry(other).or_default() += weight;
         *votes[other].entry(one).or_default() += weight;
         (votes[one][&other].abs(), one, other)
     };
-    for (index, link) in graph.links.iter().enumerate().filter(|(_, link)| link.ends[0].vertex != link.ends[1].vertex) {
+    for (index, link) in graph.links.iter().enumerate() {
+        let ways = [0, 1].map(|end| way_of(graph, Port { link: index, end }));
         let weight = if reverses(graph, index) { -cost_of_cutting(link) } else { cost_of_cutting(link) };
-        strongest.push(vote(&mut votes, link.vertices(), weight));
+        strongest.extend((ways[0] != ways[1]).then(|| vote(&mut votes, ways, weight)));
+    }
+    for vertex in (0..graph.vertices.len()).filter(|&vertex| graph.vertices[vertex].is_diamond()) {
+        strongest.push(vote(&mut votes, [2 * vertex, 2 * vertex + 1], 1));
     }
     let mut merges = Vec::new();
     while let Some((strength, one, other)) = strongest.pop() {
@@ -61,7 +77,7 @@ fn choose_turns(graph: &Graph) -> Vec<bool> {
         }
         merges.push((small, large, fit < 0));
     }
-    let mut is_turned = vec![false; graph.vertices.len()];
+    let mut is_turned = vec![false; votes.len()];
     for (small, large, is_opposed) in merges.into_iter().rev() {
         is_turned[small] = is_turned[large] != is_opposed;
     }

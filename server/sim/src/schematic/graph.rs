@@ -99,6 +99,18 @@ impl Vertex {
         matches!(self.kind, Kind::Crossing { .. })
     }
 
+    /// A crossing with no slip.
+    pub(super) fn is_diamond(&self) -> bool {
+        matches!(self.kind, Kind::Crossing { slips: [None, None] })
+    }
+
+    /// Of a diamond. That way then comes from the first one's other side.
+    pub(super) fn turn_second_way(&mut self) {
+        let [west, east] = &mut self.sides;
+        mem::swap(&mut west[1], &mut east[0]);
+        self.sides.iter_mut().for_each(|side| side.reverse());
+    }
+
     /// By half a turn, so that left and right are still as they are on the ground.
     pub(super) fn turn(&mut self) {
         self.sides.reverse();
@@ -142,8 +154,10 @@ impl Graph {
     /// Parts a link in the middle of its plain track, and ends each half at a connector.
     pub(super) fn cut(&mut self, link: usize, opens_ring: bool) {
         let sides = [0, 1].map(|end| self.side_of(Port { link, end }));
-        let (Link { ends, run }, second) = (mem::take(&mut self.links[link]), self.links.len());
-        let middle = (ends[0].leg + run.length - ends[1].leg) / 2.0;
+        let (Link { mut ends, run }, second) = (mem::take(&mut self.links[link]), self.links.len());
+        // A link may be all one leg, and each half needs some track.
+        let middle = ((ends[0].leg + run.length - ends[1].leg) / 2.0).min(run.length * 0.95).max(run.length * 0.05);
+        (ends[0].leg, ends[1].leg) = (ends[0].leg.min(middle), ends[1].leg.min(run.length - middle));
         let far_ports = self.vertices[ends[1].vertex].sides[sides[1]].iter_mut();
         far_ports.filter(|port| **port == Port { link, end: 1 }).for_each(|port| port.link = second);
         let near = self.add_connector(Port { link, end: 1 }, 1 - sides[0], opens_ring);

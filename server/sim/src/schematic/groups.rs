@@ -2,17 +2,21 @@
 //!
 //! The two ends of a crossover have one place in that order, so nothing can come between them and it is drawn as one
 //! diagonal. Such vertices form a group, and every other vertex is a group by itself. A dead end comes right after its
-//! junction, so it is in nobody's way; room is made for it later.
+//! junction, or after the last turnout of its yard, so it is in nobody's way; room is made for it later.
 
-use std::mem;
+use std::{iter, mem};
 
 use super::{
-    graph::{EAST, Graph, WEST},
+    fans,
+    graph::{EAST, Graph, Link, Port, WEST},
     lanes::Lanes,
 };
 
 /// The most vertices in a group, which is as many tracks as one diagonal can cross by slips.
 const LARGEST: usize = 32;
+
+/// The most junctions that a dead end lies beside. This bounds the time that ordering the tracks takes.
+const PASSED: usize = 32;
 
 pub(super) struct Groups {
     /// From west to east, and so is each one's members.
@@ -42,7 +46,7 @@ impl Groups {
                 lanes.of_link[link] = None;
             }
         }
-        groups.sort(graph, &distances);
+        groups.sort(graph, &distances, &last_of_yard(graph, lanes));
         groups
     }
 
@@ -80,23 +84,59 @@ impl Groups {
         true
     }
 
-    fn sort(&mut self, graph: &Graph, distances: &[f64]) {
-        let place = |members: &[usize]| {
-            let vertex = members[0];
-            let stub = graph.vertices[vertex].ports().next().filter(|_| !graph.vertices[vertex].is_junction());
-            let Some(port) = stub else { return (distances[vertex], self.of_vertex[vertex], 0) };
-            let other = graph.links[port.link].ends[1 - port.end].vertex;
-            let anchor = if graph.vertices[other].is_junction() { other } else { vertex.min(other) };
-            (distances[anchor], self.of_vertex[anchor], if port.end == EAST { 1 } else { -1 })
+    fn sort(&mut self, graph: &Graph, distances: &[f64], last_of_yard: &[[usize; 2]]) {
+        let junctions = (0..graph.vertices.len()).filter(|&vertex| graph.vertices[vertex].is_junction());
+        let order = |one: &(f64, usize), other: &(f64, usize)| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1));
+        let mut places = Vec::from_iter(junctions.map(|vertex| (distances[vertex], self.of_vertex[vertex])));
+        places.sort_by(order);
+        let rank = |vertex: usize| {
+            places.partition_point(|other| order(other, &(distances[vertex], self.of_vertex[vertex])).is_lt())
         };
-        let groups = mem::take(&mut self.members).into_iter().filter(|members| !members.is_empty());
-        let mut groups = Vec::from_iter(groups.map(|members| (place(&members), members)));
-        groups.sort_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then((one.1, one.2).cmp(&(other.1, other.2))));
-        self.members = groups.into_iter().map(|(_, members)| members).collect();
+        let place = |members: &[usize]| {
+            let stub = graph.vertices[members[0]].ports().next().filter(|_| !graph.vertices[members[0]].is_junction());
+            let Some(Port { link, end }) = stub else { return (rank(members[0]), 0) };
+            let (own, last) = (rank(graph.links[link].ends[1 - end].vertex), rank(last_of_yard[link][end]));
+            if end == WEST {
+                (last.clamp(own.saturating_sub(PASSED), own), -1)
+            } else {
+                (last.clamp(own, own + PASSED), 1)
+            }
+        };
+        let mut groups = mem::take(&mut self.members);
+        groups.retain(|members| !members.is_empty());
+        groups.sort_by_cached_key(|members| place(members));
+        self.members = groups;
         for (group, members) in self.members.iter().enumerate() {
             members.iter().for_each(|&vertex| self.of_vertex[vertex] = group);
         }
     }
+}
+
+/// A yard's tracks leave a line one right after another, and to the same side. For each link and each way, this is the last
+/// turnout of the yard that it is a track of, or else the vertex at which it begins.
+fn last_of_yard(graph: &Graph, lanes: &Lanes) -> Vec<[usize; 2]> {
+    let mut lasts = Vec::from_iter(graph.links.iter().map(Link::vertices).map(|[west, east]| [east, west]));
+    let (fans, mut order) = (fans::find(graph), graph.west_to_east());
+    for way in [EAST, WEST] {
+        let next_turnout = |&vertex: &usize| {
+            let (branch, is_below) = lanes.branch(graph, vertex, way)?;
+            let (link, next) = graph.beside(vertex, way).find(|&(link, _)| link != branch)?;
+            (graph.links[link].is_short() && lanes.branch(graph, next, way)?.1 == is_below).then_some(next)
+        };
+        for &vertex in &order {
+            let in_fan = graph.beside(vertex, 1 - way).next().filter(|&(toe, _)| fans[toe][way].is_some());
+            if let Some((toe, _)) = in_fan {
+                graph.beside(vertex, way).for_each(|(leg, _)| lasts[leg][way] = lasts[toe][way]);
+            }
+            if let Some((branch, _)) = lanes.branch(graph, vertex, way)
+                && let Some(last) = iter::successors(next_turnout(&vertex), next_turnout).take(PASSED).last()
+            {
+                lasts[branch][way] = last;
+            }
+        }
+        order.reverse();
+    }
+    lasts
 }
 
 /// If a crossover is one of a scissors: the other, and the two level links between their turnouts.

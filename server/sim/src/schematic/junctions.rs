@@ -15,6 +15,9 @@ use super::{
 /// More ways than this from one node are halved, since a ladder of them would repeat each on too many shared stretches.
 const LONGEST_LADDER: usize = 16;
 
+/// The share of a slip's or a turntable's edge, at each end, that is drawn as one with the other edges there.
+const SHARED: f64 = 0.125;
+
 /// A segment, and one of its ends.
 type Tip = (usize, usize);
 
@@ -107,27 +110,32 @@ impl Builder<'_> {
         }
     }
 
+    /// At each node, the way and the slip share a stretch. That is what is drawn longer if the next junction is far off.
     fn add_crossing(&mut self, piece: usize, crossing: &Crossing) {
-        let slips = crossing.slips.map(|slip| Some(self.part(slip?, [0.0, 1.0])));
+        let slips = crossing.slips.map(|slip| Some(self.part(slip?, [SHARED, 1.0 - SHARED])));
         let vertex = self.add_vertex(Kind::Crossing { slips }, [2, 2], Some(piece));
+        let slip_ends = crossing.slips.iter().flatten().flat_map(|&(edge, _)| [(edge, 0), (edge, 1)]);
         for (index, (edge, west)) in crossing.ways.into_iter().enumerate() {
             for (port, end) in [([WEST, index], west), ([EAST, 1 - index], 1 - west)] {
-                let half = self.add_segment(self.part((edge, end), [0.0, 0.5]));
-                self.legs[self.plan.edges[edge].nodes[end]].push(Leg { tip: (half, 0), bend: 0.0, piece: None });
-                self.attach((half, 1), vertex, port, false);
+                let node = self.plan.edges[edge].nodes[end];
+                let here = slip_ends.clone().filter(|&(slip, end)| self.plan.edges[slip].nodes[end] == node);
+                let shared = Run::shared(here.chain([(edge, end)]).map(|end| self.part(end, [0.0, SHARED])).collect());
+                let [tip, leg] = [shared, self.part((edge, end), [SHARED, 0.5])].map(|run| self.add_segment(run));
+                self.legs[node].push(Leg { tip: (tip, 0), bend: 0.0, piece: None });
+                self.join((tip, 1), (leg, 0));
+                self.attach((leg, 1), vertex, port, false);
             }
         }
     }
 
     /// The bridge is one stretch that all its edges share. Their ends are the legs that lead from it to the roads.
     fn add_turntable(&mut self, piece: usize, edges_at: &[Vec<usize>]) {
-        const LEG: f64 = 0.125;
         let (plan, piece) = (self.plan, &self.plan.pieces[piece]);
         let roads = pieces::turntable_roads(plan, piece);
         let on_bridge = |edge: usize| {
             let [a, b] = plan.edges[edge].nodes;
             let west = usize::from(roads[EAST].contains(&a) || roads[WEST].contains(&b));
-            let leg = |end: usize| plan.nodes[[a, b][end]].neighbour.map_or(0.0, |_| LEG);
+            let leg = |end: usize| plan.nodes[[a, b][end]].neighbour.map_or(0.0, |_| SHARED);
             self.part((edge, west), [leg(west), 1.0 - leg(1 - west)])
         };
         let bridge = Run::shared(piece.edges.clone().map(on_bridge).collect());
@@ -138,7 +146,8 @@ impl Builder<'_> {
             }
             let mut legs = Vec::new();
             for (index, node) in nodes.into_iter().enumerate() {
-                let end = |&edge: &usize| self.part((edge, usize::from(plan.edges[edge].nodes[1] == node)), [0.0, LEG]);
+                let end =
+                    |&edge: &usize| self.part((edge, usize::from(plan.edges[edge].nodes[1] == node)), [0.0, SHARED]);
                 let road = self.add_segment(Run::shared(edges_at[node].iter().map(end).collect()));
                 self.legs[node].push(Leg { tip: (road, 0), bend: 0.0, piece: None });
                 legs.push(Leg { tip: (road, 1), bend: index as f64, piece: None });

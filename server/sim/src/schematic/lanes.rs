@@ -3,11 +3,14 @@
 //! The main line is the longest way that takes few curved legs. The best way through each part of what is left is the next
 //! lane, and so on. All other legs are branches, which leave their vertex at 45°.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet, iter};
 
 use petgraph::unionfind::UnionFind;
 
-use super::graph::{EAST, Graph, Kind, Port, WEST};
+use super::{
+    fans::{self, Fan},
+    graph::{EAST, Graph, Kind, Port, SHORT, WEST},
+};
 
 /// Decimetres by which a way has to be longer to be worth a curved leg.
 const CURVED_LEG: i64 = 600;
@@ -35,7 +38,9 @@ impl Lanes {
         let mut lanes = Self { level, of_link: Vec::new(), of_vertex: Vec::new(), ends: Vec::new(), main: 0 };
         lanes.make_ladders(graph);
         lanes.number(graph);
-        lanes.main = lanes.of_link[main].unwrap_or_default();
+        let is_still_level = |link: usize| (0..2).all(|end| lanes.is_level(graph, link, end));
+        let main = main.into_iter().max_by_key(|&link| (is_still_level(link), graph.links[link].size()));
+        lanes.main = main.and_then(|link| lanes.of_link[link]).unwrap_or_default();
         lanes
     }
 
@@ -57,19 +62,21 @@ impl Lanes {
     /// Where a branch comes straight to the toe of a turnout, the inner leg runs level. The outer one then goes on along the
     /// same diagonal.
     fn make_ladders(&mut self, graph: &Graph) {
-        let order = graph.west_to_east();
+        let (order, fans) = (graph.west_to_east(), fans::find(graph));
         let eastward = order.iter().map(|&vertex| (vertex, EAST));
         for (vertex, side) in eastward.chain(order.iter().rev().map(|&vertex| (vertex, WEST))) {
-            let Some((link, is_below)) = self.branch(graph, vertex, side) else { continue };
-            let next = graph.links[link].ends[side].vertex;
-            let ([_], [upper, lower]) =
-                (&graph.vertices[next].sides[1 - side][..], &graph.vertices[next].sides[side][..])
-            else {
-                continue;
-            };
-            let inner = if is_below { upper.link } else { lower.link };
-            if graph.links[link].is_short() && !self.could_be_crossover(graph, inner) {
-                self.level[next][side] = Some(inner);
+            if let Some((siding, is_below)) = self.branch(graph, vertex, side)
+                && let Some(lead) = self.level[vertex][side]
+                && let Some([inner, outer]) = next_step(graph, lead, side, !is_below)
+                && is_ladder([siding, inner, outer].map(|link| fans[link][side]))
+            {
+                self.level[vertex][side] = Some(siding);
+            }
+            if let Some((link, is_below)) = self.branch(graph, vertex, side)
+                && let Some([inner, _]) = next_step(graph, link, side, is_below)
+                && !self.could_be_crossover(graph, inner)
+            {
+                self.level[graph.links[link].ends[side].vertex][side] = Some(inner);
             }
         }
     }
@@ -96,14 +103,28 @@ impl Lanes {
     }
 }
 
-/// Each vertex's level links, and the first link of the main line.
-fn longest_ways(graph: &Graph) -> (Vec<[Option<usize>; 2]>, usize) {
+/// The inner leg and the outer of a turnout, if a short link leads to its toe.
+fn next_step(graph: &Graph, link: usize, side: usize, is_below: bool) -> Option<[usize; 2]> {
+    let next = graph.vertex_at(link, side);
+    let ([_], [upper, lower]) = (&next.sides[1 - side][..], &next.sides[side][..]) else { return None };
+    graph.links[link].is_short().then_some(if is_below { [upper.link, lower.link] } else { [lower.link, upper.link] })
+}
+
+/// Whether a siding and the two legs of the next turnout are the tracks of one yard, and none of them a line that goes on.
+fn is_ladder(fans: [Option<Fan>; 3]) -> bool {
+    let [Some(first), Some(inner), Some(outer)] = fans else { return false };
+    inner.ends <= outer.ends.max(2) && inner.metres.max(outer.metres) < 2.0 * first.metres + SHORT
+}
+
+/// Each vertex's level links, and the links of the main line.
+fn longest_ways(graph: &Graph) -> (Vec<[Option<usize>; 2]>, Vec<usize>) {
     let mut search = Search {
         graph,
         level: Vec::from_iter((0..graph.vertices.len()).map(|vertex| straight_through(graph, vertex))),
         is_open: graph.vertices.iter().map(|vertex| vertex.is_junction()).collect(),
         best: vec![(0, None); graph.links.len()],
         is_taken: vec![false; graph.links.len()],
+        rings: BTreeSet::new(),
     };
     let from_the_east = graph.west_to_east().into_iter().rev();
     let mut left = Vec::from_iter(from_the_east.flat_map(|vertex| graph.beside(vertex, EAST).map(|(link, _)| link)));
@@ -112,10 +133,13 @@ fn longest_ways(graph: &Graph) -> (Vec<[Option<usize>; 2]>, usize) {
         if left.is_empty() {
             break;
         }
+        let firsts = search.best_of_each_part(&left);
+        // A way that begins where a ring was cut should come round to the same cut, and so to the same row.
+        search.rings = firsts.iter().filter_map(|&link| search.ring_at(link, WEST)).collect();
         left.iter().for_each(|&link| search.best[link] = search.best_from(link));
-        for first in search.best_of_each_part(&left) {
-            main.get_or_insert(first);
-            search.take(first);
+        search.rings.clear();
+        for first in firsts {
+            main.get_or_insert(search.take(first));
         }
         left.retain(|&link| !search.is_taken[link]);
     }
@@ -137,13 +161,21 @@ struct Search<'a> {
     /// For each link, the worth of the best way east that begins with it, and that way's next link.
     best: Vec<(i64, Option<usize>)>,
     is_taken: Vec<bool>,
+    /// The pairs of connectors at which ways are known to begin.
+    rings: BTreeSet<usize>,
 }
 
 impl Search<'_> {
+    fn ring_at(&self, link: usize, end: usize) -> Option<usize> {
+        let Kind::Connector { pair, opens_ring: true } = self.graph.vertex_at(link, end).kind else { return None };
+        Some(pair)
+    }
+
     fn best_from(&self, index: usize) -> (i64, Option<usize>) {
         let (link, ahead) = (&self.graph.links[index], self.graph.vertex_at(index, EAST));
-        let worth_of_end = |end: usize| match self.graph.vertex_at(index, end).kind {
-            Kind::Connector { opens_ring: true, .. } => ROUND_THE_RING,
+        let worth_of_end = |end: usize| match self.ring_at(index, end) {
+            Some(pair) if self.rings.contains(&pair) => 4 * ROUND_THE_RING,
+            Some(_) => ROUND_THE_RING,
             _ if link.ends[end].is_curved && self.is_open[link.ends[end].vertex] => -CURVED_LEG,
             _ => 0,
         };
@@ -154,7 +186,8 @@ impl Search<'_> {
     }
 
     /// The first links of ways that share no open junction.
-    fn best_of_each_part(&self, left: &[usize]) -> Vec<usize> {
+    fn best_of_each_part(&mut self, left: &[usize]) -> Vec<usize> {
+        left.iter().for_each(|&link| self.best[link] = self.best_from(link));
         let mut parts = UnionFind::new(self.graph.links.len());
         for &link in left {
             for vertex in self.graph.links[link].vertices().into_iter().filter(|&vertex| self.is_open[vertex]) {
@@ -168,12 +201,13 @@ impl Search<'_> {
         firsts.into_iter().map(|(.., link)| link).collect()
     }
 
-    fn take(&mut self, mut link: usize) {
-        self.is_taken[link] = true;
-        while let Some(next) = self.best[link].1 {
+    fn take(&mut self, first: usize) -> Vec<usize> {
+        let way = Vec::from_iter(iter::successors(Some(first), |&link| self.best[link].1));
+        way.iter().for_each(|&link| self.is_taken[link] = true);
+        for (&link, &next) in way.iter().zip(&way[1..]) {
             let vertex = self.graph.links[link].ends[EAST].vertex;
-            (self.level[vertex], self.is_open[vertex], self.is_taken[next]) = ([Some(link), Some(next)], false, true);
-            link = next;
+            (self.level[vertex], self.is_open[vertex]) = ([Some(link), Some(next)], false);
         }
+        way
     }
 }

@@ -6,14 +6,17 @@ use rstar::{AABB, RTree, primitives::Rectangle};
 
 use super::{
     figure::{Figure, Symbol},
-    folding::MARGIN,
     plan::Plan,
+    shelves::MARGIN,
 };
 
 const LETTER_WIDTH: f64 = 0.55;
 
 /// Around the middle line of a name. It is less than 1, so that a name fits between tracks that are 2 apart.
 const CLEARANCE: DVec2 = DVec2::new(0.6, 0.9);
+
+/// Columns. A name any nearer would be read as part of the connector's label.
+const BEYOND_CONNECTOR: f64 = 6.0;
 
 /// How many rows from its spots a name may be.
 const FURTHEST: i32 = 16;
@@ -39,13 +42,22 @@ pub(super) fn place(page: &Figure, plan: &Plan) -> Vec<view::Location> {
         let Some(spots) = main_cluster(location.edges.iter().flat_map(|&edge| &drawn[edge]).copied().collect()) else {
             continue;
         };
-        let half = DVec2::new(location.name.chars().count() as f64 * LETTER_WIDTH / 2.0, 0.0);
+        let half = DVec2::new(half_width(&location.name), 0.0);
         let at = free_place(&taken, spots, half, size);
         taken.insert(rectangle([at - half - DVec2::new(0.5, 0.4), at + half + DVec2::new(0.5, 0.4)]));
         let width = (spots[1].x - spots[0].x).ceil();
         names.push(view::Location::new(location.id.clone(), location.name.clone(), at.to_array(), width));
     }
     names
+}
+
+fn half_width(name: &str) -> f64 {
+    name.chars().count() as f64 * LETTER_WIDTH / 2.0
+}
+
+/// A name may be longer than all the track.
+pub(super) fn right_end(location: &view::Location) -> f64 {
+    (location.at[0] + half_width(&location.name)).ceil()
 }
 
 fn around([one, other]: [DVec2; 2]) -> Area {
@@ -58,7 +70,7 @@ fn rectangle([least, most]: Area) -> Rectangle<[f64; 2]> {
 
 fn obstacles(page: &Figure) -> RTree<Rectangle<[f64; 2]>> {
     let labels = page.marks.iter().filter_map(|mark| match mark.symbol {
-        Symbol::Connector { facing, .. } => Some([mark.at, mark.at + DVec2::X * 2.0 * f64::from(facing)]),
+        Symbol::Connector { facing, .. } => Some([mark.at, mark.at + DVec2::X * BEYOND_CONNECTOR * f64::from(facing)]),
         _ => None,
     });
     RTree::bulk_load(page.lines.iter().flat_map(|line| line.strokes()).chain(labels).map(rectangle).collect())
@@ -83,7 +95,7 @@ fn main_cluster(mut areas: Vec<Area>) -> Option<Area> {
 fn free_place(taken: &RTree<Rectangle<[f64; 2]>>, [least, most]: Area, half: DVec2, page: DVec2) -> DVec2 {
     let x = |shift: i32| ((least.x + most.x).round() / 2.0 + f64::from(shift)).min(page.x - half.x).max(half.x);
     let rows = (1..=FURTHEST).flat_map(|rows| {
-        [(rows * 4, least.y.round() - f64::from(rows)), (rows * 4 + 1, most.y.round() + f64::from(rows))]
+        [(rows * 3, least.y.round() - f64::from(rows)), (rows * 3 + 1, most.y.round() + f64::from(rows))]
     });
     let reach = (((most.x - least.x) / 2.0 + half.x) as i32).min(12);
     let places =

@@ -7,8 +7,8 @@ use highball_protocol::schematic::{self as view, Schematic};
 
 use super::{
     figure::{Figure, Line, Symbol},
-    folding::MARGIN,
     plan::Plan,
+    shelves::MARGIN,
 };
 
 /// All but the locations.

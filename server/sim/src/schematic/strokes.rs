@@ -30,13 +30,13 @@ pub(super) fn draw(graph: &Graph, shapes: &Shapes, columns: &[i64]) -> Figure {
     let mut figure = Figure::default();
     for (link, shape) in graph.links.iter().zip(&shapes.links) {
         let points = points_of(shape, link.vertices().map(at));
-        let legs = [WEST, EAST].map(|end| match &graph.vertices[link.ends[end].vertex].kind {
-            Kind::Crossing { slips } if slips.iter().any(Option::is_some) && shape.heading(end) != 0 => {
-                SLIP_HEIGHT * SQRT_2
+        let slips = [WEST, EAST].map(|end| match &graph.vertices[link.ends[end].vertex].kind {
+            Kind::Crossing { slips } if slips.iter().any(Option::is_some) => {
+                Some(if shape.heading(end) == 0 { SLIP_REACH } else { SLIP_HEIGHT * SQRT_2 })
             }
-            _ => LEG,
+            _ => None,
         });
-        figure.lines.push(Line { run: measure(link, legs, length_of(&points)), points, metres: link.run.length });
+        figure.lines.push(Line { run: measure(link, slips, length_of(&points)), points, metres: link.run.length });
     }
     for (index, vertex) in graph.vertices.iter().enumerate() {
         let facing = if vertex.sides[EAST].is_empty() { 1 } else { -1 };
@@ -95,12 +95,14 @@ fn points_of(shape: &Shape, [west, east]: [DVec2; 2]) -> Vec<DVec2> {
     points
 }
 
-/// Gives each leg its own drawn length, if there is room, and shares the rest out by metres.
-fn measure(link: &Link, legs: [f64; 2], length: f64) -> Run {
+/// Gives each leg its own drawn length, if there is room, and shares the rest out by metres. `slips` says how far from each end
+/// a slip meets the line, which is where that leg has to end.
+fn measure(link: &Link, slips: [Option<f64>; 2], length: f64) -> Run {
     let (metres, plain) = (link.ends.map(|end| end.leg), link.plain());
-    let wanted = [WEST, EAST].map(|end| if metres[end] > 0.0 { legs[end] } else { 0.0 });
-    let room = length / (wanted[WEST] + wanted[EAST]);
-    let [west, east] = wanted.map(|leg| leg * if plain > 1e-6 { (room * 0.875).min(1.0) } else { room });
+    let others = [WEST, EAST].iter().filter(|&&end| slips[end].is_none() && metres[end] > 0.0).count();
+    let room = (length - slips.iter().flatten().sum::<f64>()) / others.max(1) as f64;
+    let leg = if plain > 1e-6 { (room * 0.875).min(LEG) } else { room };
+    let [west, east] = [WEST, EAST].map(|end| slips[end].unwrap_or(if metres[end] > 0.0 { leg } else { 0.0 }));
     let share = |part: f64, whole: f64| if whole > 1e-6 { (part / whole).clamp(0.0, 1.0) } else { 0.0 };
     link.run.clone().remeasured(length, |at| {
         west * share(at, metres[WEST])

@@ -1,12 +1,12 @@
 //! Railways whose picture anyone could draw by hand.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, f64::consts::PI};
 
 use highball_protocol::schematic::Schematic;
 use highball_tests::{
     stations::{self, Part},
     towns::{self, Size},
-    track::{End, Plan},
+    track::{End, Plan, TURNOUT_LENGTH, with},
 };
 use serde_json::json;
 
@@ -56,6 +56,49 @@ fn a_reversing_loop_is_cut_once_and_both_its_ends_face_one_way() {
     let end = plan.straight("s1", &End::default(), 200.0);
     plan.reversing_loop("balloon", &end);
     assert_eq!(Vec::from_iter(picture(&plan).connectors.iter().map(|connector| connector.facing)), [1, 1]);
+}
+
+#[test]
+fn a_chord_between_two_lines_that_cross_needs_no_connector() {
+    for arm in [1, 2] {
+        let mut plan = Plan::default();
+        let arms = plan.crossing("x", &End::default());
+        let [one, other] = [("a", &arms[0]), ("b", &arms[arm])].map(|(id, arm)| {
+            let toe = End { heading: arm.heading + PI, ..arm.ahead(TURNOUT_LENGTH) };
+            let [straight, curved] = plan.turnout(id, &toe, "Left");
+            plan.join(&straight, arm.node.as_ref().unwrap());
+            curved
+        });
+        plan.pieces
+            .push(json!({ "objId": "chord", "type": "section", "vectorA": one.point(), "vectorB": other.point(),
+            "neighbourA": one.node, "neighbourB": other.node }));
+        assert_eq!(picture(&plan).connectors, []);
+    }
+}
+
+#[test]
+fn close_sidings_lie_side_by_side_on_one_ladder() {
+    let mut plan = Plan::default();
+    let mut end = plan.straight("lead", &End::default(), 300.0);
+    for track in 0..4 {
+        let [onward, side] = plan.turnout(&format!("t{track}"), &end, "Right");
+        plan.straight(&format!("s{track}"), &side, 150.0);
+        end = onward;
+    }
+    plan.straight("s4", &end, 150.0);
+    let schematic = picture(&plan);
+    let first = schematic.switches[0].at;
+    let steps = Vec::from_iter(schematic.switches.iter().map(|it| [it.at[0] - first[0], it.at[1] - first[1]]));
+    assert_eq!(steps, [[0.0, 0.0], [1.0, -1.0], [2.0, -2.0], [3.0, -3.0]]);
+    assert_eq!(["s0", "s1", "s2", "s3", "s4"].map(|edge| first[1] - row(&schematic, edge)), [0.0, 1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn a_name_that_is_longer_than_the_track_widens_the_picture() {
+    let locations = json!([{ "id": "town", "name": "n".repeat(200) }, { "id": "unused", "name": "No spots" }]);
+    let spots = json!([{ "id": "mill", "name": "Mill", "location": "town", "edges": ["s1"] }]);
+    let document = with(Plan::line(50.0).document(&[]), json!({ "locations": locations, "spots": spots }));
+    assert_eq!(draw(&Railway::load(&document).unwrap()).locations.len(), 1);
 }
 
 #[test]

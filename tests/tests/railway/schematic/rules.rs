@@ -16,6 +16,7 @@ type Point = [f64; 2];
 pub(super) fn draw(railway: &Railway) -> Schematic {
     let (schematic, track) = (railway.world.schematic_source().draw(), railway.track());
     check_strokes(&schematic);
+    check_corners(&schematic);
     check_marks(&schematic, &track);
     check_edges_are_whole(&schematic, &track);
     check_joints(&schematic, &track);
@@ -64,15 +65,31 @@ fn check_strokes(schematic: &Schematic) {
     assert!(!gaps(schematic).contains(&[0.0; 2]), "one line lies along another");
 }
 
+/// A line that touched another's corner or turnout in passing would seem to join it. Only slips begin between the grid's points.
+fn check_corners(schematic: &Schematic) {
+    for (index, line) in schematic.lines.iter().enumerate() {
+        for &at in line.points.iter().filter(|at| at[0].fract() == 0.0) {
+            let ends_here = |line: &Line| [line.points.first(), line.points.last()].contains(&Some(&at));
+            let touches =
+                |[from, to]: [Point; 2]| (from[0]..=to[0]).contains(&at[0]) && height_at([from, to], at[0]) == at[1];
+            for other in schematic.lines[..index].iter().chain(&schematic.lines[index + 1..]) {
+                assert!(!strokes(other).any(touches) || ends_here(line) && ends_here(other), "lines touch at {at:?}");
+            }
+        }
+    }
+}
+
 fn check_marks(schematic: &Schematic, track: &Track) {
     assert!(schematic.switches.iter().map(|it| &it.switch).eq(track.switches.iter().map(|it| &it.obj_id)));
     for connector in &schematic.connectors {
         assert_eq!(schematic.connectors.iter().filter(|other| other.label == connector.label).count(), 2);
     }
     for at in schematic.connectors.iter().map(|it| it.at).chain(schematic.ends.iter().map(|it| it.at)) {
-        let touches =
-            |&[from, to]: &[Point; 2]| (from[0]..=to[0]).contains(&at[0]) && height_at([from, to], at[0]) == at[1];
-        assert_eq!(schematic.lines.iter().flat_map(strokes).filter(touches).count(), 1, "lines at the end {at:?}");
+        assert_eq!(schematic.lines.iter().filter(|line| line.points.contains(&at)).count(), 1, "lines at {at:?}");
+    }
+    for name in &schematic.locations {
+        let half = name.name.chars().count() as f64 * 0.55 / 2.0;
+        assert!(name.at[0] >= half && name.at[0] + half <= schematic.width, "{name:?} is off the page");
     }
 }
 

@@ -288,6 +288,19 @@ commands! {
         /// The minutes of the fast clock after which its departure times come round again; a day by default.
         every: Option<f64>,
     } => change(Dispatcher, AddsOrAlters).brief(), about(train), says("gave {train} a schedule");
+    /// Changes the schedule that a train has. One that runs goes on from where it is, and one that is suspended stays so.
+    ChangeSchedule {
+        /// The train's id.
+        train: String,
+        /// In order.
+        stops: Vec<Stop>,
+        /// True starts again after the last.
+        repeat: Option<bool>,
+        /// False keeps it to running forwards.
+        reverse: Option<bool>,
+        /// The minutes of the fast clock after which its departure times come round again; a day by default.
+        every: Option<f64>,
+    } => change(Dispatcher, Alters).brief(), about(train), says("changed the schedule of {train}");
     /// Gives a train up, to go on with its schedule; or to start that again if it has finished.
     ResumeAutopilot {
         /// The train's id.

@@ -105,6 +105,32 @@ pub const STEP_TICKS: u32 = 100_000;
 
 // Signalling
 
+/// A layout with more pieces, or more trains and cuts of wagons, has no train graph.
+pub const GRAPH_PIECES: usize = 50_000;
+pub const GRAPH_TRAINS: usize = 2_000;
+/// The trains with an engine that it shows, the first by their ids.
+pub const GRAPH_ENGINES: usize = 100;
+pub const GRAPH_LINES: usize = 12;
+/// Besides the junctions.
+pub const GRAPH_PLACES: usize = 500;
+/// The positions that are kept, of all trains together.
+pub const GRAPH_MARKS: usize = 16_384;
+/// How far back and ahead it looks, in real seconds and in the fast clock's. The less of the two holds.
+pub const GRAPH_PAST: [f64; 2] = [4.0 * 3_600.0, 24.0 * 3_600.0];
+pub const GRAPH_FORECAST: [f64; 2] = [1_800.0, 6.0 * 3_600.0];
+/// The time that running ahead may take. The forecast ends where that has got to.
+pub const GRAPH_FORECAST_TIME: Duration = Duration::from_secs(1);
+/// For so many of the layout's seconds all who ask share one graph, unless something but driving has been changed.
+pub const GRAPH_SHARED_SECONDS: u64 = 5;
+/// The stops that are drawn of one timetable, before the present and after it.
+pub const GRAPH_PLANNED_STOPS: usize = 200;
+/// The points of track that finding the ways of all timetables may visit.
+pub const GRAPH_WAY_WORK: usize = 2_000_000;
+/// The earliest are given.
+pub const GRAPH_EVENTS: usize = 200;
+/// The calls that are given of one train, before the present and after it.
+pub const GRAPH_CALLS: usize = 50;
+
 pub const SIGNALS: usize = 20_000;
 pub const ROUTES: usize = 1_000;
 pub const QUEUED_ROUTES: usize = 100;

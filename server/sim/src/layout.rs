@@ -48,6 +48,12 @@ impl Layout {
         problems.or(Self { railway, signalling, operations, roads })
     }
 
+    /// One that goes on as this would, but with no roads. See [`Railway::copy`].
+    pub(crate) fn copy(&self) -> Self {
+        let (railway, signalling, operations) = (self.railway.copy(), self.signalling.clone(), self.operations.copy());
+        Self { railway, signalling, operations, roads: Roads::default() }
+    }
+
     /// Nothing if the command is for none of them. Follow one that is accepted with [`Self::settle`].
     pub(crate) fn obey(&mut self, actor: &Actor, command: &Command) -> Option<Result<(), Problem>> {
         if let Command::StopAll {} = command {
@@ -62,6 +68,7 @@ impl Layout {
                 let now = railway.fast_time();
                 self.operations.follow_clock(railway, time, now);
             }
+            (Some(Ok(())), Command::SetService { service }) => self.operations.follow_service(railway, service, time),
             _ => {}
         }
         outcome

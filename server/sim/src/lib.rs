@@ -37,6 +37,7 @@ pub use movers::{Extent, MoverId};
 pub use railway::{Consist, Detail, Motion, Parked, RailwayChanges, SavedRailway, ScheduleProgress, TrainRecord};
 pub use roads::{CarMotion, CarRecord, Model, Road, RoadChanges, SavedRoads};
 pub use track::Track;
+pub use train_graph::GraphSource;
 pub use units::{Micrometres, Speed};
 pub use world::{Changes, SavedWorld, SchematicSource, StateHash, World};
 

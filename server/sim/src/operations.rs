@@ -46,6 +46,11 @@ pub(crate) struct Operations {
 }
 
 impl Operations {
+    pub(crate) fn copy(&self) -> Self {
+        let Self { jobs, services, session, robots } = self;
+        Self { jobs: jobs.clone(), services: services.clone(), session: session.clone(), robots: robots.copy() }
+    }
+
     /// Nothing if the command is about something else, or deals work.
     pub(crate) fn obey(
         &mut self,

@@ -12,6 +12,7 @@ mod cars;
 mod claims;
 mod clock;
 mod control;
+mod copy;
 mod coupling;
 mod driving;
 mod edits;

@@ -50,7 +50,7 @@ const AWAKE_SECONDS: u32 = 90;
 /// The places that path searches may visit in a tick. One search may overdraw that, and later ticks pay it back.
 const SEARCH_WORK_A_TICK: i64 = 4_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Signalling {
     pub(crate) signals: Signals,
     settings: SignallingSettings,
@@ -86,11 +86,15 @@ impl Signalling {
         command: &Command,
     ) -> Option<Result<(), Problem>> {
         Some(match command {
-            Command::Autopilot { train, stops, repeat, reverse, every } => {
+            Command::Autopilot { train, stops, repeat, reverse, every }
+            | Command::ChangeSchedule { train, stops, repeat, reverse, every } => {
                 let mut schedule = Schedule::new(stops.clone());
                 (schedule.repeat, schedule.reverse) = (repeat.unwrap_or(false), reverse.unwrap_or(true));
                 schedule.every = *every;
-                self.set_autopilot(railway, train, &schedule)
+                match command {
+                    Command::Autopilot { .. } => self.set_autopilot(railway, train, &schedule),
+                    _ => self.change_schedule(railway, train, &schedule),
+                }
             }
             Command::ResumeAutopilot { train } => self.resume_autopilot(railway, actor, train),
             Command::CancelAutopilot { train } => self.cancel_autopilot(railway, train),

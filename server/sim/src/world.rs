@@ -25,6 +25,7 @@ use crate::{
     layout::Layout,
     members::Actor,
     railway::{Obstacles, Parked},
+    train_graph::TrainLog,
 };
 
 /// How much work a `step` command does before it lets other work have a turn. The unit is one hop of one train.
@@ -36,6 +37,9 @@ const WORK_PER_TICK: usize = 512;
 pub struct World {
     layout: Layout,
     editor: Editor,
+    train_log: TrainLog,
+    /// Counts the commands after which a train graph is out of date.
+    revision: u64,
     /// What is left of a `step` command.
     step_ticks_left: u32,
     /// What `dealJobs` or `startSession` has yet to finish.
@@ -56,7 +60,8 @@ impl World {
     }
 
     fn of(layout: Layout) -> Self {
-        Self { layout, editor: Editor::default(), step_ticks_left: 0, deal: None, checked_ticks: None }
+        let (editor, train_log) = Default::default();
+        Self { layout, editor, train_log, revision: 0, step_ticks_left: 0, deal: None, checked_ticks: None }
     }
 
     /// For a world that has just been built from a revised plan. Says what it has kept, and what no longer fits.
@@ -96,6 +101,7 @@ impl World {
             (None, &Command::Step { ticks }) => self.start_step(ticks)?,
             (None, _) => Editing { editor: &mut self.editor, layout: &mut self.layout, actor }.apply(command)?,
         }
+        self.count_revision(command);
         before.inspect(|before| check_command(&self.layout, before, command));
         Ok(())
     }
@@ -132,6 +138,7 @@ impl World {
         while layout.railway.header.tick < end && layout.is_moving() {
             layout.work_robots();
             work += if self.checked_ticks.is_some() { step_checked(layout) } else { layout.step() };
+            self.train_log.follow(layout);
             self.checked_ticks = self.checked_ticks.map(|ticks| ticks + 1);
         }
         layout.railway.header.tick = end;

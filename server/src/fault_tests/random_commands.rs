@@ -123,8 +123,9 @@ impl<'a> CommandGenerator<'a> {
         let (rng, track, state) = (&mut *self.rng, &self.track, &self.state);
         let (train, piece) = (rng.pick(&state.trains).map(|it| &it.id), rng.pick(&track.edges).map(|it| &it.piece));
         Some(match kind {
-            "autopilot" => json!({
-                "train": train, "stops": Vec::from_iter((0..=rng.below(3)).map(|_| stop(rng, track, state))),
+            "autopilot" | "changeSchedule" => json!({
+                "train": rng.pick(state.trains.iter().filter(|it| it.autopilot.is_some() || kind == "autopilot")).map(|it| &it.id).or(train),
+                "stops": Vec::from_iter((0..=rng.below(3)).map(|_| stop(rng, track, state))),
                 "repeat": rng.chance(0.8), "reverse": rng.chance(0.8), "every": rng.maybe(0.3, |rng| 1 + rng.below(9)),
             }),
             "setRoute" | "queueRoute" => {

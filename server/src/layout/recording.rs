@@ -51,12 +51,15 @@ impl Recorder {
         if world.size() > limits::RECORDED_SIZE {
             return Err(too_large());
         }
-        let saved = world.saved();
+        let mut saved = world.saved();
         let journal_bytes = serde_json::to_vec(&saved.journal).map_or(0, |json| json.len()).min(JOURNAL_JSON_BYTES);
         let (most_bytes, first_tick) = (limits::RECORDING_BYTES + journal_bytes, world.header().tick);
         let mut recorder = Self { lines: Vec::new(), most_bytes, first_tick, inputs: 0, ending: None };
         recorder.write(&Header { format: FORMAT.to_owned(), build: highball_sim::BUILD.to_owned() });
+        // Where trains have been plays no part in a replay.
+        let train_log = saved.take_train_log();
         recorder.write(&saved);
+        saved.put_train_log(train_log);
         if recorder.lines.len() > journal_bytes + limits::RECORDING_BYTES / 2 {
             return Err(too_large());
         }

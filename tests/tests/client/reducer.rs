@@ -82,6 +82,7 @@ const COMMANDS: &str = r#"
     "redo"
     "takeBack", "member": "ann", "since": 0
     "autopilot", "train": "$train", "stops": [{"edge": "$edge"}], "repeat": $flag
+    "changeSchedule", "train": "$train", "stops": [{"edge": "$edge"}], "repeat": $flag
     "resumeAutopilot", "train": "$train"
     "cancelAutopilot", "train": "$train"
     "setRoute", "route": "r$few", "train": "$train", "to": {"edge": "$edge"}

@@ -1,6 +1,7 @@
 //! Routes, signals, and trains that drive themselves.
 
 mod autopilot;
+mod changing;
 mod deadlock;
 mod keeping;
 mod random;
@@ -16,7 +17,7 @@ use serde_json::{Value, json};
 use crate::{Railway, distance, state};
 
 /// `west`, then a line `l0`, a loop `p0`, a line `l1` and so on, and `east`. The ends are 250 m long.
-fn single_line(loops: &[f64]) -> Plan {
+pub(crate) fn single_line(loops: &[f64]) -> Plan {
     let mut plan = Plan::default();
     let mut end = plan.straight("west", &End::default(), 250.0);
     for (index, &length) in loops.iter().enumerate() {

@@ -160,7 +160,7 @@ fn state_of(layout: &Layout, command: &Command) -> Option<(String, ThingState)> 
             let there = layout.roads.roadway.car_definition(id);
             (format!("the car {id}"), there.map_or(RemoveCar { car: id.clone() }, |car| PlaceCar { car }))
         }
-        Autopilot { train, .. } | CancelAutopilot { train } => {
+        Autopilot { train, .. } | ChangeSchedule { train, .. } | CancelAutopilot { train } => {
             let progress = railway.trains[railway.trains.find(train).ok()?].own_schedule();
             let schedule = progress.map(|progress| progress.definition(&railway.header));
             return Some((format!("the schedule of {train}"), ScheduleOf { train: train.clone(), schedule }));

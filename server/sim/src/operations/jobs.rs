@@ -21,6 +21,7 @@ pub(super) const SWITCH_LIST: &str = "switchList";
 /// Longer than any clock has run, and still exact in ticks.
 const LONGEST_SECONDS: f64 = 1e12;
 
+#[derive(Clone)]
 pub(super) struct Jobs {
     /// While it is being worked, its `seconds` are out of date.
     pub(super) list: SwitchList,

@@ -20,7 +20,7 @@ use task::Task;
 
 use super::{Operations, shunting::Network};
 use crate::{
-    railway::{Railway, RailwayView},
+    railway::{Railway, RailwayView, Train},
     signalling::Signalling,
 };
 
@@ -40,6 +40,7 @@ pub(super) struct Robots {
 }
 
 /// The robot of one job.
+#[derive(Clone)]
 struct Crew {
     engine: String,
     shown: Robot,
@@ -62,6 +63,16 @@ struct Working<'a, 'r> {
 }
 
 impl Robots {
+    /// A plan that is being made cannot be copied, so the copy begins it again.
+    pub(super) fn copy(&self) -> Self {
+        let Self { network, crews, tasks, planning, are_turns_due } = self;
+        let (network, mut crews, tasks) = (network.clone(), crews.clone(), tasks.clone());
+        if let Some(crew) = planning.as_ref().and_then(|planning| crews.get_mut(&planning.job)) {
+            crew.plans_from = Some(0);
+        }
+        Self { network, crews, tasks, planning: None, are_turns_due: *are_turns_due }
+    }
+
     pub(super) fn network(&self) -> Option<&Arc<Network>> {
         self.network.as_ref()
     }
@@ -115,6 +126,21 @@ impl Operations {
         let jobs =
             Vec::from_iter(self.robots.crews.iter().filter(|(_, crew)| is_aboard(crew)).map(|(job, _)| job.clone()));
         self.with_robots(railway, signalling, |working| jobs.iter().for_each(|job| working.stand_back(job)));
+    }
+
+    /// The train of the job for which a train's robot waits, though it is time for it to go.
+    pub(crate) fn robot_waits_for<'a>(
+        &self,
+        railway: &'a Railway,
+        train: &Train,
+        now: Option<f64>,
+    ) -> Option<&'a Train> {
+        let waiting = self.robots.crews.iter().filter(|(_, crew)| crew.shown.activity == RobotActivity::WaitingForJob);
+        waiting.filter(|(_, crew)| train.vehicle(&crew.engine).is_some()).find_map(|(job, crew)| {
+            let due = self.find_job(job).ok().and_then(|job| job.stops.get(job.stops_done as usize)?.due);
+            let other = railway.trains.with_vehicle(&self.robots.crews.get(crew.shown.waits_for.as_ref()?)?.engine)?;
+            (other.id() != train.id() && due.zip(now).is_none_or(|(due, now)| now >= due)).then_some(other)
+        })
     }
 
     /// Each with its engine, in the order in which they are planned.

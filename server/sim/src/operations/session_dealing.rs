@@ -4,7 +4,7 @@
 
 use highball_protocol::{
     Code, Problem, limits,
-    operations::{JobStatus, JobStop, Move, NotDealt, Reason, Service, ServiceJob, Session, VehicleChange},
+    operations::{JobStatus, Move, NotDealt, Reason, Service, ServiceJob, Session, VehicleChange},
 };
 
 use rustc_hash::FxHashSet;
@@ -18,10 +18,10 @@ use super::{
     orders::job_orders,
     shunting::{Access, CarId, Haul, Model, plan},
     sliced::{Meter, Sliced},
-    timetable::{GRACE, next_time, timetable_start},
+    timetable::{stops_from, timetable_start},
 };
 use crate::{
-    railway::{Numbers, Railway, RailwaySnapshot, time_of_day},
+    railway::{Numbers, Railway, RailwaySnapshot},
     units::Micrometres,
 };
 
@@ -57,17 +57,7 @@ impl Operations {
 }
 
 fn empty_job(railway: &Railway, service: &Service, start: Option<f64>) -> ServiceJob {
-    // A service with no first time may have a later one before the timetable begins.
-    let mut earliest = start.map(|start| start - GRACE);
-    let stop = |(index, location): (usize, &String)| {
-        let (mut stop, time) =
-            (JobStop::new(location.clone()), service.times.get(index).and_then(|it| time_of_day(it.as_ref()?).ok()));
-        stop.due = time.zip(earliest).map(|(time, earliest)| next_time(time, earliest));
-        earliest = stop.due.or(earliest);
-        stop
-    };
-    let (stops, Service { id, name, engine, .. }) =
-        (service.stops.iter().enumerate().map(stop).collect(), service.clone());
+    let (stops, Service { id, name, engine, .. }) = (stops_from(service, start), service.clone());
     let mut job = ServiceJob::new(id, name, engine, JobStatus::Done, stops, Vec::new());
     job.home = railway.find_vehicle(&service.engine).ok().map(|(train, engine)| {
         let middle = train.middle_of(engine);

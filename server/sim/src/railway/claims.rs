@@ -16,7 +16,7 @@ pub(crate) enum Owner {
     Route(usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Claims {
     /// By slot, and only as long as it has to be. Each list's order depends on the past.
     by_edge: Vec<SmallVec<[(Leg, Owner); 1]>>,

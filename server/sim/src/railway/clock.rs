@@ -31,6 +31,11 @@ impl Railway {
         self.clock.map(|clock| clock.seconds_at(self.header.tick, self.header.tick_rate))
     }
 
+    /// The fast clock's seconds for each real one.
+    pub(crate) fn clock_rate(&self) -> Option<f64> {
+        self.clock.map(|clock| clock.rate)
+    }
+
     pub(crate) fn is_clock_running(&self) -> bool {
         self.clock.is_some_and(|clock| clock.rate > 0.0)
     }

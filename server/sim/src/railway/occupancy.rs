@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// For each edge, its covered parts in order of ess. None is empty, and no two overlap.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Occupancy(Vec<SmallVec<[(Interval, TrainId); 2]>>);
 
 impl Occupancy {

@@ -12,7 +12,7 @@ use slab::Slab;
 use super::train::{Consist, Train};
 use crate::movers::TrainId;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Trains {
     slots: Slab<Train>,
     by_id: BTreeMap<String, TrainId>,
@@ -66,7 +66,7 @@ impl Trains {
         self.by_vehicle.get(vehicle).map(|&id| &self[id])
     }
 
-    pub(super) fn has(&self, id: &str) -> bool {
+    pub(crate) fn has(&self, id: &str) -> bool {
         self.by_id.contains_key(id)
     }
 

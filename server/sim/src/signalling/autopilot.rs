@@ -4,6 +4,7 @@
 //! edit, a train holds what it needs to stop in and plans the rest afresh.
 
 mod berths;
+mod changing;
 mod deadlock;
 mod driving;
 mod obeying;

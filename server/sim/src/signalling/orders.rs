@@ -28,7 +28,7 @@ use crate::{
 /// The name under which they are stored.
 const ORDERS: &str = "orders";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Orders {
     /// By the ids of their trains.
     held: BTreeMap<String, HeldOrder>,

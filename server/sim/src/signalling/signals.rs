@@ -26,6 +26,7 @@ pub(super) const SIGNALS: &str = "signals";
 /// How far ahead a driver is told of a signal.
 const SIGHTING: Micrometres = Micrometres::metres(5_000);
 
+#[derive(Clone)]
 pub(super) struct SignalPost {
     pub(super) id: String,
     /// Facing the way that its trains run.
@@ -44,7 +45,7 @@ impl SignalPost {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Signals {
     /// In the order of their ids.
     pub(super) posts: Vec<SignalPost>,

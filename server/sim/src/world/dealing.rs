@@ -30,6 +30,7 @@ impl World {
         };
         self.layout.operations.take_up(&mut self.layout.railway.view(), deal?)?;
         self.layout.settle();
+        self.revision += 1;
         Ok(())
     }
 }

@@ -17,6 +17,7 @@ use crate::{
     railway::{Railway, RailwayChanges, SavedRailway},
     roads::{RoadChanges, Roads, SavedRoads},
     signalling::Signalling,
+    train_graph::TrainLog,
 };
 
 /// The difference between two consistent states of a world.
@@ -55,6 +56,7 @@ impl World {
 
     pub fn take_changes(&mut self) -> Changes {
         let (railway, mut fields) = self.layout.railway.take_changes();
+        self.train_log.take_changes(&self.layout, &mut fields);
         let (roads, journal) =
             (self.layout.roads.roadway.take_changes(&mut fields), self.editor.journal.take_changes());
         Changes { header: self.header().clone(), railway, roads, fields: self.fields(fields), journal }
@@ -74,6 +76,7 @@ impl World {
         signalling.write_fields(railway, &mut writer);
         operations.write_fields(railway, &mut writer);
         roads.roadway.write_fields(&mut writer);
+        self.train_log.write_fields(&mut writer);
         writer.fields
     }
 
@@ -101,6 +104,7 @@ impl World {
         operations.assign_robots(&mut railway.view(), &mut signalling);
         railway.events.clear();
         let mut world = Self::of(Layout { railway, signalling, operations, roads });
+        world.train_log = TrainLog::restore(&saved.fields);
         world.editor.journal = Journal::restore(saved.journal);
         Ok(world)
     }
@@ -117,9 +121,20 @@ impl World {
 pub struct StateHash(u64);
 
 impl SavedWorld {
+    /// Leaves out where trains have been, which only the train graph needs.
+    pub fn take_train_log(&mut self) -> SavedFields {
+        TrainLog::take_from(&mut self.fields)
+    }
+
+    pub fn put_train_log(&mut self, log: SavedFields) {
+        self.fields.0.extend(log.0);
+    }
+
     /// It hashes the JSON, so a field that is added to what is stored cannot be left out. It puts this in the form that
     /// is hashed, in which every connection is lost.
     pub fn state_hash(&mut self) -> StateHash {
+        // The log is stored only now and then, and nothing that happens depends on it.
+        self.take_train_log();
         // It counts only whether a driver has a connection. A store sorts ids in its own way.
         let trains = self.railway.trains.iter_mut().map(|(_, train)| &mut train.driver);
         for driver in trains.chain(self.roads.cars.iter_mut().map(|(_, car)| &mut car.driver)).flatten() {

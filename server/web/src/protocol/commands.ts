@@ -56,6 +56,7 @@ export const COMMANDS: Record<Command["type"], CommandTraits> = {
   redo: { leastRole: "builder", isStored: true, isHeldBySocket: false, resendMs: 30000 },
   takeBack: { leastRole: "owner", isStored: true, isHeldBySocket: false, resendMs: 30000 },
   autopilot: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 5000 },
+  changeSchedule: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 5000 },
   resumeAutopilot: { leastRole: "driver", isStored: true, isHeldBySocket: false, resendMs: 5000 },
   cancelAutopilot: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },
   setRoute: { leastRole: "dispatcher", isStored: true, isHeldBySocket: false, resendMs: 30000 },

@@ -39,6 +39,14 @@ export type AnySchema =
   | General
   | GeneralEdge
   | GeneralNode
+  | GraphCall
+  | GraphDeparture
+  | GraphEvent
+  | GraphEventKind
+  | GraphLine
+  | GraphPlace
+  | GraphTrace
+  | GraphTrain
   | Guest
   | Handle
   | Helix
@@ -163,6 +171,7 @@ export type AnySchema =
   | TrackChange
   | TrackPoint
   | Train
+  | TrainGraph
   | TrainState
   | Transformation
   | Turnout
@@ -544,6 +553,29 @@ export type Command =
        */
       train: string;
       type: "autopilot";
+    }
+  | {
+      /**
+       * The minutes of the fast clock after which its departure times come round again; a day by default.
+       */
+      every?: number | null;
+      /**
+       * True starts again after the last.
+       */
+      repeat?: boolean | null;
+      /**
+       * False keeps it to running forwards.
+       */
+      reverse?: boolean | null;
+      /**
+       * In order.
+       */
+      stops: Stop[];
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "changeSchedule";
     }
   | {
       /**
@@ -953,6 +985,10 @@ export type ErrorBody = Problem & {
    */
   title: string;
 };
+/**
+ * The kinds of meet and conflict.
+ */
+export type GraphEventKind = "meet" | "overtaking" | "held" | "deadlock" | "late" | "clash";
 /**
  * What a robot may be doing. The first four are also the steps of a plan.
  */
@@ -3887,6 +3923,174 @@ export interface Problem {
   range?: number[] | null;
 }
 /**
+ * A train at a place.
+ */
+export interface GraphCall {
+  /**
+   * When the train first stands there, or else passes.
+   */
+  arrival: number;
+  /**
+   * When it last moves off, which for one that passes is `arrival`; or null if it stays.
+   */
+  departure?: number | null;
+  /**
+   * Its index in `places`.
+   */
+  place: number;
+}
+/**
+ * A departure that is expected. For the last stop of a schedule that does not repeat, it is the arrival.
+ */
+export interface GraphDeparture {
+  /**
+   * The time that the timetable gives, or null.
+   */
+  due?: number | null;
+  /**
+   * The id of the service whose job has the stop, or null for the train's own schedule.
+   */
+  service?: string | null;
+  /**
+   * Counted from 0.
+   */
+  stop: number;
+  /**
+   * When the train moves off.
+   */
+  time: number;
+}
+/**
+ * A meet or a conflict.
+ */
+export interface GraphEvent {
+  /**
+   * Along that line.
+   */
+  distance: number;
+  /**
+   * The departure time that a late train misses, or null.
+   */
+  due?: number | null;
+  kind: GraphEventKind;
+  /**
+   * Counted from 0.
+   */
+  line: number;
+  /**
+   * The id of the train that it meets, overtakes or waits for; or null.
+   */
+  other?: string | null;
+  /**
+   * When it begins.
+   */
+  time: number;
+  /**
+   * The id of the train to which it happens.
+   */
+  train: string;
+  /**
+   * When a wait ends; null if it outlasts the forecast, and for other kinds.
+   */
+  until?: number | null;
+}
+/**
+ * One way along the railway. The tracks that lie beside it count as part of it.
+ */
+export interface GraphLine {
+  /**
+   * Distances along it run from 0 to this.
+   */
+  length: number;
+  /**
+   * Whether its end joins its beginning.
+   */
+  ring: boolean;
+}
+/**
+ * A location, a stop of some schedule, or a junction of two lines.
+ */
+export interface GraphPlace {
+  /**
+   * Of its middle, along the line.
+   */
+  distance: number;
+  /**
+   * The objId of one of its edges.
+   */
+  edge: string;
+  /**
+   * Where it begins.
+   */
+  from: number;
+  /**
+   * Whether it is only where two lines meet. Each of them has it.
+   */
+  junction: boolean;
+  /**
+   * Counted from 0.
+   */
+  line: number;
+  /**
+   * The id of the location that it is, or null.
+   */
+  location?: string | null;
+  /**
+   * The id of the spot that it is, or null.
+   */
+  spot?: string | null;
+  /**
+   * Where it ends.
+   */
+  to: number;
+}
+/**
+ * An unbroken part of a train's course, on one line.
+ */
+export interface GraphTrace {
+  /**
+   * Counted from 0.
+   */
+  line: number;
+  /**
+   * Each is a time and a distance. It runs straight from one to the next.
+   */
+  points: number[][];
+}
+/**
+ * One train's lines on the graph. They follow its middle.
+ */
+export interface GraphTrain {
+  /**
+   * Up to `now`.
+   */
+  actual: GraphTrace[];
+  /**
+   * Those nearest to the present, in order of time. Those after `now` are expected.
+   */
+  calls: GraphCall[];
+  /**
+   * When it is next expected to leave each stop of its timetables, as far as the forecast reaches.
+   */
+  departures: GraphDeparture[];
+  /**
+   * From `now`, if nobody gives another command.
+   */
+  expected: GraphTrace[];
+  /**
+   * The train's id. It may since have left the track.
+   */
+  id: string;
+  /**
+   * By its timetables.
+   */
+  planned: GraphTrace[];
+  /**
+   * The ids of the services that its engine runs.
+   */
+  services: string[];
+}
+/**
  * A guest who accepts an invitation.
  */
 export interface Guest {
@@ -5262,6 +5466,43 @@ export interface ThrottleService {
   port?: number | null;
 }
 /**
+ * Every train's course along the railway.
+ */
+export interface TrainGraph {
+  /**
+   * The meets and conflicts that are to come, in order of time.
+   */
+  events: GraphEvent[];
+  /**
+   * The main line, and then the others.
+   */
+  lines: GraphLine[];
+  /**
+   * The time at that tick.
+   */
+  now: number;
+  /**
+   * In the order of their lines, and along each.
+   */
+  places: GraphPlace[];
+  /**
+   * The fast clock's seconds for each real one, or null if the layout has none.
+   */
+  rate?: number | null;
+  /**
+   * When it was made.
+   */
+  tick: number;
+  /**
+   * Those with an engine, in the order of their ids.
+   */
+  trains: GraphTrain[];
+  /**
+   * How far the forecast reaches. That is `now` while the fast clock is stopped.
+   */
+  until: number;
+}
+/**
  * Where one vehicle is, and where it is going.
  */
 export interface VehicleRecord {
@@ -5920,6 +6161,12 @@ export interface Routes {
       };
     };
     reply: Track;
+  };
+  "GET /layouts/{id}/train-graph": {
+    input: {
+      id?: string;
+    };
+    reply: TrainGraph;
   };
   "GET /layouts/{id}/trains": {
     input: {

@@ -4,6 +4,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use crate::operations::shunting::{Footprint, Network, Path, Step};
 
+#[derive(Clone)]
 pub(super) struct Task {
     pub(super) job: String,
     pub(super) engine: String,

@@ -10,6 +10,7 @@ use crate::{
     units::{Micrometres, Speed},
 };
 
+#[derive(Clone)]
 pub(crate) struct Pilot {
     pub(super) way: Way,
     pub(super) leading: End,
@@ -110,7 +111,7 @@ impl Hindrance {
 }
 
 /// How long a train has waited, and for what.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Waiting {
     pub(super) waits_for: Option<Hindrance>,
     /// A train that has to move before this one can make way.

@@ -14,7 +14,7 @@ use crate::{
 /// The name under which it is stored.
 pub(crate) const QUEUE: &str = "queuedRoutes";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RouteQueue {
     pub(in crate::signalling) routes: Vec<QueuedRoute>,
     /// How many have been tried in this pass, which may take several ticks.

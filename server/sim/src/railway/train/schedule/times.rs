@@ -13,13 +13,13 @@ impl ScheduleProgress {
         self.schedule.stops.iter().any(|stop| stop.departure.is_some())
     }
 
-    fn period(&self) -> f64 {
+    pub(crate) fn period(&self) -> f64 {
         self.schedule.every.map_or(DAY, |minutes| 60.0 * minutes)
     }
 
     /// When it is to leave a stop that it has yet to reckon with: at the first time after its last departure, unless it has
     /// missed a whole round. Within a round, two stops may share a time.
-    pub(super) fn departure(&self, index: u32, now: f64) -> Option<f64> {
+    pub(crate) fn departure(&self, index: u32, now: f64) -> Option<f64> {
         let time_at = |stop: &Stop| time_of_day(stop.departure.as_deref()?).ok();
         let time = time_at(self.stop(index))?;
         let is_shared = self.schedule.stops[..index as usize].iter().rev().find_map(time_at) == Some(time);
@@ -27,6 +27,15 @@ impl ScheduleProgress {
         let last = self.due.map(|last| if is_shared { last - 1.0 } else { last });
         let after = last.map_or(now - GRACE * period, |last| last.max(now - period));
         Some(time + (((after - time) / period + 1e-9).floor() + 1.0) * period)
+    }
+
+    /// The stop that it is at or comes to next, of those with a time; and when it is to leave that.
+    pub(crate) fn next_departure(&self, now: f64) -> Option<(u32, f64)> {
+        let mut ahead =
+            std::iter::successors(Some(self.next), |&stop| self.after(stop)).take(self.schedule.stops.len());
+        let stop = ahead.find(|&stop| self.stop(stop).departure.is_some())?;
+        let is_there = stop == self.next && (self.dwells_until.is_some() || self.status == AutopilotStatus::Finished);
+        Some((stop, self.due.filter(|_| is_there).or_else(|| self.departure(stop, now))?))
     }
 
     /// Forgets a departure that is further ahead of the clock than its timetable could have put it.

@@ -1,12 +1,10 @@
-// A dispatcher's form for one train's schedule. Nothing is sent until it is started.
+// A dispatcher's form for one train's schedule. Nothing is sent until it is started or saved.
 
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { trainName } from "../../model/words/names";
-import { positionOnTrack } from "../../model/words/places";
-import { explainRefusal } from "../../model/words/refusals";
 import { stopName } from "../../model/words/schedules";
-import type { Command, Stop, TrainState } from "../../protocol";
+import type { Stop, TrainState } from "../../protocol";
 import { t } from "../../text/messages";
 import { Button, IconButton } from "../../ui/buttons";
 import { bound, NumberField, TextField, Toggle } from "../../ui/fields";
@@ -14,46 +12,33 @@ import { Form } from "../../ui/form";
 import { Hint, List } from "../../ui/lists";
 import { Panel, useClose } from "../../ui/panels";
 import { useLayout } from "../context";
+import { sendSchedule, stopsOf, USUAL_DWELL_S } from "./send-schedule";
 import { SpotChooser } from "./spot-chooser";
 import { stopping } from "./tools";
 
-const USUAL_DWELL_S = 10;
-
 export function Schedule({ train }: { train: TrainState }) {
-  const [{ session, railway, pointer }, close] = [useLayout(), useClose()];
+  const [layout, close] = [useLayout(), useClose()];
+  const { session, railway, pointer } = layout;
   const old = train.autopilot;
-  const stops = useSignal<Stop[]>(
-    (old?.stops ?? []).map(({ edge, spot, ess, around, dwell, departure }) => ({
-      edge,
-      spot,
-      ess,
-      around,
-      dwell,
-      departure,
-    })),
-  );
+  const stops = useSignal(stopsOf(old));
   const [repeat, forwardsOnly] = [useSignal(old?.repeat ?? false), useSignal(old?.reverse === false)];
   const every = useSignal(old?.every ?? undefined);
   const add = (place: Stop) => (stops.value = [...stops.value, { ...place, dwell: USUAL_DWELL_S }]);
   const tool = useMemo(() => stopping(railway, stops, (edge) => add({ edge })), []);
   useEffect(() => () => pointer.held === tool && pointer.hold(undefined), []);
 
-  const start = async () => {
-    if (stops.value.length === 0) throw new Error(t("schedule-needs-stop"));
+  // A train that is under way goes on from where it is.
+  const status = railway.trains.get(train.id)?.autopilot?.status;
+  const type = status === undefined || status === "finished" ? "autopilot" : "changeSchedule";
+  const send = async () => {
     const manner = { repeat: repeat.value, reverse: !forwardsOnly.value, every: every.value };
-    const command: Command = { type: "autopilot", train: train.id, stops: stops.value, ...manner };
-    const refusal = await session.send(command);
-    if (!refusal) return close();
-    const index = Number(refusal.path?.match(/stops\D+(\d+)/)?.[1]);
-    const [stop, { text }] = [stops.value[index], explainRefusal(railway, command, refusal)];
-    const position = positionOnTrack(railway, stop?.edge ?? "");
-    if (position) pointer.mark({ position, text: t("stop-number", { number: index + 1 }) });
-    throw new Error(stop ? `${t("stop-number", { number: index + 1 })}: ${text}` : text);
+    await sendSchedule(layout, { type, train: train.id, stops: stops.value, ...manner });
+    close();
   };
   const takeAway = async () => (await session.order({ type: "cancelAutopilot", train: train.id })) && close();
   return (
     <Panel title={t("schedule-of", { train: trainName(railway, train) })}>
-      <Form verb={t("schedule-start")} action={start}>
+      <Form verb={t(type === "autopilot" ? "schedule-start" : "save")} action={send}>
         <List items={[...stops.value.entries()]} none={t("schedule-needs-stop")}>
           {([index, stop]) => (
             <StopLine

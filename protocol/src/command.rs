@@ -345,6 +345,7 @@ commands! {
         /// The place to which it has authority.
         to: Option<TrackPoint>,
         /// The id of a train that it is to wait for. The order ends when that has come.
+        #[serde(rename = "waitFor")]
         wait_for: Option<String>,
         /// A remark for the crew.
         note: Option<String>,

@@ -144,6 +144,7 @@ pub enum Event {
     /// A route has joined or left the queue, or waits for something else.
     RouteQueueChanged {
         /// All that are queued, the oldest first.
+        #[serde(rename = "queuedRoutes")]
         queued_routes: Vec<QueuedRoute>,
     },
     /// An order was given or acknowledged, or something about it has changed.

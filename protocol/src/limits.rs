@@ -142,6 +142,11 @@ pub const SEARCH_WORK: usize = 50_000;
 pub const SCHEDULE_WORK: usize = 500_000;
 /// A longer circle of trains that wait for each other is not recognised.
 pub const DEADLOCK_TRAINS: usize = 64;
+/// The trains that one way out of a jam may involve, the edges that the search for it may visit, and those that each
+/// search for a remedy may.
+pub const WAY_OUT_TRAINS: usize = 16;
+pub const WAY_OUT_WORK: usize = 800_000;
+pub const REMEDY_WORK: usize = 100_000;
 pub const CLOCK_RATE: RangeInclusive<f64> = 0.0..=1_440.0;
 
 // Roads and cars

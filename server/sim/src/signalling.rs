@@ -20,11 +20,12 @@ mod signals;
 mod stops;
 mod storage;
 mod track_ahead;
+mod turntables;
 mod way;
 
 use std::collections::BTreeMap;
 
-use autopilot::Pilot;
+use autopilot::{Pilot, WayOut};
 use highball_protocol::{
     Command, Problem,
     signalling::{QueuedRoute, Schedule},
@@ -71,6 +72,7 @@ pub(crate) struct Signalling {
     /// Where each means to go after that, and what each has long been waiting for.
     plans: Claims,
     wanted: Claims,
+    way_out: WayOut,
 
     search_work: i64,
     /// After this many more ticks in which nothing changes, nothing will.
@@ -118,6 +120,7 @@ impl Signalling {
     /// After any command.
     pub(crate) fn settle(&mut self, railway: &mut RailwayView) {
         self.follow_orders(railway);
+        self.way_out.note_change(railway);
         self.queue.look_again();
         self.set_queued_routes(railway, SEARCH_WORK_A_TICK);
         self.stay_awake(railway);
@@ -146,10 +149,11 @@ impl Signalling {
         }
         self.follow_routes(railway);
         self.search_work = self.set_queued_routes(railway, self.search_work / 2) + self.search_work / 2;
-        let work = self.piloted.len() / look_period(railway) as usize;
+        let looks = self.piloted.len() / look_period(railway) as usize;
         self.let_pilots_look(railway);
+        let searched = self.work_on_way_out(railway);
         self.update_some_aspects(railway);
-        work
+        looks + searched
     }
 
     fn is_in_use(&self) -> bool {
@@ -158,7 +162,7 @@ impl Signalling {
     }
 
     pub(crate) fn is_awake(&self) -> bool {
-        self.awake_ticks > 0
+        self.awake_ticks > 0 || self.way_out.is_under_way()
     }
 }
 

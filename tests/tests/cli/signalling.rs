@@ -35,6 +35,9 @@ async fn a_train_keeps_a_timetable_of_spots_pieces_and_edges() {
     user.says("autopilot resume club a").await;
     user.says("step club 9000").await;
     has(user.says("autopilot list club").await, "a finished s1 (3 of 3) - on time 3");
+    user.says("autopilot start club a s1,depart=06:00 harbour").await;
+    user.says("step club 30").await;
+    has(user.says("autopilot list club").await, "06:00 tomorrow on time");
     user.says("autopilot cancel club a").await;
     assert_eq!(user.refusal("autopilot resume club a").await, "no_schedule");
     user.says("clock off club").await;

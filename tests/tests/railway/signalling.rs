@@ -4,11 +4,14 @@ mod autopilot;
 mod changing;
 mod deadlock;
 mod keeping;
+mod orders;
 mod random;
+mod remedies;
 mod routes;
 mod signals;
 mod stops;
 mod timetables;
+mod turntables;
 
 use highball_protocol::signalling::{AutopilotState, AutopilotStatus};
 use highball_tests::track::{End, Plan, with};

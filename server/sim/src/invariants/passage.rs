@@ -13,7 +13,10 @@ use crate::{
 pub(super) fn check_passages(railway: &Railway, before: &[(TrainId, Leg)]) {
     for legs in before.chunk_by(|one, other| one.0 == other.0) {
         let (id, train) = (legs[0].0, &railway.trains[legs[0].0]);
-        if legs.iter().map(|(_, leg)| leg).eq(&train.legs) {
+        let piece = |leg: &Leg| railway.track[leg.edge].piece;
+        let is_aboard = |leg: &Leg| piece(leg) == piece(&legs[0].1) && railway.track[piece(leg)].is_turntable();
+        let has_ridden = train.motion.is_at_rest() && legs.iter().map(|(_, leg)| leg).chain(&train.legs).all(is_aboard);
+        if has_ridden || legs.iter().map(|(_, leg)| leg).eq(&train.legs) {
             continue;
         }
         // Trains move in turn, so each other one stood either where it was or where it is.

@@ -128,6 +128,11 @@ impl RailwayView<'_> {
         self.0.throw(piece, state);
     }
 
+    /// With a train that drives itself on it.
+    pub(crate) fn turn_bridge(&mut self, piece: PieceId, state: u32, rider: TrainId) -> Result<(), Problem> {
+        self.0.turn_bridge(piece, state, rider)
+    }
+
     /// Replaces all that an owner has reserved.
     pub(crate) fn set_reserved(&mut self, owner: Owner, legs: impl IntoIterator<Item = Leg>) {
         self.0.reserved.set(owner, legs);

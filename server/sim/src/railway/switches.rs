@@ -22,10 +22,8 @@ impl Railway {
         if self.switches[piece.slot()] == state {
             return Ok(());
         }
+        self.check_unlocked(piece)?;
         let label = self.switch_label(piece);
-        if self.track[piece].settings.locked {
-            return Err(Problem::new(Code::SwitchLocked, format!("{label} is locked; a dispatcher can unlock it")));
-        }
         if let Some(owner) = self.reserver(piece)
             && (self.train_on(piece).is_none() || self.track[piece].is_turntable())
         {
@@ -33,7 +31,7 @@ impl Railway {
             return Err(Problem::new(Code::SwitchReserved, detail).about(self.owner_id(owner)));
         }
         if self.track[piece].is_turntable() {
-            self.carry(piece, state)?;
+            self.carry(piece, state, None)?;
         } else if let Some(train) = self.train_on(piece) {
             let detail = format!("{} is standing on {label}", self.trains[train].consist.label());
             return Err(Problem::new(Code::SwitchOccupied, detail).about(self.trains[train].id()));
@@ -42,8 +40,24 @@ impl Railway {
         Ok(())
     }
 
+    fn check_unlocked(&self, piece: PieceId) -> Result<(), Problem> {
+        if self.track[piece].settings.locked {
+            let detail = format!("{} is locked; a dispatcher can unlock it", self.switch_label(piece));
+            return Err(Problem::new(Code::SwitchLocked, detail));
+        }
+        Ok(())
+    }
+
+    /// For a train that drives itself, and has reserved the turntable that it stands on.
+    pub(super) fn turn_bridge(&mut self, piece: PieceId, state: u32, rider: TrainId) -> Result<(), Problem> {
+        self.check_unlocked(piece)?;
+        self.carry(piece, state, Some(rider))?;
+        self.throw(piece, state);
+        Ok(())
+    }
+
     /// Moves what stands on a turntable's bridge to the edge that another state opens.
-    fn carry(&mut self, piece: PieceId, state: u32) -> Result<(), Problem> {
+    fn carry(&mut self, piece: PieceId, state: u32, rider: Option<TrainId>) -> Result<(), Problem> {
         let bridge = |state| self.track[piece].edges.iter().copied().find(|&edge| self.track[edge].is_open_in(state));
         let Some((from, to)) = bridge(self.switches[piece.slot()]).zip(bridge(state)) else { return Ok(()) };
         let (aboard, label) = (self.occupancy.on(from).to_vec(), self.switch_label(piece));
@@ -59,11 +73,11 @@ impl Railway {
             Leg { edge: to, part, is_a_to_b: is_a_to_b != is_flipped }
         };
 
-        for train in aboard.iter().map(|&(_, id)| &self.trains[id]) {
+        for (id, train) in aboard.iter().map(|&(_, id)| (id, &self.trains[id])) {
             let (name, leg) = (train.consist.label(), carried(train.legs[0]));
             let detail = if train.legs.len() > 1 || leg.part.low < Micrometres::ZERO || leg.part.high > length {
                 format!("{name} is standing only partly on {label}")
-            } else if !train.motion.is_at_rest() || train.drives_itself() {
+            } else if !train.motion.is_at_rest() || train.drives_itself() && rider != Some(id) {
                 format!("{name} has to stop before {label} can turn")
             } else if let Some(block) = self.fouled(leg) {
                 self.describe(block).detail

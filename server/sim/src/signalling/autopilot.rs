@@ -5,14 +5,15 @@
 
 mod berths;
 mod changing;
-mod deadlock;
 mod driving;
 mod obeying;
 mod pilot;
 mod planning;
 mod reserving;
+mod riding;
 mod target;
-mod yielding;
+mod waiting;
+mod way_out;
 
 use highball_protocol::{
     Code, End, Problem, Role, limits,
@@ -20,6 +21,7 @@ use highball_protocol::{
 };
 pub(super) use pilot::{Hindrance, Pilot};
 use planning::Planner;
+pub(super) use way_out::WayOut;
 
 use super::{
     Signalling, look_period,
@@ -274,6 +276,7 @@ impl Signalling {
 
     pub(super) fn forget_claims(&mut self, railway: &mut RailwayView, id: TrainId) {
         railway.set_reserved(Owner::Train(id), []);
+        self.way_out.forget(id);
         let Self { braking, berths, plans, wanted, .. } = self;
         [braking, berths, plans, wanted].into_iter().for_each(|claims| claims.clear(Owner::Train(id)));
     }
@@ -281,7 +284,6 @@ impl Signalling {
     pub(super) fn forget_hindrance(&mut self, is_gone: impl Fn(Hindrance) -> bool) {
         for pilot in self.pilots.iter_mut().flatten() {
             pilot.wait.waits_for.take_if(|hindrance| is_gone(*hindrance));
-            pilot.wait.pushes.take_if(|train| is_gone(Hindrance::Turn(*train)));
         }
     }
 

@@ -1,5 +1,7 @@
 //! What members' trains need to stop in, and what comes of their passing a red signal.
 
+use std::mem;
+
 use highball_protocol::{Event, signalling::Aspect};
 
 use super::{Signalling, track_ahead::braking_track};
@@ -15,7 +17,14 @@ impl Signalling {
         self.braking.clear_all();
         for &id in &railway.active {
             if self.pilot(id).is_none() {
-                self.braking.set(Owner::Train(id), braking_track(railway, &railway.trains[id]));
+                // A train that it would run into is the end of that, and has to be free to draw away.
+                let mut has_met = false;
+                let legs = braking_track(railway, &railway.trains[id]).map_while(|leg| {
+                    let others = railway.occupancy.over(leg.edge, leg.part).filter(|(_, other)| *other != id);
+                    let free = others.map(|&(part, _)| leg.distance_to(part)).min();
+                    (!mem::replace(&mut has_met, free.is_some())).then(|| free.map_or(leg, |free| leg.first(free)))
+                });
+                self.braking.set(Owner::Train(id), legs);
             }
         }
     }

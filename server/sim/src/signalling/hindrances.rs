@@ -1,9 +1,11 @@
 //! What keeps one owner from reserving some track.
 
+use highball_protocol::End;
+
 use super::{Signalling, track_ahead::beside};
 use crate::{
     movers::TrainId,
-    railway::{Owner, Railway},
+    railway::{Claims, Owner, Railway},
     track::{EdgeId, Leg},
     units::{Interval, Micrometres},
 };
@@ -23,9 +25,8 @@ impl Signalling {
         leg: Leg,
         counts: impl Fn(Owner) -> bool,
     ) -> Option<(Micrometres, Owner)> {
-        // Following a train over a switch is safe, but moving the switch while it is anywhere on it is not.
         let is_switch = railway.track.piece_of(leg.edge).has_switch();
-        let on_it = self.users(railway, leg.edge, if is_switch { railway.track.whole(leg.edge) } else { leg.part });
+        let on_it = self.users(railway, leg.edge, part_needed(railway, leg));
         // It lies the right way for a train that is parked on it, so one can come up to that.
         let is_parked = |owner| matches!(owner, Owner::Train(train) if self.is_parked(railway, train));
         let on_it = on_it.filter(|&(part, owner)| part.overlaps(leg.part) || !is_parked(owner));
@@ -47,4 +48,22 @@ impl Signalling {
     pub(super) fn has_parked_train(&self, railway: &Railway, leg: Leg, own: TrainId) -> bool {
         railway.occupancy.over(leg.edge, leg.part).any(|&(_, train)| train != own && self.is_parked(railway, train))
     }
+}
+
+/// Following a train over a switch is safe, but moving the switch while it is anywhere on it is not. So a leg needs all
+/// the rest of a switch's edge.
+fn part_needed(railway: &Railway, leg: Leg) -> Interval {
+    let is_switch = railway.track.piece_of(leg.edge).has_switch();
+    if is_switch { railway.track.rest_of_edge(leg.tip(End::Rear).turned()).part } else { leg.part }
+}
+
+/// Those whose claims a train on a leg would run into or foul, each with how far into the leg that begins.
+pub(super) fn claimants(railway: &Railway, claims: &Claims, leg: Leg) -> impl Iterator<Item = (Micrometres, Owner)> {
+    let is_switch = railway.track.piece_of(leg.edge).has_switch();
+    let on_it = claims.over(leg.edge, part_needed(railway, leg));
+    let on_it =
+        on_it.map(move |(it, owner)| (if is_switch { Micrometres::ZERO } else { leg.distance_to(it.part) }, owner));
+    let beside =
+        beside(railway, leg).flat_map(|(from, edge, part)| claims.over(edge, part).map(move |(_, it)| (from, it)));
+    on_it.chain(beside).filter(move |_| leg.length() > Micrometres::ZERO)
 }

@@ -13,7 +13,8 @@ use highball_protocol::{
 use super::{
     Signalling,
     goals::{Goals, places_at},
-    search::WaySearch,
+    search::{Manoeuvres, WaySearch},
+    track_ahead::is_usable_edge,
     way::{TrainBody, Way},
 };
 use crate::{
@@ -143,10 +144,10 @@ impl Signalling {
         let search = WaySearch {
             railway,
             starts: &[body.head(), body.tail()][..if may_reverse { 2 } else { 1 }],
-            shunts: may_reverse.then_some(train.consist.length),
+            manoeuvres: Manoeuvres { length: train.consist.length, may_reverse, may_ride: true },
             goal: &|from| goals.distance(from),
             towards: goals.towards,
-            penalty: &|_| Some(Micrometres::ZERO),
+            penalty: &|leg| is_usable_edge(railway, leg.edge).then_some(Micrometres::ZERO),
         };
         let no_way = || Problem::new(Code::NoWay, format!("{} has no way there", train.consist.label()));
         search.lay_out(&search.find(&Cell::new(0)).ok_or_else(no_way)?, &mut Way::default(), Some(&mut body));

@@ -98,6 +98,7 @@ impl Signalling {
     ) -> SignalEdit {
         let way_back = self.signals.apply_edit(railway, old, relocation, signals);
         if !relocation.is_empty() && self.is_in_use() {
+            self.way_out.abandon();
             self.forget_hindrance(|hindrance| matches!(hindrance, Hindrance::Lock(_)));
             self.claim_braking_distances(railway);
             self.relocate_routes(railway, relocation);

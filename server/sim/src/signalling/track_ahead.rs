@@ -80,10 +80,8 @@ pub(super) fn is_usable_edge(railway: &Railway, edge: EdgeId) -> bool {
     railway.is_open(edge) || can_open(railway, edge)
 }
 
-/// Nothing drives itself over a turntable's bridge unless that is in line already.
 pub(super) fn can_open(railway: &Railway, edge: EdgeId) -> bool {
-    let piece = railway.track.piece_of(edge);
-    !piece.settings.locked && !piece.is_turntable()
+    !railway.track.piece_of(edge).settings.locked
 }
 
 /// Opens the first of some legs, and as many of those after it on the same piece as one state can.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use highball_protocol::End;
 
+use super::turntables::aboard;
 use crate::{
     railway::Train,
     track::{Leg, Place},
@@ -17,8 +18,17 @@ pub(super) enum Halt {
     Stop(u32),
     /// To go on with its other end leading.
     Turn,
+    /// To be turned on a turntable, after which its leading buffer is here.
+    Ride(Place),
     /// For as long as its order holds.
     Limit,
+}
+
+impl Halt {
+    /// Whether it is only a means of getting somewhere.
+    pub(super) fn is_manoeuvre(self) -> bool {
+        matches!(self, Self::Turn | Self::Ride(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +71,7 @@ impl Way {
     }
 
     pub(super) fn turns(&self) -> usize {
-        self.0.iter().filter(|step| step.halt == Some(Halt::Turn)).count()
+        self.0.iter().filter(|step| step.halt.is_some_and(Halt::is_manoeuvre)).count()
     }
 
     pub(super) fn has_limit(&self) -> bool {
@@ -100,22 +110,43 @@ impl Way {
         self.0.iter().fold(Micrometres::ZERO, |sum, step| sum + step.leg.length())
     }
 
+    /// Its steps as far as its first stop or limit, or all if it has none.
+    pub(super) fn steps_to_stop(&self) -> impl Iterator<Item = WayStep> {
+        let last = self.0.iter().position(|step| step.halt.is_some_and(|halt| !halt.is_manoeuvre()));
+        self.0.iter().copied().take(last.map_or(usize::MAX, |last| last + 1))
+    }
+
     /// How far it is to its first stop, and how often it turns before that.
     pub(super) fn to_stop(&self) -> (Micrometres, usize) {
-        let mut journey = (Micrometres::ZERO, 0);
-        for step in &self.0 {
-            journey = (journey.0 + step.leg.length(), journey.1 + usize::from(step.halt == Some(Halt::Turn)));
-            if let Some(Halt::Stop(_) | Halt::Limit) = step.halt {
-                break;
-            }
-        }
-        journey
+        self.steps_to_stop().fold((Micrometres::ZERO, 0), |(length, turns), step| {
+            (length + step.leg.length(), turns + usize::from(step.halt.is_some_and(Halt::is_manoeuvre)))
+        })
     }
 
     /// The track up to a distance.
     pub(super) fn legs(&self, until: Micrometres) -> impl Iterator<Item = Leg> {
         let steps = self.measured().take_while(move |&(from, _)| from < until);
         steps.map(move |(from, step)| step.leg.first(until - from))
+    }
+
+    /// All the track that a train of some length touches on it.
+    pub(super) fn track_used(&self, length: Micrometres) -> impl Iterator<Item = Leg> {
+        let ridden =
+            move |step: &WayStep| if let Some(Halt::Ride(to)) = step.halt { Some(aboard(to, length)) } else { None };
+        let legs = self.0.iter().flat_map(move |step| [step.leg].into_iter().chain(ridden(step)));
+        legs.filter(|leg| leg.length() > Micrometres::ZERO)
+    }
+
+    /// Without so much of its end. Nothing if that would take a halt off it, or all of it.
+    pub(super) fn shortened(mut self, mut by: Micrometres) -> Option<Self> {
+        loop {
+            let last = self.0.pop_back().filter(|last| last.halt.is_none())?;
+            if last.leg.length() > by {
+                self.0.push_back(last.leg.grown(End::Front, -by).into());
+                return Some(self);
+            }
+            by -= last.leg.length();
+        }
     }
 
     /// How far it is to the first halt, if that is within some distance.
@@ -158,7 +189,11 @@ impl TrainBody {
         body
     }
 
-    pub(super) fn legs(&self) -> impl Iterator<Item = Leg> + Clone {
+    pub(super) fn over(legs: impl IntoIterator<Item = Leg>) -> Self {
+        Self(legs.into_iter().collect())
+    }
+
+    pub(super) fn legs(&self) -> impl DoubleEndedIterator<Item = Leg> + Clone {
         self.0.iter().copied()
     }
 
@@ -198,8 +233,10 @@ impl TrainBody {
 
     pub(super) fn follow(&mut self, step: WayStep) {
         self.advance(step.leg);
-        if step.halt == Some(Halt::Turn) {
-            self.turn();
+        match step.halt {
+            Some(Halt::Turn) => self.turn(),
+            Some(Halt::Ride(to)) => *self = Self::over([aboard(to, self.legs().map(Leg::length).sum())]),
+            _ => {}
         }
     }
 }

@@ -638,7 +638,7 @@ export type Command =
       /**
        * The id of a train that it is to wait for. The order ends when that has come.
        */
-      wait_for?: string | null;
+      waitFor?: string | null;
     }
   | {
       /**
@@ -1225,7 +1225,7 @@ export type Event =
       /**
        * All that are queued, the oldest first.
        */
-      queued_routes: QueuedRoute[];
+      queuedRoutes: QueuedRoute[];
       type: "routeQueueChanged";
     }
   | {

@@ -137,3 +137,52 @@ fn a_true_deadlock_is_named_and_ends_when_a_loop_is_built() {
     railway.assert_finished("a", "east");
     assert_eq!(railway.autopilot("b").status, AutopilotStatus::Finished);
 }
+
+/// `west` and `east`, with a line between them from which one short `spur` branches.
+fn line_with_spur(spur: f64) -> Plan {
+    let mut plan = Plan::default();
+    let end = plan.straight("west", &End::default(), 200.0);
+    let [main, branch] = plan.turnout("t", &end, "Left");
+    plan.straight("spur", &branch, spur);
+    let end = plan.straight("line", &main, 100.0);
+    plan.straight("east", &end, 200.0);
+    plan
+}
+
+#[test]
+fn four_trains_get_past_each_other_by_a_spur_that_holds_one() {
+    let trains = [("a", "west", 60.0), ("b", "west", 150.0), ("c", "east", 60.0), ("d", "east", 150.0)];
+    both_ways(
+        || Railway::new(&line_with_spur(40.0), &trains.map(|(id, edge, ess)| train(id, edge, ess, 2))),
+        |railway| {
+            railway.world.check_invariants();
+            for (id, ..) in trains {
+                let stops = json!([{ "edge": "east", "ess": 199 }, { "edge": "west", "ess": 1 }]);
+                railway.command(json!({ "type": "autopilot", "train": id, "stops": stops, "repeat": true }));
+            }
+            railway.assert_runs(3, 15);
+        },
+    );
+}
+
+#[test]
+fn shuttles_between_the_same_two_dead_ends_share_them_fairly() {
+    let trains = [train("a", "west", 100.0, 2), train("b", "east", 100.0, 2)];
+    let mut railway = Railway::new(&line_with_spur(80.0), &trains);
+    railway.shuttle("a", &["east", "west"]);
+    railway.shuttle("b", &["west", "east"]);
+    railway.step(30 * 3_600);
+    let [a, b] = ["a", "b"].map(|train| railway.autopilot(train).arrivals);
+    assert!(a.min(b) >= 30 && a.abs_diff(b) * 4 < a.max(b), "{a} and {b}");
+}
+
+#[test]
+fn a_train_does_not_wait_for_a_member_who_is_behind_it() {
+    let mut railway =
+        Railway::new(&single_line(&[]), &[train("a", "last", 100.0, 1), train("member", "west", 20.0, 1)]);
+    railway.throttle("member", 30.0);
+    railway.step(30 * 11);
+    railway.send("a", &["east"]);
+    railway.step(15);
+    assert_eq!(railway.autopilot("a").status, AutopilotStatus::Running, "{}", railway.doings());
+}

@@ -5,7 +5,7 @@ use highball_tests::track::{End, Plan, facing_a, train, with};
 use serde_json::{Value, json};
 
 use super::single_line;
-use crate::{MemoryStore, Railway};
+use crate::{MemoryStore, Railway, state};
 
 fn route(id: &str, from: &str, to: &str) -> Value {
     json!({ "type": "setRoute", "route": id, "from": { "edge": from }, "to": { "edge": to } })
@@ -169,4 +169,23 @@ fn a_long_route_is_not_sent_again_for_every_piece() {
     let parts = |event| if let Event::RouteChanged { route } = event { route.parts.len() } else { 0 };
     assert!((1_000..40_000).contains(&railway.events().into_iter().map(parts).sum::<usize>()));
     assert_eq!(railway.held(), "");
+}
+
+#[test]
+fn a_queued_route_is_set_when_its_track_is_free_also_after_a_restart() {
+    let mut railway = Railway::new(&Plan::fork(), &[]);
+    let queue = |id, from, to| with(route(id, from, to), json!({ "type": "queueRoute" }));
+    let queued =
+        |railway: &Railway| Vec::from_iter(state(railway).queued_routes.into_iter().map(|it| (it.id, it.waits_for)));
+    railway.command(queue("first", "s1", "main"));
+    railway.command(queue("second", "branch", "s1"));
+    assert_eq!(queued(&railway), [("second".to_owned(), Some("first".to_owned()))]);
+    assert_eq!(railway.refusal(queue("never", "main", "branch")), Code::NoWay);
+
+    let reloaded = Railway { world: MemoryStore::default().reload(railway.world.take_changes()) };
+    for mut railway in [railway.copy(), reloaded] {
+        railway.command(json!({ "type": "cancelRoute", "route": "first" }));
+        railway.step(30);
+        assert_eq!((queued(&railway), railway.held(), railway.switch("t1")), (vec![], "branch t1.1 s1".to_owned(), 1));
+    }
 }

@@ -123,3 +123,35 @@ fn the_demo_keeps_running_while_a_visitor_shunts_out_onto_the_main_line() {
         railway.doings()
     );
 }
+
+impl Railway {
+    fn minutes_late(&self) -> Option<f64> {
+        self.autopilot("a").late.map(|late| (late / 60.0).round())
+    }
+}
+
+#[test]
+fn lateness_counts_up_while_a_train_is_held_and_is_none_while_it_is_early() {
+    let mut railway = Railway::new(&single_line(&[]), &[train("a", "west", 140.0, 1)]);
+    railway.command(json!({ "type": "setClock", "clock": { "time": "07:58", "rate": 60 } }));
+    let stops = json!([{ "edge": "west", "departure": "08:00" }, { "edge": "east", "departure": "12:00" }]);
+    railway.command(json!({ "type": "autopilot", "train": "a", "stops": stops, "repeat": true }));
+    railway.step(30);
+    railway.command(json!({ "type": "giveOrder", "train": "a" }));
+    assert_eq!(railway.minutes_late(), Some(0.0));
+    railway.step(30 * 44);
+    assert_eq!((railway.minutes_late(), railway.copy().minutes_late()), (Some(43.0), Some(43.0)));
+
+    railway.command(json!({ "type": "cancelOrder", "train": "a" }));
+    railway.step(30 * 10);
+    assert_eq!(railway.minutes_late(), Some(43.0));
+    railway.step(30 * 90);
+    assert_eq!((railway.autopilot("a").status, railway.minutes_late()), (AutopilotStatus::Dwelling, Some(0.0)));
+}
+
+#[test]
+fn a_departure_that_is_tomorrow_is_not_late() {
+    let mut railway = timetabled("20:00", "08:00", None);
+    railway.step(30 * 60);
+    assert_eq!((railway.autopilot("a").due, railway.minutes_late()), (Some(32.0 * 3_600.0), Some(0.0)));
+}

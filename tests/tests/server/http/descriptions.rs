@@ -249,3 +249,18 @@ async fn the_document_schema_refuses_the_forms_that_the_server_refuses() {
         );
     }
 }
+
+#[tokio::test]
+async fn no_field_is_named_with_an_underscore() {
+    fn check(value: &Value) {
+        for (name, inner) in value.as_object().into_iter().flatten() {
+            let fields = inner.as_object().filter(|_| name == "properties").into_iter().flat_map(|it| it.keys());
+            fields.for_each(|field| assert!(!field.contains('_'), "{field}"));
+            check(inner);
+        }
+        value.as_array().into_iter().flatten().for_each(check);
+    }
+    let server = Server::start().await;
+    check(&fetch(&server, "/openapi.json").await);
+    check(&fetch(&server, "/messages.schema.json").await);
+}

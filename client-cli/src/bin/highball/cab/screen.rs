@@ -181,8 +181,10 @@ fn advice(cab: &Cab) -> Span<'static> {
         return format!("No trains. {way_out}.").into();
     };
     let (id, driver) = (&train.id, words::driver(train).filter(|_| !cab.is_mine(train)));
-    let schedule =
-        train.autopilot.as_deref().map(|autopilot| format!("{id} {}.", doing(cab.mirror.state(), autopilot)));
+    let schedule = train
+        .autopilot
+        .as_deref()
+        .map(|autopilot| format!("{id} {}.", doing(cab.mirror.state(), autopilot, cab.fast_clock.seconds())));
     match (driver, &train.blocked) {
         _ if cab.mirror.is_paused() => "The layout is paused. A dispatcher resumes it with p.".yellow(),
         (Some(driver), _) => {

@@ -3,7 +3,11 @@
 use anyhow::Result;
 use clap::Subcommand;
 use highball_client::{Client, Layout};
-use highball_protocol::{Command, signalling::Stop, state::TrainState};
+use highball_protocol::{
+    Command,
+    signalling::Stop,
+    state::{State, TrainState},
+};
 
 use super::{carry_out, carry_out_and, train::WhichTrain};
 use crate::{
@@ -11,7 +15,7 @@ use crate::{
     output::{Output, line, note, table},
     parse,
     places::Places,
-    schedules::{doing, lateness, next_stop, time_of_day},
+    schedules::{departure, doing, lateness, next_stop, why_it_waits},
     words::or_dash,
 };
 
@@ -90,20 +94,20 @@ pub(super) async fn run(action: AutopilotAction, client: &Client, output: Output
 }
 
 pub(super) async fn list(layout: &Layout, output: Output) -> Result<()> {
-    let (mut trains, state) = (layout.trains().await?, find::settings(layout).await?);
+    let (mut trains, (state, now)) = (layout.trains().await?, settings_and_time(layout).await?);
     trains.retain(|train| train.autopilot.is_some());
     let rows = trains.iter().filter_map(|train| {
         let it = train.autopilot.as_deref()?;
-        let departure = it.stops.get(it.next as usize).and_then(|stop| stop.departure.clone());
+        let time = it.stops.get(it.next as usize).and_then(|stop| stop.departure.clone());
         Some([
             train.id.clone(),
             it.status.to_string(),
             format!("{} ({} of {})", next_stop(&state, it), it.stops.len().min(it.next as usize + 1), it.stops.len()),
             // Times that come round more than once a day are known only once the train is there.
-            or_dash(it.due.map(time_of_day).or(departure.filter(|_| it.every.is_none()))),
+            or_dash(it.due.map(|due| departure(due, now)).or(time.filter(|_| it.every.is_none()))),
             or_dash(it.late.map(lateness)),
             it.arrivals.to_string(),
-            or_dash(it.detail.as_deref()),
+            or_dash(why_it_waits(it)),
         ])
     });
     let header = ["TRAIN", "STATUS", "STOP", "DEPARTS", "LATE", "ARRIVALS", "WAITS BECAUSE"];
@@ -144,9 +148,18 @@ async fn start(layout: &Layout, options: &StartAutopilot, output: Output) -> Res
     carry_out_and(layout, command, report, output).await
 }
 
+async fn settings_and_time(layout: &Layout) -> Result<(State, Option<f64>)> {
+    let (state, tick_rate) = (find::settings(layout).await?, layout.summary().await?.tick_rate);
+    let now = state.clock.map(|clock| clock.seconds_at(state.tick, tick_rate));
+    Ok((state, now))
+}
+
 async fn tell(layout: &Layout, train: &str) -> Result<()> {
     match layout.train(train).await?.autopilot {
-        Some(autopilot) => line(format_args!("{train} {}.", doing(&find::settings(layout).await?, &autopilot))),
+        Some(autopilot) => {
+            let (state, now) = settings_and_time(layout).await?;
+            line(format_args!("{train} {}.", doing(&state, &autopilot, now)))
+        }
         None => line(format_args!("{train} has no schedule now.")),
     }
 }

@@ -57,7 +57,7 @@ impl Piloting<'_, '_> {
                 break;
             }
             come += leg.length();
-            if halt == Some(Halt::Turn) || come > OUTLOOK {
+            if halt.is_some_and(Halt::is_manoeuvre) || come > OUTLOOK {
                 break;
             }
         }

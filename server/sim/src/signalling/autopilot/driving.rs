@@ -44,7 +44,9 @@ impl Piloting<'_, '_> {
         let speed = speed.min(handling.max_speed.si());
         let stopping = braking_distance(train, speed) + Micrometres::from_si(2.0 * period * speed);
         let needed = stopping + Micrometres::from_si(FORESIGHT_SECONDS * speed) + LEAST_FORESIGHT;
-        if self.pilot.reserved < stopping + LEAST_FORESIGHT && !self.pilot.is_cleared && !self.pilot.needs_plan {
+        if let Some(stuck) = self.signalling.way_out.holds(self.id) {
+            self.pilot.wait.waits_for.get_or_insert(Hindrance::Turn(stuck));
+        } else if self.pilot.reserved < stopping + LEAST_FORESIGHT && !self.pilot.is_cleared && !self.pilot.needs_plan {
             self.reserve(needed);
         }
         self.set_switches();
@@ -53,7 +55,7 @@ impl Piloting<'_, '_> {
         let has_arrived = self.pilot.way.begins_with_halt() && self.pilot.is_cleared;
         if self.pilot.authority > Micrometres::ZERO || !is_standing || has_arrived {
             if self.pilot.wait.stands_since.is_some() {
-                self.want(None, []);
+                self.ask_for([]);
                 self.pilot.wait.reset();
             }
             self.report(AutopilotStatus::Running, None);
@@ -68,6 +70,9 @@ impl Piloting<'_, '_> {
     /// Gives what is wrong, if it has no way to go.
     fn keep_planned(&mut self, is_standing: bool) -> Option<WaitReason> {
         let (forward, may_reverse) = (self.progress().forward_end(), self.progress().schedule.reverse);
+        if self.pilot.way.0.is_empty() {
+            (self.pilot.needs_plan, self.pilot.needs_more_plan) = (true, false);
+        }
         if self.pilot.leading != forward && !may_reverse {
             // It was running backwards when it was told not to.
             if is_standing {
@@ -107,11 +112,17 @@ impl Piloting<'_, '_> {
         !has_other || !other.way.begins_with_halt() || plan.way.to_stop() <= other.way.to_stop()
     }
 
-    /// For a standing train: arrives, dwells, departs and changes ends. Says whether it is to go on.
+    /// For a standing train: arrives, dwells, departs, changes ends and is turned. Says whether it is to go on.
     fn keep_halts(&mut self) -> bool {
         while let Some(halt) = self.pilot.way.0.front().and_then(|step| step.halt_at_start()) {
             match halt {
                 Halt::Turn => self.pilot.leading = self.pilot.leading.other(),
+                // It first needs the track by which it is to leave.
+                Halt::Ride(_) if self.pilot.reserved == Micrometres::ZERO => break,
+                Halt::Ride(to) => {
+                    self.ride(to);
+                    return false;
+                }
                 Halt::Limit => {
                     self.stand_at_limit();
                     return false;

@@ -45,7 +45,7 @@ impl Piloting<'_, '_> {
 
     pub(super) fn stand_at_limit(&mut self) {
         self.hold(Micrometres::ZERO, &self.body());
-        self.want(None, []);
+        self.ask_for([]);
         self.pilot.wait = Default::default();
         self.signalling.orders.note_arrival(self.railway, self.id);
         let Some(order) = self.signalling.orders.of(self.train()) else { return };

@@ -1,6 +1,6 @@
 //! What a train that drives itself has in mind: its way, how much of that it holds, and what it waits for.
 
-use highball_protocol::End;
+use highball_protocol::{End, signalling::Remedy};
 
 use crate::{
     movers::TrainId,
@@ -95,7 +95,7 @@ impl Pilot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hindrance {
     By(Owner),
-    /// A train that has waited longer.
+    /// A train that has waited longer, or for which a way is being cleared.
     Turn(TrainId),
     Lock(PieceId),
 }
@@ -114,41 +114,31 @@ impl Hindrance {
 #[derive(Clone, Default)]
 pub(super) struct Waiting {
     pub(super) waits_for: Option<Hindrance>,
-    /// A train that has to move before this one can make way.
-    pub(super) pushes: Option<TrainId>,
-    pub(super) want: Option<Want>,
-    /// Whether it has had to demand its way since its last stop.
-    pub(super) has_demanded: bool,
-    /// Ticks.
+    /// The tick at which it was first held up on its way to its next stop. The earliest comes first.
     pub(super) held_up_since: Option<u64>,
+    /// For how many ticks since then it has waited for trains that it is not following.
+    pub(super) ticks_lost: u64,
     pub(super) stands_since: Option<u64>,
-    pub(super) in_vain_since: Option<u64>,
-    pub(super) next_escape: u64,
+    pub(super) needs_way_out: bool,
+    pub(super) failure: Option<Failure>,
 }
 
 impl Waiting {
     /// It has got under way, and keeps its rank until its next stop.
     pub(super) fn reset(&mut self) {
-        *self = Self { held_up_since: self.held_up_since, has_demanded: self.has_demanded, ..Self::default() };
+        *self = Self { held_up_since: self.held_up_since, ticks_lost: self.ticks_lost, ..Self::default() };
     }
 
-    pub(super) fn own_rank(&self) -> Rank {
-        Rank { since: self.held_up_since.unwrap_or(u64::MAX), depth: 0 }
+    /// The less comes first.
+    pub(super) fn rank(&self) -> u64 {
+        self.held_up_since.unwrap_or(u64::MAX)
     }
 }
 
-/// A train's claim on the track that it wants.
-#[derive(Clone, Copy)]
-pub(super) struct Want {
-    pub(super) rank: Rank,
-    pub(super) is_demand: bool,
-}
-
-/// The less comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rank {
-    /// The tick at which the train was first held up on its way to its next stop.
-    pub(super) since: u64,
-    /// Through how many trains the rank has been passed on.
-    pub(super) depth: u8,
+/// The last of the searches for a way out that have found none.
+#[derive(Clone)]
+pub(super) struct Failure {
+    pub(super) tick: u64,
+    pub(super) count: u32,
+    pub(super) remedy: Option<Remedy>,
 }

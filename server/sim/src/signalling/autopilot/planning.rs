@@ -12,8 +12,8 @@ use crate::{
         Signalling,
         goals::Goals,
         orders::HeldOrder,
-        search::{OPPOSED_PENALTY, PARKED_PENALTY, QUEUE_PENALTY, WaySearch},
-        track_ahead::{braking_distance, open_track},
+        search::{Manoeuvres, OPPOSED_PENALTY, PARKED_PENALTY, QUEUE_PENALTY, WaySearch},
+        track_ahead::{braking_distance, is_usable_edge, open_track},
         way::{Halt, TrainBody, Way},
     },
     track::{EdgeId, Leg},
@@ -33,6 +33,8 @@ pub(super) enum Penalties<'a> {
     None,
     /// Whatever is in the way just now, and these edges.
     Traffic(&'a [EdgeId]),
+    /// Only what this gives, as a [`WaySearch`] takes it.
+    Given(&'a dyn Fn(Leg) -> Option<Micrometres>),
 }
 
 /// A way that is being planned, and where the train is at its end.
@@ -137,11 +139,21 @@ impl<'a> Planner<'a> {
         Target::new(self.railway, &self.train.consist, stop, is_parked)
     }
 
-    fn penalty(&self, leg: Leg, penalties: Penalties) -> Micrometres {
-        if self.signalling.has_parked_train(self.railway, leg, self.id) {
-            return PARKED_PENALTY;
+    fn manoeuvres(&self, may_reverse: bool) -> Manoeuvres {
+        Manoeuvres { length: self.train.consist.length, may_reverse, may_ride: !self.progress.is_robots }
+    }
+
+    fn penalty(&self, leg: Leg, penalties: Penalties) -> Option<Micrometres> {
+        match penalties {
+            Penalties::Given(penalty) => penalty(leg),
+            _ if !is_usable_edge(self.railway, leg.edge) => None,
+            _ if self.signalling.has_parked_train(self.railway, leg, self.id) => Some(PARKED_PENALTY),
+            Penalties::None => Some(Micrometres::ZERO),
+            Penalties::Traffic(tried) => Some(self.traffic_penalty(leg, tried)),
         }
-        let Penalties::Traffic(tried) = penalties else { return Micrometres::ZERO };
+    }
+
+    fn traffic_penalty(&self, leg: Leg, tried: &[EdgeId]) -> Micrometres {
         let claims = [&self.railway.reserved, &self.signalling.berths].map(|claims| claims.over(leg.edge, leg.part));
         let others = claims.into_iter().flatten().filter(|&(_, owner)| owner != Owner::Train(self.id));
         let is_opposed =
@@ -155,6 +167,12 @@ impl<'a> Planner<'a> {
 
     pub(super) fn plan_to_next(&self, plan: &mut Plan, penalties: Penalties) -> Result<(), Problem> {
         self.plan_under_order(self.progress.next, plan, penalties)
+    }
+
+    /// Adds the way to the stop after the next, if there is one.
+    pub(super) fn plan_past_next(&self, plan: &mut Plan, penalties: Penalties) -> Result<(), Problem> {
+        let after = self.progress.after(self.progress.next).filter(|_| !plan.way.has_limit());
+        after.map_or(Ok(()), |index| self.plan_under_order(index, plan, penalties))
     }
 
     /// Adds the way to a stop if that is on the way to the limit of the train's order, and otherwise the way to the limit.
@@ -184,10 +202,10 @@ impl<'a> Planner<'a> {
             let search = WaySearch {
                 railway: self.railway,
                 starts: &[plan.body.head(), plan.body.tail()][..if may_turn && plan.stands { 2 } else { 1 }],
-                shunts: may_turn.then_some(self.train.consist.length),
+                manoeuvres: self.manoeuvres(may_turn),
                 goal: &|from| goals.distance(from),
                 towards: goals.towards,
-                penalty: &|leg| Some(self.penalty(leg, penalties)),
+                penalty: &|leg| self.penalty(leg, penalties),
             };
             let no_way = || format!("{} has no way to the limit of its order", self.train.consist.label());
             let found = search.find(&self.work).ok_or_else(|| Problem::new(Code::NoWay, no_way()))?;
@@ -203,7 +221,7 @@ impl<'a> Planner<'a> {
         let (progress, length) = (self.progress, self.train.consist.length);
         let stop = progress.stop(index);
         let target = self.target(stop).map_err(place)?;
-        let last_halt = plan.way.0.iter().rev().find_map(|step| step.halt.filter(|&halt| halt != Halt::Turn));
+        let last_halt = plan.way.0.iter().rev().find_map(|step| step.halt.filter(|halt| !halt.is_manoeuvre()));
         let last = match last_halt {
             Some(Halt::Stop(last)) => Some(progress.stop(last)),
             _ => (progress.arrivals > 0 && (index > 0 || progress.schedule.repeat)).then(|| progress.previous_stop()),
@@ -218,10 +236,10 @@ impl<'a> Planner<'a> {
         let search = WaySearch {
             railway: self.railway,
             starts: &ends[..if may_turn && plan.stands { 2 } else { 1 }],
-            shunts: may_turn.then_some(length),
+            manoeuvres: self.manoeuvres(may_turn),
             goal: &|from| target.goals.distance(from).filter(|_| !(is_lap && from == ends[0])),
             towards: target.goals.towards,
-            penalty: &|leg| Some(self.penalty(leg, penalties)),
+            penalty: &|leg| self.penalty(leg, penalties),
         };
         // A train that stands over its stop draws up to the mark if that is at hand, and otherwise has arrived.
         let is_within = may_stay && target.holds(&plan.body);

@@ -1,11 +1,11 @@
 //! Reserves more of a train's way: all the track up to its next berth, or none of it.
 
-use highball_protocol::{End, Problem, signalling::AutopilotStatus};
+use highball_protocol::{End, Problem};
 use smallvec::SmallVec;
 
 use super::{
     Piloting,
-    pilot::{Hindrance, Rank},
+    pilot::Hindrance,
     planning::{Penalties, Plan, STEPS_PLANNED},
 };
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
     signalling::{
         search::OPPOSED_PENALTY,
         track_ahead::{LONGEST_BLOCK, beside, clearing_points, is_usable_edge},
+        turntables::aboard,
         way::{Halt, TrainBody, Way, WayStep},
     },
     track::{EdgeId, Leg},
@@ -26,22 +27,8 @@ pub(super) const HEADWAY: Micrometres = Micrometres::metres(8);
 const LEAST_GAIN: Micrometres = Micrometres::metres(2);
 const DETOUR_SECONDS: u64 = 2;
 
-/// What a train heeds in choosing a berth.
-#[derive(Clone, Copy)]
-struct ReserveOptions {
-    rank: Rank,
-    /// A train that is in another's way does best to get out of it, and so takes no turns.
-    takes_turns: bool,
-    /// It waits between signals too.
-    is_pressed: bool,
-    /// It goes to its next stop even if it is in the way there. Only one that can reverse could be sent back again.
-    insists: bool,
-    /// It looks past what is in the way, for what to demand.
-    is_blind: bool,
-}
-
 /// How far a train could reserve.
-pub(super) struct Reach {
+struct Reach {
     /// From its leading buffer, and how it would stand there.
     berth: Option<(Micrometres, TrainBody)>,
     /// Nothing if it has got all that it needs.
@@ -50,11 +37,9 @@ pub(super) struct Reach {
 
 impl Piloting<'_, '_> {
     /// Goes along a way from the end of what is reserved, to the first berth beyond what the train needs.
-    fn reach(&self, way: &Way, needed: Micrometres, options: ReserveOptions) -> Reach {
+    fn reach(&self, way: &Way, needed: Micrometres, takes_turns: bool) -> Reach {
         let (mut body, mut berth) = (self.body(), None);
         let (mut signal, mut was_plain) = (None::<Micrometres>, false);
-        let objector =
-            |body: &TrainBody| self.first_to_want(options.rank, body.legs(), true).filter(|_| !options.is_blind);
         for (index, (from, step)) in way.measured().enumerate() {
             let (end, onward) = (from + step.leg.length(), way.0.range(index + 1..).copied());
             if end < self.pilot.reserved || end == self.pilot.reserved && step.halt.is_none() {
@@ -64,15 +49,14 @@ impl Piloting<'_, '_> {
             let skipped = (self.pilot.reserved - from).max(Micrometres::ZERO);
             let (start, leg) = (from + skipped, step.leg.grown(End::Rear, -skipped));
             body.advance(step.leg.first(skipped));
-            let hindrance = self.hinders(leg, options);
+            let hindrance = self.hinders(leg, takes_turns);
 
             for (distance, is_signal) in self.waiting_places(leg, needed - start, was_plain, hindrance.map(|it| it.0)) {
-                let is_in_block =
-                    signal.is_some_and(|signal| start + distance - signal < LONGEST_BLOCK) && !options.is_pressed;
+                let is_in_block = signal.is_some_and(|signal| start + distance - signal < LONGEST_BLOCK);
                 if (is_signal || !is_in_block) && start + distance >= self.pilot.reserved + LEAST_GAIN {
                     let (mut there, rest) = (body.clone(), WayStep { leg: leg.grown(End::Rear, -distance), ..step });
                     there.advance(leg.first(distance));
-                    if objector(&there).is_none() && self.can_wait(&there, [rest].into_iter().chain(onward.clone())) {
+                    if self.can_wait(&there, [rest].into_iter().chain(onward.clone())) {
                         berth = Some((start + distance, there));
                         if start + distance >= needed {
                             return Reach { berth, hindrance: None };
@@ -92,16 +76,13 @@ impl Piloting<'_, '_> {
                 if onward.next_if(|next| next.halt_at_start() == Some(Halt::Turn)).is_some() {
                     there.turn();
                 }
-                let (is_last, insists) =
-                    (onward.peek().is_none() || halt == Halt::Limit, options.insists && halt != Halt::Turn);
-                match objector(&there) {
-                    Some((_, other)) if is_last => {
-                        return Reach { berth, hindrance: Some((end, Hindrance::Turn(other))) };
+                let is_last = onward.peek().is_none() || halt == Halt::Limit;
+                if let Halt::Ride(to) = halt {
+                    if let Some((_, hindrance)) = self.hinders(aboard(to, self.train().consist.length), takes_turns) {
+                        return Reach { berth, hindrance: Some((end, hindrance)) };
                     }
-                    None if is_last || insists || self.can_wait(&there, onward) => {
-                        return Reach { berth: Some((end, there)), hindrance: None };
-                    }
-                    _ => {}
+                } else if is_last || self.can_wait(&there, onward) {
+                    return Reach { berth: Some((end, there)), hindrance: None };
                 }
                 signal = None;
             }
@@ -109,8 +90,8 @@ impl Piloting<'_, '_> {
         Reach { berth, hindrance: None }
     }
 
-    fn hinders(&self, leg: Leg, options: ReserveOptions) -> Option<(Micrometres, Hindrance)> {
-        if leg.length() == Micrometres::ZERO || options.is_blind {
+    fn hinders(&self, leg: Leg, takes_turns: bool) -> Option<(Micrometres, Hindrance)> {
+        if leg.length() == Micrometres::ZERO {
             return None;
         }
         if !is_usable_edge(self.railway, leg.edge) {
@@ -120,24 +101,10 @@ impl Piloting<'_, '_> {
             |owner| !matches!(owner, Owner::Train(other) if other == self.id || self.railway.may_pass(self.id, other));
         let found =
             self.signalling.first_hindrance(self.railway, leg, is_in_way).map(|(at, by)| (at, Hindrance::By(by)));
-        let first = || self.first_to_want(options.rank, [leg].into_iter(), false).filter(|_| options.takes_turns);
-        found.or_else(|| first().map(|(_, other)| (Micrometres::ZERO, Hindrance::Turn(other))))
-    }
-
-    fn reserve_options(&self) -> ReserveOptions {
-        let (rank, is_demanding) = (self.rank(), self.pilot.wait.want.is_some_and(|want| want.is_demand));
-        let (takes_turns, is_pressed) = (self.in_way_of(false).is_none(), is_demanding || rank.depth > 0);
-        let progress = self.progress();
-        let insists = is_demanding && (progress.schedule.reverse || progress.status == AutopilotStatus::Deadlocked);
-        ReserveOptions { rank, takes_turns, is_pressed, insists, is_blind: false }
-    }
-
-    /// How much of its way a train needs to get past what hinders it.
-    pub(super) fn demanded(&self) -> Micrometres {
-        let insists = self.progress().schedule.reverse;
-        let options = ReserveOptions { is_blind: true, is_pressed: true, insists, ..self.reserve_options() };
-        let needed = self.pilot.hindered_at + self.train().consist.length;
-        self.reach(&self.pilot.way, needed, options).berth.map_or(needed, |(distance, _)| distance)
+        let kept = self.signalling.way_out.keeps(self.railway, leg).map(|(at, stuck)| (at, Hindrance::Turn(stuck)));
+        let first = || self.first_to_want([leg].into_iter()).filter(|_| takes_turns);
+        let nearest = found.into_iter().chain(kept).min_by_key(|&(distance, _)| distance);
+        nearest.or_else(|| first().map(|other| (Micrometres::ZERO, Hindrance::Turn(other))))
     }
 
     /// The distances into a leg at which a train might wait, in order, each with whether a signal stands there. On open
@@ -168,15 +135,16 @@ impl Piloting<'_, '_> {
 
     /// Reserves what it can, by another way if its own is hindered.
     pub(super) fn reserve(&mut self, needed: Micrometres) {
-        let options = self.reserve_options();
-        let mut reach = self.reach(&self.pilot.way, needed, options);
+        // A train that is in another's way does best to get out of it, and so takes no turns.
+        let takes_turns = self.first_to_want(self.signalling.berths.of(self.owner()).iter().copied()).is_none();
+        let mut reach = self.reach(&self.pilot.way, needed, takes_turns);
         let tick = self.railway.header.tick;
         // Other robots count on a robot's keeping to its way.
         let may_detour =
             !self.progress().is_robots && tick >= self.pilot.next_detour && self.signalling.search_work > 0;
         if reach.hindrance.is_some() && may_detour {
             self.pilot.next_detour = self.tick_in(DETOUR_SECONDS);
-            if let Some((plan, better)) = self.detour(&reach, needed, options) {
+            if let Some((plan, better)) = self.detour(&reach, needed, takes_turns) {
                 self.adopt_way(plan.way);
                 reach = better;
             }
@@ -197,7 +165,7 @@ impl Piloting<'_, '_> {
     }
 
     /// First round whatever is in the way. Then also round the track that it has tried, where it may be too long to wait.
-    fn detour(&mut self, reach: &Reach, needed: Micrometres, options: ReserveOptions) -> Option<(Plan, Reach)> {
+    fn detour(&mut self, reach: &Reach, needed: Micrometres, takes_turns: bool) -> Option<(Plan, Reach)> {
         let (distance, hindrance) = reach.hindrance?;
         let is_lasting = match hindrance {
             Hindrance::By(Owner::Train(other)) => self.signalling.is_parked(self.railway, other),
@@ -212,7 +180,7 @@ impl Piloting<'_, '_> {
             if new.eq(old) || !is_lasting && !is_fair_detour(&self.pilot.way, &plan.way) {
                 continue;
             }
-            let other = self.reach(&plan.way, needed, options);
+            let other = self.reach(&plan.way, needed, takes_turns);
             let gain = |reach: &Reach| reach.berth.as_ref().map(|(distance, _)| *distance);
             if is_lasting || other.berth.is_some() && (other.hindrance.is_none() || gain(&other) > gain(reach)) {
                 return Some((plan, other));
@@ -253,7 +221,7 @@ impl Piloting<'_, '_> {
 }
 
 /// Traffic will pass, so it is not worth going far round, or setting back.
-pub(super) fn is_fair_detour(old: &Way, new: &Way) -> bool {
+fn is_fair_detour(old: &Way, new: &Way) -> bool {
     let ((old_length, old_turns), (length, turns)) = (old.to_stop(), new.to_stop());
     turns <= old_turns && length <= old_length + OPPOSED_PENALTY
 }

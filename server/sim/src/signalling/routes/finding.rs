@@ -11,7 +11,8 @@ use crate::{
     signalling::{
         Signalling,
         goals::{Goals, places_at},
-        search::{QUEUE_PENALTY, WaySearch},
+        search::{Manoeuvres, QUEUE_PENALTY, WaySearch},
+        track_ahead::is_usable_edge,
         way::Way,
     },
     track::{Leg, Place},
@@ -65,16 +66,19 @@ impl Signalling {
         let search = WaySearch {
             railway,
             starts,
-            shunts: None,
+            manoeuvres: Manoeuvres::default(),
             goal: &|from| goals.distance(from),
             towards: goals.towards,
-            penalty: &|leg| Some(Micrometres(conflict(leg).map_or(0, |_| CONFLICT * QUEUE_PENALTY.0))),
+            penalty: &|leg| {
+                is_usable_edge(railway, leg.edge)
+                    .then(|| Micrometres(conflict(leg).map_or(0, |_| CONFLICT * QUEUE_PENALTY.0)))
+            },
         };
         let no_way = || format!("there is no way to {name} without reversing, or moving a locked switch");
         let found = search.find(work).ok_or_else(|| Problem::new(Code::NoWay, no_way()))?;
         let mut way = Way::default();
         search.lay_out(&found, &mut way, None);
-        let legs = Vec::from_iter(way.0.into_iter().map(|step| step.leg));
+        let legs = Vec::from_iter(way.track_used(Micrometres::ZERO));
 
         let refuse = |code, by: &str, detail: String| Err(Problem::new(code, detail).about(by));
         for (index, &leg) in legs.iter().enumerate() {

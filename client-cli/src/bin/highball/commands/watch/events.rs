@@ -113,8 +113,8 @@ fn of_signalling(event: &Event, mirror: &Mirror) -> Option<String> {
     Some(match event {
         Event::AutopilotChanged { train, autopilot: Some(autopilot) } => {
             let before = mirror.train(train).and_then(|train| train.autopilot.as_deref());
-            let words = doing(state, autopilot);
-            return before.is_none_or(|before| doing(state, before) != words).then(|| format!("{train} {words}"));
+            let words = doing(state, autopilot, None);
+            return before.is_none_or(|before| doing(state, before, None) != words).then(|| format!("{train} {words}"));
         }
         Event::AutopilotChanged { train, autopilot: None } => format!("{train} has no schedule"),
         // That it is freed behind its train, edge by edge, is not told.
@@ -126,6 +126,14 @@ fn of_signalling(event: &Event, mirror: &Mirror) -> Option<String> {
             _ => return None,
         },
         Event::RouteEnded { route } => format!("route {route} is free"),
+        Event::RouteQueueChanged { queued_routes } if queued_routes.is_empty() => "no route is queued".into(),
+        Event::RouteQueueChanged { queued_routes } => {
+            format!("routes in the queue: {}", Vec::from_iter(queued_routes.iter().map(|it| it.id.as_str())).join(", "))
+        }
+        Event::OrderChanged { order } => {
+            let read = if order.acknowledged { "acknowledged" } else { "not acknowledged" };
+            format!("order {} for {}: {read}, {}", order.number, order.train, in_words(&order.status.to_string()))
+        }
         Event::SignalsChanged { placed, removed } => format!("signals {}", signal_edit(placed, removed)?),
         Event::AspectChanged { signal, aspect } => format!("signal {signal} shows {aspect}"),
         Event::SignalPassed { train, signal, braked } => {

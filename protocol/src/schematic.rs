@@ -100,6 +100,6 @@ pub struct Location {
     pub name: String,
     /// The centre of the name, which has room for letters 1 high and 0.55 wide.
     pub at: [f64; 2],
-    /// How far its spots reach in that row, from left to right.
+    /// The length of a rule through `at`. It is that of the spots, or less if track or another name is in the way.
     pub width: f64,
 }

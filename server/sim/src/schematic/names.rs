@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use highball_protocol::schematic as view;
-use rstar::{AABB, RTree, primitives::Rectangle};
+use rstar::{AABB, RTree, RTreeObject, primitives::Rectangle};
 
 use super::{
     figure::{Figure, Symbol},
@@ -48,7 +48,20 @@ pub(super) fn place(page: &Figure, plan: &Plan) -> Vec<view::Location> {
         let width = (spots[1].x - spots[0].x).ceil();
         names.push(view::Location::new(location.id.clone(), location.name.clone(), at.to_array(), width));
     }
+    names.iter_mut().for_each(|name| shorten_rule(name, &mut taken, size.x));
     names
+}
+
+/// Keeps it clear of track, of the other names and of their rules.
+fn shorten_rule(name: &mut view::Location, taken: &mut RTree<Rectangle<[f64; 2]>>, page_width: f64) {
+    let at = DVec2::from(name.at);
+    let area = |width: f64| rectangle([-1.0, 1.0].map(|side| at + side * DVec2::new(width / 2.0, 0.25)));
+    let in_row = taken.locate_in_envelope_intersecting(area(name.width).envelope());
+    // Its own letters are at no distance.
+    let gaps = in_row.map(|it| (it.lower()[0] - at.x).max(at.x - it.upper()[0])).filter(|&gap| gap > 0.0);
+    let free = gaps.fold(at.x.min(page_width - at.x), f64::min);
+    name.width = name.width.min((2.0 * free - 1.0).floor()).max(0.0);
+    taken.insert(area(name.width));
 }
 
 fn half_width(name: &str) -> f64 {

@@ -5046,7 +5046,7 @@ export interface SchematicLocation {
    */
   name: string;
   /**
-   * How far its spots reach in that row, from left to right.
+   * The length of a rule through `at`. It is that of the spots, or less if track or another name is in the way.
    */
   width: number;
 }

@@ -90,6 +90,12 @@ fn check_marks(schematic: &Schematic, track: &Track) {
     for name in &schematic.locations {
         let half = name.name.chars().count() as f64 * 0.55 / 2.0;
         assert!(name.at[0] >= half && name.at[0] + half <= schematic.width, "{name:?} is off the page");
+        let [left, right] = [-0.5, 0.5].map(|share| name.at[0] + share * name.width);
+        let is_crossed = |stroke: [Point; 2]| {
+            let xs = [left.max(stroke[0][0]), right.min(stroke[1][0])];
+            xs[0] < xs[1] && xs.map(|x| height_at(stroke, x) - name.at[1]).iter().product::<f64>() <= 0.0
+        };
+        assert!(!schematic.lines.iter().flat_map(strokes).any(is_crossed), "the rule of {name:?} meets track");
     }
 }
 

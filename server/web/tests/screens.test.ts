@@ -1,7 +1,7 @@
 // Every screen, at four sizes and with long names: nothing covers anything, nothing is cut off, no id is shown, and
 // axe finds nothing serious. SCREENSHOTS names a folder for a picture of each.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import axe from "axe-core";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
@@ -45,6 +45,7 @@ async function crowdedLayout(server: Server): Promise<{ link: string; id: string
     { type: "dealJobs", seed: 7 },
     { type: "setSpeedLimit", piece: "main", speed: 21.997296619999997 },
     { type: "setStock", stock: { id: "s1", name: UNBROKEN, look: "tanker", length: 21.997296619999997 } },
+    { type: "giveOrder", train: "pilot", to: { spot: "p52" }, note: LONG },
     { type: "chat", text: `${UNBROKEN} ${LONG}` },
   ]) {
     await server.call("POST", "/layouts/yard/commands", command);
@@ -124,7 +125,11 @@ const SIZES = [
 
 /** Finds a button by the id of its text, in the panel if there is one. */
 function buttonFinder(page: Page, language: string) {
-  const catalogue = readFileSync(new URL(`../src/text/catalogues/${language}.ftl`, import.meta.url), "utf8");
+  const folder = new URL("../src/text/catalogues/", import.meta.url);
+  const catalogue = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(`${language}.ftl`))
+    .map((file) => readFileSync(new URL(file, folder), "utf8"))
+    .join("\n");
   return async (id: string) => {
     const text = catalogue.match(new RegExp(`^${id} = (.*)`, "m"))?.[1] ?? expect.unreachable(id);
     const name = new RegExp(`^${text.replace(/\{.*?\}/g, ".+")}${id === "car-drive" ? " .+" : ""}$`);
@@ -160,6 +165,18 @@ test.for(SIZES)("every screen fits %i by %i", async ([width, height, locale], { 
     }
     await inspect(steps.join("_") || "cab");
   }
+  await page.keyboard.press("Escape");
+  for (const step of ["menu", "desk"]) await (await find(step)).click();
+  await page.waitForFunction(() => window.highballSchematic?.labels.length);
+  await inspect("desk");
+  if ((await page.locator(".dock").count()) === 0) await (await find("traffic")).click();
+  await inspect("desk_traffic");
+  await page.getByRole("dialog").getByRole("button", { name: UNBROKEN }).first().click();
+  await inspect("desk_train");
+  await (await find("order-give")).click();
+  await inspect("desk_order");
+  await (await find("close")).click();
+  await (await find("desk-leave")).click();
   await page.locator(".title").click();
   await inspect("layouts");
   await drop(page, `${UNBROKEN}.xtc`, BASEMENT);

@@ -50,11 +50,12 @@ export function paintLocations({ brush, viewport, diagram, railway }: PaintConte
   }
 }
 
-/** Over its track, or else on it. Under it, a name would seem to be that of the next track. */
+/** Over its track, or else under or on it. Where tracks are close, one under it would seem to be the next track's. */
 export function paintSpotNames({ brush, viewport, diagram, railway }: PaintContext, placer: LabelPlacer): HitBox[] {
   if (viewport.spacing < SPOT_SCALE) return [];
   const height = clamp(viewport.cell * 0.55, 10, 14);
   const aside = height / 2 + trackWidthOf(viewport) / 2 + 3;
+  const sides = viewport.spacing > 2.4 * aside ? [-aside, aside] : [-aside];
   setFont(brush, height);
   return [...railway.spots.values()].flatMap(({ id, name, kind, edges, location }): HitBox[] => {
     const run = diagram.longestRun(edges);
@@ -62,9 +63,10 @@ export function paintSpotNames({ brush, viewport, diagram, railway }: PaintConte
     if (!run || !at || !viewport.shows(at, -100)) return [];
     const text = shortened(withoutPrefix(name, railway.operations.locations.get(location ?? "")?.name));
     const width = brush.measureText(text).width + 4;
-    const boxAt = (down: number) => ({ x: at.x, y: at.y + down, width, height });
-    const fits = width < run.length * viewport.scale;
-    const box = placer.addName([boxAt(-aside)]) ?? (fits ? placer.addName([boxAt(0)], true) : undefined);
+    const length = run.length * viewport.scale;
+    const shifts = [0, -0.25, 0.25, -0.5, 0.5].map((share) => share * Math.min(width, length));
+    const beside = sides.flatMap((down) => shifts.map((right) => ({ x: at.x + right, y: at.y + down, width, height })));
+    const box = placer.addName(beside) ?? placer.addName(width < length ? [{ ...at, width, height }] : [], true);
     if (!box) return [];
     brush.fillStyle = INK.board;
     if (box.y === at.y) brush.fillRect(box.x - width / 2, box.y - height * 0.4, width, height * 0.8);

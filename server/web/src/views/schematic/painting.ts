@@ -49,13 +49,14 @@ export function strokeLines(brush: CanvasRenderingContext2D, lines: [Point, Poin
   brush.stroke();
 }
 
-/** Makes the path of a triangle whose tip is `size` pixels ahead of a point. */
+/** Makes the path of an arrowhead whose tip is `size` pixels ahead of a point. Its notch tells tip from tail on a slope. */
 export function traceArrow(brush: CanvasRenderingContext2D, { x, y }: Point, ahead: Point, size: number): void {
   const [right, down] = [ahead.x * size, ahead.y * size];
   brush.beginPath();
   brush.moveTo(x + right, y + down);
-  brush.lineTo(x - (right + down * 1.2) * 0.75, y - (down - right * 1.2) * 0.75);
-  brush.lineTo(x - (right - down * 1.2) * 0.75, y - (down + right * 1.2) * 0.75);
+  brush.lineTo(x - right - down * 0.85, y - down + right * 0.85);
+  brush.lineTo(x - right * 0.5, y - down * 0.5);
+  brush.lineTo(x - right + down * 0.85, y - down - right * 0.85);
   brush.closePath();
 }
 

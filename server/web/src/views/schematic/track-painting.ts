@@ -92,11 +92,11 @@ export function paintSwitches({ brush, viewport, diagram, railway }: PaintContex
   });
 }
 
-/** Each is a triangle on its drivers' right, which points their way. */
+/** Each is an arrowhead on its drivers' right, which points their way. */
 export function paintSignals(context: PaintContext, placer: LabelPlacer): HitBox[] {
   const { brush, viewport, railway } = context;
   if (viewport.cell < SIGNAL_SCALE) return [];
-  const [aside, size] = [Math.min(viewport.cell * SIGNAL_ASIDE, 14), clamp(viewport.cell * 0.2, 2.5, 7)];
+  const [aside, size] = [Math.min(viewport.cell * SIGNAL_ASIDE, 14), clamp(viewport.cell * 0.24, 3, 7)];
   return [...railway.signalling.signals.values()].flatMap((signal) => {
     const found = facing(context, signal);
     if (!found || !viewport.shows(found.at, -aside)) return [];

@@ -5,7 +5,7 @@ import "./ui/panels.css";
 import { Component, render } from "preact";
 import { destination, followAddress } from "./api/link";
 import { App, follow } from "./app/app";
-import { deskTab, deskTabIn } from "./features/desk/address";
+import { deskTab, deskTabIn } from "./features/desk-address";
 import { language } from "./text/language";
 import { loadLanguage } from "./text/messages";
 import { attempt } from "./ui/toasts";

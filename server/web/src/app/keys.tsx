@@ -4,7 +4,7 @@ import { Fragment } from "preact";
 import { TOY_PIECES } from "../features/build/toy/pieces";
 import type { OpenLayout } from "../features/context";
 import { useLayout } from "../features/context";
-import { deskTab } from "../features/desk/address";
+import { deskTab } from "../features/desk-address";
 import { Search } from "../features/search/search";
 import type { Input } from "../model/driving/car-controls";
 import { joins, outermost } from "../model/driving/couplings";

@@ -5,7 +5,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { Banner } from "../features/banner";
 import { Advice } from "../features/build/advice";
 import { useLayout } from "../features/context";
-import { addressWithDesk, deskTab } from "../features/desk/address";
+import { addressWithDesk, deskTab } from "../features/desk-address";
 import { Cab } from "../features/drive/cab";
 import { Lesson } from "../features/drive/lesson";
 import { useDrops } from "../features/files/drops";

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayout } from "../features/context";
-import { openDesk } from "../features/desk/address";
+import { openDesk } from "../features/desk-address";
 import { JOBS, Jobs } from "../features/operations/jobs";
 import { BOARD, BoardPanel } from "../features/operations/lazy-panels";
 import { may } from "../protocol/roles";

@@ -15,7 +15,7 @@ import type { IconName } from "../../ui/icon";
 import { List, Row, Section } from "../../ui/lists";
 import { openPanel, Panel } from "../../ui/panels";
 import { useLayout } from "../context";
-import { openDesk } from "../desk/address";
+import { openDesk } from "../desk-address";
 import { Spots } from "../operations/business/spots";
 import { Board } from "../operations/session/board";
 import { OrderList } from "../orders/order-list";

@@ -1,8 +1,8 @@
 // What the dispatcher's lists say of trains.
 
+import { placeOfTrain } from "../../model/motion/train-places";
 import type { Railway } from "../../model/railway/railway";
 import { isStuck } from "../../model/railway/signalling";
-import { placeOfTrain } from "../../model/railway/train-places";
 import { hasEngine } from "../../model/railway/vehicles";
 import { doingText, whereText } from "../../model/words/trains";
 import type { TrainState } from "../../protocol";

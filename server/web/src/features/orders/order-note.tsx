@@ -1,7 +1,7 @@
 // An order as its crew sees it, with the distance that is left.
 
 import { isCrewOf } from "../../model/driving/order-notices";
-import { distanceTo, placeOfTrain } from "../../model/railway/train-places";
+import { distanceTo, placeOfTrain } from "../../model/motion/train-places";
 import { obstacleName } from "../../model/words/names";
 import { orderText } from "../../model/words/orders";
 import type { Order } from "../../protocol";

@@ -2,7 +2,6 @@
 
 import type { Vector } from "../../geometry/vector";
 import type { Edge, State, Track, TrainState, Welcome } from "../../protocol";
-import type { TrainPose } from "../motion/pose";
 import { Railway } from "./railway";
 
 /** `over` passes 6 m above `west`, but is far from it by rail. */
@@ -44,11 +43,6 @@ function sampleTrack(): Track {
 export function sampleTrain(name: string, fields: Partial<TrainState> = {}): TrainState {
   const vehicles = [{ id: `${name}-1`, length: 20, powered: true, inverse: false, wheelsets: [{ offset: 2 }] }];
   return { id: name.toLowerCase(), name, speed: 0, vehicles, ...fields } as TrainState;
-}
-
-/** Of a sample train whose first axle is at `position`. */
-export function samplePose(position: Vector, forward: Vector, speed = 0): TrainPose {
-  return { speed, vehicles: [{ axles: [[position, forward]] }] } as unknown as TrainPose;
 }
 
 /** Ashby's platform is in the west. Brill's mill is on a spur that trails into the line. The member dispatches. */

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { samplePose, sampleRailway, sampleTrain } from "../railway/samples";
-import { placeOfTrain } from "../railway/train-places";
+import { samplePose } from "../motion/samples";
+import { placeOfTrain } from "../motion/train-places";
+import { sampleRailway, sampleTrain } from "../railway/samples";
 import { nearestPlaceName } from "./landmarks";
 import { edgeName, nearName } from "./places";
 import { whereText } from "./trains";

@@ -2,9 +2,9 @@
 
 import type { TrainState } from "../../protocol";
 import { dotted, t } from "../../text/messages";
+import type { TrainPlace } from "../motion/train-places";
 import { robotOn } from "../railway/crews";
 import type { Railway } from "../railway/railway";
-import type { TrainPlace } from "../railway/train-places";
 import { spotOn, stretchText } from "./landmarks";
 import { fullSpotName, robotText } from "./operations";
 import { progressText } from "./schedules";

@@ -1,9 +1,9 @@
 // The schematic's two canvases, what was last painted on them, and where things are in it.
 
 import type { TrainPose } from "../../model/motion/pose";
+import { placeOfTrain } from "../../model/motion/train-places";
 import type { Pin } from "../../model/pointer";
 import type { Railway } from "../../model/railway/railway";
-import { placeOfTrain } from "../../model/railway/train-places";
 import { hasEngine } from "../../model/railway/vehicles";
 import type { RoutePart } from "../../protocol";
 import { makeCanvas } from "../canvas";

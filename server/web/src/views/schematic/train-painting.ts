@@ -1,7 +1,7 @@
 // Paints the trains on their track, and their labels.
 
+import type { TrainPlace } from "../../model/motion/train-places";
 import { isStuck } from "../../model/railway/signalling";
-import type { TrainPlace } from "../../model/railway/train-places";
 import { hasEngine, trainColour } from "../../model/railway/vehicles";
 import { trainName } from "../../model/words/names";
 import { minutesLate } from "../../model/words/schedules";

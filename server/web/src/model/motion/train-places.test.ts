@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Track } from "../../protocol";
-import { mainTrackOf } from "./main-track";
-import { samplePose, sampleRailway, sampleTrain } from "./samples";
+import { sampleRailway, sampleTrain } from "../railway/samples";
+import { samplePose } from "./samples";
 import { distanceTo, placeOfTrain, type TrainPlace } from "./train-places";
 
 test.each([0, 1])("a train over a turnout in state %i is on the leg that is set", (state) => {
@@ -30,10 +30,4 @@ test("the distance to a limit is from the end that faces it, and there is none t
   const to = (edge: string, ess: number, isAtoB: boolean) =>
     distanceTo(railway.track as Track, place, { edge, ess, isAtoB });
   expect([to("east", 20, true), to("west", 150, false), to("west", 150, true)]).toEqual([450, 130, undefined]);
-});
-
-test("a train that is sent to a location goes to its platform, and not into an industry", () => {
-  const railway = sampleRailway();
-  expect(mainTrackOf(railway, "ashby")).toEqual({ spot: "platform" });
-  expect(mainTrackOf(railway, "brill")).toEqual({ edge: "east" });
 });

@@ -4,9 +4,9 @@ import { findTrack } from "../../geometry/track-finder";
 import { distanceAlong, type Heading, turned, walk } from "../../geometry/track-walk";
 import { negate } from "../../geometry/vector";
 import type { Edge, RoutePart, Track, TrainState } from "../../protocol";
-import type { TrainPose } from "../motion/pose";
-import type { Railway } from "./railway";
-import { isOpen } from "./switch-states";
+import type { Railway } from "../railway/railway";
+import { isOpen } from "../railway/switch-states";
+import type { TrainPose } from "./pose";
 
 /** In metres, for `findTrack`. No axle is on a closed edge, and few are far from where they last were. */
 const HANDICAP = { closed: 1, elsewhere: 0.3 };

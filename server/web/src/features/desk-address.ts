@@ -1,8 +1,8 @@
 // Whether the dispatcher's desk is on show, and its place in the page's address.
 
 import { signal } from "@preact/signals";
-import { addressOf } from "../../api/link";
-import { closePanels } from "../../ui/panels";
+import { addressOf } from "../api/link";
+import { closePanels } from "../ui/panels";
 
 export const DESK_TABS = ["schematic", "graph", "timetable"] as const;
 export type DeskTab = (typeof DESK_TABS)[number];

@@ -25,8 +25,13 @@ macro_rules! step {
     };
 }
 
-const STEPS: &[Step] =
-    &[step!("0001_railway"), step!("0002_save_points"), step!("0003_journal"), step!("0004_devices")];
+const STEPS: &[Step] = &[
+    step!("0001_railway"),
+    step!("0002_save_points"),
+    step!("0003_journal"),
+    step!("0004_devices"),
+    step!("0005_look_back"),
+];
 
 /// The number of the newest schema.
 pub const NEWEST: i64 = STEPS.len() as i64;

@@ -260,6 +260,27 @@ pub const RECORDING_BYTES: usize = 16 * MIB;
 /// Pieces, scenery and vehicles together. The layout stands still while it is rebuilt from its snapshot.
 pub const RECORDED_SIZE: usize = 20_000;
 
+// Looking back
+
+/// Of one layout's clips and the parts that they share, as they are stored. Beyond it the oldest clips go.
+pub const LOOK_BACK_BYTES: u64 = 64 * MIB as u64;
+/// Pieces, vehicles and cars together. Nothing is kept of a larger layout.
+pub const LOOK_BACK_SIZE: usize = 20_000;
+/// A clip counts as at least this, so a layout has at most 4,096.
+pub const LEAST_CLIP_BYTES: u64 = 16 * KIB as u64;
+/// A clip that is larger than this with its parts is not stored.
+pub const CLIP_BYTES: usize = 16 * MIB;
+/// A clip is stored when it ends, so a crash loses about this much.
+pub const CLIP_SECONDS: u32 = 30;
+pub const CLIP_FRAMES_PER_SECOND: u32 = 2;
+/// A clip ends early when its events and frames take about this much memory.
+pub const CLIP_STEP_BYTES: usize = MIB;
+/// Edits are repeated in each clip until they take about this much memory. Then the track is stored afresh.
+pub const CLIP_EDIT_BYTES: usize = 128 * KIB;
+pub const MOMENTS_PER_CLIP: usize = 16;
+/// The memory, roughly, of a layout's clips that are waiting to be stored. More are dropped.
+pub const WAITING_CLIP_BYTES: usize = 64 * MIB;
+
 // Allowances
 
 /// How many a minute in the long run, and how many at once.

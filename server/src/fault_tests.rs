@@ -1,9 +1,10 @@
 //! Drives a real layout's state with random members, over a network and a store that fail. Everything follows from a seed.
 //!
 //! `run` stands in for a layout's task and the network, and `storage` for the store. The world checks the railway's rules
-//! itself, in every tick and command. `durability_checks` holds the server to what members were promised, and
-//! `save_point_checks` to saving what they destroy.
+//! itself, in every tick and command. `durability_checks` holds the server to what members were promised,
+//! `save_point_checks` to saving what they destroy, and `clip_checks` to keeping their sessions.
 
+mod clip_checks;
 mod durability_checks;
 mod random_commands;
 mod random_layouts;
@@ -81,7 +82,8 @@ fn seeds_keep_the_rules_and_lose_nothing() {
 /// The checks prove little about what never happened.
 fn unseen(counts: &Counts) -> Vec<String> {
     let faults = ["reloads", "reloads from SQLite", "failed commits", "crashes", "stored unknowingly", "replays"];
-    let others = ["repeats", "refusals", "refusals while the store was behind", "lost drivers"];
+    let others =
+        ["repeats", "refusals", "refusals while the store was behind", "lost drivers", "clips", "clips played"];
     let losses = ["things lost at the start of a run", "things lost later in a run"];
     let wanted =
         random_commands::kinds().into_iter().chain(faults.into_iter().chain(others).chain(losses).map(str::to_owned));

@@ -1,10 +1,11 @@
 //! One layout, from an order to what its watchers see.
 //!
-//! `state` holds the rules and does no I/O. `history` and `recording` are what it keeps of the past. `task` drives it with a
-//! clock and a store, and `broadcast` sends its events and frames to the sockets.
+//! `state` holds the rules and does no I/O. `history`, `look_back` and `recording` are what it keeps of the past. `task`
+//! drives it with a clock and a store, and `broadcast` sends its events and frames to the sockets.
 
 mod broadcast;
 mod history;
+pub(crate) mod look_back;
 pub(crate) mod recording;
 mod replies;
 mod state;

@@ -11,6 +11,7 @@ mod health;
 mod history;
 mod journal;
 mod load;
+mod look_back;
 mod members;
 mod nodes;
 mod save_points;
@@ -40,7 +41,7 @@ pub(crate) use nodes::{Node, NodeTable};
 use tokio::sync::{Mutex, Notify, Semaphore};
 use writer::Writer;
 
-use crate::layout::{Commit, NodeId};
+use crate::layout::{Commit, NodeId, look_back::StoredClip};
 
 /// Layouts that are loaded at once. The other readers stay free for looking up tokens.
 const CONCURRENT_LOADS: usize = 2;
@@ -136,6 +137,16 @@ impl Store {
             self.writer.write(write).right_future()
         };
         stored.inspect(|_| wake_sweeper.into_iter().for_each(|wake_sweeper| wake_sweeper.notify_one()))
+    }
+
+    /// It fails unless `node` owns the layout. A commit that shares its transaction is then stored by itself.
+    pub(crate) async fn add_clips(
+        &self,
+        id: String,
+        node: Option<NodeId>,
+        clips: Vec<StoredClip>,
+    ) -> Result<(), Error> {
+        self.writer.write(Write::Clips { id, node, clips }).await
     }
 
     pub(crate) async fn set_setting(&self, name: &'static str, value: &str) -> Result<(), Error> {

@@ -23,7 +23,8 @@ fn share_of_tick(time: Duration) -> String {
 
 fn main() {
     let size = Size { towns: 90, services: 60, cars_a_track: 16, yard_tracks: 4, reach: 4 };
-    let mut world = World::new(Document::from_json(&railway(1, size).to_string()).unwrap(), false).unwrap();
+    let document = Document::from_json(&railway(1, size).to_string()).unwrap();
+    let mut world = World::new(document.clone(), false).unwrap();
     let actor = Actor { member: Member::new("a".to_owned(), "A".to_owned(), Role::Dispatcher), socket: None };
 
     let start = Command::StartSession { seed: Some(1), robots: Some(true) };
@@ -60,4 +61,22 @@ fn main() {
     println!("Robots finish in {:.1} hours; at most {most_running} run at once", ticks.len() as f64 / 108_000.0);
     println!("The mean of the {} ticks with twenty or more running: {}", busy.len(), share_of_tick(mean(&busy)));
     println!("The longest tick: {}", share_of_tick(*ticks.iter().max().unwrap()));
+    compare_sampling(&document, &actor, &start);
+}
+
+/// Two worlds run the session's first ten minutes tick about, and one of them keeps it for looking back.
+fn compare_sampling(document: &Document, actor: &Actor, start: &Command) {
+    let mut worlds = [(); 2].map(|()| World::new(document.clone(), false).unwrap());
+    worlds[1].start_sampling(None);
+    worlds.iter_mut().for_each(|world| world.apply(actor, start).unwrap());
+    let (mut sums, mut most_added) = ([Duration::ZERO; 2], Duration::ZERO);
+    for _ in 0..18_000 {
+        let tick =
+            |world: &mut World| timed(|| (world.advance(1), world.drain_events().count(), world.take_clips(false))).1;
+        let [plain, sampled] = worlds.each_mut().map(tick);
+        sums = [sums[0] + plain, sums[1] + sampled];
+        most_added = most_added.max(sampled.saturating_sub(plain));
+    }
+    println!("Keeping it for looking back makes ticks {:.2} times as long", sums[1].div_duration_f64(sums[0]));
+    println!("The most that this added to one: {}", share_of_tick(most_added));
 }

@@ -39,7 +39,10 @@ pub use roads::{CarMotion, CarRecord, Model, Road, RoadChanges, SavedRoads};
 pub use track::Track;
 pub use train_graph::GraphSource;
 pub use units::{Micrometres, Speed};
-pub use world::{Changes, SavedWorld, SchematicSource, StateHash, World};
+pub use world::{
+    Changes, ClipDraft, SampledStep, SavedWorld, SchematicDraft, SchematicSource, StateHash, StoredPart, TrackDraft,
+    World,
+};
 
 /// Tells builds apart whose rules, or whose state hashes, may differ: the version, and a hash of this crate's source.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("HIGHBALL_SOURCE_HASH"));

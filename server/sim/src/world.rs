@@ -15,6 +15,8 @@ use std::mem;
 use announcements::announcement;
 use dealing::PendingDeal;
 use highball_protocol::{Code, Command, Event, Problem, club::Quota, document::Document, limits};
+use look_back::Sampler;
+pub use look_back::{ClipDraft, SampledStep, SchematicDraft, StoredPart, TrackDraft};
 pub use schematic::SchematicSource;
 pub use storage::{Changes, SavedWorld, StateHash};
 
@@ -46,6 +48,8 @@ pub struct World {
     deal: Option<PendingDeal>,
     /// Present while the invariants are being checked: in how many ticks they have been.
     checked_ticks: Option<u64>,
+    /// Present if sessions are kept for looking back.
+    sampler: Option<Box<Sampler>>,
 }
 
 impl World {
@@ -60,8 +64,8 @@ impl World {
     }
 
     fn of(layout: Layout) -> Self {
-        let (editor, train_log) = Default::default();
-        Self { layout, editor, train_log, revision: 0, step_ticks_left: 0, deal: None, checked_ticks: None }
+        let (editor, train_log, sampler) = Default::default();
+        Self { layout, editor, train_log, revision: 0, step_ticks_left: 0, deal: None, checked_ticks: None, sampler }
     }
 
     /// For a world that has just been built from a revised plan. Says what it has kept, and what no longer fits.
@@ -117,6 +121,7 @@ impl World {
 
     /// What has happened since the last call, in order.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.sample_before_drain();
         self.layout.railway.events.drain(..)
     }
 
@@ -133,15 +138,16 @@ impl World {
     /// Lets time pass, which works off a `step` command. Gives a measure of the work: ticks in which nothing can move cost
     /// nothing.
     pub fn advance(&mut self, ticks: u64) -> usize {
-        let (layout, mut work) = (&mut self.layout, 0);
-        let end = layout.railway.header.tick + ticks;
-        while layout.railway.header.tick < end && layout.is_moving() {
+        let (end, mut work) = (self.header().tick + ticks, 0);
+        while self.header().tick < end && self.is_moving() {
+            let layout = &mut self.layout;
             layout.work_robots();
             work += if self.checked_ticks.is_some() { step_checked(layout) } else { layout.step() };
             self.train_log.follow(layout);
             self.checked_ticks = self.checked_ticks.map(|ticks| ticks + 1);
+            self.sample_after_tick();
         }
-        layout.railway.header.tick = end;
+        self.layout.railway.header.tick = end;
         self.step_ticks_left = u64::from(self.step_ticks_left).saturating_sub(ticks) as u32;
         work
     }

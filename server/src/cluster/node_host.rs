@@ -8,7 +8,8 @@ use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use tokio::sync::Semaphore;
 
 use crate::{
-    layout::{Commit, Host, HostError, Layout, Placement, Saved},
+    background::Job,
+    layout::{Commit, Host, HostError, Layout, Placement, Saved, look_back::NumberedClip},
     store::{self, Store},
 };
 
@@ -36,6 +37,16 @@ impl Host for NodeHost {
 
     fn commit(&self, commit: Commit) -> BoxFuture<'static, Result<(), HostError>> {
         self.store.commit(&self.id, self.placement.lease.node, commit).map_err(host_error).boxed()
+    }
+
+    fn store_clips(&self, clips: Vec<NumberedClip>) -> BoxFuture<'static, Result<(), HostError>> {
+        let (store, id, node) = (self.store.clone(), self.id.clone(), self.placement.lease.node);
+        Box::pin(async move {
+            let encode = move || Vec::from_iter(clips.iter().filter_map(NumberedClip::for_store));
+            // If that panics, the hook has logged why, and it would only do so again.
+            let clips = Job::of_node().run(encode).await.unwrap_or_default();
+            store.add_clips(id, node, clips).await.map_err(host_error)
+        })
     }
 
     fn give_up(&self) -> BoxFuture<'_, ()> {

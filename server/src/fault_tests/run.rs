@@ -16,6 +16,7 @@ use network::{Network, SentCommand};
 
 use super::{
     Counts,
+    clip_checks::{ClipChecks, check_open_clip},
     durability_checks::{DurabilityChecks, GivenOrder, StoredState},
     random_layouts, random_orders,
     rng::{ROLES, Rng},
@@ -55,6 +56,7 @@ pub(super) struct Run<'a> {
     state: LayoutState<GivenOrder>,
     durability: DurabilityChecks,
     save_points: SavePointChecks,
+    clips: ClipChecks,
     network: Network,
     /// Since `origin`.
     clock: Duration,
@@ -82,6 +84,7 @@ impl<'a> Run<'a> {
             state: LayoutState::vacant(origin),
             durability: DurabilityChecks::default(),
             save_points: SavePointChecks::default(),
+            clips: ClipChecks::default(),
             clock: Duration::ZERO,
             origin,
             schedule: BTreeMap::new(),
@@ -174,6 +177,7 @@ impl<'a> Run<'a> {
         }
         self.state.poll_answers().into_iter().for_each(|(ticket, outcome)| self.reply(ticket, outcome));
         self.take_events();
+        self.clips.take(self.state.world_mut().unwrap(), false);
     }
 
     /// Gives the first event since the last call.
@@ -189,6 +193,9 @@ impl<'a> Run<'a> {
         let Some(commit) = self.state.poll_commit(self.now(), is_last) else { return false };
         let share = if commit.entries.is_empty() { 0.002 } else { 0.05 } * if self.is_on_sqlite() { 4.0 } else { 1.0 };
         let expected = (is_last || self.is_failure_planned || self.rng.chance(share)).then(|| self.expected());
+        if expected.is_some() {
+            check_open_clip(self.state.world_mut().unwrap(), self.counts);
+        }
         let members = (!commit.entries.is_empty()).then(|| self.state.members().clone());
         self.pending = Some(PendingCommit { commit, members, expected });
         true
@@ -199,6 +206,7 @@ impl<'a> Run<'a> {
         self.durability.note_stored(&commit.entries, expected);
         commit.entries.iter().for_each(|entry| self.save_points.check(entry, self.counts));
         self.storage.commit(commit, members);
+        self.clips.store(&mut self.storage, !self.is_failure_planned, self.counts);
         self.counts.add("commits", 1);
         if self.durability.expected.is_some() && !self.is_failure_planned {
             self.durability.check_load(&self.storage.load());
@@ -236,6 +244,8 @@ impl<'a> Run<'a> {
 
         let saved = self.storage.load();
         self.durability.check_load(&saved);
+        self.clips.take(self.state.world_mut().unwrap(), true);
+        self.clips.reload(saved.last_clip, is_crash);
         let state = LayoutState::restore(saved, self.now());
         mem::replace(&mut self.state, state).abandon().for_each(drop);
         self.is_failure_planned = false;

@@ -1,11 +1,16 @@
 //! Where a run's commits go: to the real store, or to a much quicker one in memory.
 
+use std::collections::BTreeMap;
+
 use highball_tests::MemoryStore;
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::{
-    layout::{Action, Commit, Members, Receipt, Receipts, SavePoints, Saved},
+    layout::{
+        Action, Commit, Members, Receipt, Receipts, SavePoints, Saved,
+        look_back::{ListedClip, NumberedClip},
+    },
     store::{Database, Store},
 };
 
@@ -24,6 +29,7 @@ pub(super) struct Memory {
     receipts: Vec<Receipt>,
     save_points: Vec<String>,
     sequence: u64,
+    clips: BTreeMap<u64, ListedClip>,
 }
 
 impl Storage {
@@ -45,6 +51,23 @@ impl Storage {
                 .block_on(async { store.commit(LAYOUT, None, commit).await })
                 .expect("no order can fail a commit"),
             Self::Memory(memory) => memory.commit(commit, members),
+        }
+    }
+
+    pub(super) fn add_clips(&mut self, clips: &[NumberedClip]) {
+        match self {
+            Self::Sqlite { store, runtime, .. } => {
+                let clips = clips.iter().filter_map(NumberedClip::for_store).collect();
+                runtime.block_on(store.add_clips(LAYOUT.to_owned(), None, clips)).unwrap();
+            }
+            Self::Memory(memory) => memory.clips.extend(clips.iter().map(|clip| (clip.number(), clip.listed()))),
+        }
+    }
+
+    pub(super) fn clips(&self) -> Vec<ListedClip> {
+        match self {
+            Self::Sqlite { store, runtime, .. } => runtime.block_on(store.clips(LAYOUT)).unwrap().0,
+            Self::Memory(memory) => memory.clips.values().cloned().collect(),
         }
     }
 
@@ -87,6 +110,7 @@ impl Memory {
             receipts: Receipts::new(self.receipts.clone()),
             save_points: SavePoints::new(self.save_points.clone()),
             sequence: self.sequence,
+            last_clip: self.clips.keys().next_back().copied().unwrap_or(0),
         }
     }
 }

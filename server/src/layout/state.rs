@@ -47,6 +47,8 @@ pub(crate) struct Saved {
     pub(crate) save_points: SavePoints,
     /// The number of the last entry in the history.
     pub(crate) sequence: u64,
+    /// The number of the last clip that is stored for looking back.
+    pub(crate) last_clip: u64,
 }
 
 /// A consistent cut: everything that has changed since the last one, to be stored whole or not at all.

@@ -1,6 +1,7 @@
 //! The task that runs one layout. It loads the layout's state from the store, and does so again after a failed commit, a panic
 //! or a sleep.
 
+mod clip_storing;
 mod handle;
 mod host;
 mod inbox;
@@ -17,6 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use clip_storing::ClipWriter;
 use futures_util::{FutureExt, future::BoxFuture};
 use handle::PublishedSummary;
 pub(crate) use handle::{Layout, unavailable};
@@ -31,6 +33,7 @@ use tracing::Instrument;
 
 use super::{
     broadcast::Broadcaster,
+    look_back::WaitingClips,
     replies::{ReplyCache, SharedChunks},
     state::LayoutState,
 };
@@ -55,6 +58,8 @@ pub(crate) struct Task {
     /// While the layout cannot be loaded.
     damage: Option<Counted>,
     commit: Option<BoxFuture<'static, Result<(), HostError>>>,
+    clips: WaitingClips,
+    clip_writer: ClipWriter,
     /// When a socket was last open, or anything asked.
     last_wanted: Instant,
 }
@@ -101,6 +106,8 @@ impl Task {
             broadcaster: Broadcaster::new(reply_chunks),
             damage: None,
             commit: None,
+            clips: WaitingClips::default(),
+            clip_writer: ClipWriter::default(),
             last_wanted: Instant::now(),
         };
         (layout, task)
@@ -148,10 +155,15 @@ impl Task {
             self.broadcaster.sockets().for_each(|(member, socket)| state.handle_live_socket(member, socket));
             let served = AssertUnwindSafe(self.serve(&mut state)).catch_unwind().await;
             recording = state.world.rescue_recording();
+            self.end_clip(&mut state);
             if turns::is_large(&state) {
                 self.own_thread.take().await;
             }
             state.abandon().for_each(|reply_to| self.answer(reply_to, Err(unavailable())));
+            if let Ok(Ok(Served::Idle(_) | Served::Ended(End::Leaving))) = served {
+                self.store_all_clips().await;
+            }
+            self.clip_writer = ClipWriter::default();
             match served {
                 Ok(Ok(Served::Ended(end))) => return end,
                 Ok(Ok(Served::Idle(summary))) => match self.sleep(*summary).await {
@@ -181,6 +193,7 @@ impl Task {
         loop {
             match self.host.load().await {
                 Ok(Some(saved)) => {
+                    self.clips.follow(saved.last_clip);
                     // If building it panics, the hook has logged why.
                     if let Ok(state) = Job::of_node().run(|| LayoutState::restore(saved, Instant::now())).await {
                         state.world().err().inspect(|fault| tracing::error!("{fault}"));
@@ -210,7 +223,8 @@ impl Task {
     }
 
     fn view<'a>(&'a self, state: &'a LayoutState<ReplyTo>) -> View<'a> {
-        View { state, presence: &self.broadcaster.presence, id: &self.id, clients: self.broadcaster.len() }
+        let Self { broadcaster, clips, id, .. } = self;
+        View { state, presence: &broadcaster.presence, clips, id, clients: broadcaster.len() }
     }
 
     fn unregister(&self) -> End {

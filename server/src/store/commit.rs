@@ -9,13 +9,13 @@ use super::{
     database::{Connection, Statement, sql, values},
     error::Error,
     generations::{self, Generation},
-    history, members,
+    history, look_back, members,
     nodes::set_owner,
     save_points, sweeping,
     tables::insert,
     world,
 };
-use crate::layout::{Action, Commit, Entry, NodeId};
+use crate::layout::{Action, Commit, Entry, NodeId, look_back::StoredClip};
 
 /// What has been written ahead of a commit.
 #[derive(Default)]
@@ -31,6 +31,7 @@ pub(super) struct Staged {
 pub(super) enum Write {
     Layout { id: String, node: Option<NodeId>, commit: Box<Commit>, staged: Staged },
     Confirm { id: String, node: NodeId },
+    Clips { id: String, node: Option<NodeId>, clips: Vec<StoredClip> },
     Alone(Statement),
 }
 
@@ -41,6 +42,10 @@ impl Write {
             Self::Confirm { id, node } => {
                 confirm_owner(db, id, Some(*node)).await?;
                 Ok(generations::discard_unfinished(id).execute(db).await.map(drop)?)
+            }
+            Self::Clips { id, node, clips } => {
+                confirm_owner(db, id, *node).await?;
+                Ok(look_back::write(db, id, clips).await?)
             }
             Self::Alone(statement) => Ok(statement.clone().execute(db).await.map(drop)?),
         }

@@ -7,7 +7,7 @@ use super::{
     commit::Write,
     database::{Connection, Row, sql},
     error::Error,
-    history, members, save_points, world,
+    history, look_back, members, save_points, world,
 };
 use crate::layout::{NodeId, Receipt, Receipts, Saved};
 
@@ -51,8 +51,8 @@ async fn saved(db: &mut Connection, id: &str) -> Result<Option<Saved>, Error> {
     };
     let receipts = sql("SELECT * FROM receipts WHERE layout = $1 ORDER BY sequence").bind(id).all(db, receipt).await?;
     let (members, save_points) = (members::read(db, id).await?, save_points::read(db, id).await?);
-    let sequence = history::last_sequence(db, id).await?;
-    Ok(Some(Saved { world, members, receipts: Receipts::new(receipts), save_points, sequence }))
+    let (sequence, last_clip) = (history::last_sequence(db, id).await?, look_back::last_clip(db, id).await?);
+    Ok(Some(Saved { world, members, receipts: Receipts::new(receipts), save_points, sequence, last_clip }))
 }
 
 fn receipt(row: &Row) -> sqlx::Result<Receipt> {

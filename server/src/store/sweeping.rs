@@ -1,5 +1,5 @@
 //! Deletes, in slices, what nothing refers to any more: discarded generations, the parts that only their save points
-//! had, and the history of deleted layouts.
+//! had, and the history and clips of deleted layouts.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -81,12 +81,20 @@ impl Store {
 }
 
 /// These do nothing while there is a layout with this id.
-pub(super) fn history_if_deleted(layout: &str, at_once: i64) -> [Statement; 2] {
-    ["history", "receipts"].map(|table| {
+pub(super) fn history_if_deleted(layout: &str, at_once: i64) -> [Statement; 4] {
+    // A clip or a part is as large as hundreds of lines.
+    let large = at_once / 64;
+    let tables = [
+        ("history", "sequence", at_once),
+        ("receipts", "sequence", at_once),
+        ("clips", "number", large),
+        ("clip_parts", "id", large),
+    ];
+    tables.map(|(table, key, at_once)| {
         let text = format!(
             "DELETE FROM {table} WHERE layout = $1 AND NOT EXISTS (SELECT 1 FROM layouts WHERE id = $1)
-             AND sequence <= (SELECT MAX(sequence) FROM (
-                 SELECT sequence FROM {table} WHERE layout = $1 ORDER BY sequence LIMIT {at_once}) AS batch)"
+             AND {key} <= (SELECT MAX({key}) FROM (
+                 SELECT {key} FROM {table} WHERE layout = $1 ORDER BY {key} LIMIT {at_once}) AS batch)"
         );
         sql(text).bind(layout).repeated()
     })

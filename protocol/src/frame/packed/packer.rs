@@ -17,6 +17,8 @@ const RADIANS: f64 = 1.35e-3;
 /// What the clients of one mover know of it.
 pub struct Packer {
     handle: Handle,
+    /// How many times the usual tolerance an axle may stray.
+    slack: f64,
     speed: f32,
     odometer: i64,
     stride: i64,
@@ -36,8 +38,14 @@ pub struct Packer {
 
 impl Packer {
     pub fn new(mover: &Mover) -> Self {
+        Self::with_slack(mover, 1.0)
+    }
+
+    /// With so many times the usual tolerance.
+    pub fn with_slack(mover: &Mover, slack: f64) -> Self {
         let mut packer = Self {
             handle: mover.handle,
+            slack,
             speed: mover.speed as f32,
             odometer: 0,
             stride: 0,
@@ -65,7 +73,7 @@ impl Packer {
         let (earlier, mut next) = (mem::take(&mut self.corrected), 0);
         self.corrections.clear();
         for (index, (course, axle)) in self.courses.iter_mut().zip(&mover.axles).enumerate() {
-            if has_strayed(course.at(odometer), axle) {
+            if has_strayed(course.at(odometer), axle, self.slack) {
                 // Most often it has only gone far. If it has come onto another arc, it strays again at once.
                 let last =
                     earlier.binary_search_by_key(&index, |(index, _)| *index).ok().map(|at| (earlier[at].1, travel));
@@ -131,9 +139,10 @@ fn flag(bit: u8, is_set: bool) -> u8 {
 
 /// It has no branches, since nearly every axle passes all three tests.
 #[inline]
-fn has_strayed([translation, forward, up]: [DVec3; 3], Transformation(truth): &Transformation) -> bool {
+fn has_strayed([translation, forward, up]: [DVec3; 3], Transformation(truth): &Transformation, slack: f64) -> bool {
     let is_near = |guess: DVec3, index: usize, most: f64| guess.distance_squared(truth[index].into()) <= most * most;
-    !(is_near(translation, 0, METRES) & is_near(forward, 1, RADIANS) & is_near(up, 2, RADIANS))
+    let (metres, radians) = (METRES * slack, RADIANS * slack);
+    !(is_near(translation, 0, metres) & is_near(forward, 1, radians) & is_near(up, 2, radians))
 }
 
 fn append_course(bytes: &mut Vec<u8>, from: &Numbers, to: &Numbers) {

@@ -108,6 +108,10 @@ impl HeldOrder {
 }
 
 impl Signalling {
+    pub(crate) fn last_order_number(&self) -> u32 {
+        self.orders.last_number
+    }
+
     pub(super) fn give_order(
         &mut self,
         railway: &mut RailwayView,

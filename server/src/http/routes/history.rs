@@ -110,7 +110,7 @@ pub(super) async fn restore(request: LayoutRequest, Path(path): Path<SavePointPa
     request.order_with_no_content(Order::Restore { point, world }).await
 }
 
-fn require_member(request: &LayoutRequest) -> Result<(), Problem> {
+pub(super) fn require_member(request: &LayoutRequest) -> Result<(), Problem> {
     if request.caller.member().id == identity::VISITOR_ID {
         let detail = "a layout's past is for its members; ask an owner for an invitation";
         return Err(Problem::new(Code::Forbidden, detail));

@@ -19,7 +19,9 @@ pub(crate) struct RecordedWorld {
 impl RecordedWorld {
     pub(super) fn new(world: Result<World, Problem>) -> Self {
         let empty = |_| World::new(Document::new(Vec::new()), true).expect("an empty document is sound");
-        Self { fault: world.as_ref().err().cloned(), world: world.unwrap_or_else(empty), recorder: None }
+        let (fault, mut world) = (world.as_ref().err().cloned(), world.unwrap_or_else(empty));
+        world.start_sampling(None);
+        Self { fault, world, recorder: None }
     }
 
     pub(super) fn fault(&self) -> Option<&Problem> {
@@ -49,7 +51,9 @@ impl RecordedWorld {
         if let Some(recorder) = self.recorder.as_mut().filter(|_| counts) {
             recorder.note(&self.world, input);
         }
-        input.give_to(&mut self.world)
+        let outcome = input.give_to(&mut self.world);
+        self.world.sample_events();
+        outcome
     }
 
     /// For changes to members and connections, which are never refused.
@@ -57,14 +61,16 @@ impl RecordedWorld {
         let _ = self.give(&input);
     }
 
-    pub(super) fn replace(&mut self, world: World) {
+    pub(super) fn replace(&mut self, mut world: World) {
+        world.start_sampling(Some(&mut self.world));
         self.recorder.iter_mut().for_each(|recorder| recorder.end(&self.world, "the layout was replaced"));
         (self.world, self.fault) = (world, None);
     }
 
     /// It takes the place of any earlier one, and rebuilds the world.
     pub(super) fn start_recording(&mut self) -> Result<(), Problem> {
-        let (recorder, world) = Recorder::start(self.get()?)?;
+        let (recorder, mut world) = Recorder::start(self.get()?)?;
+        world.start_sampling(Some(&mut self.world));
         (self.recorder, self.world) = (Some(recorder), world);
         Ok(())
     }

@@ -9,6 +9,7 @@ use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use crate::layout::{
+    look_back::NumberedClip,
     replies::NodeBytes,
     state::{Commit, Saved},
 };
@@ -18,6 +19,8 @@ pub(crate) trait Host: Send + Sync {
     fn load(&self) -> BoxFuture<'_, Result<Option<Saved>, HostError>>;
     /// The commit starts at once. After an error it may or may not have been stored.
     fn commit(&self, commit: Commit) -> BoxFuture<'static, Result<(), HostError>>;
+    /// Encodes clips and stores them, apart from any commit. To store one again does no harm.
+    fn store_clips(&self, clips: Vec<NumberedClip>) -> BoxFuture<'static, Result<(), HostError>>;
     /// Frees the layout for another node.
     fn give_up(&self) -> BoxFuture<'_, ()>;
     /// Stops requests from finding the task.

@@ -7,9 +7,11 @@ use highball_sim::{SocketId, World};
 use tokio::sync::oneshot;
 
 use crate::{
+    clock::unix_time,
     identity::Author,
     layout::{
         broadcast::{Presence, Subscriber},
+        look_back::{NumberedClip, WaitingClips},
         state::{Interruption, LayoutState, Order, Outcome},
     },
 };
@@ -47,11 +49,17 @@ pub(crate) enum ReplyTo {
 pub(crate) struct View<'a> {
     pub(crate) state: &'a LayoutState<ReplyTo>,
     pub(crate) presence: &'a Presence,
+    pub(super) clips: &'a WaitingClips,
     pub(super) id: &'a str,
     pub(super) clients: usize,
 }
 
 impl View<'_> {
+    /// Those that may not be in the store yet, in order.
+    pub(crate) fn unstored_clips(&self) -> Vec<NumberedClip> {
+        self.clips.with(self.state.world.clips(), unix_time())
+    }
+
     pub(crate) fn summary(&self) -> LayoutSummary {
         let mut summary = self.state.world().map(World::summary).unwrap_or_default();
         (summary.id, summary.clients, summary.fault) = (self.id.to_owned(), self.clients, self.state.world().err());

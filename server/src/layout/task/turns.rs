@@ -57,17 +57,19 @@ impl Task {
             }
             let ended = self.turn(state, &mut pace, now, is_quick);
 
+            let clip_time = self.tend_clips(state, now);
             let sleep_time = self.sleep_time(state);
             if sleep_time.is_some_and(|sleep_time| sleep_time <= now) {
                 return self.save_everything(state).await.map(|()| Served::Idle(self.view(state).summary().into()));
             }
             let held = self.holds_orders(state, &pace, ended);
             let timeout = state.poll_timeout(now, if self.broadcaster.len() > 0 { now } else { next_batch(now) });
-            let timeout = timeout.into_iter().chain(sleep_time).chain(held).min();
+            let timeout = timeout.into_iter().chain(sleep_time).chain(held).chain(clip_time).min();
             tokio::select! {
                 biased;
                 () = &mut leave => return self.save_everything(state).await.map(|()| Served::Ended(End::Leaving)),
                 committed = or_never(self.commit.as_mut()) => self.finish_commit(state, committed)?,
+                stored = or_never(self.clip_writer.write.as_mut()) => self.finish_clips(stored),
                 () = or_never(timeout.map(wait_until)) => {}
                 () = self.inbox.arrival(held.is_none()) => {}
             }

@@ -18,6 +18,9 @@ export type AnySchema =
   | CarLook
   | CarState
   | ChatLine
+  | Clip
+  | ClipStep
+  | ClipSummary
   | Clock
   | ClockState
   | Club
@@ -34,6 +37,7 @@ export type AnySchema =
   | EdgeGeometry
   | End
   | ErrorBody
+  | Event
   | Extension
   | FormerTrain
   | General
@@ -73,10 +77,13 @@ export type AnySchema =
   | Limit
   | Location
   | Look
+  | LookBack
   | Meeting
   | Member
   | MemberChange
   | MemberToken
+  | Moment
+  | MomentKind
   | Move
   | NewBan
   | NewDevice
@@ -96,6 +103,8 @@ export type AnySchema =
   | PackedOutline
   | Pairing
   | PairingCode
+  | PastSession
+  | PastTrack
   | Path
   | PathOptions
   | PathSection
@@ -184,7 +193,6 @@ export type AnySchema =
   | Wheelset
   | X3DTransform
   | ClientMessage
-  | Event
   | Frame
   | FrameFormat
   | Hello
@@ -229,6 +237,567 @@ export type CarLook = "kart" | "saloon" | "lorry" | "bus";
  * The number by which frames name a train or a car. A welcome or an event announces it before a frame uses it.
  */
 export type Handle = number;
+/**
+ * An edge's shape, as evenly spaced samples from node A to node B.
+ */
+export type EdgeGeometry = (Abi | {}) & {
+  /**
+   * Unit vectors towards node B.
+   */
+  alongVectors: number[][];
+  /**
+   * Along the track.
+   */
+  length: number;
+  /**
+   * Unit vectors up from the rails.
+   */
+  normalVectors: number[][];
+  /**
+   * Present when a path is asked for by itself.
+   */
+  rails?: Rail[];
+  /**
+   * Points on the centre line.
+   */
+  trackCoordinates: number[][];
+  /**
+   * The distance between samples.
+   */
+  trackElementLength: number;
+};
+/**
+ * The kinds of scenery, each with its length, width and height.
+ */
+export type SceneryKind = "tree" | "house" | "platform";
+/**
+ * How clients draw track.
+ */
+export type Look = "wood" | "concrete" | "toy";
+/**
+ * How a train stands to the limit of its order.
+ */
+export type OrderStatus = "running" | "atLimit" | "overrun";
+/**
+ * What a robot may be doing. The first four are also the steps of a plan.
+ */
+export type RobotActivity =
+  | "running"
+  | "coupling"
+  | "leaving"
+  | "parking"
+  | "planning"
+  | "waitingForTime"
+  | "waitingForJob"
+  | "waitingForTrain"
+  | "stuck";
+/**
+ * Why some work cannot be done.
+ */
+export type Reason = "noEngine" | "engineBusy" | "noService" | "noRoom" | "tooLong" | "noWay" | "blocked" | "noPlan";
+/**
+ * How far a job has got.
+ */
+export type JobStatus = "open" | "working" | "done";
+/**
+ * What happens to a member's train that passes a red signal.
+ */
+export type SignalRule = "tell" | "brake";
+/**
+ * What a spot is for.
+ */
+export type SpotKind = "industry" | "yard" | "platform" | "interchange" | "staging";
+/**
+ * What a switch list asks for.
+ */
+export type JobKind = "deliver" | "makeUp";
+/**
+ * One end of a train.
+ */
+export type End = "front" | "rear";
+/**
+ * Something that happened on a layout. Events arrive in order and are never dropped.
+ */
+export type Event =
+  | {
+      /**
+       * Its new state.
+       */
+      actualState: number;
+      /**
+       * The switch's objId.
+       */
+      switch: string;
+      type: "switchChanged";
+    }
+  | {
+      /**
+       * Whether it is locked.
+       */
+      locked: boolean;
+      /**
+       * The switch's objId.
+       */
+      switch: string;
+      type: "lockChanged";
+    }
+  | {
+      train: TrainState;
+      type: "trainPlaced";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "trainRemoved";
+    }
+  | {
+      /**
+       * The id of the train that is no more.
+       */
+      absorbed: string;
+      train: TrainState;
+      type: "coupled";
+    }
+  | {
+      newTrain: TrainState;
+      train: TrainState;
+      type: "uncoupled";
+    }
+  | {
+      train: TrainState;
+      type: "trainChanged";
+    }
+  | {
+      train: TrainState;
+      type: "trainEntered";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "trainLeft";
+    }
+  | {
+      car: CarState;
+      type: "carEntered";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      type: "carLeft";
+    }
+  | {
+      /**
+       * The dispatcher's name.
+       */
+      by: string;
+      type: "allStopped";
+    }
+  | {
+      /**
+       * In m/s.
+       */
+      throttle: number;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "throttleChanged";
+    }
+  | {
+      /**
+       * Whether they are on.
+       */
+      on: boolean;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "lightsChanged";
+    }
+  | {
+      /**
+       * The member's id, or null.
+       */
+      driver?: string | null;
+      /**
+       * The member's name, or null.
+       */
+      driverName?: string | null;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "driverChanged";
+    }
+  | {
+      blocked: Blockage;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "trainBlocked";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "trainUnblocked";
+    }
+  | {
+      autopilot?: AutopilotState | null;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "autopilotChanged";
+    }
+  | {
+      route: Route;
+      type: "routeChanged";
+    }
+  | {
+      /**
+       * The route's id.
+       */
+      route: string;
+      type: "routeEnded";
+    }
+  | {
+      /**
+       * All that are queued, the oldest first.
+       */
+      queuedRoutes: QueuedRoute[];
+      type: "routeQueueChanged";
+    }
+  | {
+      order: Order;
+      type: "orderChanged";
+    }
+  | {
+      /**
+       * True if the train that it waited for has come; false if it was cancelled or replaced, or a train is gone.
+       */
+      fulfilled: boolean;
+      /**
+       * Its number.
+       */
+      number: number;
+      /**
+       * The id of the train that had it.
+       */
+      train: string;
+      type: "orderEnded";
+    }
+  | {
+      /**
+       * Each replaces any with its id.
+       */
+      placed: SignalState[];
+      /**
+       * Their ids.
+       */
+      removed: string[];
+      type: "signalsChanged";
+    }
+  | {
+      aspect: Aspect;
+      /**
+       * The signal's id.
+       */
+      signal: string;
+      type: "aspectChanged";
+    }
+  | {
+      /**
+       * Whether it is being braked for that.
+       */
+      braked: boolean;
+      /**
+       * The signal's id.
+       */
+      signal: string;
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "signalPassed";
+    }
+  | {
+      rule: SignalRule;
+      type: "signalRuleChanged";
+    }
+  | {
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      /**
+       * In m/s, or null.
+       */
+      speed?: number | null;
+      type: "speedLimitChanged";
+    }
+  | {
+      clock?: ClockState | null;
+      type: "clockChanged";
+    }
+  | {
+      /**
+       * Whether it is stopped.
+       */
+      paused: boolean;
+      type: "pauseChanged";
+    }
+  | {
+      /**
+       * The builder's member id.
+       */
+      by: string;
+      change: TrackChange;
+      type: "trackChanged";
+    }
+  | {
+      /**
+       * The builder's member id.
+       */
+      member: string;
+      /**
+       * Null if they have stopped.
+       */
+      position?: number[] | null;
+      type: "cursorMoved";
+    }
+  | {
+      /**
+       * For people.
+       */
+      name: string;
+      type: "layoutRenamed";
+    }
+  | {
+      look?: Look | null;
+      /**
+       * The piece's objId; null for the layout.
+       */
+      piece?: string | null;
+      type: "lookChanged";
+    }
+  | {
+      /**
+       * Null if it has no name any more.
+       */
+      name?: string | null;
+      /**
+       * The piece's objId.
+       */
+      piece: string;
+      type: "pieceNamed";
+    }
+  | {
+      /**
+       * The type's id.
+       */
+      stock: string;
+      type: "stockChanged";
+    }
+  | {
+      spot: Spot;
+      type: "spotChanged";
+    }
+  | {
+      /**
+       * The spot's id.
+       */
+      spot: string;
+      type: "spotRemoved";
+    }
+  | {
+      switchList?: SwitchList | null;
+      type: "jobsChanged";
+    }
+  | {
+      location: Location;
+      type: "locationChanged";
+    }
+  | {
+      /**
+       * The location's id.
+       */
+      location: string;
+      type: "locationRemoved";
+    }
+  | {
+      service: Service;
+      type: "serviceChanged";
+    }
+  | {
+      /**
+       * The service's id.
+       */
+      service: string;
+      type: "serviceRemoved";
+    }
+  | {
+      session: Session;
+      type: "sessionChanged";
+    }
+  | {
+      job: ServiceJob;
+      type: "jobChanged";
+    }
+  | {
+      /**
+       * The id of its job, or `(list)` for the switch list.
+       */
+      job: string;
+      robot?: Robot | null;
+      type: "robotChanged";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "roadChanged";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "roadRemoved";
+    }
+  | {
+      car: CarState;
+      type: "carChanged";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      type: "carRemoved";
+    }
+  | {
+      /**
+       * The car's id.
+       */
+      car: string;
+      /**
+       * How many it has done.
+       */
+      laps: number;
+      type: "carLapped";
+    }
+  | {
+      race: Race;
+      type: "raceChanged";
+    }
+  | {
+      /**
+       * The road's objId.
+       */
+      road: string;
+      type: "raceEnded";
+    }
+  | {
+      /**
+       * All that there are now.
+       */
+      crossings: LevelCrossing[];
+      type: "crossingsChanged";
+    }
+  | {
+      /**
+       * Whether they are down.
+       */
+      closed: boolean;
+      /**
+       * The crossing's id.
+       */
+      crossing: string;
+      type: "barriersChanged";
+    }
+  | {
+      /**
+       * The owner's member id.
+       */
+      by: string;
+      /**
+       * Why the first few of those stay, in words.
+       */
+      causes: string[];
+      /**
+       * How many stay.
+       */
+      left: number;
+      /**
+       * The id of the member who had made them.
+       */
+      member: string;
+      /**
+       * How many are taken back.
+       */
+      taken: number;
+      type: "editsTakenBack";
+    }
+  | {
+      member: Member;
+      type: "memberChanged";
+    }
+  | {
+      member: Member;
+      type: "memberArrived";
+    }
+  | {
+      /**
+       * The member's id.
+       */
+      member: string;
+      type: "memberLeft";
+    }
+  | (ChatLine & {
+      type: "chat";
+    })
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "horn";
+    }
+  | {
+      /**
+       * The train's id.
+       */
+      train: string;
+      type: "jump";
+    };
+/**
+ * What a member may do. Each role may do all that the ones before it may.
+ */
+export type Role = "viewer" | "driver" | "dispatcher" | "builder" | "owner";
+/**
+ * What happened at a moment.
+ */
+export type MomentKind =
+  | "sessionStarted"
+  | "sessionEnded"
+  | "jobBegun"
+  | "jobDone"
+  | "robotStuck"
+  | "deadlock"
+  | "signalPassed"
+  | "orderGiven"
+  | "orderOverrun"
+  | "allStopped";
 /**
  * Something that a member asks of a layout. It is carried out whole, or refused and changes nothing.
  */
@@ -871,14 +1440,6 @@ export type Command =
       type: "step";
     };
 /**
- * One end of a train.
- */
-export type End = "front" | "rear";
-/**
- * How clients draw track.
- */
-export type Look = "wood" | "concrete" | "toy";
-/**
  * How new track gets past track that is in its way.
  */
 export type Meeting = "crossing" | "bridge";
@@ -912,63 +1473,6 @@ export type Piece =
  */
 export type Side = "left" | "right";
 /**
- * The kinds of scenery, each with its length, width and height.
- */
-export type SceneryKind = "tree" | "house" | "platform";
-/**
- * What happens to a member's train that passes a red signal.
- */
-export type SignalRule = "tell" | "brake";
-/**
- * What a spot is for.
- */
-export type SpotKind = "industry" | "yard" | "platform" | "interchange" | "staging";
-/**
- * What a switch list asks for.
- */
-export type JobKind = "deliver" | "makeUp";
-/**
- * How a train stands to the limit of its order.
- */
-export type OrderStatus = "running" | "atLimit" | "overrun";
-/**
- * How far a job has got.
- */
-export type JobStatus = "open" | "working" | "done";
-/**
- * Why some work cannot be done.
- */
-export type Reason = "noEngine" | "engineBusy" | "noService" | "noRoom" | "tooLong" | "noWay" | "blocked" | "noPlan";
-/**
- * An edge's shape, as evenly spaced samples from node A to node B.
- */
-export type EdgeGeometry = (Abi | {}) & {
-  /**
-   * Unit vectors towards node B.
-   */
-  alongVectors: number[][];
-  /**
-   * Along the track.
-   */
-  length: number;
-  /**
-   * Unit vectors up from the rails.
-   */
-  normalVectors: number[][];
-  /**
-   * Present when a path is asked for by itself.
-   */
-  rails?: Rail[];
-  /**
-   * Points on the centre line.
-   */
-  trackCoordinates: number[][];
-  /**
-   * The distance between samples.
-   */
-  trackElementLength: number;
-};
-/**
  * The body of an HTTP error: `application/problem+json`, as in RFC 9457.
  */
 export type ErrorBody = Problem & {
@@ -989,23 +1493,6 @@ export type ErrorBody = Problem & {
  * The kinds of meet and conflict.
  */
 export type GraphEventKind = "meet" | "overtaking" | "held" | "deadlock" | "late" | "clash";
-/**
- * What a robot may be doing. The first four are also the steps of a plan.
- */
-export type RobotActivity =
-  | "running"
-  | "coupling"
-  | "leaving"
-  | "parking"
-  | "planning"
-  | "waitingForTime"
-  | "waitingForJob"
-  | "waitingForTrain"
-  | "stuck";
-/**
- * What a member may do. Each role may do all that the ones before it may.
- */
-export type Role = "viewer" | "driver" | "dispatcher" | "builder" | "owner";
 /**
  * A new invitation. The server keeps only a hash, so this is the one time that its link is shown.
  */
@@ -1067,471 +1554,6 @@ export type ClientMessage =
  * How a client wants its frames.
  */
 export type FrameFormat = "json" | "bincode" | "packed" | "none";
-/**
- * Something that happened on a layout. Events arrive in order and are never dropped.
- */
-export type Event =
-  | {
-      /**
-       * Its new state.
-       */
-      actualState: number;
-      /**
-       * The switch's objId.
-       */
-      switch: string;
-      type: "switchChanged";
-    }
-  | {
-      /**
-       * Whether it is locked.
-       */
-      locked: boolean;
-      /**
-       * The switch's objId.
-       */
-      switch: string;
-      type: "lockChanged";
-    }
-  | {
-      train: TrainState;
-      type: "trainPlaced";
-    }
-  | {
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "trainRemoved";
-    }
-  | {
-      /**
-       * The id of the train that is no more.
-       */
-      absorbed: string;
-      train: TrainState;
-      type: "coupled";
-    }
-  | {
-      newTrain: TrainState;
-      train: TrainState;
-      type: "uncoupled";
-    }
-  | {
-      train: TrainState;
-      type: "trainChanged";
-    }
-  | {
-      train: TrainState;
-      type: "trainEntered";
-    }
-  | {
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "trainLeft";
-    }
-  | {
-      car: CarState;
-      type: "carEntered";
-    }
-  | {
-      /**
-       * The car's id.
-       */
-      car: string;
-      type: "carLeft";
-    }
-  | {
-      /**
-       * The dispatcher's name.
-       */
-      by: string;
-      type: "allStopped";
-    }
-  | {
-      /**
-       * In m/s.
-       */
-      throttle: number;
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "throttleChanged";
-    }
-  | {
-      /**
-       * Whether they are on.
-       */
-      on: boolean;
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "lightsChanged";
-    }
-  | {
-      /**
-       * The member's id, or null.
-       */
-      driver?: string | null;
-      /**
-       * The member's name, or null.
-       */
-      driverName?: string | null;
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "driverChanged";
-    }
-  | {
-      blocked: Blockage;
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "trainBlocked";
-    }
-  | {
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "trainUnblocked";
-    }
-  | {
-      autopilot?: AutopilotState | null;
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "autopilotChanged";
-    }
-  | {
-      route: Route;
-      type: "routeChanged";
-    }
-  | {
-      /**
-       * The route's id.
-       */
-      route: string;
-      type: "routeEnded";
-    }
-  | {
-      /**
-       * All that are queued, the oldest first.
-       */
-      queuedRoutes: QueuedRoute[];
-      type: "routeQueueChanged";
-    }
-  | {
-      order: Order;
-      type: "orderChanged";
-    }
-  | {
-      /**
-       * True if the train that it waited for has come; false if it was cancelled or replaced, or a train is gone.
-       */
-      fulfilled: boolean;
-      /**
-       * Its number.
-       */
-      number: number;
-      /**
-       * The id of the train that had it.
-       */
-      train: string;
-      type: "orderEnded";
-    }
-  | {
-      /**
-       * Each replaces any with its id.
-       */
-      placed: SignalState[];
-      /**
-       * Their ids.
-       */
-      removed: string[];
-      type: "signalsChanged";
-    }
-  | {
-      aspect: Aspect;
-      /**
-       * The signal's id.
-       */
-      signal: string;
-      type: "aspectChanged";
-    }
-  | {
-      /**
-       * Whether it is being braked for that.
-       */
-      braked: boolean;
-      /**
-       * The signal's id.
-       */
-      signal: string;
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "signalPassed";
-    }
-  | {
-      rule: SignalRule;
-      type: "signalRuleChanged";
-    }
-  | {
-      /**
-       * The piece's objId.
-       */
-      piece: string;
-      /**
-       * In m/s, or null.
-       */
-      speed?: number | null;
-      type: "speedLimitChanged";
-    }
-  | {
-      clock?: ClockState | null;
-      type: "clockChanged";
-    }
-  | {
-      /**
-       * Whether it is stopped.
-       */
-      paused: boolean;
-      type: "pauseChanged";
-    }
-  | {
-      /**
-       * The builder's member id.
-       */
-      by: string;
-      change: TrackChange;
-      type: "trackChanged";
-    }
-  | {
-      /**
-       * The builder's member id.
-       */
-      member: string;
-      /**
-       * Null if they have stopped.
-       */
-      position?: number[] | null;
-      type: "cursorMoved";
-    }
-  | {
-      /**
-       * For people.
-       */
-      name: string;
-      type: "layoutRenamed";
-    }
-  | {
-      look?: Look | null;
-      /**
-       * The piece's objId; null for the layout.
-       */
-      piece?: string | null;
-      type: "lookChanged";
-    }
-  | {
-      /**
-       * Null if it has no name any more.
-       */
-      name?: string | null;
-      /**
-       * The piece's objId.
-       */
-      piece: string;
-      type: "pieceNamed";
-    }
-  | {
-      /**
-       * The type's id.
-       */
-      stock: string;
-      type: "stockChanged";
-    }
-  | {
-      spot: Spot;
-      type: "spotChanged";
-    }
-  | {
-      /**
-       * The spot's id.
-       */
-      spot: string;
-      type: "spotRemoved";
-    }
-  | {
-      switchList?: SwitchList | null;
-      type: "jobsChanged";
-    }
-  | {
-      location: Location;
-      type: "locationChanged";
-    }
-  | {
-      /**
-       * The location's id.
-       */
-      location: string;
-      type: "locationRemoved";
-    }
-  | {
-      service: Service;
-      type: "serviceChanged";
-    }
-  | {
-      /**
-       * The service's id.
-       */
-      service: string;
-      type: "serviceRemoved";
-    }
-  | {
-      session: Session;
-      type: "sessionChanged";
-    }
-  | {
-      job: ServiceJob;
-      type: "jobChanged";
-    }
-  | {
-      /**
-       * The id of its job, or `(list)` for the switch list.
-       */
-      job: string;
-      robot?: Robot | null;
-      type: "robotChanged";
-    }
-  | {
-      /**
-       * The road's objId.
-       */
-      road: string;
-      type: "roadChanged";
-    }
-  | {
-      /**
-       * The road's objId.
-       */
-      road: string;
-      type: "roadRemoved";
-    }
-  | {
-      car: CarState;
-      type: "carChanged";
-    }
-  | {
-      /**
-       * The car's id.
-       */
-      car: string;
-      type: "carRemoved";
-    }
-  | {
-      /**
-       * The car's id.
-       */
-      car: string;
-      /**
-       * How many it has done.
-       */
-      laps: number;
-      type: "carLapped";
-    }
-  | {
-      race: Race;
-      type: "raceChanged";
-    }
-  | {
-      /**
-       * The road's objId.
-       */
-      road: string;
-      type: "raceEnded";
-    }
-  | {
-      /**
-       * All that there are now.
-       */
-      crossings: LevelCrossing[];
-      type: "crossingsChanged";
-    }
-  | {
-      /**
-       * Whether they are down.
-       */
-      closed: boolean;
-      /**
-       * The crossing's id.
-       */
-      crossing: string;
-      type: "barriersChanged";
-    }
-  | {
-      /**
-       * The owner's member id.
-       */
-      by: string;
-      /**
-       * Why the first few of those stay, in words.
-       */
-      causes: string[];
-      /**
-       * How many stay.
-       */
-      left: number;
-      /**
-       * The id of the member who had made them.
-       */
-      member: string;
-      /**
-       * How many are taken back.
-       */
-      taken: number;
-      type: "editsTakenBack";
-    }
-  | {
-      member: Member;
-      type: "memberChanged";
-    }
-  | {
-      member: Member;
-      type: "memberArrived";
-    }
-  | {
-      /**
-       * The member's id.
-       */
-      member: string;
-      type: "memberLeft";
-    }
-  | (ChatLine & {
-      type: "chat";
-    })
-  | {
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "horn";
-    }
-  | {
-      /**
-       * The train's id.
-       */
-      train: string;
-      type: "jump";
-    };
 export type ServerMessage =
   | ({
       type: "welcome";
@@ -2099,21 +2121,308 @@ export interface ChatLine {
   text: string;
 }
 /**
- * How a clock is set.
+ * A state, and what a client that watched the whole layout saw after it. Numbers are rounded to four decimals.
  */
-export interface Clock {
+export interface Clip {
   /**
-   * With `time`: the midnights that it has passed; none by default. Timetables are reckoned from its first day.
+   * What had been done to that track by the clip's first tick, in order.
    */
-  day?: number | null;
+  edits: TrackChange[];
   /**
-   * Its seconds for each real one; 0 stops it. By default it keeps its rate, or has 1.
+   * Clips that have the same word here have the same schematic.
    */
-  rate?: number | null;
+  schematic: string;
+  state: State;
   /**
-   * As `08:30` or `08:30:15`. By default it goes on from its present time, or starts at noon.
+   * In order.
    */
-  time?: string | null;
+  steps: ClipStep[];
+  /**
+   * Clips that have the same word here have the same `PastTrack`.
+   */
+  track: string;
+}
+/**
+ * What one edit does to the track. Apply its fields in order.
+ */
+export interface TrackChange {
+  added: Track;
+  /**
+   * Edges that stay, each with the fouling points that it has now.
+   */
+  foulingPoints: {
+    [k: string]: number[];
+  };
+  /**
+   * Nodes that stay, each with the neighbour that it has now, or null.
+   */
+  joints: {
+    [k: string]: string | null;
+  };
+  /**
+   * The open nodes that it makes or frees, the likeliest to go on from first.
+   */
+  openEnds: string[];
+  /**
+   * The objIds of pieces that go, with their nodes, edges, switch, name and look. One that is reshaped is added again.
+   */
+  removed: string[];
+  /**
+   * The ids of scenery that goes.
+   */
+  removedScenery: string[];
+}
+/**
+ * A layout's nodes, edges and switches, in the order in which their pieces were laid; and its scenery.
+ */
+export interface Track {
+  /**
+   * What trains run on.
+   */
+  edges: Edge[];
+  /**
+   * The ends of edges.
+   */
+  nodes: Node[];
+  /**
+   * What stands beside the track.
+   */
+  scenery?: Scenery[];
+  /**
+   * One for each piece that has a choice of routes.
+   */
+  switches: Switch[];
+}
+/**
+ * A route from one node to another.
+ */
+export interface Edge {
+  /**
+   * The values of ess at which a wagon just clears a turnout or a crossing.
+   */
+  foulingPoints?: number[];
+  geometry?: EdgeGeometry | null;
+  /**
+   * Whether it is a path, which may be vertical or upside down.
+   */
+  isPath?: boolean;
+  /**
+   * The name of the layer by which views can hide it.
+   */
+  layer?: string | null;
+  /**
+   * Along the track.
+   */
+  length: number;
+  /**
+   * Where ess is 0.
+   */
+  nodeA: string;
+  /**
+   * Where ess is `length`.
+   */
+  nodeB: string;
+  /**
+   * Such as `s1` or `t1.0`.
+   */
+  objId: string;
+  /**
+   * The piece that it belongs to.
+   */
+  piece: string;
+  /**
+   * Whether it is hidden track, in a tunnel.
+   */
+  tunnel?: boolean;
+}
+/**
+ * What createTrack works out for the rail from one point of a path to the next. A rotation is the images of x, y and z.
+ */
+export interface Rail {
+  /**
+   * Swivel, tilt and lean.
+   */
+  carriageRotation: number[][];
+  /**
+   * A unit vector.
+   */
+  direction: number[];
+  /**
+   * Turn.
+   */
+  passengerRotation: number[][];
+  /**
+   * Both of the others.
+   */
+  rotation: number[][];
+}
+/**
+ * An end of one or more edges.
+ */
+export interface Node {
+  /**
+   * The node joined to it; null at a buffer stop.
+   */
+  neighbour?: string | null;
+  /**
+   * Such as `t1.A`.
+   */
+  objId: string;
+  /**
+   * Where it is.
+   */
+  position: number[];
+}
+/**
+ * One tree, house or platform.
+ */
+export interface Scenery {
+  /**
+   * Which way its long side runs: 0 is along +x, and it grows to the left.
+   */
+  heading?: number;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  id: string;
+  kind: SceneryKind;
+  /**
+   * The middle of its base.
+   */
+  position: number[];
+}
+/**
+ * What chooses among a piece's edges.
+ */
+export interface Switch {
+  /**
+   * Such as `t1.Switch`.
+   */
+  objId: string;
+  /**
+   * For each state, the objIds of the edges that it opens.
+   */
+  openEdges: string[][];
+  /**
+   * The piece that it belongs to.
+   */
+  piece: string;
+  /**
+   * The states in which a turntable's bridge lies along its edge from node B to node A.
+   */
+  reversedStates?: number[];
+  /**
+   * The name of each state.
+   */
+  stateNames: string[];
+  /**
+   * How many states it has.
+   */
+  states: number;
+  /**
+   * Whether its edges are the positions of one bridge.
+   */
+  turntable?: boolean;
+}
+/**
+ * Everything on a layout that can change without an edit.
+ */
+export interface State {
+  /**
+   * In the order of their ids.
+   */
+  cars: CarState[];
+  clock?: ClockState | null;
+  /**
+   * Where roads cross track on the level.
+   */
+  crossings: LevelCrossing[];
+  /**
+   * In the order of their ids.
+   */
+  locations?: Location[];
+  /**
+   * The objIds of the switches that are locked.
+   */
+  locked: string[];
+  look: Look;
+  /**
+   * By their numbers.
+   */
+  orders?: Order[];
+  /**
+   * Whether the clock is stopped.
+   */
+  paused: boolean;
+  /**
+   * The pieces that have a look of their own, by objId.
+   */
+  pieceLooks: {
+    [k: string]: Look;
+  };
+  /**
+   * The pieces that have a name, by objId.
+   */
+  pieceNames: {
+    [k: string]: string;
+  };
+  /**
+   * The routes that wait for their track, the oldest first.
+   */
+  queuedRoutes?: QueuedRoute[];
+  /**
+   * In the order of their roads.
+   */
+  races: Race[];
+  /**
+   * The objIds of the roads, in order.
+   */
+  roads: string[];
+  /**
+   * What each robot is doing, by the id of its job.
+   */
+  robots?: {
+    [k: string]: Robot;
+  };
+  /**
+   * In the order of their ids.
+   */
+  routes: Route[];
+  /**
+   * In the order of their ids.
+   */
+  services?: Service[];
+  session?: Session | null;
+  signalRule: SignalRule;
+  /**
+   * In the order of their ids.
+   */
+  signals: SignalState[];
+  /**
+   * The pieces that have a speed limit, by objId; in m/s.
+   */
+  speedLimits: {
+    [k: string]: number;
+  };
+  /**
+   * The named tracks, in the order of their ids.
+   */
+  spots: Spot[];
+  switchList?: SwitchList | null;
+  /**
+   * Each switch's state, by objId.
+   */
+  switches: {
+    [k: string]: number;
+  };
+  /**
+   * The layout's clock.
+   */
+  tick: number;
+  /**
+   * In the order of their ids.
+   */
+  trains: TrainState[];
 }
 /**
  * A running clock. It goes by ticks, so it stands while the layout is paused.
@@ -2131,6 +2440,787 @@ export interface ClockState {
    * When it was set.
    */
   tick: number;
+}
+/**
+ * Where a road crosses track on the level. The server finds these by itself.
+ */
+export interface LevelCrossing {
+  /**
+   * One across each lane on each side of the rails.
+   */
+  barriers: Barrier[];
+  /**
+   * Whether its barriers are down.
+   */
+  closed: boolean;
+  /**
+   * The objIds of the track's edges there.
+   */
+  edges: string[];
+  /**
+   * It may change with any edit to the track or the roads.
+   */
+  id: string;
+  /**
+   * On the rails.
+   */
+  position: number[];
+}
+/**
+ * A town, a yard or a staging yard. Spots name the one that they are in.
+ */
+export interface Location {
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  id: string;
+  /**
+   * For people.
+   */
+  name: string;
+}
+/**
+ * A train has one at most. With `to` it may go so far; without, it is to hold where it is.
+ */
+export interface Order {
+  /**
+   * Whether the crew has acknowledged it.
+   */
+  acknowledged?: boolean;
+  limit?: Limit | null;
+  /**
+   * The dispatcher's own words, or null.
+   */
+  note?: string | null;
+  /**
+   * Counted up from 1 on each layout.
+   */
+  number: number;
+  status?: OrderStatus;
+  to?: TrackPoint | null;
+  /**
+   * The train's id. When that is coupled or parted, the order stays with its engine.
+   */
+  train: string;
+  /**
+   * The id of the train whose coming ends the order, or null.
+   */
+  waitFor?: string | null;
+}
+/**
+ * The point that a train may not pass.
+ */
+export interface Limit {
+  /**
+   * An edge's objId.
+   */
+  edge: string;
+  /**
+   * The distance from that edge's node A.
+   */
+  ess: number;
+  /**
+   * Whether the train comes to it running towards node B.
+   */
+  isAtoB: boolean;
+  /**
+   * On the centre line.
+   */
+  position: number[];
+}
+/**
+ * A route that is set as soon as its track is free.
+ */
+export interface QueuedRoute {
+  from?: TrackPoint | null;
+  /**
+   * The id that the route will have.
+   */
+  id: string;
+  to: TrackPoint;
+  /**
+   * The id of the train at which it starts, or null.
+   */
+  train?: string | null;
+  /**
+   * The id of the train or route that is in its way; null if it has no way just now.
+   */
+  waitsFor?: string | null;
+}
+/**
+ * A race on one road. It stays, with its result, until it is ended or another is started there.
+ */
+export interface Race {
+  /**
+   * How many laps it lasts.
+   */
+  laps: number;
+  /**
+   * The road's objId.
+   */
+  road: string;
+  /**
+   * How long it had run by that tick, if a document or an undo has brought it back.
+   */
+  secondsBefore?: number;
+  /**
+   * The leader first.
+   */
+  standings: Standing[];
+  /**
+   * Its cars are held on the grid until this tick.
+   */
+  startTick: number;
+}
+/**
+ * How one car is doing.
+ */
+export interface Standing {
+  /**
+   * The car's id.
+   */
+  car: string;
+  /**
+   * The laps that it has done.
+   */
+  laps: number;
+  /**
+   * How far it has fairly come from the start line, over all its laps; negative on the grid.
+   */
+  progress: number;
+  /**
+   * Its time from the start of the race to the finish, or null.
+   */
+  seconds?: number | null;
+}
+/**
+ * What a robot is doing or waiting for.
+ */
+export interface Robot {
+  activity: RobotActivity;
+  /**
+   * The id of the location that it is at or going to.
+   */
+  location?: string | null;
+  reason?: Reason | null;
+  /**
+   * The id of the spot that it is going to.
+   */
+  spot?: string | null;
+  /**
+   * The ids of the cars that it is fetching or leaving.
+   */
+  vehicles?: string[];
+  /**
+   * The id of the job, or of the train, that it waits for.
+   */
+  waitsFor?: string | null;
+}
+/**
+ * Track that is set and locked for the next train that comes.
+ */
+export interface Route {
+  /**
+   * Whether it is held only until a moving train has stopped or passed.
+   */
+  cancelled: boolean;
+  /**
+   * Its id.
+   */
+  id: string;
+  /**
+   * What it still holds, in order.
+   */
+  parts: RoutePart[];
+  /**
+   * The id of the train that has entered it, or null.
+   */
+  train?: string | null;
+}
+/**
+ * Some of one edge.
+ */
+export interface RoutePart {
+  /**
+   * Its objId.
+   */
+  edge: string;
+  /**
+   * The ess at which a train comes.
+   */
+  from: number;
+  /**
+   * The ess at which it goes.
+   */
+  to: number;
+}
+/**
+ * A train that runs in every session.
+ */
+export interface Service {
+  /**
+   * The car types that it carries; all by default.
+   */
+  accepts?: string[];
+  /**
+   * The id of a powered vehicle.
+   */
+  engine: string;
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`. Its job in a session has the same.
+   */
+  id: string;
+  /**
+   * How long the train may be between two stops, with its engine.
+   */
+  maxLength?: number | null;
+  /**
+   * For people.
+   */
+  name: string;
+  /**
+   * The ids of locations, in order. One may come more than once.
+   */
+  stops: string[];
+  /**
+   * For each stop in turn, the fast clock's time before which it does not leave, written as `08:30`; or null.
+   */
+  times?: (string | null)[];
+}
+/**
+ * The session that is being held, or else the last one.
+ */
+export interface Session {
+  /**
+   * One for each service, in the order in which they were planned.
+   */
+  jobs: ServiceJob[];
+  /**
+   * The work that was wanted and could not be dealt.
+   */
+  notDealt?: NotDealt[];
+  /**
+   * Counted from 1.
+   */
+  number: number;
+  report?: Report | null;
+  /**
+   * Whether robots work the jobs that no member holds.
+   */
+  robots: boolean;
+  /**
+   * What it was dealt from.
+   */
+  seed: number;
+  /**
+   * Whether robots are to be turned on as soon as a member takes a job.
+   */
+  standby?: boolean;
+}
+/**
+ * One service's work in one session.
+ */
+export interface ServiceJob {
+  /**
+   * The cars that a robot has moved and has yet to put back, each with the edge on which it stood; or null if it
+   * belongs in the train.
+   */
+  borrowed?: {
+    [k: string]: string | null;
+  };
+  /**
+   * The engine's id.
+   */
+  engine: string;
+  home?: TrackPoint | null;
+  /**
+   * The service's id.
+   */
+  id: string;
+  /**
+   * The id of the member who holds it or has finished it, or null.
+   */
+  member?: string | null;
+  /**
+   * That member's name, or null.
+   */
+  memberName?: string | null;
+  /**
+   * Its manifest: one line for each car.
+   */
+  moves: Move[];
+  /**
+   * The service's name.
+   */
+  name: string;
+  status: JobStatus;
+  /**
+   * In order.
+   */
+  stops: JobStop[];
+  /**
+   * How many of its stops a robot has left behind.
+   */
+  stopsDone?: number;
+}
+/**
+ * What a job does with one car.
+ */
+export interface Move {
+  /**
+   * Whether it has been left on its spot. It stays done.
+   */
+  done?: boolean;
+  /**
+   * The id of the spot on which it stood at the start, or null.
+   */
+  from?: string | null;
+  /**
+   * The stop at which it is picked up, counted from 0.
+   */
+  pickUp: number;
+  /**
+   * Whether it has been coupled to an engine.
+   */
+  pickedUp?: boolean;
+  /**
+   * The stop at which it is set out.
+   */
+  setOut: number;
+  /**
+   * The id of the spot on which it is to be left.
+   */
+  to: string;
+  /**
+   * The car's id.
+   */
+  vehicle: string;
+}
+/**
+ * One stop of a job.
+ */
+export interface JobStop {
+  /**
+   * The fast clock's reading before which the train does not leave, in seconds; or null.
+   */
+  due?: number | null;
+  /**
+   * The location's id.
+   */
+  location: string;
+}
+/**
+ * A car that stays where it is, or a service that does not run.
+ */
+export interface NotDealt {
+  reason: Reason;
+  /**
+   * The service's id.
+   */
+  service?: string | null;
+  /**
+   * The id of the spot that the car was to go to.
+   */
+  to?: string | null;
+  /**
+   * The car's id.
+   */
+  vehicle?: string | null;
+}
+/**
+ * How a session went.
+ */
+export interface Report {
+  /**
+   * How many cars came to the end of their waybills, and were loaded or emptied.
+   */
+  delivered: number;
+  /**
+   * How many of them were done.
+   */
+  done: number;
+  /**
+   * The ids of the cars that were moved and not left on their spots. They are forwarded from where they are.
+   */
+  misplaced: string[];
+  /**
+   * How many moves were dealt.
+   */
+  moves: number;
+}
+/**
+ * A signal, and what it shows.
+ */
+export interface SignalState {
+  aspect: Aspect;
+  /**
+   * The edge beside which it stands.
+   */
+  edge: string;
+  /**
+   * Its distance from that edge's node A.
+   */
+  ess: number;
+  /**
+   * The unit vector along which its trains run.
+   */
+  forward: number[];
+  /**
+   * Its id.
+   */
+  id: string;
+  /**
+   * Whether it is for trains that run towards node B.
+   */
+  isAtoB: boolean;
+  /**
+   * On the centre line.
+   */
+  position: number[];
+}
+/**
+ * Track with a name, where wagons can be left.
+ */
+export interface Spot {
+  /**
+   * The car types that it takes; by default all that suit its kind.
+   */
+  accepts?: string[];
+  /**
+   * The objIds of its edges. An edge belongs to one spot at most.
+   */
+  edges: string[];
+  /**
+   * 1 to 64 of `A-Z a-z 0-9 _ -`.
+   */
+  id: string;
+  kind?: SpotKind;
+  /**
+   * The id of the location that it is in. Sessions use only the spots that have one.
+   */
+  location?: string | null;
+  /**
+   * For people.
+   */
+  name: string;
+  /**
+   * How many cars an industry orders in a session; by default as many as it has room for. 0.5 is one in every other.
+   */
+  rate?: number | null;
+  /**
+   * The loads that an industry unloads. One that names no loads at all takes any, and loads what comes empty.
+   */
+  receives?: string[];
+  /**
+   * The loads that an industry puts into empty cars.
+   */
+  ships?: string[];
+}
+/**
+ * The jobs of a layout, and how the work is going.
+ */
+export interface SwitchList {
+  /**
+   * Whether any driver may replace it before it is finished. That is so of a driver's own deal, until work begins.
+   */
+  casual?: boolean;
+  /**
+   * The id of the engine that the plan was made for.
+   */
+  engine?: string | null;
+  /**
+   * Whether all its jobs have been done at the same time. It then changes no more.
+   */
+  finished?: boolean;
+  /**
+   * One for each wagon.
+   */
+  jobs: Job[];
+  kind: JobKind;
+  /**
+   * The end that has been leading in each train's present move, by the train's id.
+   */
+  leading?: {
+    [k: string]: End;
+  };
+  /**
+   * A move begins when a driver's train first sets off, reverses, or sets off after coupling or uncoupling.
+   */
+  moves?: number;
+  /**
+   * The moves that were left out because they have no plan.
+   */
+  notDealt?: NotDealt[];
+  /**
+   * How many moves a robot's plan had when the list was dealt.
+   */
+  par?: number | null;
+  /**
+   * Whether a robot has been told to work it.
+   */
+  robot?: boolean;
+  /**
+   * On the layout's clock, from the first move until now, or until it was finished.
+   */
+  seconds?: number;
+  /**
+   * What it was dealt from.
+   */
+  seed?: number;
+}
+/**
+ * What is to happen to one wagon.
+ */
+export interface Job {
+  /**
+   * Whether the wagon is in place. Taking it away again undoes this.
+   */
+  done?: boolean;
+  /**
+   * The id of the spot that it goes to; null in a train to make up.
+   */
+  spot?: string | null;
+  /**
+   * The same in words, such as "Box car 12 to Mill".
+   */
+  text: string;
+  /**
+   * The wagon's id.
+   */
+  vehicle: string;
+}
+/**
+ * One train.
+ */
+export interface TrainState {
+  autopilot?: AutopilotState | null;
+  blocked?: Blockage | null;
+  /**
+   * The id of the member who drives it, or null.
+   */
+  driver?: string | null;
+  /**
+   * That member's name, or null.
+   */
+  driverName?: string | null;
+  handle: Handle;
+  /**
+   * Its id.
+   */
+  id: string;
+  /**
+   * Its top speed.
+   */
+  maxSpeed: number;
+  /**
+   * For people, who otherwise see its id.
+   */
+  name?: string | null;
+  /**
+   * In m/s over the last tick; negative is backwards.
+   */
+  speed: number;
+  /**
+   * The speed that it is trying to reach.
+   */
+  throttle: number;
+  /**
+   * From the train's front to its rear.
+   */
+  vehicles: VehicleState[];
+}
+/**
+ * One vehicle of a train.
+ */
+export interface VehicleState {
+  /**
+   * From the train's front to its rear. Left out of the small form of the state.
+   */
+  axles?: AxleState[];
+  /**
+   * At each bogie's pivot, from the train's front to its rear. Left out with the axles.
+   */
+  bogies?: Transformation[];
+  /**
+   * Its car type, if it has been given one.
+   */
+  carType?: string | null;
+  /**
+   * As `#rrggbb`, if it has one.
+   */
+  colour?: string | null;
+  /**
+   * Its id.
+   */
+  id: string;
+  /**
+   * Whether its own front is towards the train's rear.
+   */
+  inverse: boolean;
+  /**
+   * Buffer to buffer.
+   */
+  length: number;
+  /**
+   * Whether its headlights are on.
+   */
+  lights?: boolean;
+  /**
+   * What it carries, unless it is empty.
+   */
+  load?: string | null;
+  /**
+   * The built-in type that it is drawn as, if that is not its `stock`.
+   */
+  look?: string | null;
+  /**
+   * Its owner's reporting mark.
+   */
+  mark?: string | null;
+  /**
+   * Its own name, or that of the club's type.
+   */
+  name?: string | null;
+  /**
+   * What is painted on its side.
+   */
+  number?: string | null;
+  /**
+   * Whether it answers the throttle.
+   */
+  powered: boolean;
+  /**
+   * Its type in the roster, if it has one.
+   */
+  stock?: string | null;
+  transformation: Transformation;
+  /**
+   * How far a path turns its body about that transformation's up; positive is to the left.
+   */
+  turn?: number;
+  waybill?: Waybill | null;
+  /**
+   * Its axles as a document gives them, in the order in which frames list them.
+   */
+  wheelsets: Wheelset[];
+}
+/**
+ * Where a car is going. It may take several services and sessions to get there.
+ */
+export interface Waybill {
+  /**
+   * A spot's id.
+   */
+  to: string;
+}
+/**
+ * How one axle is fitted to its vehicle. Unlike a document's axle, it may have fields that a client does not know.
+ */
+export interface Wheelset {
+  /**
+   * Adjacent axles with the same number share a bogie.
+   */
+  bogie?: number | null;
+  /**
+   * Whether it is put into the vehicle backwards.
+   */
+  inverse?: boolean;
+  /**
+   * From the vehicle's own front buffer.
+   */
+  offset: number;
+}
+/**
+ * What happened since the step before.
+ */
+export interface ClipStep {
+  /**
+   * They come before the frame.
+   */
+  events?: Event[];
+  /**
+   * A packed frame of what has moved, in base64, within 3 cm and 30 mrad. Each clip needs an `Unpacker` of its own.
+   */
+  frame?: string | null;
+  /**
+   * The layout's clock.
+   */
+  tick: number;
+}
+/**
+ * Somebody with a token for one layout.
+ */
+export interface Member {
+  /**
+   * Made by the server. The administrator's is `admin`, a club's is `keeper`, and all visitors to an open layout are `visitor`.
+   */
+  id: string;
+  /**
+   * For people.
+   */
+  name: string;
+  role: Role;
+}
+/**
+ * When a clip is from, and what is notable in it.
+ */
+export interface ClipSummary {
+  clock?: ClockState | null;
+  /**
+   * The tick of its state.
+   */
+  firstTick: number;
+  /**
+   * The tick of its last step.
+   */
+  lastTick: number;
+  /**
+   * In order.
+   */
+  moments: Moment[];
+  /**
+   * It rises from one of a layout's clips to the next.
+   */
+  number: number;
+  /**
+   * Ticks a second.
+   */
+  tickRate: number;
+  /**
+   * When it ended, in seconds since 1970; or the present, if it has not.
+   */
+  time: number;
+}
+/**
+ * Something that one may want to look back at.
+ */
+export interface Moment {
+  kind: MomentKind;
+  /**
+   * The name of the job or the train, or of the dispatcher who stopped all trains; or null.
+   */
+  name?: string | null;
+  /**
+   * When.
+   */
+  tick: number;
+}
+/**
+ * How a clock is set.
+ */
+export interface Clock {
+  /**
+   * With `time`: the midnights that it has passed; none by default. Timetables are reckoned from its first day.
+   */
+  day?: number | null;
+  /**
+   * Its seconds for each real one; 0 stops it. By default it keeps its rate, or has 1.
+   */
+  rate?: number | null;
+  /**
+   * As `08:30` or `08:30:15`. By default it goes on from its present time, or starts at noon.
+   */
+  time?: string | null;
 }
 /**
  * A group whose token creates layouts, and owns those.
@@ -2427,15 +3517,6 @@ export interface FormerTrain {
    * Its name.
    */
   name?: string | null;
-}
-/**
- * Where a car is going. It may take several services and sessions to get there.
- */
-export interface Waybill {
-  /**
-   * A spot's id.
-   */
-  to: string;
 }
 /**
  * A club's own type of vehicle. It needs either `look`, or `length` and `axles`.
@@ -3052,24 +4133,6 @@ export interface Insertion {
   side: Side;
 }
 /**
- * One tree, house or platform.
- */
-export interface Scenery {
-  /**
-   * Which way its long side runs: 0 is along +x, and it grows to the left.
-   */
-  heading?: number;
-  /**
-   * 1 to 64 of `A-Z a-z 0-9 _ -`.
-   */
-  id: string;
-  kind: SceneryKind;
-  /**
-   * The middle of its base.
-   */
-  position: number[];
-}
-/**
  * A signal, for trains that pass it in one direction.
  */
 export interface Signal {
@@ -3179,90 +4242,6 @@ export interface Driveline {
    * What it is connected by; by default the middle of its first two points.
    */
   start?: number[] | null;
-}
-/**
- * Track with a name, where wagons can be left.
- */
-export interface Spot {
-  /**
-   * The car types that it takes; by default all that suit its kind.
-   */
-  accepts?: string[];
-  /**
-   * The objIds of its edges. An edge belongs to one spot at most.
-   */
-  edges: string[];
-  /**
-   * 1 to 64 of `A-Z a-z 0-9 _ -`.
-   */
-  id: string;
-  kind?: SpotKind;
-  /**
-   * The id of the location that it is in. Sessions use only the spots that have one.
-   */
-  location?: string | null;
-  /**
-   * For people.
-   */
-  name: string;
-  /**
-   * How many cars an industry orders in a session; by default as many as it has room for. 0.5 is one in every other.
-   */
-  rate?: number | null;
-  /**
-   * The loads that an industry unloads. One that names no loads at all takes any, and loads what comes empty.
-   */
-  receives?: string[];
-  /**
-   * The loads that an industry puts into empty cars.
-   */
-  ships?: string[];
-}
-/**
- * A town, a yard or a staging yard. Spots name the one that they are in.
- */
-export interface Location {
-  /**
-   * 1 to 64 of `A-Z a-z 0-9 _ -`.
-   */
-  id: string;
-  /**
-   * For people.
-   */
-  name: string;
-}
-/**
- * A train that runs in every session.
- */
-export interface Service {
-  /**
-   * The car types that it carries; all by default.
-   */
-  accepts?: string[];
-  /**
-   * The id of a powered vehicle.
-   */
-  engine: string;
-  /**
-   * 1 to 64 of `A-Z a-z 0-9 _ -`. Its job in a session has the same.
-   */
-  id: string;
-  /**
-   * How long the train may be between two stops, with its engine.
-   */
-  maxLength?: number | null;
-  /**
-   * For people.
-   */
-  name: string;
-  /**
-   * The ids of locations, in order. One may come more than once.
-   */
-  stops: string[];
-  /**
-   * For each stop in turn, the fast clock's time before which it does not leave, written as `08:30`; or null.
-   */
-  times?: (string | null)[];
 }
 /**
  * What to change of one vehicle. A field that is left out stays as it is, and an empty text takes its value away.
@@ -3449,74 +4428,6 @@ export interface Document {
   version: number;
 }
 /**
- * A train has one at most. With `to` it may go so far; without, it is to hold where it is.
- */
-export interface Order {
-  /**
-   * Whether the crew has acknowledged it.
-   */
-  acknowledged?: boolean;
-  limit?: Limit | null;
-  /**
-   * The dispatcher's own words, or null.
-   */
-  note?: string | null;
-  /**
-   * Counted up from 1 on each layout.
-   */
-  number: number;
-  status?: OrderStatus;
-  to?: TrackPoint | null;
-  /**
-   * The train's id. When that is coupled or parted, the order stays with its engine.
-   */
-  train: string;
-  /**
-   * The id of the train whose coming ends the order, or null.
-   */
-  waitFor?: string | null;
-}
-/**
- * The point that a train may not pass.
- */
-export interface Limit {
-  /**
-   * An edge's objId.
-   */
-  edge: string;
-  /**
-   * The distance from that edge's node A.
-   */
-  ess: number;
-  /**
-   * Whether the train comes to it running towards node B.
-   */
-  isAtoB: boolean;
-  /**
-   * On the centre line.
-   */
-  position: number[];
-}
-/**
- * A route that is set as soon as its track is free.
- */
-export interface QueuedRoute {
-  from?: TrackPoint | null;
-  /**
-   * The id that the route will have.
-   */
-  id: string;
-  to: TrackPoint;
-  /**
-   * The id of the train at which it starts, or null.
-   */
-  train?: string | null;
-  /**
-   * The id of the train or route that is in its way; null if it has no way just now.
-   */
-  waitsFor?: string | null;
-}
-/**
  * A race as a layout document has it.
  */
 export interface SavedRace {
@@ -3536,362 +4447,6 @@ export interface SavedRace {
    * The leader first.
    */
   standings: Standing[];
-}
-/**
- * How one car is doing.
- */
-export interface Standing {
-  /**
-   * The car's id.
-   */
-  car: string;
-  /**
-   * The laps that it has done.
-   */
-  laps: number;
-  /**
-   * How far it has fairly come from the start line, over all its laps; negative on the grid.
-   */
-  progress: number;
-  /**
-   * Its time from the start of the race to the finish, or null.
-   */
-  seconds?: number | null;
-}
-/**
- * Track that is set and locked for the next train that comes.
- */
-export interface Route {
-  /**
-   * Whether it is held only until a moving train has stopped or passed.
-   */
-  cancelled: boolean;
-  /**
-   * Its id.
-   */
-  id: string;
-  /**
-   * What it still holds, in order.
-   */
-  parts: RoutePart[];
-  /**
-   * The id of the train that has entered it, or null.
-   */
-  train?: string | null;
-}
-/**
- * Some of one edge.
- */
-export interface RoutePart {
-  /**
-   * Its objId.
-   */
-  edge: string;
-  /**
-   * The ess at which a train comes.
-   */
-  from: number;
-  /**
-   * The ess at which it goes.
-   */
-  to: number;
-}
-/**
- * The session that is being held, or else the last one.
- */
-export interface Session {
-  /**
-   * One for each service, in the order in which they were planned.
-   */
-  jobs: ServiceJob[];
-  /**
-   * The work that was wanted and could not be dealt.
-   */
-  notDealt?: NotDealt[];
-  /**
-   * Counted from 1.
-   */
-  number: number;
-  report?: Report | null;
-  /**
-   * Whether robots work the jobs that no member holds.
-   */
-  robots: boolean;
-  /**
-   * What it was dealt from.
-   */
-  seed: number;
-  /**
-   * Whether robots are to be turned on as soon as a member takes a job.
-   */
-  standby?: boolean;
-}
-/**
- * One service's work in one session.
- */
-export interface ServiceJob {
-  /**
-   * The cars that a robot has moved and has yet to put back, each with the edge on which it stood; or null if it
-   * belongs in the train.
-   */
-  borrowed?: {
-    [k: string]: string | null;
-  };
-  /**
-   * The engine's id.
-   */
-  engine: string;
-  home?: TrackPoint | null;
-  /**
-   * The service's id.
-   */
-  id: string;
-  /**
-   * The id of the member who holds it or has finished it, or null.
-   */
-  member?: string | null;
-  /**
-   * That member's name, or null.
-   */
-  memberName?: string | null;
-  /**
-   * Its manifest: one line for each car.
-   */
-  moves: Move[];
-  /**
-   * The service's name.
-   */
-  name: string;
-  status: JobStatus;
-  /**
-   * In order.
-   */
-  stops: JobStop[];
-  /**
-   * How many of its stops a robot has left behind.
-   */
-  stopsDone?: number;
-}
-/**
- * What a job does with one car.
- */
-export interface Move {
-  /**
-   * Whether it has been left on its spot. It stays done.
-   */
-  done?: boolean;
-  /**
-   * The id of the spot on which it stood at the start, or null.
-   */
-  from?: string | null;
-  /**
-   * The stop at which it is picked up, counted from 0.
-   */
-  pickUp: number;
-  /**
-   * Whether it has been coupled to an engine.
-   */
-  pickedUp?: boolean;
-  /**
-   * The stop at which it is set out.
-   */
-  setOut: number;
-  /**
-   * The id of the spot on which it is to be left.
-   */
-  to: string;
-  /**
-   * The car's id.
-   */
-  vehicle: string;
-}
-/**
- * One stop of a job.
- */
-export interface JobStop {
-  /**
-   * The fast clock's reading before which the train does not leave, in seconds; or null.
-   */
-  due?: number | null;
-  /**
-   * The location's id.
-   */
-  location: string;
-}
-/**
- * A car that stays where it is, or a service that does not run.
- */
-export interface NotDealt {
-  reason: Reason;
-  /**
-   * The service's id.
-   */
-  service?: string | null;
-  /**
-   * The id of the spot that the car was to go to.
-   */
-  to?: string | null;
-  /**
-   * The car's id.
-   */
-  vehicle?: string | null;
-}
-/**
- * How a session went.
- */
-export interface Report {
-  /**
-   * How many cars came to the end of their waybills, and were loaded or emptied.
-   */
-  delivered: number;
-  /**
-   * How many of them were done.
-   */
-  done: number;
-  /**
-   * The ids of the cars that were moved and not left on their spots. They are forwarded from where they are.
-   */
-  misplaced: string[];
-  /**
-   * How many moves were dealt.
-   */
-  moves: number;
-}
-/**
- * The jobs of a layout, and how the work is going.
- */
-export interface SwitchList {
-  /**
-   * Whether any driver may replace it before it is finished. That is so of a driver's own deal, until work begins.
-   */
-  casual?: boolean;
-  /**
-   * The id of the engine that the plan was made for.
-   */
-  engine?: string | null;
-  /**
-   * Whether all its jobs have been done at the same time. It then changes no more.
-   */
-  finished?: boolean;
-  /**
-   * One for each wagon.
-   */
-  jobs: Job[];
-  kind: JobKind;
-  /**
-   * The end that has been leading in each train's present move, by the train's id.
-   */
-  leading?: {
-    [k: string]: End;
-  };
-  /**
-   * A move begins when a driver's train first sets off, reverses, or sets off after coupling or uncoupling.
-   */
-  moves?: number;
-  /**
-   * The moves that were left out because they have no plan.
-   */
-  notDealt?: NotDealt[];
-  /**
-   * How many moves a robot's plan had when the list was dealt.
-   */
-  par?: number | null;
-  /**
-   * Whether a robot has been told to work it.
-   */
-  robot?: boolean;
-  /**
-   * On the layout's clock, from the first move until now, or until it was finished.
-   */
-  seconds?: number;
-  /**
-   * What it was dealt from.
-   */
-  seed?: number;
-}
-/**
- * What is to happen to one wagon.
- */
-export interface Job {
-  /**
-   * Whether the wagon is in place. Taking it away again undoes this.
-   */
-  done?: boolean;
-  /**
-   * The id of the spot that it goes to; null in a train to make up.
-   */
-  spot?: string | null;
-  /**
-   * The same in words, such as "Box car 12 to Mill".
-   */
-  text: string;
-  /**
-   * The wagon's id.
-   */
-  vehicle: string;
-}
-/**
- * A route from one node to another.
- */
-export interface Edge {
-  /**
-   * The values of ess at which a wagon just clears a turnout or a crossing.
-   */
-  foulingPoints?: number[];
-  geometry?: EdgeGeometry | null;
-  /**
-   * Whether it is a path, which may be vertical or upside down.
-   */
-  isPath?: boolean;
-  /**
-   * The name of the layer by which views can hide it.
-   */
-  layer?: string | null;
-  /**
-   * Along the track.
-   */
-  length: number;
-  /**
-   * Where ess is 0.
-   */
-  nodeA: string;
-  /**
-   * Where ess is `length`.
-   */
-  nodeB: string;
-  /**
-   * Such as `s1` or `t1.0`.
-   */
-  objId: string;
-  /**
-   * The piece that it belongs to.
-   */
-  piece: string;
-  /**
-   * Whether it is hidden track, in a tunnel.
-   */
-  tunnel?: boolean;
-}
-/**
- * What createTrack works out for the rail from one point of a path to the next. A rotation is the images of x, y and z.
- */
-export interface Rail {
-  /**
-   * Swivel, tilt and lean.
-   */
-  carriageRotation: number[][];
-  /**
-   * A unit vector.
-   */
-  direction: number[];
-  /**
-   * Turn.
-   */
-  passengerRotation: number[][];
-  /**
-   * Both of the others.
-   */
-  rotation: number[][];
 }
 /**
  * One fault or warning, with its place where it has one.
@@ -4206,20 +4761,6 @@ export interface Identity {
   member: Member;
 }
 /**
- * Somebody with a token for one layout.
- */
-export interface Member {
-  /**
-   * Made by the server. The administrator's is `admin`, a club's is `keeper`, and all visitors to an open layout are `visitor`.
-   */
-  id: string;
-  /**
-   * For people.
-   */
-  name: string;
-  role: Role;
-}
-/**
  * An invitation, which any number of guests can accept until it expires or is revoked.
  */
 export interface Invitation {
@@ -4349,29 +4890,38 @@ export interface LayoutSummary {
   trains: number;
 }
 /**
- * Where a road crosses track on the level. The server finds these by itself.
+ * What a layout has kept of its sessions.
  */
-export interface LevelCrossing {
+export interface LookBack {
   /**
-   * One across each lane on each side of the rails.
+   * What the stored clips count as, with their tracks and schematics.
    */
-  barriers: Barrier[];
+  bytes: number;
   /**
-   * Whether its barriers are down.
+   * The bound on that.
    */
-  closed: boolean;
+  mostBytes: number;
   /**
-   * The objIds of the track's edges there.
+   * Oldest first. The last may be under way.
    */
-  edges: string[];
+  sessions: PastSession[];
   /**
-   * It may change with any edit to the track or the roads.
+   * Whether the layout is now so large that no more is kept.
    */
-  id: string;
+  tooLarge: boolean;
+}
+/**
+ * What is kept of one session.
+ */
+export interface PastSession {
   /**
-   * On the rails.
+   * In order. There is always one. None covers a time in which nothing happened.
    */
-  position: number[];
+  clips: ClipSummary[];
+  /**
+   * The session's number. Two may have the same, if the layout was replaced between them.
+   */
+  number: number;
 }
 /**
  * A request to change a member. What is left out stays.
@@ -4470,23 +5020,6 @@ export interface NewToken {
   token: string;
 }
 /**
- * An end of one or more edges.
- */
-export interface Node {
-  /**
-   * The node joined to it; null at a buffer stop.
-   */
-  neighbour?: string | null;
-  /**
-   * Such as `t1.A`.
-   */
-  objId: string;
-  /**
-   * Where it is.
-   */
-  position: number[];
-}
-/**
  * A backdrop whose points are small whole numbers, which compress to a third.
  */
 export interface PackedBackdrop {
@@ -4533,6 +5066,67 @@ export interface Pairing {
   time: number;
 }
 /**
+ * What the trains and cars of a clip ran on.
+ */
+export interface PastTrack {
+  backdrop: Backdrop;
+  /**
+   * In the order of their objIds.
+   */
+  roads: RoadGraph[];
+  track: Track;
+}
+/**
+ * A road as the server has made it.
+ */
+export interface RoadGraph {
+  /**
+   * The quads that maps leave off.
+   */
+  invisible: number[];
+  /**
+   * Of the longest way round.
+   */
+  lapLength: number;
+  /**
+   * For people, or null.
+   */
+  name?: string | null;
+  /**
+   * Node 0 starts the lap.
+   */
+  nodes: RoadNode[];
+  /**
+   * Its id.
+   */
+  objId: string;
+  /**
+   * One that no node uses is not part of the road, and is not shown.
+   */
+  quads: number[][][];
+  /**
+   * What traffic keeps to, in m/s.
+   */
+  speedLimit: number;
+}
+/**
+ * One passage over a quad. It sits at the mean of the quad's corners.
+ */
+export interface RoadNode {
+  /**
+   * The length of the longest way to it from node 0.
+   */
+  distance: number;
+  /**
+   * Counted from 0.
+   */
+  quad: number;
+  /**
+   * The nodes that may follow, the main one first.
+   */
+  successors: number[];
+}
+/**
  * How an axle would lie at one place on an edge.
  */
 export interface Pose {
@@ -4562,90 +5156,6 @@ export interface X3DTransform {
 export interface Preview {
   change: TrackChange;
   problem?: Problem | null;
-}
-/**
- * What one edit does to the track. Apply its fields in order.
- */
-export interface TrackChange {
-  added: Track;
-  /**
-   * Edges that stay, each with the fouling points that it has now.
-   */
-  foulingPoints: {
-    [k: string]: number[];
-  };
-  /**
-   * Nodes that stay, each with the neighbour that it has now, or null.
-   */
-  joints: {
-    [k: string]: string | null;
-  };
-  /**
-   * The open nodes that it makes or frees, the likeliest to go on from first.
-   */
-  openEnds: string[];
-  /**
-   * The objIds of pieces that go, with their nodes, edges, switch, name and look. One that is reshaped is added again.
-   */
-  removed: string[];
-  /**
-   * The ids of scenery that goes.
-   */
-  removedScenery: string[];
-}
-/**
- * A layout's nodes, edges and switches, in the order in which their pieces were laid; and its scenery.
- */
-export interface Track {
-  /**
-   * What trains run on.
-   */
-  edges: Edge[];
-  /**
-   * The ends of edges.
-   */
-  nodes: Node[];
-  /**
-   * What stands beside the track.
-   */
-  scenery?: Scenery[];
-  /**
-   * One for each piece that has a choice of routes.
-   */
-  switches: Switch[];
-}
-/**
- * What chooses among a piece's edges.
- */
-export interface Switch {
-  /**
-   * Such as `t1.Switch`.
-   */
-  objId: string;
-  /**
-   * For each state, the objIds of the edges that it opens.
-   */
-  openEdges: string[][];
-  /**
-   * The piece that it belongs to.
-   */
-  piece: string;
-  /**
-   * The states in which a turntable's bridge lies along its edge from node B to node A.
-   */
-  reversedStates?: number[];
-  /**
-   * The name of each state.
-   */
-  stateNames: string[];
-  /**
-   * How many states it has.
-   */
-  states: number;
-  /**
-   * Whether its edges are the positions of one bridge.
-   */
-  turntable?: boolean;
 }
 /**
  * What could be set up. Nothing has been changed.
@@ -4705,31 +5215,6 @@ export interface QuotaChange {
   pieces?: number | null;
 }
 /**
- * A race on one road. It stays, with its result, until it is ended or another is started there.
- */
-export interface Race {
-  /**
-   * How many laps it lasts.
-   */
-  laps: number;
-  /**
-   * The road's objId.
-   */
-  road: string;
-  /**
-   * How long it had run by that tick, if a document or an undo has brought it back.
-   */
-  secondsBefore?: number;
-  /**
-   * The leader first.
-   */
-  standings: Standing[];
-  /**
-   * Its cars are held on the grid until this tick.
-   */
-  startTick: number;
-}
-/**
  * How far a layout's recording has got.
  */
 export interface Recording {
@@ -4772,56 +5257,6 @@ export interface Reservation {
   train: string;
 }
 /**
- * A road as the server has made it.
- */
-export interface RoadGraph {
-  /**
-   * The quads that maps leave off.
-   */
-  invisible: number[];
-  /**
-   * Of the longest way round.
-   */
-  lapLength: number;
-  /**
-   * For people, or null.
-   */
-  name?: string | null;
-  /**
-   * Node 0 starts the lap.
-   */
-  nodes: RoadNode[];
-  /**
-   * Its id.
-   */
-  objId: string;
-  /**
-   * One that no node uses is not part of the road, and is not shown.
-   */
-  quads: number[][][];
-  /**
-   * What traffic keeps to, in m/s.
-   */
-  speedLimit: number;
-}
-/**
- * One passage over a quad. It sits at the mean of the quad's corners.
- */
-export interface RoadNode {
-  /**
-   * The length of the longest way to it from node 0.
-   */
-  distance: number;
-  /**
-   * Counted from 0.
-   */
-  quad: number;
-  /**
-   * The nodes that may follow, the main one first.
-   */
-  successors: number[];
-}
-/**
  * Where a point is along a road.
  */
 export interface RoadPlace {
@@ -4841,29 +5276,6 @@ export interface RoadPlace {
    * Whether, seen from above, the point is on one of the road's quads.
    */
   onRoad: boolean;
-}
-/**
- * What a robot is doing or waiting for.
- */
-export interface Robot {
-  activity: RobotActivity;
-  /**
-   * The id of the location that it is at or going to.
-   */
-  location?: string | null;
-  reason?: Reason | null;
-  /**
-   * The id of the spot that it is going to.
-   */
-  spot?: string | null;
-  /**
-   * The ids of the cars that it is fetching or leaving.
-   */
-  vehicles?: string[];
-  /**
-   * The id of the job, or of the train, that it waits for.
-   */
-  waitsFor?: string | null;
 }
 /**
  * A copy of a whole layout, which it can be put back to.
@@ -5106,268 +5518,6 @@ export interface SignInChange {
    * A token to keep.
    */
   keep?: string | null;
-}
-/**
- * A signal, and what it shows.
- */
-export interface SignalState {
-  aspect: Aspect;
-  /**
-   * The edge beside which it stands.
-   */
-  edge: string;
-  /**
-   * Its distance from that edge's node A.
-   */
-  ess: number;
-  /**
-   * The unit vector along which its trains run.
-   */
-  forward: number[];
-  /**
-   * Its id.
-   */
-  id: string;
-  /**
-   * Whether it is for trains that run towards node B.
-   */
-  isAtoB: boolean;
-  /**
-   * On the centre line.
-   */
-  position: number[];
-}
-/**
- * Everything on a layout that can change without an edit.
- */
-export interface State {
-  /**
-   * In the order of their ids.
-   */
-  cars: CarState[];
-  clock?: ClockState | null;
-  /**
-   * Where roads cross track on the level.
-   */
-  crossings: LevelCrossing[];
-  /**
-   * In the order of their ids.
-   */
-  locations?: Location[];
-  /**
-   * The objIds of the switches that are locked.
-   */
-  locked: string[];
-  look: Look;
-  /**
-   * By their numbers.
-   */
-  orders?: Order[];
-  /**
-   * Whether the clock is stopped.
-   */
-  paused: boolean;
-  /**
-   * The pieces that have a look of their own, by objId.
-   */
-  pieceLooks: {
-    [k: string]: Look;
-  };
-  /**
-   * The pieces that have a name, by objId.
-   */
-  pieceNames: {
-    [k: string]: string;
-  };
-  /**
-   * The routes that wait for their track, the oldest first.
-   */
-  queuedRoutes?: QueuedRoute[];
-  /**
-   * In the order of their roads.
-   */
-  races: Race[];
-  /**
-   * The objIds of the roads, in order.
-   */
-  roads: string[];
-  /**
-   * What each robot is doing, by the id of its job.
-   */
-  robots?: {
-    [k: string]: Robot;
-  };
-  /**
-   * In the order of their ids.
-   */
-  routes: Route[];
-  /**
-   * In the order of their ids.
-   */
-  services?: Service[];
-  session?: Session | null;
-  signalRule: SignalRule;
-  /**
-   * In the order of their ids.
-   */
-  signals: SignalState[];
-  /**
-   * The pieces that have a speed limit, by objId; in m/s.
-   */
-  speedLimits: {
-    [k: string]: number;
-  };
-  /**
-   * The named tracks, in the order of their ids.
-   */
-  spots: Spot[];
-  switchList?: SwitchList | null;
-  /**
-   * Each switch's state, by objId.
-   */
-  switches: {
-    [k: string]: number;
-  };
-  /**
-   * The layout's clock.
-   */
-  tick: number;
-  /**
-   * In the order of their ids.
-   */
-  trains: TrainState[];
-}
-/**
- * One train.
- */
-export interface TrainState {
-  autopilot?: AutopilotState | null;
-  blocked?: Blockage | null;
-  /**
-   * The id of the member who drives it, or null.
-   */
-  driver?: string | null;
-  /**
-   * That member's name, or null.
-   */
-  driverName?: string | null;
-  handle: Handle;
-  /**
-   * Its id.
-   */
-  id: string;
-  /**
-   * Its top speed.
-   */
-  maxSpeed: number;
-  /**
-   * For people, who otherwise see its id.
-   */
-  name?: string | null;
-  /**
-   * In m/s over the last tick; negative is backwards.
-   */
-  speed: number;
-  /**
-   * The speed that it is trying to reach.
-   */
-  throttle: number;
-  /**
-   * From the train's front to its rear.
-   */
-  vehicles: VehicleState[];
-}
-/**
- * One vehicle of a train.
- */
-export interface VehicleState {
-  /**
-   * From the train's front to its rear. Left out of the small form of the state.
-   */
-  axles?: AxleState[];
-  /**
-   * At each bogie's pivot, from the train's front to its rear. Left out with the axles.
-   */
-  bogies?: Transformation[];
-  /**
-   * Its car type, if it has been given one.
-   */
-  carType?: string | null;
-  /**
-   * As `#rrggbb`, if it has one.
-   */
-  colour?: string | null;
-  /**
-   * Its id.
-   */
-  id: string;
-  /**
-   * Whether its own front is towards the train's rear.
-   */
-  inverse: boolean;
-  /**
-   * Buffer to buffer.
-   */
-  length: number;
-  /**
-   * Whether its headlights are on.
-   */
-  lights?: boolean;
-  /**
-   * What it carries, unless it is empty.
-   */
-  load?: string | null;
-  /**
-   * The built-in type that it is drawn as, if that is not its `stock`.
-   */
-  look?: string | null;
-  /**
-   * Its owner's reporting mark.
-   */
-  mark?: string | null;
-  /**
-   * Its own name, or that of the club's type.
-   */
-  name?: string | null;
-  /**
-   * What is painted on its side.
-   */
-  number?: string | null;
-  /**
-   * Whether it answers the throttle.
-   */
-  powered: boolean;
-  /**
-   * Its type in the roster, if it has one.
-   */
-  stock?: string | null;
-  transformation: Transformation;
-  /**
-   * How far a path turns its body about that transformation's up; positive is to the left.
-   */
-  turn?: number;
-  waybill?: Waybill | null;
-  /**
-   * Its axles as a document gives them, in the order in which frames list them.
-   */
-  wheelsets: Wheelset[];
-}
-/**
- * How one axle is fitted to its vehicle. Unlike a document's axle, it may have fields that a client does not know.
- */
-export interface Wheelset {
-  /**
-   * Adjacent axles with the same number share a bogie.
-   */
-  bogie?: number | null;
-  /**
-   * Whether it is put into the vehicle backwards.
-   */
-  inverse?: boolean;
-  /**
-   * From the vehicle's own front buffer.
-   */
-  offset: number;
 }
 /**
  * A type of vehicle in a roster.
@@ -5882,6 +6032,33 @@ export interface Routes {
       id?: string;
     };
     reply: Location[];
+  };
+  "GET /layouts/{id}/look-back": {
+    input: {
+      id?: string;
+    };
+    reply: LookBack;
+  };
+  "GET /layouts/{id}/look-back/clips/{clip}": {
+    input: {
+      id?: string;
+      clip: number;
+    };
+    reply: Clip;
+  };
+  "GET /layouts/{id}/look-back/clips/{clip}/schematic": {
+    input: {
+      id?: string;
+      clip: number;
+    };
+    reply: Schematic;
+  };
+  "GET /layouts/{id}/look-back/clips/{clip}/track": {
+    input: {
+      id?: string;
+      clip: number;
+    };
+    reply: PastTrack;
   };
   "GET /layouts/{id}/members": {
     input: {

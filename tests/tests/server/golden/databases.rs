@@ -2,8 +2,10 @@
 
 use std::{fs, path::PathBuf, process::Command};
 
-use highball_tests::{ADMIN, Answer, Database, Postgres, Server};
+use highball_protocol::look_back::{Clip, PastTrack};
+use highball_tests::{ADMIN, Answer, Database, Postgres, Server, towns};
 use reqwest::Method;
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use sqlx::{Connection, SqliteConnection};
 
@@ -15,6 +17,9 @@ use crate::{
 };
 
 const SCHEMA: &str = "SELECT MAX(version) FROM _sqlx_migrations";
+const CLIP: &str = "/api/v1/layouts/towns/look-back/clips/1";
+/// A later release may draw these, or foresee the trains' ways, better.
+const WORKED_OUT: [&str; 2] = ["{id}/schematic", "{id}/train-graph"];
 
 fn folder(schema: i64) -> PathBuf {
     path("databases").join(schema.to_string())
@@ -55,17 +60,29 @@ async fn fill(server: &Server) -> Value {
     ] {
         member.command(command).await;
     }
+    hold_session(server).await;
     // The longest invitation would run out in a year.
     server.store.execute("UPDATE invitations SET expires = 32503680000").await;
     json!({ "club": club, "driver": driver.token, "device": device, "receipt": receipt, "savepoint": point["id"], "secret": invitation["secret"] })
 }
 
+/// On a layout of its own, since `golden` has no services.
+async fn hold_session(server: &Server) {
+    let size = towns::Size { towns: 1, services: 1, cars_a_track: 1, yard_tracks: 1, reach: 1 };
+    let layout = server.layout("towns", &towns::railway(1, size)).await;
+    layout.command(json!({ "type": "startSession", "seed": 1, "robots": true })).await;
+    layout.command(json!({ "type": "step", "ticks": 300 })).await;
+    layout.command(json!({ "type": "endSession" })).await;
+}
+
 /// The reply to every read of the layout, by its path.
 async fn replies(server: &Server, save_point: &str) -> Map<String, Value> {
     let mut replies = Map::new();
-    for path in roles::reads().map(|path| path.replace("{id}", "golden").replace("{savepoint}", save_point)) {
+    for read in roles::reads().filter(|read| read.contains("{id}") && !WORKED_OUT.iter().any(|it| read.contains(it))) {
+        let layout = if read.contains("/look-back") { "towns" } else { "golden" };
+        let path = read.replace("{id}", layout).replace("{savepoint}", save_point);
         let mut answer = Answer::to(server.request(Method::GET, &path).bearer_auth(ADMIN)).await;
-        if path.contains("/layouts/golden") && answer.status == 200 && !answer.body.is_string() {
+        if answer.status == 200 && !answer.body.is_string() {
             // It has this server's port.
             answer.body.as_object_mut().map(|summary| summary.remove("link"));
             replies.insert(path, answer.body);
@@ -127,6 +144,11 @@ async fn assert_opens_whole(database: &Database, expected: PathBuf) -> i64 {
     let mut expected: Map<String, Value> = serde_json::from_slice(&fs::read(expected).unwrap()).unwrap();
     let (secrets, server) = (expected.remove("secrets").unwrap(), Server::start_on(database).await);
     let save_point = secrets["savepoint"].as_str().unwrap();
+    // A clip is given out as it was stored, so clients have to go on reading that. The older schemas have none.
+    if let Some(clip) = expected.get(CLIP) {
+        assert!(Clip::deserialize(clip).unwrap().steps.iter().any(|step| step.frame.is_some()));
+        PastTrack::deserialize(&expected[&format!("{CLIP}/track")]).unwrap();
+    }
     assert_keeps("", &expected.into(), &replies(&server, save_point).await.into());
 
     let (layout, mut driver) = (server.at("golden"), server.at("golden"));

@@ -61,24 +61,27 @@ async fn every_get_route_answers_as_described() {
     server.at("demo").member("Guest", "viewer").await;
     let point = server.at("demo").create("/savepoints", json!({ "name": "Start" })).await;
     server.at("demo").command(json!({ "type": "dealJobs" })).await;
+    server.at("valley").command(json!({ "type": "setRobots", "on": true })).await;
     server.at("demo").request(Method::POST, "/recording", None).await;
     Answer::to(server.request(Method::PUT, "/api/v1/clubs/north").bearer_auth(ADMIN).body("{}")).await;
     let mut checked = 0;
     for (pattern, methods) in api["paths"].as_object().unwrap() {
         let Some(schema) = methods.pointer("/get/responses/200/content/application~1json/schema") else { continue };
         let path = pattern.replace("{id}/session", "valley/session").replace("{job}", "malt-trip");
+        let path = path.replace("{id}/look-back", "valley/look-back").replace("{clip}", "1");
         let path = path.replace("{id}", "demo").replace("trains/{objId}", "trains/express");
         let path = path.replace("roads/{objId}", "roads/lane").replace("cars/{objId}", "cars/bus");
         let path = path.replace("/place", "/place?x=1&y=2&z=3");
         let path = path.replace("switches/{objId}", "switches/west.Switch").replace("{objId}", "viaduct");
-        let path = path.replace("/transformation", "/transformation?ess=1").replace("/track", "/track?geometry=true");
+        let path =
+            path.replace("/transformation", "/transformation?ess=1").replace("demo/track", "demo/track?geometry=true");
         let path = path.replace("{savepoint}", point["id"].as_str().unwrap()).replace("{club}", "north");
         let answer = Answer::to(server.request(Method::GET, &path).bearer_auth(ADMIN)).await;
         assert_eq!(answer.status, 200, "{path}");
         validator(&api, schema).validate(&answer.body).unwrap();
         checked += 1;
     }
-    assert_eq!(checked, 56);
+    assert_eq!(checked, 60);
     let refusal = Answer::to(server.at("new").prepare(Method::PUT, "").body("{}")).await.body;
     validator(&api, &json!({ "$ref": "#/components/schemas/ErrorBody" })).validate(&refusal).unwrap();
 }

@@ -48,6 +48,9 @@ type Route = keyof Routes;
 type Input<R extends Route> = object extends Routes[R]["input"] ? [Routes[R]["input"]?] : [Routes[R]["input"]];
 
 export class Api {
+  /** Why nothing may be changed on `layout` just now. Such a request is then refused without being sent. */
+  objection = (): Problem | undefined => undefined;
+
   /** A visitor has no token. `layout` stands for a route's `{id}`, unless a call gives another. */
   constructor(
     readonly token?: string,
@@ -66,6 +69,9 @@ export class Api {
 
   async #request(route: Route, input: { query?: object; body?: unknown; [name: string]: unknown } = {}) {
     const [method, pattern = ""] = route.split(" ");
+    const changesLayout = method !== "GET" && pattern.includes("{id}") && (input.id ?? this.layout) === this.layout;
+    const objection = changesLayout && this.objection();
+    if (objection) throw new Refusal(objection);
     const { query = {}, body } = input;
     const path = pattern.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(`${input[name] ?? this.layout}`));
     const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));

@@ -5,6 +5,7 @@ import { TOY_PIECES } from "../features/build/toy/pieces";
 import type { OpenLayout } from "../features/context";
 import { useLayout } from "../features/context";
 import { deskTab } from "../features/desk-address";
+import { PLAYBACK_KEYS } from "../features/look-back/keys";
 import { Search } from "../features/search/search";
 import type { Input } from "../model/driving/car-controls";
 import { joins, outermost } from "../model/driving/couplings";
@@ -31,6 +32,7 @@ const KEY_CAPS: Record<string, string> = {
   arrowleft: "←",
   arrowright: "→",
   backspace: "⌫",
+  escape: "Esc",
 };
 
 const notch = ({ controls }: OpenLayout, steps: number) =>
@@ -179,7 +181,7 @@ export function KeyHelp() {
           .toUpperCase()
           .replace("CTRL+", `${t("key-cap-control")} `)
           .replace("SHIFT+", "⇧ "));
-  const list = (title: MessageId, shortcuts: Shortcut[]) => (
+  const list = (title: MessageId, shortcuts: Omit<Shortcut, "run">[]) => (
     <Section title={t(title)}>
       <dl class="keys">
         {shortcuts.map(({ keys, cap, does }) => (
@@ -201,6 +203,7 @@ export function KeyHelp() {
       {list("keys-car", IN_A_CAR)}
       {list("keys-anywhere", ANYWHERE)}
       {may(railway.me, "builder") && list("keys-building", BUILDING)}
+      {list("look-back-looking", PLAYBACK_KEYS)}
     </Panel>
   );
 }

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayout } from "../features/context";
 import { openDesk } from "../features/desk-address";
+import { LookBackButton } from "../features/look-back/look-back";
 import { JOBS, Jobs } from "../features/operations/jobs";
 import { BOARD, BoardPanel } from "../features/operations/lazy-panels";
 import { may } from "../protocol/roles";
@@ -55,6 +56,7 @@ export function Menu() {
           {owns && entry("invite", <InvitationsPanel />)}
           {owns && entry("members", <MembersPanel />)}
           {isMember && entry("history", <HistoryPanel />)}
+          <LookBackButton plain />
           {isMember && entry("save-points", <SavePointsPanel />)}
           {entry("export", <ExportPanel />)}
           {owns && entry("this-layout", <ThisLayoutPanel />)}

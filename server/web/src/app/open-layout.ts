@@ -1,6 +1,6 @@
 // Joins the parts of one layout's screen: the session, the controls, the stage, the keys and the sound.
 
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { SignIn } from "../api/keyring";
 import { go } from "../api/link";
 import { keepWorkInSight } from "../features/build/sight";
@@ -11,6 +11,7 @@ import { CarControls } from "../model/driving/car-controls";
 import { Controls } from "../model/driving/controls";
 import { Lookout } from "../model/driving/lookout";
 import { watchForNotices } from "../model/driving/notices";
+import type { Playback } from "../model/look-back/playback";
 import { watchOperations } from "../model/operations/watch-session";
 import { Pointer } from "../model/pointer";
 import { changesTrains } from "../model/railway/railway";
@@ -27,14 +28,14 @@ import { listenForKeys } from "./keys";
 
 export function openLayout(signIn: SignIn | undefined, summary: LayoutSummary, leaving: AbortSignal): OpenLayout {
   const session = new Session(signIn, summary, leaving);
-  const { railway, api } = session;
+  const [{ api }, { railway }] = [session, session.onShow];
   const order = (command: Command) => session.order(command);
   const [controls, carControls] = [new Controls(railway, order), new CarControls(railway, order)];
   const [lookout, pointer] = [new Lookout(session, controls), new Pointer()];
   const { builder, ghost } = startBuilding(session, pointer);
   const workings = { railway, controls, carControls, lookout, pointer, builder, ghost };
   const stage = new Stage({ ...workings, throwSwitch: (objId) => session.throwSwitch(objId) }, leaving);
-  const layout = { ...workings, session, api, stage };
+  const layout = { ...workings, session, api, stage, past: signal<Playback>() };
 
   session.onRefusal = (command, problem) => {
     const { text, position } = explainRefusal(railway, command, problem);
@@ -48,7 +49,7 @@ export function openLayout(signIn: SignIn | undefined, summary: LayoutSummary, l
   keepWorkInSight(layout);
   watchWhatIsShown(session, stage, controls, carControls);
   listenForKeys(layout);
-  playSounds(railway, controls, leaving);
+  playSounds(session.railway, controls, leaving);
   stayAwakeWhileDriving(session);
   const stopTitling = effect(() => {
     document.title = `${session.title} · Highball`;
@@ -68,7 +69,7 @@ function leaveWhenEnded(session: Session): void {
 }
 
 /** What was open may offer what the new role does not allow. */
-function closeOnNewRole({ railway, pointer }: OpenLayout): void {
+function closeOnNewRole({ session: { railway }, pointer }: OpenLayout): void {
   let role: Role | undefined;
   railway.subscribe(({ type }) => {
     if (type !== "me") return;

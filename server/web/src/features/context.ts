@@ -1,6 +1,6 @@
 // What every feature has of the layout that is open.
 
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useLayoutEffect } from "preact/hooks";
 import type { Api } from "../api/client";
@@ -10,6 +10,7 @@ import { paced } from "../model/building/pace";
 import type { CarControls } from "../model/driving/car-controls";
 import type { Controls } from "../model/driving/controls";
 import type { Lookout } from "../model/driving/lookout";
+import type { Playback } from "../model/look-back/playback";
 import type { Pointer } from "../model/pointer";
 import type { Change, Railway } from "../model/railway/railway";
 import type { Session } from "../model/session/session";
@@ -18,7 +19,10 @@ import type { Stage } from "../views/stage";
 
 export interface OpenLayout {
   session: Session;
+  /** The one on show, which may be the past. The present is `session.railway`. */
   railway: Railway;
+  /** Nothing unless the member is looking back. */
+  past: Signal<Playback | undefined>;
   api: Api;
   controls: Controls;
   carControls: CarControls;

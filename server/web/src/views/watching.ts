@@ -16,6 +16,8 @@ export function watchWhatIsShown(session: Session, stage: Stage, controls: Contr
   const whereabouts = new Whereabouts(railway, (objId) => api.call("GET /layouts/{id}/trains/{objId}", { objId }));
 
   async function look() {
+    // The past has every train, and the area stays where the member will come back to.
+    if (session.onShow.isPast.peek()) return;
     const isFollowed = stage.view.value === "follow" || stage.view.value === "cab";
     const held = whereabouts.held(carControls.car ?? controls.train, isFollowed);
     // Until there is track, the views have not been aimed.

@@ -15,7 +15,7 @@ import { ClockFace } from "../clock-face";
 import { type OpenLayout, useLayout } from "../context";
 import { addressWithDesk, DESK_TABS, type DeskTab, deskTab, leaveDesk } from "../desk-address";
 import { Remedies } from "../dispatch/remedies";
-import { LookBack } from "../look-back/look-back";
+import { LookBack, LookBackButton } from "../look-back/look-back";
 import { PeopleButton } from "../people/people";
 import { DeskContext, type OpenDesk } from "./context";
 import { Routing } from "./routing";
@@ -40,6 +40,8 @@ export function Desk({ tab }: { tab: DeskTab }) {
     pointer.hold(undefined);
     if (tab === "schematic" && innerWidth >= ROOMY) showPanel(<Traffic />, TRAFFIC);
   }, []);
+  // What was chosen in the past must not become the entrance of a route in the present.
+  useEffect(() => desk.routing.choose(undefined), [layout.past.value]);
   // A phone has no room for both a panel and something to point at.
   const showsPanel = hasPanel.value && !(isSmallScreen.value && isPointing);
   return (
@@ -105,6 +107,7 @@ function DeskBar({ tab }: { tab: DeskTab }) {
           aria-expanded={firstPanel.value === TRAFFIC.name}
           onPress={() => togglePanel(<Traffic />, TRAFFIC)}
         />
+        <LookBackButton />
         <PeopleButton />
         <IconButton icon="window" label={t("desk-window")} caption={false} class="roomy" onPress={openWindow} />
         <FullScreenButton />

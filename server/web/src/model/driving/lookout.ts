@@ -36,7 +36,7 @@ export class Lookout extends Observable {
   /** Those of the picked train, if this member may work them. */
   get couplings(): Coupling[] {
     const { train, engine } = this.#controls;
-    return train && may(this.#session.railway.me, "driver")
+    return train && may(this.#session.onShow.railway.me, "driver")
       ? couplingsOf(this.#session.railway, train, engine, this.#neighbours)
       : [];
   }
@@ -80,6 +80,7 @@ export class Lookout extends Observable {
   }
 
   get #ahead(): Ahead | undefined {
+    if (this.#session.onShow.isPast.peek()) return undefined;
     return this.#known?.train.id === this.#controls.train?.id ? this.#known?.ahead : undefined;
   }
 
@@ -107,7 +108,7 @@ export class Lookout extends Observable {
     const { train } = this.#controls;
     if (train === undefined || this.#asking || document.hidden) return;
     // Viewers can throw nothing, and an open layout's visitors all share one allowance of requests.
-    if (!may(this.#session.railway.me, "driver")) return;
+    if (!may(this.#session.onShow.railway.me, "driver")) return;
     if (!this.#stale && train === this.#known?.train) return;
     this.#stale = false;
     this.#asking = true;

@@ -53,9 +53,11 @@ export class Motion {
 
   /** By train id. The map is reused, and a train's pose stays the same object for as long as nothing in it changes. */
   sample(nowMs: number): ReadonlyMap<string, TrainPose> {
-    const tick = this.#clock.advance(nowMs);
+    const { playhead, paused } = this.#railway;
+    if (playhead !== undefined && !this.isMoving()) return this.#poses;
+    const tick = playhead ?? this.#clock.advance(nowMs);
     this.#shown = tick;
-    const halted = this.#railway.paused || this.#clock.isStarved(nowMs);
+    const halted = playhead === undefined && (paused || this.#clock.isStarved(nowMs));
     for (const [objId, swing] of this.#swings) {
       if (!swing.advance(nowMs)) this.#swings.delete(objId);
       this.#bridges.set(objId, swing.heading);
@@ -79,7 +81,10 @@ export class Motion {
   /** Whether another sample may differ from the last. */
   isMoving(): boolean {
     const running = ({ train, timeline }: Mover) => timeline.hasMore || !!this.#poses.get(train.id)?.speed;
-    return this.#changed || this.#swings.size > 0 || this.#cars.hasMore || [...this.#movers.values()].some(running);
+    const { playhead } = this.#railway;
+    if (this.#changed || this.#swings.size > 0) return true;
+    if (playhead !== undefined) return playhead !== this.#shown;
+    return this.#cars.hasMore || [...this.#movers.values()].some(running);
   }
 
   dispose(): void {
@@ -162,8 +167,10 @@ export class Motion {
   #receive({ tick, keyframe, movers }: Frame): void {
     if (this.#allStand()) this.#clock.release();
     this.#clock.observe(tick, performance.now());
+    // The past has only a few of the frames.
+    const afterLoss = keyframe || this.#railway.playhead !== undefined;
     for (const moved of movers) {
-      this.#cars.receive(tick, moved, keyframe, this.#railway.paused);
+      this.#cars.receive(tick, moved, afterLoss, this.#railway.paused);
       const { handle, speed, axles, turns = [] } = moved;
       const mover = this.#movers.get(handle);
       if (!mover) continue;
@@ -172,7 +179,7 @@ export class Motion {
       const swung = this.#swingUnder(train.id) && isTurned(timeline.newest, stance);
       // On a paused layout only `step` moves anything, and by any amount.
       if (this.#railway.paused || swung) timeline.cut(tick, speed, stance);
-      else timeline.push(tick, speed, stance, keyframe);
+      else timeline.push(tick, speed, stance, afterLoss);
     }
     this.#changed = true;
   }

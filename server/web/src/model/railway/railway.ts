@@ -69,6 +69,8 @@ export class Railway {
   look: Look = "wood";
   tickRate = 30;
   paused = false;
+  /** Of a past railway, the tick that is to be drawn. The present is drawn as its frames arrive. */
+  playhead: number | undefined;
   /** Who this page is, once it has been welcomed. */
   me: Member | undefined;
   chat: readonly ChatLine[] = [];

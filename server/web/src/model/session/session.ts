@@ -9,14 +9,21 @@ import type { Command, LayoutSummary, Problem } from "../../protocol";
 import { unpackBackdrop } from "../../protocol/backdrop";
 import { type AreaEvent, isAreaEvent, Railway } from "../railway/railway";
 import { nextState } from "../railway/switch-states";
+import { RailwayOnShow } from "./railway-on-show";
 import { followRoads } from "./road-fetcher";
 
 const REFETCH_MS = 2000;
 /** How long trains and cars that enter or leave the area wait for others, if nothing else comes. */
 const GATHER_MS = 100;
 
+/** These change nothing on the railway, so they may be sent while the past is on show. */
+const HARMLESS: Command["type"][] = ["chat", "ping", "setArea"];
+const IN_THE_PAST: Problem = { code: "in_the_past", detail: "the past is on show" };
+
 export class Session {
+  /** Always the present. */
   readonly railway = new Railway();
+  readonly onShow = new RailwayOnShow(this.railway);
   readonly api: Api;
   readonly layout: string;
   /** A visitor has none. */
@@ -35,6 +42,7 @@ export class Session {
 
   constructor(signIn: SignIn | undefined, summary: LayoutSummary, leaving: AbortSignal) {
     this.api = new Api(signIn?.token, summary.id);
+    this.api.objection = () => this.#objection;
     this.layout = summary.id;
     this.signIn = signIn;
     this.summary = signal(summary);
@@ -76,7 +84,8 @@ export class Session {
 
   /** Resolves to the refusal, which is not shown, or to nothing if the command was accepted. */
   send(command: Command): Promise<Problem | undefined> {
-    return this.#connection.send(command);
+    const objection = HARMLESS.includes(command.type) ? undefined : this.#objection;
+    return objection ? Promise.resolve(objection) : this.#connection.send(command);
   }
 
   /** Resolves to whether the command was accepted. A refusal is shown. */
@@ -91,6 +100,11 @@ export class Session {
     const { track, switches } = this.railway;
     const state = track && nextState(track, objId, switches.get(objId) ?? 0);
     if (state !== undefined) void this.order({ type: "setSwitch", switch: objId, state });
+  }
+
+  /** Whoever sees the past cannot tell what a change would do to the present. */
+  get #objection(): Problem | undefined {
+    return this.onShow.isPast.peek() ? IN_THE_PAST : undefined;
   }
 
   #apply(update: Update): void {

@@ -12,6 +12,7 @@ import { About, Hint, List, Section } from "../../../ui/lists";
 import { openPanel, Panel } from "../../../ui/panels";
 import { confirmThen } from "../../../ui/questions";
 import { useLayout } from "../../context";
+import { LookBackButton } from "../../look-back/look-back";
 import { BusinessTools } from "../business/tools";
 import { NotDealtList } from "../not-dealt";
 import { JobButton, Manifest } from "./manifest";
@@ -35,6 +36,7 @@ export function Board() {
       {!running && dispatches && services.size > 0 && <Start />}
       {session?.report && <SessionReport session={session} report={session.report} />}
       {session && dispatches && <NotDealtList items={session.notDealt} />}
+      {running && <LookBackButton />}
       {running && <Printing session={running} />}
       <BusinessTools />
     </Panel>

@@ -7,6 +7,7 @@ import { dotted, t } from "../../../text/messages";
 import { Button } from "../../../ui/buttons";
 import { Folded, Hint, List, Row, Section } from "../../../ui/lists";
 import { useLayout } from "../../context";
+import { LookBackButton } from "../../look-back/look-back";
 import { showVehicle } from "../actions";
 
 export function SessionReport({ session, report }: { session: Session; report: Report }) {
@@ -19,6 +20,7 @@ export function SessionReport({ session, report }: { session: Session; report: R
         <br />
         {t("report-delivered", { count: report.delivered })}
       </p>
+      <LookBackButton />
       {report.misplaced.length > 0 && (
         <Folded title={`${t("report-misplaced")} (${report.misplaced.length})`}>
           <Hint>{t("report-misplaced-help")}</Hint>

@@ -1,0 +1,34 @@
+## Rückblick auf einen Fahrtag
+
+look-back = Rückblick
+look-back-looking = Rückblick
+look-back-now = Zur Gegenwart
+look-back-now-key = Zur Gegenwart (Esc)
+look-back-session = Fahrtag für den Rückblick
+look-back-time = Zeit im Fahrtag
+look-back-play = Abspielen
+look-back-pause = Anhalten
+look-back-earlier = Vorige Marke
+look-back-later = Nächste Marke
+look-back-speed = Tempo: { $speed }-fach
+refusal-in_the_past = Das ist die Vergangenheit. Ändern lässt sich nur in der Gegenwart etwas.
+look-back-nothing = Einen Rückblick gibt es erst, wenn ein Fahrtag stattgefunden hat.
+look-back-too-large = Diese Anlage ist zu groß, um ihre Fahrtage aufzubewahren.
+look-back-driving = Du fährst { $trains }. Das bleibt so, aber im Rückblick kannst du von dieser Seite aus nicht fahren.
+look-back-stop-first = Anhalten, dann Rückblick
+look-back-run-on = Weiterfahren lassen
+look-back-moment-sessionStarted = Der Fahrtag beginnt
+look-back-moment-sessionEnded = Der Fahrtag endet
+look-back-moment-jobBegun = { $name } beginnt
+look-back-moment-jobDone = { $name } ist erledigt
+look-back-moment-robotStuck = { $name } steckt fest
+look-back-moment-deadlock = { $name } ist festgefahren
+look-back-moment-signalPassed = { $name } überfährt ein rotes Signal
+look-back-moment-orderGiven = { $name } erhält einen Befehl
+look-back-moment-orderOverrun = { $name } fährt über das Ziel des Befehls hinaus
+look-back-moment-allStopped = { $name } hält alle Züge an
+look-back-key-play = Abspielen oder anhalten
+look-back-key-step = Fünf Sekunden zurück oder vor; mit Umschalt eine Minute
+look-back-key-speed = Langsamer oder schneller
+look-back-key-mark = Vorige oder nächste Marke
+look-back-key-end = Zum Anfang oder zum Ende

@@ -1,0 +1,34 @@
+## Looking back at a session
+
+look-back = Look back
+look-back-looking = Looking back
+look-back-now = Back to now
+look-back-now-key = Back to now (Esc)
+look-back-session = Session to look back at
+look-back-time = Time in the session
+look-back-play = Play
+look-back-pause = Pause
+look-back-earlier = Previous mark
+look-back-later = Next mark
+look-back-speed = Speed: { $speed } times
+refusal-in_the_past = This is the past. Go back to now to change anything.
+look-back-nothing = There is nothing to look back at until a session has been held.
+look-back-too-large = This layout is too large for its sessions to be kept.
+look-back-driving = You are driving { $trains }. You stay the driver, but cannot drive from this page while you look back.
+look-back-stop-first = Stop, then look back
+look-back-run-on = Let it run on
+look-back-moment-sessionStarted = The session starts
+look-back-moment-sessionEnded = The session ends
+look-back-moment-jobBegun = { $name } begins
+look-back-moment-jobDone = { $name } is done
+look-back-moment-robotStuck = { $name } is stuck
+look-back-moment-deadlock = { $name } is in a deadlock
+look-back-moment-signalPassed = { $name } passes a red signal
+look-back-moment-orderGiven = { $name } gets an order
+look-back-moment-orderOverrun = { $name } passes its limit
+look-back-moment-allStopped = { $name } stops all trains
+look-back-key-play = Play or pause
+look-back-key-step = Back or on by five seconds; with Shift, by a minute
+look-back-key-speed = Slower or faster
+look-back-key-mark = Previous or next mark
+look-back-key-end = To the start or the end

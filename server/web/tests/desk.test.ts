@@ -114,11 +114,20 @@ test("a turnout is thrown and locked, a stuck train is freed, and an edit is dra
   await button(desk, "Lock Turnout 1").tap();
   await sees(desk, "locked");
 
-  await send({ type: "lockSwitch", switch: "t2.Switch", locked: true });
+  await send({ type: "pause" });
   await send({ type: "autopilot", train: "down", stops: [{ spot: "east" }] });
+  await send({ type: "lockSwitch", switch: "t2.Switch", locked: true });
+  await send({ type: "step", ticks: 2700 });
   await sees(desk, /Down is stuck\. Unlock Turnout \d\./);
   await button(desk, "Unlock it").tap();
+  await expect.poll(async () => (await server.state()).locked).toHaveLength(1);
+  const reservedAfterStep = async () => {
+    await send({ type: "step", ticks: 10 });
+    return server.call<unknown[]>("GET", "/layouts/yard/reservations");
+  };
+  await expect.poll(reservedAfterStep).toHaveLength(1);
   await desk.waitForFunction(() => window.highballSchematic?.reserved.length);
+  await send({ type: "step", ticks: 900 });
   await sees(desk, /Down\s+Now at Colne, Quay/);
 
   await send({ type: "extend", node: "east.B", shape: "straight", length: 80, objId: "pier" });

@@ -45,7 +45,6 @@ async function crowdedLayout(server: Server): Promise<{ link: string; id: string
     { type: "dealJobs", seed: 7 },
     { type: "setSpeedLimit", piece: "main", speed: 21.997296619999997 },
     { type: "setStock", stock: { id: "s1", name: UNBROKEN, look: "tanker", length: 21.997296619999997 } },
-    { type: "giveOrder", train: "pilot", to: { spot: "p52" }, note: LONG },
     { type: "chat", text: `${UNBROKEN} ${LONG}` },
   ]) {
     await server.call("POST", "/layouts/yard/commands", command);
@@ -155,10 +154,17 @@ test.for(SIZES)("every screen fits %i by %i", async ([width, height, locale], { 
   };
 
   await page.locator(".status .limit").waitFor();
+  const send = (command: object) => server.call("POST", "/layouts/yard/commands", command);
+  const order = { type: "giveOrder", train: "pilot", to: { spot: "p52" }, note: LONG };
+  await send(order);
+  await (await find("order-acknowledge")).waitFor();
+  await inspect("order");
+  await (await find("menu")).click();
+  await inspect("order_menu");
+  await send({ type: "cancelOrder", train: "pilot" });
   for (const steps of SCREENS) {
     while ((await page.locator(".dock, .prompt").count()) > 0) await page.keyboard.press("Escape");
-    if (steps.length === 0)
-      await server.call("POST", "/layouts/yard/commands", { type: "handOver", train: "pilot", to: id });
+    if (steps.length === 0) await send({ type: "handOver", train: "pilot", to: id });
     for (const step of steps) {
       // A wide cab has everything on show.
       if (step !== "more" || width < 700) await (await find(step)).click();
@@ -166,6 +172,7 @@ test.for(SIZES)("every screen fits %i by %i", async ([width, height, locale], { 
     await inspect(steps.join("_") || "cab");
   }
   await page.keyboard.press("Escape");
+  await send(order);
   for (const step of ["menu", "desk"]) await (await find(step)).click();
   await page.waitForFunction(() => window.highballSchematic?.labels.length);
   await inspect("desk");

@@ -59,7 +59,7 @@ function RailwayScreen() {
       <div class="notes">
         <Banner />
         {mode === "drive" && <LookBack />}
-        {desk === "cab" && <CrewOrders />}
+        {desk === "cab" && <CrewOrders squeezed={isSqueezed} />}
         {isPointing ? <Prompt /> : mode === "build" && !isSqueezed && <Advice />}
         {mode === "drive" && !isSqueezed && (
           <>

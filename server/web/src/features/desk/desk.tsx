@@ -21,7 +21,7 @@ import { DeskContext, type OpenDesk } from "./context";
 import { Routing } from "./routing";
 import { SchematicTab } from "./schematic-tab";
 import { TRAFFIC, Traffic } from "./traffic";
-import { openTrainPanel } from "./train-panel";
+import { hasTrainPanel, openTrainPanel } from "./train-panel";
 import "./desk.css";
 
 const TrainGraph = lazy(async () => (await import("../graph/train-graph")).TrainGraph);
@@ -68,8 +68,8 @@ export function Desk({ tab }: { tab: DeskTab }) {
 function joinParts({ session, railway, pointer, stage }: OpenLayout): OpenDesk {
   const onTap = (target: Target | undefined) => {
     routing.tap(target);
-    // Opening a first panel would move the schematic between the taps on a train and on its exit.
-    if (target?.kind === "train" && view.chosen.value && hasPanel.value) openTrainPanel(target.id);
+    // A tap opens no panel of its own accord, which would hide the traffic or move the schematic before the next tap.
+    if (target?.kind === "train" && view.chosen.value && hasTrainPanel()) openTrainPanel(target.id);
   };
   const view = new SchematicView({ railway, pointer, poses: () => stage.poses, onTap });
   const routing = new Routing(session, railway, view.chosen);

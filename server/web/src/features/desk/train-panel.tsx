@@ -33,12 +33,17 @@ export function openTrainPanel(id: string): void {
   openPanel(<TrainPanel id={id} />, { passive: true });
 }
 
+export const hasTrainPanel = (): boolean => closeOpen !== undefined;
+
 function TrainPanel({ id }: { id: string }) {
   const [layout, close] = [useLayout(), useClose()];
   const [{ railway }, train] = [layout, layout.railway.trains.get(id)];
   useEvery(LIVE_MS);
   useLayoutEffect(() => {
     closeOpen = close;
+    return () => {
+      if (closeOpen === close) closeOpen = undefined;
+    };
   }, []);
   if (!train) {
     return (

@@ -12,7 +12,8 @@ const OrderNote = lazy(async () => (await import("./order-note")).OrderNote);
 /** On, off and on again, in milliseconds. */
 const BUZZ = [200, 100, 200];
 
-export function CrewOrders() {
+/** While a phone has no room for them, the crew is still told of new ones. */
+export function CrewOrders({ squeezed }: { squeezed: boolean }) {
   const { session, railway, controls } = useLayout();
   useUpdates(controls);
   useEffect(
@@ -24,6 +25,7 @@ export function CrewOrders() {
       }),
     [],
   );
+  if (squeezed) return null;
   const picked = controls.train?.id;
   const orders = [...railway.signalling.orders.values()].filter(
     ({ train, acknowledged }) => train === picked || (!acknowledged && isCrewOf(railway, train, picked)),

@@ -23,11 +23,13 @@ export function OrderNote({ order }: { order: Order }) {
   const title = t("order-for", { number: `${number}`, train: obstacleName(railway, train) ?? t("another-train") });
   return (
     <section class="note order" aria-label={title} data-status={status} data-due={isDue}>
-      <span class="about">
-        <strong>{orderText(railway, order)}</strong>
-        {note && <q>{note}</q>}
-        <small class="figures">{dotted(limitText(layout, order), title)}</small>
-      </span>
+      <div class="about">
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
+        <div class="wording" tabIndex={0}>
+          <strong>{orderText(railway, order)}</strong> {note && <q>{note}</q>}
+        </div>
+        <small class="figures cut-short">{dotted(limitText(layout, order), title)}</small>
+      </div>
       {isDue && (
         <Button class="primary" onPress={() => session.order({ type: "acknowledgeOrder", train, number })}>
           {t("order-acknowledge")}

@@ -381,6 +381,7 @@ export type MessageId =
   | "graph-on-the-line"
   | "graph-picture"
   | "graph-place"
+  | "graph-ring"
   | "graph-stale"
   | "graph-stopped"
   | "graph-until"

@@ -92,6 +92,16 @@ function Places({ plot, names }: Pick<ChartProps, "plot" | "names">) {
         const y = (plot.y(before, graph.lines[before]?.length ?? 0) + plot.y(before + 1, 0)) / 2;
         return <line key={before} class="divider" x2={right} y1={y} y2={y} />;
       })}
+      {graph.lines.map(
+        ({ length, ring }, line) =>
+          ring && (
+            <g key={line} class="place junction">
+              <text x={left - 8} y={plot.y(line, length) + 4}>
+                {shortened(t("graph-ring"), left - 10)}
+              </text>
+            </g>
+          ),
+      )}
       {graph.places.map(({ line, distance, from, to, junction }, index) => {
         const [y, top, bottom] = [plot.y(line, distance), plot.y(line, from), plot.y(line, to)];
         const hasRoom = y - lastNamed >= ROW - 5;

@@ -55,7 +55,7 @@ export class Plot {
   }
 
   y(line: number, distance: number): number {
-    return this.#lines[line]?.(distance) ?? 0;
+    return this.#lines[line]?.(distance) || 0;
   }
 
   at({ time, line, distance }: GraphEvent): Pixel {
@@ -125,15 +125,16 @@ function isIdle({ events }: TrainGraph, { id, services, planned, actual, expecte
 
 /** Distances are to scale, but for places that lie so close together that their names would overlap. */
 function lineScales({ lines, places }: TrainGraph, top: number, bottom: number) {
-  const knots = lines.map(({ length }, line) => {
+  const knots = lines.map(({ length, ring }, line) => {
     const own = places.filter((place) => place.line === line).map(({ distance }) => distance);
-    return [...new Set([0, ...own, length])].map((distance) => ({ distance, isPlace: own.includes(distance) }));
+    const named = ring ? [...own, length] : own;
+    return [...new Set([0, ...own, length])].map((distance) => ({ distance, isNamed: named.includes(distance) }));
   });
   const steps = knots.flatMap((own, line) =>
-    own.map(({ distance, isPlace }, index) => {
+    own.map(({ distance, isNamed }, index) => {
       const last = own[index - 1];
       if (!last) return { metres: 0, least: line > 0 ? BETWEEN_LINES : 0 };
-      return { metres: distance - last.distance, least: isPlace && last.isPlace ? ROW : 0 };
+      return { metres: distance - last.distance, least: isNamed && last.isNamed ? ROW : 0 };
     }),
   );
   const heights = share(steps, Math.max(bottom - top, 1));

@@ -32,6 +32,7 @@ graph-now = Jetzt
 graph-on-the-line = auf der Strecke
 graph-picture = Bildfahrplan, mit der Zeit nach rechts und den Orten nach unten
 graph-place = Ort
+graph-ring = ↑ oben weiter
 graph-stale = Dieser Bildfahrplan ist veraltet. { $reason }
 graph-stopped = Solange die Modelluhr steht, gibt es keine Prognose.
 graph-until = { $text }, bis { $time }

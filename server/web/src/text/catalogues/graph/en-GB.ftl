@@ -32,6 +32,7 @@ graph-now = Now
 graph-on-the-line = on the line
 graph-picture = Train graph, with time across and places down
 graph-place = Place
+graph-ring = ↑ round again
 graph-stale = This graph is out of date. { $reason }
 graph-stopped = Nothing is forecast while the fast clock is stopped.
 graph-until = { $text }, until { $time }

@@ -45,7 +45,7 @@ test("a conflict is seen on the graph, mended in the timetable while trains run,
   await order({ type: "step", ticks: 30 * 60 });
 
   const page = await visit(`${server.adminLink("line")}&desk=graph`, { viewport: { width: 1180, height: 820 } });
-  await sees(page, /Local waits .* for Mail, until 08:5\d/);
+  await sees(page, /08:3\d\s+Local waits .* for Mail, until/);
   for (const course of ["planned", "actual", "expected"]) {
     expect(await page.locator(`[data-train=local] .${course}`).getAttribute("d")).toMatch(/^M.+L/);
   }

@@ -34,11 +34,13 @@ fn two_trains(loops: &[f64]) -> Railway {
     Railway::load(&with(single_line(loops).document(&trains), clock)).unwrap()
 }
 
-/// Its first service leaves at 08:00 and 08:30.
+/// The Malt Trip leaves at 08:00 and 08:30, well before the others.
 fn valley() -> Railway {
     let mut document: Value = serde_json::from_str(include_str!("../../../server/layouts/valley.json")).unwrap();
     document["clock"] = json!({ "time": "07:50", "rate": 4 });
-    document["services"][0]["times"] = json!(["08:00", "08:30"]);
+    for service in document["services"].as_array_mut().unwrap() {
+        service["times"] = if service["id"] == "malt-trip" { json!(["08:00", "08:30"]) } else { json!(["10:00"]) };
+    }
     Railway::load(&document).unwrap()
 }
 
@@ -152,6 +154,8 @@ fn what_was_run_is_kept_over_a_restart_but_not_over_a_clock_that_is_put_back() {
     railway.step(30 * 120);
     let before = railway.graph(0);
     assert!(course(&before, "a").actual[0].points.len() > 3);
+    // As when a recording starts.
+    railway.world = World::rebuild(railway.world.saved()).unwrap();
     railway.world = store.reload(railway.world.take_changes());
     assert_eq!(course(&railway.graph(0), "a").actual, course(&before, "a").actual);
 
@@ -182,23 +186,18 @@ fn the_past_is_bounded_by_forgetting_the_oldest() {
 fn a_session_has_its_towns_its_robots_departures_and_new_times_at_once() {
     let mut railway = valley();
     railway.command(json!({ "type": "startSession", "seed": 1, "robots": true }));
-    let graph = railway.graph(400);
+    let graph = railway.graph(900);
     let state = crate::state(&railway);
     let mut towns = Vec::from_iter(graph.places.iter().filter_map(|place| place.location.as_ref()));
     towns.sort();
     assert_eq!(towns, Vec::from_iter(state.locations.iter().map(|location| &location.id)));
 
-    let departures = |graph: &TrainGraph| Vec::from_iter(graph.trains.iter().flat_map(|it| it.departures.clone()));
-    let first = departures(&graph).into_iter().filter(|it| it.due.is_some()).min_by(|a, b| a.time.total_cmp(&b.time));
-    let first = first.unwrap();
-    let mut service = state.services.iter().find(|it| Some(&it.id) == first.service.as_ref()).unwrap().clone();
-    let later = (first.time as u32 / 60 + 5) * 60;
-    service.times = vec![None; first.stop as usize];
-    service.times.push(Some(format!("{:02}:{:02}", later / 3_600, later / 60 % 60)));
+    let departures = |graph: &TrainGraph| Vec::from_iter(course(graph, "wren").departures.iter().map(|it| it.time));
+    assert_eq!(departures(&graph), [EIGHT, EIGHT + 1_800.0]);
+
+    let mut service = state.services.iter().find(|it| it.id == "malt-trip").unwrap().clone();
+    service.times = vec![Some("08:10".to_owned())];
     railway.command(json!({ "type": "setService", "service": service }));
-    let graph = railway.graph(400);
-    let moved = departures(&graph).into_iter().find(|it| (&it.service, it.stop) == (&first.service, first.stop));
-    assert_eq!(moved.map(|it| (it.due, it.time >= later.into())), Some((Some(later.into()), true)));
-    let train = graph.trains.iter().find(|train| train.services.contains(&service.id)).unwrap();
-    assert_eq!(train.planned[0].points[0][0], f64::from(later));
+    let graph = railway.graph(900);
+    assert_eq!((departures(&graph)[0], course(&graph, "wren").planned[0].points[0][0]), (EIGHT + 600.0, EIGHT + 600.0));
 }

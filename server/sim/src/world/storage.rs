@@ -86,6 +86,7 @@ impl World {
         world.layout.railway.forget_changes();
         world.layout.roads.roadway.forget_changes();
         world.editor.journal.take_changes();
+        world.train_log.forget_changes();
         world.keep_for_lost(|driver| driver.socket.is_some());
         world.layout.roads.work_barriers(&mut world.layout.railway.view());
         world.layout.railway.events.clear();

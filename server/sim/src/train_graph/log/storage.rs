@@ -78,7 +78,11 @@ impl TrainLog {
                 log.push(Mark { tick, time, position, direction, train, doing, waits_for });
             }
         }
-        Self { unsaved: None, ..log }
+        log
+    }
+
+    pub(crate) fn forget_changes(&mut self) {
+        self.unsaved = None;
     }
 
     pub(crate) fn take_from(fields: &mut SavedFields) -> SavedFields {

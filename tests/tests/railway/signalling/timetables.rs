@@ -155,3 +155,15 @@ fn a_departure_that_is_tomorrow_is_not_late() {
     railway.step(30 * 60);
     assert_eq!((railway.autopilot("a").due, railway.minutes_late()), (Some(32.0 * 3_600.0), Some(0.0)));
 }
+
+#[test]
+fn a_train_that_is_held_on_its_way_grows_later_beyond_a_whole_round() {
+    let mut railway = Railway::new(&single_line(&[]), &[train("a", "west", 140.0, 1)]);
+    railway.command(json!({ "type": "setClock", "clock": { "time": "07:59", "rate": 60 } }));
+    let stops = json!([{ "edge": "west", "departure": "08:00" }, { "edge": "east", "departure": "08:05" }]);
+    railway.command(json!({ "type": "autopilot", "train": "a", "stops": stops, "repeat": true, "every": 10 }));
+    railway.step(30 * 4);
+    railway.command(json!({ "type": "giveOrder", "train": "a" }));
+    railway.step(30 * 45);
+    assert_eq!(railway.minutes_late(), Some(43.0));
+}

@@ -207,7 +207,7 @@ impl ScheduleProgress {
             (state.waits_for, state.detail, state.remedy) = (by, Some(detail), remedy);
         }
         if let Some(now) = now {
-            state.late_from = self.late_from(now);
+            state.late_from = self.late_from();
             state.late = self.late.or(state.late_from.and(Some(0.0)));
             state.late = state.late_at(now);
         }

@@ -66,12 +66,12 @@ impl ScheduleProgress {
         stops.next().map(|index| (index, index >= self.next))
     }
 
-    /// The time beyond which every second makes it later.
-    pub(super) fn late_from(&self, now: f64) -> Option<f64> {
+    /// The time beyond which every second makes it later. That goes by its last departure, so time alone does not change it.
+    pub(super) fn late_from(&self) -> Option<f64> {
         if self.status == AutopilotStatus::Finished {
             return None;
         }
-        let next = || self.next_timed_stop().and_then(|(index, _)| self.departure(index, now));
+        let next = || self.departure(self.next_timed_stop()?.0, self.due?);
         let held_up = self.held_up_since.map(|since| since - self.late.unwrap_or_default());
         self.present_departure().or_else(|| next().into_iter().chain(held_up).reduce(f64::min))
     }

@@ -22,6 +22,12 @@ pub struct Order {
     /// The id of the train whose coming ends the order, or null.
     #[new(default)]
     pub wait_for: Option<String>,
+    /// The vehicle with which the order stays. In a document it may be left out, for the train's first engine.
+    #[new(default)]
+    pub engine: Option<String>,
+    /// The same for the train that it waits for, or null.
+    #[new(default)]
+    pub awaited_engine: Option<String>,
     /// The dispatcher's own words, or null.
     #[new(default)]
     pub note: Option<String>,

@@ -140,7 +140,8 @@ impl Signalling {
             self.awake_ticks = 0;
             return 0;
         }
-        self.awake_ticks = self.awake_ticks.saturating_sub(1);
+        // A long queue takes many ticks to try, and has to be tried whole after the last change.
+        self.awake_ticks = self.awake_ticks.saturating_sub((!self.queue.is_in_pass()).into());
         self.search_work = self.search_work.min(0) + SEARCH_WORK_A_TICK;
         if railway.header.tick.is_multiple_of(look_period(railway)) {
             self.claim_braking_distances(railway);

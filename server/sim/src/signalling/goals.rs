@@ -84,7 +84,8 @@ pub(super) fn relocated_point(
 ) -> Option<TrackPoint> {
     let edge = old.find_edge(&point.edge).ok().filter(|&edge| relocation.is_gone(edge));
     let Some(edge) = edge else { return Some(point.clone()) };
-    let ess = point.ess.map_or(old[edge].length.half(), Micrometres::from_si).min(old[edge].length);
+    let ess =
+        point.ess.map_or(old[edge].length.half(), Micrometres::from_si).clamp(Micrometres::ZERO, old[edge].length);
     let place = relocation.place(Place { edge, ess, is_a_to_b: point.is_a_to_b.unwrap_or(true) })?;
     let mut moved = TrackPoint::new(&new[place.edge].obj_id);
     (moved.ess, moved.is_a_to_b) = (Some(place.ess.si()), point.is_a_to_b.and(Some(place.is_a_to_b)));

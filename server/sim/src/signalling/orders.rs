@@ -40,10 +40,7 @@ pub(super) struct Orders {
 pub(super) struct HeldOrder {
     order: Order,
     limit: Option<Place>,
-    /// The vehicles by which its train, and the one that it waits for, are found again after coupling.
-    engine: String,
-    awaited: Option<String>,
-    /// Whether those two have been apart, so that one which is there already has to come again.
+    /// Whether its train and the one that it waits for have been apart, so that one which is there already has to come again.
     has_been_apart: bool,
 }
 
@@ -74,13 +71,14 @@ impl Orders {
 
 impl HeldOrder {
     fn new(railway: &Railway, mut order: Order, limit: Option<Place>) -> Result<Self, Problem> {
-        let engine_of = |train: &str| railway.trains.find(train).map(|id| engine_of(&railway.trains[id]));
-        let (engine, awaited) = (engine_of(&order.train)?, order.wait_for.as_deref().map(engine_of));
-        let awaited = awaited.transpose().within("waitFor")?;
-        check::field("waitFor", awaited.as_ref() != Some(&engine), "a train cannot wait for itself")?;
+        let engine_of = |train: &str, named| railway.trains.find(train).map(|id| engine_of(&railway.trains[id], named));
+        order.engine = Some(engine_of(&order.train, order.engine.take())?);
+        let awaited = order.wait_for.as_deref().map(|train| engine_of(train, order.awaited_engine.take()));
+        order.awaited_engine = awaited.transpose().within("waitFor")?;
+        check::field("waitFor", order.wait_for.as_ref() != Some(&order.train), "a train cannot wait for itself")?;
         order.note.as_deref().map(|note| check_remark("a note", note)).transpose().within("note")?;
         order.limit = limit.map(|place| describe_limit(&railway.track, place));
-        Ok(Self { order, limit, engine, awaited, has_been_apart: false })
+        Ok(Self { order, limit, has_been_apart: false })
     }
 
     fn end(self, railway: &mut RailwayView, fulfilled: bool) {
@@ -125,7 +123,11 @@ impl Signalling {
         check::at_most(others + 1, limits::ORDERS, "orders on a layout")?;
         let limit = to.map(|to| self.find_limit(railway, id, to)).transpose().within("to")?;
         // Numbers only have to tell an order from the ones before it.
-        let mut order = Order::new(self.orders.last_number % u32::MAX + 1, train.to_owned());
+        let mut number = self.orders.last_number % u32::MAX + 1;
+        while self.orders.held.values().any(|held| held.number() == number) {
+            number = number % u32::MAX + 1;
+        }
+        let mut order = Order::new(number, train.to_owned());
         (order.to, order.wait_for, order.note) = (to.cloned(), wait_for.map(Into::into), note.map(Into::into));
         let held = HeldOrder::new(railway, order, limit)?;
 
@@ -198,10 +200,11 @@ fn announce(railway: &mut RailwayView, order: &Order) {
     railway.announce(Event::OrderChanged { order: Box::new(order.clone()) });
 }
 
-/// Its first vehicle, if none is powered.
-fn engine_of(train: &Train) -> String {
+/// The vehicle that is named, if the train has it; or else its first engine, or its first vehicle.
+fn engine_of(train: &Train, named: Option<String>) -> String {
     let vehicles = &train.consist.vehicles;
-    vehicles.iter().find(|vehicle| vehicle.powered).unwrap_or(&vehicles[0]).id.clone()
+    let named = vehicles.iter().find(|vehicle| Some(&vehicle.id) == named.as_ref());
+    named.or_else(|| vehicles.iter().find(|vehicle| vehicle.powered)).unwrap_or(&vehicles[0]).id.clone()
 }
 
 fn describe_limit(track: &Track, place: Place) -> Limit {

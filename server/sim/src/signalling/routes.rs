@@ -99,6 +99,7 @@ impl Signalling {
         let missing = || Problem::new(Code::UnknownRoute, format!("there is no route \"{id}\""));
         let slot = *self.route_ids.get(id).ok_or_else(missing)?;
         self.routes[slot].is_cancelled = true;
+        self.queue.begin_pass();
         self.claim_braking_distances(railway);
         self.keep_route(railway, slot, 0..self.legs_needed(slot), true);
         Ok(())

@@ -4,7 +4,7 @@ use highball_protocol::{
     Code, Event, Role,
     signalling::{AutopilotStatus, Order, OrderStatus},
 };
-use highball_tests::track::{facing_a, train, with};
+use highball_tests::track::{Plan, facing_a, train, with};
 use serde_json::{Value, json};
 
 use super::single_line;
@@ -88,4 +88,74 @@ fn an_order_stays_with_its_engine_and_goes_with_its_train() {
     assert_eq!((railway.order_of("a").map(|it| it.number), railway.order_of("wagons")), (Some(1), None));
     railway.command(json!({ "type": "removeTrain", "train": "a" }));
     assert_eq!(state(&railway).orders, []);
+}
+
+#[test]
+fn a_limit_within_the_braking_distance_is_kept_and_so_is_one_that_a_restart_finds_a_train_braking_for() {
+    let plan = Plan::circle(400.0);
+    let edge = plan.pieces[0]["objId"].as_str().unwrap();
+    for ahead in [20.0, 80.0] {
+        let mut railway = Railway::new(&plan, &[train("a", edge, 20.0, 1)]);
+        let stops = json!([{ "edge": edge, "ess": 600 }]);
+        railway.command(json!({ "type": "autopilot", "train": "a", "stops": stops, "repeat": true, "reverse": false }));
+        railway.step(30 * 5);
+        let limit = railway.axles("a")[0].ess + ahead;
+        railway.command(order("a", json!({ "to": { "edge": edge, "ess": limit } })));
+        railway.step(30);
+        railway.world = MemoryStore::default().reload(railway.world.take_changes());
+        railway.step(30 * 200);
+        assert_eq!((railway.autopilot("a").arrivals, (limit - railway.axles("a")[0].ess).round()), (0, 2.0));
+        assert_eq!(railway.order_of("a").unwrap().status, OrderStatus::AtLimit);
+    }
+}
+
+#[test]
+fn coupling_ends_a_wait_for_the_other_train_and_a_restart_keeps_an_order_with_its_engine() {
+    let mut railway = Railway::new(&single_line(&[]), &[train("a", "west", 100.0, 1), train("b", "west", 88.0, 1)]);
+    railway.command(order("a", json!({ "waitFor": "b" })));
+    railway.couple("a", "rear");
+    assert_eq!(state(&railway.copy()).orders, []);
+
+    railway.uncouple("a", "a1", "b");
+    railway.command(order("b", json!({})));
+    railway.couple("a", "rear");
+    let mut railway = railway.copy();
+    railway.uncouple("a", "a1", "b");
+    assert_eq!((railway.order_of("a"), railway.order_of("b").map(|it| it.number)), (None, Some(2)));
+}
+
+#[test]
+fn a_member_who_was_to_stay_and_moves_on_has_overrun() {
+    let mut railway = Railway::new(&single_line(&[]), &[train("a", "west", 100.0, 1)]);
+    railway.command(json!({ "type": "setSignalRule", "rule": "brake" }));
+    railway.throttle("a", 10.0);
+    railway.step(60);
+    railway.command(order("a", json!({})));
+    for (speed, status) in [(0.0, OrderStatus::AtLimit), (10.0, OrderStatus::Overrun)] {
+        railway.throttle("a", speed);
+        railway.step(30 * 5);
+        assert_eq!((railway.order_of("a").unwrap().status, railway.train("a").throttle), (status, 0.0));
+    }
+}
+
+#[test]
+fn a_limit_close_by_is_still_run_up_to() {
+    let mut railway = Railway::new(&single_line(&[]), &[train("a", "west", 100.0, 1)]);
+    railway.command(order("a", json!({ "to": { "edge": "west", "ess": 120 } })));
+    railway.step(30);
+    railway.send("a", &["east"]);
+    railway.step(30 * 60);
+    assert_eq!(railway.axles("a")[0].ess.round(), 118.0);
+}
+
+#[test]
+fn a_documents_odd_orders_do_no_harm() {
+    let trains = [("a", 50.0), ("b", 100.0), ("c", 150.0)].map(|(id, ess)| train(id, "west", ess, 1));
+    let limit = json!({ "edge": "last", "ess": 9, "isAtoB": true, "position": [0, 0, 0] });
+    let odd = json!({ "number": u32::MAX, "train": "b", "to": { "edge": "last", "ess": -1e300 }, "limit": limit });
+    let orders = json!({ "orders": [{ "number": 1, "train": "a" }, odd] });
+    let mut railway = Railway::load(&with(single_line(&[]).document(&trains), orders)).unwrap();
+    railway.command(json!({ "type": "insertTurnout", "edge": "last", "ess": 200, "side": "left" }));
+    railway.command(order("c", json!({})));
+    assert_eq!(railway.copy().order_of("c").unwrap().number, 2);
 }

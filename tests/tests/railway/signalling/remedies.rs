@@ -93,3 +93,21 @@ fn a_route_or_an_order_is_to_be_cancelled() {
     railway.remedy(AutopilotStatus::Waiting, RemedyKind::CancelOrder, "b");
     railway.assert_frees(json!({ "type": "cancelOrder", "train": "b" }));
 }
+
+#[test]
+fn a_train_that_is_shut_out_by_one_that_keeps_running_says_so() {
+    let mut railway = Railway::new(&single_line(&[]), &[train("a", "west", 100.0, 1), train("b", "east", 50.0, 1)]);
+    railway.command(json!({ "type": "autopilot", "train": "a", "stops": [{ "edge": "east", "ess": 249 }] }));
+    let stops = json!([{ "edge": "east", "ess": 249 }, { "edge": "east", "ess": 236 }]);
+    railway.command(json!({ "type": "autopilot", "train": "b", "stops": stops, "repeat": true }));
+    railway.step(30 * 600);
+    let (stuck, before) = (railway.autopilot("a"), railway.autopilot("b").arrivals);
+    assert_eq!(
+        (stuck.status, stuck.remedy.map(|it| it.subject)),
+        (AutopilotStatus::Deadlocked, Some("b".into())),
+        "{}",
+        railway.doings()
+    );
+    railway.step(30 * 120);
+    assert!(railway.autopilot("b").arrivals > before, "{}", railway.doings());
+}

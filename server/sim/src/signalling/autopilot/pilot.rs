@@ -1,6 +1,9 @@
 //! What a train that drives itself has in mind: its way, how much of that it holds, and what it waits for.
 
-use highball_protocol::{End, signalling::Remedy};
+use highball_protocol::{
+    End,
+    signalling::{Remedy, RemedyKind},
+};
 
 use crate::{
     movers::TrainId,
@@ -124,9 +127,10 @@ pub(super) struct Waiting {
 }
 
 impl Waiting {
-    /// It has got under way, and keeps its rank until its next stop.
+    /// It has got under way. Until its next stop it keeps its rank, and what is known of there being no room.
     pub(super) fn reset(&mut self) {
-        *self = Self { held_up_since: self.held_up_since, ticks_lost: self.ticks_lost, ..Self::default() };
+        let failure = self.failure.take().filter(|failure| failure.crowded_by().is_some());
+        *self = Self { held_up_since: self.held_up_since, ticks_lost: self.ticks_lost, failure, ..Self::default() };
     }
 
     /// The less comes first.
@@ -141,4 +145,13 @@ pub(super) struct Failure {
     pub(super) tick: u64,
     pub(super) count: u32,
     pub(super) remedy: Option<Remedy>,
+}
+
+impl Failure {
+    /// The id of the train that there is no room to get past.
+    pub(super) fn crowded_by(&self) -> Option<&str> {
+        let is_for_room =
+            |remedy: &&Remedy| matches!(remedy.kind, RemedyKind::RemoveTrain | RemedyKind::AllowReversing);
+        Some(&self.remedy.as_ref().filter(is_for_room)?.subject)
+    }
 }

@@ -11,6 +11,7 @@ use crate::{
     signalling::{
         Signalling,
         goals::Goals,
+        limit::distance_to_limit,
         orders::HeldOrder,
         search::{Manoeuvres, OPPOSED_PENALTY, PARKED_PENALTY, QUEUE_PENALTY, WaySearch},
         track_ahead::{braking_distance, is_usable_edge, open_track},
@@ -83,7 +84,7 @@ impl<'a> Planner<'a> {
         }
         let stops = std::iter::successors(Some(progress.next), |&index| progress.after(index));
         for (count, index) in stops.take(2 * progress.schedule.stops.len()).enumerate() {
-            if count == 0 && way.ends_in_halt() {
+            if count == 0 && way.stops().next().is_some() {
                 plan.way.halt(plan.body.head(), Halt::Stop(index));
                 continue;
             }
@@ -110,8 +111,8 @@ impl<'a> Planner<'a> {
         if is_backwards { End::Rear } else { End::Front }
     }
 
-    /// The open track in which it can stop, or less if it would come to its next stop in that. A train that stands on
-    /// that stop's edge, past the mark, has arrived.
+    /// The open track in which it can stop, or less if it would come to its next stop or its limit in that. A train that
+    /// stands on that stop's edge, past the mark, has arrived.
     pub(super) fn way_to_a_stand(&self) -> Way {
         let Self { railway, train, progress, .. } = *self;
         let (stop, head) = (progress.next_stop(), train.tip(self.leading_end()));
@@ -123,10 +124,14 @@ impl<'a> Planner<'a> {
             way.halt(head, halt);
             return way;
         }
+        let limit = self.signalling.orders.of(train).and_then(HeldOrder::limit_ahead).filter(|_| !progress.is_robots);
         for leg in open_track(railway, head, braking_distance(train, train.motion.rolling.si())) {
             let mark = mark_ahead(leg.tip(End::Rear).turned()).filter(|&it| it <= leg.length() && !self.is_backing());
-            way.0.push_back(mark.map_or(leg, |mark| leg.first(mark)).into());
-            if mark.is_some() {
+            let limit = limit.and_then(|limit| distance_to_limit(&railway.track, leg, limit));
+            let halts = mark.zip(Some(halt)).into_iter().chain(limit.zip(Some(Halt::Limit)));
+            let first = halts.min_by_key(|&(distance, _)| distance);
+            way.0.push_back(first.map_or(leg, |(distance, _)| leg.first(distance)).into());
+            if let Some((_, halt)) = first {
                 way.halt(head, halt);
                 break;
             }

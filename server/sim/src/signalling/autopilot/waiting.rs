@@ -11,7 +11,7 @@ use highball_protocol::{
 use super::{Piloting, pilot::Hindrance, reserving::HEADWAY};
 use crate::{
     movers::TrainId,
-    railway::{Owner, Railway, WaitReason},
+    railway::{Owner, Railway, Train, WaitReason},
     signalling::{Signalling, hindrances::claimants, look_period, way::TrainBody},
     track::Leg,
     units::Micrometres,
@@ -128,8 +128,10 @@ impl Piloting<'_, '_> {
         self.signalling.wanted.set(Owner::Train(self.id), self.pilot.way.legs(until));
 
         let Some(reason) = cause.or_else(|| self.pilot.wait.waits_for.map(|it| self.describe(it))) else { return };
-        let (status, reason) =
-            if waited >= STUCK { self.explain(reason, &root) } else { (AutopilotStatus::Waiting, reason) };
+        // One that is only shuffled about is as stuck as one that stands.
+        let is_stuck =
+            waited >= STUCK || self.pilot.wait.ticks_lost >= PATIENCE * tick_rate && self.crowded_by().is_some();
+        let (status, reason) = if is_stuck { self.explain(reason, &root) } else { (AutopilotStatus::Waiting, reason) };
         self.report(status, Some(reason));
     }
 
@@ -170,7 +172,7 @@ impl Piloting<'_, '_> {
                 let route = self.railway.owner_id(route).to_owned();
                 Some(Remedy::new(RemedyKind::CancelRoute, route, vec![self.train().id().to_owned()]))
             }
-            RootCause::Traffic | RootCause::LongStop => None,
+            RootCause::Traffic | RootCause::LongStop if self.crowded_by().is_none() => None,
             _ => failure.and_then(|failure| failure.remedy.clone()),
         };
         match root {
@@ -181,8 +183,19 @@ impl Piloting<'_, '_> {
                 reason.detail = format!("{own} waits for {others}, which waits for {own}; none can make way");
                 (AutopilotStatus::Deadlocked, reason)
             }
-            _ => (AutopilotStatus::Waiting, reason),
+            _ => {
+                let Some(other) = self.crowded_by() else { return (AutopilotStatus::Waiting, reason) };
+                reason.detail =
+                    format!("{own} has no room to reach its stop while {} runs as it does", other.consist.label());
+                (AutopilotStatus::Deadlocked, reason)
+            }
         }
+    }
+
+    /// The train that drives itself, and that a search has found no room to get past.
+    fn crowded_by(&self) -> Option<&Train> {
+        let id = self.railway.trains.find(self.pilot.wait.failure.as_ref()?.crowded_by()?).ok()?;
+        Some(&self.railway.trains[id]).filter(|train| train.drives_itself())
     }
 
     pub(super) fn report(&mut self, status: AutopilotStatus, waiting: Option<WaitReason>) {

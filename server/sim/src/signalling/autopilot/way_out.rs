@@ -68,7 +68,7 @@ impl WayOut {
         let is_involved = match &self.stage {
             Stage::None => false,
             Stage::Sought(search) => search.includes(train),
-            Stage::Followed(moves) => moves.include(train),
+            Stage::Followed(moves) => moves.stuck == train || moves.include(train),
         };
         if is_involved {
             self.abandon();

@@ -26,20 +26,21 @@ impl Signalling {
                 continue;
             };
             let own = &railway.trains[id];
-            let awaited = held.awaited.as_ref().map(|engine| railway.trains.with_vehicle(engine));
-            let has_come = awaited.flatten().is_some_and(|other| have_met(railway, own, other));
-            if awaited.is_some_and(|other| other.is_none()) {
-                // The train stays where it is: a dispatcher has to say what is to happen now.
-                held.awaited = None;
-            } else if has_come && held.has_been_apart {
+            // If that is gone, the train stays where it is: a dispatcher has to say what is to happen now.
+            let awaited = held.order.awaited_engine.as_ref().and_then(|engine| railway.trains.with_vehicle(engine));
+            let has_come = awaited.is_some_and(|other| have_met(railway, own, other));
+            if has_come && held.has_been_apart || awaited.is_some_and(|other| other.id() == own.id()) {
                 self.drop_order(railway, &train, true);
                 self.heed_order(railway, id);
                 continue;
             }
             held.has_been_apart |= !has_come;
-            let (wait_for, is_piloted) = (awaited.flatten().map(|other| other.id().to_owned()), own.drives_itself());
-            let status = if is_piloted { held.order.status } else { status_of_driven(railway, own, held) };
+            let (wait_for, is_piloted) = (awaited.map(|other| other.id().to_owned()), own.drives_itself());
+            // A pilot says when it has arrived, and a robot has none between its runs.
+            let is_driven = !is_piloted && (own.driver.is_some() || held.limit.is_none());
+            let status = if is_driven { status_of_driven(railway, own, held) } else { held.order.status };
             self.orders.change(railway, &train, |order| {
+                order.awaited_engine.take_if(|_| wait_for.is_none());
                 (order.wait_for, order.status) = (wait_for, status);
                 order.acknowledged |= is_piloted;
             });
@@ -49,7 +50,7 @@ impl Signalling {
     /// Of two orders whose trains have been coupled, the newer holds.
     fn follow_engines(&mut self, railway: &mut RailwayView) {
         let train_of = |railway: &Railway, held: &HeldOrder| {
-            railway.trains.with_vehicle(&held.engine).map(|it| it.id().to_owned())
+            railway.trains.with_vehicle(held.order.engine.as_ref()?).map(|it| it.id().to_owned())
         };
         let moved = self.orders.held.extract_if(.., |train, held| train_of(railway, held).as_ref() != Some(train));
         let mut moved = Vec::from_iter(moved.map(|(_, held)| held));
@@ -76,8 +77,14 @@ impl Signalling {
         distance: Micrometres,
     ) {
         let held = self.orders.of(&railway.trains[id]).filter(|held| held.order.status != OrderStatus::Overrun);
-        let Some((limit, train)) = held.and_then(|held| Some((held.limit?, held.order.train.clone()))) else { return };
-        if open_track(railway, from, distance).any(|leg| distance_to_limit(&railway.track, leg, limit).is_some()) {
+        let passes = |held: &&HeldOrder| match held.limit {
+            Some(limit) => {
+                open_track(railway, from, distance).any(|leg| distance_to_limit(&railway.track, leg, limit).is_some())
+            }
+            // It was to stay where it stopped.
+            None => held.order.status == OrderStatus::AtLimit && distance > Micrometres::ZERO,
+        };
+        if let Some(train) = held.filter(passes).map(|held| held.order.train.clone()) {
             self.orders.change(railway, &train, |order| order.status = OrderStatus::Overrun);
             if self.settings.brakes_trains() {
                 railway.brake(id);
@@ -95,6 +102,7 @@ fn status_of_driven(railway: &Railway, train: &Train, held: &HeldOrder) -> Order
     let is_there = held.limit.is_none_or(is_near) || held.spot().is_some_and(is_in_spot);
     match held.order.status {
         OrderStatus::Overrun => OrderStatus::Overrun,
+        OrderStatus::AtLimit if held.limit.is_none() => OrderStatus::AtLimit,
         _ if is_there && train.motion.is_at_rest() => OrderStatus::AtLimit,
         _ => OrderStatus::Running,
     }
@@ -104,7 +112,7 @@ fn ends_of(railway: &Railway, train: &Train) -> [DVec3; 2] {
     [End::Front, End::Rear].map(|end| railway.track.sample(train.tip(end)).position)
 }
 
-/// Whether two trains are one, are beside each other, or stand on different tracks of one location.
+/// Whether two trains are beside each other, or stand on different tracks of one location.
 fn have_met(railway: &Railway, one: &Train, other: &Train) -> bool {
     let is_beside = |[front, rear]: [DVec3; 2], point: DVec3| {
         let (along, offset) = (front - rear, point - rear);
@@ -118,8 +126,7 @@ fn have_met(railway: &Railway, one: &Train, other: &Train) -> bool {
         let spot = railway.spots.at(train.legs[train.legs.len() / 2].edge).filter(|_| train.motion.is_at_rest())?;
         Some((&spot.id, spot.location.as_ref()?))
     };
-    one.id() == other.id()
-        || other_ends.iter().any(|&end| is_beside(own_ends, end))
+    other_ends.iter().any(|&end| is_beside(own_ends, end))
         || own_ends.iter().any(|&end| is_beside(other_ends, end))
         || stands_in(one).zip(stands_in(other)).is_some_and(|(one, other)| one.0 != other.0 && one.1 == other.1)
 }

@@ -22,10 +22,18 @@ pub(crate) struct RouteQueue {
 }
 
 impl RouteQueue {
+    pub(in crate::signalling) fn is_in_pass(&self) -> bool {
+        self.tried < self.routes.len()
+    }
+
     pub(in crate::signalling) fn look_again(&mut self) {
-        if self.tried >= self.routes.len() {
-            self.tried = 0;
+        if !self.is_in_pass() {
+            self.begin_pass();
         }
+    }
+
+    pub(super) fn begin_pass(&mut self) {
+        self.tried = 0;
     }
 
     /// Says whether it was there.

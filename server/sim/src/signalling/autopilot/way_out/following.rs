@@ -25,6 +25,8 @@ use crate::{
 #[derive(Clone)]
 pub(super) struct Moves {
     pub(super) stuck: TrainId,
+    /// Its count of arrivals. If it makes way onto its own stop, it has no more need of the rest.
+    arrivals: u64,
     left: Vec<Move>,
     /// Their track.
     kept: Claims,
@@ -56,13 +58,17 @@ impl Signalling {
                 (pilot.wait.waits_for, pilot.wait.failure) = (Some(Hindrance::Turn(stuck)), None);
             }
         }
-        let mut moves = Moves { stuck, left, kept: Claims::default() };
+        let mut moves =
+            Moves { stuck, arrivals: railway.trains[stuck].progress().arrivals, left, kept: Claims::default() };
         moves.keep(railway, moves.left.len());
         moves
     }
 
     /// Begins the moves that can be. It fails if one never could.
     pub(super) fn follow(&mut self, railway: &mut RailwayView, moves: &mut Moves) -> Result<(), ()> {
+        if moves.include(moves.stuck) && railway.trains[moves.stuck].progress().arrivals != moves.arrivals {
+            moves.left.clear();
+        }
         let mut index = 0;
         while let Some(train) = moves.left.get(index).map(|it| it.train) {
             let mut is_free =

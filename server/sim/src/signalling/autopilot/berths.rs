@@ -48,7 +48,10 @@ impl Piloting<'_, '_> {
         for WayStep { leg, halt } in onward.take(WALK) {
             let is_plain = self.railway.track.piece_of(leg.edge).is_plain();
             is_past_junction |= !is_plain;
-            if !is_past_junction && self.signalling.berths.along(leg.reversed()).any(|owner| is_other(&owner)) {
+            // One that comes the other way, and will stand on the junction, is too far on to take another track.
+            let is_head_on =
+                |owner: Owner| is_other(&owner) && (!is_past_junction || !is_plain && opposers.contains(&owner));
+            if self.signalling.berths.along(leg.reversed()).any(is_head_on) {
                 return false;
             }
             opposers.extend(opposing(leg));

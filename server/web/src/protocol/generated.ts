@@ -2487,6 +2487,14 @@ export interface Order {
    * Whether the crew has acknowledged it.
    */
   acknowledged?: boolean;
+  /**
+   * The same for the train that it waits for, or null.
+   */
+  awaitedEngine?: string | null;
+  /**
+   * The vehicle with which the order stays. In a document it may be left out, for the train's first engine.
+   */
+  engine?: string | null;
   limit?: Limit | null;
   /**
    * The dispatcher's own words, or null.

@@ -96,7 +96,7 @@ fn a_limit_within_the_braking_distance_is_kept_and_so_is_one_that_a_restart_find
     let edge = plan.pieces[0]["objId"].as_str().unwrap();
     for ahead in [20.0, 80.0] {
         let mut railway = Railway::new(&plan, &[train("a", edge, 20.0, 1)]);
-        let stops = json!([{ "edge": edge, "ess": 600 }]);
+        let stops = json!([{ "edge": edge, "ess": 300 }]);
         railway.command(json!({ "type": "autopilot", "train": "a", "stops": stops, "repeat": true, "reverse": false }));
         railway.step(30 * 5);
         let limit = railway.axles("a")[0].ess + ahead;

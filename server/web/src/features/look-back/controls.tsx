@@ -2,7 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { ClipList, Mark } from "../../model/look-back/clip-list";
-import { type Playback, SPEEDS } from "../../model/look-back/playback";
+import { type Playback, runUpTo, SPEEDS } from "../../model/look-back/playback";
 import { timeOfDay } from "../../model/railway/fast-clock";
 import type { PastSession } from "../../protocol";
 import { dotted, isMessage, t } from "../../text/messages";
@@ -13,8 +13,8 @@ import "./look-back.css";
 
 export { lookBack } from "./entering";
 
-/** A moment is named from this long before it until this long after, in seconds of play. */
-const NAMED_S = { before: 3.5, after: 5 };
+/** A moment is named from where a jump to it lands, until so many seconds of play after it. */
+const NAMED_S = 5;
 /** Marks that are closer than this share of the scrubber are drawn as one. */
 const MARK_PLACES = 300;
 const TROUBLE: Mark["kind"][] = ["robotStuck", "deadlock", "signalPassed", "orderOverrun", "allStopped"];
@@ -124,8 +124,8 @@ function Marks({ list }: { list: ClipList }) {
 
 function Reading({ playback }: { playback: Playback }) {
   const [list, position, { clock }] = [playback.list.value, playback.position.value, playback];
-  const since = position - NAMED_S.after * (playback.isPlaying.value ? playback.speed.value : 1);
-  const mark = list.marks.findLast((it) => it.position > since && it.position < position + NAMED_S.before);
+  const since = position - NAMED_S * (playback.isPlaying.value ? playback.speed.value : 1);
+  const mark = list.marks.findLast((it) => it.position > since && runUpTo(it) <= position);
   return (
     <div class="reading figures">
       <p>

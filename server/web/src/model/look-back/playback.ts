@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import type { LookBack, Member, PastSession, Schematic } from "../../protocol";
 import type { Session } from "../session/session";
 import { ClipFetcher } from "./clip-fetcher";
-import { ClipList } from "./clip-list";
+import { ClipList, type Mark } from "./clip-list";
 import { PastRailway } from "./past-railway";
 
 export const SPEEDS = [1, 4, 15, 60];
@@ -17,6 +17,11 @@ const LONGEST_STRIDE_MS = 1000;
 /** At the end of a session that is under way, a list that is older than this is fetched again. */
 const STALE_MS = 5000;
 const CLIPS_AHEAD = 2;
+
+/** The position at which a jump to a mark lands. */
+export function runUpTo({ position }: Mark): number {
+  return Math.max(position - RUN_UP_S, 0);
+}
 
 export class Playback {
   /** All that are kept, oldest first. */
@@ -96,7 +101,7 @@ export class Playback {
   /** To the next notable moment, or the one before; or else to that end of the session. */
   jump(direction: 1 | -1): void {
     const [{ marks, seconds }, now] = [this.list.value, this.position.value];
-    const places = marks.map(({ position }) => Math.max(position - RUN_UP_S, 0));
+    const places = marks.map(runUpTo);
     // While it plays, the place that it has just left is always a little way back.
     const behind = now - (this.isPlaying.value ? this.speed.value : 0);
     this.seek(direction > 0 ? (places.find((it) => it > now) ?? seconds) : (places.findLast((it) => it < behind) ?? 0));

@@ -4,8 +4,8 @@
 //! left to right in the picture. Each connected part then gets its `arrangement`: `lanes` says what runs level, `groups`
 //! what comes before what, `rows` and `columns` where. Last, the parts are folded onto a page, and names are written in.
 //!
-//! No step searches at random or improves the whole for a small gain. Each choice is made by what lies near it, and lengths
-//! are drawn in a few sizes, so that an edit leaves the rest of the picture as it was. Locations move no track.
+//! An edit should leave the rest of the picture as it was. So no step searches at random or improves the whole for a small
+//! gain, lengths are drawn in a few sizes, and cuts go by `open_lines`, which few edits change. Locations move no track.
 
 mod arrangement;
 mod columns;
@@ -18,6 +18,7 @@ mod groups;
 mod junctions;
 mod lanes;
 mod names;
+mod open_lines;
 mod pieces;
 pub(crate) mod plan;
 mod range_map;
@@ -35,6 +36,7 @@ use self::{arrangement::Arrangement, plan::Plan};
 
 pub(crate) fn draw(plan: &Plan) -> Schematic {
     let mut graph = junctions::graph_of(plan);
+    open_lines::measure(&mut graph);
     direction::cut_reversals(&mut graph);
     rings::cut_rings(&mut graph);
     rings::cut_crowds(&mut graph);

@@ -1,5 +1,6 @@
 //! The schematic.
 
+mod edits;
 mod pictures;
 mod random;
 mod rules;

@@ -5,7 +5,7 @@
 //! bounds, links are kept as short as they may be, the shortest first.
 
 use super::{
-    graph::{EAST, Graph, Kind, Port, WEST},
+    graph::{EAST, Graph, Kind, Link, Port, WEST},
     groups::Groups,
     lanes::Lanes,
     range_map::RangeMap,
@@ -169,7 +169,7 @@ impl Columns<'_> {
             latest[group] = bounds.limit(&latest, group, EAST).unwrap_or(i64::MAX / 2);
         }
         let (mut columns, mut pulls) = (earliest.clone(), vec![None; count]);
-        for Port { link, end } in self.graph.spanning_tree(anchors) {
+        for Port { link, end } in self.graph.spanning_tree(anchors, Link::size) {
             let (groups, least) = self.stretch(link);
             let group = groups[end];
             if groups[1 - end] != group && !is_anchor[group] && pulls[group].is_none() {

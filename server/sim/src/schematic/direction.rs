@@ -12,9 +12,9 @@ use super::{
     plan::Plan,
 };
 
-/// What it costs to cut a link: much the same for any, but up to twice that for one too short to be seen as two.
+/// What it costs to cut a link: much the same for any, but up to twice that where junctions lie close together.
 pub(super) fn cost_of_cutting(link: &Link) -> i64 {
-    1_000_000 + 1_000_000_000 / (1_000 + link.size())
+    1_000_000 + 1_000_000_000 / (1_000 + link.openness())
 }
 
 pub(super) fn cut_reversals(graph: &mut Graph) {

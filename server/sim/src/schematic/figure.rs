@@ -1,5 +1,7 @@
 //! Some of the picture, in the grid's units.
 
+use std::mem;
+
 use glam::DVec2;
 
 use super::run::Run;
@@ -15,8 +17,10 @@ pub(super) struct Line {
     pub(super) points: Vec<DVec2>,
     /// As long as the line.
     pub(super) run: Run,
-    /// How long its track really is.
-    pub(super) metres: f64,
+    /// That of its link.
+    pub(super) openness: i64,
+    /// Whether the track ends at its left end, and at its right.
+    pub(super) dead_ends: [bool; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -27,7 +31,6 @@ pub(super) struct Mark {
 
 #[derive(Clone, Copy)]
 pub(super) enum Symbol {
-    End { facing: i8 },
     Connector { pair: usize, facing: i8 },
     Switch { piece: usize },
 }
@@ -39,6 +42,12 @@ pub(super) fn length_of(points: &[DVec2]) -> f64 {
 impl Line {
     pub(super) fn strokes(&self) -> impl Iterator<Item = [DVec2; 2]> {
         self.points.windows(2).map(|stroke| [stroke[0], stroke[1]])
+    }
+
+    /// All but the strokes that lead to dead ends. Those stay whole at a fold, and stick out beyond it.
+    pub(super) fn foldable(&self) -> &[DVec2] {
+        let [left, right] = self.dead_ends.map(usize::from);
+        &self.points[left..(self.points.len() - right).max(left + 1)]
     }
 
     pub(super) fn point_at(&self, mut along: f64) -> DVec2 {
@@ -60,7 +69,8 @@ impl Line {
         let along = length_of(&self.points);
         let run = self.run.between(along, self.run.length);
         self.run = self.run.between(0.0, along);
-        Self { points, run, metres: self.metres }
+        let dead_ends = [false, mem::take(&mut self.dead_ends[1])];
+        Self { points, run, openness: self.openness, dead_ends }
     }
 }
 
@@ -73,6 +83,16 @@ impl Figure {
     pub(super) fn corners(&self) -> [DVec2; 2] {
         let first = self.points().next().unwrap_or_default();
         self.points().fold([first; 2], |[least, most], point| [least.min(point), most.max(point)])
+    }
+
+    pub(super) fn size(&self) -> DVec2 {
+        let [least, most] = self.corners();
+        most - least
+    }
+
+    /// Whether it has no more junctions than one passing loop has.
+    pub(super) fn is_plain(&self) -> bool {
+        self.lines.len() <= 4
     }
 
     pub(super) fn add(&mut self, mut other: Self, shift: DVec2) {

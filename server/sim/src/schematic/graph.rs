@@ -55,6 +55,8 @@ pub(super) struct Port {
 pub(super) struct Link {
     pub(super) ends: [LinkEnd; 2],
     pub(super) run: Run,
+    /// The metres of the open line that it is a part of.
+    pub(super) open_line: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -83,6 +85,11 @@ impl Link {
     /// In decimetres, so that links which differ only by rounding are equal.
     pub(super) fn size(&self) -> i64 {
         (self.run.length * 10.0).round() as i64
+    }
+
+    /// How good a place it is for a cut, in decimetres. Its own length counts only enough to choose within an open line.
+    pub(super) fn openness(&self) -> i64 {
+        (self.open_line * 9.9 + self.run.length * 0.1).round() as i64
     }
 }
 
@@ -154,7 +161,7 @@ impl Graph {
     /// Parts a link in the middle of its plain track, and ends each half at a connector.
     pub(super) fn cut(&mut self, link: usize, opens_ring: bool) {
         let sides = [0, 1].map(|end| self.side_of(Port { link, end }));
-        let (Link { mut ends, run }, second) = (mem::take(&mut self.links[link]), self.links.len());
+        let (Link { mut ends, run, open_line }, second) = (mem::take(&mut self.links[link]), self.links.len());
         // A link may be all one leg, and each half needs some track.
         let middle = ((ends[0].leg + run.length - ends[1].leg) / 2.0).min(run.length * 0.95).max(run.length * 0.05);
         (ends[0].leg, ends[1].leg) = (ends[0].leg.min(middle), ends[1].leg.min(run.length - middle));
@@ -162,8 +169,8 @@ impl Graph {
         far_ports.filter(|port| **port == Port { link, end: 1 }).for_each(|port| port.link = second);
         let near = self.add_connector(Port { link, end: 1 }, 1 - sides[0], opens_ring);
         let far = self.add_connector(Port { link: second, end: 0 }, 1 - sides[1], opens_ring);
-        self.links[link] = Link { ends: [ends[0], near], run: run.between(0.0, middle) };
-        self.links.push(Link { ends: [far, ends[1]], run: run.between(middle, run.length) });
+        self.links[link] = Link { ends: [ends[0], near], run: run.between(0.0, middle), open_line };
+        self.links.push(Link { ends: [far, ends[1]], run: run.between(middle, run.length), open_line });
         self.pairs += 1;
     }
 
@@ -203,13 +210,13 @@ impl Graph {
         components
     }
 
-    /// The tree of the shortest links, grown from all of `roots` at once and then from whatever is left. It gives each
+    /// The tree of the links of least `length`, grown from all of `roots` at once and then from whatever is left. It gives each
     /// vertex that is no root, after its parent, as the end of the link by which it was reached.
-    pub(super) fn spanning_tree(&self, roots: &[usize]) -> Vec<Port> {
+    pub(super) fn spanning_tree(&self, roots: &[usize], length: fn(&Link) -> i64) -> Vec<Port> {
         let (mut is_reached, mut tree) = (vec![false; self.vertices.len()], Vec::new());
         let mut waiting = BinaryHeap::new();
         let onward = |vertex: usize| {
-            self.vertices[vertex].ports().map(|port| Reverse((self.links[port.link].size(), port.link, 1 - port.end)))
+            self.vertices[vertex].ports().map(|port| Reverse((length(&self.links[port.link]), port.link, 1 - port.end)))
         };
         for &root in roots {
             is_reached[root] = true;
@@ -230,10 +237,10 @@ impl Graph {
         tree
     }
 
-    /// How many metres east each vertex lies, measured along the shortest links. Longer links may run backwards by it.
+    /// How many metres east each vertex lies, measured along the least open links. The others may run backwards by it.
     pub(super) fn rough_distances(&self) -> Vec<f64> {
         let mut distances = vec![0.0; self.vertices.len()];
-        for Port { link, end } in self.spanning_tree(&[]) {
+        for Port { link, end } in self.spanning_tree(&[], Link::openness) {
             let (vertices, length) = (self.links[link].vertices(), self.links[link].run.length);
             distances[vertices[end]] = distances[vertices[1 - end]] + if end == EAST { length } else { -length };
         }

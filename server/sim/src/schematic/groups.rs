@@ -33,6 +33,7 @@ impl Groups {
         let members = Vec::from_iter((0..count).map(|vertex| vec![vertex]));
         let mut groups = Self { members, of_vertex: (0..count).collect(), scissors: Vec::new() };
         let mut distances = graph.distances();
+        shorten_branches(graph, lanes, &mut distances);
         for link in 0..graph.links.len() {
             if lanes.of_link[link].is_none() || !lanes.could_be_crossover(graph, link) {
                 continue;
@@ -108,6 +109,26 @@ impl Groups {
         self.members = groups;
         for (group, members) in self.members.iter().enumerate() {
             members.iter().for_each(|&vertex| self.of_vertex[vertex] = group);
+        }
+    }
+}
+
+/// Track that never comes back to the main line is ordered right beside where it leaves. Otherwise one turnout far out on a
+/// yard's lead would lift the whole yard over whatever lies beside that turnout.
+fn shorten_branches(graph: &Graph, lanes: &Lanes, distances: &mut [f64]) {
+    let mut order = graph.west_to_east();
+    for (way, sign) in [(WEST, -1.0), (EAST, 1.0)] {
+        let mut reaches_main = vec![false; order.len()];
+        for &vertex in &order {
+            let is_on_main = lanes.of_vertex[vertex] == lanes.main && graph.vertices[vertex].is_junction();
+            reaches_main[vertex] = is_on_main || graph.beside(vertex, way).any(|(_, next)| reaches_main[next]);
+        }
+        order.reverse();
+        for &vertex in order.iter().filter(|&&vertex| !reaches_main[vertex]) {
+            let junctions = graph.beside(vertex, 1 - way).filter(|&(_, last)| graph.vertices[last].is_junction());
+            if let Some(last) = junctions.map(|(_, last)| sign * distances[last]).reduce(f64::max) {
+                distances[vertex] = sign * (sign * distances[vertex]).min(last + 1.0);
+            }
         }
     }
 }

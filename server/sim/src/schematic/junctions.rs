@@ -235,7 +235,7 @@ impl Builder<'_> {
             // One edge is a leg at both its ends.
             ends.iter_mut().for_each(|end| end.leg = run.length / 2.0);
         }
-        self.graph.links.push(Link { ends, run });
+        self.graph.links.push(Link { ends, run, open_line: 0.0 });
     }
 
     fn end_link(&mut self, (segment, end): Tip, port: Port) -> LinkEnd {

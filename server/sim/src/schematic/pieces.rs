@@ -18,7 +18,7 @@ pub(super) struct Crossing {
     pub(super) slips: [Option<(usize, usize)>; 2],
 }
 
-/// `legs` counts the edges at each node.
+/// `legs` has the edges at each node.
 pub(super) fn crossing(plan: &Plan, piece: &Piece, legs: &[Vec<usize>]) -> Option<Crossing> {
     if piece.edges.len() > 4 {
         return None;

@@ -7,7 +7,7 @@ use highball_protocol::schematic::{self as view, Schematic};
 
 use super::{
     figure::{Figure, Line, Symbol},
-    plan::Plan,
+    plan::{Piece, Plan},
     shelves::MARGIN,
 };
 
@@ -19,18 +19,15 @@ pub(super) fn describe(page: &Figure, plan: &Plan) -> Schematic {
     }
     schematic.lines = page.lines.iter().map(|line| describe_line(line, plan)).collect();
     schematic.switches = switches(page, plan);
+    schematic.ends = page.lines.iter().flat_map(ends).collect();
     let mut marks = page.marks.clone();
     marks.sort_by(|one, other| one.at.y.total_cmp(&other.at.y).then(one.at.x.total_cmp(&other.at.x)));
     let mut labels = BTreeMap::new();
     for mark in marks {
-        match mark.symbol {
-            Symbol::End { facing } => schematic.ends.push(view::End::new(mark.at.to_array(), facing)),
-            Symbol::Connector { pair, facing } => {
-                let next = labels.len();
-                let label = letters(*labels.entry(pair).or_insert(next));
-                schematic.connectors.push(view::Connector::new(label, mark.at.to_array(), facing));
-            }
-            Symbol::Switch { .. } => {}
+        if let Symbol::Connector { pair, facing } = mark.symbol {
+            let next = labels.len();
+            let label = letters(*labels.entry(pair).or_insert(next));
+            schematic.connectors.push(view::Connector::new(label, mark.at.to_array(), facing));
         }
     }
     schematic
@@ -55,6 +52,11 @@ fn describe_line(line: &Line, plan: &Plan) -> view::Line {
     )
 }
 
+fn ends(line: &Line) -> impl Iterator<Item = view::End> {
+    let ends = [(line.points[0], -1), (line.points[line.points.len() - 1], 1)].into_iter().zip(line.dead_ends);
+    ends.filter(|&(_, is_dead)| is_dead).map(|((at, facing), _)| view::End::new(at.to_array(), facing))
+}
+
 /// A switch with no junction of its own, such as a turntable, is in the middle of its first edge.
 fn switches(page: &Figure, plan: &Plan) -> Vec<view::Switch> {
     let mut points = vec![None; plan.edges.len()];
@@ -69,7 +71,7 @@ fn switches(page: &Figure, plan: &Plan) -> Vec<view::Switch> {
             points[part.edge].get_or_insert_with(|| line.point_at((part.along[0] + part.along[1]) / 2.0));
         }
     }
-    let switch = |piece: &super::plan::Piece| {
+    let switch = |piece: &Piece| {
         Some(view::Switch::new(
             piece.switch.clone()?,
             points[piece.edges.start]?.to_array().map(round),

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use highball_protocol::limits::TRACKS_ABREAST;
-use petgraph::{algo::kosaraju_scc, graph::DiGraph};
+use petgraph::{algo::kosaraju_scc, graph::DiGraph, unionfind::UnionFind};
 
 use super::{
     direction::cost_of_cutting,
@@ -52,11 +52,11 @@ fn cheapest_opening(graph: &Graph, vertices: usize, links: &[(usize, [usize; 2])
     links.iter().filter(|(_, [from, to])| place(*from) >= place(*to)).map(|&(link, _)| link).collect()
 }
 
-/// Leaves out the cuts that the others have made needless, the shortest links first.
+/// Leaves out the cuts that the others have made needless, the least open links first.
 fn needed(graph: &Graph, mut cuts: Vec<usize>) -> Vec<usize> {
     let mut is_cut = vec![false; graph.links.len()];
     cuts.iter().for_each(|&link| is_cut[link] = true);
-    cuts.sort_by_key(|&link| (graph.links[link].size(), link));
+    cuts.sort_by_key(|&link| (graph.links[link].openness(), link));
     let (mut seen_for, mut steps) = (vec![None; graph.vertices.len()], SEARCH_PER_LINK * graph.links.len());
     cuts.retain(|&link| {
         let [west, east] = graph.links[link].vertices();
@@ -80,7 +80,7 @@ fn needed(graph: &Graph, mut cuts: Vec<usize>) -> Vec<usize> {
 /// they are ordered as if they had no length.
 pub(super) fn cut_crowds(graph: &mut Graph) {
     let (distances, mut next_free) = (graph.distances(), BinaryHeap::new());
-    let mut regions = petgraph::unionfind::UnionFind::new(graph.vertices.len());
+    let mut regions = UnionFind::new(graph.vertices.len());
     for [west, east] in graph.links.iter().map(Link::vertices) {
         regions.union(west, east);
     }

@@ -3,13 +3,14 @@
 //! Slips and hooks lie between the rows, each at a height of its own. Their measures are binary fractions, so that every
 //! diagonal is exact.
 
-use std::{collections::BTreeMap, f64::consts::SQRT_2};
+use std::{collections::BTreeSet, f64::consts::SQRT_2};
 
 use glam::DVec2;
 
 use super::{
     figure::{Figure, Line, Mark, Symbol, length_of},
     graph::{EAST, Graph, Kind, Link, WEST},
+    range_map::RangeMap,
     run::Run,
     shapes::{HOOK, Shape, Shapes},
 };
@@ -36,12 +37,13 @@ pub(super) fn draw(graph: &Graph, shapes: &Shapes, columns: &[i64]) -> Figure {
             }
             _ => None,
         });
-        figure.lines.push(Line { run: measure(link, slips, length_of(&points)), points, metres: link.run.length });
+        let dead_ends = link.vertices().map(|vertex| matches!(graph.vertices[vertex].kind, Kind::End));
+        let run = measure(link, slips, length_of(&points));
+        figure.lines.push(Line { run, points, openness: link.openness(), dead_ends });
     }
     for (index, vertex) in graph.vertices.iter().enumerate() {
         let facing = if vertex.sides[EAST].is_empty() { 1 } else { -1 };
         let symbol = match vertex.kind {
-            Kind::End => Some(Symbol::End { facing }),
             Kind::Connector { pair, .. } => Some(Symbol::Connector { pair, facing }),
             _ => vertex.piece.map(|piece| Symbol::Switch { piece }),
         };
@@ -60,7 +62,7 @@ fn align_ring_ends(graph: &Graph, shapes: &Shapes, columns: &[i64]) -> Vec<i64> 
     let mut aligned = columns.to_vec();
     for (side, way) in [(WEST, -1), (EAST, 1)] {
         let edge = columns.iter().map(|column| column * way).max().unwrap_or_default();
-        let mut furthest = BTreeMap::new();
+        let mut furthest = BTreeSet::new();
         for (link, shape) in graph.links.iter().zip(&shapes.links) {
             let column = columns[link.ends[side].vertex] * way;
             if column < edge - DRAWN_OUT {
@@ -68,10 +70,10 @@ fn align_ring_ends(graph: &Graph, shapes: &Shapes, columns: &[i64]) -> Vec<i64> 
             }
             let rows =
                 shape.rows.iter().fold([shape.rows[0]; 2], |[top, bottom], &row| [top.min(row), bottom.max(row)]);
-            furthest.insert((column, link.ends[side].vertex, rows), ());
+            furthest.insert((column, link.ends[side].vertex, rows));
         }
-        let mut taken = super::range_map::RangeMap::new();
-        for (_, vertex, rows) in furthest.into_keys().rev() {
+        let mut taken = RangeMap::new();
+        for (_, vertex, rows) in furthest.into_iter().rev() {
             let is_ring_end = matches!(graph.vertices[vertex].kind, Kind::Connector { opens_ring: true, .. });
             if is_ring_end && taken.within([shapes.rows[vertex]; 2]).next().is_none() {
                 aligned[vertex] = edge * way;
@@ -119,5 +121,5 @@ fn slip(run: &Run, centre: DVec2, down: f64, begins_level: bool) -> Line {
         points = [-points[2], -points[1], -points[0]];
     }
     let points = Vec::from(points.map(|point| centre + point));
-    Line { run: run.clone().stretched(length_of(&points)), points, metres: run.length }
+    Line { run: run.clone().stretched(length_of(&points)), points, openness: 0, dead_ends: [false; 2] }
 }

@@ -22,7 +22,7 @@ fn row(schematic: &Schematic, edge: &str) -> f64 {
     points_of(schematic, edge, 50.0)[0][1]
 }
 
-fn line_of_towns(towns: u32) -> Railway {
+pub(super) fn line_of_towns(towns: u32) -> Railway {
     Railway::load(&towns::railway(1, Size { towns, services: 1, cars_a_track: 1, yard_tracks: 3, reach: 1 })).unwrap()
 }
 
@@ -113,21 +113,4 @@ fn a_long_railway_is_folded_on_the_open_line_and_its_towns_read_in_order() {
         (rows.iter().min_by_key(|&&row| (row - name.at[1] as i64).abs()), name.at[0])
     }));
     assert!(places.is_sorted(), "{places:?}");
-}
-
-#[test]
-fn a_new_siding_only_makes_room_for_itself() {
-    let mut railway = line_of_towns(12);
-    let before = draw(&railway);
-    railway.command(json!({ "type": "insertTurnout", "edge": "line5", "ess": 100, "side": "left", "objId": "new" }));
-    let after = draw(&railway);
-    let shifts = Vec::from_iter(before.switches.iter().map(|old| {
-        let new = after.switches.iter().find(|new| new.switch == old.switch).unwrap();
-        [0, 1].map(|axis| (new.at[axis] - old.at[axis]) as i64)
-    }));
-    assert!(shifts.iter().all(|[across, down]| (0..=8).contains(across) && down.abs() <= 1), "{shifts:?}");
-    assert!(shifts.iter().filter(|[across, _]| *across != 0).count() < shifts.len() / 3, "{shifts:?}");
-    assert_eq!(draw(&railway.copy()), after, "it is the same when the layout is loaded again");
-    railway.command(json!({ "type": "undo" }));
-    assert_eq!(draw(&railway), before);
 }

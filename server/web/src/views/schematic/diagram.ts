@@ -31,12 +31,15 @@ export class Diagram {
   readonly schematic: Schematic;
   /** In each, ess rises. */
   readonly strokes: Stroke[];
+  /** Where a diagonal passes a level line that it does not meet. At a diamond, lines end instead. */
+  readonly overpasses: Point[];
   readonly #byEdge = new Map<string, Stroke[]>();
   readonly #switches: Map<string, Point>;
 
   constructor(schematic: Schematic) {
     this.schematic = schematic;
     this.strokes = schematic.lines.flatMap(strokesOfLine);
+    this.overpasses = overpassesOf(schematic.lines);
     for (const stroke of this.strokes) {
       this.#byEdge.get(stroke.edge)?.push(stroke) ?? this.#byEdge.set(stroke.edge, [stroke]);
     }
@@ -107,6 +110,20 @@ export class Diagram {
     const { connectors } = this.schematic;
     return connectors.findIndex(({ label }, other) => other !== index && label === connectors[index]?.label);
   }
+}
+
+function overpassesOf(lines: Schematic["lines"]): Point[] {
+  const [level, diagonal]: [Set<string>, Point[]] = [new Set(), []];
+  for (const { points } of lines) {
+    for (const [index, point] of points.slice(1).entries()) {
+      const [from, to] = [pointOf(points[index] ?? []), pointOf(point)];
+      for (let x = Math.floor(from.x) + 1; x < to.x; x++) {
+        if (from.y === to.y) level.add(`${x} ${from.y}`);
+        else diagonal.push({ x, y: from.y + (x - from.x) * Math.sign(to.y - from.y) });
+      }
+    }
+  }
+  return diagonal.filter(({ x, y }) => level.has(`${x} ${y}`));
 }
 
 function strokesOfLine({ points, parts }: Schematic["lines"][number]): Stroke[] {

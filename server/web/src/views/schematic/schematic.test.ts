@@ -30,6 +30,13 @@ test("a train that stands over a cut is drawn on both sides of it", () => {
   expect(ends.flatMap(({ x, y }) => [x, y])).toEqual([9, 0, 10, 0, 10, 4, 8, 4]);
 });
 
+test("a line that passes over another is told from a diamond", () => {
+  const through = (...points: number[][]) => ({ points, parts: [] });
+  const diamond = [through([0, 1], [2, 1]), through([2, 1], [9, 1]), through([0, 3], [2, 1]), through([2, 1], [3, 0])];
+  const lines = [...diamond, through([4, 0], [5, 0], [8, 3])];
+  expect(new Diagram({ lines, switches: [] } as unknown as Schematic).overpasses).toEqual([{ x: 6, y: 1 }]);
+});
+
 test("the labels of trains that stand together cover neither each other nor the track, and keep their places", () => {
   const placer = new LabelPlacer(400, 300);
   placer.addTrack({ x: 0, y: 150 }, { x: 400, y: 150 });

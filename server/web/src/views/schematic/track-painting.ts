@@ -26,8 +26,10 @@ import { type HitBox, hitBox } from "./targets";
 const SIGNAL_SCALE = 10;
 /** In grid units: how far a signal is from its track. */
 const SIGNAL_ASIDE = 0.36;
+/** In grid units: how far a level line stops short of a diagonal that passes it. */
+const OVERPASS_GAP = 0.4;
 
-/** The legs that a switch has closed are dim. */
+/** The legs that a switch has closed are dim. A level line has a gap where a diagonal passes it without a diamond. */
 export function paintTrack({ brush, viewport, diagram, railway }: PaintContext, placer: LabelPlacer): void {
   const [trackWidth, edges] = [trackWidthOf(viewport), railway.track && edgesOf(railway.track)];
   const isSet = ({ edge: objId }: Stroke) => {
@@ -39,10 +41,19 @@ export function paintTrack({ brush, viewport, diagram, railway }: PaintContext, 
       viewport,
       strokes.map(({ from, to }) => [from, to]),
     );
-  const [open, closed] = [linesOf(diagram.strokes.filter(isSet)), linesOf(diagram.strokes.filter((it) => !isSet(it)))];
-  strokeLines(brush, closed, SCHEMATIC_INK.closed, trackWidth * 0.45);
-  strokeLines(brush, open, INK.open, trackWidth);
-  for (const [from, to] of [...open, ...closed]) placer.addTrack(from, to);
+  const paint = (strokes: Stroke[]) => {
+    const [open, closed] = [linesOf(strokes.filter(isSet)), linesOf(strokes.filter((it) => !isSet(it)))];
+    strokeLines(brush, closed, SCHEMATIC_INK.closed, trackWidth * 0.45);
+    strokeLines(brush, open, INK.open, trackWidth);
+    for (const [from, to] of [...open, ...closed]) placer.addTrack(from, to);
+  };
+  const gaps = diagram.overpasses.map(({ x, y }): [Point, Point] => [
+    { x: x - OVERPASS_GAP, y },
+    { x: x + OVERPASS_GAP, y },
+  ]);
+  paint(diagram.strokes.filter(({ from, to }) => from.y === to.y));
+  strokeLines(brush, inSight(viewport, gaps), INK.board, trackWidth + 2);
+  paint(diagram.strokes.filter(({ from, to }) => from.y !== to.y));
 
   const half = (0.22 * viewport.cell) / viewport.spacing;
   const stops = diagram.schematic.ends.map(({ at: [x = 0, y = 0] }): [Point, Point] => [

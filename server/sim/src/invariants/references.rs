@@ -56,7 +56,9 @@ pub(super) fn check_references(layout: &Layout, before: &References, command: &C
             assert!(stays(was, after.signals.get(id)), "the signal {id} has moved or gone");
         }
     }
-    if !(takes_schedule || matches!(command, Autopilot { .. } | Couple { .. } | Uncouple { .. })) {
+    if !(takes_schedule
+        || matches!(command, Autopilot { .. } | ChangeSchedule { .. } | Couple { .. } | Uncouple { .. }))
+    {
         for (stop, was) in &before.stops {
             assert!(stays(was, after.stops.get(stop)), "the stop {stop:?} has moved or gone");
         }

@@ -156,6 +156,10 @@ test.for(SIZES)("every screen fits %i by %i", async ([width, height, locale], { 
   await page.locator(".status .limit").waitFor();
   const send = (command: object) => server.call("POST", "/layouts/yard/commands", command);
   const order = { type: "giveOrder", train: "pilot", to: { spot: "p52" }, note: LONG };
+  const closeAll = async () => {
+    while ((await page.locator(".dock, .prompt").count()) > 0) await page.keyboard.press("Escape");
+  };
+  await closeAll();
   await send(order);
   await (await find("order-acknowledge")).waitFor();
   await inspect("order");
@@ -163,7 +167,7 @@ test.for(SIZES)("every screen fits %i by %i", async ([width, height, locale], { 
   await inspect("order_menu");
   await send({ type: "cancelOrder", train: "pilot" });
   for (const steps of SCREENS) {
-    while ((await page.locator(".dock, .prompt").count()) > 0) await page.keyboard.press("Escape");
+    await closeAll();
     if (steps.length === 0) await send({ type: "handOver", train: "pilot", to: id });
     for (const step of steps) {
       // A wide cab has everything on show.

@@ -115,7 +115,7 @@ pub(super) fn along(track: &Track, points: &Points, lines: &Lines, sites: &[Site
 }
 
 /// Each end of a line that lies on another, as both have it; with the point next to it, which is on the turnout.
-fn junctions<'a>(lines: &'a Lines) -> impl Iterator<Item = (LinePosition, PointId)> {
+fn junctions(lines: &Lines) -> impl Iterator<Item = (LinePosition, PointId)> {
     let open = lines.iter().enumerate().filter(|(_, own)| !own.is_ring && own.points.len() > 1);
     let ends = open.flat_map(|(line, own)| {
         let last = own.points.len() - 1;

@@ -95,8 +95,7 @@ impl GraphSource {
         );
         graph.events.extend(conflicts::late_departures(&graph, &forecast.departures));
         graph.events.extend(conflicts::clashes(&graph, &lines));
-        graph.events.sort_by(|one, other| one.time.total_cmp(&other.time));
-        graph.events.truncate(limits::GRAPH_EVENTS);
+        graph.events = meets::earliest(graph.events);
         graph
     }
 }

@@ -250,7 +250,7 @@ impl<T> LayoutState<T> {
         }
         let entries = self.commits.start_commit(now, everything)?;
         self.stored = (now, self.world.header().tick);
-        Some(Commit { changes: self.world.take_changes(), entries })
+        Some(Commit { changes: self.world.take_changes(everything), entries })
     }
 
     fn next_clock_checkpoint(&self) -> Option<Instant> {

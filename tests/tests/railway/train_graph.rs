@@ -201,3 +201,30 @@ fn a_session_has_its_towns_its_robots_departures_and_new_times_at_once() {
     let graph = railway.graph(900);
     assert_eq!((departures(&graph)[0], course(&graph, "wren").planned[0].points[0][0]), (EIGHT + 600.0, EIGHT + 600.0));
 }
+
+#[test]
+fn the_last_commit_has_all_that_was_run() {
+    let (mut railway, mut store) = (two_trains(&[]), MemoryStore::default());
+    railway.command(json!({ "type": "resume" }));
+    railway.throttle("a", 10.0);
+    railway.step(30 * 12);
+    railway.world = store.reload(railway.world.take_last_changes());
+    let [_, last] = *course(&railway.graph(0), "a").actual[0].points.last().unwrap();
+    assert!((distance_at(&course(&railway.graph(0), "a").actual, EIGHT - 54.0) - last).abs() > 100.0);
+}
+
+#[test]
+fn a_train_is_drawn_however_many_have_come_and_gone() {
+    let mut railway = Railway::new(&Plan::line(500.0), &[]);
+    let edge = railway.track().edges[0].obj_id.clone();
+    for index in 0..1_100 {
+        let id = format!("t{index}x");
+        railway.command(json!({ "type": "placeTrain", "train": train(&id, &edge, 50.0, 1) }));
+        railway.throttle(&id, 10.0);
+        railway.step(if index < 1_099 { 31 } else { 30 * 20 });
+        if index < 1_099 {
+            railway.command(json!({ "type": "removeTrain", "train": id }));
+        }
+    }
+    assert!(course(&railway.graph(0), "t1099x").actual[0].points.len() >= 2);
+}

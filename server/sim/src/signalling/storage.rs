@@ -64,6 +64,7 @@ impl Signalling {
         problems
             .each("queuedRoutes", &document.queued_routes, |it| (&it.id, self.add_written_queued_route(railway, it)));
         self.orders.load(railway, &document.orders, problems);
+        self.heed_all_orders(railway);
         self.update_all_aspects(railway);
     }
 
@@ -81,6 +82,7 @@ impl Signalling {
         self.signals.load(railway, &fields.get::<Vec<_>>(SIGNALS)?, &mut problems);
         (self.settings, self.queue.routes) = (SignallingSettings::restore(fields)?, fields.get(QUEUE)?);
         self.orders.restore(railway, fields, &mut problems)?;
+        self.heed_all_orders(railway);
         fields.get::<Vec<_>>(ROUTES)?.iter().for_each(|route| _ = problems.note(self.restore_route(railway, route)));
         self.claim_braking_distances(railway);
         self.update_all_aspects(railway);
@@ -129,6 +131,7 @@ impl Signalling {
         self.queue.routes.clone_from(&old.queue.routes);
         self.queue.relocate(railway, &old_railway.track, relocation);
         self.orders.inherit(railway, (&old.orders, &old_railway.track), relocation, report);
+        self.heed_all_orders(railway);
         self.update_all_aspects(railway);
     }
 }

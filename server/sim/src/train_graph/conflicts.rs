@@ -9,7 +9,7 @@ use super::{
     departures::Departures,
     lines::Lines,
     log::Doing,
-    meets::{Crossing, crossings, pairs},
+    meets::{Crossing, crossings, earliest, pairs},
     traces::{Sighting, distance_at, rounded},
 };
 
@@ -73,11 +73,10 @@ pub(super) fn clashes(graph: &TrainGraph, lines: &Lines) -> Vec<GraphEvent> {
         let mut theirs = waits.filter(|wait| is_one(&wait.train) && wait.other.as_ref().is_some_and(is_one));
         theirs.any(|wait| (wait.time - margin..=wait.until.unwrap_or(graph.until) + margin).contains(&time))
     };
-    let mut events = Vec::new();
-    for pair in pairs(&graph.trains) {
+    let (has_room, is_shown) = (&has_room, &is_shown);
+    earliest(pairs(&graph.trains).flat_map(|pair| {
         let planned = crossings(&pair[0].planned, &pair[1].planned).into_iter();
-        let clashes = planned.filter(|it| it.time >= graph.now && !has_room(it) && !is_shown(pair, it.time));
-        events.extend(clashes.take(limits::GRAPH_EVENTS).map(|it| it.event(GraphEventKind::Clash, pair)));
-    }
-    events
+        let clashes = planned.filter(move |it| it.time >= graph.now && !has_room(it) && !is_shown(pair, it.time));
+        clashes.take(limits::GRAPH_EVENTS).map(move |it| it.event(GraphEventKind::Clash, pair))
+    }))
 }

@@ -110,7 +110,8 @@ impl TrainLog {
     /// With `marks_all`, every train gets a mark whatever it has done.
     pub(super) fn look(&mut self, layout: &Layout, marks_all: bool) {
         let (tick, time) = (layout.railway.header.tick, layout.railway.fast_time());
-        if self.marks.len() + 2 * limits::GRAPH_ENGINES > limits::GRAPH_MARKS {
+        let lacks_names = self.trains.len() + 2 * limits::GRAPH_ENGINES > NAMES && self.marks.len() >= PAGE;
+        if lacks_names || self.marks.len() + 2 * limits::GRAPH_ENGINES > limits::GRAPH_MARKS {
             self.forget_first_page();
         }
         for train in engines(&layout.railway) {

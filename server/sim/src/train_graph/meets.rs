@@ -1,6 +1,9 @@
 //! Where two trains' lines cross.
 
-use highball_protocol::train_graph::{GraphEvent, GraphEventKind, GraphTrace, GraphTrain, TrainGraph};
+use highball_protocol::{
+    limits,
+    train_graph::{GraphEvent, GraphEventKind, GraphTrace, GraphTrain, TrainGraph},
+};
 
 use super::traces::{distance_at, rounded};
 
@@ -43,7 +46,18 @@ pub(super) fn meets(graph: &TrainGraph) -> Vec<GraphEvent> {
             crossings(&one.expected, &other.expected).into_iter().filter_map(|crossing| meet(pair, crossing)),
         )
     };
-    pairs(&graph.trains).flat_map(of_pair).collect()
+    earliest(pairs(&graph.trains).flat_map(of_pair))
+}
+
+/// As many as a graph has, in order. There may be a million to choose from, so it keeps few at a time.
+pub(super) fn earliest(events: impl IntoIterator<Item = GraphEvent>) -> Vec<GraphEvent> {
+    let (mut events, mut kept) = (events.into_iter().peekable(), Vec::new());
+    while events.peek().is_some() {
+        kept.extend(events.by_ref().take(limits::GRAPH_EVENTS));
+        kept.sort_by(|one: &GraphEvent, other| one.time.total_cmp(&other.time));
+        kept.truncate(limits::GRAPH_EVENTS);
+    }
+    kept
 }
 
 /// The way that a train goes at some time, or next after it.

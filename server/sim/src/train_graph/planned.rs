@@ -1,8 +1,8 @@
 //! The lines that timetables draw. A timetable has only departures, so arrivals are reckoned from the running times.
 
-use std::{collections::BTreeMap, iter::successors, ops::RangeInclusive};
+use std::{cell::RefCell, collections::BTreeMap, iter::successors, ops::RangeInclusive};
 
-use highball_protocol::{limits, operations::JobStop, train_graph::GraphTrace};
+use highball_protocol::{limits, operations::JobStop, signalling::Stop, train_graph::GraphTrace};
 
 use super::{
     lines::Lines,
@@ -38,13 +38,19 @@ struct Planner<'a> {
     finder: WayFinder<'a>,
     /// The fast clock's seconds in a real one.
     rate: f64,
+    /// Of spots and of locations, by id. Each takes a walk over all of its track.
+    spot_middles: Middles,
+    location_middles: Middles,
 }
+
+type Middles = RefCell<BTreeMap<String, Option<PointId>>>;
 
 /// By the train's id. `times` is how much is wanted of a timetable that repeats.
 pub(super) fn plans(layout: &Layout, lines: &Lines, times: RangeInclusive<f64>) -> BTreeMap<String, Plan> {
     let railway = &layout.railway;
     let (now, rate) = (railway.fast_time(), railway.clock_rate().filter(|rate| *rate > 0.0).unwrap_or(1.0));
-    let planner = Planner { railway, lines, finder: WayFinder::new(&railway.track, lines.points), rate };
+    let (finder, (spot_middles, location_middles)) = (WayFinder::new(&railway.track, lines.points), Default::default());
+    let planner = Planner { railway, lines, finder, rate, spot_middles, location_middles };
     let (mut plans, timetables) = (BTreeMap::<String, Plan>::new(), layout.operations.timetables(now));
     for train in engines(railway) {
         let plan = plans.entry(train.id().to_owned()).or_default();
@@ -65,7 +71,11 @@ pub(super) fn plans(layout: &Layout, lines: &Lines, times: RangeInclusive<f64>) 
 impl Planner<'_> {
     fn schedule(&self, train: &Train, progress: &ScheduleProgress, visits: &[Visit]) -> Vec<GraphTrace> {
         let (schedule, track, length) = (&progress.schedule, &self.railway.track, train.consist.length.si());
-        let site = |stop| Site::of_stop(self.railway, self.lines.points, stop, length)?.middle(track, self.lines);
+        let site = |stop: &Stop| {
+            let middle = || Site::of_stop(self.railway, self.lines.points, stop, length)?.middle(track, self.lines);
+            let Some(spot) = &stop.spot else { return middle() };
+            *self.spot_middles.borrow_mut().entry(spot.clone()).or_insert_with(middle)
+        };
         let stops = Vec::from_iter(schedule.stops.iter().filter(|_| !visits.is_empty()).map(site));
         // One stop that repeats is a lap.
         let may_reverse = schedule.reverse && stops.len() > 1;
@@ -96,9 +106,13 @@ impl Planner<'_> {
     /// Nobody can say how long its shunting takes, so it ends at the stop after its last time.
     fn service(&self, train: &Train, stops: &[JobStop]) -> Vec<GraphTrace> {
         let count = stops.iter().rposition(|stop| stop.due.is_some()).map_or(0, |last| stops.len().min(last + 2));
-        let site = |stop: &JobStop| Site::of_location(self.railway, self.lines.points, &stop.location);
-        let points =
-            Vec::from_iter(stops[..count].iter().map(|stop| site(stop)?.middle(&self.railway.track, self.lines)));
+        let site = |JobStop { location, .. }: &JobStop| {
+            let middle = || {
+                Site::of_location(self.railway, self.lines.points, location)?.middle(&self.railway.track, self.lines)
+            };
+            *self.location_middles.borrow_mut().entry(location.clone()).or_insert_with(middle)
+        };
+        let points = Vec::from_iter(stops[..count].iter().map(site));
         let way =
             |ends: &[Option<PointId>]| self.finder.find(train, Heading { from: None, at: ends[0]? }, ends[1]?, true);
         let visits = stops[..count].iter().enumerate().map(|(stop, it)| Visit { stop, due: it.due, dwell: 0.0 });

@@ -55,8 +55,17 @@ impl World {
     }
 
     pub fn take_changes(&mut self) -> Changes {
+        self.changes(false)
+    }
+
+    /// Before it is closed: also what could otherwise wait for a later commit.
+    pub fn take_last_changes(&mut self) -> Changes {
+        self.changes(true)
+    }
+
+    fn changes(&mut self, is_last: bool) -> Changes {
         let (railway, mut fields) = self.layout.railway.take_changes();
-        self.train_log.take_changes(&self.layout, &mut fields);
+        self.train_log.take_changes(&self.layout, is_last, &mut fields);
         let (roads, journal) =
             (self.layout.roads.roadway.take_changes(&mut fields), self.editor.journal.take_changes());
         Changes { header: self.header().clone(), railway, roads, fields: self.fields(fields), journal }

@@ -42,8 +42,8 @@ impl RecordedWorld {
     }
 
     /// A damaged layout has none.
-    pub(super) fn take_changes(&mut self) -> Option<Changes> {
-        self.fault.is_none().then(|| self.world.take_changes())
+    pub(super) fn take_changes(&mut self, is_last: bool) -> Option<Changes> {
+        self.fault.is_none().then(|| if is_last { self.world.take_last_changes() } else { self.world.take_changes() })
     }
 
     pub(super) fn give(&mut self, input: &Input<&Command>) -> Result<(), Problem> {

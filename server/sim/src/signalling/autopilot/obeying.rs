@@ -12,6 +12,15 @@ use crate::{
 };
 
 impl Signalling {
+    /// Trains get their pilots before their orders are loaded.
+    pub(in crate::signalling) fn heed_all_orders(&mut self, railway: &mut RailwayView) {
+        for id in self.piloted.clone() {
+            if self.orders.of(&railway.trains[id]).is_some() {
+                self.heed_order(railway, id);
+            }
+        }
+    }
+
     /// After a train's order has been given, moved or ended.
     pub(in crate::signalling) fn heed_order(&mut self, railway: &mut RailwayView, id: TrainId) {
         if !railway.trains[id].is_run_by_robot() {

@@ -32,11 +32,11 @@ struct StoredPage {
 
 impl TrainLog {
     /// Asks for the pages that have new marks, if it is time to store them.
-    pub(crate) fn take_changes(&mut self, layout: &Layout, fields: &mut FieldWriter) {
+    pub(crate) fn take_changes(&mut self, layout: &Layout, is_last: bool, fields: &mut FieldWriter) {
         let header = &layout.railway.header;
         let is_due =
             |since| header.tick >= since + header.ticks(UNSAVED_SECONDS) || header.paused || !layout.is_moving();
-        if let Some((first, _)) = self.unsaved.take_if(|(_, since)| is_due(*since)) {
+        if let Some((first, _)) = self.unsaved.take_if(|(_, since)| is_last || is_due(*since)) {
             self.pages().filter(|&page| page >= first).for_each(|page| fields.want(FIELDS[page % FIELDS.len()]));
         }
     }

@@ -22,6 +22,8 @@ use crate::{
 
 /// Roughly the memory of an event, or of a vehicle, a move or a point of track in one.
 const ITEM_BYTES: usize = 256;
+/// Clips share the track itself, and each has only its switches and signals.
+const PIECE_BYTES: usize = 16;
 
 #[derive(Clone)]
 pub struct ClipDraft {
@@ -82,7 +84,7 @@ impl ClipDraft {
             schematic,
             steps: Vec::new(),
             start: Arc::new(world.snapshot()),
-            start_bytes: ITEM_BYTES * (world.track().len() + world.vehicles() + world.cars()),
+            start_bytes: PIECE_BYTES * world.track().len() + ITEM_BYTES * (world.vehicles() + world.cars()),
             step_bytes: 0,
         }
     }

@@ -68,7 +68,7 @@ async fn fill(server: &Server) -> Value {
 
 /// On a layout of its own, since `golden` has no services.
 async fn hold_session(server: &Server) {
-    let size = towns::Size { towns: 1, services: 1, cars_a_track: 1, yard_tracks: 1, reach: 1 };
+    let size = towns::Size { towns: 2, services: 1, cars_a_track: 2, yard_tracks: 2, reach: 1 };
     let layout = server.layout("towns", &towns::railway(1, size)).await;
     layout.command(json!({ "type": "startSession", "seed": 1, "robots": true })).await;
     layout.command(json!({ "type": "step", "ticks": 300 })).await;

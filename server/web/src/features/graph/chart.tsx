@@ -9,13 +9,7 @@ import { COURSES, type DrawnTrain, MARGIN, type Pixel, type Plot, ROW } from "./
 import { eventWords, isConflict, type Names } from "./words";
 import "./graph.css";
 
-/** As many as `graph.css` has. */
-const COLOURS = 8;
 const LONGEST_LABEL = 230;
-
-export function colourOf(index: number): string {
-  return `var(--train-${index % COLOURS})`;
-}
 
 /** The width of the column of places' names. */
 export function namesWidth({ places }: Names, width: number): number {
@@ -32,8 +26,12 @@ interface ChartProps {
 
 export function Chart({ plot, names, now, chosen }: ChartProps) {
   const [{ width, height, left }, { graph, right }, clip] = [plot.frame, plot, useId()];
-  const label = (id: string) => shortened(names.train(id), Math.min(LONGEST_LABEL, (right - left) / 2));
-  const labels = placeLabels(plot, label, now);
+  const room = Math.min(LONGEST_LABEL, (right - left) / 2);
+  const wordings = (id: string) => [
+    ...(names.inFull(id).length * LETTER <= room ? [names.inFull(id)] : []),
+    shortened(names.train(id), room),
+  ];
+  const labels = placeLabels(plot, wordings, now);
   const isFaint = (...ids: unknown[]) => chosen !== undefined && !ids.includes(chosen);
   const [inside, end] = [{ y: MARGIN.top, height: Math.max(height - MARGIN.top, 0) }, plot.x(graph.until)];
   return (
@@ -53,7 +51,7 @@ export function Chart({ plot, names, now, chosen }: ChartProps) {
       <g clip-path={`url(#${clip})`}>
         {end < right && <rect class="unforeseen" x={end} width={right - end} {...inside} />}
         {plot.trains.map((train) => (
-          <TrainLines key={train.id} train={train} isFaint={isFaint(train.id)} />
+          <TrainLines key={train.id} train={train} colour={names.colour(train.id)} isFaint={isFaint(train.id)} />
         ))}
         {graph.events.map((event, index) => (
           <g key={index} class={isFaint(event.train, event.other) ? "faint" : undefined}>
@@ -68,16 +66,11 @@ export function Chart({ plot, names, now, chosen }: ChartProps) {
           <text y={17}>{timeOfDay(now)}</text>
         </g>
       )}
-      {plot.trains.map(({ id, index }) => {
-        const [x, y] = labels.get(id) ?? [];
-        return (
-          x !== undefined && (
-            <text key={id} class={isFaint(id) ? "label faint" : "label"} x={x} y={y} style={{ fill: colourOf(index) }}>
-              {label(id)}
-            </text>
-          )
-        );
-      })}
+      {labels.map(({ id, text, x, y }) => (
+        <text key={id} class={isFaint(id) ? "label faint" : "label"} x={x} y={y} style={{ fill: names.colour(id) }}>
+          {text}
+        </text>
+      ))}
     </svg>
   );
 }
@@ -122,11 +115,17 @@ function Places({ plot, names }: Pick<ChartProps, "plot" | "names">) {
   );
 }
 
-function TrainLines({ train: { id, index, courses, links }, isFaint }: { train: DrawnTrain; isFaint: boolean }) {
+interface TrainLinesProps {
+  train: DrawnTrain;
+  colour: string;
+  isFaint: boolean;
+}
+
+function TrainLines({ train: { id, courses, links }, colour, isFaint }: TrainLinesProps) {
   const path = (lines: Pixel[][]) =>
     lines.map((line) => `M${line.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`).join("");
   return (
-    <g data-train={id} class={isFaint ? "faint" : undefined} style={{ color: colourOf(index) }}>
+    <g data-train={id} class={isFaint ? "faint" : undefined} style={{ color: colour }}>
       <path class="link" d={path(links)} />
       {COURSES.map((course) => (
         <path key={course} class={course} d={path(courses[course])} />
@@ -153,14 +152,13 @@ function Mark({ isAlarming }: { isAlarming: boolean }) {
   return isAlarming ? <path class="conflict" d="M0-8L8 6H-8Z" /> : <circle class="meet" r={6} />;
 }
 
-/** Trains' names are in their colours, since a service may itself be named after places. */
+/** Trains' names are in their colours, since a train may itself be named after places. */
 export function EventWords({ graph, names, event }: { graph: TrainGraph; names: Names; event: GraphEvent }) {
-  const colour = (train: string) => colourOf(graph.trains.findIndex(({ id }) => id === train));
   return (
     <span>
       {eventWords(graph, names, event).map(({ text, train }, index) =>
         train ? (
-          <b key={index} style={{ color: colour(train) }}>
+          <b key={index} style={{ color: names.colour(train) }}>
             <bdi>{text}</bdi>
           </b>
         ) : (

@@ -12,28 +12,35 @@ export function shortened(name: string, width: number): string {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
 }
 
-/** Where each name's baseline begins, by the train's id. One for which there is no room is left out. */
-export function placeLabels(plot: Plot, nameOf: (id: string) => string, now: number): Map<string, Pixel> {
-  const { left } = plot.frame;
-  const [found, taken] = [new Map<string, Pixel>(), [] as { x: number; y: number; width: number }[]];
+/** `x` and `y` are where its baseline begins. */
+interface Label {
+  id: string;
+  text: string;
+  x: number;
+  y: number;
+}
+
+/** Each train gets the first of its wordings for which there is room, or else no label. */
+export function placeLabels(plot: Plot, wordingsOf: (id: string) => string[], now: number): Label[] {
+  const [{ left }, placed] = [plot.frame, [] as Label[]];
   const start = Math.min(Math.max(plot.x(now), left), plot.right) + 6;
+  const columns = TRIES.map((part) => start + part * (plot.right - left));
   for (const { id, courses } of plot.trains) {
-    const [lines, width] = [[...courses.actual, ...courses.expected, ...courses.planned], nameOf(id).length * LETTER];
-    for (const x of TRIES.map((part) => start + part * (plot.right - left))) {
-      const line = heightAt(lines, x);
-      if (line === undefined || x < left || x + width > plot.right) continue;
+    const lines = [...courses.actual, ...courses.expected, ...courses.planned];
+    for (const { text, x } of wordingsOf(id).flatMap((text) => columns.map((x) => ({ text, x })))) {
+      const [line, end] = [heightAt(lines, x), x + text.length * LETTER];
+      if (line === undefined || x < left || end > plot.right) continue;
       const isFree = (y: number) =>
         y > MARGIN.top + 11 &&
         y < plot.frame.height &&
-        taken.every((it) => Math.abs(it.y - y) >= ROW - 3 || it.x > x + width + 8 || x > it.x + it.width + 8);
+        placed.every((it) => Math.abs(it.y - y) >= ROW - 3 || it.x > end + 8 || x > it.x + it.text.length * LETTER + 8);
       const y = [line - 6, line + 15].find(isFree);
       if (y === undefined) continue;
-      taken.push({ x, y, width });
-      found.set(id, [x, y]);
+      placed.push({ id, text, x, y });
       break;
     }
   }
-  return found;
+  return placed;
 }
 
 function heightAt(lines: Pixel[][], x: number): number | undefined {

@@ -22,7 +22,7 @@ interface OutlookProps {
 export function Outlook({ graph, names, chosen, show }: OutlookProps) {
   const train = graph.trains.find(({ id }) => id === chosen.value);
   const events = graph.events.filter((event) => !train || event.train === train.id || event.other === train.id);
-  const choices = graph.trains.map(({ id }) => [id, names.train(id)] as const);
+  const choices = graph.trains.map(({ id }) => [id, names.inFull(id)] as const);
   const none = graph.until > graph.now ? t("graph-no-events", { time: timeOfDay(graph.until) }) : t("graph-stopped");
   return (
     <aside class="graph-outlook stack" aria-label={t("graph-events")}>

@@ -25,8 +25,6 @@ export interface Frame {
 
 export interface DrawnTrain {
   id: string;
-  /** Its place among all the graph's trains, which gives its colour. */
-  index: number;
   courses: Record<(typeof COURSES)[number], Pixel[][]>;
   /** From where it leaves one line to where it joins another. */
   links: Pixel[][];
@@ -47,10 +45,10 @@ export class Plot {
     this.x = scaleLinear(frame.span, [frame.left, this.right]);
     this.#lines = lineScales(graph, MARGIN.top + ROW / 2, this.bottom - 4);
     const draw = (traces: GraphTrace[]) => traces.map((trace) => this.#draw(trace)).filter((it) => it.length > 1);
-    this.trains = graph.trains.flatMap((train, index) => {
+    this.trains = graph.trains.flatMap((train) => {
       const courses = { planned: draw(train.planned), actual: draw(train.actual), expected: draw(train.expected) };
       const links = [train.actual, train.expected].flatMap((traces) => this.#links(traces));
-      return isIdle(graph, train) ? [] : [{ id: train.id, index, courses, links }];
+      return isIdle(graph, train) ? [] : [{ id: train.id, courses, links }];
     });
   }
 

@@ -9,12 +9,13 @@ import { print } from "../../ui/print";
 import { Chart, EventWords, Legend, namesWidth } from "./chart";
 import { Plot, type Span } from "./plot";
 import { mannerText, rowName, type Table } from "./tables";
-import type { Names } from "./words";
+import { namesIn } from "./words";
 
 /** In pixels: what both A4 and Letter have room for when they lie on their sides. */
 const PAPER = { width: 960, height: 590 };
 
-export function printGraph(title: string, graph: TrainGraph, names: Names, span: Span): void {
+export function printGraph(title: string, railway: Railway, graph: TrainGraph, span: Span): void {
+  const names = namesIn(railway, graph, "paper");
   const plot = new Plot(graph, { ...PAPER, left: namesWidth(names, PAPER.width), span });
   const events = graph.events.filter(({ time, until }) => time <= span[1] && (until ?? graph.until) >= span[0]);
   print(

@@ -42,17 +42,21 @@ export interface Table {
   service?: Service;
 }
 
-/** Services come first, by their first times; then the trains that have a schedule, or are being given one. */
+/**
+ * The services, by their first times, and the trains that have a schedule or are being given one.
+ * Tables that have times come first, and services that have none come last.
+ */
 export function tablesOf(railway: Railway, isDrafted: (key: string) => boolean): Table[] {
   const start = ({ times }: Service) => times?.find(Boolean) ?? "99";
   const services = [...railway.operations.services.values()].sort((one, other) =>
     start(one).localeCompare(start(other)),
   );
   const trains = [...railway.trains.values()].filter((train) => scheduleOf(railway, train) || isDrafted(keyOf(train)));
+  const rank = ({ saved, train }: Table) => (saved.rows.some(({ departure }) => departure) ? 0 : train ? 1 : 2);
   return [
     ...services.map((service) => serviceTable(railway, service)),
     ...trains.map((train) => trainTable(railway, train)).sort((one, other) => one.name.localeCompare(other.name)),
-  ];
+  ].sort((one, other) => rank(one) - rank(other));
 }
 
 export const keyOf = (train: TrainState): string => `train ${train.id}`;

@@ -67,7 +67,7 @@ function LoadedGraph({ graph, failure }: { graph: Graph; failure?: string }) {
     ["minus", t("zoom-out"), () => times.zoom(span(), 1 / ZOOM_STEP)],
     ["plus", t("zoom-in"), () => times.zoom(span(), ZOOM_STEP)],
     ["fit", t("zoom-fit"), () => times.showAll(graph)],
-    ["print", t("print"), () => printGraph(session.title, graph, names, span())],
+    ["print", t("print"), () => printGraph(session.title, railway, graph, span())],
   ] as const;
   return (
     <div class="train-graph">

@@ -2,15 +2,18 @@
 
 import { timeOfDay } from "../../model/railway/fast-clock";
 import type { Railway } from "../../model/railway/railway";
+import { trainColour } from "../../model/railway/vehicles";
 import { trainName, turnoutName } from "../../model/words/names";
 import { locationName, spotName } from "../../model/words/operations";
 import { edgeName } from "../../model/words/places";
 import type { GraphEvent, GraphPlace, TrainGraph } from "../../protocol";
 import { pieceOf } from "../../protocol/obj-id";
-import { isMessage, t } from "../../text/messages";
+import { dotted, isMessage, t } from "../../text/messages";
+import { type Ground, shadeOn } from "./shades";
 
 /** In metres: a train that waits outside a place is still said to be there. */
 const AT = 60;
+const GONE_COLOUR = "#999999";
 /** They hold the places of two names in a sentence. Unicode keeps them out of real text. */
 const [TRAIN, OTHER] = ["\ufdd0", "\ufdd1"];
 
@@ -18,21 +21,32 @@ export interface Names {
   /** In the order of the graph's. */
   places: string[];
   train(id: string | null | undefined): string;
+  /** A train's name, and then its service if it has just one. */
+  inFull(id: string): string;
+  /** A shade of the colour that the train has everywhere else. */
+  colour(id: string): string;
   /** Of the location that a late service leaves. Locations may overlap, and it may set off from a siding beyond. */
   origin(event: GraphEvent): string | undefined;
 }
 
-export function namesIn(railway: Railway, graph: TrainGraph): Names {
+export function namesIn(railway: Railway, graph: TrainGraph, ground: Ground = "screen"): Names {
   const place = ({ location, spot, edge, junction }: GraphPlace) => {
     if (location) return locationName(railway, location);
     if (spot) return spotName(railway, spot);
     return junction ? turnoutName(railway, pieceOf(edge)) : edgeName(railway, edge);
   };
-  // An engine with one service is known by that, as in the timetable.
+  const serviceOf = (id: string | null | undefined) => {
+    const services = graph.trains.find((it) => it.id === id)?.services;
+    return services?.length === 1 ? railway.operations.services.get(services[0] ?? "")?.name : undefined;
+  };
   const train = (id: string | null | undefined) => {
-    const [state, services] = [railway.trains.get(id ?? ""), graph.trains.find((it) => it.id === id)?.services];
-    const service = services?.length === 1 ? railway.operations.services.get(services[0] ?? "") : undefined;
-    return service?.name ?? (state ? trainName(railway, state) : t("gone-train"));
+    const state = railway.trains.get(id ?? "");
+    return state ? trainName(railway, state) : (serviceOf(id) ?? t("gone-train"));
+  };
+  const inFull = (id: string) => dotted(train(id), serviceOf(id) !== train(id) && serviceOf(id));
+  const colour = (id: string) => {
+    const state = railway.trains.get(id);
+    return shadeOn(ground, state ? trainColour(state) : GONE_COLOUR);
   };
   const origin = ({ kind, train, due }: GraphEvent) => {
     const departures = kind === "late" ? graph.trains.find(({ id }) => id === train)?.departures : undefined;
@@ -40,7 +54,7 @@ export function namesIn(railway: Railway, graph: TrainGraph): Names {
     const stop = departure && railway.operations.job(departure.service)?.stops[departure.stop];
     return stop && locationName(railway, stop.location);
   };
-  return { places: graph.places.map(place), train, origin };
+  return { places: graph.places.map(place), train, inFull, colour, origin };
 }
 
 export function isConflict({ kind }: GraphEvent): boolean {

@@ -74,6 +74,10 @@ export function formatMoment(unixSeconds: number): string {
   return new Date(unixSeconds * 1000).toLocaleString(locale.value, { dateStyle: "medium", timeStyle: "short" });
 }
 
+export function formatDay(unixSeconds: number): string {
+  return new Date(unixSeconds * 1000).toLocaleDateString(locale.value, { day: "numeric", month: "short" });
+}
+
 export function formatList(items: string[]): string {
   return new Intl.ListFormat(locale.value.startsWith("de") ? "de" : "en").format(items);
 }

@@ -6,7 +6,7 @@ import { type Playback, runUpTo, SPEEDS } from "../../model/look-back/playback";
 import { timeOfDay } from "../../model/railway/fast-clock";
 import type { PastSession } from "../../protocol";
 import { dotted, isMessage, t } from "../../text/messages";
-import { formatDuration, formatMoment } from "../../text/units";
+import { formatDay, formatDuration, formatMoment } from "../../text/units";
 import { Button, IconButton } from "../../ui/buttons";
 import { Icon } from "../../ui/icon";
 import "./look-back.css";
@@ -54,9 +54,9 @@ export function PlaybackControls({ playback }: { playback: Playback }) {
 function SessionChoice({ playback }: { playback: Playback }) {
   const [sessions, shown] = [playback.sessions.value, playback.list.value.session];
   const name = ({ number, clips }: PastSession) =>
-    dotted(t("session-number", { number }), formatMoment(clips[0]?.time ?? 0));
+    dotted(t("session-number", { number }), formatDay(clips[0]?.time ?? 0));
   return (
-    <div class="which">
+    <div class="which" title={formatMoment(shown.clips[0]?.time ?? 0)}>
       <Icon name="lookBack" />
       <b>{t("look-back-looking")}</b>
       {sessions.length === 1 ? (

@@ -56,7 +56,7 @@ export function useReservations(): void {
       const isWanted =
         !document.hidden && !past.value && [...railway.trains.values()].some(({ autopilot }) => autopilot);
       const reservations = isWanted ? await api.call("GET /layouts/{id}/reservations").catch(() => []) : [];
-      view.showReserved(past.value ? [] : reservations.map(({ parts }) => parts));
+      view.showReserved(past.value ? [] : reservations);
     });
     fetch();
     const timer = setInterval(fetch, RESERVATIONS_MS);

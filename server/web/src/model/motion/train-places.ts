@@ -1,7 +1,7 @@
 // Which track each train stands on, from its pose. So it is as true of the past as of the present.
 
 import { findTrack } from "../../geometry/track-finder";
-import { distanceAlong, type Heading, turned, walk } from "../../geometry/track-walk";
+import { distanceAlong, type Heading, startOf, turned, walk } from "../../geometry/track-walk";
 import { negate } from "../../geometry/vector";
 import type { Edge, RoutePart, Track, TrainState } from "../../protocol";
 import type { Railway } from "../railway/railway";
@@ -12,6 +12,8 @@ import type { TrainPose } from "./pose";
 const HANDICAP = { closed: 1, elsewhere: 0.3 };
 /** In metres: how far beyond its last place a train is looked for first. */
 const LOOK_AHEAD = 60;
+/** In metres: a reservation begins at a buffer, which may be just over a joint from where the page has it. */
+const BEYOND_BUFFER = 1;
 
 export interface TrainPlace {
   /** From its front to its rear. */
@@ -19,8 +21,8 @@ export interface TrainPlace {
   /** Each faces away from the train. */
   front: Heading;
   rear: Heading;
-  /** Whether its rear leads, or did when it last moved. */
-  isBacking: boolean;
+  /** Whether its rear leads, or did when it last moved. Undefined until it has been seen to move. */
+  isBacking: boolean | undefined;
 }
 
 const known = new WeakMap<TrainState, { pose: TrainPose; track: Track; place: TrainPlace | undefined }>();
@@ -53,8 +55,33 @@ function locate(railway: Railway, track: Track, train: TrainState, pose: TrainPo
   const length = train.vehicles.reduce((sum, { length }) => sum + length, 0);
   const [ahead, behind] = [onward(found, overhang), onward(turned(found), length - overhang)];
   const nose = ahead.parts.map(({ edge, from, to }) => ({ edge, from: to, to: from })).reverse();
-  const isBacking = pose.speed === 0 ? (last?.isBacking ?? false) : pose.speed < 0;
+  const isBacking = pose.speed === 0 ? last?.isBacking : pose.speed < 0;
   return { parts: [...nose, ...behind.parts], front: ahead.end, rear: behind.end, isBacking };
+}
+
+/**
+ * The end that leads, if that is known. A train that drives itself may set off either way, so while it stands only
+ * the track that it has reserved tells.
+ */
+export function leadingEnd(
+  railway: Railway,
+  train: TrainState,
+  place: TrainPlace,
+  reserved: RoutePart[] = [],
+): Heading | undefined {
+  const [{ track }, { front, rear, isBacking }] = [railway, place];
+  if (train.speed !== 0 || !train.autopilot) return isBacking === undefined ? undefined : isBacking ? rear : front;
+  if (!track) return undefined;
+  const headings = (parts: RoutePart[]) => parts.filter(({ from, to }) => from !== to).map(startOf);
+  const exits = [front, rear].flatMap((end) => {
+    const { parts } = walk(track, end, BEYOND_BUFFER, (edge) => isOpen(railway, edge));
+    return [end, ...headings(parts)].map((heading) => ({ ...heading, end }));
+  });
+  for (const { edge, isAtoB } of headings(reserved)) {
+    const exit = exits.find((it) => it.edge === edge && it.isAtoB === isAtoB);
+    if (exit) return exit.end;
+  }
+  return undefined;
 }
 
 /** From whichever end of the train is nearer to a place that it is to reach facing that way. */

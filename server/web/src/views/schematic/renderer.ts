@@ -1,11 +1,11 @@
 // The schematic's two canvases, what was last painted on them, and where things are in it.
 
 import type { TrainPose } from "../../model/motion/pose";
-import { placeOfTrain } from "../../model/motion/train-places";
+import { leadingEnd, placeOfTrain } from "../../model/motion/train-places";
 import type { Pin } from "../../model/pointer";
 import type { Railway } from "../../model/railway/railway";
 import { hasEngine } from "../../model/railway/vehicles";
-import type { RoutePart } from "../../protocol";
+import type { Reservation, TrainState } from "../../protocol";
 import { makeCanvas } from "../canvas";
 import { INK } from "../overlay/ink";
 import type { Point } from "../overlay/surface";
@@ -35,7 +35,7 @@ export class Renderer {
   readonly canvases = [makeCanvas("track"), makeCanvas("trains")] as const;
   diagram = new Diagram(NOTHING);
   /** The track that each train which drives itself holds ahead of it. */
-  reserved: RoutePart[][] = [];
+  reserved: Reservation[] = [];
   readonly railway: Railway;
 
   readonly #poses: () => ReadonlyMap<string, TrainPose>;
@@ -58,7 +58,10 @@ export class Renderer {
     const context = this.#clear(this.canvases[0]);
     const placer = new LabelPlacer(this.viewport.width, this.viewport.height);
     paintTrack(context, placer);
-    paintRoutes(context, this.reserved);
+    paintRoutes(
+      context,
+      this.reserved.map(({ parts }) => parts),
+    );
     const [switches, signals, connectors] = [
       paintSwitches(context),
       paintSignals(context, placer),
@@ -85,7 +88,7 @@ export class Renderer {
     if (outer) paintRing(context, outer, INK.text, 3);
   }
 
-  /** In grid units. A train is at its leading end. */
+  /** In grid units. A train is at its head. */
   placeOf(target: Target | undefined): Point | undefined {
     const { diagram, railway } = this;
     switch (target?.kind) {
@@ -105,8 +108,8 @@ export class Renderer {
       }
       case "train": {
         const train = railway.trains.get(target.id);
-        const place = train && placeOfTrain(railway, train, this.#poses().get(train.id));
-        return place && placeOfPoint(this, place.isBacking ? place.rear : place.front);
+        const shown = train && this.#show(train);
+        return shown && placeOfPoint(this, shown.head);
       }
     }
   }
@@ -168,10 +171,14 @@ export class Renderer {
   #shown(): Shown[] {
     const { railway } = this;
     const trains = [...railway.trains.values()].sort((one, other) => Number(hasEngine(one)) - Number(hasEngine(other)));
-    return trains.flatMap((train) => {
-      const place = placeOfTrain(railway, train, this.#poses().get(train.id));
-      return place ? [{ train, place }] : [];
-    });
+    return trains.flatMap((train) => this.#show(train) ?? []);
+  }
+
+  #show(train: TrainState): Shown | undefined {
+    const place = placeOfTrain(this.railway, train, this.#poses().get(train.id));
+    if (!place) return undefined;
+    const lead = leadingEnd(this.railway, train, place, this.reserved.find((it) => it.train === train.id)?.parts);
+    return { train, place, head: lead ?? (place.isBacking ? place.rear : place.front), hasArrow: lead !== undefined };
   }
 
   #clear(canvas: HTMLCanvasElement): PaintContext {

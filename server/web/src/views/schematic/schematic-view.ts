@@ -6,7 +6,7 @@ import { placeOn } from "../../geometry/track-places";
 import type { TrainPose } from "../../model/motion/pose";
 import type { Aim, Pin, Pointer } from "../../model/pointer";
 import type { Railway } from "../../model/railway/railway";
-import type { RoutePart, Schematic } from "../../protocol";
+import type { Reservation, Schematic } from "../../protocol";
 import { listenForGestures } from "../map/gestures";
 import type { Point } from "../overlay/surface";
 import { Diagram } from "./diagram";
@@ -123,7 +123,7 @@ export class SchematicView {
     this.#isTrackStale = true;
   }
 
-  showReserved(reserved: RoutePart[][]): void {
+  showReserved(reserved: Reservation[]): void {
     this.#isTrackStale ||= JSON.stringify(reserved) !== JSON.stringify(this.renderer.reserved);
     this.renderer.reserved = reserved;
   }

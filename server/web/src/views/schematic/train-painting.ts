@@ -1,5 +1,6 @@
 // Paints the trains on their track, and their labels.
 
+import type { Heading } from "../../geometry/track-walk";
 import type { TrainPlace } from "../../model/motion/train-places";
 import { isStuck } from "../../model/railway/signalling";
 import { hasEngine, trainColour } from "../../model/railway/vehicles";
@@ -31,10 +32,14 @@ const LABEL = { height: 20, gap: 2, padding: 6, arrow: 12 };
 export interface Shown {
   train: TrainState;
   place: TrainPlace;
+  /** The end that has its label. */
+  head: Heading;
+  /** Whether that end is known to lead. */
+  hasArrow: boolean;
 }
 
 interface Body extends Shown {
-  /** Of its leading end. */
+  /** Of its head. */
   at: Point;
   ahead: Point;
 }
@@ -47,7 +52,7 @@ export class TrainPainter {
   paint(context: PaintContext, placer: LabelPlacer, trains: Shown[], chosen: string | undefined) {
     const marks: HitBox[] = [];
     const bodies = trains.flatMap((shown): Body[] => {
-      const lead = facing(context, shown.place.isBacking ? shown.place.rear : shown.place.front);
+      const lead = facing(context, shown.head);
       marks.push(...paintBody(context, shown, lead, shown.train.id === chosen));
       const isNamed = hasEngine(shown.train) || shown.train.id === chosen;
       return lead && isNamed && context.viewport.shows(lead.at, -4) ? [{ ...shown, ...lead }] : [];
@@ -75,12 +80,17 @@ export class TrainPainter {
   }
 }
 
-function paintBody(context: PaintContext, { train, place }: Shown, lead: ReturnType<typeof facing>, isChosen: boolean) {
+function paintBody(
+  context: PaintContext,
+  { train, place, hasArrow }: Shown,
+  lead: ReturnType<typeof facing>,
+  isChosen: boolean,
+) {
   const { brush, viewport, diagram } = context;
   const [lines, width] = [inSight(viewport, diagram.linesOf(place.parts)), trackWidthOf(viewport) * 1.5 + 2];
   strokeLines(brush, lines, isChosen ? INK.text : INK.board, width + 3);
   strokeLines(brush, lines, hasEngine(train) ? SCHEMATIC_INK.occupied : SCHEMATIC_INK.wagons, width);
-  if (lead && hasEngine(train)) {
+  if (lead && hasArrow && hasEngine(train)) {
     traceArrow(brush, lead.at, lead.ahead, width * 0.6 + 3);
     outlineAndFill(
       brush,
@@ -132,8 +142,11 @@ function paintLabel(
     brush.fillText(flag, right + LABEL.padding, box.y + 1);
   }
   const [isLeftward, ink] = [body.ahead.x < 0, inkOn(colour)];
-  traceArrow(brush, { x: isLeftward ? left + 9 : right - 9, y: box.y }, { x: isLeftward ? -1 : 1, y: 0 }, 4.5);
-  outlineAndFill(brush, body.train.speed === 0 ? undefined : ink, ink, 1.3);
+  if (body.hasArrow) {
+    traceArrow(brush, { x: isLeftward ? left + 9 : right - 9, y: box.y }, { x: isLeftward ? -1 : 1, y: 0 }, 4.5);
+    outlineAndFill(brush, body.train.speed === 0 ? undefined : ink, ink, 1.3);
+  }
+  const indent = body.hasArrow ? (isLeftward ? LABEL.arrow : 0) : LABEL.arrow / 2;
   brush.fillStyle = ink;
-  brush.fillText(name, left + LABEL.padding + (isLeftward ? LABEL.arrow : 0), box.y + 1);
+  brush.fillText(name, left + LABEL.padding + indent, box.y + 1);
 }

@@ -82,7 +82,7 @@ test("a dispatcher makes two trains meet by taps on the schematic", async ({ ser
   await tap(desk, up);
   await tap(desk, { kind: "track", edge: "west", ess: 15 });
   await button(desk, "Queue it").tap();
-  await sees(desk, /Queued · Up · waits for/);
+  await sees(desk, /Up to .+\s+Queued · waits for/);
 
   // The layout stands still but for these steps, so that no train runs too far while a page is slow.
   await send({ type: "pause" });

@@ -39,18 +39,17 @@ test("a dispatcher sets a route on the map, is told what is in the way, and canc
   await pointAt(page, ["quay", 100], "map");
   await sees(page, "Spare is in the way");
   await pointAt(page, ["halt", 60], "map");
-  await sees(page, "To track near Town");
+  await sees(page, "Local to track near Town");
   expect((await state()).switches["t1.Switch"]).toBe(1);
 
   const metres = async () =>
-    Number((await panel(page).getByRole("listitem").filter({ hasText: "To track" }).innerText()).match(/(\d+) m/)?.[1]);
+    Number((await panel(page).getByRole("listitem").filter({ hasText: "to track" }).innerText()).match(/(\d+) m/)?.[1]);
   const whole = await metres();
   await order({ type: "deltaEss", train: "local", deltaEss: 108 });
   await expect.poll(metres).toBeLessThan(whole - 70);
-  await sees(page, /\d+ m · Local/);
   await button(page, "Cancel").click();
   await expect.poll(async () => (await state()).routes).toEqual([]);
-  await page.getByText("To track near").waitFor({ state: "hidden" });
+  await page.getByText("to track near").waitFor({ state: "hidden" });
 });
 
 test("a train is placed in a spot, and a route is set to one", async ({ server, visit }) => {
@@ -60,7 +59,7 @@ test("a train is placed in a spot, and a route is set to one", async ({ server, 
   await button(page, "Dispatch").click();
   await page.getByLabel("To a spot").selectOption("Halt");
   await pointAt(page, ["main", 30], "map");
-  await sees(page, "To Halt");
+  await sees(page, /[Tt]o Halt/);
   expect((await state()).routes?.[0]?.parts.at(-1)).toMatchObject({ edge: "halt", to: 79 });
 
   await press(page, "Trains");

@@ -39,7 +39,7 @@ function edgesAt(track: Track, node: string): Edge[] {
 }
 
 /** With `mayReverse`, also the other legs of a turnout that is left by its toe. */
-function following(track: Track, { edge, isAtoB, distance }: Reached, mayReverse = false): Reached[] {
+export function following(track: Track, { edge, isAtoB, distance }: Reached, mayReverse = false): Reached[] {
   const end = isAtoB ? edge.nodeB : edge.nodeA;
   const nodes = [nodesOf(track).get(end)?.neighbour, mayReverse && end];
   return nodes.flatMap((node) =>

@@ -20,6 +20,11 @@ export function clearToast(): void {
   shown.value = undefined;
 }
 
+/** For when the member has gone on to something else, which the refusal would seem to be about. */
+export function clearRefusal(): void {
+  if (shown.peek()?.kind === "refusal") clearToast();
+}
+
 export function showError(error: unknown): void {
   toast(error instanceof Error ? error.message : String(error), "refusal");
 }

@@ -9,6 +9,7 @@ import type { Session } from "../../model/session/session";
 import { explainRefusal } from "../../model/words/refusals";
 import type { Command, TrackPoint } from "../../protocol";
 import { may } from "../../protocol/roles";
+import { clearRefusal } from "../../ui/toasts";
 import { isSame, type Target } from "../../views/schematic/targets";
 
 type RouteRequest = Omit<Extract<Command, { type: "setRoute" }>, "type">;
@@ -55,6 +56,7 @@ export class Routing {
   /** A train or a turnout is never an exit, so a tap that is meant to look at one sets nothing. */
   tap(target: Target | undefined): void {
     const [{ entrance }, to, isAgain] = [this, target && this.#pointOf(target), isSame(target, this.#chosen.value)];
+    clearRefusal();
     if (isAgain && target?.kind === "turnout" && may(this.#railway.me, "driver")) this.#session.throwSwitch(target.id);
     else if (entrance && to && !isAgain) void this.set({ ...entrance, to });
     else this.choose(isAgain ? undefined : target);
@@ -65,6 +67,7 @@ export class Routing {
     if (this.#isAsking) return;
     const [command, chosen]: [Command, Target | undefined] = [{ type: "setRoute", ...request }, this.#chosen.value];
     this.#isAsking = true;
+    clearRefusal();
     this.conflict.value = undefined;
     const refusal = await this.#session.send(command);
     this.#isAsking = false;

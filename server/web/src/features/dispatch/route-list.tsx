@@ -1,6 +1,6 @@
 // The routes that are set, and then those that are queued.
 
-import { pointName, queuedRouteText, routeName, routeText } from "../../model/words/schedules";
+import { queuedRouteText, routeName, routeText } from "../../model/words/schedules";
 import { may } from "../../protocol/roles";
 import { t } from "../../text/messages";
 import { Button } from "../../ui/buttons";
@@ -16,11 +16,11 @@ export function RouteList({ train }: { train?: string }) {
     ...[...routes.values()].filter(isWanted).map((route) => ({
       id: route.id,
       name: routeName(railway, route),
-      remark: routeText(railway, route),
+      remark: routeText(route),
     })),
     ...queuedRoutes.filter(isWanted).map((route) => ({
       id: route.id,
-      name: t("schedule-to", { stop: pointName(railway, route.to) }),
+      name: routeName(railway, route),
       remark: queuedRouteText(railway, route),
     })),
   ];

@@ -2,6 +2,8 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
+import type { Heading } from "../../geometry/track-walk";
+import { placeOfTrain } from "../../model/motion/train-places";
 import type { Tool } from "../../model/pointer";
 import { mainTrackOf } from "../../model/railway/main-track";
 import type { Railway } from "../../model/railway/railway";
@@ -18,17 +20,19 @@ import { Button } from "../../ui/buttons";
 import { type Choices, Select, TextField } from "../../ui/fields";
 import { Form } from "../../ui/form";
 import { openPanel, Panel, useClose } from "../../ui/panels";
+import { clearRefusal } from "../../ui/toasts";
 import { useLayout } from "../context";
 
 /** As long as the server allows a remark to be. */
 const NOTE_LENGTH = 500;
 
 export function openOrderForm(train: TrainState): void {
+  clearRefusal();
   openPanel(<OrderForm train={train} />);
 }
 
 function OrderForm({ train }: { train: TrainState }) {
-  const [{ session, railway, pointer }, close] = [useLayout(), useClose()];
+  const [{ session, railway, pointer, stage }, close] = [useLayout(), useClose()];
   const [to, waitFor, note] = [useSignal<TrackPoint>(), useSignal<string>(), useSignal("")];
   const tool = useMemo(() => limiting(trainName(railway, train), (point) => (to.value = point)), []);
   useEffect(() => {
@@ -42,7 +46,10 @@ function OrderForm({ train }: { train: TrainState }) {
     return position && pointer.show({ pins: [{ position, text: t("order-limit") }] });
   }, [to.value]);
 
-  const named = useMemo(() => namedPlaces(railway), []);
+  const named = useMemo(() => {
+    const place = placeOfTrain(railway, train, stage.poses.get(train.id));
+    return namedPlaces(railway, place ? [place.front, place.rear] : []);
+  }, []);
   const tapped = named.some(([point]) => point === to.value) ? undefined : to.value;
   const places: Choices<TrackPoint | undefined> = [
     [undefined, t("order-stay")],
@@ -72,9 +79,9 @@ function OrderForm({ train }: { train: TrainState }) {
 }
 
 /** The locations, and then the spots. */
-function namedPlaces(railway: Railway): Choices<TrackPoint> {
+function namedPlaces(railway: Railway, ends: Heading[]): Choices<TrackPoint> {
   const locations = [...railway.operations.locations.values()].flatMap(({ id, name }) => {
-    const point = mainTrackOf(railway, id);
+    const point = mainTrackOf(railway, id, ends);
     return point ? [[point, name] as const] : [];
   });
   return [...locations, ...[...railway.spots.keys()].map((spot) => [{ spot }, fullSpotName(railway, spot)] as const)];

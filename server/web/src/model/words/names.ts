@@ -99,14 +99,13 @@ export function stateName({ track }: Railway, objId: string, state: number): str
   return side ? t(`side-${side}`) : t("switch-position", { number: state + 1 });
 }
 
-/** Of the train, car, switch or route with that id, if this page knows it. */
+/** Of the train, car or switch with that id, if this page knows it. */
 export function obstacleName(railway: Railway, id: string | null | undefined): string | undefined {
   if (!id) return undefined;
   const [train, car] = [railway.trains.get(id), railway.traffic.cars.get(id)];
   if (train) return trainName(railway, train);
   if (car) return carName(car);
-  if (railway.switches.has(id)) return turnoutName(railway, id);
-  return railway.signalling.routes.has(id) ? t("some-route") : undefined;
+  return railway.switches.has(id) ? turnoutName(railway, id) : undefined;
 }
 
 /** Names may look alike, or be the same, so owners see a mark that the server has made. */

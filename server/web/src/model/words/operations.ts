@@ -7,7 +7,8 @@ import type { Line } from "../railway/manifest";
 import type { Railway } from "../railway/railway";
 import { findVehicle } from "../railway/vehicle-index";
 import { bodyOf } from "../railway/vehicles";
-import { memberName, obstacleName, vehicleName } from "./names";
+import { memberName, vehicleName } from "./names";
+import { hindranceName } from "./obstacles";
 
 /** More cars than this are counted, and not named. */
 const NAMED_CARS = 3;
@@ -93,7 +94,7 @@ function placeName(railway: Railway, { spot, location }: Robot | HintStep): stri
 export function robotText(railway: Railway, robot: Robot | undefined): string {
   const id = `robot-${robot?.activity}`;
   if (!robot || !isMessage(id)) return t("robot-working");
-  const other = railway.operations.job(robot.waitsFor)?.name ?? obstacleName(railway, robot.waitsFor);
+  const other = railway.operations.job(robot.waitsFor)?.name ?? hindranceName(railway, robot.waitsFor);
   const doing = t(id, {
     wagons: carsText(railway, robot.vehicles),
     place: placeName(railway, robot) ?? t("next-stop"),

@@ -2,10 +2,12 @@
 
 import type { Vector } from "../../geometry/vector";
 import type { Blockage, Command, Problem } from "../../protocol";
-import { t, type Values } from "../../text/messages";
+import { may } from "../../protocol/roles";
+import { type MessageId, t, type Values } from "../../text/messages";
 import { refusalText } from "../../text/refusals";
 import type { Railway } from "../railway/railway";
-import { carName, driverName, obstacleName, trainName, turnoutName } from "./names";
+import { carName, driverName, trainName, turnoutName } from "./names";
+import { hindranceName } from "./obstacles";
 import { nearName, positionOfSpot, positionOnTrack } from "./places";
 
 export interface Explanation {
@@ -23,13 +25,31 @@ export function explainRefusal(railway: Railway, command: Command, problem: Prob
     car: car && carName(car),
     driver: train ? driverName(railway, train) : car?.driverName,
     turnout: "switch" in command && turnoutName(railway, command.switch),
-    other: obstacleName(railway, problem.objId),
+    other: hindranceName(railway, problem.objId),
     place: position && nearName(railway, position),
   };
   const known = Object.fromEntries(Object.entries(names).filter(([, name]) => name)) as Values;
-  const isOwnSchedule = problem.code === "route_conflict" && train && problem.objId === train.id;
-  if (isOwnSchedule) return { text: t("refusal-own-schedule", known), position };
-  return { text: refusalText(problem, command.type, known), position };
+  const particular = particularMessage(railway, command, problem);
+  const text = particular ? t(particular, known) : refusalText(problem, command.type, known);
+  return { text: asSentence(railway, problem.objId, text), position };
+}
+
+/** Where the page knows more than the refusal's code says. */
+function particularMessage(
+  { me, locked, trains }: Railway,
+  command: Command,
+  { code, objId }: Problem,
+): MessageId | undefined {
+  const isOwnTrain = "train" in command && objId === command.train && trains.has(objId ?? "");
+  const isRoute = command.type === "setRoute" || command.type === "queueRoute";
+  if (code === "route_conflict" && isOwnTrain) return "refusal-own-schedule";
+  if (code === "switch_locked" && "switch" in command && may(me, "dispatcher")) return "refusal-unlock-first";
+  return code === "no_way" && isRoute && locked.size === 0 ? "refusal-must-reverse" : undefined;
+}
+
+/** A route's name begins with a small letter. Other names are members' own, and stay as they are written. */
+function asSentence({ signalling }: Railway, obstacle: string | null | undefined, text: string): string {
+  return signalling.routes.has(obstacle ?? "") ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }
 
 /** What is in the way, or else what the command was about. */
@@ -54,8 +74,8 @@ function trackIn(command: Command): string | null | undefined {
 }
 
 export function blockageText(railway: Railway, { obstacle, by }: Blockage): string {
-  const name = obstacleName(railway, by) ?? t("some-obstacle");
+  const name = hindranceName(railway, by) ?? t("some-obstacle");
   const train = railway.trains.get(by);
   const driver = train && driverName(railway, train);
-  return t(`blocked-${obstacle}`, { other: driver ? `${name} (${driver})` : name });
+  return asSentence(railway, by, t(`blocked-${obstacle}`, { other: driver ? `${name} (${driver})` : name }));
 }

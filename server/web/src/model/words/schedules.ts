@@ -8,6 +8,7 @@ import { lateNow } from "../railway/lateness";
 import type { Railway } from "../railway/railway";
 import { spotOn } from "./landmarks";
 import { obstacleName } from "./names";
+import { hindranceName, routeEndName } from "./obstacles";
 import { fullSpotName } from "./operations";
 import { edgeName } from "./places";
 
@@ -31,35 +32,43 @@ export function minutesLate({ signalling }: Railway, autopilot: AutopilotState):
   return autopilot.status === "finished" ? 0 : Math.floor(lateNow(autopilot, signalling.clock.seconds) / 60);
 }
 
-export function progressText(railway: Railway, autopilot: AutopilotState): string {
+/** `isPlaced` is for a text that follows one which says where the train is. */
+export function progressText(railway: Railway, autopilot: AutopilotState, isPlaced = false): string {
   const minutes = minutesLate(railway, autopilot);
-  return dotted(statusText(railway, autopilot), minutes > 0 && t("schedule-late", { minutes }));
+  return dotted(statusText(railway, autopilot, isPlaced), minutes > 0 && t("schedule-late", { minutes }));
 }
 
-function statusText(railway: Railway, { status, stops, next, waitsFor, due }: AutopilotState): string {
+function statusText(
+  railway: Railway,
+  { status, stops, next, waitsFor, due }: AutopilotState,
+  isPlaced: boolean,
+): string {
   if (status === "finished") return t("schedule-finished");
-  const [stop, other] = [stopName(railway, stops[next]), obstacleName(railway, waitsFor)];
+  const [stop, other] = [stopName(railway, stops[next]), hindranceName(railway, waitsFor)];
   if (status === "suspended") return t("schedule-suspended", { stop });
   if (status === "deadlocked") return other ? t("schedule-deadlocked-by", { other }) : t("schedule-deadlocked");
+  const dwelling = isPlaced ? "schedule-calling" : "schedule-at";
   return dotted(
-    t(status === "dwelling" ? "schedule-at" : "schedule-to", { stop }),
+    t(status === "dwelling" ? dwelling : "schedule-to", { stop }),
     status === "waiting" && (other ? t("schedule-waits-for", { other }) : t("schedule-waits")),
     typeof due === "number" && t("schedule-due", { time: dueText(railway, due) }),
   );
 }
 
-export function routeName(railway: Railway, { parts }: Route): string {
-  return t("schedule-to", { stop: edgeName(railway, parts.at(-1)?.edge ?? "") });
+export function routeName(railway: Railway, route: Route | QueuedRoute): string {
+  const stop = "parts" in route ? routeEndName(railway, route) : pointName(railway, route.to);
+  const train = obstacleName(railway, route.train);
+  return train ? t("route-title", { train, stop }) : t("schedule-to", { stop });
 }
 
-export function routeText(railway: Railway, { parts, train, cancelled }: Route): string {
+export function routeText({ parts, cancelled }: Route): string {
   const length = parts.reduce((sum, { from, to }) => sum + Math.abs(to - from), 0);
-  return dotted(formatLength(length), cancelled ? t("route-held") : obstacleName(railway, train));
+  return dotted(formatLength(length), cancelled && t("route-held"));
 }
 
-export function queuedRouteText(railway: Railway, { train, waitsFor }: QueuedRoute): string {
-  const other = obstacleName(railway, waitsFor);
-  return dotted(t("route-queued"), obstacleName(railway, train), other && t("schedule-waits-for", { other }));
+export function queuedRouteText(railway: Railway, { waitsFor }: QueuedRoute): string {
+  const other = hindranceName(railway, waitsFor);
+  return dotted(t("route-queued"), other && t("schedule-waits-for", { other }));
 }
 
 /** Who drives it, and its laps. */

@@ -19,12 +19,13 @@ export function whereText(railway: Railway, place: TrainPlace | undefined): stri
   return isBacking ? stretchText(railway, front, rear) : stretchText(railway, rear, front);
 }
 
+/** It follows `whereText`, and does not repeat the place. */
 export function doingText(railway: Railway, train: TrainState): string {
   const [{ autopilot, driverName }, crew] = [train, robotOn(railway, train)];
   if (crew) return t("job-robot", { doing: robotText(railway, crew.robot) });
   const text = dotted(
     driverName && t("driver-other", { name: driverName }),
-    autopilot && progressText(railway, autopilot),
+    autopilot && progressText(railway, autopilot, true),
   );
   return text || t("schedule-none");
 }

@@ -140,6 +140,8 @@ test("a save point is made, downloaded, restored and deleted", async ({ server, 
   await sees(page, /goes back to “Before tea” of .* \(\d+ pieces, 2 trains, .*kB\)\. The present is saved first\./);
   await press(page, "Restore");
   await sees(page, "Pilot");
+  // The restored layout can arrive before the reply, which closes the panel.
+  await page.getByRole("dialog").waitFor({ state: "detached" });
 
   await choose(page, "Save points");
   await sees(page, /Before First restored a save point\s.* · automatic · \d+ pieces, 1 train, /);

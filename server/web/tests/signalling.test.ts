@@ -39,7 +39,7 @@ test("a dispatcher sets a route on the map, is told what is in the way, and canc
   await pointAt(page, ["quay", 100], "map");
   await sees(page, "Spare is in the way");
   await pointAt(page, ["halt", 60], "map");
-  await sees(page, "Local to track near Town");
+  await sees(page, "To track near Town");
   expect((await state()).switches["t1.Switch"]).toBe(1);
 
   const metres = async () =>
@@ -47,6 +47,7 @@ test("a dispatcher sets a route on the map, is told what is in the way, and canc
   const whole = await metres();
   await order({ type: "deltaEss", train: "local", deltaEss: 108 });
   await expect.poll(metres).toBeLessThan(whole - 70);
+  await sees(page, "Local to track near Town");
   await button(page, "Cancel").click();
   await expect.poll(async () => (await state()).routes).toEqual([]);
   await page.getByText("to track near").waitFor({ state: "hidden" });
@@ -59,7 +60,7 @@ test("a train is placed in a spot, and a route is set to one", async ({ server, 
   await button(page, "Dispatch").click();
   await page.getByLabel("To a spot").selectOption("Halt");
   await pointAt(page, ["main", 30], "map");
-  await sees(page, /[Tt]o Halt/);
+  await sees(page, "To Halt");
   expect((await state()).routes?.[0]?.parts.at(-1)).toMatchObject({ edge: "halt", to: 79 });
 
   await press(page, "Trains");
